@@ -1,0 +1,21 @@
+//! The graph section: files, their symbols, the edges between symbols, and HTTP routes.
+
+mod read;
+mod rows;
+mod vocabulary;
+mod write;
+
+pub use read::Graph;
+pub use rows::*;
+pub use vocabulary::*;
+pub use write::GraphRows;
+
+use crate::container::Section;
+
+pub const SECTION: Section = Section::new("graph", 1);
+
+/// The order of the name index: ASCII letter case is ignored, so that one range holds every spelling of a name.
+fn compare_names(left: &str, right: &str) -> std::cmp::Ordering {
+    let fold = |byte: u8| byte.to_ascii_lowercase();
+    left.bytes().map(fold).cmp(right.bytes().map(fold))
+}

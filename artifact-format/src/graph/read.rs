@@ -1,0 +1,146 @@
+//! Navigates the mapped graph.
+
+use std::ops::Range;
+
+use super::{
+    EdgeId, EdgeKind, EdgeTable, FileId, FileTable, RouteTable, SECTION, SymbolId, SymbolKind, SymbolTable,
+    compare_names,
+};
+use crate::Result;
+use crate::container::Container;
+use crate::table::{Adjacency, Column, Id, Tables};
+
+/// The mapped graph. Its tables are public: `graph.symbols.name.get(id)`.
+#[derive(Clone, Copy)]
+pub struct Graph<'a> {
+    pub files: FileTable<'a>,
+    pub symbols: SymbolTable<'a>,
+    pub edges: EdgeTable<'a>,
+    pub routes: RouteTable<'a>,
+    symbol_ends: Column<'a, FileId, u32>,
+    edge_ends: Column<'a, SymbolId, u32>,
+    incoming: Adjacency<'a, SymbolId, EdgeId>,
+    by_name: Column<'a, usize, SymbolId>,
+}
+
+fn ids<I: Id>(range: Range<usize>) -> impl DoubleEndedIterator<Item = I> + ExactSizeIterator + Clone {
+    range.map(I::at)
+}
+
+impl<'a> Graph<'a> {
+    pub(crate) fn open(container: &'a Container) -> Result<Self> {
+        let tables = Tables::require(container, SECTION)?;
+        Ok(Self {
+            files: FileTable::open(&tables),
+            symbols: SymbolTable::open(&tables),
+            edges: EdgeTable::open(&tables),
+            routes: RouteTable::open(&tables),
+            symbol_ends: tables.column("files.symbol_ends"),
+            edge_ends: tables.column("symbols.edge_ends"),
+            incoming: Adjacency::open(&tables, "incoming"),
+            by_name: tables.column("by_name"),
+        })
+    }
+
+    /// The file with exactly this path.
+    pub fn file(&self, path: &str) -> Option<FileId> {
+        let index = self.files.path.partition_point(|other| other < path);
+        (index < self.files.len()).then(|| FileId::at(index)).filter(|&file| self.files.path.get(file) == path)
+    }
+
+    /// The positions of the files whose paths start with `prefix`.
+    pub fn files_with_prefix(&self, prefix: &str) -> Range<usize> {
+        let paths = self.files.path;
+        paths.partition_point(|path| path < prefix)
+            ..paths.partition_point(|path| path < prefix || path.starts_with(prefix))
+    }
+
+    /// The positions of a file's symbols, of which the first is the file itself. A skipped file has none.
+    pub fn symbol_range(&self, file: FileId) -> Range<usize> {
+        self.symbol_ends.run(file, self.symbols.file.len())
+    }
+
+    pub fn symbols_in(
+        &self,
+        file: FileId,
+    ) -> impl DoubleEndedIterator<Item = SymbolId> + ExactSizeIterator + Clone + use<> {
+        ids(self.symbol_range(file))
+    }
+
+    /// The symbol that stands for a file, unless the file was skipped.
+    pub fn file_symbol(&self, file: FileId) -> Option<SymbolId> {
+        self.symbols_in(file).next()
+    }
+
+    /// The innermost symbol that spans a line.
+    pub fn symbol_at(&self, file: FileId, line: u32) -> Option<SymbolId> {
+        let spans = |id: &SymbolId| (self.symbols.start_line.get(*id)..=self.symbols.end_line.get(*id)).contains(&line);
+        self.symbols_in(file).rev().find(spans)
+    }
+
+    pub fn path_of(&self, symbol: SymbolId) -> &'a str {
+        self.files.path.get(self.symbols.file.get(symbol))
+    }
+
+    /// The id that users see: `path::Outer.name`, or the path alone for a file.
+    pub fn public_id(&self, symbol: SymbolId) -> String {
+        match self.symbols.kind.get(symbol) {
+            SymbolKind::File => self.path_of(symbol).to_owned(),
+            _ => format!("{}::{}", self.path_of(symbol), self.symbols.qualified.get(symbol)),
+        }
+    }
+
+    /// What encloses a symbol. A walk up the parents ends, whatever the artifact holds.
+    pub fn parent(&self, symbol: SymbolId) -> Option<SymbolId> {
+        self.symbols.parent.get(symbol).filter(|&parent| parent < symbol)
+    }
+
+    /// The symbols that a symbol encloses, at any depth.
+    pub fn descendants(&self, symbol: SymbolId) -> impl Iterator<Item = SymbolId> + use<'a> {
+        let parents = self.symbols.parent;
+        ids(symbol.index() + 1..self.symbol_range(self.symbols.file.get(symbol)).end)
+            .take_while(move |&other| parents.get(other) >= Some(symbol))
+    }
+
+    /// The symbols that a symbol encloses directly.
+    pub fn children(&self, symbol: SymbolId) -> impl Iterator<Item = SymbolId> + use<'a> {
+        let parents = self.symbols.parent;
+        self.descendants(symbol).filter(move |&other| parents.get(other) == Some(symbol))
+    }
+
+    /// A symbol's children, then the methods that are defined for it elsewhere.
+    pub fn members(&self, symbol: SymbolId) -> impl Iterator<Item = SymbolId> + use<'a> {
+        let (kinds, sources) = (self.edges.kind, self.edges.from);
+        let elsewhere = self.incoming(symbol).filter(move |&edge| kinds.get(edge) == EdgeKind::Member);
+        self.children(symbol).chain(elsewhere.map(move |edge| sources.get(edge)))
+    }
+
+    pub fn outgoing(
+        &self,
+        symbol: SymbolId,
+    ) -> impl DoubleEndedIterator<Item = EdgeId> + ExactSizeIterator + Clone + use<> {
+        ids(self.edge_ends.run(symbol, self.edges.from.len()))
+    }
+
+    /// The edges whose target is this symbol, in the order of their sources.
+    pub fn incoming(&self, symbol: SymbolId) -> impl DoubleEndedIterator<Item = EdgeId> + ExactSizeIterator + use<'a> {
+        self.incoming.get(symbol)
+    }
+
+    /// The edges, with or without a target, whose name token is this symbol's name.
+    pub fn edges_naming(&self, symbol: SymbolId) -> impl Iterator<Item = EdgeId> + use<'a> {
+        self.edges.name.rows_with_cell(self.symbols.name.cell(symbol))
+    }
+
+    /// The symbols with this name in any ASCII letter case, in id order.
+    pub fn named(&self, name: &str) -> impl ExactSizeIterator<Item = SymbolId> + use<'a> {
+        let order = |symbol| compare_names(self.symbols.name.get(symbol), name);
+        let start = self.by_name.partition_point(|symbol| order(symbol).is_lt());
+        self.by_name.range(start..self.by_name.partition_point(|symbol| order(symbol).is_le()))
+    }
+
+    /// Every symbol, in the order of their names.
+    pub fn by_name(&self) -> impl ExactSizeIterator<Item = SymbolId> + use<'a> {
+        self.by_name.iter()
+    }
+}

@@ -1,0 +1,122 @@
+//! The closed sets of words that the graph uses. Numbers and names are part of the format: add, never reuse.
+
+use crate::vocabulary;
+
+vocabulary! {
+    /// What a file is written in.
+    pub enum Language {
+        /// Any other text: searched as a whole file.
+        Text = 0 as "text",
+        Python = 1 as "python",
+        Go = 2 as "go",
+        JavaScript = 3 as "javascript",
+        TypeScript = 4 as "typescript",
+        Rust = 5 as "rust",
+        Markdown = 6 as "markdown",
+        ReStructuredText = 7 as "restructuredtext",
+        AsciiDoc = 8 as "asciidoc",
+    }
+}
+
+impl Language {
+    /// Whether files are split into sections by their headings.
+    pub fn is_prose(self) -> bool {
+        matches!(self, Self::Markdown | Self::ReStructuredText | Self::AsciiDoc)
+    }
+
+    /// Whether files are parsed into definitions.
+    pub fn is_code(self) -> bool {
+        self != Self::Text && !self.is_prose()
+    }
+}
+
+vocabulary! {
+    /// What a file is for, judged from its path and bytes alone.
+    pub enum Role {
+        /// Fixtures, assets, lock files, licences.
+        Data = 0 as "data",
+        /// The product's own code.
+        Implementation = 1 as "implementation",
+        Test = 2 as "test",
+        /// Settings, manifests, CI and build files.
+        Config = 3 as "config",
+        Doc = 4 as "doc",
+        /// Examples, tutorials' code and benchmarks.
+        Example = 5 as "example",
+        Generated = 6 as "generated",
+        /// Someone else's code that the settings asked to index.
+        Vendored = 7 as "vendored",
+    }
+}
+
+vocabulary! {
+    pub enum SymbolKind {
+        Variable = 0 as "variable",
+        /// The first symbol of each indexed file. It owns the imports, and whatever no definition encloses.
+        File = 1 as "file",
+        Function = 2 as "function",
+        Method = 3 as "method",
+        Class = 4 as "class",
+        Struct = 5 as "struct",
+        Interface = 6 as "interface",
+        Trait = 7 as "trait",
+        Enum = 8 as "enum",
+        /// An alias, or a named type that is none of the above.
+        Type = 9 as "type",
+        Constant = 10 as "constant",
+        /// A module or namespace inside a file.
+        Module = 11 as "module",
+        Macro = 12 as "macro",
+        /// A getter, a setter, or a method that is read like a field.
+        Property = 13 as "property",
+        /// A heading of a document and the text under it.
+        Section = 14 as "section",
+    }
+}
+
+impl SymbolKind {
+    pub fn is_callable(self) -> bool {
+        matches!(self, Self::Function | Self::Method | Self::Property | Self::Macro)
+    }
+
+    pub fn is_type(self) -> bool {
+        matches!(self, Self::Class | Self::Struct | Self::Interface | Self::Trait | Self::Enum | Self::Type)
+    }
+}
+
+vocabulary! {
+    /// How one symbol depends on another.
+    pub enum EdgeKind {
+        /// Any other use of a name: a function passed as a value, a JSX element, a type or a constant.
+        Reference = 0 as "reference",
+        Call = 1 as "call",
+        /// From a file to a file; the edge's name is the module as written.
+        Import = 2 as "import",
+        /// An import that the file exports again.
+        ReExport = 3 as "re-export",
+        /// From a type to its base class, embedded type or supertrait.
+        Inherit = 4 as "inherit",
+        /// From a type to an interface or trait.
+        Implement = 5 as "implement",
+        /// From a method to the declaration that it overrides or implements.
+        Override = 6 as "override",
+        /// From a method that is defined outside its type (Go, Rust's `impl`, a prototype) to that type.
+        Member = 7 as "member",
+        /// From a request to the handler of a route that it matches; the edge's name is the method and URL.
+        Http = 8 as "http",
+    }
+}
+
+vocabulary! {
+    /// How much is known of an edge's target.
+    pub enum Confidence {
+        /// Nothing is known, and the edge has no target.
+        Unknown = 0 as "unknown",
+        /// Bindings and types prove the target.
+        Resolved = 1 as "resolved",
+        /// A guess. A site may have several.
+        Possible = 2 as "possible",
+        /// The target is outside the repository, and the edge has none.
+        External = 3 as "external",
+    }
+}

@@ -1,0 +1,21 @@
+//! What `almanac-index` and `almanac` must agree on: the artifact and everything that is derived from text on both
+//! sides. Each section has its writer and its reader side by side.
+//!
+//! This crate knows no parser, no git and no protocol. `docs/format.md` describes the bytes.
+
+mod artifact;
+pub mod container;
+pub mod decode;
+mod error;
+pub mod frames;
+pub mod graph;
+pub mod history;
+pub mod layout;
+pub mod manifest;
+pub mod secrets;
+pub mod settings;
+pub mod store;
+pub mod table;
+
+pub use artifact::Artifact;
+pub use error::{Error, Result};

@@ -1,0 +1,82 @@
+//! The manifest section: what was indexed, and how. It is JSON, so fields can be added freely.
+//!
+//! It holds no clock time and no absolute path, because the same inputs must give the same bytes.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::container::{Container, Section};
+use crate::table::SectionBytes;
+use crate::{Error, Result};
+
+pub const SECTION: Section = Section::new("manifest", 1);
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Manifest {
+    /// The version of `almanac-index` that wrote the artifact.
+    pub indexer: String,
+    /// Changes whenever the indexer's code for per-file facts does.
+    pub extractor: String,
+    /// `None` outside git, and before the first commit.
+    pub commit: Option<String>,
+    /// The commit's time in Unix seconds, which is "now" for everything derived from history.
+    pub commit_time: Option<i64>,
+    /// Whether the indexed files differ from the commit's.
+    pub dirty: bool,
+    /// The root's path inside its git repository, with a closing `/`; empty at the top.
+    pub prefix: String,
+    pub counts: Counts,
+    pub history: Layer,
+    pub vectors: Layer,
+    /// The model from which the word table was distilled.
+    pub model: Option<String>,
+    /// The word table's hash. Processors round differently, so one model can give different tables.
+    pub word_table: Option<String>,
+}
+
+/// Whether an optional part of the artifact is there.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Layer {
+    pub present: bool,
+    /// Why the layer is absent or partial and what to do about it; empty if it is whole.
+    pub note: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Counts {
+    pub files: u64,
+    pub lines: u64,
+    pub symbols: u64,
+    pub commits: u64,
+    /// Indexed files by language.
+    pub languages: BTreeMap<String, u64>,
+    /// Skipped files by reason.
+    pub skipped: BTreeMap<String, u64>,
+    pub calls: Resolution,
+    pub imports: Resolution,
+}
+
+/// How many sites have each confidence.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Resolution {
+    pub resolved: u64,
+    pub possible: u64,
+    pub external: u64,
+    pub unknown: u64,
+}
+
+impl Manifest {
+    pub fn to_section(&self) -> Result<SectionBytes> {
+        Ok(SectionBytes::new(SECTION, &serde_json::to_vec(self).map_err(std::io::Error::from)?))
+    }
+
+    pub(crate) fn read(container: &Container) -> Result<Self> {
+        let bytes = container.section(SECTION)?.ok_or_else(|| Error::damaged("it has no manifest"))?;
+        serde_json::from_slice(bytes).map_err(|error| Error::damaged(format!("its manifest is malformed: {error}")))
+    }
+}
