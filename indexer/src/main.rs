@@ -1,1 +1,8 @@
+mod facts;
+mod history;
+mod lang;
+mod model;
+mod resolve;
+mod search;
+
 fn main() {}
