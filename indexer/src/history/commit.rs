@@ -1,0 +1,124 @@
+//! What is kept of one commit, whether it comes from git or from a base artifact.
+
+use std::sync::Arc;
+
+use almanac_format::history::{ChangeKind, History};
+use almanac_format::id;
+use almanac_format::table::Id;
+use rustc_hash::FxHashMap;
+
+use super::authors::Identity;
+
+/// The name of a git object, in SHA-1 or SHA-256.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ObjectId {
+    bytes: [u8; 32],
+    len: usize,
+}
+
+impl ObjectId {
+    fn new(hash: &[u8]) -> Option<Self> {
+        let mut bytes = [0; 32];
+        bytes.get_mut(..hash.len())?.copy_from_slice(hash);
+        matches!(hash.len(), 20 | 32).then_some(Self { bytes, len: hash.len() })
+    }
+
+    pub fn parse(hex: impl AsRef<[u8]>) -> Option<Self> {
+        let (pairs, []) = hex.as_ref().as_chunks::<2>() else { return None };
+        let mut bytes = [0; 32];
+        let nibble = |digit: u8| char::from(digit).to_digit(16).map(|value| value as u8);
+        for (byte, &[high, low]) in bytes.iter_mut().zip(pairs) {
+            *byte = nibble(high)? << 4 | nibble(low)?;
+        }
+        Self::new(bytes.get(..pairs.len())?)
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes[..self.len]
+    }
+}
+
+impl std::fmt::Display for ObjectId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.bytes().iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+    }
+}
+
+id! {
+    /// A path in [`Paths`]. Its number depends on the order of reading, so it never reaches the artifact.
+    pub struct PathId
+}
+
+/// Each path once: ten thousand commits name the same ones again and again.
+#[derive(Default)]
+pub struct Paths {
+    names: Vec<Arc<str>>,
+    ids: FxHashMap<Arc<str>, PathId>,
+}
+
+impl Paths {
+    pub fn intern(&mut self, path: &str) -> PathId {
+        self.find(path).unwrap_or_else(|| {
+            let (id, name) = (PathId::at(self.names.len()), Arc::<str>::from(path));
+            self.names.push(name.clone());
+            self.ids.insert(name, id);
+            id
+        })
+    }
+
+    pub fn find(&self, path: &str) -> Option<PathId> {
+        self.ids.get(path).copied()
+    }
+
+    pub fn name(&self, id: PathId) -> &str {
+        &self.names[id.index()]
+    }
+
+    pub fn len(&self) -> usize {
+        self.names.len()
+    }
+}
+
+/// See [`almanac_format::history::CommitRow`] for the fields.
+pub struct Commit {
+    pub id: ObjectId,
+    pub time: u32,
+    pub author: Identity,
+    pub subject: String,
+    pub body: String,
+    pub fix: bool,
+    pub breadth: u32,
+    pub unsure: bool,
+    pub changes: Vec<Change>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Change {
+    pub kind: ChangeKind,
+    pub path: PathId,
+    pub from: Option<PathId>,
+}
+
+/// The commits of an artifact, or `None` if its tables contradict each other.
+pub fn load(history: &History, paths: &mut Paths) -> Option<Vec<Commit>> {
+    let commits = history.commits.ids().map(|id| history.commits.row(id)).map(|row| {
+        Some(Commit {
+            id: ObjectId::new(row.hash)?,
+            time: row.time,
+            author: Identity { name: row.signature.to_owned(), mailbox: row.mailbox, bot: row.automated },
+            subject: row.subject.to_owned(),
+            body: row.body.to_owned(),
+            fix: row.fix,
+            breadth: row.breadth,
+            unsure: row.unsure,
+            changes: Vec::new(),
+        })
+    });
+    let mut commits = commits.collect::<Option<Vec<_>>>()?;
+    for row in history.changes.ids().map(|id| history.changes.row(id)) {
+        let from = (!row.from.is_empty()).then(|| paths.intern(row.from));
+        let change = Change { kind: row.kind, path: paths.intern(row.path), from };
+        commits.get_mut(row.commit.index())?.changes.push(change);
+    }
+    Some(commits)
+}
