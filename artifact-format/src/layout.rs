@@ -1,1 +1,69 @@
-//!
+//! Where Almanac keeps its files: in a checkout, and in the user's own folders.
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+/// The folder under a root that holds the artifact. It can be deleted at any time.
+pub const FOLDER: &str = ".almanac";
+/// The name of the settings file, both in a root and in the user's config folder.
+pub const SETTINGS_FILE: &str = "almanac.toml";
+
+const INDEX_FILE: &str = "index.alm";
+
+/// Where a root's artifact lies. To open it, use [`checked_index`].
+pub fn index(root: &Path) -> PathBuf {
+    root.join(FOLDER).join(INDEX_FILE)
+}
+
+/// Where a root's artifact lies, whether or not it exists.
+///
+/// # Errors
+/// If the way there is a symbolic link, with which a cloned repository could aim reads and writes anywhere.
+pub fn checked_index(root: &Path) -> io::Result<PathBuf> {
+    checked_file(root, INDEX_FILE)
+}
+
+/// As [`checked_index`], for any file in the folder.
+pub fn checked_file(root: &Path, name: &str) -> io::Result<PathBuf> {
+    let folder = root.join(FOLDER);
+    let file = folder.join(name);
+    let link = [&folder, &file].into_iter().find(|path| path.is_symlink());
+    match link {
+        Some(link) => Err(io::Error::other(format!(
+            "{} is a symbolic link, which Almanac does not follow; remove it, then build or pull again",
+            link.display()
+        ))),
+        None => Ok(file),
+    }
+}
+
+/// Creates a root's folder, which hides itself from git, and returns it.
+pub fn create_folder(root: &Path) -> io::Result<PathBuf> {
+    let ignore_file = checked_file(root, ".gitignore")?;
+    let folder = root.join(FOLDER);
+    let created = match fs::create_dir(&folder) {
+        Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(error),
+        _ if fs::metadata(&ignore_file).is_ok_and(|file| file.len() > 0) => Ok(()),
+        _ => fs::write(&ignore_file, "*\n"),
+    };
+    created.map_err(|error| io::Error::new(error.kind(), format!("cannot create {}: {error}", folder.display())))?;
+    Ok(folder)
+}
+
+/// Almanac's folder for what it can make again: models, word tables, ONNX Runtime. It may not exist yet.
+pub fn user_cache() -> Option<PathBuf> {
+    user_folder("ALMANAC_CACHE_DIR", dirs::cache_dir)
+}
+
+/// Almanac's folder for the user's settings and pinned keys. It may not exist yet.
+pub fn user_config() -> Option<PathBuf> {
+    user_folder("ALMANAC_CONFIG_DIR", dirs::config_dir)
+}
+
+fn user_folder(variable: &str, standard: fn() -> Option<PathBuf>) -> Option<PathBuf> {
+    match std::env::var_os(variable) {
+        Some(folder) if !folder.is_empty() => Some(folder.into()),
+        _ => Some(standard()?.join("almanac")),
+    }
+}

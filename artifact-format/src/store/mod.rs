@@ -1,1 +1,5 @@
-//!
+//! Where artifacts are published and pulled from.
+
+mod agent;
+
+pub use agent::http_agent;

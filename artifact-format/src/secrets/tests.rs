@@ -1,0 +1,65 @@
+use super::{find, is_indexed_text, is_secret_file, redact};
+use crate::decode::ContentHash;
+
+/// `«` and `»` enclose what must be masked. A `¦` is dropped: it keeps secret scanners from flagging this file.
+fn check(path: &str, marked: &str) {
+    let marked = marked.replace('¦', "");
+    let text = marked.replace(['«', '»'], "");
+    let parts = marked.split(['«', '»']).enumerate();
+    let expected: String = parts.map(|(index, part)| if index % 2 == 1 { "REDACTED" } else { part }).collect();
+    assert_eq!(redact(path, &text), expected);
+    assert_eq!(redact(path, &expected), expected, "a second pass changes nothing");
+    assert!(is_indexed_text(path, text.replace('\n', "\r\n").into_bytes(), ContentHash::of(&expected).as_bytes()));
+}
+
+#[test]
+fn config_values_are_masked_by_their_key() {
+    check("a.yml", "db:\n  password: «correct horse» # note\n  user: app\n  API_KEY: '«k1»'\n");
+    check("a.yml", "- secret: |\n    «one»\n\n    «two»\n  name: x\n");
+    check("a.json", r#"{"clientSecret": "«a\"b»", "name": "x", "authToken":"«é»"}"#);
+    check("a.ini", "db.pass = «hunter2»\nbypass = 1\n");
+    check("a.xml", "<password>«hunter2»</password><name>x</name>");
+    check("run.sh", "DB_PASSWORD=«hunter2» ./start --fast\n");
+    check(".npmrc", "//example.org/:_authToken=«abc»\n");
+}
+
+#[test]
+fn references_and_switches_are_kept() {
+    check("ci.yml", "token: ${{ secrets.TOKEN }}\nid-token: write\npassword:\npersist-credentials: false\n");
+    check("run.sh", "TOKEN=$1\nPASSWORD=\"${PASSWORD:-}\"\n");
+    check("package.json", r#"{"jsonwebtoken": "^9.0.2", "token": {"a": 1}, "max_tokens": 5}"#);
+    check("a.py", "password = read_password()\nnpm_config_user_agent_for_the_current_process = 1\n");
+    check("a.go", "url := fmt.Sprintf(\"redis://%s:%s@host\", user, password)");
+}
+
+#[test]
+fn tokens_are_masked_in_any_file() {
+    check("a.py", "KEY = '«AK¦IA0123456789ABCDEF»'\nURL = 'postgres://app:«hunter2»@db/app'\n");
+    check("a.md", "Use «gh¦p_0123456789abcdefghijABCDEFGHIJ012345».");
+    check("a.js", "f('«ey¦JhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxMjM0NTY3ODkwIn0.c2lnbmF0dXJl»')");
+}
+
+#[test]
+fn private_keys_lose_their_body() {
+    let (begin, end) = ("-----BEGIN RSA PRI¦VATE KEY-----", "-----END RSA PRI¦VATE KEY-----");
+    let line = "«MIIEowIBAAKCAQEA0123456789+/abcdefghijklmnopqrstuvwxyzABCDEFGHIJ»";
+    check("a.go", &format!("const key = `{begin}\n{line}\n{line}\n{end}`\n"));
+    check("a.js", &format!("key = \"{begin}\\n{line}\\n{line}\\n{end}\""));
+    check("a.py", &format!("if text.startswith('{begin}'):\n    load()\n    parsePkcs8PrivateKeyFromText()\n"));
+}
+
+#[test]
+fn prose_needs_a_value_that_looks_like_a_credential() {
+    assert_eq!(find("The lexer's token: whatever comes next. Set password=changeme"), []);
+    assert_eq!(find("log in with password: hunter22 on staging")[0].range, 22..30);
+}
+
+#[test]
+fn files_are_known_by_name() {
+    for path in [".env", "app/.env.production", "prod.env", "tls/Server.KEY", "id_rsa", ".aws/credentials"] {
+        assert!(is_secret_file(path), "{path}");
+    }
+    for path in [".env.example", "env.py", "id_rsa.pub", "credentials.go", "key", ".environment"] {
+        assert!(!is_secret_file(path), "{path}");
+    }
+}
