@@ -1,1 +1,17 @@
-fn main() {}
+//! `almanac`: answers questions from an artifact, on the command line and over MCP. It never writes the artifact.
+
+mod answer;
+mod cli;
+mod insight;
+mod memory;
+mod platform;
+mod pull;
+mod registry;
+mod search;
+mod session;
+mod target;
+mod tools;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,0 +1,155 @@
+//! Runs one call, the same way for the command line and for MCP.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+use serde_json::{Map, Value};
+
+use super::{AnyAnswer, Erased, Meta, Outcome, Page, clip};
+use crate::registry::{Arguments, Tool};
+use crate::session::{Context, Session};
+
+/// Clients cut or hide results beyond 10 KB or 256 lines. This leaves room for the notes under the answer.
+const DEFAULT_BUDGET: Budget = Budget { bytes: 8_800, lines: 240 };
+/// For a caller who chose the size.
+const LARGEST_BUDGET: Budget = Budget { bytes: 1 << 20, lines: 20_000 };
+/// What the notes under an answer may take, besides the one on a cut.
+const NOTES_BUDGET: Budget = Budget { bytes: 1_000, lines: 12 };
+/// More stale paths than this say no more than that the index is old.
+const STALE_PATHS_SHOWN: usize = 5;
+
+#[derive(Clone, Copy)]
+struct Budget {
+    bytes: usize,
+    lines: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Text { colour: bool },
+    Json,
+}
+
+pub struct Reply {
+    /// Ends with a line end.
+    pub text: String,
+    pub outcome: Outcome,
+}
+
+/// Checks the arguments and runs the tool.
+pub fn call(session: &Arc<Session>, tool: &Tool, arguments: Map<String, Value>, format: Format) -> Result<Reply> {
+    let arguments = Arguments::check(tool, arguments)?;
+    let budget = if arguments.is_sized() { LARGEST_BUDGET } else { DEFAULT_BUDGET };
+    let remedy = match tool.parameters.iter().any(|parameter| parameter.name == "limit") {
+        true if !arguments.is_sized() => "pass a larger limit for the rest",
+        _ => "narrow the question, or get the rest with `almanac --json`",
+    };
+    respond(session, format, budget, remedy, |context| (tool.run)(context, &arguments))
+}
+
+/// Runs a command that answers as tools do but is none.
+pub fn reply(
+    session: &Arc<Session>,
+    format: Format,
+    run: impl for<'a> FnOnce(&'a Context) -> Result<AnyAnswer<'a>>,
+) -> Result<Reply> {
+    respond(session, format, LARGEST_BUDGET, "get the rest with `almanac --json`", run)
+}
+
+fn respond(
+    session: &Arc<Session>,
+    format: Format,
+    budget: Budget,
+    remedy: &str,
+    run: impl for<'a> FnOnce(&'a Context) -> Result<AnyAnswer<'a>>,
+) -> Result<Reply> {
+    let context = Context::new(session);
+    let result = without_panic(|| {
+        let answer = run(&context)?;
+        let meta = meta(&context, &*answer)?;
+        let text = match format {
+            Format::Json => answer.to_json(&meta)? + "\n",
+            Format::Text { colour } => text(&*answer, &meta, colour, budget, remedy),
+        };
+        Ok(Reply { text, outcome: answer.ending() })
+    });
+    // Damage reads as empty values, so it explains whatever else happened.
+    context.intact()?;
+    result
+}
+
+pub fn without_panic<T>(run: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| {
+        let cause = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
+        Err(anyhow!("internal error ({}); please report this call as a bug", clip(cause.unwrap_or("no cause"), 200)))
+    })
+}
+
+fn meta(context: &Context, answer: &dyn Erased) -> Result<Meta> {
+    let mut meta = Meta::default();
+    if let Ok(artifact) = context.artifact() {
+        let value = answer.to_value()?;
+        let mut paths = Vec::new();
+        collect_paths(&value, &mut paths);
+        paths.sort_unstable();
+        paths.dedup();
+        meta.commit = artifact.manifest().commit.clone();
+        meta.stale = context.stale(paths)?;
+        if answer.ending() == Outcome::Empty {
+            context.warn_of_drift();
+        }
+    }
+    (meta.warnings, meta.truncated) = context.take_notes();
+    Ok(meta)
+}
+
+fn collect_paths<'a>(value: &'a Value, paths: &mut Vec<&'a str>) {
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| collect_paths(item, paths)),
+        Value::Object(fields) => {
+            paths.extend(fields.get("path").and_then(Value::as_str));
+            fields.values().for_each(|field| collect_paths(field, paths));
+        }
+        _ => {}
+    }
+}
+
+fn text(answer: &dyn Erased, meta: &Meta, colour: bool, budget: Budget, remedy: &str) -> String {
+    let mut page = Page::new(colour);
+    answer.write(&mut page);
+    // Colour codes count as bytes, and no client stands between a terminal and its reader.
+    let cut = page.cut(if colour { LARGEST_BUDGET.bytes } else { budget.bytes }, budget.lines);
+
+    let mut notes = Page::new(colour);
+    if !meta.stale.is_empty() {
+        notes.caution(stale_note(&meta.stale)).end();
+    }
+    meta.warnings.iter().for_each(|warning| notes.caution(warning).end());
+    notes.cut(NOTES_BUDGET.bytes, NOTES_BUDGET.lines);
+    if let Some((shown, total)) = cut {
+        notes.caution(format_args!("Showing {shown} of {total} lines; {remedy}.")).end();
+    }
+    let (body, notes) = (page.finish(), notes.finish());
+    if notes.is_empty() {
+        format!("{}\n", body.trim_end())
+    } else {
+        format!("{}\n\n{}\n", body.trim_end(), notes.trim_end())
+    }
+}
+
+fn stale_note(paths: &[String]) -> String {
+    let shown = paths[..paths.len().min(STALE_PATHS_SHOWN)].join(", ");
+    let others = paths.len().saturating_sub(STALE_PATHS_SHOWN);
+    let others = if others > 0 { format!(" and {others} more") } else { String::new() };
+    format!("Stale, shown as indexed: {shown}{others}. `almanac-index build` takes in the changes.")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_panic_becomes_an_error() {
+        let error = super::without_panic::<()>(|| panic!("row {} is missing", 7)).unwrap_err();
+        assert_eq!(error.to_string(), "internal error (row 7 is missing); please report this call as a bug");
+    }
+}

@@ -1,0 +1,1 @@
+//! What history and the graph say about a codebase.

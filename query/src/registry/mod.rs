@@ -1,0 +1,88 @@
+//! What a tool is. Its subcommand, its MCP schema, the checks of its arguments and its part of `docs/tools.md` all
+//! come from one [`Tool`].
+//!
+//! `tools/map.rs` is a short example: [`parameters!`] declares the request, a function turns it into plain data, and
+//! [`Answer::render`](crate::answer::Answer::render) writes that data as text.
+
+mod arguments;
+mod parameter;
+#[cfg(test)]
+mod reference;
+mod selection;
+
+pub use arguments::{Arguments, BadCall};
+pub use parameter::{Argument, Kind, Parameter};
+pub(crate) use parameter::{choice, parameters};
+pub use selection::Selection;
+
+use crate::answer::AnyAnswer;
+use crate::session::Context;
+
+#[derive(Clone, Copy)]
+pub struct Tool {
+    /// The name over MCP and for `almanac call`.
+    pub name: &'static str,
+    /// The subcommand that `--help` lists. A tool without one is still a subcommand under its own name.
+    pub command: Option<&'static str>,
+    pub sets: &'static [Set],
+    pub effect: Effect,
+    /// Tells an agent when to call the tool. Its first sentence is the line in `--help`.
+    pub description: &'static str,
+    /// The JSON fields besides `meta`, and whatever else only the reference should say, as Markdown.
+    pub returns: &'static str,
+    /// The first is positional on the command line, unless it is a switch.
+    pub parameters: &'static [Parameter],
+    pub run: for<'a> fn(&'a Context, &Arguments) -> anyhow::Result<AnyAnswer<'a>>,
+}
+
+almanac_format::vocabulary! {
+    /// A group of tools that `serve --tools` can name.
+    pub enum Set {
+        Core = 0 as "core",
+        Graph = 1 as "graph",
+        Review = 2 as "review",
+        Memory = 3 as "memory",
+    }
+}
+
+/// What a call does besides answering. A read-only server offers only tools that read.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    Reads,
+    /// Adds to what is stored.
+    Writes,
+    /// May remove something that is stored.
+    Destroys,
+}
+
+impl Tool {
+    pub fn named(name: &str) -> Result<&'static Self, BadCall> {
+        let is_named = |tool: &&Self| tool.name == name || tool.subcommand() == name;
+        crate::tools::all().find(is_named).ok_or_else(|| {
+            let names = crate::tools::all().map(|tool| tool.name).collect::<Vec<_>>();
+            BadCall(format!("there is no tool `{}`; the tools are {}", crate::answer::clip(name, 60), names.join(", ")))
+        })
+    }
+
+    pub fn subcommand(&self) -> String {
+        self.command.map_or_else(|| self.name.replace('_', "-"), str::to_owned)
+    }
+
+    /// The description's first sentence.
+    pub fn summary(&self) -> &'static str {
+        self.description.split_once(". ").map_or(self.description, |(first, _)| first).trim_end_matches('.')
+    }
+
+    /// A flat JSON Schema: several clients reject `$ref`, `format`, type arrays, `anyOf` and `oneOf`.
+    pub fn input_schema(&self) -> serde_json::Map<String, serde_json::Value> {
+        let properties = self.parameters.iter().map(|parameter| (parameter.name.to_owned(), parameter.schema()));
+        let required: Vec<_> = self.parameters.iter().filter(|it| it.is_required()).map(|it| it.name).collect();
+        let mut schema = serde_json::Map::new();
+        schema.insert("type".into(), "object".into());
+        schema.insert("properties".into(), properties.collect());
+        if !required.is_empty() {
+            schema.insert("required".into(), required.into());
+        }
+        schema
+    }
+}

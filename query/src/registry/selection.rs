@@ -1,0 +1,34 @@
+//! Which tools a server offers.
+
+use super::{BadCall, Effect, Set, Tool};
+
+pub struct Selection(Vec<&'static Tool>);
+
+impl Selection {
+    /// Reads a list of sets and tools, such as `core,review` or `all`. One that starts with `+` adds to the core set.
+    pub fn parse(list: &str, read_only: bool) -> Result<Self, BadCall> {
+        let list = list.trim();
+        let core = (list.is_empty() || list.starts_with('+')).then_some(Set::Core.name());
+        let items = list.split(',').map(|item| item.trim().trim_start_matches('+')).filter(|item| !item.is_empty());
+        let mut chosen = Vec::new();
+        for item in core.into_iter().chain(items) {
+            chosen.extend(names_in(item)?);
+        }
+        let offered = |tool: &&Tool| chosen.contains(&tool.name) && (!read_only || tool.effect == Effect::Reads);
+        Ok(Self(crate::tools::all().filter(offered).collect()))
+    }
+
+    pub fn tools(&self) -> &[&'static Tool] {
+        &self.0
+    }
+}
+
+fn names_in(item: &str) -> Result<Vec<&'static str>, BadCall> {
+    let set = Set::from_name(item);
+    if set.is_some() || item == "all" {
+        let tools = crate::tools::all().filter(|tool| set.is_none_or(|set| tool.sets.contains(&set)));
+        return Ok(tools.map(|tool| tool.name).collect());
+    }
+    let sets = |error| BadCall(format!("{error}; the sets are {} and all", Set::NAMES.join(", ")));
+    Ok(vec![Tool::named(item).map_err(sets)?.name])
+}

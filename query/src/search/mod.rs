@@ -1,0 +1,1 @@
+//! Ranks code for a query, and packs it into a budget.

@@ -1,0 +1,137 @@
+//! Compares the indexed files with those on disk, by their decoded text, so that CRLF conversion changes nothing.
+
+use std::collections::BTreeSet;
+use std::io::Read;
+use std::path::{Component, Path};
+use std::sync::{Mutex, OnceLock, PoisonError};
+use std::time::Duration;
+
+use almanac_format::decode::{ContentHash, decode};
+use almanac_format::frames::{Frames, MAX_FRAME_BYTES};
+use almanac_format::graph::{FileId, Graph};
+use anyhow::Result;
+use rustc_hash::FxHashMap;
+
+use super::Session;
+use super::git::short_commit;
+use super::index::Index;
+use crate::answer::counted;
+use crate::platform::{self, Stamp};
+
+/// A file written this recently could be written again within one tick of a coarse clock, and keep its stamp.
+const SETTLING_TIME: Duration = Duration::from_secs(2);
+/// How many indexed files are looked for before a folder is taken to be no checkout of the artifact.
+const PRESENCE_SAMPLE: usize = 32;
+
+/// What is known of the disk, so that a server reads an unchanged file only once.
+#[derive(Default)]
+pub struct Checkout {
+    verdicts: Mutex<FxHashMap<FileId, (Stamp, bool)>>,
+    is_present: OnceLock<bool>,
+}
+
+/// How a checkout differs from its index.
+pub struct Drift {
+    pub indexed_commit: Option<String>,
+    pub head: Option<String>,
+    /// Edited, deleted and new files, sorted.
+    pub differing: Vec<String>,
+}
+
+impl Drift {
+    pub(super) fn warning(&self) -> Option<String> {
+        let commits = match (&self.indexed_commit, &self.head) {
+            (Some(indexed), Some(head)) if indexed != head => {
+                format!(" (indexed {}, HEAD is {})", short_commit(indexed), short_commit(head))
+            }
+            _ => String::new(),
+        };
+        let files = counted(self.differing.len(), "file");
+        (!self.differing.is_empty()).then(|| {
+            format!("The checkout has moved on from the index in {files}{commits}; run `almanac-index build`.")
+        })
+    }
+}
+
+pub struct Comparison<'a> {
+    session: &'a Session,
+    index: &'a Index,
+    graph: Graph<'a>,
+    sources: Frames<'a>,
+}
+
+impl<'a> Comparison<'a> {
+    pub fn new(session: &'a Session, index: &'a Index) -> Result<Self> {
+        Ok(Self { session, index, graph: index.artifact.graph()?, sources: index.artifact.sources()? })
+    }
+
+    pub fn stale<'p>(&self, paths: impl IntoIterator<Item = &'p str>) -> Vec<String> {
+        let is_stale = |path: &&str| self.graph.file(path).is_some_and(|file| self.differs(file) && self.is_present());
+        paths.into_iter().filter(is_stale).map(str::to_owned).collect()
+    }
+
+    pub fn drift(&self) -> Option<Drift> {
+        if !self.is_present() {
+            return None;
+        }
+        let (git, manifest) = (self.session.git(), self.index.artifact.manifest());
+        // Git knows which files to read only if the index is exactly a commit that it has.
+        let clean_commit = manifest.commit.as_deref().filter(|_| !manifest.dirty);
+        let suspects = clean_commit.and_then(|commit| git.changed_since(commit).ok()).unwrap_or_else(|| {
+            let on_disk = git.files().unwrap_or_default();
+            self.graph.files.path.iter().map(str::to_owned).chain(on_disk).collect()
+        });
+        let differs = |path: &String| match self.graph.file(path) {
+            Some(file) => self.differs(file),
+            None => !self.is_in_skipped_folder(path) && self.session.root.join(path).is_file(),
+        };
+        let differing = BTreeSet::from_iter(suspects).into_iter().filter(differs).collect();
+        Some(Drift { indexed_commit: manifest.commit.clone(), head: git.commit("HEAD").ok(), differing })
+    }
+
+    fn is_in_skipped_folder(&self, path: &str) -> bool {
+        path.match_indices('/').any(|(at, _)| self.graph.file(&path[..=at]).is_some())
+    }
+
+    /// An artifact can be served with no checkout at all, and then nothing is stale.
+    fn is_present(&self) -> bool {
+        *self.index.checkout.is_present.get_or_init(|| {
+            let files = self.graph.files;
+            let mut sample = files.ids().step_by(files.len().div_ceil(PRESENCE_SAMPLE).max(1));
+            (self.session.options.index.is_none() && self.session.root.join(".git").exists())
+                || sample.any(|file| self.metadata(file).is_some())
+        })
+    }
+
+    fn metadata(&self, file: FileId) -> Option<std::fs::Metadata> {
+        let path = Path::new(self.graph.files.path.get(file));
+        let stays_inside = path.components().all(|part| matches!(part, Component::Normal(_)));
+        stays_inside.then(|| self.session.root.join(path).symlink_metadata().ok())?
+    }
+
+    fn differs(&self, file: FileId) -> bool {
+        if !self.graph.files.skipped.get(file).is_empty() {
+            return false;
+        }
+        let Some(metadata) = self.metadata(file).filter(std::fs::Metadata::is_file) else { return true };
+        let stamp = Stamp::of(&metadata);
+        let verdicts = || self.index.checkout.verdicts.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&(_, differs)) = verdicts().get(&file).filter(|(known, _)| *known == stamp) {
+            return differs;
+        }
+        let differs =
+            self.read(file, metadata.len()).is_none_or(|text| !self.sources.is_of(file, &ContentHash::of(&text)));
+        if metadata.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > SETTLING_TIME)) {
+            verdicts().insert(file, (stamp, differs));
+        }
+        differs
+    }
+
+    fn read(&self, file: FileId, length: u64) -> Option<String> {
+        let length = usize::try_from(length).ok().filter(|&length| length <= MAX_FRAME_BYTES)?;
+        let opened = platform::open_without_links(&self.session.root, self.graph.files.path.get(file)).ok()?;
+        let mut bytes = Vec::with_capacity(length + 1);
+        opened.take(length as u64 + 1).read_to_end(&mut bytes).ok()?;
+        decode(bytes)
+    }
+}

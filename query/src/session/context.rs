@@ -1,0 +1,135 @@
+//! What one call may ask for, and the notes that it leaves for its answer's `meta`.
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::path::Path;
+use std::sync::Arc;
+
+use almanac_format::Artifact;
+use almanac_format::graph::{FileId, Graph};
+use almanac_format::settings::Settings;
+use anyhow::{Result, anyhow};
+
+use super::checkout::Comparison;
+use super::index::Index;
+use super::{Drift, Git, Kept, Session};
+use crate::target::Targets;
+
+pub struct Context {
+    session: Arc<Session>,
+    index: OnceCell<Result<Arc<Index>, String>>,
+    warnings: RefCell<Vec<String>>,
+    truncated: Cell<bool>,
+}
+
+impl Context {
+    pub fn new(session: &Arc<Session>) -> Self {
+        Self { session: session.clone(), index: OnceCell::new(), warnings: RefCell::default(), truncated: false.into() }
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    pub fn root(&self) -> &Path {
+        self.session.root()
+    }
+
+    /// The same artifact throughout the call. The error says where it was looked for and what to run; a tool that can
+    /// do without one ignores it.
+    pub fn artifact(&self) -> Result<&Artifact> {
+        Ok(&self.index()?.artifact)
+    }
+
+    /// Takes some microseconds, so call it once and pass the graph down.
+    pub fn graph(&self) -> Result<Graph<'_>> {
+        Ok(self.artifact()?.graph()?)
+    }
+
+    /// The graph, with the way from a user's argument to a symbol, a file or a folder.
+    pub fn targets(&self) -> Result<Targets<'_>> {
+        Ok(Targets { graph: self.graph()?, root: self.root() })
+    }
+
+    /// A file's text as it was indexed.
+    pub fn source(&self, file: FileId) -> Result<String> {
+        Ok(self.artifact()?.sources()?.text(file)?)
+    }
+
+    /// Values that last until the artifact is replaced.
+    pub fn kept(&self) -> Result<&Kept> {
+        Ok(&self.index()?.kept)
+    }
+
+    /// The settings' own warnings join the answer's.
+    pub fn settings(&self) -> Result<&Settings> {
+        let settings = self.session.settings()?;
+        settings.warnings.iter().for_each(|warning| self.warn(warning));
+        Ok(settings)
+    }
+
+    pub fn git(&self) -> Git<'_> {
+        self.session.git()
+    }
+
+    /// Adds a sentence to `meta.warnings`, which text shows under the answer.
+    pub fn warn(&self, warning: impl Into<String>) {
+        let (warning, mut warnings) = (warning.into(), self.warnings.borrow_mut());
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+
+    /// Keeps the first `limit` items; if there were more, says "Showing 20 of 75 `{what}`; `{remedy}`."
+    pub fn cut<T>(&self, items: &mut Vec<T>, limit: usize, what: &str, remedy: &str) {
+        if items.len() > limit {
+            self.warn(format!("Showing {limit} of {} {what}; {remedy}.", items.len()));
+            self.mark_truncated();
+            items.truncate(limit);
+        }
+    }
+
+    /// Sets `meta.truncated`, for an answer that says by itself what was left out.
+    pub fn mark_truncated(&self) {
+        self.truncated.set(true);
+    }
+
+    /// Those of the paths that are indexed and differ on disk. Replies do this for every `path` field.
+    pub fn stale<'p>(&self, paths: impl IntoIterator<Item = &'p str>) -> Result<Vec<String>> {
+        Ok(self.comparison()?.stale(paths))
+    }
+
+    /// How far the checkout has moved on from the index; `None` if there is no checkout. This runs git.
+    pub fn drift(&self) -> Result<Option<Drift>> {
+        Ok(self.comparison()?.drift())
+    }
+
+    pub fn warn_of_drift(&self) {
+        if let Some(warning) = self.drift().ok().flatten().and_then(|drift| drift.warning()) {
+            self.warn(warning);
+        }
+    }
+
+    /// Fails if anything that was read from the artifact was damaged.
+    pub fn intact(&self) -> Result<()> {
+        let Some(Ok(index)) = self.index.get() else { return Ok(()) };
+        index.artifact.container().intact().map_err(|error| anyhow!("{}: {error}", self.session.index_path().display()))
+    }
+
+    /// The warnings, and whether anything was cut.
+    pub fn take_notes(&self) -> (Vec<String>, bool) {
+        (self.warnings.take(), self.truncated.take())
+    }
+
+    fn comparison(&self) -> Result<Comparison<'_>> {
+        Comparison::new(&self.session, self.index()?)
+    }
+
+    fn index(&self) -> Result<&Index> {
+        let index = self.index.get_or_init(|| {
+            let (index, warning) = self.session.slot.current(&self.session)?;
+            warning.into_iter().for_each(|warning| self.warn(warning));
+            Ok(index)
+        });
+        index.as_deref().map_err(|why| anyhow!("{why}"))
+    }
+}

@@ -1,0 +1,5 @@
+//! Tools that read history.
+
+use crate::registry::Tool;
+
+pub const TOOLS: &[Tool] = &[];

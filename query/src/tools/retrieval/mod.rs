@@ -1,0 +1,5 @@
+//! Tools that search.
+
+use crate::registry::Tool;
+
+pub const TOOLS: &[Tool] = &[];
