@@ -1,13 +1,18 @@
 //! Where Almanac keeps its files: in a checkout, and in the user's own folders.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+
+use crate::container::ContainerWriter;
 
 /// The folder under a root that holds the artifact. It can be deleted at any time.
 pub const FOLDER: &str = ".almanac";
 /// The name of the settings file, both in a root and in the user's config folder.
 pub const SETTINGS_FILE: &str = "almanac.toml";
+/// Why a folder that git tracks is refused: whatever is in it came with the repository, and may say anything.
+pub const TRACKED_FOLDER: &str =
+    "git tracks files in .almanac/, so Almanac does not trust them; run `git rm -rf .almanac`";
 
 const INDEX_FILE: &str = "index.alm";
 
@@ -49,6 +54,39 @@ pub fn create_folder(root: &Path) -> io::Result<PathBuf> {
     };
     created.map_err(|error| io::Error::new(error.kind(), format!("cannot create {}: {error}", folder.display())))?;
     Ok(folder)
+}
+
+/// Held while an artifact is written. The writer that finds itself alone removes what killed ones left behind.
+pub struct WriteGuard {
+    _folder: Option<File>,
+}
+
+impl WriteGuard {
+    /// Where folders cannot be locked, nothing is removed.
+    pub fn beside(artifact: &Path) -> Self {
+        let lock = |folder: &Path| {
+            let handle = File::open(folder).ok()?;
+            if handle.try_lock().is_ok() {
+                remove_partial_files(folder);
+            }
+            handle.lock_shared().ok().map(|()| handle)
+        };
+        Self { _folder: artifact.parent().and_then(lock) }
+    }
+}
+
+/// Whether a file is an artifact that is still being written, or that a killed writer left behind.
+pub fn is_partial(path: &Path) -> bool {
+    path.file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(ContainerWriter::TEMPORARY_PREFIX.as_bytes()))
+}
+
+fn remove_partial_files(folder: &Path) {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    for path in paths.filter(|path| is_partial(path)) {
+        // One that stays only wastes space.
+        let _ = fs::remove_file(path);
+    }
 }
 
 /// Almanac's folder for what it can make again: models, word tables, ONNX Runtime. It may not exist yet.

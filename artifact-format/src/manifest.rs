@@ -27,6 +27,9 @@ pub struct Manifest {
     pub dirty: bool,
     /// The root's path inside its git repository, with a closing `/`; empty at the top.
     pub prefix: String,
+    /// `K/N` if this is only a slice of the files, parsed for a later build. It has no history and cannot be searched.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<String>,
     pub counts: Counts,
     pub history: Layer,
     pub vectors: Layer,

@@ -1,8 +1,47 @@
+//! `almanac-index`: reads a repository and writes its artifact.
+//!
+//! `select` chooses the files, `lang` turns each into `facts`, `resolve` links those into a graph, and `build` runs
+//! these beside `history` and `search`. This program knows no query and no protocol.
+
+mod allocator;
+mod build;
+mod cli;
 mod facts;
+mod git;
 mod history;
 mod lang;
 mod model;
 mod resolve;
 mod search;
+mod select;
 
-fn main() {}
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    // SAFETY: no other thread runs yet, and nothing has been parsed.
+    unsafe { allocator::share_with_tree_sitter() };
+    std::panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map(ToString::to_string).unwrap_or_default();
+        let cause = panic.payload_as_str().unwrap_or_default();
+        cli::tell(format_args!("error: a bug in Almanac, at {place}: {cause}; please report it"));
+    }));
+    let command = cli::Command::parse();
+    match std::panic::catch_unwind(|| command.run()) {
+        Ok(Ok(())) => ExitCode::SUCCESS,
+        Ok(Err(error)) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Ok(Err(error)) => {
+            cli::tell(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+        Err(_) => ExitCode::FAILURE,
+    }
+}
+
+/// Only a bare error is about stdout: any other pipe's error has been given a context.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.chain().len() == 1
+        && error.downcast_ref::<std::io::Error>().is_some_and(|e| e.kind() == ErrorKind::BrokenPipe)
+}

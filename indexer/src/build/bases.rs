@@ -1,0 +1,104 @@
+//! Earlier artifacts, from which a build takes what it need not work out again.
+
+use std::path::Path;
+
+use almanac_format::decode::ContentHash;
+use almanac_format::frames::Frames;
+use almanac_format::graph::{FileRow, Graph};
+use almanac_format::manifest::Manifest;
+use almanac_format::{Artifact, layout};
+use anyhow::{Result, ensure};
+
+use super::files::File;
+use super::{EXTRACTOR, Request};
+use crate::git::Git;
+
+/// Verified artifacts, the preferred one first.
+pub(super) struct Bases {
+    artifacts: Vec<Artifact>,
+    /// Whether the last is the one that the build replaces.
+    has_replaced: bool,
+}
+
+impl Bases {
+    /// A base that cannot be used costs time and changes no answer, so it only gets a warning.
+    pub(super) fn open(
+        request: &Request,
+        replaced: &Path,
+        git: Option<&Git>,
+        warnings: &mut Vec<String>,
+    ) -> Result<Self> {
+        let mut open = |path: &Path| {
+            let verified = Artifact::open(path).and_then(|base| base.container().verify().map(drop).map(|()| base));
+            verified.map_err(|error| warnings.push(format!("{} is not reused: {error}", path.display()))).ok()
+        };
+        let mut bases = Self { artifacts: Vec::new(), has_replaced: false };
+        for path in &request.base {
+            ensure!(path.exists(), "there is no base at {}; mend the path or leave out --base", path.display());
+            bases.artifacts.extend(open(path));
+        }
+        if !request.clean && replaced.metadata().is_ok_and(|file| file.len() > 0) {
+            let replaced = open(replaced);
+            bases.has_replaced = replaced.is_some();
+            bases.artifacts.extend(replaced);
+        }
+        if !request.clean && bases.artifacts.is_empty() {
+            bases.artifacts.extend(git.and_then(main_checkout_index).and_then(|path| open(&path)));
+        }
+        Ok(bases)
+    }
+
+    /// The base for history, the word table and search, which shards do not hold.
+    pub(super) fn primary(&self) -> Option<&Artifact> {
+        self.artifacts.iter().find(|base| base.manifest().shard.is_none())
+    }
+
+    pub(super) fn cache(&self) -> Cache<'_> {
+        let same_extractor = self.artifacts.iter().filter(|base| base.manifest().extractor == EXTRACTOR);
+        Cache(
+            same_extractor
+                .filter_map(|base| Some((base.graph().ok()?, base.sources().ok()?, base.facts().ok()??)))
+                .collect(),
+        )
+    }
+
+    /// Whether the artifact being replaced holds the same commit and the same files.
+    pub(super) fn is_replaced_current(&self, manifest: &Manifest, files: &[File]) -> bool {
+        let Some(replaced) = self.artifacts.last().filter(|_| self.has_replaced) else { return false };
+        let (Ok(graph), Ok(sources)) = (replaced.graph(), replaced.sources()) else { return false };
+        let old = replaced.manifest();
+        let is_same = |(id, file): (_, &File)| {
+            FileRow { problem: "", ..graph.files.row(id) } == file.row
+                && sources.table.hash.get(id) == file.source().hash
+        };
+        (&old.commit, old.dirty, &old.prefix, &old.extractor)
+            == (&manifest.commit, manifest.dirty, &manifest.prefix, &manifest.extractor)
+            && graph.files.len() == files.len()
+            && graph.files.ids().zip(files).all(is_same)
+    }
+}
+
+/// A new worktree starts from the main checkout's artifact, unless that came with the repository.
+fn main_checkout_index(git: &Git) -> Option<std::path::PathBuf> {
+    let root = git.main_checkout_root()?;
+    let index = layout::checked_index(&root).ok().filter(|index| index.exists())?;
+    (!Git::around(&root).ok()??.tracks_under(layout::FOLDER)).then_some(index)
+}
+
+/// The graph, sources and facts of each base that this extractor wrote.
+pub(super) struct Cache<'a>(Vec<(Graph<'a>, Frames<'a>, Frames<'a>)>);
+
+/// One file's frames in a base.
+pub(super) struct Cached<'a> {
+    pub source: &'a [u8],
+    pub facts: &'a [u8],
+}
+
+impl<'a> Cache<'a> {
+    pub(super) fn get(&self, path: &str, hash: &ContentHash) -> Option<Cached<'a>> {
+        self.0.iter().find_map(|(graph, sources, facts)| {
+            let file = graph.file(path).filter(|&file| sources.is_of(file, hash) && facts.is_of(file, hash))?;
+            Some(Cached { source: sources.table.frame.get(file), facts: facts.table.frame.get(file) })
+        })
+    }
+}

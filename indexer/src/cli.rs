@@ -1,0 +1,54 @@
+//! The command line.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use anyhow::Result;
+use clap::Parser;
+
+use crate::build;
+
+/// Indexes a repository's source and history into one portable artifact, which `almanac` answers from
+#[derive(Parser)]
+#[command(name = "almanac-index", version)]
+pub enum Command {
+    /// Index a working tree or a commit; only what changed since the last build is parsed
+    Build {
+        #[command(flatten)]
+        request: build::Request,
+        /// Print the summary as one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Build { request, json } => {
+                let summary = build::run(&request)?;
+                summary.warnings.iter().for_each(warn);
+                show(if json { serde_json::to_string(&summary)? } else { summary.to_string() })
+            }
+        }
+    }
+}
+
+/// Prints a command's result.
+fn show(result: impl Display) -> Result<()> {
+    Ok(writeln!(std::io::stdout(), "{}", printable(result))?)
+}
+
+pub fn warn(warning: impl Display) {
+    tell(format_args!("warning: {warning}"));
+}
+
+/// Prints to stderr. Unlike `eprintln!`, it does not panic once nobody listens.
+pub fn tell(message: impl Display) {
+    let _ = writeln!(std::io::stderr(), "{}", printable(message));
+}
+
+/// Messages quote repositories and artifacts, which must not be able to steer the terminal.
+fn printable(message: impl Display) -> String {
+    message.to_string().replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}")
+}

@@ -1,0 +1,101 @@
+//! Chooses the files of a working tree or a commit, and reads them. Every file ends up indexed or skipped for a reason.
+
+mod commit;
+mod contents;
+mod listing;
+mod role;
+mod rules;
+mod working_tree;
+
+use std::path::{Path, PathBuf};
+
+use almanac_format::settings::Settings;
+use anyhow::Result;
+pub use contents::Source;
+pub use listing::Candidate;
+
+use commit::CommitTree;
+use working_tree::WorkingTree;
+pub use working_tree::watched_folders;
+
+use crate::git::{Commit, Git};
+
+/// Why a file is left out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Skip {
+    Excluded,
+    Vendored,
+    Secret,
+    LockFile,
+    Minified,
+    Oversized,
+    Binary,
+    LargeFileStorage,
+    Symlink,
+    Submodule,
+    Special,
+    Unreadable,
+    UnusablePath,
+    ParserFailed,
+}
+
+impl Skip {
+    /// These words are in artifacts and answers, so they never change.
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Excluded => "excluded",
+            Self::Vendored => "vendored",
+            Self::Secret => "secret",
+            Self::LockFile => "lock file",
+            Self::Minified => "minified",
+            Self::Oversized => "oversized",
+            Self::Binary => "binary",
+            Self::LargeFileStorage => "LFS pointer",
+            Self::Symlink => "symlink",
+            Self::Submodule => "submodule",
+            Self::Special => "not a regular file",
+            Self::Unreadable => "unreadable",
+            Self::UnusablePath => "unusable path",
+            Self::ParserFailed => "parser failed",
+        }
+    }
+}
+
+/// Where the files of a build come from.
+pub trait Tree: Send + Sync {
+    /// Sorted by path.
+    fn candidates(&self) -> &[Candidate];
+
+    /// A candidate's text, or why it is skipped.
+    ///
+    /// # Errors
+    /// Only if going on would give an artifact that is wrong about its commit.
+    fn read(&self, candidate: &Candidate) -> Result<Result<Source, Skip>>;
+
+    /// Whether what has been read so far differs from the commit.
+    fn is_dirty(&self) -> bool;
+}
+
+/// The settings that the tree itself holds, with the user's, and the files that they choose.
+pub struct Selection<'a> {
+    pub settings: Settings,
+    pub tree: Box<dyn Tree + 'a>,
+}
+
+impl<'a> Selection<'a> {
+    pub fn of_commit(git: &'a Git, commit: &Commit) -> Result<Self> {
+        let (settings, tree) = CommitTree::list(git, commit)?;
+        Ok(Self { settings, tree: Box::new(tree) })
+    }
+
+    /// `own_files` are the artifacts that the build reads and writes, which may lie in the tree.
+    pub fn of_working_tree(
+        root: &Path,
+        git: Option<&'a Git>,
+        head: Option<&Commit>,
+        own_files: &[PathBuf],
+    ) -> Result<Self> {
+        let settings = Settings::load(root)?;
+        Ok(Self { tree: Box::new(WorkingTree::list(root, git, head, &settings.index, own_files)?), settings })
+    }
+}

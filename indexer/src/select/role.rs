@@ -1,0 +1,176 @@
+//! What a file is for, judged from its path and text alone.
+
+use almanac_format::graph::{Language, Role};
+
+use super::rules::is_vendor_folder;
+
+const TEST_FOLDERS: &[&str] = &[
+    "__mocks__",
+    "__tests__",
+    "e2e",
+    "runtime-tests",
+    "runtime_tests",
+    "test",
+    "test-utils",
+    "test_utils",
+    "testhelpers",
+    "tests",
+    "testutil",
+    "testutils",
+];
+const FIXTURE_FOLDERS: &[&str] = &["__fixtures__", "__snapshots__", "fixtures", "test-data", "test_data", "testdata"];
+const EXAMPLE_FOLDERS: &[&str] =
+    &["_examples", "bench", "benches", "benchmark", "benchmarks", "demo", "demos", "example", "examples", "samples"];
+const DOC_FOLDERS: &[&str] = &["doc", "docs", "docs_src", "documentation", "man"];
+
+const TEST_STEMS: &[&str] = &["conftest", "tests"];
+const TEST_STEM_ENDINGS: &[&str] = &["_test", "_tests", "_spec", ".test", ".spec", ".test-d", ".cy", ".e2e"];
+const GENERATED_STEM_ENDINGS: &[&str] = &[".pb", ".pb.gw", "_pb2", "_pb2_grpc", ".gen", ".generated"];
+/// Code that only configures a tool. So does any `*.config.js`.
+const CONFIG_SCRIPTS: &[&str] = &["gruntfile.js", "gulpfile.js", "noxfile.py"];
+const CONFIG_STEMS: &[&str] = &[
+    "build",
+    "cmakelists",
+    "codeowners",
+    "constraints",
+    "containerfile",
+    "dockerfile",
+    "gemfile",
+    "jenkinsfile",
+    "justfile",
+    "makefile",
+    "manifest",
+    "pipfile",
+    "procfile",
+    "requirements",
+    "vagrantfile",
+];
+const CONFIG_EXTENSIONS: &[&str] = &[
+    "bazel",
+    "cfg",
+    "cmake",
+    "cnf",
+    "conf",
+    "dockerfile",
+    "gradle",
+    "hcl",
+    "in",
+    "ini",
+    "json",
+    "json5",
+    "jsonc",
+    "mk",
+    "mod",
+    "nix",
+    "properties",
+    "service",
+    "tf",
+    "tfvars",
+    "toml",
+    "work",
+    "xml",
+    "yaml",
+    "yml",
+];
+/// Source that is not parsed, and is searched as text.
+const SOURCE_EXTENSIONS: &[&str] = &[
+    "astro", "bash", "bat", "c", "cc", "clj", "cpp", "cs", "css", "cu", "cxx", "dart", "ejs", "elm", "erl", "ex",
+    "exs", "fish", "fs", "graphql", "groovy", "h", "hbs", "hpp", "hs", "html", "j2", "java", "jinja", "jl", "kt",
+    "kts", "less", "lua", "m", "ml", "mm", "php", "pl", "pm", "proto", "ps1", "psm1", "pxd", "pyx", "r", "rb", "s",
+    "scala", "scss", "sh", "sol", "sql", "svelte", "swift", "tmpl", "vue", "zig", "zsh",
+];
+const DOC_STEMS: &[&str] = &["changelog", "changes", "contributing", "history", "install", "news", "readme", "todo"];
+const CREDIT_STEMS: &[&str] = &["authors", "contributors", "copying", "licence", "license", "notice", "unlicense"];
+
+/// Generators put their mark at the top, under a licence at most.
+const HEADER_LINES: usize = 30;
+/// Nobody maintains more settings than this by hand; it is a dump, a schema or a table.
+const MAX_CONFIG_BYTES: usize = 128 << 10;
+
+pub(super) fn judge(path: &str, language: Language, text: &str) -> Role {
+    let path = path.to_ascii_lowercase();
+    let (folders, name) = path.rsplit_once('/').unwrap_or(("", &path));
+    // In Java, `com/example` is a package.
+    let folders = folders.replace("com/example", "");
+    let is_under = |names: &[&str]| folders.split('/').any(|folder| names.contains(&folder));
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let stem_ends = |endings: &[&str]| endings.iter().any(|ending| stem.ends_with(ending));
+
+    match by_name(name, stem, extension, language, text) {
+        Role::Data if is_under(DOC_FOLDERS) && matches!(extension, "txt" | "1") => Role::Doc,
+        Role::Data => Role::Data,
+        _ if folders.split('/').any(is_vendor_folder) => Role::Vendored,
+        _ if stem_ends(GENERATED_STEM_ENDINGS) || (!language.is_prose() && has_generated_mark(text)) => Role::Generated,
+        Role::Implementation if is_under(TEST_FOLDERS) || is_under(FIXTURE_FOLDERS) => Role::Test,
+        Role::Implementation if stem_ends(TEST_STEM_ENDINGS) || TEST_STEMS.contains(&stem) => Role::Test,
+        Role::Implementation if language == Language::Python && stem.starts_with("test_") => Role::Test,
+        Role::Implementation if is_under(DOC_FOLDERS) && name == "conf.py" => Role::Config,
+        Role::Implementation if is_under(EXAMPLE_FOLDERS) || is_under(DOC_FOLDERS) => Role::Example,
+        Role::Config | Role::Doc if is_under(FIXTURE_FOLDERS) => Role::Data,
+        Role::Config if is_under(TEST_FOLDERS) => Role::Test,
+        role => role,
+    }
+}
+
+/// The role that a file would have at the root.
+fn by_name(name: &str, stem: &str, extension: &str, language: Language, text: &str) -> Role {
+    let first_word = name.split(['.', '-', '_']).next().unwrap_or_default();
+    if language.is_code() || SOURCE_EXTENSIONS.contains(&extension) || text.starts_with("#!/") {
+        let configures_a_tool = name.starts_with('.')
+            || CONFIG_SCRIPTS.contains(&name)
+            || stem.ends_with(".config")
+            || (name == "setup.py" && (text.contains("setuptools") || text.contains("distutils")));
+        if configures_a_tool { Role::Config } else { Role::Implementation }
+    } else if CREDIT_STEMS.contains(&first_word) && !CONFIG_EXTENSIONS.contains(&extension) {
+        Role::Data
+    } else if language.is_prose() || (DOC_STEMS.contains(&stem) && matches!(extension, "" | "txt")) {
+        Role::Doc
+    } else if name.starts_with('.') || CONFIG_EXTENSIONS.contains(&extension) || CONFIG_STEMS.contains(&first_word) {
+        if text.len() > MAX_CONFIG_BYTES { Role::Data } else { Role::Config }
+    } else {
+        Role::Data
+    }
+}
+
+fn has_generated_mark(text: &str) -> bool {
+    let comments = text.lines().take(HEADER_LINES).filter(|line| line.trim_start().starts_with(['/', '#', '*', '<']));
+    comments.filter(|line| line.contains("enerated") || line.contains("ENERATED")).any(|line| {
+        let line = line.to_ascii_lowercase();
+        ["@generated", "do not edit", "file was generated by", "file is generated by", "file is auto", "file was auto"]
+            .iter()
+            .any(|mark| line.contains(mark))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn roles_follow_conventions() {
+        for (path, text, expected) in [
+            ("src/flask/testing.py", "", Role::Implementation),
+            ("modules/setup.py", "import os", Role::Implementation),
+            ("src/com/example/App.java", "", Role::Implementation),
+            ("bin/deploy", "#!/bin/sh", Role::Implementation),
+            ("license.go", "", Role::Implementation),
+            ("pkg/tree_test.go", "", Role::Test),
+            ("src/App.Test.tsx", "", Role::Test),
+            ("t/unit/test_app.py", "", Role::Test),
+            ("tests/tasks/main.yml", "", Role::Test),
+            ("testdata/input.json", "", Role::Data),
+            ("LICENSE-MIT.md", "", Role::Data),
+            ("examples/app/main.go", "", Role::Example),
+            ("examples/README.md", "", Role::Doc),
+            ("docs/intro.txt", "", Role::Doc),
+            ("vite.config.ts", "", Role::Config),
+            ("setup.py", "import setuptools", Role::Config),
+            ("Dockerfile.windows", "", Role::Config),
+            ("requirements-dev.txt", "", Role::Config),
+            ("api/types.go", "// Code generated by a tool. DO NOT EDIT.", Role::Generated),
+            ("vendor/lib/a.go", "", Role::Vendored),
+        ] {
+            assert_eq!(judge(path, crate::lang::detect(path, text), text), expected, "{path}");
+        }
+    }
+}
