@@ -16,6 +16,10 @@ pub mod secrets;
 pub mod settings;
 pub mod store;
 pub mod table;
+pub mod terms;
+pub mod text;
+pub mod vectors;
+pub mod words;
 
 pub use artifact::Artifact;
 pub use error::{Error, Result};
