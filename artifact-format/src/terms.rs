@@ -13,7 +13,7 @@ pub const VERSION: u32 = 1;
 const MAX_TOKEN_BYTES: usize = 128;
 
 /// Scripts that put no spaces between words. They are indexed by characters and pairs of characters.
-fn is_unspaced(letter: char) -> bool {
+pub fn is_unspaced(letter: char) -> bool {
     matches!(letter,
         '\u{0e00}'..='\u{0eff}' // Thai, Lao
         | '\u{3040}'..='\u{30ff}' // kana

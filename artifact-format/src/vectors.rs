@@ -49,12 +49,16 @@ impl Vector {
 }
 
 /// A vector at the precision at which it is stored.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Code([u8; DIMENSIONS]);
 
 impl Code {
     pub fn of(vector: &Vector) -> Self {
         Self(vector.0.map(|value| ((value + RANGE) / STEP).min(254.0) as u8))
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
     }
 
     /// The middle of each cell, which FAISS quantises to this very code.

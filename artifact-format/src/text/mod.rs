@@ -80,3 +80,13 @@ pub fn line_owners(lines: usize, spans: impl Iterator<Item = (u32, u32)>) -> Vec
     }
     owners
 }
+
+/// The texts of [`Field::Folder`] and [`Field::FileName`].
+///
+/// A file that stands for its folder, as `__init__.py` does, goes by the folder's name.
+pub fn path_fields(path: &str) -> (&str, &str) {
+    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let stem = name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name);
+    let stands_for_folder = ["__init__", "index", "mod"].contains(&stem) && !folder.is_empty();
+    (folder, if stands_for_folder { folder.rsplit('/').next().unwrap_or(folder) } else { stem })
+}

@@ -1,1 +1,142 @@
+//! Finds the word table for a build: in the base artifact, in the user's cache, or by distilling a model.
 
+mod distil;
+mod encoder;
+mod runtime;
+mod source;
+
+use std::fs::{self, File};
+use std::path::Path;
+
+use almanac_format::container::{Container, ContainerWriter};
+use almanac_format::manifest::{Layer, Manifest};
+use almanac_format::words::{self, Words};
+use almanac_format::{Artifact, layout};
+use anyhow::{Context, Result};
+pub use runtime::disable_telemetry;
+use source::Source;
+
+const DEFAULT_MODEL: &str = "Xenova/all-MiniLM-L6-v2";
+
+/// The word table, or why the build goes on without vectors.
+pub enum Outcome<'a> {
+    Table(Table<'a>),
+    /// The reason goes into the artifact, so it names no path.
+    Absent(&'static str),
+}
+
+pub struct Table<'a> {
+    home: Home<'a>,
+    model: String,
+    hash: String,
+}
+
+enum Home<'a> {
+    Base(&'a Container),
+    Cache(Container),
+}
+
+const SWITCHED_OFF: &str = "switched off by `--model none`; build without that to add them";
+const NO_RUNTIME: &str = "ONNX Runtime could not be loaded; run `pip download --no-deps onnxruntime`, unzip the wheel, \
+    set ALMANAC_ONNXRUNTIME to its onnxruntime/capi/libonnxruntime.* and build again";
+const NO_MODEL: &str = "the model could not be loaded; build again with a network connection, or pass `--model DIR` \
+    with a folder that holds tokenizer.json and onnx/model.onnx";
+
+/// `choice` is a model's name on the hub, a folder, or `none`. Without one, the base's table is as good as any.
+pub fn word_table<'a>(choice: Option<&str>, base: Option<&'a Artifact>) -> Outcome<'a> {
+    if choice.is_some_and(|choice| choice.eq_ignore_ascii_case("none")) {
+        return Outcome::Absent(SWITCHED_OFF);
+    }
+    find(choice, base).map_or_else(
+        |error| {
+            eprintln!("warning: building without vectors: {error:#}");
+            Outcome::Absent(if error.is::<runtime::Unavailable>() { NO_RUNTIME } else { NO_MODEL })
+        },
+        Outcome::Table,
+    )
+}
+
+fn find<'a>(choice: Option<&str>, base: Option<&'a Artifact>) -> Result<Table<'a>> {
+    let source = Source::parse(choice.unwrap_or(DEFAULT_MODEL))?;
+    let inherited = base.and_then(|base| Table::open(Home::Base(base.container())).ok());
+    match inherited.filter(|table| choice.is_none() || table.model == source.name()) {
+        Some(table) => Ok(table),
+        None => from_cache(&source),
+    }
+}
+
+fn from_cache(source: &Source) -> Result<Table<'static>> {
+    let folder = layout::user_cache().context("there is no cache folder; set ALMANAC_CACHE_DIR")?.join("words");
+    let key = blake3::hash(format!("{}\n{}", source.name(), distil::RECIPE).as_bytes()).to_hex();
+    let path = folder.join(&key[..16]).with_extension("alm");
+    let cached = || Table::open(Home::Cache(Container::open(&path)?));
+    if let Ok(table) = cached() {
+        return Ok(table);
+    }
+
+    let environment = runtime::load()?;
+    let _lock = lock(&path).with_context(|| format!("cannot write to {}", folder.display()))?;
+    // Another build may have made the table while this one waited.
+    cached().or_else(|_| {
+        eprintln!("Making a word table from {}. This takes about a minute, once on each machine.", source.name());
+        let files = source.fetch(&folder)?;
+        let entries = distil::distil(&mut encoder::Encoder::load(&environment, &files)?)?;
+        let mut out = ContainerWriter::create(&path)?;
+        words::to_section(source.name(), entries)?.write(&mut out)?;
+        out.finish()?;
+        cached()
+    })
+}
+
+fn lock(path: &Path) -> std::io::Result<File> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let file = File::create(path.with_extension("lock"))?;
+    file.lock()?;
+    Ok(file)
+}
+
+impl<'a> Table<'a> {
+    fn open(home: Home<'a>) -> Result<Self> {
+        let mut table = Self { home, model: String::new(), hash: String::new() };
+        table.hash = blake3::hash(table.section()?).to_hex()[..32].to_owned();
+        table.model = table.words()?.model().to_owned();
+        Ok(table)
+    }
+
+    fn container(&self) -> &Container {
+        match &self.home {
+            Home::Base(container) => container,
+            Home::Cache(container) => container,
+        }
+    }
+
+    pub fn section(&self) -> Result<&[u8]> {
+        self.container().section(words::SECTION)?.context("no word table")
+    }
+
+    pub fn words(&self) -> Result<Words<'_>> {
+        Words::open(self.container())?.context("no word table")
+    }
+
+    pub fn hash(&self) -> &str {
+        &self.hash
+    }
+}
+
+impl Outcome<'_> {
+    pub fn table(&self) -> Option<&Table<'_>> {
+        match self {
+            Self::Table(table) => Some(table),
+            Self::Absent(_) => None,
+        }
+    }
+
+    pub fn describe(&self, manifest: &mut Manifest) {
+        manifest.vectors = match self {
+            Self::Table(_) => Layer { present: true, note: String::new() },
+            Self::Absent(reason) => Layer { present: false, note: (*reason).to_owned() },
+        };
+        manifest.model = self.table().map(|table| table.model.clone());
+        manifest.word_table = self.table().map(|table| table.hash.clone());
+    }
+}
