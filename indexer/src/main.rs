@@ -22,7 +22,10 @@ use clap::Parser;
 
 fn main() -> ExitCode {
     // SAFETY: no other thread runs yet, and nothing has been parsed.
-    unsafe { allocator::share_with_tree_sitter() };
+    unsafe {
+        allocator::share_with_tree_sitter();
+        model::disable_telemetry();
+    }
     std::panic::set_hook(Box::new(|panic| {
         let place = panic.location().map(ToString::to_string).unwrap_or_default();
         let cause = panic.payload_as_str().unwrap_or_default();

@@ -10,11 +10,12 @@ use almanac_format::{Artifact, frames};
 use anyhow::Result;
 
 use super::files::File;
-use crate::{history, resolve};
+use crate::{history, model, resolve, search};
 
 /// What a whole artifact holds besides the files and their graph.
 pub(super) struct Layers<'a> {
     pub history: history::Walk,
+    pub model: model::Outcome<'a>,
     pub base: Option<&'a Artifact>,
 }
 
@@ -63,13 +64,13 @@ fn write_graph(graph: &GraphRows, layers: Option<&Layers>, out: &mut ContainerWr
 impl Layers<'_> {
     fn search_sections(&self, graph: &GraphRows, files: &[File]) -> Result<Vec<SectionBytes>> {
         let sources: Vec<_> = files.iter().map(File::source).collect();
-        let _ = (graph, sources, self.base);
-        Ok(Vec::new())
+        search::sections(graph, &sources, &self.model, self.base)
     }
 
     fn describe(&self, manifest: &mut Manifest) {
         manifest.history = self.history.layer();
         manifest.counts.commits = self.history.commits();
+        self.model.describe(manifest);
     }
 }
 

@@ -23,8 +23,8 @@ use shard::Shard;
 pub use summary::Summary;
 
 use crate::git::{Commit, Git};
-use crate::history;
 use crate::select::Selection;
+use crate::{history, model};
 
 /// Changes by itself when the code between a file's bytes and its facts does: see `build.rs`.
 const EXTRACTOR: &str = env!("EXTRACTOR_FINGERPRINT");
@@ -103,6 +103,7 @@ fn build(request: &Request) -> Result<Summary> {
     // Only the last job of a sharded build needs more than facts.
     let find_layers = || {
         request.shard.is_none().then(|| Layers {
+            model: model::word_table(request.model.as_deref().or(settings.index.model.as_deref()), bases.primary()),
             history: history::walk(
                 &root,
                 commit_id,

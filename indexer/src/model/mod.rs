@@ -16,6 +16,8 @@ use anyhow::{Context, Result};
 pub use runtime::disable_telemetry;
 use source::Source;
 
+use crate::cli::{tell, warn};
+
 const DEFAULT_MODEL: &str = "Xenova/all-MiniLM-L6-v2";
 
 /// The word table, or why the build goes on without vectors.
@@ -49,7 +51,7 @@ pub fn word_table<'a>(choice: Option<&str>, base: Option<&'a Artifact>) -> Outco
     }
     find(choice, base).map_or_else(
         |error| {
-            eprintln!("warning: building without vectors: {error:#}");
+            warn(format_args!("building without vectors: {error:#}"));
             Outcome::Absent(if error.is::<runtime::Unavailable>() { NO_RUNTIME } else { NO_MODEL })
         },
         Outcome::Table,
@@ -78,7 +80,10 @@ fn from_cache(source: &Source) -> Result<Table<'static>> {
     let _lock = lock(&path).with_context(|| format!("cannot write to {}", folder.display()))?;
     // Another build may have made the table while this one waited.
     cached().or_else(|_| {
-        eprintln!("Making a word table from {}. This takes about a minute, once on each machine.", source.name());
+        tell(format_args!(
+            "Making a word table from {}. This takes about a minute, once on each machine.",
+            source.name()
+        ));
         let files = source.fetch(&folder)?;
         let entries = distil::distil(&mut encoder::Encoder::load(&environment, &files)?)?;
         let mut out = ContainerWriter::create(&path)?;
