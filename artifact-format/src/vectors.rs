@@ -97,18 +97,7 @@ impl<'a> Vectors<'a> {
 
     /// The inner product of a unit vector with each of these rows.
     pub fn scan(&self, query: &Vector, rows: Range<usize>) -> Result<Vec<f32>> {
-        // Whole numbers, because the compiler may not reorder a sum of floats and so cannot vectorise it.
-        const SCALE: f32 = i16::MAX as f32;
-        let query = query.0.map(|value| (value * SCALE).round() as i16);
-        let query_sum = query.iter().map(|&value| f32::from(value)).sum::<f32>() / SCALE;
-        let line = Line { slope: STEP / SCALE, offset: query_sum * (0.5 * STEP - RANGE) };
-        let codes = self.bytes(rows)?;
-        #[cfg(target_arch = "x86_64")]
-        if std::arch::is_x86_feature_detected!("avx2") {
-            // SAFETY: the processor has AVX2, as was just checked.
-            return Ok(unsafe { products_with_avx2(&query, codes, line) });
-        }
-        Ok(products(&query, codes, line))
+        Ok(scan(query, self.bytes(rows)?))
     }
 
     fn bytes(&self, rows: Range<usize>) -> Result<&'a [[u8; DIMENSIONS]]> {
@@ -118,6 +107,21 @@ impl<'a> Vectors<'a> {
         let range = self.codes_at + rows.start * DIMENSIONS..self.codes_at + rows.end * DIMENSIONS;
         Ok(self.container.read(range)?.as_chunks().0)
     }
+}
+
+/// The inner product of a unit vector with each of these codes.
+pub fn scan(query: &Vector, codes: &[[u8; DIMENSIONS]]) -> Vec<f32> {
+    // Whole numbers, because the compiler may not reorder a sum of floats and so cannot vectorise it.
+    const SCALE: f32 = i16::MAX as f32;
+    let query = query.0.map(|value| (value * SCALE).round() as i16);
+    let query_sum = query.iter().map(|&value| f32::from(value)).sum::<f32>() / SCALE;
+    let line = Line { slope: STEP / SCALE, offset: query_sum * (0.5 * STEP - RANGE) };
+    #[cfg(target_arch = "x86_64")]
+    if std::arch::is_x86_feature_detected!("avx2") {
+        // SAFETY: the processor has AVX2, as was just checked.
+        return unsafe { products_with_avx2(&query, codes, line) };
+    }
+    products(&query, codes, line)
 }
 
 /// Turns a product with codes into the product with the vector that they stand for.

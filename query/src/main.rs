@@ -4,6 +4,7 @@ mod answer;
 mod cli;
 mod insight;
 mod memory;
+mod pack;
 mod platform;
 mod pull;
 mod registry;

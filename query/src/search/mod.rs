@@ -1,1 +1,101 @@
-//! Ranks code for a query, and packs it into a budget.
+//! Finds the definitions and sections that answer a query. `docs/search.md` explains the ranking.
+
+mod exact;
+mod fusion;
+mod hits;
+mod lexical;
+mod lines;
+mod names;
+mod paths;
+mod query;
+mod scope;
+mod semantic;
+mod similar;
+mod trace;
+
+use almanac_format::Artifact;
+use almanac_format::graph::{Graph, SymbolId};
+use anyhow::Result;
+pub use hits::keep_best;
+pub use lines::LineMatcher;
+pub use query::{Query, Shape};
+use scope::Scope;
+pub use scope::{Filter, Kind};
+pub use similar::similar;
+
+almanac_format::vocabulary! {
+    pub enum Mode {
+        /// Chooses by the query's [`Shape`].
+        Auto = 0 as "auto",
+        Symbol = 1 as "symbol",
+        Path = 2 as "path",
+        Concept = 3 as "concept",
+        Hybrid = 4 as "hybrid",
+        Text = 5 as "text",
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    pub symbol: SymbolId,
+    /// Comparable within one ranking only.
+    pub score: f32,
+    /// Set when the query points at one line: a stack frame, or an exact match.
+    pub line: Option<u32>,
+}
+
+almanac_format::vocabulary! {
+    /// How well the best hit matches.
+    pub enum Confidence {
+        Low = 0 as "low",
+        Medium = 1 as "medium",
+        High = 2 as "high",
+    }
+}
+
+pub struct Ranking {
+    /// Best first.
+    pub hits: Vec<Hit>,
+    /// How many symbols match, in the modes where a symbol matches or does not.
+    pub total: Option<usize>,
+    pub confidence: Confidence,
+    /// The query's terms that occur in the repository, each with how much a match of it says.
+    pub terms: Vec<(String, f32)>,
+}
+
+/// How many hits are wanted, and how many of them may share a file while other files have some.
+#[derive(Clone, Copy)]
+pub struct Quota {
+    pub hits: usize,
+    pub per_file: usize,
+}
+
+/// What every stage of one search reads.
+struct Search<'a> {
+    artifact: &'a Artifact,
+    graph: Graph<'a>,
+    query: &'a Query<'a>,
+    scope: Scope,
+}
+
+pub fn rank(artifact: &Artifact, query: &Query, mode: Mode, filter: &Filter, quota: Quota) -> Result<Ranking> {
+    let graph = artifact.graph()?;
+    let search = Search { artifact, graph, query, scope: Scope::new(&graph, filter, query.wish) };
+    match mode {
+        Mode::Text => Ok(listing(exact::find(&search)?, quota)),
+        Mode::Symbol => Ok(listing(names::find(&search)?, quota)),
+        Mode::Path => Ok(listing(paths::find(&search), quota)),
+        Mode::Auto if query.shape == Shape::Path => match paths::find(&search) {
+            found if found.is_empty() => fusion::rank(&search, mode, quota),
+            found => Ok(listing(found, quota)),
+        },
+        Mode::Auto | Mode::Hybrid | Mode::Concept => fusion::rank(&search, mode, quota),
+    }
+}
+
+fn listing(mut hits: Vec<Hit>, quota: Quota) -> Ranking {
+    let total = hits.len();
+    keep_best(&mut hits, quota.hits, |hit| (hit.score, hit.symbol));
+    let confidence = if hits.is_empty() { Confidence::Low } else { Confidence::High };
+    Ranking { hits, total: Some(total), confidence, terms: Vec::new() }
+}

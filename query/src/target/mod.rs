@@ -1,7 +1,7 @@
 //! What a user's argument names: a symbol, a file or a folder. Among several, nothing is ever picked.
 
 mod miss;
-mod near;
+pub mod near;
 mod path;
 mod symbol;
 

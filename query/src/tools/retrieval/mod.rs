@@ -1,5 +1,32 @@
 //! Tools that search.
 
-use crate::registry::Tool;
+mod nothing;
+mod pack;
+mod search;
+mod similar;
 
-pub const TOOLS: &[Tool] = &[];
+use std::ops::Range;
+
+use anyhow::Result;
+
+use crate::registry::Tool;
+use crate::session::Context;
+
+pub const TOOLS: &[Tool] = &[pack::TOOL, search::TOOL, similar::TOOL];
+
+const NO_VECTORS: &str = "No vectors in this index, so only the query's own words match; `almanac status` says why.";
+
+/// The positions of the files under a `path` argument.
+fn files_under(context: &Context, path: Option<&str>) -> Result<Option<Range<usize>>> {
+    let targets = context.targets()?;
+    Ok(path.map(|path| targets.place(path)).transpose()?.map(|place| place.range()))
+}
+
+fn has_vectors(context: &Context) -> Result<bool> {
+    Ok(context.artifact()?.manifest().vectors.present)
+}
+
+/// Further digits of a score are noise, and differ between processors.
+fn rounded(score: f32) -> f64 {
+    (f64::from(score) * 1e4).round() / 1e4
+}

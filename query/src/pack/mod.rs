@@ -1,0 +1,107 @@
+//! Fits the code that answers a query into a budget of tokens.
+//!
+//! `choose` picks definitions, `excerpt` orders each one's lines by their worth, `sheet` takes lines while they fit,
+//! and `text` writes the result.
+
+mod choose;
+mod excerpt;
+mod sheet;
+mod text;
+pub mod tokens;
+mod vocabulary_layout;
+
+use almanac_format::Artifact;
+use almanac_format::graph::SymbolId;
+use anyhow::Result;
+use choose::Pick;
+pub use choose::QUOTA;
+use sheet::{Room, Sheet};
+
+use crate::search::{Confidence, LineMatcher, Ranking};
+
+/// The share of the budget for the best definition. Each later one gets [`SHARE_DECAY`] of the one before.
+const FIRST_SHARE: f32 = 0.3;
+const SHARE_DECAY: f32 = 0.72;
+/// The share of the budget that is kept for the signatures of lesser hits.
+const SIGNATURES_SHARE: f32 = 0.22;
+/// Fewer tokens than this show too little of a body to be worth more than its signature.
+const SMALLEST_EXCERPT: usize = 70;
+/// When nothing matches well, a short answer misleads less and leaves the agent its tokens.
+const LOW_CONFIDENCE_SHARE: f32 = 0.75;
+
+pub struct Pack {
+    pub confidence: Confidence,
+    /// The files, best first.
+    pub files: Vec<FileExcerpt>,
+    /// The definitions that are shown, whole or in part, best first.
+    pub symbols: Vec<SymbolId>,
+    /// Each shown definition that calls others that are shown, with those.
+    calls: Vec<(String, Vec<String>)>,
+    /// How many of the shown definitions lack lines.
+    pub cut: usize,
+    /// The ids of the best matches that are not shown.
+    pub left_out: Vec<String>,
+    /// How many of those the text has room to name.
+    named_left_out: usize,
+}
+
+pub struct FileExcerpt {
+    pub path: String,
+    pub runs: Vec<Run>,
+}
+
+/// Lines that follow one another.
+pub struct Run {
+    pub line: u32,
+    pub end_line: u32,
+    text: String,
+    /// The last line of the definition that the run breaks off in, if it does.
+    cut_until: Option<u32>,
+}
+
+/// `None` if the budget holds no line of any hit.
+pub fn build(artifact: &Artifact, ranking: &Ranking, max_tokens: usize) -> Result<Option<Pack>> {
+    let graph = artifact.graph()?;
+    let picks = choose::picks(&graph, ranking);
+    let room = Room::for_tokens(max_tokens);
+    let mut sheet = Sheet::new(artifact, LineMatcher::new(&ranking.terms))?;
+
+    let share = if ranking.confidence == Confidence::Low { LOW_CONFIDENCE_SHARE } else { 1.0 };
+    let budget = part(max_tokens - text::frame_tokens(max_tokens), share);
+    fill(&mut sheet, &picks, budget)?;
+    loop {
+        let pack = sheet.pack(&picks, ranking.confidence, text::frame_tokens(max_tokens));
+        match room.excess(&pack.text()) {
+            _ if pack.files.is_empty() => return Ok(None),
+            0 => return Ok(Some(pack)),
+            excess => sheet.take_back(excess),
+        }
+    }
+}
+
+/// Bodies of the best picks, then signatures of the others, then more of the bodies with whatever is left.
+fn fill(sheet: &mut Sheet, picks: &[Pick], budget: usize) -> Result<()> {
+    let for_bodies = part(budget, 1.0 - SIGNATURES_SHARE);
+    let mut share = FIRST_SHARE;
+    for pick in picks {
+        let allowance = part(budget, share).max(SMALLEST_EXCERPT);
+        let before = sheet.spent();
+        if before > 0 && before + SMALLEST_EXCERPT > for_bodies {
+            break;
+        }
+        sheet.show_body(pick, (before + allowance).min(budget))?;
+        // A short definition leaves most of its share to the next.
+        share *= SHARE_DECAY.powf((sheet.spent() - before) as f32 / allowance as f32);
+    }
+    for pick in choose::one_per_file_first(picks, |file| sheet.shows_file(file)) {
+        sheet.show_signature(pick, budget)?;
+    }
+    for pick in picks {
+        sheet.show_body(pick, budget)?;
+    }
+    Ok(())
+}
+
+fn part(tokens: usize, share: f32) -> usize {
+    (tokens as f32 * share) as usize
+}

@@ -1,0 +1,105 @@
+//! Writes a pack, and says what each part of that text costs.
+
+use super::{Pack, tokens};
+use crate::answer::{Page, counted};
+use crate::search::Confidence;
+
+/// The mark where lines are left out.
+pub const GAP_TOKENS: usize = 4;
+/// A number, a tab, a word and a line end.
+pub const SHORTEST_LINE_TOKENS: usize = 6;
+
+/// What is kept for the lines above and below the source.
+pub fn frame_tokens(max_tokens: usize) -> usize {
+    (45 + max_tokens / 20).min(max_tokens / 2).min(300)
+}
+
+pub fn heading_tokens(path: &str) -> usize {
+    tokens::count(path) + 1
+}
+
+pub fn line_tokens(line: u32, source: &str) -> usize {
+    let mut page = Page::new(false);
+    page.source(line, if source.is_empty() { " " } else { source });
+    tokens::count(&page.finish())
+}
+
+impl Pack {
+    pub fn text(&self) -> String {
+        let mut page = Page::new(false);
+        self.write(&mut page);
+        page.finish()
+    }
+
+    pub fn write(&self, page: &mut Page) {
+        self.write_confidence(page);
+        for file in &self.files {
+            page.gap().path(&file.path).end();
+            for (position, run) in file.runs.iter().enumerate() {
+                page.source(run.line, &run.text);
+                let next = file.runs.get(position + 1).map(|next| next.line);
+                match run.cut_until {
+                    // The next line's number tells how far the gap reaches, unless the definition ends before it.
+                    Some(last) if next != Some(last + 1) => page.dim(format_args!("... to {last}")).end(),
+                    Some(_) => page.dim("...").end(),
+                    None => {}
+                }
+            }
+        }
+        self.write_notes(page.gap());
+    }
+
+    fn write_confidence(&self, page: &mut Page) {
+        match self.confidence {
+            Confidence::Low => page.caution("Confidence: low. Nothing matches well; try the code's own words.").end(),
+            confidence => page.dim(format_args!("Confidence: {confidence}")).end(),
+        }
+    }
+
+    fn write_notes(&self, page: &mut Page) {
+        if !self.calls.is_empty() {
+            let calls: Vec<_> = self.calls.iter().map(|(from, to)| format!("{from} -> {}", to.join(", "))).collect();
+            page.line(format_args!("Calls: {}", calls.join("; ")));
+        }
+        if self.cut > 0 {
+            page.dim(format_args!("Cut short: {}. ", counted(self.cut, "definition")));
+        }
+        match self.named_left_out {
+            _ if self.left_out.is_empty() => {}
+            0 => _ = page.dim(format_args!("Left out: {} more; raise max_tokens. ", self.left_out.len())),
+            named => {
+                let others = self.left_out.len() - named;
+                let others = if others > 0 { format!(" and {others} more") } else { String::new() };
+                page.dim(format_args!("Left out: {}{others}. ", self.left_out[..named].join(", ")));
+            }
+        }
+        if self.is_partial() {
+            page.dim("lookup_symbol(symbol, body=true) gives one whole.").end();
+        }
+    }
+
+    pub fn is_partial(&self) -> bool {
+        self.cut > 0 || !self.left_out.is_empty()
+    }
+
+    /// Shortens the lists under the source until all but the source fits in `budget`.
+    pub(super) fn trim_notes(&mut self, budget: usize) {
+        const MOST_NAMED: usize = 4;
+        const MOST_CALLERS: usize = 12;
+        self.named_left_out = self.left_out.len().min(MOST_NAMED);
+        self.calls.truncate(MOST_CALLERS);
+        let cost = |pack: &Self| {
+            let mut page = Page::new(false);
+            pack.write_confidence(&mut page);
+            pack.write_notes(&mut page);
+            tokens::count(&page.finish())
+        };
+        while cost(self) > budget && self.calls.len() + self.named_left_out > 0 {
+            if self.calls.len() >= self.named_left_out.max(1) {
+                self.calls.pop();
+            } else {
+                self.named_left_out -= 1;
+            }
+        }
+    }
+}

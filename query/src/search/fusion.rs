@@ -1,0 +1,211 @@
+//! Weighs all evidence to rank files, then picks the best symbols of the best files.
+
+use almanac_format::graph::{FileId, SymbolId};
+use almanac_format::history::History;
+use almanac_format::table::Id;
+use almanac_format::{terms, text};
+use anyhow::Result;
+use rustc_hash::FxHashMap;
+
+use super::hits::{self, keep_best};
+use super::lexical::Lexical;
+use super::semantic::Semantic;
+use super::{Confidence, Hit, Mode, Quota, Ranking, Search, Shape, names, paths, trace};
+
+/// The share of a file's lexical score that comes from its best symbol; the rest is from the file as a whole.
+const BEST_SYMBOL_SHARE: f32 = 0.5;
+
+// Vectors count most when the query's words match little, which is when it paraphrases the code. A match's strength is
+// the best symbol's BM25 over the logarithm of the number of symbols.
+const WEAK_MATCH: f32 = 1.5;
+const STRONG_MATCH: f32 = 3.5;
+const VECTORS_WHEN_WEAK: f32 = 0.8;
+const VECTORS_WHEN_STRONG: f32 = 0.2;
+
+/// Only this many files get the evidence that is costly to gather.
+const SHORTLIST: usize = 60;
+/// For a file whose name is all words of the query.
+const FILE_NAME_BONUS: f32 = 0.2;
+/// For the most changed file of the shortlist: what people worked on before is what they ask about.
+const CHURN_BONUS: f32 = 0.05;
+const SIZE_BONUS: f32 = 0.0;
+const COVERAGE_BONUS: f32 = 0.0;
+const SUBJECT_BONUS: f32 = 0.0;
+const NEIGHBOUR_BONUS: f32 = 0.0;
+const CENTRAL_BONUS: f32 = 0.0;
+const SYMBOL_VECTOR_SHARE: f32 = 1.0;
+
+// The share of the query's rarity that the best file must hold.
+const HIGH_COVERAGE: f32 = 0.7;
+const MEDIUM_COVERAGE: f32 = 0.45;
+
+/// What the query names outright: a definition, a file or a stack frame.
+pub struct Pin {
+    pub symbol: SymbolId,
+    pub bonus: f32,
+    pub line: Option<u32>,
+}
+
+struct Evidence<'a> {
+    search: &'a Search<'a>,
+    lexical: Lexical,
+    semantic: Option<Semantic>,
+    pins: FxHashMap<SymbolId, Pin>,
+    /// The greatest weighted BM25 of any symbol.
+    best_symbol: f32,
+    /// The share of a score that comes from vectors.
+    vector_share: f32,
+    /// The median and the greatest nearness of a file, which are scaled to 0 and 1.
+    nearness: (f32, f32),
+}
+
+pub fn rank(search: &Search, mode: Mode, quota: Quota) -> Result<Ranking> {
+    let mut evidence = Evidence::gather(search, mode)?;
+    let mut files = evidence.score_files(mode);
+    keep_best(&mut files, SHORTLIST.max(quota.hits), |&(file, score)| (score, file));
+    evidence.refine(&mut files)?;
+    keep_best(&mut files, quota.hits, |&(file, score)| (score, file));
+
+    let confidence = files.first().map_or(Confidence::Low, |&(file, _)| evidence.confidence(file));
+    let by_file = files.iter().map(|&(file, score)| (score, evidence.score_symbols(file)));
+    let hits = hits::interleave(by_file, quota);
+    let terms = search.query.terms.iter().zip(&evidence.lexical.rarities);
+    let terms =
+        terms.filter(|(_, (_, occurs))| *occurs).map(|(term, (rarity, _))| (term.text.clone(), term.weight * rarity));
+    Ok(Ranking { hits, total: None, confidence, terms: terms.collect() })
+}
+
+impl<'a> Evidence<'a> {
+    fn gather(search: &'a Search, mode: Mode) -> Result<Self> {
+        let lexical = Lexical::score(search)?;
+        // A name that occurs nowhere is a misspelling or is absent, and whatever lies near it would only mislead.
+        let is_unknown_name = search.query.shape != Shape::Prose
+            && mode != Mode::Concept
+            && lexical.rarities.iter().all(|(_, occurs)| !occurs);
+        let semantic = if is_unknown_name { None } else { Semantic::score(search, &lexical)? };
+        let mut pins = FxHashMap::<_, Pin>::default();
+        if mode != Mode::Concept {
+            for pin in names::pins(search).into_iter().chain(paths::pins(search)).chain(trace::pins(search)) {
+                if search.scope.weight(pin.symbol) > 0.0
+                    && pins.get(&pin.symbol).is_none_or(|other| other.bonus < pin.bonus)
+                {
+                    pins.insert(pin.symbol, pin);
+                }
+            }
+        }
+        Ok(Self { search, lexical, semantic, pins, best_symbol: 0.0, vector_share: 0.0, nearness: (0.0, 1.0) })
+    }
+
+    /// Sets the scales, which depend on all files, and scores the files for which there is any evidence.
+    fn score_files(&mut self, mode: Mode) -> Vec<(FileId, f32)> {
+        let scope = &self.search.scope;
+        let files: Vec<_> = scope.admitted_files().collect();
+        let weight = |file: FileId| scope.file_weights[file.index()];
+        let best_symbol = |&file: &FileId| {
+            let scores = scope.members[file.index()].clone();
+            greatest(scores.map(|symbol| self.lexical.symbol(file, symbol) * scope.symbol_weights[symbol]))
+        };
+        let by_symbol: Vec<_> = files.iter().map(best_symbol).collect();
+        let by_file: Vec<_> = files.iter().map(|&file| self.lexical.files[file.index()] * weight(file)).collect();
+        let best_file = greatest(by_file.iter().copied());
+        self.best_symbol = greatest(by_symbol.iter().copied());
+
+        let mut by_vector = vec![0.0; files.len()];
+        if let Some(semantic) = self.semantic.as_ref().filter(|_| !files.is_empty()) {
+            by_vector = files.iter().map(|&file| semantic.file(self.search, file)).collect();
+            let median = *by_vector.clone().select_nth_unstable_by((files.len() - 1) / 2, f32::total_cmp).1;
+            let best = greatest(by_vector.iter().copied());
+            self.nearness = (if median < best { median } else { 0.0 }, best);
+            let strength = if mode == Mode::Concept { 0.0 } else { self.strength() };
+            let slide = ((strength - WEAK_MATCH) / (STRONG_MATCH - WEAK_MATCH)).clamp(0.0, 1.0);
+            self.vector_share = VECTORS_WHEN_WEAK + slide * (VECTORS_WHEN_STRONG - VECTORS_WHEN_WEAK);
+        }
+
+        let mut pinned = FxHashMap::<FileId, f32>::default();
+        for pin in self.pins.values() {
+            let bonus = pinned.entry(scope.file_of[pin.symbol.index()]).or_default();
+            *bonus = bonus.max(pin.bonus);
+        }
+        let scores = files.iter().enumerate().map(|(at, &file)| {
+            let lexical = BEST_SYMBOL_SHARE * share(by_symbol[at], self.best_symbol)
+                + (1.0 - BEST_SYMBOL_SHARE) * share(by_file[at], best_file);
+            (file, self.mix(lexical, by_vector[at], weight(file)) + pinned.get(&file).unwrap_or(&0.0))
+        });
+        scores.filter(|&(_, score)| score > 0.0).collect()
+    }
+
+    fn refine(&self, files: &mut [(FileId, f32)]) -> Result<()> {
+        let search = self.search;
+        let history = History::open(search.artifact.container())?;
+        let churn = |file| history.map_or(0.0, |history| (history.touches(file).len() as f32).ln_1p());
+        let most_churn = greatest(files.iter().map(|&(file, _)| churn(file)));
+        let size = |file| (search.graph.files.lines.get(file) as f32).ln_1p();
+        let most_size = greatest(files.iter().map(|&(file, _)| size(file)));
+        //EXPERIMENT
+        for (file, score) in files {
+            let bonus = FILE_NAME_BONUS * self.file_name_share(*file)
+                + CHURN_BONUS * share(churn(*file), most_churn)
+                + SIZE_BONUS * share(size(*file), most_size)
+                + COVERAGE_BONUS * share(self.lexical.coverage[file.index()], self.lexical.possible_coverage);
+            *score += bonus * search.scope.file_weights[file.index()];
+        }
+        Ok(())
+    }
+
+    fn file_name_share(&self, file: FileId) -> f32 {
+        let (_, name) = text::path_fields(self.search.graph.files.path.get(file));
+        let weight = |word: &str| {
+            let stem = terms::stem(word);
+            self.search.query.terms.iter().find(|term| term.text == stem).map_or(0.0, |term| term.weight.min(1.0))
+        };
+        let words: Vec<_> = terms::tokens(name).into_iter().flat_map(terms::words).collect();
+        share(words.iter().map(|word| weight(word)).sum(), words.len() as f32)
+    }
+
+    fn score_symbols(&self, file: FileId) -> Vec<Hit> {
+        let scope = &self.search.scope;
+        let members = scope.members[file.index()].clone();
+        let hit = |symbol: usize| {
+            let weight = scope.symbol_weights[symbol];
+            // A file's own vector stands for all of it, not for the imports that its own symbol holds.
+            let is_header = symbol == members.start && members.len() > 1;
+            let nearness =
+                self.semantic.as_ref().filter(|_| !is_header).map_or(0.0, |semantic| semantic.symbol(symbol));
+            let lexical = share(self.lexical.symbol(file, symbol) * weight, self.best_symbol);
+            let pin = self.pins.get(&SymbolId::at(symbol));
+            let score = self.mix(lexical, nearness, weight) + pin.map_or(0.0, |pin| pin.bonus);
+            Hit { symbol: SymbolId::at(symbol), score, line: pin.and_then(|pin| pin.line) }
+        };
+        members.clone().filter(|&symbol| scope.symbol_weights[symbol] > 0.0).map(hit).collect()
+    }
+
+    /// `lexical` is weighted already.
+    fn mix(&self, lexical: f32, nearness: f32, weight: f32) -> f32 {
+        let (median, best) = self.nearness;
+        (1.0 - self.vector_share) * lexical
+            + self.vector_share * weight * share(nearness - median, best - median).max(0.0)
+    }
+
+    fn strength(&self) -> f32 {
+        self.best_symbol / (self.search.scope.symbols.len() as f32 + 2.0).ln()
+    }
+
+    fn confidence(&self, best: FileId) -> Confidence {
+        let is_named = self.search.query.shape != Shape::Prose
+            && self.pins.keys().any(|symbol| self.search.scope.file_of[symbol.index()] == best);
+        match share(self.lexical.coverage[best.index()], self.lexical.possible_coverage) {
+            _ if is_named => Confidence::High,
+            coverage if coverage >= HIGH_COVERAGE => Confidence::High,
+            coverage if coverage >= MEDIUM_COVERAGE || self.strength() >= STRONG_MATCH => Confidence::Medium,
+            _ => Confidence::Low,
+        }
+    }
+}
+
+fn greatest(values: impl Iterator<Item = f32>) -> f32 {
+    values.fold(0.0, f32::max)
+}
+
+fn share(part: f32, whole: f32) -> f32 {
+    if whole > 0.0 { part / whole } else { 0.0 }
+}

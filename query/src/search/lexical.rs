@@ -1,0 +1,162 @@
+//! BM25F over symbols and, from the same postings, over whole files.
+
+use almanac_format::graph::{FileId, SymbolId};
+use almanac_format::table::Id;
+use almanac_format::text::{Field, Segments};
+use anyhow::Result;
+use rustc_hash::FxHashSet;
+
+use super::Search;
+use super::query::Term;
+
+// How soon repeats of a term stop counting, and how much a long text is held against its matches.
+const SYMBOL_SATURATION: f32 = 3.0;
+const SYMBOL_LENGTH_BIAS: f32 = 0.6;
+const FILE_SATURATION: f32 = 3.0;
+const FILE_LENGTH_BIAS: f32 = 0.6;
+
+// What a term counts in a name or a path, where one occurrence in a body counts 1.
+const NAME_COUNT: f32 = 3.0;
+const SYMBOL_FILE_NAME_COUNT: f32 = 5.0;
+const FILE_NAME_COUNT: f32 = 8.0;
+const FOLDER_COUNT: f32 = 2.0;
+const FILE_DEFINES_COUNT: f32 = 1.0;
+
+pub struct Lexical {
+    /// Without the share that all symbols of a file get from its path.
+    symbols: Vec<f32>,
+    from_path: Vec<f32>,
+    pub files: Vec<f32>,
+    /// The rarity of the query's own terms that each file holds.
+    pub coverage: Vec<f32>,
+    /// The rarity of all the query's own terms; one that occurs nowhere is the rarest of all.
+    pub possible_coverage: f32,
+    /// The inverse document frequency of each term of the query, and whether it occurs at all.
+    pub rarities: Vec<(f32, bool)>,
+}
+
+/// How often one term occurs in one file.
+#[derive(Clone, Copy, Default)]
+struct Counts {
+    body: f32,
+    names: f32,
+    file_name: f32,
+    folder: f32,
+}
+
+/// One term's postings within the scope. The buffers are reused from term to term.
+struct Matches {
+    bodies: Vec<(SymbolId, u32)>,
+    /// Those of `bodies` that have the term in their name.
+    named: FxHashSet<SymbolId>,
+    files: Vec<FileId>,
+    /// By file.
+    counts: Vec<Option<Counts>>,
+}
+
+impl Lexical {
+    pub fn score(search: &Search) -> Result<Self> {
+        let (symbols, files) = (search.graph.symbols.len(), search.graph.files.len());
+        let mut lexical = Self {
+            symbols: vec![0.0; symbols],
+            from_path: vec![0.0; files],
+            files: vec![0.0; files],
+            coverage: vec![0.0; files],
+            possible_coverage: 0.0,
+            rarities: Vec::new(),
+        };
+        let lengths = Segments::open(search.artifact.container())?;
+        let mut matches =
+            Matches { bodies: Vec::new(), named: FxHashSet::default(), files: Vec::new(), counts: vec![None; files] };
+        for term in &search.query.terms {
+            matches.collect(search, &term.text)?;
+            lexical.add(search, &lengths, term, &mut matches);
+        }
+        Ok(lexical)
+    }
+
+    pub fn symbol(&self, file: FileId, symbol: usize) -> f32 {
+        self.symbols[symbol] + self.from_path[file.index()]
+    }
+
+    fn add(&mut self, search: &Search, lengths: &Segments, term: &Term, matches: &mut Matches) {
+        let scope = &search.scope;
+        let rarity = rarity(matches.bodies.len(), scope.symbols.len());
+        let file_weight = term.weight * self::rarity(matches.files.len(), scope.files.len());
+        let symbol_weight = term.weight * rarity;
+        let coverage = if term.is_pair { 0.0 } else { symbol_weight };
+        self.rarities.push((rarity, !matches.files.is_empty()));
+        self.possible_coverage += coverage;
+
+        let in_path = |counts: Counts| SYMBOL_FILE_NAME_COUNT * counts.file_name + FOLDER_COUNT * counts.folder;
+        for (symbol, count) in matches.bodies.drain(..) {
+            let in_path = matches.counts[scope.file_of[symbol.index()].index()].map_or(0.0, in_path);
+            let in_name = NAME_COUNT * f32::from(matches.named.contains(&symbol));
+            let length = lengths.symbol_lengths.get(symbol) as f32 / lengths.mean_symbol_length;
+            let count = discounted(count as f32, length, SYMBOL_LENGTH_BIAS) + in_name + in_path;
+            self.symbols[symbol.index()] +=
+                symbol_weight * (saturated(count, SYMBOL_SATURATION) - saturated(in_path, SYMBOL_SATURATION));
+        }
+        for file in matches.files.drain(..) {
+            let counts = matches.counts[file.index()].take().unwrap_or_default();
+            let length = lengths.file_lengths.get(file) as f32 / lengths.mean_file_length;
+            let count = discounted(counts.body, length, FILE_LENGTH_BIAS)
+                + FILE_DEFINES_COUNT * counts.names.sqrt()
+                + FILE_NAME_COUNT * counts.file_name
+                + FOLDER_COUNT * counts.folder;
+            self.files[file.index()] += file_weight * saturated(count, FILE_SATURATION);
+            self.from_path[file.index()] += symbol_weight * saturated(in_path(counts), SYMBOL_SATURATION);
+            self.coverage[file.index()] += coverage;
+        }
+    }
+}
+
+impl Matches {
+    fn collect(&mut self, search: &Search, term: &str) -> Result<()> {
+        let text = search.artifact.text()?;
+        self.named.clear();
+        for field in Field::ALL {
+            // A name is part of its symbol's body.
+            if field == Field::Name && self.bodies.is_empty() {
+                continue;
+            }
+            text.postings(field, term, |symbol, count| {
+                if search.scope.symbols.contains(&symbol.index()) {
+                    self.record(field, search.scope.file_of[symbol.index()], symbol, count);
+                }
+            })?;
+        }
+        Ok(())
+    }
+
+    fn record(&mut self, field: Field, file: FileId, symbol: SymbolId, count: u32) {
+        let counts = self.counts[file.index()].get_or_insert_with(|| {
+            self.files.push(file);
+            Counts::default()
+        });
+        match field {
+            Field::Body => {
+                counts.body += count as f32;
+                self.bodies.push((symbol, count));
+            }
+            Field::Name => {
+                counts.names += 1.0;
+                self.named.insert(symbol);
+            }
+            Field::FileName => counts.file_name = 1.0,
+            Field::Folder => counts.folder = 1.0,
+        }
+    }
+}
+
+fn rarity(matching: usize, all: usize) -> f32 {
+    (1.0 + (all.saturating_sub(matching) as f32 + 0.5) / (matching as f32 + 0.5)).ln()
+}
+
+fn discounted(count: f32, relative_length: f32, bias: f32) -> f32 {
+    count / (1.0 - bias + bias * relative_length)
+}
+
+fn saturated(count: f32, saturation: f32) -> f32 {
+    count * (saturation + 1.0) / (count + saturation)
+}

@@ -1,0 +1,72 @@
+//! Finds files by their paths.
+
+use almanac_format::graph::{FileId, SymbolId};
+use almanac_format::table::Id;
+use almanac_format::text;
+use globset::GlobBuilder;
+
+use super::fusion::Pin;
+use super::{Hit, Search, Shape};
+
+/// For a path within prose, shared among the files that end in it.
+const MENTION_BONUS: f32 = 0.3;
+/// For a file that is named as the whole query is. Less than a definition's bonus, more than a variable's.
+const NAMESAKE_BONUS: f32 = 0.8;
+
+/// The files that the query names.
+pub fn pins(search: &Search) -> Vec<Pin> {
+    let mut pins = Vec::new();
+    let mut pin = |file: FileId, bonus: f32| {
+        let symbol = own_symbol(search, file);
+        pins.push(Pin { symbol, bonus: bonus * search.scope.weight(symbol), line: None });
+    };
+    let mentions: Vec<_> = search.query.paths().collect();
+    if mentions.is_empty() && search.query.shape != Shape::Identifier {
+        return Vec::new();
+    }
+    let paths: Vec<_> = search.scope.admitted_files().map(|file| (file, search.graph.files.path.get(file))).collect();
+    if search.query.shape == Shape::Identifier {
+        let namesakes =
+            paths.iter().filter(|(_, path)| text::path_fields(path).1.eq_ignore_ascii_case(search.query.text));
+        namesakes.for_each(|&(file, _)| pin(file, NAMESAKE_BONUS));
+    }
+    for mention in mentions {
+        let files: Vec<_> = paths.iter().filter(|(_, path)| ends_with_parts(path, mention)).collect();
+        files.iter().for_each(|&&(file, _)| pin(file, MENTION_BONUS / (files.len() as f32).sqrt()));
+    }
+    pins
+}
+
+/// Whether the last whole parts of `path` are `tail`.
+pub fn ends_with_parts(path: &str, tail: &str) -> bool {
+    path.strip_suffix(tail).is_some_and(|before| before.is_empty() || before.ends_with('/'))
+}
+
+/// The files that match the query as a glob, or that hold each of its space-separated parts.
+pub fn find(search: &Search) -> Vec<Hit> {
+    let wanted = search.query.text.replace('\\', "/").to_lowercase();
+    let wanted = wanted.trim_start_matches("./");
+    let glob =
+        wanted.contains(['*', '?']).then(|| GlobBuilder::new(&format!("**/{wanted}")).literal_separator(true).build());
+    let glob = glob.and_then(Result::ok).map(|glob| glob.compile_matcher());
+    let hit = |file: FileId| {
+        let path = search.graph.files.path.get(file).to_lowercase();
+        let without_extension = path.rsplit_once('.').map_or("", |(start, _)| start);
+        let fit = match &glob {
+            Some(glob) => glob.is_match(&path).then_some(1.0)?,
+            None if wanted.is_empty() => return None,
+            None if path == wanted => 8.0,
+            None if ends_with_parts(&path, wanted) || ends_with_parts(without_extension, wanted) => 3.0,
+            None => wanted.split_whitespace().all(|part| path.contains(part)).then_some(1.0)?,
+        };
+        // Among equal fits, the path of which the query is the larger part.
+        let score =
+            (fit + wanted.len().min(path.len()) as f32 / path.len() as f32) * search.scope.file_weights[file.index()];
+        Some(Hit { symbol: own_symbol(search, file), score, line: None })
+    };
+    search.scope.admitted_files().filter_map(hit).collect()
+}
+
+fn own_symbol(search: &Search, file: FileId) -> SymbolId {
+    SymbolId::at(search.scope.members[file.index()].start)
+}

@@ -1,0 +1,235 @@
+//! Reads a query. It is only ever text: no character or word in it is an operator.
+
+use almanac_format::graph::Role;
+use almanac_format::terms;
+use anyhow::{Result, ensure};
+
+use super::trace::{self, Frame};
+
+/// Room for a long stack trace.
+pub const MAX_QUERY_BYTES: usize = 16_000;
+/// Bounds the work of a search. What a long text is about is said near its start.
+const MAX_TERMS: usize = 64;
+
+/// The words of `getUserName` say less than the identifier does.
+const PART_WEIGHT: f32 = 0.7;
+const WHOLE_WEIGHT: f32 = 1.0;
+/// Two neighbouring words may be one identifier in the code: "request context", `RequestContext`.
+const PAIR_WEIGHT: f32 = 0.4;
+/// A word this far into the query counts half, since a task states its subject first and its details later.
+const HALF_WEIGHT_POSITION: f32 = 30.0;
+/// How much a word gains from each repeat.
+const REPEAT_GAIN: f32 = 0.4;
+
+/// A wish for tests or docs is believed only this near the start, or at the end of a short query. Elsewhere it is an
+/// aside, as in "fix the parser and add tests".
+const WISH_LEAD: usize = 4;
+const SHORT_QUERY: usize = 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// One name, perhaps qualified.
+    Identifier,
+    Path,
+    /// Has lines that name a file and a line in it.
+    Trace,
+    Prose,
+}
+
+/// A kind of file that the query's words ask for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Wish {
+    pub role: Role,
+    /// Otherwise the word may as well be the subject, as in "the test client", and such files only lose their handicap.
+    pub certain: bool,
+}
+
+#[derive(Debug)]
+pub struct Term {
+    pub text: String,
+    pub weight: f32,
+    /// Made up from two words, so its absence from the repository says nothing.
+    pub is_pair: bool,
+}
+
+pub struct Query<'q> {
+    pub text: &'q str,
+    pub shape: Shape,
+    pub(super) terms: Vec<Term>,
+    /// Unstemmed, for the word table.
+    pub(super) words: Vec<(String, f32)>,
+    pub(super) frames: Vec<Frame<'q>>,
+    pub(super) wish: Option<Wish>,
+}
+
+impl<'q> Query<'q> {
+    pub fn parse(text: &'q str) -> Result<Self> {
+        ensure!(
+            text.len() <= MAX_QUERY_BYTES,
+            "the query has {} bytes and the limit is {MAX_QUERY_BYTES}; keep the part that matters",
+            text.len()
+        );
+        let text = text.trim();
+        let frames = trace::frames(text);
+        let shape = if frames.is_empty() { shape_of(text) } else { Shape::Trace };
+        let mut tokens: Vec<_> = terms::tokens(text).into_iter().map(terms::words).collect();
+        let wish = if shape == Shape::Prose { take_wish(&mut tokens) } else { None };
+        let mut query = Self { text, shape, terms: Vec::new(), words: Vec::new(), frames, wish };
+        query.weigh(&tokens);
+        Ok(query)
+    }
+
+    /// The parts of the text that are spelt as names are: `a.b`, `a::b`, `snake_case`, `camelCase`, `call()`.
+    pub(super) fn names(&self) -> impl Iterator<Item = &'q str> {
+        let is_whole_query = self.shape == Shape::Identifier;
+        self.spellings().filter(move |text| is_whole_query || text.contains(['.', ':']) || terms::words(text).len() > 1)
+    }
+
+    /// The parts of the text that are spelt as paths are.
+    pub(super) fn paths(&self) -> impl Iterator<Item = &'q str> {
+        let parts = self.text.split(|letter| !terms::is_identifier_char(letter) && !"./-".contains(letter));
+        parts.map(|part| part.trim_end_matches(['.', '/'])).filter(|part| part.contains(['.', '/'])).take(MAX_TERMS)
+    }
+
+    fn spellings(&self) -> impl Iterator<Item = &'q str> + use<'q> {
+        let parts = self.text.split(|letter| !terms::is_identifier_char(letter) && !".:$".contains(letter));
+        parts.map(|part| part.trim_matches(['.', ':'])).filter(|part| !part.is_empty()).take(4 * MAX_TERMS)
+    }
+
+    fn weigh(&mut self, tokens: &[Vec<String>]) {
+        let is_stop = |words: &[String]| words.is_empty() || matches!(words, [word] if terms::is_stop_word(word));
+        let only_stops = tokens.iter().all(|words| is_stop(words));
+        for (position, words) in tokens.iter().enumerate().filter(|(_, words)| only_stops || !is_stop(words)) {
+            let weight = 1.0 / (1.0 + position as f32 / HALF_WEIGHT_POSITION);
+            match words.as_slice() {
+                [] => {}
+                [word] => self.add_word(word, weight),
+                parts => {
+                    self.add_term(&parts.concat(), weight * WHOLE_WEIGHT, false);
+                    let telling = parts.iter().filter(|part| !terms::is_stop_word(part));
+                    telling.for_each(|part| self.add_word(part, weight * PART_WEIGHT));
+                }
+            }
+            if let ([first], Some(next @ [second])) = (words.as_slice(), tokens.get(position + 1).map(Vec::as_slice))
+                && !is_stop(next)
+            {
+                self.add_term(&format!("{first}{second}"), weight * PAIR_WEIGHT, true);
+            }
+        }
+    }
+
+    fn add_word(&mut self, word: &str, weight: f32) {
+        self.add_term(word, weight, false);
+        if self.words.len() < MAX_TERMS {
+            self.words.push((word.to_owned(), weight));
+        }
+    }
+
+    fn add_term(&mut self, word: &str, weight: f32, is_pair: bool) {
+        let text = terms::stem(word);
+        if let Some(term) = self.terms.iter_mut().find(|term| term.text == text) {
+            term.weight = term.weight.max(weight) + REPEAT_GAIN * term.weight.min(weight);
+            term.is_pair &= is_pair;
+        } else if self.terms.len() < MAX_TERMS {
+            self.terms.push(Term { text, weight, is_pair });
+        }
+    }
+}
+
+fn shape_of(text: &str) -> Shape {
+    const EXTENSIONS: &[&str] = &[
+        "cfg", "cjs", "go", "ini", "js", "jsx", "md", "mjs", "py", "pyi", "rs", "rst", "sh", "toml", "ts", "tsx",
+        "txt", "yaml", "yml", "json", "html", "css", "mod", "lock",
+    ];
+    let name = text.trim_end_matches("()");
+    let has_extension = text.rsplit_once('.').is_some_and(|(_, end)| EXTENSIONS.contains(&end.to_lowercase().as_str()));
+    if text.contains(char::is_whitespace) || text.is_empty() {
+        Shape::Prose
+    } else if (text.contains(['/', '\\', '*']) || has_extension) && !text.contains("::") {
+        Shape::Path
+    } else if name.chars().all(|letter| terms::is_identifier_char(letter) || ".:$/".contains(letter)) {
+        Shape::Identifier
+    } else {
+        Shape::Prose
+    }
+}
+
+/// Finds the first word that asks for a kind of file, and drops it if such files need not contain it.
+fn take_wish(tokens: &mut Vec<Vec<String>>) -> Option<Wish> {
+    let word = |position: usize| match tokens.get(position).map(Vec::as_slice) {
+        Some([word]) => word.as_str(),
+        _ => "",
+    };
+    let last = tokens.len().saturating_sub(1);
+    let (position, wish) = (0..tokens.len()).find_map(|position| {
+        let prominent = position < WISH_LEAD || (position == last && tokens.len() <= SHORT_QUERY);
+        let wish = wish_of(word(position.wrapping_sub(1)), word(position), word(position + 1))?;
+        (prominent || tokens.len() <= SHORT_QUERY)
+            .then_some((position, Wish { certain: wish.certain && prominent, ..wish }))
+    })?;
+    if wish.certain && ["docs", "doc", "documentation", "documented"].contains(&word(position)) && last > 0 {
+        tokens.remove(position);
+    }
+    Some(wish)
+}
+
+fn wish_of(before: &str, word: &str, after: &str) -> Option<Wish> {
+    let leads_to_subject = ["for", "of", "on", "about", "that", "covering", ""].contains(&after);
+    let (role, certain) = match word {
+        "tests" | "specs" | "tested" => (Role::Test, true),
+        "test" | "spec" => (
+            Role::Test,
+            leads_to_subject
+                || after.starts_with("case")
+                || after.starts_with("file")
+                || ["unit", "integration", "regression"].contains(&before),
+        ),
+        "docs" | "documentation" | "documented" | "readme" | "changelog" | "tutorial" | "guide" | "adr" => {
+            (Role::Doc, true)
+        }
+        "doc" | "manual" => (Role::Doc, leads_to_subject),
+        "example" | "examples" | "sample" | "benchmark" | "benchmarks" => {
+            (Role::Example, leads_to_subject || before.is_empty())
+        }
+        "ci" | "dockerfile" | "makefile" => (Role::Config, true),
+        "config" | "configuration" | "configured" | "settings" | "workflow" | "workflows" => (Role::Config, false),
+        _ => return None,
+    };
+    Some(Wish { role, certain })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shapes_are_told_apart() {
+        for (text, shape) in [
+            ("Engine.addRoute", Shape::Identifier),
+            ("push()", Shape::Identifier),
+            ("src/app.py::Flask.run", Shape::Identifier),
+            ("src/flask/ctx", Shape::Path),
+            ("README.MD", Shape::Path),
+            ("*_test.go", Shape::Path),
+            ("src/app.py:12", Shape::Trace),
+            ("title:\"a\" AND (b", Shape::Prose),
+            ("", Shape::Prose),
+        ] {
+            assert_eq!(Query::parse(text).unwrap().shape, shape, "{text}");
+        }
+    }
+
+    #[test]
+    fn only_a_prominent_word_is_a_certain_wish() {
+        for (text, expected) in [
+            ("tests for the router", Some((Role::Test, true))),
+            ("where is the cookie parser tested", Some((Role::Test, true))),
+            ("the test client keeps cookies", Some((Role::Test, false))),
+            ("deployment docs", Some((Role::Doc, true))),
+            ("how config defaults are merged", Some((Role::Config, false))),
+            ("stop the worker when its queue is gone, and while there add some tests", None),
+        ] {
+            assert_eq!(Query::parse(text).unwrap().wish.map(|wish| (wish.role, wish.certain)), expected, "{text}");
+        }
+    }
+}

@@ -1,0 +1,55 @@
+//! How near each symbol's vector is to the query's.
+
+use almanac_format::graph::FileId;
+use almanac_format::table::Id;
+use almanac_format::terms;
+use almanac_format::vectors::Vector;
+use anyhow::Result;
+
+use super::Search;
+use super::lexical::Lexical;
+
+/// The share of a file's nearness that comes from its nearest symbol; the rest comes from the file as a whole.
+const NEAREST_SYMBOL_SHARE: f32 = 0.7;
+/// Stored vectors cannot know which words are rare in this repository, so the query's vector makes up for it.
+const RARITY_POWER: f32 = 0.5;
+
+pub struct Semantic {
+    /// By position among the scope's symbols.
+    cosines: Vec<f32>,
+    first: usize,
+}
+
+impl Semantic {
+    /// `None` if the artifact has no vectors, or the word table knows none of the query's words.
+    pub fn score(search: &Search, lexical: &Lexical) -> Result<Option<Self>> {
+        let (Some(words), Some(vectors)) = (search.artifact.words()?, search.artifact.vectors()?) else {
+            return Ok(None);
+        };
+        let mut sum = Vector::ZERO;
+        for (word, weight) in &search.query.words {
+            let stem = terms::stem(word);
+            let term = search.query.terms.iter().position(|term| term.text == stem);
+            if let (Some(vector), Some(term)) = (words.vector(word), term) {
+                sum.add(&vector, weight * lexical.rarities[term].0.powf(RARITY_POWER));
+            }
+        }
+        if sum == Vector::ZERO {
+            return Ok(None);
+        }
+        let rows = search.scope.symbols.clone();
+        Ok(Some(Self { first: rows.start, cosines: vectors.scan(&sum.normalised(), rows)? }))
+    }
+
+    pub fn symbol(&self, symbol: usize) -> f32 {
+        self.cosines.get(symbol.wrapping_sub(self.first)).copied().unwrap_or(0.0)
+    }
+
+    pub fn file(&self, search: &Search, file: FileId) -> f32 {
+        let members = search.scope.members[file.index()].clone();
+        let whole = self.symbol(members.start);
+        let admitted = members.filter(|&symbol| search.scope.symbol_weights[symbol] > 0.0);
+        let nearest = admitted.map(|symbol| self.symbol(symbol)).fold(-1.0, f32::max);
+        NEAREST_SYMBOL_SHARE * nearest + (1.0 - NEAREST_SYMBOL_SHARE) * whole
+    }
+}

@@ -1,0 +1,128 @@
+//! `context_pack`
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::nothing::Nothing;
+use super::{NO_VECTORS, files_under, has_vectors};
+use crate::answer::{Answer, Outcome, Page, answer};
+use crate::pack::{self, Pack, tokens};
+use crate::registry::{Effect, Set, Tool, parameters};
+use crate::search::{self, Confidence, Filter, Mode, Query, Shape};
+use crate::session::Context;
+
+pub const TOOL: Tool = Tool {
+    name: "context_pack",
+    command: Some("pack"),
+    sets: &[Set::Core],
+    effect: Effect::Reads,
+    description: "Get the numbered source that answers a question or task, with its callers and callees, in one call. \
+        Use it before grep or reading files.",
+    returns: "`text` is the pack and `tokens` its size. `spans: [{path, line, end_line}]` are the source lines that it \
+        shows, `symbols` the ids of their definitions, and `left_out` the ids of matches that did not fit. `confidence` \
+        and `suggestions` are as for `search`.",
+    parameters: Request::PARAMETERS,
+    run: |context, arguments| answer(assemble(context, &arguments.into())),
+};
+
+/// The words around the paths in the note on stale files.
+const STALE_NOTE_TOKENS: usize = 24;
+
+parameters! {
+    struct Request {
+        /// A question, task, name or stack trace
+        query: String,
+        max_tokens: usize [100..=100_000] = 2000,
+        /// Only under this folder or file
+        path: Option<String>,
+    }
+}
+
+#[derive(Serialize)]
+struct Packed {
+    text: String,
+    tokens: usize,
+    spans: Vec<Span>,
+    symbols: Vec<String>,
+    left_out: Vec<String>,
+    confidence: Confidence,
+    #[serde(flatten)]
+    nothing: Nothing,
+    #[serde(skip)]
+    pack: Option<Pack>,
+}
+
+#[derive(Serialize)]
+struct Span {
+    path: String,
+    line: u32,
+    end_line: u32,
+}
+
+fn assemble(context: &Context, request: &Request) -> Result<Packed> {
+    let (artifact, graph) = (context.artifact()?, context.graph()?);
+    let query = Query::parse(&request.query)?;
+    let filter = Filter { files: files_under(context, request.path.as_deref())?, ..Filter::default() };
+    let ranking = search::rank(artifact, &query, Mode::Auto, &filter, pack::QUOTA)?;
+    let mut warning_tokens = 0;
+    if query.shape == Shape::Prose && !has_vectors(context)? {
+        context.warn(NO_VECTORS);
+        warning_tokens = tokens::count(NO_VECTORS);
+    }
+    let mut packed = Packed {
+        text: String::new(),
+        tokens: 0,
+        spans: Vec::new(),
+        symbols: Vec::new(),
+        left_out: Vec::new(),
+        confidence: ranking.confidence,
+        nothing: Nothing::explain(context, &query, Mode::Auto, &filter, &ranking)?,
+        pack: None,
+    };
+
+    // The notes under the answer are read too, so they come out of the budget. They depend on the files shown.
+    let mut budget = request.max_tokens;
+    loop {
+        packed.pack = pack::build(artifact, &ranking, budget)?;
+        let mut page = Page::new(false);
+        packed.render(&mut page);
+        packed.text = page.finish();
+        packed.tokens = tokens::count(&packed.text);
+        let paths = packed.pack.iter().flat_map(|pack| &pack.files).map(|file| file.path.as_str());
+        let stale = context.stale(paths)?.join(", ");
+        let notes = warning_tokens + if stale.is_empty() { 0 } else { STALE_NOTE_TOKENS + tokens::count(&stale) };
+        match (packed.tokens + notes).saturating_sub(request.max_tokens) {
+            excess if excess > 0 && packed.pack.is_some() => budget = budget.min(packed.tokens).saturating_sub(excess),
+            _ => break,
+        }
+    }
+
+    if let Some(pack) = &packed.pack {
+        let runs = pack.files.iter().flat_map(|file| file.runs.iter().map(move |run| (&file.path, run)));
+        packed.spans =
+            runs.map(|(path, run)| Span { path: path.clone(), line: run.line, end_line: run.end_line }).collect();
+        packed.symbols = pack.symbols.iter().map(|&symbol| graph.public_id(symbol)).collect();
+        packed.left_out.clone_from(&pack.left_out);
+    } else {
+        packed.left_out = ranking.hits.iter().map(|hit| graph.public_id(hit.symbol)).collect();
+    }
+    if packed.pack.as_ref().map_or(!ranking.hits.is_empty(), Pack::is_partial) {
+        context.mark_truncated();
+    }
+    Ok(packed)
+}
+
+impl Answer for Packed {
+    fn render(&self, page: &mut Page) {
+        self.nothing.render(page);
+        match &self.pack {
+            Some(pack) => pack.write(page),
+            None if self.nothing.is_found() => page.line("No line of the matches fits; raise max_tokens."),
+            None => {}
+        }
+    }
+
+    fn outcome(&self) -> Outcome {
+        if self.nothing.is_found() { Outcome::Answered } else { Outcome::Empty }
+    }
+}

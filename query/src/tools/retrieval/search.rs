@@ -1,0 +1,163 @@
+//! `search`
+
+use almanac_format::graph::{Graph, Language, SymbolKind};
+use anyhow::Result;
+use serde::Serialize;
+
+use super::nothing::Nothing;
+use super::{NO_VECTORS, files_under, has_vectors};
+use crate::answer::{Answer, Definition, Outcome, Page, answer, clip};
+use crate::registry::{Effect, Set, Tool, choice, parameters};
+use crate::search::{self, Confidence, Filter, Hit, Kind, LineMatcher, Mode, Query, Quota, Shape};
+use crate::session::Context;
+
+pub const TOOL: Tool = Tool {
+    name: "search",
+    command: Some("search"),
+    sets: &[Set::Core],
+    effect: Effect::Reads,
+    description: "Find definitions and doc sections by name, path, meaning or stack trace. mode=text: exact phrase.",
+    returns: "`results: [{path, line, end_line, id, name, kind, signature, score, match}]`, best first. `line` is that of the \
+        name, or of the match when `match` (the text of that line) is not null. `confidence` is `high`, `medium` or \
+        `low`; `total` counts all matches in the `symbol`, `path` and `text` modes and is null in the others; \
+        `suggestions: [{id, name, kind, path, line, end_line, signature}]` are near names for one that is not defined. \
+        [Search and packs](search.md) explains the modes and lists the values of `symbol_kind` and `language`.",
+    parameters: Request::PARAMETERS,
+    run: |context, arguments| answer(find(context, &arguments.into())),
+};
+
+/// More hits from one file would push other files off the list.
+const PER_FILE: usize = 3;
+const MAX_MATCH: usize = 140;
+
+choice!(Mode);
+choice!(Kind);
+
+parameters! {
+    struct Request {
+        query: String,
+        limit: usize [1..=500] = 10,
+        mode: Mode = "auto",
+        kind: Option<Kind>,
+        symbol_kind: Option<String>,
+        language: Option<String>,
+        path: Option<String>,
+    }
+}
+
+#[derive(Serialize)]
+struct Results {
+    results: Vec<Row>,
+    confidence: Confidence,
+    total: Option<usize>,
+    #[serde(flatten)]
+    nothing: Nothing,
+}
+
+#[derive(Serialize)]
+struct Row {
+    #[serde(flatten)]
+    definition: Definition,
+    score: f64,
+    #[serde(rename = "match")]
+    matched: Option<String>,
+}
+
+fn find(context: &Context, request: &Request) -> Result<Results> {
+    let (artifact, graph) = (context.artifact()?, context.graph()?);
+    let query = Query::parse(&request.query)?;
+    let filter = Filter {
+        files: files_under(context, request.path.as_deref())?,
+        kind: request.kind,
+        symbol_kind: request.symbol_kind.as_deref().map(symbol_kind).transpose()?,
+        language: request.language.as_deref().map(language).transpose()?,
+    };
+    let ranking =
+        search::rank(artifact, &query, request.mode, &filter, Quota { hits: request.limit, per_file: PER_FILE })?;
+
+    let wants_vectors = matches!(request.mode, Mode::Concept | Mode::Hybrid)
+        || (request.mode == Mode::Auto && query.shape == Shape::Prose);
+    if wants_vectors && !has_vectors(context)? {
+        context.warn(NO_VECTORS);
+    }
+    if let Some(total) = ranking.total.filter(|&total| total > ranking.hits.len()) {
+        context.warn(format!(
+            "Showing {} of {total} matches; raise limit, or narrow with path or kind.",
+            ranking.hits.len()
+        ));
+        context.mark_truncated();
+    }
+    let matcher = LineMatcher::new(&ranking.terms);
+    Ok(Results {
+        results: ranking.hits.iter().map(|hit| row(context, &graph, hit, &matcher)).collect::<Result<_>>()?,
+        confidence: ranking.confidence,
+        total: ranking.total,
+        nothing: Nothing::explain(context, &query, request.mode, &filter, &ranking)?,
+    })
+}
+
+fn row(context: &Context, graph: &Graph, hit: &Hit, matcher: &LineMatcher) -> Result<Row> {
+    let mut definition = Definition::of(graph, hit.symbol);
+    let mut matched = None;
+    // A file as a whole has no signature to show why it is here.
+    if hit.line.is_some() || definition.kind == SymbolKind::File {
+        let source = context.source(graph.symbols.file.get(hit.symbol))?;
+        let mut lines = (1..).zip(source.lines());
+        let best = match hit.line {
+            Some(wanted) => lines.find(|&(line, _)| line == wanted),
+            None => matcher.best(lines),
+        };
+        if let Some((line, text)) = best {
+            (definition.line, matched) = (line, Some(clip(text.trim(), MAX_MATCH).into_owned()));
+        }
+    }
+    Ok(Row { definition, score: super::rounded(hit.score), matched })
+}
+
+// These two are checked here and not in the schema, where their values would cost each of an agent's turns.
+fn symbol_kind(name: &str) -> Result<SymbolKind> {
+    SymbolKind::from_name(name.trim()).ok_or_else(|| unknown("symbol_kind", name, SymbolKind::NAMES))
+}
+
+fn language(name: &str) -> Result<Language> {
+    let language = match name.trim().to_ascii_lowercase().as_str() {
+        "py" => Some(Language::Python),
+        "golang" => Some(Language::Go),
+        "js" | "jsx" => Some(Language::JavaScript),
+        "ts" | "tsx" => Some(Language::TypeScript),
+        "rs" => Some(Language::Rust),
+        "md" => Some(Language::Markdown),
+        "rst" => Some(Language::ReStructuredText),
+        name => Language::from_name(name),
+    };
+    language.ok_or_else(|| unknown("language", name, Language::NAMES))
+}
+
+fn unknown(parameter: &str, value: &str, names: &[&str]) -> anyhow::Error {
+    crate::registry::BadCall(format!("`{parameter}` must be one of {}, not `{}`", names.join(", "), clip(value, 40)))
+        .into()
+}
+
+impl Answer for Results {
+    fn render(&self, page: &mut Page) {
+        self.nothing.render(page);
+        if self.confidence == Confidence::Low && !self.results.is_empty() {
+            page.caution("Nothing matches well. The nearest:").end();
+        }
+        for Row { definition, matched, .. } in &self.results {
+            page.location(&definition.path, definition.line);
+            if let Some(name) = definition.id.get(definition.path.len() + "::".len()..) {
+                page.text(" ").strong(name);
+            }
+            match (matched, definition.kind) {
+                (Some(line), _) => page.text("  ").line(line),
+                (None, SymbolKind::File | SymbolKind::Section) => page.end(),
+                (None, _) => page.text("  ").dim(definition.declaration()).end(),
+            }
+        }
+    }
+
+    fn outcome(&self) -> Outcome {
+        if self.results.is_empty() { Outcome::Empty } else { Outcome::Answered }
+    }
+}
