@@ -4,7 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use crate::container::ContainerWriter;
+use tempfile::NamedTempFile;
+
+use crate::Error;
+use crate::container::{Container, ContainerWriter};
 
 /// The folder under a root that holds the artifact. It can be deleted at any time.
 pub const FOLDER: &str = ".almanac";
@@ -15,6 +18,11 @@ pub const TRACKED_FOLDER: &str =
     "git tracks files in .almanac/, so Almanac does not trust them; run `git rm -rf .almanac`";
 
 const INDEX_FILE: &str = "index.alm";
+
+/// The nearest folder, from `start` upwards, that has an artifact or a `.git`; or else `start`.
+pub fn find_root(start: &Path) -> &Path {
+    start.ancestors().find(|folder| index(folder).exists() || folder.join(".git").exists()).unwrap_or(start)
+}
 
 /// Where a root's artifact lies. To open it, use [`checked_index`].
 pub fn index(root: &Path) -> PathBuf {
@@ -71,7 +79,44 @@ impl WriteGuard {
             }
             handle.lock_shared().ok().map(|()| handle)
         };
-        Self { _folder: artifact.parent().and_then(lock) }
+        Self { _folder: lock(folder_of(artifact)) }
+    }
+}
+
+/// A new file that is removed when dropped, unless [`put_in_place`] makes it `destination`.
+pub fn partial_beside(destination: &Path) -> io::Result<NamedTempFile> {
+    // Opened like any other file, so that the umask decides who may read it and not tempfile's 0600.
+    tempfile::Builder::new()
+        .prefix(ContainerWriter::TEMPORARY_PREFIX)
+        .make_in(folder_of(destination), |path| File::create_new(path))
+}
+
+/// Renames and never overwrites, so whoever has mapped the old file keeps it whole.
+pub fn put_in_place(partial: NamedTempFile, destination: &Path) -> io::Result<()> {
+    partial.as_file().sync_data()?;
+    partial.persist(destination).map(drop).map_err(|error| error.error)
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Checks a path that a user named for an artifact, creates its folder, and returns it in absolute form.
+pub fn prepare_named_index(path: &Path) -> io::Result<PathBuf> {
+    let refuse = |why| Err(io::Error::other(format!("cannot write {}: {why}", path.display())));
+    let is_other_data = || {
+        path.extension().is_none_or(|extension| extension != "alm")
+            && matches!(Container::open(path), Err(Error::NotAnArtifact))
+    };
+    match (path.file_name(), fs::metadata(path).map(|existing| existing.is_file())) {
+        (None, _) | (_, Ok(false)) => refuse("it is not a regular file; name a file".to_owned()),
+        (_, Ok(true)) if is_other_data() => {
+            refuse("it is not an artifact and would be lost; choose another name".to_owned())
+        }
+        (Some(name), _) => match fs::create_dir_all(folder_of(path)).and_then(|()| folder_of(path).canonicalize()) {
+            Ok(folder) => Ok(folder.join(name)),
+            Err(error) => refuse(error.to_string()),
+        },
     }
 }
 

@@ -30,6 +30,7 @@ pub struct Manifest {
     /// `K/N` if this is only a slice of the files, parsed for a later build. It has no history and cannot be searched.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<String>,
+    pub options: Options,
     pub counts: Counts,
     pub history: Layer,
     pub vectors: Layer,
@@ -37,6 +38,16 @@ pub struct Manifest {
     pub model: Option<String>,
     /// The word table's hash. Processors round differently, so one model can give different tables.
     pub word_table: Option<String>,
+}
+
+/// What flags chose for the build, so that a refresh can choose the same.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Options {
+    /// `--history`
+    pub history: Option<usize>,
+    /// `--model none`
+    pub no_vectors: bool,
 }
 
 /// Whether an optional part of the artifact is there.

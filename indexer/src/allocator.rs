@@ -12,3 +12,9 @@ pub unsafe fn share_with_tree_sitter() {
     // SAFETY: the four functions are one allocator's and align as `malloc` does; the caller promises the rest.
     unsafe { tree_sitter::set_allocator(Some(mimalloc)) };
 }
+
+/// Hands freed memory back to the system, for a process that is about to sit idle.
+pub fn release_memory() {
+    // SAFETY: this has no precondition.
+    unsafe { libmimalloc_sys::mi_collect(true) };
+}

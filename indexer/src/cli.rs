@@ -6,7 +6,7 @@ use std::io::Write;
 use anyhow::Result;
 use clap::Parser;
 
-use crate::build;
+use crate::{build, publish, watch};
 
 /// Indexes a repository's source and history into one portable artifact, which `almanac` answers from
 #[derive(Parser)]
@@ -20,6 +20,10 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Keep the artifact fresh while files are edited and branches are switched
+    Watch(watch::Request),
+    /// Put an artifact into a store under its commit, for `almanac pull`
+    Publish(publish::Request),
 }
 
 impl Command {
@@ -30,6 +34,8 @@ impl Command {
                 summary.warnings.iter().for_each(warn);
                 show(if json { serde_json::to_string(&summary)? } else { summary.to_string() })
             }
+            Self::Watch(request) => watch::run(request),
+            Self::Publish(request) => show(publish::run(&request)?),
         }
     }
 }

@@ -11,9 +11,11 @@ mod git;
 mod history;
 mod lang;
 mod model;
+mod publish;
 mod resolve;
 mod search;
 mod select;
+mod watch;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;

@@ -2,6 +2,7 @@
 
 mod answer;
 mod cli;
+mod indexer;
 mod insight;
 mod memory;
 mod pack;

@@ -1,6 +1,6 @@
 //! Earlier artifacts, from which a build takes what it need not work out again.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use almanac_format::decode::ContentHash;
 use almanac_format::frames::Frames;
@@ -62,27 +62,28 @@ impl Bases {
         )
     }
 
-    /// Whether the artifact being replaced holds the same commit and the same files.
-    pub(super) fn is_replaced_current(&self, manifest: &Manifest, files: &[File]) -> bool {
-        let Some(replaced) = self.artifacts.last().filter(|_| self.has_replaced) else { return false };
-        let (Ok(graph), Ok(sources)) = (replaced.graph(), replaced.sources()) else { return false };
-        let old = replaced.manifest();
-        let is_same = |(id, file): (_, &File)| {
-            FileRow { problem: "", ..graph.files.row(id) } == file.row
-                && sources.table.hash.get(id) == file.source().hash
-        };
-        (&old.commit, old.dirty, &old.prefix, &old.extractor)
-            == (&manifest.commit, manifest.dirty, &manifest.prefix, &manifest.extractor)
-            && graph.files.len() == files.len()
-            && graph.files.ids().zip(files).all(is_same)
+    pub(super) fn replaced(&self) -> Option<&Artifact> {
+        self.artifacts.last().filter(|_| self.has_replaced)
     }
 }
 
+/// Whether an artifact holds the same commit and the same files as a build that has read them.
+pub(super) fn is_current(artifact: &Artifact, manifest: &Manifest, files: &[File]) -> bool {
+    let (Ok(graph), Ok(sources)) = (artifact.graph(), artifact.sources()) else { return false };
+    let state = |of: &Manifest| (of.commit.clone(), of.dirty, of.prefix.clone(), of.extractor.clone());
+    let is_same = |(id, file): (_, &File)| {
+        FileRow { problem: "", ..graph.files.row(id) } == file.row && sources.table.hash.get(id) == file.source().hash
+    };
+    state(artifact.manifest()) == state(manifest)
+        && graph.files.len() == files.len()
+        && graph.files.ids().zip(files).all(is_same)
+}
+
 /// A new worktree starts from the main checkout's artifact, unless that came with the repository.
-fn main_checkout_index(git: &Git) -> Option<std::path::PathBuf> {
+fn main_checkout_index(git: &Git) -> Option<PathBuf> {
     let root = git.main_checkout_root()?;
     let index = layout::checked_index(&root).ok().filter(|index| index.exists())?;
-    (!Git::around(&root).ok()??.tracks_under(layout::FOLDER)).then_some(index)
+    (!Git::is_tracked(&root, layout::FOLDER)).then_some(index)
 }
 
 /// The graph, sources and facts of each base that this extractor wrote.

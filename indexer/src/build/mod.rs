@@ -13,7 +13,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use almanac_format::manifest::Manifest;
+use almanac_format::manifest::{Manifest, Options};
 use anyhow::{Context, Result, bail, ensure};
 use assemble::Layers;
 use bases::Bases;
@@ -32,6 +32,7 @@ const EXTRACTOR: &str = env!("EXTRACTOR_FINGERPRINT");
 const STACK_BYTES: usize = 64 << 20;
 /// Each thread keeps a parser and its arenas, and no machine gains from more than this.
 const MAX_JOBS: usize = 256;
+const NO_MODEL: &str = "none";
 
 #[derive(clap::Args, Default)]
 pub struct Request {
@@ -44,15 +45,8 @@ pub struct Request {
     /// Index this commit from git's objects instead of the working tree
     #[arg(long)]
     pub rev: Option<String>,
-    /// The embedding model, by hub name or folder [default: the base's, else Xenova/all-MiniLM-L6-v2]
-    #[arg(long, value_name = "NAME|DIR|none")]
-    pub model: Option<String>,
-    /// How many commits of history to read [default: 10000]
-    #[arg(long, value_name = "N")]
-    pub history: Option<usize>,
-    /// How many threads to use [default: one for each core]
-    #[arg(long, value_name = "N")]
-    pub jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    pub tuning: Tuning,
     /// Reuse the work in this artifact or shard; may be repeated
     #[arg(long, value_name = "FILE")]
     pub base: Vec<PathBuf>,
@@ -62,13 +56,33 @@ pub struct Request {
     /// Parse only the Kth of N slices of the files, for a later build's --base
     #[arg(long, value_name = "K/N", requires = "out")]
     pub shard: Option<Shard>,
-    /// Keep the artifact if it already holds this commit and these files
+    /// Build with the artifact's own options, and only if its commit or files have changed
     #[arg(long, conflicts_with_all = ["clean", "base", "shard", "model", "history"])]
-    pub if_changed: bool,
+    pub refresh: bool,
+}
+
+#[derive(clap::Args, Clone, Default)]
+pub struct Tuning {
+    /// The embedding model, by hub name or folder [default: the base's, else Xenova/all-MiniLM-L6-v2]
+    #[arg(long, value_name = "NAME|DIR|none")]
+    pub model: Option<String>,
+    /// How many commits of history to read [default: 10000]
+    #[arg(long, value_name = "N")]
+    pub history: Option<usize>,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+}
+
+impl Tuning {
+    fn options(&self) -> Options {
+        let no_vectors = self.model.as_ref().is_some_and(|model| model.eq_ignore_ascii_case(NO_MODEL));
+        Options { history: self.history, no_vectors }
+    }
 }
 
 pub fn run(request: &Request) -> Result<Summary> {
-    let jobs = request.jobs.map_or(0, |jobs| jobs.get().min(MAX_JOBS));
+    let jobs = request.tuning.jobs.map_or(0, |jobs| jobs.get().min(MAX_JOBS));
     let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_BYTES).build();
     threads.context("cannot start threads; ask for fewer with --jobs")?.install(|| build(request))
 }
@@ -98,46 +112,48 @@ fn build(request: &Request) -> Result<Summary> {
     let (Selection { settings, tree }, bases) = (selection?, bases?);
     warnings.extend(settings.warnings);
 
-    let progress = progress_bar();
+    let refreshed = bases.replaced().filter(|_| request.refresh);
+    let options = refreshed.map_or_else(|| request.tuning.options(), |artifact| artifact.manifest().options);
     let commit_id = commit.as_ref().map(|commit| commit.id.as_str());
-    // Only the last job of a sharded build needs more than facts.
     let find_layers = || {
-        request.shard.is_none().then(|| Layers {
-            model: model::word_table(request.model.as_deref().or(settings.index.model.as_deref()), bases.primary()),
-            history: history::walk(
-                &root,
-                commit_id,
-                request.history.unwrap_or(settings.index.history),
-                bases.primary(),
-            ),
-            base: bases.primary(),
-        })
+        let model = options.no_vectors.then_some(NO_MODEL).or(request.tuning.model.as_deref());
+        let (base, depth) = (bases.primary(), options.history.unwrap_or(settings.index.history));
+        let model = model::word_table(model.or(settings.index.model.as_deref()), base);
+        Layers { model, history: history::walk(&root, commit_id, depth, base), base }
     };
-    let (layers, files) = rayon::join(find_layers, || files::read_all(&*tree, request.shard, &bases, &progress));
+    let progress = progress_bar();
+    // Only the last job of a sharded build needs more than facts.
+    let (layers, files) = rayon::join(
+        || request.shard.is_none().then(find_layers),
+        || files::read_all(&*tree, request.shard, &bases, &progress),
+    );
     let files = files?;
-    let manifest = Manifest {
+    let manifest = Manifest { dirty: tree.is_dirty(), options, ..identity(request, git, commit.as_ref()) };
+
+    let mut summary = Summary::of_files(destination.path(), &files, warnings);
+    if let Some(current) = refreshed.filter(|artifact| bases::is_current(artifact, &manifest, &files)) {
+        (summary.manifest, summary.bytes) = (current.manifest().clone(), current.container().size());
+    } else {
+        progress.set_message("Linking");
+        let written = assemble::write(destination.path(), manifest, files, layers);
+        (summary.manifest, summary.bytes) = written.with_context(|| destination.failure())?;
+        summary.written = true;
+    }
+    summary.seconds = started.elapsed().as_secs_f64();
+    Ok(summary)
+}
+
+/// The part of the manifest that is known before any file is read.
+fn identity(request: &Request, git: Option<&Git>, commit: Option<&Commit>) -> Manifest {
+    Manifest {
         indexer: env!("CARGO_PKG_VERSION").to_owned(),
         extractor: EXTRACTOR.to_owned(),
-        commit: commit_id.map(str::to_owned),
-        commit_time: commit.as_ref().map(|commit| commit.time),
-        dirty: tree.is_dirty(),
+        commit: commit.map(|commit| commit.id.clone()),
+        commit_time: commit.map(|commit| commit.time),
         prefix: git.map(|git| git.location.prefix.clone()).unwrap_or_default(),
         shard: request.shard.map(|shard| shard.to_string()),
         ..Manifest::default()
-    };
-
-    let mut summary = Summary::of_files(destination.path(), &files, warnings);
-    (summary.manifest, summary.bytes) =
-        match bases.primary().filter(|_| request.if_changed && bases.is_replaced_current(&manifest, &files)) {
-            Some(current) => (current.manifest().clone(), current.container().size()),
-            None => {
-                progress.set_message("Linking");
-                summary.written = true;
-                assemble::write(destination.path(), manifest, files, layers).with_context(|| destination.failure())?
-            }
-        };
-    summary.seconds = started.elapsed().as_secs_f64();
-    Ok(summary)
+    }
 }
 
 fn commit_to_index(request: &Request, git: Option<&Git>, warnings: &[String]) -> Result<Option<Commit>> {

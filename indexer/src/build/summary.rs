@@ -14,7 +14,7 @@ use super::files::File;
 pub struct Summary {
     pub artifact: String,
     pub bytes: u64,
-    /// False if `--if-changed` found nothing to do.
+    /// False if `--refresh` found nothing to do.
     pub written: bool,
     pub seconds: f64,
     /// Indexed files whose facts no base had.

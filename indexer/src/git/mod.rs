@@ -119,6 +119,11 @@ impl Git {
         self.tracked().is_ok_and(|tracked| tracked.iter().any(is_under))
     }
 
+    /// As [`Self::tracks_under`], for a root whose repository is needed for nothing else.
+    pub fn is_tracked(root: &Path, folder: &str) -> bool {
+        Self::around(root).is_ok_and(|git| git.is_some_and(|git| git.tracks_under(folder)))
+    }
+
     /// `None` if the blob has more than `limit` bytes.
     pub fn blob(&self, id: &ObjectId, limit: usize) -> Result<Option<Vec<u8>>> {
         self.ask(|library| library.blob(id, limit), |program| program.blob(id, limit))

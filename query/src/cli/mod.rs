@@ -13,7 +13,7 @@ use crate::answer::{Format, Outcome, Reply, without_escapes, without_panic};
 use crate::registry::{BadCall, Tool};
 use crate::session::Options;
 
-const COMMANDS: &[Command] = &[tool::CALL];
+const COMMANDS: &[Command] = &[tool::CALL, crate::pull::PULL];
 
 /// A subcommand that is no tool.
 pub struct Command {

@@ -1,0 +1,155 @@
+//! A store in an S3-compatible bucket.
+//!
+//! Keys come from the `AWS_*` variables alone. No metadata service is asked, and without keys requests are anonymous.
+
+use std::io::Read;
+use std::time::{Duration, SystemTime};
+
+use rusty_s3::actions::ListObjectsV2;
+use rusty_s3::{Credentials, S3Action, UrlStyle};
+use ureq::http::{Method, Request, StatusCode};
+use ureq::{Agent, AsSendBody, Body};
+use url::Url;
+
+use super::backend::{Backend, Object, Writable};
+use super::error::Kind;
+use super::http::{answered, kind_of};
+use super::{Result, StoreError, http_agent};
+use crate::settings::StoreSettings;
+
+/// A request need only start within this time.
+const SIGNATURE_LIFE: Duration = Duration::from_secs(15 * 60);
+const DEFAULT_REGION: &str = "us-east-1";
+
+pub(super) struct Bucket {
+    agent: Agent,
+    bucket: rusty_s3::Bucket,
+    /// Empty, or ends in `/`.
+    prefix: String,
+    credentials: Option<Credentials>,
+}
+
+impl Bucket {
+    pub(super) fn new(address: &Url, settings: &StoreSettings) -> Result<Self> {
+        let is_plain = |part: &str| part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-=+".contains(&byte));
+        let name = address.authority();
+        let folders = || address.path().split('/').filter(|folder| !folder.is_empty());
+        if !name.starts_with(|first: char| first.is_ascii_alphanumeric()) || !is_plain(name) || !folders().all(is_plain)
+        {
+            return Err(StoreError::new(
+                "write a bucket's address as s3://BUCKET/PREFIX, in letters, digits and `._-=+`",
+            ));
+        }
+        let region = variable(["AWS_REGION", "AWS_DEFAULT_REGION"]).unwrap_or_else(|| DEFAULT_REGION.to_owned());
+        let endpoint = settings.s3_endpoint.clone().or_else(|| variable(["AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"]));
+        // Amazon's certificate does not cover a bucket whose name has a dot; other services all take paths.
+        let style = if endpoint.is_some() || name.contains('.') { UrlStyle::Path } else { UrlStyle::VirtualHost };
+        let endpoint = endpoint.unwrap_or_else(|| format!("https://s3.{region}.amazonaws.com"));
+        let bucket =
+            endpoint.parse().ok().and_then(|url| rusty_s3::Bucket::new(url, style, name.to_owned(), region).ok());
+        Ok(Self {
+            agent: http_agent(),
+            bucket: bucket.ok_or_else(|| {
+                StoreError::new(
+                    "the S3 endpoint or the bucket's name is malformed; an endpoint is written https://HOST",
+                )
+            })?,
+            prefix: folders().flat_map(|folder| [folder, "/"]).collect(),
+            credentials: Credentials::from_env(),
+        })
+    }
+
+    fn object(&self, key: &str) -> String {
+        format!("{}{key}", self.prefix)
+    }
+
+    /// `None` if there is no such object.
+    fn send(&self, method: Method, url: &Url, body: impl AsSendBody) -> Result<Option<Body>> {
+        let request = Request::builder().method(method).uri(url.as_str()).body(body);
+        let request = request.map_err(|error| StoreError::new(format!("cannot form the request: {error}")))?;
+        let request = self.agent.configure_request(request).http_status_as_error(false).max_redirects(0).build();
+        let response = answered(self.agent.run(request), url)?;
+        let (status, mut body) = (response.status(), response.into_body());
+        if status.is_success() {
+            return Ok(Some(body));
+        }
+        let complaint = body.read_to_string().unwrap_or_default();
+        let code = complaint.split_once("<Code>").map_or("", |(_, rest)| rest);
+        let code: String = code.chars().take_while(char::is_ascii_alphanumeric).take(64).collect();
+        let (kind, remedy) = match (status, code.as_str()) {
+            (_, "NoSuchBucket") => (Kind::Lasting, "check its name, or create it"),
+            (StatusCode::NOT_FOUND, _) => return Ok(None),
+            (_, "PermanentRedirect" | "AuthorizationQueryParametersError") => {
+                (Kind::Lasting, "set AWS_REGION to its region")
+            }
+            (StatusCode::FORBIDDEN, code) => {
+                let kind = if code == "AccessDenied" { Kind::Forbidden } else { Kind::Lasting };
+                (kind, "set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY to keys that may use it")
+            }
+            _ => (kind_of(status), "check the endpoint and the keys, or try again later"),
+        };
+        Err(StoreError::of_kind(kind, format!("the bucket {} answered {status} {code}; {remedy}", self.bucket.name())))
+    }
+
+    fn expect(&self, answer: Option<Body>) -> Result<Body> {
+        answer.ok_or_else(|| {
+            StoreError::new(format!("the bucket {} was not found; check its name and the endpoint", self.bucket.name()))
+        })
+    }
+}
+
+impl Backend for Bucket {
+    fn address(&self) -> String {
+        format!("s3://{}/{}", self.bucket.name(), self.prefix).trim_end_matches('/').to_owned()
+    }
+
+    fn get(&self, key: &str) -> Result<Option<Box<dyn Read>>> {
+        let url = self.bucket.get_object(self.credentials.as_ref(), &self.object(key)).sign(SIGNATURE_LIFE);
+        Ok(self.send(Method::GET, &url, ())?.map(|body| Box::new(body.into_reader()) as _))
+    }
+
+    fn writable(&self) -> Result<&dyn Writable> {
+        Ok(self)
+    }
+}
+
+impl Writable for Bucket {
+    fn put(&self, key: &str, bytes: &[u8]) -> Result<()> {
+        let url = self.bucket.put_object(self.credentials.as_ref(), &self.object(key)).sign(SIGNATURE_LIFE);
+        self.expect(self.send(Method::PUT, &url, bytes)?).map(drop)
+    }
+
+    fn list(&self, folder: &str) -> Result<Vec<Object>> {
+        let mut objects = Vec::new();
+        let mut request = self.bucket.list_objects_v2(self.credentials.as_ref());
+        request.with_prefix(self.object(folder));
+        loop {
+            let mut body = self.expect(self.send(Method::GET, &request.sign(SIGNATURE_LIFE), ())?)?;
+            let page = body.read_to_string().map_err(|error| StoreError::of_transfer(error.into_io()))?;
+            let page = ListObjectsV2::parse_response(&page)
+                .map_err(|error| StoreError::new(format!("the bucket's listing is malformed: {error}")))?;
+            objects.extend(page.contents.into_iter().filter_map(|object| {
+                let modified = object.last_modified.as_deref().and_then(parse_time);
+                Some(Object { key: object.key.strip_prefix(&self.prefix)?.to_owned(), modified })
+            }));
+            match page.next_continuation_token {
+                Some(token) => request.with_continuation_token(token),
+                None => return Ok(objects),
+            }
+        }
+    }
+
+    fn delete(&self, key: &str) -> Result<()> {
+        let url = self.bucket.delete_object(self.credentials.as_ref(), &self.object(key)).sign(SIGNATURE_LIFE);
+        self.send(Method::DELETE, &url, ()).map(drop)
+    }
+}
+
+fn variable(names: [&str; 2]) -> Option<String> {
+    names.into_iter().filter_map(|name| std::env::var(name).ok()).find(|value| !value.is_empty())
+}
+
+fn parse_time(text: &str) -> Option<SystemTime> {
+    let seconds = text.parse::<jiff::Timestamp>().ok()?.as_second();
+    Some(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds.try_into().ok()?))
+}

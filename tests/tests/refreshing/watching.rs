@@ -1,0 +1,89 @@
+//! `almanac-index watch`.
+
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Stdio};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::Duration;
+
+use almanac_format::Artifact;
+use almanac_tests::Repo;
+
+use crate::{PROJECT, assert_as_clean};
+
+/// Only keeps a broken watcher from hanging the tests.
+const PATIENCE: Duration = Duration::from_secs(60);
+
+/// Ends when dropped, since its stdin then closes.
+struct Watcher {
+    process: Child,
+    log: Receiver<String>,
+}
+
+impl Watcher {
+    fn start(repo: &Repo) -> Self {
+        let mut command = repo.command("almanac-index");
+        command.args(["watch", "--until-stdin-closes", "--model", "none"]).stdin(Stdio::piped()).stderr(Stdio::piped());
+        let mut process = command.spawn().unwrap();
+        let (lines, (sender, log)) = (BufReader::new(process.stderr.take().unwrap()).lines(), channel());
+        std::thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        Self { process, log }
+    }
+
+    #[track_caller]
+    fn await_line(&self, part: &str) {
+        while !self.log.recv_timeout(PATIENCE).expect(part).contains(part) {}
+    }
+
+    #[track_caller]
+    fn await_artifact(&self, repo: &Repo, is_awaited: impl Fn(&Artifact) -> bool) {
+        while !Artifact::open(&repo.index_path()).is_ok_and(|artifact| is_awaited(&artifact)) {
+            self.await_line("Indexed");
+        }
+    }
+
+    #[track_caller]
+    fn await_file(&self, repo: &Repo, path: &str) {
+        self.await_artifact(repo, |artifact| artifact.graph().unwrap().file(path).is_some());
+    }
+}
+
+#[test]
+fn follows_edits_new_folders_and_commits() {
+    let repo = Repo::new(PROJECT);
+    let watcher = Watcher::start(&repo);
+    watcher.await_file(&repo, "app/core.py");
+    watcher.await_file(repo.write("new/deep/a.py", ""), "new/deep/a.py");
+    watcher.await_file(repo.write("new/deep/b.py", ""), "new/deep/b.py");
+
+    std::fs::remove_dir_all(repo.path("new")).unwrap();
+    watcher.await_file(repo.write("new/deep/c.py", ""), "new/deep/c.py");
+    watcher.await_file(repo.write("new/deep/d.py", ""), "new/deep/d.py");
+
+    let commit = repo.commit("Add files");
+    watcher.await_artifact(&repo, |artifact| artifact.manifest().commit.as_ref() == Some(&commit));
+    assert_as_clean(&repo, &repo.index_path(), "watched");
+}
+
+#[test]
+fn outlives_broken_settings_and_a_deleted_artifact() {
+    let repo = Repo::new(PROJECT);
+    let watcher = Watcher::start(&repo);
+    watcher.await_line("Indexed");
+    repo.write("almanac.toml", "[index");
+    watcher.await_line("not valid TOML");
+    watcher.await_file(repo.write("almanac.toml", ""), "almanac.toml");
+    std::fs::rename(repo.path(".almanac"), repo.outside("removed")).unwrap();
+    watcher.await_file(&repo, "almanac.toml");
+}
+
+#[test]
+fn a_second_watcher_waits_and_takes_over() {
+    let repo = Repo::new(PROJECT);
+    let mut first = Watcher::start(&repo);
+    first.await_line("Indexed");
+    let second = Watcher::start(&repo);
+    second.await_line("waiting to take over");
+
+    assert!(first.process.wait().unwrap().success(), "it ends when its stdin is closed");
+    second.await_file(repo.write("later.py", ""), "later.py");
+}
