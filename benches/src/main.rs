@@ -1,1 +1,23 @@
-fn main() {}
+//! Measures Almanac's speed beside a peer, and its retrieval beside a baseline. `benches/run` sets up and runs this.
+
+mod process;
+mod retrieval;
+mod speed;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(about = "Almanac's benchmarks. Results are Markdown tables.")]
+enum Benchmark {
+    /// Times builds and queries beside codegraph's
+    Speed(speed::Options),
+    /// Scores searches and packs on retrieval sets
+    Retrieval(retrieval::Options),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Benchmark::parse() {
+        Benchmark::Speed(options) => speed::run(&options),
+        Benchmark::Retrieval(options) => retrieval::run(&options),
+    }
+}

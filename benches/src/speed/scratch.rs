@@ -1,0 +1,148 @@
+//! A scratch copy of a checkout, and the programs that run in it.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use almanac_format::graph::{Language, Role, SymbolKind};
+use almanac_format::history::History;
+use almanac_format::{Artifact, layout};
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+
+use crate::process::{git, program};
+
+const PROBES: usize = 200;
+
+pub struct Scratch {
+    pub title: String,
+    pub root: PathBuf,
+    codegraph: PathBuf,
+    folder: TempDir,
+}
+
+/// Queries that are taken from the repository itself, evenly spread.
+pub struct Probes {
+    /// Product functions whose names are unique.
+    pub names: Vec<String>,
+    /// Commit subjects.
+    pub questions: Vec<String>,
+    /// The product file of median length.
+    pub file: String,
+}
+
+impl Scratch {
+    pub fn of(checkout: &Path, codegraph: &Path) -> Result<Self> {
+        let checkout = checkout.canonicalize().with_context(|| format!("cannot open {}", checkout.display()))?;
+        let commit = git(&checkout, &["rev-parse", "--short=8", "HEAD"])?;
+        let folder = TempDir::new()?;
+        let root = folder.path().join("checkout");
+        git(folder.path(), &["clone", "--quiet", "--shared", &checkout.to_string_lossy(), "checkout"])?;
+        fs::create_dir(folder.path().join("home"))?;
+        fs::create_dir_all(root.join(".git/info"))?;
+        fs::write(root.join(".git/info/exclude"), ".codegraph/\n")?;
+        if root.join("vendor").is_dir() {
+            git(&root, &["rm", "-r", "--quiet", "vendor"])?;
+            git(&root, &["commit", "--quiet", "-m", "Remove vendor"])?;
+        }
+        let title = format!("{} {}", checkout.file_name().unwrap_or_default().display(), commit.trim());
+        Ok(Self { title, root, codegraph: std::path::absolute(codegraph)?, folder })
+    }
+
+    pub fn almanac(&self, arguments: &[&str]) -> Result<Command> {
+        Ok(self.inside(program("almanac")?, arguments))
+    }
+
+    pub fn indexer(&self, arguments: &[&str]) -> Result<Command> {
+        Ok(self.inside(program("almanac-index")?, arguments))
+    }
+
+    /// codegraph, with nothing of it reaching the network or the user's home folder.
+    pub fn peer(&self, arguments: &[&str]) -> Command {
+        let mut command = self.inside(Command::new(&self.codegraph), arguments);
+        command.env("HOME", self.folder.path().join("home")).env("CODEGRAPH_TELEMETRY", "0");
+        command.envs(["DO_NOT_TRACK", "CODEGRAPH_NO_UPDATE_CHECK", "CODEGRAPH_NO_DAEMON"].map(|name| (name, "1")));
+        command
+    }
+
+    fn inside(&self, mut command: Command, arguments: &[&str]) -> Command {
+        command.current_dir(&self.root).args(arguments);
+        command
+    }
+
+    pub fn remove_peer_index(&self) -> Result<()> {
+        let folder = self.root.join(".codegraph");
+        if folder.exists() {
+            fs::remove_dir_all(folder)?;
+        }
+        Ok(())
+    }
+
+    pub fn megabytes(&self, folder: &str) -> Result<f64> {
+        fn bytes(path: &Path) -> std::io::Result<u64> {
+            match path.is_dir() {
+                true => fs::read_dir(path)?.map(|entry| bytes(&entry?.path())).sum(),
+                false => Ok(path.metadata()?.len()),
+            }
+        }
+        Ok(bytes(&self.root.join(folder))? as f64 / 1e6)
+    }
+
+    fn artifact(&self) -> Result<Artifact> {
+        Ok(Artifact::open(&layout::index(&self.root))?)
+    }
+
+    /// A build that leaves a layer out would be faster, and no fair measure.
+    pub fn require_all_layers(&self) -> Result<()> {
+        let artifact = self.artifact()?;
+        for (name, layer) in [("vectors", &artifact.manifest().vectors), ("history", &artifact.manifest().history)] {
+            ensure!(layer.present, "the index has no {name}: {}", layer.note);
+        }
+        Ok(())
+    }
+
+    pub fn probes(&self) -> Result<Probes> {
+        let artifact = self.artifact()?;
+        let graph = artifact.graph()?;
+        let is_product =
+            |file| graph.files.role.get(file) == Role::Implementation && graph.files.language.get(file).is_code();
+        let functions = graph.symbols.ids().map(|symbol| graph.symbols.row(symbol)).filter(|row| {
+            let is_nested = row.parent.is_some_and(|parent| graph.symbols.kind.get(parent).is_callable());
+            matches!(row.kind, SymbolKind::Function | SymbolKind::Method)
+                && is_product(row.file)
+                && !is_nested
+                && graph.named(row.name).len() == 1
+        });
+        let history = History::open(artifact.container())?.context("the index has no history")?;
+        let mut files: Vec<_> =
+            graph.files.ids().filter(|&file| is_product(file) && graph.file_symbol(file).is_some()).collect();
+        files.sort_by_key(|&file| graph.files.lines.get(file));
+        let probes = Probes {
+            names: spread(functions.map(|row| row.name).collect()),
+            questions: spread(history.commits.subject.iter().filter(|subject| !subject.is_empty()).collect()),
+            file: graph.files.path.get(*files.get(files.len() / 2).context("the checkout has no code")?).to_owned(),
+        };
+        ensure!(!probes.names.is_empty(), "the checkout has no functions");
+        Ok(probes)
+    }
+
+    pub fn add_function(&self, path: &str, name: &str) -> Result<()> {
+        let artifact = self.artifact()?;
+        let graph = artifact.graph()?;
+        let definition = match graph.file(path).map(|file| graph.files.language.get(file)) {
+            Some(Language::Python) => format!("def {name}():\n    pass"),
+            Some(Language::Go) => format!("func {name}() {{}}"),
+            Some(Language::Rust) => format!("fn {name}() {{}}"),
+            _ => format!("function {name}() {{}}"),
+        };
+        Ok(writeln!(fs::OpenOptions::new().append(true).open(self.root.join(path))?, "\n{definition}")?)
+    }
+}
+
+/// An even sample, ordered so that its first few are spread too.
+fn spread(all: Vec<&str>) -> Vec<String> {
+    const STRIDE: usize = 37;
+    let count = all.len().min(PROBES);
+    (0..count).map(|step| all[step * STRIDE % PROBES * all.len() / PROBES].to_owned()).collect()
+}
