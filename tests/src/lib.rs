@@ -14,6 +14,7 @@
 
 mod fixture;
 mod mcp;
+mod model;
 mod output;
 mod repo;
 
