@@ -10,9 +10,11 @@ mod platform;
 mod pull;
 mod registry;
 mod search;
+mod serve;
 mod session;
 mod target;
 mod tools;
+mod walk;
 
 fn main() -> std::process::ExitCode {
     cli::main()

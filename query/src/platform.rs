@@ -49,3 +49,23 @@ pub fn open_without_links(root: &Path, path: &str) -> io::Result<File> {
     }
     File::open(path)
 }
+
+/// Changes when the parent dies, because the orphan is adopted. `None` where that cannot be told.
+pub fn parent_id() -> Option<u32> {
+    #[cfg(unix)]
+    return Some(std::os::unix::process::parent_id());
+    #[cfg(not(unix))]
+    None
+}
+
+/// Completes when the process is asked to stop, by a user or by a container's runtime.
+pub async fn stop_requested() {
+    #[cfg(unix)]
+    if let Ok(mut terminate) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()) {
+        return tokio::select! {
+            _ = terminate.recv() => {}
+            _ = tokio::signal::ctrl_c() => {}
+        };
+    }
+    let _ = tokio::signal::ctrl_c().await;
+}

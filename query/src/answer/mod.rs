@@ -2,10 +2,12 @@
 
 mod page;
 mod place;
+mod quote;
 mod reply;
 
 pub use page::{Page, clip, counted, without_escapes};
-pub use place::{Definition, Site};
+pub use place::{Definition, Site, by_file};
+pub use quote::{Quoter, lines};
 pub use reply::{Format, Reply, call, reply, without_panic};
 use serde::Serialize;
 

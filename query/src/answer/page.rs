@@ -68,6 +68,24 @@ impl Page {
         self.gap().strong(text).end();
     }
 
+    /// The heading of a list that `limit` may have cut. An empty list gets none, and `false`.
+    pub fn list(&mut self, title: impl Display, shown: usize, total: usize) -> bool {
+        if shown < total {
+            self.gap().strong(title).line(format_args!(" ({shown} of {total}; raise limit for more)"));
+        } else if total > 0 {
+            self.gap().strong(title).line(format_args!(" ({total})"));
+        }
+        shown > 0
+    }
+
+    /// `name:line, name:line`
+    pub fn names<'n>(&mut self, names: impl IntoIterator<Item = (&'n str, u32)>) -> &mut Self {
+        for (index, (name, line)) in names.into_iter().enumerate() {
+            self.text(if index > 0 { ", " } else { "" }).text(name).text(":").line_number(line);
+        }
+        self
+    }
+
     /// Numbered source lines.
     pub fn source(&mut self, first_line: u32, text: &str) {
         for (line, number) in text.lines().zip(first_line..) {

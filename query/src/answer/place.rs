@@ -68,3 +68,20 @@ impl Definition {
         clip(if self.signature.is_empty() { &self.name } else { &self.signature }, MAX_SIGNATURE)
     }
 }
+
+/// Groups items by their paths, in the order in which each path first occurs.
+pub fn by_file<'a, T>(
+    items: impl IntoIterator<Item = &'a T>,
+    path_of: impl Fn(&'a T) -> &'a str,
+) -> Vec<(&'a str, Vec<&'a T>)> {
+    let mut groups: Vec<(&str, Vec<&T>)> = Vec::new();
+    let mut positions = rustc_hash::FxHashMap::default();
+    for item in items {
+        let position = *positions.entry(path_of(item)).or_insert_with(|| {
+            groups.push((path_of(item), Vec::new()));
+            groups.len() - 1
+        });
+        groups[position].1.push(item);
+    }
+    groups
+}

@@ -1,5 +1,7 @@
 //! The command line: global flags, the commands that are no tools, exit statuses and errors.
 
+mod export;
+mod inspect;
 mod tool;
 
 use std::io::{ErrorKind, IsTerminal, Write};
@@ -13,7 +15,8 @@ use crate::answer::{Format, Outcome, Reply, without_escapes, without_panic};
 use crate::registry::{BadCall, Tool};
 use crate::session::Options;
 
-const COMMANDS: &[Command] = &[tool::CALL, crate::pull::PULL];
+const COMMANDS: &[Command] =
+    &[crate::serve::COMMAND, tool::CALL, inspect::STATUS, inspect::VERIFY, export::EXPORT, crate::pull::PULL];
 
 /// A subcommand that is no tool.
 pub struct Command {
@@ -72,6 +75,11 @@ fn definition() -> clap::Command {
         .arg_required_else_help(true)
         .arg(path("index", "FILE", "The artifact [default: .almanac/index.alm under the root]"))
         .arg(path("root", "DIR", "The checkout [default: found by walking up from the current folder]"))
+        .arg(path(
+            "memory",
+            "FILE",
+            "The memory log, or :memory: to keep nothing [default: almanac/memory.log in the git folder]",
+        ))
         .arg(global("json", "Print one JSON object instead of text").action(ArgAction::SetTrue))
         .subcommands(crate::tools::all().map(tool::subcommand))
         .subcommands(COMMANDS.iter().map(|command| (command.define)(clap::Command::new(command.name))))
@@ -81,7 +89,7 @@ fn run(matches: &ArgMatches) -> Result<ExitCode> {
     let (name, arguments) = matches.subcommand().ok_or_else(|| BadCall("name a command; see --help".into()))?;
     let path = |name| arguments.get_one::<PathBuf>(name).cloned();
     let invocation = Invocation {
-        options: Options { index: path("index"), root: path("root"), ..Options::default() },
+        options: Options { index: path("index"), root: path("root"), memory: path("memory"), read_only: false },
         format: if arguments.get_flag("json") { Format::Json } else { Format::Text { colour: wants_colour() } },
         arguments,
     };

@@ -6,9 +6,9 @@ use std::path::{Component, Path};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
-use almanac_format::decode::{ContentHash, decode};
 use almanac_format::frames::{Frames, MAX_FRAME_BYTES};
 use almanac_format::graph::{FileId, Graph};
+use almanac_format::secrets::is_indexed_text;
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
@@ -119,19 +119,19 @@ impl<'a> Comparison<'a> {
         if let Some(&(_, differs)) = verdicts().get(&file).filter(|(known, _)| *known == stamp) {
             return differs;
         }
-        let differs =
-            self.read(file, metadata.len()).is_none_or(|text| !self.sources.is_of(file, &ContentHash::of(&text)));
+        let (path, hash) = (self.graph.files.path.get(file), self.sources.table.hash.get(file));
+        let differs = self.read(path, metadata.len()).is_none_or(|bytes| !is_indexed_text(path, bytes, hash));
         if metadata.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > SETTLING_TIME)) {
             verdicts().insert(file, (stamp, differs));
         }
         differs
     }
 
-    fn read(&self, file: FileId, length: u64) -> Option<String> {
+    fn read(&self, path: &str, length: u64) -> Option<Vec<u8>> {
         let length = usize::try_from(length).ok().filter(|&length| length <= MAX_FRAME_BYTES)?;
-        let opened = platform::open_without_links(&self.session.root, self.graph.files.path.get(file)).ok()?;
+        let opened = platform::open_without_links(&self.session.root, path).ok()?;
         let mut bytes = Vec::with_capacity(length + 1);
         opened.take(length as u64 + 1).read_to_end(&mut bytes).ok()?;
-        decode(bytes)
+        Some(bytes)
     }
 }

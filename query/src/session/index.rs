@@ -2,6 +2,7 @@
 
 use std::io::ErrorKind;
 use std::path::Path;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use almanac_format::{Artifact, layout};
@@ -19,13 +20,20 @@ pub struct Index {
 }
 
 #[derive(Default)]
-pub struct Slot(Mutex<Option<Arc<Index>>>);
+pub struct Slot {
+    held: Mutex<Option<Arc<Index>>>,
+    opened: AtomicU64,
+}
 
 impl Slot {
+    pub fn opened(&self) -> u64 {
+        self.opened.load(Ordering::Relaxed)
+    }
+
     /// The artifact to answer from, with a warning if a newer one could not be opened; or why there is none.
     pub fn current(&self, session: &Session) -> Result<(Arc<Index>, Option<String>), String> {
         let path = session.index_path();
-        let mut held = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
         // Taken before the file is opened, so that a swap in between is noticed by the next call.
         let stamp = std::fs::metadata(&path).map(|metadata| Stamp::of(&metadata));
         if let (Some(index), Ok(stamp)) = (&*held, &stamp) {
@@ -39,7 +47,10 @@ impl Slot {
         }
         let opened = stamp.map_err(|error| unreadable(session, &path, &error)).and_then(|it| open(session, &path, it));
         match (opened, held.clone()) {
-            (Ok(index), _) => Ok((held.insert(Arc::new(index)).clone(), None)),
+            (Ok(index), _) => {
+                self.opened.fetch_add(1, Ordering::Relaxed);
+                Ok((held.insert(Arc::new(index)).clone(), None))
+            }
             (Err(why), Some(previous)) => Ok((previous, Some(format!("Answered from the previous artifact: {why}")))),
             (Err(why), None) => Err(why),
         }
@@ -59,6 +70,12 @@ fn open(session: &Session, path: &Path, stamp: Stamp) -> Result<Index, String> {
         }
     }
     let artifact = Artifact::open(path).map_err(|error| format!("{}: {error}", path.display()))?;
+    if let Some(shard) = &artifact.manifest().shard {
+        return Err(format!(
+            "{} is only shard {shard}; pass every shard to `almanac-index build --base`",
+            path.display()
+        ));
+    }
     Ok(Index { artifact, checkout: Checkout::default(), kept: Kept::default(), stamp })
 }
 

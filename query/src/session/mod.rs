@@ -23,6 +23,7 @@ pub use kept::Kept;
 pub struct Options {
     pub index: Option<PathBuf>,
     pub root: Option<PathBuf>,
+    pub memory: Option<PathBuf>,
     /// Nothing may be written, not even bookkeeping.
     pub read_only: bool,
 }
@@ -60,6 +61,11 @@ impl Session {
     pub fn settings(&self) -> Result<&Settings> {
         let settings = self.settings.get_or_init(|| Settings::load(&self.root).map_err(|error| error.to_string()));
         settings.as_ref().map_err(|message| anyhow!("{message}"))
+    }
+
+    /// How many artifacts this process has opened.
+    pub fn artifacts_opened(&self) -> u64 {
+        self.slot.opened()
     }
 
     pub fn git(&self) -> Git<'_> {

@@ -1,13 +1,15 @@
 //! Every tool. Each has its definition, its plain data and its text side by side.
 
+mod impact;
 mod insight;
+mod lookup;
 mod map;
-mod memory;
+pub mod memory;
 mod retrieval;
 
 use crate::registry::Tool;
 
-const NAVIGATION: &[Tool] = &[map::TOOL];
+const NAVIGATION: &[Tool] = &[lookup::TOOL, impact::TOOL, map::TOOL];
 
 /// In the order in which they are listed.
 pub fn all() -> impl Iterator<Item = &'static Tool> {

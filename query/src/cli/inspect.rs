@@ -1,0 +1,168 @@
+//! `status` and `verify`: the state of the artifact itself.
+
+use std::collections::BTreeMap;
+
+use almanac_format::decode::ContentHash;
+use almanac_format::manifest::{Counts, Layer, Resolution};
+use anyhow::{Context as _, Result, ensure};
+use serde::Serialize;
+
+use super::{Command, print};
+use crate::answer::{Answer, Page, answer, counted, reply};
+use crate::session::{Context, Session, short_commit};
+
+/// Of the files that differ; the JSON lists more, but not without bound.
+const PATHS_IN_TEXT: usize = 5;
+const PATHS_IN_JSON: usize = 1_000;
+
+pub const STATUS: Command = Command {
+    name: "status",
+    define: |command| command.about("Show what is indexed, and how far the checkout has moved on"),
+    run: |it| print(&reply(&Session::new(it.options)?, it.format, |context| answer(status(context)))?),
+};
+
+pub const VERIFY: Command = Command {
+    name: "verify",
+    define: |command| command.about("Check every byte of the artifact"),
+    run: |it| print(&reply(&Session::new(it.options)?, it.format, |context| answer(verify(context)))?),
+};
+
+#[derive(Serialize)]
+struct Status<'a> {
+    root: String,
+    index: String,
+    bytes: u64,
+    indexer: &'a str,
+    commit: Option<&'a str>,
+    dirty: bool,
+    head: Option<String>,
+    /// `None` if there is no checkout to compare with.
+    differing_files: Option<usize>,
+    differing: Vec<String>,
+    counts: &'a Counts,
+    history: &'a Layer,
+    vectors: &'a Layer,
+    model: Option<&'a str>,
+}
+
+fn status(context: &Context) -> Result<Status<'_>> {
+    let artifact = context.artifact()?;
+    let manifest = artifact.manifest();
+    if let Err(error) = context.settings() {
+        context.warn(error.to_string());
+    }
+    let (head, differing) = context.drift()?.map(|drift| (drift.head, drift.differing)).unzip();
+    let differing_files = differing.as_ref().map(Vec::len);
+    let mut differing = differing.unwrap_or_default();
+    context.cut(&mut differing, PATHS_IN_JSON, "differing files", "`git status` has the rest");
+    Ok(Status {
+        root: context.root().display().to_string(),
+        index: context.session().index_path().display().to_string(),
+        bytes: artifact.container().size(),
+        indexer: &manifest.indexer,
+        commit: manifest.commit.as_deref(),
+        dirty: manifest.dirty,
+        head: head.flatten(),
+        differing_files,
+        differing,
+        counts: &manifest.counts,
+        history: &manifest.history,
+        vectors: &manifest.vectors,
+        model: manifest.model.as_deref(),
+    })
+}
+
+impl Answer for Status<'_> {
+    fn render(&self, page: &mut Page) {
+        let counts = self.counts;
+        let mut row = |title: &str, text: String| page.strong(format_args!("{title:<10}")).line(text);
+        row("Index", format!("{} ({})", self.index, megabytes(self.bytes)));
+        let edits = if self.dirty && self.commit.is_some() { " with uncommitted changes" } else { "" };
+        row("Indexed", format!("{}{edits}", self.commit.map_or("files of no commit", short_commit)));
+        row("Checkout", self.checkout());
+        row("Files", format!("{} with {} lines{}", counts.files, counts.lines, shares(&counts.languages)));
+        if !counts.skipped.is_empty() {
+            row("Skipped", format!("{}{}", counts.skipped.values().sum::<u64>(), shares(&counts.skipped)));
+        }
+        row("Symbols", counts.symbols.to_string());
+        row("Calls", resolution(counts.calls));
+        row("Imports", resolution(counts.imports));
+        row("History", layer(self.history, &counted(counts.commits as usize, "commit")));
+        row("Vectors", layer(self.vectors, self.model.unwrap_or("present")));
+    }
+}
+
+impl Status<'_> {
+    fn checkout(&self) -> String {
+        let head = self.head.as_deref().map(|head| format!("{}, ", short_commit(head))).unwrap_or_default();
+        match self.differing_files {
+            None => format!("none at {}, so nothing is compared", self.root),
+            Some(0) => format!("{head}no file differs"),
+            Some(count) => {
+                let shown = self.differing[..count.min(PATHS_IN_TEXT)].join(", ");
+                let (verb, more) =
+                    (if count == 1 { "differs" } else { "differ" }, if count > PATHS_IN_TEXT { ", …" } else { "" });
+                format!("{head}{} {verb} ({shown}{more}); run `almanac-index build`", counted(count, "file"))
+            }
+        }
+    }
+}
+
+fn megabytes(bytes: u64) -> String {
+    format!("{:.1} MB", bytes as f64 / 1e6)
+}
+
+/// `: python 80, text 12`, largest first.
+fn shares(counts: &BTreeMap<String, u64>) -> String {
+    let mut counts: Vec<_> = counts.iter().collect();
+    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    let shares: Vec<_> = counts.into_iter().map(|(name, count)| format!("{name} {count}")).collect();
+    if shares.is_empty() { String::new() } else { format!(": {}", shares.join(", ")) }
+}
+
+fn resolution(Resolution { resolved, possible, external, unknown }: Resolution) -> String {
+    format!("{resolved} resolved, {possible} possible, {external} external, {unknown} unknown")
+}
+
+fn layer(layer: &Layer, summary: &str) -> String {
+    let summary = if layer.present { summary } else { "absent" };
+    if layer.note.is_empty() { summary.to_owned() } else { format!("{summary}: {}", layer.note) }
+}
+
+#[derive(Serialize)]
+struct Verified<'a> {
+    index: String,
+    bytes: u64,
+    sections: BTreeMap<&'a str, usize>,
+}
+
+/// Checksums show that the bytes are what was written; reading every row and source shows that they make sense.
+fn verify(context: &Context) -> Result<Verified<'_>> {
+    let (artifact, index) = (context.artifact()?, context.session().index_path().display().to_string());
+    artifact.container().verify()?;
+    let (graph, sources) = (artifact.graph()?, artifact.sources()?);
+    for file in graph.files.ids().filter(|&file| graph.file_symbol(file).is_some()) {
+        let path = graph.files.row(file).path;
+        let text = sources.text(file).with_context(|| format!("{index}: the stored text of {path}"))?;
+        ensure!(
+            sources.is_of(file, &ContentHash::of(&text)),
+            "{index}: the artifact is damaged (the stored text of {path} has the wrong hash); build or pull it again"
+        );
+    }
+    for symbol in graph.symbols.ids() {
+        graph.files.path.get(graph.symbols.row(symbol).file);
+        for edge in graph.outgoing(symbol).chain(graph.incoming(symbol)) {
+            graph.symbols.kind.get(graph.edges.row(edge).to.unwrap_or(symbol));
+        }
+    }
+    Ok(Verified { index, bytes: artifact.container().size(), sections: artifact.container().sections().collect() })
+}
+
+impl Answer for Verified<'_> {
+    fn render(&self, page: &mut Page) {
+        page.path(&self.index).line(format_args!(" is intact ({}).", megabytes(self.bytes)));
+        for (tag, bytes) in &self.sections {
+            page.line(format_args!("  {tag:<12}{bytes:>12} bytes"));
+        }
+    }
+}

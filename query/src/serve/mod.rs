@@ -1,0 +1,55 @@
+//! `almanac serve`: the tools over MCP. Only this folder knows the protocol.
+
+mod guard;
+mod handler;
+mod http;
+mod metrics;
+mod stdio;
+mod watcher;
+
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use clap::{Arg, ArgAction};
+use handler::Server;
+
+use crate::cli::{Command, Invocation};
+use crate::registry::{BadCall, Selection};
+use crate::session::{Options, Session};
+
+pub const COMMAND: Command = Command { name: "serve", define, run };
+
+fn define(command: clap::Command) -> clap::Command {
+    let flag = |name: &'static str, help: &'static str| Arg::new(name).long(name).help(help);
+    let tools = "Sets and tools to offer, such as core,graph or all; +NAME adds to the core set";
+    let http = "Serve HTTP at /mcp on PORT (loopback) or IP:PORT. Beyond loopback, set ALMANAC_HTTP_TOKEN";
+    let host = "A name, besides localhost and IP addresses, under which clients reach the HTTP server";
+    command
+        .about("Serve the tools over MCP, on stdin and stdout or over HTTP")
+        .arg(flag("tools", tools).value_name("LIST").default_value("core"))
+        .arg(flag("watch", "Keep the index fresh by running `almanac-index watch`").action(ArgAction::SetTrue))
+        .arg(flag("http", http).value_name("ADDR").value_parser(http::parse_address))
+        .arg(
+            flag("allow-host", host).value_name("NAME").action(ArgAction::Append).value_delimiter(',').requires("http"),
+        )
+        .arg(flag("read-only", "Offer no tool that writes, and write nothing").action(ArgAction::SetTrue))
+}
+
+fn run(Invocation { options, arguments, .. }: Invocation) -> Result<ExitCode> {
+    let address = arguments.get_one("http").copied();
+    let (watch, read_only) = (arguments.get_flag("watch"), arguments.get_flag("read-only"));
+    ensure!(!(watch && read_only), BadCall("--watch rewrites the index, so it cannot go with --read-only".into()));
+    ensure!(!(watch && options.index.is_some()), BadCall("--watch keeps the root's own index; drop --index".into()));
+
+    // Replicas behind a load balancer would each keep other memories, unless they are given a log on purpose.
+    let read_only = read_only || (address.is_some() && options.memory.is_none());
+    let selection = Selection::parse(arguments.get_one::<String>("tools").map_or("", String::as_str), read_only)?;
+    let session = Session::new(Options { read_only, ..options })?;
+    let _watcher = watch.then(|| watcher::start(session.root())).transpose()?;
+    let server = Server::new(session, selection);
+    match address {
+        Some(address) => http::serve(server, address, arguments.get_many("allow-host").into_iter().flatten().cloned()),
+        None => stdio::serve(server),
+    }?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,41 @@
+//! MCP on stdin and stdout, for as long as the client lives.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use rmcp::ServiceExt;
+use rmcp::service::ServerInitializeError;
+
+use super::Server;
+use crate::platform;
+
+/// A client that is killed may leave stdin open in another of its children, so its own death is looked for too.
+const PARENT_CHECK: Duration = Duration::from_millis(500);
+
+pub fn serve(server: Server) -> Result<()> {
+    let parent = platform::parent_id();
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let result = runtime.block_on(async {
+        tokio::select! {
+            result = converse(server) => result,
+            () = orphaned(parent) => Ok(()),
+        }
+    });
+    // A thread may still be blocked on stdin, and a plain drop would wait for it.
+    runtime.shutdown_background();
+    result
+}
+
+async fn converse(server: Server) -> Result<()> {
+    match server.serve(rmcp::transport::io::stdio_pipes()).await {
+        Ok(running) => Ok(running.waiting().await.map(drop)?),
+        Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+        Err(error) => Err(error.into()),
+    }
+}
+
+async fn orphaned(parent: Option<u32>) {
+    while platform::parent_id() == parent {
+        tokio::time::sleep(PARENT_CHECK).await;
+    }
+}

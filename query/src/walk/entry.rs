@@ -1,0 +1,37 @@
+//! Where execution enters the product's code.
+
+use almanac_format::graph::{Graph, Language, Role, SymbolId, SymbolKind};
+use rustc_hash::FxHashSet;
+
+pub struct EntryPoint {
+    pub symbol: SymbolId,
+    /// `main`, a route's method and path, or how the symbol is reached dynamically.
+    pub reason: String,
+    pub is_program: bool,
+}
+
+/// Programs' `main` functions, then route handlers, then what is reached dynamically. Tests have none.
+pub fn entry_points(graph: &Graph) -> Vec<EntryPoint> {
+    let symbols = &graph.symbols;
+    let entry = |symbol, reason: String, is_program| EntryPoint { symbol, reason, is_program };
+    let is_main = |symbol: &SymbolId| {
+        let at_top = graph.parent(*symbol).is_some_and(|parent| symbols.kind.get(parent) == SymbolKind::File);
+        at_top && symbols.kind.get(*symbol) == SymbolKind::Function && symbols.name.get(*symbol) == "main"
+    };
+    let mains = graph.named("main").filter(is_main).chain(graph.named("__main__.py"));
+    let routes = graph.routes.ids().map(|route| graph.routes.row(route)).map(|route| {
+        entry(route.handler.unwrap_or(route.registered_in), format!("{} {}", route.method, route.path), false)
+    });
+    let is_dynamic = |symbol: &SymbolId| symbols.dynamic.cell(*symbol) != 0 && !symbols.kind.get(*symbol).is_type();
+    let dynamic = symbols.ids().filter(is_dynamic).map(|it| entry(it, symbols.dynamic.get(it).to_owned(), false));
+
+    let mut seen = FxHashSet::default();
+    let is_product = |symbol| {
+        let file = symbols.file.get(symbol);
+        !symbols.test.get(symbol)
+            && matches!(graph.files.role.get(file), Role::Implementation | Role::Example)
+            && graph.files.language.get(file) != Language::Text
+    };
+    let all = mains.map(|symbol| entry(symbol, "main".into(), true)).chain(routes).chain(dynamic);
+    all.filter(|entry| is_product(entry.symbol) && seen.insert(entry.symbol)).collect()
+}

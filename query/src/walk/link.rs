@@ -1,0 +1,181 @@
+//! One hop along calls. A call is stored against the declaration that it names, so dispatch is added here.
+
+use almanac_format::graph::{Confidence, EdgeId, EdgeKind, Graph, Language, SymbolId, SymbolKind};
+use serde::Serialize;
+
+/// Bounds the walk along overrides, which an untrusted artifact could make as long as it likes.
+const MAX_OVERRIDES: usize = 512;
+/// Methods that run when their class is called.
+const CONSTRUCTORS: &[&str] = &["__init__", "__new__", "constructor"];
+
+almanac_format::vocabulary! {
+    pub enum Direction {
+        Callers = 0 as "callers",
+        Callees = 1 as "callees",
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Via {
+    Call,
+    /// The call names an interface, trait or base method that the callee implements.
+    Dispatch,
+    /// A request whose URL matches a route: a heuristic.
+    Http,
+}
+
+impl Via {
+    /// What text answers put after a name.
+    pub fn mark(self) -> &'static str {
+        match self {
+            Self::Call => "",
+            Self::Dispatch => " [dispatch]",
+            Self::Http => " [HTTP, heuristic]",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Link {
+    /// The caller or the callee, whichever was asked for.
+    pub symbol: SymbolId,
+    /// The call site.
+    pub edge: EdgeId,
+    pub via: Via,
+    pub is_guess: bool,
+}
+
+impl Link {
+    fn new(graph: &Graph, symbol: SymbolId, edge: EdgeId) -> Option<Self> {
+        let is_guess = graph.edges.confidence.get(edge) != Confidence::Resolved;
+        match graph.edges.kind.get(edge) {
+            EdgeKind::Call => Some(Self { symbol, edge, via: Via::Call, is_guess }),
+            EdgeKind::Http => Some(Self { symbol, edge, via: Via::Http, is_guess: false }),
+            _ => None,
+        }
+    }
+
+    fn dispatched(self, symbol: SymbolId, is_guess: bool) -> Self {
+        Self { symbol, via: Via::Dispatch, is_guess: self.is_guess || is_guess, ..self }
+    }
+}
+
+/// A link for each call site, direct calls first.
+pub fn links(graph: &Graph, symbol: SymbolId, direction: Direction) -> Vec<Link> {
+    match direction {
+        Direction::Callers => callers(graph, symbol),
+        Direction::Callees => callees(graph, symbol),
+    }
+}
+
+fn callers(graph: &Graph, symbol: SymbolId) -> Vec<Link> {
+    let direct = |callee| graph.incoming(callee).filter_map(|edge| Link::new(graph, graph.edges.from.get(edge), edge));
+    let mut links: Vec<_> = direct(symbol).collect();
+    if is_constructor(graph, symbol) {
+        links.extend(constructed_classes(graph, symbol).into_iter().flat_map(direct));
+        return links;
+    }
+    for (declaration, is_guess) in overridden(graph, symbol, Direction::Callees) {
+        let dispatching = direct(declaration).filter(|link| link.via == Via::Call && may_dispatch(graph, link.edge));
+        links.extend(dispatching.map(|link| link.dispatched(link.symbol, is_guess)));
+    }
+    links
+}
+
+fn callees(graph: &Graph, symbol: SymbolId) -> Vec<Link> {
+    let direct = graph.outgoing(symbol).filter_map(|edge| Link::new(graph, graph.edges.to.get(edge)?, edge));
+    let mut links: Vec<_> = direct.collect();
+    let mut expanded = rustc_hash::FxHashSet::default();
+    for link in links.clone().into_iter().filter(|link| link.via == Via::Call) {
+        if !may_dispatch(graph, link.edge) || !expanded.insert(link.symbol) {
+            continue;
+        }
+        if graph.symbols.kind.get(link.symbol) == SymbolKind::Class {
+            links.extend(constructor_of(graph, link.symbol).map(|symbol| Link { symbol, ..link }));
+        } else if !is_constructor(graph, link.symbol) {
+            let implementations = overridden(graph, link.symbol, Direction::Callers);
+            links.extend(implementations.into_iter().map(|(other, is_guess)| link.dispatched(other, is_guess)));
+        }
+    }
+    links
+}
+
+/// An override that calls the class method which it overrides is calling `super`, and that never dispatches.
+fn may_dispatch(graph: &Graph, call: EdgeId) -> bool {
+    let Some(callee) = graph.edges.to.get(call) else { return false };
+    let in_class = graph.parent(callee).is_some_and(|owner| graph.symbols.kind.get(owner) == SymbolKind::Class);
+    let caller = graph.edges.from.get(call);
+    !in_class || overridden(graph, caller, Direction::Callees).iter().all(|&(declaration, _)| declaration != callee)
+}
+
+fn is_constructor(graph: &Graph, symbol: SymbolId) -> bool {
+    graph.symbols.kind.get(symbol) == SymbolKind::Method && CONSTRUCTORS.contains(&graph.symbols.name.get(symbol))
+}
+
+/// The class's own constructor, or the nearest one that it inherits.
+fn constructor_of(graph: &Graph, class: SymbolId) -> Option<SymbolId> {
+    let own = |class| graph.children(class).find(|&member| is_constructor(graph, member));
+    own(class).or_else(|| closure(graph, class, EdgeKind::Inherit, Direction::Callees).iter().find_map(|it| own(it.0)))
+}
+
+/// The constructor's class, and the subclasses that inherit it.
+fn constructed_classes(graph: &Graph, constructor: SymbolId) -> Vec<SymbolId> {
+    let Some(class) = graph.parent(constructor) else { return Vec::new() };
+    let subclasses = closure(graph, class, EdgeKind::Inherit, Direction::Callers).into_iter().map(|(it, _)| it);
+    std::iter::once(class).chain(subclasses.filter(|&it| constructor_of(graph, it) == Some(constructor))).collect()
+}
+
+/// Towards `Callees`, the declarations that a method overrides at any distance; towards `Callers`, the methods that
+/// override it. Each comes with whether it rests on a guess.
+fn overridden(graph: &Graph, method: SymbolId, direction: Direction) -> Vec<(SymbolId, bool)> {
+    match graph.symbols.kind.get(method) {
+        SymbolKind::Method | SymbolKind::Property | SymbolKind::Function => {
+            closure(graph, method, EdgeKind::Override, direction)
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn closure(graph: &Graph, start: SymbolId, kind: EdgeKind, direction: Direction) -> Vec<(SymbolId, bool)> {
+    let mut found = vec![(start, false)];
+    for next in 0..MAX_OVERRIDES {
+        let Some(&(symbol, is_guess)) = found.get(next) else { break };
+        for (other, edge) in related(graph, symbol, &[kind], direction) {
+            if found.len() < MAX_OVERRIDES && found.iter().all(|&(known, _)| known != other) {
+                found.push((other, is_guess || graph.edges.confidence.get(edge) != Confidence::Resolved));
+            }
+        }
+    }
+    found.split_off(1)
+}
+
+/// The other ends of a symbol's edges of some kinds: their sources towards `Callers`, their targets towards `Callees`.
+pub fn related(graph: &Graph, symbol: SymbolId, kinds: &[EdgeKind], direction: Direction) -> Vec<(SymbolId, EdgeId)> {
+    let edges = &graph.edges;
+    let is_wanted = |edge: &EdgeId| kinds.contains(&edges.kind.get(*edge));
+    match direction {
+        Direction::Callers => {
+            graph.incoming(symbol).filter(is_wanted).map(|edge| (edges.from.get(edge), edge)).collect()
+        }
+        Direction::Callees => {
+            graph.outgoing(symbol).filter(is_wanted).filter_map(|edge| Some((edges.to.get(edge)?, edge))).collect()
+        }
+    }
+}
+
+/// Calls with no known target: towards `Callers` those of the symbol's name, towards `Callees` those that it makes.
+pub fn unresolved_calls(graph: &Graph, symbol: SymbolId, direction: Direction) -> Vec<EdgeId> {
+    let edges = &graph.edges;
+    let is_unresolved =
+        |edge: &EdgeId| edges.confidence.get(*edge) == Confidence::Unknown && edges.kind.get(*edge) == EdgeKind::Call;
+    let family = |symbol| match graph.files.language.get(graph.symbols.file.get(symbol)) {
+        Language::TypeScript => Language::JavaScript,
+        language => language,
+    };
+    let could_name_it = |edge: &EdgeId| family(edges.from.get(*edge)) == family(symbol);
+    match direction {
+        Direction::Callers => graph.edges_naming(symbol).filter(is_unresolved).filter(could_name_it).collect(),
+        Direction::Callees => graph.outgoing(symbol).filter(is_unresolved).collect(),
+    }
+}

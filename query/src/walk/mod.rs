@@ -1,0 +1,10 @@
+//! Follows the graph's edges: calls through dispatch and HTTP, imports, and where execution starts.
+
+mod entry;
+pub mod imports;
+mod link;
+mod reach;
+
+pub use entry::{EntryPoint, entry_points};
+pub use link::{Direction, Link, Via, links, related, unresolved_calls};
+pub use reach::{Reach, Step, seeds};

@@ -1,0 +1,111 @@
+//! All that calls lead to, breadth first, so that each symbol has its fewest hops.
+
+use std::collections::hash_map::Entry;
+
+use almanac_format::graph::{Graph, SymbolId, SymbolKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Direction, Link, links};
+
+/// Keeps a walk from the most used function of a huge repository within some tens of milliseconds.
+const MAX_STEPS: usize = 50_000;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Step {
+    pub link: Link,
+    /// The symbol one hop nearer to the seeds.
+    pub previous: SymbolId,
+    pub depth: u32,
+}
+
+#[derive(Default)]
+pub struct Reach {
+    /// Nearest first; each symbol once, and no seed.
+    pub steps: Vec<Step>,
+    /// What only a guess leads to. The walk does not go on from these.
+    pub guesses: Vec<Step>,
+    /// Whether the walk ended at its size limit.
+    pub is_cut: bool,
+    /// `None` for a seed.
+    positions: FxHashMap<SymbolId, Option<usize>>,
+}
+
+/// What a question about a symbol is about: a type with its members, a file or function with all that it encloses.
+pub fn seeds(graph: &Graph, symbol: SymbolId) -> Vec<SymbolId> {
+    let mut seeds: Vec<_> = std::iter::once(symbol).chain(graph.descendants(symbol)).collect();
+    if graph.symbols.kind.get(symbol).is_type() {
+        seeds.extend(graph.members(symbol).filter(|&member| graph.parent(member) != Some(symbol)));
+    }
+    seeds
+}
+
+impl Reach {
+    pub fn of(graph: &Graph, seeds: &[SymbolId], direction: Direction, max_depth: u32) -> Self {
+        Self::along(seeds, max_depth, |symbol| links(graph, symbol, direction))
+    }
+
+    /// As [`Self::of`], over any links.
+    pub fn along(seeds: &[SymbolId], max_depth: u32, links: impl Fn(SymbolId) -> Vec<Link>) -> Self {
+        let mut reach = Self { positions: seeds.iter().map(|&seed| (seed, None)).collect(), ..Self::default() };
+        let mut frontier = seeds.to_vec();
+        for depth in 1..=max_depth {
+            let start = reach.steps.len();
+            for previous in frontier {
+                links(previous).into_iter().for_each(|link| reach.add(Step { link, previous, depth }));
+            }
+            frontier = reach.steps[start..].iter().map(|step| step.link.symbol).collect();
+            if frontier.is_empty() || reach.is_cut {
+                break;
+            }
+        }
+        reach
+    }
+
+    fn add(&mut self, step: Step) {
+        let is_full = self.steps.len() + self.guesses.len() >= MAX_STEPS;
+        match self.positions.entry(step.link.symbol) {
+            Entry::Occupied(known) => {
+                // Of two equally short ways, a plain call says more than dispatch.
+                let rival = known.get().map(|position| &mut self.steps[position]);
+                if let Some(rival) = rival.filter(|it| it.depth == step.depth && step.link.via < it.link.via)
+                    && !step.link.is_guess
+                {
+                    *rival = step;
+                }
+            }
+            Entry::Vacant(_) if is_full => self.is_cut = true,
+            Entry::Vacant(_) if step.link.is_guess => self.guesses.push(step),
+            Entry::Vacant(slot) => {
+                slot.insert(Some(self.steps.len()));
+                self.steps.push(step);
+            }
+        }
+    }
+
+    /// How a symbol was reached, unless it is a seed or was not.
+    pub fn step_to(&self, symbol: SymbolId) -> Option<&Step> {
+        self.positions.get(&symbol)?.map(|position| &self.steps[position])
+    }
+
+    /// The steps from a seed to a symbol.
+    pub fn path_to(&self, symbol: SymbolId) -> Vec<Step> {
+        let backwards = std::iter::successors(self.step_to(symbol), |step| self.step_to(step.previous));
+        let mut path: Vec<_> = backwards.copied().collect();
+        path.reverse();
+        path
+    }
+
+    /// The test code that was reached, nearest first. A function inside a test stands for that test.
+    pub fn tests(&self, graph: &Graph) -> Vec<Step> {
+        let is_function = |symbol: &SymbolId| graph.symbols.kind.get(*symbol).is_callable();
+        let mut seen = FxHashSet::default();
+        let tests = self.steps.iter().filter(|step| graph.symbols.test.get(step.link.symbol)).map(|step| {
+            let enclosing = std::iter::successors(Some(step.link.symbol), |&symbol| graph.parent(symbol));
+            let symbol = enclosing.filter(is_function).last().unwrap_or(step.link.symbol);
+            Step { link: Link { symbol, ..step.link }, ..*step }
+        });
+        // Where tests are anonymous callbacks, the file is all that can be named.
+        let is_runnable = |symbol| is_function(&symbol) || graph.symbols.kind.get(symbol) == SymbolKind::File;
+        tests.filter(|step| is_runnable(step.link.symbol) && seen.insert(step.link.symbol)).collect()
+    }
+}
