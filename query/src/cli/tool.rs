@@ -53,6 +53,7 @@ pub fn unlisted() -> String {
 
 pub fn subcommand(tool: &Tool) -> clap::Command {
     let mut command = clap::Command::new(tool.subcommand()).about(tool.summary()).long_about(tool.description);
+    command = command.after_long_help(format!("With --json:\n{}", tool.returns.trim()));
     command = command.hide(tool.command.is_none()).args(tool.parameters.iter().map(flag));
     if tool.subcommand() != tool.name {
         command = command.alias(tool.name);

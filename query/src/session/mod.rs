@@ -90,6 +90,5 @@ fn find_root(options: &Options) -> Result<PathBuf> {
     }
     let current = std::env::current_dir().and_then(|current| current.canonicalize());
     let current = current.context("the current folder cannot be read; pass --root")?;
-    let is_root = |folder: &&Path| layout::index(folder).exists() || folder.join(".git").exists();
-    Ok(current.ancestors().find(is_root).unwrap_or(&current).to_owned())
+    Ok(layout::find_root(&current).to_owned())
 }

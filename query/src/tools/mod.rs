@@ -1,5 +1,6 @@
 //! Every tool. Each has its definition, its plain data and its text side by side.
 
+mod graph;
 mod impact;
 mod insight;
 mod lookup;
@@ -13,5 +14,5 @@ const NAVIGATION: &[Tool] = &[lookup::TOOL, impact::TOOL, map::TOOL];
 
 /// In the order in which they are listed.
 pub fn all() -> impl Iterator<Item = &'static Tool> {
-    [retrieval::TOOLS, NAVIGATION, insight::TOOLS, memory::TOOLS].into_iter().flatten()
+    [retrieval::TOOLS, NAVIGATION, insight::TOOLS, memory::TOOLS, graph::TOOLS].into_iter().flatten()
 }

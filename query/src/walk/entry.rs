@@ -1,6 +1,6 @@
 //! Where execution enters the product's code.
 
-use almanac_format::graph::{Graph, Language, Role, SymbolId, SymbolKind};
+use almanac_format::graph::{Graph, Language, Role, RouteRow, SymbolId, SymbolKind};
 use rustc_hash::FxHashSet;
 
 pub struct EntryPoint {
@@ -8,6 +8,13 @@ pub struct EntryPoint {
     /// `main`, a route's method and path, or how the symbol is reached dynamically.
     pub reason: String,
     pub is_program: bool,
+}
+
+impl EntryPoint {
+    pub fn of_route(route: &RouteRow) -> Self {
+        let reason = format!("{} {}", route.method, route.path);
+        Self { symbol: route.handler.unwrap_or(route.registered_in), reason, is_program: false }
+    }
 }
 
 /// Programs' `main` functions, then route handlers, then what is reached dynamically. Tests have none.
@@ -19,9 +26,7 @@ pub fn entry_points(graph: &Graph) -> Vec<EntryPoint> {
         at_top && symbols.kind.get(*symbol) == SymbolKind::Function && symbols.name.get(*symbol) == "main"
     };
     let mains = graph.named("main").filter(is_main).chain(graph.named("__main__.py"));
-    let routes = graph.routes.ids().map(|route| graph.routes.row(route)).map(|route| {
-        entry(route.handler.unwrap_or(route.registered_in), format!("{} {}", route.method, route.path), false)
-    });
+    let routes = graph.routes.ids().map(|route| EntryPoint::of_route(&graph.routes.row(route)));
     let is_dynamic = |symbol: &SymbolId| symbols.dynamic.cell(*symbol) != 0 && !symbols.kind.get(*symbol).is_type();
     let dynamic = symbols.ids().filter(is_dynamic).map(|it| entry(it, symbols.dynamic.get(it).to_owned(), false));
 

@@ -2,10 +2,49 @@
 
 use almanac_format::graph::{EdgeId, EdgeKind, FileId, Graph, Language};
 use almanac_format::table::Id;
+use rustc_hash::FxHashSet;
 
 use super::{Direction, related};
 
 pub const KINDS: &[EdgeKind] = &[EdgeKind::Import, EdgeKind::ReExport];
+
+/// How a module is reached from the one before it.
+pub struct Hop {
+    pub file: FileId,
+    pub previous: FileId,
+    pub edge: EdgeId,
+    pub depth: u32,
+}
+
+/// Every module that the files import (towards `Callees`) or that imports them, at any distance, nearest first.
+pub fn reach(graph: &Graph, files: &[FileId], direction: Direction) -> Vec<Hop> {
+    let mut seen: FxHashSet<_> = files.iter().map(|&file| module_of(graph, file)).collect();
+    let (mut hops, mut frontier) = (Vec::<Hop>::new(), files.to_vec());
+    for depth in 1.. {
+        let start = hops.len();
+        for previous in frontier {
+            let next = if direction == Direction::Callees { imported } else { importers };
+            let fresh = next(graph, previous).into_iter().filter(|&(file, _)| seen.insert(module_of(graph, file)));
+            hops.extend(fresh.map(|(file, edge)| Hop { file, previous, edge, depth }));
+        }
+        // Each file of a package has imports of its own, but all have the same importers.
+        let whole = |file| if direction == Direction::Callees { unit(graph, file) } else { vec![file] };
+        frontier = hops[start..].iter().flat_map(|hop| whole(hop.file)).collect();
+        if frontier.is_empty() {
+            break;
+        }
+    }
+    hops
+}
+
+/// The path of what is imported when this file is: its own, or its Go package's.
+pub fn module_of<'a>(graph: &Graph<'a>, file: FileId) -> &'a str {
+    match package(graph, file) {
+        Some("") => "./",
+        Some(folder) => folder,
+        None => graph.files.path.get(file),
+    }
+}
 
 /// A file's import edges, with or without a target, wherever in the file they are.
 pub fn edges(graph: &Graph, file: FileId) -> Vec<EdgeId> {

@@ -74,8 +74,7 @@ fn imports_of(graph: &Graph, file: FileId) -> Vec<Import> {
     let rows = imports::edges(graph, file).into_iter().map(|edge| graph.edges.row(edge));
     let imports = rows.map(|row| {
         let target = row.to.map(|symbol| graph.symbols.file.get(symbol));
-        let path = target.map(|file| imports::package(graph, file).unwrap_or_else(|| graph.files.path.get(file)));
-        (row.name, row.line, path.map(|path| if path.is_empty() { "." } else { path }))
+        (row.name, row.line, target.map(|file| imports::module_of(graph, file)))
     });
     let imports = imports.filter(|&(name, _, path)| seen.insert((name, path)));
     imports.map(|(name, line, path)| Import { name: name.to_owned(), line, path: path.map(str::to_owned) }).collect()
