@@ -18,6 +18,15 @@ const PACKAGES: &[&str] = &["tree-sitter", "jsonc-parser", "rkyv", "toml", "zstd
 const LOCK_FILE: &str = "../Cargo.lock";
 
 fn main() -> io::Result<()> {
+    if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux") {
+        // Where the release archive keeps BLAS and OpenMP. The older kind of tag also serves those libraries' own needs.
+        println!("cargo::rustc-link-arg-bins=-Wl,--disable-new-dtags,-rpath,$ORIGIN/../lib/almanac");
+    }
+    println!("cargo::rustc-env=EXTRACTOR_FINGERPRINT={:016x}", fingerprint()?);
+    Ok(())
+}
+
+fn fingerprint() -> io::Result<u64> {
     // Its algorithm may change with the compiler, which costs one full parse and no wrong answer.
     let mut hasher = DefaultHasher::new();
     for source in SOURCES {
@@ -31,8 +40,7 @@ fn main() -> io::Result<()> {
             (name, version).hash(&mut hasher);
         }
     }
-    println!("cargo::rustc-env=EXTRACTOR_FINGERPRINT={:016x}", hasher.finish());
-    Ok(())
+    Ok(hasher.finish())
 }
 
 fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {

@@ -130,7 +130,7 @@ fn walk(root: &Path, in_git: bool, listing: Listing, own_files: &[PathBuf], mut 
     let shared = Arc::new(Mutex::new(listing));
     let (listing, top) = (Arc::clone(&shared), root.to_owned());
     let mut walker = WalkBuilder::new(root);
-    walker.hidden(false).ignore(false).require_git(in_git).parents(in_git).git_global(in_git).min_depth(Some(1));
+    walker.hidden(false).ignore(false).require_git(in_git).parents(in_git).git_global(in_git);
     walker.filter_entry(move |entry| {
         let mut path = relative(&top, entry.path());
         if TOOL_FOLDERS.iter().any(|name| entry.file_name() == *name) {

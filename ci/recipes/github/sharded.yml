@@ -1,0 +1,53 @@
+# In place of publish.yml, for a repository that takes one runner too long to parse.
+name: Almanac
+
+on:
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+env:
+  AWS_ACCESS_KEY_ID: ${{ secrets.ALMANAC_AWS_ACCESS_KEY_ID }}
+  AWS_SECRET_ACCESS_KEY: ${{ secrets.ALMANAC_AWS_SECRET_ACCESS_KEY }}
+  AWS_REGION: ${{ vars.ALMANAC_AWS_REGION }}
+
+jobs:
+  parse:
+    runs-on: ubuntu-latest
+    strategy:
+      matrix:
+        shard: [1, 2, 3, 4]
+    steps:
+      - uses: actions/checkout@v5
+      - uses: ./.github/actions/almanac
+        with:
+          archive: ${{ vars.ALMANAC_ARCHIVE }}
+          archive-sha256: ${{ vars.ALMANAC_ARCHIVE_SHA256 }}
+          store: ${{ vars.ALMANAC_STORE }}
+          shard: ${{ matrix.shard }}/${{ strategy.job-total }}
+          shards: ${{ runner.temp }}/shards
+      - uses: actions/upload-artifact@v4
+        with:
+          name: almanac-shard-${{ matrix.shard }}
+          path: ${{ runner.temp }}/shards
+          retention-days: 1
+
+  publish:
+    needs: parse
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: almanac-shard-*
+          path: ${{ runner.temp }}/shards
+          merge-multiple: true
+      - uses: ./.github/actions/almanac
+        with:
+          archive: ${{ vars.ALMANAC_ARCHIVE }}
+          archive-sha256: ${{ vars.ALMANAC_ARCHIVE_SHA256 }}
+          store: ${{ vars.ALMANAC_STORE }}
+          signing-key: ${{ secrets.ALMANAC_SIGNING_KEY }}
+          shards: ${{ runner.temp }}/shards
