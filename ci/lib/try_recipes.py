@@ -64,7 +64,7 @@ class Team:
         added_paths.touch()
         log = ""
         for step in action["runs"]["steps"]:
-            self.shell('shellcheck --shell bash - <<<"$SCRIPT"', checkout, SCRIPT=step["run"])
+            self.shell('shellcheck --shell bash - <<<"$SCRIPT"', checkout, SCRIPT="set -e\n" + step["run"])
             variables = {name: INPUT.sub(lambda found: inputs[found[1]], text) for name, text in step["env"].items()}
             variables |= {"RUNNER_TEMP": str(checkout.parent), "GITHUB_PATH": str(added_paths)}
             path = os.pathsep.join([*added_paths.read_text().splitlines(), os.environ["PATH"]])
