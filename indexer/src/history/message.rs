@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use almanac_format::secrets;
 use regex::Regex;
 
 /// A subject longer than this is a paragraph, and goes on in the body.
@@ -50,7 +51,7 @@ impl Message {
             }
             text.extend([line.trim_end(), "\n"]);
         }
-        let mut text = without_addresses(&text);
+        let mut text = without_addresses(&secrets::redact_text(&text));
         text.retain(|letter| !letter.is_control() || matches!(letter, '\n' | '\t'));
         let first_line = text.find('\n').unwrap_or(text.len());
         let (subject, body) = text.split_at(text.floor_char_boundary(first_line.min(MAX_SUBJECT_BYTES)));
@@ -59,7 +60,7 @@ impl Message {
     }
 }
 
-pub fn without_addresses(text: &str) -> String {
+fn without_addresses(text: &str) -> String {
     if text.contains('@') { ADDRESS.replace_all(text, "<address>").into_owned() } else { text.to_owned() }
 }
 

@@ -57,8 +57,7 @@ pub struct Walk {
 
 /// Reads up to `limit` non-merge commits that end at `commit`. What cannot be read is explained in [`Walk::layer`].
 pub fn walk(root: &Path, commit: Option<&str>, limit: usize, base: Option<&Artifact>) -> Walk {
-    Walk::read(root, commit, limit, base)
-        .unwrap_or_else(|cause| Walk { note: message::without_addresses(&format!("{cause:#}")), ..Walk::default() })
+    Walk::read(root, commit, limit, base).unwrap_or_else(|cause| Walk { note: cause.to_string(), ..Walk::default() })
 }
 
 impl Walk {

@@ -9,6 +9,8 @@ use clap::Arg;
 use serde::Serialize;
 
 use super::{Command, Invocation};
+use crate::insight::Evidence;
+use crate::insight::risk::Scores;
 use crate::session::{Context, Session};
 
 pub const EXPORT: Command = Command {
@@ -48,6 +50,7 @@ struct File<'a> {
     lines: u32,
     role: Role,
     skipped: Option<&'a str>,
+    risk: f64,
 }
 
 fn export(invocation: Invocation) -> Result<ExitCode> {
@@ -60,7 +63,7 @@ fn export(invocation: Invocation) -> Result<ExitCode> {
     match invocation.arguments.get_one::<String>("table").map(String::as_str) {
         Some("calls") => print(&context, calls(graph)),
         Some("symbols") => print(&context, symbols(graph)),
-        _ => print(&context, files(graph)),
+        _ => print(&context, files(graph, &*Scores::of(&Evidence::open_quietly(&context)?)?)),
     }
 }
 
@@ -104,12 +107,13 @@ fn symbols<'a>(graph: &Graph<'a>) -> impl Iterator<Item = Symbol<'a>> {
     })
 }
 
-fn files<'a>(graph: &Graph<'a>) -> impl Iterator<Item = File<'a>> {
-    graph.files.ids().map(|file| graph.files.row(file)).map(|row| File {
+fn files<'a>(graph: &Graph<'a>, scores: &Scores) -> impl Iterator<Item = File<'a>> {
+    graph.files.ids().map(|file| (graph.files.row(file), scores.score(file))).map(|(row, risk)| File {
         path: row.path,
         language: row.language,
         lines: row.lines,
         role: row.role,
         skipped: Some(row.skipped).filter(|reason| !reason.is_empty()),
+        risk,
     })
 }

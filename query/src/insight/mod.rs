@@ -1,1 +1,54 @@
-//! What history and the graph say about a codebase.
+//! What history and the graph say about the code, as plain data. `tools/insight` defines the tools and writes the text.
+//!
+//! Everything is derived from the artifact's columns when it is asked for, so a better formula needs no new build.
+
+mod activity;
+pub mod architecture;
+pub mod briefing;
+pub mod change;
+mod co_change;
+pub mod dead_code;
+mod dependencies;
+mod doc_links;
+mod evidence;
+pub mod health;
+mod manifests;
+mod mentions;
+pub mod overview;
+mod ownership;
+pub mod risk;
+mod summary;
+pub mod why;
+
+use activity::Trend;
+pub use evidence::{Citation, Evidence};
+pub use ownership::Ownership;
+
+/// Rounds for answers, in which more digits would be noise.
+fn rounded(value: f64, decimals: i32) -> f64 {
+    let scale = 10_f64.powi(decimals);
+    (value * scale).round() / scale
+}
+
+/// `part / whole`, or 0 of nothing.
+fn share(part: usize, whole: usize) -> f64 {
+    part as f64 / whole.max(1) as f64
+}
+
+/// Each distinct item with how often it occurs: the most frequent first, then in the items' own order.
+pub fn tally<T: Ord + Copy>(items: impl IntoIterator<Item = T>) -> Vec<(T, usize)> {
+    let mut items: Vec<_> = items.into_iter().collect();
+    items.sort_unstable();
+    let mut counts: Vec<_> = items.chunk_by(T::eq).map(|run| (run[0], run.len())).collect();
+    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    counts
+}
+
+/// A path's folder with its closing `/`, or nothing at the root; and its file name.
+fn split_path(path: &str) -> (&str, &str) {
+    path.split_at(path.rfind('/').map_or(0, |at| at + 1))
+}
+
+fn indent(line: &str) -> usize {
+    line.len() - line.trim_start().len()
+}

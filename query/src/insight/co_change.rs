@@ -1,0 +1,40 @@
+//! Files that tend to change in the same commits.
+
+use almanac_format::graph::FileId;
+use serde::Serialize;
+
+use super::dependencies::Dependencies;
+use super::{Evidence, rounded, share, tally};
+
+/// Pairs of (shared commits, share of the file's commits), either of which makes a partner. One shared commit is
+/// chance, and two are unless the file has few others.
+const ENOUGH: [(usize, f64); 2] = [(3, 0.1), (2, 0.5)];
+
+#[derive(Serialize)]
+pub struct Partner {
+    #[serde(skip)]
+    pub file: FileId,
+    pub path: String,
+    pub commits: usize,
+    /// The share of the first file's commits that touched this one too.
+    pub share: f64,
+    /// Both are code, and neither imports or uses the other.
+    pub no_import: bool,
+}
+
+/// A file's partners, the closest first.
+pub fn partners(evidence: &Evidence, dependencies: &Dependencies, file: FileId) -> Vec<Partner> {
+    let steps: Vec<_> = evidence.steps(file).filter(|step| step.is_work() && step.is_by_person()).collect();
+    let others = steps.iter().flat_map(|step| step.history.files_of(step.commit())).filter(|&other| other != file);
+    let is_enough =
+        |commits| ENOUGH.iter().any(|&(least, part)| commits >= least && share(commits, steps.len()) >= part);
+    let partners = tally(others).into_iter().take_while(|&(_, commits)| is_enough(commits));
+    let describe = |(other, commits)| Partner {
+        file: other,
+        path: evidence.path(other).to_owned(),
+        commits,
+        share: rounded(share(commits, steps.len()), 2),
+        no_import: evidence.is_code(file) && evidence.is_code(other) && !dependencies.are_linked(file, other),
+    };
+    partners.map(describe).collect()
+}

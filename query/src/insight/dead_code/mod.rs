@@ -1,0 +1,124 @@
+//! Code that nothing in the repository uses.
+//!
+//! The graph cannot prove that: reflection, templates and other repositories leave no edge. So the graph only nominates,
+//! the text of every indexed file is searched for the name, and few findings are called safe to delete.
+
+mod files;
+mod packages;
+mod safety;
+mod symbols;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::mentions::Mentions;
+use super::{Evidence, Ownership, manifests, split_path, tally};
+use crate::target::Place;
+
+/// Private, named nowhere else, and with no sign of being reached in another way.
+const CERTAIN: f64 = 0.95;
+/// Named nowhere else and closed to other repositories, but with some sign of that.
+const LIKELY: f64 = 0.7;
+/// Named nowhere else, but open to other repositories or loaded by name.
+const POSSIBLE: f64 = 0.5;
+/// Like [`POSSIBLE`], for methods, which libraries call without naming them here.
+const DOUBTFUL: f64 = 0.4;
+/// No edge leads to it, yet its name is written somewhere.
+const MENTIONED: f64 = 0.2;
+
+almanac_format::vocabulary! {
+    pub enum Kind {
+        UnreachableFile = 0 as "unreachable_file",
+        UnusedExport = 1 as "unused_export",
+        UnusedInternal = 2 as "unused_internal",
+        UnusedPackage = 3 as "unused_package",
+    }
+}
+
+almanac_format::vocabulary! {
+    pub enum Tier {
+        High = 0 as "high",
+        Medium = 1 as "medium",
+        Low = 2 as "low",
+    }
+}
+
+almanac_format::vocabulary! {
+    pub enum Grouping {
+        Directory = 0 as "directory",
+        Owner = 1 as "owner",
+        Kind = 2 as "kind",
+    }
+}
+
+#[derive(Serialize)]
+pub struct Finding {
+    /// A symbol's id, a file's path, or a manifest's path with `::` and a package.
+    pub id: String,
+    pub path: String,
+    pub line: u32,
+    pub end_line: u32,
+    pub kind: Kind,
+    pub confidence: f64,
+    pub safe_to_delete: bool,
+    pub reason: String,
+}
+
+impl Finding {
+    fn tier(&self) -> Tier {
+        match self.confidence {
+            confidence if confidence > LIKELY => Tier::High,
+            confidence if confidence >= POSSIBLE => Tier::Medium,
+            _ => Tier::Low,
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Group {
+    pub name: String,
+    pub findings: usize,
+    pub safe: usize,
+}
+
+pub struct Criteria {
+    pub place: Place,
+    pub kind: Option<Kind>,
+    pub tier: Option<Tier>,
+    pub min_confidence: f64,
+    pub safe_only: bool,
+}
+
+/// The most certain first.
+pub fn find(evidence: &Evidence, criteria: &Criteria) -> Result<Vec<Finding>> {
+    let (mentions, manifests) = (Mentions::new(evidence)?, manifests::all(evidence)?);
+    let product: Vec<_> = criteria.place.files().filter(|&file| evidence.is_product(file)).collect();
+    let mut findings = symbols::find(evidence, &mentions, &product)?;
+    findings.extend(files::find(evidence, &mentions, &product)?);
+    for manifest in manifests.iter().filter(|manifest| criteria.place.contains(manifest.file)) {
+        findings.extend(packages::find(evidence, &mentions, manifest)?);
+    }
+    findings.retain(|finding| {
+        finding.confidence >= criteria.min_confidence
+            && (finding.safe_to_delete || !criteria.safe_only)
+            && criteria.kind.is_none_or(|kind| kind == finding.kind)
+            && criteria.tier.is_none_or(|tier| tier == finding.tier())
+    });
+    findings.sort_by(|one, other| other.confidence.total_cmp(&one.confidence).then_with(|| one.path.cmp(&other.path)));
+    Ok(findings)
+}
+
+/// The largest first.
+pub fn group(evidence: &Evidence, findings: &[Finding], grouping: Grouping) -> Vec<Group> {
+    let name = |finding: &Finding| match grouping {
+        Grouping::Kind => finding.kind.name().to_owned(),
+        Grouping::Directory => Some(split_path(&finding.path).0).filter(|it| !it.is_empty()).unwrap_or(".").to_owned(),
+        Grouping::Owner => {
+            let owner = Ownership::of(evidence, evidence.graph.file(&finding.path)).owners.into_iter().next();
+            owner.map_or_else(|| "nobody known".to_owned(), |owner| owner.name)
+        }
+    };
+    let names: Vec<_> = findings.iter().map(name).collect();
+    let safe = |name| names.iter().zip(findings).filter(|&(other, it)| other == name && it.safe_to_delete).count();
+    tally(&names).into_iter().map(|(name, findings)| Group { name: name.clone(), findings, safe: safe(name) }).collect()
+}

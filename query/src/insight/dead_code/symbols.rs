@@ -1,0 +1,106 @@
+//! Definitions that no edge leads to.
+
+use almanac_format::graph::{EdgeKind, FileId, Graph, Language, SymbolId, SymbolKind};
+use almanac_format::terms::is_identifier_char;
+use anyhow::Result;
+
+use super::safety::Safety;
+use super::{CERTAIN, DOUBTFUL, Finding, Kind, LIKELY, MENTIONED, POSSIBLE};
+use crate::insight::Evidence;
+use crate::insight::mentions::Mentions;
+
+pub fn find(evidence: &Evidence, mentions: &Mentions, files: &[FileId]) -> Result<Vec<Finding>> {
+    let (graph, safety) = (&evidence.graph, Safety::new(evidence, mentions)?);
+    let mut findings = Vec::new();
+    for &file in files.iter().filter(|&&file| !evidence.path(file).ends_with(".d.ts")) {
+        // The members of an unused type go with it.
+        let mut reported_until = 0;
+        for symbol in graph.symbols_in(file).filter(|&symbol| is_nominated(graph, symbol)) {
+            let row = graph.symbols.row(symbol);
+            if row.line <= reported_until && graph.parent(symbol) != graph.file_symbol(file) {
+                continue;
+            }
+            let (confidence, reason) = judge(evidence, mentions, &safety, symbol)?;
+            reported_until = if confidence > MENTIONED { row.end_line } else { reported_until };
+            findings.push(Finding {
+                id: graph.public_id(symbol),
+                path: evidence.path(file).to_owned(),
+                line: row.line,
+                end_line: row.end_line,
+                kind: if row.exported { Kind::UnusedExport } else { Kind::UnusedInternal },
+                confidence,
+                safe_to_delete: confidence == CERTAIN,
+                reason,
+            });
+        }
+    }
+    Ok(findings)
+}
+
+/// Whether a symbol is something that code would have to name in order to use, and no edge does.
+fn is_nominated(graph: &Graph, symbol: SymbolId) -> bool {
+    let (symbols, edges) = (&graph.symbols, &graph.edges);
+    let Some(parent) = graph.parent(symbol) else { return false };
+    let is_inside = |user: SymbolId| {
+        user == symbol || std::iter::successors(Some(user), |&it| graph.parent(it)).any(|it| it == symbol)
+    };
+    if graph.incoming(symbol).any(|edge| !is_inside(edges.from.get(edge))) {
+        return false;
+    }
+    let (kind, name) = (symbols.kind.get(symbol), symbols.name.get(symbol));
+    let stands_alone = match symbols.kind.get(parent) {
+        SymbolKind::File | SymbolKind::Module => kind != SymbolKind::Module && kind != SymbolKind::Property,
+        SymbolKind::Class | SymbolKind::Struct | SymbolKind::Enum | SymbolKind::Type => kind == SymbolKind::Method,
+        _ => false,
+    };
+    let is_special = matches!(name, "_" | "main" | "init" | "constructor" | "default")
+        || (name.starts_with('_') && name.ends_with('_'))
+        || !name.trim_start_matches('#').chars().all(is_identifier_char);
+    stands_alone
+        && !is_special
+        && !symbols.test.get(symbol)
+        && symbols.dynamic.get(symbol).is_empty()
+        && !graph.outgoing(symbol).any(|edge| edges.kind.get(edge) == EdgeKind::Override)
+}
+
+fn judge(evidence: &Evidence, mentions: &Mentions, safety: &Safety, symbol: SymbolId) -> Result<(f64, String)> {
+    let symbols = &evidence.graph.symbols;
+    if let Some((file, line)) = other_mention(&evidence.graph, mentions, symbol)? {
+        return Ok((MENTIONED, format!("no proven use, but the name occurs at {}:{line}", evidence.path(file))));
+    }
+    let (confidence, reason) = if !symbols.exported.get(symbol) {
+        match safety.doubt(symbol)? {
+            None => (CERTAIN, "private, and its name occurs nowhere else".to_owned()),
+            Some(doubt) => (LIKELY, format!("private and named nowhere else, but {doubt}")),
+        }
+    } else if symbols.kind.get(symbol) == SymbolKind::Method {
+        (DOUBTFUL, "named nowhere else, but a public method that a library or a user may call".to_owned())
+    } else if is_closed(evidence, symbol) {
+        (LIKELY, "exported from an internal package, and named nowhere else".to_owned())
+    } else {
+        (POSSIBLE, "named nowhere else, but it may be public API".to_owned())
+    };
+    Ok((confidence, reason))
+}
+
+/// Go lets no other repository import from under `internal`.
+fn is_closed(evidence: &Evidence, symbol: SymbolId) -> bool {
+    let file = evidence.graph.symbols.file.get(symbol);
+    evidence.graph.files.language.get(file) == Language::Go && evidence.path(file).split('/').any(|it| it == "internal")
+}
+
+/// Where the name is written outside the definition and the comment above it.
+fn other_mention(graph: &Graph, mentions: &Mentions, symbol: SymbolId) -> Result<Option<(FileId, u32)>> {
+    let row = graph.symbols.row(symbol);
+    let name = row.name.trim_start_matches('#');
+    let lines = mentions.lines(row.file, name)?;
+    // A second use on the line of the name may be another statement.
+    let twice = lines.windows(2).find(|pair| pair == &[row.line; 2]).map(|pair| pair[0]);
+    if let Some(line) = lines.iter().copied().find(|line| !(row.start_line..=row.end_line).contains(line)).or(twice) {
+        return Ok(Some((row.file, line)));
+    }
+    // Python gives `__name` in a class another name for the outside.
+    let owner = row.parent.map_or("", |parent| graph.symbols.name.get(parent)).trim_start_matches('_');
+    let mangled = name.starts_with("__").then(|| mentions.first(&format!("_{owner}{name}"), |_| true));
+    Ok(mentions.first(name, |file| file != row.file)?.or(mangled.transpose()?.flatten()))
+}

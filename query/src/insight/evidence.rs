@@ -1,0 +1,197 @@
+//! The graph and the history of one artifact, and the way to cite a commit.
+
+use almanac_format::graph::{FileId, Graph, Role, SymbolId};
+use almanac_format::history::{AuthorId, ChangeKind, ChangeRow, CommitId, History, Touch};
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::session::Context;
+use crate::target::{Place, Target};
+use crate::walk::{self, Direction};
+
+pub const DAY: i64 = 86_400;
+pub const YEAR: i64 = 365 * DAY;
+
+pub struct Evidence<'a> {
+    pub context: &'a Context,
+    pub graph: Graph<'a>,
+    pub history: Option<History<'a>>,
+    /// The indexed commit's time, so that an answer does not change with the clock.
+    pub now: i64,
+}
+
+impl<'a> Evidence<'a> {
+    /// For an answer that rests on history: it will say if that is missing or partial.
+    pub fn open(context: &'a Context) -> Result<Self> {
+        let layer = &context.artifact()?.manifest().history;
+        if !layer.present {
+            context.warn(format!("No history, so this comes from the code alone: {}.", layer.note));
+        } else if !layer.note.is_empty() {
+            context.warn(format!("Commits may be missing: {}.", layer.note));
+        }
+        Self::open_quietly(context)
+    }
+
+    pub fn open_quietly(context: &'a Context) -> Result<Self> {
+        let artifact = context.artifact()?;
+        let now = artifact.manifest().commit_time.unwrap_or_default();
+        Ok(Self { context, graph: artifact.graph()?, history: History::open(artifact.container())?, now })
+    }
+
+    pub fn path(&self, file: FileId) -> &'a str {
+        self.graph.files.path.get(file)
+    }
+
+    pub fn paths(&self, files: impl IntoIterator<Item = FileId>) -> Vec<String> {
+        files.into_iter().map(|file| self.path(file).to_owned()).collect()
+    }
+
+    pub fn role(&self, file: FileId) -> Role {
+        self.graph.files.role.get(file)
+    }
+
+    pub fn is_indexed(&self, file: FileId) -> bool {
+        self.graph.files.skipped.get(file).is_empty()
+    }
+
+    pub fn is_code(&self, file: FileId) -> bool {
+        self.graph.files.language.get(file).is_code() && self.is_indexed(file)
+    }
+
+    /// Whether a file is the product's own source: no test, example, script or generated code.
+    pub fn is_product(&self, file: FileId) -> bool {
+        self.role(file) == Role::Implementation && self.is_code(file)
+    }
+
+    /// The product's files in a place; or all of its code, if the place is a test folder, say.
+    pub fn main_files(&self, place: &Place) -> Vec<FileId> {
+        let product: Vec<_> = place.files().filter(|&file| self.is_product(file)).collect();
+        if product.is_empty() { place.files().filter(|&file| self.is_code(file)).collect() } else { product }
+    }
+
+    /// What these arguments name; the root if there are none.
+    pub fn targets(&self, names: &[String]) -> Result<Vec<Target>> {
+        let targets = self.context.targets()?;
+        let mut found = Vec::new();
+        for name in names.iter().map(String::as_str).chain(names.is_empty().then_some(".")) {
+            let target = targets.any(name)?;
+            if !found.contains(&target) {
+                found.push(target);
+            }
+        }
+        Ok(found)
+    }
+
+    /// The file that holds a symbol, or the place itself.
+    pub fn place_of(&self, target: &Target) -> Place {
+        match target {
+            Target::Symbol(symbol) => Place::File(self.graph.symbols.file.get(*symbol)),
+            Target::Place(place) => place.clone(),
+        }
+    }
+
+    pub fn name_of(&self, target: &Target) -> String {
+        match target {
+            Target::Symbol(symbol) => self.graph.public_id(*symbol),
+            Target::Place(place) => place.path(&self.graph).to_owned(),
+        }
+    }
+
+    /// The other symbols that are proven to call this one, each with the line of its first call.
+    pub fn callers(&self, symbol: SymbolId) -> Vec<(SymbolId, u32)> {
+        let links = walk::links(&self.graph, symbol, Direction::Callers).into_iter();
+        let calls = links.filter(|link| !link.is_guess && link.symbol != symbol);
+        let mut callers: Vec<_> = calls.map(|link| (link.symbol, self.graph.edges.line.get(link.edge))).collect();
+        callers.sort_unstable();
+        callers.dedup_by_key(|(caller, _)| *caller);
+        callers
+    }
+
+    pub fn is_test(&self, symbol: SymbolId) -> bool {
+        self.graph.symbols.test.get(symbol) || self.role(self.graph.symbols.file.get(symbol)) == Role::Test
+    }
+
+    /// The history of a file, newest first.
+    pub fn steps(&self, file: FileId) -> impl DoubleEndedIterator<Item = Step<'_>> {
+        self.history.iter().flat_map(move |history| history.touches(file).map(move |touch| Step { history, touch }))
+    }
+
+    /// The history of several files, newest first, with one step for each commit.
+    pub fn joint_steps(&self, files: impl IntoIterator<Item = FileId>) -> Vec<Step<'_>> {
+        let mut steps: Vec<_> = files.into_iter().flat_map(|file| self.steps(file)).collect();
+        steps.sort_by_key(|step| (step.commit(), step.kind() == ChangeKind::Moved));
+        steps.dedup_by_key(|step| step.commit());
+        steps
+    }
+}
+
+/// One commit in the history of a file.
+#[derive(Clone, Copy)]
+pub struct Step<'a> {
+    pub history: &'a History<'a>,
+    touch: Touch,
+}
+
+impl<'a> Step<'a> {
+    pub fn commit(&self) -> CommitId {
+        self.touch.commit
+    }
+
+    pub fn time(&self) -> i64 {
+        self.history.commits.time.get(self.commit()).into()
+    }
+
+    pub fn author(&self) -> AuthorId {
+        self.history.commits.author.get(self.commit())
+    }
+
+    pub fn kind(&self) -> ChangeKind {
+        self.history.changes.kind.get(self.touch.change)
+    }
+
+    pub fn change(&self) -> ChangeRow<'a> {
+        self.history.changes.row(self.touch.change)
+    }
+
+    /// Whether someone worked on this file in particular, and did not just move it or sweep over it.
+    pub fn is_work(&self) -> bool {
+        !self.history.commits.bulk.get(self.commit()) && self.kind() != ChangeKind::Moved
+    }
+
+    pub fn is_fix(&self) -> bool {
+        self.history.commits.fix.get(self.commit()) && self.is_work()
+    }
+
+    pub fn is_by_person(&self) -> bool {
+        !self.history.authors.bot.get(self.author())
+    }
+
+    pub fn cite(&self) -> Citation {
+        Citation::of(self.history, self.commit())
+    }
+}
+
+#[derive(Clone, Serialize)]
+pub struct Citation {
+    pub commit: String,
+    pub date: String,
+    pub author: String,
+    pub subject: String,
+}
+
+impl Citation {
+    pub fn of(history: &History, commit: CommitId) -> Self {
+        let commits = &history.commits;
+        Self {
+            commit: history.hex(commit),
+            date: date(commits.time.get(commit).into()),
+            author: history.authors.name.get(commits.author.get(commit)).to_owned(),
+            subject: commits.subject.get(commit).to_owned(),
+        }
+    }
+}
+
+/// `2024-05-31`, in UTC.
+pub fn date(time: i64) -> String {
+    jiff::Timestamp::from_second(time).unwrap_or_default().strftime("%Y-%m-%d").to_string()
+}

@@ -1,0 +1,87 @@
+//! The measures of one function that are past their limits.
+
+use almanac_format::graph::{Graph, SymbolId};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use crate::insight::Evidence;
+
+/// Shorter functions look alike by nature: accessors, wrappers, constructors.
+const MIN_DUPLICATE_LINES: u32 = 8;
+
+almanac_format::vocabulary! {
+    pub enum Measure {
+        Complexity = 0 as "complexity",
+        Nesting = 1 as "nesting",
+        Length = 2 as "length",
+        Parameters = 3 as "parameters",
+        /// How many functions have this shape, this one included.
+        Duplication = 4 as "duplication",
+    }
+}
+
+impl Measure {
+    /// The most that passes, and how much going past it matters. The limits are those that linters commonly ship.
+    fn limit_and_weight(self) -> (u32, f64) {
+        match self {
+            Self::Complexity => (10, 1.0),
+            Self::Nesting => (4, 1.0),
+            // Length comes with complexity, and documentation adds to it.
+            Self::Length => (80, 0.5),
+            Self::Parameters => (6, 0.5),
+            Self::Duplication => (1, 0.5),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Marker {
+    pub name: Measure,
+    pub value: u32,
+    pub limit: u32,
+}
+
+impl Marker {
+    /// The measure's weight at its limit, and twice that weight more for each doubling.
+    pub fn severity(&self) -> f64 {
+        self.name.limit_and_weight().1 * (1.0 + 2.0 * (f64::from(self.value) / f64::from(self.limit)).log2())
+    }
+}
+
+/// The product's functions, by the shape of their syntax.
+pub struct Twins(FxHashMap<u32, Vec<SymbolId>>);
+
+impl Twins {
+    pub fn of(evidence: &Evidence) -> Self {
+        let symbols = &evidence.graph.symbols;
+        let mut groups = FxHashMap::<u32, Vec<SymbolId>>::default();
+        for (symbol, shape) in symbols.ids().zip(symbols.shape.iter()).filter(|&(_, shape)| shape != 0) {
+            let is_product = evidence.is_product(symbols.file.get(symbol)) && !symbols.test.get(symbol);
+            if is_product && length(&evidence.graph, symbol) >= MIN_DUPLICATE_LINES {
+                groups.entry(shape).or_default().push(symbol);
+            }
+        }
+        Self(groups)
+    }
+
+    /// The functions with this one's shape, itself included.
+    pub fn group(&self, graph: &Graph, symbol: SymbolId) -> &[SymbolId] {
+        self.0.get(&graph.symbols.shape.get(symbol)).filter(|group| group.contains(&symbol)).map_or(&[], Vec::as_slice)
+    }
+}
+
+pub fn length(graph: &Graph, symbol: SymbolId) -> u32 {
+    graph.symbols.end_line.get(symbol).saturating_sub(graph.symbols.line.get(symbol)).saturating_add(1)
+}
+
+pub fn of(graph: &Graph, twins: &Twins, symbol: SymbolId) -> Vec<Marker> {
+    let measures = [
+        (Measure::Complexity, graph.symbols.complexity.get(symbol)),
+        (Measure::Nesting, graph.symbols.nesting.get(symbol)),
+        (Measure::Length, length(graph, symbol)),
+        (Measure::Parameters, graph.symbols.parameters.get(symbol)),
+        (Measure::Duplication, twins.group(graph, symbol).len() as u32),
+    ];
+    let markers = measures.into_iter().map(|(name, value)| Marker { name, value, limit: name.limit_and_weight().0 });
+    markers.filter(|marker| marker.value > marker.limit).collect()
+}

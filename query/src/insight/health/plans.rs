@@ -1,0 +1,137 @@
+//! Turns a function's markers into one concrete step: what to extract, merge, move or group.
+
+use almanac_format::graph::{Graph, SymbolId, SymbolKind};
+use anyhow::Result;
+use serde::Serialize;
+
+use super::markers::{Measure, Twins};
+use super::{FunctionHealth, blocks};
+use crate::answer::{Site, clip, counted};
+use crate::insight::dependencies::needed;
+use crate::insight::{Evidence, split_path};
+
+const MAX_QUOTE: usize = 60;
+const MAX_TWINS_NAMED: usize = 3;
+
+#[derive(Serialize)]
+pub struct Plan {
+    /// The action, a colon and the function's id, so it survives edits elsewhere.
+    pub id: String,
+    pub action: &'static str,
+    pub symbol: String,
+    pub path: String,
+    /// The lines to extract, merge or move, or those of the signature.
+    pub line: u32,
+    pub end_line: u32,
+    pub step: String,
+    /// Those to update or to test again.
+    pub callers: Vec<Site>,
+}
+
+/// A plan before it is tied to its function.
+struct Draft {
+    action: &'static str,
+    lines: (u32, u32),
+    step: String,
+    /// The functions whose callers it affects.
+    affects: Vec<SymbolId>,
+}
+
+/// At most one plan for each function, in their order.
+pub fn draw_up(evidence: &Evidence, twins: &Twins, functions: &[FunctionHealth], limit: usize) -> Result<Vec<Plan>> {
+    let graph = &evidence.graph;
+    let (mut plans, mut covered) = (Vec::new(), Vec::new());
+    for function in functions {
+        if plans.len() == limit {
+            break;
+        }
+        let Some(draft) = draft(evidence, twins, function)?.filter(|_| !covered.contains(&function.symbol)) else {
+            continue;
+        };
+        let callers = draft.affects.iter().flat_map(|&symbol| evidence.callers(symbol));
+        let mut callers: Vec<_> = callers.collect();
+        callers.sort_by_key(|&(caller, _)| evidence.is_test(caller));
+        plans.push(Plan {
+            id: format!("{}:{}", draft.action, function.site.id),
+            action: draft.action,
+            symbol: function.site.id.clone(),
+            path: function.site.path.clone(),
+            line: draft.lines.0,
+            end_line: draft.lines.1,
+            step: draft.step,
+            callers: callers.into_iter().map(|(caller, line)| Site::at(graph, caller, line)).collect(),
+        });
+        covered.extend(draft.affects);
+    }
+    Ok(plans)
+}
+
+fn draft(evidence: &Evidence, twins: &Twins, function: &FunctionHealth) -> Result<Option<Draft>> {
+    let (graph, symbol) = (&evidence.graph, function.symbol);
+    let has = |measure| function.markers.iter().any(|marker| marker.name == measure);
+    if has(Measure::Duplication) {
+        return Ok(Some(merge(graph, symbol, twins.group(graph, symbol))));
+    }
+    let is_tangled = has(Measure::Complexity) || has(Measure::Nesting) || has(Measure::Length);
+    let extraction = if is_tangled { extract(evidence, symbol)? } else { None };
+    Ok(extraction
+        .or_else(|| relocate(graph, symbol))
+        .or_else(|| has(Measure::Parameters).then(|| group(graph, symbol))))
+}
+
+fn whole(graph: &Graph, symbol: SymbolId) -> (u32, u32) {
+    (graph.symbols.line.get(symbol), graph.symbols.end_line.get(symbol))
+}
+
+fn merge(graph: &Graph, symbol: SymbolId, group: &[SymbolId]) -> Draft {
+    let others = group.iter().filter(|&&twin| twin != symbol).take(MAX_TWINS_NAMED).map(|&twin| {
+        let (line, end_line) = whole(graph, twin);
+        format!("{}:{line}-{end_line}", graph.path_of(twin))
+    });
+    let more = group.len().saturating_sub(MAX_TWINS_NAMED + 1);
+    let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+    let step = format!("merge with {}{more}: only names and literals differ", others.collect::<Vec<_>>().join(", "));
+    Draft { action: "merge", lines: whole(graph, symbol), step, affects: group.to_vec() }
+}
+
+fn extract(evidence: &Evidence, symbol: SymbolId) -> Result<Option<Draft>> {
+    let symbols = &evidence.graph.symbols;
+    let source = evidence.context.source(symbols.file.get(symbol))?;
+    let before = symbols.signature_end_line.get(symbol);
+    let body: Vec<_> = source.lines().take(symbols.end_line.get(symbol) as usize).skip(before as usize).collect();
+    Ok(blocks::best(&body).map(|block| {
+        let (opening, branches) = (clip(body[block.lines.start].trim(), MAX_QUOTE), counted(block.branches, "branch"));
+        let exit = if block.returns { ", returns early" } else { "" };
+        Draft {
+            action: "extract",
+            lines: (before + 1 + block.lines.start as u32, before + block.lines.end as u32),
+            step: format!("extract `{opening}` ({branches}{exit})"),
+            affects: vec![symbol],
+        }
+    }))
+}
+
+/// For a function that needs nothing of its own file, and that one other file of its folder alone uses.
+fn relocate(graph: &Graph, symbol: SymbolId) -> Option<Draft> {
+    let (files, home) = (graph.symbols.file, graph.symbols.file.get(symbol));
+    let mut users = graph.incoming(symbol).map(|edge| files.get(graph.edges.from.get(edge)));
+    let user = users.next().filter(|&first| first != home && users.all(|other| other == first))?;
+    let needs_home = graph.outgoing(symbol).filter_map(|edge| needed(graph, edge)).any(|it| files.get(it) == home);
+    let (from, to) = (graph.files.path.get(home), graph.files.path.get(user));
+    let is_free = graph.symbols.kind.get(symbol) == SymbolKind::Function && !graph.symbols.exported.get(symbol);
+    (is_free && !needs_home && split_path(from).0 == split_path(to).0).then(|| Draft {
+        action: "move",
+        lines: whole(graph, symbol),
+        step: format!("move to {to}, the only file that uses it"),
+        affects: vec![symbol],
+    })
+}
+
+fn group(graph: &Graph, symbol: SymbolId) -> Draft {
+    Draft {
+        action: "group",
+        lines: (graph.symbols.line.get(symbol), graph.symbols.signature_end_line.get(symbol)),
+        step: format!("move its {} parameters into one options type", graph.symbols.parameters.get(symbol)),
+        affects: vec![symbol],
+    }
+}

@@ -1,0 +1,52 @@
+//! How many other product files use each definition. A type is credited with the uses of its members.
+
+use std::sync::Arc;
+
+use almanac_format::graph::{EdgeKind, FileId, Graph, SymbolId, SymbolKind};
+use almanac_format::table::Id;
+use anyhow::Result;
+
+use crate::insight::Evidence;
+use crate::insight::dependencies::{edges_of, needed};
+
+pub struct Centrality(Vec<u32>);
+
+impl Centrality {
+    pub fn of(evidence: &Evidence) -> Result<Arc<Self>> {
+        evidence.context.kept()?.get_or_make(|| {
+            let graph = &evidence.graph;
+            let mut users = vec![(0, None); graph.symbols.len()];
+            for file in graph.files.ids().filter(|&file| evidence.is_product(file)) {
+                let targets = edges_of(graph, file).filter_map(|edge| needed(graph, edge));
+                for symbol in targets.filter(|&target| graph.symbols.file.get(target) != file) {
+                    if let Some((count, last)) = users.get_mut(owner(graph, symbol).index()) {
+                        *count += u32::from(last.replace(file) != Some(file));
+                    }
+                }
+            }
+            Ok(Self(users.into_iter().map(|(count, _)| count).collect()))
+        })
+    }
+
+    /// The types and functions of these files that are used elsewhere, with their users, the most used first.
+    pub fn leaders(&self, evidence: &Evidence, files: &[FileId]) -> Vec<(SymbolId, u32)> {
+        let symbols = &evidence.graph.symbols;
+        let all = files.iter().flat_map(|&file| evidence.graph.symbols_in(file));
+        let mut leaders: Vec<_> = all
+            .filter_map(|symbol| Some((symbol, *self.0.get(symbol.index()).filter(|&&users| users > 0)?)))
+            .filter(|&(symbol, _)| symbols.kind.get(symbol).is_type() || symbols.kind.get(symbol).is_callable())
+            .collect();
+        leaders.sort_by_key(|&(_, users)| std::cmp::Reverse(users));
+        leaders
+    }
+}
+
+/// The type of a member, or else the symbol itself.
+fn owner(graph: &Graph, symbol: SymbolId) -> SymbolId {
+    if !matches!(graph.symbols.kind.get(symbol), SymbolKind::Method | SymbolKind::Property) {
+        return symbol;
+    }
+    let enclosing = graph.parent(symbol).filter(|&parent| graph.symbols.kind.get(parent).is_type());
+    let declared = || graph.outgoing(symbol).find(|&edge| graph.edges.kind.get(edge) == EdgeKind::Member);
+    enclosing.or_else(|| graph.edges.to.get(declared()?)).unwrap_or(symbol)
+}

@@ -1,0 +1,98 @@
+//! `get_context`
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::included;
+use super::phrases::{self, listed};
+use crate::answer::{Answer, Page, answer, clip};
+use crate::insight::Evidence;
+use crate::insight::briefing::{Briefing, Part, brief};
+use crate::registry::{BadCall, Effect, Set, Tool, parameters};
+use crate::session::Context;
+
+pub const TOOL: Tool = Tool {
+    name: "get_context",
+    command: Some("context"),
+    sets: &[Set::Review],
+    effect: Effect::Reads,
+    description: "Get briefed on files, folders or symbols. Purpose, skeleton, owners, last change, decisions, callers, \
+                  health, and the documents that name them.",
+    returns: "`targets: [{target, path, purpose, skeleton, owners, bus_factor, authors, last_change, decisions, callers, \
+              health, docs}]`. The parts have the shapes that `lookup_symbol`, `get_why` and `get_health` give them.",
+    parameters: Request::PARAMETERS,
+    run: |context, arguments| answer(briefings(context, &arguments.into())),
+};
+
+parameters! {
+    struct Request {
+        /// Files, folders or symbols
+        targets: Vec<String>,
+        /// Any of skeleton, owners, last_change, decisions, callers, health, docs; all by default
+        include: Vec<String>,
+        /// Names only, and the first few of each list; false gives signatures and whole lists
+        compact: bool = true,
+    }
+}
+
+/// How many of each list a compact answer shows. The skeleton gets more, since it has only names.
+const COMPACT_ITEMS: usize = 5;
+const COMPACT_NAMES: usize = 30;
+const MAX_PURPOSE: usize = 300;
+
+#[derive(Serialize)]
+struct Briefings {
+    targets: Vec<Briefing>,
+    #[serde(skip)]
+    compact: bool,
+}
+
+fn briefings(context: &Context, request: &Request) -> Result<Briefings> {
+    if request.targets.is_empty() {
+        return Err(BadCall("get_context needs `targets` (files, folders or symbols)".into()).into());
+    }
+    let (parts, evidence) = (included(&request.include, Part::ALL)?, Evidence::open(context)?);
+    let targets = evidence.targets(&request.targets)?;
+    let targets = targets.iter().map(|target| brief(&evidence, target, &parts)).collect::<Result<_>>()?;
+    Ok(Briefings { targets, compact: request.compact })
+}
+
+impl Answer for Briefings {
+    fn render(&self, page: &mut Page) {
+        for briefing in &self.targets {
+            page.heading(&briefing.target);
+            phrases::quote(page, &clip(&briefing.purpose, MAX_PURPOSE));
+            write_skeleton(page, briefing, self.compact);
+            write_facts(page, briefing, if self.compact { COMPACT_ITEMS } else { usize::MAX });
+        }
+    }
+}
+
+fn write_skeleton(page: &mut Page, briefing: &Briefing, compact: bool) {
+    if compact && !briefing.skeleton.is_empty() {
+        let names = briefing.skeleton.iter().map(|it| match it.path.strip_prefix(&briefing.path) {
+            Some("") => format!("{}:{}", it.name, it.line),
+            Some(file) => file.to_owned(),
+            None => format!("{} {}:{}", it.name, it.path, it.line),
+        });
+        page.line(format_args!("Holds: {}", listed(names, COMPACT_NAMES)));
+    }
+    for definition in briefing.skeleton.iter().filter(|_| !compact) {
+        page.location(&definition.path, definition.line).text(" ").line(definition.declaration());
+    }
+}
+
+fn write_facts(page: &mut Page, briefing: &Briefing, shown: usize) {
+    phrases::owners(page, &briefing.ownership);
+    if let Some(last) = &briefing.last_change {
+        phrases::commit(page.text("Last: "), last);
+    }
+    briefing.decisions.iter().for_each(|decision| phrases::decision(page.text("Decision: "), decision));
+    phrases::sites(page, "Callers", &briefing.callers, shown);
+    phrases::sites(page, "Docs", &briefing.docs, shown);
+    if let Some(health) = briefing.health.as_ref().filter(|health| health.functions_checked > 0) {
+        let (score, marked, checked) = (health.score, health.functions_marked, health.functions_checked);
+        page.line(format_args!("Health {score:.1}/10: {marked} of {checked} functions are past a limit"));
+        health.functions.iter().take(shown).for_each(|function| phrases::function_health(page.text("  "), function));
+    }
+}

@@ -1,0 +1,62 @@
+//! `explain_change`
+
+use anyhow::Result;
+
+use super::phrases::{self, listed};
+use crate::answer::{Answer, Outcome, Page, answer, counted};
+use crate::insight::Evidence;
+use crate::insight::change::recent::{self, Recent};
+use crate::registry::{Effect, Set, Tool, parameters};
+use crate::session::Context;
+
+pub const TOOL: Tool = Tool {
+    name: "explain_change",
+    command: None,
+    sets: &[Set::Review],
+    effect: Effect::Reads,
+    description: "See what changed lately in a file, a folder or a symbol's file. Commits with their reasons and files.",
+    returns: "`target`, `since`, `until`, `total`, \
+              `commits: [{commit, date, author, subject, excerpt, fix, names_symbol, files}]`, and `last_change` if the \
+              period has no commit. The period ends at the indexed commit.",
+    parameters: Request::PARAMETERS,
+    run: |context, arguments| answer(explain(context, &arguments.into())),
+};
+
+parameters! {
+    struct Request {
+        /// A file, folder or symbol
+        target: String = ".",
+        /// Such as 36h, 2w, 3m, 1y or 2024-05-31
+        since: String = "7d",
+        max_commits: usize [1..=500] = 10,
+    }
+}
+
+const FILES_SHOWN: usize = 4;
+
+fn explain(context: &Context, request: &Request) -> Result<Recent> {
+    let target = context.targets()?.any(&request.target)?;
+    recent::commits(&Evidence::open(context)?, &target, &request.since, request.max_commits)
+}
+
+impl Answer for Recent {
+    fn render(&self, page: &mut Page) {
+        let (commits, since, until) = (counted(self.total, "commit"), &self.since, &self.until);
+        page.path(&self.target).line(format_args!(": {commits} from {since} to the indexed commit of {until}"));
+        for commit in &self.commits {
+            phrases::commit(page, &commit.citation);
+            phrases::quote(page, &commit.excerpt);
+            let others = commit.files.iter().filter(|file| **file != self.target);
+            if others.clone().next().is_some() {
+                page.text("  ").dim(listed(others, FILES_SHOWN)).end();
+            }
+        }
+        if let Some(last) = &self.last_change {
+            phrases::commit(page.text("Last: "), last);
+        }
+    }
+
+    fn outcome(&self) -> Outcome {
+        if self.commits.is_empty() { Outcome::Empty } else { Outcome::Answered }
+    }
+}

@@ -1,0 +1,90 @@
+//! `get_health`
+
+use anyhow::Result;
+
+use super::{included, phrases};
+use crate::answer::{Answer, Page, answer, counted};
+use crate::insight::Evidence;
+use crate::insight::health::{Health, Part, examine};
+use crate::registry::{Effect, Set, Tool, parameters};
+use crate::session::Context;
+
+pub const TOOL: Tool = Tool {
+    name: "get_health",
+    command: Some("health"),
+    sets: &[Set::Review],
+    effect: Effect::Reads,
+    description: "Find the code that most needs refactoring. The worst files and functions by complexity and churn, what \
+                  to extract or merge, and documents that name things which are gone.",
+    returns: "`score` (1 to 10, higher is better), `functions_checked`, `functions_marked`, \
+              `files: [{path, score, priority, complexity, functions_marked, recent_commits}]`, \
+              `functions: [{id, path, line, end_line, score, priority, markers: [{name, value, limit}]}]`, \
+              `plans: [{id, action: extract|merge|move|group, symbol, path, line, end_line, step, callers}]`, \
+              `stale_docs: [{id, path, line, name, reason}]`",
+    parameters: Request::PARAMETERS,
+    run: |context, arguments| answer(health(context, &arguments.into())),
+};
+
+parameters! {
+    struct Request {
+        /// Files, folders or symbols; the whole repository by default
+        targets: Vec<String>,
+        /// Any of files, functions, plans, docs; all by default
+        include: Vec<String>,
+        /// The most items in each list
+        limit: usize [1..=5000] = 20,
+    }
+}
+
+const CALLERS_SHOWN: usize = 1;
+
+fn health(context: &Context, request: &Request) -> Result<Health> {
+    let (parts, evidence) = (included(&request.include, Part::ALL)?, Evidence::open(context)?);
+    examine(&evidence, &evidence.targets(&request.targets)?, &parts, request.limit)
+}
+
+impl Answer for Health {
+    fn render(&self, page: &mut Page) {
+        let checked = counted(self.functions_checked, "function");
+        page.line(format_args!("Health {:.1}/10: {} of {checked} past a limit", self.score, self.functions_marked));
+        if !self.files.is_empty() {
+            page.heading("Files, by complexity and churn (score, marked functions, commits in the last year)");
+        }
+        for file in &self.files {
+            page.path(&file.path)
+                .line(format_args!(" {:.1}, {}, {}", file.score, file.functions_marked, file.recent_commits));
+        }
+        write_functions(page, self);
+        if !self.stale_docs.is_empty() {
+            page.heading("Documents that name what is gone");
+        }
+        for doc in &self.stale_docs {
+            page.location(&doc.path, doc.line).text(" ").strong(&doc.name).line(format_args!(": {}", doc.reason));
+        }
+    }
+}
+
+/// Each plan stands under its function, which saves naming that twice.
+fn write_functions(page: &mut Page, health: &Health) {
+    let write_plan = |page: &mut Page, plan: &crate::insight::health::Plan| {
+        page.text(format_args!("{}-{}: {}", plan.line, plan.end_line, plan.step));
+        match plan.callers.len() {
+            0 => page.end(),
+            _ => phrases::sites(page, "; callers", &plan.callers, CALLERS_SHOWN),
+        }
+    };
+    if !health.functions.is_empty() {
+        page.heading("Functions, worst first");
+    }
+    for function in &health.functions {
+        phrases::function_health(page, function);
+        health
+            .plans
+            .iter()
+            .filter(|plan| plan.symbol == function.site.id)
+            .for_each(|plan| write_plan(page.text("  lines "), plan));
+    }
+    if health.functions.is_empty() {
+        health.plans.iter().for_each(|plan| write_plan(page.strong(&plan.symbol).text(" lines "), plan));
+    }
+}

@@ -1,0 +1,89 @@
+//! How these tools write the things that several of them mention.
+
+use std::fmt::Display;
+
+use crate::answer::{Page, Site, clip};
+use crate::insight::health::FunctionHealth;
+use crate::insight::why::Decision;
+use crate::insight::{Citation, Ownership};
+use crate::session::short_commit;
+
+const MAX_SUBJECT: usize = 100;
+const OWNERS_SHOWN: usize = 3;
+
+/// `a, b and 3 more`
+pub fn listed<T: Display>(items: impl IntoIterator<Item = T>, shown: usize) -> String {
+    let mut items = items.into_iter();
+    let text = items.by_ref().take(shown).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
+    match items.count() {
+        0 => text,
+        more => format!("{text} and {more} more"),
+    }
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
+}
+
+/// `1a2b3c4d 2024-05-31 Author: Subject`
+pub fn commit(page: &mut Page, citation: &Citation) {
+    page.line_number(short_commit(&citation.commit)).dim(format_args!(" {} {}: ", citation.date, citation.author));
+    page.line(clip(&citation.subject, MAX_SUBJECT));
+}
+
+/// An indented line, unless the text is empty.
+pub fn quote(page: &mut Page, text: &str) {
+    if !text.is_empty() {
+        page.text("  ").line(text);
+    }
+}
+
+pub fn staleness(page: &mut Page, staleness: Option<&str>) {
+    if let Some(staleness) = staleness {
+        page.text("  ").caution(format_args!("May be out of date: {staleness}.")).end();
+    }
+}
+
+/// A line on the main owners, if any are known.
+pub fn owners(page: &mut Page, ownership: &Ownership) {
+    let owners = ownership.owners.iter().take(OWNERS_SHOWN).map(|owner| {
+        format!(
+            "{} {} (last {})",
+            owner.name,
+            percent(owner.share),
+            owner.last.get(.."2024-05".len()).unwrap_or_default()
+        )
+    });
+    if ownership.authors > 0 {
+        let (owners, factor, authors) = (listed(owners, OWNERS_SHOWN), ownership.bus_factor, ownership.authors);
+        page.line(format_args!("Owners: {owners}; bus factor {factor} of {authors}"));
+    }
+}
+
+/// `Label (12): path:line name, ...` on one line, unless there are none.
+pub fn sites(page: &mut Page, label: &str, sites: &[Site], shown: usize) {
+    let mut last_path = "";
+    let items = sites.iter().map(|site| {
+        let is_same_file = std::mem::replace(&mut last_path, &site.path) == site.path;
+        format!("{}:{} {}", if is_same_file { "" } else { &site.path }, site.line, clip(site.name(), MAX_SUBJECT))
+    });
+    if !sites.is_empty() {
+        page.line(format_args!("{label} ({}): {}", sites.len(), listed(items, shown)));
+    }
+}
+
+pub fn decision(page: &mut Page, decision: &Decision) {
+    page.location(&decision.path, decision.line).text(" ").strong(&decision.title);
+    let notes: Vec<_> = decision.status.iter().chain(&decision.date).collect();
+    if !notes.is_empty() {
+        page.dim(format_args!(" ({})", listed(&notes, notes.len())));
+    }
+    page.end();
+    quote(page, &decision.excerpt);
+    staleness(page, decision.staleness.as_deref());
+}
+
+pub fn function_health(page: &mut Page, function: &FunctionHealth) {
+    let markers = function.markers.iter().map(|marker| format!("{} {}", marker.name, marker.value));
+    function.site.write(page).line(format_args!("  {}", listed(markers, usize::MAX)));
+}
