@@ -90,9 +90,11 @@ links_blas() { c++ -x c++ - -o "$scratch/probe" -lblas -llapack <<<'int main() {
 unpack_blas() {
   has apt-get || return 1
   say "Unpacking BLAS and LAPACK into $tools/blas"
-  local packages library
-  mapfile -t packages < <(apt-get install --simulate --no-install-recommends "${BLAS_PACKAGES[@]}" | awk '/^Inst /{print $2}')
-  (cd "$scratch" && apt-get download -qq libblas3 liblapack3 "${packages[@]}") || return 1
+  local apt=(apt-get -o "Dir::State::Lists=$scratch/lists" -o "Dir::Cache=$scratch/apt") packages library
+  mkdir -p "$scratch/lists/partial"
+  "${apt[@]}" update -qq 2>/dev/null || true
+  mapfile -t packages < <("${apt[@]}" install --simulate --no-install-recommends "${BLAS_PACKAGES[@]}" | awk '/^Inst /{print $2}')
+  (cd "$scratch" && "${apt[@]}" download -qq libblas3 liblapack3 "${packages[@]}") || return 1
   find "$scratch" -name '*.deb' -exec dpkg-deb --extract {} "$scratch/unpacked" \;
   mkdir -p "$tools/blas"
   cp -R "$scratch/unpacked/usr/share/doc" "$tools/blas"

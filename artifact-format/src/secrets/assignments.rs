@@ -35,6 +35,8 @@ const PLAIN_VALUES: &[&str] = &[
 const MIN_PROSE_VALUE: usize = 6;
 /// Keys are short. The bound keeps a huge line from costing quadratic time.
 const MAX_KEY_BYTES: usize = 80;
+/// Likewise for counting the quotes before a key.
+const MAX_COMMAND_BYTES: usize = 500;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Syntax {
@@ -94,6 +96,13 @@ fn has_credential_key(line: &str, separator: usize) -> bool {
 fn value_after(line: &str, separator: usize, syntax: Syntax) -> Range<usize> {
     let rest = line[separator + 1..].trim_start();
     let start = line.len() - rest.len();
+    // As in `curl -H "Authorization: ..."`, where the key is inside the string too.
+    let before = &line[..separator];
+    let is_in_string =
+        before.len() <= MAX_COMMAND_BYTES && !before.contains('\\') && before.matches('"').count() % 2 == 1;
+    if is_in_string && line.as_bytes()[separator] == b':' {
+        return start..start + rest.find('"').unwrap_or(rest.len());
+    }
     if let Some(quote) = rest.bytes().next().filter(|byte| b"\"'".contains(byte)) {
         let mut escaped = false;
         let is_inside = |&byte: &u8| {

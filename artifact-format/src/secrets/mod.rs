@@ -77,11 +77,14 @@ fn mask<'a>(text: &'a str, secrets: &[Secret]) -> Cow<'a, str> {
 
 /// Whether a value only says where the real one comes from, or what it looks like.
 fn is_placeholder(value: &str) -> bool {
-    let is_variable = |name: &str| name.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'));
-    value.is_empty()
-        || value.starts_with(['<', '{', '['])
+    let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let last_word = value.rsplit(' ').next().unwrap_or_default();
+    value.starts_with(['<', '{', '['])
+        // A YAML tag, as in `!Ref Password`.
+        || (value.starts_with('!') && value != last_word)
+        || ["./", "../", "~/"].iter().any(|folder| value.starts_with(folder))
         || ["${", "$(", "{{", "%(", "%s", "%v", "#{", "***", "..."].iter().any(|marker| value.contains(marker))
-        || value.strip_prefix('$').is_some_and(|name| is_variable(name) || is_variable(&name.to_ascii_uppercase()))
+        || last_word.strip_prefix('$').is_some_and(is_name)
 }
 
 /// Each line of a text with the position at which it starts.

@@ -20,6 +20,7 @@ fn config_values_are_masked_by_their_key() {
     check("a.ini", "db.pass = «hunter2»\nbypass = 1\n");
     check("a.xml", "<password>«hunter2»</password><name>x</name>");
     check("run.sh", "DB_PASSWORD=«hunter2» ./start --fast\n");
+    check("run.sh", "curl -H \"Authorization: «Basic abc»\" -H \"Authorization: Bearer $token\" host\n");
     check(".npmrc", "//example.org/:_authToken=«abc»\n");
 }
 
@@ -29,6 +30,7 @@ fn references_and_switches_are_kept() {
     check("run.sh", "TOKEN=$1\nPASSWORD=\"${PASSWORD:-}\"\n");
     check("package.json", r#"{"jsonwebtoken": "^9.0.2", "token": {"a": 1}, "max_tokens": 5}"#);
     check("a.py", "password = read_password()\nnpm_config_user_agent_for_the_current_process = 1\n");
+    check("jsr.json", r#"{"./basic-auth": "./src/auth.ts", "broker": "amqp://guest:guest@localhost"}"#);
     check("a.go", "url := fmt.Sprintf(\"redis://%s:%s@host\", user, password)");
 }
 

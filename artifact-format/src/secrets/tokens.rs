@@ -18,6 +18,8 @@ const SHAPES: &[(&str, &[&str], usize)] = &[
     ("a Hugging Face token", &["hf_"], 34),
     ("a JSON web token", &["eyJ"], 40),
 ];
+/// What documentation puts where a URL's password goes. Masking these would only hide the URL's form.
+const STAND_INS: &[&str] = &["guest", "mypassword", "pass", "password", "xxxxx"];
 /// The shortest token of any shape. Few words are as long, so few are compared with the shapes.
 const MIN_TOKEN_BYTES: usize = 20;
 /// A line of a key has 64 characters; `\n`, header names and the code around a key are far shorter than this.
@@ -75,7 +77,8 @@ fn url_password(text: &str, authority_at: usize) -> Option<Secret> {
     let authority = text[authority_at..].split(|c: char| c.is_whitespace() || "/\\\"'`<>,".contains(c)).next()?;
     let (user, password) = authority.rsplit_once('@')?.0.split_once(':')?;
     let start = authority_at + user.len() + 1;
-    (!is_placeholder(password) && !password.contains(['{', '}', '(', ')']))
+    let is_stand_in = STAND_INS.iter().any(|word| word.eq_ignore_ascii_case(password));
+    (!is_stand_in && !is_placeholder(password) && !password.contains(['{', '}', '(', ')', '[', ']']))
         .then_some(Secret { kind: "a password in a URL", range: start..start + password.len() })
 }
 
