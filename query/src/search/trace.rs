@@ -123,7 +123,7 @@ mod tests {
         );
         check(
             "Error\n    at run (/srv/a.js:4:2)\n    at /srv/b.js:7:1",
-            &[("/srv/a.js", 4, "at run"), ("/srv/b.js", 7, "at")],
+            &[("/srv/a.js", 4, "at run ("), ("/srv/b.js", 7, "at")],
         );
         check("main.(*T).Run(0x1)\n\t/srv/t.go:12 +0x1d", &[("/srv/t.go", 12, "main.(*T).Run(0x1)")]);
         check("  4: app::run\n      at ./src/main.rs:8:5", &[("./src/main.rs", 8, "  4: app::run")]);

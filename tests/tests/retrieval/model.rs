@@ -1,0 +1,47 @@
+use almanac_tests::{Output, Repo, assert_contains, column};
+
+use crate::SHOP;
+
+const PARAPHRASES: [(&str, &str); 2] =
+    [("verify credentials when signing on", "shop/login.py"), ("write a letter to an inbox", "shop/mail.py")];
+
+#[test]
+fn the_real_model_finds_code_that_shares_no_word_with_the_query() {
+    let (with, without) = (Repo::indexed_with_vectors(SHOP), Repo::indexed(SHOP));
+    for (query, path) in PARAPHRASES {
+        assert_eq!(column(&with.json(&["search", query])["results"], "path")[0], path, "{query}");
+        let answer = without.json(&["search", query]);
+        assert_eq!(answer["results"], serde_json::json!([]));
+        assert_contains(&answer["meta"]["warnings"].to_string(), "No vectors");
+    }
+}
+
+#[test]
+fn a_build_with_a_base_needs_neither_the_model_nor_its_runtime() {
+    let repo = Repo::indexed_with_vectors(SHOP);
+    repo.write("shop/photo.py", "def resize_image(picture): ...\n");
+    // The repository's own cache folder is empty.
+    repo.indexer(&["build"]).text();
+    assert_eq!(column(&repo.json(&["search", "shrink a photograph"])["results"], "path")[0], "shop/photo.py");
+}
+
+#[test]
+fn without_the_runtime_or_the_model_the_build_says_how_to_get_vectors() {
+    let repo = Repo::new(SHOP);
+    let library = repo.outside("libonnxruntime.so");
+    std::fs::write(&library, "not a library").unwrap();
+    let mut broken_runtime = repo.command("almanac-index");
+    broken_runtime.arg("build").env("ALMANAC_ONNXRUNTIME", &library);
+    let mut no_runtime = repo.command("almanac-index");
+    no_runtime.arg("build");
+    let mut no_model = repo.command("almanac-index");
+    no_model.args(["build", "--model"]).arg(repo.home());
+
+    for (mut command, remedy) in [(broken_runtime, "pip download"), (no_runtime, "pip download"), (no_model, "--model DIR")] {
+        let output = Output::of(&mut command);
+        assert_contains(&format!("{}{}", output.stdout, output.stderr), remedy);
+        assert_contains(&output.error(0), "without vectors");
+        assert_contains(&repo.text(&["status"]), remedy);
+        assert_eq!(column(&repo.json(&["search", "smtp"])["results"], "path"), ["shop/mail.py"]);
+    }
+}
