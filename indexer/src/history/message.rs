@@ -26,7 +26,8 @@ static FIX: LazyLock<Regex> = LazyLock::new(|| {
 static NO_FAULT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r"(?i-u)\b(typos?|spelling|grammar|wording|(go)?docs?|docstrings?|documentation|readme|changelog|comments?",
-        r"|\w*lint\w*|flake8|pep8|mypy|style|formatting|whitespace|indentation|ci|tests?|flaky|deps)\b|^(chore|build)\b",
+        r"|\w*lint\w*|flake8|pep8|mypy|pyright|typing|style|formatting|whitespace|indentation",
+        r"|ci|tests?|flaky|deps)\b|^(chore|build)\b",
     ))
 });
 static RESTYLE: LazyLock<Regex> = LazyLock::new(|| {

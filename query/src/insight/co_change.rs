@@ -4,6 +4,7 @@ use almanac_format::graph::FileId;
 use serde::Serialize;
 
 use super::dependencies::Dependencies;
+use super::evidence::Step;
 use super::{Evidence, rounded, share, tally};
 
 /// Pairs of (shared commits, share of the file's commits), either of which makes a partner. One shared commit is
@@ -28,7 +29,13 @@ pub fn partners(evidence: &Evidence, dependencies: &Dependencies, file: FileId) 
     let others = steps.iter().flat_map(|step| step.history.files_of(step.commit())).filter(|&other| other != file);
     let is_enough =
         |commits| ENOUGH.iter().any(|&(least, part)| commits >= least && share(commits, steps.len()) >= part);
-    let partners = tally(others).into_iter().take_while(|&(_, commits)| is_enough(commits));
+    let frequent = tally(others).into_iter().take_while(|&(_, commits)| is_enough(commits));
+    // A file that took over another's path inherits its past, in which the two were one file and not partners.
+    let is_shared = |step: &Step| steps.binary_search_by_key(&step.touch.change, |own| own.touch.change).is_ok();
+    let apart = frequent
+        .map(|(other, commits)| (other, commits.saturating_sub(evidence.steps(other).filter(is_shared).count())));
+    let mut partners: Vec<_> = apart.filter(|&(_, commits)| is_enough(commits)).collect();
+    partners.sort_by_key(|&(_, commits)| std::cmp::Reverse(commits));
     let describe = |(other, commits)| Partner {
         file: other,
         path: evidence.path(other).to_owned(),
@@ -36,5 +43,5 @@ pub fn partners(evidence: &Evidence, dependencies: &Dependencies, file: FileId) 
         share: rounded(share(commits, steps.len()), 2),
         no_import: evidence.is_code(file) && evidence.is_code(other) && !dependencies.are_linked(file, other),
     };
-    partners.map(describe).collect()
+    partners.into_iter().map(describe).collect()
 }

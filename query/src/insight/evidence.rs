@@ -129,7 +129,7 @@ impl<'a> Evidence<'a> {
 #[derive(Clone, Copy)]
 pub struct Step<'a> {
     pub history: &'a History<'a>,
-    touch: Touch,
+    pub touch: Touch,
 }
 
 impl<'a> Step<'a> {

@@ -37,8 +37,10 @@ pub fn find(inquiry: &Inquiry, quoted: &[Decision]) -> Result<Vec<Rationale>> {
             continue;
         }
         for passage in passages::of(graph.files.language.get(file), &inquiry.mentions.source(file)?) {
-            if let Some(score) = score(inquiry, file, &passage) {
-                found.push((score, (file, passage)));
+            if let Some((score, text)) =
+                score(inquiry, file, &passage).and_then(|score| Some((score, passage.reasoning()?)))
+            {
+                found.push((score, (file, Passage { text, ..passage })));
             }
         }
     }
@@ -101,7 +103,8 @@ fn score(inquiry: &Inquiry, file: FileId, passage: &Passage) -> Option<f64> {
             // The passage's own words count for more than the name of what it stands in.
             question.relevance(own, question.matches(name))?
         }
-        None => (words as f64).ln(),
+        // A comment among the statements is about the code itself.
+        None => f64::from(!passage.is_documentation) + (words as f64).ln(),
     };
-    passages::gives_reason(&passage.text).then(|| relevance * discount(inquiry, file))
+    Some(relevance * discount(inquiry, file))
 }

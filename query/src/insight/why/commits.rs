@@ -9,6 +9,7 @@ use super::passages::gives_reason;
 use super::question::Question;
 use super::{Inquiry, best, moved_on};
 use crate::answer::clip;
+use crate::insight::evidence::YEAR;
 use crate::insight::mentions::has_word;
 use crate::insight::{Citation, Evidence};
 use crate::session::short_commit;
@@ -21,6 +22,9 @@ const REASON_BONUS: f64 = 0.3;
 const BODY_BONUS: f64 = 0.15;
 /// A commit that names the symbol is about it, where others only touched its file.
 const NAMING_BONUS: f64 = 1.0;
+/// A newer reason is likelier to hold still.
+const RECENCY_BONUS: f64 = 0.25;
+const RECENCY_HALF_LIFE: f64 = 3.0 * YEAR as f64;
 /// Taken off for each e-fold of files, since a broad commit says little about any one of them.
 const BREADTH_PENALTY: f64 = 0.08;
 
@@ -121,8 +125,9 @@ fn score(inquiry: &Inquiry, history: &History, commit: CommitId) -> Option<f64> 
     let is_beside_the_point = inquiry.question.is_none() && (row.bulk || (only_symbols && !is_named));
     let bonuses = [(is_named, NAMING_BONUS), (is_reasoned, REASON_BONUS), (!row.body.is_empty(), BODY_BONUS)];
     let bonus: f64 = bonuses.iter().filter(|(applies, _)| *applies).map(|(_, bonus)| bonus).sum();
-    (!row.automated && !is_beside_the_point)
-        .then(|| relevance + bonus - BREADTH_PENALTY * f64::from(row.breadth).ln_1p())
+    let age = (inquiry.evidence.now - i64::from(row.time)).max(0) as f64;
+    let setting = RECENCY_BONUS * (-age / RECENCY_HALF_LIFE).exp2() - BREADTH_PENALTY * f64::from(row.breadth).ln_1p();
+    (!row.automated && !is_beside_the_point).then_some(relevance + bonus + setting)
 }
 
 /// A message's body on one line; if it is long, from the paragraph that answers best.

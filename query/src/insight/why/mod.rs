@@ -7,6 +7,7 @@ mod passages;
 mod question;
 
 use almanac_format::graph::FileId;
+use almanac_format::history::CommitId;
 use anyhow::Result;
 use serde::Serialize;
 
@@ -85,14 +86,13 @@ fn best<T>(mut scored: Vec<(f64, T)>, limit: usize) -> impl Iterator<Item = T> {
     scored.into_iter().take(limit).map(|(_, item)| item)
 }
 
-/// Says how far these files have moved on since a time, if they have.
-fn moved_on(evidence: &Evidence, files: &[FileId], since: almanac_format::history::CommitId) -> Option<String> {
+/// Says how far these files have moved on since a commit, if they have.
+fn moved_on(evidence: &Evidence, files: &[FileId], since: CommitId) -> Option<String> {
     let steps = evidence.joint_steps(files.iter().copied());
     let later = steps.iter().filter(|step| step.commit() < since && step.is_work()).count();
     let what = match files {
-        [file] => evidence.path(*file).to_owned(),
-        [first, rest @ ..] => format!("{} and {}", evidence.path(*first), counted(rest.len(), "other file")),
-        [] => return None,
+        [file] => super::split_path(evidence.path(*file)).1.to_owned(),
+        _ => format!("its {} files", files.len()),
     };
     (later > 0).then(|| format!("{what} changed in {} since", counted(later, "commit")))
 }

@@ -2,38 +2,18 @@
 
 use almanac_format::graph::Language;
 
-use crate::insight::mentions::has_word;
+use crate::insight::mentions::word_positions;
 
 /// Words with which a writer gives a reason, in lower case.
-const REASONS: [&str; 27] = [
-    "because",
-    "so that",
-    "otherwise",
-    "in order to",
-    "to avoid",
-    "to prevent",
-    "to ensure",
-    "workaround",
-    "work around",
-    "intentionally",
-    "deliberately",
-    "on purpose",
-    "the reason",
-    "rationale",
-    "why",
-    "hack",
-    "instead of",
-    "rather than",
-    "trade-off",
-    "tradeoff",
-    "decision",
-    "decided",
-    "due to",
-    "backward compatibility",
-    "backwards compatibility",
-    "we need",
-    "so we",
-];
+const REASONS: &str = "because|to avoid|to prevent|workaround|work around|intentionally|deliberately|on purpose|the reason\
+                       |rationale|why|hack|trade-off|tradeoff|decision|decided|due to|backward compatibility\
+                       |backwards compatibility|we need|so we";
+/// These give a reason in a comment or a commit message. In documentation they mostly describe behaviour.
+const HINTS: &str = "so that|otherwise|in order to|to ensure|instead of|rather than|since|must not";
+/// How much of what leads up to a reason is quoted with it.
+const LEAD_IN: usize = 200;
+
+const DOCUMENTING: [&str; 5] = [r#"""""#, "#:", "///", "//!", "/**"];
 
 #[derive(Debug, PartialEq)]
 pub struct Passage {
@@ -41,17 +21,36 @@ pub struct Passage {
     pub end_line: u32,
     /// On one line, without comment markers.
     pub text: String,
+    /// Whether it is written for the code's users: a document, a docstring or a doc comment.
+    pub is_documentation: bool,
+}
+
+impl Passage {
+    /// The text from a sentence shortly before the first reason that it gives, if it gives any.
+    pub fn reasoning(&self) -> Option<String> {
+        let at = reason_at(&self.text, !self.is_documentation)?;
+        let mut starts = self.text[..at].match_indices(". ").map(|(stop, _)| stop + 2);
+        let start = starts.clone().find(|start| at - start <= LEAD_IN).or(starts.next_back()).filter(|_| at > LEAD_IN);
+        Some(start.map_or_else(|| self.text.clone(), |start| format!("… {}", self.text[start..].trim_start())))
+    }
 }
 
 pub fn gives_reason(text: &str) -> bool {
-    let text = text.to_lowercase();
-    REASONS.iter().any(|reason| has_word(&text, reason)) || text.contains(", since ")
+    reason_at(text, true).is_some()
+}
+
+fn reason_at(text: &str, with_hints: bool) -> Option<usize> {
+    let text = text.to_ascii_lowercase();
+    let phrases = REASONS.split('|').chain(HINTS.split('|').filter(|_| with_hints));
+    phrases.filter_map(|phrase| word_positions(&text, phrase).next()).min()
 }
 
 pub fn of(language: Language, source: &str) -> Vec<Passage> {
     let mut passages: Vec<Passage> = Vec::new();
     let mut in_block = false;
     for (number, line) in (1..).zip(source.lines().map(str::trim)) {
+        let is_documentation =
+            language.is_prose() || in_block || DOCUMENTING.iter().any(|marker| line.starts_with(marker));
         let words = match language {
             _ if language.is_prose() => prose(line, &mut in_block),
             Language::Python => python(line, &mut in_block),
@@ -64,7 +63,7 @@ pub fn of(language: Language, source: &str) -> Vec<Passage> {
                 last.end_line = number;
                 last.text.extend([" ", words]);
             }
-            None => passages.push(Passage { line: number, end_line: number, text: words.to_owned() }),
+            None => passages.push(Passage { line: number, end_line: number, text: words.to_owned(), is_documentation }),
         }
     }
     passages

@@ -41,7 +41,9 @@ impl Question {
             return Ok(None);
         }
         let mut question = Self { terms: Vec::new(), commits: Vec::new() };
-        for word in terms::tokens(query).into_iter().flat_map(terms::words) {
+        // An identifier counts by its words, and again as a whole.
+        let with_whole = |words: Vec<String>| (words.len() > 1).then(|| words.concat()).into_iter().chain(words);
+        for word in terms::tokens(query).into_iter().map(terms::words).flat_map(with_whole) {
             let stem = terms::stem(&word);
             let is_new = question.terms.iter().all(|term| term.stem != stem) && question.terms.len() < MAX_TERMS;
             if is_new && !terms::is_stop_word(&word) && !ASKING.contains(&stem.as_str()) {
@@ -63,8 +65,8 @@ impl Question {
     }
 
     pub fn matches(&self, text: &str) -> Matches {
-        // Folding other scripts could shift the positions, so their capitals are compared in the folded text.
-        let folded = if text.is_ascii() { text.to_ascii_lowercase() } else { text.to_lowercase() };
+        // Folding other scripts can shift positions, so there the words are cut from the folded text.
+        let folded = text.to_lowercase();
         let text = if text.is_ascii() { text } else { &folded };
         let has = |term: &Term| {
             term.start.find_iter(folded.as_bytes()).any(|at| {

@@ -40,7 +40,7 @@ pub fn quote(page: &mut Page, text: &str) {
 
 pub fn staleness(page: &mut Page, staleness: Option<&str>) {
     if let Some(staleness) = staleness {
-        page.text("  ").caution(format_args!("May be out of date: {staleness}.")).end();
+        page.text("  ").caution(format_args!("Moved on: {staleness}")).end();
     }
 }
 

@@ -1,0 +1,66 @@
+use almanac_tests::{Repo, assert_contains, column};
+use serde_json::json;
+
+const LAYERS: &str = "
+[[architecture.layers]]
+name = 'web'
+paths = ['web']
+
+[[architecture.layers]]
+name = 'db'
+paths = ['db/*.py']
+";
+
+fn tangled() -> Repo {
+    Repo::indexed(
+        "
+        --- web/views.py
+        import db.rows
+        --- db/rows.py
+        import os
+        import web.views
+        --- db/lazy.py
+        def load():
+            import db.eager
+        --- db/eager.py
+        import db.lazy
+        --- db/test_rows.py
+        import web.views
+        ",
+    )
+}
+
+#[test]
+fn only_imports_that_run_at_load_time_make_a_cycle() {
+    let answer = tangled().json(&["architecture"]);
+    assert_eq!(column(&answer["cycles"], "id"), ["cycle:db/rows.py"]);
+    let example = json!([{"path": "db/rows.py", "line": 2}, {"path": "web/views.py", "line": 1}]);
+    assert_eq!(answer["cycles"][0]["example"], example);
+    assert_eq!(answer["modules"][0], json!({"path": "db/", "files": 3, "fan_in": 1, "fan_out": 1, "instability": 0.5}));
+}
+
+#[test]
+fn the_check_fails_on_a_violation() {
+    let repo = tangled();
+    assert_contains(&repo.text(&["architecture", "--check"]), "Nothing was checked");
+    repo.write("almanac.toml", LAYERS);
+    assert_eq!(column(&repo.json(&["architecture"])["violations"], "id"), ["layer:db/rows.py->web"]);
+    let output = repo.almanac(&["architecture", "--check"]);
+    assert_eq!(output.code, Some(1));
+    assert_contains(&output.stdout, "db/rows.py:2 db may not use web (web/views.py)");
+    repo.write("almanac.toml", format!("{LAYERS}may_import = ['web']\n"));
+    assert_contains(&repo.text(&["architecture", "--check"]), "2 layers, 0 violations");
+}
+
+#[test]
+fn a_rule_that_cannot_apply_is_an_error() {
+    let repo = tangled();
+    for (settings, error) in [
+        (format!("{LAYERS}may_import = ['wb']\n"), "`wb`, which is no layer"),
+        (format!("{LAYERS}may_use = []\n"), "may_use"),
+        (LAYERS.replace("db/*.py", "database"), "`db` has no indexed file"),
+        (LAYERS.replace("db/*.py", "db/["), "`db` has a bad path"),
+    ] {
+        assert_contains(&repo.write("almanac.toml", settings).almanac(&["architecture", "--check"]).error(1), error);
+    }
+}

@@ -1,0 +1,61 @@
+use almanac_tests::{Repo, assert_contains, column};
+use serde_json::json;
+
+use crate::shop;
+
+fn edit_total(repo: &Repo) {
+    let cart = std::fs::read_to_string(repo.path("shop/cart.py")).unwrap();
+    repo.write("shop/cart.py", cart.replace("    return sum(prices)", &("    check()\n".repeat(40) + "    return 0")));
+}
+
+#[test]
+fn uncommitted_work_is_read_live() {
+    let repo = shop();
+    assert_contains(&repo.text(&["change-risk"]), "No changes in uncommitted work");
+    edit_total(&repo);
+    repo.write("shop/new.py", "x = 1\ny = 2\n");
+    let change = repo.json(&["change-risk"]);
+    assert_eq!(column(&change["files"], "file"), ["shop/cart.py", "shop/new.py"]);
+    assert_eq!(column(&change["files"], "added"), ["41", "2"]);
+    assert_eq!(column(&change["symbols"], "id"), ["shop/cart.py::cart_total"]);
+    assert_eq!(column(&change["callers"], "id"), ["shop/checkout.py::pay"]);
+    assert_eq!(column(&change["tests"], "id"), ["tests/test_checkout.py::test_pay"]);
+    assert_eq!(column(&change["missing_partners"], "path"), ["CHANGES.md", "shop/export.py"]);
+    assert_eq!((&change["level"], &change["baseline"]), (&json!("high"), &json!(10)));
+}
+
+#[test]
+fn a_commit_maps_onto_an_index_from_before_or_after_it() {
+    let repo = shop();
+    edit_total(&repo);
+    repo.commit("Check the cart");
+    for _ in ["before", "after"] {
+        for revspec in ["HEAD", "HEAD~..", "HEAD~...main"] {
+            assert_eq!(column(&repo.json(&["change-risk", revspec])["symbols"], "id"), ["shop/cart.py::cart_total"]);
+        }
+        repo.build();
+    }
+    assert_eq!(repo.json(&["change-risk", "HEAD~"])["level"], "low");
+    assert_eq!(repo.json(&["change-risk", "HEAD~10"])["files"].as_array().unwrap().len(), 7);
+}
+
+#[test]
+fn filters_leave_files_out() {
+    let repo = shop();
+    let files = |filters: &[&str]| column(&repo.json(&[&["change-risk", "HEAD~6"], filters].concat())["files"], "file");
+    assert_eq!(files(&["--extensions", "md"]), ["CHANGES.md"]);
+    assert_eq!(files(&["--exclude-patterns", "*.md,export.py"]), ["shop/cart.py"]);
+    repo.write(".riskignore", "# Generated\nshop/\n");
+    assert_eq!(files(&[]), ["CHANGES.md"]);
+}
+
+#[test]
+fn a_revision_is_never_an_option() {
+    let repo = shop();
+    let mut server = repo.serve(&["--tools", "review"]);
+    for revspec in ["--output=written", "HEAD..--output=written", "--output=written..HEAD"] {
+        assert_contains(&server.call("get_change_risk", json!({"revspec": revspec})).unwrap_err(), "not an option");
+    }
+    assert!(!repo.path("written").exists());
+    assert_contains(&repo.almanac(&["change-risk", "nowhere"]).error(1), "`nowhere` names no commit");
+}

@@ -1,0 +1,158 @@
+use almanac_tests::{Repo, assert_contains, column};
+
+/// The names that are safe to delete must be exactly `safe`, and those of `doubted` must be reported without that.
+#[track_caller]
+fn check(fixture: &str, safe: &[&str], doubted: &[&str]) {
+    let answer = Repo::indexed(fixture).json(&["dead-code"]);
+    let names = |is_safe: bool| {
+        let findings = answer["findings"].as_array().unwrap().iter().filter(|it| it["safe_to_delete"] == is_safe);
+        findings.map(|it| it["id"].as_str().unwrap().rsplit("::").next().unwrap()).collect::<Vec<_>>()
+    };
+    assert_eq!(names(true), safe, "{answer:#}");
+    assert!(doubted.iter().all(|name| names(false).contains(name)), "{answer:#}");
+}
+
+#[test]
+fn python() {
+    check(
+        r#"
+        --- app.py
+        import library
+
+        _LIMIT = 3
+        _REGISTERED = library.register()
+
+        def _unused(): ...
+        def _recursive(): return _recursive()
+        def _called(): ...
+        def _passed(): ...
+        def _in_string(): ...
+        def _in_config(): ...
+        def _on_start(): ...
+        @library.route("/")
+        def _decorated(): ...
+        def public(): return _called(), library.later(_passed), library.load("app._in_string")
+
+        class Plain:
+            def __repr__(self): ...
+            def _idle(self): ...
+        class Handler(library.Base):
+            def _hook(self): ...
+        class _Plugin(library.Base): ...
+        library.use(Plain, Handler)
+        --- events.py
+        import app
+        def fire(event): getattr(app, f"_on_{event}")()
+        --- jobs.yaml
+        run: app._in_config
+        "#,
+        &["_LIMIT", "_unused", "_recursive", "Plain._idle"],
+        &["public", "_REGISTERED", "_on_start", "Handler._hook", "_Plugin", "events.py"],
+    );
+}
+
+#[test]
+fn go() {
+    check(
+        "
+        --- go.mod
+        module example.org/m
+
+        require example.org/idle v1.0.0
+        --- m.go
+        package m
+
+        const (
+            first = iota
+            Second
+        )
+
+        type closer interface{ close() }
+        type File struct{}
+
+        func (File) close()         {}
+        func (File) String() string { return \"\" }
+        func (File) idle()          {}
+        func init()                 {}
+        func unused()               {}
+        func tested()               {}
+        func Public(c closer)       {}
+
+        //export callback
+        func callback() {}
+        --- m_test.go
+        package m
+
+        func helper() { tested() }
+        ",
+        &["File.idle", "unused"],
+        &["Public", "first", "example.org/idle"],
+    );
+}
+
+#[test]
+fn typescript() {
+    check(
+        r#"
+        --- package.json
+        {"dependencies": {"used": "1", "idle": "1"}}
+        --- index.ts
+        import 'used/register'
+        function unused() {}
+        function listed() {}
+        const Button = () => null
+        export function api() { return <Props>{ listed, Button } }
+        type Props = {}
+        export class Queue {
+          #idle() {}
+          push() {}
+        }
+        new Queue()
+        --- orphan.ts
+        export const x = 1
+        "#,
+        &["unused", "Queue.#idle"],
+        &["api", "Queue.push", "orphan.ts", "idle"],
+    );
+}
+
+#[test]
+fn rust() {
+    check(
+        r#"
+        --- Cargo.toml
+        [package]
+        name = "m"
+        --- src/lib.rs
+        pub struct Id;
+        impl std::ops::Neg for Id {
+            type Output = Id;
+            fn neg(self) -> Id { self }
+        }
+        fn unused() {}
+        #[unsafe(no_mangle)]
+        extern "C" fn hook() {}
+        fn in_macro() {}
+        pub fn api() { println!("{:?}", in_macro()); }
+        #[cfg(test)]
+        mod tests {
+            #[test]
+            fn works() {}
+        }
+        "#,
+        &["unused"],
+        &["api"],
+    );
+}
+
+#[test]
+fn findings_can_be_narrowed_and_warn_of_newer_code() {
+    let repo = Repo::indexed("--- a/main.py\ndef _idle(): ...\ndef spare(): ...\n--- b/main.py\ndef _dull(): ...\n");
+    let ids = |options: &[&str]| column(&repo.json(&[&["dead-code"], options].concat())["findings"], "id");
+    assert_eq!(ids(&["--safe-only", "--directory", "a"]), ["a/main.py::_idle"]);
+    assert_eq!(ids(&["unused_export"]), ["a/main.py::spare"]);
+    assert_eq!(ids(&["--tier", "high"]), ["a/main.py::_idle", "b/main.py::_dull"]);
+    assert_eq!(column(&repo.json(&["dead-code", "--group-by", "directory"])["groups"], "findings"), ["2", "1"]);
+    repo.write("c.py", "from a.main import _idle\n");
+    assert_contains(&repo.text(&["dead-code"]), "moved on");
+}
