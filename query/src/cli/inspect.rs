@@ -9,7 +9,9 @@ use serde::Serialize;
 
 use super::{Command, print};
 use crate::answer::{Answer, Page, answer, counted, reply};
+use crate::memory;
 use crate::session::{Context, Session, short_commit};
+use crate::tools::memory::summarise_counts;
 
 /// Of the files that differ; the JSON lists more, but not without bound.
 const PATHS_IN_TEXT: usize = 5;
@@ -43,6 +45,8 @@ struct Status<'a> {
     history: &'a Layer,
     vectors: &'a Layer,
     model: Option<&'a str>,
+    /// `None` if the log cannot be read, which a warning explains.
+    memory: Option<memory::Counts>,
 }
 
 fn status(context: &Context) -> Result<Status<'_>> {
@@ -69,6 +73,7 @@ fn status(context: &Context) -> Result<Status<'_>> {
         history: &manifest.history,
         vectors: &manifest.vectors,
         model: manifest.model.as_deref(),
+        memory: memory::counts(context).inspect_err(|error| context.warn(format!("{error:#}"))).ok(),
     })
 }
 
@@ -89,6 +94,7 @@ impl Answer for Status<'_> {
         row("Imports", resolution(counts.imports));
         row("History", layer(self.history, &counted(counts.commits as usize, "commit")));
         row("Vectors", layer(self.vectors, self.model.unwrap_or("present")));
+        row("Memory", self.memory.as_ref().map_or_else(|| "unreadable".to_owned(), summarise_counts));
     }
 }
 

@@ -15,8 +15,15 @@ use crate::answer::{Format, Outcome, Reply, without_escapes, without_panic};
 use crate::registry::{BadCall, Tool};
 use crate::session::Options;
 
-const COMMANDS: &[Command] =
-    &[crate::serve::COMMAND, tool::CALL, inspect::STATUS, inspect::VERIFY, export::EXPORT, crate::pull::PULL];
+const COMMANDS: &[Command] = &[
+    crate::serve::COMMAND,
+    tool::CALL,
+    inspect::STATUS,
+    inspect::VERIFY,
+    export::EXPORT,
+    crate::pull::PULL,
+    crate::tools::memory::COMMAND,
+];
 
 /// A subcommand that is no tool.
 pub struct Command {

@@ -1,1 +1,49 @@
-//! The memory log.
+//! What agents and people have learnt, kept in an append-only log beside the artifact. `docs/memory.md` is the manual.
+//!
+//! From the bottom up: [`record`] is what is stored, [`log`] its bytes, [`catalog`] the state that the records add up
+//! to, and [`store`] keeps that state current and takes the locks. Each operation is a module over the store. Other
+//! tools use [`surface`], [`brief`], [`triage`], [`counts()`] and the `note_` functions.
+
+mod activation;
+mod activity;
+mod admission;
+mod anchor;
+mod associations;
+mod capture;
+mod catalog;
+mod counts;
+mod errors;
+mod findings;
+mod forget;
+mod log;
+mod note;
+mod profile;
+mod recall;
+mod record;
+mod reflect;
+mod relevance;
+mod remember;
+mod store;
+mod surface;
+mod time;
+mod transfer;
+mod wording;
+
+pub use activity::{note_lookup, note_pack};
+pub use anchor::{Standing, Subject, Unmatched};
+pub use associations::associate;
+pub use capture::capture;
+pub use counts::{Counts, counts};
+pub use errors::{ErrorPattern, HINT, error_patterns};
+pub use findings::{set_finding_status, triage};
+pub use forget::{Forgotten, Pruning, forget, prune};
+pub use note::{Note, Scope};
+pub use profile::{Asked, Brief, Frequent, Preference, Profile, brief, profile, recently_asked};
+pub use recall::{Filter, by_id, latest, recall};
+pub use record::{Kind, Memory, MemoryId, Occurrence, Status, Tier, Triage};
+pub use reflect::{Intensity, Reflection, reflect};
+pub use remember::{Draft, Stored, remember, supersede};
+pub use store::{Compaction, compact};
+pub use surface::{concerning, for_question};
+pub use time::Time;
+pub use transfer::{Imported, Shared, export, import, share};

@@ -5,7 +5,9 @@ use std::time::Instant;
 
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject,
-    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, ToolAnnotations,
+    ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
+    ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, Resource, ResourceContents, ResourceTemplate,
+    ServerCapabilities, ServerConfig, ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -13,13 +15,15 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use super::metrics::Metrics;
 use crate::answer::{self, Format, clip, without_escapes};
 use crate::registry::{Effect, Selection, Tool};
-use crate::session::Session;
+use crate::session::{Context, Session};
+use crate::tools::memory::resources::{self, Listed};
 
 const INSTRUCTIONS: &str = "Almanac answers from an index of this repository: definitions, calls, text and history. Ask \
                             it before grepping or reading whole files. `path:line` refers to the indexed text, and an \
                             answer names the files that have changed since.";
 /// The list changes only when the server is restarted with other flags or another version.
 const LIST_TTL_MS: u64 = 5 * 60 * 1000;
+const TEXT: &str = "text/plain";
 
 #[derive(Clone)]
 pub struct Server {
@@ -70,7 +74,7 @@ fn listing(tool: &Tool) -> rmcp::model::Tool {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_resources().build())
             .with_server_info(Implementation::new("almanac", env!("CARGO_PKG_VERSION")))
             .with_instructions(INSTRUCTIONS)
     }
@@ -82,6 +86,40 @@ impl ServerHandler for Server {
     ) -> Result<ListToolsResult, ErrorData> {
         let tools = self.selection.tools().iter().map(|tool| listing(tool)).collect();
         Ok(ListToolsResult::with_all_items(tools).with_ttl_ms(LIST_TTL_MS).with_cache_scope(CacheScope::Private))
+    }
+
+    async fn list_resources(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListResourcesResult, ErrorData> {
+        let listed = answer::without_panic(|| resources::list(&Context::new(&self.session)));
+        let listed = listed.map_err(|error| ErrorData::internal_error(format!("{error:#}"), None))?;
+        let resource =
+            |it: Listed| Resource::new(it.uri, it.name).with_description(it.description).with_mime_type(TEXT);
+        let list = ListResourcesResult::with_all_items(listed.into_iter().map(resource).collect());
+        Ok(list.with_ttl_ms(0).with_cache_scope(CacheScope::Private))
+    }
+
+    async fn list_resource_templates(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListResourceTemplatesResult, ErrorData> {
+        let templates = vec![ResourceTemplate::new(resources::TEMPLATE, "memory").with_mime_type(TEXT)];
+        let list = ListResourceTemplatesResult::with_all_items(templates);
+        Ok(list.with_ttl_ms(LIST_TTL_MS).with_cache_scope(CacheScope::Private))
+    }
+
+    async fn read_resource(
+        &self,
+        request: ReadResourceRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ReadResourceResponse, ErrorData> {
+        let text = answer::without_panic(|| resources::read(&Context::new(&self.session), &request.uri));
+        let text = text.map_err(|error| ErrorData::resource_not_found(format!("{error:#}"), None))?;
+        let result = ReadResourceResult::new(vec![ResourceContents::text(text, request.uri)]);
+        Ok(result.with_ttl_ms(0).with_cache_scope(CacheScope::Private).into())
     }
 
     async fn call_tool(

@@ -5,6 +5,7 @@ use std::fmt::{Display, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use crate::memory;
 use crate::session::Context;
 
 /// In seconds, from a warm lookup to a tool that reads a long history.
@@ -48,6 +49,7 @@ impl Metrics {
         let counters = self.counters().clone();
         counters.write(&mut out);
         write_artifact(context, &mut out);
+        write_memory(context, &mut out);
         out.text
     }
 
@@ -93,6 +95,18 @@ fn write_artifact(context: &Context, out: &mut Exposition) {
     if let Some(time) = manifest.commit_time {
         out.family("artifact_commit_time_seconds", "gauge", "When the indexed commit was made.").sample("", time);
     }
+}
+
+fn write_memory(context: &Context, out: &mut Exposition) {
+    let Ok(counts) = memory::counts(context) else { return };
+    out.family("memories", "gauge", "Memories that can be recalled, by tier.");
+    counts.tiers.iter().for_each(|(tier, count)| out.sample(format_args!(r#"{{tier="{tier}"}}"#), count));
+    out.family("memory_operations_total", "counter", "Operations that all processes have noted beside the log.");
+    for (operation, count) in &counts.operations {
+        out.sample(format_args!(r#"{{operation="{operation}"}}"#), count);
+    }
+    out.family("memory_log_bytes", "gauge", "The memory log's size.").sample("", counts.bytes);
+    out.family("memory_damaged_records", "gauge", "Records that cannot be read.").sample("", counts.damaged);
 }
 
 #[derive(Default)]

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::answer::{Definition, Quoter, Site, answer, lines};
+use crate::memory::{self, Note};
 use crate::registry::{Effect, Set, Tool, parameters};
 use crate::session::Context;
 use crate::target::Found;
@@ -30,7 +31,8 @@ for bases, interfaces and overrides.
 this one: `lines` are its uses, `line` is the first and `code` is that line's text. `references` are uses other than calls,
 and for a file its importers. `callees: [{id, path, line, call_line, via}]` point at the callee's definition.
 `totals: {members, implemented_by, callers, possible_callers, references, callees, unresolved}` count before `limit`;
-`unresolved` counts calls of this name whose target is unknown, and only when there are no callers.",
+`unresolved` counts calls of this name whose target is unknown, and only when there are no callers.
+`memories` are those about the symbol, its members or what encloses it, as `recall` gives them.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(lookup(context, &arguments.into())),
 };
@@ -50,6 +52,8 @@ parameters! {
 
 /// A member takes a short line, and a class's interface is only useful whole.
 const MEMBERS_PER_CALLER: usize = 4;
+/// The closest few; `recall` has the rest.
+const MAX_MEMORIES: usize = 3;
 
 #[derive(Default, Serialize)]
 struct Lookup {
@@ -62,6 +66,7 @@ struct Lookup {
     references: Vec<Use>,
     callees: Vec<Callee>,
     totals: Totals,
+    memories: Vec<Note>,
 }
 
 #[derive(Serialize)]
@@ -154,6 +159,7 @@ impl<'g> Neighbours<'g> {
 
     fn describe(self, context: &Context, request: &Request) -> Result<Lookup> {
         let (graph, limit) = (self.graph, request.limit);
+        memory::note_lookup(context, &graph.public_id(self.symbol));
         let mut quoter = Quoter::new(context);
         let mut uses = |users: &[User], limit| -> Result<Vec<Use>> {
             first(context, users, limit).map(|user| user.describe(graph, &mut quoter)).collect()
@@ -172,6 +178,7 @@ impl<'g> Neighbours<'g> {
             references: uses(&self.references, spare)?,
             callees: first(context, &self.callees, limit * 2).map(|link| callee(graph, link)).collect(),
             totals: self.totals(),
+            memories: memory::concerning(context, &[self.symbol], MAX_MEMORIES),
         })
     }
 

@@ -4,6 +4,7 @@ use almanac_format::graph::SymbolKind;
 
 use super::{Details, Lookup, Use};
 use crate::answer::{Answer, Definition, Page, Site, clip, counted};
+use crate::tools::memory::write_notes;
 use crate::walk::Via;
 
 const MAX_SIGNATURE: usize = 600;
@@ -17,6 +18,7 @@ impl Answer for Lookup {
         let Some(symbol) = &self.symbol else { return };
         let (definition, totals) = (&symbol.definition, &self.totals);
         symbol.render(page);
+        write_notes(page, &self.memories);
         let is_type = definition.kind.is_type();
         sites(
             page,

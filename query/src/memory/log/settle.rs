@@ -1,0 +1,80 @@
+//! Which records of a log still count. The result does not depend on their order, which git's union merge changes.
+
+use std::borrow::Cow;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::line::{Entry, Line};
+use crate::memory::Time;
+use crate::memory::record::{MemoryId, Record};
+
+/// Long enough to outlast the copies that other checkouts hold of a sensory or working memory.
+const EVICTION_REMEMBERED_DAYS: f32 = 30.0;
+
+pub struct Parsed<'a> {
+    pub plain: Cow<'a, [u8]>,
+    pub entry: Entry,
+}
+
+impl<'a> Parsed<'a> {
+    pub fn new(plain: Cow<'a, [u8]>) -> Self {
+        Self { entry: Entry::parse(&plain), plain }
+    }
+
+    /// Those of the lines that are not damaged.
+    pub fn all(lines: Vec<Line<'a>>) -> Vec<Self> {
+        lines.into_iter().filter_map(|line| line.plain).map(Self::new).collect()
+    }
+}
+
+/// What only one record can fill.
+#[derive(PartialEq, Eq, Hash)]
+enum Slot<'a> {
+    /// A memory or its tombstone.
+    Memory(MemoryId),
+    Use(MemoryId),
+    Finding(&'a str),
+    Foreign(&'a [u8]),
+}
+
+/// Among the records for one slot, the greatest stays.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Claim {
+    Revision(Time),
+    Evicted(Time),
+    Forgotten(Time),
+}
+
+/// The records that nothing has replaced, in their order.
+pub fn settle(records: Vec<Parsed<'_>>, now: Time) -> Vec<Parsed<'_>> {
+    let mut winners = FxHashMap::default();
+    let mut gone = FxHashSet::default();
+    for (position, record) in records.iter().enumerate() {
+        let (slot, claim) = claim(record);
+        gone.extend(record.entry.id().filter(|_| !matches!(claim, Claim::Revision(_))));
+        let winner = winners.entry(slot).or_insert((claim, position));
+        if claim > winner.0 {
+            *winner = (claim, position);
+        }
+    }
+    let mut stays = vec![false; records.len()];
+    for (claim, position) in winners.into_values() {
+        stays[position] = match claim {
+            Claim::Revision(_) => records[position].entry.id().is_none_or(|id| !gone.contains(&id)),
+            Claim::Evicted(at) => now.days_since(at) < EVICTION_REMEMBERED_DAYS,
+            Claim::Forgotten(_) => true,
+        };
+    }
+    records.into_iter().zip(stays).filter_map(|(record, stays)| stays.then_some(record)).collect()
+}
+
+fn claim<'a>(record: &'a Parsed) -> (Slot<'a>, Claim) {
+    match &record.entry {
+        Entry::Known(Record::Memory(memory)) => (Slot::Memory(memory.id), Claim::Revision(memory.at)),
+        Entry::Known(Record::Tombstone(it)) if it.evicted => (Slot::Memory(it.id), Claim::Evicted(it.at)),
+        Entry::Known(Record::Tombstone(it)) => (Slot::Memory(it.id), Claim::Forgotten(it.at)),
+        Entry::Known(Record::Use(used)) => (Slot::Use(used.id), Claim::Revision(used.at)),
+        Entry::Known(Record::Finding(triage)) => (Slot::Finding(&triage.id), Claim::Revision(triage.at)),
+        Entry::Foreign(_) => (Slot::Foreign(&record.plain), Claim::Revision(Time::default())),
+    }
+}

@@ -1,0 +1,121 @@
+//! Finds memories by a text, and their associates.
+
+use anyhow::Result;
+
+use super::Note;
+use super::activity::{self, Operation};
+use super::anchor::Code;
+use super::associations::spread;
+use super::catalog::Row;
+use super::record::{Kind, MemoryId, Tier};
+use super::relevance::{Query, liveliness};
+use super::store::{Held, Library, Need, Store};
+use crate::session::Context;
+
+/// How many more than are wanted get compared word by word.
+const SHORTLIST_MARGIN: usize = 40;
+/// Below this, a memory that has none of the query's words is unrelated.
+const MIN_RELEVANCE: f32 = 0.15;
+/// A match this much worse than the best is noise beside it.
+const MIN_SHARE_OF_BEST: f32 = 0.45;
+
+#[derive(Clone, Copy, Default)]
+pub struct Filter {
+    pub tier: Option<Tier>,
+    pub kind: Option<Kind>,
+    pub min_activation: f32,
+}
+
+impl Filter {
+    fn admits(&self, library: &Library, row: &Row) -> bool {
+        self.tier.is_none_or(|tier| tier == row.tier)
+            && self.kind.is_none_or(|kind| kind == row.kind)
+            && library.activation(row) >= self.min_activation
+    }
+}
+
+pub(super) struct Match {
+    pub held: Held,
+    pub relevance: f32,
+    score: f32,
+    via: Option<MemoryId>,
+}
+
+/// The best memories for a query, which counts as a use of them. An empty query lists the most active, and an id
+/// names one.
+pub fn recall(context: &Context, query: &str, filter: Filter, limit: usize) -> Result<Vec<Note>> {
+    let (store, code) = (Store::of(context)?, Code::new(context));
+    activity::note_operation(context, Operation::Recall);
+    if query.trim().is_empty() {
+        return store.read(context, Need::Keys, |library| {
+            let rows = library.all().filter(|(_, row)| filter.admits(library, row));
+            Ok(library.strongest(rows).take(limit).map(|held| Note::of(library, &code, &held)).collect())
+        });
+    }
+    let notes: Vec<_> = store.read(context, Need::Wording, |library| {
+        if let Some(held) = library.named(query).ok().filter(|_| !query.trim().contains(' ')) {
+            return Ok(vec![Note::of(library, &code, &held)]);
+        }
+        let found = with_associates(library, matches(library, query, filter, limit), filter).into_iter().take(limit);
+        Ok(found.map(|found| Note { via: found.via, ..Note::of(library, &code, &found.held) }).collect())
+    })?;
+    store.count_uses(context, &notes.iter().filter(|it| it.via.is_none()).map(|it| it.id).collect::<Vec<_>>());
+    Ok(notes)
+}
+
+/// The memory with this id, even if it has been superseded.
+pub fn by_id(context: &Context, id: &str) -> Result<Note> {
+    let code = Code::new(context);
+    Store::of(context)?.read(context, Need::Keys, |library| Ok(Note::of(library, &code, &library.named(id)?)))
+}
+
+/// What was stored or changed last, the newest first.
+pub fn latest(context: &Context, limit: usize) -> Result<Vec<Note>> {
+    let code = Code::new(context);
+    Store::of(context)?.read(context, Need::Keys, |library| {
+        let mut rows: Vec<_> = library.all().collect();
+        rows.sort_by_key(|&(id, row)| std::cmp::Reverse((row.at, id)));
+        let held = rows.into_iter().take(limit).filter_map(|(id, _)| library.take(id));
+        Ok(held.map(|held| Note::of(library, &code, &held)).collect())
+    })
+}
+
+/// Best first.
+pub(super) fn matches(library: &Library, text: &str, filter: Filter, limit: usize) -> Vec<Match> {
+    let mut query = Query::new(library, text);
+    let shortlist = query.shortlist(limit + SHORTLIST_MARGIN, |row| filter.admits(library, row));
+    let compared = shortlist.into_iter().filter_map(|held| {
+        let comparison = query.compare(&held);
+        let (relevance, score) = (comparison.relevance, comparison.relevance * liveliness(library, &held.row));
+        (comparison.literal > 0.0 || relevance >= MIN_RELEVANCE).then_some(Match { held, relevance, score, via: None })
+    });
+    let mut matches: Vec<_> = compared.collect();
+    rank(&mut matches);
+    let best = matches.first().map_or(0.0, |best| best.relevance);
+    matches.retain(|found| found.relevance >= best * MIN_SHARE_OF_BEST);
+    matches.truncate(limit);
+    matches
+}
+
+fn with_associates(library: &Library, matches: Vec<Match>, filter: Filter) -> Vec<Match> {
+    let mut associates = Vec::new();
+    for found in &matches {
+        let reached = spread(library, &found.held).into_iter().filter(|(held, _)| filter.admits(library, &held.row));
+        associates.extend(reached.map(|(held, share)| {
+            let relevance = found.relevance * share;
+            let score = found.score * share * liveliness(library, &held.row);
+            Match { held, relevance, score, via: Some(found.held.row.id) }
+        }));
+    }
+    let mut all = matches;
+    all.extend(associates);
+    rank(&mut all);
+    let mut seen = rustc_hash::FxHashSet::default();
+    all.retain(|found| seen.insert(found.held.row.id));
+    all
+}
+
+fn rank(matches: &mut [Match]) {
+    let age = |found: &Match| std::cmp::Reverse((found.held.row.touched, found.held.row.id));
+    matches.sort_by(|left, right| right.score.total_cmp(&left.score).then_with(|| age(left).cmp(&age(right))));
+}

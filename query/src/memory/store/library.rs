@@ -1,0 +1,118 @@
+//! All memories at one moment.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use almanac_format::settings::MemorySettings;
+use anyhow::{Result, bail};
+
+use super::replay::Replay;
+use crate::answer::clip;
+use crate::memory::catalog::{Catalog, Finder, Key, Origin, Row, RowId, State};
+use crate::memory::log::{Cipher, LogFile, Parsed};
+use crate::memory::record::{Memory, MemoryId, Triage};
+use crate::memory::wording::WordTable;
+use crate::memory::{Time, activation, activity};
+
+pub struct Library<'a> {
+    replay: &'a Replay,
+    pub catalog: &'a Catalog,
+    pub finder: Finder<'a>,
+    pub settings: &'a MemorySettings,
+    pub table: Option<WordTable<'a>>,
+    pub now: Time,
+}
+
+/// A memory with its row.
+#[derive(Clone)]
+pub struct Held {
+    pub row: Row,
+    pub memory: Arc<Memory>,
+}
+
+impl Held {
+    pub fn is_own(&self) -> bool {
+        self.row.origin == Origin::Own
+    }
+}
+
+impl<'a> Library<'a> {
+    pub(super) fn new(replay: &'a Replay, settings: &'a MemorySettings, table: Option<WordTable<'a>>) -> Result<Self> {
+        let catalog = &replay.catalog;
+        Ok(Self { replay, catalog, finder: catalog.finder(), settings, table, now: Time::now(settings)? })
+    }
+
+    pub fn activation(&self, row: &Row) -> f32 {
+        activation::of(row, self.settings, self.now)
+    }
+
+    pub fn take(&self, id: RowId) -> Option<Held> {
+        Some(Held { row: self.catalog.row(id)?, memory: self.catalog.memory(id)? })
+    }
+
+    /// A memory that has not been forgotten, though it may have been superseded.
+    pub fn get(&self, id: MemoryId) -> Option<Held> {
+        self.take(self.finder.by_id(id)?.0)
+    }
+
+    /// The rows that can be recalled and have this key.
+    pub fn active(&self, key: Key) -> impl Iterator<Item = (RowId, Row)> + use<'a> {
+        self.finder.rows(key).filter(move |(_, row)| row.state == State::Active)
+    }
+
+    /// Every row that can be recalled.
+    pub fn all(&self) -> impl DoubleEndedIterator<Item = (RowId, Row)> + use<'a> {
+        let catalog = self.catalog;
+        let rows = (0..catalog.len() as u32).map(RowId).filter_map(move |id| Some((id, catalog.row(id)?)));
+        rows.filter(|(_, row)| row.state == State::Active)
+    }
+
+    /// The memories of some rows, the most active first. Each is read only when it is asked for.
+    pub fn strongest(&self, rows: impl Iterator<Item = (RowId, Row)>) -> impl Iterator<Item = Held> {
+        let mut rows: Vec<_> = rows.map(|(id, row)| (self.activation(&row), id)).collect();
+        rows.sort_unstable_by(|left, right| right.0.total_cmp(&left.0).then(right.1.cmp(&left.1)));
+        rows.into_iter().filter_map(|(_, id)| self.take(id))
+    }
+
+    /// The memory that a user names by its id, the first digits of that, or its resource's address.
+    pub fn named(&self, text: &str) -> Result<Held> {
+        let wanted = text.trim().rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
+        let head = wanted.get(..MemoryId::SHORT).and_then(|head| u32::from_str_radix(head, 16).ok());
+        let rows = head.into_iter().flat_map(|head| self.finder.rows(Key::Id(head)));
+        let rows: Vec<_> = rows.filter(|(_, row)| row.id.to_string().starts_with(&wanted)).collect();
+        match rows[..] {
+            [(id, row)] => self.take(id).ok_or_else(|| anyhow::anyhow!("the memory {} has been forgotten", row.id)),
+            [] => bail!("no memory has the id `{}`; `recall` shows the ids", clip(text, 60)),
+            _ => bail!("several memories have an id that starts with `{wanted}`; give all of it"),
+        }
+    }
+
+    pub fn findings(&self) -> BTreeMap<String, Triage> {
+        self.catalog.findings()
+    }
+
+    /// The records of the own log that still count. This reads all of it.
+    pub fn records(&self) -> Result<Vec<Parsed<'static>>> {
+        super::settled(self.replay, self.now)
+    }
+
+    pub fn is_in_team_log(&self, id: MemoryId) -> bool {
+        self.replay.neighbours.iter().any(|log| log.origin == Origin::Team && log.holds(id))
+    }
+
+    pub fn log(&self) -> Option<&LogFile> {
+        self.replay.log.as_ref()
+    }
+
+    pub fn cipher(&self) -> Option<&Cipher> {
+        self.replay.cipher.as_ref()
+    }
+
+    pub fn unkept_activity(&self) -> &activity::Unkept {
+        &self.replay.unkept_activity
+    }
+
+    pub fn damaged(&self) -> usize {
+        self.replay.damaged()
+    }
+}

@@ -1,0 +1,78 @@
+//! The logs that are read beside the own one: the team's and the user's. They are small, and have no index.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::location;
+use crate::memory::Time;
+use crate::memory::catalog::Origin;
+use crate::memory::log::line::{self, Entry};
+use crate::memory::log::{Cipher, LogFile, Parsed, settle};
+use crate::memory::record::{Kind, Memory, MemoryId, Record};
+use crate::platform::Stamp;
+use crate::session::Session;
+
+/// Every one-shot command parses it, and it comes with a clone.
+const MAX_BYTES: u64 = 16 << 20;
+
+pub struct Neighbour {
+    pub origin: Origin,
+    stamp: Option<Stamp>,
+    pub memories: Vec<Arc<Memory>>,
+    /// Why all or part of it is not read. That never fails a call.
+    pub problem: Option<String>,
+}
+
+impl Neighbour {
+    pub fn new(origin: Origin) -> Self {
+        Self { origin, stamp: None, memories: Vec::new(), problem: None }
+    }
+
+    pub fn holds(&self, id: MemoryId) -> bool {
+        self.memories.iter().any(|memory| memory.id == id)
+    }
+
+    /// Returns whether its memories may have changed.
+    pub fn refresh(&mut self, session: &Session, cipher: Option<&Cipher>) -> bool {
+        let had_any = !self.memories.is_empty();
+        self.try_refresh(session, cipher).unwrap_or_else(|error| {
+            *self = Self { problem: Some(format!("{error:#}")), ..Self::new(self.origin) };
+            had_any
+        })
+    }
+
+    fn try_refresh(&mut self, session: &Session, cipher: Option<&Cipher>) -> Result<bool> {
+        let log = match self.origin {
+            Origin::Team if session.settings()?.memory.read_team_log.covers(session.root()) => {
+                location::team_log(session)?.map(LogFile::new)
+            }
+            Origin::User => location::user_log(),
+            _ => None,
+        };
+        let Some(log) = log else { return Ok(false) };
+        let metadata = log.metadata()?;
+        let stamp = metadata.as_ref().map(Stamp::of);
+        if stamp == self.stamp {
+            return Ok(false);
+        }
+        if metadata.is_some_and(|metadata| metadata.len() > MAX_BYTES) {
+            return Err(log.unreadable("it is over 16 MiB; shorten it"));
+        }
+        let bytes = log.read()?;
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let lines = line::split_leniently(bytes, cipher).map_err(|error| log.unreadable(error))?;
+        self.problem = super::damage_warning(&log, lines.iter().filter(|line| line.plain.is_none()).count());
+        let records = settle(Parsed::all(lines), Time::default()).into_iter();
+        self.memories = records.filter_map(|record| self.admit(record.entry)).collect();
+        self.stamp = stamp;
+        Ok(true)
+    }
+
+    /// Only the user may state the user's preferences.
+    fn admit(&self, entry: Entry) -> Option<Arc<Memory>> {
+        let Entry::Known(Record::Memory(mut memory)) = entry else { return None };
+        memory.team = self.origin == Origin::Team;
+        (memory.team != (memory.kind == Kind::Preference)).then(|| memory.into())
+    }
+}

@@ -1,0 +1,128 @@
+//! Turns text into the terms and vectors by which memories are compared.
+
+use std::ops::Range;
+
+use almanac_format::terms;
+use almanac_format::vectors::Vector;
+use almanac_format::words::Words;
+use rustc_hash::FxHashMap;
+
+use super::catalog::Key;
+use super::record::Memory;
+use crate::session::Context;
+
+/// The artifact's word table.
+#[derive(Clone, Copy)]
+pub struct WordTable<'a> {
+    words: Words<'a>,
+    pub hash: &'a str,
+}
+
+impl<'a> WordTable<'a> {
+    /// `None` if there is no artifact, or one without vectors.
+    pub fn of(context: &'a Context) -> Option<Self> {
+        let artifact = context.artifact().ok()?;
+        Some(Self { words: artifact.words().ok()??, hash: artifact.manifest().word_table.as_deref()? })
+    }
+}
+
+/// A word that says something, or an identifier of several words as a whole.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Word {
+    /// The hash of its [`Key::Term`].
+    pub term: u32,
+    vector: Option<usize>,
+}
+
+#[derive(Default)]
+pub struct Wording {
+    /// Of the text proper, each once.
+    pub words: Vec<Word>,
+    /// Of the text and its labels, sorted, each once.
+    pub terms: Vec<u32>,
+}
+
+impl Wording {
+    pub fn has(&self, term: u32) -> bool {
+        self.terms.binary_search(&term).is_ok()
+    }
+
+    /// The share of the words in either text that are in both.
+    pub fn overlap(&self, other: &Self) -> f32 {
+        let shared = self.words.iter().filter(|word| other.has(word.term)).count();
+        shared as f32 / (self.words.len() + other.words.len()).saturating_sub(shared).max(1) as f32
+    }
+}
+
+/// Splits, stems and looks up each token only once.
+pub struct Lexicon<'a> {
+    table: Option<WordTable<'a>>,
+    tokens: FxHashMap<Box<str>, Range<usize>>,
+    words: Vec<Word>,
+    vectors: Vec<Vector>,
+}
+
+impl<'a> Lexicon<'a> {
+    pub fn new(table: Option<WordTable<'a>>) -> Self {
+        Self { table, tokens: FxHashMap::default(), words: Vec::new(), vectors: Vec::new() }
+    }
+
+    pub fn read(&mut self, text: &str) -> Wording {
+        self.read_labelled(text, "")
+    }
+
+    /// A memory is also found by the names of its code and by its metadata, though these would blur its vector.
+    pub fn read_memory(&mut self, memory: &Memory) -> Wording {
+        let code = memory.about.iter().flat_map(|anchor| [anchor.path.clone(), anchor.symbol.clone()]);
+        let metadata = memory.metadata.values().map(ToString::to_string);
+        self.read_labelled(&memory.content, &code.chain(metadata).collect::<Vec<_>>().join(" "))
+    }
+
+    pub fn vector(&self, word: Word) -> Option<&Vector> {
+        self.vectors.get(word.vector?)
+    }
+
+    /// The unit vector of a text; zero if none of its words has one.
+    pub fn embed(&self, wording: &Wording, weight: impl Fn(usize) -> f32) -> Vector {
+        let mut sum = Vector::ZERO;
+        for (at, &word) in wording.words.iter().enumerate() {
+            self.vector(word).into_iter().for_each(|vector| sum.add(vector, weight(at)));
+        }
+        sum.normalised()
+    }
+
+    fn read_labelled(&mut self, text: &str, labels: &str) -> Wording {
+        let mut words = self.words_of(text);
+        words.sort_unstable();
+        words.dedup_by_key(|word| word.term);
+        let mut terms: Vec<_> = words.iter().chain(&self.words_of(labels)).map(|word| word.term).collect();
+        terms.sort_unstable();
+        terms.dedup();
+        Wording { words, terms }
+    }
+
+    fn words_of(&mut self, text: &str) -> Vec<Word> {
+        let mut words = Vec::new();
+        terms::for_each_token(text, |token| {
+            let known = self.tokens.get(token).cloned().unwrap_or_else(|| self.learn(token));
+            words.extend_from_slice(&self.words[known]);
+        });
+        words
+    }
+
+    fn learn(&mut self, token: &str) -> Range<usize> {
+        let start = self.words.len();
+        let parts = terms::words(token);
+        // The last term of an identifier is that of the whole, which has no word of its own.
+        for (at, term) in terms::terms_of(&parts).enumerate() {
+            let part = parts.get(at);
+            if !part.is_some_and(|part| terms::is_stop_word(part)) {
+                let vector = part.and_then(|part| self.table?.words.vector(part));
+                self.words.push(Word { term: Key::Term(&term).hash(), vector: vector.map(|_| self.vectors.len()) });
+                self.vectors.extend(vector);
+            }
+        }
+        self.tokens.insert(token.into(), start..self.words.len());
+        start..self.words.len()
+    }
+}
