@@ -142,7 +142,7 @@ impl Asked {
 
 /// Newest first.
 fn asked(library: &Library) -> Vec<Event> {
-    let events = library.settings.bookkeeping.then(|| events(library)).unwrap_or_default();
+    let events = if library.settings.bookkeeping { events(library) } else { Vec::new() };
     events.into_iter().rev().filter(|event| event.is(Operation::Pack) || event.is(Operation::Lookup)).collect()
 }
 

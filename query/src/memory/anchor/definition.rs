@@ -37,7 +37,7 @@ impl<'a> Definition<'a> {
     pub fn find_in<'e>(&self, edited: &'e str, name: &str) -> Option<Definition<'e>> {
         let file: Vec<_> = edited.lines().collect();
         let own: Vec<_> = self.file[self.lines.clone()].iter().map(|line| line.trim()).collect();
-        let up_to_name = &own[0][..own[0].find(name).map_or(own[0].len(), |at| at + name.len())];
+        let up_to_name = through_name(own[0], name);
         let is_start = |at: &usize| {
             let rest = file[*at].trim_start().strip_prefix(up_to_name);
             rest.is_some_and(|rest| !rest.starts_with(terms::is_identifier_char))
@@ -56,6 +56,15 @@ impl<'a> Definition<'a> {
         let end = start + known + file[start + known..].iter().take_while(goes_on).count();
         Some(Definition { file, lines: start..end })
     }
+}
+
+/// A declaration up to the end of its name, which an edit to its parameters leaves alone.
+fn through_name<'l>(line: &'l str, name: &str) -> &'l str {
+    let mut splits = line.match_indices(name).map(|(at, _)| (&line[..at], at + name.len()));
+    let is_word = |&(before, end): &(&str, usize)| {
+        !before.ends_with(terms::is_identifier_char) && !line[end..].starts_with(terms::is_identifier_char)
+    };
+    splits.find(is_word).map_or(line, |(_, end)| &line[..end])
 }
 
 fn indentation(line: &str) -> usize {
