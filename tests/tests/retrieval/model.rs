@@ -37,7 +37,9 @@ fn without_the_runtime_or_the_model_the_build_says_how_to_get_vectors() {
     let mut no_model = repo.command("almanac-index");
     no_model.args(["build", "--model"]).arg(repo.home());
 
-    for (mut command, remedy) in [(broken_runtime, "pip download"), (no_runtime, "pip download"), (no_model, "--model DIR")] {
+    for (mut command, remedy) in
+        [(broken_runtime, "pip download"), (no_runtime, "pip download"), (no_model, "--model DIR")]
+    {
         let output = Output::of(&mut command);
         assert_contains(&format!("{}{}", output.stdout, output.stderr), remedy);
         assert_contains(&output.error(0), "without vectors");

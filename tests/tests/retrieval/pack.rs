@@ -37,8 +37,10 @@ fn a_pack_shows_a_definition_with_its_caller() {
 
 #[test]
 fn a_long_body_is_cut_to_its_relevant_lines_and_says_so() {
-    let filler = |from: usize| (from..from + 150).map(|n| format!("    value_{n} = compute({n})\n")).collect::<String>();
-    let repo = Repo::indexed(&format!("--- job.py\ndef run():\n{}    renew_lease(timeout)\n{}", filler(0), filler(200)));
+    let filler =
+        |from: usize| (from..from + 150).map(|n| format!("    value_{n} = compute({n})\n")).collect::<String>();
+    let repo =
+        Repo::indexed(&format!("--- job.py\ndef run():\n{}    renew_lease(timeout)\n{}", filler(0), filler(200)));
     let pack = repo.json(&["pack", "where is the lease renewed", "--max-tokens", "300"]);
     let shown = shown_lines(&repo, &pack);
     assert_eq!(shown[0], "1\tdef run():");
@@ -81,7 +83,8 @@ fn a_pack_keeps_to_its_budget_as_real_tokenizers_count() {
     let repo = Repo::new("--- README.md\nA fixture.\n");
     let mut random = fastrand::Rng::with_seed(7);
     for (name, letters) in &alphabets {
-        let mut line = || format!("    x = \"{}\"\n", (0..50).map(|_| letters[random.usize(..letters.len())]).collect::<String>());
+        let mut line =
+            || format!("    x = \"{}\"\n", (0..50).map(|_| letters[random.usize(..letters.len())]).collect::<String>());
         let functions = (0..20).map(|n| format!("def widget_{n}():\n{}", (0..25).map(|_| line()).collect::<String>()));
         repo.write(&format!("{name}/code.py"), functions.collect::<String>());
     }
@@ -100,7 +103,8 @@ fn a_pack_keeps_to_its_budget_as_real_tokenizers_count() {
 
 #[test]
 fn matches_that_do_not_fit_are_named() {
-    let files: String = (0..30).map(|n| format!("--- m{n}.py\ndef flush_cache_{n}():\n    return cache.flush()\n")).collect();
+    let files: String =
+        (0..30).map(|n| format!("--- m{n}.py\ndef flush_cache_{n}():\n    return cache.flush()\n")).collect();
     let pack = Repo::indexed(&files).json(&["pack", "flush the cache", "--max-tokens", "500"]);
     let left_out = pack["left_out"][0].as_str().unwrap();
     assert_contains(pack["text"].as_str().unwrap(), &format!("Left out: {left_out}"));

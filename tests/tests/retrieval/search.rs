@@ -118,7 +118,11 @@ fn near_duplicates_are_found_in_other_files() {
              seen.add({item}.key)\n            kept.append({item})\n    return sorted(kept, key=len)\n"
         )
     };
-    let files = [("a", body("unique", "row")), ("b", body("distinct", "entry")), ("c", "def unique():\n    print(1 + 2)\n".into())];
+    let files = [
+        ("a", body("unique", "row")),
+        ("b", body("distinct", "entry")),
+        ("c", "def unique():\n    print(1 + 2)\n".into()),
+    ];
     let repo = Repo::indexed_with_vectors(&files.map(|(name, text)| format!("--- {name}.py\n{text}")).concat());
     let found = repo.call("find_similar", json!({"symbol": "a.py::unique"}));
     assert_eq!(column(&found["results"], "id"), ["b.py::distinct"]);

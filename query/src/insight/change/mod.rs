@@ -20,7 +20,8 @@ use crate::walk::{Direction, Reach};
 
 /// Tests mostly reach code through a few layers of helpers and public functions.
 const TEST_DEPTH: u32 = 4;
-/// A partner is worth a reminder only if it was in most commits like this one.
+/// A partner is worth a reminder only if it was in many commits like this one.
+const USUAL_COMMITS: usize = 3;
 const USUAL_SHARE: f64 = 0.4;
 /// The percentiles from which a change is called high and medium.
 const LEVELS: [(u32, &str); 3] = [(85, "high"), (50, "medium"), (0, "low")];
@@ -152,7 +153,8 @@ fn missing_partners(
     for file in diffs.iter().filter_map(|diff| diff.file) {
         for partner in co_change::partners(evidence, &dependencies, file) {
             let is_new = !changed.contains(&partner.file) && missing.iter().all(|known| known.path != partner.path);
-            if is_new && partner.share >= USUAL_SHARE && filter.keeps(&partner.path) {
+            if is_new && partner.share >= USUAL_SHARE && partner.commits >= USUAL_COMMITS && filter.keeps(&partner.path)
+            {
                 missing.push(MissingPartner {
                     path: partner.path,
                     with: evidence.path(file).into(),

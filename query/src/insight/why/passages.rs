@@ -29,8 +29,8 @@ impl Passage {
     /// The text from a sentence shortly before the first reason that it gives, if it gives any.
     pub fn reasoning(&self) -> Option<String> {
         let at = reason_at(&self.text, !self.is_documentation)?;
-        let mut starts = self.text[..at].match_indices(". ").map(|(stop, _)| stop + 2);
-        let start = starts.clone().find(|start| at - start <= LEAD_IN).or(starts.next_back()).filter(|_| at > LEAD_IN);
+        let starts = self.text[..at].match_indices(". ").map(|(stop, _)| stop + 2);
+        let start = starts.clone().find(|start| at - start <= LEAD_IN).or(starts.last()).filter(|_| at > LEAD_IN);
         Some(start.map_or_else(|| self.text.clone(), |start| format!("… {}", self.text[start..].trim_start())))
     }
 }
