@@ -10,6 +10,7 @@ use super::mentions::Mentions;
 use super::why::{self, Decision};
 use super::{Citation, Evidence, Ownership, doc_links, summary};
 use crate::answer::{Definition, Site};
+use crate::memory::Note;
 use crate::target::{Place, Target};
 
 /// A file is looked for in documents by its path, and by this many of its public names.
@@ -24,6 +25,7 @@ almanac_format::vocabulary! {
         Callers = 4 as "callers",
         Health = 5 as "health",
         Docs = 6 as "docs",
+        Memories = 7 as "memories",
     }
 }
 
@@ -43,6 +45,7 @@ pub struct Briefing {
     pub callers: Vec<Site>,
     pub health: Option<Health>,
     pub docs: Vec<Site>,
+    pub memories: Vec<Note>,
 }
 
 pub fn brief(evidence: &Evidence, target: &Target, parts: &[Part]) -> Result<Briefing> {
@@ -70,6 +73,7 @@ pub fn brief(evidence: &Evidence, target: &Target, parts: &[Part]) -> Result<Bri
                 briefing.health = Some(health::examine(evidence, targets, &[health::Part::Functions], usize::MAX)?);
             }
             Part::Docs => briefing.docs = docs(evidence, target)?,
+            Part::Memories => briefing.memories = evidence.memories(target),
         }
     }
     Ok(briefing)

@@ -5,12 +5,16 @@ use almanac_format::history::{AuthorId, ChangeKind, ChangeRow, CommitId, History
 use anyhow::Result;
 use serde::Serialize;
 
+use crate::memory::{self, Note};
 use crate::session::Context;
 use crate::target::{Place, Target};
 use crate::walk::{self, Direction};
 
 pub const DAY: i64 = 86_400;
 pub const YEAR: i64 = 365 * DAY;
+
+/// In an answer that is not about memories.
+const MAX_MEMORIES: usize = 3;
 
 pub struct Evidence<'a> {
     pub context: &'a Context,
@@ -88,6 +92,19 @@ impl<'a> Evidence<'a> {
             Target::Symbol(symbol) => Place::File(self.graph.symbols.file.get(*symbol)),
             Target::Place(place) => place.clone(),
         }
+    }
+
+    /// The symbols to which a memory about these targets would be anchored.
+    pub fn anchors(&self, targets: &[Target]) -> Vec<SymbolId> {
+        let of_target = |target: &Target| match target {
+            Target::Symbol(symbol) => vec![*symbol],
+            Target::Place(place) => place.files().filter_map(|file| self.graph.file_symbol(file)).collect(),
+        };
+        targets.iter().flat_map(of_target).collect()
+    }
+
+    pub fn memories(&self, target: &Target) -> Vec<Note> {
+        memory::concerning(self.context, &self.anchors(std::slice::from_ref(target)), MAX_MEMORIES)
     }
 
     pub fn name_of(&self, target: &Target) -> String {

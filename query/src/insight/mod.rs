@@ -18,10 +18,11 @@ pub mod overview;
 mod ownership;
 pub mod risk;
 mod summary;
+mod triage;
 pub mod why;
 
 use activity::Trend;
-pub use evidence::{Citation, Evidence};
+pub use evidence::{Citation, DAY, Evidence, date};
 pub use ownership::Ownership;
 
 /// Rounds for answers, in which more digits would be noise.

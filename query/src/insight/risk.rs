@@ -58,7 +58,7 @@ impl Scores {
         self.files.get(file.index()).map(|(_, activity)| *activity).unwrap_or_default()
     }
 
-    pub(super) fn riskiest_first(&self, mut files: Vec<FileId>) -> Vec<FileId> {
+    pub fn riskiest_first(&self, mut files: Vec<FileId>) -> Vec<FileId> {
         files.sort_by(|&one, &other| self.score(other).total_cmp(&self.score(one)));
         files
     }

@@ -7,6 +7,7 @@ use crate::insight::evidence::{DAY, YEAR, date};
 use crate::insight::mentions::has_word;
 use crate::insight::why::excerpt;
 use crate::insight::{Citation, Evidence};
+use crate::memory::Note;
 use crate::registry::BadCall;
 use crate::target::Target;
 
@@ -29,6 +30,7 @@ pub struct Recent {
     pub commits: Vec<RecentCommit>,
     /// The newest commit before the period, if there is none in it.
     pub last_change: Option<Citation>,
+    pub memories: Vec<Note>,
 }
 
 #[derive(Serialize)]
@@ -68,12 +70,13 @@ pub fn commits(evidence: &Evidence, target: &Target, since: &str, limit: usize) 
         until: date(evidence.now),
         total,
         commits: commits.collect(),
+        memories: evidence.memories(target),
         last_change: all.first().filter(|_| total == 0).map(|step| step.cite()),
     })
 }
 
 /// The time that `7d`, `2 weeks` or `2024-05-31` means.
-fn start_of(since: &str, now: i64) -> Result<i64, BadCall> {
+pub fn start_of(since: &str, now: i64) -> Result<i64, BadCall> {
     let since = since.trim().trim_end_matches(" ago").to_lowercase();
     let (number, unit) = since.split_at(since.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(since.len()));
     let seconds = UNITS.iter().find(|(names, _)| names.contains(&unit.trim())).map(|&(_, seconds)| seconds);

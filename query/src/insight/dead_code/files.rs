@@ -37,6 +37,7 @@ pub fn find(evidence: &Evidence, mentions: &Mentions, files: &[FileId]) -> Resul
             confidence,
             safe_to_delete: false,
             reason,
+            triage: None,
         });
     }
     Ok(findings)

@@ -12,7 +12,9 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::mentions::Mentions;
+use super::triage::{self, triaged};
 use super::{Evidence, Ownership, manifests, split_path, tally};
+use crate::memory::Triage;
 use crate::target::Place;
 
 /// Private, named nowhere else, and with no sign of being reached in another way.
@@ -62,7 +64,10 @@ pub struct Finding {
     pub confidence: f64,
     pub safe_to_delete: bool,
     pub reason: String,
+    pub triage: Option<Triage>,
 }
+
+triaged!(Finding);
 
 impl Finding {
     fn tier(&self) -> Tier {
@@ -104,6 +109,7 @@ pub fn find(evidence: &Evidence, criteria: &Criteria) -> Result<Vec<Finding>> {
             && criteria.kind.is_none_or(|kind| kind == finding.kind)
             && criteria.tier.is_none_or(|tier| tier == finding.tier())
     });
+    triage::apply(evidence.context, &mut findings, "finding");
     findings.sort_by(|one, other| other.confidence.total_cmp(&one.confidence).then_with(|| one.path.cmp(&other.path)));
     Ok(findings)
 }

@@ -34,6 +34,7 @@ pub fn find(evidence: &Evidence, mentions: &Mentions, manifest: &Manifest) -> Re
             confidence,
             safe_to_delete: false,
             reason: format!("no code imports or names it, but {doubt}"),
+            triage: None,
         });
     }
     Ok(findings)

@@ -31,6 +31,7 @@ pub fn find(evidence: &Evidence, mentions: &Mentions, files: &[FileId]) -> Resul
                 confidence,
                 safe_to_delete: confidence == CERTAIN,
                 reason,
+                triage: None,
             });
         }
     }

@@ -8,7 +8,9 @@ use super::markers::{Measure, Twins};
 use super::{FunctionHealth, blocks};
 use crate::answer::{Site, clip, counted};
 use crate::insight::dependencies::needed;
+use crate::insight::triage::{self, triaged};
 use crate::insight::{Evidence, split_path};
+use crate::memory::Triage;
 
 const MAX_QUOTE: usize = 60;
 const MAX_TWINS_NAMED: usize = 3;
@@ -26,7 +28,10 @@ pub struct Plan {
     pub step: String,
     /// Those to update or to test again.
     pub callers: Vec<Site>,
+    pub triage: Option<Triage>,
 }
+
+triaged!(Plan);
 
 /// A plan before it is tied to its function.
 struct Draft {
@@ -37,19 +42,15 @@ struct Draft {
     affects: Vec<SymbolId>,
 }
 
-/// At most one plan for each function, in their order.
+/// At most one plan for each of the first `limit` functions.
 pub fn draw_up(evidence: &Evidence, twins: &Twins, functions: &[FunctionHealth], limit: usize) -> Result<Vec<Plan>> {
     let graph = &evidence.graph;
     let (mut plans, mut covered) = (Vec::new(), Vec::new());
-    for function in functions {
-        if plans.len() == limit {
-            break;
-        }
+    for function in functions.iter().take(limit) {
         let Some(draft) = draft(evidence, twins, function)?.filter(|_| !covered.contains(&function.symbol)) else {
             continue;
         };
-        let callers = draft.affects.iter().flat_map(|&symbol| evidence.callers(symbol));
-        let mut callers: Vec<_> = callers.collect();
+        let mut callers: Vec<_> = draft.affects.iter().flat_map(|&symbol| evidence.callers(symbol)).collect();
         callers.sort_by_key(|&(caller, _)| evidence.is_test(caller));
         plans.push(Plan {
             id: format!("{}:{}", draft.action, function.site.id),
@@ -59,10 +60,12 @@ pub fn draw_up(evidence: &Evidence, twins: &Twins, functions: &[FunctionHealth],
             line: draft.lines.0,
             end_line: draft.lines.1,
             step: draft.step,
+            triage: None,
             callers: callers.into_iter().map(|(caller, line)| Site::at(graph, caller, line)).collect(),
         });
         covered.extend(draft.affects);
     }
+    triage::apply(evidence.context, &mut plans, "plan");
     Ok(plans)
 }
 

@@ -1,5 +1,6 @@
 //! Documents that name files or functions which no longer exist.
 
+use almanac_format::graph::Role;
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -7,6 +8,8 @@ use serde::Serialize;
 use crate::insight::Evidence;
 use crate::insight::doc_links::{self, Link, Links};
 use crate::insight::mentions::Mentions;
+use crate::insight::triage::{self, triaged};
+use crate::memory::Triage;
 use crate::target::Target;
 
 #[derive(Serialize)]
@@ -17,14 +20,17 @@ pub struct StaleDoc {
     pub line: u32,
     pub name: String,
     pub reason: String,
+    pub triage: Option<Triage>,
 }
+
+triaged!(StaleDoc);
 
 /// Each name once for each document.
 pub fn find(evidence: &Evidence, targets: &[Target]) -> Result<Vec<StaleDoc>> {
     let places: Vec<_> = targets.iter().map(|target| evidence.place_of(target)).collect();
     let documents = evidence.graph.files.ids().filter(|&file| {
         evidence.graph.files.language.get(file).is_prose()
-            && evidence.role(file) == almanac_format::graph::Role::Doc
+            && evidence.role(file) == Role::Doc
             && places.iter().any(|place| place.contains(file))
             && !doc_links::is_record(evidence.path(file))
     });
@@ -45,9 +51,11 @@ pub fn find(evidence: &Evidence, targets: &[Target]) -> Result<Vec<StaleDoc>> {
                     line,
                     name: name.into(),
                     reason,
+                    triage: None,
                 });
             }
         }
     }
+    triage::apply(evidence.context, &mut found, "stale name");
     Ok(found)
 }

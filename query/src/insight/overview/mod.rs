@@ -17,6 +17,7 @@ use super::manifests::{self, Ecosystem, Manifest};
 use super::risk::Scores;
 use super::{Evidence, Ownership, split_path, summary, tally};
 use crate::answer::Site;
+use crate::memory::{self, Brief};
 use crate::target::Place;
 
 const MAX_CENTRAL: usize = 6;
@@ -43,6 +44,8 @@ pub struct Overview {
     #[serde(flatten)]
     pub ownership: Ownership,
     pub index: IndexHealth,
+    /// From earlier work; only in the overview of the root.
+    pub brief: Brief,
 }
 
 #[derive(Serialize)]
@@ -100,6 +103,7 @@ pub fn survey(evidence: &Evidence, place: &Place) -> Result<Overview> {
         hotspots: hotspots(evidence, &files)?,
         commits: steps.len(),
         since: steps.last().map(|step| date(step.time())),
+        brief: if place.path(graph) == "." { memory::brief(evidence.context) } else { Brief::default() },
         ownership: Ownership::of(evidence, files.iter().copied()),
         index: IndexHealth {
             skipped: place.files().filter(|&file| !evidence.is_indexed(file)).count(),

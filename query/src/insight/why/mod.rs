@@ -18,7 +18,10 @@ use self::question::Question;
 use super::Evidence;
 use super::mentions::Mentions;
 use crate::answer::counted;
+use crate::memory::{self, Note};
 use crate::target::{Place, Target};
+
+const MAX_MEMORIES: usize = 5;
 
 #[derive(Serialize)]
 pub struct Why {
@@ -26,6 +29,7 @@ pub struct Why {
     pub decisions: Vec<Decision>,
     pub comments: Vec<Rationale>,
     pub commits: Vec<Explanation>,
+    pub memories: Vec<Note>,
     /// What was looked through, for an answer that found nothing.
     pub searched: String,
 }
@@ -52,6 +56,7 @@ pub fn explain(evidence: &Evidence, query: &str, targets: &[Target]) -> Result<W
         commits: commits::find(&inquiry, &origins),
         origins,
         decisions,
+        memories: memory::for_question(evidence.context, query, &evidence.anchors(targets), MAX_MEMORIES),
         searched: format!(
             "{}, {} and the comments",
             counted(commits, "commit message"),

@@ -10,6 +10,7 @@ use crate::insight::Evidence;
 use crate::insight::briefing::{Briefing, Part, brief};
 use crate::registry::{BadCall, Effect, Set, Tool, parameters};
 use crate::session::Context;
+use crate::tools::memory::write_notes;
 
 pub const TOOL: Tool = Tool {
     name: "get_context",
@@ -19,7 +20,7 @@ pub const TOOL: Tool = Tool {
     description: "Get briefed on files, folders or symbols. Purpose, skeleton, owners, last change, decisions, callers, \
                   health, and the documents that name them.",
     returns: "`targets: [{target, path, purpose, skeleton, owners, bus_factor, authors, last_change, decisions, callers, \
-              health, docs}]`. The parts have the shapes that `lookup_symbol`, `get_why` and `get_health` give them.",
+              health, docs, memories}]`. The parts have the shapes that `lookup_symbol`, `get_why` and `get_health` give them.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(briefings(context, &arguments.into())),
 };
@@ -28,7 +29,7 @@ parameters! {
     struct Request {
         /// Files, folders or symbols
         targets: Vec<String>,
-        /// Any of skeleton, owners, last_change, decisions, callers, health, docs; all by default
+        /// Any of skeleton, owners, last_change, decisions, callers, health, docs, memories; all by default
         include: Vec<String>,
         /// Names only, and the first few of each list; false gives signatures and whole lists
         compact: bool = true,
@@ -64,6 +65,7 @@ impl Answer for Briefings {
             phrases::quote(page, &clip(&briefing.purpose, MAX_PURPOSE));
             write_skeleton(page, briefing, self.compact);
             write_facts(page, briefing, if self.compact { COMPACT_ITEMS } else { usize::MAX });
+            write_notes(page, &briefing.memories);
         }
     }
 }

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
+use super::phrases;
 use crate::answer::{Answer, Outcome, Page, answer, counted};
 use crate::insight::Evidence;
 use crate::insight::dead_code::{self, Criteria, Finding, Group, Grouping, Kind, Tier};
@@ -15,8 +16,8 @@ pub const TOOL: Tool = Tool {
     sets: &[Set::Review],
     effect: Effect::Reads,
     description: "Find files, definitions and packages that nothing uses. Only findings marked safe can be deleted \
-                  without checking for users outside the repository.",
-    returns: "`findings: [{id, path, line, end_line, kind, confidence, safe_to_delete, reason}]`, the most certain first; \
+                  without checking for users outside the repository. A finding's id is path::name.",
+    returns: "`findings: [{id, path, line, end_line, kind, confidence, safe_to_delete, reason, triage}]`, the most certain first; \
               `groups: [{name, findings, safe}]` if `group_by` is given. Text shows the first 50 findings; JSON has all.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(dead_code(context, &arguments.into())),
@@ -97,5 +98,6 @@ fn write_finding(page: &mut Page, finding: &Finding) {
     if finding.end_line > finding.line {
         page.text("-").line_number(finding.end_line);
     }
-    page.text(" ").strong(finding.id.get(finding.path.len() + "::".len()..).unwrap_or("(the file)")).end();
+    page.text(" ").strong(finding.id.get(finding.path.len() + "::".len()..).unwrap_or("(the file)"));
+    phrases::triage(page, finding.triage.as_ref()).end();
 }

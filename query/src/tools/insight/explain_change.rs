@@ -8,6 +8,7 @@ use crate::insight::Evidence;
 use crate::insight::change::recent::{self, Recent};
 use crate::registry::{Effect, Set, Tool, parameters};
 use crate::session::Context;
+use crate::tools::memory::write_notes;
 
 pub const TOOL: Tool = Tool {
     name: "explain_change",
@@ -16,7 +17,7 @@ pub const TOOL: Tool = Tool {
     effect: Effect::Reads,
     description: "See what changed lately in a file, a folder or a symbol's file. Commits with their reasons and files.",
     returns: "`target`, `since`, `until`, `total`, \
-              `commits: [{commit, date, author, subject, excerpt, fix, names_symbol, files}]`, and `last_change` if the \
+              `commits: [{commit, date, author, subject, excerpt, fix, names_symbol, files}]`, `memories`, and `last_change` if the \
               period has no commit. The period ends at the indexed commit.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(explain(context, &arguments.into())),
@@ -54,6 +55,7 @@ impl Answer for Recent {
         if let Some(last) = &self.last_change {
             phrases::commit(page.text("Last: "), last);
         }
+        write_notes(page, &self.memories);
     }
 
     fn outcome(&self) -> Outcome {

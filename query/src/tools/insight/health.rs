@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::{included, phrases};
 use crate::answer::{Answer, Page, answer, counted};
 use crate::insight::Evidence;
-use crate::insight::health::{Health, Part, examine};
+use crate::insight::health::{Health, Part, Plan, examine};
 use crate::registry::{Effect, Set, Tool, parameters};
 use crate::session::Context;
 
@@ -15,12 +15,13 @@ pub const TOOL: Tool = Tool {
     sets: &[Set::Review],
     effect: Effect::Reads,
     description: "Find the code that most needs refactoring. The worst files and functions by complexity and churn, what \
-                  to extract or merge, and documents that name things which are gone.",
+                  to extract or merge, and documents that name things which are gone. Ids are like \
+                  extract:path::name and doc:path::name.",
     returns: "`score` (1 to 10, higher is better), `functions_checked`, `functions_marked`, \
               `files: [{path, score, priority, complexity, functions_marked, recent_commits}]`, \
               `functions: [{id, path, line, end_line, score, priority, markers: [{name, value, limit}]}]`, \
-              `plans: [{id, action: extract|merge|move|group, symbol, path, line, end_line, step, callers}]`, \
-              `stale_docs: [{id, path, line, name, reason}]`",
+              `plans: [{id, action: extract|merge|move|group, symbol, path, line, end_line, step, callers, triage}]`, \
+              `stale_docs: [{id, path, line, name, reason, triage}]`",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(health(context, &arguments.into())),
 };
@@ -59,15 +60,17 @@ impl Answer for Health {
             page.heading("Documents that name what is gone");
         }
         for doc in &self.stale_docs {
-            page.location(&doc.path, doc.line).text(" ").strong(&doc.name).line(format_args!(": {}", doc.reason));
+            page.location(&doc.path, doc.line).text(" ").strong(&doc.name).text(format_args!(": {}", doc.reason));
+            phrases::triage(page, doc.triage.as_ref()).end();
         }
     }
 }
 
 /// Each plan stands under its function, which saves naming that twice.
 fn write_functions(page: &mut Page, health: &Health) {
-    let write_plan = |page: &mut Page, plan: &crate::insight::health::Plan| {
+    let write_plan = |page: &mut Page, plan: &Plan| {
         page.text(format_args!("{}-{}: {}", plan.line, plan.end_line, plan.step));
+        phrases::triage(page, plan.triage.as_ref());
         match plan.callers.len() {
             0 => page.end(),
             _ => phrases::sites(page, "; callers", &plan.callers, CALLERS_SHOWN),

@@ -9,6 +9,7 @@ use crate::insight::overview::{Module, Overview, survey};
 use crate::pack::tokens;
 use crate::registry::{Effect, Set, Tool, parameters};
 use crate::session::Context;
+use crate::tools::memory::write_brief;
 
 pub const TOOL: Tool = Tool {
     name: "get_overview",
@@ -21,7 +22,9 @@ pub const TOOL: Tool = Tool {
               `modules: [{path, files, lines, summary, key_symbols, uses, bus_factor}]`, `other_folders`, \
               `entry_points: [{path, line, name}]`, `central_symbols: [{id, path, line, users}]`, \
               `hotspots: [{path, score, recent_commits, recent_fixes}]`, `commits`, `since`, \
-              `owners: [{name, share, last}]`, `bus_factor`, `authors`, `index: {skipped, incomplete, history, vectors}`",
+              `owners: [{name, share, last}]`, `bus_factor`, `authors`, `index: {skipped, incomplete, history, vectors}`, \
+              and for the root `brief: {last_context, preferences, recurring_errors, memories, frequent_symbols}`, which adds \
+              up to 300 tokens",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(overview(context, &arguments.into())),
 };
@@ -52,6 +55,7 @@ impl Answer for Overview {
             tokens::count(&draft.finish()) <= MAX_TOKENS
         };
         write(page, self, (2..=MOST_MODULES).rev().find(fits).unwrap_or(1));
+        write_brief(page, &self.brief);
     }
 }
 

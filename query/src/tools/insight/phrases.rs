@@ -6,6 +6,7 @@ use crate::answer::{Page, Site, clip};
 use crate::insight::health::FunctionHealth;
 use crate::insight::why::Decision;
 use crate::insight::{Citation, Ownership};
+use crate::memory::Triage;
 use crate::session::short_commit;
 
 const MAX_SUBJECT: usize = 100;
@@ -41,6 +42,17 @@ pub fn quote(page: &mut Page, text: &str) {
 pub fn staleness(page: &mut Page, staleness: Option<&str>) {
     if let Some(staleness) = staleness {
         page.text("  ").caution(format_args!("Moved on: {staleness}")).end();
+    }
+}
+
+/// Adds to the line what someone said of a finding.
+pub fn triage<'p>(page: &'p mut Page, triage: Option<&Triage>) -> &'p mut Page {
+    match triage {
+        Some(Triage { status, note: Some(note), .. }) => {
+            page.dim(format_args!(" [{status}: {:?}]", clip(note, MAX_SUBJECT)))
+        }
+        Some(Triage { status, .. }) => page.dim(format_args!(" [{status}]")),
+        None => page,
     }
 }
 

@@ -8,6 +8,7 @@ use crate::insight::Evidence;
 use crate::insight::why::{Origin, Why, explain};
 use crate::registry::{Effect, Set, Tool, parameters};
 use crate::session::{Context, short_commit};
+use crate::tools::memory::write_notes;
 
 pub const TOOL: Tool = Tool {
     name: "get_why",
@@ -18,7 +19,7 @@ pub const TOOL: Tool = Tool {
                   comments, and says if the code has moved on since.",
     returns: "`origins: [{target, first, excerpt, created, renames, commits, last}]`, \
               `decisions: [{title, path, line, status, date, excerpt, staleness}]`, `comments: [{id, path, line, text}]`, \
-              `commits: [{commit, date, author, subject, excerpt, staleness}]`, `searched`. `staleness` is a sentence or \
+              `commits: [{commit, date, author, subject, excerpt, staleness}]`, `memories`, `searched`. `staleness` is a sentence or \
               null. A `query` that is a path is taken as a target. With no argument, it lists the decision records.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(why(context, &arguments.into())),
@@ -52,6 +53,7 @@ fn why(context: &Context, request: &Request) -> Result<Why> {
 impl Answer for Why {
     fn render(&self, page: &mut Page) {
         self.origins.iter().for_each(|origin| write_origin(page, origin));
+        write_notes(page, &self.memories);
         if !self.decisions.is_empty() {
             page.heading("Decisions");
             self.decisions.iter().for_each(|decision| phrases::decision(page, decision));
@@ -70,15 +72,18 @@ impl Answer for Why {
             phrases::quote(page, &commit.excerpt);
             phrases::staleness(page, commit.staleness.as_deref());
         }
-        if self.decisions.is_empty() && self.comments.is_empty() && self.commits.is_empty() {
+        if reasons(self) == 0 {
             page.gap().line(format_args!("No recorded reason found in {}.", self.searched));
         }
     }
 
     fn outcome(&self) -> Outcome {
-        let found = self.origins.len() + self.decisions.len() + self.comments.len() + self.commits.len();
-        if found == 0 { Outcome::Empty } else { Outcome::Answered }
+        if self.origins.len() + reasons(self) == 0 { Outcome::Empty } else { Outcome::Answered }
     }
+}
+
+fn reasons(why: &Why) -> usize {
+    why.decisions.len() + why.comments.len() + why.commits.len() + why.memories.len()
 }
 
 fn write_origin(page: &mut Page, origin: &Origin) {
