@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
@@ -18,6 +19,8 @@ pub const TRACKED_FOLDER: &str =
     "git tracks files in .almanac/, so Almanac does not trust them; run `git rm -rf .almanac`";
 
 const INDEX_FILE: &str = "index.alm";
+const LOCK_ATTEMPTS: usize = 20;
+const LOCK_PAUSE: Duration = Duration::from_millis(10);
 
 /// The nearest folder, from `start` upwards, that has an artifact or a `.git`; or else `start`.
 pub fn find_root(start: &Path) -> &Path {
@@ -77,7 +80,9 @@ impl WriteGuard {
             if handle.try_lock().is_ok() {
                 remove_partial_files(folder);
             }
-            handle.lock_shared().ok().map(|()| handle)
+            // Another writer's sweep is brief. Any other program's lock on the folder is not waited out.
+            let pause = |_: &_| std::thread::sleep(LOCK_PAUSE);
+            (0..LOCK_ATTEMPTS).any(|_| handle.try_lock_shared().inspect_err(pause).is_ok()).then_some(handle)
         };
         Self { _folder: lock(folder_of(artifact)) }
     }

@@ -3,21 +3,14 @@
 use std::path::Path;
 
 use almanac_format::container::ContainerWriter;
+use almanac_format::frames;
 use almanac_format::graph::{GraphRows, SymbolKind};
 use almanac_format::manifest::{Counts, Manifest};
-use almanac_format::table::SectionBytes;
-use almanac_format::{Artifact, frames};
 use anyhow::Result;
 
 use super::files::File;
-use crate::{history, model, resolve, search};
-
-/// What a whole artifact holds besides the files and their graph.
-pub(super) struct Layers<'a> {
-    pub history: history::Walk,
-    pub model: model::Outcome<'a>,
-    pub base: Option<&'a Artifact>,
-}
+use super::layers::Layers;
+use crate::resolve;
 
 /// Completes the manifest, and returns it with the artifact's length.
 pub(super) fn write(
@@ -59,19 +52,6 @@ fn write_graph(graph: &GraphRows, layers: Option<&Layers>, out: &mut ContainerWr
     graph.to_section()?.write(out)?;
     let history = layers.map(|layers| layers.history.sections(graph)).transpose()?;
     history.into_iter().flatten().try_for_each(|section| section.write(out))
-}
-
-impl Layers<'_> {
-    fn search_sections(&self, graph: &GraphRows, files: &[File]) -> Result<Vec<SectionBytes>> {
-        let sources: Vec<_> = files.iter().map(File::source).collect();
-        search::sections(graph, &sources, &self.model, self.base)
-    }
-
-    fn describe(&self, manifest: &mut Manifest) {
-        manifest.history = self.history.layer();
-        manifest.counts.commits = self.history.commits();
-        self.model.describe(manifest);
-    }
 }
 
 fn count(graph: &GraphRows) -> Counts {

@@ -6,6 +6,7 @@ mod assemble;
 mod bases;
 mod destination;
 mod files;
+mod layers;
 mod shard;
 mod summary;
 
@@ -13,18 +14,17 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use almanac_format::manifest::{Manifest, Options};
+use almanac_format::manifest::Manifest;
 use anyhow::{Context, Result, bail, ensure};
-use assemble::Layers;
 use bases::Bases;
 use destination::Destination;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use layers::Recipe;
 use shard::Shard;
 pub use summary::Summary;
 
 use crate::git::{Commit, Git};
 use crate::select::Selection;
-use crate::{history, model};
 
 /// Changes by itself when the code between a file's bytes and its facts does: see `build.rs`.
 const EXTRACTOR: &str = env!("EXTRACTOR_FINGERPRINT");
@@ -32,7 +32,6 @@ const EXTRACTOR: &str = env!("EXTRACTOR_FINGERPRINT");
 const STACK_BYTES: usize = 64 << 20;
 /// Each thread keeps a parser and its arenas, and no machine gains from more than this.
 const MAX_JOBS: usize = 256;
-const NO_MODEL: &str = "none";
 
 #[derive(clap::Args, Default)]
 pub struct Request {
@@ -74,13 +73,6 @@ pub struct Tuning {
     pub jobs: Option<NonZeroUsize>,
 }
 
-impl Tuning {
-    fn options(&self) -> Options {
-        let no_vectors = self.model.as_ref().is_some_and(|model| model.eq_ignore_ascii_case(NO_MODEL));
-        Options { history: self.history, no_vectors }
-    }
-}
-
 pub fn run(request: &Request) -> Result<Summary> {
     let jobs = request.tuning.jobs.map_or(0, |jobs| jobs.get().min(MAX_JOBS));
     let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_BYTES).build();
@@ -112,28 +104,23 @@ fn build(request: &Request) -> Result<Summary> {
     let (Selection { settings, tree }, bases) = (selection?, bases?);
     warnings.extend(settings.warnings);
 
-    let refreshed = bases.replaced().filter(|_| request.refresh);
-    let options = refreshed.map_or_else(|| request.tuning.options(), |artifact| artifact.manifest().options);
-    let commit_id = commit.as_ref().map(|commit| commit.id.as_str());
-    let find_layers = || {
-        let model = options.no_vectors.then_some(NO_MODEL).or(request.tuning.model.as_deref());
-        let (base, depth) = (bases.primary(), options.history.unwrap_or(settings.index.history));
-        let model = model::word_table(model.or(settings.index.model.as_deref()), base);
-        Layers { model, history: history::walk(&root, commit_id, depth, base), base }
-    };
+    let recipe = Recipe::choose(request, &settings.index, bases.primary());
+    let find_layers = || recipe.layers(&root, commit.as_ref(), bases.primary());
     let progress = progress_bar();
-    // Only the last job of a sharded build needs more than facts.
+    // A shard needs no layers, and a refresh does not know yet whether it will.
     let (layers, files) = rayon::join(
-        || request.shard.is_none().then(find_layers),
+        || (request.shard.is_none() && !request.refresh).then(find_layers),
         || files::read_all(&*tree, request.shard, &bases, &progress),
     );
     let files = files?;
-    let manifest = Manifest { dirty: tree.is_dirty(), options, ..identity(request, git, commit.as_ref()) };
+    let manifest =
+        Manifest { dirty: tree.is_dirty(), options: recipe.options, ..identity(request, git, commit.as_ref()) };
 
     let mut summary = Summary::of_files(destination.path(), &files, warnings);
-    if let Some(current) = refreshed.filter(|artifact| bases::is_current(artifact, &manifest, &files)) {
+    if let Some(current) = bases.replaced().filter(|old| request.refresh && bases::is_current(old, &manifest, &files)) {
         (summary.manifest, summary.bytes) = (current.manifest().clone(), current.container().size());
     } else {
+        let layers = layers.or_else(|| request.refresh.then(find_layers));
         progress.set_message("Linking");
         let written = assemble::write(destination.path(), manifest, files, layers);
         (summary.manifest, summary.bytes) = written.with_context(|| destination.failure())?;
@@ -184,7 +171,9 @@ fn select<'a>(
     if let (Some(_), Some(git), Some(commit)) = (&request.rev, git, commit) {
         return Selection::of_commit(git, commit);
     }
-    let mut own_files: Vec<_> = request.base.iter().filter_map(|base| base.canonicalize().ok()).collect();
+    // Output that is redirected into the tree would make it dirty, and keep a watcher building for ever.
+    let named = request.base.iter().map(PathBuf::as_path).chain(["/dev/stdout", "/dev/stderr"].map(Path::new));
+    let mut own_files: Vec<_> = named.filter_map(|file| file.canonicalize().ok()).collect();
     own_files.push(destination.path().to_owned());
     Selection::of_working_tree(root, git, commit, &own_files)
 }

@@ -103,3 +103,12 @@ fn out_is_the_only_file_written_and_is_not_indexed() {
     }
     assert_eq!(repo.git(&["status", "--porcelain", "--ignored", "--untracked-files=all"]), "?? out/index.alm");
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn output_that_is_redirected_into_the_tree_is_not_indexed() {
+    let repo = Repo::new(PROJECT);
+    let log = std::fs::File::create(repo.path("build.log")).unwrap();
+    Output::of(repo.command("almanac-index").args(["build", "--model", "none"]).stdout(log)).text();
+    assert_rows(&repo.index_path(), ROWS);
+}
