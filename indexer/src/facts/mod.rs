@@ -1,16 +1,220 @@
 //! What is known of one file from its path and text alone.
+//!
+//! Every language is lowered to the same few tables. Ids are local to the file, so facts can be kept in the artifact
+//! and reused while the file's bytes stay the same. Resolution reads nothing else.
 
-#[derive(Debug, Default, PartialEq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
+mod builder;
+mod ir;
+mod scopes;
+mod unique_ids;
+mod wire;
+
+use almanac_format::graph::{EdgeKind, SymbolKind};
+pub use builder::{Builder, Call};
+pub use ir::{Decl, DeclId, DeclKind, Expr, ExprId, Flags, List, Shape};
+pub use scopes::ScopeKind;
+use wire::{local_id, record, tags};
+
+local_id! {
+    /// One of the file's strings.
+    Name in names
+}
+
+local_id! {
+    /// One of the file's symbols.
+    SymbolIndex in symbols
+}
+
+impl Name {
+    pub const EMPTY: Self = Self(0);
+
+    pub fn is_empty(self) -> bool {
+        self == Self::EMPTY
+    }
+}
+
+impl SymbolIndex {
+    pub const FILE: Self = Self(0);
+}
+
+#[derive(Debug, Default)]
 pub struct FileFacts {
-    pub problem: String,
+    /// Why the definitions may be incomplete.
+    pub problem: Name,
+    pub symbols: Vec<Symbol>,
+    pub decls: Vec<Decl>,
+    /// Sorted by symbol, then by line.
+    pub sites: Vec<Site>,
+    pub settings: Vec<Setting>,
+    pub routing: Vec<Routing>,
+    pub requests: Vec<Request>,
+    exprs: Vec<Expr>,
+    lists: Vec<ExprId>,
+    /// The declarations that have an owner, sorted by it, then by name.
+    members: Vec<DeclId>,
+    /// All strings, one after another.
+    text: String,
+    text_ends: Vec<u32>,
+}
+
+record! {
+    /// The file-local form of [`almanac_format::graph::SymbolRow`], which documents the fields.
+    pub struct Symbol {
+        /// The file is its own parent.
+        parent: SymbolIndex,
+        kind: SymbolKind,
+        name: Name,
+        qualified: Name,
+        line: u32,
+        start_line: u32,
+        signature_end_line: u32,
+        end_line: u32,
+        signature: Name,
+        doc: Name,
+        decorators: Name,
+        bases: Name,
+        exported: bool,
+        test: bool,
+        dynamic: Name,
+        complexity: u32,
+        nesting: u32,
+        parameters: u32,
+        shape: u32,
+    }
+}
+
+record! {
+    /// A use of a name, from which resolution makes edges.
+    pub struct Site {
+        from: SymbolIndex,
+        /// A call, a reference, an import or a re-export.
+        kind: EdgeKind,
+        line: u32,
+        name: Name,
+        /// For a call, the [`Expr::Call`].
+        expr: ExprId,
+    }
+}
+
+tags! {
+    /// What a [`Setting`] says. Paths are relative to the file's folder.
+    pub enum Key {
+        /// `name` is the package, module or crate that the file declares.
+        Package,
+        /// `value` is a folder below which modules are found.
+        SourceRoot,
+        /// The command or plug-in `name` runs `value`.
+        EntryPoint,
+        /// Others who import the package's `name` get `value`.
+        Export,
+        /// Inside the package, an import of `name` means `value`.
+        Alias,
+        /// `value` is a file whose settings apply where this one is silent.
+        Extends,
+        /// `value` is the first file of a crate.
+        CrateRoot,
+        /// `value` lists the systems on which the file is compiled, a letter for each.
+        Platforms,
+    }
+}
+
+record! {
+    /// A statement about how modules are found, mostly from a manifest.
+    pub struct Setting {
+        key: Key,
+        name: Name,
+        value: Name,
+    }
+}
+
+tags! {
+    pub enum RoutingKind {
+        /// `target` handles `method` at `path`.
+        Route,
+        /// The routes of the router `target` are served below `path`.
+        Mount,
+        /// As `Mount`, but `path` takes the place of the prefix that `target` was made with.
+        Remount,
+        /// `target` is a new router whose routes all start with `path`.
+        Prefix,
+        /// `target` is a new router, a view of this one below `path`.
+        Group,
+        /// `middleware` runs before the routes below `path`, unless `target` proves to be a router that is mounted.
+        Middleware,
+    }
+}
+
+record! {
+    /// Code that has the form of a change to an HTTP router. Resolution decides whether `router` is one.
+    pub struct Routing {
+        kind: RoutingKind,
+        from: SymbolIndex,
+        line: u32,
+        router: ExprId,
+        method: Name,
+        path: Name,
+        target: ExprId,
+        /// As written, one on each line.
+        middleware: Name,
+        /// The framework to assume if the router's type is unknown; empty if the form alone is too weak a sign.
+        assumed: Name,
+    }
+}
+
+record! {
+    /// Code that has the form of an HTTP request. Resolution decides whether `client` is an HTTP client.
+    pub struct Request {
+        from: SymbolIndex,
+        line: u32,
+        client: ExprId,
+        method: Name,
+        /// With `{}` for each part that is computed.
+        url: Name,
+    }
 }
 
 impl FileFacts {
-    pub fn to_bytes(&self) -> Vec<u8> {
-        self.problem.clone().into_bytes()
+    pub fn text(&self, name: Name) -> &str {
+        let start = name.index().checked_sub(1).map_or(0, |before| self.text_ends[before]);
+        &self.text[start as usize..self.text_ends[name.index()] as usize]
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> anyhow::Result<Self> {
-        Ok(Self { problem: std::str::from_utf8(bytes)?.to_owned() })
+    pub fn expr(&self, id: ExprId) -> Expr {
+        self.exprs[id.index()]
+    }
+
+    pub fn list(&self, list: List) -> &[ExprId] {
+        &self.lists[list.range()]
+    }
+
+    pub fn decl(&self, id: DeclId) -> &Decl {
+        &self.decls[id.index()]
+    }
+
+    /// What `owner` declares, by name.
+    pub fn members(&self, owner: DeclId) -> &[DeclId] {
+        let rest = &self.members[self.members.partition_point(|&id| self.decl(id).owner < Some(owner))..];
+        &rest[..rest.partition_point(|&id| self.decl(id).owner == Some(owner))]
+    }
+
+    /// What `owner` declares under `name`, in source order.
+    pub fn members_named(&self, owner: DeclId, name: &str) -> &[DeclId] {
+        let order = |&id: &DeclId| {
+            let decl = self.decl(id);
+            decl.owner.cmp(&Some(owner)).then_with(|| self.text(decl.name).cmp(name))
+        };
+        let rest = &self.members[self.members.partition_point(|id| order(id).is_lt())..];
+        &rest[..rest.iter().take_while(|id| order(id).is_eq()).count()]
+    }
+
+    /// The name and value of each setting with this key.
+    pub fn settings(&self, key: Key) -> impl Iterator<Item = (&str, &str)> {
+        let settings = self.settings.iter().filter(move |setting| setting.key == key);
+        settings.map(|setting| (self.text(setting.name), self.text(setting.value)))
+    }
+
+    /// The package, module or crate that the file declares.
+    pub fn package(&self) -> Option<&str> {
+        self.settings(Key::Package).next().map(|(name, _)| name)
     }
 }

@@ -1,13 +1,89 @@
-//! Turns one file's text into its [`FileFacts`].
+//! Turns one file's text into its [`FileFacts`], and holds each language's rules for resolving them.
+//!
+//! A language's folder has its lowering (`definitions`, `expressions`, `types`), how it finds modules and reads their
+//! manifests (`modules`), what it knows of its standard library (`library`), and its test suite (`suite.md`).
 
 mod detect;
+mod go;
+mod http;
+mod javascript;
+mod metrics;
+mod outline;
+mod prose;
+mod python;
+mod rust;
+#[cfg(test)]
+mod suite;
+mod syntax;
 
 use almanac_format::graph::Language;
 pub use detect::detect;
+use syntax::{Grammar, Node};
 
-use crate::facts::FileFacts;
+use crate::facts::{Builder, FileFacts};
+use crate::resolve::Rules;
 
 /// Never fails, and depends on the path and the text alone.
-pub fn extract(_language: Language, _path: &str, _text: &str) -> FileFacts {
-    FileFacts::default()
+pub fn extract(language: Language, path: &str, text: &str) -> FileFacts {
+    let mut out = Builder::new(path, text.lines().count() as u32);
+    match language {
+        Language::Python => python::extract(&mut out, path, text),
+        Language::Go => go::extract(&mut out, path, text),
+        Language::JavaScript | Language::TypeScript => javascript::extract(&mut out, language, path, text),
+        Language::Rust => rust::extract(&mut out, text),
+        Language::Markdown | Language::ReStructuredText | Language::AsciiDoc => {
+            prose::extract(&mut out, language, text);
+        }
+        Language::Text => read_manifest(&mut out, path.rsplit('/').next().unwrap_or(path), text),
+    }
+    out.finish()
+}
+
+/// The rules of each family of languages whose files can import each other.
+pub static RULES: [&Rules; 4] = [&python::RULES, &go::RULES, &javascript::RULES, &rust::RULES];
+
+fn read_manifest(out: &mut Builder, name: &str, text: &str) {
+    let understood = match name {
+        "pyproject.toml" => python::read_pyproject(out, text),
+        "setup.cfg" => python::read_setup_cfg(out, text),
+        "go.mod" | "go.work" => go::read_module_file(out, text),
+        "package.json" => javascript::read_package(out, text),
+        "Cargo.toml" => rust::read_cargo_manifest(out, text),
+        _ if javascript::is_config(name, text) => javascript::read_config(out, text),
+        _ => Some(()),
+    };
+    if understood.is_none() {
+        out.report("malformed manifest: imports that depend on it stay unresolved");
+    }
+}
+
+/// Parses a source file and hands its root to `lower`.
+fn parse(out: &mut Builder, grammar: &Grammar, text: &str, lower: impl FnOnce(&mut Builder, Node)) {
+    let Some(tree) = grammar.parse(text, 1) else {
+        return out.report("too costly to parse");
+    };
+    let Some(problem) = tree.problem() else {
+        return lower(out, tree.root());
+    };
+    if let Some(merged) = without_conflict_markers(text) {
+        out.report("merge conflict markers");
+        return parse(out, grammar, &merged, lower);
+    }
+    out.report(&problem);
+    lower(out, tree.root());
+}
+
+/// The text with both sides of each conflict and the same line numbers; `None` if it has no markers.
+fn without_conflict_markers(text: &str) -> Option<String> {
+    let is_marker = |line: &str| {
+        line.trim_end() == "=======" || ["<<<<<<<", "|||||||", ">>>>>>>"].iter().any(|start| line.starts_with(start))
+    };
+    let lines = text.split_inclusive('\n').map(|line| if is_marker(line) { "\n" } else { line });
+    text.lines().any(|line| line.starts_with("<<<<<<<")).then(|| lines.collect())
+}
+
+/// The value at a path of keys in a manifest.
+fn toml_at<'t>(table: &'t toml::Table, keys: &[&str]) -> Option<&'t toml::Value> {
+    let (first, rest) = keys.split_first()?;
+    rest.iter().try_fold(table.get(*first)?, |value, key| value.get(key))
 }

@@ -1,0 +1,190 @@
+//! The small language of declarations and expressions into which every source language is lowered.
+//!
+//! It keeps only what decides the target of a name. Locals have no entry: a use of one is the expression that it was
+//! bound to. A type is written as an expression for a value of that type.
+
+use std::ops::Range;
+
+use super::wire::{local_id, record, tags, variants};
+use super::{Name, SymbolIndex};
+
+local_id! {
+    DeclId in decls
+}
+
+local_id! {
+    ExprId in exprs
+}
+
+impl DeclId {
+    /// The file as a module.
+    pub const ROOT: Self = Self(0);
+}
+
+impl ExprId {
+    pub const UNKNOWN: Self = Self(0);
+    pub const NOTHING: Self = Self(1);
+    pub const PRIMITIVE: Self = Self(2);
+}
+
+/// A run of expressions in the file's pool of lists.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct List {
+    pub(super) start: u32,
+    pub(super) len: u32,
+}
+
+impl List {
+    pub fn is_empty(self) -> bool {
+        self.len == 0
+    }
+
+    pub(super) fn range(self) -> Range<usize> {
+        self.start as usize..(self.start + self.len) as usize
+    }
+}
+
+tags! {
+    /// Says what a [`Decl`]'s `value` and `inputs` hold.
+    pub enum DeclKind {
+        Module,
+        /// A block with items of its own, which also sees those of its `outer` scope: `value`.
+        Block,
+        /// A class, struct, enum, variant or object literal. `inputs` are its bases; `value` is its underlying type.
+        Type,
+        /// An interface or trait. `inputs` are its bases.
+        Interface,
+        /// Members that are added to the type `value` from outside. `inputs` holds the trait that they implement.
+        Extension,
+        /// `inputs` are the types of its parameters, without the receiver; `value` is its result.
+        Function,
+        Variable,
+        /// Another name for `value`, which is no definition itself: an import or an export.
+        Link,
+        /// Makes all members of `value` visible in its owner, under [`Decl::GLOB`].
+        Glob,
+        TypeAlias,
+        /// `inputs` are its bounds.
+        TypeParameter,
+    }
+}
+
+/// Properties of a [`Decl`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Flags(pub(super) u32);
+
+impl Flags {
+    /// A variable whose type is written out, which outranks whatever is assigned to it.
+    pub const ANNOTATED: Self = Self(1);
+    /// A function whose last input takes all further arguments.
+    pub const VARIADIC: Self = Self(2);
+    /// Used only if no namesake lacks the flag: an overload's signature, or code for another platform.
+    pub const FALLBACK: Self = Self(4);
+    /// A member of the class and not of its instances, in a language that keeps the two apart.
+    pub const STATIC: Self = Self(8);
+    /// A type whose `inputs` end in interfaces that it implements without inheriting from them.
+    pub const IMPLEMENTS: Self = Self(16);
+    /// An import that a glob of its module does not pass on, except to the module's descendants.
+    pub const PRIVATE: Self = Self(32);
+
+    pub fn has(self, flag: Self) -> bool {
+        self.0 & flag.0 != 0
+    }
+
+    pub fn set(&mut self, flag: Self, on: bool) {
+        self.0 = if on { self.0 | flag.0 } else { self.0 & !flag.0 };
+    }
+}
+
+record! {
+    /// Something that a name can mean, or that has members.
+    pub struct Decl {
+        kind: DeclKind,
+        name: Name,
+        /// Whose member it is; `None` if only the code around it can name it.
+        owner: Option<DeclId>,
+        symbol: Option<SymbolIndex>,
+        flags: Flags,
+        value: ExprId,
+        inputs: List,
+        /// Its type parameters.
+        generics: List,
+    }
+}
+
+impl Decl {
+    /// The name of every [`DeclKind::Glob`].
+    pub const GLOB: &str = "*";
+    /// The member that stands for a module as a whole, as `module.exports` does.
+    pub const WHOLE_MODULE: &str = "export=";
+}
+
+tags! {
+    /// The library types through which the repository's own types can be followed.
+    pub enum Shape {
+        /// Any collection of one item type.
+        List,
+        /// An iterator, generator or channel.
+        Stream,
+        /// Keys, then values.
+        Map,
+        /// Rust's `Option` and `Result`: the value, then the error.
+        Optional,
+        /// A lock or context manager, which hands out what it holds.
+        Guard,
+        Tuple,
+        /// The result, then the parameters.
+        Callable,
+        /// The class of its one item.
+        Class,
+    }
+}
+
+variants! {
+    pub enum Expr {
+        Unknown,
+        /// `None`, `null`, or code that does not return.
+        Nothing,
+        /// A string, number or other built-in value.
+        Primitive,
+        Same(expr: ExprId),
+        Decl(decl: DeclId),
+        /// A name that is looked up from a module or block outwards, once all files are known.
+        Free(scope: DeclId, name: Name),
+        /// A module, by its specifier.
+        Import(specifier: Name),
+        /// A name that has one meaning as a value and another as a type.
+        Either(value: ExprId, as_type: ExprId),
+        Member(of: ExprId, name: Name),
+        /// As `Member`, with a type or module on the left.
+        Path(of: ExprId, name: Name),
+        Call(callee: ExprId, arguments: List),
+        /// As `Call`, and even a plain function makes an instance.
+        New(callee: ExprId, arguments: List),
+        /// A value of a type.
+        Typed(head: ExprId, arguments: List),
+        /// Square brackets: type arguments or an index, whichever `of` takes.
+        Apply(of: ExprId, arguments: List),
+        Container(shape: Shape, items: List),
+        /// What a loop over the value yields, or what an optional holds.
+        Element(of: ExprId),
+        Key(of: ExprId),
+        Index(of: ExprId),
+        Nth(of: ExprId, position: u32),
+        /// The variant or struct `as_type`, with the type arguments of the value that a pattern has matched.
+        Matched(value: ExprId, as_type: ExprId),
+        /// One of several values.
+        Union(alternatives: List),
+        /// A value that has all of these types.
+        Intersection(parts: List),
+        /// The receiver inside a type's methods, which may be of a subtype.
+        This(of: DeclId),
+        Super(of: DeclId),
+        /// A function's parameter, as its body sees it.
+        Parameter(function: DeclId, position: u32),
+        /// The type that a call's callee wants for an argument.
+        Expected(call: ExprId, position: u32),
+        /// The type of a parameter of a function type.
+        Input(of: ExprId, position: u32),
+    }
+}

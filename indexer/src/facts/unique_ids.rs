@@ -1,0 +1,34 @@
+//! Makes the qualified names of a file's symbols unique.
+
+use rustc_hash::FxHashMap;
+
+use super::{Builder, Name};
+
+impl Builder {
+    /// Namesakes get `#` and their tag (a trait, `setter`), and a number if that is not enough. The number counts
+    /// only those namesakes, so edits to anything else leave it alone.
+    pub(super) fn make_ids_unique(&mut self) {
+        let mut namesakes: FxHashMap<Name, u32> = FxHashMap::default();
+        let mut alike: FxHashMap<(Name, Name), (u32, u32)> = FxHashMap::default();
+        for (symbol, &tag) in self.facts.symbols.iter().zip(&self.tags).skip(1) {
+            *namesakes.entry(symbol.qualified).or_default() += 1;
+            alike.entry((symbol.qualified, tag)).or_default().0 += 1;
+        }
+        for index in 1..self.facts.symbols.len() {
+            let (qualified, tag) = (self.facts.symbols[index].qualified, self.tags[index]);
+            if namesakes[&qualified] == 1 {
+                continue;
+            }
+            let (count, seen) = alike.entry((qualified, tag)).or_default();
+            *seen += 1;
+            let suffix = match (self.text(tag), *count) {
+                ("", 1) => continue,
+                ("", _) => seen.to_string(),
+                (tag, 1) => tag.to_owned(),
+                (tag, _) => format!("{tag}-{seen}"),
+            };
+            let unique = format!("{}#{suffix}", self.text(qualified));
+            self.facts.symbols[index].qualified = self.name(&unique);
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Finds Go packages by their whole import path.
+
+use std::cmp::Reverse;
+
+use almanac_format::graph::{EdgeKind, FileId};
+use rustc_hash::FxHashMap;
+
+use crate::facts::{Builder, DeclId, Key};
+use crate::resolve::{DeclRef, Located, Modules, Project, ancestors, join};
+
+/// Reads a `go.mod` or a `go.work`. Every module of the repository is visible to all others, so `use` adds nothing.
+pub fn read_module_file(out: &mut Builder, text: &str) -> Option<()> {
+    for line in text.lines() {
+        let code = line.split("//").next().unwrap_or(line);
+        let words: Vec<_> = code.split_whitespace().map(|word| word.trim_matches('"')).collect();
+        match words[..] {
+            ["module", path] => out.setting(Key::Package, path, ""),
+            ["replace", old, .., "=>", folder] | [old, .., "=>", folder] if folder.starts_with('.') => {
+                out.setting(Key::Alias, old, folder);
+            }
+            _ => {}
+        }
+    }
+    Some(())
+}
+
+/// The name that a package is imported under by convention.
+pub(super) fn likely_name(path: &str) -> &str {
+    let is_version =
+        |part: &str| part.strip_prefix('v').is_some_and(|number| number.parse::<u32>().is_ok_and(|n| n > 1));
+    let last = path.rsplit('/').find(|part| !is_version(part)).unwrap_or(path);
+    let last = last.strip_prefix("go-").or(last.strip_prefix("go.")).unwrap_or(last);
+    last.split(['.', '-']).next().unwrap_or(last)
+}
+
+#[derive(Default)]
+struct Package<'a> {
+    files: Vec<FileId>,
+    members: FxHashMap<&'a str, Vec<DeclRef>>,
+}
+
+struct Packages<'a> {
+    project: &'a Project<'a>,
+    /// Module paths and their folders, longest path first.
+    modules: Vec<(&'a str, String)>,
+    packages: Vec<Package<'a>>,
+    package_of: FxHashMap<FileId, usize>,
+    /// A file of the package that importers of each folder get.
+    importable: FxHashMap<&'a str, FileId>,
+}
+
+pub fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
+    let mut modules = Vec::new();
+    for (file, facts) in project.indexed() {
+        if matches!(project.path(file).rsplit('/').next(), Some("go.mod" | "go.work")) {
+            let paths = facts.settings(Key::Package).chain(facts.settings(Key::Alias));
+            modules.extend(paths.filter_map(|(path, folder)| Some((path, join(project.folder(file), folder)?))));
+        }
+    }
+    modules.sort_by_key(|(path, folder)| (Reverse(path.len()), folder.len()));
+
+    let (packages, package_of, importable) = Default::default();
+    let mut index = Packages { project, modules, packages, package_of, importable };
+    let mut numbers = FxHashMap::default();
+    for file in project.written_in(super::RULES.languages) {
+        let (facts, folder) = (project.facts(file), project.folder(file));
+        let name = facts.package().unwrap_or_default();
+        let number = *numbers.entry((folder, name)).or_insert_with(|| {
+            index.packages.push(Package::default());
+            index.packages.len() - 1
+        });
+        index.package_of.insert(file, number);
+        let package = &mut index.packages[number];
+        package.files.push(file);
+        for &decl in facts.members(DeclId::ROOT) {
+            package.members.entry(facts.text(facts.decl(decl).name)).or_default().push(DeclRef { file, decl });
+        }
+        if name != "main" && !project.path(file).ends_with("_test.go") && index.platforms(file) != Some("") {
+            index.importable.entry(folder).or_insert(file);
+        }
+    }
+    Box::new(index)
+}
+
+impl<'a> Packages<'a> {
+    fn platforms(&self, file: FileId) -> Option<&'a str> {
+        self.project.facts(file).settings(Key::Platforms).next().map(|(_, letters)| letters)
+    }
+
+    fn compiled_together(&self, left: FileId, right: FileId) -> bool {
+        match (self.platforms(left), self.platforms(right)) {
+            (Some(left), Some(right)) => left.chars().any(|letter| right.contains(letter)),
+            _ => true,
+        }
+    }
+
+    fn package_in(&self, folder: &str) -> Option<Located<'a>> {
+        self.importable.get(folder).map(|&file| Located::file(file))
+    }
+}
+
+impl Modules for Packages<'_> {
+    fn locate(&self, from: FileId, specifier: &str) -> Located<'_> {
+        let here = self.project.folder(from);
+        if specifier.starts_with('.') {
+            return join(here, specifier).and_then(|folder| self.package_in(&folder)).unwrap_or(Located::Missing);
+        }
+        let mut fallback = Located::External;
+        let mut found = None;
+        for (module, root) in &self.modules {
+            let Some(rest) = specifier.strip_prefix(module).filter(|rest| rest.is_empty() || rest.starts_with('/'))
+            else {
+                continue;
+            };
+            let package = join(root, rest).and_then(|folder| self.package_in(&folder));
+            // Examples often declare the same module path, so a file's own module comes first.
+            if package.is_some() && (found.is_none() || ancestors(here).any(|above| above == root)) {
+                found = package;
+            }
+            fallback = Located::Missing;
+        }
+        let vendored = || self.package_in(&format!("vendor/{specifier}"));
+        found.or_else(vendored).unwrap_or(fallback)
+    }
+
+    /// A package whose name is not what its path suggests.
+    fn implicit(&self, from: FileId, name: &str) -> Option<Located<'_>> {
+        let facts = self.project.facts(from);
+        let imports =
+            facts.sites.iter().take_while(|site| site.from.index() == 0).filter(|site| site.kind == EdgeKind::Import);
+        let is_builtin =
+            matches!(name, "len" | "string" | "error" | "append" | "make" | "int" | "bool" | "byte" | "any");
+        imports.filter(|_| !is_builtin).map(|site| self.locate(from, facts.text(site.name))).find(|located| {
+            matches!(located, Located::Module(module) if self.project.facts(module.file).package() == Some(name))
+        })
+    }
+
+    fn package_members(&self, of: FileId, name: &str, user: FileId) -> Option<Vec<DeclRef>> {
+        let mut found = self.packages[*self.package_of.get(&of)?].members.get(name).cloned().unwrap_or_default();
+        if found.len() > 1 && found.iter().any(|twin| self.compiled_together(twin.file, user)) {
+            found.retain(|twin| self.compiled_together(twin.file, user));
+        }
+        Some(found)
+    }
+
+    fn package_files(&self, of: FileId) -> &[FileId] {
+        self.package_of.get(&of).map_or(&[], |&number| &self.packages[number].files)
+    }
+}

@@ -1,0 +1,53 @@
+//! What the languages share in recognising HTTP routes and requests.
+
+use super::outline::{cut, one_line};
+use super::syntax::Node;
+use crate::facts::{Builder, ExprId, RoutingKind};
+
+/// Stands for a part of a path that is computed.
+pub const COMPUTED: &str = "{}";
+/// An inline function as middleware is shown by its start.
+const MAX_MIDDLEWARE_BYTES: usize = 80;
+
+/// The HTTP method that a router's or client's method is named after.
+pub fn verb(name: &str) -> Option<&'static str> {
+    let verbs = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "ANY"];
+    if name == "all" { Some("ANY") } else { verbs.into_iter().find(|verb| verb.eq_ignore_ascii_case(name)) }
+}
+
+/// Whether a string could be what a client requests.
+pub fn is_url(text: &str) -> bool {
+    text.contains('/') && !text.contains(char::is_whitespace)
+}
+
+/// A change to a router, before it is stored.
+#[derive(Clone, Copy)]
+pub struct Change<'a> {
+    pub line: u32,
+    pub router: ExprId,
+    /// See [`crate::facts::Routing::assumed`].
+    pub assumed: &'a str,
+}
+
+impl Change<'_> {
+    pub fn route(self, out: &mut Builder, method: &str, path: &str, handler: ExprId, middleware: &[Node]) {
+        let method = out.name(&method.to_ascii_uppercase());
+        self.add(out, RoutingKind::Route, path, handler, middleware).method = method;
+    }
+
+    pub fn add<'o>(
+        self,
+        out: &'o mut Builder,
+        kind: RoutingKind,
+        path: &str,
+        target: ExprId,
+        middleware: &[Node],
+    ) -> &'o mut crate::facts::Routing {
+        let written = |node: &Node| one_line(cut(node.text().trim_start_matches('@'), MAX_MIDDLEWARE_BYTES));
+        let middleware = out.name(&middleware.iter().map(written).collect::<Vec<_>>().join("\n"));
+        let assumed = out.name(self.assumed);
+        let routing = out.routing(kind, self.line, self.router, path, target);
+        (routing.middleware, routing.assumed) = (middleware, assumed);
+        routing
+    }
+}

@@ -1,0 +1,163 @@
+//! Finds Python modules, from source roots that manifests name or that the layout implies.
+
+use almanac_format::graph::FileId;
+use rustc_hash::FxHashMap;
+
+use crate::facts::{Builder, Key};
+use crate::lang::toml_at;
+use crate::resolve::{Located, Modules, Project, ancestors, folder_of, join};
+
+/// Modules of the standard library whose names repositories often use for their own.
+const STANDARD_MODULES: &str = "abc argparse array ast asyncio base64 calendar code collections concurrent configparser \
+    contextlib copy csv dataclasses datetime decimal email enum functools glob gzip hashlib html http importlib inspect \
+    io itertools json locale logging math numbers operator os pathlib pickle platform queue random re secrets select \
+    shutil signal socket ssl stat statistics string subprocess sys tempfile threading time token traceback types typing \
+    unittest urllib uuid warnings xml";
+
+pub fn read_pyproject(out: &mut Builder, text: &str) -> Option<()> {
+    let manifest: toml::Table = text.parse().ok()?;
+    out.setting(Key::SourceRoot, "", ".");
+    let at = |keys: &str| toml_at(&manifest, &keys.split('.').collect::<Vec<_>>());
+    let items = |keys| at(keys).and_then(toml::Value::as_array).into_iter().flatten();
+    let values = |keys| at(keys).and_then(toml::Value::as_table).into_iter().flatten();
+
+    let roots = (items("tool.setuptools.packages.find.where").chain(items("tool.pytest.ini_options.pythonpath")))
+        .chain(items("tool.poetry.packages").filter_map(|package| package.get("from")))
+        .chain(at("tool.setuptools.package-dir").and_then(|folders| folders.get("")))
+        .chain(at("tool.maturin.python-source"))
+        .filter_map(toml::Value::as_str);
+    let packages = items("tool.hatch.build.targets.wheel.packages").filter_map(toml::Value::as_str).map(folder_of);
+    roots.chain(packages).for_each(|root| out.setting(Key::SourceRoot, "", root));
+
+    let groups = values("project.entry-points").chain(values("tool.poetry.plugins"));
+    let plugins = groups.filter_map(|(_, group)| group.as_table()).flatten();
+    let scripts = ["project.scripts", "project.gui-scripts", "tool.poetry.scripts"].into_iter().flat_map(values);
+    for (name, target) in scripts.chain(plugins) {
+        out.setting(Key::EntryPoint, name, target.as_str().unwrap_or_default());
+    }
+    Some(())
+}
+
+pub fn read_setup_cfg(out: &mut Builder, text: &str) -> Option<()> {
+    out.setting(Key::SourceRoot, "", ".");
+    let mut section = "";
+    for line in text.lines().map(str::trim) {
+        if line.starts_with('[') {
+            section = line;
+        }
+        let Some((key, value)) = line.rsplit_once('=').map(|(key, value)| (key.trim(), value.trim())) else { continue };
+        match (section, key.trim_end_matches(['=', ' '])) {
+            (_, _) if value.is_empty() => {}
+            ("[options]", "" | "package_dir") | ("[options.packages.find]", "where") => {
+                out.setting(Key::SourceRoot, "", value)
+            }
+            ("[options.entry_points]", name) => out.setting(Key::EntryPoint, name, value),
+            _ => {}
+        }
+    }
+    Some(())
+}
+
+struct Roots<'a> {
+    project: &'a Project<'a>,
+    /// Folders from which any file of the repository can import, by the top-level names that they hold.
+    shared: FxHashMap<&'a str, Vec<&'a str>>,
+}
+
+pub fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
+    let mut roots = vec![String::new(), "src".to_owned(), "lib".to_owned()];
+    for (file, facts) in project.indexed() {
+        let (path, folder) = (project.path(file), project.folder(file));
+        let is_manifest = path.ends_with("pyproject.toml") || path.ends_with("setup.cfg");
+        if is_manifest || matches!(path.rsplit('/').next(), Some("setup.py" | "manage.py")) {
+            let named = facts.settings(Key::SourceRoot).map(|(_, root)| root);
+            roots.extend(named.chain([".", "src", "lib"]).filter_map(|root| join(folder, root)));
+        }
+    }
+    roots.sort();
+    let mut shared: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
+    for file in project.written_in(super::RULES.languages) {
+        let path = project.path(file);
+        for root in
+            ancestors(folder_of(path)).filter(|folder| roots.binary_search_by(|root| root.as_str().cmp(folder)).is_ok())
+        {
+            let top = path[root.len()..].trim_start_matches('/').split(['/', '.']).next().unwrap_or_default();
+            let known = shared.entry(top).or_default();
+            if !known.contains(&root) && !is_package(project, root) {
+                known.push(root);
+            }
+        }
+    }
+    Box::new(Roots { project, shared })
+}
+
+fn is_package(project: &Project, folder: &str) -> bool {
+    !folder.is_empty() && project.file(&format!("{folder}/__init__.py")).is_some()
+}
+
+impl<'a> Roots<'a> {
+    fn module_at(&self, folder: &str, dotted: &str) -> Option<Located<'a>> {
+        let path = join(folder, &dotted.replace('.', "/"))?;
+        let candidates = ["/__init__.py", ".py", "/__init__.pyi", ".pyi"].into_iter();
+        let mut candidates = candidates.filter(|ending| !dotted.is_empty() || ending.starts_with('/'));
+        let file = candidates.find_map(|ending| self.project.file(format!("{path}{ending}").trim_start_matches('/')));
+        file.map(Located::file).or_else(|| self.project.existing_folder(&path).map(Located::Folder))
+    }
+
+    /// As when the file or a test near it is run: the folders above it that are no packages, then the shared roots.
+    fn absolute(&self, from: FileId, dotted: &str) -> Located<'a> {
+        let top = dotted.split('.').next().unwrap_or(dotted);
+        let folder = self.project.folder(from);
+        let is_standard = STANDARD_MODULES.split(' ').any(|standard| standard == top);
+        // A folder inside a package is part of it even without an `__init__.py`, unless the file is a script in it.
+        let inside = ancestors(folder).filter(|folder| is_package(self.project, folder)).last();
+        let near = ancestors(folder).filter(|&above| {
+            let is_outside = inside.is_none_or(|package| above.len() < package.len());
+            is_outside || above == folder && !is_package(self.project, above)
+        });
+        let shared = self.shared.get(top).into_iter().flatten().copied();
+        let mut fallback = Located::External;
+        for root in near.chain(shared).filter(|_| !is_standard) {
+            match (self.module_at(root, top), self.module_at(root, dotted)) {
+                // `redis.py` that imports `redis` means the library.
+                (Some(Located::Module(first)), _)
+                    if first.file == from && !self.project.path(from).ends_with("__init__.py") => {}
+                (_, Some(found @ Located::Module(_))) => return found,
+                (_, Some(found)) if fallback == Located::External && self.holds_python(found) => fallback = found,
+                (Some(Located::Module(_)), None) if fallback == Located::External => fallback = Located::Missing,
+                _ => {}
+            }
+        }
+        fallback
+    }
+
+    fn holds_python(&self, located: Located) -> bool {
+        matches!(located, Located::Folder(folder) if self.project.below(folder).any(|path| path.ends_with(".py")))
+    }
+}
+
+impl Modules for Roots<'_> {
+    fn locate(&self, from: FileId, specifier: &str) -> Located<'_> {
+        let dotted = specifier.trim_start_matches('.');
+        let Some(up) = (specifier.len() - dotted.len()).checked_sub(1) else {
+            return self.absolute(from, dotted);
+        };
+        let folder = ancestors(self.project.folder(from)).nth(up);
+        folder.and_then(|folder| self.module_at(folder, dotted)).unwrap_or(Located::Missing)
+    }
+
+    fn submodule(&self, of: Located, name: &str) -> Option<Located<'_>> {
+        match of {
+            Located::Folder(folder) => self.module_at(folder, name),
+            Located::Module(module) if self.project.path(module.file).contains("__init__.py") => {
+                self.module_at(self.project.folder(module.file), name)
+            }
+            _ => None,
+        }
+    }
+
+    fn glob_passes(&self, from: FileId, name: &str) -> bool {
+        let mut listed = self.project.facts(from).settings(Key::Export).peekable();
+        if listed.peek().is_some() { listed.any(|(listed, _)| listed == name) } else { !name.starts_with('_') }
+    }
+}

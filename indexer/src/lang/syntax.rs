@@ -1,0 +1,302 @@
+//! A syntax tree, copied out of tree-sitter into one flat array.
+//!
+//! Stepping through tree-sitter's own tree is slow, so it is done once. The copy ends at a fixed depth, which lets
+//! everything after it recurse freely.
+
+use std::cell::RefCell;
+use std::ops::{ControlFlow, Range};
+
+use tree_sitter::{ParseOptions, Parser};
+
+/// Deeper nodes are left out. Code that people write stays under 100, and lowering this many fits a 2 MB stack.
+const MAX_DEPTH: usize = 200;
+/// tree-sitter reports progress every hundred steps. Sound code takes under three steps a byte, so a parse that
+/// needs ten is lost in error recovery.
+const BYTES_PER_REPORT: usize = 10;
+const MIN_REPORTS: usize = 1_000;
+
+/// A tree-sitter grammar, with its names in tables.
+pub struct Grammar {
+    language: tree_sitter::Language,
+    kinds: Vec<Kind>,
+    fields: Vec<String>,
+}
+
+struct Kind {
+    name: String,
+    class: Class,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Class {
+    Named,
+    Comment,
+    /// A keyword or an operator.
+    Token,
+    /// Not copied.
+    Punctuation,
+}
+
+impl Grammar {
+    pub fn new(language: impl Into<tree_sitter::Language>) -> Self {
+        let language = language.into();
+        let kind = |id| {
+            let name = language.node_kind_for_id(id).unwrap_or_default();
+            let class = match name {
+                "comment" | "line_comment" | "block_comment" => Class::Comment,
+                _ if language.node_kind_is_named(id) => Class::Named,
+                "(" | ")" | "{" | "}" | "[" | "]" | "," | "." | ";" | ":" | "\"" | "'" | "\n" => Class::Punctuation,
+                _ => Class::Token,
+            };
+            Kind { name: name.to_owned(), class }
+        };
+        let mut kinds: Vec<_> = (0..language.node_kind_count() as u16).map(kind).collect();
+        kinds.push(Kind { name: "ERROR".to_owned(), class: Class::Named });
+        kinds[0] = Kind { name: String::new(), class: Class::Token };
+        let field = |id| language.field_name_for_id(id).unwrap_or_default().to_owned();
+        let fields = (0..=language.field_count() as u16).map(field).collect();
+        Self { language, kinds, fields }
+    }
+
+    /// `None` if the parse takes too much work. `first_line` is the number of the text's first line.
+    pub fn parse<'s>(&'s self, text: &'s str, first_line: u32) -> Option<Tree<'s>> {
+        thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
+        let parsed = PARSER.with_borrow_mut(|parser| {
+            parser.set_language(&self.language).ok()?;
+            let mut reports = MIN_REPORTS + text.len() / BYTES_PER_REPORT;
+            let mut count = |_: &_| {
+                reports = reports.saturating_sub(1);
+                if reports == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            };
+            let mut read = |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();
+            parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut count)))
+        })?;
+        let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32).collect();
+        let has_errors = parsed.root_node().has_error();
+        let mut tree = Tree { grammar: self, text, first_line, line_ends, nodes: Vec::new(), has_errors, cut: false };
+        tree.copy(&parsed);
+        Some(tree)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Stored {
+    kind: u16,
+    field: u16,
+    start: u32,
+    end: u32,
+    /// The index after its last descendant.
+    after: u32,
+    /// The index of the sibling before it, or 0.
+    previous: u32,
+}
+
+pub struct Tree<'s> {
+    grammar: &'s Grammar,
+    text: &'s str,
+    first_line: u32,
+    line_ends: Vec<u32>,
+    /// In source order, parents first. Entry 0 is the absent node.
+    nodes: Vec<Stored>,
+    pub has_errors: bool,
+    cut: bool,
+}
+
+impl Tree<'_> {
+    fn copy(&mut self, parsed: &tree_sitter::Tree) {
+        self.nodes.reserve(parsed.root_node().descendant_count() + 1);
+        self.nodes.push(Stored { after: 1, ..Stored::default() });
+        let error_kind = self.grammar.kinds.len() as u16 - 1;
+        let mut cursor = parsed.walk();
+        let mut open: Vec<u32> = Vec::new();
+        let mut previous = 0;
+        loop {
+            let node = cursor.node();
+            let kind = node.kind_id().min(error_kind);
+            let class = self.grammar.kinds[usize::from(kind)].class;
+            if class != Class::Punctuation {
+                let index = self.nodes.len() as u32;
+                let field = if class == Class::Named { cursor.field_id().map_or(0, u16::from) } else { 0 };
+                let (start, end) = (node.start_byte() as u32, node.end_byte() as u32);
+                self.nodes.push(Stored { kind, field, start, end, after: index + 1, previous });
+                previous = index;
+                self.cut |= open.len() == MAX_DEPTH;
+                if class == Class::Named && open.len() < MAX_DEPTH && cursor.goto_first_child() {
+                    open.push(index);
+                    previous = 0;
+                    continue;
+                }
+            }
+            while !cursor.goto_next_sibling() {
+                let Some(parent) = open.pop() else { return };
+                cursor.goto_parent();
+                self.nodes[parent as usize].after = self.nodes.len() as u32;
+                previous = parent;
+            }
+        }
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        Node { tree: self, index: 1 }
+    }
+
+    /// Why what is read from this tree may be incomplete.
+    pub fn problem(&self) -> Option<String> {
+        if self.cut {
+            return Some(format!("nested more than {MAX_DEPTH} levels deep"));
+        }
+        self.has_errors.then(|| match self.root().descendants().find(|node| node.is("ERROR")) {
+            Some(error) => format!("syntax error at line {}", error.line()),
+            None => "syntax error".to_owned(),
+        })
+    }
+
+    fn line_at(&self, byte: u32) -> u32 {
+        self.first_line + self.line_ends.partition_point(|&end| end < byte) as u32
+    }
+}
+
+/// A node, or the absent node: that has no kind, text or children, so lowering needs no case for broken code.
+#[derive(Clone, Copy)]
+pub struct Node<'t> {
+    tree: &'t Tree<'t>,
+    index: u32,
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.index == other.index
+    }
+}
+
+impl<'t> Node<'t> {
+    fn stored(self) -> &'t Stored {
+        &self.tree.nodes[self.index as usize]
+    }
+
+    fn at(self, index: u32) -> Self {
+        Self { tree: self.tree, index }
+    }
+
+    fn class(self) -> Class {
+        self.tree.grammar.kinds[usize::from(self.stored().kind)].class
+    }
+
+    pub fn absent(self) -> Self {
+        self.at(0)
+    }
+
+    pub fn exists(self) -> bool {
+        self.index != 0
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        if self.exists() { self } else { other }
+    }
+
+    pub fn kind(self) -> &'t str {
+        &self.tree.grammar.kinds[usize::from(self.stored().kind)].name
+    }
+
+    pub fn kind_id(self) -> u16 {
+        self.stored().kind
+    }
+
+    pub fn is(self, kind: &str) -> bool {
+        self.kind() == kind
+    }
+
+    pub fn is_comment(self) -> bool {
+        self.class() == Class::Comment
+    }
+
+    pub fn is_named(self) -> bool {
+        self.class() == Class::Named
+    }
+
+    /// The field of its parent that it fills.
+    pub fn role(self) -> &'t str {
+        &self.tree.grammar.fields[usize::from(self.stored().field)]
+    }
+
+    pub fn bytes(self) -> Range<usize> {
+        self.stored().start as usize..self.stored().end as usize
+    }
+
+    /// The whole text that was parsed.
+    pub fn source(self) -> &'t str {
+        self.tree.text
+    }
+
+    pub fn text(self) -> &'t str {
+        self.tree.text.get(self.bytes()).unwrap_or_default()
+    }
+
+    pub fn line(self) -> u32 {
+        self.tree.line_at(self.stored().start)
+    }
+
+    pub fn end_line(self) -> u32 {
+        self.line_at((self.bytes().start + self.text().trim_end().len()).saturating_sub(1)).max(self.line())
+    }
+
+    pub fn line_at(self, byte: usize) -> u32 {
+        self.tree.line_at(byte as u32)
+    }
+
+    /// Children of all kinds: comments, keywords and operators too.
+    pub fn parts(self) -> impl Iterator<Item = Self> + Clone {
+        let after = self.stored().after;
+        let within = move |index| (index < after).then(|| self.at(index));
+        std::iter::successors(within(self.index + 1), move |child| within(child.stored().after))
+    }
+
+    pub fn children(self) -> impl Iterator<Item = Self> + Clone {
+        self.parts().filter(|child| child.is_named())
+    }
+
+    pub fn fields(self, role: &'static str) -> impl Iterator<Item = Self> + Clone {
+        self.parts().filter(move |child| child.role() == role)
+    }
+
+    pub fn field(self, role: &'static str) -> Self {
+        self.fields(role).next().unwrap_or(self.absent())
+    }
+
+    pub fn nth(self, position: usize) -> Self {
+        self.children().nth(position).unwrap_or(self.absent())
+    }
+
+    pub fn first(self) -> Self {
+        self.nth(0)
+    }
+
+    pub fn last(self) -> Self {
+        self.children().last().unwrap_or(self.absent())
+    }
+
+    /// The first child of a kind, which may be a keyword or an operator.
+    pub fn child(self, kind: &str) -> Self {
+        self.parts().find(|child| child.is(kind)).unwrap_or(self.absent())
+    }
+
+    pub fn has(self, kind: &str) -> bool {
+        self.child(kind).exists()
+    }
+
+    /// The siblings before it, nearest first.
+    pub fn preceding(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |node| Some(node.at(node.stored().previous)))
+            .skip(1)
+            .take_while(|node| node.exists())
+    }
+
+    /// Everything below it, in source order.
+    pub fn descendants(self) -> impl Iterator<Item = Self> {
+        (self.index + 1..self.stored().after).map(move |index| self.at(index))
+    }
+
+    pub fn contains(self, other: Self) -> bool {
+        (self.index..self.stored().after).contains(&other.index)
+    }
+}

@@ -1,0 +1,149 @@
+//! Looks names up in modules, and chooses among namesakes.
+
+use almanac_format::graph::FileId;
+
+use super::value::{Meaning, Space, Value, Values};
+use super::{DeclRef, Evaluator, Located};
+use crate::facts::{Decl, DeclId, DeclKind, Expr, Flags};
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn located(&mut self, located: Located<'a>, specifier: &'a str, space: Space) -> Meaning<'a> {
+        match located {
+            Located::Module(module) => self.declared(module, space),
+            Located::Folder(folder) => Value::Folder(folder).into(),
+            Located::Missing => Value::Unknown.into(),
+            Located::External => {
+                let name = specifier.rsplit(['/', '.', ':']).next().unwrap_or(specifier);
+                Value::External { package: specifier, name }.into()
+            }
+        }
+    }
+
+    /// A name that no local has, from `scope` outwards.
+    pub(super) fn free_name(&mut self, mut scope: DeclRef, name: &'a str, space: Space) -> Meaning<'a> {
+        while !self.rules.prototypes {
+            if let Some(found) = self.in_module(scope, name, space, scope.file, &mut Vec::new()) {
+                return found;
+            }
+            let declared = self.project.decl(scope);
+            match self.project.expr(scope.at(declared.value)) {
+                Expr::Decl(outer) if declared.kind == DeclKind::Block && outer < scope.decl => scope.decl = outer,
+                _ => break,
+            }
+        }
+        match self.family.modules.implicit(scope.file, name) {
+            Some(located) => self.located(located, name, space),
+            None => self.external("", "", name, space).into(),
+        }
+    }
+
+    /// The member `name` of the library module or type `owner`.
+    pub(super) fn external(&self, package: &'a str, owner: &str, name: &'a str, space: Space) -> Value<'a> {
+        match (self.rules.library_function)(owner, name) {
+            Some(effect) if space == Space::Value => Value::Operation(effect, Values::NONE, name),
+            _ => Value::External { package, name },
+        }
+    }
+
+    /// A member of a module, as the file `user` sees it.
+    pub(super) fn module_member(&mut self, module: DeclRef, name: &'a str, space: Space, user: FileId) -> Meaning<'a> {
+        if let Some(found) = self.in_module(module, name, space, user, &mut Vec::new()) {
+            return found;
+        }
+        if let Some(located) = self.family.modules.submodule(Located::Module(module), name) {
+            return self.located(located, name, space);
+        }
+        let itself = Meaning { value: Value::Module(module), decl: Some(module) };
+        match self.whole(itself) {
+            _ if self.rules.prototypes && name == "default" => itself,
+            whole if whole.value != itself.value => self.member(whole.value, name, space),
+            _ => self.external_glob(module).map_or(Value::Absent, |package| Value::External { package, name }).into(),
+        }
+    }
+
+    /// What a module stands for when it is used as a value.
+    pub(super) fn whole(&mut self, meaning: Meaning<'a>) -> Meaning<'a> {
+        let (Value::Module(module), true) = (meaning.value, self.rules.prototypes) else { return meaning };
+        let Some(whole) = self.project.members_named(module, Decl::WHOLE_MODULE).last() else { return meaning };
+        self.step(meaning, |this| {
+            let inner = this.declared(whole, Space::Value);
+            if inner.value == meaning.value { meaning } else { this.whole(inner) }
+        })
+    }
+
+    /// A library all of whose names a module imports.
+    fn external_glob(&mut self, module: DeclRef) -> Option<&'a str> {
+        self.project.members_named(module, Decl::GLOB).find_map(|glob| match self.declared(glob, Space::Type).value {
+            Value::External { package, .. } => Some(package),
+            _ => None,
+        })
+    }
+
+    /// What a module declares under a name, or else gets from a glob. `seen` ends cycles of globs.
+    fn in_module(
+        &mut self,
+        module: DeclRef,
+        name: &'a str,
+        space: Space,
+        user: FileId,
+        seen: &mut Vec<DeclRef>,
+    ) -> Option<Meaning<'a>> {
+        let (project, modules) = (self.project, &self.family.modules);
+        let is_visible =
+            |decl: &DeclRef| !project.decl(*decl).flags.has(Flags::PRIVATE) || modules.is_inside(user, decl.file);
+        let in_package = modules.package_members(module.file, name, user).filter(|_| module.decl == DeclId::ROOT);
+        let own = in_package.unwrap_or_else(|| project.members_named(module, name).filter(is_visible).collect());
+        if let Some(found) = self.choose(own, space) {
+            return Some(found);
+        }
+        let mut globs = project.members_named(module, Decl::GLOB).filter(is_visible).peekable();
+        globs.peek()?;
+        seen.push(module);
+        globs.find_map(|glob| match self.declared(glob, Space::Type).value {
+            Value::Module(source) if !seen.contains(&source) && modules.glob_passes(source.file, name) => {
+                self.step(None, |this| this.in_module(source, name, space, user, seen))
+            }
+            // An enum's variants.
+            Value::Type(source, _) => self.choose(project.members_named(source, name).collect(), space),
+            _ => None,
+        })
+    }
+
+    /// The meaning of a name that has these declarations in one scope; `None` if none of them applies.
+    pub(super) fn choose(&mut self, mut decls: Vec<DeclRef>, space: Space) -> Option<Meaning<'a>> {
+        let project = self.project;
+        if self.rules.is_static && space == Space::Type {
+            decls.retain(|&decl| !matches!(project.decl(decl).kind, DeclKind::Function | DeclKind::Variable));
+        }
+        if decls.len() > 1 {
+            prefer(&mut decls, |decl| !project.decl(decl).flags.has(Flags::FALLBACK));
+        }
+        let mut meanings: Vec<_> = decls.iter().map(|&decl| (decl, self.declared(decl, space))).collect();
+        // An import of nothing, or of itself, hides nothing.
+        meanings.retain(|(decl, meaning)| {
+            project.decl(*decl).kind != DeclKind::Link || !matches!(meaning.value, Value::Absent | Value::Nothing)
+        });
+        if meanings.len() <= 1 {
+            return meanings.pop().map(|(_, meaning)| meaning);
+        }
+        if self.rules.is_static {
+            prefer(&mut meanings, |(_, meaning)| matches!(meaning.value, Value::Module(_)) == (space == Space::Type));
+            prefer(&mut meanings, |(_, meaning)| !meaning.value.is_external());
+        } else {
+            prefer(&mut meanings, |(decl, _)| {
+                project.decl(decl).kind != DeclKind::Variable || project.decl(decl).symbol.is_some()
+            });
+            prefer(&mut meanings, |(decl, _)| project.decl(decl).flags.has(Flags::ANNOTATED));
+        }
+        let values: Vec<_> = meanings.iter().map(|(_, meaning)| meaning.value).collect();
+        let decl = meanings.iter().find(|(_, meaning)| !meaning.value.is_external()).unwrap_or(&meanings[0]).1.decl;
+        Some(Meaning { value: self.union(&values), decl })
+    }
+}
+
+/// Keeps only the items that pass a test, if any does.
+pub(super) fn prefer<T: Copy>(items: &mut Vec<T>, mut test: impl FnMut(T) -> bool) {
+    if items.len() > 1 && items.iter().any(|&item| test(item)) {
+        items.retain(|&item| test(item));
+    }
+}

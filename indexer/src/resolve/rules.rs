@@ -1,0 +1,187 @@
+//! What a language tells the shared resolver about itself.
+
+use almanac_format::graph::{FileId, Language};
+
+use super::{DeclRef, Project};
+use crate::facts::{DeclId, Shape};
+
+pub struct Rules {
+    pub languages: &'static [Language],
+    pub modules: for<'a> fn(&'a Project<'a>) -> Box<dyn Modules + 'a>,
+    pub library_type: fn(name: &str) -> Option<LibraryType>,
+    /// `owner` is the last name of the module or type that has the function; empty for a built-in.
+    pub library_function: fn(owner: &str, name: &str) -> Option<Effect>,
+    /// With no shape: a method that any value has unless its type defines it.
+    pub library_method: fn(Option<Shape>, name: &str) -> Option<Effect>,
+    /// Whether every expression has one type, so that the first of several values speaks for all.
+    pub is_static: bool,
+    /// Whether a type implements every interface whose methods it has.
+    pub structural: bool,
+    /// Whether extensions implement traits, and can extend the types of libraries.
+    pub traits: bool,
+    /// Whether any object or function can be given members, and a module's names are not its exports.
+    pub prototypes: bool,
+    /// The methods with a meaning of their own; empty where the language has none.
+    pub constructor: &'static str,
+    pub call_operator: &'static str,
+    pub index_operator: &'static str,
+    pub dereference: &'static str,
+    pub subclass_hook: &'static str,
+    /// Methods that lead from a type towards what a loop over it yields.
+    pub iteration: &'static [&'static str],
+    pub maps_yield_keys: bool,
+    /// Methods of containers whose callback does not get an item first.
+    pub unfed_callbacks: &'static [&'static str],
+    /// Library functions whose result may be of any type of the repository.
+    pub opaque_results: &'static [&'static str],
+    /// Names that library types use so much that the name alone is no reason for a guess.
+    pub common_methods: &'static str,
+    /// Each web framework, with the packages that make its routers and the names of their types.
+    pub frameworks: &'static [(&'static str, &'static [&'static str])],
+    /// Packages and globals that make HTTP requests.
+    pub http_clients: &'static [&'static str],
+}
+
+impl Rules {
+    /// What a dynamically typed language starts from.
+    pub const DYNAMIC: Self = Self {
+        languages: &[],
+        modules: |_| Box::new(NoModules),
+        library_type: |_| None,
+        library_function: |_, _| None,
+        library_method: |_, _| None,
+        is_static: false,
+        structural: false,
+        traits: false,
+        prototypes: false,
+        constructor: "",
+        call_operator: "",
+        index_operator: "",
+        dereference: "",
+        subclass_hook: "",
+        iteration: &[],
+        maps_yield_keys: false,
+        unfed_callbacks: &[],
+        opaque_results: &[],
+        common_methods: "",
+        frameworks: &[],
+        http_clients: &[],
+    };
+
+    pub const STATIC: Self = Self { is_static: true, ..Self::DYNAMIC };
+
+    pub(super) fn is_common(&self, method: &str) -> bool {
+        method.starts_with("__") && method.ends_with("__") || self.common_methods.split(' ').any(|name| name == method)
+    }
+}
+
+/// Where an import leads.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Located<'a> {
+    Module(DeclRef),
+    /// A package that is only a folder.
+    Folder(&'a str),
+    External,
+    /// It should be in the repository, and is not.
+    Missing,
+}
+
+impl Located<'_> {
+    pub fn file(file: FileId) -> Self {
+        Self::Module(DeclRef { file, decl: DeclId::ROOT })
+    }
+}
+
+/// A language's way of finding modules in one repository.
+pub trait Modules: Send + Sync {
+    fn locate(&self, from: FileId, specifier: &str) -> Located<'_>;
+
+    /// What a name means that no scope of the file declares.
+    fn implicit(&self, _from: FileId, _name: &str) -> Option<Located<'_>> {
+        None
+    }
+
+    /// A member of a module that the module does not declare.
+    fn submodule(&self, _of: Located, _name: &str) -> Option<Located<'_>> {
+        None
+    }
+
+    /// Whether importing everything from a file brings this name.
+    fn glob_passes(&self, _from: FileId, _name: &str) -> bool {
+        true
+    }
+
+    /// Whether a file may see the private names of a module's file.
+    fn is_inside(&self, _file: FileId, _module: FileId) -> bool {
+        true
+    }
+
+    /// Where several files share one scope: its declarations of a name, as the file `user` sees them.
+    fn package_members(&self, _of: FileId, _name: &str, _user: FileId) -> Option<Vec<DeclRef>> {
+        None
+    }
+
+    fn package_files(&self, _of: FileId) -> &[FileId] {
+        &[]
+    }
+}
+
+struct NoModules;
+
+impl Modules for NoModules {
+    fn locate(&self, _: FileId, _: &str) -> Located<'_> {
+        Located::Missing
+    }
+}
+
+/// What a type of a library means.
+#[derive(Clone, Copy, PartialEq)]
+pub enum LibraryType {
+    Of(Shape),
+    /// A wrapper that counts as this one of its arguments.
+    Argument(usize),
+    AnyOf,
+    /// Python's `Callable[[parameters], result]`.
+    Signature,
+    /// What calling its argument gives.
+    ResultOf,
+    Anything,
+    /// It has no members that matter.
+    Empty,
+}
+
+/// What a library function makes of its subject: the receiver, or else the first argument.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Effect {
+    Same,
+    /// A value of the type that the subject names.
+    Instantiate,
+    /// One value with the members of all arguments.
+    Merge,
+    /// What a loop over the subject yields.
+    Element,
+    /// What indexing the subject gives.
+    Value,
+    /// The subject's second type argument.
+    Second,
+    Wrap(Shape),
+    Empty(Shape),
+    /// A container of [`Effect::Element`].
+    Collect(Shape),
+    /// A container of [`Effect::Value`].
+    Values(Shape),
+    Keys,
+    Entries,
+    Enumerate,
+    Zip,
+    Flatten,
+    /// A container of the callback's results.
+    Map,
+    FlatMap,
+    /// The callback's result.
+    Then,
+    /// Nothing of the repository's.
+    Plain,
+    /// It may be anything.
+    Opaque,
+}
