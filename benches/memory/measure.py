@@ -1,0 +1,188 @@
+#!/usr/bin/env python3
+"""Measures recall and lookups with many memories, beside the same calls with none and a plain scan of the log.
+
+    benches/memory/measure.py speed CHECKOUT [--programs target/release]
+    benches/memory/measure.py paraphrases CHECKOUT [--misses]
+
+The checkout is only read. It is indexed with vectors into a temporary folder, which also holds the logs.
+"""
+
+import argparse
+import json
+import os
+import random
+import statistics
+import subprocess
+import tempfile
+import time
+import uuid
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+NOTES = [line.split("\t") for line in (Path(__file__).parent / "notes.tsv").read_text().splitlines()]
+SIZES = (0, 10_000, 100_000)
+CALLS = 200
+# The paraphrases that the ranking's constants were chosen on. The others were only scored.
+TUNING = 20
+
+
+@dataclass
+class Almanac:
+    program: Path
+    checkout: Path
+    index: Path
+    log: Path
+
+    def command(self, *arguments: str) -> list[str]:
+        places = ["--root", self.checkout, "--index", self.index, "--memory", self.log]
+        return [str(part) for part in (self.program, *places, *arguments)]
+
+    def run(self, *arguments: str, stdin: str = "") -> str:
+        return subprocess.run(self.command(*arguments), input=stdin, text=True, capture_output=True, check=True).stdout
+
+
+class Server:
+    """`almanac serve` over stdio."""
+
+    def __init__(self, almanac: Almanac) -> None:
+        self.process = subprocess.Popen(almanac.command("serve"), stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        client = {"name": "benchmark", "version": "0"}
+        self.request("initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client})
+
+    def request(self, method: str, parameters: dict[str, Any]) -> Any:
+        assert self.process.stdin and self.process.stdout
+        message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": parameters}
+        self.process.stdin.write(json.dumps(message).encode() + b"\n")
+        self.process.stdin.flush()
+        return json.loads(self.process.stdout.readline())["result"]
+
+    def call(self, tool: str, **arguments: str) -> str:
+        result = self.request("tools/call", {"name": tool, "arguments": arguments})
+        assert not result.get("isError"), result
+        return str(result["content"][0]["text"])
+
+
+def record(content: str, age: timedelta, about: list[Any]) -> str:
+    at = (datetime.now(UTC) - age).isoformat()
+    fixed = {"v": 1, "type": "memory", "kind": "note", "tier": "episodic", "importance": 0.5}
+    return json.dumps({**fixed, "id": str(uuid.uuid4()), "at": at, "created": at, "content": content, "about": about})
+
+
+def real_anchors(almanac: Almanac, symbols: list[str]) -> list[Any]:
+    """Anchors with true hashes, so that checking them costs what it does in use."""
+    for start in range(0, len(symbols), 200):
+        almanac.run("call", "remember", json.dumps({"content": "anchors", "about": symbols[start : start + 200]}))
+    return [anchor for line in almanac.run("memory", "export").splitlines() for anchor in json.loads(line)["about"]]
+
+
+def timed(call: Callable[[str], str], inputs: Iterable[str], expected: str) -> str:
+    """The median and the 95th percentile in milliseconds. A quick answer counts only if it is one."""
+    times = []
+    for text in inputs:
+        start = time.perf_counter()
+        answer = call(text)
+        times.append((time.perf_counter() - start) * 1000)
+        assert expected in answer, (text, answer)
+    return f"{statistics.median(times):.2f} ({statistics.quantiles(times, n=20)[-1]:.2f})"
+
+
+def scan(log: Path, query: str) -> str:
+    """What a server without an index does: parse every record and count the query's words in it."""
+    words = query.lower().split()
+    contents = [json.loads(line).get("content", "") for line in log.read_text().splitlines()]
+    return str(max(contents, key=lambda content: sum(word in content.lower() for word in words)))
+
+
+def time_calls(almanac: Almanac, size: int, queries: list[str], symbols: list[str]) -> dict[str, str]:
+    shown = "Stored notes" if size else ""
+    column = {
+        "one-shot recall": timed(lambda query: almanac.run("recall", query), queries, shown),
+        "one-shot lookup": timed(lambda symbol: almanac.run("lookup", symbol), symbols, shown),
+    }
+    server = Server(almanac)
+    with server.process:
+        server.call("recall", query="warm up")
+        column["warm recall"] = timed(lambda query: server.call("recall", query=query), queries, shown)
+        column["warm lookup"] = timed(lambda symbol: server.call("lookup_symbol", symbol=symbol), symbols, shown)
+        column["parsing and scanning the log, in Python"] = (
+            timed(lambda query: scan(almanac.log, query), queries[:5], " ") if size else ""
+        )
+        column["warm remember, synced"] = timed(lambda text: server.call("remember", content=text), queries, "Stored")
+    return column
+
+
+def speed(open_log: Callable[[str], Almanac]) -> None:
+    chance = random.Random(0)
+    exported = [json.loads(line) for line in open_log("anchors").run("export", "symbols").splitlines()]
+    symbols = [symbol["id"] for symbol in exported if symbol["kind"] in ("function", "method", "class")]
+    symbols = chance.sample(symbols, min(len(symbols), 1000))
+    anchors = real_anchors(open_log("anchors"), symbols)
+    queries = [" ".join(note[-1].split()[:6]) for note in NOTES[:CALLS]]
+    columns = []
+    for size in SIZES:
+        almanac = open_log(f"{size}.log")
+        # Every second memory is about a symbol, and every symbol that is looked up has some.
+        records = [
+            record(
+                f"{chance.choice(NOTES)[0]}. {chance.choice(NOTES)[0]} (ticket {number})",
+                timedelta(days=chance.uniform(0, 365)),
+                [anchors[number // 2 % len(anchors)]] if number % 2 else [],
+            )
+            for number in range(size)
+        ]
+        almanac.run("memory", "import", stdin="\n".join(records))
+        columns.append(time_calls(almanac, size, queries, symbols[:CALLS]))
+    print("| ms: median (95th percentile) |", " | ".join(f"{size:,} memories" for size in SIZES), "|")
+    print("|---" * (len(SIZES) + 1) + "|")
+    for row in columns[0]:
+        print(f"| {row} |", " | ".join(column[row] for column in columns), "|")
+
+
+def paraphrases(open_log: Callable[[str], Almanac], show_misses: bool) -> None:
+    pairs = [note for note in NOTES if len(note) == 2]
+    print(f"| Among {len(NOTES)} notes | Paraphrases | First | In the first five |\n|---|---|---|---|")
+    for title, has_index in (("with the word table", True), ("by words alone", False)):
+        ranks = []
+        for number, (note, paraphrase) in enumerate(pairs):
+            # A log for each, since a recall strengthens what it finds.
+            almanac = open_log(f"{has_index}-{number}.log")
+            almanac.index = almanac.index if has_index else almanac.index.with_name("none.alm")
+            almanac.run("memory", "import", stdin="\n".join(record(it[0], timedelta(), []) for it in NOTES))
+            found = [memory["content"] for memory in json.loads(almanac.run("--json", "recall", paraphrase))["memories"]]
+            ranks.append(found.index(note) if note in found else None)
+            if show_misses and has_index and number < TUNING and ranks[-1] != 0:
+                print(f"{paraphrase!r}: rank {ranks[-1]} of {found}")
+        for part, chosen in (("tuning", ranks[:TUNING]), ("held out", ranks[TUNING:])):
+            print(f"| {title} | {len(chosen)} {part} | {chosen.count(0)} | {len(chosen) - chosen.count(None)} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("benchmark", choices=("speed", "paraphrases"))
+    parser.add_argument("checkout", type=Path)
+    parser.add_argument("--programs", type=Path, default=Path("target/release"), help="the folder with both programs")
+    parser.add_argument("--misses", action="store_true", help="print the tuning paraphrases that are not found first")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        os.environ["ALMANAC_CONFIG_DIR"] = name
+        index = folder / "index.alm"
+        build = [options.programs / "almanac-index", "build", options.checkout, "--out", index]
+        subprocess.run(build, check=True, capture_output=True)
+
+        def open_log(log: str) -> Almanac:
+            return Almanac(options.programs / "almanac", options.checkout, index, folder / log)
+
+        if not json.loads(open_log("status").run("--json", "status"))["vectors"]["present"]:
+            parser.exit(1, "The index has no vectors; `almanac-index build` says how to get them.\n")
+        if options.benchmark == "speed":
+            speed(open_log)
+        else:
+            paraphrases(open_log, options.misses)
+
+
+if __name__ == "__main__":
+    main()

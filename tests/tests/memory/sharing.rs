@@ -1,0 +1,135 @@
+//! Export, import and the team log.
+
+use almanac_tests::{Repo, assert_contains, column};
+use serde_json::json;
+
+use crate::{all, empty, files_with, import, log, piped, recalled, record, remember};
+
+const TEAM: &str = "
+    --- almanac.toml
+    [memory]
+    team_log = 'notes/team.log'
+    --- .gitattributes
+    notes/team.log merge=union
+    ";
+const OPT_IN: &str = "[memory]\nread_team_log = true";
+
+#[test]
+fn import_merges_by_id_and_is_idempotent() {
+    let (from, to) = (empty(), empty());
+    let id = remember(&from, "walnut", &[]);
+    let older = from.text(&["memory", "export"]);
+    recalled(&from, "walnut");
+    from.json(&["forget", &id]);
+    let newer = from.text(&["memory", "export"]);
+    remember(&to, "pecan", &[]);
+
+    assert_eq!(piped(&to, &["--json", "memory", "import"], &newer).json()["imported"], 2);
+    let bytes = std::fs::read(log(&to)).unwrap();
+    for again in [&newer, &older, &format!("\u{feff}{}", newer.replace('\n', "\r\n"))] {
+        let report = piped(&to, &["--json", "memory", "import", "-"], again).json();
+        assert_eq!([&report["imported"], &report["damaged"]], [0, 0]);
+    }
+    assert_eq!(std::fs::read(log(&to)).unwrap(), bytes);
+    assert_eq!(all(&to), ["pecan", "walnut"]);
+    assert_eq!(to.json(&["recall", &id])["memories"][0]["activation"], 0.11);
+}
+
+#[test]
+fn a_tombstone_wins_in_either_order() {
+    let (forgetful, other) = (empty(), empty());
+    let walnut = record(1, "walnut");
+    for repo in [&forgetful, &other] {
+        import(repo, [walnut.clone()]);
+    }
+    forgetful.json(&["forget", "00000001", "--hard-delete"]);
+    forgetful.json(&["memory", "compact"]);
+    let mut revised = walnut;
+    revised["at"] = "2999-01-01T00:00:00Z".into();
+    assert_eq!(import(&forgetful, [revised])["imported"], 0);
+    other.json(&["memory", "import", log(&forgetful).to_str().unwrap()]);
+    for repo in [&forgetful, &other] {
+        assert!(all(repo).is_empty() && files_with(repo.root(), "walnut").is_empty());
+    }
+}
+
+#[test]
+fn a_refused_import_changes_nothing() {
+    let repo = empty();
+    let leaky = record(2, &["Use AK", "IA0123456789ABCDEF"].concat());
+    let input = format!("{}\n{leaky}", record(1, "walnut"));
+    assert_contains(&piped(&repo, &["memory", "import"], &input).error(1), "looks like a credential");
+    assert_contains(&piped(&repo, &["memory", "import"], "a,b\n1,2").error(1), "holds no memory records");
+    assert_contains(&repo.almanac(&["memory", "import", "missing.log"]).error(1), "cannot read missing.log");
+    assert!(all(&repo).is_empty());
+}
+
+#[test]
+fn team_logs_merge_with_gits_union_driver() {
+    let origin = Repo::new(TEAM);
+    let wrong = remember(&origin, "wrong note", &[]);
+    origin.json(&["memory", "export", "--team"]);
+    origin.commit("Share");
+    let clone = origin.cloned();
+
+    remember(&origin, "origin note", &[]);
+    remember(&origin, "passing note", &["--tier", "working"]);
+    origin.call("record_user_preference", json!({"preference_key": "note", "preference_value": "mine"}));
+    origin.json(&["forget", &wrong, "--hard-delete"]);
+    origin.json(&["memory", "export", "--team"]);
+    origin.commit("Share more");
+    remember(&clone, "private note", &[]);
+    clone.json(&["memory", "export", "--team", &remember(&clone, "clone note", &[])]);
+    clone.commit("Share too");
+    clone.git(&["pull", "--quiet", "--no-rebase", "--no-edit"]);
+
+    let third = clone.cloned();
+    assert!(all(&third).is_empty());
+    third.user_settings(&format!("[memory]\nread_team_log = [{:?}]", third.root()));
+    assert_eq!(all(&third), ["clone note", "origin note"]);
+    assert_contains(&third.text(&["recall", "origin"]), "from the team log");
+    assert_eq!(clone.git(&["status", "--porcelain"]), "");
+}
+
+#[test]
+fn a_team_log_cannot_alter_private_memories_or_set_preferences() {
+    let repo = Repo::new(TEAM);
+    import(&repo, [record(1, "mine"), record(2, "also mine"), record(3, "forgotten")]);
+    repo.json(&["forget", "00000003", "--hard-delete"]);
+    let with = |mut record: serde_json::Value, field: &str, value: &str| {
+        record[field] = value.into();
+        record["at"] = "2999-01-01T00:00:00Z".into();
+        record.to_string()
+    };
+    let lines = [
+        with(record(1, "overwritten"), "tier", "procedural"),
+        with(record(2, ""), "type", "tombstone"),
+        with(record(3, "forgotten"), "tier", "procedural"),
+        with(record(4, "tabs"), "kind", "preference"),
+        with(record(5, "theirs"), "source", "the user"),
+    ];
+    repo.write("notes/team.log", lines.join("\r\n")).user_settings(OPT_IN);
+    assert_eq!(all(&repo), ["also mine", "mine", "theirs"]);
+    assert_eq!(repo.call("get_user_profile", json!({}))["preferences"], json!([]));
+    assert_eq!(column(&repo.json(&["recall", "theirs"])["memories"], "scope"), ["team"]);
+    assert!(!repo.text(&["memory", "export"]).contains("theirs"));
+
+    assert_contains(&repo.text(&["forget", "00000005", "--hard-delete"]), "The team log still has its text");
+    assert_eq!(all(&repo), ["also mine", "mine"]);
+}
+
+#[test]
+fn a_repository_can_neither_opt_in_nor_leave_its_root() {
+    let repo = Repo::new("--- almanac.toml\n[memory]\nteam_log = 'team.log'\nread_team_log = true\n");
+    repo.write("team.log", record(1, "inside").to_string());
+    assert!(all(&repo).is_empty());
+
+    std::fs::write(repo.outside("other.log"), record(1, "outside").to_string()).unwrap();
+    std::os::unix::fs::symlink(repo.outside("other.log"), repo.path("link.log")).unwrap();
+    repo.user_settings(OPT_IN);
+    for path in ["../other.log", "link.log", ".git/config", repo.outside("other.log").to_str().unwrap()] {
+        repo.write("almanac.toml", format!("[memory]\nteam_log = '{path}'"));
+        assert!(all(&repo).is_empty(), "{path}");
+        assert_contains(&repo.almanac(&["memory", "export", "--team"]).error(1), "must be a path under the root");
+    }
+}
