@@ -79,6 +79,11 @@ impl Context {
         }
     }
 
+    /// Those so far, for an answer that counts them against a budget.
+    pub fn warnings(&self) -> Vec<String> {
+        self.warnings.borrow().clone()
+    }
+
     /// Keeps the first `limit` items; if there were more, says "Showing 20 of 75 `{what}`; `{remedy}`."
     pub fn cut<T>(&self, items: &mut Vec<T>, limit: usize, what: &str, remedy: &str) {
         if items.len() > limit {

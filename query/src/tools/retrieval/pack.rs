@@ -6,10 +6,12 @@ use serde::Serialize;
 use super::nothing::Nothing;
 use super::{NO_VECTORS, files_under, has_vectors};
 use crate::answer::{Answer, Outcome, Page, answer};
+use crate::memory::{self, Note};
 use crate::pack::{self, Pack, tokens};
 use crate::registry::{Effect, Set, Tool, parameters};
 use crate::search::{self, Confidence, Filter, Mode, Query, Shape};
 use crate::session::Context;
+use crate::tools::memory::write_notes;
 
 pub const TOOL: Tool = Tool {
     name: "context_pack",
@@ -20,13 +22,16 @@ pub const TOOL: Tool = Tool {
         Use it before grep or reading files.",
     returns: "`text` is the pack and `tokens` its size. `spans: [{path, line, end_line}]` are the source lines that it \
         shows, `symbols` the ids of their definitions, and `left_out` the ids of matches that did not fit. `confidence` \
-        and `suggestions` are as for `search`.",
+        and `suggestions` are as for `search`, and `memories` as for `recall`.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(assemble(context, &arguments.into())),
 };
 
 /// The words around the paths in the note on stale files.
 const STALE_NOTE_TOKENS: usize = 24;
+const MAX_MEMORIES: usize = 3;
+/// Memories get at most one part in this many of the budget, since code is what was asked for.
+const PARTS_PER_MEMORY_PART: usize = 3;
 
 parameters! {
     struct Request {
@@ -46,6 +51,7 @@ struct Packed {
     symbols: Vec<String>,
     left_out: Vec<String>,
     confidence: Confidence,
+    memories: Vec<Note>,
     #[serde(flatten)]
     nothing: Nothing,
     #[serde(skip)]
@@ -64,10 +70,8 @@ fn assemble(context: &Context, request: &Request) -> Result<Packed> {
     let query = Query::parse(&request.query)?;
     let filter = Filter { files: files_under(context, request.path.as_deref())?, ..Filter::default() };
     let ranking = search::rank(artifact, &query, Mode::Auto, &filter, pack::QUOTA)?;
-    let mut warning_tokens = 0;
     if query.shape == Shape::Prose && !has_vectors(context)? {
         context.warn(NO_VECTORS);
-        warning_tokens = tokens::count(NO_VECTORS);
     }
     let mut packed = Packed {
         text: String::new(),
@@ -76,14 +80,16 @@ fn assemble(context: &Context, request: &Request) -> Result<Packed> {
         symbols: Vec::new(),
         left_out: Vec::new(),
         confidence: ranking.confidence,
+        memories: Vec::new(),
         nothing: Nothing::explain(context, &query, Mode::Auto, &filter, &ranking)?,
-        pack: None,
+        pack: pack::build(artifact, &ranking, request.max_tokens)?,
     };
+    packed.memories = memories(context, request, packed.pack.as_ref());
+    let warning_tokens = tokens::count(&context.warnings().join("\n"));
 
     // The notes under the answer are read too, so they come out of the budget. They depend on the files shown.
     let mut budget = request.max_tokens;
     loop {
-        packed.pack = pack::build(artifact, &ranking, budget)?;
         let mut page = Page::new(false);
         packed.render(&mut page);
         packed.text = page.finish();
@@ -95,6 +101,7 @@ fn assemble(context: &Context, request: &Request) -> Result<Packed> {
             excess if excess > 0 && packed.pack.is_some() => budget = budget.min(packed.tokens).saturating_sub(excess),
             _ => break,
         }
+        packed.pack = pack::build(artifact, &ranking, budget)?;
     }
 
     if let Some(pack) = &packed.pack {
@@ -109,7 +116,24 @@ fn assemble(context: &Context, request: &Request) -> Result<Packed> {
     if packed.pack.as_ref().map_or(!ranking.hits.is_empty(), Pack::is_partial) {
         context.mark_truncated();
     }
+    memory::note_pack(context, &request.query, packed.symbols.iter().cloned(), request.max_tokens as u32);
     Ok(packed)
+}
+
+/// As many of the memories that bear on the question or on the code shown as fit their part of the budget.
+fn memories(context: &Context, request: &Request, pack: Option<&Pack>) -> Vec<Note> {
+    let symbols = pack.map_or(&[][..], |pack| &pack.symbols);
+    let mut notes = memory::for_question(context, &request.query, symbols, MAX_MEMORIES);
+    let size = |notes: &[Note]| {
+        let mut page = Page::new(false);
+        write_notes(&mut page, notes);
+        tokens::count(&page.finish())
+    };
+    while size(&notes) > request.max_tokens / PARTS_PER_MEMORY_PART {
+        notes.pop();
+        context.mark_truncated();
+    }
+    notes
 }
 
 impl Answer for Packed {
@@ -120,6 +144,7 @@ impl Answer for Packed {
             None if self.nothing.is_found() => page.line("No line of the matches fits; raise max_tokens."),
             None => {}
         }
+        write_notes(page, &self.memories);
     }
 
     fn outcome(&self) -> Outcome {
