@@ -92,6 +92,9 @@ table! {
         name: &'a str,
         /// A few words on what the confidence rests on.
         reason: &'a str,
+        /// For an external target: the import as written, a space, and the members that lead from it, joined by dots
+        /// (`werkzeug.wrappers Request.close`). Empty if that is unknown or built in.
+        outside: &'a str,
     }
 }
 

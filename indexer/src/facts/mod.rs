@@ -113,7 +113,7 @@ tags! {
         Extends,
         /// `value` is the first file of a crate.
         CrateRoot,
-        /// `value` lists the systems on which the file is compiled, a letter for each.
+        /// `value` lists the systems on which the file is compiled, a letter for each; in capitals if that takes a tag.
         Platforms,
     }
 }

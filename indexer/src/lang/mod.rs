@@ -59,17 +59,24 @@ fn read_manifest(out: &mut Builder, name: &str, text: &str) {
 
 /// Parses a source file and hands its root to `lower`.
 fn parse(out: &mut Builder, grammar: &Grammar, text: &str, lower: impl FnOnce(&mut Builder, Node)) {
-    let Some(tree) = grammar.parse(text, 1) else {
+    let merged = without_conflict_markers(text);
+    let Some(mut tree) = grammar.parse(text, 1) else {
         return out.report("too costly to parse");
     };
-    let Some(problem) = tree.problem() else {
-        return lower(out, tree.root());
-    };
-    if let Some(merged) = without_conflict_markers(text) {
+    let mut text = text;
+    if let Some(merged) = merged.as_deref().filter(|_| tree.has_errors) {
         out.report("merge conflict markers");
-        return parse(out, grammar, &merged, lower);
+        (text, tree) = (merged, grammar.parse(merged, 1).unwrap_or(tree));
     }
-    out.report(&problem);
+    let respelled = if tree.has_errors { (grammar.respell)(text) } else { None };
+    if let Some(better) = respelled.as_deref().and_then(|text| grammar.parse(text, 1))
+        && better.damage() < tree.damage()
+    {
+        tree = better;
+    }
+    if let Some(problem) = tree.problem() {
+        out.report(&problem);
+    }
     lower(out, tree.root());
 }
 
@@ -79,7 +86,7 @@ fn without_conflict_markers(text: &str) -> Option<String> {
         line.trim_end() == "=======" || ["<<<<<<<", "|||||||", ">>>>>>>"].iter().any(|start| line.starts_with(start))
     };
     let lines = text.split_inclusive('\n').map(|line| if is_marker(line) { "\n" } else { line });
-    text.lines().any(|line| line.starts_with("<<<<<<<")).then(|| lines.collect())
+    memchr::memmem::find(text.as_bytes(), b"<<<<<<< ").is_some().then(|| lines.collect())
 }
 
 /// The value at a path of keys in a manifest.

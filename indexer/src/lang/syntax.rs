@@ -20,6 +20,8 @@ pub struct Grammar {
     language: tree_sitter::Language,
     kinds: Vec<Kind>,
     fields: Vec<String>,
+    /// Rewrites, line for line, sound code that the grammar is known to reject.
+    pub respell: fn(&str) -> Option<String>,
 }
 
 struct Kind {
@@ -55,7 +57,7 @@ impl Grammar {
         kinds[0] = Kind { name: String::new(), class: Class::Token };
         let field = |id| language.field_name_for_id(id).unwrap_or_default().to_owned();
         let fields = (0..=language.field_count() as u16).map(field).collect();
-        Self { language, kinds, fields }
+        Self { language, kinds, fields, respell: |_| None }
     }
 
     /// `None` if the parse takes too much work. `first_line` is the number of the text's first line.
@@ -149,6 +151,12 @@ impl Tree<'_> {
             Some(error) => format!("syntax error at line {}", error.line()),
             None => "syntax error".to_owned(),
         })
+    }
+
+    /// A measure of how much could not be parsed.
+    pub fn damage(&self) -> usize {
+        let errors = self.root().descendants().chain([self.root()]).filter(|node| node.is("ERROR"));
+        usize::from(self.has_errors) + errors.map(|error| error.bytes().len()).sum::<usize>()
     }
 
     fn line_at(&self, byte: u32) -> u32 {

@@ -19,6 +19,7 @@ pub struct Edge {
     pub line: u32,
     pub label: Label,
     pub reason: &'static str,
+    pub outside: Box<str>,
 }
 
 /// Where an edge's name comes from.
@@ -102,13 +103,35 @@ impl<'a> FileResolver<'a> {
             line: site.line,
             label: Label::Written(site.name),
             reason,
+            outside: Box::default(),
         });
+    }
+
+    /// Adds an edge with no target.
+    pub fn add_open(&mut self, site: &Site, value: Value<'a>, confidence: Confidence, reason: &'static str) {
+        self.add(site, site.kind, None, confidence, reason);
+        self.out.edges.last_mut().into_iter().for_each(|edge| edge.outside = self.evaluator.outside(value));
     }
 
     fn mention(&mut self, site: &Site) {
         let meaning = self.evaluator.meaning(ExprRef { file: self.file, expr: site.expr }, Space::Value);
         let meaning = self.evaluator.whole(meaning);
         self.refer(site, meaning.decl);
+        // What another repository may define, but not the fields of a value that comes from it.
+        let project = self.evaluator.project;
+        let is_named = match project.expr(ExprRef { file: self.file, expr: site.expr }) {
+            Expr::Member(of, _) => matches!(
+                project.expr(ExprRef { file: self.file, expr: of }),
+                Expr::Import(_) | Expr::Free(..) | Expr::Same(_)
+            ),
+            _ => true,
+        };
+        if is_named
+            && meaning.decl.is_none_or(|decl| project.decl(decl).kind == DeclKind::Link)
+            && self.evaluator.outside(meaning.value).contains(' ')
+        {
+            self.add_open(site, meaning.value, Confidence::External, "imported library");
+        }
         if let Value::Union(_) = meaning.value {
             let twins = self.evaluator.alternatives(meaning.value).into_iter();
             twins.for_each(|twin| {
@@ -157,7 +180,7 @@ impl<'a> FileResolver<'a> {
         let verdict = self.verdict(site, at.at(callee), meaning);
         count(&mut self.out.calls, verdict.confidence);
         if verdict.targets.is_empty() {
-            self.add(site, EdgeKind::Call, None, verdict.confidence, verdict.reason);
+            self.add_open(site, meaning.value, verdict.confidence, verdict.reason);
         }
         for &target in &verdict.targets {
             self.add(site, EdgeKind::Call, Some(target), verdict.confidence, verdict.reason);

@@ -4,7 +4,7 @@ use almanac_format::graph::FileId;
 use rustc_hash::FxHashMap;
 
 use super::project::ExprRef;
-use super::value::{Meaning, Space, Value, Values};
+use super::value::{Meaning, Space, Trail, Value, Values};
 use super::world::{Family, World};
 use super::{DeclRef, Project, Rules};
 use crate::facts::{DeclKind, Expr, ExprId, List, Shape};
@@ -31,6 +31,8 @@ pub struct Evaluator<'a> {
     arena: Vec<Value<'a>>,
     memo: FxHashMap<(ExprRef, Space), Memo<'a>>,
     pub(super) lineages: FxHashMap<DeclRef, Values>,
+    /// Each step of a [`Trail`], after the one before it.
+    pub(super) trails: Vec<(Trail, &'a str)>,
     depth: u32,
     /// The least depth of an open expression that was needed again. What is found below it is partial.
     cycle: u32,
@@ -44,8 +46,20 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn of(world: &'a World<'a>, family: &'a Family<'a>) -> Self {
-        let (project, rules, (arena, memo, lineages)) = (world.project, family.rules, Default::default());
-        Self { world, project, family, rules, arena, memo, lineages, depth: 0, cycle: u32::MAX, fuel: FUEL_PER_SITE }
+        let (project, rules, (arena, memo, lineages, trails)) = (world.project, family.rules, Default::default());
+        Self {
+            world,
+            project,
+            family,
+            rules,
+            arena,
+            memo,
+            lineages,
+            trails,
+            depth: 0,
+            cycle: u32::MAX,
+            fuel: FUEL_PER_SITE,
+        }
     }
 
     pub fn reserve(&mut self, expressions: usize) {

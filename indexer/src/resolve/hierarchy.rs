@@ -6,7 +6,7 @@ use super::DeclRef;
 use super::edges::{Edge, FileResolver, Label};
 use super::satisfaction::Interfaces;
 use super::value::{Space, Value};
-use crate::facts::{DeclId, DeclKind, Expr, Flags};
+use crate::facts::{DeclId, DeclKind, Expr, Flags, Key};
 
 impl<'a> FileResolver<'a> {
     pub fn hierarchy(&mut self, interfaces: &Interfaces<'a>) {
@@ -15,6 +15,7 @@ impl<'a> FileResolver<'a> {
             (0..).map(|index| DeclRef { file: self.file, decl: DeclId(index) }).zip(decls).collect::<Vec<_>>()
         {
             self.evaluator.refuel();
+            self.note_twin(decl);
             match (declared.kind, self.evaluator.project.symbol_of(decl)) {
                 (DeclKind::Type | DeclKind::Interface, Some(symbol)) => {
                     self.inheritance(decl, symbol);
@@ -26,6 +27,20 @@ impl<'a> FileResolver<'a> {
                 }
                 (DeclKind::Extension, _) => self.extension(decl),
                 _ => {}
+            }
+        }
+    }
+
+    /// A declaration that a default build passes over is still in use under its build tag.
+    fn note_twin(&mut self, decl: DeclRef) {
+        let (project, modules) = (self.evaluator.project, &self.evaluator.family.modules);
+        let has_tag = |(_, systems): (_, &str)| systems.starts_with(char::is_uppercase);
+        if project.decl(decl).owner == Some(DeclId::ROOT)
+            && project.facts(self.file).settings(Key::Platforms).any(has_tag)
+        {
+            let mut others = modules.package_files(self.file).iter().filter(|&&other| other != self.file);
+            if others.any(|&other| !project.facts(other).members_named(DeclId::ROOT, project.name(decl)).is_empty()) {
+                self.out.dynamic.extend(project.symbol_of(decl).map(|symbol| (symbol, "build tag".to_owned())));
             }
         }
     }
@@ -48,6 +63,7 @@ impl<'a> FileResolver<'a> {
             line: project.symbol(from).line,
             label: Label::Target,
             reason,
+            outside: Box::default(),
         };
         if project.file_of(from) == self.file { &mut self.out.edges } else { &mut self.out.strays }.push(edge);
     }
@@ -67,7 +83,16 @@ impl<'a> FileResolver<'a> {
             _ => Confidence::Unknown,
         };
         let (line, label) = (project.symbol(from).line, Label::Text(name.into()));
-        let edge = Edge { from, to: None, kind, confidence, line, label, reason: "declared" };
+        let edge = Edge {
+            from,
+            to: None,
+            kind,
+            confidence,
+            line,
+            label,
+            reason: "declared",
+            outside: self.evaluator.outside(to),
+        };
         if project.file_of(from) == self.file { &mut self.out.edges } else { &mut self.out.strays }.push(edge);
     }
 

@@ -35,7 +35,7 @@ impl<'a> FileResolver<'a> {
             };
             count(&mut self.out.imports, confidence);
             if confidence != Confidence::Resolved {
-                self.add(site, site.kind, None, confidence, reason);
+                self.add_open(site, module, confidence, reason);
             }
             for target in file.map(|file| self.files_used(file, &used)).unwrap_or_default() {
                 self.add(site, site.kind, Some(project.symbol_id(target, SymbolIndex::FILE)), confidence, reason);

@@ -100,8 +100,8 @@ impl<'a> Evaluator<'a> {
                 None if shape == Shape::Map && self.rules.prototypes && !self.rules.is_common(name) => self.index(of),
                 None => self.universal(of, name).unwrap_or(Value::Operation(Effect::Plain, self.store(&[of]), name)),
             },
-            Value::External { package, name: owner } => {
-                match (self.external(package, owner, name, space), (self.rules.library_type)(owner)) {
+            Value::External { name: owner, .. } => {
+                match (self.external(of, name, space), (self.rules.library_type)(owner)) {
                     (Value::External { .. }, Some(LibraryType::Of(shape))) if self.rules.traits => {
                         Value::Operation(Effect::Empty(shape), Values::NONE, name)
                     }

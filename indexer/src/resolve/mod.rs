@@ -19,6 +19,7 @@ mod routers;
 mod routes;
 mod rules;
 mod satisfaction;
+mod url_match;
 mod value;
 mod world;
 
@@ -27,6 +28,7 @@ use almanac_format::manifest::Resolution;
 use almanac_format::table::Id;
 use edges::{Edge, FileEdges, Label};
 use evaluate::Evaluator;
+pub use names::prefer;
 pub use project::{DeclRef, Project, ancestors, folder_of, join};
 use rayon::prelude::*;
 use routes::Route;
@@ -120,13 +122,13 @@ impl Linked<'_> {
         }
         rows.edges.reserve_exact(self.edges.iter().map(Vec::len).sum());
         for (file, edges) in self.files.iter().zip(&self.edges) {
-            for &Edge { from, to, kind, confidence, line, ref label, reason } in edges {
+            for &Edge { from, to, kind, confidence, line, ref label, reason, ref outside } in edges {
                 let name = match label {
                     Label::Written(name) => file.facts.map_or("", |facts| facts.text(*name)),
                     Label::Target => rows.symbols[to.unwrap_or(from).index()].name,
                     Label::Text(text) => text,
                 };
-                rows.edges.push(EdgeRow { from, to, kind, confidence, line, name, reason });
+                rows.edges.push(EdgeRow { from, to, kind, confidence, line, name, reason, outside });
             }
         }
         rows.routes.extend(self.routes.iter().map(|route| RouteRow {

@@ -2,7 +2,7 @@
 
 use almanac_format::graph::FileId;
 
-use super::value::{Meaning, Space, Value, Values};
+use super::value::{Meaning, Space, Trail, Value, Values};
 use super::{DeclRef, Evaluator, Located};
 use crate::facts::{Decl, DeclId, DeclKind, Expr, Flags};
 
@@ -14,7 +14,7 @@ impl<'a> Evaluator<'a> {
             Located::Missing => Value::Unknown.into(),
             Located::External => {
                 let name = specifier.rsplit(['/', '.', ':']).next().unwrap_or(specifier);
-                Value::External { package: specifier, name }.into()
+                Value::External { package: specifier.trim_start_matches(':'), name, trail: Trail::START }.into()
             }
         }
     }
@@ -33,16 +33,40 @@ impl<'a> Evaluator<'a> {
         }
         match self.family.modules.implicit(scope.file, name) {
             Some(located) => self.located(located, name, space),
-            None => self.external("", "", name, space).into(),
+            // A path may start with a crate that nothing has imported.
+            None if self.rules.traits && space == Space::Type && name.starts_with(char::is_lowercase) => {
+                self.located(Located::External, name, space)
+            }
+            None => self.external(Value::PRIMITIVE, name, space).into(),
         }
     }
 
-    /// The member `name` of the library module or type `owner`.
-    pub(super) fn external(&self, package: &'a str, owner: &str, name: &'a str, space: Space) -> Value<'a> {
-        match (self.rules.library_function)(owner, name) {
-            Some(effect) if space == Space::Value => Value::Operation(effect, Values::NONE, name),
-            _ => Value::External { package, name },
+    /// A member of something external.
+    pub(super) fn external(&mut self, of: Value<'a>, name: &'a str, space: Space) -> Value<'a> {
+        let Value::External { package, name: owner, mut trail } = of else { return Value::Unknown };
+        if let Some(effect) = (self.rules.library_function)(owner, name).filter(|_| space == Space::Value) {
+            return Value::Operation(effect, Values::NONE, name);
         }
+        if !package.is_empty() {
+            self.trails.push((trail, name));
+            trail = Trail(self.trails.len() as u32);
+        }
+        Value::External { package, name, trail }
+    }
+
+    /// What [`almanac_format::graph::EdgeRow::outside`] says of a value.
+    pub(super) fn outside(&self, value: Value<'a>) -> Box<str> {
+        /// A longer trail is a chain of calls, whose start no longer says what its end is.
+        const MAX_STEPS: usize = 6;
+        let Value::External { package, trail, .. } = value else { return Box::default() };
+        let step = |trail: Trail| self.trails.get((trail.0 as usize).checked_sub(1)?).copied();
+        let steps = std::iter::successors(step(trail), |&(before, _)| step(before)).take(MAX_STEPS + 1);
+        let mut names: Vec<_> = steps.map(|(_, name)| name.trim_start_matches('.')).collect();
+        if package.is_empty() || names.len() > MAX_STEPS || (self.rules.is_standard)(package) {
+            return Box::default();
+        }
+        names.reverse();
+        format!("{package} {}", names.join(".")).trim_end().into()
     }
 
     /// A member of a module, as the file `user` sees it.
@@ -57,7 +81,7 @@ impl<'a> Evaluator<'a> {
         match self.whole(itself) {
             _ if self.rules.prototypes && name == "default" => itself,
             whole if whole.value != itself.value => self.member(whole.value, name, space),
-            _ => self.external_glob(module).map_or(Value::Absent, |package| Value::External { package, name }).into(),
+            _ => self.external_glob(module).map_or(Value::Absent, |library| self.external(library, name, space)).into(),
         }
     }
 
@@ -72,9 +96,9 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A library all of whose names a module imports.
-    fn external_glob(&mut self, module: DeclRef) -> Option<&'a str> {
+    fn external_glob(&mut self, module: DeclRef) -> Option<Value<'a>> {
         self.project.members_named(module, Decl::GLOB).find_map(|glob| match self.declared(glob, Space::Type).value {
-            Value::External { package, .. } => Some(package),
+            library @ Value::External { .. } => Some(library),
             _ => None,
         })
     }
@@ -142,7 +166,7 @@ impl<'a> Evaluator<'a> {
 }
 
 /// Keeps only the items that pass a test, if any does.
-pub(super) fn prefer<T: Copy>(items: &mut Vec<T>, mut test: impl FnMut(T) -> bool) {
+pub fn prefer<T: Copy>(items: &mut Vec<T>, mut test: impl FnMut(T) -> bool) {
     if items.len() > 1 && items.iter().any(|&item| test(item)) {
         items.retain(|&item| test(item));
     }

@@ -9,6 +9,7 @@ use super::names::prefer;
 use super::project::ExprRef;
 use super::routers::Change;
 use super::routes::{Route, concatenate};
+use super::url_match::{fit, local_path, segments};
 use super::value::Value;
 use super::world::{MAX_GUESSES, World};
 use crate::facts::RoutingKind;
@@ -20,7 +21,7 @@ pub fn link<'a>(world: &'a World<'a>, changes: &[Change], routes: &[Route]) -> V
         made.filter_map(|made| Some((*made.targets.first()?, project.facts(made.file).text(made.fact.path)))).collect();
     let patterns: Vec<Vec<_>> = routes.iter().map(|route| segments(&route.path).collect()).collect();
     let mut edges = Vec::new();
-    for (file, facts) in project.indexed().filter(|(_, facts)| !facts.requests.is_empty() && !routes.is_empty()) {
+    for (file, facts) in project.indexed().filter(|(_, facts)| !facts.requests.is_empty()) {
         let Some(mut evaluator) = Evaluator::new(world, file) else { continue };
         for request in &facts.requests {
             let client = ExprRef { file, expr: request.client };
@@ -41,15 +42,22 @@ pub fn link<'a>(world: &'a World<'a>, changes: &[Change], routes: &[Route]) -> V
             prefer(&mut found, |(route, _)| project.file_of(route.registered_in) == file);
             let best = found.iter().map(|&(_, fit)| fit).max();
             found.retain(|&(_, fit)| Some(fit) == best);
-            edges.extend(found.iter().filter(|_| found.len() <= MAX_GUESSES).map(|(route, _)| Edge {
-                from,
-                to: Some(route.handler.unwrap_or(route.registered_in)),
-                kind: EdgeKind::Http,
-                confidence: Confidence::Possible,
-                line: request.line,
-                label: Label::Text(format!("{method} {url}").into()),
-                reason: "heuristic: the URL matches the route",
-            }));
+            let edge = |to, confidence, reason| {
+                let (label, outside) = (Label::Text(format!("{method} {url}").into()), Box::default());
+                Edge { from, to, kind: EdgeKind::Http, confidence, line: request.line, label, reason, outside }
+            };
+            let matched = |route: &Route| {
+                edge(
+                    Some(route.handler.unwrap_or(route.registered_in)),
+                    Confidence::Possible,
+                    "heuristic: the URL matches the route",
+                )
+            };
+            match found.len() {
+                0 => edges.push(edge(None, Confidence::External, "no route in the repository matches")),
+                1..=MAX_GUESSES => edges.extend(found.iter().map(|(route, _)| matched(route))),
+                _ => edges.push(edge(None, Confidence::Unknown, "many routes match")),
+            }
         }
     }
     edges
@@ -60,47 +68,8 @@ impl Evaluator<'_> {
         self.refuel();
         let client = self.value(client);
         self.alternatives(client).into_iter().any(|client| {
-            let Value::External { package, name } = client else { return false };
+            let Value::External { package, name, .. } = client else { return false };
             self.rules.http_clients.contains(&if package.is_empty() { name } else { package })
         })
     }
-}
-
-/// A URL's path, and whether something computed comes before it; `None` if it names someone else's host.
-fn local_path(url: &str) -> Option<(&str, bool)> {
-    let url = url.split(['?', '#']).next()?;
-    let Some((_, rest)) = url.split_once("://") else {
-        return Some(if url.starts_with('{') { (url.split_once('}')?.1, true) } else { (url, !url.starts_with('/')) });
-    };
-    let (host, path) = rest.split_once('/').unwrap_or((rest, ""));
-    (!host.contains('.') || host.starts_with("127.") || host.starts_with("0.0.0.0")).then_some((path, false))
-}
-
-fn segments(path: &str) -> impl Iterator<Item = &str> {
-    path.split('/').filter(|segment| !segment.is_empty() && *segment != "{$}")
-}
-
-/// How well a request fits a route: whether it matches from the route's start, and how many literal segments agree.
-fn fit(pattern: &[&str], asked: &[&str], has_unknown_base: bool) -> Option<(bool, usize)> {
-    let whole =
-        literal_matches(pattern, asked).filter(|&literals| literals > 0 || pattern.is_empty() && !has_unknown_base);
-    let tail = || {
-        literal_matches(&pattern[pattern.len().checked_sub(asked.len())?..], asked)
-            .filter(|&literals| literals > 0 && has_unknown_base)
-    };
-    whole.map(|literals| (true, literals)).or_else(|| tail().map(|literals| (false, literals)))
-}
-
-fn literal_matches(pattern: &[&str], asked: &[&str]) -> Option<usize> {
-    let takes_rest = |last: &&str| {
-        last.starts_with('*') || last.contains("path:") || last.contains(":path") || last.ends_with("...}")
-    };
-    if pattern.len() != asked.len() && !(pattern.len() < asked.len() && pattern.last().is_some_and(takes_rest)) {
-        return None;
-    }
-    pattern.iter().zip(asked).try_fold(0, |literals, (wanted, given)| {
-        // A computed end, as in `/items${query}`, is most likely a query string.
-        let is_equal = wanted == given || given.strip_suffix("{}") == Some(wanted);
-        if wanted.contains([':', '{', '<', '*', '(']) { Some(literals) } else { is_equal.then_some(literals + 1) }
-    })
 }

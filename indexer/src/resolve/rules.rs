@@ -13,6 +13,8 @@ pub struct Rules {
     pub library_function: fn(owner: &str, name: &str) -> Option<Effect>,
     /// With no shape: a method that any value has unless its type defines it.
     pub library_method: fn(Option<Shape>, name: &str) -> Option<Effect>,
+    /// Whether an import names the standard library, which no other repository provides.
+    pub is_standard: fn(package: &str) -> bool,
     /// Whether every expression has one type, so that the first of several values speaks for all.
     pub is_static: bool,
     /// Whether a type implements every interface whose methods it has.
@@ -50,6 +52,7 @@ impl Rules {
         library_type: |_| None,
         library_function: |_, _| None,
         library_method: |_, _| None,
+        is_standard: |_| false,
         is_static: false,
         structural: false,
         traits: false,

@@ -33,6 +33,7 @@ pub enum Value<'a> {
     External {
         package: &'a str,
         name: &'a str,
+        trail: Trail,
     },
     Module(DeclRef),
     Folder(&'a str),
@@ -54,7 +55,7 @@ pub enum Value<'a> {
 }
 
 impl Value<'_> {
-    pub const PRIMITIVE: Self = Self::External { package: "", name: "" };
+    pub const PRIMITIVE: Self = Self::External { package: "", name: "", trail: Trail::START };
 
     pub fn is_known(self) -> bool {
         !matches!(self, Self::Unknown | Self::Absent | Self::Nothing)
@@ -68,7 +69,7 @@ impl Value<'_> {
     pub fn derived(self) -> Self {
         match self {
             Self::Nothing => Self::Nothing,
-            Self::External { package, .. } => Self::External { package, name: "" },
+            Self::External { package, trail, .. } => Self::External { package, name: "", trail },
             _ => Self::Unknown,
         }
     }
@@ -92,4 +93,12 @@ impl<'a> From<Value<'a>> for Meaning<'a> {
 pub enum Space {
     Value,
     Type,
+}
+
+/// The members that lead from an import to an external value: the last of an evaluator's steps, counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Trail(pub u32);
+
+impl Trail {
+    pub const START: Self = Self(0);
 }

@@ -12,6 +12,7 @@ pub static RULES: Rules = Rules {
     library_type,
     library_function,
     library_method,
+    is_standard: |package| !package.split('/').next().unwrap_or_default().contains('.'),
     structural: true,
     common_methods: "Error String Close Read Write Len Lock Unlock Get Set Add Done Wait Err Run Reset Bytes Name",
     frameworks: &[
@@ -35,7 +36,10 @@ fn library_type(name: &str) -> Option<LibraryType> {
 fn library_function(owner: &str, name: &str) -> Option<Effect> {
     Some(match (owner, name) {
         ("", "make" | "new") => Effect::Instantiate,
-        ("", "append" | "min" | "max") | ("maps" | "slices", "Clone") | ("cmp", "Or") => Effect::Same,
+        ("", "append" | "min" | "max")
+        | ("maps" | "slices", "Clone")
+        | ("cmp", "Or")
+        | ("sync", "OnceValue" | "OnceValues") => Effect::Same,
         ("slices", "Delete" | "DeleteFunc" | "Insert" | "Compact" | "Concat") => Effect::Same,
         ("slices", "Collect" | "Sorted" | "SortedFunc" | "Backward") => Effect::Collect(Shape::List),
         ("maps" | "slices", "Values") => Effect::Values(Shape::Stream),

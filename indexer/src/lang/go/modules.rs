@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use almanac_format::graph::{EdgeKind, FileId};
 use rustc_hash::FxHashMap;
 
-use crate::facts::{Builder, DeclId, Key};
-use crate::resolve::{DeclRef, Located, Modules, Project, ancestors, join};
+use crate::facts::{Builder, DeclId, DeclKind, Key};
+use crate::resolve::{DeclRef, Located, Modules, Project, ancestors, join, prefer};
 
 /// Reads a `go.mod` or a `go.work`. Every module of the repository is visible to all others, so `use` adds nothing.
 pub fn read_module_file(out: &mut Builder, text: &str) -> Option<()> {
@@ -87,11 +87,9 @@ impl<'a> Packages<'a> {
         self.project.facts(file).settings(Key::Platforms).next().map(|(_, letters)| letters)
     }
 
-    fn compiled_together(&self, left: FileId, right: FileId) -> bool {
-        match (self.platforms(left), self.platforms(right)) {
-            (Some(left), Some(right)) => left.chars().any(|letter| right.contains(letter)),
-            _ => true,
-        }
+    /// A file with no constraint is compiled on all.
+    fn systems(&self, file: FileId) -> &'a str {
+        self.platforms(file).unwrap_or("lwdf")
     }
 
     fn package_in(&self, folder: &str) -> Option<Located<'a>> {
@@ -137,9 +135,14 @@ impl Modules for Packages<'_> {
 
     fn package_members(&self, of: FileId, name: &str, user: FileId) -> Option<Vec<DeclRef>> {
         let mut found = self.packages[*self.package_of.get(&of)?].members.get(name).cloned().unwrap_or_default();
-        if found.len() > 1 && found.iter().any(|twin| self.compiled_together(twin.file, user)) {
-            found.retain(|twin| self.compiled_together(twin.file, user));
-        }
+        let shares = |twin: DeclRef, is_same: fn(&u8, &u8) -> bool| {
+            self.systems(twin.file).bytes().any(|theirs| self.systems(user).bytes().any(|ours| is_same(&ours, &theirs)))
+        };
+        prefer(&mut found, |twin| shares(twin, u8::eq_ignore_ascii_case));
+        // Each twin of a function is a callee. Twins of a type that differ by a tag would blur its methods.
+        prefer(&mut found, |twin| {
+            self.project.facts(twin.file).decl(twin.decl).kind == DeclKind::Function || shares(twin, u8::eq)
+        });
         Some(found)
     }
 

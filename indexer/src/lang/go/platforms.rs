@@ -7,6 +7,7 @@ const SYSTEMS: [(char, &[&str]); 4] =
     [('l', &["linux", "unix"]), ('w', &["windows"]), ('d', &["darwin", "unix"]), ('f', &["freebsd", "unix"])];
 const OTHER_SYSTEMS: [&str; 11] =
     ["aix", "android", "dragonfly", "illumos", "ios", "js", "netbsd", "openbsd", "plan9", "solaris", "wasip1"];
+const DEFAULT_TAGS: [&str; 3] = ["amd64", "cgo", "gc"];
 /// Longer constraints are generated; the limit also bounds the recursion.
 const MAX_CONSTRAINT_BYTES: usize = 400;
 
@@ -26,12 +27,18 @@ pub(super) fn note(out: &mut Builder, path: &str, text: &str) {
     if constraint.is_none() && suffix.is_none() {
         return;
     }
-    let holds = |tags: &[&str]| {
-        suffix.is_none_or(|system| tags.contains(&system))
-            && constraint.is_none_or(|mut constraint| any_of(&mut constraint, tags) != Some(false))
+    let letters = |is_on: &dyn Fn(&str, &[&str]) -> Option<bool>| -> String {
+        let holds = |tags: &[&str]| {
+            suffix.is_none_or(|system| tags.contains(&system))
+                && constraint
+                    .is_none_or(|mut constraint| any_of(&mut constraint, &|tag| is_on(tag, tags)) != Some(false))
+        };
+        SYSTEMS.iter().filter(|(_, tags)| holds(tags)).map(|&(letter, _)| letter).collect()
     };
-    let letters: String = SYSTEMS.iter().filter(|(_, tags)| holds(tags)).map(|&(letter, _)| letter).collect();
-    out.setting(Key::Platforms, "", &letters);
+    let by_default =
+        letters(&|tag, tags| Some(tags.contains(&tag) || DEFAULT_TAGS.contains(&tag) || tag.starts_with("go1.")));
+    let on_request = letters(&|tag, tags| (is_system(tag) || tag == "ignore").then(|| tags.contains(&tag)));
+    out.setting(Key::Platforms, "", &if by_default.is_empty() { on_request.to_uppercase() } else { by_default });
 }
 
 fn is_system(tag: &str) -> bool {
@@ -42,8 +49,10 @@ fn eat(rest: &mut &str, token: &str) -> bool {
     rest.trim_start().strip_prefix(token).map(|after| *rest = after).is_some()
 }
 
-/// Evaluates in three values: `None` depends on a tag that is no system.
-fn any_of(rest: &mut &str, tags: &[&str]) -> Option<bool> {
+/// Whether a tag is set; `None` if it may or may not be.
+type Tags<'t> = &'t dyn Fn(&str) -> Option<bool>;
+
+fn any_of(rest: &mut &str, tags: Tags) -> Option<bool> {
     let mut value = all_of(rest, tags);
     while eat(rest, "||") {
         let other = all_of(rest, tags);
@@ -52,7 +61,7 @@ fn any_of(rest: &mut &str, tags: &[&str]) -> Option<bool> {
     value
 }
 
-fn all_of(rest: &mut &str, tags: &[&str]) -> Option<bool> {
+fn all_of(rest: &mut &str, tags: Tags) -> Option<bool> {
     let mut value = term(rest, tags);
     while eat(rest, "&&") {
         let other = term(rest, tags);
@@ -61,7 +70,7 @@ fn all_of(rest: &mut &str, tags: &[&str]) -> Option<bool> {
     value
 }
 
-fn term(rest: &mut &str, tags: &[&str]) -> Option<bool> {
+fn term(rest: &mut &str, tags: Tags) -> Option<bool> {
     if eat(rest, "!") {
         return term(rest, tags).map(|value| !value);
     }
@@ -73,5 +82,5 @@ fn term(rest: &mut &str, tags: &[&str]) -> Option<bool> {
     let trimmed = rest.trim_start();
     let (tag, after) = trimmed.split_at(trimmed.find([' ', '&', '|', ')']).unwrap_or(trimmed.len()));
     *rest = after;
-    (is_system(tag) || tag == "ignore").then(|| tags.contains(&tag))
+    tags(tag)
 }

@@ -12,6 +12,7 @@ pub static RULES: Rules = Rules {
     library_type,
     library_function,
     library_method,
+    is_standard: |package| package.starts_with("node:"),
     constructor: "constructor",
     call_operator: "()",
     index_operator: "[]",

@@ -8,6 +8,7 @@ mod jsdoc;
 mod library;
 mod manifests;
 mod modules;
+mod respell;
 mod routes;
 mod statements;
 mod types;
@@ -25,8 +26,14 @@ use super::syntax::{Grammar, Node};
 use crate::facts::{Builder, DeclId, ExprId, Name};
 
 static JAVASCRIPT: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_javascript::LANGUAGE));
-static TYPESCRIPT: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TYPESCRIPT));
-static TSX: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_typescript::LANGUAGE_TSX));
+static TYPESCRIPT: LazyLock<Grammar> = LazyLock::new(|| typed(tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()));
+static TSX: LazyLock<Grammar> = LazyLock::new(|| typed(tree_sitter_typescript::LANGUAGE_TSX.into()));
+
+fn typed(language: tree_sitter::Language) -> Grammar {
+    let mut grammar = Grammar::new(language);
+    grammar.respell = respell::typescript;
+    grammar
+}
 
 pub fn extract(out: &mut Builder, language: Language, path: &str, text: &str) {
     let is_typescript = language == Language::TypeScript;

@@ -12,6 +12,7 @@ pub static RULES: Rules = Rules {
     library_type,
     library_function,
     library_method,
+    is_standard: modules::is_standard,
     constructor: "__init__",
     call_operator: "__call__",
     index_operator: "__getitem__",

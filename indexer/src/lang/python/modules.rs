@@ -14,6 +14,11 @@ const STANDARD_MODULES: &str = "abc argparse array ast asyncio base64 calendar c
     shutil signal socket ssl stat statistics string subprocess sys tempfile threading time token traceback types typing \
     unittest urllib uuid warnings xml";
 
+pub(super) fn is_standard(module: &str) -> bool {
+    let top = module.split('.').next().unwrap_or(module);
+    STANDARD_MODULES.split(' ').any(|standard| standard == top)
+}
+
 pub fn read_pyproject(out: &mut Builder, text: &str) -> Option<()> {
     let manifest: toml::Table = text.parse().ok()?;
     out.setting(Key::SourceRoot, "", ".");
@@ -108,7 +113,7 @@ impl<'a> Roots<'a> {
     fn absolute(&self, from: FileId, dotted: &str) -> Located<'a> {
         let top = dotted.split('.').next().unwrap_or(dotted);
         let folder = self.project.folder(from);
-        let is_standard = STANDARD_MODULES.split(' ').any(|standard| standard == top);
+        let is_standard = is_standard(top);
         // A folder inside a package is part of it even without an `__init__.py`, unless the file is a script in it.
         let inside = ancestors(folder).filter(|folder| is_package(self.project, folder)).last();
         let near = ancestors(folder).filter(|&above| {

@@ -193,8 +193,9 @@ impl Lower<'_> {
             self.closure(inner, expected)
         };
         let arguments: Vec<_> = (0..).zip(list.children()).map(argument).collect();
-        // Making a tuple struct or a variant runs no code.
-        if name.text().starts_with(char::is_uppercase) && !function.is("field_expression") {
+        // Making a variant runs no code. A bare name may also be a function, which resolution finds out.
+        let is_variant = matches!(name.text(), "Some" | "Ok" | "Err" | "Self") || function.is("scoped_identifier");
+        if is_variant && name.text().starts_with(char::is_uppercase) {
             self.out.mention(name.line(), name.text(), callee);
         } else {
             self.out.site(EdgeKind::Call, name.or(list).line(), name.text(), expr);

@@ -12,6 +12,11 @@ pub static RULES: Rules = Rules {
     library_type,
     library_function,
     library_method,
+    is_standard: |package| {
+        let is_number =
+            package.strip_prefix(['i', 'u', 'f']).is_some_and(|bits| bits == "size" || bits.parse::<u8>().is_ok());
+        is_number || matches!(package, "std" | "core" | "alloc" | "str" | "char" | "bool")
+    },
     traits: true,
     index_operator: "index",
     iteration: &["into_iter", "next"],
