@@ -13,12 +13,14 @@
 //! The programs are found beside the test executable, so build them first.
 
 mod fixture;
+mod http;
 mod mcp;
 mod model;
 mod output;
 mod repo;
 
 pub use fixture::unindent;
+pub use http::{HttpResponse, HttpServer};
 pub use mcp::McpClient;
 pub use output::{Output, assert_contains, assert_text, column};
 pub use repo::{Repo, program};

@@ -1,4 +1,5 @@
-//! The only way in which this program runs git. It switches off whatever would make git run other programs.
+//! The only way in which this program runs git. It switches off file monitors, text conversion, external diffs and
+//! fetching, each of which would make git run another program.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

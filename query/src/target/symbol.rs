@@ -82,7 +82,9 @@ impl Targets<'_> {
     }
 
     fn by_file_and_name(&self, text: &str) -> Vec<SymbolId> {
-        let Some((path, name)) = text.split_once(':') else { return Vec::new() };
+        let Some((path, name)) = text.split_once(':').filter(|(path, _)| !path.trim().is_empty()) else {
+            return Vec::new();
+        };
         let files = self.places(path).into_iter().flat_map(|place| place.files());
         files.flat_map(|file| self.in_file(file, name.trim_start_matches(':'))).collect()
     }

@@ -5,7 +5,10 @@ use serde::Serialize;
 
 /// Bounds the walk along overrides, which an untrusted artifact could make as long as it likes.
 const MAX_OVERRIDES: usize = 512;
-/// Methods that run when their class is called.
+/// The indexer's reasons for calls whose receiver is the caller's own object, and its base.
+const ON_SELF: &str = "on self";
+const ON_SUPER: &str = "on super";
+/// A call names the very class that it makes, so these never dispatch.
 const CONSTRUCTORS: &[&str] = &["__init__", "__new__", "constructor"];
 
 almanac_format::vocabulary! {
@@ -72,12 +75,8 @@ pub fn links(graph: &Graph, symbol: SymbolId, direction: Direction) -> Vec<Link>
 fn callers(graph: &Graph, symbol: SymbolId) -> Vec<Link> {
     let direct = |callee| graph.incoming(callee).filter_map(|edge| Link::new(graph, graph.edges.from.get(edge), edge));
     let mut links: Vec<_> = direct(symbol).collect();
-    if is_constructor(graph, symbol) {
-        links.extend(constructed_classes(graph, symbol).into_iter().flat_map(direct));
-        return links;
-    }
     for (declaration, is_guess) in overridden(graph, symbol, Direction::Callees) {
-        let dispatching = direct(declaration).filter(|link| link.via == Via::Call && may_dispatch(graph, link.edge));
+        let dispatching = direct(declaration).filter(|link| may_dispatch(graph, link, symbol));
         links.extend(dispatching.map(|link| link.dispatched(link.symbol, is_guess)));
     }
     links
@@ -86,44 +85,34 @@ fn callers(graph: &Graph, symbol: SymbolId) -> Vec<Link> {
 fn callees(graph: &Graph, symbol: SymbolId) -> Vec<Link> {
     let direct = graph.outgoing(symbol).filter_map(|edge| Link::new(graph, graph.edges.to.get(edge)?, edge));
     let mut links: Vec<_> = direct.collect();
-    let mut expanded = rustc_hash::FxHashSet::default();
-    for link in links.clone().into_iter().filter(|link| link.via == Via::Call) {
-        if !may_dispatch(graph, link.edge) || !expanded.insert(link.symbol) {
-            continue;
-        }
-        if graph.symbols.kind.get(link.symbol) == SymbolKind::Class {
-            links.extend(constructor_of(graph, link.symbol).map(|symbol| Link { symbol, ..link }));
-        } else if !is_constructor(graph, link.symbol) {
-            let implementations = overridden(graph, link.symbol, Direction::Callers);
-            links.extend(implementations.into_iter().map(|(other, is_guess)| link.dispatched(other, is_guess)));
-        }
+    for link in links.clone() {
+        let implementations = overridden(graph, link.symbol, Direction::Callers).into_iter();
+        let reached = implementations.filter(|&(implementation, _)| may_dispatch(graph, &link, implementation));
+        links.extend(reached.map(|(implementation, is_guess)| link.dispatched(implementation, is_guess)));
     }
     links
 }
 
-/// An override that calls the class method which it overrides is calling `super`, and that never dispatches.
-fn may_dispatch(graph: &Graph, call: EdgeId) -> bool {
-    let Some(callee) = graph.edges.to.get(call) else { return false };
-    let in_class = graph.parent(callee).is_some_and(|owner| graph.symbols.kind.get(owner) == SymbolKind::Class);
-    let caller = graph.edges.from.get(call);
-    !in_class || overridden(graph, caller, Direction::Callees).iter().all(|&(declaration, _)| declaration != callee)
-}
-
-fn is_constructor(graph: &Graph, symbol: SymbolId) -> bool {
-    graph.symbols.kind.get(symbol) == SymbolKind::Method && CONSTRUCTORS.contains(&graph.symbols.name.get(symbol))
-}
-
-/// The class's own constructor, or the nearest one that it inherits.
-fn constructor_of(graph: &Graph, class: SymbolId) -> Option<SymbolId> {
-    let own = |class| graph.children(class).find(|&member| is_constructor(graph, member));
-    own(class).or_else(|| closure(graph, class, EdgeKind::Inherit, Direction::Callees).iter().find_map(|it| own(it.0)))
-}
-
-/// The constructor's class, and the subclasses that inherit it.
-fn constructed_classes(graph: &Graph, constructor: SymbolId) -> Vec<SymbolId> {
-    let Some(class) = graph.parent(constructor) else { return Vec::new() };
-    let subclasses = closure(graph, class, EdgeKind::Inherit, Direction::Callers).into_iter().map(|(it, _)| it);
-    std::iter::once(class).chain(subclasses.filter(|&it| constructor_of(graph, it) == Some(constructor))).collect()
+/// Whether a call of a declaration may run this implementation of it.
+fn may_dispatch(graph: &Graph, call: &Link, implementation: SymbolId) -> bool {
+    if call.via != Via::Call || CONSTRUCTORS.contains(&graph.symbols.name.get(implementation)) {
+        return false;
+    }
+    let class_of = |symbol| {
+        let mut enclosing = std::iter::successors(graph.parent(symbol), |&symbol| graph.parent(symbol));
+        enclosing.find(|&owner| graph.symbols.kind.get(owner) == SymbolKind::Class)
+    };
+    let with_subclasses =
+        |class| closure(graph, class, EdgeKind::Inherit, Direction::Callers).into_iter().map(|it| it.0).chain([class]);
+    match (graph.edges.reason.get(call.edge), class_of(graph.edges.from.get(call.edge)), class_of(implementation)) {
+        (ON_SUPER, ..) => false,
+        // Some class must have both the caller and the implementation, which siblings do only through a mixin.
+        (ON_SELF, Some(caller), Some(owner)) if graph.edges.to.get(call.edge).and_then(class_of) != Some(caller) => {
+            let heirs: Vec<_> = with_subclasses(owner).collect();
+            with_subclasses(caller).any(|class| heirs.contains(&class))
+        }
+        _ => true,
+    }
 }
 
 /// Towards `Callees`, the declarations that a method overrides at any distance; towards `Callers`, the methods that

@@ -1,0 +1,70 @@
+//! A new artifact is picked up between requests. `benches/swap` runs the same for a minute on a real repository.
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use almanac_tests::{HttpServer, Repo, assert_contains};
+use serde_json::json;
+
+use crate::{APP, eventually};
+
+const CLIENTS: usize = 64;
+const SWAPS: usize = 10;
+
+/// Each version has its definition on another line, and says so in its body.
+fn version(number: usize) -> String {
+    format!("{}def current():\n    return 'line {}'\n", "\n".repeat(number), number + 1)
+}
+
+#[test]
+fn no_request_fails_or_mixes_two_artifacts_while_they_are_swapped() {
+    let repo = Repo::new("");
+    repo.write("app.py", version(0)).build();
+    let server = HttpServer::spawn(repo.command("almanac").arg("serve"));
+    let newest_seen = AtomicUsize::new(0);
+    let client = || {
+        let mut seen = BTreeSet::new();
+        while !seen.contains(&SWAPS) {
+            let arguments = json!({"symbol": "current", "body": true});
+            let result = server.result("tools/call", json!({"name": "lookup_symbol", "arguments": arguments}));
+            let text = result["content"][0]["text"].as_str().unwrap();
+            let line: usize = text.split([':', '-']).nth(1).and_then(|line| line.parse().ok()).expect(text);
+            assert_contains(text, &format!("'line {line}'"));
+            assert!(seen.last() <= Some(&(line - 1)), "an older artifact came back");
+            seen.insert(line - 1);
+            newest_seen.fetch_max(line - 1, Ordering::Relaxed);
+        }
+    };
+    std::thread::scope(|scope| {
+        (0..CLIENTS).for_each(|_| drop(scope.spawn(client)));
+        for number in 1..=SWAPS {
+            repo.write("app.py", version(number)).build();
+            eventually(|| newest_seen.load(Ordering::Relaxed) == number);
+        }
+    });
+    assert_contains(&server.get("/metrics", &[]).body, &format!("\nalmanac_artifact_loads_total {}\n", SWAPS + 1));
+}
+
+#[test]
+fn a_bad_replacement_leaves_the_previous_artifact_in_use() {
+    let repo = Repo::indexed(APP);
+    let mut client = repo.serve(&[]);
+    let before = client.call("lookup_symbol", json!({"symbol": "greet"})).unwrap();
+    let whole = std::fs::read(repo.index_path()).unwrap();
+    std::fs::write(repo.outside("cut"), &whole[..whole.len() / 2]).unwrap();
+    std::fs::rename(repo.outside("cut"), repo.index_path()).unwrap();
+
+    let after = client.call("lookup_symbol", json!({"symbol": "greet"})).unwrap();
+    assert!(after.starts_with(&before), "{after}");
+    assert_contains(&after, "Answered from the previous artifact");
+    assert_contains(&after, "truncated");
+}
+
+#[test]
+fn an_artifact_that_is_overwritten_in_place_is_no_longer_read() {
+    let repo = Repo::indexed(APP);
+    let mut client = repo.serve(&[]);
+    client.call("code_map", json!({})).unwrap();
+    std::fs::write(repo.index_path(), "ALMANAC").unwrap();
+    assert_contains(&client.call("code_map", json!({})).unwrap_err(), "truncated");
+}
