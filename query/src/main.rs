@@ -2,6 +2,7 @@
 
 mod answer;
 mod cli;
+mod html;
 mod indexer;
 mod insight;
 mod memory;
@@ -9,11 +10,14 @@ mod pack;
 mod platform;
 mod pull;
 mod registry;
+mod report;
 mod search;
 mod serve;
 mod session;
 mod target;
 mod tools;
+#[cfg(feature = "ui")]
+mod ui;
 mod walk;
 
 fn main() -> std::process::ExitCode {

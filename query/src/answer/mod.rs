@@ -8,6 +8,8 @@ mod reply;
 pub use page::{Page, clip, counted, without_escapes};
 pub use place::{Definition, Site, by_file};
 pub use quote::{Quoter, lines};
+#[cfg(feature = "ui")]
+pub use reply::stale_note;
 pub use reply::{Format, Reply, call, reply, without_panic};
 use serde::Serialize;
 

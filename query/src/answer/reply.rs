@@ -138,7 +138,7 @@ fn text(answer: &dyn Erased, meta: &Meta, colour: bool, budget: Budget, remedy: 
     }
 }
 
-fn stale_note(paths: &[String]) -> String {
+pub fn stale_note(paths: &[String]) -> String {
     let shown = paths[..paths.len().min(STALE_PATHS_SHOWN)].join(", ");
     let others = paths.len().saturating_sub(STALE_PATHS_SHOWN);
     let others = if others > 0 { format!(" and {others} more") } else { String::new() };

@@ -10,6 +10,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
+pub use tool::{gather, subcommand};
 
 use crate::answer::{Format, Outcome, Reply, without_escapes, without_panic};
 use crate::registry::{BadCall, Tool};
@@ -23,9 +24,12 @@ const COMMANDS: &[Command] = &[
     export::EXPORT,
     crate::pull::PULL,
     crate::tools::memory::COMMAND,
+    crate::report::COMMAND,
+    #[cfg(feature = "ui")]
+    crate::ui::COMMAND,
 ];
 
-/// A subcommand that is no tool.
+/// A subcommand that is no tool, or that replaces a tool's own to add flags which MCP lacks.
 pub struct Command {
     pub name: &'static str,
     /// Adds its help and arguments.
@@ -74,6 +78,7 @@ fn definition() -> clap::Command {
         Arg::new(name).long(name).help(help).global(true).help_heading("Global options")
     };
     let path = |name, value_name, help| global(name, help).value_name(value_name).value_parser(value_parser!(PathBuf));
+    let is_plain = |tool: &&Tool| COMMANDS.iter().all(|command| tool.command != Some(command.name));
     clap::Command::new("almanac")
         .version(env!("CARGO_PKG_VERSION"))
         .about(env!("CARGO_PKG_DESCRIPTION"))
@@ -88,7 +93,7 @@ fn definition() -> clap::Command {
             "The memory log, or :memory: to keep nothing [default: almanac/memory.log in the git folder]",
         ))
         .arg(global("json", "Print one JSON object instead of text").action(ArgAction::SetTrue))
-        .subcommands(crate::tools::all().map(tool::subcommand))
+        .subcommands(crate::tools::all().filter(is_plain).map(tool::subcommand))
         .subcommands(COMMANDS.iter().map(|command| (command.define)(clap::Command::new(command.name))))
 }
 

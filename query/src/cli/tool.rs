@@ -89,7 +89,7 @@ fn help(parameter: &Parameter) -> String {
     parts.join(" ").trim().to_owned()
 }
 
-fn gather(tool: &Tool, matches: &ArgMatches) -> Map<String, Value> {
+pub fn gather(tool: &Tool, matches: &ArgMatches) -> Map<String, Value> {
     let flags = tool.parameters.iter().map(|parameter| (parameter, parameter.name));
     let given = flags.chain(positional(tool).map(|first| (first, WORDS))).filter_map(|(parameter, id)| {
         let words: Vec<_> = matches.get_many::<String>(id)?.map(String::as_str).collect();

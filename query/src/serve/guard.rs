@@ -47,6 +47,12 @@ impl Guard {
         Self::with_token(token.as_deref().map(str::trim), address, hosts, metrics)
     }
 
+    /// For pages in a browser, which cannot be made to send a token.
+    #[cfg(feature = "ui")]
+    pub fn without_token(address: SocketAddr, hosts: impl Iterator<Item = String>) -> Result<Self> {
+        Self::with_token(None, address, hosts, Arc::default())
+    }
+
     fn with_token(
         token: Option<&str>,
         address: SocketAddr,
@@ -103,8 +109,8 @@ impl Guard {
 pub async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
     guard.pass(request, next).await.unwrap_or_else(|refusal| {
         let (reason, status, message) = match refusal {
-            Refusal::Host => ("host", StatusCode::FORBIDDEN, "unknown Host; name it with `serve --allow-host`\n"),
-            Refusal::Origin => ("origin", StatusCode::FORBIDDEN, "unknown Origin; name it with `serve --allow-host`\n"),
+            Refusal::Host => ("host", StatusCode::FORBIDDEN, "unknown Host; name it with --allow-host\n"),
+            Refusal::Origin => ("origin", StatusCode::FORBIDDEN, "unknown Origin; name it with --allow-host\n"),
             Refusal::Token => ("token", StatusCode::UNAUTHORIZED, "send the header `Authorization: Bearer TOKEN`\n"),
             Refusal::Busy => ("busy", StatusCode::SERVICE_UNAVAILABLE, "too many requests at once; try again\n"),
             Refusal::Timeout => ("timeout", StatusCode::REQUEST_TIMEOUT, "the request took too long\n"),

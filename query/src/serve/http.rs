@@ -33,15 +33,19 @@ pub fn parse_address(text: &str) -> Result<SocketAddr, String> {
 
 pub fn serve(server: Server, address: SocketAddr, hosts: impl Iterator<Item = String>) -> Result<()> {
     let guard = Guard::new(address, hosts, server.metrics.clone())?;
+    listen(address, routes(server.concurrent(), guard), |bound| complain(&format!("serving MCP at http://{bound}/mcp")))
+}
+
+/// Serves until the process is asked to stop. `announce` gets the address, with the port that was picked for 0.
+pub fn listen(address: SocketAddr, routes: Router, announce: impl FnOnce(SocketAddr)) -> Result<()> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
     runtime.max_blocking_threads(cores * CALLS_PER_CORE).enable_all().build()?.block_on(async {
         let listener = tokio::net::TcpListener::bind(address).await;
         let listener =
             listener.with_context(|| format!("cannot listen on {address}; choose another --http address"))?;
-        complain(&format!("serving MCP at http://{}/mcp", listener.local_addr()?));
+        announce(listener.local_addr()?);
         let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-        let routes = routes(server.concurrent(), guard);
         Ok(axum::serve(listener, routes).with_graceful_shutdown(platform::stop_requested()).await?)
     })
 }

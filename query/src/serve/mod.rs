@@ -12,6 +12,11 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use clap::{Arg, ArgAction};
 use handler::Server;
+#[cfg(feature = "ui")]
+pub use {
+    guard::{Guard, admit},
+    http::{listen, parse_address},
+};
 
 use crate::cli::{Command, Invocation};
 use crate::registry::{BadCall, Selection};

@@ -8,11 +8,15 @@ mod map;
 pub mod memory;
 mod retrieval;
 
+pub use insight::percent;
+
 use crate::registry::Tool;
 
 const NAVIGATION: &[Tool] = &[lookup::TOOL, impact::TOOL, map::TOOL];
 
 /// In the order in which they are listed.
 pub fn all() -> impl Iterator<Item = &'static Tool> {
-    [retrieval::TOOLS, NAVIGATION, insight::TOOLS, memory::TOOLS, graph::TOOLS].into_iter().flatten()
+    [retrieval::TOOLS, NAVIGATION, insight::TOOLS, &[crate::report::TOOL], memory::TOOLS, graph::TOOLS]
+        .into_iter()
+        .flatten()
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use self::centrality::Centrality;
 pub use self::entry_points::EntryPoint;
-pub use self::modules::Module;
+pub use self::modules::{Module, Part, children};
 use super::dependencies::Dependencies;
 use super::evidence::date;
 use super::manifests::{self, Ecosystem, Manifest};
@@ -114,7 +114,7 @@ pub fn survey(evidence: &Evidence, place: &Place) -> Result<Overview> {
     })
 }
 
-fn lines(evidence: &Evidence, files: &[FileId]) -> u64 {
+pub fn lines(evidence: &Evidence, files: &[FileId]) -> u64 {
     files.iter().map(|&file| u64::from(evidence.graph.files.lines.get(file))).sum()
 }
 

@@ -30,9 +30,9 @@ pub struct Module {
 
 /// A file, or a folder, and those of the chosen files that it holds.
 #[derive(Clone, Copy)]
-struct Part<'a> {
-    path: &'a str,
-    files: &'a [FileId],
+pub struct Part<'a> {
+    pub path: &'a str,
+    pub files: &'a [FileId],
 }
 
 /// The largest first.
@@ -90,7 +90,7 @@ pub fn other_folders(evidence: &Evidence, place: &Place, chosen: &[FileId]) -> V
 }
 
 /// The files and folders directly under a folder, in the order of their paths.
-fn children<'a>(evidence: &Evidence<'a>, folder: Part<'a>) -> Vec<Part<'a>> {
+pub fn children<'a>(evidence: &Evidence<'a>, folder: Part<'a>) -> Vec<Part<'a>> {
     let child = |file: FileId| {
         let path = evidence.path(file);
         let below = path.get(folder.path.len()..).and_then(|rest| rest.find('/'));

@@ -11,6 +11,8 @@ mod phrases;
 mod risk;
 mod why;
 
+pub use phrases::percent;
+
 use crate::registry::{BadCall, Tool};
 
 pub const TOOLS: &[Tool] = &[

@@ -1,0 +1,119 @@
+//! `get_health` as a page.
+
+use anyhow::Result;
+use maud::{Markup, html};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{Shown, View};
+use crate::html::Links;
+use crate::html::blocks::{Tone, card, figures, list, meter, number, remainder, table, tag};
+use crate::ui::visit::Visit;
+
+pub const VIEW: View = View { route: "/health", tab: Some("Health"), is_scoped: true, show };
+
+const LIMIT: usize = 25;
+const BEST_SCORE: f64 = 10.0;
+
+#[derive(Deserialize)]
+struct Health {
+    score: f64,
+    functions_checked: usize,
+    functions_marked: usize,
+    files: Vec<File>,
+    functions: Vec<Function>,
+    plans: Vec<Plan>,
+    stale_docs: Vec<StaleDoc>,
+}
+
+#[derive(Deserialize)]
+struct File {
+    path: String,
+    score: f64,
+    recent_commits: u32,
+}
+
+#[derive(Deserialize)]
+struct Function {
+    id: String,
+    markers: Vec<Marker>,
+}
+
+#[derive(Deserialize)]
+struct Marker {
+    name: String,
+    value: u32,
+    limit: u32,
+}
+
+#[derive(Deserialize)]
+struct Plan {
+    symbol: String,
+    line: u32,
+    end_line: u32,
+    step: String,
+}
+
+#[derive(Deserialize)]
+struct StaleDoc {
+    path: String,
+    line: u32,
+    name: String,
+    reason: String,
+}
+
+fn show(visit: &Visit) -> Result<Shown> {
+    let (graph, place) = (visit.context.graph()?, visit.scope()?);
+    let health: Health = visit.call("get_health", json!({"targets": [place.path(&graph)], "limit": LIMIT}))?;
+    let files = health.files.iter().map(|file| {
+        html! {
+            td.wide { (Links::Live.code(&file.path)) }
+            td.number { (number(file.recent_commits)) }
+            td.number { (format!("{:.1}", file.score)) (meter(file.score / BEST_SCORE)) }
+        }
+    });
+    let documents = health.stale_docs.iter().map(|doc| {
+        html! { (Links::Live.line(&doc.path, doc.line)) div.aside { code { (doc.name) } ": " (doc.reason) } }
+    });
+    let content = html! {
+        (figures(&[
+            ("Health, out of 10", format!("{:.1}", health.score)),
+            ("Functions checked", number(health.functions_checked)),
+            ("Past a limit", number(health.functions_marked)),
+        ]))
+        div.columns {
+            (card("Functions", "The worst first, each with a first step", html! {
+                (list(health.functions.iter().map(|it| function(it, &health.plans)), "No function is past a limit."))
+                (remainder(LIMIT, health.functions_marked))
+            }))
+            div.stack {
+                (card("Files", "With the commits of the last year", table(&["File", "#Commits", "#Health"], files, "No file is marked.")))
+                (card("Stale documents", "They name what is gone", list(documents, "None was found.")))
+            }
+        }
+    };
+    Shown::scoped(
+        visit,
+        &VIEW,
+        &place,
+        "Code that is hard to work on, ranked by how bad it is and how often it changes.",
+        content,
+    )
+}
+
+fn function(function: &Function, plans: &[Plan]) -> Markup {
+    html! {
+        (Links::Live.code(&function.id))
+        div.byline {
+            @for marker in &function.markers {
+                @let tone = if marker.value / 2 >= marker.limit { Tone::Caution } else { Tone::Neutral };
+                span title={ "The limit is " (marker.limit) } { (tag(tone, format!("{} {}", marker.name, marker.value))) }
+            }
+        }
+        @for plan in plans.iter().filter(|plan| plan.symbol == function.id) {
+            p.aside {
+                a href=[Links::Live.to_line(&plan.symbol, plan.line)] { "Lines " (plan.line) "–" (plan.end_line) } ": " (plan.step)
+            }
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Who knows each part, and which files change together.
+
+use std::cmp::Reverse;
+
+use anyhow::Result;
+use maud::{Markup, html};
+use rustc_hash::FxHashSet;
+
+use super::{Shown, View, risk};
+use crate::answer::counted;
+use crate::html::blocks::{Tone, card, meter, number, table, tag};
+use crate::html::{Links, address, history};
+use crate::insight::overview::{Module, survey};
+use crate::insight::risk::FileRisk;
+use crate::insight::{Evidence, Ownership};
+use crate::tools::percent;
+use crate::ui::visit::Visit;
+
+pub const VIEW: View = View { route: "/owners", tab: Some("Owners"), is_scoped: true, show };
+
+const PAIRS_SHOWN: usize = 15;
+
+fn show(visit: &Visit) -> Result<Shown> {
+    let (evidence, place) = (Evidence::open(&visit.context)?, visit.scope()?);
+    let overview = survey(&evidence, &place)?;
+    let rows = overview.modules.iter().map(|module| module_row(&evidence, module)).collect::<Result<Vec<_>>>()?;
+    let modules =
+        table(&["Module", "Main author", "#Share", "#Authors", "#Bus factor"], rows, "There is no module here.");
+    let people =
+        format!("{}, bus factor {}", counted(overview.ownership.authors, "author"), overview.ownership.bus_factor);
+    let content = html! {
+        div.columns {
+            (card("By module", "The largest first", modules))
+            div.stack {
+                (card("Main authors", &people, history::owners(&overview.ownership)))
+                (card("Changed together", "Partners of the riskiest files", pairs(&risk::riskiest(&evidence, &place)?)))
+            }
+        }
+    };
+    let about =
+        "Shares of commits, without bots and sweeps. The bus factor is the fewest people who made more than half.";
+    Shown::scoped(visit, &VIEW, &place, about, content)
+}
+
+fn module_row(evidence: &Evidence, module: &Module) -> Result<Markup> {
+    let place = evidence.context.targets()?.place(&module.path)?;
+    let ownership = Ownership::of(evidence, evidence.main_files(&place));
+    let deeper = module.path.ends_with('/').then(|| address(VIEW.route, &[("path", &module.path)]));
+    Ok(html! {
+        td { a.path href=[deeper.or_else(|| Links::Live.to_code(&module.path))] { (module.path) } }
+        @match ownership.owners.first() {
+            Some(owner) => {
+                td title={ "Last commit here on " (owner.last) } { (owner.name) }
+                td.number { (percent(owner.share)) (meter(owner.share)) }
+            }
+            None => td.dim colspan="2" { "Nobody known" },
+        }
+        td.number { (number(ownership.authors)) }
+        td.number { @if ownership.bus_factor == 1 { (tag(Tone::Caution, "1")) } @else { (ownership.bus_factor) } }
+    })
+}
+
+fn pairs(files: &[FileRisk]) -> Markup {
+    let mut pairs: Vec<_> =
+        files.iter().flat_map(|file| file.co_changes.iter().map(move |it| (&file.path, it))).collect();
+    pairs.sort_by_key(|(_, partner)| Reverse(partner.commits));
+    let mut seen = FxHashSet::default();
+    pairs.retain(|&(path, partner)| seen.insert((path.min(&partner.path), path.max(&partner.path))));
+    let rows = pairs.iter().take(PAIRS_SHOWN).map(|(path, partner)| {
+        html! {
+            td.wide {
+                div { (Links::Live.code(path)) }
+                div { (Links::Live.code(&partner.path)) @if partner.no_import { " " (tag(Tone::Caution, "no import")) } }
+            }
+            td.number { (number(partner.commits)) }
+        }
+    });
+    table(&["Files", "#Commits"], rows, "No two files here share enough commits.")
+}
