@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use almanac_format::graph::{EdgeKind, FileId, Graph, Role, SymbolId, SymbolKind};
+use almanac_format::graph::{EdgeKind, FileId, Graph, SymbolId, SymbolKind};
 
 use super::{Miss, Place, Targets, near};
 
@@ -48,7 +48,13 @@ impl Targets<'_> {
                 Miss::no_path(&self.graph, text, &near::files(&self.graph, text))
             }
             _ => {
-                let near = near::symbols(&self.graph, parts(text).last().copied().unwrap_or_default());
+                // A qualifier may be a package's name, which no path shows.
+                let parts = parts(text);
+                let mut shorter = (parts.len().saturating_sub(MAX_SPLITS).max(1)..parts.len().saturating_sub(1))
+                    .map(|from| self.by_name(&parts[from..]));
+                let near = shorter.find(|found| !found.is_empty());
+                let near =
+                    near.unwrap_or_else(|| near::symbols(&self.graph, parts.last().copied().unwrap_or_default()));
                 Miss::no_symbol(&self.graph, text, within, &near)
             }
         }
@@ -174,14 +180,15 @@ fn unmatched<'w>(graph: &Graph, symbol: SymbolId, mut wanted: &'w [&'w str]) -> 
 /// Whether the modules occur, in order, among the path's folders and its file's stem.
 fn lies_in(path: &str, modules: &[&str]) -> bool {
     let mut folders = path.rsplit_once('.').map_or(path, |(stem, _)| stem).split('/');
-    modules.iter().flat_map(|module| module.split('/')).all(|module| folders.any(|folder| folder == module))
+    modules
+        .iter()
+        .flat_map(|module| module.split('/'))
+        .all(|module| folders.any(|folder| folder.replace('-', "_") == module.replace('-', "_")))
 }
 
 /// Product code first, then what is used most.
 pub(super) fn by_prominence<'s>(graph: &Graph, symbols: &'s mut [SymbolId]) -> &'s [SymbolId] {
-    symbols.sort_by_cached_key(|&symbol| {
-        let is_product = graph.files.role.get(graph.symbols.file.get(symbol)) == Role::Implementation;
-        (graph.symbols.test.get(symbol), !is_product, Reverse(graph.incoming(symbol).len()))
-    });
+    symbols
+        .sort_by_cached_key(|&symbol| (crate::walk::remoteness(graph, symbol), Reverse(graph.incoming(symbol).len())));
     symbols
 }

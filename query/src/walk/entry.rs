@@ -27,7 +27,12 @@ pub fn entry_points(graph: &Graph) -> Vec<EntryPoint> {
     };
     let mains = graph.named("main").filter(is_main).chain(graph.named("__main__.py"));
     let routes = graph.routes.ids().map(|route| EntryPoint::of_route(&graph.routes.row(route)));
-    let is_dynamic = |symbol: &SymbolId| symbols.dynamic.cell(*symbol) != 0 && !symbols.kind.get(*symbol).is_type();
+    // A decorated method is nearly always wrapped, or a hook of its class, and not registered anywhere.
+    let is_dynamic = |symbol: &SymbolId| {
+        symbols.dynamic.cell(*symbol) != 0
+            && symbols.kind.get(*symbol) == SymbolKind::Function
+            && !symbols.name.get(*symbol).starts_with("__")
+    };
     let dynamic = symbols.ids().filter(is_dynamic).map(|it| entry(it, symbols.dynamic.get(it).to_owned(), false));
 
     let mut seen = FxHashSet::default();

@@ -1,6 +1,7 @@
 //! One hop along calls. A call is stored against the declaration that it names, so dispatch is added here.
 
-use almanac_format::graph::{Confidence, EdgeId, EdgeKind, Graph, Language, SymbolId, SymbolKind};
+use almanac_format::graph::{Confidence, EdgeId, EdgeKind, Graph, Language, Role, SymbolId, SymbolKind};
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 /// Bounds the walk along overrides, which an untrusted artifact could make as long as it likes.
@@ -8,6 +9,8 @@ const MAX_OVERRIDES: usize = 512;
 /// The indexer's reasons for calls whose receiver is the caller's own object, and its base.
 const ON_SELF: &str = "on self";
 const ON_SUPER: &str = "on super";
+/// Its reason for the mention of a name in an import.
+const IMPORTED: &str = "imported";
 /// A call names the very class that it makes, so these never dispatch.
 const CONSTRUCTORS: &[&str] = &["__init__", "__new__", "constructor"];
 
@@ -167,4 +170,25 @@ pub fn unresolved_calls(graph: &Graph, symbol: SymbolId, direction: Direction) -
         Direction::Callers => graph.edges_naming(symbol).filter(is_unresolved).filter(could_name_it).collect(),
         Direction::Callees => graph.outgoing(symbol).filter(is_unresolved).collect(),
     }
+}
+
+/// The uses of a symbol that are no calls. Its own code says nothing, nor does an import in a file that goes on to use it.
+pub fn other_uses(graph: &Graph, symbol: SymbolId) -> Vec<EdgeId> {
+    let edges = &graph.edges;
+    let is_import = |edge| edges.reason.get(edge) == IMPORTED;
+    let file_of = |edge| graph.symbols.file.get(edges.from.get(edge));
+    let mut uses: Vec<_> = graph.incoming(symbol).filter(|&edge| edges.kind.get(edge) == EdgeKind::Reference).collect();
+    if !uses.is_empty() {
+        let own = FxHashSet::from_iter(super::seeds(graph, symbol));
+        let using: FxHashSet<_> = graph.incoming(symbol).filter(|&edge| !is_import(edge)).map(file_of).collect();
+        uses.retain(|&edge| {
+            !(own.contains(&edges.from.get(edge)) || is_import(edge) && using.contains(&file_of(edge)))
+        });
+    }
+    uses
+}
+
+/// Sorts the product's own code before examples, and those before tests.
+pub fn remoteness(graph: &Graph, symbol: SymbolId) -> (bool, bool) {
+    (graph.symbols.test.get(symbol), graph.files.role.get(graph.symbols.file.get(symbol)) != Role::Implementation)
 }

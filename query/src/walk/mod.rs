@@ -6,5 +6,5 @@ mod link;
 mod reach;
 
 pub use entry::{EntryPoint, entry_points};
-pub use link::{Direction, Link, Via, links, related, unresolved_calls};
+pub use link::{Direction, Link, Via, links, other_uses, related, remoteness, unresolved_calls};
 pub use reach::{Reach, Step, seeds};

@@ -20,7 +20,7 @@ fn an_implementation_reaches_the_callers_of_its_declaration_and_their_tests() {
 
         Routes (1): POST /orders
 
-        Tests that reach it, nearest first (1)
+        Test files that reach it (1)
         tests/test_orders.py (hop 3) test_place_order:4
         ",
     );

@@ -14,7 +14,7 @@ fn a_folder_shows_sizes_and_main_definitions() {
           __init__.py  0 lines
           orders.py  8 lines: place_order, validate
           store.py  19 lines: Store, encode, DiskStore
-          web.py  11 lines: create_order, validate, app
+          web.py  11 lines: create_order, validate
         tests/  1 file, 4 lines, python
           test_orders.py  4 lines
         ",

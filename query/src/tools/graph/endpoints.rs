@@ -120,11 +120,20 @@ impl Endpoint {
             None => page.dim(" (anonymous)"),
         };
         if !self.middleware.is_empty() {
-            page.dim(format_args!(" after {}", clip(&self.middleware.join(", "), MAX_MIDDLEWARE_LINE)));
+            let names: Vec<_> = self.middleware.iter().map(|written| middleware_name(written)).collect();
+            page.dim(format_args!(" after {}", clip(&names.join(", "), MAX_MIDDLEWARE_LINE)));
         }
         if self.clients > 0 {
             page.dim(format_args!(" [{}]", counted(self.clients, "client")));
         }
         page.end();
+    }
+}
+
+/// Without its arguments or its body, which the JSON has.
+fn middleware_name(written: &str) -> &str {
+    match written.split('(').next().unwrap_or_default().trim() {
+        "" | "async" | "function" | "async function" | "func" => "(anonymous)",
+        name => name,
     }
 }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use crate::answer::{Quoter, Site, answer};
+use crate::answer::{Quoter, Site, answer, by_file};
 use crate::registry::{Effect, Set, Tool, choice, parameters};
 use crate::session::Context;
 use crate::target::Found;
@@ -32,7 +32,8 @@ deeper than `depth`.
 
 `unresolved: [{id, path, line, name, code}]` and `unresolved_total`: calls with no known target that have the symbol's
 name, or for `callees` that it makes. `tests: [{id, path, line, depth}]` and `tests_total`: test code that reaches the
-symbol within 10 hops, nearest first. `routes`: the HTTP routes whose handlers are affected. `other_uses` counts the uses
+symbol within 10 hops, nearest first, and `test_files: [{path, depth, count}]` and `test_files_total` for the same by file.
+`routes`: the HTTP routes whose handlers are affected. `other_uses` counts the uses
 that are no calls, which `lookup_symbol` lists.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(impact(context, &arguments.into())),
@@ -40,8 +41,11 @@ that are no calls, which `lookup_symbol` lists.",
 
 /// The deepest walk. Tests are looked for this far whatever the depth, since few call deep code directly.
 const MAX_DEPTH: u32 = 10;
-/// Guesses and unresolved calls get this share of the limit each.
-const DOUBTFUL_SHARE: usize = 4;
+/// Guesses, unresolved calls and test files get this share of the limit each.
+const SIDE_SHARE: usize = 4;
+
+/// Whoever runs a file's first few tests will run the file.
+const TESTS_NAMED_PER_FILE: usize = 3;
 
 choice!(Direction);
 
@@ -69,6 +73,8 @@ struct Impact {
     unresolved_total: usize,
     tests: Vec<Test>,
     tests_total: usize,
+    test_files: Vec<TestFile>,
+    test_files_total: usize,
     routes: Vec<String>,
     other_uses: usize,
     /// How many of `total` are not test code.
@@ -104,6 +110,15 @@ struct Test {
     depth: u32,
 }
 
+#[derive(Serialize)]
+struct TestFile {
+    path: String,
+    depth: u32,
+    count: usize,
+    #[serde(skip)]
+    nearest: Vec<Site>,
+}
+
 fn impact(context: &Context, request: &Request) -> Result<Found<Impact>> {
     let targets = context.targets()?;
     Found::new(context, targets.symbol(&request.symbol, None), |symbol| {
@@ -132,9 +147,11 @@ impl Survey<'_> {
         let (graph, &Request { depth, direction, limit, .. }) = (self.graph, self.request);
         let (steps, guesses) = (self.in_order(self.reach.steps.iter()), self.in_order(self.guesses()));
         let tests = if direction == Direction::Callers { self.reach.tests(graph) } else { Vec::new() };
-        let unresolved = self.unresolved_calls();
-        let doubtful = limit.div_ceil(DOUBTFUL_SHARE);
-        if steps.len().max(tests.len()) > limit || guesses.len().max(unresolved.len()) > doubtful {
+        let (unresolved, test_files) = (self.unresolved_calls(), self.test_files(&tests));
+        let side_limit = limit.div_ceil(SIDE_SHARE);
+        if steps.len().max(tests.len()) > limit
+            || guesses.len().max(unresolved.len()).max(test_files.len()) > side_limit
+        {
             self.context.mark_truncated();
         }
         let quoter = &mut Quoter::new(self.context);
@@ -146,16 +163,18 @@ impl Survey<'_> {
             total: steps.len(),
             product_total: steps.iter().filter(|step| !graph.symbols.test.get(step.link.symbol)).count(),
             beyond: self.reach.steps.len() - steps.len(),
-            possible: guesses.iter().take(doubtful).map(|step| self.affected(step, quoter)).collect::<Result<_>>()?,
+            possible: guesses.iter().take(side_limit).map(|step| self.affected(step, quoter)).collect::<Result<_>>()?,
             possible_total: guesses.len(),
             unresolved: unresolved
                 .iter()
-                .take(doubtful)
+                .take(side_limit)
                 .map(|&it| self.unresolved(it, quoter))
                 .collect::<Result<_>>()?,
             unresolved_total: unresolved.len(),
             tests: tests.iter().take(limit).map(|step| Test { site: self.site(step), depth: step.depth }).collect(),
             tests_total: tests.len(),
+            test_files_total: test_files.len(),
+            test_files: test_files.into_iter().take(side_limit).collect(),
             routes: self.routes(&steps),
             other_uses: self.other_uses(),
             dynamic: graph.symbols.dynamic.get(self.symbol).to_owned(),
@@ -166,7 +185,7 @@ impl Survey<'_> {
     fn in_order<'s>(&self, steps: impl Iterator<Item = &'s Step>) -> Vec<&'s Step> {
         let mut steps: Vec<_> = steps.filter(|step| step.depth <= self.request.depth).collect();
         steps.sort_by_cached_key(|step| {
-            (self.graph.symbols.test.get(step.link.symbol), step.depth, step.link.via, step.link.symbol)
+            (walk::remoteness(self.graph, step.link.symbol), step.depth, step.link.via, step.link.symbol)
         });
         steps
     }
@@ -204,7 +223,13 @@ impl Survey<'_> {
         let asked = if direction == Direction::Callers { &self.seeds[..1] } else { &self.seeds };
         let mut calls: Vec<_> =
             asked.iter().flat_map(|&it| walk::unresolved_calls(self.graph, it, direction)).collect();
-        calls.sort_by_key(|&edge| self.graph.symbols.test.get(self.graph.edges.from.get(edge)));
+        let edges = &self.graph.edges;
+        // Each caller's first call of a name comes before anyone's repeats.
+        let mut seen = FxHashSet::default();
+        calls.sort_by_cached_key(|&edge| {
+            let from = edges.from.get(edge);
+            (!seen.insert((from, edges.name.cell(edge))), walk::remoteness(self.graph, from))
+        });
         calls
     }
 
@@ -227,8 +252,22 @@ impl Survey<'_> {
     }
 
     fn other_uses(&self) -> usize {
-        let kinds = [EdgeKind::Reference, EdgeKind::Inherit, EdgeKind::Implement, EdgeKind::Override, EdgeKind::Import];
-        let uses = walk::related(self.graph, self.symbol, &kinds, Direction::Callers).into_iter();
-        uses.filter(|(user, _)| self.request.direction == Direction::Callers && !self.seeds.contains(user)).count()
+        if self.request.direction == Direction::Callees {
+            return 0;
+        }
+        let kinds = [EdgeKind::Inherit, EdgeKind::Implement, EdgeKind::Override, EdgeKind::Import];
+        let dependents = walk::related(self.graph, self.symbol, &kinds, Direction::Callers);
+        dependents.len() + walk::other_uses(self.graph, self.symbol).len()
+    }
+
+    fn test_files(&self, tests: &[Step]) -> Vec<TestFile> {
+        let files = by_file(tests, |step| self.graph.path_of(step.link.symbol));
+        let describe = |(path, steps): (&str, Vec<&Step>)| TestFile {
+            path: path.to_owned(),
+            depth: steps[0].depth,
+            count: steps.len(),
+            nearest: steps.iter().take(TESTS_NAMED_PER_FILE).map(|step| self.site(step)).collect(),
+        };
+        files.into_iter().map(describe).collect()
     }
 }

@@ -1,11 +1,9 @@
 //! An impact as text, by file.
 
-use super::{Affected, Impact, Test};
+use super::{Affected, Impact, TestFile};
 use crate::answer::{Answer, Outcome, Page, Site, by_file, counted};
 use crate::walk::Direction;
 
-/// Whoever runs a file's first few tests will run the file.
-const TESTS_NAMED_PER_FILE: usize = 4;
 const MAX_ROUTES: usize = 10;
 
 impl Answer for Impact {
@@ -31,8 +29,8 @@ impl Answer for Impact {
         if page.list(title, self.unresolved.len(), self.unresolved_total) {
             self.unresolved.iter().for_each(|call| call.site.write(page).text(": ").line(&call.code));
         }
-        if page.list("Tests that reach it, nearest first", self.tests.len(), self.tests_total) {
-            tests(page, &self.tests);
+        if page.list("Test files that reach it", self.test_files.len(), self.test_files_total) {
+            self.test_files.iter().for_each(|file| test_file(page, file));
         }
         page.gap();
         if is_callers && !self.dynamic.is_empty() {
@@ -83,13 +81,11 @@ fn affected(page: &mut Page, origin: &Site, all: Vec<&Affected>, is_callers: boo
     }
 }
 
-fn tests(page: &mut Page, tests: &[Test]) {
-    for (path, in_file) in by_file(tests, |test| &test.site.path) {
-        page.path(path).dim(format_args!(" (hop {})", in_file[0].depth)).text(" ");
-        page.names(in_file.iter().take(TESTS_NAMED_PER_FILE).map(|test| (test.site.name(), test.site.line)));
-        if in_file.len() > TESTS_NAMED_PER_FILE {
-            page.text(format_args!(" and {} more", in_file.len() - TESTS_NAMED_PER_FILE));
-        }
-        page.end();
+fn test_file(page: &mut Page, file: &TestFile) {
+    page.path(&file.path).dim(format_args!(" (hop {})", file.depth)).text(" ");
+    page.names(file.nearest.iter().map(|test| (test.name(), test.line)));
+    if file.count > file.nearest.len() {
+        page.text(format_args!(" and {} more", file.count - file.nearest.len()));
     }
+    page.end();
 }

@@ -2,7 +2,7 @@
 
 mod text;
 
-use almanac_format::graph::{EdgeId, EdgeKind, Graph, SymbolId, SymbolKind};
+use almanac_format::graph::{EdgeId, EdgeKind, Graph, Language, SymbolId, SymbolKind};
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -31,7 +31,7 @@ for bases, interfaces and overrides.
 this one: `lines` are its uses, `line` is the first and `code` is that line's text. `references` are uses other than calls,
 and for a file its importers. `callees: [{id, path, line, call_line, via}]` point at the callee's definition.
 `totals: {members, implemented_by, callers, possible_callers, references, callees, unresolved}` count before `limit`;
-`unresolved` counts calls of this name whose target is unknown, and only when there are no callers.
+`unresolved` counts calls of this name whose target is unknown, for what has no callers and for methods outside Go and Rust.
 `memories` are those about the symbol, its members or what encloses it, as `recall` gives them.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(lookup(context, &arguments.into())),
@@ -143,12 +143,14 @@ impl<'g> Neighbours<'g> {
             let links = calls.iter().filter(|link| link.is_guess == is_guess);
             users(graph, links.map(|link| (link.edge, Some(link.via))))
         };
+        let mut members: Vec<_> = graph.members(symbol).collect();
+        members.sort_by_key(|&member| (graph.symbols.test.get(member), !graph.symbols.exported.get(member)));
         let mut implemented_by = ends(walk::related(graph, symbol, SUBTYPING, Direction::Callers));
-        implemented_by.sort_by_key(|&other| graph.symbols.test.get(other));
+        implemented_by.sort_by_key(|&other| walk::remoteness(graph, other));
         Self {
             graph,
             symbol,
-            members: graph.members(symbol).collect(),
+            members,
             implemented_by,
             callers: callers(false),
             possible_callers: callers(true),
@@ -166,11 +168,12 @@ impl<'g> Neighbours<'g> {
         };
         // Guesses and other uses get what room the callers leave, since they are what matters when those are few.
         let spare = limit.saturating_sub(self.callers.len()).max(limit.div_ceil(3));
-        let members = first(context, &self.members, limit * MEMBERS_PER_CALLER);
+        let mut members: Vec<_> = first(context, &self.members, limit * MEMBERS_PER_CALLER).collect();
+        members.sort_unstable();
         let implements = ends(walk::related(graph, self.symbol, SUBTYPING, Direction::Callees));
         Ok(Lookup {
             symbol: Some(details(context, graph, self.symbol, request.body)?),
-            members: members.map(|&member| Definition::of(graph, member)).collect(),
+            members: members.into_iter().map(|&member| Definition::of(graph, member)).collect(),
             implements: implements.into_iter().map(|other| Site::of(graph, other)).collect(),
             implemented_by: first(context, &self.implemented_by, limit).map(|&it| Site::of(graph, it)).collect(),
             callers: uses(&self.callers, limit)?,
@@ -183,9 +186,12 @@ impl<'g> Neighbours<'g> {
     }
 
     fn totals(&self) -> Totals {
-        // Finding these reads a whole column, which is only worth it to qualify "no callers".
-        let is_uncalled = self.callers.is_empty() && self.graph.symbols.kind.get(self.symbol).is_callable();
-        let unresolved = is_uncalled.then(|| walk::unresolved_calls(self.graph, self.symbol, Direction::Callers));
+        // Finding these reads a whole column. That is worth it to qualify "no callers", and where receivers have no types.
+        let symbol = self.graph.symbols.row(self.symbol);
+        let is_untyped = !matches!(self.graph.files.language.get(symbol.file), Language::Go | Language::Rust);
+        let is_doubtful =
+            symbol.kind.is_callable() && self.callers.is_empty() || symbol.kind == SymbolKind::Method && is_untyped;
+        let unresolved = is_doubtful.then(|| walk::unresolved_calls(self.graph, self.symbol, Direction::Callers));
         Totals {
             members: self.members.len(),
             implemented_by: self.implemented_by.len(),
@@ -233,10 +239,8 @@ fn references(graph: &Graph, symbol: SymbolId) -> Vec<EdgeId> {
     if graph.symbols.kind.get(symbol) == SymbolKind::File {
         return imports::importers(graph, graph.symbols.file.get(symbol)).into_iter().map(|(_, edge)| edge).collect();
     }
-    // That a type's own methods mention it says nothing.
-    let own = walk::seeds(graph, symbol);
-    let uses = walk::related(graph, symbol, &[EdgeKind::Reference], Direction::Callers).into_iter();
-    uses.filter(|(user, _)| !own.contains(user)).map(|(_, edge)| edge).collect()
+
+    walk::other_uses(graph, symbol)
 }
 
 /// In the order of their first calls. A declaration stands for its implementations here.
@@ -261,7 +265,7 @@ fn users(graph: &Graph, uses: impl Iterator<Item = (EdgeId, Option<Via>)>) -> Ve
         by_symbol.entry(symbol).or_insert_with(|| User { symbol, via, edges: Vec::new() }).edges.push(edge);
     }
     let mut users: Vec<User> = by_symbol.into_values().collect();
-    users.sort_by_cached_key(|user| (graph.symbols.test.get(user.symbol), user.via, user.symbol));
+    users.sort_by_cached_key(|user| (walk::remoteness(graph, user.symbol), user.via, user.symbol));
     users
 }
 

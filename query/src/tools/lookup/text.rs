@@ -36,14 +36,13 @@ impl Answer for Lookup {
         }
         uses(page, "Callers", &self.callers, totals.callers);
         if totals.callers == 0 && definition.kind.is_callable() {
-            page.gap().text("No resolved callers.");
-            if totals.unresolved > 0 {
-                page.text(format_args!(
-                    " impact lists {} of this name.",
-                    counted(totals.unresolved, "unresolved call")
-                ));
-            }
-            page.end();
+            page.gap().line("No resolved callers.");
+        }
+        if totals.unresolved > 0 {
+            page.line(format_args!(
+                "There may be more: impact lists {} of this name.",
+                counted(totals.unresolved, "unresolved call")
+            ));
         }
         uses(page, "Possible callers, guessed", &self.possible_callers, totals.possible_callers);
         let references = if definition.kind == SymbolKind::File { "Imported by" } else { "Other uses" };
@@ -91,7 +90,7 @@ fn sites(page: &mut Page, title: &str, sites: &[Site], total: usize) {
 }
 
 fn members(page: &mut Page, owner: &Definition, members: &[Definition], total: usize) {
-    if !page.list("Members", members.len(), total) {
+    if !page.list(if owner.kind.is_type() { "Members" } else { "Defines" }, members.len(), total) {
         return;
     }
     for file in members.chunk_by(|left, right| left.path == right.path) {

@@ -92,16 +92,19 @@ fn entry(graph: &Graph, (path, depth, members): &Group, names: usize) -> Entry {
     }
 }
 
-/// Exported ones first, then those whose members and selves other files use most. Tests' names say little here.
+/// The most used of its exported types and functions, or of what it has instead. Tests' names say little here.
 fn main_definitions(graph: &Graph, file: FileId, count: usize) -> Vec<String> {
     let symbols = &graph.symbols;
     let mut top: Vec<_> = graph.file_symbol(file).into_iter().flat_map(|symbol| graph.children(symbol)).collect();
     top.retain(|&symbol| symbols.kind.get(symbol) != SymbolKind::Section && !symbols.test.get(symbol));
-    top.sort_by_cached_key(|&symbol| {
+    let rank = |symbol| {
         let kind = symbols.kind.get(symbol);
-        let uses = std::iter::once(symbol).chain(graph.members(symbol)).map(|it| graph.incoming(it).len());
-        let is_main = kind.is_type() || kind == SymbolKind::Function;
-        (!symbols.exported.get(symbol), !is_main, Reverse(uses.sum::<usize>()))
+        (!symbols.exported.get(symbol), !kind.is_type() && kind != SymbolKind::Function)
+    };
+    let best = top.iter().map(|&symbol| rank(symbol)).min();
+    top.retain(|&symbol| Some(rank(symbol)) == best);
+    top.sort_by_cached_key(|&symbol| {
+        Reverse(std::iter::once(symbol).chain(graph.members(symbol)).map(|it| graph.incoming(it).len()).sum::<usize>())
     });
     let mut names: Vec<String> = Vec::new();
     for name in top.into_iter().map(|symbol| symbols.name.get(symbol)) {
