@@ -12,7 +12,8 @@ pub struct EntryPoint {
 
 impl EntryPoint {
     pub fn of_route(route: &RouteRow) -> Self {
-        let reason = format!("{} {}", route.method, route.path);
+        let role = if route.handler.is_none() { "holds the handler of " } else { "" };
+        let reason = format!("{role}{} {}", route.method, route.path);
         Self { symbol: route.handler.unwrap_or(route.registered_in), reason, is_program: false }
     }
 }

@@ -113,7 +113,16 @@ impl File {
 
         let bytes: usize = self.definitions.iter().map(|node| node.definition.declaration().len()).sum();
         page.gap();
+        let mut last_owner = None;
         for Node { definition, depth, .. } in &self.definitions {
+            // A method that stands outside its type keeps the type's name, which in Rust its signature lacks.
+            let qualified = definition.id.get(self.path.len() + "::".len()..).filter(|_| *depth == 1);
+            let owner =
+                qualified.filter(|_| self.language == Language::Rust).and_then(|it| Some(it.split_once('.')?.0));
+            if let Some(owner) = owner.filter(|_| owner != last_owner && bytes <= MAX_SIGNATURE_BYTES) {
+                page.text("\t").dim(format_args!("impl {owner}")).end();
+            }
+            last_owner = owner;
             page.line_number(definition.line);
             if definition.end_line > definition.line {
                 page.text("-").line_number(definition.end_line);
@@ -122,8 +131,6 @@ impl File {
             if bytes <= MAX_SIGNATURE_BYTES {
                 page.line(definition.declaration());
             } else {
-                // A method that stands outside its type keeps the type's name.
-                let qualified = definition.id.get(self.path.len() + "::".len()..).filter(|_| *depth == 1);
                 page.line(qualified.unwrap_or(&definition.name));
             }
         }
