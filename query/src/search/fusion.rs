@@ -1,43 +1,32 @@
 //! Weighs all evidence to rank files, then picks the best symbols of the best files.
 
 use almanac_format::graph::{FileId, SymbolId};
-use almanac_format::history::History;
 use almanac_format::table::Id;
-use almanac_format::{terms, text};
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::hits::{self, keep_best};
+use super::fit::Fit;
+use super::hits::{self, greatest, keep_best, share};
 use super::lexical::Lexical;
 use super::semantic::Semantic;
-use super::{Confidence, Hit, Mode, Quota, Ranking, Search, Shape, names, paths, trace};
+use super::{Hit, Mode, Quota, Ranking, Search, Shape, names, paths, priors, trace};
 
 /// The share of a file's lexical score that comes from its best symbol; the rest is from the file as a whole.
-const BEST_SYMBOL_SHARE: f32 = 0.5;
+const BEST_SYMBOL_SHARE: f32 = 0.55;
 
 // Vectors count most when the query's words match little, which is when it paraphrases the code. A match's strength is
 // the best symbol's BM25 over the logarithm of the number of symbols.
 const WEAK_MATCH: f32 = 1.5;
-const STRONG_MATCH: f32 = 3.5;
+const STRONG_MATCH: f32 = 3.0;
 const VECTORS_WHEN_WEAK: f32 = 0.8;
-const VECTORS_WHEN_STRONG: f32 = 0.2;
+const VECTORS_WHEN_STRONG: f32 = 0.15;
 
 /// Only this many files get the evidence that is costly to gather.
-const SHORTLIST: usize = 60;
-/// For a file whose name is all words of the query.
-const FILE_NAME_BONUS: f32 = 0.2;
-/// For the most changed file of the shortlist: what people worked on before is what they ask about.
-const CHURN_BONUS: f32 = 0.05;
-const SIZE_BONUS: f32 = 0.0;
-const COVERAGE_BONUS: f32 = 0.0;
-const SUBJECT_BONUS: f32 = 0.0;
-const NEIGHBOUR_BONUS: f32 = 0.0;
-const CENTRAL_BONUS: f32 = 0.0;
-const SYMBOL_VECTOR_SHARE: f32 = 1.0;
-
-// The share of the query's rarity that the best file must hold.
-const HIGH_COVERAGE: f32 = 0.7;
-const MEDIUM_COVERAGE: f32 = 0.45;
+const SHORTLIST: usize = 30;
+/// For a file that holds all the query's terms. BM25 alone lets many matches of one term pass for that.
+const COVERAGE_BONUS: f32 = 0.15;
+/// A file with two matching symbols is more likely about the subject than one with a single match.
+const SECOND_SYMBOL_BONUS: f32 = 0.15;
 
 /// What the query names outright: a definition, a file or a stack frame.
 pub struct Pin {
@@ -63,16 +52,24 @@ pub fn rank(search: &Search, mode: Mode, quota: Quota) -> Result<Ranking> {
     let mut evidence = Evidence::gather(search, mode)?;
     let mut files = evidence.score_files(mode);
     keep_best(&mut files, SHORTLIST.max(quota.hits), |&(file, score)| (score, file));
-    evidence.refine(&mut files)?;
-    keep_best(&mut files, quota.hits, |&(file, score)| (score, file));
 
-    let confidence = files.first().map_or(Confidence::Low, |&(file, _)| evidence.confidence(file));
-    let by_file = files.iter().map(|&(file, score)| (score, evidence.score_symbols(file)));
-    let hits = hits::interleave(by_file, quota);
-    let terms = search.query.terms.iter().zip(&evidence.lexical.rarities);
-    let terms =
-        terms.filter(|(_, (_, occurs))| *occurs).map(|(term, (rarity, _))| (term.text.clone(), term.weight * rarity));
-    Ok(Ranking { hits, total: None, confidence, terms: terms.collect() })
+    let terms = search.query.terms.iter().zip(&evidence.lexical.rarities).filter(|(_, (_, occurs))| *occurs);
+    let terms: Vec<_> = terms.map(|(term, (rarity, _))| (term.text.clone(), term.weight * rarity)).collect();
+    let shortlist: Vec<_> = files.iter().map(|&(file, _)| file).take(SHORTLIST).collect();
+    let priors = priors::bonuses(search, &shortlist, &terms)?.into_iter().chain(std::iter::repeat(0.0));
+    let finish = |((file, score), prior): ((FileId, f32), f32)| {
+        let mut symbols = evidence.score_symbols(file);
+        keep_best(&mut symbols, quota.hits.max(2), |hit| (hit.score, hit.symbol));
+        let second = symbols.get(1).map_or(0.0, |hit| hit.score.min(1.0));
+        let bonus = prior + COVERAGE_BONUS * evidence.coverage(file) + SECOND_SYMBOL_BONUS * second;
+        (file, score + bonus * search.scope.file_weights[file.index()], symbols)
+    };
+    let mut files: Vec<_> = files.into_iter().zip(priors).map(finish).collect();
+    keep_best(&mut files, quota.hits, |&(file, score, _)| (score, file));
+
+    let fit = files.first().map(|&(file, ..)| evidence.fit(file)).unwrap_or_default();
+    let hits = hits::interleave(files.into_iter().map(|(_, score, symbols)| (score, symbols)), quota);
+    Ok(Ranking { hits, total: None, confidence: fit.confidence(), strength: fit.strength(), terms })
 }
 
 impl<'a> Evidence<'a> {
@@ -134,34 +131,6 @@ impl<'a> Evidence<'a> {
         scores.filter(|&(_, score)| score > 0.0).collect()
     }
 
-    fn refine(&self, files: &mut [(FileId, f32)]) -> Result<()> {
-        let search = self.search;
-        let history = History::open(search.artifact.container())?;
-        let churn = |file| history.map_or(0.0, |history| (history.touches(file).len() as f32).ln_1p());
-        let most_churn = greatest(files.iter().map(|&(file, _)| churn(file)));
-        let size = |file| (search.graph.files.lines.get(file) as f32).ln_1p();
-        let most_size = greatest(files.iter().map(|&(file, _)| size(file)));
-        //EXPERIMENT
-        for (file, score) in files {
-            let bonus = FILE_NAME_BONUS * self.file_name_share(*file)
-                + CHURN_BONUS * share(churn(*file), most_churn)
-                + SIZE_BONUS * share(size(*file), most_size)
-                + COVERAGE_BONUS * share(self.lexical.coverage[file.index()], self.lexical.possible_coverage);
-            *score += bonus * search.scope.file_weights[file.index()];
-        }
-        Ok(())
-    }
-
-    fn file_name_share(&self, file: FileId) -> f32 {
-        let (_, name) = text::path_fields(self.search.graph.files.path.get(file));
-        let weight = |word: &str| {
-            let stem = terms::stem(word);
-            self.search.query.terms.iter().find(|term| term.text == stem).map_or(0.0, |term| term.weight.min(1.0))
-        };
-        let words: Vec<_> = terms::tokens(name).into_iter().flat_map(terms::words).collect();
-        share(words.iter().map(|word| weight(word)).sum(), words.len() as f32)
-    }
-
     fn score_symbols(&self, file: FileId) -> Vec<Hit> {
         let scope = &self.search.scope;
         let members = scope.members[file.index()].clone();
@@ -190,22 +159,19 @@ impl<'a> Evidence<'a> {
         self.best_symbol / (self.search.scope.symbols.len() as f32 + 2.0).ln()
     }
 
-    fn confidence(&self, best: FileId) -> Confidence {
-        let is_named = self.search.query.shape != Shape::Prose
-            && self.pins.keys().any(|symbol| self.search.scope.file_of[symbol.index()] == best);
-        match share(self.lexical.coverage[best.index()], self.lexical.possible_coverage) {
-            _ if is_named => Confidence::High,
-            coverage if coverage >= HIGH_COVERAGE => Confidence::High,
-            coverage if coverage >= MEDIUM_COVERAGE || self.strength() >= STRONG_MATCH => Confidence::Medium,
-            _ => Confidence::Low,
+    fn coverage(&self, file: FileId) -> f32 {
+        share(self.lexical.coverage[file.index()], self.lexical.possible_coverage)
+    }
+
+    fn fit(&self, best: FileId) -> Fit {
+        let scope = &self.search.scope;
+        let pins = self.pins.values().filter(|pin| scope.file_of[pin.symbol.index()] == best);
+        Fit {
+            coverage: self.coverage(best),
+            words: self.strength(),
+            nearness: self.semantic.as_ref().map(|_| self.nearness.1),
+            named: greatest(pins.map(|pin| pin.bonus)),
+            weight: scope.file_weights[best.index()],
         }
     }
-}
-
-fn greatest(values: impl Iterator<Item = f32>) -> f32 {
-    values.fold(0.0, f32::max)
-}
-
-fn share(part: f32, whole: f32) -> f32 {
-    if whole > 0.0 { part / whole } else { 0.0 }
 }

@@ -1,4 +1,4 @@
-//! Orders hits so that no one file floods the list.
+//! Compares scores, and orders hits so that no one file floods the list.
 
 use super::{Hit, Quota};
 
@@ -20,15 +20,23 @@ pub fn keep_best<T, I: Ord>(items: &mut Vec<T>, count: usize, key: impl Fn(&T) -
     items.sort_unstable_by(order);
 }
 
-/// Merges the symbols of ranked files. A file's best symbol takes the file's score, and its others follow lower.
+pub fn greatest(values: impl Iterator<Item = f32>) -> f32 {
+    values.fold(0.0, f32::max)
+}
+
+/// 0 if there is no whole.
+pub fn share(part: f32, whole: f32) -> f32 {
+    if whole > 0.0 { part / whole } else { 0.0 }
+}
+
+/// Merges the sorted symbols of ranked files. A file's best symbol takes the file's score, and its others follow lower.
 pub fn interleave(files: impl ExactSizeIterator<Item = (f32, Vec<Hit>)>, quota: Quota) -> Vec<Hit> {
     let per_file = quota.per_file.max(quota.hits.div_ceil(files.len().max(1)));
     let mut hits = Vec::new();
-    for (file_score, mut symbols) in files {
-        keep_best(&mut symbols, per_file, |hit| (hit.score, hit.symbol));
+    for (file_score, symbols) in files {
         let best = symbols.first().map_or(0.0, |hit| hit.score);
-        for (place, hit) in (0..).zip(symbols) {
-            let share = if place == 0 { 1.0 } else { hit.score / best };
+        for (place, hit) in (0..).zip(symbols).take(per_file) {
+            let share = if place == 0 { 1.0 } else { share(hit.score, best) };
             if share >= WEAKEST_SHARE {
                 hits.push(Hit { score: file_score * share * SAME_FILE_DECAY.powi(place), ..hit });
             }

@@ -9,18 +9,15 @@ use rustc_hash::FxHashSet;
 use super::Search;
 use super::query::Term;
 
-// How soon repeats of a term stop counting, and how much a long text is held against its matches.
-const SYMBOL_SATURATION: f32 = 3.0;
-const SYMBOL_LENGTH_BIAS: f32 = 0.6;
-const FILE_SATURATION: f32 = 3.0;
-const FILE_LENGTH_BIAS: f32 = 0.6;
+// BM25's k1 and b. Code repeats the terms that it is about, so repeats count for longer than in prose.
+const SATURATION: f32 = 3.0;
+const SYMBOL_LENGTH_BIAS: f32 = 0.5;
+const FILE_LENGTH_BIAS: f32 = 0.75;
 
 // What a term counts in a name or a path, where one occurrence in a body counts 1.
 const NAME_COUNT: f32 = 3.0;
-const SYMBOL_FILE_NAME_COUNT: f32 = 5.0;
-const FILE_NAME_COUNT: f32 = 8.0;
-const FOLDER_COUNT: f32 = 2.0;
-const FILE_DEFINES_COUNT: f32 = 1.0;
+const FILE_NAME_COUNT: f32 = 9.0;
+const FOLDER_COUNT: f32 = 4.0;
 
 pub struct Lexical {
     /// Without the share that all symbols of a file get from its path.
@@ -39,7 +36,6 @@ pub struct Lexical {
 #[derive(Clone, Copy, Default)]
 struct Counts {
     body: f32,
-    names: f32,
     file_name: f32,
     folder: f32,
 }
@@ -88,24 +84,20 @@ impl Lexical {
         self.rarities.push((rarity, !matches.files.is_empty()));
         self.possible_coverage += coverage;
 
-        let in_path = |counts: Counts| SYMBOL_FILE_NAME_COUNT * counts.file_name + FOLDER_COUNT * counts.folder;
+        let in_path = |counts: Counts| FILE_NAME_COUNT * counts.file_name + FOLDER_COUNT * counts.folder;
         for (symbol, count) in matches.bodies.drain(..) {
             let in_path = matches.counts[scope.file_of[symbol.index()].index()].map_or(0.0, in_path);
             let in_name = NAME_COUNT * f32::from(matches.named.contains(&symbol));
             let length = lengths.symbol_lengths.get(symbol) as f32 / lengths.mean_symbol_length;
             let count = discounted(count as f32, length, SYMBOL_LENGTH_BIAS) + in_name + in_path;
-            self.symbols[symbol.index()] +=
-                symbol_weight * (saturated(count, SYMBOL_SATURATION) - saturated(in_path, SYMBOL_SATURATION));
+            self.symbols[symbol.index()] += symbol_weight * (saturated(count) - saturated(in_path));
         }
         for file in matches.files.drain(..) {
             let counts = matches.counts[file.index()].take().unwrap_or_default();
             let length = lengths.file_lengths.get(file) as f32 / lengths.mean_file_length;
-            let count = discounted(counts.body, length, FILE_LENGTH_BIAS)
-                + FILE_DEFINES_COUNT * counts.names.sqrt()
-                + FILE_NAME_COUNT * counts.file_name
-                + FOLDER_COUNT * counts.folder;
-            self.files[file.index()] += file_weight * saturated(count, FILE_SATURATION);
-            self.from_path[file.index()] += symbol_weight * saturated(in_path(counts), SYMBOL_SATURATION);
+            let count = discounted(counts.body, length, FILE_LENGTH_BIAS) + in_path(counts);
+            self.files[file.index()] += file_weight * saturated(count);
+            self.from_path[file.index()] += symbol_weight * saturated(in_path(counts));
             self.coverage[file.index()] += coverage;
         }
     }
@@ -139,10 +131,7 @@ impl Matches {
                 counts.body += count as f32;
                 self.bodies.push((symbol, count));
             }
-            Field::Name => {
-                counts.names += 1.0;
-                self.named.insert(symbol);
-            }
+            Field::Name => _ = self.named.insert(symbol),
             Field::FileName => counts.file_name = 1.0,
             Field::Folder => counts.folder = 1.0,
         }
@@ -157,6 +146,6 @@ fn discounted(count: f32, relative_length: f32, bias: f32) -> f32 {
     count / (1.0 - bias + bias * relative_length)
 }
 
-fn saturated(count: f32, saturation: f32) -> f32 {
-    count * (saturation + 1.0) / (count + saturation)
+fn saturated(count: f32) -> f32 {
+    count * (SATURATION + 1.0) / (count + SATURATION)
 }

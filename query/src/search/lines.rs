@@ -1,23 +1,21 @@
 //! Scores single lines against a query, without the cost of stemming them.
 
-use rustc_hash::FxHashMap;
-
 /// A stem this short starts too many other words, so it must be the whole word.
 const SHORT_STEM: usize = 3;
 
 pub struct LineMatcher<'a> {
     /// By their first byte.
-    stems: FxHashMap<u8, Vec<(usize, &'a [u8])>>,
+    stems: Vec<Vec<(usize, &'a [u8])>>,
     weights: Vec<f32>,
 }
 
 impl<'a> LineMatcher<'a> {
     pub fn new(terms: &'a [(String, f32)]) -> Self {
-        let mut stems = FxHashMap::<_, Vec<_>>::default();
+        let mut stems = vec![Vec::new(); 256];
         for (position, (term, _)) in terms.iter().enumerate() {
             // The stemmer turns a closing `y` into `i`.
             let stem = term.strip_suffix('i').filter(|stem| stem.len() >= SHORT_STEM).unwrap_or(term).as_bytes();
-            stems.entry(stem.first().copied().unwrap_or(0)).or_default().push((position, stem));
+            stems[usize::from(stem.first().copied().unwrap_or(0))].push((position, stem));
         }
         Self { stems, weights: terms.iter().map(|(_, weight)| *weight).collect() }
     }
@@ -31,7 +29,7 @@ impl<'a> LineMatcher<'a> {
             let starts_word =
                 !before.is_ascii_alphanumeric() || (byte.is_ascii_uppercase() && !before.is_ascii_uppercase());
             if starts_word && *byte != b' ' {
-                let stems = self.stems.get(&byte.to_ascii_lowercase()).into_iter().flatten();
+                let stems = self.stems[usize::from(byte.to_ascii_lowercase())].iter();
                 found.extend(stems.filter(|(_, stem)| starts_with(&bytes[at..], stem)).map(|(position, _)| *position));
             }
         }

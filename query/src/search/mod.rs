@@ -1,12 +1,14 @@
 //! Finds the definitions and sections that answer a query. `docs/search.md` explains the ranking.
 
 mod exact;
+mod fit;
 mod fusion;
 mod hits;
 mod lexical;
 mod lines;
 mod names;
 mod paths;
+mod priors;
 mod query;
 mod scope;
 mod semantic;
@@ -59,6 +61,8 @@ pub struct Ranking {
     /// How many symbols match, in the modes where a symbol matches or does not.
     pub total: Option<usize>,
     pub confidence: Confidence,
+    /// The best hit's score on a scale that rankings of one query share across repositories.
+    pub strength: f32,
     /// The query's terms that occur in the repository, each with how much a match of it says.
     pub terms: Vec<(String, f32)>,
 }
@@ -97,5 +101,6 @@ fn listing(mut hits: Vec<Hit>, quota: Quota) -> Ranking {
     let total = hits.len();
     keep_best(&mut hits, quota.hits, |hit| (hit.score, hit.symbol));
     let confidence = if hits.is_empty() { Confidence::Low } else { Confidence::High };
-    Ranking { hits, total: Some(total), confidence, terms: Vec::new() }
+    let strength = hits.first().map_or(0.0, |hit| hit.score);
+    Ranking { hits, total: Some(total), confidence, strength, terms: Vec::new() }
 }

@@ -18,7 +18,7 @@ pub fn pins(search: &Search) -> Vec<Pin> {
     let mut pins = Vec::new();
     let mut pin = |file: FileId, bonus: f32| {
         let symbol = own_symbol(search, file);
-        pins.push(Pin { symbol, bonus: bonus * search.scope.weight(symbol), line: None });
+        pins.push(Pin { symbol, bonus: bonus * search.scope.weight(symbol).sqrt(), line: None });
     };
     let mentions: Vec<_> = search.query.paths().collect();
     if mentions.is_empty() && search.query.shape != Shape::Identifier {

@@ -12,12 +12,14 @@ pub const MAX_QUERY_BYTES: usize = 16_000;
 const MAX_TERMS: usize = 64;
 
 /// The words of `getUserName` say less than the identifier does.
-const PART_WEIGHT: f32 = 0.7;
-const WHOLE_WEIGHT: f32 = 1.0;
+const PART_WEIGHT: f32 = 0.9;
+const WHOLE_WEIGHT: f32 = 1.5;
 /// Two neighbouring words may be one identifier in the code: "request context", `RequestContext`.
-const PAIR_WEIGHT: f32 = 0.4;
+const PAIR_WEIGHT: f32 = 0.25;
 /// A word this far into the query counts half, since a task states its subject first and its details later.
 const HALF_WEIGHT_POSITION: f32 = 30.0;
+/// "Fix" and "add" say what to do with the code, not which code.
+const EDIT_VERB_WEIGHT: f32 = 0.5;
 /// How much a word gains from each repeat.
 const REPEAT_GAIN: f32 = 0.4;
 
@@ -73,7 +75,7 @@ impl<'q> Query<'q> {
         let frames = trace::frames(text);
         let shape = if frames.is_empty() { shape_of(text) } else { Shape::Trace };
         let mut tokens: Vec<_> = terms::tokens(text).into_iter().map(terms::words).collect();
-        let wish = if shape == Shape::Prose { take_wish(&mut tokens) } else { None };
+        let wish = if shape == Shape::Prose { take_wish(text, &mut tokens) } else { None };
         let mut query = Self { text, shape, terms: Vec::new(), words: Vec::new(), frames, wish };
         query.weigh(&tokens);
         Ok(query)
@@ -91,6 +93,12 @@ impl<'q> Query<'q> {
         parts.map(|part| part.trim_end_matches(['.', '/'])).filter(|part| part.contains(['.', '/'])).take(MAX_TERMS)
     }
 
+    /// The parts of the repository that the text names, in a label before a colon or as a path.
+    pub(super) fn areas(&self) -> impl Iterator<Item = &'q str> {
+        let area = |label: &'q str| label.split_once('(').map_or(label, |(_, area)| area.trim_end_matches([')', '!']));
+        label(self.text).map(area).into_iter().chain(self.paths().filter(|path| path.contains('/')))
+    }
+
     fn spellings(&self) -> impl Iterator<Item = &'q str> + use<'q> {
         let parts = self.text.split(|letter| !terms::is_identifier_char(letter) && !".:$".contains(letter));
         parts.map(|part| part.trim_matches(['.', ':'])).filter(|part| !part.is_empty()).take(4 * MAX_TERMS)
@@ -103,6 +111,7 @@ impl<'q> Query<'q> {
             let weight = 1.0 / (1.0 + position as f32 / HALF_WEIGHT_POSITION);
             match words.as_slice() {
                 [] => {}
+                [word] if is_edit_verb(word) => self.add_word(word, weight * EDIT_VERB_WEIGHT),
                 [word] => self.add_word(word, weight),
                 parts => {
                     self.add_term(&parts.concat(), weight * WHOLE_WEIGHT, false);
@@ -155,26 +164,48 @@ fn shape_of(text: &str) -> Shape {
 }
 
 /// Finds the first word that asks for a kind of file, and drops it if such files need not contain it.
-fn take_wish(tokens: &mut Vec<Vec<String>>) -> Option<Wish> {
+///
+/// A task, such as "add tests for the parser" or "docs(parser): fix a link", is about the code that it names.
+fn take_wish(text: &str, tokens: &mut Vec<Vec<String>>) -> Option<Wish> {
     let word = |position: usize| match tokens.get(position).map(Vec::as_slice) {
         Some([word]) => word.as_str(),
         _ => "",
     };
-    let last = tokens.len().saturating_sub(1);
+    let (last, is_short) = (tokens.len().saturating_sub(1), tokens.len() <= SHORT_QUERY);
     let (position, wish) = (0..tokens.len()).find_map(|position| {
-        let prominent = position < WISH_LEAD || (position == last && tokens.len() <= SHORT_QUERY);
-        let wish = wish_of(word(position.wrapping_sub(1)), word(position), word(position + 1))?;
-        (prominent || tokens.len() <= SHORT_QUERY)
-            .then_some((position, Wish { certain: wish.certain && prominent, ..wish }))
+        Some((position, wish_of(word(position.wrapping_sub(1)), word(position), word(position + 1))?))
     })?;
-    if wish.certain && ["docs", "doc", "documentation", "documented"].contains(&word(position)) && last > 0 {
+    let is_task = (0..tokens.len())
+        .any(|other| is_edit_verb(word(other)) && (other < position || !leads_to_subject(word(position + 1))))
+        || label(text).is_some_and(|label| position == 0 && label.contains('('));
+    let is_prominent = position < WISH_LEAD || (position == last && is_short);
+    if is_task || !(is_prominent || is_short) {
+        return None;
+    }
+    let certain = wish.certain && is_prominent;
+    if certain && ["docs", "doc", "documentation", "documented"].contains(&word(position)) && last > 0 {
         tokens.remove(position);
     }
-    Some(wish)
+    Some(Wish { certain, ..wish })
+}
+
+/// What stands before the colon in "router: fix the order" or "fix(router): the order".
+fn label(text: &str) -> Option<&str> {
+    text.split_whitespace().next()?.strip_suffix(':')
+}
+
+fn is_edit_verb(word: &str) -> bool {
+    const STEMS: &[&str] =
+        &["add", "allow", "avoid", "chang", "correct", "fix", "improv", "remov", "replac", "updat", "write"];
+    STEMS.contains(&terms::stem(word).as_str())
+}
+
+fn leads_to_subject(word: &str) -> bool {
+    ["for", "of", "on", "about", "that", "covering", ""].contains(&word)
 }
 
 fn wish_of(before: &str, word: &str, after: &str) -> Option<Wish> {
-    let leads_to_subject = ["for", "of", "on", "about", "that", "covering", ""].contains(&after);
+    let leads_to_subject = leads_to_subject(after);
     let (role, certain) = match word {
         "tests" | "specs" | "tested" => (Role::Test, true),
         "test" | "spec" => (
@@ -225,6 +256,9 @@ mod tests {
             ("tests for the router", Some((Role::Test, true))),
             ("where is the cookie parser tested", Some((Role::Test, true))),
             ("the test client keeps cookies", Some((Role::Test, false))),
+            ("tests for adding a user", Some((Role::Test, true))),
+            ("add tests for the router", None),
+            ("docs(router): a broken link", None),
             ("deployment docs", Some((Role::Doc, true))),
             ("how config defaults are merged", Some((Role::Config, false))),
             ("stop the worker when its queue is gone, and while there add some tests", None),

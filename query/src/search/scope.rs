@@ -8,12 +8,12 @@ use almanac_format::table::Id;
 use super::query::Wish;
 
 // Tests, docs and examples repeat the product's words more often than the product does, and are seldom the answer.
-const TEST_WEIGHT: f32 = 0.5;
-const DOC_WEIGHT: f32 = 0.5;
-const CONFIG_WEIGHT: f32 = 0.6;
+const TEST_WEIGHT: f32 = 0.45;
+const DOC_WEIGHT: f32 = 0.4;
+const CONFIG_WEIGHT: f32 = 0.5;
 const OTHER_WEIGHT: f32 = 0.45;
 /// Product code that is not parsed, such as a shell script or a template.
-const UNPARSED_WEIGHT: f32 = 0.7;
+const UNPARSED_WEIGHT: f32 = 0.6;
 /// For product code when the query certainly asks for something else.
 const UNWANTED_WEIGHT: f32 = 0.5;
 

@@ -10,7 +10,7 @@ use super::Search;
 use super::lexical::Lexical;
 
 /// The share of a file's nearness that comes from its nearest symbol; the rest comes from the file as a whole.
-const NEAREST_SYMBOL_SHARE: f32 = 0.7;
+const NEAREST_SYMBOL_SHARE: f32 = 0.6;
 /// Stored vectors cannot know which words are rare in this repository, so the query's vector makes up for it.
 const RARITY_POWER: f32 = 0.5;
 

@@ -88,7 +88,7 @@ fn any_query_is_only_text() {
         assert!(repo.json(&["pack", "--", query])["spans"].is_array());
     }
     assert_eq!(ids(&repo, "\"smtp AND NOT (", &[])[0], "shop/mail.py::send_email");
-    assert_contains(&repo.almanac(&["search", &"x ".repeat(8_001)]).error(2), "16000");
+    assert_contains(&repo.almanac(&["search", &"x ".repeat(20_000)]).error(2), "at most 32768");
 }
 
 #[test]
