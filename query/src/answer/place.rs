@@ -1,7 +1,7 @@
 //! The two ways in which answers point at code.
 
 use almanac_format::graph::{Graph, SymbolId, SymbolKind};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Page, clip};
 
@@ -9,7 +9,7 @@ use super::{Page, clip};
 const MAX_SIGNATURE: usize = 160;
 
 /// A symbol and one line of its file.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Site {
     pub id: String,
     pub path: String,

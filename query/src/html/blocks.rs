@@ -23,15 +23,15 @@ pub fn tag(tone: Tone, text: impl Render) -> Markup {
 pub fn card(title: &str, hint: &str, content: Markup) -> Markup {
     html! {
         section.card id=(title.to_lowercase().replace(' ', "-")) {
-            header { h2 { (title) } @if !hint.is_empty() { p { (hint) } } }
+            header { h2 { (title) } @if !hint.is_empty() { p { (sentence(hint)) } } }
             (content)
         }
     }
 }
 
 /// Stands in a card that has nothing to show, and says why.
-pub fn empty(text: impl Render) -> Markup {
-    html! { p.empty { (text) } }
+pub fn empty(text: &str) -> Markup {
+    html! { p.empty { (sentence(text)) } }
 }
 
 /// A heading that starts with `#` is that of a column of numbers, whose cells have the class `number`.
@@ -76,6 +76,11 @@ pub fn meter(share: f64) -> Markup {
             rect width=(format!("{:.1}%", 100.0 * share.clamp(0.0, 1.0))) height="100%" {}
         }
     }
+}
+
+/// One of Almanac's own sentences, with what it has in backticks set as code.
+pub fn sentence(text: &str) -> Markup {
+    html! { @for (position, part) in text.split('`').enumerate() { @if position % 2 == 1 { code { (part) } } @else { (part) } } }
 }
 
 /// `12,345`

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::Links;
-use super::blocks::{meter, number, table};
+use super::blocks::{Tone, meter, number, table, tag};
 use crate::insight::overview::Hotspot;
 use crate::insight::{Citation, Ownership};
 use crate::session::short_commit;
@@ -42,6 +42,11 @@ pub fn owners(ownership: &Ownership) -> Markup {
         }
     });
     table(&["Author", "#Share", "#Last"], rows, "The stored history has no work by a person here.")
+}
+
+/// Marks a co-change that the code does not explain.
+pub fn no_import() -> Markup {
+    html! { " " span title="Neither file imports or uses the other" { (tag(Tone::Caution, "no import")) } }
 }
 
 pub fn commit(citation: &Citation) -> Markup {

@@ -8,7 +8,7 @@ use maud::{Markup, html};
 
 use crate::answer::counted;
 use crate::html::Links;
-use crate::html::blocks::{Tone, number, tag};
+use crate::html::blocks::{Tone, number, sentence, tag};
 use crate::session::{Context, short_commit};
 
 const PROBLEMS_SHOWN: usize = 5;
@@ -70,6 +70,6 @@ fn resolution(Resolution { resolved, possible, external, unknown }: Resolution) 
 fn layer(layer: &Layer, if_present: &str) -> Markup {
     html! {
         @if layer.present { (if_present) } @else { (tag(Tone::Caution, "absent")) }
-        @if !layer.note.is_empty() { span.dim { " (" (layer.note) ")" } }
+        @if !layer.note.is_empty() { span.dim { " (" (sentence(&layer.note)) ")" } }
     }
 }

@@ -8,7 +8,7 @@ use maud::{Markup, html};
 use super::index_health::index_health;
 use super::period::{Commit, Period};
 use crate::answer::clip;
-use crate::html::blocks::{Tone, card, empty, figures, list, meter, number, remainder, table, tag};
+use crate::html::blocks::{Tone, card, empty, figures, list, meter, number, remainder, sentence, table, tag};
 use crate::html::chart::{self, Column};
 use crate::html::{Links, history, memories};
 use crate::insight::why::Decision;
@@ -21,7 +21,8 @@ const SPANS: [(i64, &str); 4] = [(DAY, "day"), (7 * DAY, "week"), (30 * DAY, "30
 const MAX_COLUMNS: i64 = 130;
 const HOTSPOTS_SHOWN: usize = 10;
 const AUTHORS_SHOWN: usize = 10;
-const DECISIONS_SHOWN: usize = 50;
+const DECISIONS_KEPT: usize = 200;
+const DECISIONS_UNFOLDED: usize = 6;
 const ERRORS_SHOWN: usize = 20;
 /// Commits and memories each get this many places in the timeline, so that neither crowds out the other.
 const EVENTS_KEPT: usize = 200;
@@ -48,13 +49,15 @@ pub fn sections(context: &Context, period: &Period, links: Links) -> Result<Mark
             (card("Authors", "Without bots", author_table(&authors)))
         }
         div.columns {
-            (card("Timeline", "Commits and memories, the newest first", timeline(period, links)))
             div.stack {
-                (card("Decisions", "Of any age", decisions(period, links)))
+                (card("Timeline", "Commits and memories, the newest first", timeline(period, links)))
+                (card("Index health", "", index_health(context, links)?))
+            }
+            div.stack {
                 (card("Recurring errors", "Recorded more than once", errors(&period.errors, links)))
+                (card("Decisions", "Stored or written down, of any age", decisions(period, links)))
             }
         }
-        (card("Index health", "", index_health(context, links)?))
     })
 }
 
@@ -119,7 +122,7 @@ fn commit_event(commit: &Commit) -> Markup {
     html! {
         li {
             i class={ "series-" (usize::from(commit.is_fix)) } title=(if commit.is_fix { "Fix" } else { "Commit" }) {}
-            (clip(&citation.subject, MAX_EVENT_CHARS)) " "
+            span { (clip(&citation.subject, MAX_EVENT_CHARS)) }
             span.aside { (citation.author) " " code { (short_commit(&citation.commit)) } }
         }
     }
@@ -129,18 +132,26 @@ fn note_event(note: &Note, links: Links) -> Markup {
     html! {
         li {
             i."series-2" title="Memory" {}
-            (clip(&note.content, MAX_EVENT_CHARS)) " "
+            span { (clip(&note.content, MAX_EVENT_CHARS)) }
             span.aside { (note.kind.name()) " " a.id href=[links.to_memory(note.id)] { (note.id.short()) } }
         }
     }
 }
 
 fn decisions(period: &Period, links: Links) -> Markup {
-    let stored = period.decisions().take(DECISIONS_SHOWN).map(|note| memories::note(note, links, memories::EXCERPT));
+    let stored = period.decisions().take(DECISIONS_KEPT).map(|note| memories::note(note, links, memories::EXCERPT));
     let written = period.documents.iter().map(|decision| document(decision, links));
+    let mut first: Vec<_> = stored.chain(written).take(DECISIONS_KEPT).collect();
+    let rest = first.split_off(first.len().min(DECISIONS_UNFOLDED));
     html! {
-        (list(stored.chain(written), "No decision is stored, and the repository has no decision records."))
-        (remainder(DECISIONS_SHOWN, period.decisions().count()))
+        (list(first, "No decision is stored, and the repository has no decision records."))
+        @if !rest.is_empty() {
+            details {
+                summary { (rest.len()) " more" }
+                (list(rest, ""))
+                (remainder(DECISIONS_KEPT, period.decisions().count() + period.documents.len()))
+            }
+        }
     }
 }
 
@@ -148,13 +159,13 @@ fn document(decision: &Decision, links: Links) -> Markup {
     html! {
         article.note {
             h3 { (decision.title) }
-            @if !decision.excerpt.is_empty() { p.prose { (decision.excerpt) } }
+            @if !decision.excerpt.is_empty() { p.dim { (clip(&decision.excerpt, MAX_EVENT_CHARS)) } }
             div.byline {
                 @if let Some(status) = &decision.status { (tag(Tone::Neutral, status)) }
                 (links.line(&decision.path, decision.line))
                 @if let Some(date) = &decision.date { time { (date) } }
             }
-            @if let Some(staleness) = &decision.staleness { div.byline.warning { "May be out of date: " (staleness) } }
+            @if let Some(staleness) = &decision.staleness { div.byline.warning { span { "May be out of date: " (sentence(staleness)) } } }
         }
     }
 }

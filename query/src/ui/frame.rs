@@ -7,6 +7,7 @@ use maud::{Markup, html};
 use super::views::{self, Shown, VIEWS, View};
 use super::visit::Visit;
 use crate::answer::{clip, without_panic};
+use crate::html::blocks::sentence;
 use crate::html::{address, document, repository_name};
 use crate::registry::BadCall;
 use crate::session::short_commit;
@@ -26,7 +27,7 @@ pub fn page(visit: &Visit) -> (StatusCode, String) {
         a.skip href="#content" { "Skip to the content" }
         (bar(visit, &name))
         main id="content" tabindex="-1" {
-            @for warning in warnings.iter().filter(|warning| !warning.starts_with(CUT_NOTE)) { p.notice { (warning) } }
+            @for warning in warnings.iter().filter(|warning| !warning.starts_with(CUT_NOTE)) { p.notice { (sentence(warning)) } }
             (shown.content)
         }
         footer {
@@ -52,7 +53,8 @@ fn failure(error: &Error) -> (StatusCode, Shown) {
     }
     let status = if error.is::<BadCall>() { StatusCode::BAD_REQUEST } else { StatusCode::INTERNAL_SERVER_ERROR };
     let title = "This page cannot be shown";
-    let content = html! { header.heading { h1 { (title) } } p.notice.prose role="alert" { (format!("{error:#}")) } };
+    let content =
+        html! { header.heading { h1 { (title) } } p.notice.prose role="alert" { (sentence(&format!("{error:#}"))) } };
     (status, Shown { title: title.into(), content })
 }
 

@@ -11,6 +11,12 @@ function switchTheme() {
   else localStorage.setItem("theme", root.dataset.theme);
 }
 
+function focusSearch() {
+  const box = document.getElementById("search");
+  box.focus();
+  box.select();
+}
+
 function moveFocus(step) {
   const all = document.querySelectorAll("main a[href]:not([tabindex='-1'], nav a)");
   const links = [...all].filter((link) => link.checkVisibility());
@@ -19,7 +25,7 @@ function moveFocus(step) {
 }
 
 const shortcuts = new Map([
-  ["/", () => document.getElementById("search").select()],
+  ["/", focusSearch],
   ["j", () => moveFocus(1)],
   ["k", () => moveFocus(-1)],
   ["t", switchTheme],

@@ -2,38 +2,25 @@
 
 use maud::{Markup, html};
 
+use crate::answer::Site;
 use crate::html::Links;
 
 /// A box's height with its gap, as in the stylesheet.
 const ROW: usize = 44;
 
-pub struct Node {
-    pub name: String,
-    pub place: String,
-    pub address: Option<String>,
+pub struct Node<'a> {
+    pub site: &'a Site,
     /// Why the call is less than certain, if it is.
     pub doubt: Option<&'static str>,
 }
 
-impl Node {
-    /// A box that opens a symbol, at one of its lines if that is given.
-    pub fn of(id: &str, path: &str, line: Option<u32>, doubt: Option<&'static str>) -> Self {
-        let name = id.get(path.len() + "::".len()..).unwrap_or("(top level)").to_owned();
-        let (place, address) = match line {
-            Some(line) => (format!("{path}:{line}"), Links::Live.to_line(id, line)),
-            None => (path.to_owned(), Links::Live.to_code(id)),
-        };
-        Self { name, place, address, doubt }
-    }
-}
-
-pub fn call_graph(callers: &[Node], centre: &Node, callees: &[Node]) -> Markup {
+pub fn call_graph(callers: &[Node], centre: &Site, callees: &[Node]) -> Markup {
     let height = ROW * callers.len().max(callees.len()).max(1);
     html! {
         div.scroll { div.graph {
             (side("callers", callers, "No known caller"))
             (curves(callers, height, true))
-            div.centre { (node(centre)) }
+            div.centre.called[!callers.is_empty()] { (node(&Node { site: centre, doubt: None }, Links::Plain)) }
             (curves(callees, height, false))
             (side("callees", callees, "No known call into this repository"))
         } }
@@ -43,17 +30,21 @@ pub fn call_graph(callers: &[Node], centre: &Node, callees: &[Node]) -> Markup {
 fn side(name: &str, nodes: &[Node], if_empty: &str) -> Markup {
     html! {
         ul class=(name) aria-label=(name) {
-            @for other in nodes { li { (node(other)) } }
+            @for other in nodes { li { (node(other, Links::Live)) } }
             @if nodes.is_empty() { li.none { (if_empty) } }
         }
     }
 }
 
-fn node(node: &Node) -> Markup {
+/// The name opens the symbol with its own graph in sight, and the place goes straight to the line.
+fn node(&Node { site, doubt }: &Node, links: Links) -> Markup {
     html! {
-        a.node.doubtful[node.doubt.is_some()] href=[&node.address] title={ (node.name) "\n" (node.place) } {
-            strong { (node.name) }
-            small { @if let Some(doubt) = node.doubt { em { (doubt) } " " } (node.place) }
+        div.node.doubtful[doubt.is_some()] title=(site.id) {
+            a.name href=[links.to_code(&site.id)] { (site.name()) }
+            small {
+                @if let Some(doubt) = doubt { em { (doubt) } " " }
+                a href=[links.to_line(&site.id, site.line)] tabindex="-1" { (site.path) ":" (site.line) }
+            }
         }
     }
 }

@@ -38,9 +38,9 @@ pub fn source(context: &Context, symbol: SymbolId) -> Result<Markup> {
     }
     rendered.push(current);
     Ok(html! {
-        pre.source tabindex="0" aria-label="Source" {
+        div.source {
             @for (line, content) in (u64::from(first)..).zip(rendered) {
-                div id={ "L" (line) } { a.line href={ "#L" (line) } tabindex="-1" { (line) } (content) }
+                div id={ "L" (line) } { a.line href={ "#L" (line) } tabindex="-1" { (line) } code { (content) } }
             }
         }
     })

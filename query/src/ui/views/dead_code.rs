@@ -6,8 +6,9 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Shown, View, filter};
+use crate::answer::counted;
 use crate::html::Links;
-use crate::html::blocks::{Tone, card, figures, number, remainder, table, tag};
+use crate::html::blocks::{Tone, card, empty, figures, list, number, remainder, sentence, tag};
 use crate::memory::Triage;
 use crate::ui::visit::Visit;
 
@@ -40,29 +41,33 @@ struct Finding {
 }
 
 impl Finding {
-    fn lines(&self) -> u64 {
-        u64::from(self.end_line.saturating_sub(self.line)) + 1
+    fn lines(&self) -> usize {
+        self.end_line.saturating_sub(self.line) as usize + 1
     }
 }
 
 fn show(visit: &Visit) -> Result<Shown> {
     let (graph, place) = (visit.context.graph()?, visit.scope()?);
     let arguments = json!({"directory": place.path(&graph), "kind": visit.get("kind"), "safe_only": visit.get("safe")});
-    let DeadCode { findings } = visit.call("get_dead_code", arguments)?;
-    let (headings, rows) =
-        (["Name", "Place", "Why", "#Lines", "#Confidence"], findings.iter().take(FINDINGS_SHOWN).map(row));
+    let DeadCode { mut findings } = visit.call("get_dead_code", arguments)?;
+    findings
+        .sort_by(|one, other| other.confidence.total_cmp(&one.confidence).then_with(|| one.reason.cmp(&other.reason)));
+    let shown = &findings[..findings.len().min(FINDINGS_SHOWN)];
     let content = html! {
         (figures(&[
             ("Findings", number(findings.len())),
             ("Safe to delete", number(findings.iter().filter(|finding| finding.safe_to_delete).count())),
-            ("Lines", number(findings.iter().map(Finding::lines).sum::<u64>())),
+            ("Lines", number(findings.iter().map(Finding::lines).sum::<usize>())),
         ]))
         div.filters {
             (filter(visit, &VIEW, "kind", KINDS))
             (filter(visit, &VIEW, "safe", [("", "all"), ("true", "safe to delete")]))
         }
         (card("Findings", "The most certain first", html! {
-            (table(&headings, rows, "Nothing of this kind is unused here."))
+            @if shown.is_empty() { (empty("Nothing unused was found here.")) }
+            @for alike in shown.chunk_by(|one, other| (&one.reason, one.safe_to_delete) == (&other.reason, other.safe_to_delete)) {
+                (group(alike))
+            }
             (remainder(FINDINGS_SHOWN, findings.len()))
         }))
     };
@@ -71,17 +76,28 @@ fn show(visit: &Visit) -> Result<Shown> {
     Shown::scoped(visit, &VIEW, &place, about, content)
 }
 
+/// Findings with one reason, which stands once above them.
+fn group(alike: &[Finding]) -> Markup {
+    let first = &alike[0];
+    html! {
+        h3.group {
+            @if first.safe_to_delete { (tag(Tone::Good, "safe to delete")) } @else { (tag(Tone::Neutral, "check first")) }
+            span { (sentence(&first.reason)) }
+            span.aside { (format!("confidence {:.2}", first.confidence)) }
+        }
+        (list(alike.iter().map(row), ""))
+    }
+}
+
 fn row(finding: &Finding) -> Markup {
     html! {
-        td { code { (finding.id.get(finding.path.len() + "::".len()..).unwrap_or("(the file)")) } }
-        td { (Links::Live.line(&finding.path, finding.line)) }
-        td.dim {
-            (finding.reason)
-            @if let Some(triage) = &finding.triage {
-                div { (tag(Tone::Neutral, triage.status.name())) " " (triage.note.as_deref().unwrap_or_default()) }
-            }
+        div.finding {
+            code { (finding.id.get(finding.path.len() + "::".len()..).unwrap_or("(the file)")) }
+            (Links::Live.line(&finding.path, finding.line))
+            span.aside.number { (counted(finding.lines(), "line")) }
         }
-        td.number { (number(finding.lines())) }
-        td.number { @if finding.safe_to_delete { (tag(Tone::Good, "safe")) " " } (format!("{:.2}", finding.confidence)) }
+        @if let Some(triage) = &finding.triage {
+            div.byline { (tag(Tone::Neutral, triage.status.name())) (triage.note.as_deref().unwrap_or_default()) }
+        }
     }
 }

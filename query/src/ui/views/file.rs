@@ -5,7 +5,7 @@ use anyhow::Result;
 use maud::{Markup, html};
 
 use super::{Shown, memories, overview, trail, warn_if_stale};
-use crate::html::blocks::{Tone, card, empty, figures, list, number, remainder, table, tag};
+use crate::html::blocks::{card, empty, figures, list, number, remainder, table};
 use crate::html::{Links, history};
 use crate::insight::Evidence;
 use crate::insight::risk::{FileRisk, assess};
@@ -27,7 +27,7 @@ pub fn show(visit: &Visit, file: FileId) -> Result<Shown> {
     let content = html! {
         header.heading { h1 { (trail(visit, overview::VIEW.route, row.path)) } }
         @match graph.file_symbol(file).zip(risks.files.first()) {
-            None => section.card { (empty(format!("This was not indexed: {}.", row.skipped))) },
+            None => section.card { (empty(&format!("This was not indexed: {}.", row.skipped))) },
             Some((symbol, risk)) => {
                 (figures(&[
                     ("Lines", number(row.lines)),
@@ -68,7 +68,7 @@ fn outline(graph: &Graph, file: SymbolId) -> Markup {
 fn surroundings(evidence: &Evidence, file: FileId, risk: &FileRisk) -> Markup {
     let partners = risk.co_changes.iter().map(|partner| {
         html! {
-            td.wide { (Links::Live.code(&partner.path)) @if partner.no_import { " " (tag(Tone::Caution, "no import")) } }
+            td.wide { (Links::Live.code(&partner.path)) @if partner.no_import { (history::no_import()) } }
             td.number { (percent(partner.share)) }
         }
     });

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::{Shown, View};
 use crate::html::Links;
-use crate::html::blocks::{Tone, card, figures, list, meter, number, remainder, table, tag};
+use crate::html::blocks::{Tone, card, figures, list, meter, number, remainder, sentence, table, tag};
 use crate::ui::visit::Visit;
 
 pub const VIEW: View = View { route: "/health", tab: Some("Health"), is_scoped: true, show };
@@ -73,7 +73,7 @@ fn show(visit: &Visit) -> Result<Shown> {
         }
     });
     let documents = health.stale_docs.iter().map(|doc| {
-        html! { (Links::Live.line(&doc.path, doc.line)) div.aside { code { (doc.name) } ": " (doc.reason) } }
+        html! { (Links::Live.line(&doc.path, doc.line)) div.aside { code { (doc.name) } ": " (sentence(&doc.reason)) } }
     });
     let content = html! {
         (figures(&[
@@ -87,8 +87,8 @@ fn show(visit: &Visit) -> Result<Shown> {
                 (remainder(LIMIT, health.functions_marked))
             }))
             div.stack {
-                (card("Files", "With the commits of the last year", table(&["File", "#Commits", "#Health"], files, "No file is marked.")))
-                (card("Stale documents", "They name what is gone", list(documents, "None was found.")))
+                (card("Files", &format!("At most the worst {LIMIT}, with the commits of the last year"), table(&["File", "#Commits", "#Health"], files, "No file is marked.")))
+                (card("Stale documents", &format!("At most {LIMIT} names that are gone"), list(documents, "None was found.")))
             }
         }
     };
@@ -103,16 +103,16 @@ fn show(visit: &Visit) -> Result<Shown> {
 
 fn function(function: &Function, plans: &[Plan]) -> Markup {
     html! {
-        (Links::Live.code(&function.id))
         div.byline {
+            (Links::Live.code(&function.id))
             @for marker in &function.markers {
-                @let tone = if marker.value / 2 >= marker.limit { Tone::Caution } else { Tone::Neutral };
+                @let tone = if marker.value.saturating_sub(marker.limit) > marker.limit { Tone::Caution } else { Tone::Neutral };
                 span title={ "The limit is " (marker.limit) } { (tag(tone, format!("{} {}", marker.name, marker.value))) }
             }
         }
         @for plan in plans.iter().filter(|plan| plan.symbol == function.id) {
             p.aside {
-                a href=[Links::Live.to_line(&plan.symbol, plan.line)] { "Lines " (plan.line) "–" (plan.end_line) } ": " (plan.step)
+                a href=[Links::Live.to_line(&plan.symbol, plan.line)] { "Lines " (plan.line) "–" (plan.end_line) } ": " (sentence(&plan.step))
             }
         }
     }

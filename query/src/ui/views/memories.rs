@@ -24,7 +24,7 @@ fn show(visit: &Visit) -> Result<Shown> {
     let (counts, notes) = (memory::counts(&visit.context)?, matching(visit)?);
     let tiers: Vec<_> = counts.tiers.iter().map(|(tier, &count)| (tier.name(), number(count))).collect();
     let nothing = match counts.memories {
-        0 => "Nothing is stored yet. Agents store memories with `remember`, and so can you: almanac remember \"…\"",
+        0 => "Nothing is stored yet. Agents store memories as they work, and so can you, with `almanac remember`.",
         _ => "No stored memory matches.",
     };
     let order = if visit.get("q").is_empty() { "The most active first" } else { "The best match first" };
@@ -72,7 +72,7 @@ fn row(note: &Note) -> Markup {
     html! {
         div.split {
             (memories::note(note, Links::Live, memories::EXCERPT))
-            span.aside.number title="Activation" { (format!("{:.2}", note.activation)) (meter(note.activation)) }
+            span.aside.number { (format!("activation {:.2}", note.activation)) (meter(note.activation)) }
         }
     }
 }
@@ -92,7 +92,7 @@ fn one(visit: &Visit, note: &Note) -> Shown {
             ("Importance", format!("{:.2}", note.importance)),
             ("Uses", number(note.uses)),
         ]))
-        (card("Content", "", list([memories::note(note, Links::Live, usize::MAX)], "")))
+        (card("Text", "", list([memories::note(note, Links::Live, usize::MAX)], "")))
         @if !note.metadata.is_empty() { (card("Metadata", "", table(&["Field", "Value"], fields, ""))) }
         (card("Linked memories", "", list(linked.iter().map(row), "It is linked with no other.")))
     };

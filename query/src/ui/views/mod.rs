@@ -16,7 +16,7 @@ use maud::{Markup, html};
 use serde::Deserialize;
 
 use super::visit::Visit;
-use crate::html::blocks::list;
+use crate::html::blocks::{list, sentence};
 use crate::html::{Links, address, repository_name};
 use crate::target::{Miss, Place, Target};
 
@@ -65,7 +65,7 @@ pub fn candidates(miss: &Miss) -> Shown {
         serde_json::to_value(miss).and_then(serde_json::from_value).unwrap_or_default();
     let title = if miss.is_ambiguous() { "Which one?" } else { "Not found" };
     let content = html! {
-        header.heading { div { h1 { (title) } p { (message) } } }
+        header.heading { div { h1 { (title) } p { (sentence(&message)) } } }
         section.card { (list(candidates.iter().map(|it| Links::Live.code(&it.id)), "No name is near it; try a search.")) }
     };
     Shown { title: title.into(), content }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use maud::{Markup, html};
 
 use super::{Shown, View};
-use crate::answer::clip;
+use crate::answer::{clip, counted};
 use crate::html::blocks::{card, figures, list, meter, number, table};
 use crate::html::{Links, history};
 use crate::insight::Evidence;
@@ -53,10 +53,17 @@ fn modules(overview: &Overview) -> Markup {
     };
     html! {
         (table(&["Module", "#Files", "#Lines"], overview.modules.iter().map(row), "There is no source code here."))
+        (left_out(overview))
         @if !overview.other_folders.is_empty() {
             p.remainder { "Not product code:" @for folder in &overview.other_folders { " " (Links::Live.code(folder)) } }
         }
     }
+}
+
+/// Says so if there are more modules than an overview holds.
+pub fn left_out(overview: &Overview) -> Markup {
+    let rest = overview.files.saturating_sub(overview.modules.iter().map(|module| module.files).sum());
+    html! { @if rest > 0 && !overview.modules.is_empty() { p.remainder { "Smaller modules hold " (counted(rest, "further file")) "." } } }
 }
 
 fn landmarks(overview: &Overview) -> Markup {

@@ -6,19 +6,21 @@ use anyhow::Result;
 use maud::{Markup, html};
 use rustc_hash::FxHashSet;
 
-use super::{Shown, View, risk};
+use super::{Shown, View, overview, risk};
 use crate::answer::counted;
 use crate::html::blocks::{Tone, card, meter, number, table, tag};
 use crate::html::{Links, address, history};
 use crate::insight::overview::{Module, survey};
 use crate::insight::risk::FileRisk;
-use crate::insight::{Evidence, Ownership};
+use crate::insight::{DAY, Evidence, Ownership, date};
 use crate::tools::percent;
 use crate::ui::visit::Visit;
 
 pub const VIEW: View = View { route: "/owners", tab: Some("Owners"), is_scoped: true, show };
 
 const PAIRS_SHOWN: usize = 15;
+/// A main author who has left a module alone for longer may no longer be the one to ask.
+const ABSENT_AFTER: i64 = 365 * DAY;
 
 fn show(visit: &Visit) -> Result<Shown> {
     let (evidence, place) = (Evidence::open(&visit.context)?, visit.scope()?);
@@ -30,10 +32,10 @@ fn show(visit: &Visit) -> Result<Shown> {
         format!("{}, bus factor {}", counted(overview.ownership.authors, "author"), overview.ownership.bus_factor);
     let content = html! {
         div.columns {
-            (card("By module", "The largest first", modules))
+            (card("By module", "The largest first", html! { (modules) (overview::left_out(&overview)) }))
             div.stack {
                 (card("Main authors", &people, history::owners(&overview.ownership)))
-                (card("Changed together", "Partners of the riskiest files", pairs(&risk::riskiest(&evidence, &place)?)))
+                (card("Changed together", "The riskiest files and their partners in code", pairs(&evidence, &risk::riskiest(&evidence, &place)?)))
             }
         }
     };
@@ -50,7 +52,10 @@ fn module_row(evidence: &Evidence, module: &Module) -> Result<Markup> {
         td { a.path href=[deeper.or_else(|| Links::Live.to_code(&module.path))] { (module.path) } }
         @match ownership.owners.first() {
             Some(owner) => {
-                td title={ "Last commit here on " (owner.last) } { (owner.name) }
+                td {
+                    (owner.name)
+                    @if owner.last < date(evidence.now - ABSENT_AFTER) { " " span.aside.unbroken { "until " (owner.last) } }
+                }
                 td.number { (percent(owner.share)) (meter(owner.share)) }
             }
             None => td.dim colspan="2" { "Nobody known" },
@@ -60,9 +65,11 @@ fn module_row(evidence: &Evidence, module: &Module) -> Result<Markup> {
     })
 }
 
-fn pairs(files: &[FileRisk]) -> Markup {
+fn pairs(evidence: &Evidence, files: &[FileRisk]) -> Markup {
     let mut pairs: Vec<_> =
         files.iter().flat_map(|file| file.co_changes.iter().map(move |it| (&file.path, it))).collect();
+    // A changelog changes with everything.
+    pairs.retain(|(_, partner)| evidence.is_code(partner.file));
     pairs.sort_by_key(|(_, partner)| Reverse(partner.commits));
     let mut seen = FxHashSet::default();
     pairs.retain(|&(path, partner)| seen.insert((path.min(&partner.path), path.max(&partner.path))));
@@ -70,7 +77,7 @@ fn pairs(files: &[FileRisk]) -> Markup {
         html! {
             td.wide {
                 div { (Links::Live.code(path)) }
-                div { (Links::Live.code(&partner.path)) @if partner.no_import { " " (tag(Tone::Caution, "no import")) } }
+                div { (Links::Live.code(&partner.path)) @if partner.no_import { (history::no_import()) } }
             }
             td.number { (number(partner.commits)) }
         }

@@ -33,9 +33,8 @@ struct Lookup {
 
 #[derive(Deserialize)]
 struct Neighbour {
-    id: String,
-    path: String,
-    line: u32,
+    #[serde(flatten)]
+    site: Site,
     via: Option<String>,
 }
 
@@ -51,8 +50,8 @@ struct Totals {
 }
 
 impl Neighbour {
-    fn doubt(&self) -> Option<&'static str> {
-        ["dispatch", "http"].into_iter().find(|&via| self.via.as_deref() == Some(via))
+    fn node(&self) -> Node<'_> {
+        Node { site: &self.site, doubt: ["dispatch", "http"].into_iter().find(|&via| self.via.as_deref() == Some(via)) }
     }
 }
 
@@ -81,12 +80,9 @@ pub fn show(visit: &Visit, symbol: SymbolId) -> Result<Shown> {
 }
 
 fn calls(visit: &Visit, lookup: &Lookup, site: &Site, most: usize) -> Markup {
-    let certain = lookup.callers.iter().map(|it| Node::of(&it.id, &it.path, Some(it.line), it.doubt()));
-    let guessed = lookup.possible_callers.iter().map(|it| Node::of(&it.id, &it.path, Some(it.line), Some("possible")));
-    let callers: Vec<_> = certain.chain(guessed).take(most).collect();
-    let callees: Vec<_> =
-        lookup.callees.iter().take(most).map(|it| Node::of(&it.id, &it.path, None, it.doubt())).collect();
-    let centre = Node { address: None, ..Node::of(&site.id, &site.path, Some(site.line), None) };
+    let guessed = lookup.possible_callers.iter().map(|it| Node { site: &it.site, doubt: Some("possible") });
+    let callers: Vec<_> = lookup.callers.iter().map(Neighbour::node).chain(guessed).take(most).collect();
+    let callees: Vec<_> = lookup.callees.iter().map(Neighbour::node).take(most).collect();
 
     let totals = &lookup.totals;
     let mut counts = vec![counted(totals.callers, "caller")];
@@ -95,7 +91,7 @@ fn calls(visit: &Visit, lookup: &Lookup, site: &Site, most: usize) -> Markup {
     counts.push(counted(totals.callees, "callee"));
     let (shown, total) = (callers.len() + callees.len(), totals.callers + totals.possible_callers + totals.callees);
     let content = html! {
-        (call_graph(&callers, &centre, &callees))
+        (call_graph(&callers, site, &callees))
         @if most == FEW && total > shown {
             p.remainder { a href=(visit.with("/code", "all", "true")) { "Show the other " (total - shown) } }
         } @else {
@@ -118,9 +114,8 @@ fn relatives(lookup: &Lookup, site: &Site) -> Markup {
             |name| html! { a.path href=[Links::Live.to_code(&member.id)] { (name) } },
         )
     });
-    let references = lookup.references.iter().map(|user| {
-        let node = Node::of(&user.id, &user.path, Some(user.line), None);
-        html! { a.path href=[node.address] { (node.name) } div.aside { (node.place) } }
+    let references = lookup.references.iter().map(|Neighbour { site, .. }| {
+        html! { a.path href=[Links::Live.to_line(&site.id, site.line)] { (site.name()) } div.aside { (site.path) ":" (site.line) } }
     });
     html! {
         (group("Extends or implements", named(&lookup.implements), 0))
