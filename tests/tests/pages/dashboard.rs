@@ -1,0 +1,110 @@
+//! The dashboard over plain HTTP: its guards, its errors, and what it leaves alone.
+
+use almanac_tests::{HttpServer, Repo, assert_contains};
+
+use crate::{SHOP, dashboard, shop};
+
+const VIEWS: [&str; 11] = [
+    "/",
+    "/risk",
+    "/owners",
+    "/health",
+    "/dead-code",
+    "/memories",
+    "/memories?q=places",
+    "/activity",
+    "/search?q=total",
+    "/code?id=total",
+    "/code?id=shop/cart.py",
+];
+
+#[track_caller]
+fn check(server: &HttpServer, address: &str, status: u16, text: &str) {
+    let response = server.get(address, &[]);
+    assert_eq!(response.status, status, "{address}: {}", response.body);
+    assert_contains(&response.head, "content-security-policy: default-src 'none'");
+    assert_contains(&response.body, text);
+}
+
+#[test]
+fn every_link_leads_to_a_page_and_nothing_is_written() {
+    let repo = shop();
+    let stored = || {
+        let files = std::fs::read_dir(repo.path(".git/almanac")).unwrap().map(|entry| entry.unwrap().path());
+        files.map(|path| (std::fs::read(&path).unwrap(), path)).collect::<std::collections::BTreeSet<_>>()
+    };
+    let (before, server) = (stored(), dashboard(&repo));
+    let mut addresses = std::collections::BTreeSet::new();
+    for view in VIEWS {
+        let page = server.get(view, &[]).body;
+        let targets = page.split("href=\"/").skip(1).map(|rest| rest.split(['"', '#']).next().unwrap());
+        addresses.extend(targets.map(|target| format!("/{}", target.replace("&amp;", "&"))).chain([view.to_owned()]));
+    }
+    assert!(addresses.len() > 40, "{addresses:?}");
+    for address in addresses {
+        check(&server, &address, 200, "");
+        assert!(!server.get(&address, &[]).body.contains("<img"), "{address}");
+    }
+    assert!(stored() == before);
+}
+
+#[test]
+fn a_repository_without_history_or_code_has_every_view() {
+    let repo = Repo::without_git("--- shop/cart.py\n--- notes.md\n# total\n");
+    repo.build();
+    let server = dashboard(&repo);
+    VIEWS.iter().for_each(|view| check(&server, view, 200, "</html>"));
+    check(&server, "/risk", 200, "No history");
+}
+
+#[test]
+fn a_bad_address_gets_a_page_that_says_why() {
+    let repo = Repo::indexed(&format!("{SHOP}    --- other.py\n    def ship(): ...\n"));
+    let server = dashboard(&repo);
+    for (address, status, text) in [
+        ("/nowhere", 404, "There is no page /nowhere"),
+        ("/code?id=checkuot", 404, "href=\"/code?id=shop/cart.py::checkout\""),
+        ("/code?id=ship", 404, "href=\"/code?id=other.py::ship\""),
+        ("/code?id=../home/config", 404, "Not found"),
+        ("/risk?path=%ff%3Cb%3E", 404, "&lt;b&gt;"),
+        ("/search?q=a&mode=loud", 400, "`mode`"),
+        ("/activity?since=soon", 400, "`since` must be like"),
+        ("/memories?id=12345678", 400, "no memory has the id"),
+    ] {
+        check(&server, address, status, text);
+    }
+}
+
+#[test]
+fn pages_follow_the_index_and_say_when_it_is_stale() {
+    let repo = Repo::indexed(SHOP);
+    let server = dashboard(&repo);
+    repo.write("shop/cart.py", "def checkout(basket): ...\n");
+    check(&server, "/code?id=checkout", 200, "Stale, shown as indexed: shop/cart.py");
+    check(&server, "/code?id=checkout", 200, "(items)");
+    repo.build();
+    check(&server, "/code?id=checkout", 200, "(basket)");
+}
+
+#[test]
+fn only_loopback_names_may_read_and_nobody_may_post() {
+    let repo = Repo::indexed(SHOP);
+    let server = HttpServer::spawn(repo.command("almanac").args(["ui", "--allow-host", "box.example.com"]));
+    for (header, status) in [
+        ("Host: localhost:1", 200),
+        ("Host: box.example.com", 200),
+        ("Host: other.example.com", 403),
+        ("Origin: https://other.example.com", 403),
+    ] {
+        assert_eq!(["/", "/style.css"].map(|path| server.get(path, &[header]).status), [status; 2], "{header}");
+    }
+    assert_eq!(server.post("tools/list", serde_json::json!({}), &[]).status, 405);
+    assert_contains(&repo.almanac(&["ui", "--http", &server.address]).error(1), "choose another --http address");
+}
+
+#[test]
+fn it_starts_only_on_loopback_and_with_an_index() {
+    let repo = Repo::new(SHOP);
+    assert_contains(&repo.almanac(&["ui", "--http", "0.0.0.0:0"]).error(2), "has no login");
+    assert_contains(&repo.almanac(&["ui", "--port", "0"]).error(1), "run `almanac-index build`");
+}

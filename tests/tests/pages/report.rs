@@ -1,0 +1,62 @@
+//! What the report covers, and where it may be written.
+
+use std::fs::read_to_string;
+
+use almanac_tests::{Repo, assert_contains, column};
+use serde_json::json;
+
+use crate::{SHOP, shop};
+
+const FILE: &str = ".almanac/report.html";
+
+#[test]
+fn it_covers_the_records_of_its_period() {
+    let repo = shop();
+    for (since, first_day, commits, memories) in
+        [("90d", "2024-01-12", 2, 3), ("1y", "2023-04-12", 3, 3), ("2024-05-01", "2024-05-01", 0, 0)]
+    {
+        let written = repo.json(&["report", "--since", since]);
+        let fields = ["path", "since", "commits", "memories", "decisions", "recurring_errors"].map(|it| &written[it]);
+        assert_eq!(json!(fields), json!([FILE, first_day, commits, memories, 2, 1]));
+        let page = read_to_string(repo.path(FILE)).unwrap();
+        assert_eq!(page.contains("Fix the rounding of totals"), commits > 0);
+        assert_contains(&page, "Prices are in cents");
+        assert!(!page.contains("<img") && !page.contains(repo.root().to_str().unwrap()));
+    }
+    assert_eq!(repo.git(&["status", "--porcelain"]), "");
+    assert_contains(&repo.almanac(&["report", "--since", "soon"]).error(2), "`since` must be like");
+}
+
+#[test]
+fn an_agent_must_be_given_the_tool_and_cannot_choose_the_file() {
+    let repo = Repo::indexed(SHOP);
+    for arguments in [&[][..], &["--tools", "all", "--read-only"]] {
+        assert!(!column(&repo.serve(arguments).tools(), "name").contains(&"generate_insights".to_owned()));
+    }
+    let mut client = repo.serve(&["--tools", "review"]);
+    assert_contains(&client.call("generate_insights", json!({"out": "page.html"})).unwrap_err(), "`out`");
+    assert!(!repo.path("page.html").exists() && !repo.path(FILE).exists());
+    assert_contains(&client.call("generate_insights", json!({})).unwrap(), FILE);
+    assert_contains(&read_to_string(repo.path(FILE)).unwrap(), "No error has been recorded twice.");
+}
+
+#[test]
+fn out_replaces_only_a_page() {
+    let repo = Repo::indexed(SHOP);
+    assert_contains(&repo.almanac(&["report", "--out", "shop/cart.py"]).error(1), "would be lost");
+    assert_contains(&repo.almanac(&["report", "--out", "shop"]).error(1), "not a regular file");
+    assert_eq!(repo.git(&["status", "--porcelain"]), "");
+    repo.write("page.html", "old").text(&["report", "--out", "page.html"]);
+    assert!(
+        read_to_string(repo.path("page.html")).unwrap().starts_with("<!DOCTYPE html>") && !repo.path(FILE).exists()
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_in_its_place_is_not_followed() {
+    let repo = Repo::indexed(SHOP);
+    std::os::unix::fs::symlink(repo.path("shop/cart.py"), repo.path(FILE)).unwrap();
+    assert_contains(&repo.almanac(&["call", "generate_insights"]).error(1), "symbolic link");
+    assert_eq!(repo.git(&["status", "--porcelain"]), "");
+}
