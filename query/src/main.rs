@@ -2,6 +2,7 @@
 
 mod answer;
 mod cli;
+mod doctor;
 mod html;
 mod indexer;
 mod insight;
@@ -14,6 +15,7 @@ mod report;
 mod search;
 mod serve;
 mod session;
+mod setup;
 mod target;
 mod tools;
 #[cfg(feature = "ui")]

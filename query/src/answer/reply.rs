@@ -39,6 +39,7 @@ pub struct Reply {
 
 /// Checks the arguments and runs the tool.
 pub fn call(session: &Arc<Session>, tool: &Tool, arguments: Map<String, Value>, format: Format) -> Result<Reply> {
+    let (tool, arguments) = crate::registry::resolve(tool, arguments)?;
     let arguments = Arguments::check(tool, arguments)?;
     let budget = if arguments.is_sized() { LARGEST_BUDGET } else { DEFAULT_BUDGET };
     let remedy = match tool.parameters.iter().any(|parameter| parameter.name == "limit") {

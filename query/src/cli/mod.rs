@@ -1,5 +1,6 @@
 //! The command line: global flags, the commands that are no tools, exit statuses and errors.
 
+mod completions;
 mod export;
 mod inspect;
 mod tool;
@@ -23,6 +24,9 @@ const COMMANDS: &[Command] = &[
     inspect::VERIFY,
     export::EXPORT,
     crate::pull::PULL,
+    crate::setup::COMMAND,
+    crate::doctor::COMMAND,
+    completions::COMPLETIONS,
     crate::tools::memory::COMMAND,
     crate::report::COMMAND,
     #[cfg(feature = "ui")]

@@ -4,12 +4,14 @@
 //! `tools/map.rs` is a short example: [`parameters!`] declares the request, a function turns it into plain data, and
 //! [`Answer::render`](crate::answer::Answer::render) writes that data as text.
 
+mod alias;
 mod arguments;
 mod parameter;
 #[cfg(test)]
 mod reference;
 mod selection;
 
+pub use alias::{Alias, resolve};
 pub use arguments::{Arguments, BadCall};
 pub use parameter::{Argument, Kind, Parameter};
 pub(crate) use parameter::{choice, parameters};
@@ -58,7 +60,7 @@ pub enum Effect {
 impl Tool {
     pub fn named(name: &str) -> Result<&'static Self, BadCall> {
         let is_named = |tool: &&Self| tool.name == name || tool.subcommand() == name;
-        crate::tools::all().find(is_named).ok_or_else(|| {
+        crate::tools::all().find(is_named).or_else(|| alias::listed().iter().find(is_named)).ok_or_else(|| {
             let names = crate::tools::all().map(|tool| tool.name).collect::<Vec<_>>();
             BadCall(format!("there is no tool `{}`; the tools are {}", crate::answer::clip(name, 60), names.join(", ")))
         })

@@ -16,6 +16,12 @@ fn reference() -> Result<String, std::fmt::Error> {
         }
         tools.try_for_each(|tool| describe(tool, &mut out))?;
     }
+    let usage = "`serve --tools aliases` lists them beside the core set, and `almanac call` takes them.";
+    writeln!(out, "\n## Aliases\n\n{usage} `lookup_symbol` also accepts `name`.\n\n| Alias | Is |\n|---|---|")?;
+    for (listed, alias) in super::alias::listed().iter().zip(crate::tools::ALIASES) {
+        let parameters: Vec<_> = listed.parameters.iter().map(|parameter| parameter.name).collect();
+        writeln!(out, "| `{}({})` | `{}` |", listed.name, parameters.join(", "), alias.meaning())?;
+    }
     Ok(out)
 }
 

@@ -1,5 +1,6 @@
 //! Every tool. Each has its definition, its plain data and its text side by side.
 
+mod aliases;
 mod graph;
 mod impact;
 mod insight;
@@ -8,6 +9,7 @@ mod map;
 pub mod memory;
 mod retrieval;
 
+pub use aliases::{ALIASES, SYNONYMS};
 pub use insight::percent;
 
 use crate::registry::Tool;

@@ -1,0 +1,81 @@
+//! The server's entry in a client's file.
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde_json::Value;
+
+use super::clients::{Client, Style};
+use super::launch::{Launch, NAME};
+use super::{json, toml};
+
+/// With one of these, an entry names a server that runs elsewhere.
+const REMOTE_FIELDS: &[&str] = &["url", "httpUrl", "serverUrl"];
+
+pub struct Entry(Value);
+
+impl Entry {
+    pub fn read(client: &Client, file: &str, text: &str) -> Result<Option<Self>> {
+        let document = if is_toml(file) { toml::read(text)? } else { json::read(text)? };
+        Ok(document[client.key].get(NAME).cloned().map(Self))
+    }
+
+    pub fn is_remote(&self) -> bool {
+        REMOTE_FIELDS.iter().any(|field| self.0.get(field).is_some())
+    }
+
+    pub fn is_disabled(&self) -> bool {
+        self.0["enabled"] == false || self.0["disabled"] == true
+    }
+
+    /// The program and its arguments.
+    pub fn line(&self) -> Vec<String> {
+        let words =
+            [&self.0["command"], &self.0["args"]].map(|it| it.as_array().map_or(std::slice::from_ref(it), |it| it));
+        words.into_iter().flatten().filter_map(Value::as_str).map(str::to_owned).collect()
+    }
+}
+
+pub fn add(client: &Client, file: &str, text: &str, launch: &Launch, root: &Path) -> Result<String> {
+    let entry = Entry::read(client, file, text)?.unwrap_or(Entry(Value::Null));
+    if entry.is_remote() {
+        return Ok(text.to_owned());
+    }
+    let fresh = launch.server((client.style == Style::Editor).then_some("${workspaceFolder}"));
+    let mut fields = client.style.command_fields(&launch.revise(entry.line(), fresh, root));
+    fields.retain(|(field, value)| entry.0[field] != *value);
+    fields.extend(client.style.default_fields().into_iter().filter(|(field, _)| entry.0.get(field).is_none()));
+    write(client, file, text, &fields)
+}
+
+/// A whole file with only this server in it, for the user to merge.
+pub fn snippet(client: &Client, launch: &Launch, root: &Path) -> Result<String> {
+    write(client, "", "", &client.style.command_fields(&launch.server_from_anywhere(root)?))
+}
+
+pub fn remove(client: &Client, file: &str, text: &str) -> Result<String> {
+    if is_toml(file) {
+        return toml::remove(text, client.key, NAME);
+    }
+    json::strip(text, |top| {
+        top.object_value(client.key)?.get(NAME)?.remove();
+        json::prune(top, client.key);
+        Some(())
+    })
+}
+
+fn write(client: &Client, file: &str, text: &str, fields: &[(&str, Value)]) -> Result<String> {
+    match fields {
+        [] => Ok(text.to_owned()),
+        _ if is_toml(file) => toml::set(text, client.key, NAME, fields),
+        _ => json::edit(text, |top| {
+            let entry = json::object(&json::object(top, client.key)?, NAME)?;
+            fields.iter().for_each(|(field, value)| json::set(&entry, field, value));
+            Ok(())
+        }),
+    }
+}
+
+fn is_toml(file: &str) -> bool {
+    file.ends_with(".toml")
+}

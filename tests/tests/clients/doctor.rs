@@ -1,0 +1,78 @@
+//! Each fault is named with its remedy, and `--fix` mends what it safely can.
+
+use almanac_tests::{Repo, assert_contains};
+use serde_json::Value;
+
+use crate::{APP, almanac, read};
+
+/// The checks that are not ok, as `name status`.
+fn faults(repo: &Repo, command: &str) -> Vec<String> {
+    let output = almanac(repo, &format!("--json {command}"));
+    let diagnosis: Value = serde_json::from_str(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
+    let faults: Vec<_> = diagnosis["checks"].as_array().unwrap().iter().filter(|it| it["status"] != "ok").collect();
+    assert!(faults.iter().all(|fault| fault["remedy"].as_str().is_some_and(|remedy| !remedy.is_empty())));
+    assert_eq!(output.code, Some(faults.iter().any(|fault| fault["status"] == "error").into()));
+    faults.iter().map(|it| format!("{} {}", it["name"].as_str().unwrap(), it["status"].as_str().unwrap())).collect()
+}
+
+#[track_caller]
+fn check(spoil: impl Fn(&Repo), found: &[&str], left: &[&str]) -> Repo {
+    let repo = Repo::new(APP);
+    almanac(&repo, "setup --yes --client claude").text();
+    repo.commit("Set up");
+    repo.build();
+    spoil(&repo);
+    assert_eq!(faults(&repo, "doctor"), found);
+    assert_eq!(faults(&repo, "doctor --fix"), left);
+    repo
+}
+
+#[test]
+fn a_checkout_that_was_set_up_is_healthy() {
+    check(|_| {}, &[], &[]);
+    assert_eq!(faults(&Repo::new(APP), "doctor"), ["artifact error", "clients warning"]);
+}
+
+#[test]
+fn a_missing_or_damaged_artifact_is_built_again() {
+    check(|repo| _ = repo.remove(".almanac/index.alm"), &["artifact error"], &[]);
+    let damage = |repo: &Repo| {
+        let mut bytes = std::fs::read(repo.index_path()).unwrap();
+        let middle = bytes.len() / 2;
+        bytes[middle] ^= 1;
+        repo.write(".almanac/index.alm", bytes);
+    };
+    check(damage, &["artifact error"], &[]);
+}
+
+#[test]
+fn a_stale_artifact_is_refreshed() {
+    check(|repo| _ = repo.write("app.py", "def other(): ...\n"), &["freshness warning"], &[]);
+    check(|repo| _ = repo.commit("Move on"), &["freshness warning"], &[]);
+}
+
+#[test]
+fn missing_vectors_are_reported_unless_they_were_switched_off() {
+    check(|repo| _ = repo.build_with(&["--model", repo.home().to_str().unwrap()]), &["model warning"], &[]);
+}
+
+#[test]
+fn a_moved_program_is_mended_and_its_arguments_kept() {
+    let moved = r#"{"mcpServers": {"almanac": {"command": "/gone/almanac", "args": ["serve", "--tools", "all"]}}}"#;
+    let repo = check(|repo| _ = repo.write(".mcp.json", moved).build(), &["claude error"], &[]);
+    assert_contains(&read(&repo, ".mcp.json"), r#""command": "almanac""#);
+    assert_contains(&read(&repo, ".mcp.json"), r#""all""#);
+}
+
+#[test]
+fn what_a_fix_would_lose_is_left_to_the_user() {
+    let repo = check(|repo| _ = repo.write(".mcp.json", "{oops").build(), &["claude error"], &["claude error"]);
+    assert_eq!(read(&repo, ".mcp.json"), "{oops");
+    let damage = |repo: &Repo| {
+        repo.text(&["remember", "Names are title-cased"]);
+        repo.text(&["remember", "The entry point is main"]);
+        let log = ".git/almanac/memory.log";
+        repo.write(log, read(repo, log).replace("title-cased", "title-CASED"));
+    };
+    check(damage, &["log warning"], &["log warning"]);
+}

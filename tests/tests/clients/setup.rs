@@ -1,0 +1,150 @@
+//! What setup does for a checkout.
+
+use std::fs::File;
+
+use almanac_tests::{McpClient, Output, Repo, assert_contains, column, program};
+use serde_json::json;
+
+use crate::{APP, almanac, command, read, read_json};
+
+const EVERYTHING: &str = "setup --yes --hooks --instructions --client claude,cursor,vscode,codex,gemini,opencode";
+
+#[test]
+fn each_client_gets_its_own_shape_and_no_path_of_this_machine() {
+    let repo = Repo::new(APP);
+    almanac(&repo, EVERYTHING).text();
+    let (args, in_editor) = (json!(["serve", "--watch"]), json!(["serve", "--watch", "--root", "${workspaceFolder}"]));
+    for (file, key, entry) in [
+        (".mcp.json", "mcpServers", json!({"type": "stdio", "command": "almanac", "args": args, "alwaysLoad": true})),
+        (".cursor/mcp.json", "mcpServers", json!({"type": "stdio", "command": "almanac", "args": in_editor})),
+        (".vscode/mcp.json", "servers", json!({"type": "stdio", "command": "almanac", "args": in_editor})),
+        (".gemini/settings.json", "mcpServers", json!({"command": "almanac", "args": args})),
+        ("opencode.json", "mcp", json!({"type": "local", "command": ["almanac", "serve", "--watch"]})),
+    ] {
+        assert_eq!(read_json(&repo, file), json!({key: {"almanac": entry}}), "{file}");
+    }
+    let toml = "[mcp_servers.almanac]\ncommand = \"almanac\"\nargs = [\"serve\", \"--watch\"]\n";
+    assert_eq!(read(&repo, ".codex/config.toml"), toml);
+    assert_eq!(repo.json(&["status"])["differing_files"], 0);
+}
+
+#[test]
+fn a_second_run_changes_nothing_and_remove_leaves_nothing() {
+    let repo = Repo::new(APP);
+    std::fs::create_dir(repo.path(".cursor")).unwrap();
+    assert_eq!(almanac(&repo, &format!("--json {EVERYTHING}")).json()["changes"].as_array().unwrap().len(), 11);
+    assert_eq!(almanac(&repo, EVERYTHING).text(), "Nothing was changed.\n");
+    almanac(&repo, "setup --remove --yes").text();
+    assert_eq!(repo.git(&["clean", "-nd"]), "Would remove .cursor/");
+    assert_eq!(almanac(&repo, "setup --remove").text(), "Nothing was changed.\n");
+}
+
+#[test]
+fn it_shows_the_change_and_asks() {
+    let repo = Repo::new(APP);
+    let answer = |text: &str| {
+        std::fs::write(repo.outside("answer"), text).unwrap();
+        let answer = File::open(repo.outside("answer")).unwrap();
+        Output::of(command(&repo, true).args(["setup", "--client", "claude"]).stdin(answer))
+    };
+    for refusal in ["", "n\n", "\n"] {
+        let output = answer(refusal);
+        assert_contains(&output.stdout, "+++ .mcp.json");
+        assert_contains(&output.error(1), "pass --yes");
+        assert_eq!(repo.git(&["status", "--short", "--ignored"]), "");
+    }
+    assert_contains(&answer("y\n").text(), ".mcp.json: created");
+    assert!(repo.index_path().exists());
+}
+
+#[test]
+fn clients_are_found_by_their_traces() {
+    let repo = Repo::new(APP);
+    assert_contains(&almanac(&repo, "setup --yes").text(), "No client was found");
+    repo.write(".vscode/settings.json", "{}").write(repo.home().join(".codex/config.toml").to_str().unwrap(), "");
+    repo.write(repo.outside("bin/gemini").to_str().unwrap(), "");
+    assert_eq!(almanac(&repo, "--json setup --yes").json()["clients"], json!(["vscode", "codex", "gemini"]));
+}
+
+#[test]
+fn a_snippet_starts_the_server_from_anywhere() {
+    let repo = Repo::new(APP);
+    let report = almanac(&repo, "--json setup --yes --no-watch --client claude-desktop").json();
+    assert_eq!(repo.git(&["status", "--short"]), "");
+    let snippet: serde_json::Value = serde_json::from_str(&column(&report["snippets"], "text")[0]).unwrap();
+    let entry = &snippet["mcpServers"]["almanac"];
+    let arguments = entry["args"].as_array().unwrap().iter().map(|word| word.as_str().unwrap());
+    let mut server = repo.isolated(entry["command"].as_str().unwrap());
+    let mut client = McpClient::spawn(server.args(arguments).current_dir(repo.home()));
+    client.initialize();
+    assert_contains(&client.call("lookup_symbol", json!({"symbol": "greet"})).unwrap(), "app.py");
+}
+
+#[test]
+fn a_full_path_is_used_only_until_the_program_is_on_path() {
+    let repo = Repo::indexed(APP);
+    let written = || read_json(&repo, ".mcp.json")["mcpServers"]["almanac"]["command"].clone();
+    let off_path = || Output::of(command(&repo, false).args(["setup", "--yes", "--client", "claude"])).text();
+    assert_contains(&off_path(), "do not commit");
+    assert_eq!(written(), program("almanac").canonicalize().unwrap().to_str().unwrap());
+    almanac(&repo, "setup --yes --client claude").text();
+    assert_eq!(written(), "almanac");
+    assert_contains(&off_path(), "Nothing was changed.");
+}
+
+#[test]
+fn it_pulls_when_a_store_has_the_commit_and_builds_when_not() {
+    let origin = Repo::new(APP);
+    let store = origin.outside("store");
+    std::fs::create_dir(&store).unwrap();
+    origin.write("almanac.toml", format!("[store]\nurl = {store:?}\n")).commit("Name the store");
+    assert_contains(&almanac(&origin, "setup --yes").error(0), "building the index instead");
+    origin.indexer(&["publish", "--to", store.to_str().unwrap()]).text();
+    assert_contains(&almanac(&origin.cloned(), "setup --yes").text(), "Pulled ");
+}
+
+#[test]
+fn claude_s_hooks_capture_events_and_show_the_brief() {
+    let repo = Repo::new(APP);
+    almanac(&repo, "setup --yes --hooks --client claude").text();
+    let hooks = read_json(&repo, ".claude/settings.json")["hooks"].take();
+    let fire = |event: &str| {
+        let input = json!({"hook_event_name": event, "session_id": "1", "prompt": "Rename the greeting"});
+        std::fs::write(repo.outside("event"), input.to_string()).unwrap();
+        let mut shell = repo.isolated("/bin/sh");
+        shell.args(["-c", hooks[event][0]["hooks"][0]["command"].as_str().unwrap()]).current_dir(repo.home());
+        shell.envs(command(&repo, true).get_envs().filter_map(|(name, value)| Some((name, value?))));
+        Output::of(shell.env("CLAUDE_PROJECT_DIR", repo.root()).stdin(File::open(repo.outside("event")).unwrap()))
+            .text()
+    };
+    assert_eq!(fire("UserPromptSubmit"), "");
+    assert_contains(&repo.text(&["recall", "greeting"]), "Rename the greeting");
+    assert_eq!(fire("SessionStart"), repo.text(&["overview"]));
+}
+
+#[test]
+fn the_block_names_only_tools_that_are_served_and_stays_while_a_client_reads_it() {
+    let repo = Repo::new(APP);
+    repo.write("CLAUDE.md", "@AGENTS.md\n");
+    almanac(&repo, "setup --yes --instructions --client claude,codex").text();
+    assert_eq!(read(&repo, "CLAUDE.md"), "@AGENTS.md\n");
+    let block = read(&repo, "AGENTS.md");
+    let served = column(&repo.serve(&[]).tools(), "name");
+    for name in block.split('`').skip(1).step_by(2).filter(|name| !["almanac", "about"].contains(name)) {
+        assert!(served.iter().any(|tool| tool == name), "{name}");
+    }
+    almanac(&repo, "setup --yes --remove --client codex").text();
+    assert_eq!(read(&repo, "AGENTS.md"), block);
+    almanac(&repo, "setup --yes --remove --client claude").text();
+    assert!(!repo.path("AGENTS.md").exists());
+}
+
+#[test]
+fn wrong_usage_changes_nothing() {
+    let repo = Repo::new(APP);
+    assert_contains(&almanac(&repo, "setup --yes --client emacs").error(2), "opencode");
+    assert_contains(&almanac(&repo, "setup --yes --client claude --tools nope").error(2), "no tool `nope`");
+    let at_home = Output::of(command(&repo, true).args(["setup", "--yes"]).current_dir(repo.home()));
+    assert_contains(&at_home.error(1), "home folder");
+    assert_eq!(repo.git(&["status", "--short", "--ignored"]), "");
+}
