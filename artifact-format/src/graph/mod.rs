@@ -1,12 +1,16 @@
-//! The graph section: files, their symbols, the edges between symbols, and HTTP routes.
+//! The graph section: files, their symbols, the edges between symbols, HTTP routes, and what others can import.
 
+mod exports;
 mod read;
 mod rows;
+mod url;
 mod vocabulary;
 mod write;
 
+pub use exports::*;
 pub use read::Graph;
 pub use rows::*;
+pub use url::{Fit, RequestUrl, RoutePattern};
 pub use vocabulary::*;
 pub use write::GraphRows;
 

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{
-    EdgeId, EdgeKind, EdgeTable, FileId, FileTable, RouteTable, SECTION, SymbolId, SymbolKind, SymbolTable,
-    compare_names,
+    EdgeId, EdgeKind, EdgeTable, ExportTable, FileId, FileTable, RouteTable, SECTION, SymbolId, SymbolKind,
+    SymbolTable, compare_names,
 };
 use crate::Result;
 use crate::container::Container;
@@ -17,6 +17,7 @@ pub struct Graph<'a> {
     pub symbols: SymbolTable<'a>,
     pub edges: EdgeTable<'a>,
     pub routes: RouteTable<'a>,
+    pub exports: ExportTable<'a>,
     symbol_ends: Column<'a, FileId, u32>,
     edge_ends: Column<'a, SymbolId, u32>,
     incoming: Adjacency<'a, SymbolId, EdgeId>,
@@ -35,6 +36,7 @@ impl<'a> Graph<'a> {
             symbols: SymbolTable::open(&tables),
             edges: EdgeTable::open(&tables),
             routes: RouteTable::open(&tables),
+            exports: ExportTable::open(&tables),
             symbol_ends: tables.column("files.symbol_ends"),
             edge_ends: tables.column("symbols.edge_ends"),
             incoming: Adjacency::open(&tables, "incoming"),

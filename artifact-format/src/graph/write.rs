@@ -1,6 +1,6 @@
 //! Stores the graph's rows and derives its indexes.
 
-use super::{EdgeId, EdgeRow, FileRow, RouteRow, SECTION, SymbolId, SymbolRow, compare_names};
+use super::{EdgeId, EdgeRow, ExportRow, FileRow, RouteRow, SECTION, SymbolId, SymbolRow, compare_names};
 use crate::Result;
 use crate::table::{Id, Row, SectionBytes, TablesWriter, write_adjacency};
 
@@ -11,6 +11,7 @@ pub struct GraphRows<'a> {
     pub symbols: Vec<SymbolRow<'a>>,
     pub edges: Vec<EdgeRow<'a>>,
     pub routes: Vec<RouteRow<'a>>,
+    pub exports: Vec<ExportRow<'a>>,
 }
 
 impl GraphRows<'_> {
@@ -20,12 +21,14 @@ impl GraphRows<'_> {
         assert!(self.files.is_sorted_by_key(|file| file.path), "files are sorted by path");
         assert!(self.symbols.is_sorted_by_key(|symbol| symbol.file), "symbols are sorted by file");
         assert!(self.edges.is_sorted_by_key(|edge| edge.from), "edges are sorted by source");
+        assert!(self.exports.is_sorted_by_key(|export| export.module), "exports are sorted by module");
 
         let mut out = TablesWriter::default();
         FileRow::write_all(self.files.iter().copied(), &mut out);
         SymbolRow::write_all(self.symbols.iter().copied(), &mut out);
         EdgeRow::write_all(self.edges.iter().copied(), &mut out);
         RouteRow::write_all(self.routes.iter().copied(), &mut out);
+        ExportRow::write_all(self.exports.iter().copied(), &mut out);
 
         out.column("files.symbol_ends", running_totals(self.files.len(), self.symbols.iter().map(|row| row.file)));
         out.column("symbols.edge_ends", running_totals(self.symbols.len(), self.edges.iter().map(|row| row.from)));

@@ -8,6 +8,7 @@ mod containers;
 mod edges;
 mod entry_points;
 mod evaluate;
+mod exports;
 mod generics;
 mod hierarchy;
 mod imports;
@@ -19,7 +20,6 @@ mod routers;
 mod routes;
 mod rules;
 mod satisfaction;
-mod url_match;
 mod value;
 mod world;
 
@@ -53,6 +53,7 @@ pub struct Linked<'a> {
     /// For each file, sorted.
     edges: Vec<Vec<Edge>>,
     routes: Vec<Route>,
+    offers: Vec<exports::Offer>,
     /// Symbols that other files show to be reached without a call, and how.
     dynamic: Vec<(SymbolId, String)>,
     pub calls: Resolution,
@@ -68,8 +69,9 @@ pub fn link<'a>(files: &[Input<'a>]) -> Linked<'a> {
     let resolved: Vec<_> = (0..files.len()).into_par_iter().map(resolve).collect();
 
     let (calls, imports) = Default::default();
-    let dynamic = entry_points::find(&world);
-    let mut linked = Linked { files: files.to_vec(), edges: Vec::new(), routes: Vec::new(), dynamic, calls, imports };
+    let (dynamic, offers) = (entry_points::find(&world), exports::find(&world));
+    let mut linked =
+        Linked { files: files.to_vec(), edges: Vec::new(), routes: Vec::new(), offers, dynamic, calls, imports };
     let mut strays = Vec::new();
     for file in resolved {
         add(&mut linked.calls, file.calls);
@@ -140,6 +142,7 @@ impl Linked<'_> {
             handler: route.handler,
             middleware: &route.middleware,
         }));
+        rows.exports.extend(self.offers.iter().flat_map(exports::Offer::rows));
         rows
     }
 }

@@ -99,6 +99,10 @@ impl<'a> Project<'a> {
         self.files[file.index()].row.language
     }
 
+    pub(super) fn role(&self, file: FileId) -> Role {
+        self.files[file.index()].row.role
+    }
+
     pub(super) fn is_indexed(&self, file: FileId) -> bool {
         self.files[file.index()].facts.is_some()
     }

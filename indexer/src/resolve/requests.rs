@@ -1,6 +1,6 @@
 //! Links HTTP requests to the routes whose paths they match. That is a guess, and the edges say so.
 
-use almanac_format::graph::{Confidence, EdgeKind};
+use almanac_format::graph::{Confidence, EdgeKind, RequestUrl, RoutePattern};
 use rustc_hash::FxHashMap;
 
 use super::Evaluator;
@@ -9,7 +9,6 @@ use super::names::prefer;
 use super::project::ExprRef;
 use super::routers::Change;
 use super::routes::{Route, concatenate};
-use super::url_match::{fit, local_path, segments};
 use super::value::Value;
 use super::world::{MAX_GUESSES, World};
 use crate::facts::RoutingKind;
@@ -19,7 +18,7 @@ pub fn link<'a>(world: &'a World<'a>, changes: &[Change], routes: &[Route]) -> V
     let made = changes.iter().filter(|change| change.fact.kind == RoutingKind::Prefix);
     let base_urls: FxHashMap<_, _> =
         made.filter_map(|made| Some((*made.targets.first()?, project.facts(made.file).text(made.fact.path)))).collect();
-    let patterns: Vec<Vec<_>> = routes.iter().map(|route| segments(&route.path).collect()).collect();
+    let patterns: Vec<_> = routes.iter().map(|route| RoutePattern::new(&route.method, &route.path)).collect();
     let mut edges = Vec::new();
     for (file, facts) in project.indexed().filter(|(_, facts)| !facts.requests.is_empty()) {
         let Some(mut evaluator) = Evaluator::new(world, file) else { continue };
@@ -31,13 +30,10 @@ pub fn link<'a>(world: &'a World<'a>, changes: &[Change], routes: &[Route]) -> V
             let base = evaluator.origins(client).first().and_then(|origin| base_urls.get(origin).copied());
             let (method, url) =
                 (facts.text(request.method), concatenate(base.unwrap_or_default(), facts.text(request.url)));
-            let Some((path, has_unknown_base)) = local_path(&url) else { continue };
-            let (from, asked) = (project.symbol_id(file, request.from), segments(path).collect::<Vec<_>>());
-            let allows = |route: &Route| route.method == method || route.method == "ANY" || method == "ANY";
-            let candidates = routes.iter().zip(&patterns).filter(|(route, _)| allows(route));
-            let mut found: Vec<_> = candidates
-                .filter_map(|(route, pattern)| Some((route, fit(pattern, &asked, has_unknown_base)?)))
-                .collect();
+            let (from, asked) = (project.symbol_id(file, request.from), RequestUrl::new(method, &url));
+            let candidates = routes.iter().zip(&patterns).filter(|_| !asked.is_remote);
+            let mut found: Vec<_> =
+                candidates.filter_map(|(route, pattern)| Some((route, asked.fit(pattern)?))).collect();
             found.retain(|(route, _)| project.is_test(from) || !project.is_test(route.registered_in));
             prefer(&mut found, |(route, _)| project.file_of(route.registered_in) == file);
             let best = found.iter().map(|&(_, fit)| fit).max();

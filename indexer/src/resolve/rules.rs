@@ -99,6 +99,11 @@ impl Located<'_> {
 pub trait Modules: Send + Sync {
     fn locate(&self, from: FileId, specifier: &str) -> Located<'_>;
 
+    /// The modules that another repository can import, by their specifiers.
+    fn offered(&self) -> Vec<(String, FileId)> {
+        Vec::new()
+    }
+
     /// What a name means that no scope of the file declares.
     fn implicit(&self, _from: FileId, _name: &str) -> Option<Located<'_>> {
         None

@@ -98,6 +98,16 @@ impl<'a> Packages<'a> {
 }
 
 impl Modules for Packages<'_> {
+    fn offered(&self) -> Vec<(String, FileId)> {
+        let import_path = |(&folder, &file): (&&str, &FileId)| {
+            let module_at = |root| self.modules.iter().find(|(_, other)| other == root);
+            let (module, root) = ancestors(folder).find_map(module_at)?;
+            let path = join(module, &folder[root.len()..])?;
+            path.split('/').all(|part| part != "internal").then_some((path, file))
+        };
+        self.importable.iter().filter_map(import_path).collect()
+    }
+
     fn locate(&self, from: FileId, specifier: &str) -> Located<'_> {
         let here = self.project.folder(from);
         if specifier.starts_with('.') {

@@ -139,6 +139,30 @@ impl<'a> Workspace<'a> {
 }
 
 impl Modules for Workspace<'_> {
+    fn offered(&self) -> Vec<(String, FileId)> {
+        let mut paths = Vec::new();
+        for &package in self.named.values() {
+            let listed = self.project.facts(package).settings(Key::Export).map(|(path, _)| path);
+            paths.extend(listed.chain(["."]).map(|path| (package, path.to_owned())));
+        }
+        // Any file can be imported by its path, with or without the folder of the sources.
+        for file in self.project.written_in(super::RULES.languages) {
+            let Some(&package) = ancestors(self.project.folder(file)).find_map(|it| self.packages.get(it)) else {
+                continue;
+            };
+            let inside = self.project.path(file)[self.project.folder(package).len()..].trim_start_matches('/');
+            let stem = inside.rsplit_once('.').map_or(inside, |(stem, _)| stem).trim_end_matches("/index");
+            paths.push((package, format!("./{}", stem.trim_start_matches("src/"))));
+        }
+        paths.sort();
+        paths.dedup();
+        let locate = |(package, path): (FileId, String)| {
+            let name = self.project.facts(package).package().filter(|name| !name.is_empty())?;
+            Some((format!("{name}{}", path.strip_prefix('.')?), self.in_package(package, package, Key::Export, &path)?))
+        };
+        paths.into_iter().filter_map(locate).collect()
+    }
+
     fn locate(&self, from: FileId, specifier: &str) -> Located<'_> {
         let here = self.project.folder(from);
         let (name, inside) = split_package(specifier);

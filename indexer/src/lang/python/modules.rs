@@ -142,6 +142,19 @@ impl<'a> Roots<'a> {
 }
 
 impl Modules for Roots<'_> {
+    fn offered(&self) -> Vec<(String, FileId)> {
+        let dotted = |file| {
+            let path = self.project.path(file);
+            let mut below = ancestors(folder_of(path)).map(|root| (root, path[root.len()..].trim_start_matches('/')));
+            let (_, inside) = below.find(|(root, inside)| {
+                let roots = inside.split(['/', '.']).next().and_then(|top| self.shared.get(top));
+                roots.is_some_and(|roots| roots.contains(root))
+            })?;
+            Some((inside.rsplit_once('.')?.0.trim_end_matches("/__init__").replace('/', "."), file))
+        };
+        self.project.written_in(super::RULES.languages).filter_map(dotted).collect()
+    }
+
     fn locate(&self, from: FileId, specifier: &str) -> Located<'_> {
         let dotted = specifier.trim_start_matches('.');
         let Some(up) = (specifier.len() - dotted.len()).checked_sub(1) else {

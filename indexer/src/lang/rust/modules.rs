@@ -118,6 +118,10 @@ impl<'a> Crates<'a> {
 }
 
 impl Modules for Crates<'_> {
+    fn offered(&self) -> Vec<(String, FileId)> {
+        self.libraries.iter().map(|(&name, &root)| (name.to_owned(), root)).collect()
+    }
+
     fn locate(&self, from: FileId, specifier: &str) -> Located<'_> {
         match specifier {
             "crate" => Located::file(self.root(from)),

@@ -1,0 +1,132 @@
+//! The names under which other repositories can use this one's definitions.
+
+use almanac_format::graph::{ExportRow, Role, SymbolId};
+use rayon::prelude::*;
+
+use super::value::{Meaning, Space, Value};
+use super::world::{Family, World};
+use super::{DeclRef, Evaluator};
+use crate::facts::{Decl, DeclId, Flags, SymbolIndex};
+
+/// Bounds the modules below one import, since each may be exported under many paths.
+const MAX_MODULES: usize = 2_000;
+/// Bounds the modules whose names one module passes on through globs.
+const MAX_SOURCES: usize = 500;
+
+/// A module as others import it.
+pub struct Offer {
+    specifier: String,
+    /// Sorted, so the module itself comes first.
+    names: Vec<Export>,
+}
+
+struct Export {
+    name: Box<str>,
+    symbol: SymbolId,
+    value_type: Option<SymbolId>,
+}
+
+impl Offer {
+    pub fn rows(&self) -> impl Iterator<Item = ExportRow<'_>> {
+        let module = &self.specifier;
+        self.names.iter().map(move |it| ExportRow {
+            module,
+            name: &it.name,
+            symbol: it.symbol,
+            value_type: it.value_type,
+        })
+    }
+}
+
+/// Sorted by specifier. Of two files with the same one, the first counts.
+pub fn find<'a>(world: &'a World<'a>) -> Vec<Offer> {
+    let mut entries = Vec::new();
+    for family in world.families() {
+        entries.extend(family.modules.offered().into_iter().map(|(specifier, file)| (specifier, file, family)));
+    }
+    entries.retain(|&(_, file, _)| matches!(world.project.role(file), Role::Implementation | Role::Generated));
+    entries.sort_by(|left, right| (&left.0, left.1).cmp(&(&right.0, right.1)));
+    let describe = |(specifier, file, family): (String, _, &'a Family<'a>)| {
+        Evaluator::of(world, family).offers(specifier, DeclRef { file, decl: DeclId::ROOT })
+    };
+    let mut offers: Vec<_> = entries.into_par_iter().flat_map_iter(describe).collect();
+    offers.sort_by(|left, right| left.specifier.cmp(&right.specifier));
+    offers.dedup_by(|later, earlier| later.specifier == earlier.specifier);
+    offers
+}
+
+impl<'a> Evaluator<'a> {
+    /// A module, and those that can only be reached as its members.
+    fn offers(&mut self, specifier: String, root: DeclRef) -> Vec<Offer> {
+        let has_inner_modules = self.rules.traits || self.rules.prototypes;
+        let (mut modules, mut offers) = (vec![(specifier, vec![root])], Vec::new());
+        while let Some((specifier, path)) = modules.get(offers.len()).filter(|_| offers.len() < MAX_MODULES).cloned() {
+            let module = path[path.len() - 1];
+            let itself = self.project.symbol_of(module);
+            let symbol = itself.unwrap_or_else(|| self.project.symbol_id(module.file, SymbolIndex::FILE));
+            let mut names = vec![Export { name: Box::default(), symbol, value_type: None }];
+            for name in self.names_in(module) {
+                self.refuel();
+                let as_type = self.module_member(module, name, Space::Type, module.file).value;
+                if let Value::Module(inner) = as_type
+                    && has_inner_modules
+                    && !path.contains(&inner)
+                {
+                    modules.push((format!("{specifier}.{name}"), [&path[..], &[inner]].concat()));
+                }
+                let meaning = self.module_member(module, name, Space::Value, module.file);
+                names.extend(self.export(name, meaning));
+            }
+            offers.push(Offer { specifier, names });
+        }
+        offers
+    }
+
+    /// What a module declares or gets from globs, sorted.
+    fn names_in(&mut self, module: DeclRef) -> Vec<&'a str> {
+        let project = self.project;
+        let package = self.family.modules.package_files(module.file).iter().filter(|&&file| file != module.file);
+        let mut sources: Vec<_> = package.map(|&file| DeclRef { file, decl: DeclId::ROOT }).collect();
+        sources.retain(|source| project.role(source.file) != Role::Test);
+        sources.push(module);
+        let mut names = if self.rules.prototypes { vec!["default"] } else { Vec::new() };
+        for next in 0..MAX_SOURCES {
+            let Some(&source) = sources.get(next) else { break };
+            for member in project.members(source).filter(|&member| !project.decl(member).flags.has(Flags::PRIVATE)) {
+                match project.name(member) {
+                    Decl::GLOB | Decl::WHOLE_MODULE => {
+                        self.refuel();
+                        let more = match self.declared(member, Space::Type).value {
+                            Value::Module(more) | Value::Function(more, _) => Some(more),
+                            object => object.holder(),
+                        };
+                        sources.extend(more.filter(|more| !sources.contains(more)));
+                    }
+                    name if !name.is_empty() && self.is_public(project.symbol_of(member)) => names.push(name),
+                    _ => {}
+                }
+            }
+        }
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
+    /// Only a compiler keeps others from naming what is private.
+    fn is_public(&self, symbol: Option<SymbolId>) -> bool {
+        !self.rules.is_static || symbol.is_none_or(|symbol| self.project.symbol(symbol).exported)
+    }
+
+    fn export(&mut self, name: &str, meaning: Meaning<'a>) -> Option<Export> {
+        let (project, meaning) = (self.project, self.whole(meaning));
+        let (defined, value) = match *self.alternatives(meaning.value).last()? {
+            Value::Module(_) => return None,
+            Value::Function(function, _) => (Some(function), self.value_of(function)),
+            Value::Type(decl, _) => (Some(decl), Value::Unknown),
+            value => (None, value),
+        };
+        let symbol = defined.into_iter().chain(meaning.decl).find_map(|decl| project.symbol_of(decl))?;
+        let value_type = value.holder().and_then(|decl| project.symbol_of(decl));
+        Some(Export { name: name.into(), symbol, value_type })
+    }
+}
