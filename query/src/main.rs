@@ -21,6 +21,7 @@ mod tools;
 #[cfg(feature = "ui")]
 mod ui;
 mod walk;
+mod workspace;
 
 fn main() -> std::process::ExitCode {
     cli::main()

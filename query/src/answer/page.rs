@@ -43,6 +43,12 @@ impl Page {
         self.styled(AnsiColor::Green.on_default(), line)
     }
 
+    /// `[alias] `, before what belongs to one of several repositories.
+    pub fn repo(&mut self, alias: Option<&str>) -> &mut Self {
+        let Some(alias) = alias else { return self };
+        self.styled(AnsiColor::Cyan.on_default(), format_args!("[{alias}]")).text(" ")
+    }
+
     /// `path:line`
     pub fn location(&mut self, path: &str, line: u32) -> &mut Self {
         self.path(path).text(":").line_number(line)

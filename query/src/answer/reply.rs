@@ -1,14 +1,17 @@
 //! Runs one call, the same way for the command line and for MCP.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use serde_json::{Map, Value};
 
-use super::{AnyAnswer, Erased, Meta, Outcome, Page, clip};
+use super::{AnyAnswer, Erased, Meta, Outcome, Page, answer, clip};
 use crate::registry::{Arguments, Tool};
 use crate::session::{Context, Session};
+use crate::tools::workspace::{ask_each, spans_repos};
+use crate::workspace::{LateDamage, REPO, Scope};
 
 /// Clients cut or hide results beyond 10 KB or 256 lines. This leaves room for the notes under the answer.
 const DEFAULT_BUDGET: Budget = Budget { bytes: 8_800, lines: 240 };
@@ -39,14 +42,24 @@ pub struct Reply {
 
 /// Checks the arguments and runs the tool.
 pub fn call(session: &Arc<Session>, tool: &Tool, arguments: Map<String, Value>, format: Format) -> Result<Reply> {
-    let (tool, arguments) = crate::registry::resolve(tool, arguments)?;
+    let (tool, mut arguments) = crate::registry::resolve(tool, arguments)?;
+    let scope = Scope::of(session, arguments.remove(REPO).as_ref())?;
     let arguments = Arguments::check(tool, arguments)?;
+    if tool.takes_repo() {
+        scope.admit(tool.name, tool.effect)?;
+    }
     let budget = if arguments.is_sized() { LARGEST_BUDGET } else { DEFAULT_BUDGET };
     let remedy = match tool.parameters.iter().any(|parameter| parameter.name == "limit") {
         true if !arguments.is_sized() => "pass a larger limit for the rest",
         _ => "narrow the question, or get the rest with `almanac --json`",
     };
-    respond(session, format, budget, remedy, |context| (tool.run)(context, &arguments))
+    let attempt = || {
+        respond(Context::within(scope.clone()), format, budget, remedy, |context| {
+            let is_for_each = context.is_about_all() && !spans_repos(tool);
+            if is_for_each { answer(ask_each(context, tool, &arguments)) } else { (tool.run)(context, &arguments) }
+        })
+    };
+    attempt().or_else(|error| if error.is::<LateDamage>() { attempt() } else { Err(error) })
 }
 
 /// Runs a command that answers as tools do but is none.
@@ -55,17 +68,16 @@ pub fn reply(
     format: Format,
     run: impl for<'a> FnOnce(&'a Context) -> Result<AnyAnswer<'a>>,
 ) -> Result<Reply> {
-    respond(session, format, LARGEST_BUDGET, "get the rest with `almanac --json`", run)
+    respond(Context::new(session), format, LARGEST_BUDGET, "get the rest with `almanac --json`", run)
 }
 
 fn respond(
-    session: &Arc<Session>,
+    context: Context,
     format: Format,
     budget: Budget,
     remedy: &str,
     run: impl for<'a> FnOnce(&'a Context) -> Result<AnyAnswer<'a>>,
 ) -> Result<Reply> {
-    let context = Context::new(session);
     let result = without_panic(|| {
         let answer = run(&context)?;
         let meta = meta(&context, &*answer)?;
@@ -89,28 +101,37 @@ pub fn without_panic<T>(run: impl FnOnce() -> Result<T>) -> Result<T> {
 
 fn meta(context: &Context, answer: &dyn Erased) -> Result<Meta> {
     let mut meta = Meta::default();
-    if let Ok(artifact) = context.artifact() {
-        let value = answer.to_value()?;
-        let mut paths = Vec::new();
-        collect_paths(&value, &mut paths);
-        paths.sort_unstable();
-        paths.dedup();
-        meta.commit = artifact.manifest().commit.clone();
-        meta.stale = context.stale(paths)?;
+    let indexed = |alias| context.behind(alias).filter(|context| context.artifact().is_ok());
+    let (value, mut paths) = (answer.to_value()?, BTreeMap::new());
+    collect_paths(&value, None, &mut paths);
+    for (alias, paths) in paths {
+        let stale = indexed(alias).map(|context| context.stale(paths)).transpose()?.into_iter().flatten();
+        meta.stale.extend(stale.map(|path| alias.map(|alias| format!("{alias}:{path}")).unwrap_or(path)));
+    }
+    if let Some(own) = indexed(None) {
+        meta.commit = own.artifact()?.manifest().commit.clone();
         if answer.ending() == Outcome::Empty {
-            context.warn_of_drift();
+            own.warn_of_drift();
         }
     }
     (meta.warnings, meta.truncated) = context.take_notes();
     Ok(meta)
 }
 
-fn collect_paths<'a>(value: &'a Value, paths: &mut Vec<&'a str>) {
+/// Gathers the paths of each repository.
+fn collect_paths<'a>(
+    value: &'a Value,
+    repo: Option<&'a str>,
+    paths: &mut BTreeMap<Option<&'a str>, BTreeSet<&'a str>>,
+) {
     match value {
-        Value::Array(items) => items.iter().for_each(|item| collect_paths(item, paths)),
+        Value::Array(items) => items.iter().for_each(|item| collect_paths(item, repo, paths)),
         Value::Object(fields) => {
-            paths.extend(fields.get("path").and_then(Value::as_str));
-            fields.values().for_each(|field| collect_paths(field, paths));
+            let repo = fields.get(REPO).and_then(Value::as_str).or(repo);
+            if let Some(path) = fields.get("path").and_then(Value::as_str) {
+                paths.entry(repo).or_default().insert(path);
+            }
+            fields.values().for_each(|field| collect_paths(field, repo, paths));
         }
         _ => {}
     }

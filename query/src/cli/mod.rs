@@ -16,6 +16,7 @@ pub use tool::{gather, subcommand};
 use crate::answer::{Format, Outcome, Reply, without_escapes, without_panic};
 use crate::registry::{BadCall, Tool};
 use crate::session::Options;
+use crate::workspace::{self, REPO};
 
 const COMMANDS: &[Command] = &[
     crate::serve::COMMAND,
@@ -28,6 +29,7 @@ const COMMANDS: &[Command] = &[
     crate::doctor::COMMAND,
     completions::COMPLETIONS,
     crate::tools::memory::COMMAND,
+    crate::workspace::COMMAND,
     crate::report::COMMAND,
     #[cfg(feature = "ui")]
     crate::ui::COMMAND,
@@ -96,6 +98,8 @@ fn definition() -> clap::Command {
             "FILE",
             "The memory log, or :memory: to keep nothing [default: almanac/memory.log in the git folder]",
         ))
+        .arg(global("workspace", "The workspace [default: the one that lists the root]").value_name("NAME"))
+        .arg(global(REPO, "A repository of the workspace, or all [default: the current one]").value_name("ALIAS"))
         .arg(global("json", "Print one JSON object instead of text").action(ArgAction::SetTrue))
         .subcommands(crate::tools::all().filter(is_plain).map(tool::subcommand))
         .subcommands(COMMANDS.iter().map(|command| (command.define)(clap::Command::new(command.name))))
@@ -104,13 +108,19 @@ fn definition() -> clap::Command {
 fn run(matches: &ArgMatches) -> Result<ExitCode> {
     let (name, arguments) = matches.subcommand().ok_or_else(|| BadCall("name a command; see --help".into()))?;
     let path = |name| arguments.get_one::<PathBuf>(name).cloned();
+    let (index, root, memory) = (path("index"), path("root"), path("memory"));
+    let workspace = arguments.get_one("workspace").cloned();
     let invocation = Invocation {
-        options: Options { index: path("index"), root: path("root"), memory: path("memory"), read_only: false },
+        options: Options { index, root, memory, workspace, ..Options::default() },
         format: if arguments.get_flag("json") { Format::Json } else { Format::Text { colour: wants_colour() } },
         arguments,
     };
     match COMMANDS.iter().find(|command| command.name == name) {
-        Some(command) => (command.run)(invocation),
+        Some(command) if [tool::CALL.name, crate::pull::PULL.name].contains(&name) => (command.run)(invocation),
+        Some(command) => {
+            let options = workspace::options_for(name, invocation.options, arguments.get_one(REPO))?;
+            (command.run)(Invocation { options, ..invocation })
+        }
         None => tool::run(Tool::named(name)?, invocation),
     }
 }

@@ -10,6 +10,7 @@ use super::{Command, Invocation, print};
 use crate::answer;
 use crate::registry::{BadCall, Kind, Parameter, Tool};
 use crate::session::Session;
+use crate::workspace::REPO;
 
 /// The id of the positional form of a tool's first parameter, which is a flag too.
 const WORDS: &str = "(words)";
@@ -36,7 +37,8 @@ pub fn run(tool: &Tool, invocation: Invocation) -> Result<ExitCode> {
     call(tool, gather(tool, invocation.arguments), invocation)
 }
 
-fn call(tool: &Tool, arguments: Map<String, Value>, invocation: Invocation) -> Result<ExitCode> {
+fn call(tool: &Tool, mut arguments: Map<String, Value>, invocation: Invocation) -> Result<ExitCode> {
+    arguments.extend(invocation.arguments.get_one::<String>(REPO).map(|alias| (REPO.into(), alias.as_str().into())));
     print(&answer::call(&Session::new(invocation.options)?, tool, arguments, invocation.format)?)
 }
 

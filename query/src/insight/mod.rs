@@ -12,7 +12,7 @@ mod dependencies;
 mod doc_links;
 mod evidence;
 pub mod health;
-mod manifests;
+pub mod manifests;
 mod mentions;
 pub mod overview;
 mod ownership;

@@ -16,6 +16,9 @@ const MAX_ASSOCIATIONS: usize = 20;
 #[derive(Clone, Serialize)]
 pub struct Note {
     pub id: MemoryId,
+    /// Whose it is, in an answer about all repositories.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repo: Option<String>,
     pub content: String,
     pub tier: Tier,
     pub kind: Kind,
@@ -66,6 +69,7 @@ impl Note {
         let associates = associations::neighbours(library, held).take(MAX_ASSOCIATIONS);
         Self {
             id: row.id,
+            repo: None,
             content: memory.content.clone(),
             tier: row.tier,
             kind: row.kind,

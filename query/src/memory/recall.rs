@@ -2,7 +2,6 @@
 
 use anyhow::Result;
 
-use super::Note;
 use super::activity::{self, Operation};
 use super::anchor::Code;
 use super::associations::spread;
@@ -10,7 +9,9 @@ use super::catalog::Row;
 use super::record::{Kind, MemoryId, Tier};
 use super::relevance::{Query, liveliness};
 use super::store::{Held, Library, Need, Store};
+use super::{Note, Scope};
 use crate::session::Context;
+use crate::workspace::Member;
 
 /// How many more than are wanted get compared word by word.
 const SHORTLIST_MARGIN: usize = 40;
@@ -44,23 +45,59 @@ pub(super) struct Match {
 /// The best memories for a query, which counts as a use of them. An empty query lists the most active, and an id
 /// names one.
 pub fn recall(context: &Context, query: &str, filter: Filter, limit: usize) -> Result<Vec<Note>> {
-    let (store, code) = (Store::of(context)?, Code::new(context));
+    if context.is_about_all() {
+        return recall_everywhere(context, query, filter, limit);
+    }
     activity::note_operation(context, Operation::Recall);
+    let notes: Vec<_> = scored(context, query, filter, limit)?.into_iter().map(|(_, note)| note).collect();
+    count_uses(context, query, notes.iter())?;
+    Ok(notes)
+}
+
+/// The best of every repository's memories. The user's own are in all of them, and are given once.
+fn recall_everywhere(context: &Context, query: &str, filter: Filter, limit: usize) -> Result<Vec<Note>> {
+    let found = context.members()?.each(|member| scored(member.context, query, filter, limit))?;
+    let mut all: Vec<_> = found.iter().flat_map(|(member, notes)| notes.iter().map(move |it| (member, it))).collect();
+    all.sort_by(|(_, left), (_, right)| right.0.total_cmp(&left.0));
+    let least = all.first().filter(|_| !query.trim().is_empty()).map_or(0.0, |(_, best)| best.0 * MIN_SHARE_OF_BEST);
+    let mut seen = rustc_hash::FxHashSet::default();
+    all.retain(|(_, (score, note))| (*score >= least || note.via.is_some()) && seen.insert(note.id));
+    all.truncate(limit);
+    for (member, _) in &found {
+        let own = all.iter().filter(|(owner, _)| owner.position == member.position);
+        count_uses(member.context, query, own.map(|(_, (_, note))| note))?;
+    }
+    let place = |(member, (_, note)): (&Member, &(f32, Note))| Note {
+        repo: (note.scope != Scope::User).then(|| member.alias.to_owned()),
+        ..note.clone()
+    };
+    Ok(all.into_iter().map(place).collect())
+}
+
+/// Best first, each with a score from 0 to 1.
+fn scored(context: &Context, query: &str, filter: Filter, limit: usize) -> Result<Vec<(f32, Note)>> {
+    let (store, code) = (Store::of(context)?, Code::new(context));
     if query.trim().is_empty() {
         return store.read(context, Need::Keys, |library| {
             let rows = library.all().filter(|(_, row)| filter.admits(library, row));
-            Ok(library.strongest(rows).take(limit).map(|held| Note::of(library, &code, &held)).collect())
+            let strongest = library.strongest(rows).take(limit);
+            Ok(strongest.map(|held| (library.activation(&held.row), Note::of(library, &code, &held))).collect())
         });
     }
-    let notes: Vec<_> = store.read(context, Need::Wording, |library| {
+    store.read(context, Need::Wording, |library| {
         if let Some(held) = library.named(query).ok().filter(|_| !query.trim().contains(' ')) {
-            return Ok(vec![Note::of(library, &code, &held)]);
+            return Ok(vec![(1.0, Note::of(library, &code, &held))]);
         }
         let found = with_associates(library, matches(library, query, filter, limit), filter).into_iter().take(limit);
-        Ok(found.map(|found| Note { via: found.via, ..Note::of(library, &code, &found.held) }).collect())
-    })?;
-    store.count_uses(context, &notes.iter().filter(|it| it.via.is_none()).map(|it| it.id).collect::<Vec<_>>());
-    Ok(notes)
+        Ok(found.map(|found| (found.score, Note { via: found.via, ..Note::of(library, &code, &found.held) })).collect())
+    })
+}
+
+/// Being listed without a query, or beside a match, is no use.
+fn count_uses<'n>(context: &Context, query: &str, notes: impl Iterator<Item = &'n Note>) -> Result<()> {
+    let used = notes.filter(|note| note.via.is_none() && !query.trim().is_empty());
+    Store::of(context)?.count_uses(context, &used.map(|note| note.id).collect::<Vec<_>>());
+    Ok(())
 }
 
 /// The memory with this id, even if it has been superseded.

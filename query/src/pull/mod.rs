@@ -1,5 +1,6 @@
 //! `almanac pull`: fetches the artifact of HEAD or its nearest published ancestor, and has local changes folded in.
 
+mod members;
 mod pins;
 
 use std::path::{Path, PathBuf};
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use crate::answer::{Answer, Page, answer, counted, reply};
 use crate::cli::{self, Command, Invocation};
 use crate::session::{Session, short_commit};
+use crate::workspace::{ALL, REPO, Scope, Workspace};
 
 /// From further back, folding in the difference saves little over a clean build.
 const MAX_ANCESTORS: usize = 1000;
@@ -27,6 +29,7 @@ fn define(command: clap::Command) -> clap::Command {
     let from = "A folder, s3://BUCKET/PREFIX or an HTTP(S) address [default: `store.url` in the settings]";
     command
         .about("Fetch the published artifact of HEAD or its nearest ancestor, and fold in local changes")
+        .after_help("In a workspace this pulls every member, unless --repo names one.")
         .arg(Arg::new("from").long("from").value_name("STORE").help(from))
         .arg(flag("no-build", "Do not run almanac-index afterwards"))
         .arg(flag("trust-new-key", "Accept that the settings name another public key than this store had, or none"))
@@ -63,19 +66,34 @@ impl Answer for Pulled {
 }
 
 fn run(invocation: Invocation) -> Result<ExitCode> {
-    let session = Session::new(invocation.options)?;
+    let (session, arguments) = (Session::new(invocation.options)?, invocation.arguments);
+    let is_in_workspace = || Workspace::of(&session).map(|workspace| workspace.name().is_some());
+    let repo = match arguments.get_one::<String>(REPO) {
+        Some(alias) => Some(alias.as_str()),
+        None => is_in_workspace()?.then_some(ALL),
+    };
+    let scope = Scope::of(&session, repo.map(Into::into).as_ref())?;
+    if scope.is_all {
+        return cli::print(&reply(&session, invocation.format, |context| answer(members::pull(context, arguments)))?);
+    }
+    let (pulled, warnings) = bring_up_to_date(&scope.session, arguments)?;
+    cli::print(&reply(&scope.session, invocation.format, |context| {
+        warnings.into_iter().for_each(|warning| context.warn(warning));
+        answer(Ok(pulled))
+    })?)
+}
+
+/// What was pulled, and the warnings.
+fn bring_up_to_date(session: &Session, arguments: &ArgMatches) -> Result<(Pulled, Vec<String>)> {
     let mut warnings = Vec::new();
-    let mut pulled = pull(&session, invocation.arguments, &mut warnings).context("nothing was pulled")?;
-    if !invocation.arguments.get_flag("no-build") {
-        match fold_in(&session) {
+    let mut pulled = pull(session, arguments, &mut warnings).context("nothing was pulled")?;
+    if !arguments.get_flag("no-build") {
+        match fold_in(session) {
             Ok(parsed) => pulled.parsed = parsed,
             Err(error) => warnings.push(format!("Local changes are not folded in: {error:#}")),
         }
     }
-    cli::print(&reply(&session, invocation.format, |context| {
-        warnings.into_iter().for_each(|warning| context.warn(warning));
-        answer(Ok(pulled))
-    })?)
+    Ok((pulled, warnings))
 }
 
 fn pull(session: &Session, arguments: &ArgMatches, warnings: &mut Vec<String>) -> Result<Pulled> {

@@ -44,6 +44,7 @@ almanac_format::vocabulary! {
         Graph = 1 as "graph",
         Review = 2 as "review",
         Memory = 3 as "memory",
+        Workspace = 4 as "workspace",
     }
 }
 
@@ -68,6 +69,11 @@ impl Tool {
 
     pub fn subcommand(&self) -> String {
         self.command.map_or_else(|| self.name.replace('_', "-"), str::to_owned)
+    }
+
+    /// Whether `repo` means something to it: not to a tool that changes the workspace itself.
+    pub fn takes_repo(&self) -> bool {
+        self.effect == Effect::Reads || !self.sets.contains(&Set::Workspace)
     }
 
     /// The description's first sentence.

@@ -17,6 +17,7 @@ use crate::answer::{self, Format, clip, without_escapes};
 use crate::registry::{Effect, Selection, Tool};
 use crate::session::{Context, Session};
 use crate::tools::memory::resources::{self, Listed};
+use crate::workspace::{REPO, Workspace};
 
 const INSTRUCTIONS: &str = "Almanac answers from an index of this repository: definitions, calls, text and history. Ask \
                             it before grepping or reading whole files. `path:line` refers to the indexed text, and an \
@@ -30,13 +31,15 @@ pub struct Server {
     pub session: Arc<Session>,
     pub metrics: Arc<Metrics>,
     selection: Arc<Selection>,
+    /// As it was at the start; `None` for a lone repository.
+    workspace: Option<Arc<Workspace>>,
     /// Whether calls run beside each other. One client's calls are answered sooner, and in order, if they do not.
     concurrent: bool,
 }
 
 impl Server {
-    pub fn new(session: Arc<Session>, selection: Selection) -> Self {
-        Self { session, metrics: Arc::default(), selection: Arc::new(selection), concurrent: false }
+    pub fn new(session: Arc<Session>, selection: Selection, workspace: Option<Arc<Workspace>>) -> Self {
+        Self { session, metrics: Arc::default(), selection: Arc::new(selection), workspace, concurrent: false }
     }
 
     pub fn concurrent(self) -> Self {
@@ -65,18 +68,33 @@ impl Server {
 }
 
 /// Every hint is set, since some clients refuse to run a tool without them.
-fn listing(tool: &Tool) -> rmcp::model::Tool {
+fn listing(tool: &Tool, in_workspace: bool) -> rmcp::model::Tool {
+    let mut schema = tool.input_schema();
+    if in_workspace && tool.takes_repo() {
+        let values = if tool.effect == Effect::Reads { "An alias, or all" } else { "An alias" };
+        schema["properties"][REPO] = serde_json::json!({"type": "string", "description": values});
+    }
     let reads = tool.effect == Effect::Reads;
     let annotations = ToolAnnotations::new().read_only(reads).idempotent(reads).open_world(false);
-    rmcp::model::Tool::new(tool.name, tool.description, tool.input_schema())
+    rmcp::model::Tool::new(tool.name, tool.description, schema)
         .with_annotations(annotations.destructive(tool.effect == Effect::Destroys))
+}
+
+fn instructions(workspace: Option<&Workspace>) -> String {
+    let Some(workspace) = workspace else { return INSTRUCTIONS.to_owned() };
+    let usual = workspace.home.map_or("all of them", |home| &workspace.repos[home].alias);
+    format!(
+        "{INSTRUCTIONS} This workspace has the repositories {}. A call is about {usual} unless its `{REPO}` is an alias \
+         or `all`. Where an answer says `[alias]`, pass that alias as `{REPO}` to follow it up.",
+        workspace.aliases()
+    )
 }
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().enable_resources().build())
             .with_server_info(Implementation::new("almanac", env!("CARGO_PKG_VERSION")))
-            .with_instructions(INSTRUCTIONS)
+            .with_instructions(instructions(self.workspace.as_deref()))
     }
 
     async fn list_tools(
@@ -84,7 +102,7 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = self.selection.tools().iter().map(|tool| listing(tool)).collect();
+        let tools = self.selection.tools().iter().map(|tool| listing(tool, self.workspace.is_some())).collect();
         Ok(ListToolsResult::with_all_items(tools).with_ttl_ms(LIST_TTL_MS).with_cache_scope(CacheScope::Private))
     }
 
@@ -148,7 +166,7 @@ mod tests {
     #[test]
     fn the_default_list_is_short_enough_for_all_core_tools() {
         let selection = Selection::parse("core", false).unwrap();
-        let listings: Vec<_> = selection.tools().iter().map(|tool| listing(tool)).collect();
+        let listings: Vec<_> = selection.tools().iter().map(|tool| listing(tool, false)).collect();
         let length = |tool| serde_json::to_string(tool).unwrap().chars().count();
         let lengths: Vec<_> = listings.iter().map(|tool| (&tool.name, length(tool))).collect();
         let total = serde_json::to_string(&ListToolsResult::with_all_items(listings.clone())).unwrap().chars().count();

@@ -18,20 +18,22 @@ pub use {
     http::{listen, parse_address},
 };
 
-use crate::cli::{Command, Invocation};
+use crate::cli::{Command, Invocation, complain};
 use crate::registry::{BadCall, Selection};
 use crate::session::{Options, Session};
+use crate::workspace::Workspace;
 
 pub const COMMAND: Command = Command { name: "serve", define, run };
 
 fn define(command: clap::Command) -> clap::Command {
     let flag = |name: &'static str, help: &'static str| Arg::new(name).long(name).help(help);
-    let tools = "Sets and tools to offer, such as core,graph or all; +NAME adds to the core set";
+    let tools = "Sets and tools to offer, such as core,graph or all; +NAME adds to the core set [default: core, and \
+                 in a workspace its set too]";
     let http = "Serve HTTP at /mcp on PORT (loopback) or IP:PORT. Beyond loopback, set ALMANAC_HTTP_TOKEN";
     let host = "A name, besides localhost and IP addresses, under which clients reach the HTTP server";
     command
         .about("Serve the tools over MCP, on stdin and stdout or over HTTP")
-        .arg(flag("tools", tools).value_name("LIST").default_value("core"))
+        .arg(flag("tools", tools).value_name("LIST"))
         .arg(flag("watch", "Keep the index fresh by running `almanac-index watch`").action(ArgAction::SetTrue))
         .arg(flag("http", http).value_name("ADDR").value_parser(http::parse_address))
         .arg(
@@ -48,10 +50,20 @@ fn run(Invocation { options, arguments, .. }: Invocation) -> Result<ExitCode> {
 
     // Replicas behind a load balancer would each keep other memories, unless they are given a log on purpose.
     let read_only = read_only || (address.is_some() && options.memory.is_none());
-    let selection = Selection::parse(arguments.get_one::<String>("tools").map_or("", String::as_str), read_only)?;
-    let session = Session::new(Options { read_only, ..options })?;
+    // Whoever shares one repository over HTTP has not asked to share the others that its workspace lists.
+    let session = Session::new(Options { read_only, alone: options.alone || address.is_some(), ..options })?;
+    let workspace = match Workspace::of(&session) {
+        Ok(workspace) => workspace.name().is_some().then_some(workspace),
+        Err(error) if session.options().workspace.is_some() => return Err(error),
+        Err(error) => {
+            complain(&format!("serving this repository alone: {error:#}"));
+            None
+        }
+    };
+    let usual = if workspace.is_some() { "core,workspace" } else { "core" };
+    let selection = Selection::parse(arguments.get_one::<String>("tools").map_or(usual, String::as_str), read_only)?;
     let _watcher = watch.then(|| watcher::start(session.root())).transpose()?;
-    let server = Server::new(session, selection);
+    let server = Server::new(session, selection, workspace);
     match address {
         Some(address) => http::serve(server, address, arguments.get_many("allow-host").into_iter().flatten().cloned()),
         None => stdio::serve(server),

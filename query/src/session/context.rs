@@ -1,8 +1,8 @@
 //! What one call may ask for, and the notes that it leaves for its answer's `meta`.
 
-use std::cell::{Cell, OnceCell, RefCell};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use almanac_format::Artifact;
 use almanac_format::graph::{FileId, Graph};
@@ -13,25 +13,54 @@ use super::checkout::Comparison;
 use super::index::Index;
 use super::{Drift, Git, Kept, Session};
 use crate::target::Targets;
+use crate::workspace::{Members, Scope};
 
 pub struct Context {
-    session: Arc<Session>,
-    index: OnceCell<Result<Arc<Index>, String>>,
-    warnings: RefCell<Vec<String>>,
-    truncated: Cell<bool>,
+    scope: Scope,
+    index: OnceLock<Result<Arc<Index>, String>>,
+    members: OnceLock<Members>,
+    warnings: Mutex<Vec<String>>,
+    truncated: AtomicBool,
 }
 
 impl Context {
     pub fn new(session: &Arc<Session>) -> Self {
-        Self { session: session.clone(), index: OnceCell::new(), warnings: RefCell::default(), truncated: false.into() }
+        Self::within(Scope::home(session))
+    }
+
+    pub fn within(scope: Scope) -> Self {
+        let (index, members, warnings, truncated) = Default::default();
+        Self { scope, index, members, warnings, truncated }
+    }
+
+    /// Whether the call is about every repository of the workspace.
+    pub fn is_about_all(&self) -> bool {
+        self.scope.is_all
+    }
+
+    /// Every repository of the workspace, each with a context of its own. Whoever asks for them reads only through those.
+    pub fn members(&self) -> Result<&Members> {
+        if let Some(members) = self.members.get() {
+            return Ok(members);
+        }
+        let members = Members::new(&self.scope)?;
+        Ok(self.members.get_or_init(|| members))
+    }
+
+    /// The context that a part of the answer came from: that of the member with this alias, or else the call's own.
+    pub fn behind(&self, alias: Option<&str>) -> Option<&Self> {
+        match self.members.get() {
+            Some(members) => members.answered(alias).map(|member| member.context),
+            None => alias.is_none().then_some(self),
+        }
     }
 
     pub fn session(&self) -> &Session {
-        &self.session
+        &self.scope.session
     }
 
     pub fn root(&self) -> &Path {
-        self.session.root()
+        self.session().root()
     }
 
     /// The same artifact throughout the call. The error says where it was looked for and what to run; a tool that can
@@ -62,18 +91,18 @@ impl Context {
 
     /// The settings' own warnings join the answer's.
     pub fn settings(&self) -> Result<&Settings> {
-        let settings = self.session.settings()?;
+        let settings = self.session().settings()?;
         settings.warnings.iter().for_each(|warning| self.warn(warning));
         Ok(settings)
     }
 
     pub fn git(&self) -> Git<'_> {
-        self.session.git()
+        self.session().git()
     }
 
     /// Adds a sentence to `meta.warnings`, which text shows under the answer.
     pub fn warn(&self, warning: impl Into<String>) {
-        let (warning, mut warnings) = (warning.into(), self.warnings.borrow_mut());
+        let (warning, mut warnings) = (warning.into(), self.held_warnings());
         if !warnings.contains(&warning) {
             warnings.push(warning);
         }
@@ -81,7 +110,7 @@ impl Context {
 
     /// Those so far, for an answer that counts them against a budget.
     pub fn warnings(&self) -> Vec<String> {
-        self.warnings.borrow().clone()
+        self.held_warnings().clone()
     }
 
     /// Keeps the first `limit` items; if there were more, says "Showing 20 of 75 `{what}`; `{remedy}`."
@@ -95,7 +124,7 @@ impl Context {
 
     /// Sets `meta.truncated`, for an answer that says by itself what was left out.
     pub fn mark_truncated(&self) {
-        self.truncated.set(true);
+        self.truncated.store(true, Ordering::Relaxed);
     }
 
     /// Those of the paths that are indexed and differ on disk. Replies do this for every `path` field.
@@ -116,22 +145,35 @@ impl Context {
 
     /// Fails if anything that was read from the artifact was damaged.
     pub fn intact(&self) -> Result<()> {
+        if let Some(members) = self.members.get() {
+            return members.intact();
+        }
         let Some(Ok(index)) = self.index.get() else { return Ok(()) };
-        index.artifact.container().intact().map_err(|error| anyhow!("{}: {error}", self.session.index_path().display()))
+        index
+            .artifact
+            .container()
+            .intact()
+            .map_err(|error| anyhow!("{}: {error}", self.session().index_path().display()))
     }
 
     /// The warnings, and whether anything was cut.
     pub fn take_notes(&self) -> (Vec<String>, bool) {
-        (self.warnings.take(), self.truncated.take())
+        let (mut warnings, truncated) = self.members.get().map(Members::take_notes).unwrap_or_default();
+        warnings.append(&mut self.held_warnings());
+        (warnings, self.truncated.swap(false, Ordering::Relaxed) || truncated)
+    }
+
+    fn held_warnings(&self) -> MutexGuard<'_, Vec<String>> {
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn comparison(&self) -> Result<Comparison<'_>> {
-        Comparison::new(&self.session, self.index()?)
+        Comparison::new(self.session(), self.index()?)
     }
 
     fn index(&self) -> Result<&Index> {
         let index = self.index.get_or_init(|| {
-            let (index, warning) = self.session.slot.current(&self.session)?;
+            let (index, warning) = self.session().slot.current(self.session())?;
             warning.into_iter().for_each(|warning| self.warn(warning));
             Ok(index)
         });

@@ -26,6 +26,10 @@ pub struct Options {
     pub memory: Option<PathBuf>,
     /// Nothing may be written, not even bookkeeping.
     pub read_only: bool,
+    /// The name of the workspace to be in, whether or not it lists the root.
+    pub workspace: Option<String>,
+    /// A workspace that lists the root is ignored.
+    pub alone: bool,
 }
 
 pub struct Session {

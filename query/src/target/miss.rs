@@ -33,7 +33,14 @@ pub struct Miss {
 #[serde(untagged)]
 enum Candidate {
     Symbol(Definition),
-    Place { id: String, path: String },
+    Place {
+        id: String,
+        path: String,
+    },
+    /// In a workspace: `alias:id`.
+    Member {
+        id: String,
+    },
 }
 
 impl Candidate {
@@ -54,6 +61,27 @@ impl Miss {
 
     pub(super) fn several_places(graph: &Graph, text: &str, places: &[Place]) -> Self {
         Self::several(text, "paths", places.iter().map(|place| Candidate::place(place.path(graph))))
+    }
+
+    /// `ids` start with their repositories' aliases.
+    pub fn several_repos(text: &str, ids: Vec<String>) -> Self {
+        Self::several(text, "repositories", ids.into_iter().map(|id| Candidate::Member { id }))
+    }
+
+    /// From each repository's own miss.
+    pub fn in_no_repo(text: &str, misses: Vec<Self>) -> Self {
+        let message = format!("No `{}` in {}.", clip(text, MAX_QUOTED), counted(misses.len(), "repository"));
+        Self::none(message, misses.into_iter().flat_map(|miss| miss.candidates).take(MAX_CANDIDATES).collect())
+    }
+
+    /// With candidates that say in which repository they are.
+    pub fn in_repo(self, alias: &str) -> Self {
+        let prefixed = |candidate| {
+            let (Candidate::Symbol(Definition { id, .. }) | Candidate::Place { id, .. } | Candidate::Member { id }) =
+                candidate;
+            Candidate::Member { id: format!("{alias}:{id}") }
+        };
+        Self { candidates: self.candidates.into_iter().map(prefixed).collect(), ..self }
     }
 
     fn several(text: &str, what: &str, candidates: impl ExactSizeIterator<Item = Candidate>) -> Self {
@@ -113,6 +141,7 @@ impl Miss {
                     page.text("  ").dim(symbol.declaration()).end();
                 }
                 Candidate::Symbol(Definition { path, .. }) | Candidate::Place { path, .. } => page.path(path).end(),
+                Candidate::Member { id } => page.strong(id).end(),
             }
         }
     }

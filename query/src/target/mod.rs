@@ -11,6 +11,7 @@ use std::path::Path;
 use almanac_format::graph::{FileId, Graph, SymbolId};
 use almanac_format::table::Id;
 pub use miss::{Found, Miss};
+pub use symbol::member_named;
 
 /// From [`Context::targets`](crate::session::Context::targets).
 ///

@@ -136,21 +136,23 @@ impl Targets<'_> {
     /// `Child.method`, where the nearest base that has the method defines it.
     fn inherited(&self, wanted: &[&str]) -> Vec<SymbolId> {
         let Some((name, owner)) = wanted.split_last() else { return Vec::new() };
-        let graph = &self.graph;
-        let member_of = |owner: SymbolId| {
-            let mut ancestors = vec![owner];
-            (0..MAX_ANCESTORS).find_map(|next| {
-                let ancestor = *ancestors.get(next)?;
-                let bases = graph.outgoing(ancestor).filter(|&edge| graph.edges.kind.get(edge) == EdgeKind::Inherit);
-                ancestors.extend(bases.filter_map(|edge| graph.edges.to.get(edge)));
-                graph.members(ancestor).find(|&member| graph.symbols.name.get(member) == *name)
-            })
-        };
+        let member_of = |owner| member_named(&self.graph, owner, name);
         let mut members: Vec<_> = self.by_name(owner).into_iter().filter_map(member_of).collect();
         members.sort_unstable();
         members.dedup();
         members
     }
+}
+
+/// A type's own member, or that of the nearest base that has one of this name.
+pub fn member_named(graph: &Graph, owner: SymbolId, name: &str) -> Option<SymbolId> {
+    let mut ancestors = vec![owner];
+    (0..MAX_ANCESTORS).find_map(|next| {
+        let ancestor = *ancestors.get(next)?;
+        let bases = graph.outgoing(ancestor).filter(|&edge| graph.edges.kind.get(edge) == EdgeKind::Inherit);
+        ancestors.extend(bases.filter_map(|edge| graph.edges.to.get(edge)));
+        graph.members(ancestor).find(|&member| graph.symbols.name.get(member) == name)
+    })
 }
 
 /// `(*node).addRoute()` has the parts `node` and `addRoute`.

@@ -8,6 +8,7 @@ mod lookup;
 mod map;
 pub mod memory;
 mod retrieval;
+pub mod workspace;
 
 pub use aliases::{ALIASES, SYNONYMS};
 pub use insight::percent;
@@ -18,7 +19,15 @@ const NAVIGATION: &[Tool] = &[lookup::TOOL, impact::TOOL, map::TOOL];
 
 /// In the order in which they are listed.
 pub fn all() -> impl Iterator<Item = &'static Tool> {
-    [retrieval::TOOLS, NAVIGATION, insight::TOOLS, &[crate::report::TOOL], memory::TOOLS, graph::TOOLS]
-        .into_iter()
-        .flatten()
+    [
+        retrieval::TOOLS,
+        NAVIGATION,
+        insight::TOOLS,
+        &[crate::report::TOOL],
+        memory::TOOLS,
+        graph::TOOLS,
+        workspace::TOOLS,
+    ]
+    .into_iter()
+    .flatten()
 }

@@ -12,7 +12,6 @@ pub const KINDS: &[EdgeKind] = &[EdgeKind::Import, EdgeKind::ReExport];
 pub struct Hop {
     pub file: FileId,
     pub previous: FileId,
-    pub edge: EdgeId,
     pub depth: u32,
 }
 
@@ -25,7 +24,7 @@ pub fn reach(graph: &Graph, files: &[FileId], direction: Direction) -> Vec<Hop> 
         for previous in frontier {
             let next = if direction == Direction::Callees { imported } else { importers };
             let fresh = next(graph, previous).into_iter().filter(|&(file, _)| seen.insert(module_of(graph, file)));
-            hops.extend(fresh.map(|(file, edge)| Hop { file, previous, edge, depth }));
+            hops.extend(fresh.map(|(file, _)| Hop { file, previous, depth }));
         }
         // Each file of a package has imports of its own, but all have the same importers.
         let whole = |file| if direction == Direction::Callees { unit(graph, file) } else { vec![file] };

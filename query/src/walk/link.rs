@@ -12,7 +12,7 @@ const ON_SUPER: &str = "on super";
 /// Its reason for the mention of a name in an import.
 const IMPORTED: &str = "imported";
 /// A call names the very class that it makes, so these never dispatch.
-const CONSTRUCTORS: &[&str] = &["__init__", "__new__", "constructor"];
+pub(super) const CONSTRUCTORS: &[&str] = &["__init__", "__new__", "constructor"];
 
 almanac_format::vocabulary! {
     pub enum Direction {
@@ -42,10 +42,11 @@ impl Via {
     }
 }
 
+/// `S` is whatever names a symbol: its id, with its repository if there are several.
 #[derive(Clone, Copy, Debug)]
-pub struct Link {
+pub struct Link<S = SymbolId> {
     /// The caller or the callee, whichever was asked for.
-    pub symbol: SymbolId,
+    pub symbol: S,
     /// The call site.
     pub edge: EdgeId,
     pub via: Via,
@@ -60,6 +61,10 @@ impl Link {
             EdgeKind::Http => Some(Self { symbol, edge, via: Via::Http, is_guess: false }),
             _ => None,
         }
+    }
+
+    pub fn leading_to<S>(self, symbol: S) -> Link<S> {
+        Link { symbol, edge: self.edge, via: self.via, is_guess: self.is_guess }
     }
 
     fn dispatched(self, symbol: SymbolId, is_guess: bool) -> Self {
@@ -120,7 +125,7 @@ fn may_dispatch(graph: &Graph, call: &Link, implementation: SymbolId) -> bool {
 
 /// Towards `Callees`, the declarations that a method overrides at any distance; towards `Callers`, the methods that
 /// override it. Each comes with whether it rests on a guess.
-fn overridden(graph: &Graph, method: SymbolId, direction: Direction) -> Vec<(SymbolId, bool)> {
+pub(super) fn overridden(graph: &Graph, method: SymbolId, direction: Direction) -> Vec<(SymbolId, bool)> {
     match graph.symbols.kind.get(method) {
         SymbolKind::Method | SymbolKind::Property | SymbolKind::Function => {
             closure(graph, method, EdgeKind::Override, direction)
@@ -129,7 +134,7 @@ fn overridden(graph: &Graph, method: SymbolId, direction: Direction) -> Vec<(Sym
     }
 }
 
-fn closure(graph: &Graph, start: SymbolId, kind: EdgeKind, direction: Direction) -> Vec<(SymbolId, bool)> {
+pub(super) fn closure(graph: &Graph, start: SymbolId, kind: EdgeKind, direction: Direction) -> Vec<(SymbolId, bool)> {
     let mut found = vec![(start, false)];
     for next in 0..MAX_OVERRIDES {
         let Some(&(symbol, is_guess)) = found.get(next) else { break };

@@ -1,6 +1,7 @@
 //! All that calls lead to, breadth first, so that each symbol has its fewest hops.
 
 use std::collections::hash_map::Entry;
+use std::hash::Hash;
 
 use almanac_format::graph::{Graph, SymbolId, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,23 +12,22 @@ use super::{Direction, Link, links};
 const MAX_STEPS: usize = 50_000;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Step {
-    pub link: Link,
+pub struct Step<S = SymbolId> {
+    pub link: Link<S>,
     /// The symbol one hop nearer to the seeds.
-    pub previous: SymbolId,
+    pub previous: S,
     pub depth: u32,
 }
 
-#[derive(Default)]
-pub struct Reach {
+pub struct Reach<S = SymbolId> {
     /// Nearest first; each symbol once, and no seed.
-    pub steps: Vec<Step>,
+    pub steps: Vec<Step<S>>,
     /// What only a guess leads to. The walk does not go on from these.
-    pub guesses: Vec<Step>,
+    pub guesses: Vec<Step<S>>,
     /// Whether the walk ended at its size limit.
     pub is_cut: bool,
     /// `None` for a seed.
-    positions: FxHashMap<SymbolId, Option<usize>>,
+    positions: FxHashMap<S, Option<usize>>,
 }
 
 /// What a question about a symbol is about: a type with its members, a file or function with all that it encloses.
@@ -44,9 +44,26 @@ impl Reach {
         Self::along(seeds, max_depth, |symbol| links(graph, symbol, direction))
     }
 
-    /// As [`Self::of`], over any links.
-    pub fn along(seeds: &[SymbolId], max_depth: u32, links: impl Fn(SymbolId) -> Vec<Link>) -> Self {
-        let mut reach = Self { positions: seeds.iter().map(|&seed| (seed, None)).collect(), ..Self::default() };
+    /// The test code that was reached, nearest first. A function inside a test stands for that test.
+    pub fn tests(&self, graph: &Graph) -> Vec<Step> {
+        let is_function = |symbol: &SymbolId| graph.symbols.kind.get(*symbol).is_callable();
+        let mut seen = FxHashSet::default();
+        let tests = self.steps.iter().filter(|step| graph.symbols.test.get(step.link.symbol)).map(|step| {
+            let enclosing = std::iter::successors(Some(step.link.symbol), |&symbol| graph.parent(symbol));
+            let symbol = enclosing.filter(is_function).last().unwrap_or(step.link.symbol);
+            Step { link: Link { symbol, ..step.link }, ..*step }
+        });
+        // Where tests are anonymous callbacks, the file is all that can be named.
+        let is_runnable = |symbol| is_function(&symbol) || graph.symbols.kind.get(symbol) == SymbolKind::File;
+        tests.filter(|step| is_runnable(step.link.symbol) && seen.insert(step.link.symbol)).collect()
+    }
+}
+
+impl<S: Copy + Eq + Hash> Reach<S> {
+    /// As [`Reach::of`], over any links.
+    pub fn along(seeds: &[S], max_depth: u32, links: impl Fn(S) -> Vec<Link<S>>) -> Self {
+        let positions = seeds.iter().map(|&seed| (seed, None)).collect();
+        let mut reach = Self { steps: Vec::new(), guesses: Vec::new(), is_cut: false, positions };
         let mut frontier = seeds.to_vec();
         for depth in 1..=max_depth {
             let start = reach.steps.len();
@@ -61,7 +78,7 @@ impl Reach {
         reach
     }
 
-    fn add(&mut self, step: Step) {
+    fn add(&mut self, step: Step<S>) {
         let is_full = self.steps.len() + self.guesses.len() >= MAX_STEPS;
         match self.positions.entry(step.link.symbol) {
             Entry::Occupied(known) => {
@@ -83,29 +100,15 @@ impl Reach {
     }
 
     /// How a symbol was reached, unless it is a seed or was not.
-    pub fn step_to(&self, symbol: SymbolId) -> Option<&Step> {
+    pub fn step_to(&self, symbol: S) -> Option<&Step<S>> {
         self.positions.get(&symbol)?.map(|position| &self.steps[position])
     }
 
     /// The steps from a seed to a symbol.
-    pub fn path_to(&self, symbol: SymbolId) -> Vec<Step> {
+    pub fn path_to(&self, symbol: S) -> Vec<Step<S>> {
         let backwards = std::iter::successors(self.step_to(symbol), |step| self.step_to(step.previous));
         let mut path: Vec<_> = backwards.copied().collect();
         path.reverse();
         path
-    }
-
-    /// The test code that was reached, nearest first. A function inside a test stands for that test.
-    pub fn tests(&self, graph: &Graph) -> Vec<Step> {
-        let is_function = |symbol: &SymbolId| graph.symbols.kind.get(*symbol).is_callable();
-        let mut seen = FxHashSet::default();
-        let tests = self.steps.iter().filter(|step| graph.symbols.test.get(step.link.symbol)).map(|step| {
-            let enclosing = std::iter::successors(Some(step.link.symbol), |&symbol| graph.parent(symbol));
-            let symbol = enclosing.filter(is_function).last().unwrap_or(step.link.symbol);
-            Step { link: Link { symbol, ..step.link }, ..*step }
-        });
-        // Where tests are anonymous callbacks, the file is all that can be named.
-        let is_runnable = |symbol| is_function(&symbol) || graph.symbols.kind.get(symbol) == SymbolKind::File;
-        tests.filter(|step| is_runnable(step.link.symbol) && seen.insert(step.link.symbol)).collect()
     }
 }

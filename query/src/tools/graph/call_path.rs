@@ -1,14 +1,16 @@
 //! `find_symbol_path`: the shortest chain of calls between two symbols, or of imports between two modules.
 
-use almanac_format::graph::{FileId, Graph, SymbolId};
 use anyhow::Result;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::answer::{Answer, Outcome, Page, Quoter, answer, counted};
 use crate::registry::{Effect, Set, Tool, parameters};
 use crate::session::Context;
 use crate::target::{Found, Target};
-use crate::walk::{self, Direction, Link, Reach, Step, Via, imports};
+use crate::tools::workspace::{Dependency, around};
+use crate::walk::{Direction, Link, Reach, Step, Via, imports};
+use crate::workspace::network::{Located, Network, Node, RepoId};
 
 pub const TOOL: Tool = Tool {
     name: "find_symbol_path",
@@ -19,7 +21,11 @@ pub const TOOL: Tool = Tool {
     returns: "\
 `status`; `from`, `to`; `kind`, which is `calls` or `imports`; `found`; `reversed`, if only a chain from `to` to `from`
 exists; `steps: [{from, to, path, line, code, via, guess}]`, where `path` and `line` are those of the call or import. A
-chain that needs a guessed call is given only if no proved one exists. Chains of calls have at most 30 steps.",
+chain that needs a guessed call is given only if no proved one exists. Chains of calls have at most 30 steps.
+
+In a workspace a chain may cross repositories, and either end may be written `alias:name`. Then the answer also has
+`from_repo` and `to_repo`, each step has `repo` and `to_repo`, and where no chain joins two repositories, `links` are those
+between them, as for `org_dependencies`.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(find(context, &arguments.into())),
 };
@@ -35,19 +41,29 @@ parameters! {
 }
 
 #[derive(Default, Serialize)]
-struct Chain {
+struct Chain<'a> {
     from: String,
     to: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    from_repo: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    to_repo: Option<&'a str>,
     kind: &'static str,
     found: bool,
     reversed: bool,
-    steps: Vec<Leg>,
+    steps: Vec<Leg<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    links: Vec<Dependency<'a>>,
 }
 
 #[derive(Serialize)]
-struct Leg {
+struct Leg<'a> {
     from: String,
     to: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repo: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    to_repo: Option<&'a str>,
     path: String,
     line: u32,
     code: String,
@@ -55,122 +71,121 @@ struct Leg {
     guess: bool,
 }
 
-fn find(context: &Context, request: &Request) -> Result<Found<Chain>> {
-    let targets = context.targets()?;
-    let search = Search { context, graph: &targets.graph };
-    let ends = targets.any(&request.from_symbol).and_then(|from| Ok((from, targets.any(&request.to_symbol)?)));
-    Found::new(context, ends, |(from, to)| {
+fn find<'a>(context: &'a Context, request: &Request) -> Result<Found<Chain<'a>>> {
+    let network = &Network::of(context.members()?)?;
+    let (from, to) = (network.locate(&request.from_symbol)?, network.locate(&request.to_symbol)?);
+    Found::new(context, from.and_then(|from| Ok((from, to?))), |(from, to)| {
+        let over_imports = matches!((&from.target, &to.target), (Target::Place(_), Target::Place(_)));
+        let search = Search { context, network, over_imports };
         let (steps, reversed) = match search.between(&from, &to)? {
             Some(steps) => (Some(steps), false),
             None => (search.between(&to, &from)?, true),
         };
+        let mut links = Vec::new();
+        if steps.is_none() && from.repo != to.repo {
+            links = around(network, vec![from.repo], &[Direction::Callees, Direction::Callers], 1);
+            links.retain(|link| link.touches(network.alias(to.repo)));
+        }
         Ok(Chain {
-            from: search.name(&from),
-            to: search.name(&to),
-            kind: if matches!((from, to), (Target::Place(_), Target::Place(_))) { "imports" } else { "calls" },
+            from: from.name(network),
+            to: to.name(network),
+            from_repo: search.alias(from.repo),
+            to_repo: search.alias(to.repo),
+            kind: if over_imports { "imports" } else { "calls" },
             found: steps.is_some(),
             reversed: reversed && steps.is_some(),
             steps: steps.unwrap_or_default(),
+            links,
         })
     })
 }
 
-struct Search<'a> {
-    context: &'a Context,
-    graph: &'a Graph<'a>,
+struct Search<'s, 'a> {
+    context: &'s Context,
+    network: &'s Network<'a>,
+    over_imports: bool,
 }
 
-impl Search<'_> {
-    fn name(&self, target: &Target) -> String {
-        match target {
-            Target::Symbol(symbol) => self.graph.public_id(*symbol),
-            Target::Place(place) => place.path(self.graph).to_owned(),
-        }
+impl<'a> Search<'_, 'a> {
+    fn alias(&self, repo: RepoId) -> Option<&'a str> {
+        (!self.network.members.is_lone()).then(|| self.network.alias(repo))
     }
 
-    fn symbols(&self, target: &Target) -> Vec<SymbolId> {
-        match target {
-            Target::Symbol(symbol) => walk::seeds(self.graph, *symbol),
-            Target::Place(place) => place.files().flat_map(|file| self.graph.symbols_in(file)).collect(),
-        }
+    fn links(&self, node: Node) -> Vec<Link<Node>> {
+        if self.over_imports { self.network.imports(node) } else { self.network.links(node, Direction::Callees) }
     }
 
-    fn between(&self, from: &Target, to: &Target) -> Result<Option<Vec<Leg>>> {
-        match (from, to) {
-            _ if from == to => Ok(Some(Vec::new())),
-            (Target::Place(from), Target::Place(to)) => self.imports(from.files().collect(), to.files().collect()),
-            _ => self.calls(self.symbols(from), self.symbols(to)),
-        }
+    fn ends(&self, end: &Located) -> Vec<Node> {
+        let graph = self.network.graph(end.repo);
+        let mut nodes = end.nodes(self.network);
+        nodes.retain(|node| !self.over_imports || graph.parent(node.symbol).is_none());
+        nodes
     }
 
-    fn calls(&self, mut from: Vec<SymbolId>, mut to: Vec<SymbolId>) -> Result<Option<Vec<Leg>>> {
-        let graph = self.graph;
+    fn between(&self, from: &Located, to: &Located) -> Result<Option<Vec<Leg<'a>>>> {
+        if from == to {
+            return Ok(Some(Vec::new()));
+        }
+        let (mut from, mut to) = (self.ends(from), self.ends(to));
         // Where one end encloses the other, the question is about the rest of it.
         let (outer, inner) = if from.len() > to.len() { (&mut from, &to) } else { (&mut to, &from) };
-        let inner: rustc_hash::FxHashSet<_> = inner.iter().collect();
-        outer.retain(|symbol| !inner.contains(symbol));
+        let inner: FxHashSet<_> = inner.iter().collect();
+        outer.retain(|node| !inner.contains(node));
 
-        let links = |symbol| walk::links(graph, symbol, Direction::Callees);
         let shortest = |with_guesses: bool| {
-            let believed = |link: Link| Link { is_guess: link.is_guess && !with_guesses, ..link };
-            let reach = Reach::along(&from, MAX_CALLS, |symbol| links(symbol).into_iter().map(believed).collect());
+            let believed = |link: Link<Node>| Link { is_guess: link.is_guess && !with_guesses, ..link };
+            let max_steps = if self.over_imports { u32::MAX } else { MAX_CALLS };
+            let reach = Reach::along(&from, max_steps, |node| self.links(node).into_iter().map(believed).collect());
             if reach.is_cut {
                 self.context.warn("The search stopped at its size limit, so it may have missed a chain.");
             }
-            let last = to.iter().filter_map(|&symbol| reach.step_to(symbol)).min_by_key(|step| step.depth)?;
+            let last = to.iter().filter_map(|&node| reach.step_to(node)).min_by_key(|step| step.depth)?;
             Some(reach.path_to(last.link.symbol))
         };
-        let leg = |step: Step| {
-            let is_proof = |it: &Link| (it.symbol, it.edge) == (step.link.symbol, step.link.edge) && !it.is_guess;
-            let (from, to) = (graph.public_id(step.previous), graph.public_id(step.link.symbol));
-            let leg = self.leg(from, to, step.link.edge)?;
-            Ok(Leg { via: Some(step.link.via), guess: !links(step.previous).iter().any(is_proof), ..leg })
-        };
-        shortest(false).or_else(|| shortest(true)).map(|steps| steps.into_iter().map(leg).collect()).transpose()
+        let steps = shortest(false).or_else(|| shortest(true));
+        steps.map(|steps| steps.into_iter().map(|step| self.leg(step)).collect()).transpose()
     }
 
-    fn imports(&self, from: Vec<FileId>, to: Vec<FileId>) -> Result<Option<Vec<Leg>>> {
-        let module = |file| imports::module_of(self.graph, file);
-        let wanted: rustc_hash::FxHashSet<_> = to.into_iter().map(module).collect();
-        let hops = imports::reach(self.graph, &from, Direction::Callees);
-        let last = hops.iter().find(|hop| wanted.contains(module(hop.file)));
-        let before = |hop: &&imports::Hop| {
-            hops.iter().find(|it| it.depth + 1 == hop.depth && module(it.file) == module(hop.previous))
+    fn leg(&self, Step { link, previous, .. }: Step<Node>) -> Result<Leg<'a>> {
+        let name = |node: Node| match self.network.graph(node.repo) {
+            graph if self.over_imports => imports::module_of(graph, graph.symbols.file.get(node.symbol)).to_owned(),
+            graph => graph.public_id(node.symbol),
         };
-        let mut chain: Vec<_> = std::iter::successors(last, before).collect();
-        chain.reverse();
-        let legs = chain.iter().map(|hop| self.leg(module(hop.previous).into(), module(hop.file).into(), hop.edge));
-        last.map(|_| legs.collect()).transpose()
-    }
-
-    fn leg(&self, from: String, to: String, edge: almanac_format::graph::EdgeId) -> Result<Leg> {
-        let row = self.graph.edges.row(edge);
-        let code = Quoter::new(self.context).line(self.graph.symbols.file.get(row.from), row.line)?;
+        let is_proof = |other: &Link<Node>| (other.symbol, other.edge) == (link.symbol, link.edge) && !other.is_guess;
+        let repo = self.network.repo(previous.repo);
+        let row = repo.graph.edges.row(link.edge);
         Ok(Leg {
-            from,
-            to,
-            path: self.graph.path_of(row.from).to_owned(),
+            from: name(previous),
+            to: name(link.symbol),
+            repo: self.alias(previous.repo),
+            to_repo: self.alias(link.symbol.repo),
+            path: repo.graph.path_of(row.from).to_owned(),
             line: row.line,
-            code,
-            via: None,
-            guess: false,
+            code: Quoter::new(repo.member.context).line(repo.graph.symbols.file.get(row.from), row.line)?,
+            via: (!self.over_imports).then_some(link.via),
+            guess: !self.links(previous).iter().any(is_proof),
         })
     }
 }
 
-impl Answer for Chain {
+impl Answer for Chain<'_> {
     fn render(&self, page: &mut Page) {
         let Self { from, to, kind, .. } = self;
         let steps = counted(self.steps.len(), "step");
         match (self.found, self.reversed) {
-            (false, _) => return page.line(format_args!("No chain of {kind} between {from} and {to}, either way.")),
+            (false, _) => {
+                page.line(format_args!("No chain of {kind} between {from} and {to}, either way."));
+                return self.links.iter().for_each(|link| link.write(page.text("Their repositories are linked: ")));
+            }
             (true, true) => page.line(format_args!("No chain of {kind} from {from} to {to}; the other way, {steps}:")),
             (true, false) => page.line(format_args!("A chain of {kind} in {steps}:")),
         }
-        page.strong(self.steps.first().map_or(from, |first| &first.from)).end();
+        let (repo, start) = self.steps.first().map_or((self.from_repo, from), |first| (first.repo, &first.from));
+        page.repo(repo).strong(start).end();
         for leg in &self.steps {
             page.text("  ").location(&leg.path, leg.line).text(": ").line(&leg.code);
-            page.strong(&leg.to).dim(leg.via.map_or("", Via::mark)).dim(if leg.guess { " [guess]" } else { "" }).end();
+            page.repo(leg.to_repo).strong(&leg.to).dim(leg.via.map_or("", Via::mark));
+            page.dim(if leg.guess { " [guess]" } else { "" }).end();
         }
     }
 

@@ -31,7 +31,7 @@ fn write_aside(page: &mut Page, note: &Note, max_chars: usize) {
 
 /// A memory that was asked for.
 pub(super) fn write_note(page: &mut Page, note: &Note, max_chars: usize, max_lines: usize) {
-    page.strong(note.id).text(format_args!(" {} {}", note.tier, provenance(note)));
+    page.repo(note.repo.as_deref()).strong(note.id).text(format_args!(" {} {}", note.tier, provenance(note)));
     if let Some(via) = note.via {
         page.text(format_args!(", associated with {}", via.short()));
     }

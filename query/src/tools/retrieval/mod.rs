@@ -2,6 +2,7 @@
 
 mod nothing;
 mod pack;
+mod ranked;
 mod search;
 mod similar;
 

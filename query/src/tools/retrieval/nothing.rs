@@ -3,9 +3,9 @@
 use anyhow::Result;
 use serde::Serialize;
 
+use super::ranked::Ranked;
 use crate::answer::{Definition, Page, clip, counted};
-use crate::search::{Filter, Mode, Query, Ranking, Shape};
-use crate::session::Context;
+use crate::search::{Mode, Query, Shape};
 use crate::target::near;
 
 const MAX_QUOTED: usize = 80;
@@ -15,11 +15,22 @@ pub struct Nothing {
     #[serde(skip)]
     message: Option<String>,
     /// Definitions whose names are near one that is not defined.
-    suggestions: Vec<Definition>,
+    suggestions: Vec<Placed>,
+}
+
+/// A definition, and with `repo=all` its repository.
+#[derive(Serialize)]
+pub struct Placed {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repo: Option<String>,
+    #[serde(flatten)]
+    pub definition: Definition,
 }
 
 impl Nothing {
-    pub fn explain(context: &Context, query: &Query, mode: Mode, filter: &Filter, ranking: &Ranking) -> Result<Self> {
+    /// `all` starts with the best, which is the one whose names are suggested.
+    pub fn explain(query: &Query, mode: Mode, all: &[Ranked]) -> Result<Self> {
+        let Ranked { alias, context, filter, ranking } = &all[0];
         let graph = context.graph()?;
         let mut nothing = Self::default();
         let name = query.text.trim_end_matches("()").rsplit(['.', ':']).next().unwrap_or_default();
@@ -27,12 +38,13 @@ impl Nothing {
             let is_used = !context.artifact()?.text()?.mentions(name)?.is_empty();
             if !is_used || ranking.hits.is_empty() {
                 let near = near::symbols(&graph, name).into_iter().map(|symbol| Definition::of(&graph, symbol));
-                nothing.suggestions = near.collect();
+                nothing.suggestions =
+                    near.map(|definition| Placed { repo: alias.map(Into::into), definition }).collect();
             }
         }
         if ranking.hits.is_empty() {
-            let files = graph.files.skipped.range(filter.files.clone().unwrap_or(0..graph.files.len()));
-            let files = counted(files.filter(|reason| reason.is_empty()).count(), "indexed file");
+            let mut files = counted(all.iter().map(searched_files).sum::<Result<_>>()?, "indexed file");
+            files.extend(alias.map(|_| format!(" of {}", counted(all.len(), "repository"))));
             let filters = [
                 filter.kind.map(|kind| kind.name()),
                 filter.language.map(|language| language.name()),
@@ -56,8 +68,15 @@ impl Nothing {
             page.line(message);
         }
         if !self.suggestions.is_empty() {
-            let ids: Vec<_> = self.suggestions.iter().map(|definition| definition.id.as_str()).collect();
+            let ids: Vec<_> = self.suggestions.iter().map(|it| it.definition.id.as_str()).collect();
+            page.repo(self.suggestions[0].repo.as_deref());
             page.caution(format_args!("No definition has that name. Did you mean {}?", ids.join(", "))).end();
         }
     }
+}
+
+fn searched_files(ranked: &Ranked) -> Result<usize> {
+    let files = ranked.context.graph()?.files;
+    let reasons = files.skipped.range(ranked.filter.files.clone().unwrap_or(0..files.len()));
+    Ok(reasons.filter(|reason| reason.is_empty()).count())
 }

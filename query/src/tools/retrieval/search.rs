@@ -1,14 +1,15 @@
 //! `search`
 
-use almanac_format::graph::{Graph, Language, SymbolKind};
+use almanac_format::graph::{Language, SymbolKind};
 use anyhow::Result;
 use serde::Serialize;
 
-use super::nothing::Nothing;
+use super::nothing::{Nothing, Placed};
+use super::ranked::{self, Ranked};
 use super::{NO_VECTORS, files_under, has_vectors};
 use crate::answer::{Answer, Definition, Outcome, Page, answer, clip};
 use crate::registry::{Effect, Set, Tool, choice, parameters};
-use crate::search::{self, Confidence, Filter, Hit, Kind, LineMatcher, Mode, Query, Quota, Shape};
+use crate::search::{Confidence, Filter, Hit, Kind, LineMatcher, Mode, Query, Quota, Shape};
 use crate::session::Context;
 
 pub const TOOL: Tool = Tool {
@@ -57,46 +58,48 @@ struct Results {
 #[derive(Serialize)]
 struct Row {
     #[serde(flatten)]
-    definition: Definition,
+    placed: Placed,
     score: f64,
     #[serde(rename = "match")]
     matched: Option<String>,
 }
 
 fn find(context: &Context, request: &Request) -> Result<Results> {
-    let (artifact, graph) = (context.artifact()?, context.graph()?);
     let query = Query::parse(&request.query)?;
-    let filter = Filter {
-        files: files_under(context, request.path.as_deref())?,
+    let everywhere = Filter {
+        files: None,
         kind: request.kind,
         symbol_kind: request.symbol_kind.as_deref().map(symbol_kind).transpose()?,
         language: request.language.as_deref().map(language).transpose()?,
     };
-    let ranking =
-        search::rank(artifact, &query, request.mode, &filter, Quota { hits: request.limit, per_file: PER_FILE })?;
+    let filter = |context: &Context| Ok(Filter { files: files_under(context, request.path.as_deref())?, ..everywhere });
+    let all = ranked::rank(context, &query, request.mode, Quota { hits: request.limit, per_file: PER_FILE }, filter)?;
 
     let wants_vectors = matches!(request.mode, Mode::Concept | Mode::Hybrid)
         || (request.mode == Mode::Auto && query.shape == Shape::Prose);
-    if wants_vectors && !has_vectors(context)? {
-        context.warn(NO_VECTORS);
+    for ranked in all.iter().filter(|_| wants_vectors) {
+        if !has_vectors(ranked.context)? {
+            ranked.context.warn(NO_VECTORS);
+        }
     }
-    if let Some(total) = ranking.total.filter(|&total| total > ranking.hits.len()) {
-        context.warn(format!(
-            "Showing {} of {total} matches; raise limit, or narrow with path or kind.",
-            ranking.hits.len()
-        ));
+    let mut hits: Vec<_> = all.iter().flat_map(|it| it.ranking.hits.iter().map(move |hit| (it, hit))).collect();
+    hits.sort_by(|left, right| right.1.score.total_cmp(&left.1.score));
+    hits.truncate(request.limit);
+    let total = all.iter().map(|ranked| ranked.ranking.total).sum::<Option<usize>>();
+    if let Some(total) = total.filter(|&total| total > hits.len()) {
+        context.warn(format!("Showing {} of {total} matches; raise limit, or narrow with path or kind.", hits.len()));
         context.mark_truncated();
     }
-    let matcher = LineMatcher::new(&ranking.terms);
     Ok(Results {
-        results: ranking.hits.iter().map(|hit| row(context, &graph, hit, &matcher)).collect::<Result<_>>()?,
-        confidence: ranking.confidence,
-        total: ranking.total,
-        nothing: Nothing::explain(context, &query, request.mode, &filter, &ranking)?,
+        results: hits.into_iter().map(|(ranked, hit)| row(ranked, hit)).collect::<Result<_>>()?,
+        confidence: all[0].ranking.confidence,
+        total,
+        nothing: Nothing::explain(&query, request.mode, &all)?,
     })
 }
 
-fn row(context: &Context, graph: &Graph, hit: &Hit, matcher: &LineMatcher) -> Result<Row> {
+fn row(Ranked { alias, context, ranking, .. }: &Ranked, hit: &Hit) -> Result<Row> {
+    let graph = &context.graph()?;
     let mut definition = Definition::of(graph, hit.symbol);
     let mut matched = None;
     // A file as a whole has no signature to show why it is here.
@@ -105,13 +108,13 @@ fn row(context: &Context, graph: &Graph, hit: &Hit, matcher: &LineMatcher) -> Re
         let mut lines = (1..).zip(source.lines());
         let best = match hit.line {
             Some(wanted) => lines.find(|&(line, _)| line == wanted),
-            None => matcher.best(lines),
+            None => LineMatcher::new(&ranking.terms).best(lines),
         };
         if let Some((line, text)) = best {
             (definition.line, matched) = (line, Some(clip(text.trim(), MAX_MATCH).into_owned()));
         }
     }
-    Ok(Row { definition, score: super::rounded(hit.score), matched })
+    Ok(Row { placed: Placed { repo: alias.map(Into::into), definition }, score: super::rounded(hit.score), matched })
 }
 
 // These two are checked here and not in the schema, where their values would cost each of an agent's turns.
@@ -144,8 +147,8 @@ impl Answer for Results {
         if self.confidence == Confidence::Low && !self.results.is_empty() {
             page.caution("Nothing matches well. The nearest:").end();
         }
-        for Row { definition, matched, .. } in &self.results {
-            page.location(&definition.path, definition.line);
+        for Row { placed: Placed { repo, definition }, matched, .. } in &self.results {
+            page.repo(repo.as_deref()).location(&definition.path, definition.line);
             if let Some(name) = definition.id.get(definition.path.len() + "::".len()..) {
                 page.text(" ").strong(name);
             }

@@ -1,15 +1,18 @@
 //! `context_pack`
 
+mod across;
+
 use anyhow::Result;
 use serde::Serialize;
 
 use super::nothing::Nothing;
+use super::ranked::{self, Ranked};
 use super::{NO_VECTORS, files_under, has_vectors};
 use crate::answer::{Answer, Outcome, Page, answer};
 use crate::memory::{self, Note};
 use crate::pack::{self, Pack, tokens};
 use crate::registry::{Effect, Set, Tool, parameters};
-use crate::search::{self, Confidence, Filter, Mode, Query, Shape};
+use crate::search::{Confidence, Filter, Mode, Query, Shape};
 use crate::session::Context;
 use crate::tools::memory::write_notes;
 
@@ -34,6 +37,7 @@ const MAX_MEMORIES: usize = 3;
 const PARTS_PER_MEMORY_PART: usize = 3;
 
 parameters! {
+    #[derive(Clone)]
     struct Request {
         /// A question, task, name or stack trace
         query: String,
@@ -56,34 +60,40 @@ struct Packed {
     nothing: Nothing,
     #[serde(skip)]
     pack: Option<Pack>,
+    /// With `repo=all`, in place of `pack`.
+    #[serde(skip)]
+    parts: across::Parts,
+    /// What the notes under the answer take.
+    #[serde(skip)]
+    note_tokens: usize,
 }
 
 #[derive(Serialize)]
 struct Span {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repo: Option<String>,
     path: String,
     line: u32,
     end_line: u32,
 }
 
 fn assemble(context: &Context, request: &Request) -> Result<Packed> {
-    let (artifact, graph) = (context.artifact()?, context.graph()?);
     let query = Query::parse(&request.query)?;
-    let filter = Filter { files: files_under(context, request.path.as_deref())?, ..Filter::default() };
-    let ranking = search::rank(artifact, &query, Mode::Auto, &filter, pack::QUOTA)?;
+    let filter =
+        |context: &Context| Ok(Filter { files: files_under(context, request.path.as_deref())?, ..Filter::default() });
+    let all = ranked::rank(context, &query, Mode::Auto, pack::QUOTA, filter)?;
+    if context.is_about_all() { across::assemble(context, request, &query, &all) } else { fill(request, &query, &all) }
+}
+
+/// The pack of the first ranking.
+fn fill(request: &Request, query: &Query, all: &[Ranked]) -> Result<Packed> {
+    let Ranked { alias, context, ranking, .. } = &all[0];
+    let (artifact, graph) = (context.artifact()?, context.graph()?);
     if query.shape == Shape::Prose && !has_vectors(context)? {
         context.warn(NO_VECTORS);
     }
-    let mut packed = Packed {
-        text: String::new(),
-        tokens: 0,
-        spans: Vec::new(),
-        symbols: Vec::new(),
-        left_out: Vec::new(),
-        confidence: ranking.confidence,
-        memories: Vec::new(),
-        nothing: Nothing::explain(context, &query, Mode::Auto, &filter, &ranking)?,
-        pack: pack::build(artifact, &ranking, request.max_tokens)?,
-    };
+    let mut packed = Packed { nothing: Nothing::explain(query, Mode::Auto, all)?, ..Packed::empty(ranking.confidence) };
+    packed.pack = pack::build(artifact, ranking, request.max_tokens)?;
     packed.memories = memories(context, request, packed.pack.as_ref());
     let warning_tokens = tokens::count(&context.warnings().join("\n"));
 
@@ -96,18 +106,25 @@ fn assemble(context: &Context, request: &Request) -> Result<Packed> {
         packed.tokens = tokens::count(&packed.text);
         let paths = packed.pack.iter().flat_map(|pack| &pack.files).map(|file| file.path.as_str());
         let stale = context.stale(paths)?.join(", ");
-        let notes = warning_tokens + if stale.is_empty() { 0 } else { STALE_NOTE_TOKENS + tokens::count(&stale) };
-        match (packed.tokens + notes).saturating_sub(request.max_tokens) {
+        packed.note_tokens =
+            warning_tokens + if stale.is_empty() { 0 } else { STALE_NOTE_TOKENS + tokens::count(&stale) };
+        match (packed.tokens + packed.note_tokens).saturating_sub(request.max_tokens) {
             excess if excess > 0 && packed.pack.is_some() => budget = budget.min(packed.tokens).saturating_sub(excess),
             _ => break,
         }
-        packed.pack = pack::build(artifact, &ranking, budget)?;
+        packed.pack = pack::build(artifact, ranking, budget)?;
     }
 
     if let Some(pack) = &packed.pack {
         let runs = pack.files.iter().flat_map(|file| file.runs.iter().map(move |run| (&file.path, run)));
-        packed.spans =
-            runs.map(|(path, run)| Span { path: path.clone(), line: run.line, end_line: run.end_line }).collect();
+        packed.spans = runs
+            .map(|(path, run)| Span {
+                repo: alias.map(Into::into),
+                path: path.clone(),
+                line: run.line,
+                end_line: run.end_line,
+            })
+            .collect();
         packed.symbols = pack.symbols.iter().map(|&symbol| graph.public_id(symbol)).collect();
         packed.left_out.clone_from(&pack.left_out);
     } else {
@@ -136,11 +153,19 @@ fn memories(context: &Context, request: &Request, pack: Option<&Pack>) -> Vec<No
     notes
 }
 
+impl Packed {
+    fn empty(confidence: Confidence) -> Self {
+        let (text, tokens, spans, symbols, left_out, memories, nothing, pack, parts, note_tokens) = Default::default();
+        Self { text, tokens, spans, symbols, left_out, confidence, memories, nothing, pack, parts, note_tokens }
+    }
+}
+
 impl Answer for Packed {
     fn render(&self, page: &mut Page) {
         self.nothing.render(page);
         match &self.pack {
             Some(pack) => pack.write(page),
+            None if !self.parts.is_empty() => self.parts.write(page),
             None if self.nothing.is_found() => page.line("No line of the matches fits; raise max_tokens."),
             None => {}
         }
