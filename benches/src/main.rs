@@ -3,6 +3,7 @@
 mod process;
 mod retrieval;
 mod speed;
+mod workspace;
 
 use clap::Parser;
 
@@ -13,11 +14,14 @@ enum Benchmark {
     Speed(speed::Options),
     /// Scores searches and packs on retrieval sets
     Retrieval(retrieval::Options),
+    /// Times one server over many artifacts
+    Workspace(workspace::Options),
 }
 
 fn main() -> anyhow::Result<()> {
     match Benchmark::parse() {
         Benchmark::Speed(options) => speed::run(&options),
         Benchmark::Retrieval(options) => retrieval::run(&options),
+        Benchmark::Workspace(options) => workspace::run(&options),
     }
 }
