@@ -1,6 +1,6 @@
 //! The files and symbols that a document names, and whether they still exist.
 
-use almanac_format::graph::{EdgeKind, FileId, Role, SymbolId};
+use almanac_format::graph::{FileId, Role, SymbolId};
 use almanac_format::history::ChangeKind;
 use almanac_format::terms::{self, is_identifier_char};
 use anyhow::Result;
@@ -113,7 +113,7 @@ impl<'e> Links<'e> {
         let Some(owner) = self.sole_definition(owner).filter(|&it| graph.symbols.kind.get(it).is_type()) else {
             return Ok(self.sole_definition(member).map_or(Link::Unknown, |it| Link::To(graph.symbols.file.get(it))));
         };
-        Ok(if self.is_in_code(member)? || self.may_inherit_unseen(owner) {
+        Ok(if self.is_in_code(member)? || self.evidence.has_outside_base(owner) {
             Link::To(graph.symbols.file.get(owner))
         } else {
             Link::Gone(format!("{} has no such member", graph.public_id(owner)))
@@ -140,22 +140,6 @@ impl<'e> Links<'e> {
 
     fn is_in_code(&self, name: &str) -> Result<bool> {
         Ok(self.mentions.first(name, |file| self.evidence.role(file) != Role::Doc)?.is_some())
-    }
-
-    /// Whether a type has an ancestor outside the repository, whose members are unknown.
-    fn may_inherit_unseen(&self, owner: SymbolId) -> bool {
-        let (graph, mut family) = (&self.evidence.graph, vec![owner]);
-        let mut next = 0;
-        while let Some(&current) = family.get(next) {
-            next += 1;
-            let inherits = graph.outgoing(current).filter(|&edge| graph.edges.kind.get(edge) == EdgeKind::Inherit);
-            let bases: Vec<_> = inherits.filter_map(|edge| graph.edges.to.get(edge)).collect();
-            if bases.len() < graph.symbols.bases.get(current).lines().count() {
-                return true;
-            }
-            family.extend(bases.into_iter().filter(|base| !family.contains(base)).collect::<Vec<_>>());
-        }
-        false
     }
 }
 

@@ -1,6 +1,6 @@
 //! The graph and the history of one artifact, and the way to cite a commit.
 
-use almanac_format::graph::{FileId, Graph, Role, SymbolId};
+use almanac_format::graph::{EdgeKind, FileId, Graph, Role, SymbolId};
 use almanac_format::history::{AuthorId, ChangeKind, ChangeRow, CommitId, History, Touch};
 use anyhow::Result;
 use serde::Serialize;
@@ -122,6 +122,23 @@ impl<'a> Evidence<'a> {
         callers.sort_unstable();
         callers.dedup_by_key(|(caller, _)| *caller);
         callers
+    }
+
+    /// Whether a type has an ancestor outside the repository, whose members are unknown.
+    pub fn has_outside_base(&self, class: SymbolId) -> bool {
+        let (mut family, mut next) = (vec![class], 0);
+        while let Some(&current) = family.get(next) {
+            next += 1;
+            let bases =
+                walk::related(&self.graph, current, &[EdgeKind::Inherit, EdgeKind::Implement], Direction::Callees);
+            if bases.len() < self.graph.symbols.bases.get(current).lines().count() {
+                return true;
+            }
+            family.extend(
+                bases.into_iter().map(|(base, _)| base).filter(|base| !family.contains(base)).collect::<Vec<_>>(),
+            );
+        }
+        false
     }
 
     pub fn is_test(&self, symbol: SymbolId) -> bool {

@@ -3,7 +3,7 @@
 use almanac_format::graph::FileId;
 use serde::Serialize;
 
-use super::evidence::date;
+use super::evidence::{YEAR, date};
 use super::{Evidence, rounded, share, tally};
 
 /// Beyond these, the authors of a file are a long tail of single commits.
@@ -15,6 +15,8 @@ pub struct Ownership {
     /// The fewest people who made more than half of the commits; 0 if nobody is known.
     pub bus_factor: usize,
     pub authors: usize,
+    /// Who made the most commits in the last year, and so may be the one to ask.
+    pub most_active: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -38,6 +40,9 @@ impl Ownership {
         });
         let commits_before = authors.iter().scan(0, |sum, &(_, commits)| Some(std::mem::replace(sum, *sum + commits)));
         let bus_factor = commits_before.take_while(|before| 2 * before <= steps.len()).count();
-        Self { owners: owners.collect(), bus_factor, authors: authors.len() }
+        let recent = tally(steps.iter().filter(|step| evidence.now - step.time() < YEAR).map(|step| step.author()));
+        let most_active =
+            recent.first().zip(evidence.history).map(|(it, history)| history.authors.name.get(it.0).to_owned());
+        Self { owners: owners.collect(), bus_factor, authors: authors.len(), most_active }
     }
 }

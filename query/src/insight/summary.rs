@@ -42,7 +42,7 @@ pub fn of_place(evidence: &Evidence, place: &Place) -> Result<String> {
     }
 }
 
-fn of_file(evidence: &Evidence, file: FileId) -> String {
+pub fn of_file(evidence: &Evidence, file: FileId) -> String {
     evidence.graph.file_symbol(file).map(|symbol| of_symbol(evidence, symbol)).unwrap_or_default()
 }
 
@@ -61,10 +61,11 @@ fn without_markup(text: &str) -> String {
     words.replace(['[', ']', '*'], "")
 }
 
-fn first_sentence(text: &str) -> String {
+pub fn first_sentence(text: &str) -> String {
     let paragraph = text.trim().split("\n\n").next().unwrap_or_default();
-    let is_rule = |word: &&str| word.len() > 2 && word.chars().all(|letter| "=-~".contains(letter));
-    let flat = paragraph.split_whitespace().filter(|word| !is_rule(word)).collect::<Vec<_>>().join(" ");
+    let is_mark =
+        |word: &&str| *word == "@module" || (word.len() > 2 && word.chars().all(|letter| "=-~".contains(letter)));
+    let flat = paragraph.split_whitespace().filter(|word| !is_mark(word)).collect::<Vec<_>>().join(" ");
     let mut stops = flat.match_indices(". ").map(|(at, _)| at);
     let end = stops.find(|&at| !["e.g", "i.e"].iter().any(|short| flat[..at].ends_with(short)));
     flat[..end.unwrap_or(flat.len())].trim_end_matches('.').to_owned()

@@ -3,7 +3,7 @@ use almanac_tests::{Repo, assert_contains, column};
 /// The names that are safe to delete must be exactly `safe`, and those of `doubted` must be reported without that.
 #[track_caller]
 fn check(fixture: &str, safe: &[&str], doubted: &[&str]) {
-    let answer = Repo::indexed(fixture).json(&["dead-code"]);
+    let answer = Repo::indexed(fixture).json(&["dead-code", "--min-confidence", "0"]);
     let names = |is_safe: bool| {
         let findings = answer["findings"].as_array().unwrap().iter().filter(|it| it["safe_to_delete"] == is_safe);
         findings.map(|it| it["id"].as_str().unwrap().rsplit("::").next().unwrap()).collect::<Vec<_>>()
@@ -23,7 +23,8 @@ fn python() {
         _REGISTERED = library.register()
 
         def _unused(): ...
-        def _recursive(): return _recursive()
+        def _recursive():
+            return _recursive()
         def _called(): ...
         def _passed(): ...
         def _in_string(): ...
@@ -58,7 +59,7 @@ fn go() {
         --- go.mod
         module example.org/m
 
-        require example.org/idle v1.0.0
+        require example.org/spare v1.0.0
         --- m.go
         package m
 
@@ -86,7 +87,7 @@ fn go() {
         func helper() { tested() }
         ",
         &["File.idle", "unused"],
-        &["Public", "first", "example.org/idle"],
+        &["Public", "first", "example.org/spare"],
     );
 }
 
@@ -95,7 +96,7 @@ fn typescript() {
     check(
         r#"
         --- package.json
-        {"dependencies": {"used": "1", "idle": "1"}}
+        {"dependencies": {"used": "1", "spare": "1"}}
         --- index.ts
         import 'used/register'
         function unused() {}
@@ -112,7 +113,7 @@ fn typescript() {
         export const x = 1
         "#,
         &["unused", "Queue.#idle"],
-        &["api", "Queue.push", "orphan.ts", "idle"],
+        &["api", "Queue.push", "orphan.ts", "spare"],
     );
 }
 
@@ -130,6 +131,10 @@ fn rust() {
             fn neg(self) -> Id { self }
         }
         fn unused() {}
+        #[bindings::methods]
+        impl Id {
+            fn bound(&self) {}
+        }
         #[unsafe(no_mangle)]
         extern "C" fn hook() {}
         fn in_macro() {}

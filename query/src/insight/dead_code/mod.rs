@@ -19,13 +19,13 @@ use crate::target::Place;
 
 /// Private, named nowhere else, and with no sign of being reached in another way.
 const CERTAIN: f64 = 0.95;
-/// Named nowhere else and closed to other repositories, but with some sign of that.
+/// Named nowhere else and closed to other repositories, but not plain enough to delete unseen.
 const LIKELY: f64 = 0.7;
 /// Named nowhere else, but open to other repositories or loaded by name.
 const POSSIBLE: f64 = 0.5;
 /// Like [`POSSIBLE`], for methods, which libraries call without naming them here.
 const DOUBTFUL: f64 = 0.4;
-/// No edge leads to it, yet its name is written somewhere.
+/// No edge leads to it, yet its name is written somewhere, or there is a sign that it is reached without one.
 const MENTIONED: f64 = 0.2;
 
 almanac_format::vocabulary! {

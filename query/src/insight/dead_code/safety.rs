@@ -8,8 +8,8 @@ use crate::insight::mentions::{Mentions, has_word};
 use crate::insight::{Evidence, split_path};
 
 /// With these, code can reach a definition of its own file by a name that it computes.
-const REFLECTION: [&str; 8] =
-    ["globals()", "locals()", "vars(", "getmembers(", "sys.modules[__name__]", "eval(", "this[", "dir(self"];
+const REFLECTION: [&str; 7] =
+    ["globals()", "locals()", "vars()", "getmembers(", "sys.modules[__name__]", "this[", "dir(self"];
 /// A shorter piece of a string would match names by chance.
 const MIN_FRAGMENT: usize = 3;
 
@@ -33,13 +33,31 @@ impl<'a> Safety<'a> {
         Ok(Self { evidence, mentions, fragments })
     }
 
+    /// How a symbol may well be reached without its name, if there is a sign of that.
+    pub fn hidden_use(&self, symbol: SymbolId) -> Result<Option<&'static str>> {
+        let graph = &self.evidence.graph;
+        let row = graph.symbols.row(symbol);
+        let (language, source) = (graph.files.language.get(row.file), self.mentions.source(row.file)?);
+        let fits = |fragment: &String| row.name.starts_with(fragment) || row.name.ends_with(fragment);
+        let class = row.parent.filter(|_| row.kind == SymbolKind::Method && !row.name.starts_with('#'));
+        let signs = [
+            (is_script(language) && REFLECTION.iter().any(|it| source.contains(it)), "its file uses reflection"),
+            (language == Language::Python && self.fragments.iter().any(fits), "getattr may build its name"),
+            (class.is_some_and(|it| self.evidence.has_outside_base(it)), "it may override a library's method"),
+            (language == Language::Rust && is_in_attributed_impl(&source, &row), "a macro on its impl may call it"),
+        ];
+        Ok(first_that_applies(signs))
+    }
+
     /// Why deleting a symbol is not known to be safe, if it is not.
     pub fn doubt(&self, symbol: SymbolId) -> Result<Option<&'static str>> {
         let graph = &self.evidence.graph;
         let row = graph.symbols.row(symbol);
         let (language, source) = (graph.files.language.get(row.file), self.mentions.source(row.file)?);
-        let is_script = matches!(language, Language::Python | Language::JavaScript | Language::TypeScript);
-        let fits = |fragment: &String| row.name.starts_with(fragment) || row.name.ends_with(fragment);
+        let is_script = is_script(language);
+        // With more arguments, `eval` is given other names than the file's.
+        let evaluates =
+            || source.lines().any(|line| line.contains("eval(") && has_word(line, "eval") && !line.contains(','));
         let has_directive = || {
             let mut above = source.lines().take(row.line as usize).skip(row.start_line.saturating_sub(1) as usize);
             above.any(|line| {
@@ -51,14 +69,13 @@ impl<'a> Safety<'a> {
             (!row.decorators.is_empty() || has_directive(), "it has a decorator, an attribute or a directive"),
             (!graph.files.problem.get(row.file).is_empty(), "its file did not parse whole"),
             (self.has_unread_neighbour(&row), "a source file beside it was not indexed"),
-            (is_script && REFLECTION.iter().any(|it| source.contains(it)), "its file uses reflection"),
-            (language == Language::Python && self.fragments.iter().any(fits), "getattr may build its name"),
+            (is_script && evaluates(), "its file uses eval"),
             (is_script && self.may_be_hook(symbol, &row), "a base class or a subclass may rely on it"),
             (is_script && self.is_in_module(&row), "declarations in a namespace can merge with others"),
             (language == Language::JavaScript && is_global_script(&source), "a page may use a script's globals"),
             (self.may_act(symbol, &row)?, "removing its declaration may have other effects"),
         ];
-        Ok(doubts.into_iter().find(|&(applies, _)| applies).map(|(_, doubt)| doubt))
+        Ok(first_that_applies(doubts))
     }
 
     fn has_unread_neighbour(&self, row: &SymbolRow) -> bool {
@@ -106,6 +123,20 @@ impl<'a> Safety<'a> {
                 || has_word(value, "await")
         }))
     }
+}
+
+fn first_that_applies<const N: usize>(reasons: [(bool, &'static str); N]) -> Option<&'static str> {
+    reasons.into_iter().find(|&(applies, _)| applies).map(|(_, reason)| reason)
+}
+
+fn is_script(language: Language) -> bool {
+    matches!(language, Language::Python | Language::JavaScript | Language::TypeScript)
+}
+
+fn is_in_attributed_impl(source: &str, row: &SymbolRow) -> bool {
+    let above: Vec<_> = source.lines().take(row.line as usize).map(str::trim).collect();
+    let mut upwards = above.iter().rev().skip_while(|line| !line.starts_with("impl")).skip(1);
+    row.qualified.contains('.') && upwards.next().is_some_and(|line| line.ends_with(']') && !line.starts_with("#[cfg("))
 }
 
 fn is_global_script(source: &str) -> bool {

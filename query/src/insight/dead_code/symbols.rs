@@ -69,7 +69,9 @@ fn judge(evidence: &Evidence, mentions: &Mentions, safety: &Safety, symbol: Symb
     if let Some((file, line)) = other_mention(&evidence.graph, mentions, symbol)? {
         return Ok((MENTIONED, format!("no proven use, but the name occurs at {}:{line}", evidence.path(file))));
     }
-    let (confidence, reason) = if !symbols.exported.get(symbol) {
+    let (confidence, reason) = if let Some(sign) = safety.hidden_use(symbol)? {
+        (MENTIONED, format!("named nowhere else, but {sign}"))
+    } else if !symbols.exported.get(symbol) {
         match safety.doubt(symbol)? {
             None => (CERTAIN, "private, and its name occurs nowhere else".to_owned()),
             Some(doubt) => (LIKELY, format!("private and named nowhere else, but {doubt}")),

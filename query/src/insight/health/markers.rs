@@ -9,6 +9,8 @@ use crate::insight::Evidence;
 /// Shorter functions look alike by nature: accessors, wrappers, constructors.
 const MIN_DUPLICATE_LINES: u32 = 8;
 
+const NOT_CODE: [&str; 6] = ["# ", "#:", "//", "/*", "* ", r#"""""#];
+
 almanac_format::vocabulary! {
     pub enum Measure {
         Complexity = 0 as "complexity",
@@ -26,8 +28,8 @@ impl Measure {
         match self {
             Self::Complexity => (10, 1.0),
             Self::Nesting => (4, 1.0),
-            // Length comes with complexity, and documentation adds to it.
-            Self::Length => (80, 0.5),
+            // Length mostly comes with complexity, which is counted already.
+            Self::Length => (60, 0.5),
             Self::Parameters => (6, 0.5),
             Self::Duplication => (1, 0.5),
         }
@@ -70,15 +72,37 @@ impl Twins {
     }
 }
 
-pub fn length(graph: &Graph, symbol: SymbolId) -> u32 {
+fn length(graph: &Graph, symbol: SymbolId) -> u32 {
     graph.symbols.end_line.get(symbol).saturating_sub(graph.symbols.line.get(symbol)).saturating_add(1)
 }
 
-pub fn of(graph: &Graph, twins: &Twins, symbol: SymbolId) -> Vec<Marker> {
+/// The lines that are not blank, comments or a docstring. Only a function that may be too long is read.
+fn code_lines(evidence: &Evidence, symbol: SymbolId) -> u32 {
+    let (symbols, all) = (&evidence.graph.symbols, length(&evidence.graph, symbol));
+    if all <= Measure::Length.limit_and_weight().0 {
+        return all;
+    }
+    // Damage is remembered by the artifact, and fails the answer.
+    let source = evidence.context.source(symbols.file.get(symbol)).unwrap_or_default();
+    let lines = source
+        .lines()
+        .take(symbols.end_line.get(symbol) as usize)
+        .skip(symbols.line.get(symbol).saturating_sub(1) as usize);
+    let mut in_string = false;
+    let code = lines.map(str::trim).filter(|line| {
+        let is_text = in_string || line.is_empty() || NOT_CODE.iter().any(|start| line.starts_with(start));
+        in_string ^= line.matches(r#"""""#).count() % 2 == 1;
+        !is_text
+    });
+    code.count() as u32
+}
+
+pub fn of(evidence: &Evidence, twins: &Twins, symbol: SymbolId) -> Vec<Marker> {
+    let graph = &evidence.graph;
     let measures = [
         (Measure::Complexity, graph.symbols.complexity.get(symbol)),
         (Measure::Nesting, graph.symbols.nesting.get(symbol)),
-        (Measure::Length, length(graph, symbol)),
+        (Measure::Length, code_lines(evidence, symbol)),
         (Measure::Parameters, graph.symbols.parameters.get(symbol)),
         (Measure::Duplication, twins.group(graph, symbol).len() as u32),
     ];

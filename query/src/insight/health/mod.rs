@@ -143,7 +143,7 @@ fn functions_in(evidence: &Evidence, targets: &[Target]) -> Vec<SymbolId> {
 }
 
 fn function(evidence: &Evidence, twins: &Twins, symbol: SymbolId, pressure: f64) -> Option<FunctionHealth> {
-    let markers = markers::of(&evidence.graph, twins, symbol);
+    let markers = markers::of(evidence, twins, symbol);
     let severity: f64 = markers.iter().map(Marker::severity).sum();
     (!markers.is_empty()).then(|| FunctionHealth {
         symbol,

@@ -4,14 +4,18 @@ use almanac_format::graph::{Graph, SymbolId, SymbolKind};
 use anyhow::Result;
 use serde::Serialize;
 
+use super::FunctionHealth;
+use super::blocks::{self, Block};
 use super::markers::{Measure, Twins};
-use super::{FunctionHealth, blocks};
 use crate::answer::{Site, clip, counted};
 use crate::insight::dependencies::needed;
 use crate::insight::triage::{self, triaged};
 use crate::insight::{Evidence, split_path};
 use crate::memory::Triage;
 
+/// A block with fewer of both would leave its function much as it was.
+const WORTHWHILE_BRANCHES: usize = 3;
+const WORTHWHILE_LINES: usize = 15;
 const MAX_QUOTE: usize = 60;
 const MAX_TWINS_NAMED: usize = 3;
 
@@ -102,7 +106,8 @@ fn extract(evidence: &Evidence, symbol: SymbolId) -> Result<Option<Draft>> {
     let source = evidence.context.source(symbols.file.get(symbol))?;
     let before = symbols.signature_end_line.get(symbol);
     let body: Vec<_> = source.lines().take(symbols.end_line.get(symbol) as usize).skip(before as usize).collect();
-    Ok(blocks::best(&body).map(|block| {
+    let is_worthwhile = |block: &Block| block.branches >= WORTHWHILE_BRANCHES || block.lines.len() >= WORTHWHILE_LINES;
+    Ok(blocks::best(&body).filter(is_worthwhile).map(|block| {
         let (opening, branches) = (clip(body[block.lines.start].trim(), MAX_QUOTE), counted(block.branches, "branch"));
         let exit = if block.returns { ", returns early" } else { "" };
         Draft {

@@ -1,10 +1,11 @@
-//! How many other product files use each definition. A type is credited with the uses of its members.
+//! How many other files use each definition. A type is credited with the uses of its members.
 
 use std::sync::Arc;
 
 use almanac_format::graph::{EdgeKind, FileId, Graph, SymbolId, SymbolKind};
 use almanac_format::table::Id;
 use anyhow::Result;
+use rustc_hash::FxHashSet;
 
 use crate::insight::Evidence;
 use crate::insight::dependencies::{edges_of, needed};
@@ -16,7 +17,7 @@ impl Centrality {
         evidence.context.kept()?.get_or_make(|| {
             let graph = &evidence.graph;
             let mut users = vec![(0, None); graph.symbols.len()];
-            for file in graph.files.ids().filter(|&file| evidence.is_product(file)) {
+            for file in graph.files.ids() {
                 let targets = edges_of(graph, file).filter_map(|edge| needed(graph, edge));
                 for symbol in targets.filter(|&target| graph.symbols.file.get(target) != file) {
                     if let Some((count, last)) = users.get_mut(owner(graph, symbol).index()) {
@@ -28,7 +29,7 @@ impl Centrality {
         })
     }
 
-    /// The types and functions of these files that are used elsewhere, with their users, the most used first.
+    /// The types and functions of these files that are used elsewhere, with their users, public and much used ones first.
     pub fn leaders(&self, evidence: &Evidence, files: &[FileId]) -> Vec<(SymbolId, u32)> {
         let symbols = &evidence.graph.symbols;
         let all = files.iter().flat_map(|&file| evidence.graph.symbols_in(file));
@@ -36,7 +37,11 @@ impl Centrality {
             .filter_map(|symbol| Some((symbol, *self.0.get(symbol.index()).filter(|&&users| users > 0)?)))
             .filter(|&(symbol, _)| symbols.kind.get(symbol).is_type() || symbols.kind.get(symbol).is_callable())
             .collect();
-        leaders.sort_by_key(|&(_, users)| std::cmp::Reverse(users));
+        leaders.retain(|&(symbol, _)| !symbols.test.get(symbol));
+        leaders.sort_by_key(|&(symbol, users)| (!symbols.exported.get(symbol), std::cmp::Reverse(users)));
+        // Build tags and overloads define one name several times.
+        let mut names = FxHashSet::default();
+        leaders.retain(|&(symbol, _)| names.insert(symbols.name.cell(symbol)));
         leaders
     }
 }

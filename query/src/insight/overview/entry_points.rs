@@ -1,6 +1,7 @@
 //! Where execution starts: programs that manifests declare, `main` functions, and a library's front file.
 
 use almanac_format::graph::{FileId, Language, SymbolId};
+use almanac_format::table::Id;
 use serde::Serialize;
 
 use crate::insight::manifests::Manifest;
@@ -24,14 +25,13 @@ pub fn find(evidence: &Evidence, files: &[FileId], manifests: &[Manifest]) -> Ve
         let programs = manifest.declared.programs.iter();
         programs.filter_map(|(name, target)| Some((program(evidence, files, manifest, target)?, name.as_str())))
     });
-    let depth = |file: FileId| evidence.path(file).matches('/').count();
+
     let mut mains: Vec<_> = files.iter().filter_map(|&file| Some((main_of(evidence, file)?, "main"))).collect();
     mains.sort_by_key(|&(symbol, _)| {
         let path = graph.path_of(symbol);
         (!path.starts_with("cmd/"), path.matches('/').count())
     });
-    let fronts = files.iter().copied().filter(|&file| LIBRARY_FRONTS.contains(&split_path(evidence.path(file)).1));
-    let front = fronts.filter(|&file| graph.files.lines.get(file) > 0).min_by_key(|&file| depth(file));
+    let front = library_front(evidence, files);
 
     let mut found: Vec<EntryPoint> = Vec::new();
     for (symbol, name) in
@@ -47,6 +47,18 @@ pub fn find(evidence: &Evidence, files: &[FileId], manifests: &[Manifest]) -> Ve
         }
     }
     found
+}
+
+/// The outermost front file, if most of these files are behind it.
+pub fn library_front(evidence: &Evidence, files: &[FileId]) -> Option<FileId> {
+    let fronts = files.iter().copied().filter(|&file| LIBRARY_FRONTS.contains(&split_path(evidence.path(file)).1));
+    let behind = |front: FileId| evidence.graph.files_with_prefix(split_path(evidence.path(front)).0);
+    let fronts_most = |&front: &FileId| {
+        let range = behind(front);
+        let before = |end: usize| files.partition_point(|file| file.index() < end);
+        evidence.graph.files.lines.get(front) > 0 && 2 * (before(range.end) - before(range.start)) >= files.len()
+    };
+    fronts.filter(fronts_most).min_by_key(|&file| evidence.path(file).matches('/').count())
 }
 
 /// What `bin/cli.js` or `package.module:function` names.

@@ -59,7 +59,7 @@ pub struct Stack {
 pub struct Central {
     #[serde(flatten)]
     pub site: Site,
-    /// How many other product files use it.
+    /// How many other files use it.
     pub users: u32,
 }
 
@@ -91,7 +91,7 @@ pub fn survey(evidence: &Evidence, place: &Place) -> Result<Overview> {
     let central = centrality.leaders(evidence, &files).into_iter().take(MAX_CENTRAL);
     Ok(Overview {
         path: place.path(graph).to_owned(),
-        summary: describe(evidence, place, &manifests)?,
+        summary: describe(evidence, place, &files, &manifests)?,
         files: files.len(),
         lines: lines(evidence, &files),
         languages: languages.into_iter().map(|(language, _)| language.name()).collect(),
@@ -119,12 +119,14 @@ pub fn lines(evidence: &Evidence, files: &[FileId]) -> u64 {
 }
 
 /// A package's own description, or else what its documentation starts with.
-fn describe(evidence: &Evidence, place: &Place, manifests: &[Manifest]) -> Result<String> {
+fn describe(evidence: &Evidence, place: &Place, files: &[FileId], manifests: &[Manifest]) -> Result<String> {
     let own = manifests.iter().find(|manifest| {
         matches!(place, Place::Folder { prefix, .. } if split_path(evidence.path(manifest.file)).0 == prefix)
             && !manifest.declared.description.is_empty()
     });
-    own.map_or_else(|| summary::of_place(evidence, place), |manifest| Ok(manifest.declared.description.trim().into()))
+    let declared = own.map(|manifest| summary::first_sentence(&manifest.declared.description));
+    let front = || entry_points::library_front(evidence, files).map(|file| summary::of_file(evidence, file));
+    declared.or_else(front).filter(|it| !it.is_empty()).map_or_else(|| summary::of_place(evidence, place), Ok)
 }
 
 /// The declared dependencies. A part of the repository has only those that it imports.

@@ -5,6 +5,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::passages::{self, Passage};
+use super::question::MIN_RELEVANCE;
 use super::{Decision, Inquiry, best};
 use crate::answer::clip;
 use crate::insight::doc_links;
@@ -100,6 +101,9 @@ fn score(inquiry: &Inquiry, file: FileId, passage: &Passage) -> Option<f64> {
         Some(question) => {
             let own = Some(question.matches(&passage.text)).filter(|&matches| matches != 0)?;
             let name = graph.symbol_at(file, passage.line).map_or("", |symbol| graph.symbols.qualified.get(symbol));
+            if passage.is_documentation && question.coverage(own | question.matches(name)) < MIN_RELEVANCE {
+                return None;
+            }
             // The passage's own words count for more than the name of what it stands in.
             question.relevance(own, question.matches(name))?
         }

@@ -9,7 +9,9 @@ use rustc_hash::FxHashMap;
 use crate::insight::Evidence;
 
 /// A text that has less of the question's weight is about something else.
-pub const MIN_COVERAGE: f64 = 0.55;
+const MIN_COVERAGE: f64 = 0.55;
+/// A long text has some of the words by chance, so one whose title has none must have most.
+pub const MIN_RELEVANCE: f64 = 0.75;
 /// Each term is a bit of [`Matches`].
 const MAX_TERMS: usize = u32::BITS as usize;
 /// Stems of the words with which people ask for a reason, and which the answer seldom repeats.
@@ -90,7 +92,8 @@ impl Question {
     /// The coverage of a text under a title, with the title's counted again at half; `None` if it is too low.
     pub fn relevance(&self, title: Matches, text: Matches) -> Option<f64> {
         let coverage = self.coverage(title | text);
-        (coverage >= MIN_COVERAGE).then(|| coverage + self.coverage(title) / 2.0)
+        let relevance = coverage + self.coverage(title) / 2.0;
+        (coverage >= MIN_COVERAGE && relevance >= MIN_RELEVANCE).then_some(relevance)
     }
 
     /// The symbols whose own lines cover enough of the question, with their coverage.

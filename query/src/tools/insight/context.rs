@@ -19,7 +19,7 @@ pub const TOOL: Tool = Tool {
     effect: Effect::Reads,
     description: "Get briefed on files, folders or symbols. Purpose, skeleton, owners, last change, decisions, callers, \
                   health, and the documents that name them.",
-    returns: "`targets: [{target, path, purpose, skeleton, owners, bus_factor, authors, last_change, decisions, callers, \
+    returns: "`targets: [{target, path, purpose, skeleton, owners, bus_factor, authors, most_active, last_change, decisions, callers, \
               health, docs, memories}]`. The parts have the shapes that `lookup_symbol`, `get_why` and `get_health` give them.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(briefings(context, &arguments.into())),
@@ -71,7 +71,8 @@ impl Answer for Briefings {
 }
 
 fn write_skeleton(page: &mut Page, briefing: &Briefing, compact: bool) {
-    if compact && !briefing.skeleton.is_empty() {
+    let compact = compact && briefing.skeleton.len() > 1;
+    if compact {
         let names = briefing.skeleton.iter().map(|it| match it.path.strip_prefix(&briefing.path) {
             Some("") => format!("{}:{}", it.name, it.line),
             Some(file) => file.to_owned(),

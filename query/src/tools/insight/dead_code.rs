@@ -30,7 +30,7 @@ choice!(Grouping);
 parameters! {
     struct Request {
         kind: Option<Kind>,
-        /// 0.2 adds names that occur only in strings, comments or unresolved code
+        /// 0.2 adds what strings, comments, reflection or unresolved code may use
         min_confidence: f64 [0..=1] = 0.4,
         safe_only: bool = false,
         /// Only findings with a confidence above 0.7, from 0.5 to 0.7, or below 0.5

@@ -22,7 +22,7 @@ pub const TOOL: Tool = Tool {
               `modules: [{path, files, lines, summary, key_symbols, uses, bus_factor}]`, `other_folders`, \
               `entry_points: [{path, line, name}]`, `central_symbols: [{id, path, line, users}]`, \
               `hotspots: [{path, score, recent_commits, recent_fixes}]`, `commits`, `since`, \
-              `owners: [{name, share, last}]`, `bus_factor`, `authors`, `index: {skipped, incomplete, history, vectors}`, \
+              `owners: [{name, share, last}]`, `bus_factor`, `authors`, `most_active`, `index: {skipped, incomplete, history, vectors}`, \
               and for the root `brief: {last_context, preferences, recurring_errors, memories, frequent_symbols}`, which adds \
               up to 300 tokens",
     parameters: Request::PARAMETERS,
@@ -117,10 +117,7 @@ fn write_module(page: &mut Page, module: &Module) {
     facts.extend((module.bus_factor == 1).then(|| "bus factor 1".to_owned()));
     // A module's own words are worth more than its symbols' names, and there is seldom room for both.
     let about = if module.summary.is_empty() { module.key_symbols.join(", ") } else { module.summary.clone() };
-    page.path(&module.path).dim(format_args!(" ({}) ", facts.join(", "))).text(clip(&about, MAX_MODULE_SUMMARY));
-    if let Some(first) = module.uses.first() {
-        let folder = module.path.trim_end_matches('/').rsplit_once('/').map_or(0, |(folder, _)| folder.len() + 1);
-        page.dim(format_args!("; uses {}", first.strip_prefix(&module.path[..folder]).unwrap_or(first)));
-    }
-    page.end();
+    let folder = &module.path[..module.path.trim_end_matches('/').rfind('/').map_or(0, |at| at + 1)];
+    facts.extend(module.uses.first().map(|used| format!("uses {}", used.strip_prefix(folder).unwrap_or(used))));
+    page.path(&module.path).dim(format_args!(" ({}) ", facts.join(", "))).line(clip(&about, MAX_MODULE_SUMMARY));
 }

@@ -68,7 +68,10 @@ pub fn owners(page: &mut Page, ownership: &Ownership) {
     });
     if ownership.authors > 0 {
         let (owners, factor, authors) = (listed(owners, OWNERS_SHOWN), ownership.bus_factor, ownership.authors);
-        page.line(format_args!("Owners: {owners}; bus factor {factor} of {authors}"));
+        let active =
+            ownership.most_active.as_ref().filter(|&name| ownership.owners.iter().take(1).all(|it| it.name != *name));
+        let active = active.map(|name| format!("; lately {name}")).unwrap_or_default();
+        page.line(format_args!("Owners: {owners}; bus factor {factor} of {authors}{active}"));
     }
 }
 

@@ -17,7 +17,7 @@ pub const TOOL: Tool = Tool {
     description: "See how risky files are before editing them. Churn, past fixes, dependents, files that change with \
                   them, owners.",
     returns: "`files: [{path, score, percentile, reasons, commits, churn_percentile, trend, last_change, fixes, \
-              last_fixes, owners: [{name, share, last}], bus_factor, authors, \
+              last_fixes, owners: [{name, share, last}], bus_factor, authors, most_active, \
               co_changes: [{path, commits, share, no_import}], dependents, test_dependents, transitive_dependents}]`. \
               `commits` counts every non-merge commit in the window that touched the file, across renames. `dependents` \
               are the paths of the direct ones; the other two are counts. Here and below, a commit is \
