@@ -1,12 +1,15 @@
 //! How much a file changes, and how often that is to mend it.
 
-use almanac_format::graph::FileId;
+use almanac_format::graph::{FileId, Role};
+use almanac_format::table::Id;
 
 use super::Evidence;
 use super::evidence::YEAR;
 
-/// A commit counts half as much after this long. Half a year and two years both ranked later fixes a little worse.
-const HALF_LIFE: i64 = YEAR;
+// After these many years, a commit counts half. Work moves on quickly, but a weak spot stays one for long.
+const CHURN_HALF_LIFE: f64 = 0.5;
+const REWORK_HALF_LIFE: f64 = 1.0;
+const MENDING_HALF_LIFE: f64 = 2.0;
 /// The trend compares the last period of this length with the one before.
 const TREND_PERIOD: i64 = YEAR / 2;
 /// A trend takes twice as many commits in one period as in the other, and at least this many more.
@@ -27,6 +30,8 @@ almanac_format::vocabulary! {
 pub struct Activity {
     /// Commits, fading with age, each shared out over its files.
     pub churn: f64,
+    /// The same for the commits that changed a test too, and so changed behaviour.
+    pub rework: f64,
     /// Fixes, fading with age.
     pub mending: f64,
     pub recent_fixes: u32,
@@ -34,15 +39,36 @@ pub struct Activity {
     periods: [u32; 2],
 }
 
+/// A commit to one file is about that file. One to twenty mostly follows a change that was made elsewhere.
+fn share_of_one(files: u32) -> f64 {
+    f64::from(files.max(1)).sqrt().recip()
+}
+
 impl Activity {
-    pub fn of(evidence: &Evidence, file: FileId) -> Self {
+    /// The activity of every file.
+    pub fn of_all(evidence: &Evidence) -> Vec<Self> {
+        let tested: Vec<_> = evidence
+            .history
+            .iter()
+            .flat_map(|history| {
+                history.commits.ids().map(move |commit| {
+                    let with_role = |role| history.files_of(commit).filter(|&file| evidence.role(file) == role).count();
+                    if with_role(Role::Test) == 0 { 0.0 } else { share_of_one(with_role(Role::Implementation) as u32) }
+                })
+            })
+            .collect();
+        evidence.graph.files.ids().map(|file| Self::of(evidence, file, &tested)).collect()
+    }
+
+    /// `tested` has a file's share of each commit that changed a test, and 0 for the others.
+    fn of(evidence: &Evidence, file: FileId, tested: &[f64]) -> Self {
         let mut activity = Self::default();
         for step in evidence.steps(file).filter(|step| step.is_work()) {
             let age = (evidence.now - step.time()).max(0);
-            let weight = (-age as f64 / HALF_LIFE as f64).exp2();
-            // A commit to one file is about that file. One to twenty mostly follows a change made elsewhere.
-            activity.churn += weight / f64::from(step.history.commits.breadth.get(step.commit()).max(1)).sqrt();
-            activity.mending += if step.is_fix() { weight } else { 0.0 };
+            let faded = |half_life: f64| (-age as f64 / YEAR as f64 / half_life).exp2();
+            activity.churn += faded(CHURN_HALF_LIFE) * share_of_one(step.history.commits.breadth.get(step.commit()));
+            activity.rework += faded(REWORK_HALF_LIFE) * tested.get(step.commit().index()).unwrap_or(&0.0);
+            activity.mending += if step.is_fix() { faded(MENDING_HALF_LIFE) } else { 0.0 };
             if let Some(period) = activity.periods.get_mut((age / TREND_PERIOD) as usize) {
                 *period += 1;
                 activity.recent_fixes += u32::from(step.is_fix());

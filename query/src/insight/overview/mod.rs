@@ -33,6 +33,7 @@ pub struct Overview {
     pub languages: Vec<&'static str>,
     pub stack: Vec<Stack>,
     pub modules: Vec<Module>,
+    pub module_count: usize,
     /// The folders with no product code: tests, documents, examples.
     pub other_folders: Vec<String>,
     pub entry_points: Vec<EntryPoint>,
@@ -89,6 +90,7 @@ pub fn survey(evidence: &Evidence, place: &Place) -> Result<Overview> {
     let layers = evidence.context.artifact()?.manifest();
     let languages = tally(files.iter().map(|&file| graph.files.language.get(file)));
     let central = centrality.leaders(evidence, &files).into_iter().take(MAX_CENTRAL);
+    let (modules, module_count) = modules::of(evidence, &*Dependencies::of(evidence)?, &centrality, place, &files)?;
     Ok(Overview {
         path: place.path(graph).to_owned(),
         summary: describe(evidence, place, &files, &manifests)?,
@@ -96,7 +98,8 @@ pub fn survey(evidence: &Evidence, place: &Place) -> Result<Overview> {
         lines: lines(evidence, &files),
         languages: languages.into_iter().map(|(language, _)| language.name()).collect(),
         stack: stack(evidence, place, &files, &manifests),
-        modules: modules::of(evidence, &*Dependencies::of(evidence)?, &centrality, place, &files)?,
+        modules,
+        module_count,
         other_folders: modules::other_folders(evidence, place, &files),
         entry_points: entry_points::find(evidence, &files, &manifests),
         central_symbols: central.map(|(symbol, users)| Central { site: Site::of(graph, symbol), users }).collect(),

@@ -35,15 +35,15 @@ pub struct Part<'a> {
     pub files: &'a [FileId],
 }
 
-/// The largest first.
+/// The largest modules in order, and how many there are in all.
 pub fn of(
     evidence: &Evidence,
     dependencies: &Dependencies,
     centrality: &Centrality,
     place: &Place,
     files: &[FileId],
-) -> Result<Vec<Module>> {
-    let Place::Folder { prefix, .. } = place else { return Ok(Vec::new()) };
+) -> Result<(Vec<Module>, usize)> {
+    let Place::Folder { prefix, .. } = place else { return Ok((Vec::new(), 0)) };
     let mut parts = children(evidence, Part { path: prefix, files });
     let total = lines(evidence, files);
     let dominates =
@@ -71,8 +71,10 @@ pub fn of(
     };
     let mut largest = parts.clone();
     largest.sort_by_cached_key(|part| std::cmp::Reverse(lines(evidence, part.files)));
-    evidence.context.cut(&mut largest, MAX_MODULES, "modules", "`code_map` lists all");
-    largest.iter().map(describe).collect()
+    if largest.len() > MAX_MODULES {
+        evidence.context.mark_truncated();
+    }
+    Ok((largest.iter().take(MAX_MODULES).map(describe).collect::<Result<_>>()?, largest.len()))
 }
 
 /// The visible folders directly under a place that hold none of the chosen files, the largest first.

@@ -19,7 +19,7 @@ pub const TOOL: Tool = Tool {
     description: "Get oriented in a repository or folder. Modules, entry points, stack, central symbols, hotspots and \
                   owners, in under 600 tokens. Call it first in unfamiliar code.",
     returns: "`path`, `summary`, `files` and `lines` (of product code), `languages`, `stack: [{ecosystem, dependencies}]`, \
-              `modules: [{path, files, lines, summary, key_symbols, uses, bus_factor}]`, `other_folders`, \
+              `modules: [{path, files, lines, summary, key_symbols, uses, bus_factor}]`, `module_count`, `other_folders`, \
               `entry_points: [{path, line, name}]`, `central_symbols: [{id, path, line, users}]`, \
               `hotspots: [{path, score, recent_commits, recent_fixes}]`, `commits`, `since`, \
               `owners: [{name, share, last}]`, `bus_factor`, `authors`, `most_active`, `index: {skipped, incomplete, history, vectors}`, \
@@ -99,7 +99,7 @@ fn size(overview: &Overview) -> String {
 }
 
 fn write_modules(page: &mut Page, overview: &Overview, shown: usize) {
-    match overview.modules.len() {
+    match overview.module_count {
         0 => {}
         all if all > shown => {
             page.heading(format_args!("The {shown} largest of {all} modules (pass a path to go deeper)"))
