@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 /// `bot` must be a word of its own, or people called Talbot or Abbot would own nothing.
 static BOT: LazyLock<Regex> = LazyLock::new(|| {
     let words = r"(?i:(^|[^\pL])(bot|robot)($|[^\pL]))|\p{Ll}Bot\b";
-    let services = "dependabot|renovate|greenkeeper|github.actions?|pre-commit.ci|semantic-release|release-please\
+    let services = "dependabot|(mend )?renovate|greenkeeper|github.actions?|pre-commit.ci|semantic-release|release-please\
                     |imgbot|ansibot|patchback|mergify|weblate|transifex|jenkins$|travis.ci|circleci|bors$";
     Regex::new(&format!("{words}|(?i:^({services}))")).expect("the pattern is valid")
 });
@@ -42,7 +42,7 @@ impl Identity {
         // Some people give an address as their name.
         let name = name.split('@').next().unwrap_or_default().replace(char::is_control, "");
         let name = if name.trim().is_empty() { "unknown" } else { name.trim() };
-        Self { name: name.to_owned(), mailbox, bot: BOT.is_match(name) || user.ends_with("[bot]") }
+        Self { name: name.to_owned(), mailbox, bot: BOT.is_match(name) || user == "bot" || user.ends_with("[bot]") }
     }
 }
 
@@ -127,7 +127,7 @@ mod tests {
 
     #[test]
     fn knows_bots() {
-        for name in ["dependabot[bot]", "Renovate Bot", "pyup-bot", "github-actions", "ReleaseBot"] {
+        for name in ["dependabot[bot]", "Renovate Bot", "pyup-bot", "github-actions", "ReleaseBot", "Mend Renovate"] {
             assert!(Identity::new(name, "a@x.example").bot, "{name}");
         }
         for name in ["Talbot", "Botond", "Author Jenkins"] {

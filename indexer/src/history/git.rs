@@ -14,7 +14,7 @@ const SETTINGS: [&str; 5] = [
     "core.fsmonitor=false",
     "protocol.allow=never",
     // Git would map whole packs: 190 MB for ten thousand commits of moby, and no faster than with these limits.
-    "core.deltaBaseCacheLimit=32m",
+    "core.deltaBaseCacheLimit=16m",
     "core.packedGitWindowSize=8m",
     "core.packedGitLimit=64m",
 ];

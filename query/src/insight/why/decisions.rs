@@ -21,9 +21,7 @@ const RECORD_WORDS: [&str; 7] = ["adr", "adrs", "decision", "rfc", "rfcs", "prop
 /// One with these holds a decision in each section, unless they name its folder.
 const DESIGN_WORDS: [&str; 4] = ["decisions", "design", "architecture", "rationale"];
 const RETIRED: [&str; 4] = ["superseded", "deprecated", "rejected", "withdrawn"];
-const MAX_DECISIONS: usize = 3;
-/// When the decisions themselves are what was asked for.
-const MAX_LISTED: usize = 12;
+
 const MAX_EXCERPT: usize = 400;
 /// A word that many files define is not a mention of one of them.
 const MIN_NAME_WORDS: usize = 2;
@@ -61,7 +59,7 @@ pub fn is_record(evidence: &Evidence, file: FileId) -> bool {
         && !has_any_word(path, &["template"])
 }
 
-pub fn find(inquiry: &Inquiry) -> Result<Vec<Decision>> {
+pub fn find(inquiry: &Inquiry, limit: usize) -> Result<Vec<Decision>> {
     let evidence = inquiry.evidence;
     let mut found = Vec::new();
     for file in evidence.graph.files.ids().filter(|&file| is_record(evidence, file)) {
@@ -70,7 +68,7 @@ pub fn find(inquiry: &Inquiry) -> Result<Vec<Decision>> {
     if found.is_empty() {
         return Ok(Vec::new());
     }
-    let limit = if inquiry.question.is_none() && inquiry.targets.is_empty() { MAX_LISTED } else { MAX_DECISIONS };
+
     let mut chosen: Vec<_> = best(found, usize::MAX).collect();
     evidence.context.cut(&mut chosen, limit, "decisions", "ask a narrower question");
     let links = Links::new(evidence, &inquiry.mentions);

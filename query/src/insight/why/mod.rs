@@ -21,6 +21,9 @@ use crate::answer::counted;
 use crate::memory::{self, Note};
 use crate::target::{Place, Target};
 
+const MAX_DECISIONS: usize = 3;
+/// When the decisions themselves are what was asked for.
+const MAX_LISTED: usize = 12;
 const MAX_MEMORIES: usize = 5;
 
 #[derive(Serialize)]
@@ -49,7 +52,8 @@ pub fn explain(evidence: &Evidence, query: &str, targets: &[Target]) -> Result<W
     let inquiry = Inquiry::new(evidence, query, targets)?;
     let commits = evidence.history.map_or(0, |history| history.commits.len());
     let records = evidence.graph.files.ids().filter(|&file| decisions::is_record(evidence, file)).count();
-    let decisions = decisions::find(&inquiry)?;
+    let limit = if inquiry.question.is_none() && targets.is_empty() { MAX_LISTED } else { MAX_DECISIONS };
+    let decisions = decisions::find(&inquiry, limit)?;
     let origins: Vec<_> = targets.iter().filter_map(|target| commits::origin(evidence, target)).collect();
     Ok(Why {
         comments: comments::find(&inquiry, &decisions)?,
@@ -65,9 +69,13 @@ pub fn explain(evidence: &Evidence, query: &str, targets: &[Target]) -> Result<W
     })
 }
 
+pub fn all_decisions(evidence: &Evidence) -> Result<Vec<Decision>> {
+    decisions::find(&Inquiry::new(evidence, "", &[])?, usize::MAX)
+}
+
 /// The decision records that concern a target.
 pub(super) fn decisions_on(evidence: &Evidence, target: &Target) -> Result<Vec<Decision>> {
-    decisions::find(&Inquiry::new(evidence, "", std::slice::from_ref(target))?)
+    decisions::find(&Inquiry::new(evidence, "", std::slice::from_ref(target))?, MAX_DECISIONS)
 }
 
 impl<'a> Inquiry<'a> {
