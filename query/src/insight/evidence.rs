@@ -69,8 +69,16 @@ impl<'a> Evidence<'a> {
 
     /// The product's files in a place; or all of its code, if the place is a test folder, say.
     pub fn main_files(&self, place: &Place) -> Vec<FileId> {
-        let product: Vec<_> = place.files().filter(|&file| self.is_product(file)).collect();
-        if product.is_empty() { place.files().filter(|&file| self.is_code(file)).collect() } else { product }
+        let mut files: Vec<_> = place.files().filter(|&file| self.is_code(file)).collect();
+        self.prefer_product(&mut files);
+        files
+    }
+
+    /// Keeps only the product's files, if there are any among these.
+    pub fn prefer_product(&self, files: &mut Vec<FileId>) {
+        if files.iter().any(|&file| self.is_product(file)) {
+            files.retain(|&file| self.is_product(file));
+        }
     }
 
     /// What these arguments name; the root if there are none.

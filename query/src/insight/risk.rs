@@ -185,7 +185,10 @@ fn describe(evidence: &Evidence, scores: &Scores, dependencies: &Dependencies, f
 /// The signals behind a score, as figures that a reader can check.
 fn reasons(evidence: &Evidence, scores: &Scores, file: FileId) -> Vec<String> {
     let Signals { complexity, fan_out, activity, .. } = scores.files.get(file.index()).copied().unwrap_or_default();
-    let mut reasons = vec![counted(evidence.graph.files.lines.get(file) as usize, "line")];
+    let mut reasons = vec![match evidence.graph.files.skipped.get(file) {
+        "" => counted(evidence.graph.files.lines.get(file) as usize, "line"),
+        why => format!("not indexed ({why})"),
+    }];
     reasons.extend((complexity > 1).then(|| format!("complexity up to {complexity}")));
     reasons.extend((fan_out > 0).then(|| format!("uses {}", counted(fan_out, "module"))));
     if evidence.history.is_some() {

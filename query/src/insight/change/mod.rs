@@ -121,6 +121,7 @@ fn touched_symbols(evidence: &Evidence, diffs: &[FileDiff]) -> Result<Vec<Symbol
         symbols.extend(found);
         lost += unplaced;
     }
+    symbols.sort_by_key(|&symbol| evidence.is_test(symbol));
     if lost > 0 {
         let hunks = counted(lost, "hunk");
         evidence
@@ -150,7 +151,10 @@ fn missing_partners(
 ) -> Result<Vec<MissingPartner>> {
     let dependencies = Dependencies::of(evidence)?;
     let mut missing: Vec<MissingPartner> = Vec::new();
-    for file in diffs.iter().filter_map(|diff| diff.file) {
+    let mut files: Vec<_> = diffs.iter().filter_map(|diff| diff.file).collect();
+    // Tests and documents follow the code, so their own partners matter only in a change without any.
+    evidence.prefer_product(&mut files);
+    for file in files {
         for partner in co_change::partners(evidence, &dependencies, file) {
             let is_new = !changed.contains(&partner.file) && missing.iter().all(|known| known.path != partner.path);
             if is_new && partner.share >= USUAL_SHARE && partner.commits >= USUAL_COMMITS && filter.keeps(&partner.path)

@@ -155,8 +155,8 @@ fn staleness(inquiry: &Inquiry, history: &History, commit: CommitId) -> Option<S
     if files.is_empty() {
         return (history.commits.breadth.get(commit) > 0).then(|| "none of its files is in the index now".to_owned());
     }
-    if files.iter().any(|&file| evidence.is_product(file)) {
-        files.retain(|&file| evidence.is_product(file));
-    }
+    // Manifests and documents change all the time, for reasons of their own.
+    files.retain(|&file| evidence.is_code(file) || !inquiry.targets.is_empty());
+    evidence.prefer_product(&mut files);
     moved_on(evidence, &files, commit)
 }

@@ -42,6 +42,10 @@ fn explain(context: &Context, request: &Request) -> Result<Recent> {
 
 impl Answer for Recent {
     fn render(&self, page: &mut Page) {
+        if self.total == 0 && self.last_change.is_none() {
+            page.path(&self.target).line(" has no known commit");
+            return write_notes(page, &self.memories);
+        }
         let (commits, since, until) = (counted(self.total, "commit"), &self.since, &self.until);
         page.path(&self.target).line(format_args!(": {commits} from {since} to the indexed commit of {until}"));
         for commit in &self.commits {

@@ -88,8 +88,8 @@ fn write(page: &mut Page, overview: &Overview, modules: usize) {
 
 fn size(overview: &Overview) -> String {
     let (files, lines) = (counted(overview.files, "source file"), counted(overview.lines as usize, "line"));
-    let mut facts = vec![format!("{files}, {lines} ({})", overview.languages.join(", "))];
-    facts.retain(|_| overview.files > 0);
+    let mut facts =
+        vec![if overview.files == 0 { files } else { format!("{files}, {lines} ({})", overview.languages.join(", ")) }];
     facts.extend(overview.since.iter().map(|since| format!("{} since {since}", counted(overview.commits, "commit"))));
     let index = &overview.index;
     facts.extend((index.skipped > 0).then(|| format!("{} not indexed", counted(index.skipped, "path"))));
