@@ -15,6 +15,8 @@ mod rust;
 #[cfg(test)]
 mod suite;
 mod syntax;
+#[cfg(test)]
+mod tests;
 
 use almanac_format::graph::Language;
 pub use detect::detect;

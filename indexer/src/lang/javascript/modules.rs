@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::facts::Key;
 use crate::resolve::{Located, Modules, Project, ancestors, join};
 
-const TYPED_FIRST: [&str; 9] = [".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".d.ts"];
+const TYPED_FIRST: [&str; 9] = [".ts", ".tsx", ".mts", ".cts", ".d.ts", ".js", ".jsx", ".mjs", ".cjs"];
 const PLAIN_FIRST: [&str; 9] = [".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".json"];
 /// Folders into which sources are usually compiled. They are not in the repository, so their sources stand in.
 const OUTPUT_FOLDERS: [&str; 7] = ["dist", "lib", "build", "out", "esm", "cjs", "types"];
@@ -90,14 +90,15 @@ impl<'a> Workspace<'a> {
 
     /// The file that a path means, with any extension or `index`.
     fn file_at(&self, from: FileId, path: &str) -> Option<FileId> {
-        let endings = if self.project.language(from) == Language::TypeScript { TYPED_FIRST } else { PLAIN_FIRST };
+        let is_typed = self.project.language(from) == Language::TypeScript;
+        let endings = if is_typed { TYPED_FIRST } else { PLAIN_FIRST };
         let with_ending = |stem: &str| {
             endings.iter().find_map(|ending| self.project.file(format!("{stem}{ending}").trim_start_matches('/')))
         };
         // `./x.js` also means `x.ts`, which is compiled to it.
         let compiled = [".d.ts", ".js", ".jsx", ".mjs", ".cjs"].iter().find_map(|ending| path.strip_suffix(ending));
-        let exact = self.project.file(path).filter(|_| !path.ends_with(".d.ts"));
-        (exact.or_else(|| with_ending(path)).or_else(|| with_ending(compiled?)))
+        let exact = self.project.file(path).filter(|_| compiled.is_none() || !is_typed && !path.ends_with(".d.ts"));
+        (exact.or_else(|| with_ending(compiled?)).or_else(|| with_ending(path)))
             .or_else(|| with_ending(&format!("{path}/index")))
     }
 
@@ -118,8 +119,9 @@ impl<'a> Workspace<'a> {
         let listed = self.project.facts(package).settings(key);
         let mut targets: Vec<_> =
             listed.filter_map(|(pattern, target)| substitute(pattern, target, specifier)).collect();
-        targets.sort_by_key(|target| target.contains(".d."));
-        (targets.iter().find_map(|target| source_of(target).or_else(|| at(target))))
+        targets.sort_by_key(|target| target.contains(".d.") != (self.project.language(from) == Language::TypeScript));
+        (targets.iter().find_map(|target| source_of(target)))
+            .or_else(|| targets.iter().find_map(|target| at(target)))
             .or_else(|| at(&format!("src/{specifier}")))
             .or_else(|| at(specifier))
     }

@@ -2,7 +2,7 @@
 
 use super::Lower;
 use super::definitions::Place;
-use crate::facts::{DeclId, DeclKind, Expr, ExprId, ScopeKind};
+use crate::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind};
 use crate::lang::syntax::Node;
 
 impl Lower<'_> {
@@ -92,11 +92,24 @@ impl Lower<'_> {
             "ambient_declaration" => return self.declaration(node.first(), statement, exported),
             _ => return false,
         };
+        self.inherit_overload(place.name.text(), decl, node);
         self.bind_declaration(place.name.text(), decl);
         if exported && !statement.has("default") {
             self.export_name(place.name.text());
         }
         true
+    }
+
+    /// Callers see the signatures above an implementation, and not what its body returns.
+    fn inherit_overload(&mut self, name: &str, decl: DeclId, node: Node) {
+        let name = self.out.name(name);
+        if let Some(Expr::Decl(earlier)) = self.out.bound_here(name).map(|bound| self.out.get(bound))
+            && self.out.decl(earlier).flags.has(Flags::FALLBACK)
+            && node.is("function_declaration")
+        {
+            let results = [self.out.decl(earlier).value, self.out.decl(decl).value];
+            self.out.decl(decl).value = self.out.intersection(&results);
+        }
     }
 
     fn is_only_a_type(&mut self, value: ExprId) -> bool {

@@ -152,7 +152,17 @@ impl Lower<'_> {
             if takes_class { self.out.container(Shape::Class, &[this]) } else { this }
         });
         let returned = node.field("return_type");
-        let declared = returned.exists().then(|| self.annotation(returned));
+        let mut declared = returned.exists().then(|| self.annotation(returned));
+        // `def f(self: T) -> T` is the older spelling of `Self`.
+        let own_type = node.field("parameters").first().field("type").text();
+        let own_type = own_type
+            .strip_suffix(']')
+            .and_then(|class| class.split_once('['))
+            .filter(|_| takes_class)
+            .map_or(own_type, |(_, inner)| inner);
+        if let Some(class) = class.filter(|_| returned.exists() && own_type == returned.text()) {
+            declared = Some(self.out.expr(Expr::This(class)));
+        }
         let (frame, parameters) =
             self.body(node, decl, receiver, ExprId::UNKNOWN, |lower| lower.block(node.field("body")));
 
