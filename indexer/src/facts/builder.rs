@@ -331,6 +331,13 @@ impl Builder {
         self.facts.sites.push(site);
     }
 
+    /// Notes a name that an import statement brings in, and returns `expr`.
+    pub fn mention_import(&mut self, line: u32, name: &str, expr: ExprId) -> ExprId {
+        let imported = self.fresh(Expr::Imported(expr));
+        self.site(EdgeKind::Reference, line, name, imported);
+        expr
+    }
+
     /// Notes the first mention of `expr` in the open definition, and returns `expr`.
     pub fn mention(&mut self, line: u32, name: &str, expr: ExprId) -> ExprId {
         if !self.muted && may_name_a_symbol(&self.facts, expr) && self.referenced.insert((self.current, expr)) {
@@ -371,7 +378,9 @@ fn may_name_a_symbol(facts: &FileFacts, expr: ExprId) -> bool {
     let is_name = |expr| match expr {
         Expr::Decl(decl) => facts.decl(decl).kind != DeclKind::TypeParameter,
         Expr::Member(of, _) | Expr::Path(of, _) => of != ExprId::UNKNOWN && of != ExprId::PRIMITIVE,
-        other => matches!(other, Expr::Free(..) | Expr::Either(..) | Expr::Import(_) | Expr::Same(_)),
+        other => {
+            matches!(other, Expr::Free(..) | Expr::Either(..) | Expr::Import(_) | Expr::Imported(_) | Expr::Same(_))
+        }
     };
     match facts.expr(expr) {
         Expr::Same(bound) => is_name(facts.expr(bound)),

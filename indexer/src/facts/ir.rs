@@ -148,6 +148,8 @@ variants! {
         /// A string, number or other built-in value.
         Primitive,
         Same(expr: ExprId),
+        /// A name in an import statement, which is a weaker use than any other.
+        Imported(name: ExprId),
         Decl(decl: DeclId),
         /// A name that is looked up from a module or block outwards, once all files are known.
         Free(scope: DeclId, name: Name),

@@ -141,6 +141,8 @@ impl<'a> Evaluator<'a> {
                 self.may_match(input, argument)
             })
         });
+        // A signature with just as many parameters is likelier than one whose others are optional.
+        fitting.sort_by_key(|one| !matches!(*one, Value::Function(function, _) if self.project.list(function.file, self.project.decl(function).inputs).len() == arguments.len()));
         fitting.truncate(if self.rules.is_static { fitting.len() } else { MAX_TRIED });
         fitting
     }
@@ -156,8 +158,12 @@ impl<'a> Evaluator<'a> {
             Value::Union(alternatives) => self.overloads(alternatives, &arguments),
             only => vec![only],
         };
-        let mut wanted = callees.into_iter().map(|callee| self.wanted(callee, &arguments, position));
-        wanted.find(|wanted| wanted.is_known() && !wanted.is_external()).unwrap_or(Value::Unknown)
+        let mut wanted: Vec<_> = callees.into_iter().map(|callee| self.wanted(callee, &arguments, position)).collect();
+        wanted.retain(|wanted| wanted.is_known() && !wanted.is_external());
+        if arguments.get(position).is_some_and(|&argument| self.is_callback(argument)) {
+            prefer(&mut wanted, |wanted| self.input(wanted, 0).is_known());
+        }
+        wanted.first().copied().unwrap_or(Value::Unknown)
     }
 
     fn wanted(&mut self, callee: Value<'a>, arguments: &[ExprRef], position: usize) -> Value<'a> {

@@ -11,7 +11,10 @@ impl<'a> Evaluator<'a> {
         self.inside(of, Self::element, self.rules.iteration, |this, shape, items| match shape {
             Shape::Map if this.rules.maps_yield_keys => this.item(items, 0),
             Shape::Map => Value::Container(Shape::Tuple, items),
-            Shape::Tuple => this.union(&this.slice(items).to_vec()),
+            Shape::Tuple => {
+                let items = this.slice(items).to_vec();
+                this.union(&items)
+            }
             _ => this.item(items, 0),
         })
     }

@@ -150,10 +150,17 @@ impl<'a> FileResolver<'a> {
         let of_variant =
             || project.symbol_of(project.owner(decl).filter(|_| project.decl(decl).kind == DeclKind::Type)?);
         let from = project.symbol_id(self.file, site.from);
-        if let Some(to) =
-            project.symbol_of(decl).or_else(of_variant).filter(|&to| to != from && self.referenced.insert((from, to)))
-        {
-            self.add(site, EdgeKind::Reference, Some(to), Confidence::Resolved, "named");
+        let is_imported = matches!(project.facts(self.file).expr(site.expr), Expr::Imported(_));
+        let to = project.symbol_of(decl).or_else(of_variant);
+        if to.is_some_and(|to| to != from && (is_imported || self.referenced.insert((from, to)))) {
+            // Queries read the reason, to leave import lines out of a symbol's uses.
+            self.add(
+                site,
+                EdgeKind::Reference,
+                to,
+                Confidence::Resolved,
+                if is_imported { "imported" } else { "named" },
+            );
         }
     }
 

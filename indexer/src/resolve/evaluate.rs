@@ -156,7 +156,7 @@ impl<'a> Evaluator<'a> {
     fn compute(&mut self, at: ExprRef, space: Space) -> Meaning<'a> {
         let facts = self.project.facts(at.file);
         match facts.expr(at.expr) {
-            Expr::Same(inner) => self.meaning(at.at(inner), space),
+            Expr::Same(inner) | Expr::Imported(inner) => self.meaning(at.at(inner), space),
             Expr::Either(value, as_type) => {
                 self.meaning(at.at(if space == Space::Type { as_type } else { value }), space)
             }

@@ -152,7 +152,8 @@ impl<'a> Evaluator<'a> {
         if self.project.decl(decl).generics.is_empty() {
             return value;
         }
-        let mut bindings = self.zip_generics(decl, &self.slice(arguments).to_vec());
+        let arguments = self.slice(arguments).to_vec();
+        let mut bindings = self.zip_generics(decl, &arguments);
         self.forget_unbound(decl, &mut bindings);
         let bindings = self.store(&bindings);
         self.substitute(value, bindings)

@@ -206,10 +206,11 @@ impl<'a> Evaluator<'a> {
         if let Some(extended) = self.foreign_extension(receiver, name) {
             return Some(extended);
         }
-        if !matches!(receiver, Value::Placeholder(_)) || name == "clone" {
-            if let Some(universal) = self.universal(receiver, name) {
-                return Some(universal.into());
-            }
+        // A placeholder's bounds may give such a name another meaning.
+        if (!matches!(receiver, Value::Placeholder(_)) || name == "clone")
+            && let Some(universal) = self.universal(receiver, name)
+        {
+            return Some(universal.into());
         }
         if !self.rules.traits || matches!(receiver, Value::Type(..)) {
             return None;

@@ -133,6 +133,7 @@ impl Lower<'_> {
             }
             // The grammar takes `await f<T>()` for a call of `await f`.
             "parenthesized_expression" | "non_null_expression" | "await_expression" => self.callee(node.first()),
+            "as_expression" if node.last().text() == "any" => self.callee(node.first()),
             "super" => {
                 let base = self.expression(node);
                 (self.out.member(base, super::RULES.constructor), node)

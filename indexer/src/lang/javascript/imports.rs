@@ -32,7 +32,7 @@ impl Lower<'_> {
                 "namespace_import" => self.bind(clause.first().text(), module),
                 "identifier" => {
                     let value = self.out.member(module, "default");
-                    self.out.mention(clause.line(), clause.text(), value);
+                    self.out.mention_import(clause.line(), clause.text(), value);
                     self.bind(clause.text(), value);
                 }
                 _ => {
@@ -47,7 +47,7 @@ impl Lower<'_> {
 
     fn imported(&mut self, module: ExprId, name: Node) -> ExprId {
         let value = self.out.member(module, key(name));
-        self.out.mention(name.line(), key(name), value)
+        self.out.mention_import(name.line(), key(name), value)
     }
 
     pub(super) fn export(&mut self, node: Node) {

@@ -335,7 +335,7 @@ impl Lower<'_> {
                 let value = self.out.member(module, path);
                 let exported = self.frame.owner.is_some() && (self.is_package || alias == path);
                 self.out.import_site(exported, node.line(), from, value);
-                (if alias.is_empty() { path } else { alias }, self.out.mention(item.line(), path, value))
+                (if alias.is_empty() { path } else { alias }, self.out.mention_import(item.line(), path, value))
             };
             if self.frame.owner.is_some() {
                 let decl = self.out.declare(DeclKind::Link, self.frame.owner, bound, value);

@@ -84,6 +84,7 @@ impl Lower<'_> {
     pub(super) fn callee<'t>(&mut self, node: Node<'t>) -> (ExprId, Node<'t>) {
         match node.kind() {
             "identifier" => (self.identifier(node.text()), node),
+            "attribute" if self.in_annotation && node.last().text() == "Self" => (self.identifier("Self"), node.last()),
             "attribute" | "member_type" => {
                 let object = self.expression(node.first());
                 (self.out.member(object, node.last().text()), node.last())

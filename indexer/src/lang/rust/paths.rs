@@ -180,7 +180,7 @@ impl Lower<'_> {
         let is_module = node.is("use_wildcard") || path.text() == "self" || last.len() == written.len();
         let module = if is_module { &*written } else { written.rsplit_once("::").map_or("", |(module, _)| module) };
         self.out.import_site(shared.is_public, node.line(), module, value);
-        self.out.mention(node.line(), last, value);
+        self.out.mention_import(node.line(), last, value);
         if node.is("use_wildcard") {
             self.link(DeclKind::Glob, Decl::GLOB, value, shared);
         } else {
