@@ -175,17 +175,16 @@ fn replace(library: &Library, events: &[Event]) -> Result<()> {
     };
     let (draft, path) = (log.beside(DRAFT_EXTENSION), log.beside(EXTENSION));
     let replaced = fs::write(&draft, bytes).and_then(|()| fs::rename(draft, &path));
-    replaced.with_context(|| format!("cannot rewrite {}; remove it", path.display()))
+    replaced.with_context(|| format!("cannot rewrite {}; free some space, or remove it", path.display()))
 }
 
 /// Blanks each noted query that has a word of a text that is being erased, since it may quote that text.
 pub(super) fn erase_mentions(library: &Library, text: &str) -> Result<()> {
     let mut lexicon = Lexicon::new(None);
     let (erased, mut events) = (lexicon.read(text), events(library));
-    for event in events.iter_mut().filter(|event| erased.overlap(&lexicon.read(&event.query)) > 0.0) {
-        event.query.clear();
-    }
-    replace(library, &events)
+    let mentions = events.iter_mut().filter(|event| erased.overlap(&lexicon.read(&event.query)) > 0.0);
+    let blanked = mentions.map(|event| event.query.clear()).count();
+    if blanked > 0 { replace(library, &events) } else { Ok(()) }
 }
 
 pub(super) fn discard(log: &LogFile) {

@@ -55,9 +55,8 @@ pub fn import(context: &Context, text: &str) -> Result<Imported> {
         let merged = settle(own.into_iter().chain(incoming).collect(), library.now);
         for record in merged.into_iter().filter(|record| !known.contains(&blake3::hash(&record.plain))) {
             admit(&record.entry)?;
-            let erased = forgotten(&record.entry).and_then(|id| library.get(id));
-            if let Some(held) = erased {
-                activity::erase_mentions(library, &held.memory.content)?;
+            if let Some(id) = forgotten(&record.entry) {
+                library.get(id).iter().try_for_each(|held| activity::erase_mentions(library, &held.memory.content))?;
                 changes.rewrite_log();
             }
             changes.add_line(record.plain.into_owned())?;

@@ -19,10 +19,20 @@ pub fn own_log(session: &Session) -> Result<Option<LogFile>> {
         Some(path) => std::path::absolute(path)?,
         None => match session.git().folder() {
             Some(folder) => common_folder(folder).join(FOLDER_IN_GIT).join(LOG_FILE),
-            None => layout::checked_file(session.root(), LOG_FILE)?,
+            None => in_root_folder(session.root())?,
         },
     };
     Ok(Some(LogFile::new(path)))
+}
+
+/// An unpacked archive may bring that folder along, with links that would aim the log's side files anywhere.
+fn in_root_folder(root: &Path) -> Result<PathBuf> {
+    let log = layout::checked_file(root, LOG_FILE)?;
+    let names = std::fs::read_dir(root.join(layout::FOLDER)).into_iter().flatten().flatten().map(|it| it.file_name());
+    for name in names.filter_map(|name| name.into_string().ok()).filter(|name| name.starts_with(LOG_FILE)) {
+        layout::checked_file(root, &name)?;
+    }
+    Ok(log)
 }
 
 /// The git folder that all worktrees share.
