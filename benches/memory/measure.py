@@ -151,7 +151,9 @@ def paraphrases(open_log: Callable[[str], Almanac], show_misses: bool) -> None:
             almanac = open_log(f"{has_index}-{number}.log")
             almanac.index = almanac.index if has_index else almanac.index.with_name("none.alm")
             almanac.run("memory", "import", stdin="\n".join(record(it[0], timedelta(), []) for it in NOTES))
-            found = [memory["content"] for memory in json.loads(almanac.run("--json", "recall", paraphrase))["memories"]]
+            found = [
+                memory["content"] for memory in json.loads(almanac.run("--json", "recall", paraphrase))["memories"]
+            ]
             ranks.append(found.index(note) if note in found else None)
             if show_misses and has_index and number < TUNING and ranks[-1] != 0:
                 print(f"{paraphrase!r}: rank {ranks[-1]} of {found}")

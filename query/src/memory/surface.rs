@@ -73,10 +73,12 @@ enum Tie {
 fn anchored(library: &Library, code: &Code, symbols: &[SymbolId], limit: usize) -> Vec<Held> {
     let Some(graph) = code.graph else { return Vec::new() };
     let around = |&symbol: &SymbolId| std::iter::successors(graph.parent(symbol), |&it| graph.parent(it));
-    let rings: [&dyn Fn() -> Vec<(u32, Tie)>; 4] = [
+    // The symbols, their members, what encloses them, their files, their folders.
+    let rings: [&dyn Fn() -> Vec<(u32, Tie)>; 5] = [
         &|| keys(code, &graph, symbols.iter().copied()),
         &|| keys(code, &graph, symbols.iter().flat_map(|&symbol| graph.descendants(symbol))),
-        &|| keys(code, &graph, symbols.iter().flat_map(around)),
+        &|| keys(code, &graph, symbols.iter().flat_map(around).filter(|&it| graph.parent(it).is_some())),
+        &|| keys(code, &graph, symbols.iter().filter_map(|symbol| around(symbol).last())),
         &|| symbols.iter().flat_map(|&it| code.keys_of_folders(&graph, it)).map(|key| (key, Tie::Folder)).collect(),
     ];
     let (mut seen, mut strays_read) = (FxHashSet::default(), 0);

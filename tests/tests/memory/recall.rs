@@ -42,7 +42,7 @@ fn notes_from_before_the_first_build_gain_vectors() {
     remember(&repo, "Passwords are hashed with bcrypt", &[]);
     fill(&repo);
     let index = built.index_path();
-    let answer = repo.json(&["--index", index.to_str().unwrap(), "recall", "login credentials encrypted"]);
+    let answer = repo.json(&["--root", ".", "--index", index.to_str().unwrap(), "recall", "login credentials encrypted"]);
     assert_eq!(answer["memories"][0]["content"], "Passwords are hashed with bcrypt");
 }
 
