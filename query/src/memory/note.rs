@@ -12,6 +12,8 @@ use super::store::{Held, Library};
 
 /// A hub's further associations are reached by recalling them.
 const MAX_ASSOCIATIONS: usize = 20;
+/// Unrelated notes reach up to this by chance, and so do distant paraphrases.
+const WEAK_RELEVANCE: f64 = 0.25;
 
 #[derive(Clone, Serialize)]
 pub struct Note {
@@ -32,6 +34,9 @@ pub struct Note {
     pub activation: f64,
     pub uses: u32,
     pub associations: Vec<MemoryId>,
+    /// How well it matches the query, from 0 to 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub relevance: Option<f64>,
     /// The memory through which it was recalled, if it did not match by itself.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub via: Option<MemoryId>,
@@ -63,6 +68,10 @@ impl Scope {
 }
 
 impl Note {
+    pub fn is_weak_match(&self) -> bool {
+        self.via.is_none() && self.relevance.is_some_and(|relevance| relevance < WEAK_RELEVANCE)
+    }
+
     pub(super) fn of(library: &Library, code: &Code, held: &Held) -> Self {
         let Held { row, memory } = held;
         let about: Vec<_> = memory.about.iter().map(|anchor| code.subject(anchor)).collect();
@@ -82,6 +91,7 @@ impl Note {
             activation: rounded(library.activation(row)),
             uses: row.uses,
             associations: associates.map(|(associate, _)| associate.row.id).collect(),
+            relevance: None,
             via: None,
             superseded_by: memory.superseded_by,
             sources: memory.sources.clone(),

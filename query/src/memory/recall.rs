@@ -89,13 +89,13 @@ fn scored(context: &Context, query: &str, filter: Filter, limit: usize) -> Resul
             return Ok(vec![(1.0, Note::of(library, &code, &held))]);
         }
         let found = with_associates(library, matches(library, query, filter, limit), filter).into_iter().take(limit);
-        Ok(found.map(|found| (found.score, Note { via: found.via, ..Note::of(library, &code, &found.held) })).collect())
+        Ok(found.map(|found| (found.score, found.note(library, &code))).collect())
     })
 }
 
-/// Being listed without a query, or beside a match, is no use.
+/// Being listed without a query, beside a match, or as a weak one, is no use.
 fn count_uses<'n>(context: &Context, query: &str, notes: impl Iterator<Item = &'n Note>) -> Result<()> {
-    let used = notes.filter(|note| note.via.is_none() && !query.trim().is_empty());
+    let used = notes.filter(|note| note.via.is_none() && !note.is_weak_match() && !query.trim().is_empty());
     Store::of(context)?.count_uses(context, &used.map(|note| note.id).collect::<Vec<_>>());
     Ok(())
 }
@@ -132,6 +132,16 @@ pub(super) fn matches(library: &Library, text: &str, filter: Filter, limit: usiz
     matches.retain(|found| found.relevance >= best * MIN_SHARE_OF_BEST);
     matches.truncate(limit);
     matches
+}
+
+impl Match {
+    fn note(&self, library: &Library, code: &Code) -> Note {
+        Note {
+            via: self.via,
+            relevance: Some(super::note::rounded(self.relevance)),
+            ..Note::of(library, code, &self.held)
+        }
+    }
 }
 
 fn with_associates(library: &Library, matches: Vec<Match>, filter: Filter) -> Vec<Match> {

@@ -20,7 +20,7 @@ pub const RECALL: Tool = Tool {
         `memories: [{id, content, tier, kind, stale, about, source, scope, created, importance, activation, uses, \
         associations}]`, best first. `about: [{id, state}]` is the code as it is now, and its `state` is `current`, \
         `moved`, `changed`, `gone` or `unchecked`. `scope` is `repository`, `user` or `team`. Where they apply, a \
-        memory also has `via` (the match that it is associated with), `metadata`, `sources` and `superseded_by`.",
+        memory also has `relevance` (0 to 1), `via` (the match that it is associated with), `metadata`, `sources` and `superseded_by`.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(recall(context, &arguments.into())),
 };

@@ -35,6 +35,9 @@ pub(super) fn write_note(page: &mut Page, note: &Note, max_chars: usize, max_lin
     if let Some(via) = note.via {
         page.text(format_args!(", associated with {}", via.short()));
     }
+    if note.is_weak_match() {
+        page.caution(", a weak match");
+    }
     if let Some(successor) = note.superseded_by {
         page.caution(format_args!(", superseded by {successor}"));
     }
