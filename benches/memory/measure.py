@@ -16,7 +16,8 @@ import subprocess
 import tempfile
 import time
 import uuid
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -78,40 +79,40 @@ def real_anchors(almanac: Almanac, symbols: list[str]) -> list[Any]:
     return [anchor for line in almanac.run("memory", "export").splitlines() for anchor in json.loads(line)["about"]]
 
 
-def timed(call: Callable[[str], str], inputs: Iterable[str], expected: str) -> str:
-    """The median and the 95th percentile in milliseconds. A quick answer counts only if it is one."""
-    times = []
+def print_row(title: str, call: Callable[[int, str], str], inputs: list[str], expected: str = "Stored") -> None:
+    """Times a call with each size in turn, so that all meet the same noise. A quick answer counts only if it is one."""
+    times: dict[int, list[float]] = {size: [] for size in SIZES}
     for text in inputs:
-        start = time.perf_counter()
-        answer = call(text)
-        times.append((time.perf_counter() - start) * 1000)
-        assert expected in answer, (text, answer)
-    return f"{statistics.median(times):.2f} ({statistics.quantiles(times, n=20)[-1]:.2f})"
+        for size in SIZES:
+            start = time.perf_counter()
+            answer = call(size, text)
+            times[size].append((time.perf_counter() - start) * 1000)
+            assert size == 0 or expected in answer, (text, answer)
+    cells = [f"{statistics.median(it):.2f} ({statistics.quantiles(it, n=20)[-1]:.2f})" for it in times.values()]
+    print(f"| {title} |", " | ".join(cells), "|")
 
 
 def scan(log: Path, query: str) -> str:
     """What a server without an index does: parse every record and count the query's words in it."""
     words = query.lower().split()
-    contents = [json.loads(line).get("content", "") for line in log.read_text().splitlines()]
-    return str(max(contents, key=lambda content: sum(word in content.lower() for word in words)))
+    contents = [json.loads(line).get("content", "") for line in log.read_text().splitlines()] if log.exists() else []
+    return str(max(contents, key=lambda content: sum(word in content.lower() for word in words), default=""))
 
 
-def time_calls(almanac: Almanac, size: int, queries: list[str], symbols: list[str]) -> dict[str, str]:
-    shown = "Stored notes" if size else ""
-    column = {
-        "one-shot recall": timed(lambda query: almanac.run("recall", query), queries, shown),
-        "one-shot lookup": timed(lambda symbol: almanac.run("lookup", symbol), symbols, shown),
-    }
-    server = Server(almanac)
-    with server.process:
-        server.call("recall", query="warm up")
-        column["warm recall"] = timed(lambda query: server.call("recall", query=query), queries, shown)
-        column["warm lookup"] = timed(lambda symbol: server.call("lookup_symbol", symbol=symbol), symbols, shown)
-        column["parsing and scanning the log, in Python"] = (
-            timed(lambda query: scan(almanac.log, query), queries[:5], " ") if size else ""
-        )
-        column["warm remember, synced"] = timed(lambda text: server.call("remember", content=text), queries, "Stored")
-    return column
+def time_calls(logs: dict[int, Almanac], queries: list[str], symbols: list[str]) -> None:
+    print("| ms: median (95th percentile) |", " | ".join(f"{size:,} memories" for size in SIZES), "|")
+    print("|---" * (len(SIZES) + 1) + "|")
+    print_row("one-shot recall", lambda size, query: logs[size].run("recall", query), queries)
+    print_row("one-shot lookup", lambda size, symbol: logs[size].run("lookup", symbol), symbols)
+    print_row("Python, parsing and scanning the log", lambda size, query: scan(logs[size].log, query), queries[:5], " ")
+    with ExitStack() as stack:
+        warm = {size: Server(almanac) for size, almanac in logs.items()}
+        for server in warm.values():
+            stack.enter_context(server.process)
+            server.call("recall", query="warm up")
+        print_row("warm recall", lambda size, query: warm[size].call("recall", query=query), queries)
+        print_row("warm lookup", lambda size, symbol: warm[size].call("lookup_symbol", symbol=symbol), symbols)
+        print_row("warm remember, synced", lambda size, text: warm[size].call("remember", content=text), queries)
 
 
 def speed(open_log: Callable[[str], Almanac]) -> None:
@@ -121,9 +122,8 @@ def speed(open_log: Callable[[str], Almanac]) -> None:
     symbols = chance.sample(symbols, min(len(symbols), 1000))
     anchors = real_anchors(open_log("anchors"), symbols)
     queries = [" ".join(note[-1].split()[:6]) for note in NOTES[:CALLS]]
-    columns = []
-    for size in SIZES:
-        almanac = open_log(f"{size}.log")
+    logs = {size: open_log(f"{size}.log") for size in SIZES}
+    for size, almanac in logs.items():
         # Every second memory is about a symbol, and every symbol that is looked up has some.
         records = [
             record(
@@ -134,11 +134,7 @@ def speed(open_log: Callable[[str], Almanac]) -> None:
             for number in range(size)
         ]
         almanac.run("memory", "import", stdin="\n".join(records))
-        columns.append(time_calls(almanac, size, queries, symbols[:CALLS]))
-    print("| ms: median (95th percentile) |", " | ".join(f"{size:,} memories" for size in SIZES), "|")
-    print("|---" * (len(SIZES) + 1) + "|")
-    for row in columns[0]:
-        print(f"| {row} |", " | ".join(column[row] for column in columns), "|")
+    time_calls(logs, queries, symbols[:CALLS])
 
 
 def paraphrases(open_log: Callable[[str], Almanac], show_misses: bool) -> None:

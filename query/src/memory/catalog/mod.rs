@@ -64,8 +64,8 @@ pub struct Catalog {
     /// One for each fresh row whose wording has been read, which waits until a search needs it.
     fresh_codes: Vec<[u8; DIMENSIONS]>,
     fresh_findings: BTreeMap<String, Triage>,
-    /// Mapped rows that have been used since.
-    used: FxHashMap<RowId, Row>,
+    /// Joined with a row only when that is read. Finding all their rows would touch most of the index.
+    fresh_uses: FxHashMap<MemoryId, Use>,
     /// Rows that a later revision or a tombstone has taken the place of.
     replaced: FxHashSet<RowId>,
 }
@@ -99,11 +99,15 @@ impl Catalog {
 
     /// `None` if the row has been replaced.
     pub fn row(&self, id: RowId) -> Option<Row> {
-        match id.index().checked_sub(self.mapped_len()) {
+        let row = match id.index().checked_sub(self.mapped_len()) {
             _ if self.replaced.contains(&id) => None,
             Some(fresh) => self.fresh.get(fresh).map(|&(row, _)| row),
-            None => self.used.get(&id).copied().or_else(|| self.mapped.as_ref()?.row(id)),
-        }
+            None => self.mapped.as_ref()?.row(id),
+        }?;
+        Some(match self.fresh_uses.get(&row.id).filter(|used| used.at > row.touched || row.uses == 0) {
+            Some(used) => Row { uses: used.count, touched: used.at.max(row.touched), ..row },
+            None => row,
+        })
     }
 
     pub fn memory(&self, id: RowId) -> Option<Arc<Memory>> {
@@ -132,12 +136,12 @@ impl Catalog {
         findings
     }
 
-    /// Takes in a record by the rules of [`settle`](super::log::settle). A use must come after its memory.
+    /// Takes in a record by the rules of [`settle`](super::log::settle).
     pub fn apply(&mut self, record: Record, place: Place, origin: Origin) {
         match record {
             Record::Memory(memory) => self.add(Row::of(&memory, place, origin), Some(memory.into())),
             Record::Tombstone(tombstone) => self.add(Row::gone(&tombstone), None),
-            Record::Use(used) => self.count_use(&used),
+            Record::Use(used) => self.count_use(used),
             Record::Finding(triage) => keep_later(&mut self.fresh_findings, triage),
         }
     }
@@ -158,14 +162,9 @@ impl Catalog {
         self.fresh.push((row, memory));
     }
 
-    fn count_use(&mut self, used: &Use) {
-        let Some((id, mut row)) = self.finder().by_id(used.id) else { return };
-        if used.at > row.touched || row.uses == 0 {
-            (row.uses, row.touched) = (used.count, used.at.max(row.touched));
-            match id.index().checked_sub(self.mapped_len()) {
-                Some(fresh) => self.fresh[fresh].0 = row,
-                None => drop(self.used.insert(id, row)),
-            }
+    fn count_use(&mut self, used: Use) {
+        if self.fresh_uses.get(&used.id).is_none_or(|known| used.at > known.at) {
+            self.fresh_uses.insert(used.id, used);
         }
     }
 

@@ -21,7 +21,7 @@ const INDEX: &str = "index";
 const MIN_BACKLOG_ROWS: usize = 64;
 const ROWS_PER_BACKLOG_ROW: usize = 250;
 /// Other lines are mostly uses, which are only parsed.
-const LINES_PER_BACKLOG_ROW: usize = 5;
+const LINES_PER_BACKLOG_ROW: usize = 4;
 /// The log is compacted unasked when this many lines no longer count, and they are also the greater part.
 const MIN_OBSOLETE_LINES: usize = 5_000;
 
@@ -123,7 +123,6 @@ impl Replay {
         let unfinished = lines.pop_if(|line| line.plain.is_none() && !bytes[line.span.end..].contains(&b'\n'));
         self.ends_early = unfinished.is_some();
 
-        let mut uses = Vec::new();
         for line in lines {
             let progress = &mut self.catalog.progress;
             progress.lines += 1;
@@ -132,11 +131,9 @@ impl Replay {
             match line.plain.as_deref().map(Entry::parse) {
                 None => progress.damaged += 1,
                 Some(Entry::Foreign(_)) => progress.foreign += 1,
-                Some(Entry::Known(used @ Record::Use(_))) => uses.push(used),
                 Some(Entry::Known(record)) => self.catalog.apply(record, place, Origin::Own),
             }
         }
-        uses.into_iter().for_each(|used| self.catalog.apply(used, Place::default(), Origin::Own));
         Ok(unfinished.map_or(bytes.len(), |line| line.span.start))
     }
 
