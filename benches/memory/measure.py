@@ -26,7 +26,7 @@ from typing import Any
 NOTES = [line.split("\t") for line in (Path(__file__).parent / "notes.tsv").read_text().splitlines()]
 SIZES = (0, 10_000, 100_000)
 CALLS = 200
-# The paraphrases that the ranking's constants were chosen on. The others were only scored.
+# The paraphrases that may be studied when the ranking is changed. The others are only scored.
 TUNING = 20
 
 
