@@ -9,7 +9,9 @@ use crate::{SHOP, all, empty, fill, log, recalled, remember};
 
 fn three_notes() -> Repo {
     let repo = Repo::indexed(SHOP);
-    ["first", "second", "third"].map(|content| remember(&repo, content, &[]));
+    for content in ["first", "second", "third"] {
+        remember(&repo, content, &[]);
+    }
     repo
 }
 

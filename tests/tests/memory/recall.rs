@@ -122,7 +122,9 @@ fn recall_spreads_three_hops_and_no_lower_than_a_tenth() {
     let associate = |from: usize, to: usize, strength| {
         repo.call("associate", json!({"from": ids[from], "to": ids[to], "strength": strength}));
     };
-    [(0, 1, 1.0), (2, 1, 1.0), (2, 3, 1.0), (3, 4, 1.0), (1, 5, 0.3)].map(|(from, to, it)| associate(from, to, it));
+    for (from, to, it) in [(0, 1, 1.0), (2, 1, 1.0), (2, 3, 1.0), (3, 4, 1.0), (1, 5, 0.3)] {
+        associate(from, to, it);
+    }
     let answer = repo.json(&["recall", "apple", "--limit", "10"]);
     assert_eq!(column(&answer["memories"], "content"), ["apple", "brick", "cloud", "drum"]);
     assert_eq!(answer["memories"][3]["via"], ids[0]);

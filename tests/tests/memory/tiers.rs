@@ -26,7 +26,9 @@ const TIERS: [&str; 5] = ["procedural", "semantic", "episodic", "working", "sens
 #[test]
 fn each_later_tier_decays_more_slowly() {
     let repo = empty();
-    TIERS.map(|tier| store(&repo, "2030-01-01", tier, tier, "0.8"));
+    for tier in TIERS {
+        store(&repo, "2030-01-01", tier, tier, "0.8");
+    }
     assert_eq!(listed(&repo, "2030-01-01", "activation"), ["0.8"; 5]);
     assert_eq!(listed(&repo, "2030-01-02", "content"), TIERS);
     assert_eq!(listed(&repo, "2030-01-02", "activation"), ["0.799", "0.797", "0.782", "0.4", "0.0"]);
@@ -88,7 +90,9 @@ fn reflection_promotes_one_tier_at_a_time() {
 #[test]
 fn only_short_lived_and_forgotten_memories_are_dropped_unasked() {
     let repo = empty();
-    TIERS.map(|tier| store(&repo, "2030-01-01", &format!("{tier} note"), tier, "0.5"));
+    for tier in TIERS {
+        store(&repo, "2030-01-01", &format!("{tier} note"), tier, "0.5");
+    }
     let forgotten = id(&store(&repo, "2030-01-01", "unwanted", "procedural", "0.5"));
     on(&repo, "2030-01-01", &["forget", &forgotten]);
 
