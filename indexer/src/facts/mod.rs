@@ -174,9 +174,15 @@ record! {
 }
 
 impl FileFacts {
+    #[inline]
     pub fn text(&self, name: Name) -> &str {
+        &self.text[self.span(name)]
+    }
+
+    #[inline]
+    fn span(&self, name: Name) -> std::ops::Range<usize> {
         let start = name.index().checked_sub(1).map_or(0, |before| self.text_ends[before]);
-        &self.text[start as usize..self.text_ends[name.index()] as usize]
+        start as usize..self.text_ends[name.index()] as usize
     }
 
     pub fn expr(&self, id: ExprId) -> Expr {
@@ -201,7 +207,7 @@ impl FileFacts {
     pub fn members_named(&self, owner: DeclId, name: &str) -> &[DeclId] {
         let order = |&id: &DeclId| {
             let decl = self.decl(id);
-            decl.owner.cmp(&Some(owner)).then_with(|| self.text(decl.name).cmp(name))
+            decl.owner.cmp(&Some(owner)).then_with(|| self.text.as_bytes()[self.span(decl.name)].cmp(name.as_bytes()))
         };
         let rest = &self.members[self.members.partition_point(|id| order(id).is_lt())..];
         &rest[..rest.iter().take_while(|id| order(id).is_eq()).count()]

@@ -1,13 +1,13 @@
 //! What the languages share in recognising HTTP routes and requests.
 
-use super::outline::{cut, one_line};
+use super::outline::one_line;
 use super::syntax::Node;
 use crate::facts::{Builder, ExprId, RoutingKind};
 
 /// Stands for a part of a path that is computed.
 pub const COMPUTED: &str = "{}";
-/// An inline function as middleware is shown by its start.
-const MAX_MIDDLEWARE_BYTES: usize = 80;
+/// Longer middleware is shown without its arguments or body.
+const MAX_MIDDLEWARE_BYTES: usize = 60;
 
 /// The HTTP method that a router's or client's method is named after.
 pub fn verb(name: &str) -> Option<&'static str> {
@@ -43,11 +43,22 @@ impl Change<'_> {
         target: ExprId,
         middleware: &[Node],
     ) -> &'o mut crate::facts::Routing {
-        let written = |node: &Node| one_line(cut(node.text().trim_start_matches('@'), MAX_MIDDLEWARE_BYTES));
         let middleware = out.name(&middleware.iter().map(written).collect::<Vec<_>>().join("\n"));
         let assumed = out.name(self.assumed);
         let routing = out.routing(kind, self.line, self.router, path, target);
         (routing.middleware, routing.assumed) = (middleware, assumed);
         routing
+    }
+}
+
+/// Middleware as written, on one short line.
+fn written(node: &Node) -> String {
+    let text = node.text().trim_start_matches('@');
+    if node.field("body").exists() {
+        return Some(node.field("name").text()).filter(|name| !name.is_empty()).unwrap_or("(anonymous)").to_owned();
+    }
+    match text.split_once('(') {
+        Some((callee, _)) if text.len() > MAX_MIDDLEWARE_BYTES || text.contains('\n') => one_line(callee) + "(…)",
+        _ => one_line(text),
     }
 }

@@ -141,10 +141,12 @@ pub fn set_doc(out: &mut Builder, text: &str) {
 /// Code on one line, cut to the length of a signature.
 pub fn one_line(code: &str) -> String {
     let mut line = String::new();
-    for part in code.lines().map(str::trim).filter(|part| !part.starts_with("//") && !part.starts_with("# ")) {
+    let is_comment =
+        |part: &&str| *part == "*" || ["//", "# ", "/*", "* ", "*/"].iter().any(|start| part.starts_with(start));
+    for part in code.lines().map(str::trim).filter(|part| !is_comment(part)) {
         if part.starts_with([')', ']', '>']) && line.ends_with(',') {
             line.pop();
-        } else if !line.is_empty() && !line.ends_with(['(', '[', '<']) && !part.starts_with([')', ']']) {
+        } else if !line.is_empty() && !line.ends_with(['(', '[', '<']) && !part.starts_with([')', ']', '>']) {
             line.push(' ');
         }
         for (position, word) in cut(part, 2 * MAX_SIGNATURE_BYTES).split_whitespace().enumerate() {

@@ -147,7 +147,7 @@ impl Lower<'_> {
         let value = node.field("value");
         let body = if value.is("object_type") { value } else { node.field("body") };
         let kind = if value.exists() { SymbolKind::Type } else { SymbolKind::Interface };
-        place.definition(kind, node.field("body")).open(self.out);
+        place.definition(kind, body).open(self.out);
         let decl = self.out.declare_symbol(if body.exists() { DeclKind::Interface } else { DeclKind::TypeAlias }, None);
         self.out.enter(ScopeKind::Block);
         self.type_parameters(node, decl);

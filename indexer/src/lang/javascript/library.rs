@@ -21,7 +21,7 @@ pub static RULES: Rules = Rules {
     common_methods: "get set add has delete clear push pop shift unshift slice splice concat join split map filter find \
         forEach some every reduce sort includes indexOf keys values entries replace match test exec trim toString then \
         catch finally call apply bind on once off emit write end read close send json text next append log error warn",
-    frameworks: &[("express", &["express"]), ("hono", &["hono", "Hono"])],
+    frameworks: &[("express", &["express", "router"]), ("hono", &["hono", "Hono"])],
     http_clients: &["fetch", "axios", "node-fetch", "cross-fetch", "undici"],
     ..Rules::DYNAMIC
 };

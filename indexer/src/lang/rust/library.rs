@@ -87,8 +87,8 @@ fn library_function(owner: &str, name: &str) -> Option<Effect> {
 fn library_method(shape: Option<Shape>, name: &str) -> Option<Effect> {
     let Some(shape) = shape else {
         return match name {
-            "clone" | "to_owned" | "into_owned" | "default" | "as_ref" | "as_mut" | "borrow" | "borrow_mut"
-            | "by_ref" | "deref" | "deref_mut" => Some(Effect::Same),
+            "clone" | "to_owned" | "into_owned" | "default" | "parse" | "parse_from" | "as_ref" | "as_mut"
+            | "borrow" | "borrow_mut" | "by_ref" | "deref" | "deref_mut" => Some(Effect::Same),
             _ => None,
         };
     };
