@@ -12,6 +12,9 @@ use crate::registry::BadCall;
 use crate::session::Context;
 use crate::target::Miss;
 
+/// More reasons than this would push the other notes out from under an answer.
+const MAX_EXPLAINED: usize = 3;
+
 pub struct Members {
     pub workspace: Arc<Workspace>,
     /// In the order of the workspace's repositories.
@@ -141,10 +144,15 @@ impl Members {
         intact.map_err(|error| LateDamage(error.to_string()).into())
     }
 
-    /// A sentence for each member that was left out.
+    /// Which members were left out, and why.
     pub fn problems(&self) -> Vec<String> {
-        let problems = self.workspace.repos.iter().enumerate().filter_map(|(at, repo)| Some((repo, self.problem(at)?)));
-        problems.map(|(repo, why)| format!("Left out {}: {why}", repo.alias)).collect()
+        let mut problems =
+            self.workspace.repos.iter().enumerate().filter_map(|(at, repo)| Some((repo, self.problem(at)?)));
+        let explained = problems.by_ref().take(MAX_EXPLAINED);
+        let mut notes: Vec<_> = explained.map(|(repo, why)| format!("Left out {}: {why}", repo.alias)).collect();
+        let others = enumerated(problems.map(|(repo, _)| repo.alias.as_str()));
+        notes.extend((!others.is_empty()).then(|| format!("Also left out: {others}; list_repos says why.")));
+        notes
     }
 
     /// Who was left out, then the members' warnings, each said once; and whether anything was cut.

@@ -44,7 +44,7 @@ impl Answer for Answers<'_> {
             page.line(".");
         }
         for part in shown {
-            page.gap().repo(Some(part.repo)).end();
+            page.heading(format_args!("[{}]", part.repo));
             part.answer.write(page);
         }
     }
