@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
+use std::time::SystemTime;
 
 use super::Skip;
 use super::rules::{Rules, Verdict};
@@ -16,6 +17,8 @@ pub struct Candidate {
     pub(super) requested: bool,
     /// The blob at this path in the commit.
     pub(super) blob: Option<ObjectId>,
+    /// Known for a tracked file on disk.
+    pub(super) modified: Option<SystemTime>,
 }
 
 pub(super) struct Listing {
@@ -61,7 +64,13 @@ impl Listing {
         };
         let requested = verdict == Verdict::Requested;
         let candidate = self.candidates.entry(path);
-        candidate.or_insert_with_key(|path| Candidate { path: path.clone(), skip, requested, blob: None })
+        candidate.or_insert_with_key(|path| Candidate {
+            path: path.clone(),
+            skip,
+            requested,
+            blob: None,
+            modified: None,
+        })
     }
 
     /// Whether adding this path, or any below it, would change nothing.

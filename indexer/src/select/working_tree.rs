@@ -44,7 +44,13 @@ impl<'a> WorkingTree<'a> {
         // A commit that cannot be listed cannot be vouched for, but the files on disk can still be indexed.
         let is_complete = committed.and_then(Result::ok).is_some_and(|committed| listing.match_with(committed));
         let dirty = AtomicBool::new(git.is_some() && !is_complete);
-        Ok(Self { root: root.to_owned(), git, candidates: listing.into_candidates(), dirty })
+        let tree = Self { root: root.to_owned(), git, candidates: listing.into_candidates(), dirty };
+        // Once one change is found no other file is hashed as a blob, and the file saved last is the likeliest.
+        let readable = tree.candidates.iter().filter(|candidate| candidate.skip.is_none());
+        if let Some(newest) = readable.max_by_key(|candidate| candidate.modified) {
+            drop(tree.read(newest)?);
+        }
+        Ok(tree)
     }
 }
 
@@ -118,7 +124,7 @@ fn list_tracked(root: &Path, git: Option<&Git>, rules: Rules) -> Result<Listing>
                 && let Ok(file) = root.join(path).symlink_metadata()
                 && !file.is_dir()
             {
-                listing.add(bytes, obstacle(file.file_type()));
+                listing.add(bytes, obstacle(file.file_type())).modified = file.modified().ok();
             }
         }
     }
