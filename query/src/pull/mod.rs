@@ -85,7 +85,7 @@ fn run(invocation: Invocation) -> Result<ExitCode> {
 
 /// What was pulled, and the warnings.
 fn bring_up_to_date(session: &Session, arguments: &ArgMatches) -> Result<(Pulled, Vec<String>)> {
-    let mut warnings = Vec::new();
+    let mut warnings = session.settings()?.warnings.clone();
     let mut pulled = pull(session, arguments, &mut warnings).context("nothing was pulled")?;
     if !arguments.get_flag("no-build") {
         match fold_in(session) {
