@@ -51,7 +51,15 @@ class Scratch:
         # A file and not a pipe, which a client's background process would keep open.
         with tempfile.TemporaryFile("w+") as output:
             limited = ["timeout", str(TIMEOUT_SECONDS), *command]
-            subprocess.run(limited, cwd=self.root, env=self.env, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
+            subprocess.run(
+                limited,
+                check=False,
+                cwd=self.root,
+                env=self.env,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+            )
             output.seek(0)
             return re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", "", output.read())
 

@@ -15,10 +15,50 @@ vocabulary! {
         Markdown = 6 as "markdown",
         ReStructuredText = 7 as "restructuredtext",
         AsciiDoc = 8 as "asciidoc",
+        Java = 9 as "java",
+        C = 10 as "c",
+        Cpp = 11 as "cpp",
+        CSharp = 12 as "csharp",
+        Ruby = 13 as "ruby",
+        Php = 14 as "php",
     }
 }
 
+vocabulary! {
+    /// How much of a language is understood.
+    pub enum Level {
+        /// Searched, and split at its headings if it has any.
+        Text = 0 as "text",
+        /// Definitions and their comments. Calls are guessed from names, and imports are not read.
+        Outline = 1 as "outline",
+        /// Imports and calls are resolved too.
+        Full = 2 as "full",
+    }
+}
+
+/// Whether a symbol only announces a definition, as a prototype does. Only those keep the `;` in their signature.
+pub fn is_declaration(language: Language, signature: &str) -> bool {
+    language.family() == Language::C && signature.ends_with(';')
+}
+
 impl Language {
+    pub fn level(self) -> Level {
+        match self {
+            Self::Text | Self::Markdown | Self::ReStructuredText | Self::AsciiDoc => Level::Text,
+            Self::Java | Self::C | Self::Cpp | Self::CSharp | Self::Ruby | Self::Php => Level::Outline,
+            Self::Python | Self::Go | Self::JavaScript | Self::TypeScript | Self::Rust => Level::Full,
+        }
+    }
+
+    /// The same for languages that call each other.
+    pub fn family(self) -> Self {
+        match self {
+            Self::TypeScript => Self::JavaScript,
+            Self::Cpp => Self::C,
+            language => language,
+        }
+    }
+
     /// Whether files are split into sections by their headings.
     pub fn is_prose(self) -> bool {
         matches!(self, Self::Markdown | Self::ReStructuredText | Self::AsciiDoc)

@@ -3,6 +3,7 @@
 //! A language's folder has its lowering (`definitions`, `expressions`, `types`), how it finds modules and reads their
 //! manifests (`modules`), what it knows of its standard library (`library`), and its test suite (`suite.md`).
 
+mod by_query;
 mod detect;
 mod go;
 mod http;
@@ -33,6 +34,9 @@ pub fn extract(language: Language, path: &str, text: &str) -> FileFacts {
         Language::Go => go::extract(&mut out, path, text),
         Language::JavaScript | Language::TypeScript => javascript::extract(&mut out, language, path, text),
         Language::Rust => rust::extract(&mut out, text),
+        Language::Java | Language::C | Language::Cpp | Language::CSharp | Language::Ruby | Language::Php => {
+            by_query::extract(&mut out, language, text);
+        }
         Language::Markdown | Language::ReStructuredText | Language::AsciiDoc => {
             prose::extract(&mut out, language, text);
         }

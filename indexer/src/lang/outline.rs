@@ -74,7 +74,7 @@ impl<'t> Definition<'t> {
 }
 
 fn is_decorator(node: Node) -> bool {
-    matches!(node.kind(), "decorator" | "attribute_item")
+    matches!(node.kind(), "decorator" | "attribute_item" | "attribute_list")
 }
 
 /// The comments and decorators directly above a statement, in source order, and the first line of them all.

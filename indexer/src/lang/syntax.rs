@@ -9,19 +9,26 @@ use std::ops::{ControlFlow, Range};
 use tree_sitter::{ParseOptions, Parser};
 
 /// Deeper nodes are left out. Code that people write stays under 100, and lowering this many fits a 2 MB stack.
-const MAX_DEPTH: usize = 200;
+pub const MAX_DEPTH: usize = 200;
 /// tree-sitter reports progress every hundred steps. Sound code takes under three steps a byte, so a parse that
 /// needs ten is lost in error recovery.
 const BYTES_PER_REPORT: usize = 10;
 const MIN_REPORTS: usize = 1_000;
 
+/// How often a parse or a query of this text may report progress before it is stopped.
+pub fn reports_allowed(text: &str) -> usize {
+    MIN_REPORTS + text.len() / BYTES_PER_REPORT
+}
+
 /// A tree-sitter grammar, with its names in tables.
 pub struct Grammar {
-    language: tree_sitter::Language,
+    pub language: tree_sitter::Language,
     kinds: Vec<Kind>,
     fields: Vec<String>,
     /// Rewrites, line for line, sound code that the grammar is known to reject.
     pub respell: fn(&str) -> Option<String>,
+    /// Whether its trees hold on to tree-sitter's own, which a query needs.
+    pub is_queried: bool,
 }
 
 struct Kind {
@@ -57,7 +64,7 @@ impl Grammar {
         kinds[0] = Kind { name: String::new(), class: Class::Token };
         let field = |id| language.field_name_for_id(id).unwrap_or_default().to_owned();
         let fields = (0..=language.field_count() as u16).map(field).collect();
-        Self { language, kinds, fields, respell: |_| None }
+        Self { language, kinds, fields, respell: |_| None, is_queried: false }
     }
 
     /// `None` if the parse takes too much work. `first_line` is the number of the text's first line.
@@ -65,7 +72,7 @@ impl Grammar {
         thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
         let parsed = PARSER.with_borrow_mut(|parser| {
             parser.set_language(&self.language).ok()?;
-            let mut reports = MIN_REPORTS + text.len() / BYTES_PER_REPORT;
+            let mut reports = reports_allowed(text);
             let mut count = |_: &_| {
                 reports = reports.saturating_sub(1);
                 if reports == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -75,8 +82,18 @@ impl Grammar {
         })?;
         let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32).collect();
         let has_errors = parsed.root_node().has_error();
-        let mut tree = Tree { grammar: self, text, first_line, line_ends, nodes: Vec::new(), has_errors, cut: false };
+        let mut tree = Tree {
+            grammar: self,
+            text,
+            first_line,
+            line_ends,
+            nodes: Vec::new(),
+            has_errors,
+            cut: false,
+            parsed: None,
+        };
         tree.copy(&parsed);
+        tree.parsed = self.is_queried.then_some(parsed);
         Some(tree)
     }
 }
@@ -102,6 +119,7 @@ pub struct Tree<'s> {
     nodes: Vec<Stored>,
     pub has_errors: bool,
     cut: bool,
+    parsed: Option<tree_sitter::Tree>,
 }
 
 impl Tree<'_> {
@@ -174,6 +192,31 @@ pub struct Node<'t> {
 impl PartialEq for Node<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.index == other.index
+    }
+}
+
+impl Eq for Node<'_> {}
+
+impl std::hash::Hash for Node<'_> {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        self.index.hash(state);
+    }
+}
+
+/// The way to a query and back.
+impl<'t> Node<'t> {
+    /// The root of tree-sitter's own tree, if the grammar is queried.
+    pub fn parsed(self) -> Option<tree_sitter::Node<'t>> {
+        self.tree.parsed.as_ref().map(tree_sitter::Tree::root_node)
+    }
+
+    /// The absent node if `original` was left out of the copy.
+    pub fn copy_of(self, original: tree_sitter::Node) -> Self {
+        let (start, end, nodes) = (original.start_byte() as u32, original.end_byte() as u32, &self.tree.nodes[1..]);
+        let first = nodes.partition_point(|node| node.start < start);
+        let mut alike = nodes[first..].iter().take_while(|node| node.start == start);
+        let found = alike.position(|node| (node.end, node.kind) == (end, original.kind_id()));
+        found.map_or(self.absent(), |offset| self.at((1 + first + offset) as u32))
     }
 }
 

@@ -3,6 +3,7 @@
 //! Each file's sites are evaluated by an [`Evaluator`] of their own, which shares nothing that changes with the
 //! others. So files are resolved in parallel, and no result depends on which thread was first.
 
+mod by_name;
 mod calls;
 mod containers;
 mod edges;
@@ -65,7 +66,11 @@ pub fn link<'a>(files: &[Input<'a>]) -> Linked<'a> {
     let project = Project::new(files);
     let world = World::new(&project);
     let interfaces = Interfaces::new(&world);
-    let resolve = |index| FileEdges::new(&world, &interfaces, FileId::at(index));
+    let namesakes = by_name::Namesakes::new(&project);
+    let resolve = |index| {
+        let file = FileId::at(index);
+        namesakes.edges(file).unwrap_or_else(|| FileEdges::new(&world, &interfaces, file))
+    };
     let resolved: Vec<_> = (0..files.len()).into_par_iter().map(resolve).collect();
 
     let (calls, imports) = Default::default();

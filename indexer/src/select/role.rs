@@ -1,6 +1,6 @@
 //! What a file is for, judged from its path and text alone.
 
-use almanac_format::graph::{Language, Role};
+use almanac_format::graph::{Language, Level, Role};
 
 use super::rules::is_vendor_folder;
 
@@ -24,8 +24,9 @@ const EXAMPLE_FOLDERS: &[&str] =
 const DOC_FOLDERS: &[&str] = &["doc", "docs", "docs_src", "documentation", "man"];
 
 const TEST_STEMS: &[&str] = &["conftest", "tests"];
-const TEST_STEM_ENDINGS: &[&str] = &["_test", "_tests", "_spec", ".test", ".spec", ".test-d", ".cy", ".e2e"];
-const GENERATED_STEM_ENDINGS: &[&str] = &[".pb", ".pb.gw", "_pb2", "_pb2_grpc", ".gen", ".generated"];
+const TEST_STEM_ENDINGS: &[&str] =
+    &["_test", "_tests", "_unittest", "_spec", ".test", ".spec", ".test-d", ".cy", ".e2e"];
+const GENERATED_STEM_ENDINGS: &[&str] = &[".pb", ".pb.gw", "_pb2", "_pb2_grpc", ".gen", ".generated", ".designer"];
 /// Code that only configures a tool. So does any `*.config.js`.
 const CONFIG_SCRIPTS: &[&str] = &["gruntfile.js", "gulpfile.js", "noxfile.py"];
 const CONFIG_STEMS: &[&str] = &[
@@ -74,10 +75,10 @@ const CONFIG_EXTENSIONS: &[&str] = &[
 ];
 /// Source that is not parsed, and is searched as text.
 const SOURCE_EXTENSIONS: &[&str] = &[
-    "astro", "bash", "bat", "c", "cc", "clj", "cpp", "cs", "css", "cu", "cxx", "dart", "ejs", "elm", "erl", "ex",
-    "exs", "fish", "fs", "graphql", "groovy", "h", "hbs", "hpp", "hs", "html", "j2", "java", "jinja", "jl", "kt",
-    "kts", "less", "lua", "m", "ml", "mm", "php", "pl", "pm", "proto", "ps1", "psm1", "pxd", "pyx", "r", "rb", "s",
-    "scala", "scss", "sh", "sol", "sql", "svelte", "swift", "tmpl", "vue", "zig", "zsh",
+    "astro", "bash", "bat", "clj", "css", "cu", "dart", "ejs", "elm", "erl", "ex", "exs", "fish", "fs", "graphql",
+    "groovy", "h", "hbs", "hs", "html", "j2", "jinja", "jl", "kt", "kts", "less", "lua", "m", "ml", "mm", "pl", "pm",
+    "proto", "ps1", "psm1", "pxd", "pyx", "r", "s", "scala", "scss", "sh", "sol", "sql", "svelte", "swift", "tmpl",
+    "vue", "zig", "zsh",
 ];
 const DOC_STEMS: &[&str] = &["changelog", "changes", "contributing", "history", "install", "news", "readme", "todo"];
 const CREDIT_STEMS: &[&str] = &["authors", "contributors", "copying", "licence", "license", "notice", "unlicense"];
@@ -88,6 +89,9 @@ const HEADER_LINES: usize = 30;
 const MAX_CONFIG_BYTES: usize = 128 << 10;
 
 pub(super) fn judge(path: &str, language: Language, text: &str) -> Role {
+    let is_outlined = language.level() == Level::Outline;
+    // Before the letter case is lost, since `Latest.java` is no test.
+    let is_test_class = is_outlined && path.split('/').any(names_a_test_class_or_project);
     let path = path.to_ascii_lowercase();
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", &path));
     // In Java, `com/example` is a package.
@@ -104,6 +108,10 @@ pub(super) fn judge(path: &str, language: Language, text: &str) -> Role {
         Role::Implementation if is_under(TEST_FOLDERS) || is_under(FIXTURE_FOLDERS) => Role::Test,
         Role::Implementation if stem_ends(TEST_STEM_ENDINGS) || TEST_STEMS.contains(&stem) => Role::Test,
         Role::Implementation if language == Language::Python && stem.starts_with("test_") => Role::Test,
+        Role::Implementation if is_test_class || is_outlined && (stem == "test" || stem.starts_with("test_")) => {
+            Role::Test
+        }
+        Role::Implementation if language == Language::Ruby && is_under(&["spec"]) => Role::Test,
         Role::Implementation if is_under(DOC_FOLDERS) && name == "conf.py" => Role::Config,
         Role::Implementation if is_under(EXAMPLE_FOLDERS) || is_under(DOC_FOLDERS) => Role::Example,
         Role::Config | Role::Doc if is_under(FIXTURE_FOLDERS) => Role::Data,
@@ -112,12 +120,19 @@ pub(super) fn judge(path: &str, language: Language, text: &str) -> Role {
     }
 }
 
+/// `ShopTest.java`, `ShopTests.cs`, or the folder `Shop.Tests`.
+fn names_a_test_class_or_project(name: &str) -> bool {
+    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    [name, stem].iter().any(|it| it.ends_with("Test") || it.ends_with("Tests"))
+}
+
 /// The role that a file would have at the root.
 fn by_name(name: &str, stem: &str, extension: &str, language: Language, text: &str) -> Role {
     let first_word = name.split(['.', '-', '_']).next().unwrap_or_default();
     if language.is_code() || SOURCE_EXTENSIONS.contains(&extension) || text.starts_with("#!/") {
         let configures_a_tool = name.starts_with('.')
             || CONFIG_SCRIPTS.contains(&name)
+            || extension == "gemspec"
             || stem.ends_with(".config")
             || (name == "setup.py" && (text.contains("setuptools") || text.contains("distutils")));
         if configures_a_tool { Role::Config } else { Role::Implementation }
@@ -136,9 +151,17 @@ fn has_generated_mark(text: &str) -> bool {
     let comments = text.lines().take(HEADER_LINES).filter(|line| line.trim_start().starts_with(['/', '#', '*', '<']));
     comments.filter(|line| line.contains("enerated") || line.contains("ENERATED")).any(|line| {
         let line = line.to_ascii_lowercase();
-        ["@generated", "do not edit", "file was generated by", "file is generated by", "file is auto", "file was auto"]
-            .iter()
-            .any(|mark| line.contains(mark))
+        [
+            "@generated",
+            "<auto-generated",
+            "do not edit",
+            "file was generated by",
+            "file is generated by",
+            "file is auto",
+            "file was auto",
+        ]
+        .iter()
+        .any(|mark| line.contains(mark))
     })
 }
 
@@ -155,6 +178,11 @@ mod tests {
             ("bin/deploy", "#!/bin/sh", Role::Implementation),
             ("license.go", "", Role::Implementation),
             ("pkg/tree_test.go", "", Role::Test),
+            ("src/Latest.java", "", Role::Implementation),
+            ("src/ShopTest.php", "", Role::Test),
+            ("Shop.Tests/Support.cs", "", Role::Test),
+            ("spec/support/shop.rb", "", Role::Test),
+            ("base/shop_unittest.cc", "", Role::Test),
             ("src/App.Test.tsx", "", Role::Test),
             ("t/unit/test_app.py", "", Role::Test),
             ("tests/tasks/main.yml", "", Role::Test),

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use almanac_format::decode::ContentHash;
+use almanac_format::graph::{Language, Level};
 use almanac_format::manifest::{Counts, Layer, Resolution};
 use anyhow::{Context as _, Result, ensure};
 use serde::Serialize;
@@ -42,6 +43,8 @@ struct Status<'a> {
     differing_files: Option<usize>,
     differing: Vec<String>,
     counts: &'a Counts,
+    /// Of each language in `counts`.
+    levels: BTreeMap<&'a str, Level>,
     history: &'a Layer,
     vectors: &'a Layer,
     model: Option<&'a str>,
@@ -70,6 +73,12 @@ fn status(context: &Context) -> Result<Status<'_>> {
         differing_files,
         differing,
         counts: &manifest.counts,
+        levels: manifest
+            .counts
+            .languages
+            .keys()
+            .filter_map(|name| Some((&**name, Language::from_name(name)?.level())))
+            .collect(),
         history: &manifest.history,
         vectors: &manifest.vectors,
         model: manifest.model.as_deref(),
@@ -88,6 +97,10 @@ impl Answer for Status<'_> {
         row("Files", format!("{} with {} lines{}", counts.files, counts.lines, shares(&counts.languages)));
         if !counts.skipped.is_empty() {
             row("Skipped", format!("{}{}", counts.skipped.values().sum::<u64>(), shares(&counts.skipped)));
+        }
+        let outlined: Vec<_> = self.levels.iter().filter(|it| *it.1 == Level::Outline).map(|it| *it.0).collect();
+        if !outlined.is_empty() {
+            row("Outline", format!("{}: definitions only, with calls guessed by name", outlined.join(", ")));
         }
         row("Symbols", counts.symbols.to_string());
         row("Calls", resolution(counts.calls));

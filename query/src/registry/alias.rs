@@ -6,9 +6,7 @@ use serde_json::{Map, Value};
 
 use super::{Arguments, BadCall, Parameter, Tool};
 use crate::tools::{ALIASES, SYNONYMS};
-
-/// Chooses a workspace's member for any tool, and so for any alias.
-const REPO: &str = "repo";
+use crate::workspace::REPO;
 
 type Pairs = &'static [(&'static str, &'static str)];
 

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use almanac_format::Artifact;
-use almanac_format::graph::{FileId, Graph};
+use almanac_format::graph::{FileId, Graph, Language, Level};
 use almanac_format::settings::Settings;
 use anyhow::{Result, anyhow};
 
@@ -141,6 +141,25 @@ impl Context {
         if let Some(warning) = self.drift().ok().flatten().and_then(|drift| drift.warning()) {
             self.warn(warning);
         }
+    }
+
+    /// For an answer that rests on these files' edges: says which of their languages have only guessed ones.
+    pub fn warn_of_outline(&self, graph: &Graph, files: impl IntoIterator<Item = FileId>) {
+        let languages = files.into_iter().map(|file| graph.files.language.get(file));
+        let outlined = languages.filter(|language| language.level() == Level::Outline).map(Language::name);
+        let names = Vec::from_iter(outlined.collect::<std::collections::BTreeSet<_>>()).join(", ");
+        if !names.is_empty() {
+            self.warn(format!(
+                "At outline level ({names}): calls are guessed by name, and imports, routes and dead code are not analysed."
+            ));
+        }
+    }
+
+    /// The same, for an answer that rests on the whole repository's edges.
+    pub fn warn_of_any_outline(&self) -> Result<()> {
+        let graph = self.graph()?;
+        self.warn_of_outline(&graph, graph.files.ids().filter(|&file| graph.files.skipped.get(file).is_empty()));
+        Ok(())
     }
 
     /// Fails if anything that was read from the artifact was damaged.

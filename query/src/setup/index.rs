@@ -8,6 +8,7 @@ use anyhow::{Context as _, Result, ensure};
 
 use crate::cli::complain;
 use crate::session::{Context, Session};
+use crate::workspace::Workspace;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Indexing {
@@ -43,7 +44,10 @@ impl Indexing {
         let index = |flag: &'static str| session.options().index.iter().flat_map(move |index| [Path::new(flag), index]);
         if self == Self::Obtain && store(session).is_some() {
             let mut pull = Command::new(std::env::current_exe()?);
-            match output(pull.arg("pull").arg("--root").arg(session.root()).args(index("--index"))) {
+            // In a workspace, a plain `pull` is of every member.
+            let workspace = Workspace::of(session)?;
+            let member = workspace.home.iter().flat_map(|&home| ["--repo", &workspace.repos[home].alias]);
+            match output(pull.arg("pull").args(member).arg("--root").arg(session.root()).args(index("--index"))) {
                 Ok(said) => return Ok(said),
                 Err(_) => complain("building the index instead"),
             }

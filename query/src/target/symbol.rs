@@ -2,7 +2,8 @@
 
 use std::cmp::Reverse;
 
-use almanac_format::graph::{EdgeKind, FileId, Graph, SymbolId, SymbolKind};
+use almanac_format::graph::{self, EdgeKind, FileId, Graph, Level, SymbolId, SymbolKind};
+use rustc_hash::FxHashSet;
 
 use super::{Miss, Place, Targets, near};
 
@@ -24,12 +25,28 @@ impl Targets<'_> {
         if matches.iter().any(|&symbol| self.graph.symbols.kind.get(symbol) != SymbolKind::Section) {
             matches.retain(|&symbol| self.graph.symbols.kind.get(symbol) != SymbolKind::Section);
         }
+        self.drop_echoes(&mut matches);
         match matches[..] {
             [symbol] => Ok(symbol),
             [] if elsewhere.is_empty() => Err(self.not_found(text, within)),
             [] => Err(Miss::no_symbol(&self.graph, text, within, by_prominence(&self.graph, &mut elsewhere))),
             _ => Err(Miss::several_symbols(&self.graph, text, by_prominence(&self.graph, &mut matches))),
         }
+    }
+
+    /// Nor is a prototype a rival to its definition, or a constructor to the type that it is named after.
+    fn drop_echoes(&self, matches: &mut Vec<SymbolId>) {
+        let (files, symbols) = (&self.graph.files, &self.graph.symbols);
+        let language = |symbol| files.language.get(symbols.file.get(symbol));
+        let is_declaration = |symbol| graph::is_declaration(language(symbol), symbols.signature.get(symbol));
+        let name = |symbol| without_suffix(symbols.qualified.get(symbol));
+        let outlined = matches.iter().copied().filter(|&it| language(it).level() == Level::Outline);
+        let defined: FxHashSet<_> = outlined.filter(|&it| !is_declaration(it)).map(name).collect();
+        matches.retain(|&symbol| {
+            let owner = name(symbol).rsplit_once('.').filter(|&(owner, own)| owner.rsplit('.').next() == Some(own));
+            let constructs = owner.is_some_and(|(owner, _)| defined.contains(owner));
+            !(constructs || is_declaration(symbol) && defined.contains(name(symbol)))
+        });
     }
 
     fn scope(&self, path: &str) -> Result<Vec<Place>, Miss> {

@@ -4,6 +4,7 @@ use crate::registry::Alias;
 
 const QUERY: (&str, &str) = ("query", "query");
 const TOP_K: (&str, &str) = ("top_k", "limit");
+const ALL_REPOS: (&str, &str) = (crate::workspace::REPO, "all");
 
 pub const ALIASES: &[Alias] = &[
     Alias::of("who_calls", "impact").taking(&[("function_name", "symbol")]).with(&[("depth", "1")]),
@@ -30,6 +31,15 @@ pub const ALIASES: &[Alias] = &[
     Alias::of("get_conformance", "get_architecture"),
     Alias::of("store_memory", "remember").taking(&[("text", "content"), ("source", "source")]),
     Alias::of("retrieve_memory", "recall").taking(&[QUERY, TOP_K]),
+    Alias::of("org_search", "context_pack").taking(&[QUERY]).with(&[ALL_REPOS]),
+    Alias::of("org_wide_search", "context_pack").taking(&[QUERY]).with(&[ALL_REPOS]),
+    Alias::of("cross_repo_search", "context_pack").taking(&[QUERY]).with(&[ALL_REPOS]),
+    Alias::of("cross_repo_traverse", "get_blast_radius").taking(&[
+        ("symbol", "targets"),
+        ("direction", "direction"),
+        ("depth", "depth"),
+    ]),
+    Alias::of("list_org_context", "list_repos"),
 ];
 
 /// A tool, another name for one of its parameters, and that parameter. Schemas do not list these.

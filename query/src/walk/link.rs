@@ -1,6 +1,6 @@
 //! One hop along calls. A call is stored against the declaration that it names, so dispatch is added here.
 
-use almanac_format::graph::{Confidence, EdgeId, EdgeKind, Graph, Language, Role, SymbolId, SymbolKind};
+use almanac_format::graph::{Confidence, EdgeId, EdgeKind, Graph, Role, SymbolId, SymbolKind};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
@@ -166,10 +166,7 @@ pub fn unresolved_calls(graph: &Graph, symbol: SymbolId, direction: Direction) -
     let edges = &graph.edges;
     let is_unresolved =
         |edge: &EdgeId| edges.confidence.get(*edge) == Confidence::Unknown && edges.kind.get(*edge) == EdgeKind::Call;
-    let family = |symbol| match graph.files.language.get(graph.symbols.file.get(symbol)) {
-        Language::TypeScript => Language::JavaScript,
-        language => language,
-    };
+    let family = |symbol| graph.files.language.get(graph.symbols.file.get(symbol)).family();
     let could_name_it = |edge: &EdgeId| family(edges.from.get(*edge)) == family(symbol);
     match direction {
         Direction::Callers => graph.edges_naming(symbol).filter(is_unresolved).filter(could_name_it).collect(),

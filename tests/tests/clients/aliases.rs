@@ -29,6 +29,13 @@ fn an_alias_gives_its_target_s_answer() {
             json!({"source": "main", "target": "greet"}),
             "find-symbol-path main --to-symbol greet",
         ),
+        ("org_search", json!({"query": "greet"}), "pack greet --repo all"),
+        (
+            "cross_repo_traverse",
+            json!({"symbol": "greet", "depth": 1}),
+            r#"call get_blast_radius {"targets":"greet","depth":1}"#,
+        ),
+        ("list_org_context", json!({}), "call list_repos"),
         ("get_conformance", json!({}), "architecture"),
     ] {
         let command: Vec<_> = command.split(' ').collect();

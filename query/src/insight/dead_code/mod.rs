@@ -8,6 +8,7 @@ mod packages;
 mod safety;
 mod symbols;
 
+use almanac_format::graph::Level;
 use anyhow::Result;
 use serde::Serialize;
 
@@ -97,7 +98,10 @@ pub struct Criteria {
 /// The most certain first.
 pub fn find(evidence: &Evidence, criteria: &Criteria) -> Result<Vec<Finding>> {
     let (mentions, manifests) = (Mentions::new(evidence)?, manifests::all(evidence)?);
-    let product: Vec<_> = criteria.place.files().filter(|&file| evidence.is_product(file)).collect();
+    let product = criteria.place.files().filter(|&file| evidence.is_product(file));
+    let (product, outlined): (Vec<_>, Vec<_>) =
+        product.partition(|&file| evidence.graph.files.language.get(file).level() == Level::Full);
+    evidence.context.warn_of_outline(&evidence.graph, outlined);
     let mut findings = symbols::find(evidence, &mentions, &product)?;
     findings.extend(files::find(evidence, &mentions, &product)?);
     for manifest in manifests.iter().filter(|manifest| criteria.place.contains(manifest.file)) {

@@ -80,7 +80,7 @@ fn main_of(evidence: &Evidence, file: FileId) -> Option<SymbolId> {
     let name = split_path(evidence.path(file)).1;
     let main = || graph.symbols_in(file).find(|&symbol| graph.symbols.qualified.get(symbol) == "main");
     match graph.files.language.get(file) {
-        Language::Go => main(),
+        Language::Go | Language::C | Language::Cpp => main(),
         Language::Rust => main().filter(|_| name != "build.rs"),
         // Scripting languages give `main` no meaning, so the file's name has to.
         _ => {

@@ -54,6 +54,7 @@ pub fn of(language: Language, source: &str) -> Vec<Passage> {
         let words = match language {
             _ if language.is_prose() => prose(line, &mut in_block),
             Language::Python => python(line, &mut in_block),
+            Language::Ruby => comment(line, "#"),
             Language::Text => comment(line, "#").or_else(|| comment(line, "//")),
             _ => braced(line, &mut in_block),
         };

@@ -86,6 +86,9 @@ fn find<'a>(context: &'a Context, request: &Request) -> Result<Found<Chain<'a>>>
             links = around(network, vec![from.repo], &[Direction::Callees, Direction::Callers], 1);
             links.retain(|link| link.touches(network.alias(to.repo)));
         }
+        if steps.is_none() {
+            context.warn_of_any_outline()?;
+        }
         Ok(Chain {
             from: from.name(network),
             to: to.name(network),

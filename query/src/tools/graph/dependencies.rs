@@ -77,6 +77,7 @@ fn dependencies(context: &Context, request: &Request) -> Result<Found<Dependenci
     let targets = context.targets()?;
     let graph = &targets.graph;
     Found::new(context, targets.place(&request.module), |place| {
+        context.warn_of_outline(&targets.graph, place.files());
         let files = product_files(graph, &place);
         let side = |unless, direction| {
             (request.direction != unless).then(|| modules(context, graph, &files, direction, request))

@@ -58,6 +58,7 @@ fn endpoints(context: &Context, request: &Request) -> Result<Found<Endpoints>> {
     let targets = context.targets()?;
     let graph = &targets.graph;
     Found::new(context, matching(&targets, request.path.as_deref().unwrap_or(".")), |routes| {
+        context.warn_of_any_outline()?;
         let (tests, product): (Vec<_>, Vec<_>) =
             routes.into_iter().partition(|it| graph.symbols.test.get(it.registered_in));
         let (mut routes, in_tests) = if product.is_empty() { (tests, 0) } else { (product, tests.len()) };

@@ -69,6 +69,7 @@ fn flows(context: &Context, request: &Request) -> Result<Found<Flows>> {
     let targets = context.targets()?;
     let graph = &targets.graph;
     Found::new(context, entries(&targets, request.entry.as_deref()), |mut entries| {
+        context.warn_of_any_outline()?;
         let total = entries.len();
         entries.sort_by_cached_key(|entry| {
             let is_example = graph.files.role.get(graph.symbols.file.get(entry.symbol)) == Role::Example;

@@ -123,6 +123,7 @@ fn impact(context: &Context, request: &Request) -> Result<Found<Impact>> {
     let targets = context.targets()?;
     Found::new(context, targets.symbol(&request.symbol, None), |symbol| {
         let graph = &targets.graph;
+        context.warn_of_outline(graph, [graph.symbols.file.get(symbol)]);
         let seeds = walk::seeds(graph, symbol);
         let reach = Reach::of(graph, &seeds, request.direction, MAX_DEPTH);
         if reach.is_cut {

@@ -45,6 +45,7 @@ struct Report {
 
 fn architecture(context: &Context, request: &Request) -> Result<Report> {
     let architecture = examine(&Evidence::open_quietly(context)?)?;
+    context.warn_of_any_outline()?;
     if request.check {
         context.warn_of_drift();
         if architecture.layers == 0 {

@@ -53,6 +53,7 @@ fn briefings(context: &Context, request: &Request) -> Result<Briefings> {
         return Err(BadCall("get_context needs `targets` (files, folders or symbols)".into()).into());
     }
     let (parts, evidence) = (included(&request.include, Part::ALL)?, Evidence::open(context)?);
+    context.warn_of_any_outline()?;
     let targets = evidence.targets(&request.targets)?;
     let targets = targets.iter().map(|target| brief(&evidence, target, &parts)).collect::<Result<_>>()?;
     Ok(Briefings { targets, compact: request.compact })

@@ -112,6 +112,7 @@ struct Totals {
 fn lookup(context: &Context, request: &Request) -> Result<Found<Lookup>> {
     let targets = context.targets()?;
     let target = targets.symbol(&request.symbol, request.path.as_deref());
+    context.warn_of_outline(&targets.graph, target.iter().map(|&symbol| targets.graph.symbols.file.get(symbol)));
     Found::new(context, target, |symbol| Neighbours::of(&targets.graph, symbol).describe(context, request))
 }
 
