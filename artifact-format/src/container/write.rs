@@ -7,7 +7,7 @@ use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::{ALIGNMENT, BLOCK_LEN, ENTRY_LEN, FORMAT_VERSION, HEADER_LEN, MAGIC, SEAL_AT, Section, TAG_LEN, seal};
-use crate::Result;
+use crate::{Result, layout};
 
 /// Writes one artifact. Dropping it unfinished leaves the destination as it was.
 pub struct ContainerWriter {
@@ -25,12 +25,7 @@ impl ContainerWriter {
     pub const TEMPORARY_PREFIX: &str = ".almanac-partial-";
 
     pub fn create(destination: &Path) -> Result<Self> {
-        let folder = destination.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        // Opened like any other file, so that the umask decides who may read it and not tempfile's 0600.
-        let file = tempfile::Builder::new()
-            .prefix(Self::TEMPORARY_PREFIX)
-            .make_in(folder, |path| std::fs::File::create_new(path))?;
-        let mut file = BufWriter::new(file);
+        let mut file = BufWriter::new(layout::partial_beside(destination)?);
         file.write_all(&[0; HEADER_LEN])?;
         Ok(Self {
             destination: destination.to_owned(),
@@ -51,6 +46,12 @@ impl ContainerWriter {
         self.table.extend((bytes.len() as u64).to_le_bytes());
         self.append(bytes)?;
         self.append(&[0; ALIGNMENT][..self.body_len.next_multiple_of(ALIGNMENT) - self.body_len])
+    }
+
+    /// Waits for the disk now, while other threads have work, so that [`Self::finish`] waits less.
+    pub fn sync(&mut self) -> Result<()> {
+        self.file.flush()?;
+        Ok(self.file.get_ref().as_file().sync_data()?)
     }
 
     /// Completes the file and renames it into place. Returns its length.
@@ -74,9 +75,7 @@ impl ContainerWriter {
         self.file.write_all(&self.checksums)?;
         self.file.rewind()?;
         self.file.write_all(&header)?;
-        let file = self.file.into_inner().map_err(|error| error.into_error())?;
-        file.as_file().sync_data()?;
-        file.persist(&self.destination).map_err(|error| error.error)?;
+        layout::put_in_place(self.file.into_inner().map_err(|error| error.into_error())?, &self.destination)?;
         Ok(length)
     }
 

@@ -51,7 +51,8 @@ fn write_frames(files: &[File], out: &mut ContainerWriter) -> almanac_format::Re
 fn write_graph(graph: &GraphRows, layers: Option<&Layers>, out: &mut ContainerWriter) -> almanac_format::Result<()> {
     graph.to_section()?.write(out)?;
     let history = layers.map(|layers| layers.history.sections(graph)).transpose()?;
-    history.into_iter().flatten().try_for_each(|section| section.write(out))
+    history.into_iter().flatten().try_for_each(|section| section.write(out))?;
+    out.sync()
 }
 
 fn count(graph: &GraphRows) -> Counts {

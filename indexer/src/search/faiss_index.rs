@@ -8,6 +8,11 @@ use faiss::{Index, MetricType};
 /// Bounds the floats in memory at once.
 const BATCH: usize = 8192;
 
+// SAFETY: FAISS links OpenMP, whose function this is. It takes any number and affects only the calling thread.
+unsafe extern "C" {
+    safe fn omp_set_num_threads(threads: std::ffi::c_int);
+}
+
 /// The index as a FAISS file. The crate writes only to a path.
 pub fn to_bytes(codes: &[Code]) -> Result<Vec<u8>> {
     let file = tempfile::NamedTempFile::new().context("cannot make a temporary file for the vector index")?;
@@ -22,6 +27,8 @@ pub fn to_bytes(codes: &[Code]) -> Result<Vec<u8>> {
 }
 
 fn build(codes: &[Code]) -> Result<IndexImpl> {
+    // OpenMP's threads would spin after this little work, whatever `--jobs` says.
+    omp_set_num_threads(1);
     let mut index = faiss::index_factory(DIMENSIONS as u32, "SQ8", MetricType::InnerProduct)?;
     // Training takes each dimension's extremes, so these two vectors fix the ranges.
     index.train([[-RANGE; DIMENSIONS], [RANGE; DIMENSIONS]].as_flattened())?;
