@@ -17,8 +17,8 @@ const SHARED_WORDS: f64 = 0.95;
 #[derive(Deserialize)]
 pub struct Lines {
     pub path: String,
-    line: u32,
-    end_line: u32,
+    pub line: u32,
+    pub end_line: u32,
 }
 
 impl Lines {

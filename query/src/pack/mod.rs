@@ -24,10 +24,16 @@ const FIRST_SHARE: f32 = 0.3;
 const SHARE_DECAY: f32 = 0.72;
 /// The share of the budget that is kept for the signatures of lesser hits.
 const SIGNATURES_SHARE: f32 = 0.22;
+/// This many of those also show the line that matches best.
+const HIGHLIGHTS: usize = 3;
+/// One more file gets a signature, ahead of its turn, for every this many tokens of the budget.
+const TOKENS_PER_NEW_FILE: usize = 350;
 /// Fewer tokens than this show too little of a body to be worth more than its signature.
-const SMALLEST_EXCERPT: usize = 70;
+const SMALLEST_EXCERPT: usize = 110;
+/// A small budget is better spent on one definition that can be read than on scraps of several.
+const SMALLEST_FIRST_EXCERPT: usize = 220;
 /// When nothing matches well, a short answer misleads less and leaves the agent its tokens.
-const LOW_CONFIDENCE_SHARE: f32 = 0.75;
+const LOW_CONFIDENCE_SHARE: f32 = 0.6;
 
 pub struct Pack {
     pub confidence: Confidence,
@@ -84,17 +90,20 @@ fn fill(sheet: &mut Sheet, picks: &[Pick], budget: usize) -> Result<()> {
     let for_bodies = part(budget, 1.0 - SIGNATURES_SHARE);
     let mut share = FIRST_SHARE;
     for pick in picks {
-        let allowance = part(budget, share).max(SMALLEST_EXCERPT);
         let before = sheet.spent();
-        if before > 0 && before + SMALLEST_EXCERPT > for_bodies {
+        let allowance = part(budget, share).max(if before == 0 { SMALLEST_FIRST_EXCERPT } else { SMALLEST_EXCERPT });
+        if before > 0 && before + SMALLEST_EXCERPT / 2 > for_bodies {
             break;
         }
         sheet.show_body(pick, (before + allowance).min(budget))?;
         // A short definition leaves most of its share to the next.
         share *= SHARE_DECAY.powf((sheet.spent() - before) as f32 / allowance as f32);
     }
-    for pick in choose::one_per_file_first(picks, |file| sheet.shows_file(file)) {
-        sheet.show_signature(pick, budget)?;
+    for (place, pick) in choose::one_per_file_first(picks, budget / TOKENS_PER_NEW_FILE, |file| sheet.shows_file(file))
+        .into_iter()
+        .enumerate()
+    {
+        sheet.show_signature(pick, place < HIGHLIGHTS, budget)?;
     }
     for pick in picks {
         sheet.show_body(pick, budget)?;

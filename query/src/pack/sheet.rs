@@ -1,6 +1,7 @@
 //! The lines that a pack shows, and what they cost. A line is taken at most once.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::rc::Rc;
 
 use almanac_format::Artifact;
@@ -16,6 +17,9 @@ use crate::search::{Confidence, LineMatcher};
 
 /// A definition is shown whole if that takes no more than this many times its allowance.
 const WHOLE_SLACK: f32 = 1.25;
+
+const BRIDGE_LINES: usize = 3;
+const BRIDGE_BYTES: usize = 24;
 
 /// What a text may take. Clients limit bytes and lines as well, and the default budget must stay within their limits.
 pub struct Room {
@@ -41,7 +45,9 @@ impl Room {
 
 struct File {
     id: FileId,
-    source: Vec<String>,
+    source: String,
+    /// Where each line of the source lies.
+    lines: Vec<Range<usize>>,
     shown: BTreeSet<u32>,
 }
 
@@ -85,11 +91,11 @@ impl<'a> Sheet<'a> {
     }
 
     /// Takes the first line of a signature and the line that matches best, as far as they keep the total within `limit`.
-    pub fn show_signature(&mut self, pick: &Pick, limit: usize) -> Result<()> {
+    pub fn show_signature(&mut self, pick: &Pick, with_highlight: bool, limit: usize) -> Result<()> {
         if self.spent + text::SHORTEST_LINE_TOKENS <= limit {
             let (file, excerpt) = self.open(pick)?;
             if self.take(file, excerpt.head.iter().copied().take(1), limit) {
-                self.take(file, excerpt.highlight, limit);
+                self.take(file, excerpt.highlight.filter(|_| with_highlight), limit);
             }
         }
         Ok(())
@@ -131,10 +137,13 @@ impl<'a> Sheet<'a> {
     fn open(&mut self, pick: &Pick) -> Result<(usize, Rc<Excerpt>)> {
         let position = self.files.iter().position(|file| file.id == pick.file).unwrap_or(self.files.len());
         if position == self.files.len() {
-            let source = self.sources.text(pick.file)?.lines().map(str::to_owned).collect();
-            self.files.push(File { id: pick.file, source, shown: BTreeSet::new() });
+            self.files.push(File::new(pick.file, self.sources.text(pick.file)?));
         }
-        let make = || excerpt::of(&self.graph, pick, &self.files[position].source, &self.matcher).into();
+        let file = &self.files[position];
+        let make = || {
+            let lines: Vec<_> = file.lines.iter().map(|line| &file.source[line.clone()]).collect();
+            excerpt::of(&self.graph, pick, &lines, &self.matcher).into()
+        };
         Ok((position, self.excerpts.entry(pick.symbol).or_insert_with(make).clone()))
     }
 
@@ -183,10 +192,9 @@ impl<'a> Sheet<'a> {
         let name = |symbol| graph.symbols.qualified.get(symbol).to_owned();
         let calls =
             symbols.iter().filter(|&&from| graph.symbols.kind.get(from) != SymbolKind::File).filter_map(|&from| {
-                let is_called = |&&to: &&SymbolId| {
-                    to != from && graph.outgoing(from).any(|edge| choose::callee(graph, edge) == Some(to))
-                };
-                let callees: Vec<_> = symbols.iter().filter(is_called).map(|&to| name(to)).collect();
+                let called: Vec<_> = graph.outgoing(from).filter_map(|edge| choose::callee(graph, edge)).collect();
+                let callees: Vec<_> =
+                    symbols.iter().filter(|&&to| to != from && called.contains(&to)).map(|&to| name(to)).collect();
                 (!callees.is_empty()).then(|| (name(from), callees))
             });
         let files: Vec<_> =
@@ -212,25 +220,36 @@ impl<'a> Sheet<'a> {
 }
 
 impl File {
-    fn line(&self, line: u32) -> Option<&str> {
-        self.source.get((line as usize).checked_sub(1)?).map(String::as_str)
+    fn new(id: FileId, source: String) -> Self {
+        let mut start = 0;
+        let lines = source.split_terminator('\n').map(|line| {
+            let range = start..start + line.len();
+            start = range.end + 1;
+            range
+        });
+        Self { id, lines: lines.collect(), source, shown: BTreeSet::new() }
     }
 
-    /// The blank lines and lone brackets between a line and its shown neighbours. They cost less than a gap's mark.
+    fn line(&self, line: u32) -> Option<&str> {
+        self.source.get(self.lines.get((line as usize).checked_sub(1)?)?.clone())
+    }
+
+    /// The short lines between a line and its shown neighbours. They cost little more than a gap's mark, and code with
+    /// small holes is hard to read.
     fn bridges(&self, line: u32) -> Vec<u32> {
-        let is_slight = |&between: &u32| self.line(between).is_some_and(|source| source.trim().len() <= 3);
+        let length = |between: u32| self.line(between).map_or(0, |source| source.trim().len());
         let (before, after) = (self.shown.range(..line).next_back(), self.shown.range(line + 1..).next());
         let gaps = [before.map(|before| before + 1..line), after.map(|&after| line + 1..after)];
         gaps.into_iter()
             .flatten()
-            .filter(|gap| gap.len() <= 2 && gap.clone().all(|between| is_slight(&between)))
+            .filter(|gap| gap.len() <= BRIDGE_LINES && gap.clone().map(length).sum::<usize>() <= BRIDGE_BYTES)
             .flatten()
             .collect()
     }
 
     /// Whether any of these lines says something and is not shown.
     fn lacks(&self, first: u32, last: u32) -> bool {
-        let mut lines = first..=last.min(self.source.len() as u32);
+        let mut lines = first..=last.min(self.lines.len() as u32);
         lines.any(|line| !self.shown.contains(&line) && self.line(line).is_some_and(|source| !source.trim().is_empty()))
     }
 

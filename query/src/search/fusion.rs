@@ -2,6 +2,7 @@
 
 use almanac_format::graph::{FileId, SymbolId};
 use almanac_format::table::Id;
+use almanac_format::terms;
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
@@ -27,6 +28,12 @@ const SHORTLIST: usize = 30;
 const COVERAGE_BONUS: f32 = 0.15;
 /// A file with two matching symbols is more likely about the subject than one with a single match.
 const SECOND_SYMBOL_BONUS: f32 = 0.15;
+
+/// For a symbol whose name is all words of the query: `push`, when asked how the context is pushed. It orders the
+/// symbols of a file, whose bodies all share the file's words.
+const NAME_BONUS: f32 = 0.25;
+/// The bonus fades for a query of more words, among which some name is bound to be.
+const NAME_BONUS_WORDS: f32 = 5.0;
 
 /// What the query names outright: a definition, a file or a stack frame.
 pub struct Pin {
@@ -134,6 +141,7 @@ impl<'a> Evidence<'a> {
     fn score_symbols(&self, file: FileId) -> Vec<Hit> {
         let scope = &self.search.scope;
         let members = scope.members[file.index()].clone();
+        let name_bonus = NAME_BONUS * (NAME_BONUS_WORDS / self.search.query.words.len() as f32).min(1.0).powi(2);
         let hit = |symbol: usize| {
             let weight = scope.symbol_weights[symbol];
             // A file's own vector stands for all of it, not for the imports that its own symbol holds.
@@ -142,10 +150,17 @@ impl<'a> Evidence<'a> {
                 self.semantic.as_ref().filter(|_| !is_header).map_or(0.0, |semantic| semantic.symbol(symbol));
             let lexical = share(self.lexical.symbol(file, symbol) * weight, self.best_symbol);
             let pin = self.pins.get(&SymbolId::at(symbol));
-            let score = self.mix(lexical, nearness, weight) + pin.map_or(0.0, |pin| pin.bonus);
+            let name = weight * name_bonus * self.name_share(SymbolId::at(symbol));
+            let score = self.mix(lexical, nearness, weight) + name + pin.map_or(0.0, |pin| pin.bonus);
             Hit { symbol: SymbolId::at(symbol), score, line: pin.and_then(|pin| pin.line) }
         };
         members.clone().filter(|&symbol| scope.symbol_weights[symbol] > 0.0).map(hit).collect()
+    }
+
+    /// The share of a symbol's name that is words of the query.
+    fn name_share(&self, symbol: SymbolId) -> f32 {
+        let words = || terms::words(self.search.graph.symbols.name.get(symbol)).len() as f32;
+        self.lexical.name_matches.get(&symbol).map_or(0.0, |&matches| share(matches, words()).min(1.0))
     }
 
     /// `lexical` is weighted already.

@@ -4,7 +4,7 @@ use almanac_format::graph::{FileId, SymbolId};
 use almanac_format::table::Id;
 use almanac_format::text::{Field, Segments};
 use anyhow::Result;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Search;
 use super::query::Term;
@@ -24,6 +24,8 @@ pub struct Lexical {
     symbols: Vec<f32>,
     from_path: Vec<f32>,
     pub files: Vec<f32>,
+    /// The summed weight of the query's terms that are in each symbol's name.
+    pub name_matches: FxHashMap<SymbolId, f32>,
     /// The rarity of the query's own terms that each file holds.
     pub coverage: Vec<f32>,
     /// The rarity of all the query's own terms; one that occurs nowhere is the rarest of all.
@@ -57,6 +59,7 @@ impl Lexical {
             symbols: vec![0.0; symbols],
             from_path: vec![0.0; files],
             files: vec![0.0; files],
+            name_matches: FxHashMap::default(),
             coverage: vec![0.0; files],
             possible_coverage: 0.0,
             rarities: Vec::new(),
@@ -84,6 +87,9 @@ impl Lexical {
         self.rarities.push((rarity, !matches.files.is_empty()));
         self.possible_coverage += coverage;
 
+        for &symbol in &matches.named {
+            *self.name_matches.entry(symbol).or_default() += term.weight.min(1.0);
+        }
         let in_path = |counts: Counts| FILE_NAME_COUNT * counts.file_name + FOLDER_COUNT * counts.folder;
         for (symbol, count) in matches.bodies.drain(..) {
             let in_path = matches.counts[scope.file_of[symbol.index()].index()].map_or(0.0, in_path);

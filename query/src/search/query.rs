@@ -2,12 +2,9 @@
 
 use almanac_format::graph::Role;
 use almanac_format::terms;
-use anyhow::{Result, ensure};
 
 use super::trace::{self, Frame};
 
-/// Room for a long stack trace.
-pub const MAX_QUERY_BYTES: usize = 16_000;
 /// Bounds the work of a search. What a long text is about is said near its start.
 const MAX_TERMS: usize = 64;
 
@@ -65,12 +62,7 @@ pub struct Query<'q> {
 }
 
 impl<'q> Query<'q> {
-    pub fn parse(text: &'q str) -> Result<Self> {
-        ensure!(
-            text.len() <= MAX_QUERY_BYTES,
-            "the query has {} bytes and the limit is {MAX_QUERY_BYTES}; keep the part that matters",
-            text.len()
-        );
+    pub fn parse(text: &'q str) -> Self {
         let text = text.trim();
         let frames = trace::frames(text);
         let shape = if frames.is_empty() { shape_of(text) } else { Shape::Trace };
@@ -78,7 +70,7 @@ impl<'q> Query<'q> {
         let wish = if shape == Shape::Prose { take_wish(text, &mut tokens) } else { None };
         let mut query = Self { text, shape, terms: Vec::new(), words: Vec::new(), frames, wish };
         query.weigh(&tokens);
-        Ok(query)
+        query
     }
 
     /// The parts of the text that are spelt as names are: `a.b`, `a::b`, `snake_case`, `camelCase`, `call()`.
@@ -246,7 +238,7 @@ mod tests {
             ("title:\"a\" AND (b", Shape::Prose),
             ("", Shape::Prose),
         ] {
-            assert_eq!(Query::parse(text).unwrap().shape, shape, "{text}");
+            assert_eq!(Query::parse(text).shape, shape, "{text}");
         }
     }
 
@@ -263,7 +255,7 @@ mod tests {
             ("how config defaults are merged", Some((Role::Config, false))),
             ("stop the worker when its queue is gone, and while there add some tests", None),
         ] {
-            assert_eq!(Query::parse(text).unwrap().wish.map(|wish| (wish.role, wish.certain)), expected, "{text}");
+            assert_eq!(Query::parse(text).wish.map(|wish| (wish.role, wish.certain)), expected, "{text}");
         }
     }
 }

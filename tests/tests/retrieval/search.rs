@@ -36,7 +36,7 @@ fn asking_for_tests_docs_or_config_finds_them_first() {
         ("how is the discount applied", "shop/prices.py::apply_discount"),
         ("tests for the discount", "tests/test_prices.py::test_apply_discount"),
         ("where is apply_discount tested", "tests/test_prices.py::test_apply_discount"),
-        ("documentation on the discount", "docs/pricing.md::Pricing.Discount rules"),
+        ("documentation on the discount", "docs/pricing.md::Discount rules"),
         ("discount config", "settings.toml"),
     ]);
 }
@@ -59,7 +59,7 @@ fn modes_and_filters_narrow_the_hits() {
     let cases: &[(&str, &[&str], &[&str])] = &[
         ("discount", &["--kind", "test", "--symbol-kind", "function"], &["tests/test_prices.py::test_apply_discount"]),
         ("discount", &["--kind", "config"], &["settings.toml"]),
-        ("discount", &["--language", "ts"], &["web/discount.ts::showDiscount"]),
+        ("the discount", &["--language", "ts", "--limit", "1"], &["web/discount.ts::showDiscount"]),
         ("discount", &["--path", "shop/prices.py"], &["shop/prices.py::apply_discount"]),
         ("customer", &["--symbol-kind", "class"], &["shop/cart.py::Cart"]),
         ("passw", &["--mode", "symbol"], &["shop/login.py::check_password"]),

@@ -65,7 +65,7 @@ struct Row {
 }
 
 fn find(context: &Context, request: &Request) -> Result<Results> {
-    let query = Query::parse(&request.query)?;
+    let query = Query::parse(&request.query);
     let everywhere = Filter {
         files: None,
         kind: request.kind,

@@ -78,7 +78,7 @@ struct Span {
 }
 
 fn assemble(context: &Context, request: &Request) -> Result<Packed> {
-    let query = Query::parse(&request.query)?;
+    let query = Query::parse(&request.query);
     let filter =
         |context: &Context| Ok(Filter { files: files_under(context, request.path.as_deref())?, ..Filter::default() });
     let all = ranked::rank(context, &query, Mode::Auto, pack::QUOTA, filter)?;
