@@ -64,7 +64,7 @@ impl Period {
             commits: commits(&evidence, start),
             notes,
             earlier_decisions: earlier,
-            documents: why::explain(&evidence, "", &[])?.decisions,
+            documents: why::all_decisions(&evidence)?,
             errors,
             hotspots: hotspots(&evidence, &context.targets()?.place(".")?, start)?,
         })

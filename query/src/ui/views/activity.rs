@@ -19,7 +19,7 @@ fn show(visit: &Visit) -> Result<Shown> {
     let period = Period::since(&visit.context, since)?;
     let content = html! {
         header.heading {
-            div { h1 { "Activity" } p { (period.dates()) ". Periods start back from the indexed commit. " code { "almanac report" } " writes this page as one file." } }
+            div { h1 { "Activity" } p { (period.dates()) ". Periods count back from the indexed commit. " code { "almanac report" } " writes this page as one file." } }
             (filter(visit, &VIEW, "since", PERIODS))
         }
         (sections(&visit.context, &period, Links::Live)?)

@@ -22,7 +22,6 @@ const MAX_SUMMARY: usize = 140;
 pub fn show(visit: &Visit, place: &Place) -> Result<Shown> {
     let evidence = Evidence::open(&visit.context)?;
     let overview = survey(&evidence, place)?;
-    visit.context.warn_of_drift();
     let content = html! {
         (figures(&[
             ("Source files", number(overview.files)),
