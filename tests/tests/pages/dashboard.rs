@@ -67,8 +67,8 @@ fn a_bad_address_gets_a_page_that_says_why() {
         ("/code?id=ship", 404, "href=\"/code?id=other.py::ship\""),
         ("/code?id=../home/config", 404, "Not found"),
         ("/risk?path=%ff%3Cb%3E", 404, "&lt;b&gt;"),
-        ("/search?q=a&mode=loud", 400, "`mode`"),
-        ("/activity?since=soon", 400, "`since` must be like"),
+        ("/search?q=a&mode=loud", 400, "<code>mode</code>"),
+        ("/activity?since=soon", 400, "<code>since</code> must be like"),
         ("/memories?id=12345678", 400, "no memory has the id"),
     ] {
         check(&server, address, status, text);
