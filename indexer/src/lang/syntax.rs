@@ -69,10 +69,13 @@ impl Grammar {
 
     /// `None` if the parse takes too much work. `first_line` is the number of the text's first line.
     pub fn parse<'s>(&'s self, text: &'s str, first_line: u32) -> Option<Tree<'s>> {
+        self.parse_within(text, first_line, reports_allowed(text))
+    }
+
+    fn parse_within<'s>(&'s self, text: &'s str, first_line: u32, mut reports: usize) -> Option<Tree<'s>> {
         thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
         let parsed = PARSER.with_borrow_mut(|parser| {
             parser.set_language(&self.language).ok()?;
-            let mut reports = reports_allowed(text);
             let mut count = |_: &_| {
                 reports = reports.saturating_sub(1);
                 if reports == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
@@ -349,5 +352,19 @@ impl<'t> Node<'t> {
 
     pub fn contains(self, other: Self) -> bool {
         (self.index..self.stored().after).contains(&other.index)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_parse_that_runs_out_of_steps_leaves_nothing_behind() {
+        let grammar = Grammar::new(tree_sitter_python::LANGUAGE);
+        let text = "f(1)\n".repeat(1_000);
+        assert!(grammar.parse_within(&text, 1, 3).is_none());
+        let tree = grammar.parse("pass\n", 1).unwrap();
+        assert_eq!(tree.root().children().map(Node::kind).collect::<Vec<_>>(), ["pass_statement"]);
     }
 }
