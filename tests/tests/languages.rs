@@ -52,3 +52,11 @@ fn no_code_is_called_dead_and_status_gives_the_levels() {
     let levels = json!({"c": "outline", "cpp": "outline", "java": "outline", "python": "full"});
     assert_eq!(repo.json(&["status"])["levels"], levels);
 }
+
+#[test]
+fn a_ruby_bang_method_is_not_its_plain_namesake() {
+    let repo = Repo::indexed("--- a.rb\nclass A\n  def save; end\n  def save!; end\nend\n");
+    for name in ["save", "save!"] {
+        assert_eq!(repo.json(&["lookup", &format!("A.{name}")])["symbol"]["name"], name);
+    }
+}

@@ -78,9 +78,10 @@ impl Targets<'_> {
     }
 
     fn matches(&self, text: &str) -> Vec<SymbolId> {
-        let ways: [fn(&Self, &str) -> Vec<SymbolId>; 7] = [
+        let ways: [fn(&Self, &str) -> Vec<SymbolId>; 8] = [
             Self::by_exact_path,
             Self::by_id,
+            Self::by_punctuated_name,
             |targets, text| targets.by_name(&parts(text)),
             Self::by_whole_name,
             Self::by_file_and_name,
@@ -102,6 +103,12 @@ impl Targets<'_> {
         let split = |(at, _)| Some((self.graph.file(&text[..at])?, &text[at + 1..]));
         let found = text.match_indices([':', '.']).take(MAX_SPLITS).filter_map(split).last();
         found.map(|(file, name)| self.in_file(file, name.trim_start_matches(':'))).unwrap_or_default()
+    }
+
+    /// Ruby's `save!` is not `save`, and C++'s `operator*` has no other name.
+    fn by_punctuated_name(&self, text: &str) -> Vec<SymbolId> {
+        let verbatim: Vec<_> = text.split(['.', ':']).filter(|part| !part.is_empty()).collect();
+        if text.ends_with(['!', '*', '&', ')']) { self.by_name(&verbatim) } else { Vec::new() }
     }
 
     fn by_file_and_name(&self, text: &str) -> Vec<SymbolId> {
