@@ -52,7 +52,7 @@ impl Grammar {
         let kind = |id| {
             let name = language.node_kind_for_id(id).unwrap_or_default();
             let class = match name {
-                "comment" | "line_comment" | "block_comment" => Class::Comment,
+                "comment" | "line_comment" | "block_comment" | "documentation_comment" => Class::Comment,
                 _ if language.node_kind_is_named(id) => Class::Named,
                 "(" | ")" | "{" | "}" | "[" | "]" | "," | "." | ";" | ":" | "\"" | "'" | "\n" => Class::Punctuation,
                 _ => Class::Token,
