@@ -11,7 +11,9 @@ pub mod history;
 mod link;
 pub mod memories;
 
-pub use link::{Links, address};
+pub use link::Links;
+#[cfg(feature = "ui")]
+pub use link::address;
 use maud::{DOCTYPE, Markup, html};
 
 use crate::session::Context;

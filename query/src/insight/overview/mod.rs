@@ -10,7 +10,9 @@ use serde::Serialize;
 
 use self::centrality::Centrality;
 pub use self::entry_points::EntryPoint;
-pub use self::modules::{Module, Part, children};
+pub use self::modules::Module;
+#[cfg(feature = "ui")]
+pub use self::modules::{Part, children};
 use super::dependencies::Dependencies;
 use super::evidence::date;
 use super::manifests::{self, Ecosystem, Manifest};
