@@ -2,6 +2,7 @@
 
 mod exports;
 mod read;
+pub mod reason;
 mod rows;
 mod url;
 mod vocabulary;

@@ -1,5 +1,6 @@
 //! Turns one file's calls and mentions into edges.
 
+use almanac_format::graph::reason::{IMPORTED, ON_SELF, ON_SUPER};
 use almanac_format::graph::{Confidence, EdgeKind, FileId, SymbolId};
 use almanac_format::manifest::Resolution;
 use rustc_hash::FxHashSet;
@@ -154,13 +155,7 @@ impl<'a> FileResolver<'a> {
         let to = project.symbol_of(decl).or_else(of_variant);
         if to.is_some_and(|to| to != from && (is_imported || self.referenced.insert((from, to)))) {
             // Queries read the reason, to leave import lines out of a symbol's uses.
-            self.add(
-                site,
-                EdgeKind::Reference,
-                to,
-                Confidence::Resolved,
-                if is_imported { "imported" } else { "named" },
-            );
+            self.add(site, EdgeKind::Reference, to, Confidence::Resolved, if is_imported { IMPORTED } else { "named" });
         }
     }
 
@@ -277,11 +272,11 @@ impl<'a> FileResolver<'a> {
     /// The reason for a call on the caller's own object. Queries read it, to narrow where the call can dispatch to.
     fn own_receiver(&mut self, receiver: ExprRef) -> Option<&'static str> {
         match self.evaluator.value(receiver) {
-            Value::This(_) => Some("on self"),
+            Value::This(_) => Some(ON_SELF),
             Value::Container(Shape::Class, items) if matches!(self.evaluator.item(items, 0), Value::This(_)) => {
-                Some("on self")
+                Some(ON_SELF)
             }
-            Value::Super(_) => Some("on super"),
+            Value::Super(_) => Some(ON_SUPER),
             _ => None,
         }
     }

@@ -19,8 +19,19 @@ const TEST_FOLDERS: &[&str] = &[
     "testutils",
 ];
 const FIXTURE_FOLDERS: &[&str] = &["__fixtures__", "__snapshots__", "fixtures", "test-data", "test_data", "testdata"];
-const EXAMPLE_FOLDERS: &[&str] =
-    &["_examples", "bench", "benches", "benchmark", "benchmarks", "demo", "demos", "example", "examples", "samples"];
+const EXAMPLE_FOLDERS: &[&str] = &[
+    "_examples",
+    "bench",
+    "benches",
+    "benchmark",
+    "benchmarks",
+    "benchsuite",
+    "demo",
+    "demos",
+    "example",
+    "examples",
+    "samples",
+];
 const DOC_FOLDERS: &[&str] = &["doc", "docs", "docs_src", "documentation", "man"];
 
 const TEST_STEMS: &[&str] = &["conftest", "tests"];
@@ -96,6 +107,8 @@ pub(super) fn judge(path: &str, language: Language, text: &str) -> Role {
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", &path));
     // In Java, `com/example` is a package.
     let folders = folders.replace("com/example", "");
+    // Perl's name for the test folder, which others have taken up. Further down, a single letter is an index or a route.
+    let is_in_test_root = path.starts_with("t/");
     let is_under = |names: &[&str]| folders.split('/').any(|folder| names.contains(&folder));
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
     let stem_ends = |endings: &[&str]| endings.iter().any(|ending| stem.ends_with(ending));
@@ -105,7 +118,7 @@ pub(super) fn judge(path: &str, language: Language, text: &str) -> Role {
         Role::Data => Role::Data,
         _ if folders.split('/').any(is_vendor_folder) => Role::Vendored,
         _ if stem_ends(GENERATED_STEM_ENDINGS) || (!language.is_prose() && has_generated_mark(text)) => Role::Generated,
-        Role::Implementation if is_under(TEST_FOLDERS) || is_under(FIXTURE_FOLDERS) => Role::Test,
+        Role::Implementation if is_in_test_root || is_under(TEST_FOLDERS) || is_under(FIXTURE_FOLDERS) => Role::Test,
         Role::Implementation if stem_ends(TEST_STEM_ENDINGS) || TEST_STEMS.contains(&stem) => Role::Test,
         Role::Implementation if language == Language::Python && stem.starts_with("test_") => Role::Test,
         Role::Implementation if is_test_class || is_outlined && (stem == "test" || stem.starts_with("test_")) => {

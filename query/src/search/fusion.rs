@@ -89,7 +89,7 @@ impl<'a> Evidence<'a> {
         let semantic = if is_unknown_name { None } else { Semantic::score(search, &lexical)? };
         let mut pins = FxHashMap::<_, Pin>::default();
         if mode != Mode::Concept {
-            for pin in names::pins(search).into_iter().chain(paths::pins(search)).chain(trace::pins(search)) {
+            for pin in names::pins(search).into_iter().chain(paths::pins(search)?).chain(trace::pins(search)) {
                 if search.scope.weight(pin.symbol) > 0.0
                     && pins.get(&pin.symbol).is_none_or(|other| other.bonus < pin.bonus)
                 {

@@ -1,8 +1,12 @@
 //! Finds files by their paths.
 
+use std::cell::LazyCell;
+
 use almanac_format::graph::{FileId, SymbolId};
 use almanac_format::table::Id;
-use almanac_format::text;
+use almanac_format::terms;
+use almanac_format::text::{self, Field};
+use anyhow::Result;
 use globset::GlobBuilder;
 
 use super::fusion::Pin;
@@ -14,27 +18,26 @@ const MENTION_BONUS: f32 = 0.3;
 const NAMESAKE_BONUS: f32 = 0.8;
 
 /// The files that the query names.
-pub fn pins(search: &Search) -> Vec<Pin> {
+pub fn pins(search: &Search) -> Result<Vec<Pin>> {
+    let (graph, query) = (&search.graph, search.query);
+    let pin = |symbol, bonus: f32| Pin { symbol, bonus: bonus * search.scope.weight(symbol).sqrt(), line: None };
     let mut pins = Vec::new();
-    let mut pin = |file: FileId, bonus: f32| {
-        let symbol = own_symbol(search, file);
-        pins.push(Pin { symbol, bonus: bonus * search.scope.weight(symbol).sqrt(), line: None });
-    };
-    let mentions: Vec<_> = search.query.paths().collect();
-    if mentions.is_empty() && search.query.shape != Shape::Identifier {
-        return Vec::new();
+    if query.shape == Shape::Identifier {
+        search.artifact.text()?.postings(Field::FileName, &terms::whole_term(query.text), |symbol, _| {
+            if text::path_fields(graph.path_of(symbol)).1.eq_ignore_ascii_case(query.text) {
+                pins.push(pin(symbol, NAMESAKE_BONUS));
+            }
+        })?;
     }
-    let paths: Vec<_> = search.scope.admitted_files().map(|file| (file, search.graph.files.path.get(file))).collect();
-    if search.query.shape == Shape::Identifier {
-        let namesakes =
-            paths.iter().filter(|(_, path)| text::path_fields(path).1.eq_ignore_ascii_case(search.query.text));
-        namesakes.for_each(|&(file, _)| pin(file, NAMESAKE_BONUS));
-    }
-    for mention in mentions {
+    let paths = LazyCell::new(|| {
+        search.scope.admitted_files().map(|file| (file, graph.files.path.get(file))).collect::<Vec<_>>()
+    });
+    for mention in query.paths() {
         let files: Vec<_> = paths.iter().filter(|(_, path)| ends_with_parts(path, mention)).collect();
-        files.iter().for_each(|&&(file, _)| pin(file, MENTION_BONUS / (files.len() as f32).sqrt()));
+        let bonus = MENTION_BONUS / (files.len() as f32).sqrt();
+        pins.extend(files.iter().map(|&&(file, _)| pin(own_symbol(search, file), bonus)));
     }
-    pins
+    Ok(pins)
 }
 
 /// Whether the last whole parts of `path` are `tail`.

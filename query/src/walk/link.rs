@@ -1,16 +1,12 @@
 //! One hop along calls. A call is stored against the declaration that it names, so dispatch is added here.
 
+use almanac_format::graph::reason::{IMPORTED, ON_SELF, ON_SUPER};
 use almanac_format::graph::{Confidence, EdgeId, EdgeKind, Graph, Role, SymbolId, SymbolKind};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 /// Bounds the walk along overrides, which an untrusted artifact could make as long as it likes.
 const MAX_OVERRIDES: usize = 512;
-/// The indexer's reasons for calls whose receiver is the caller's own object, and its base.
-const ON_SELF: &str = "on self";
-const ON_SUPER: &str = "on super";
-/// Its reason for the mention of a name in an import.
-const IMPORTED: &str = "imported";
 /// A call names the very class that it makes, so these never dispatch.
 pub(super) const CONSTRUCTORS: &[&str] = &["__init__", "__new__", "constructor"];
 

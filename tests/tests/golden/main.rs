@@ -1,0 +1,51 @@
+//! Artifacts that earlier releases wrote must keep opening and answering. Add one for each format version, and never
+//! rewrite one.
+//!
+//! Each is of the same three files in two commits, with a word table that is cut down to a few words.
+
+use std::path::{Path, PathBuf};
+
+use almanac_format::container::FORMAT_VERSION;
+use almanac_tests::{Repo, assert_contains, column};
+use serde_json::json;
+
+fn golden(version: u32) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/golden/v{version}.alm"))
+}
+
+/// A folder with nothing but the artifact of each version.
+fn each_version() -> impl Iterator<Item = Repo> {
+    (1..=FORMAT_VERSION).map(|version| {
+        let repo = Repo::without_git("--- unrelated.txt\n");
+        repo.write(".almanac/index.alm", std::fs::read(golden(version)).unwrap());
+        repo
+    })
+}
+
+#[test]
+fn every_section_of_every_version_answers() {
+    for repo in each_version() {
+        repo.almanac(&["verify"]).text();
+
+        let lookup = repo.json(&["lookup", "check_password", "--body"]);
+        assert_eq!(lookup["symbol"]["id"], "auth.py::check_password");
+        assert_contains(lookup["symbol"]["body"].as_str().unwrap(), "return user.secret == password");
+        assert_eq!(column(&lookup["callers"], "id"), ["app.py::login"]);
+        assert_contains(&repo.call("get_service_endpoints", json!({})).to_string(), "/login");
+
+        let first = |query| column(&repo.json(&["search", query])["results"], "id")[0].clone();
+        assert_eq!(first("the secret"), "auth.py::check_password");
+        assert_eq!(first("shipping a parcel"), "README.md::Delivery");
+
+        let file = &repo.json(&["risk", "auth.py"])["files"][0];
+        assert_eq!((&file["commits"], &file["owners"][0]["name"]), (&json!(2), &json!("Author One")));
+    }
+}
+
+#[test]
+fn every_version_serves_as_a_base() {
+    for repo in each_version() {
+        repo.write("post.py", "def delivery(): ...\n").indexer(&["build"]).text();
+        assert_eq!(column(&repo.json(&["search", "shipping a parcel"])["results"], "path")[0], "post.py");
+    }
+}
