@@ -20,27 +20,38 @@ pub(super) fn write(
     layers: Option<Layers>,
 ) -> Result<(Manifest, u64)> {
     let mut out = ContainerWriter::create(path)?;
+    write_sections(&mut manifest, &files, layers, &mut out)?;
+    // Freeing every file's facts takes about as long as the disk does.
+    let (length, ()) = rayon::join(|| out.finish(), || drop(files));
+    Ok((manifest, length?))
+}
+
+fn write_sections(
+    manifest: &mut Manifest,
+    files: &[File],
+    layers: Option<Layers>,
+    out: &mut ContainerWriter,
+) -> Result<()> {
     let inputs: Vec<_> = (files.iter())
         .map(|file| resolve::Input { row: file.row, facts: file.indexed.as_ref().map(|indexed| &indexed.facts) })
         .collect();
-    let (linked, stored) = rayon::join(|| resolve::link(&inputs), || write_frames(&files, &mut out));
+    let (linked, stored) = rayon::join(|| resolve::link(&inputs), || write_frames(files, out));
     stored?;
 
     let graph = linked.rows();
     manifest.counts = Counts { calls: linked.calls, imports: linked.imports, ..count(&graph) };
     let (searchable, stored) = rayon::join(
-        || layers.as_ref().map(|layers| layers.search_sections(&graph, &files)).transpose(),
-        || write_graph(&graph, layers.as_ref(), &mut out),
+        || layers.as_ref().map(|layers| layers.search_sections(&graph, files)).transpose(),
+        || write_graph(&graph, layers.as_ref(), out),
     );
     stored?;
     for section in searchable?.into_iter().flatten() {
-        section.write(&mut out)?;
+        section.write(out)?;
     }
     if let Some(layers) = &layers {
-        layers.describe(&mut manifest);
+        layers.describe(manifest);
     }
-    manifest.to_section()?.write(&mut out)?;
-    Ok((manifest, out.finish()?))
+    Ok(manifest.to_section()?.write(out)?)
 }
 
 fn write_frames(files: &[File], out: &mut ContainerWriter) -> almanac_format::Result<()> {
