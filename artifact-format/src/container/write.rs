@@ -48,13 +48,9 @@ impl ContainerWriter {
         self.append(&[0; ALIGNMENT][..self.body_len.next_multiple_of(ALIGNMENT) - self.body_len])
     }
 
-    /// Waits for the disk now, while other threads have work, so that [`Self::finish`] waits less.
-    pub fn sync(&mut self) -> Result<()> {
-        self.file.flush()?;
-        Ok(self.file.get_ref().as_file().sync_data()?)
-    }
-
     /// Completes the file and renames it into place. Returns its length.
+    ///
+    /// It does not wait for the disk. What a power cut might lose, the checksums show and the next build makes again.
     pub fn finish(mut self) -> Result<u64> {
         let table_at = self.position();
         let table = std::mem::take(&mut self.table);
@@ -75,7 +71,8 @@ impl ContainerWriter {
         self.file.write_all(&self.checksums)?;
         self.file.rewind()?;
         self.file.write_all(&header)?;
-        layout::put_in_place(self.file.into_inner().map_err(|error| error.into_error())?, &self.destination)?;
+        let file = self.file.into_inner().map_err(|error| error.into_error())?;
+        file.persist(&self.destination).map_err(|error| error.error)?;
         Ok(length)
     }
 

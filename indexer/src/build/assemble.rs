@@ -21,7 +21,7 @@ pub(super) fn write(
 ) -> Result<(Manifest, u64)> {
     let mut out = ContainerWriter::create(path)?;
     write_sections(&mut manifest, &files, layers, &mut out)?;
-    // Freeing every file's facts takes about as long as the disk does.
+    // Freeing every file's facts takes about as long as putting the artifact in place.
     let (length, ()) = rayon::join(|| out.finish(), || drop(files));
     Ok((manifest, length?))
 }
@@ -62,8 +62,7 @@ fn write_frames(files: &[File], out: &mut ContainerWriter) -> almanac_format::Re
 fn write_graph(graph: &GraphRows, layers: Option<&Layers>, out: &mut ContainerWriter) -> almanac_format::Result<()> {
     graph.to_section()?.write(out)?;
     let history = layers.map(|layers| layers.history.sections(graph)).transpose()?;
-    history.into_iter().flatten().try_for_each(|section| section.write(out))?;
-    out.sync()
+    history.into_iter().flatten().try_for_each(|section| section.write(out))
 }
 
 fn count(graph: &GraphRows) -> Counts {

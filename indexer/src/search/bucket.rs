@@ -11,7 +11,7 @@ use anyhow::Result;
 use super::analyser::{Analyser, Passage};
 
 /// An edit redoes one bucket, and a search looks each term up in all of them. This many lines keep both short.
-const LINES_PER_BUCKET: usize = 60_000;
+const LINES_PER_BUCKET: usize = 30_000;
 /// Even a small repository is built on more than one core.
 const MIN_BUCKETS: usize = 4;
 
