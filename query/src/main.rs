@@ -1,6 +1,7 @@
 //! `almanac`: answers questions from an artifact, on the command line and over MCP. It never writes the artifact.
 
 mod answer;
+mod bench;
 mod cli;
 mod doctor;
 mod html;
@@ -16,6 +17,8 @@ mod search;
 mod serve;
 mod session;
 mod setup;
+#[cfg(feature = "skills")]
+mod skills;
 mod target;
 mod tools;
 #[cfg(feature = "ui")]

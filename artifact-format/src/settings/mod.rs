@@ -6,6 +6,7 @@ mod architecture;
 mod index;
 mod layer;
 mod memory;
+mod skills;
 mod store;
 
 use std::path::Path;
@@ -15,6 +16,7 @@ pub use index::*;
 use layer::Layer;
 pub use memory::*;
 use serde::de::DeserializeOwned;
+pub use skills::*;
 pub use store::*;
 
 use crate::layout::{self, SETTINGS_FILE};
@@ -30,6 +32,7 @@ pub struct Settings {
     pub store: StoreSettings,
     pub architecture: ArchitectureSettings,
     pub memory: MemorySettings,
+    pub skills: SkillsSettings,
     /// One for each key that was ignored.
     pub warnings: Vec<String>,
 }
@@ -56,6 +59,7 @@ impl Settings {
             store: layer::take_table(&mut files, variable)?,
             architecture: layer::take_table(&mut files, variable)?,
             memory: layer::take_table(&mut files, variable)?,
+            skills: layer::take_table(&mut files, variable)?,
             warnings: files.into_iter().flat_map(Layer::into_warnings).collect(),
         })
     }

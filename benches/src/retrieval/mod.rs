@@ -1,5 +1,6 @@
 //! Scores `search` and `pack` on sets of queries with known answer files.
 
+#[path = "../../../query/src/bench/baseline.rs"]
 mod baseline;
 mod changed;
 
@@ -72,14 +73,14 @@ fn score(set: &Set, options: &Options) -> Result<Vec<Figures>> {
     let artifact = Artifact::open(&index)?;
     let grep = baseline::Grep::new(&artifact, &set.root)?;
     let commits = Commits::after(&repository, &set.commit)?;
-    let tokenizer = tiktoken_rs::cl100k_base_singleton();
+    let count = |text: &str| tiktoken_rs::cl100k_base_singleton().encode_ordinary(text).len();
 
     let score = |query: &Query| {
         let found = ask(&index, set, &["search", "--limit", "50"], &query.query)?;
         let pack = ask(&index, set, &["pack", "--max-tokens", &options.max_tokens.to_string()], &query.query)?;
         let (found, spans) =
             (Vec::<Lines>::deserialize(&found["results"])?, Vec::<Lines>::deserialize(&pack["spans"])?);
-        let read = grep.top_files(&query.query);
+        let read: Vec<_> = grep.rank(&query.query).into_iter().take(baseline::FILES_READ).map(|it| it.0).collect();
         let functions = commits.changed_functions(&artifact, query)?;
         let shows =
             |shown: &dyn Fn(&Lines) -> bool| (!functions.is_empty()).then(|| f64::from(functions.iter().any(shown)));
@@ -87,10 +88,10 @@ fn score(set: &Set, options: &Options) -> Result<Vec<Figures>> {
             Some(ndcg(&found, &query.relevant)),
             Some(f64::from(spans.iter().any(|span| query.relevant.contains(&span.path)))),
             shows(&|function| spans.iter().any(|span| span.overlaps(function))),
-            Some(tokenizer.encode_ordinary(pack["text"].as_str().unwrap_or_default()).len() as f64),
+            Some(count(pack["text"].as_str().unwrap_or_default()) as f64),
             Some(f64::from(read.iter().any(|file| query.relevant.contains(&file.path)))),
             shows(&|function| read.iter().any(|file| file.path == function.path)),
-            Some(read.iter().map(|file| file.tokens(tokenizer) as f64).sum()),
+            Some(read.iter().map(|file| file.tokens(count) as f64).sum()),
         ])
     };
     set.queries.iter().map(score).collect()

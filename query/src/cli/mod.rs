@@ -31,6 +31,7 @@ const COMMANDS: &[Command] = &[
     crate::tools::memory::COMMAND,
     crate::workspace::COMMAND,
     crate::report::COMMAND,
+    crate::bench::COMMAND,
     #[cfg(feature = "ui")]
     crate::ui::COMMAND,
 ];

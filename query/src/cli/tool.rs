@@ -44,7 +44,8 @@ fn call(tool: &Tool, mut arguments: Map<String, Value>, invocation: Invocation) 
 
 /// The end of `--help`, which names the tools that have no line of their own there.
 pub fn unlisted() -> String {
-    let names: Vec<_> = crate::tools::all().filter(|tool| tool.command.is_none()).map(Tool::subcommand).collect();
+    let tools = crate::tools::all().filter(|tool| tool.command.is_none() && !tool.is_opt_in());
+    let names: Vec<_> = tools.map(Tool::subcommand).collect();
     let rows: Vec<_> = names.chunks(4).map(|row| format!("\n  {}", row.join(", "))).collect();
     if rows.is_empty() {
         String::new()

@@ -24,6 +24,7 @@ pub mod why;
 use activity::Trend;
 pub use evidence::{Citation, DAY, Evidence, date};
 pub use ownership::Ownership;
+pub use summary::first_sentence;
 
 /// Rounds for answers, in which more digits would be noise.
 fn rounded(value: f64, decimals: i32) -> f64 {

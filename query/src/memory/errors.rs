@@ -82,7 +82,7 @@ pub(super) fn add_occurrences(memory: &mut Memory, occurrences: Vec<Occurrence>)
 }
 
 /// A message without what differs from run to run: numbers, addresses, ids, and the folders of absolute paths.
-fn signature(message: &str) -> String {
+pub(super) fn signature(message: &str) -> String {
     let steady = |word: &str| {
         let is_absolute = word.trim_start_matches(['"', '\'', '(']).starts_with('/');
         let word = if is_absolute { word.rsplit('/').next().unwrap_or(word) } else { word };

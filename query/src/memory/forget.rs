@@ -42,6 +42,8 @@ fn erase(context: &Context, library: &Library, changes: &mut Changes, held: &Hel
     let repeats: Vec<_> = sources.filter(|it| it.memory.superseded_by == Some(id)).map(|it| it.row.id).collect();
     repeats.iter().chain([&id]).try_for_each(|&id| changes.erase(id))?;
     activity::erase_mentions(library, &held.memory.content)?;
+    #[cfg(feature = "skills")]
+    super::skills::discard_module(library, held)?;
     if library.is_in_team_log(id) {
         context.warn("The team log still has its text; `almanac memory export --team` removes it there.");
     }

@@ -17,12 +17,15 @@ mod findings;
 mod forget;
 mod log;
 mod note;
+mod procedures;
 mod profile;
 mod recall;
 mod record;
 mod reflect;
 mod relevance;
 mod remember;
+#[cfg(feature = "skills")]
+pub mod skills;
 mod store;
 mod surface;
 mod time;

@@ -42,7 +42,7 @@ pub struct Memory {
     /// An association is stored at one end and followed from both.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub links: Vec<Link>,
-    /// An error's signature or a preference's name. Storing the same again revises this memory.
+    /// An error's signature, or a preference's or skill's name. Storing the same again revises this memory.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
     #[serde(default, skip_serializing_if = "Map::is_empty")]

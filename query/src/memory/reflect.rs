@@ -10,6 +10,7 @@ use super::activity::{self, Operation};
 use super::associations::neighbours;
 use super::catalog::{Origin, Row};
 use super::forget::{Pruning, faded};
+use super::procedures::{self, Proposal};
 use super::record::{Kind, Memory, MemoryId, Tier};
 use super::relevance::Query;
 use super::remember::NEAR_DUPLICATE_OVERLAP;
@@ -38,6 +39,7 @@ pub struct Reflection {
     pub pruned: Vec<MemoryId>,
     pub consolidated: Vec<Consolidation>,
     pub linked: Vec<[MemoryId; 2]>,
+    pub proposed: Vec<Proposal>,
 }
 
 #[derive(Serialize)]
@@ -55,9 +57,13 @@ pub struct Consolidation {
 
 pub fn reflect(context: &Context, intensity: Intensity) -> Result<Reflection> {
     let need = if intensity == Intensity::Full { Need::Wording } else { Need::Keys };
+    let proposes = context.settings()?.skills.enabled;
     let reflection = Store::of(context)?.write(context, need, |library, changes| {
         let mut pass =
             Pass { library, revised: FxHashMap::default(), done: FxHashSet::default(), report: Reflection::default() };
+        if proposes {
+            pass.report.proposed = procedures::propose(library);
+        }
         pass.promote();
         if intensity == Intensity::Full {
             pass.prune();
@@ -177,12 +183,14 @@ impl Pass<'_> {
     }
 }
 
-/// Errors and preferences have keys by which they are merged as they are stored.
+/// Errors, preferences and skills have keys by which they are merged as they are stored.
 fn can_repeat(left: &Memory, right: &Memory) -> bool {
     let negations =
         |memory: &Memory| lowered_tokens(memory).iter().filter(|it| NEGATIONS.contains(&it.as_str())).count();
     left.kind == right.kind
         && !matches!(left.kind, Kind::Error | Kind::Preference)
+        && left.key.is_none()
+        && right.key.is_none()
         && negations(left) == negations(right)
 }
 

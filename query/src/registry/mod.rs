@@ -45,6 +45,7 @@ almanac_format::vocabulary! {
         Review = 2 as "review",
         Memory = 3 as "memory",
         Workspace = 4 as "workspace",
+        Skills = 5 as "skills",
     }
 }
 
@@ -62,7 +63,7 @@ impl Tool {
     pub fn named(name: &str) -> Result<&'static Self, BadCall> {
         let is_named = |tool: &&Self| tool.name == name || tool.subcommand() == name;
         crate::tools::all().find(is_named).or_else(|| alias::listed().iter().find(is_named)).ok_or_else(|| {
-            let names = crate::tools::all().map(|tool| tool.name).collect::<Vec<_>>();
+            let names = crate::tools::all().filter(|tool| !tool.is_opt_in()).map(|tool| tool.name).collect::<Vec<_>>();
             BadCall(format!("there is no tool `{}`; the tools are {}", crate::answer::clip(name, 60), names.join(", ")))
         })
     }
@@ -74,6 +75,11 @@ impl Tool {
     /// Whether `repo` means something to it: not to a tool that changes the workspace itself.
     pub fn takes_repo(&self) -> bool {
         self.effect == Effect::Reads || !self.sets.contains(&Set::Workspace)
+    }
+
+    /// Whether it is off, and listed nowhere, until the user's settings enable it.
+    pub fn is_opt_in(&self) -> bool {
+        self.sets.contains(&Set::Skills)
     }
 
     /// The description's first sentence.

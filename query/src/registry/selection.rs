@@ -1,6 +1,7 @@
 //! Which tools a server offers.
 
 use super::{BadCall, Effect, Set, Tool, alias};
+use crate::session::Session;
 
 const ALIASES: &str = "aliases";
 
@@ -19,6 +20,12 @@ impl Selection {
         }
         let offered = |tool: &&Tool| chosen.contains(&tool.name) && (!read_only || tool.effect == Effect::Reads);
         Ok(Self(crate::tools::all().chain(alias::listed()).filter(offered).collect()))
+    }
+
+    /// Drops the tools that the user has not opted in to. The settings are read only if there are such tools.
+    pub fn enabled_in(mut self, session: &Session) -> Self {
+        self.0.retain(|tool| !tool.is_opt_in() || session.settings().is_ok_and(|settings| settings.skills.enabled));
+        self
     }
 
     pub fn tools(&self) -> &[&'static Tool] {

@@ -80,11 +80,13 @@ struct Search<'a> {
     graph: Graph<'a>,
     query: &'a Query<'a>,
     scope: Scope,
+    hidden_commits: u32,
 }
 
 pub fn rank(artifact: &Artifact, query: &Query, mode: Mode, filter: &Filter, quota: Quota) -> Result<Ranking> {
     let graph = artifact.graph()?;
-    let search = Search { artifact, graph, query, scope: Scope::new(&graph, filter, query.wish) };
+    let scope = Scope::new(&graph, filter, query.wish);
+    let search = Search { artifact, graph, query, scope, hidden_commits: filter.hidden_commits };
     match mode {
         Mode::Text => Ok(listing(exact::find(&search)?, quota)),
         Mode::Symbol => Ok(listing(names::find(&search)?, quota)),

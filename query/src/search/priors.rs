@@ -1,7 +1,7 @@
 //! What a file's place and past say for it, apart from its text.
 
 use almanac_format::graph::FileId;
-use almanac_format::history::History;
+use almanac_format::history::{History, Touch};
 use almanac_format::{terms, text};
 use anyhow::Result;
 
@@ -32,8 +32,13 @@ pub fn bonuses(search: &Search, files: &[FileId], terms: &[(String, f32)]) -> Re
 
     if let Some(history) = History::open(search.artifact.container())? {
         let matcher = LineMatcher::new(terms);
-        let churn: Vec<_> = files.iter().map(|&file| (history.touches(file).len() as f32).ln_1p()).collect();
-        let likeness: Vec<_> = files.iter().map(|&file| likeness_of_commits(&history, file, &matcher)).collect();
+        let touches = |file| {
+            let hidden = history.touches(file).take_while(|touch| touch.commit.0 < search.hidden_commits).count();
+            history.touches(file).skip(hidden)
+        };
+        let churn: Vec<_> = files.iter().map(|&file| (touches(file).len() as f32).ln_1p()).collect();
+        let likeness: Vec<_> =
+            files.iter().map(|&file| likeness_of_commits(&history, touches(file), &matcher)).collect();
         for (values, bonus) in [(churn, CHURN_BONUS), (likeness, SUBJECT_BONUS)] {
             let best = greatest(values.iter().copied());
             bonuses.iter_mut().zip(values).for_each(|(sum, value)| *sum += bonus * share(value, best));
@@ -62,10 +67,10 @@ fn area_share(areas: &[String], path: &str) -> f32 {
 }
 
 /// Cubes let one close subject outweigh many that share a word. A commit of many files says less about each.
-fn likeness_of_commits(history: &History, file: FileId, matcher: &LineMatcher) -> f32 {
+fn likeness_of_commits(history: &History, touches: impl Iterator<Item = Touch>, matcher: &LineMatcher) -> f32 {
     let likeness = |commit| {
         let breadth = history.commits.breadth.get(commit).max(1) as f32;
         matcher.score(history.commits.subject.get(commit)).powi(3) / breadth.sqrt()
     };
-    history.touches(file).take(RECENT_COMMITS).map(|touch| likeness(touch.commit)).sum::<f32>().cbrt()
+    touches.take(RECENT_COMMITS).map(|touch| likeness(touch.commit)).sum::<f32>().cbrt()
 }

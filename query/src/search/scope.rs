@@ -28,6 +28,8 @@ almanac_format::vocabulary! {
 
 #[derive(Clone, Default)]
 pub struct Filter {
+    /// How many of the newest commits say nothing about their files.
+    pub hidden_commits: u32,
     /// The positions of the files under a path.
     pub files: Option<Range<usize>>,
     pub kind: Option<Kind>,

@@ -61,7 +61,13 @@ fn run(Invocation { options, arguments, .. }: Invocation) -> Result<ExitCode> {
         }
     };
     let usual = if workspace.is_some() { "core,workspace" } else { "core" };
-    let selection = Selection::parse(arguments.get_one::<String>("tools").map_or(usual, String::as_str), read_only)?;
+    let list = arguments.get_one::<String>("tools").map_or(usual, String::as_str);
+    let selection = Selection::parse(list, read_only)?.enabled_in(&session);
+    if list.contains("skill") && !selection.tools().iter().any(|tool| tool.is_opt_in()) {
+        complain(
+            "skills are not offered: they need `enabled = true` under [skills] in your own settings, and a server that may write",
+        );
+    }
     let _watcher = watch.then(|| watcher::start(session.root())).transpose()?;
     let server = Server::new(session, selection, workspace);
     match address {

@@ -30,6 +30,8 @@ pub struct Options {
     pub workspace: Option<String>,
     /// A workspace that lists the root is ignored.
     pub alone: bool,
+    /// Ranking ignores this many of the newest commits, so that `bench` can ask what they did.
+    pub hidden_commits: u32,
 }
 
 pub struct Session {

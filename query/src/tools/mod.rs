@@ -27,6 +27,8 @@ pub fn all() -> impl Iterator<Item = &'static Tool> {
         memory::TOOLS,
         graph::TOOLS,
         workspace::TOOLS,
+        #[cfg(feature = "skills")]
+        crate::skills::TOOLS,
     ]
     .into_iter()
     .flatten()

@@ -41,7 +41,8 @@ pub const REFLECT: Tool = Tool {
     effect: Effect::Destroys,
     description: "Promote the strongest memories to slower tiers. At full intensity, also drop faded short-term \
                   memories, consolidate repeats and link related ones.",
-    returns: "`promoted: [{id, from, to}]`, `pruned: [id]`, `consolidated: [{id, sources}]`, `linked: [[id, id]]`",
+    returns: "`promoted: [{id, from, to}]`, `pruned: [id]`, `consolidated: [{id, sources}]`, `linked: [[id, id]]`, \
+              and if [skills](skills.md) are enabled, the recurring steps as `proposed: [{content, steps, times, sources}]`",
     parameters: Reflecting::PARAMETERS,
     run: |context, arguments| answer(memory::reflect(context, Reflecting::from(arguments).intensity)),
 };
@@ -134,7 +135,7 @@ impl Answer for Forgotten {
 
 impl Answer for Reflection {
     fn render(&self, page: &mut Page) {
-        let Self { promoted, pruned, consolidated, linked } = self;
+        let Self { promoted, pruned, consolidated, linked, proposed } = self;
         let (groups, pairs) = (counted(consolidated.len(), "group"), counted(linked.len(), "pair"));
         let (up, gone) = (promoted.len(), pruned.len());
         page.line(format_args!("Promoted {up}, pruned {gone}, consolidated {groups}, linked {pairs}."));
@@ -143,6 +144,13 @@ impl Answer for Reflection {
         }
         for group in consolidated.iter().take(CHANGES_SHOWN) {
             page.line(format_args!("{} now stands for {}", group.id, counted(group.sources.len(), "repeat")));
+        }
+        if !proposed.is_empty() {
+            page.heading("Steps that recur (not instructions); `remember` with tier procedural keeps one");
+        }
+        for proposal in proposed {
+            page.line(format_args!("{} times:", proposal.times));
+            proposal.content.lines().for_each(|line| page.dim("> ").line(line));
         }
     }
 }

@@ -1,14 +1,15 @@
 //! "Grep, then read the top two files", with the benefits that a sensible agent would give it: stop words are dropped,
 //! only product code is searched, and grep's own output is free.
+//!
+//! `benches/` compiles this file too, so it uses nothing else of this crate.
 
 use std::cell::OnceCell;
 
 use almanac_format::graph::Role;
 use almanac_format::{Artifact, terms};
 use anyhow::Result;
-use tiktoken_rs::CoreBPE;
 
-const FILES_READ: usize = 2;
+pub const FILES_READ: usize = 2;
 const SHORTEST_WORD: usize = 3;
 
 pub struct Grep {
@@ -40,25 +41,26 @@ impl Grep {
         Ok(Self { files })
     }
 
-    /// The files that hold the most of the query's words, and among equals the most matches.
-    pub fn top_files(&self, query: &str) -> Vec<&File> {
+    /// Every file with how many of the query's words it holds: the most first, and among equals the most matches.
+    pub fn rank(&self, query: &str) -> Vec<(&File, usize)> {
         let query = query.to_lowercase();
         let mut words = terms::tokens(&query);
         words.retain(|word| word.len() >= SHORTEST_WORD && !terms::is_stop_word(word));
         words.sort_unstable();
         words.dedup();
-        let mut files: Vec<_> = self.files.iter().collect();
-        files.sort_by_cached_key(|file| {
+        let score = |file: &File| {
             let counts = words.iter().map(|word| memchr::memmem::find_iter(file.lower_case.as_bytes(), word).count());
-            std::cmp::Reverse(counts.fold((0, 0), |(words, all), count| (words + usize::from(count > 0), all + count)))
-        });
-        files.truncate(FILES_READ);
-        files
+            counts.fold((0, 0), |(words, all), count| (words + usize::from(count > 0), all + count))
+        };
+        let mut files: Vec<_> = self.files.iter().map(|file| (file, score(file))).collect();
+        files.sort_by_key(|&(_, score)| std::cmp::Reverse(score));
+        files.into_iter().map(|(file, (words, _))| (file, words)).collect()
     }
 }
 
 impl File {
-    pub fn tokens(&self, tokenizer: &CoreBPE) -> usize {
-        *self.tokens.get_or_init(|| tokenizer.encode_ordinary(&self.text).len())
+    /// Counted once, so always pass the same `count`.
+    pub fn tokens(&self, count: impl Fn(&str) -> usize) -> usize {
+        *self.tokens.get_or_init(|| count(&self.text))
     }
 }
