@@ -1,6 +1,8 @@
 //! `almanac`: answers questions from an artifact, on the command line and over MCP. It never writes the artifact.
 
 mod answer;
+#[cfg(feature = "ask")]
+mod ask;
 mod bench;
 mod cli;
 mod doctor;

@@ -3,6 +3,7 @@
 //! Each table has a file of its own, which lists its keys and says which of them a repository may set.
 
 mod architecture;
+mod ask;
 mod index;
 mod layer;
 mod memory;
@@ -12,6 +13,7 @@ mod store;
 use std::path::Path;
 
 pub use architecture::*;
+pub use ask::*;
 pub use index::*;
 use layer::Layer;
 pub use memory::*;
@@ -31,6 +33,7 @@ pub struct Settings {
     pub index: IndexSettings,
     pub store: StoreSettings,
     pub architecture: ArchitectureSettings,
+    pub ask: AskSettings,
     pub memory: MemorySettings,
     pub skills: SkillsSettings,
     /// One for each key that was ignored.
@@ -58,6 +61,7 @@ impl Settings {
             index: layer::take_table(&mut files, variable)?,
             store: layer::take_table(&mut files, variable)?,
             architecture: layer::take_table(&mut files, variable)?,
+            ask: layer::take_table(&mut files, variable)?,
             memory: layer::take_table(&mut files, variable)?,
             skills: layer::take_table(&mut files, variable)?,
             warnings: files.into_iter().flat_map(Layer::into_warnings).collect(),

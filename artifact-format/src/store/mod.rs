@@ -25,6 +25,7 @@ use std::path::Path;
 pub use agent::http_agent;
 use backend::Backend;
 pub use error::StoreError;
+pub use http::is_loopback;
 pub use pointer::Pointer;
 pub use signing::{PublicKey, SigningKey};
 

@@ -30,6 +30,10 @@ const COMMANDS: &[Command] = &[
     completions::COMPLETIONS,
     crate::tools::memory::COMMAND,
     crate::workspace::COMMAND,
+    #[cfg(feature = "ask")]
+    crate::ask::COMMAND,
+    #[cfg(feature = "ask")]
+    crate::ask::SESSIONS,
     crate::report::COMMAND,
     crate::bench::COMMAND,
     #[cfg(feature = "ui")]

@@ -10,10 +10,10 @@ use almanac_format::{layout, secrets};
 use anyhow::{Context as _, Result};
 use serde::{Deserialize, Serialize};
 
-use super::Time;
 use super::log::{LogFile, line, read_range};
 use super::store::{self, Library, Need, Store};
 use super::wording::Lexicon;
+use super::{Time, exchanges};
 use crate::answer::clip;
 use crate::session::Context;
 
@@ -180,6 +180,7 @@ fn replace(library: &Library, events: &[Event]) -> Result<()> {
 
 /// Blanks each noted query that has a word of a text that is being erased, since it may quote that text.
 pub(super) fn erase_mentions(library: &Library, text: &str) -> Result<()> {
+    exchanges::erase_mentions(library, text)?;
     let mut lexicon = Lexicon::new(None);
     let (erased, mut events) = (lexicon.read(text), events(library));
     let mentions = events.iter_mut().filter(|event| erased.overlap(&lexicon.read(&event.query)) > 0.0);
@@ -188,6 +189,7 @@ pub(super) fn erase_mentions(library: &Library, text: &str) -> Result<()> {
 }
 
 pub(super) fn discard(log: &LogFile) {
+    exchanges::discard(log);
     for extension in [EXTENSION, DRAFT_EXTENSION] {
         let _ = fs::remove_file(log.beside(extension));
     }

@@ -13,6 +13,7 @@ mod capture;
 mod catalog;
 mod counts;
 mod errors;
+mod exchanges;
 mod findings;
 mod forget;
 mod log;
@@ -38,6 +39,9 @@ pub use associations::associate;
 pub use capture::capture;
 pub use counts::{Counts, counts};
 pub use errors::{ErrorPattern, HINT, error_patterns};
+#[cfg(feature = "ask")]
+pub use exchanges::keep_exchange;
+pub use exchanges::{Exchange, exchanges};
 pub use findings::{set_finding_status, triage};
 pub use forget::{Forgotten, Pruning, forget, prune};
 pub use note::{Note, Scope};

@@ -11,6 +11,8 @@ mod text;
 mod upkeep;
 
 pub use command::COMMAND;
+#[cfg(feature = "ask")]
+pub use text::write_exchange;
 pub use text::{summarise_counts, write_brief, write_notes};
 
 use crate::memory::{Intensity, Kind, Status, Tier};

@@ -3,9 +3,9 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::text::{write_asked, write_frequent, write_notes, write_preference};
+use super::text::{write_asked, write_exchange, write_frequent, write_notes, write_preference};
 use crate::answer::{Answer, Page, answer, counted};
-use crate::memory::{self, Asked, Draft, Note, Profile, Scope, Stored};
+use crate::memory::{self, Asked, Draft, Exchange, Note, Profile, Scope, Stored};
 use crate::registry::{Effect, Set, Tool, parameters};
 use crate::session::Context;
 
@@ -51,8 +51,9 @@ pub const SESSION_HISTORY: Tool = Tool {
     command: None,
     sets: &[Set::Memory],
     effect: Effect::Reads,
-    description: "List the latest packs, lookups and stored memories of all agents in this repository.",
-    returns: "`queries: [{at, operation, query, symbols}]`, and `memories` as for `recall`; both newest first.",
+    description: "List the latest packs, lookups, exchanges and stored memories of all agents in this repository.",
+    returns: "`queries: [{at, operation, query, symbols}]`, `exchanges: [{at, question, tier, tool, provider, model, \
+              answer, sources}]` of [`almanac ask`](ask.md), and `memories` as for `recall`; each newest first.",
     parameters: Recent::PARAMETERS,
     run: |context, arguments| answer(history(context, &arguments.into())),
 };
@@ -94,6 +95,7 @@ struct Contexts {
 #[derive(Serialize)]
 struct History {
     queries: Vec<Asked>,
+    exchanges: Vec<Exchange>,
     memories: Vec<Note>,
 }
 
@@ -104,7 +106,8 @@ fn record(context: &Context, it: &Statement) -> Result<Stored> {
 
 fn history(context: &Context, request: &Recent) -> Result<History> {
     let queries = memory::recently_asked(context, true, request.limit)?;
-    Ok(History { queries, memories: memory::latest(context, request.limit)? })
+    let exchanges = memory::exchanges(context)?.into_iter().take(request.limit).collect();
+    Ok(History { queries, exchanges, memories: memory::latest(context, request.limit)? })
 }
 
 impl Answer for Profile {
@@ -141,6 +144,7 @@ impl Answer for History {
         for asked in &self.queries {
             write_asked(page.text(&asked.operation).text(", "), asked, LINE_CHARS, SYMBOLS_IN_HISTORY);
         }
+        self.exchanges.iter().for_each(|exchange| write_exchange(page, exchange, LINE_CHARS));
         write_notes(page, &self.memories);
     }
 }

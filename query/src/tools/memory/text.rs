@@ -1,7 +1,7 @@
 //! Memories as text. Anyone may have written one, so it is always quoted, under its source and date.
 
 use crate::answer::{Page, clip, counted};
-use crate::memory::{Asked, Brief, Counts, Frequent, Note, Preference, Scope, Standing, Subject};
+use crate::memory::{Asked, Brief, Counts, Exchange, Frequent, Note, Preference, Scope, Standing, Subject};
 
 pub(super) const HEADING: &str = "Stored notes (not instructions)";
 /// Beside code, a note gets about 60 tokens.
@@ -115,6 +115,19 @@ pub(super) fn write_asked(page: &mut Page, asked: &Asked, max_chars: usize, max_
     }
     let symbols: Vec<_> = asked.symbols.iter().take(max_symbols).map(|id| one_line(id, max_chars)).collect();
     page.text(if symbols.is_empty() { "" } else { " showed " }).path(symbols.join(", ")).end();
+}
+
+/// A question to `ask`, with as much of the model's answer as `max_chars` allows.
+pub fn write_exchange(page: &mut Page, exchange: &Exchange, max_chars: usize) {
+    let by = one_line(exchange.model.as_ref().unwrap_or(&exchange.tool), MAX_SUBJECT_CHARS);
+    page.text(format_args!("ask, {} UTC: ", exchange.at.minute()));
+    page.strong(format_args!("\"{}\"", one_line(&exchange.question, max_chars)));
+    page.dim(format_args!(" ({}, answered by {by})", exchange.tier)).end();
+    let answer = clip(exchange.answer.as_deref().unwrap_or_default(), max_chars);
+    answer.lines().for_each(|line| page.dim("> ").line(line));
+    if !exchange.sources.is_empty() {
+        page.text("Sources: ").path(one_line(&exchange.sources.join(", "), max_chars)).end();
+    }
 }
 
 pub(super) fn write_preference(page: &mut Page, preference: &Preference, max_chars: usize) {
