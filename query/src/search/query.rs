@@ -174,7 +174,8 @@ fn take_wish(text: &str, tokens: &mut Vec<Vec<String>>) -> Option<Wish> {
     if is_task || !(is_prominent || is_short) {
         return None;
     }
-    let certain = wish.certain && is_prominent;
+    // Much code is about configuration, so a question that only ends in that word is still about code.
+    let certain = wish.certain && if wish.role == Role::Config { position < WISH_LEAD } else { is_prominent };
     if certain && ["docs", "doc", "documentation", "documented"].contains(&word(position)) && last > 0 {
         tokens.remove(position);
     }
@@ -215,7 +216,8 @@ fn wish_of(before: &str, word: &str, after: &str) -> Option<Wish> {
             (Role::Example, leads_to_subject || before.is_empty())
         }
         "ci" | "dockerfile" | "makefile" => (Role::Config, true),
-        "config" | "configuration" | "configured" | "settings" | "workflow" | "workflows" => (Role::Config, false),
+        "config" | "configuration" | "settings" => (Role::Config, leads_to_subject || after.starts_with("file")),
+        "configured" | "workflow" | "workflows" => (Role::Config, false),
         _ => return None,
     };
     Some(Wish { role, certain })
@@ -251,6 +253,8 @@ mod tests {
             ("tests for adding a user", Some((Role::Test, true))),
             ("add tests for the router", None),
             ("docs(router): a broken link", None),
+            ("linter config", Some((Role::Config, true))),
+            ("how a client is made from the base config", Some((Role::Config, false))),
             ("deployment docs", Some((Role::Doc, true))),
             ("how config defaults are merged", Some((Role::Config, false))),
             ("stop the worker when its queue is gone, and while there add some tests", None),
