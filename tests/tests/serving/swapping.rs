@@ -42,7 +42,11 @@ fn no_request_fails_or_mixes_two_artifacts_while_they_are_swapped() {
             eventually(|| newest_seen.load(Ordering::Relaxed) == number);
         }
     });
-    assert_contains(&server.get("/metrics", &[]).body, &format!("\nalmanac_artifact_loads_total {}\n", SWAPS + 1));
+    // A call that looks at the path during a rename opens the new file under the old one's stamp, and the next call opens
+    // it again. So a swap costs one load or two, however many requests there are.
+    let metrics = server.get("/metrics", &[]).body;
+    let loads = metrics.lines().find_map(|line| line.strip_prefix("almanac_artifact_loads_total ")?.parse().ok());
+    assert!(loads.is_some_and(|loads: usize| (SWAPS + 1..=2 * SWAPS + 1).contains(&loads)), "{metrics}");
 }
 
 #[test]
