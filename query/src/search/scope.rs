@@ -14,8 +14,8 @@ const CONFIG_WEIGHT: f32 = 0.5;
 const OTHER_WEIGHT: f32 = 0.45;
 /// Product code that is not parsed, such as a shell script or a template.
 const UNPARSED_WEIGHT: f32 = 0.6;
-/// For product code when the query certainly asks for something else.
-const UNWANTED_WEIGHT: f32 = 0.5;
+/// For all other files when the query certainly asks for one kind. Even code that is named for the subject must yield.
+const UNWANTED_WEIGHT: f32 = 0.25;
 
 almanac_format::vocabulary! {
     pub enum Kind {
