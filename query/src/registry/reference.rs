@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::{Set, Tool};
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/tools.md");
-const MARKER: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test --release --bin almanac reference -->\n";
+const MARKER: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test --release --workspace --lib reference -->\n";
 
 fn reference() -> Result<String, std::fmt::Error> {
     let mut out = String::new();

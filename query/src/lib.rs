@@ -1,0 +1,33 @@
+//! `almanac`: answers questions from an artifact, on the command line and over MCP. It never writes the artifact.
+//!
+//! This is a library only so that the targets in `fuzz/` can link it. It has no stable interface.
+
+mod answer;
+#[cfg(feature = "ask")]
+mod ask;
+mod bench;
+mod cli;
+mod doctor;
+mod html;
+mod indexer;
+mod insight;
+mod memory;
+mod pack;
+mod platform;
+mod pull;
+mod registry;
+mod report;
+mod search;
+mod serve;
+mod session;
+mod setup;
+#[cfg(feature = "skills")]
+mod skills;
+mod target;
+mod tools;
+#[cfg(feature = "ui")]
+mod ui;
+mod walk;
+mod workspace;
+
+pub use cli::main;
