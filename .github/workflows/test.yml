@@ -22,3 +22,11 @@ jobs:
           key: almanac-${{ runner.os }}-${{ hashFiles('Cargo.lock', 'ci/requirements.txt') }}
           restore-keys: almanac-${{ runner.os }}-
       - run: ci/test
+
+  other-systems:
+    runs-on: ubuntu-latest
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v5
+      - run: rustup toolchain install 1.95 --profile minimal --component clippy && rustup default 1.95
+      - run: ci/check-targets

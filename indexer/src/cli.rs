@@ -58,3 +58,8 @@ pub fn tell(message: impl Display) {
 fn printable(message: impl Display) -> String {
     message.to_string().replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}")
 }
+
+#[test]
+fn the_command_line_keeps_its_contract() {
+    almanac_tests::contract::Promises::of_program(&<Command as clap::CommandFactory>::command()).check("almanac-index");
+}

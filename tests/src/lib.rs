@@ -12,6 +12,7 @@
 //!
 //! The programs are found beside the test executable, so build them first.
 
+pub mod contract;
 mod fixture;
 mod http;
 mod mcp;

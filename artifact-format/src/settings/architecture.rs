@@ -1,10 +1,10 @@
 //! `[architecture]`: the rules that a repository sets for its layers.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Key, Table};
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct ArchitectureSettings {
     /// From the top down.
@@ -12,7 +12,7 @@ pub struct ArchitectureSettings {
 }
 
 /// A misspelt key is an error here and not a warning, because a rule that is ignored lets a check pass.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct LayerRule {
     pub name: String,

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroU16;
 
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Key, Table};
 
@@ -11,7 +11,7 @@ const DEFAULT_TIMEOUT_SECONDS: NonZeroU16 = NonZeroU16::new(120).unwrap();
 /// Rate limits are mostly by the minute.
 const DEFAULT_MAX_WAIT_SECONDS: u16 = 60;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(default)]
 pub struct AskSettings {
     /// In the order in which they are tried.
@@ -33,7 +33,7 @@ impl Default for AskSettings {
 }
 
 /// No address, model or variable is implied, so code goes only where the user wrote that it may.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct ProviderSettings {
     pub api: ProviderApi,
@@ -51,7 +51,7 @@ pub struct ProviderSettings {
     pub key_variables: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum ProviderApi {
     Anthropic,

@@ -1,13 +1,13 @@
 //! `[index]`: what `almanac-index` reads.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Key, Table};
 
 /// Years of history for most projects, and a walk of a few seconds.
 const DEFAULT_HISTORY: usize = 10_000;
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(default)]
 pub struct IndexSettings {
     /// Patterns in gitignore's syntax for what to index although it is left out by default or by `exclude`.

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use toml::Value;
 
-use super::{Author, Key, SettingsError, Table};
+use super::{Author, Key, SettingsError, TABLES, Table};
 use crate::decode::decode;
 
 /// Far more than any settings need; every query reads these files.
@@ -57,7 +57,12 @@ impl Layer {
     /// Call this last: whatever no table has taken is unknown.
     pub(super) fn into_warnings(mut self) -> Vec<String> {
         for name in std::mem::take(&mut self.tables).keys() {
-            self.ignore(name, "it is not a known table");
+            let owner = TABLES.iter().find(|(_, keys)| keys.iter().any(|key| key.name.eq_ignore_ascii_case(name)));
+            let why = match owner {
+                Some((table, _)) => format!("it belongs under [{table}]"),
+                None => format!("the known tables are {}", Vec::from_iter(TABLES.iter().map(|it| it.0)).join(", ")),
+            };
+            self.ignore(name, &why);
         }
         self.warnings
     }
@@ -67,11 +72,13 @@ impl Layer {
     }
 
     fn take<T: Table>(&mut self, merged: &mut toml::Table) -> Result<(), SettingsError> {
-        let entries = match self.tables.remove(T::NAME) {
-            None => return Ok(()),
-            Some(Value::Table(entries)) => entries,
-            Some(_) => return Err(fault(&self.source, format!("`{0}` must be a table, written [{0}]", T::NAME))),
-        };
+        let mut entries = toml::Table::new();
+        for name in Vec::from_iter(self.tables.keys().filter(|name| name.eq_ignore_ascii_case(T::NAME)).cloned()) {
+            let Some(Value::Table(table)) = self.tables.remove(&name) else {
+                return Err(fault(&self.source, format!("`{0}` must be a table, written [{0}]", T::NAME)));
+            };
+            entries.extend(table);
+        }
         for (name, value) in entries {
             let full_name = format!("{}.{name}", T::NAME);
             match T::KEYS.iter().find(|key| key.name.eq_ignore_ascii_case(&name)) {

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use serde::de::Error as _;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Key, Table};
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(default)]
 pub struct MemorySettings {
     /// The log's path, or `:memory:`.
@@ -55,7 +55,7 @@ impl Default for MemorySettings {
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(untagged, expecting = "it must be true, false or a list of folders")]
 pub enum Consent {
     Everywhere(bool),
@@ -76,7 +76,7 @@ impl Consent {
 }
 
 /// How many memories the two short-lived tiers hold. The others have no limit.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Capacity {
     pub sensory: usize,
@@ -89,7 +89,7 @@ impl Default for Capacity {
     }
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct HalfLives {
     #[serde(deserialize_with = "positive")]

@@ -17,6 +17,7 @@ pub use ask::*;
 pub use index::*;
 use layer::Layer;
 pub use memory::*;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub use skills::*;
 pub use store::*;
@@ -28,7 +29,7 @@ use crate::layout::{self, SETTINGS_FILE};
 #[error("{0}")]
 pub struct SettingsError(String);
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Settings {
     pub index: IndexSettings,
     pub store: StoreSettings,
@@ -37,6 +38,7 @@ pub struct Settings {
     pub memory: MemorySettings,
     pub skills: SkillsSettings,
     /// One for each key that was ignored.
+    #[serde(skip)]
     pub warnings: Vec<String>,
 }
 
@@ -68,6 +70,16 @@ impl Settings {
         })
     }
 }
+
+/// Each table's name and keys.
+const TABLES: &[(&str, &[Key])] = &[
+    (IndexSettings::NAME, IndexSettings::KEYS),
+    (StoreSettings::NAME, StoreSettings::KEYS),
+    (ArchitectureSettings::NAME, ArchitectureSettings::KEYS),
+    (AskSettings::NAME, AskSettings::KEYS),
+    (MemorySettings::NAME, MemorySettings::KEYS),
+    (SkillsSettings::NAME, SkillsSettings::KEYS),
+];
 
 /// One `[table]` of the settings. Every field needs a default, so give the struct `#[serde(default)]`.
 trait Table: DeserializeOwned + Default {
@@ -105,5 +117,7 @@ impl Key {
     }
 }
 
+#[cfg(test)]
+mod contract;
 #[cfg(test)]
 mod tests;

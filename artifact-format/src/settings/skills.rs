@@ -1,10 +1,10 @@
 //! `[skills]`: whether WebAssembly modules may run, and what a run may use.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Key, Table};
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(default)]
 pub struct SkillsSettings {
     pub enabled: bool,

@@ -34,10 +34,11 @@ fn a_repository_sets_only_harmless_keys() {
 #[test]
 fn unknown_keys_get_a_warning() {
     assert_eq!(
-        load("", "[index]\nexlude = []\n[colours]", &[]).unwrap().warnings,
+        load("", "history = 1\n[index]\nexlude = []\n[colours]", &[]).unwrap().warnings,
         [
             "almanac.toml: `index.exlude` is ignored: the known keys are include, exclude, history, model",
-            "almanac.toml: `colours` is ignored: it is not a known table",
+            "almanac.toml: `colours` is ignored: the known tables are index, store, architecture, ask, memory, skills",
+            "almanac.toml: `history` is ignored: it belongs under [index]",
         ]
     );
 }
@@ -57,7 +58,7 @@ fn errors_name_their_source() {
 
 #[test]
 fn files_saved_on_windows_are_read() {
-    let text = "\u{feff}[index]\r\nHistory = 7\r\n";
+    let text = "\u{feff}[Index]\r\nHistory = 7\r\n";
     for bytes in [text.as_bytes().to_vec(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
         assert_eq!(load("", bytes, &[]).unwrap().index.history, 7);
     }

@@ -138,6 +138,26 @@ fn wants_colour() -> bool {
 
 #[cfg(test)]
 mod tests {
+    use almanac_tests::contract::Promises;
+
+    #[test]
+    fn the_command_line_keeps_its_contract() {
+        let mut promises = Promises::of_program(&super::definition());
+        for tool in crate::tools::all() {
+            let command = format!("almanac {}", tool.subcommand());
+            promises.add(format!("{command} runs: {}", tool.name));
+            // The schemas have all else about a parameter.
+            for parameter in tool.parameters.iter().filter(|parameter| parameter.range.is_some()) {
+                promises.add(format!(
+                    "{command} --{} is: {}",
+                    parameter.name.replace('_', "-"),
+                    parameter.expectation()
+                ));
+            }
+        }
+        promises.check("almanac");
+    }
+
     #[test]
     fn no_two_flags_or_commands_clash() {
         let mut definition = super::definition();

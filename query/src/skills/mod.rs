@@ -22,7 +22,7 @@ pub const TOOLS: &[Tool] = &[REGISTER, RUN];
 const REGISTER: Tool = Tool {
     name: "register_skill",
     command: None,
-    sets: &[Set::Skills],
+    sets: &[Set::Skills, Set::Memory],
     effect: Effect::Writes,
     description: "Attach a WebAssembly module to a procedural memory, under a name for run_skill. The module has no \
                   imports, and exports memory, alloc(length) -> address and run(address, length) -> address << 32 | length.",
@@ -35,7 +35,7 @@ const REGISTER: Tool = Tool {
 const RUN: Tool = Tool {
     name: "run_skill",
     command: None,
-    sets: &[Set::Skills],
+    sets: &[Set::Skills, Set::Memory],
     effect: Effect::Writes,
     description: "Run a registered skill on a text, with no access to files, network or clock. recall with tier \
                   procedural finds skills, the reliable ones first.",

@@ -49,3 +49,17 @@ fn every_version_serves_as_a_base() {
         assert_eq!(column(&repo.json(&["search", "shipping a parcel"])["results"], "path")[0], "post.py");
     }
 }
+
+#[test]
+fn the_current_version_of_every_section_is_in_a_golden_artifact() {
+    use almanac_format::container::{Container, Section};
+    use almanac_format::{frames, graph, history, manifest, text, vectors, words};
+
+    let files = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden").read_dir().unwrap();
+    let goldens: Vec<_> = files.filter_map(|file| Container::open(&file.unwrap().path()).ok()).collect();
+    let parts = [graph::SECTION, history::SECTION, text::SECTION, vectors::SECTION, words::SECTION];
+    for section in [manifest::SECTION, frames::SOURCES, frames::FACTS].into_iter().chain(parts) {
+        let older = Section { version: section.version - 1, ..section };
+        assert!(goldens.iter().any(|golden| golden.locate(older).is_err()), "add a golden artifact with {section:?}");
+    }
+}

@@ -64,3 +64,17 @@ fn what_a_newer_version_wrote_survives() {
     assert_eq!(copy.text(&["memory", "export"]).matches("from the future").count(), 2);
     assert_eq!(all(&copy).len(), 4);
 }
+
+#[test]
+fn every_version_up_to_the_current_one_has_its_golden_logs() {
+    let repo = Repo::new(SHOP);
+    repo.json(&["remember", "The port is 9090"]);
+    let current = repo.almanac(&["memory", "export"]).json()["v"].as_u64().unwrap();
+    for name in (1..=current).flat_map(|version| [format!("v{version}.log"), format!("v{version}-encrypted.log")]) {
+        let golden = format!("{}/tests/memory/golden/{name}", env!("CARGO_MANIFEST_DIR"));
+        let text = fs::read_to_string(&golden).unwrap_or_else(|error| panic!("add {golden}: {error}"));
+        let repo = with_log(&text, &format!("key = '{}'", "0".repeat(64)));
+        assert_eq!(repo.json(&["status"])["memory"]["damaged"], 0);
+        assert!(!all(&repo).is_empty(), "{name}");
+    }
+}
