@@ -13,6 +13,7 @@ mod indexer;
 mod insight;
 mod memory;
 mod pack;
+mod path_parts;
 mod platform;
 mod pull;
 mod registry;

@@ -97,6 +97,11 @@ impl<'a> Graph<'a> {
         self.symbols.parent.get(symbol).filter(|&parent| parent < symbol)
     }
 
+    /// A symbol and all that encloses it, from the inside out.
+    pub fn lineage(&self, symbol: SymbolId) -> impl Iterator<Item = SymbolId> {
+        std::iter::successors(Some(symbol), |&inner| self.parent(inner))
+    }
+
     /// The symbols that a symbol encloses, at any depth.
     pub fn descendants(&self, symbol: SymbolId) -> impl Iterator<Item = SymbolId> + use<'a> {
         let parents = self.symbols.parent;
@@ -122,6 +127,11 @@ impl<'a> Graph<'a> {
         symbol: SymbolId,
     ) -> impl DoubleEndedIterator<Item = EdgeId> + ExactSizeIterator + Clone + use<> {
         ids(self.edge_ends.run(symbol, self.edges.from.len()))
+    }
+
+    /// The edges that leave any symbol of a file.
+    pub fn edges_in(&self, file: FileId) -> impl Iterator<Item = EdgeId> {
+        self.symbols_in(file).flat_map(|symbol| self.outgoing(symbol))
     }
 
     /// The edges whose target is this symbol, in the order of their sources.

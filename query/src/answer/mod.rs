@@ -1,11 +1,13 @@
 //! From a tool's plain data to what the caller reads: one JSON object with `meta`, or compact text.
 
 mod page;
+mod phrase;
 mod place;
 mod quote;
 mod reply;
 
 pub use page::{Page, clip, counted, without_escapes};
+pub use phrase::{listed, name_in, percent, rounded};
 pub use place::{Definition, Site, by_file};
 pub use quote::{Quoter, lines};
 #[cfg(feature = "ui")]

@@ -3,7 +3,7 @@
 use almanac_format::graph::{Graph, SymbolId, SymbolKind};
 use serde::{Deserialize, Serialize};
 
-use super::{Page, clip};
+use super::{Page, clip, name_in};
 
 /// Enough for a signature's name and first parameters.
 const MAX_SIGNATURE: usize = 160;
@@ -28,7 +28,7 @@ impl Site {
 
     /// The id without its path.
     pub fn name(&self) -> &str {
-        self.id.get(self.path.len() + "::".len()..).unwrap_or("(top level)")
+        name_in(&self.id, &self.path).unwrap_or("(top level)")
     }
 
     /// `path:line Outer.name`

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use serde_json::{Map, Value};
 
-use super::{AnyAnswer, Erased, Meta, Outcome, Page, answer, clip};
+use super::{AnyAnswer, Erased, Meta, Outcome, Page, answer, clip, listed};
 use crate::registry::{Arguments, Tool};
 use crate::session::{Context, Session};
 use crate::tools::workspace::{ask_each, spans_repos};
@@ -161,10 +161,8 @@ fn text(answer: &dyn Erased, meta: &Meta, colour: bool, budget: Budget, remedy: 
 }
 
 pub fn stale_note(paths: &[String]) -> String {
-    let shown = paths[..paths.len().min(STALE_PATHS_SHOWN)].join(", ");
-    let others = paths.len().saturating_sub(STALE_PATHS_SHOWN);
-    let others = if others > 0 { format!(" and {others} more") } else { String::new() };
-    format!("Stale, shown as indexed: {shown}{others}. `almanac-index build` takes in the changes.")
+    let shown = listed(paths, STALE_PATHS_SHOWN);
+    format!("Stale, shown as indexed: {shown}. `almanac-index build` takes in the changes.")
 }
 
 #[cfg(test)]

@@ -1,8 +1,7 @@
 //! The measurements as tables.
 
 use super::{Latency, Measured, Method, Set};
-use crate::answer::{Answer, Page, clip};
-use crate::tools::percent;
+use crate::answer::{Answer, Page, clip, percent};
 
 const EXAMPLE_CHARS: usize = 90;
 const NOTES: &str = "Grep looks for the query's words in product code, and its own output is not counted. It reads whole \

@@ -4,10 +4,10 @@ use maud::{Markup, html};
 
 use super::Links;
 use super::blocks::{Tone, meter, number, table, tag};
+use crate::answer::percent;
 use crate::insight::overview::Hotspot;
 use crate::insight::{Citation, Ownership};
 use crate::session::short_commit;
-use crate::tools::percent;
 
 /// Scores fall into this many equal bands, so that a colour means the same in every folder and repository.
 pub const RISK_BANDS: usize = 5;

@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 
 use crate::memory::MemoryId;
+use crate::path_parts::folder_of;
 
 /// Whether names lead anywhere. A report on the disk has no server behind it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,8 +43,7 @@ impl Links {
 }
 
 fn subdued(id: &str) -> Markup {
-    let last = id.find("::").map(|at| at + "::".len()).or_else(|| id.trim_end_matches('/').rfind('/').map(|at| at + 1));
-    let (lead, name) = id.split_at(last.unwrap_or(0));
+    let (lead, name) = id.split_at(id.find("::").map_or(folder_of(id).len(), |at| at + "::".len()));
     html! {
         span.dim { @for folder in lead.split_inclusive('/') { (folder) wbr; } }
         (name)

@@ -4,8 +4,9 @@ use almanac_format::graph::FileId;
 use serde::Serialize;
 
 use super::dependencies::Dependencies;
-use super::evidence::Step;
-use super::{Evidence, rounded, share, tally};
+use super::step::Step;
+use super::{Evidence, share, tally};
+use crate::answer::rounded;
 
 /// Pairs of (shared commits, share of the file's commits), either of which makes a partner. One shared commit is
 /// chance, and two are unless the file has few others.

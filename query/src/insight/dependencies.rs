@@ -27,11 +27,6 @@ pub fn needed(graph: &Graph, edge: EdgeId) -> Option<SymbolId> {
     }
 }
 
-/// The edges that leave any symbol of a file.
-pub fn edges_of<'a>(graph: &'a Graph, file: FileId) -> impl Iterator<Item = EdgeId> + 'a {
-    graph.symbols_in(file).flat_map(|symbol| graph.outgoing(symbol))
-}
-
 impl Dependencies {
     pub fn of(evidence: &Evidence) -> Result<Arc<Self>> {
         evidence.context.kept()?.get_or_make(|| Ok(Self::new(&evidence.graph)))
@@ -41,7 +36,7 @@ impl Dependencies {
         let mut uses = vec![Vec::new(); graph.files.len()];
         let mut used_by = uses.clone();
         for file in graph.files.ids() {
-            for target in edges_of(graph, file).filter_map(|edge| needed(graph, edge)) {
+            for target in graph.edges_in(file).filter_map(|edge| needed(graph, edge)) {
                 let other = graph.symbols.file.get(target);
                 let is_new = |users: &&mut Vec<FileId>| other != file && users.last() != Some(&file);
                 if let Some(users) = used_by.get_mut(other.index()).filter(is_new) {

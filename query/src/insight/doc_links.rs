@@ -7,7 +7,9 @@ use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::mentions::Mentions;
-use super::{Citation, Evidence, split_path};
+use super::{Citation, Evidence};
+use crate::path_parts::{ends_with_parts, folder_of, name_of};
+use crate::walk;
 
 /// Documents with one of these in their path record the past, and rightly name what is gone.
 const RECORDS: [&str; 9] =
@@ -59,7 +61,7 @@ impl<'e> Links<'e> {
                 ChangeKind::Added | ChangeKind::Modified => None,
             })
         });
-        let file_names = evidence.graph.files.path.iter().map(|path| split_path(path).1).collect();
+        let file_names = evidence.graph.files.path.iter().map(name_of).collect();
         Self { evidence, mentions, removals: removals.collect(), file_names }
     }
 
@@ -85,10 +87,10 @@ impl<'e> Links<'e> {
 
     fn missing_path(&self, path: &str) -> Link {
         let graph = &self.evidence.graph;
-        let (folder, name) = split_path(path);
+        let (folder, name) = (folder_of(path), name_of(path));
         // A path may be meant from another folder, such as that of an example.
-        let exists_elsewhere = self.file_names.contains(name)
-            && graph.files.path.iter().any(|other| other.strip_suffix(path).is_some_and(|rest| rest.ends_with('/')));
+        let exists_elsewhere =
+            self.file_names.contains(name) && graph.files.path.iter().any(|other| ends_with_parts(other, path));
         if exists_elsewhere || !name.contains('.') {
             return Link::Unknown;
         }
@@ -113,7 +115,7 @@ impl<'e> Links<'e> {
         let Some(owner) = self.sole_definition(owner).filter(|&it| graph.symbols.kind.get(it).is_type()) else {
             return Ok(self.sole_definition(member).map_or(Link::Unknown, |it| Link::To(graph.symbols.file.get(it))));
         };
-        Ok(if self.is_in_code(member)? || self.evidence.has_outside_base(owner) {
+        Ok(if self.is_in_code(member)? || walk::has_outside_base(graph, owner) {
             Link::To(graph.symbols.file.get(owner))
         } else {
             Link::Gone(format!("{} has no such member", graph.public_id(owner)))

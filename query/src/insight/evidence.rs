@@ -1,17 +1,14 @@
-//! The graph and the history of one artifact, and the way to cite a commit.
+//! The graph and the history of one artifact, with the questions that every insight asks of them.
 
-use almanac_format::graph::{EdgeKind, FileId, Graph, Role, SymbolId};
-use almanac_format::history::{AuthorId, ChangeKind, ChangeRow, CommitId, History, Touch};
+use almanac_format::graph::{FileId, Graph, Role, SymbolId};
+use almanac_format::history::{ChangeKind, History};
 use anyhow::Result;
-use serde::Serialize;
 
+use super::step::Step;
 use crate::memory::{self, Note};
 use crate::session::Context;
 use crate::target::{Place, Target};
 use crate::walk::{self, Direction};
-
-pub const DAY: i64 = 86_400;
-pub const YEAR: i64 = 365 * DAY;
 
 /// In an answer that is not about memories.
 const MAX_MEMORIES: usize = 3;
@@ -132,23 +129,6 @@ impl<'a> Evidence<'a> {
         callers
     }
 
-    /// Whether a type has an ancestor outside the repository, whose members are unknown.
-    pub fn has_outside_base(&self, class: SymbolId) -> bool {
-        let (mut family, mut next) = (vec![class], 0);
-        while let Some(&current) = family.get(next) {
-            next += 1;
-            let bases =
-                walk::related(&self.graph, current, &[EdgeKind::Inherit, EdgeKind::Implement], Direction::Callees);
-            if bases.len() < self.graph.symbols.bases.get(current).lines().count() {
-                return true;
-            }
-            family.extend(
-                bases.into_iter().map(|(base, _)| base).filter(|base| !family.contains(base)).collect::<Vec<_>>(),
-            );
-        }
-        false
-    }
-
     pub fn is_test(&self, symbol: SymbolId) -> bool {
         self.graph.symbols.test.get(symbol) || self.role(self.graph.symbols.file.get(symbol)) == Role::Test
     }
@@ -165,75 +145,4 @@ impl<'a> Evidence<'a> {
         steps.dedup_by_key(|step| step.commit());
         steps
     }
-}
-
-/// One commit in the history of a file.
-#[derive(Clone, Copy)]
-pub struct Step<'a> {
-    pub history: &'a History<'a>,
-    pub touch: Touch,
-}
-
-impl<'a> Step<'a> {
-    pub fn commit(&self) -> CommitId {
-        self.touch.commit
-    }
-
-    pub fn time(&self) -> i64 {
-        self.history.commits.time.get(self.commit()).into()
-    }
-
-    pub fn author(&self) -> AuthorId {
-        self.history.commits.author.get(self.commit())
-    }
-
-    pub fn kind(&self) -> ChangeKind {
-        self.history.changes.kind.get(self.touch.change)
-    }
-
-    pub fn change(&self) -> ChangeRow<'a> {
-        self.history.changes.row(self.touch.change)
-    }
-
-    /// Whether someone worked on this file in particular, and did not just move it or sweep over it.
-    pub fn is_work(&self) -> bool {
-        !self.history.commits.bulk.get(self.commit()) && self.kind() != ChangeKind::Moved
-    }
-
-    pub fn is_fix(&self) -> bool {
-        self.history.commits.fix.get(self.commit()) && self.is_work()
-    }
-
-    pub fn is_by_person(&self) -> bool {
-        !self.history.authors.bot.get(self.author())
-    }
-
-    pub fn cite(&self) -> Citation {
-        Citation::of(self.history, self.commit())
-    }
-}
-
-#[derive(Clone, Serialize)]
-pub struct Citation {
-    pub commit: String,
-    pub date: String,
-    pub author: String,
-    pub subject: String,
-}
-
-impl Citation {
-    pub fn of(history: &History, commit: CommitId) -> Self {
-        let commits = &history.commits;
-        Self {
-            commit: history.hex(commit),
-            date: date(commits.time.get(commit).into()),
-            author: history.authors.name.get(commits.author.get(commit)).to_owned(),
-            subject: commits.subject.get(commit).to_owned(),
-        }
-    }
-}
-
-/// `2024-05-31`, in UTC.
-pub fn date(time: i64) -> String {
-    jiff::Timestamp::from_second(time).unwrap_or_default().strftime("%Y-%m-%d").to_string()
 }

@@ -13,6 +13,7 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::Evidence;
+use crate::answer::lines;
 
 pub struct Mentions<'a> {
     graph: Graph<'a>,
@@ -39,11 +40,10 @@ impl<'a> Mentions<'a> {
     }
 
     /// A symbol's lines, from the one with its name.
-    pub fn definition(&self, symbol: SymbolId) -> Result<Vec<String>> {
+    pub fn definition(&self, symbol: SymbolId) -> Result<String> {
         let symbols = &self.graph.symbols;
         let source = self.source(symbols.file.get(symbol))?;
-        let lines = source.lines().take(symbols.end_line.get(symbol) as usize);
-        Ok(lines.skip(symbols.line.get(symbol).saturating_sub(1) as usize).map(str::to_owned).collect())
+        Ok(lines(&source, symbols.line.get(symbol), symbols.end_line.get(symbol)).to_owned())
     }
 
     /// The files that may hold a name, in order. None that does is missing.

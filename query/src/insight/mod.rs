@@ -2,7 +2,6 @@
 //!
 //! Everything is derived from the artifact's columns when it is asked for, so a better formula needs no new build.
 
-mod activity;
 pub mod architecture;
 pub mod briefing;
 pub mod change;
@@ -17,20 +16,16 @@ mod mentions;
 pub mod overview;
 mod ownership;
 pub mod risk;
+mod step;
 mod summary;
+pub mod time;
 mod triage;
 pub mod why;
 
-use activity::Trend;
-pub use evidence::{Citation, DAY, Evidence, date};
+pub use evidence::Evidence;
 pub use ownership::Ownership;
+pub use step::Citation;
 pub use summary::first_sentence;
-
-/// Rounds for answers, in which more digits would be noise.
-fn rounded(value: f64, decimals: i32) -> f64 {
-    let scale = 10_f64.powi(decimals);
-    (value * scale).round() / scale
-}
 
 /// `part / whole`, or 0 of nothing.
 fn share(part: usize, whole: usize) -> f64 {
@@ -44,11 +39,6 @@ pub fn tally<T: Ord + Copy>(items: impl IntoIterator<Item = T>) -> Vec<(T, usize
     let mut counts: Vec<_> = items.chunk_by(T::eq).map(|run| (run[0], run.len())).collect();
     counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     counts
-}
-
-/// A path's folder with its closing `/`, or nothing at the root; and its file name.
-fn split_path(path: &str) -> (&str, &str) {
-    path.split_at(path.rfind('/').map_or(0, |at| at + 1))
 }
 
 fn indent(line: &str) -> usize {

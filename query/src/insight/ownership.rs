@@ -3,8 +3,9 @@
 use almanac_format::graph::FileId;
 use serde::Serialize;
 
-use super::evidence::{YEAR, date};
-use super::{Evidence, rounded, share, tally};
+use super::time::{YEAR, date};
+use super::{Evidence, share, tally};
+use crate::answer::rounded;
 
 /// Beyond these, the authors of a file are a long tail of single commits.
 const MAX_OWNERS: usize = 5;

@@ -3,7 +3,8 @@
 use almanac_format::graph::{FileId, Language, SymbolId};
 use anyhow::Result;
 
-use super::{Evidence, split_path};
+use super::Evidence;
+use crate::path_parts::folder_of;
 use crate::target::Place;
 
 /// The files whose own documentation describes their folder.
@@ -30,7 +31,7 @@ pub fn of_place(evidence: &Evidence, place: &Place) -> Result<String> {
     };
     let named = |name: &&str| evidence.graph.file(&format!("{prefix}{name}"));
     let is_go_package = |&file: &FileId| {
-        evidence.graph.files.language.get(file) == Language::Go && split_path(evidence.path(file)).0 == prefix
+        evidence.graph.files.language.get(file) == Language::Go && folder_of(evidence.path(file)) == prefix
     };
     let package_docs = place.files().filter(is_go_package).map(|file| of_file(evidence, file));
     let front_docs = FRONT_FILES.iter().filter_map(named).map(|file| of_file(evidence, file));

@@ -1,7 +1,7 @@
 //! Writes a pack, and says what each part of that text costs.
 
 use super::{Pack, tokens};
-use crate::answer::{Page, counted};
+use crate::answer::{Page, counted, listed};
 use crate::search::Confidence;
 
 /// The mark where lines are left out.
@@ -67,11 +67,7 @@ impl Pack {
         match self.named_left_out {
             _ if self.left_out.is_empty() => {}
             0 => _ = page.dim(format_args!("Left out: {} more; raise max_tokens. ", self.left_out.len())),
-            named => {
-                let others = self.left_out.len() - named;
-                let others = if others > 0 { format!(" and {others} more") } else { String::new() };
-                page.dim(format_args!("Left out: {}{others}. ", self.left_out[..named].join(", ")));
-            }
+            named => _ = page.dim(format_args!("Left out: {}. ", listed(&self.left_out, named))),
         }
         if self.is_partial() {
             page.dim("lookup_symbol(symbol, body=true) gives one whole.").end();

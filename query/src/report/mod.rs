@@ -18,7 +18,7 @@ use serde::Serialize;
 use crate::answer::{Answer, Page, answer, counted, reply};
 use crate::cli::{self, Command};
 use crate::html::{Links, STYLESHEET, document, repository_name};
-use crate::insight::date;
+use crate::insight::time::date;
 use crate::registry::{Arguments, Effect, Set, Tool, parameters};
 use crate::session::{Context, Session};
 

@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use almanac_format::history::CommitId;
 use anyhow::Result;
 
-use crate::insight::change::recent::start_of;
 use crate::insight::overview::Hotspot;
 use crate::insight::risk::Scores;
+use crate::insight::time::{date, start_of};
 use crate::insight::why::{self, Decision};
-use crate::insight::{Citation, Evidence, date};
+use crate::insight::{Citation, Evidence};
 use crate::memory::{self, ErrorPattern, Kind, Note, Scope};
 use crate::session::Context;
 use crate::target::Place;

@@ -11,13 +11,14 @@ use crate::answer::clip;
 use crate::html::blocks::{Tone, card, empty, figures, list, meter, number, remainder, sentence, table, tag};
 use crate::html::chart::{self, Column};
 use crate::html::{Links, history, memories};
+use crate::insight::tally;
+use crate::insight::time::{DAY, YEAR, date};
 use crate::insight::why::Decision;
-use crate::insight::{DAY, date, tally};
 use crate::memory::{ErrorPattern, Note};
 use crate::session::{Context, short_commit};
 
 /// The chart takes the shortest of these spans that needs no more than [`MAX_COLUMNS`].
-const SPANS: [(i64, &str); 4] = [(DAY, "day"), (7 * DAY, "week"), (30 * DAY, "30 days"), (365 * DAY, "year")];
+const SPANS: [(i64, &str); 4] = [(DAY, "day"), (7 * DAY, "week"), (30 * DAY, "30 days"), (YEAR, "year")];
 const MAX_COLUMNS: i64 = 130;
 const HOTSPOTS_SHOWN: usize = 10;
 const AUTHORS_SHOWN: usize = 10;

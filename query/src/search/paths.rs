@@ -11,6 +11,7 @@ use globset::GlobBuilder;
 
 use super::fusion::Pin;
 use super::{Hit, Search, Shape};
+use crate::path_parts::ends_with_parts;
 
 /// For a path within prose, shared among the files that end in it.
 const MENTION_BONUS: f32 = 0.3;
@@ -38,11 +39,6 @@ pub fn pins(search: &Search) -> Result<Vec<Pin>> {
         pins.extend(files.iter().map(|&&(file, _)| pin(own_symbol(search, file), bonus)));
     }
     Ok(pins)
-}
-
-/// Whether the last whole parts of `path` are `tail`.
-pub fn ends_with_parts(path: &str, tail: &str) -> bool {
-    path.strip_suffix(tail).is_some_and(|before| before.is_empty() || before.ends_with('/'))
 }
 
 /// The files that match the query as a glob, or that hold each of its space-separated parts.

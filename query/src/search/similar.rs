@@ -8,6 +8,7 @@ use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::keep_best;
+use crate::answer::lines;
 
 /// How many of the nearest vectors have their sources compared.
 const CANDIDATES: usize = 80;
@@ -79,9 +80,7 @@ impl Texts<'_> {
         if !self.sources.contains_key(&row.file) {
             self.sources.insert(row.file, self.artifact.sources()?.text(row.file)?);
         }
-        let lines =
-            self.sources[&row.file].lines().take(row.end_line as usize).skip(row.line.saturating_sub(1) as usize);
-        let tokens: Vec<_> = lines.flat_map(terms::tokens).collect();
+        let tokens = terms::tokens(lines(&self.sources[&row.file], row.line, row.end_line));
         Ok(tokens.windows(1).chain(tokens.windows(2)).map(|window| window.join(" ")).collect())
     }
 }

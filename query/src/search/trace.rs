@@ -5,7 +5,7 @@ use almanac_format::terms;
 
 use super::Search;
 use super::fusion::Pin;
-use super::paths::ends_with_parts;
+use crate::path_parts::ends_with_parts;
 
 /// The innermost frame in the repository outranks anything that the words of the trace match.
 const INNERMOST_BONUS: f32 = 4.0;
@@ -81,8 +81,8 @@ fn locate(search: &Search, frame: &Frame) -> Option<(SymbolId, Option<u32>)> {
         graph.symbols.kind.get(symbol).is_callable() && label.contains(&graph.symbols.name.get(symbol))
     };
     let at_line = graph.symbol_at(file, frame.line);
-    if std::iter::successors(at_line, |&symbol| graph.parent(symbol)).any(|symbol| is_named(&symbol)) {
-        return Some((at_line?, Some(frame.line)));
+    if let Some(symbol) = at_line.filter(|&inner| graph.lineage(inner).any(|symbol| is_named(&symbol))) {
+        return Some((symbol, Some(frame.line)));
     }
     let by_name = graph
         .symbols_in(file)

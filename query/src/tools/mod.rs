@@ -11,7 +11,8 @@ mod retrieval;
 pub mod workspace;
 
 pub use aliases::{ALIASES, SYNONYMS};
-pub use insight::percent;
+#[cfg(feature = "ui")]
+pub use lookup::Totals;
 
 use crate::registry::Tool;
 

@@ -1,9 +1,9 @@
 //! The way between what a call names and what it runs, for a call from another repository. That one knows only a name,
 //! so it names a class for its constructor and a declaration for its implementations.
 
-use almanac_format::graph::{EdgeKind, Graph, SymbolId, SymbolKind};
+use almanac_format::graph::{Graph, SymbolId, SymbolKind};
 
-use super::link::{CONSTRUCTORS, closure, overridden};
+use super::hierarchy::{CONSTRUCTORS, inheritance, overridden};
 use super::{Direction, Via};
 
 #[derive(Clone, Copy)]
@@ -52,12 +52,12 @@ fn is_constructor(graph: &Graph, symbol: SymbolId) -> bool {
 /// The class's own constructor, or the nearest one that it inherits.
 fn constructor_of(graph: &Graph, class: SymbolId) -> Option<SymbolId> {
     let own = |class| graph.children(class).find(|&member| is_constructor(graph, member));
-    own(class).or_else(|| closure(graph, class, EdgeKind::Inherit, Direction::Callees).iter().find_map(|it| own(it.0)))
+    own(class).or_else(|| inheritance(graph, class, Direction::Callees).find_map(own))
 }
 
 /// The constructor's class, and the subclasses that inherit it.
 fn constructed_classes(graph: &Graph, constructor: SymbolId) -> Vec<SymbolId> {
     let Some(class) = graph.parent(constructor) else { return Vec::new() };
-    let subclasses = closure(graph, class, EdgeKind::Inherit, Direction::Callers).into_iter().map(|(it, _)| it);
+    let subclasses = inheritance(graph, class, Direction::Callers);
     std::iter::once(class).chain(subclasses.filter(|&it| constructor_of(graph, it) == Some(constructor))).collect()
 }

@@ -5,6 +5,7 @@ use almanac_format::table::Id;
 use rustc_hash::FxHashSet;
 
 use super::{Direction, related};
+use crate::path_parts::folder_of;
 
 pub const KINDS: &[EdgeKind] = &[EdgeKind::Import, EdgeKind::ReExport];
 
@@ -47,8 +48,7 @@ pub fn module_of<'a>(graph: &Graph<'a>, file: FileId) -> &'a str {
 
 /// A file's import edges, with or without a target, wherever in the file they are.
 pub fn edges(graph: &Graph, file: FileId) -> Vec<EdgeId> {
-    let all = graph.symbols_in(file).flat_map(|symbol| graph.outgoing(symbol));
-    all.filter(|&edge| KINDS.contains(&graph.edges.kind.get(edge))).collect()
+    graph.edges_in(file).filter(|&edge| KINDS.contains(&graph.edges.kind.get(edge))).collect()
 }
 
 /// The files that a file imports, each once, with its first import.
@@ -74,7 +74,7 @@ pub fn unit(graph: &Graph, file: FileId) -> Vec<FileId> {
 pub fn package<'a>(graph: &Graph<'a>, file: FileId) -> Option<&'a str> {
     let path = graph.files.path.get(file);
     let is_packaged = graph.files.language.get(file) == Language::Go && !path.ends_with("_test.go");
-    is_packaged.then(|| &path[..path.rfind('/').map_or(0, |at| at + 1)])
+    is_packaged.then(|| folder_of(path))
 }
 
 fn each_once(own: FileId, pairs: impl Iterator<Item = (FileId, EdgeId)>) -> Vec<(FileId, EdgeId)> {

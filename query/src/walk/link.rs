@@ -1,14 +1,10 @@
 //! One hop along calls. A call is stored against the declaration that it names, so dispatch is added here.
 
-use almanac_format::graph::reason::{IMPORTED, ON_SELF, ON_SUPER};
-use almanac_format::graph::{Confidence, EdgeId, EdgeKind, Graph, Role, SymbolId, SymbolKind};
-use rustc_hash::FxHashSet;
+use almanac_format::graph::reason::{ON_SELF, ON_SUPER};
+use almanac_format::graph::{Confidence, EdgeId, EdgeKind, Graph, SymbolId, SymbolKind};
 use serde::Serialize;
 
-/// Bounds the walk along overrides, which an untrusted artifact could make as long as it likes.
-const MAX_OVERRIDES: usize = 512;
-/// A call names the very class that it makes, so these never dispatch.
-pub(super) const CONSTRUCTORS: &[&str] = &["__init__", "__new__", "constructor"];
+use super::hierarchy::{CONSTRUCTORS, inheritance, overridden};
 
 almanac_format::vocabulary! {
     pub enum Direction {
@@ -102,12 +98,9 @@ fn may_dispatch(graph: &Graph, call: &Link, implementation: SymbolId) -> bool {
     if call.via != Via::Call || CONSTRUCTORS.contains(&graph.symbols.name.get(implementation)) {
         return false;
     }
-    let class_of = |symbol| {
-        let mut enclosing = std::iter::successors(graph.parent(symbol), |&symbol| graph.parent(symbol));
-        enclosing.find(|&owner| graph.symbols.kind.get(owner) == SymbolKind::Class)
-    };
-    let with_subclasses =
-        |class| closure(graph, class, EdgeKind::Inherit, Direction::Callers).into_iter().map(|it| it.0).chain([class]);
+    let class_of =
+        |symbol| graph.lineage(symbol).skip(1).find(|&owner| graph.symbols.kind.get(owner) == SymbolKind::Class);
+    let with_subclasses = |class| inheritance(graph, class, Direction::Callers).chain([class]);
     match (graph.edges.reason.get(call.edge), class_of(graph.edges.from.get(call.edge)), class_of(implementation)) {
         (ON_SUPER, ..) => false,
         // Some class must have both the caller and the implementation, which siblings do only through a mixin.
@@ -117,30 +110,6 @@ fn may_dispatch(graph: &Graph, call: &Link, implementation: SymbolId) -> bool {
         }
         _ => true,
     }
-}
-
-/// Towards `Callees`, the declarations that a method overrides at any distance; towards `Callers`, the methods that
-/// override it. Each comes with whether it rests on a guess.
-pub(super) fn overridden(graph: &Graph, method: SymbolId, direction: Direction) -> Vec<(SymbolId, bool)> {
-    match graph.symbols.kind.get(method) {
-        SymbolKind::Method | SymbolKind::Property | SymbolKind::Function => {
-            closure(graph, method, EdgeKind::Override, direction)
-        }
-        _ => Vec::new(),
-    }
-}
-
-pub(super) fn closure(graph: &Graph, start: SymbolId, kind: EdgeKind, direction: Direction) -> Vec<(SymbolId, bool)> {
-    let mut found = vec![(start, false)];
-    for next in 0..MAX_OVERRIDES {
-        let Some(&(symbol, is_guess)) = found.get(next) else { break };
-        for (other, edge) in related(graph, symbol, &[kind], direction) {
-            if found.len() < MAX_OVERRIDES && found.iter().all(|&(known, _)| known != other) {
-                found.push((other, is_guess || graph.edges.confidence.get(edge) != Confidence::Resolved));
-            }
-        }
-    }
-    found.split_off(1)
 }
 
 /// The other ends of a symbol's edges of some kinds: their sources towards `Callers`, their targets towards `Callees`.
@@ -155,38 +124,4 @@ pub fn related(graph: &Graph, symbol: SymbolId, kinds: &[EdgeKind], direction: D
             graph.outgoing(symbol).filter(is_wanted).filter_map(|edge| Some((edges.to.get(edge)?, edge))).collect()
         }
     }
-}
-
-/// Calls with no known target: towards `Callers` those of the symbol's name, towards `Callees` those that it makes.
-pub fn unresolved_calls(graph: &Graph, symbol: SymbolId, direction: Direction) -> Vec<EdgeId> {
-    let edges = &graph.edges;
-    let is_unresolved =
-        |edge: &EdgeId| edges.confidence.get(*edge) == Confidence::Unknown && edges.kind.get(*edge) == EdgeKind::Call;
-    let family = |symbol| graph.files.language.get(graph.symbols.file.get(symbol)).family();
-    let could_name_it = |edge: &EdgeId| family(edges.from.get(*edge)) == family(symbol);
-    match direction {
-        Direction::Callers => graph.edges_naming(symbol).filter(is_unresolved).filter(could_name_it).collect(),
-        Direction::Callees => graph.outgoing(symbol).filter(is_unresolved).collect(),
-    }
-}
-
-/// The uses of a symbol that are no calls. Its own code says nothing, nor does an import in a file that goes on to use it.
-pub fn other_uses(graph: &Graph, symbol: SymbolId) -> Vec<EdgeId> {
-    let edges = &graph.edges;
-    let is_import = |edge| edges.reason.get(edge) == IMPORTED;
-    let file_of = |edge| graph.symbols.file.get(edges.from.get(edge));
-    let mut uses: Vec<_> = graph.incoming(symbol).filter(|&edge| edges.kind.get(edge) == EdgeKind::Reference).collect();
-    if !uses.is_empty() {
-        let own = FxHashSet::from_iter(super::seeds(graph, symbol));
-        let using: FxHashSet<_> = graph.incoming(symbol).filter(|&edge| !is_import(edge)).map(file_of).collect();
-        uses.retain(|&edge| {
-            !(own.contains(&edges.from.get(edge)) || is_import(edge) && using.contains(&file_of(edge)))
-        });
-    }
-    uses
-}
-
-/// Sorts the product's own code before examples, and those before tests.
-pub fn remoteness(graph: &Graph, symbol: SymbolId) -> (bool, bool) {
-    (graph.symbols.test.get(symbol), graph.files.role.get(graph.symbols.file.get(symbol)) != Role::Implementation)
 }

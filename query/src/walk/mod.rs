@@ -2,11 +2,15 @@
 
 mod callee;
 mod entry;
+mod hierarchy;
 pub mod imports;
 mod link;
 mod reach;
+mod uses;
 
 pub use callee::{Callee, called_as, run_by_calling};
 pub use entry::{EntryPoint, entry_points};
-pub use link::{Direction, Link, Via, links, other_uses, related, remoteness, unresolved_calls};
+pub use hierarchy::has_outside_base;
+pub use link::{Direction, Link, Via, links, related};
 pub use reach::{Reach, Step, seeds};
+pub use uses::{other_uses, remoteness, unresolved_calls};

@@ -49,8 +49,7 @@ impl Reach {
         let is_function = |symbol: &SymbolId| graph.symbols.kind.get(*symbol).is_callable();
         let mut seen = FxHashSet::default();
         let tests = self.steps.iter().filter(|step| graph.symbols.test.get(step.link.symbol)).map(|step| {
-            let enclosing = std::iter::successors(Some(step.link.symbol), |&symbol| graph.parent(symbol));
-            let symbol = enclosing.filter(is_function).last().unwrap_or(step.link.symbol);
+            let symbol = graph.lineage(step.link.symbol).filter(is_function).last().unwrap_or(step.link.symbol);
             Step { link: Link { symbol, ..step.link }, ..*step }
         });
         // Where tests are anonymous callbacks, the file is all that can be named.

@@ -148,10 +148,6 @@ fn is_repository(root: &Path) -> bool {
 }
 
 /// `a, b, c`, or the first few `and 88 more`.
-pub fn enumerated<'a>(mut aliases: impl Iterator<Item = &'a str>) -> String {
-    let named = aliases.by_ref().take(MAX_NAMED).collect::<Vec<_>>().join(", ");
-    match aliases.count() {
-        0 => named,
-        others => format!("{named} and {others} more"),
-    }
+pub fn enumerated<'a>(aliases: impl Iterator<Item = &'a str>) -> String {
+    crate::answer::listed(aliases, MAX_NAMED)
 }

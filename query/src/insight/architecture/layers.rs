@@ -7,7 +7,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Serialize;
 
 use crate::insight::Evidence;
-use crate::insight::dependencies::{edges_of, needed};
+use crate::insight::dependencies::needed;
 
 #[derive(Serialize)]
 pub struct Violation {
@@ -28,7 +28,7 @@ pub fn violations(evidence: &Evidence, rules: &[LayerRule], files: &[FileId]) ->
     let layer_of = |file: FileId| layers.get(file.0 as usize).copied().flatten();
     let mut violations = Vec::new();
     for (file, from) in files.iter().filter_map(|&file| Some((file, layer_of(file)?))) {
-        let edges = edges_of(graph, file).filter(|&edge| !graph.symbols.test.get(graph.edges.from.get(edge)));
+        let edges = graph.edges_in(file).filter(|&edge| !graph.symbols.test.get(graph.edges.from.get(edge)));
         let uses = edges.filter_map(|edge| {
             // An import breaks a rule even in Go, where it does not show which file is needed.
             let import = graph.edges.to.get(edge).filter(|_| graph.edges.kind.get(edge) == EdgeKind::Import);

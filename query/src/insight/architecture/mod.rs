@@ -11,7 +11,9 @@ use serde::Serialize;
 pub use self::cycles::Cycle;
 pub use self::layers::Violation;
 use super::dependencies::Dependencies;
-use super::{Evidence, rounded, share, split_path};
+use super::{Evidence, share};
+use crate::answer::rounded;
+use crate::path_parts::folder_of;
 
 // What each fault takes off a score of 10 when it affects every file.
 const CYCLE_PENALTY: f64 = 4.0;
@@ -74,7 +76,7 @@ fn propagation(evidence: &Evidence, dependencies: &Dependencies, files: &[FileId
 }
 
 fn coupling(evidence: &Evidence, dependencies: &Dependencies, files: &[FileId]) -> Vec<Coupling> {
-    let folder = |file: FileId| split_path(evidence.path(file)).0;
+    let folder = |file: FileId| folder_of(evidence.path(file));
     let mut by_folder = FxHashMap::<&str, Vec<FileId>>::default();
     for &file in files {
         by_folder.entry(folder(file)).or_default().push(file);

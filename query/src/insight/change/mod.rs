@@ -11,11 +11,11 @@ use serde::Serialize;
 
 use self::diff::{FileDiff, Span};
 pub use self::exposure::Filter;
+use super::Evidence;
 use super::co_change;
 use super::dependencies::Dependencies;
 use super::risk::Scores;
-use super::{Evidence, rounded};
-use crate::answer::{Site, counted};
+use crate::answer::{Site, counted, rounded};
 use crate::walk::{Direction, Reach};
 
 /// Tests mostly reach code through a few layers of helpers and public functions.

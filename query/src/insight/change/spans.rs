@@ -13,11 +13,9 @@ pub fn symbols(graph: &Graph, file: FileId, source: &str, hunks: &[Hunk]) -> (Ve
     let lines: Vec<_> = source.lines().collect();
     let placed: Vec<_> = hunks.iter().filter_map(|hunk| place(&lines, hunk)).collect();
     let holders = placed.iter().flatten().filter_map(|&(first, last)| {
-        let mut symbol = graph.symbol_at(file, first)?;
-        while graph.symbols.end_line.get(symbol) < last {
-            symbol = graph.parent(symbol)?;
-        }
-        Some(symbol).filter(|&symbol| graph.symbols.kind.get(symbol) != SymbolKind::File)
+        let mut enclosing = graph.lineage(graph.symbol_at(file, first)?);
+        let symbol = enclosing.find(|&symbol| graph.symbols.end_line.get(symbol) >= last);
+        symbol.filter(|&symbol| graph.symbols.kind.get(symbol) != SymbolKind::File)
     });
     let mut symbols: Vec<_> = holders.collect();
     symbols.sort_unstable();

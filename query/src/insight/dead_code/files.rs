@@ -4,8 +4,9 @@ use almanac_format::graph::{FileId, Language};
 use anyhow::Result;
 
 use super::{Finding, Kind, MENTIONED, POSSIBLE};
+use crate::insight::Evidence;
 use crate::insight::mentions::Mentions;
-use crate::insight::{Evidence, split_path};
+use crate::path_parts::name_of;
 
 /// Tools and frameworks load files with these names.
 const LOADED_BY_NAME: [&str; 14] = [
@@ -17,7 +18,7 @@ pub fn find(evidence: &Evidence, mentions: &Mentions, files: &[FileId]) -> Resul
     let mut findings = Vec::new();
     for &file in files.iter().filter(|&&file| is_unreached(evidence, file)) {
         let (path, source) = (evidence.path(file), mentions.source(file)?);
-        let stem = split_path(path).1.split('.').next().unwrap_or_default();
+        let stem = name_of(path).split('.').next().unwrap_or_default();
         let is_program = source.starts_with("#!") || source.contains("__main__") || source.contains("require.main");
         if is_program || stem.is_empty() || LOADED_BY_NAME.contains(&stem) || path.ends_with(".d.ts") {
             continue;

@@ -8,14 +8,18 @@ mod packages;
 mod safety;
 mod symbols;
 
+use std::cmp::Ordering;
+
 use almanac_format::graph::Level;
 use anyhow::Result;
 use serde::Serialize;
 
 use super::mentions::Mentions;
 use super::triage::{self, triaged};
-use super::{Evidence, Ownership, manifests, split_path, tally};
+use super::{Evidence, Ownership, manifests, tally};
+use crate::answer::name_in;
 use crate::memory::Triage;
+use crate::path_parts::folder_of;
 use crate::target::Place;
 
 /// Private, named nowhere else, and with no sign of being reached in another way.
@@ -25,7 +29,7 @@ const LIKELY: f64 = 0.7;
 /// Named nowhere else, but open to other repositories or loaded by name.
 const POSSIBLE: f64 = 0.5;
 /// Like [`POSSIBLE`], for methods, which libraries call without naming them here.
-const DOUBTFUL: f64 = 0.4;
+pub const DOUBTFUL: f64 = 0.4;
 /// No edge leads to it, yet its name is written somewhere, or there is a sign that it is reached without one.
 const MENTIONED: f64 = 0.2;
 
@@ -71,6 +75,15 @@ pub struct Finding {
 triaged!(Finding);
 
 impl Finding {
+    pub fn name(&self) -> &str {
+        name_in(&self.id, &self.path).unwrap_or("(the file)")
+    }
+
+    /// The most certain first, and those with one reason together.
+    pub fn by_reason(&self, other: &Self) -> Ordering {
+        other.confidence.total_cmp(&self.confidence).then_with(|| self.reason.cmp(&other.reason))
+    }
+
     fn tier(&self) -> Tier {
         match self.confidence {
             confidence if confidence > LIKELY => Tier::High,
@@ -104,8 +117,9 @@ pub fn find(evidence: &Evidence, criteria: &Criteria) -> Result<Vec<Finding>> {
     evidence.context.warn_of_outline(&evidence.graph, outlined);
     let mut findings = symbols::find(evidence, &mentions, &product)?;
     findings.extend(files::find(evidence, &mentions, &product)?);
+    let imports = manifests::external_imports(evidence, evidence.graph.files.ids());
     for manifest in manifests.iter().filter(|manifest| criteria.place.contains(manifest.file)) {
-        findings.extend(packages::find(evidence, &mentions, manifest)?);
+        findings.extend(packages::find(evidence, &mentions, manifest, &imports)?);
     }
     findings.retain(|finding| {
         finding.confidence >= criteria.min_confidence
@@ -115,6 +129,10 @@ pub fn find(evidence: &Evidence, criteria: &Criteria) -> Result<Vec<Finding>> {
     });
     triage::apply(evidence.context, &mut findings, "finding");
     findings.sort_by(|one, other| other.confidence.total_cmp(&one.confidence).then_with(|| one.path.cmp(&other.path)));
+    if findings.iter().any(|finding| finding.safe_to_delete) {
+        // A new use may be in any file that has changed, and not only in those that the answer names.
+        evidence.context.warn_of_drift();
+    }
     Ok(findings)
 }
 
@@ -122,7 +140,7 @@ pub fn find(evidence: &Evidence, criteria: &Criteria) -> Result<Vec<Finding>> {
 pub fn group(evidence: &Evidence, findings: &[Finding], grouping: Grouping) -> Vec<Group> {
     let name = |finding: &Finding| match grouping {
         Grouping::Kind => finding.kind.name().to_owned(),
-        Grouping::Directory => Some(split_path(&finding.path).0).filter(|it| !it.is_empty()).unwrap_or(".").to_owned(),
+        Grouping::Directory => Some(folder_of(&finding.path)).filter(|it| !it.is_empty()).unwrap_or(".").to_owned(),
         Grouping::Owner => {
             let owner = Ownership::of(evidence, evidence.graph.file(&finding.path)).owners.into_iter().next();
             owner.map_or_else(|| "nobody known".to_owned(), |owner| owner.name)

@@ -7,16 +7,21 @@ use crate::insight::Evidence;
 use crate::insight::manifests::{self, Ecosystem, Manifest};
 use crate::insight::mentions::Mentions;
 
-pub fn find(evidence: &Evidence, mentions: &Mentions, manifest: &Manifest) -> Result<Vec<Finding>> {
+/// `imports` are the whole repository's [`manifests::external_imports`].
+pub fn find(
+    evidence: &Evidence,
+    mentions: &Mentions,
+    manifest: &Manifest,
+    imports: &[(&str, usize)],
+) -> Result<Vec<Finding>> {
     let (ecosystem, path) = (manifest.ecosystem, evidence.path(manifest.file));
-    let imports = manifests::external_imports(evidence, evidence.graph.files.ids());
     let is_code = |file| evidence.is_code(file) && !manifests::is_manifest(evidence.path(file));
     let mut findings = Vec::new();
     for package in manifest.declared.dependencies.iter().filter(|package| !package.starts_with("@types/")) {
         let lines = mentions.lines(manifest.file, package)?;
         // A second mention in the manifest is a script, a feature or a tool that needs the package.
         let [line] = lines[..] else { continue };
-        if ecosystem.count_imports(package, &imports) > 0
+        if ecosystem.count_imports(package, imports) > 0
             || mentions.first(&ecosystem.module_of(package), is_code)?.is_some()
         {
             continue;

@@ -4,8 +4,11 @@ use almanac_format::graph::{EdgeKind, Language, SymbolId, SymbolKind, SymbolRow}
 use almanac_format::terms::is_identifier_char;
 use anyhow::Result;
 
+use crate::answer::lines;
+use crate::insight::Evidence;
 use crate::insight::mentions::{Mentions, has_word};
-use crate::insight::{Evidence, split_path};
+use crate::path_parts::folder_of;
+use crate::walk;
 
 /// With these, code can reach a definition of its own file by a name that it computes.
 const REFLECTION: [&str; 7] =
@@ -25,7 +28,7 @@ impl<'a> Safety<'a> {
         let mut fragments = Vec::new();
         for (symbol, _) in mentions.index.mentions("getattr")? {
             if evidence.graph.files.language.get(evidence.graph.symbols.file.get(symbol)) == Language::Python {
-                fragments.extend(mentions.definition(symbol)?.iter().flat_map(|line| name_fragments(line)));
+                fragments.extend(mentions.definition(symbol)?.lines().flat_map(name_fragments));
             }
         }
         fragments.sort_unstable();
@@ -43,7 +46,7 @@ impl<'a> Safety<'a> {
         let signs = [
             (is_script(language) && REFLECTION.iter().any(|it| source.contains(it)), "its file uses reflection"),
             (language == Language::Python && self.fragments.iter().any(fits), "getattr may build its name"),
-            (class.is_some_and(|it| self.evidence.has_outside_base(it)), "it may override a library's method"),
+            (class.is_some_and(|it| walk::has_outside_base(graph, it)), "it may override a library's method"),
             (language == Language::Rust && is_in_attributed_impl(&source, &row), "a macro on its impl may call it"),
         ];
         Ok(first_that_applies(signs))
@@ -59,8 +62,7 @@ impl<'a> Safety<'a> {
         let evaluates =
             || source.lines().any(|line| line.contains("eval(") && has_word(line, "eval") && !line.contains(','));
         let has_directive = || {
-            let mut above = source.lines().take(row.line as usize).skip(row.start_line.saturating_sub(1) as usize);
-            above.any(|line| {
+            lines(&source, row.start_line, row.line).lines().any(|line| {
                 ["//export", "//go:", "//nolint", "//lint:"].iter().any(|it| line.contains(it))
                     || has_word(line, "noqa")
             })
@@ -79,13 +81,11 @@ impl<'a> Safety<'a> {
     }
 
     fn has_unread_neighbour(&self, row: &SymbolRow) -> bool {
-        let (evidence, path) = (self.evidence, self.evidence.path(row.file));
-        let (folder, extension) = (split_path(path).0, path.rsplit('.').next());
-        let mut skipped = evidence.graph.files.skipped.range(evidence.graph.files_with_prefix(folder));
-        let mut paths = evidence.graph.files.path.range(evidence.graph.files_with_prefix(folder));
-        skipped.any(|reason| {
-            let other = paths.next().unwrap_or_default();
-            !reason.is_empty() && split_path(other).0 == folder && other.rsplit('.').next() == extension
+        let (files, path) = (&self.evidence.graph.files, self.evidence.path(row.file));
+        let (folder, extension) = (folder_of(path), path.rsplit('.').next());
+        let below = self.evidence.graph.files_with_prefix(folder);
+        files.path.range(below.clone()).zip(files.skipped.range(below)).any(|(other, reason)| {
+            !reason.is_empty() && folder_of(other) == folder && other.rsplit('.').next() == extension
         })
     }
 
@@ -115,7 +115,7 @@ impl<'a> Safety<'a> {
         if !matches!(row.kind, SymbolKind::Variable | SymbolKind::Constant) {
             return Ok(false);
         }
-        let text = self.mentions.definition(symbol)?.join("\n");
+        let text = self.mentions.definition(symbol)?;
         Ok(text.split_once('=').is_none_or(|(names, value)| {
             names.contains(',')
                 || value.contains(['(', '=', '`'])

@@ -42,9 +42,7 @@ pub fn find(evidence: &Evidence, mentions: &Mentions, files: &[FileId]) -> Resul
 fn is_nominated(graph: &Graph, symbol: SymbolId) -> bool {
     let (symbols, edges) = (&graph.symbols, &graph.edges);
     let Some(parent) = graph.parent(symbol) else { return false };
-    let is_inside = |user: SymbolId| {
-        user == symbol || std::iter::successors(Some(user), |&it| graph.parent(it)).any(|it| it == symbol)
-    };
+    let is_inside = |user: SymbolId| graph.lineage(user).any(|outer| outer == symbol);
     if graph.incoming(symbol).any(|edge| !is_inside(edges.from.get(edge))) {
         return false;
     }

@@ -4,6 +4,7 @@ use almanac_format::graph::{Graph, SymbolId};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use crate::answer::lines;
 use crate::insight::Evidence;
 
 /// Shorter functions look alike by nature: accessors, wrappers, constructors.
@@ -84,12 +85,9 @@ fn code_lines(evidence: &Evidence, symbol: SymbolId) -> u32 {
     }
     // Damage is remembered by the artifact, and fails the answer.
     let source = evidence.context.source(symbols.file.get(symbol)).unwrap_or_default();
-    let lines = source
-        .lines()
-        .take(symbols.end_line.get(symbol) as usize)
-        .skip(symbols.line.get(symbol).saturating_sub(1) as usize);
+    let text = lines(&source, symbols.line.get(symbol), symbols.end_line.get(symbol));
     let mut in_string = false;
-    let code = lines.map(str::trim).filter(|line| {
+    let code = text.lines().map(str::trim).filter(|line| {
         let is_text = in_string || line.is_empty() || NOT_CODE.iter().any(|start| line.starts_with(start));
         in_string ^= line.matches(r#"""""#).count() % 2 == 1;
         !is_text

@@ -13,9 +13,9 @@ pub use self::markers::Marker;
 use self::markers::Twins;
 pub use self::plans::Plan;
 pub use self::stale_docs::StaleDoc;
+use super::Evidence;
 use super::risk::Scores;
-use super::{Evidence, rounded};
-use crate::answer::Site;
+use crate::answer::{Site, rounded};
 use crate::target::Target;
 
 /// The summed severity at which a score has fallen halfway from 10 to 1.

@@ -7,11 +7,12 @@ use serde::Serialize;
 use super::FunctionHealth;
 use super::blocks::{self, Block};
 use super::markers::{Measure, Twins};
-use crate::answer::{Site, clip, counted};
+use crate::answer::{Site, clip, counted, listed};
+use crate::insight::Evidence;
 use crate::insight::dependencies::needed;
 use crate::insight::triage::{self, triaged};
-use crate::insight::{Evidence, split_path};
 use crate::memory::Triage;
+use crate::path_parts::folder_of;
 
 /// A block with fewer of both would leave its function much as it was.
 const WORTHWHILE_BRANCHES: usize = 3;
@@ -91,13 +92,11 @@ fn whole(graph: &Graph, symbol: SymbolId) -> (u32, u32) {
 }
 
 fn merge(graph: &Graph, symbol: SymbolId, group: &[SymbolId]) -> Draft {
-    let others = group.iter().filter(|&&twin| twin != symbol).take(MAX_TWINS_NAMED).map(|&twin| {
+    let others = group.iter().filter(|&&twin| twin != symbol).map(|&twin| {
         let (line, end_line) = whole(graph, twin);
         format!("{}:{line}-{end_line}", graph.path_of(twin))
     });
-    let more = group.len().saturating_sub(MAX_TWINS_NAMED + 1);
-    let more = if more > 0 { format!(" and {more} more") } else { String::new() };
-    let step = format!("merge with {}{more}: only names and literals differ", others.collect::<Vec<_>>().join(", "));
+    let step = format!("merge with {}: only names and literals differ", listed(others, MAX_TWINS_NAMED));
     Draft { action: "merge", lines: whole(graph, symbol), step, affects: group.to_vec() }
 }
 
@@ -127,7 +126,7 @@ fn relocate(graph: &Graph, symbol: SymbolId) -> Option<Draft> {
     let needs_home = graph.outgoing(symbol).filter_map(|edge| needed(graph, edge)).any(|it| files.get(it) == home);
     let (from, to) = (graph.files.path.get(home), graph.files.path.get(user));
     let is_free = graph.symbols.kind.get(symbol) == SymbolKind::Function && !graph.symbols.exported.get(symbol);
-    (is_free && !needs_home && split_path(from).0 == split_path(to).0).then(|| Draft {
+    (is_free && !needs_home && folder_of(from) == folder_of(to)).then(|| Draft {
         action: "move",
         lines: whole(graph, symbol),
         step: format!("move to {to}, the only file that uses it"),

@@ -8,7 +8,7 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use crate::insight::Evidence;
-use crate::insight::dependencies::{edges_of, needed};
+use crate::insight::dependencies::needed;
 
 pub struct Centrality(Vec<u32>);
 
@@ -18,7 +18,7 @@ impl Centrality {
             let graph = &evidence.graph;
             let mut users = vec![(0, None); graph.symbols.len()];
             for file in graph.files.ids() {
-                let targets = edges_of(graph, file).filter_map(|edge| needed(graph, edge));
+                let targets = graph.edges_in(file).filter_map(|edge| needed(graph, edge));
                 for symbol in targets.filter(|&target| graph.symbols.file.get(target) != file) {
                     if let Some((count, last)) = users.get_mut(owner(graph, symbol).index()) {
                         *count += u32::from(last.replace(file) != Some(file));

@@ -4,8 +4,9 @@ use almanac_format::graph::{FileId, Language, SymbolId};
 use almanac_format::table::Id;
 use serde::Serialize;
 
+use crate::insight::Evidence;
 use crate::insight::manifests::Manifest;
-use crate::insight::{Evidence, split_path};
+use crate::path_parts::{depth_of, folder_of, name_of};
 
 /// Where a library's public names are gathered.
 const LIBRARY_FRONTS: [&str; 5] = ["__init__.py", "index.ts", "index.js", "index.tsx", "lib.rs"];
@@ -29,7 +30,7 @@ pub fn find(evidence: &Evidence, files: &[FileId], manifests: &[Manifest]) -> Ve
     let mut mains: Vec<_> = files.iter().filter_map(|&file| Some((main_of(evidence, file)?, "main"))).collect();
     mains.sort_by_key(|&(symbol, _)| {
         let path = graph.path_of(symbol);
-        (!path.starts_with("cmd/"), path.matches('/').count())
+        (!path.starts_with("cmd/"), depth_of(path))
     });
     let front = library_front(evidence, files);
 
@@ -51,21 +52,21 @@ pub fn find(evidence: &Evidence, files: &[FileId], manifests: &[Manifest]) -> Ve
 
 /// The outermost front file, if most of these files are behind it.
 pub fn library_front(evidence: &Evidence, files: &[FileId]) -> Option<FileId> {
-    let fronts = files.iter().copied().filter(|&file| LIBRARY_FRONTS.contains(&split_path(evidence.path(file)).1));
-    let behind = |front: FileId| evidence.graph.files_with_prefix(split_path(evidence.path(front)).0);
+    let fronts = files.iter().copied().filter(|&file| LIBRARY_FRONTS.contains(&name_of(evidence.path(file))));
+    let behind = |front: FileId| evidence.graph.files_with_prefix(folder_of(evidence.path(front)));
     let fronts_most = |&front: &FileId| {
         let range = behind(front);
         let before = |end: usize| files.partition_point(|file| file.index() < end);
         evidence.graph.files.lines.get(front) > 0 && 2 * (before(range.end) - before(range.start)) >= files.len()
     };
-    fronts.filter(fronts_most).min_by_key(|&file| evidence.path(file).matches('/').count())
+    fronts.filter(fronts_most).min_by_key(|&file| depth_of(evidence.path(file)))
 }
 
 /// What `bin/cli.js` or `package.module:function` names.
 fn program(evidence: &Evidence, files: &[FileId], manifest: &Manifest, target: &str) -> Option<SymbolId> {
     let graph = &evidence.graph;
     let Some((module, function)) = target.split_once(':') else {
-        let folder = split_path(evidence.path(manifest.file)).0;
+        let folder = folder_of(evidence.path(manifest.file));
         let file = graph.file(&format!("{folder}{}", target.trim_start_matches("./")))?;
         return graph.file_symbol(file).filter(|_| files.binary_search(&file).is_ok());
     };
@@ -77,7 +78,7 @@ fn program(evidence: &Evidence, files: &[FileId], manifest: &Manifest, target: &
 
 fn main_of(evidence: &Evidence, file: FileId) -> Option<SymbolId> {
     let graph = &evidence.graph;
-    let name = split_path(evidence.path(file)).1;
+    let name = name_of(evidence.path(file));
     let main = || graph.symbols_in(file).find(|&symbol| graph.symbols.qualified.get(symbol) == "main");
     match graph.files.language.get(file) {
         Language::Go | Language::C | Language::Cpp => main(),

@@ -14,12 +14,13 @@ pub use self::modules::Module;
 #[cfg(feature = "ui")]
 pub use self::modules::{Part, children};
 use super::dependencies::Dependencies;
-use super::evidence::date;
 use super::manifests::{self, Ecosystem, Manifest};
 use super::risk::Scores;
-use super::{Evidence, Ownership, split_path, summary, tally};
+use super::time::date;
+use super::{Evidence, Ownership, summary, tally};
 use crate::answer::Site;
 use crate::memory::{self, Brief};
+use crate::path_parts::folder_of;
 use crate::target::Place;
 
 const MAX_CENTRAL: usize = 6;
@@ -126,7 +127,7 @@ pub fn lines(evidence: &Evidence, files: &[FileId]) -> u64 {
 /// A package's own description, or else what its documentation starts with.
 fn describe(evidence: &Evidence, place: &Place, files: &[FileId], manifests: &[Manifest]) -> Result<String> {
     let own = manifests.iter().find(|manifest| {
-        matches!(place, Place::Folder { prefix, .. } if split_path(evidence.path(manifest.file)).0 == prefix)
+        matches!(place, Place::Folder { prefix, .. } if folder_of(evidence.path(manifest.file)) == prefix)
             && !manifest.declared.description.is_empty()
     });
     let declared = own.map(|manifest| summary::first_sentence(&manifest.declared.description));

@@ -10,10 +10,11 @@ use serde::Serialize;
 use super::passages::{self, Passage};
 use super::{Inquiry, best, moved_on};
 use crate::answer::clip;
+use crate::insight::Evidence;
 use crate::insight::doc_links::{self, Link, Links};
-use crate::insight::evidence::date;
 use crate::insight::mentions::has_word;
-use crate::insight::{Evidence, split_path};
+use crate::insight::time::date;
+use crate::path_parts::folder_of;
 use crate::target::Target;
 
 /// A document with one of these words in its path holds one decision.
@@ -79,7 +80,7 @@ fn units(inquiry: &Inquiry, file: FileId) -> Result<Vec<Unit>> {
     let (graph, path) = (&inquiry.evidence.graph, inquiry.evidence.path(file));
     let source = inquiry.mentions.source(file)?;
     let lines: Vec<_> = source.lines().collect();
-    let is_whole = has_any_word(path, &RECORD_WORDS) || has_any_word(split_path(path).0, &["decisions"]);
+    let is_whole = has_any_word(path, &RECORD_WORDS) || has_any_word(folder_of(path), &["decisions"]);
     let sections = graph.symbols_in(file).filter(|&symbol| graph.symbols.kind.get(symbol) == SymbolKind::Section);
     let mut headings: Vec<_> = sections.take(if is_whole { 1 } else { usize::MAX }).collect();
     if headings.is_empty() {

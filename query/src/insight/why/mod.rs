@@ -19,6 +19,7 @@ use super::Evidence;
 use super::mentions::Mentions;
 use crate::answer::counted;
 use crate::memory::{self, Note};
+use crate::path_parts::name_of;
 use crate::target::{Place, Target};
 
 const MAX_DECISIONS: usize = 3;
@@ -104,7 +105,7 @@ fn moved_on(evidence: &Evidence, files: &[FileId], since: CommitId) -> Option<St
     let steps = evidence.joint_steps(files.iter().copied());
     let later = steps.iter().filter(|step| step.commit() < since && step.is_work()).count();
     let what = match files {
-        [file] => super::split_path(evidence.path(*file)).1.to_owned(),
+        [file] => name_of(evidence.path(*file)).to_owned(),
         _ => format!("its {} files", files.len()),
     };
     (later > 0).then(|| format!("{what} changed in {} since", counted(later, "commit")))

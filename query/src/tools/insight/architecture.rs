@@ -3,8 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::phrases::{listed, percent};
-use crate::answer::{Answer, Outcome, Page, answer, counted};
+use crate::answer::{Answer, Outcome, Page, answer, counted, listed, percent};
 use crate::insight::Evidence;
 use crate::insight::architecture::{Architecture, examine};
 use crate::registry::{Effect, Set, Tool, parameters};

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::phrases::{self, listed, percent};
-use crate::answer::{Answer, Page, answer, counted};
+use super::phrases;
+use crate::answer::{Answer, Page, answer, counted, listed, percent};
 use crate::insight::Evidence;
 use crate::insight::change::{ChangeRisk, ChangedFile, Filter, assess};
 use crate::registry::{Effect, Set, Tool, parameters};

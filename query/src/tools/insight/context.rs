@@ -4,8 +4,8 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::included;
-use super::phrases::{self, listed};
-use crate::answer::{Answer, Page, answer, clip};
+use super::phrases;
+use crate::answer::{Answer, Page, answer, clip, listed};
 use crate::insight::Evidence;
 use crate::insight::briefing::{Briefing, Part, brief};
 use crate::registry::{BadCall, Effect, Set, Tool, parameters};

@@ -56,10 +56,6 @@ fn dead_code(context: &Context, request: &Request) -> Result<DeadCode> {
     let &Request { kind, min_confidence, safe_only, tier, .. } = request;
     let place = context.targets()?.place(&request.directory)?;
     let findings = dead_code::find(&evidence, &Criteria { place, kind, tier, min_confidence, safe_only })?;
-    if findings.iter().any(|finding| finding.safe_to_delete) {
-        // A new use may be in any file that has changed, and not only in those that the answer names.
-        context.warn_of_drift();
-    }
     let groups = request.group_by.map(|grouping| dead_code::group(&evidence, &findings, grouping)).unwrap_or_default();
     Ok(DeadCode { findings, groups })
 }
@@ -72,9 +68,7 @@ impl Answer for DeadCode {
             page.text("  ").strong(&group.name).line(format_args!(" {}, {} safe", group.findings, group.safe));
         }
         let mut shown: Vec<_> = self.findings.iter().take(FINDINGS_SHOWN).collect();
-        shown.sort_by(|one, other| {
-            other.confidence.total_cmp(&one.confidence).then_with(|| one.reason.cmp(&other.reason))
-        });
+        shown.sort_by(|one, other| one.by_reason(other));
         for alike in shown.chunk_by(|one, other| one.reason == other.reason) {
             let verdict = if alike[0].safe_to_delete { "Safe to delete" } else { "Check first" };
             page.heading(format_args!("{verdict} ({}): {}", alike[0].confidence, alike[0].reason));
@@ -98,6 +92,6 @@ fn write_finding(page: &mut Page, finding: &Finding) {
     if finding.end_line > finding.line {
         page.text("-").line_number(finding.end_line);
     }
-    page.text(" ").strong(finding.id.get(finding.path.len() + "::".len()..).unwrap_or("(the file)"));
+    page.text(" ").strong(finding.name());
     phrases::triage(page, finding.triage.as_ref()).end();
 }

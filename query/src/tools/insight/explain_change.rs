@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::phrases::{self, listed};
-use crate::answer::{Answer, Outcome, Page, answer, counted};
+use super::phrases;
+use crate::answer::{Answer, Outcome, Page, answer, counted, listed};
 use crate::insight::Evidence;
 use crate::insight::change::recent::{self, Recent};
 use crate::registry::{Effect, Set, Tool, parameters};

@@ -11,8 +11,7 @@ mod phrases;
 mod risk;
 mod why;
 
-pub use phrases::percent;
-
+use crate::answer::listed;
 use crate::registry::{BadCall, Tool};
 
 pub const TOOLS: &[Tool] = &[
@@ -31,7 +30,7 @@ pub const TOOLS: &[Tool] = &[
 fn included<T: Copy + std::fmt::Display>(include: &[String], all: &[T]) -> Result<Vec<T>, BadCall> {
     let find = |name: &String| {
         let found = all.iter().copied().find(|part| part.to_string().eq_ignore_ascii_case(name.trim()));
-        found.ok_or_else(|| BadCall(format!("`include` takes any of {}", phrases::listed(all, all.len()))))
+        found.ok_or_else(|| BadCall(format!("`include` takes any of {}", listed(all, all.len()))))
     };
     if include.is_empty() { Ok(all.to_vec()) } else { include.iter().map(find).collect() }
 }

@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 
-use super::phrases::{self, listed};
-use crate::answer::{Answer, Page, answer, clip, counted};
+use super::phrases;
+use crate::answer::{Answer, Page, answer, clip, counted, listed};
 use crate::insight::Evidence;
 use crate::insight::overview::{Module, Overview, survey};
 use crate::pack::tokens;
+use crate::path_parts::folder_of;
 use crate::registry::{Effect, Set, Tool, parameters};
 use crate::session::Context;
 use crate::tools::memory::write_brief;
@@ -117,7 +118,7 @@ fn write_module(page: &mut Page, module: &Module) {
     facts.extend((module.bus_factor == 1).then(|| "bus factor 1".to_owned()));
     // A module's own words are worth more than its symbols' names, and there is seldom room for both.
     let about = if module.summary.is_empty() { module.key_symbols.join(", ") } else { module.summary.clone() };
-    let folder = &module.path[..module.path.trim_end_matches('/').rfind('/').map_or(0, |at| at + 1)];
+    let folder = folder_of(&module.path);
     facts.extend(module.uses.first().map(|used| format!("uses {}", used.strip_prefix(folder).unwrap_or(used))));
     page.path(&module.path).dim(format_args!(" ({}) ", facts.join(", "))).line(clip(&about, MAX_MODULE_SUMMARY));
 }

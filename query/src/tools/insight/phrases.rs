@@ -1,8 +1,6 @@
 //! How these tools write the things that several of them mention.
 
-use std::fmt::Display;
-
-use crate::answer::{Page, Site, clip};
+use crate::answer::{Page, Site, clip, listed, percent};
 use crate::insight::health::FunctionHealth;
 use crate::insight::why::Decision;
 use crate::insight::{Citation, Ownership};
@@ -11,20 +9,6 @@ use crate::session::short_commit;
 
 const MAX_SUBJECT: usize = 100;
 const OWNERS_SHOWN: usize = 3;
-
-/// `a, b and 3 more`
-pub fn listed<T: Display>(items: impl IntoIterator<Item = T>, shown: usize) -> String {
-    let mut items = items.into_iter();
-    let text = items.by_ref().take(shown).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
-    match items.count() {
-        0 => text,
-        more => format!("{text} and {more} more"),
-    }
-}
-
-pub fn percent(share: f64) -> String {
-    format!("{:.0}%", 100.0 * share)
-}
 
 /// `1a2b3c4d 2024-05-31 Author: Subject`
 pub fn commit(page: &mut Page, citation: &Citation) {

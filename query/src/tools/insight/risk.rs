@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::phrases::{self, listed, percent};
-use crate::answer::{Answer, Outcome, Page, answer, counted};
+use super::phrases;
+use crate::answer::{Answer, Outcome, Page, answer, counted, listed, percent};
 use crate::insight::Evidence;
 use crate::insight::risk::{FileRisk, Risks, assess};
 use crate::registry::{Effect, Set, Tool, parameters};

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::phrases::{self, listed};
-use crate::answer::{Answer, Outcome, Page, answer, counted};
+use super::phrases;
+use crate::answer::{Answer, Outcome, Page, answer, counted, listed};
 use crate::insight::Evidence;
 use crate::insight::why::{Origin, Why, explain};
 use crate::registry::{Effect, Set, Tool, parameters};

@@ -98,15 +98,15 @@ struct Callee {
     via: Via,
 }
 
-#[derive(Default, Serialize)]
-struct Totals {
-    members: usize,
-    implemented_by: usize,
-    callers: usize,
-    possible_callers: usize,
-    references: usize,
-    callees: usize,
-    unresolved: usize,
+#[derive(Default, Serialize, serde::Deserialize)]
+pub struct Totals {
+    pub members: usize,
+    pub implemented_by: usize,
+    pub callers: usize,
+    pub possible_callers: usize,
+    pub references: usize,
+    pub callees: usize,
+    pub unresolved: usize,
 }
 
 fn lookup(context: &Context, request: &Request) -> Result<Found<Lookup>> {

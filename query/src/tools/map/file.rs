@@ -4,7 +4,7 @@ use almanac_format::graph::{EdgeKind, FileId, Graph, Language, Role, SymbolId, S
 use serde::Serialize;
 
 use super::Request;
-use crate::answer::{Definition, Page, clip, counted};
+use crate::answer::{Definition, Page, clip, counted, name_in};
 use crate::session::Context;
 use crate::walk::imports;
 
@@ -46,7 +46,7 @@ pub fn outline(context: &Context, graph: &Graph, file: FileId, request: &Request
     if !row.problem.is_empty() {
         context.warn(format!("{} may be indexed only in part: {}.", row.path, row.problem));
     }
-    let ancestors = |symbol| std::iter::successors(graph.parent(symbol), |&symbol| graph.parent(symbol));
+    let ancestors = |symbol| graph.lineage(symbol).skip(1);
     let is_function = |symbol: &SymbolId| graph.symbols.kind.get(*symbol).is_callable();
     let within_depth = |symbol: &SymbolId| ancestors(*symbol).filter(is_function).count() < request.depth;
     let mut symbols: Vec<_> = graph.symbols_in(file).skip(1).filter(within_depth).collect();
@@ -116,7 +116,7 @@ impl File {
         let mut last_owner = None;
         for Node { definition, depth, .. } in &self.definitions {
             // A method that stands outside its type keeps the type's name, which in Rust its signature lacks.
-            let qualified = definition.id.get(self.path.len() + "::".len()..).filter(|_| *depth == 1);
+            let qualified = name_in(&definition.id, &self.path).filter(|_| *depth == 1);
             let owner =
                 qualified.filter(|_| self.language == Language::Rust).and_then(|it| Some(it.split_once('.')?.0));
             if let Some(owner) = owner.filter(|_| owner != last_owner && bytes <= MAX_SIGNATURE_BYTES) {

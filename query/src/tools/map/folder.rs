@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::Request;
 use crate::answer::{Page, counted};
+use crate::path_parts::name_of;
 use crate::session::Context;
 use crate::target::Place;
 
@@ -119,8 +120,7 @@ impl Folder {
     pub fn render(&self, page: &mut Page) {
         page.path(&self.path).line(format_args!("  {}, {}", counted(self.files, "file"), counted(self.lines, "line")));
         for entry in &self.entries {
-            let start = entry.path.trim_end_matches('/').rfind('/').map_or(0, |at| at + 1);
-            page.text("  ".repeat(entry.depth - 1)).path(&entry.path[start..]).text("  ");
+            page.text("  ".repeat(entry.depth - 1)).path(name_of(&entry.path)).text("  ");
             let lines = counted(entry.lines, "line");
             match &entry.skipped {
                 Some(reason) => page.dim(format_args!("skipped: {reason}")),

@@ -15,6 +15,7 @@ use crate::session::Context;
 
 pub const TOOLS: &[Tool] = &[pack::TOOL, search::TOOL, similar::TOOL];
 
+const SCORE_DECIMALS: i32 = 4;
 const NO_VECTORS: &str = "No vectors in this index, so only the query's own words match; `almanac status` says why.";
 
 /// The positions of the files under a `path` argument.
@@ -25,9 +26,4 @@ fn files_under(context: &Context, path: Option<&str>) -> Result<Option<Range<usi
 
 fn has_vectors(context: &Context) -> Result<bool> {
     Ok(context.artifact()?.manifest().vectors.present)
-}
-
-/// Further digits of a score are noise, and differ between processors.
-fn rounded(score: f32) -> f64 {
-    (f64::from(score) * 1e4).round() / 1e4
 }

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::nothing::{Nothing, Placed};
 use super::ranked::{self, Ranked};
-use super::{NO_VECTORS, files_under, has_vectors};
-use crate::answer::{Answer, Definition, Outcome, Page, answer, clip};
+use super::{NO_VECTORS, SCORE_DECIMALS, files_under, has_vectors};
+use crate::answer::{Answer, Definition, Outcome, Page, answer, clip, name_in, rounded};
 use crate::registry::{Effect, Set, Tool, choice, parameters};
 use crate::search::{Confidence, Filter, Hit, Kind, LineMatcher, Mode, Query, Quota, Shape};
 use crate::session::Context;
@@ -115,7 +115,11 @@ fn row(Ranked { alias, context, ranking, .. }: &Ranked, hit: &Hit) -> Result<Row
             (definition.line, matched) = (line, Some(clip(text.trim(), MAX_MATCH).into_owned()));
         }
     }
-    Ok(Row { placed: Placed { repo: alias.map(Into::into), definition }, score: super::rounded(hit.score), matched })
+    Ok(Row {
+        placed: Placed { repo: alias.map(Into::into), definition },
+        score: rounded(hit.score, SCORE_DECIMALS),
+        matched,
+    })
 }
 
 // These two are checked here and not in the schema, where their values would cost each of an agent's turns.
@@ -153,7 +157,7 @@ impl Answer for Results {
         }
         for Row { placed: Placed { repo, definition }, matched, .. } in &self.results {
             page.repo(repo.as_deref()).location(&definition.path, definition.line);
-            if let Some(name) = definition.id.get(definition.path.len() + "::".len()..) {
+            if let Some(name) = name_in(&definition.id, &definition.path) {
                 page.text(" ").strong(name);
             }
             match (matched, definition.kind) {

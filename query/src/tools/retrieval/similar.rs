@@ -3,8 +3,8 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use super::has_vectors;
-use crate::answer::{Answer, Definition, Outcome, Page, answer};
+use super::{SCORE_DECIMALS, has_vectors};
+use crate::answer::{Answer, Definition, Outcome, Page, answer, rounded};
 use crate::registry::{Effect, Set, Tool, parameters};
 use crate::search;
 use crate::session::Context;
@@ -56,7 +56,7 @@ fn compare(context: &Context, request: &Request) -> Result<Found<Duplicates>> {
         context.cut(&mut found, request.limit, "similar definitions", "raise limit");
         let results = found.into_iter().map(|found| Row {
             definition: Definition::of(graph, found.symbol),
-            similarity: super::rounded(found.similarity),
+            similarity: rounded(found.similarity, SCORE_DECIMALS),
             same_shape: found.same_shape,
         });
         Ok(Duplicates { symbol: Some(graph.public_id(symbol)), results: results.collect() })

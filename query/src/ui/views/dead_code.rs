@@ -2,14 +2,13 @@
 
 use anyhow::Result;
 use maud::{Markup, html};
-use serde::Deserialize;
-use serde_json::json;
 
 use super::{Shown, View, filter};
 use crate::answer::counted;
 use crate::html::Links;
 use crate::html::blocks::{Tone, card, empty, figures, list, number, remainder, sentence, tag};
-use crate::memory::Triage;
+use crate::insight::Evidence;
+use crate::insight::dead_code::{self, Criteria, DOUBTFUL, Finding, Kind};
 use crate::ui::visit::Visit;
 
 pub const VIEW: View = View { route: "/dead-code", tab: Some("Dead code"), is_scoped: true, show };
@@ -23,41 +22,18 @@ const KINDS: [(&str, &str); 5] = [
     ("unused_package", "packages"),
 ];
 
-#[derive(Deserialize)]
-struct DeadCode {
-    findings: Vec<Finding>,
-}
-
-#[derive(Deserialize)]
-struct Finding {
-    id: String,
-    path: String,
-    line: u32,
-    end_line: u32,
-    confidence: f64,
-    safe_to_delete: bool,
-    reason: String,
-    triage: Option<Triage>,
-}
-
-impl Finding {
-    fn lines(&self) -> usize {
-        self.end_line.saturating_sub(self.line) as usize + 1
-    }
-}
-
 fn show(visit: &Visit) -> Result<Shown> {
-    let (graph, place) = (visit.context.graph()?, visit.scope()?);
-    let arguments = json!({"directory": place.path(&graph), "kind": visit.get("kind"), "safe_only": visit.get("safe")});
-    let DeadCode { mut findings } = visit.call("get_dead_code", arguments)?;
-    findings
-        .sort_by(|one, other| other.confidence.total_cmp(&one.confidence).then_with(|| one.reason.cmp(&other.reason)));
+    let (evidence, place) = (Evidence::open_quietly(&visit.context)?, visit.scope()?);
+    let (kind, safe_only) = (Kind::from_name(visit.get("kind")), visit.get("safe") == "true");
+    let criteria = Criteria { place: place.clone(), kind, tier: None, min_confidence: DOUBTFUL, safe_only };
+    let mut findings = dead_code::find(&evidence, &criteria)?;
+    findings.sort_by(Finding::by_reason);
     let shown = &findings[..findings.len().min(FINDINGS_SHOWN)];
     let content = html! {
         (figures(&[
             ("Findings", number(findings.len())),
             ("Safe to delete", number(findings.iter().filter(|finding| finding.safe_to_delete).count())),
-            ("Lines", number(findings.iter().map(Finding::lines).sum::<usize>())),
+            ("Lines", number(findings.iter().map(lines).sum::<usize>())),
         ]))
         div.filters {
             (filter(visit, &VIEW, "kind", KINDS))
@@ -76,6 +52,10 @@ fn show(visit: &Visit) -> Result<Shown> {
     Shown::scoped(visit, &VIEW, &place, about, content)
 }
 
+fn lines(finding: &Finding) -> usize {
+    finding.end_line.saturating_sub(finding.line) as usize + 1
+}
+
 /// Findings with one reason, which stands once above them.
 fn group(alike: &[Finding]) -> Markup {
     let first = &alike[0];
@@ -92,9 +72,9 @@ fn group(alike: &[Finding]) -> Markup {
 fn row(finding: &Finding) -> Markup {
     html! {
         div.finding {
-            code { (finding.id.get(finding.path.len() + "::".len()..).unwrap_or("(the file)")) }
+            code { (finding.name()) }
             (Links::Live.line(&finding.path, finding.line))
-            span.aside.number { (counted(finding.lines(), "line")) }
+            span.aside.number { (counted(lines(finding), "line")) }
         }
         @if let Some(triage) = &finding.triage {
             div.byline { (tag(Tone::Neutral, triage.status.name())) (triage.note.as_deref().unwrap_or_default()) }

@@ -5,11 +5,11 @@ use anyhow::Result;
 use maud::{Markup, html};
 
 use super::{Shown, memories, overview, trail, warn_if_stale};
+use crate::answer::percent;
 use crate::html::blocks::{card, empty, figures, list, number, remainder, table};
 use crate::html::{Links, history};
 use crate::insight::Evidence;
-use crate::insight::risk::{FileRisk, assess};
-use crate::tools::percent;
+use crate::insight::risk::{self, FileRisk};
 use crate::ui::drawing::source::source;
 use crate::ui::visit::Visit;
 
@@ -23,12 +23,12 @@ pub fn show(visit: &Visit, file: FileId) -> Result<Shown> {
     if !row.problem.is_empty() {
         visit.context.warn(format!("This file may be indexed only in part: {}.", row.problem));
     }
-    let risks = assess(&evidence, &[row.path.to_owned()])?;
+    let risk = &risk::of_file(&evidence, file)?;
     let content = html! {
         header.heading { h1 { (trail(visit, overview::VIEW.route, row.path)) } }
-        @match graph.file_symbol(file).zip(risks.files.first()) {
+        @match graph.file_symbol(file) {
             None => section.card { (empty(&format!("This was not indexed: {}.", row.skipped))) },
-            Some((symbol, risk)) => {
+            Some(symbol) => {
                 (figures(&[
                     ("Lines", number(row.lines)),
                     ("Risk", format!("{:.2}", risk.score)),

@@ -2,12 +2,13 @@
 
 use anyhow::Result;
 use maud::{Markup, html};
-use serde::Deserialize;
-use serde_json::json;
 
 use super::{Shown, View};
 use crate::html::Links;
 use crate::html::blocks::{Tone, card, figures, list, meter, number, remainder, sentence, table, tag};
+use crate::insight::Evidence;
+use crate::insight::health::{FunctionHealth, Part, Plan, examine};
+use crate::target::Target;
 use crate::ui::visit::Visit;
 
 pub const VIEW: View = View { route: "/health", tab: Some("Health"), is_scoped: true, show };
@@ -15,56 +16,9 @@ pub const VIEW: View = View { route: "/health", tab: Some("Health"), is_scoped: 
 const LIMIT: usize = 25;
 const BEST_SCORE: f64 = 10.0;
 
-#[derive(Deserialize)]
-struct Health {
-    score: f64,
-    functions_checked: usize,
-    functions_marked: usize,
-    files: Vec<File>,
-    functions: Vec<Function>,
-    plans: Vec<Plan>,
-    stale_docs: Vec<StaleDoc>,
-}
-
-#[derive(Deserialize)]
-struct File {
-    path: String,
-    score: f64,
-    recent_commits: u32,
-}
-
-#[derive(Deserialize)]
-struct Function {
-    id: String,
-    markers: Vec<Marker>,
-}
-
-#[derive(Deserialize)]
-struct Marker {
-    name: String,
-    value: u32,
-    limit: u32,
-}
-
-#[derive(Deserialize)]
-struct Plan {
-    symbol: String,
-    line: u32,
-    end_line: u32,
-    step: String,
-}
-
-#[derive(Deserialize)]
-struct StaleDoc {
-    path: String,
-    line: u32,
-    name: String,
-    reason: String,
-}
-
 fn show(visit: &Visit) -> Result<Shown> {
-    let (graph, place) = (visit.context.graph()?, visit.scope()?);
-    let health: Health = visit.call("get_health", json!({"targets": [place.path(&graph)], "limit": LIMIT}))?;
+    let (evidence, place) = (Evidence::open(&visit.context)?, visit.scope()?);
+    let health = examine(&evidence, &[Target::Place(place.clone())], Part::ALL, LIMIT)?;
     let files = health.files.iter().map(|file| {
         html! {
             td.wide { (Links::Live.code(&file.path)) }
@@ -101,16 +55,16 @@ fn show(visit: &Visit) -> Result<Shown> {
     )
 }
 
-fn function(function: &Function, plans: &[Plan]) -> Markup {
+fn function(function: &FunctionHealth, plans: &[Plan]) -> Markup {
     html! {
         div.byline {
-            (Links::Live.code(&function.id))
+            (Links::Live.code(&function.site.id))
             @for marker in &function.markers {
                 @let tone = if marker.value.saturating_sub(marker.limit) > marker.limit { Tone::Caution } else { Tone::Neutral };
                 span title={ "The limit is " (marker.limit) } { (tag(tone, format!("{} {}", marker.name, marker.value))) }
             }
         }
-        @for plan in plans.iter().filter(|plan| plan.symbol == function.id) {
+        @for plan in plans.iter().filter(|plan| plan.symbol == function.site.id) {
             p.aside {
                 a href=[Links::Live.to_line(&plan.symbol, plan.line)] { "Lines " (plan.line) "–" (plan.end_line) } ": " (sentence(&plan.step))
             }

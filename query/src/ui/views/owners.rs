@@ -7,20 +7,20 @@ use maud::{Markup, html};
 use rustc_hash::FxHashSet;
 
 use super::{Shown, View, overview, risk};
-use crate::answer::counted;
+use crate::answer::{counted, percent};
 use crate::html::blocks::{Tone, card, meter, number, table, tag};
 use crate::html::{Links, address, history};
 use crate::insight::overview::{Module, survey};
 use crate::insight::risk::FileRisk;
-use crate::insight::{DAY, Evidence, Ownership, date};
-use crate::tools::percent;
+use crate::insight::time::{YEAR, date};
+use crate::insight::{Evidence, Ownership};
 use crate::ui::visit::Visit;
 
 pub const VIEW: View = View { route: "/owners", tab: Some("Owners"), is_scoped: true, show };
 
 const PAIRS_SHOWN: usize = 15;
 /// A main author who has left a module alone for longer may no longer be the one to ask.
-const ABSENT_AFTER: i64 = 365 * DAY;
+const ABSENT_AFTER: i64 = YEAR;
 
 fn show(visit: &Visit) -> Result<Shown> {
     let (evidence, place) = (Evidence::open(&visit.context)?, visit.scope()?);

@@ -7,7 +7,7 @@ use super::{Shown, View};
 use crate::html::blocks::{card, number, remainder, table};
 use crate::html::{Links, history};
 use crate::insight::Evidence;
-use crate::insight::risk::{FileRisk, Scores, assess};
+use crate::insight::risk::{self, FileRisk, Scores};
 use crate::target::Place;
 use crate::ui::drawing::treemap::treemap;
 use crate::ui::visit::Visit;
@@ -44,6 +44,5 @@ fn show(visit: &Visit) -> Result<Shown> {
 
 pub fn riskiest(evidence: &Evidence, place: &Place) -> Result<Vec<FileRisk>> {
     let ranked = Scores::of(evidence)?.riskiest_first(evidence.main_files(place));
-    let paths = evidence.paths(ranked.into_iter().take(FILES_SHOWN));
-    Ok(if paths.is_empty() { Vec::new() } else { assess(evidence, &paths)?.files })
+    ranked.into_iter().take(FILES_SHOWN).map(|file| risk::of_file(evidence, file)).collect()
 }

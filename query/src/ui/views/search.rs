@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{Named, Shown, View, any_or, filter, warn_if_stale};
-use crate::answer::{clip, counted};
+use crate::answer::{clip, counted, name_in};
 use crate::html::Links;
 use crate::html::blocks::{Tone, card, list, remainder, tag};
 use crate::search::Kind;
@@ -74,7 +74,7 @@ fn hit(hit: &Hit) -> Markup {
     let quote = hit.matched.as_ref().unwrap_or(&hit.signature);
     html! {
         a.hit href=[address] {
-            strong { (hit.id.get(hit.path.len() + "::".len()..).unwrap_or(&hit.name)) }
+            strong { (name_in(&hit.id, &hit.path).unwrap_or(&hit.name)) }
             (tag(Tone::Neutral, &hit.kind))
             small { (hit.path) ":" (hit.line) }
             @if !quote.is_empty() { code { (clip(quote, MAX_LINE)) } }

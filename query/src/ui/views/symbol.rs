@@ -10,6 +10,7 @@ use super::{Named, Shown, memories, overview, trail, warn_if_stale};
 use crate::answer::{Site, counted};
 use crate::html::Links;
 use crate::html::blocks::{Tone, card, list, remainder, tag};
+use crate::tools::Totals;
 use crate::ui::drawing::call_graph::{Node, call_graph};
 use crate::ui::drawing::source::source;
 use crate::ui::visit::Visit;
@@ -36,17 +37,6 @@ struct Neighbour {
     #[serde(flatten)]
     site: Site,
     via: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Totals {
-    members: usize,
-    implemented_by: usize,
-    callers: usize,
-    possible_callers: usize,
-    references: usize,
-    callees: usize,
-    unresolved: usize,
 }
 
 impl Neighbour {

@@ -3,8 +3,8 @@
 use almanac_format::graph::{FileId, Role};
 use almanac_format::table::Id;
 
-use super::Evidence;
-use super::evidence::YEAR;
+use crate::insight::Evidence;
+use crate::insight::time::YEAR;
 
 // After these many years, a commit counts half. Work moves on quickly, but a weak spot stays one for long.
 const CHURN_HALF_LIFE: f64 = 0.5;

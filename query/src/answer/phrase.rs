@@ -1,0 +1,28 @@
+//! Lists, numbers and names, written the same way in every answer.
+
+use std::fmt::Display;
+
+/// `a, b and 3 more`
+pub fn listed<T: Display>(items: impl IntoIterator<Item = T>, shown: usize) -> String {
+    let mut items = items.into_iter();
+    let text = items.by_ref().take(shown).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
+    match items.count() {
+        0 => text,
+        more => format!("{text} and {more} more"),
+    }
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
+}
+
+/// Further digits of a score are noise, and differ between processors.
+pub fn rounded(value: impl Into<f64>, decimals: i32) -> f64 {
+    let scale = 10_f64.powi(decimals);
+    (value.into() * scale).round() / scale
+}
+
+/// `Outer.name` in the id `path::Outer.name`; `None` for the id of the file itself.
+pub fn name_in<'a>(id: &'a str, path: &str) -> Option<&'a str> {
+    id.get(path.len() + "::".len()..)
+}
