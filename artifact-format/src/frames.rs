@@ -2,10 +2,10 @@
 
 use std::cell::RefCell;
 
-use crate::container::{Container, Section};
+use crate::container::{Container, ContainerWriter, Section};
 use crate::decode::ContentHash;
 use crate::graph::FileId;
-use crate::table::{Row, SectionBytes, Tables, TablesWriter};
+use crate::table::{Row, Tables, TablesWriter};
 use crate::{Error, Result, table};
 
 /// The text of each file, as [`crate::decode`] gives it.
@@ -55,10 +55,10 @@ pub fn decompress(frame: &[u8]) -> Result<Vec<u8>> {
 }
 
 /// Stores one row for each file of the graph.
-pub fn to_section<'a>(section: Section, rows: impl Iterator<Item = FrameRow<'a>>) -> Result<SectionBytes> {
-    let mut out = TablesWriter::default();
-    FrameRow::write_all(rows, &mut out);
-    out.finish(section)
+pub fn write<'a>(section: Section, rows: impl Iterator<Item = FrameRow<'a>>, out: &mut ContainerWriter) -> Result<()> {
+    let mut tables = TablesWriter::default();
+    FrameRow::write_all(rows, &mut tables);
+    tables.write(section, out)
 }
 
 /// A mapped section of frames.

@@ -6,8 +6,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::container::{Container, Section};
-use crate::table::SectionBytes;
+use crate::container::{Container, ContainerWriter, Section};
 use crate::{Error, Result};
 
 pub const SECTION: Section = Section::new("manifest", 1);
@@ -85,8 +84,8 @@ pub struct Resolution {
 }
 
 impl Manifest {
-    pub fn to_section(&self) -> Result<SectionBytes> {
-        Ok(SectionBytes::new(SECTION, &serde_json::to_vec(self).map_err(std::io::Error::from)?))
+    pub fn write(&self, out: &mut ContainerWriter) -> Result<()> {
+        out.stream(SECTION, |body| Ok(serde_json::to_writer(body, self)?))
     }
 
     pub(crate) fn read(container: &Container) -> Result<Self> {

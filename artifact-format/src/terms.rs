@@ -28,9 +28,40 @@ pub fn is_identifier_char(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
+/// By a table, since a processor cannot foresee which of four ranges a letter falls in.
+#[inline]
+pub(crate) fn is_ascii_identifier_byte(byte: u8) -> bool {
+    const TABLE: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    TABLE[usize::from(byte)]
+}
+
 /// Calls `visit` with each token of the text, in order.
 pub fn for_each_token<'t>(text: &'t str, mut visit: impl FnMut(&'t str)) {
     let mut emit = |token: &'t str| visit(&token[..token.floor_char_boundary(MAX_TOKEN_BYTES)]);
+    if text.is_ascii() { for_each_ascii_token(text, emit) } else { for_each_unicode_token(text, &mut emit) }
+}
+
+/// Nearly every line of code is ASCII, which needs no decoding.
+fn for_each_ascii_token<'t>(text: &'t str, mut emit: impl FnMut(&'t str)) {
+    let end_of_run = |start: usize, inside: bool| {
+        let length = text.as_bytes()[start..].iter().position(|&byte| is_ascii_identifier_byte(byte) != inside);
+        length.map(|length| start + length)
+    };
+    let mut end = 0;
+    while let Some(start) = end_of_run(end, false) {
+        end = end_of_run(start, true).unwrap_or(text.len());
+        emit(&text[start..end]);
+    }
+}
+
+fn for_each_unicode_token<'t>(text: &'t str, emit: &mut dyn FnMut(&'t str)) {
     let mut token_start = None;
     let mut unspaced_start = None;
     for (at, letter) in text.char_indices() {
@@ -136,6 +167,12 @@ mod tests {
     fn other_scripts_are_kept() {
         check("ПриветМир größe", "привет мир приветмир größe");
         check("x用户名y", "x 用 用户 户 户名 名 y");
+    }
+
+    #[test]
+    fn ascii_is_split_as_any_other_text_is() {
+        let text: String = (0..128_u8).flat_map(|byte| ['a', char::from(byte)]).collect();
+        assert_eq!(tokens(&text), tokens(&format!("{text}…")));
     }
 
     #[test]

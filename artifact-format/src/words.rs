@@ -3,8 +3,8 @@
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::container::{Container, Section};
-use crate::table::{Row, SectionBytes, Tables, TablesWriter};
+use crate::container::{Container, ContainerWriter, Section};
+use crate::table::{Row, Tables, TablesWriter};
 use crate::vectors::{DIMENSIONS, Vector};
 use crate::{Result, table, terms};
 
@@ -18,22 +18,25 @@ const MAX_WORD_BYTES: usize = 40;
 
 table! {
     struct PieceRow<'a> in PieceTable[usize] as "pieces" {
-        /// Sorted.
-        piece: &'a str,
+        /// Sorted. It is text, which a search need not check at every step.
+        piece: &'a [u8],
         /// A unit vector times 127, as signed bytes.
         vector: &'a [u8],
     }
 }
 
 /// Stores a table of unit vectors, and the name of the model that they came from.
-pub fn to_section(model: &str, mut entries: Vec<(String, Vector)>) -> Result<SectionBytes> {
+pub fn write(model: &str, mut entries: Vec<(String, Vector)>, out: &mut ContainerWriter) -> Result<()> {
     entries.sort_by(|left, right| left.0.cmp(&right.0));
     let quantise = |vector: &Vector| vector.0.map(|value| ((value * 127.0).round() as i8).cast_unsigned());
     let vectors: Vec<_> = entries.iter().map(|(_, vector)| quantise(vector)).collect();
-    let mut out = TablesWriter::default();
-    PieceRow::write_all(entries.iter().zip(&vectors).map(|((piece, _), vector)| PieceRow { piece, vector }), &mut out);
-    out.column("model", [model]);
-    out.finish(SECTION)
+    let mut tables = TablesWriter::default();
+    PieceRow::write_all(
+        entries.iter().zip(&vectors).map(|((piece, _), vector)| PieceRow { piece: piece.as_bytes(), vector }),
+        &mut tables,
+    );
+    tables.column("model", [model]);
+    tables.write(SECTION, out)
 }
 
 /// A mapped word table.
@@ -90,10 +93,10 @@ impl<'a> Words<'a> {
         let mut candidate = format!("{marker}{text}");
         while candidate.len() > marker.len() {
             // The last piece that sorts no later than the candidate shares the longest prefix with it.
-            let row = self.pieces.piece.partition_point(|piece| piece <= candidate.as_str()).checked_sub(1)?;
+            let row = self.pieces.piece.partition_point(|piece| piece <= candidate.as_bytes()).checked_sub(1)?;
             let piece = self.pieces.piece.get(row);
-            let shared = piece.bytes().zip(candidate.bytes()).take_while(|(left, right)| left == right).count();
-            if shared == piece.len() && shared > marker.len() {
+            let shared = piece.iter().zip(candidate.as_bytes()).take_while(|(left, right)| left == right).count();
+            if shared == piece.len() && shared > marker.len() && candidate.is_char_boundary(shared) {
                 return Some((shared - marker.len(), self.pieces.vector.get(row).get(..DIMENSIONS)?));
             }
             candidate.truncate(candidate.floor_char_boundary(shared.min(candidate.len() - 1)));
@@ -105,7 +108,7 @@ impl<'a> Words<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::container::tests::container_of;
+    use crate::container::tests::container_with;
 
     fn axis(index: usize) -> Vector {
         Vector(std::array::from_fn(|other| f32::from(other == index)))
@@ -114,8 +117,8 @@ mod tests {
     #[test]
     fn a_word_is_its_longest_pieces() {
         let entries = ["cafe", "middle", "mid", "middlesex", "##ware", "the"].iter().enumerate();
-        let section = to_section("tiny", entries.map(|(index, piece)| (piece.to_string(), axis(index))).collect());
-        let container = container_of(&[(SECTION, section.unwrap().bytes())]);
+        let entries = entries.map(|(index, piece)| (piece.to_string(), axis(index))).collect();
+        let container = container_with(|out| write("tiny", entries, out));
         let words = Words::open(&container).unwrap().unwrap();
 
         assert_eq!(words.model(), "tiny");

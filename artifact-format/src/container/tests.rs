@@ -7,12 +7,14 @@ const SMALL: Section = Section::new("small", 1);
 const LARGE: Section = Section::new("large", 1);
 
 fn bytes_of(sections: &[(Section, &[u8])]) -> Vec<u8> {
+    written(|out| sections.iter().try_for_each(|(section, bytes)| out.add(*section, bytes)))
+}
+
+fn written(fill: impl FnOnce(&mut ContainerWriter) -> crate::Result<()>) -> Vec<u8> {
     let folder = TempDir::new().unwrap();
     let path = folder.path().join("index.alm");
     let mut writer = ContainerWriter::create(&path).unwrap();
-    for (section, bytes) in sections {
-        writer.add(*section, bytes).unwrap();
-    }
+    fill(&mut writer).unwrap();
     writer.finish().unwrap();
     std::fs::read(path).unwrap()
 }
@@ -21,6 +23,10 @@ fn open(bytes: &[u8]) -> crate::Result<Container> {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(file.path(), bytes).unwrap();
     Container::open(file.path())
+}
+
+pub(crate) fn container_with(fill: impl FnOnce(&mut ContainerWriter) -> crate::Result<()>) -> Container {
+    open(&written(fill)).unwrap()
 }
 
 pub(crate) fn container_of(sections: &[(Section, &[u8])]) -> Container {

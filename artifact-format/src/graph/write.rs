@@ -2,43 +2,59 @@
 
 use super::{EdgeId, EdgeRow, ExportRow, FileRow, RouteRow, SECTION, SymbolId, SymbolRow, compare_names};
 use crate::Result;
-use crate::table::{Id, Row, SectionBytes, TablesWriter, write_adjacency};
+use crate::container::ContainerWriter;
+use crate::table::{Id, Row, TablesWriter, write_adjacency};
 
-/// The whole graph in memory, each table in the order that its id type documents.
+/// A name, a qualified name, a signature, and now and then a comment or a name that only edges have.
+const STRINGS_PER_SYMBOL: usize = 4;
+
+/// The graph in memory, each table in the order that its id type documents. The edges are too many to copy here.
 #[derive(Default)]
 pub struct GraphRows<'a> {
     pub files: Vec<FileRow<'a>>,
     pub symbols: Vec<SymbolRow<'a>>,
-    pub edges: Vec<EdgeRow<'a>>,
     pub routes: Vec<RouteRow<'a>>,
     pub exports: Vec<ExportRow<'a>>,
 }
 
-impl GraphRows<'_> {
+impl<'a> GraphRows<'a> {
     /// # Panics
     /// If a table is out of order, which is a bug in the indexer.
-    pub fn to_section(&self) -> Result<SectionBytes> {
+    pub fn write(&self, edges: impl Iterator<Item = EdgeRow<'a>>, out: &mut ContainerWriter) -> Result<()> {
         assert!(self.files.is_sorted_by_key(|file| file.path), "files are sorted by path");
         assert!(self.symbols.is_sorted_by_key(|symbol| symbol.file), "symbols are sorted by file");
-        assert!(self.edges.is_sorted_by_key(|edge| edge.from), "edges are sorted by source");
         assert!(self.exports.is_sorted_by_key(|export| export.module), "exports are sorted by module");
 
-        let mut out = TablesWriter::default();
-        FileRow::write_all(self.files.iter().copied(), &mut out);
-        SymbolRow::write_all(self.symbols.iter().copied(), &mut out);
-        EdgeRow::write_all(self.edges.iter().copied(), &mut out);
-        RouteRow::write_all(self.routes.iter().copied(), &mut out);
-        ExportRow::write_all(self.exports.iter().copied(), &mut out);
+        let mut tables = TablesWriter::with_capacity(STRINGS_PER_SYMBOL * self.symbols.len());
+        FileRow::write_all(self.files.iter().copied(), &mut tables);
+        SymbolRow::write_all(self.symbols.iter().copied(), &mut tables);
+        let mut ends = Vec::with_capacity(edges.size_hint().0);
+        EdgeRow::write_all(edges.inspect(|edge| ends.push((edge.from, edge.to))), &mut tables);
+        assert!(ends.is_sorted_by_key(|&(from, _)| from), "edges are sorted by source");
+        RouteRow::write_all(self.routes.iter().copied(), &mut tables);
+        ExportRow::write_all(self.exports.iter().copied(), &mut tables);
 
-        out.column("files.symbol_ends", running_totals(self.files.len(), self.symbols.iter().map(|row| row.file)));
-        out.column("symbols.edge_ends", running_totals(self.symbols.len(), self.edges.iter().map(|row| row.from)));
-        let incoming = self.edges.iter().enumerate().filter_map(|(index, edge)| Some((edge.to?, EdgeId::at(index))));
-        write_adjacency(&mut out, "incoming", self.symbols.len(), incoming);
+        tables.column("files.symbol_ends", running_totals(self.files.len(), self.symbols.iter().map(|row| row.file)));
+        tables.column("symbols.edge_ends", running_totals(self.symbols.len(), ends.iter().map(|&(from, _)| from)));
+        let incoming = ends.iter().enumerate().filter_map(|(index, &(_, to))| Some((to?, EdgeId::at(index))));
+        write_adjacency(&mut tables, "incoming", self.symbols.len(), incoming);
 
-        let mut by_name: Vec<_> = self.symbols.iter().map(|row| row.name).zip((0..).map(SymbolId)).collect();
-        by_name.sort_by(|left, right| compare_names(left.0, right.0));
-        out.column("by_name", by_name.into_iter().map(|(_, id)| id));
-        out.finish(SECTION)
+        tables.column("by_name", self.symbols_by_name());
+        tables.write(SECTION, out)
+    }
+
+    fn symbols_by_name(&self) -> impl Iterator<Item = SymbolId> {
+        // The first letters, as a number, settle most comparisons without a look at the names.
+        let start = |name: &str| {
+            let letter = |at| name.as_bytes().get(at).map_or(0, u8::to_ascii_lowercase);
+            u128::from_be_bytes(std::array::from_fn(letter))
+        };
+        let name = |id: SymbolId| self.symbols[id.index()].name;
+        let mut sorted: Vec<_> = self.symbols.iter().map(|row| start(row.name)).zip((0..).map(SymbolId)).collect();
+        sorted.sort_unstable_by(|left, right| {
+            left.0.cmp(&right.0).then_with(|| compare_names(name(left.1), name(right.1))).then(left.1.cmp(&right.1))
+        });
+        sorted.into_iter().map(|(_, id)| id)
     }
 }
 

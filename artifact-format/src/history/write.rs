@@ -2,8 +2,12 @@
 
 use super::{AuthorRow, ChangeId, ChangeRow, CommitRow, SECTION, WindowRow};
 use crate::Result;
+use crate::container::ContainerWriter;
 use crate::graph::FileId;
-use crate::table::{Id, Row, SectionBytes, TablesWriter, write_adjacency};
+use crate::table::{Id, Row, TablesWriter, write_adjacency};
+
+/// A subject, a body, and about one path that is new.
+const STRINGS_PER_COMMIT: usize = 3;
 
 /// The whole history in memory, each table in the order that its id type documents.
 pub struct HistoryRows<'a> {
@@ -18,17 +22,17 @@ pub struct HistoryRows<'a> {
 }
 
 impl HistoryRows<'_> {
-    pub fn to_section(&self) -> Result<SectionBytes> {
-        let mut out = TablesWriter::default();
-        WindowRow::write_all([self.window], &mut out);
-        AuthorRow::write_all(self.authors.iter().copied(), &mut out);
-        ChangeRow::write_all(self.changes.iter().copied(), &mut out);
-        CommitRow::write_all(self.commits.iter().copied(), &mut out);
+    pub fn write(&self, out: &mut ContainerWriter) -> Result<()> {
+        let mut tables = TablesWriter::with_capacity(STRINGS_PER_COMMIT * self.commits.len());
+        WindowRow::write_all([self.window], &mut tables);
+        AuthorRow::write_all(self.authors.iter().copied(), &mut tables);
+        ChangeRow::write_all(self.changes.iter().copied(), &mut tables);
+        CommitRow::write_all(self.commits.iter().copied(), &mut tables);
 
         let by_file = self.touches.iter().map(|&(change, file)| (file, change));
-        write_adjacency(&mut out, "touches", self.files, by_file);
+        write_adjacency(&mut tables, "touches", self.files, by_file);
         let by_commit = self.touches.iter().map(|&(change, file)| (self.changes[change.index()].commit, file));
-        write_adjacency(&mut out, "touched", self.commits.len(), by_commit);
-        out.finish(SECTION)
+        write_adjacency(&mut tables, "touched", self.commits.len(), by_commit);
+        tables.write(SECTION, out)
     }
 }

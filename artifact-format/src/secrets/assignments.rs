@@ -86,10 +86,15 @@ fn has_credential_key(line: &str, separator: usize) -> bool {
         // Not `${TOKEN:-default}`, a comparison or a path.
         _ => !outside.ends_with("${") && !line[separator + 1..].starts_with([':', '=']),
     };
-    let key = key.to_ascii_lowercase();
-    let last_word = key.rsplit(['_', '-', '.']).next().unwrap_or_default();
-    let joined = key.replace(['_', '-', '.'], "");
-    is_assignment && (KEY_WORDS.contains(&last_word) || KEY_ENDINGS.iter().any(|ending| joined.ends_with(ending)))
+    is_assignment && names_a_credential(key.as_bytes())
+}
+
+fn names_a_credential(key: &[u8]) -> bool {
+    let is_separator = |byte: &u8| b"_-.".contains(byte);
+    let last_word = key.rsplit(is_separator).next().unwrap_or_default();
+    let letters = || key.iter().rev().filter(|byte| !is_separator(byte)).map(u8::to_ascii_lowercase);
+    KEY_WORDS.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(last_word))
+        || KEY_ENDINGS.iter().any(|ending| letters().take(ending.len()).eq(ending.bytes().rev()))
 }
 
 /// Without its quotes or the comment after it.

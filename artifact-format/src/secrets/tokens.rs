@@ -3,6 +3,7 @@
 use memchr::memmem;
 
 use super::{Secret, is_placeholder, lines};
+use crate::terms::is_ascii_identifier_byte;
 
 /// What a service's tokens are called, how they start, and the fewest characters that follow.
 const SHAPES: &[(&str, &[&str], usize)] = &[
@@ -35,7 +36,7 @@ pub(super) fn find(text: &str) -> Vec<Secret> {
 }
 
 fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')
+    is_ascii_identifier_byte(byte) | (byte == b'-')
 }
 
 /// Probes every twentieth byte, so most of a text is never looked at.

@@ -11,9 +11,10 @@ mod write;
 pub use adjacency::{Adjacency, write_adjacency};
 pub use cell::{Cell, Id, Span};
 pub use read::{Column, Pool, Tables};
-pub use write::{PoolWriter, SectionBytes, TablesWriter};
+pub use write::{PoolWriter, TablesWriter};
 
-#[derive(rkyv::Archive, rkyv::Serialize)]
+#[derive(rkyv::Archive)]
+#[expect(dead_code, reason = "only its archived form is ever made")]
 struct Stored {
     pool: Vec<u8>,
     /// Entry `n` of the pool is `pool[pool_ends[n - 1]..pool_ends[n]]`. Entry 0 is empty.

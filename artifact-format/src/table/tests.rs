@@ -1,5 +1,5 @@
 use super::*;
-use crate::container::tests::container_of;
+use crate::container::tests::{container_of, container_with};
 use crate::container::{Container, Section};
 
 const SECTION: Section = Section::new("people", 1);
@@ -26,7 +26,7 @@ fn sample() -> Container {
     let mut out = TablesWriter::default();
     Old::write_all(ROWS, &mut out);
     write_adjacency(&mut out, "lists", 3, [(2_usize, 7_u32), (0, 8), (2, 9)].into_iter());
-    container_of(&[(SECTION, out.finish(SECTION).unwrap().bytes())])
+    container_with(|container| out.write(SECTION, container))
 }
 
 #[test]

@@ -1,67 +1,54 @@
-//! Collects columns and serialises them as one section.
+//! Collects columns and streams them out as one section.
 
-use rkyv::rancor;
-use rkyv::util::AlignedVec;
+use rkyv::rancor::{BoxedError, Fallible};
+use rkyv::ser::Writer;
+use rkyv::ser::writer::IoWriter;
+use rkyv::vec::{ArchivedVec, VecResolver};
+use rkyv::{Archive, Place, Serialize};
 use rustc_hash::FxHashMap;
 
-use super::{Cell, Stored};
+use super::{ArchivedStored, Cell};
 use crate::container::{ContainerWriter, Section};
 use crate::{Error, Result};
 
 /// rkyv's relative pointers are signed 32-bit numbers; the margin is for its own descriptors.
 const MAX_SECTION_BYTES: usize = i32::MAX as usize - (1 << 20);
-
-/// A finished section, so that sections can be made in parallel and written in a fixed order.
-pub struct SectionBytes {
-    section: Section,
-    bytes: AlignedVec,
-}
-
-impl SectionBytes {
-    pub fn new(section: Section, contents: &[u8]) -> Self {
-        let mut bytes = AlignedVec::with_capacity(contents.len());
-        bytes.extend_from_slice(contents);
-        Self { section, bytes }
-    }
-
-    pub fn bytes(&self) -> &[u8] {
-        &self.bytes
-    }
-
-    pub fn write(&self, out: &mut ContainerWriter) -> Result<()> {
-        out.add(self.section, &self.bytes)
-    }
-}
+/// Enough for the strings of a file or two, and small enough to stay in the processor's cache.
+const RECENT_STRINGS: usize = 1024;
 
 /// The strings and bytes of a section, in the order of first use.
-#[derive(Default)]
 pub struct PoolWriter<'a> {
-    entries: Vec<&'a [u8]>,
+    entries: Entries<'a>,
     interned: FxHashMap<&'a str, u32>,
+    /// By address. Rows mostly repeat a string from the very same place, which spares hashing and comparing it.
+    recent: Vec<(&'a str, u32)>,
+}
+
+impl Default for PoolWriter<'_> {
+    fn default() -> Self {
+        Self { entries: Entries::default(), interned: FxHashMap::default(), recent: vec![("", 0); RECENT_STRINGS] }
+    }
 }
 
 impl<'a> PoolWriter<'a> {
     pub(super) fn push(&mut self, bytes: &'a [u8]) -> u32 {
-        append(&mut self.entries, bytes)
+        self.entries.push(bytes)
     }
 
+    #[inline]
     pub(super) fn intern(&mut self, text: &'a str) -> u32 {
         if text.is_empty() {
             return 0;
         }
-        *self.interned.entry(text).or_insert_with(|| append(&mut self.entries, text.as_bytes()))
+        let recent = &mut self.recent[text.as_ptr().addr() % RECENT_STRINGS];
+        if !std::ptr::eq(recent.0, text) {
+            *recent = (text, *self.interned.entry(text).or_insert_with(|| self.entries.push(text.as_bytes())));
+        }
+        recent.1
     }
 }
 
-fn append<'a>(entries: &mut Vec<&'a [u8]>, bytes: &'a [u8]) -> u32 {
-    if bytes.is_empty() {
-        return 0;
-    }
-    entries.push(bytes);
-    entries.len() as u32
-}
-
-/// Builds one section. It borrows strings until [`Self::finish`], so nothing is copied twice.
+/// Builds one section. It borrows its strings and bytes, so they are copied only into the file.
 #[derive(Default)]
 pub struct TablesWriter<'a> {
     pool: PoolWriter<'a>,
@@ -70,6 +57,14 @@ pub struct TablesWriter<'a> {
 }
 
 impl<'a> TablesWriter<'a> {
+    /// Makes room for about this many different strings.
+    pub fn with_capacity(strings: usize) -> Self {
+        let mut tables = Self::default();
+        tables.pool.interned.reserve(strings);
+        tables.pool.entries.0.reserve(strings);
+        tables
+    }
+
     /// Stores a column that belongs to no table.
     pub fn column<T: Cell<'a>>(&mut self, name: &str, values: impl IntoIterator<Item = T>) {
         let cells = values.into_iter().map(|value| value.encode(&mut self.pool)).collect();
@@ -87,27 +82,72 @@ impl<'a> TablesWriter<'a> {
         self.columns.push(cells);
     }
 
-    pub fn finish(self, section: Section) -> Result<SectionBytes> {
-        let entries = self.pool.entries;
-        let pool_len: usize = entries.iter().map(|entry| entry.len()).sum();
-        let cells = entries.len() + 1 + self.columns.iter().map(Vec::len).sum::<usize>();
-        let length = pool_len + 4 * cells;
-        if length > MAX_SECTION_BYTES {
+    pub fn write(self, section: Section, out: &mut ContainerWriter) -> Result<()> {
+        let pool = self.pool.entries;
+        let cells = pool.0.len() + 1 + self.columns.iter().map(Vec::len).sum::<usize>();
+        if pool.bytes() + size_of::<u32>() * cells > MAX_SECTION_BYTES {
             return Err(Error::TooLarge(section.tag));
         }
-        let mut stored = Stored {
-            pool: Vec::with_capacity(pool_len),
-            pool_ends: vec![0],
-            columns: self.columns,
-            names: self.names.into_bytes(),
-        };
-        for entry in entries {
-            stored.pool.extend_from_slice(entry);
-            stored.pool_ends.push(stored.pool.len() as u32);
+        let draft = Draft { pool_ends: pool.ends(), pool, columns: self.columns, names: self.names.into_bytes() };
+        out.stream(section, |body| {
+            let written = rkyv::api::high::to_bytes_in::<_, BoxedError>(&draft, IoWriter::new(body));
+            written.map(drop).map_err(std::io::Error::other)
+        })
+    }
+}
+
+/// [`super::Stored`], with its pool still in pieces.
+#[derive(Archive, Serialize)]
+#[rkyv(as = ArchivedStored, serialize_bounds(__S: Writer))]
+struct Draft<'a> {
+    #[rkyv(omit_bounds)]
+    pool: Entries<'a>,
+    pool_ends: Vec<u32>,
+    columns: Vec<Vec<u32>>,
+    names: Vec<u8>,
+}
+
+/// Archived as one run of bytes.
+#[derive(Default)]
+struct Entries<'a>(Vec<&'a [u8]>);
+
+impl<'a> Entries<'a> {
+    /// Returns the entry's number. The empty entry is 0, and is not kept.
+    fn push(&mut self, bytes: &'a [u8]) -> u32 {
+        if bytes.is_empty() {
+            return 0;
         }
-        let buffer = AlignedVec::with_capacity(length + stored.names.len() + 16 * stored.columns.len() + 64);
-        let bytes = rkyv::api::high::to_bytes_in::<_, rancor::Error>(&stored, buffer)
-            .map_err(|error| Error::Io(std::io::Error::other(error)))?;
-        Ok(SectionBytes { section, bytes })
+        self.0.push(bytes);
+        self.0.len() as u32
+    }
+
+    fn bytes(&self) -> usize {
+        self.0.iter().map(|entry| entry.len()).sum()
+    }
+
+    fn ends(&self) -> Vec<u32> {
+        let mut end = 0;
+        let ends = self.0.iter().map(|entry| {
+            end += entry.len() as u32;
+            end
+        });
+        std::iter::once(0).chain(ends).collect()
+    }
+}
+
+impl Archive for Entries<'_> {
+    type Archived = ArchivedVec<u8>;
+    type Resolver = VecResolver;
+
+    fn resolve(&self, resolver: VecResolver, out: Place<ArchivedVec<u8>>) {
+        ArchivedVec::resolve_from_len(self.bytes(), resolver, out);
+    }
+}
+
+impl<S: Fallible + Writer + ?Sized> Serialize<S> for Entries<'_> {
+    fn serialize(&self, serializer: &mut S) -> Result<VecResolver, S::Error> {
+        let start = serializer.pos();
+        self.0.iter().try_for_each(|entry| serializer.write(entry))?;
+        Ok(VecResolver::from_pos(start))
     }
 }

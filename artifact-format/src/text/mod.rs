@@ -10,7 +10,7 @@ mod write;
 
 pub use read::{Segments, Text};
 use tantivy::schema::{IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
-pub use write::{Segment, SegmentWriter, to_section};
+pub use write::{Segment, SegmentWriter, write};
 
 use crate::container::Section;
 use crate::table::Span;

@@ -44,12 +44,12 @@ impl<'a> Segments<'a> {
         })
     }
 
-    /// A copy of the segment with this key, and the symbols of its documents.
-    pub fn find(&self, key: &[u8]) -> Result<Option<(Segment, Vec<SymbolId>)>> {
+    /// The segment with this key, and the symbols of its documents.
+    pub fn find(&self, key: &[u8]) -> Result<Option<(Segment<'a>, Vec<SymbolId>)>> {
         let Some(segment) = self.segments.key.iter().position(|other| other == key) else { return Ok(None) };
         let symbols: Vec<_> = self.documents.get(segment).collect();
         let components =
-            self.ranges(segment).map(|range| Ok(self.container.read(range)?.to_vec())).collect::<Result<_>>()?;
+            self.ranges(segment).map(|range| Ok(self.container.read(range)?.into())).collect::<Result<_>>()?;
         let lengths = symbols.iter().map(|&symbol| self.symbol_lengths.get(symbol)).collect();
         self.container.intact()?;
         Ok(Some((Segment { components, lengths }, symbols)))

@@ -40,29 +40,25 @@ fn write_sections(
 
     let graph = linked.rows();
     manifest.counts = Counts { calls: linked.calls, imports: linked.imports, ..count(&graph) };
-    let (searchable, stored) = rayon::join(
-        || layers.as_ref().map(|layers| layers.search_sections(&graph, files)).transpose(),
-        || write_graph(&graph, layers.as_ref(), out),
-    );
-    stored?;
-    for section in searchable?.into_iter().flatten() {
-        section.write(out)?;
+    match &layers {
+        // A shard.
+        None => graph.write(linked.edges(), out)?,
+        Some(layers) => {
+            let (searchable, stored) = rayon::join(
+                || layers.search_index(&graph, files),
+                || graph.write(linked.edges(), out).and_then(|()| layers.history.write(&graph, out)),
+            );
+            stored?;
+            searchable?.write(out)?;
+            layers.describe(manifest);
+        }
     }
-    if let Some(layers) = &layers {
-        layers.describe(manifest);
-    }
-    Ok(manifest.to_section()?.write(out)?)
+    Ok(manifest.write(out)?)
 }
 
 fn write_frames(files: &[File], out: &mut ContainerWriter) -> almanac_format::Result<()> {
-    frames::to_section(frames::FACTS, files.iter().map(File::stored_facts))?.write(out)?;
-    frames::to_section(frames::SOURCES, files.iter().map(File::source))?.write(out)
-}
-
-fn write_graph(graph: &GraphRows, layers: Option<&Layers>, out: &mut ContainerWriter) -> almanac_format::Result<()> {
-    graph.to_section()?.write(out)?;
-    let history = layers.map(|layers| layers.history.sections(graph)).transpose()?;
-    history.into_iter().flatten().try_for_each(|section| section.write(out))
+    frames::write(frames::FACTS, files.iter().map(File::stored_facts), out)?;
+    frames::write(frames::SOURCES, files.iter().map(File::source), out)
 }
 
 fn count(graph: &GraphRows) -> Counts {

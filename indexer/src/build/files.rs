@@ -64,12 +64,7 @@ impl<'a> File<'a> {
 
     fn index(path: &'a str, source: &Source, cache: &Cache<'a>) -> Result<Self> {
         let &Source { ref text, language, role, lines } = source;
-        let text = secrets::redact(path, text);
-        let hash = ContentHash::of(&text);
-        let indexed = match Indexed::recall(path, hash, cache) {
-            None => Indexed::parse(path, language, &text, hash)?,
-            cached => cached,
-        };
+        let indexed = Indexed::of(path, language, text, cache)?;
         Ok(match indexed {
             None => Self::skip(path, Skip::ParserFailed),
             indexed => Self { row: FileRow { path, language, role, lines, skipped: "", problem: "" }, indexed },
@@ -88,6 +83,17 @@ impl<'a> File<'a> {
 }
 
 impl<'a> Indexed<'a> {
+    fn of(path: &str, language: Language, text: &str, cache: &Cache<'a>) -> Result<Option<Self>> {
+        let hash = ContentHash::of(text);
+        // A base holds only redacted text, so text that it has needs no search for credentials.
+        if let Some(cached) = Self::recall(path, hash, cache) {
+            return Ok(Some(cached));
+        }
+        let Cow::Owned(text) = secrets::redact(path, text) else { return Self::parse(path, language, text, hash) };
+        let hash = ContentHash::of(&text);
+        Self::recall(path, hash, cache).map_or_else(|| Self::parse(path, language, &text, hash), |it| Ok(Some(it)))
+    }
+
     fn recall(path: &str, hash: ContentHash, cache: &Cache<'a>) -> Option<Self> {
         let cached = cache.get(path, &hash)?;
         let facts = FileFacts::from_bytes(&frames::decompress(cached.facts).ok()?).ok()?;

@@ -6,12 +6,12 @@ use almanac_format::Artifact;
 use almanac_format::graph::GraphRows;
 use almanac_format::manifest::{Manifest, Options};
 use almanac_format::settings::IndexSettings;
-use almanac_format::table::SectionBytes;
 use anyhow::Result;
 
 use super::Request;
 use super::files::File;
 use crate::git::Commit;
+use crate::select::Tree;
 use crate::{history, model, search};
 
 const NO_MODEL: &str = "none";
@@ -34,32 +34,35 @@ impl<'a> Recipe<'a> {
         Self { options: Options { history, no_vectors }, model, commits: history.unwrap_or(settings.history) }
     }
 
-    pub(super) fn layers<'b>(&self, root: &Path, commit: Option<&Commit>, base: Option<&'b Artifact>) -> Layers<'b> {
+    pub(super) fn layers<'b>(
+        &self,
+        root: &Path,
+        commit: Option<&Commit>,
+        tree: &dyn Tree,
+        base: Option<&'b Artifact>,
+    ) -> Layers<'b> {
         let model = model::word_table(self.model, base);
-        Layers {
-            model,
-            history: history::walk(root, commit.map(|commit| commit.id.as_str()), self.commits, base),
-            base,
-        }
+        let files: Vec<_> = tree.candidates().iter().map(|file| file.path.as_str()).collect();
+        let history = history::read(root, commit.map(|commit| commit.id.as_str()), self.commits, &files, base);
+        Layers { history, model, base }
     }
 }
 
 /// What a whole artifact holds besides the files and their graph.
 pub(super) struct Layers<'a> {
-    pub history: history::Walk,
+    pub history: history::Outcome<'a>,
     model: model::Outcome<'a>,
     base: Option<&'a Artifact>,
 }
 
 impl Layers<'_> {
-    pub(super) fn search_sections(&self, graph: &GraphRows, files: &[File]) -> Result<Vec<SectionBytes>> {
+    pub(super) fn search_index<'a>(&'a self, graph: &'a GraphRows, files: &'a [File]) -> Result<search::Index<'a>> {
         let sources: Vec<_> = files.iter().map(File::source).collect();
-        search::sections(graph, &sources, &self.model, self.base)
+        search::Index::build(graph, &sources, self.model.table(), self.base)
     }
 
     pub(super) fn describe(&self, manifest: &mut Manifest) {
-        manifest.history = self.history.layer();
-        manifest.counts.commits = self.history.commits();
+        self.history.describe(manifest);
         self.model.describe(manifest);
     }
 }

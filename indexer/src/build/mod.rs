@@ -105,7 +105,7 @@ fn build(request: &Request) -> Result<Summary> {
     warnings.extend(settings.warnings);
 
     let recipe = Recipe::choose(request, &settings.index, bases.primary());
-    let find_layers = || recipe.layers(&root, commit.as_ref(), bases.primary());
+    let find_layers = || recipe.layers(&root, commit.as_ref(), &*tree, bases.primary());
     let progress = progress_bar();
     // A shard needs no layers, and a refresh does not know yet whether it will.
     let (layers, files) = rayon::join(

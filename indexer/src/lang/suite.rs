@@ -15,7 +15,7 @@
 
 use std::collections::BTreeSet;
 
-use almanac_format::graph::{Confidence, EdgeKind, FileRow, GraphRows, Role, SymbolId};
+use almanac_format::graph::{Confidence, EdgeKind, EdgeRow, FileRow, GraphRows, Role, SymbolId};
 use almanac_format::table::Id;
 
 use crate::facts::FileFacts;
@@ -25,7 +25,7 @@ use crate::resolve::{Input, link};
 type Finding = (String, u32, String);
 
 /// Builds the graph of some files, from facts that have been through their stored form.
-pub(super) fn with_graph<T>(files: &[(&str, String)], read: impl FnOnce(&GraphRows) -> T) -> T {
+pub(super) fn with_graph<T>(files: &[(&str, String)], read: impl FnOnce(&GraphRows, &[EdgeRow]) -> T) -> T {
     let mut files: Vec<_> = files.iter().map(|(path, text)| (*path, text, super::detect(path, text))).collect();
     files.sort();
     let stored = files.iter().map(|&(path, text, language)| super::extract(language, path, text).to_bytes());
@@ -34,11 +34,13 @@ pub(super) fn with_graph<T>(files: &[(&str, String)], read: impl FnOnce(&GraphRo
         row: FileRow { path, language, role: Role::Implementation, lines: 0, skipped: "", problem: "" },
         facts: Some(facts),
     });
-    read(&link(&inputs.collect::<Vec<_>>()).rows())
+    let inputs: Vec<_> = inputs.collect();
+    let linked = link(&inputs);
+    read(&linked.rows(), &linked.edges().collect::<Vec<_>>())
 }
 
 /// What must be listed, and what may be.
-fn findings(graph: &GraphRows) -> (BTreeSet<Finding>, BTreeSet<Finding>) {
+fn findings(graph: &GraphRows, edges: &[EdgeRow]) -> (BTreeSet<Finding>, BTreeSet<Finding>) {
     let path = |symbol: SymbolId| graph.files[graph.symbols[symbol.index()].file.index()].path;
     let id = |symbol: SymbolId, seen_from: SymbolId| match graph.symbols[symbol.index()].qualified {
         "" => path(symbol).to_owned(),
@@ -46,7 +48,7 @@ fn findings(graph: &GraphRows) -> (BTreeSet<Finding>, BTreeSet<Finding>) {
         qualified => format!("{}::{qualified}", path(symbol)),
     };
     let (mut required, mut optional) = (BTreeSet::new(), BTreeSet::new());
-    for edge in &graph.edges {
+    for edge in edges {
         let at = |text| (path(edge.from).to_owned(), edge.line, text);
         let Some(to) = edge.to else {
             optional.insert(at(format!("{} {}", edge.confidence, edge.name)));

@@ -5,7 +5,7 @@ use crate::facts::FileFacts;
 
 /// Checks a file's symbols, each as `start-end kind id | signature | doc`, and returns its problem.
 fn check_outline(path: &str, text: &str, expected: &[&str]) -> String {
-    with_graph(&[(path, text.to_owned())], |graph| {
+    with_graph(&[(path, text.to_owned())], |graph, _| {
         let outline = graph.symbols[1..].iter().map(|s| {
             let line =
                 format!("{}-{} {} {} | {} | {}", s.start_line, s.end_line, s.kind, s.qualified, s.signature, s.doc);
@@ -49,7 +49,7 @@ fn functions_are_measured() {
         )
     };
     let text = format!("package a\n{}{}func small() {{}}\n", function("f", 1), function("other", 22));
-    with_graph(&[("a.go", text)], |graph| {
+    with_graph(&[("a.go", text)], |graph, _| {
         let [_, f, other, small] = graph.symbols[..] else { panic!("three functions") };
         assert_eq!((f.complexity, f.nesting, f.parameters), (5, 2, 2));
         assert_eq!((f.shape, small.shape), (other.shape, 0));
@@ -76,12 +76,12 @@ fn deep_nesting_and_long_chains_fit_a_small_stack() {
         ("a.js", format!("function kept() {{}}\nx{}\n", ".f()".repeat(20_000))),
         ("a.rs", format!("fn kept() {{}}\nfn f() {{ {} }}\n", nest("m!(f(", "))"))),
     ] {
-        with_graph(&[(path, text)], |graph| {
+        with_graph(&[(path, text)], |graph, _| {
             assert_eq!((graph.symbols[1].name, graph.files[0].problem), ("kept", "nested more than 200 levels deep"));
         });
     }
     let chain: String = (0..5_000).map(|n| format!("def f{n}(): return f{}()\n", n + 1)).collect();
-    with_graph(&[("a.py", format!("f0().x()\n{chain}"))], |graph| assert_eq!(graph.edges.len(), 5_002));
+    with_graph(&[("a.py", format!("f0().x()\n{chain}"))], |_, edges| assert_eq!(edges.len(), 5_002));
 }
 
 #[test]
@@ -91,6 +91,8 @@ fn damaged_facts_are_refused_or_harmless() {
     let bytes = super::extract(language, "a.py", text).to_bytes();
     assert_eq!(FileFacts::from_bytes(&bytes).unwrap().to_bytes(), bytes);
     assert!((0..bytes.len()).all(|length| FileFacts::from_bytes(&bytes[..length]).is_err()));
+    let folder = tempfile::tempdir().unwrap();
+    let mut out = almanac_format::container::ContainerWriter::create(&folder.path().join("index.alm")).unwrap();
     for (position, change) in (0..bytes.len()).flat_map(|position| [1, 2, 7, 0x80].map(|change| (position, change))) {
         let mut damaged = bytes.clone();
         damaged[position] ^= change;
@@ -98,8 +100,9 @@ fn damaged_facts_are_refused_or_harmless() {
             let role = almanac_format::graph::Role::Implementation;
             let row =
                 almanac_format::graph::FileRow { path: "a.py", language, role, lines: 3, skipped: "", problem: "" };
-            let linked = crate::resolve::link(&[crate::resolve::Input { row, facts: Some(&facts) }]);
-            assert!(linked.rows().to_section().is_ok());
+            let inputs = [crate::resolve::Input { row, facts: Some(&facts) }];
+            let linked = crate::resolve::link(&inputs);
+            assert!(linked.rows().write(linked.edges(), &mut out).is_ok());
         }
     }
 }

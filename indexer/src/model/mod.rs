@@ -87,7 +87,7 @@ fn from_cache(source: &Source) -> Result<Table<'static>> {
         let files = source.fetch(&folder)?;
         let entries = distil::distil(&mut encoder::Encoder::load(&environment, &files)?)?;
         let mut out = ContainerWriter::create(&path)?;
-        words::to_section(source.name(), entries)?.write(&mut out)?;
+        words::write(source.name(), entries, &mut out)?;
         out.finish()?;
         cached()
     })

@@ -32,6 +32,12 @@ pub enum Label {
     Text(Box<str>),
 }
 
+/// Sorts one file's edges as the graph stores them, without repeats.
+pub fn put_in_order(edges: &mut Vec<Edge>) {
+    edges.sort_by_key(|edge| (edge.from, edge.line, edge.kind, edge.to, edge.confidence));
+    edges.dedup_by(|a, b| (a.from, a.line, a.kind, a.to, &a.label) == (b.from, b.line, b.kind, b.to, &b.label));
+}
+
 /// All that resolving one file finds.
 #[derive(Default)]
 pub struct FileEdges {

@@ -239,12 +239,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The declarations of a name in a type itself, or else in its extensions.
-    fn candidates(&mut self, owner: DeclRef, name: &str, receiver: Value<'a>) -> Vec<DeclRef> {
+    fn candidates(&mut self, owner: DeclRef, name: &'a str, receiver: Value<'a>) -> Vec<DeclRef> {
         let project = self.project;
         let mut found: Vec<_> = project.members_named(owner, name).collect();
         if found.is_empty() || self.rules.prototypes {
-            let extensions = self.world.extensions(owner).iter();
-            found.extend(extensions.flat_map(|&extension| project.members_named(extension, name)));
+            found.extend(self.world.added_members(owner, name));
         }
         if found.len() > 1 {
             let extension = |member| project.owner(member).unwrap_or(member);

@@ -34,6 +34,7 @@ pub use project::{DeclRef, Project, ancestors, folder_of, join};
 use rayon::prelude::*;
 use routes::Route;
 pub use rules::{Effect, LibraryType, Located, Modules, Rules};
+use rustc_hash::FxHashSet;
 use satisfaction::Interfaces;
 use world::World;
 
@@ -50,7 +51,7 @@ pub struct Input<'a> {
 
 /// The graph of a repository.
 pub struct Linked<'a> {
-    files: Vec<Input<'a>>,
+    project: Project<'a>,
     /// For each file, sorted.
     edges: Vec<Vec<Edge>>,
     routes: Vec<Route>,
@@ -62,40 +63,49 @@ pub struct Linked<'a> {
 }
 
 /// `files` are sorted by path.
-pub fn link<'a>(files: &[Input<'a>]) -> Linked<'a> {
+pub fn link<'a>(files: &'a [Input<'a>]) -> Linked<'a> {
     let project = Project::new(files);
     let world = World::new(&project);
     let interfaces = Interfaces::new(&world);
     let namesakes = by_name::Namesakes::new(&project);
     let resolve = |index| {
         let file = FileId::at(index);
-        namesakes.edges(file).unwrap_or_else(|| FileEdges::new(&world, &interfaces, file))
+        let mut found = namesakes.edges(file).unwrap_or_else(|| FileEdges::new(&world, &interfaces, file));
+        edges::put_in_order(&mut found.edges);
+        found
     };
-    let resolved: Vec<_> = (0..files.len()).into_par_iter().map(resolve).collect();
+    let (resolved, (mut dynamic, offers)) = rayon::join(
+        || (0..files.len()).into_par_iter().map(resolve).collect::<Vec<_>>(),
+        || (entry_points::find(&world), exports::find(&world)),
+    );
 
-    let (calls, imports) = Default::default();
-    let (dynamic, offers) = (entry_points::find(&world), exports::find(&world));
-    let mut linked =
-        Linked { files: files.to_vec(), edges: Vec::new(), routes: Vec::new(), offers, dynamic, calls, imports };
-    let mut strays = Vec::new();
+    let (mut calls, mut imports) = Default::default();
+    let (mut edges, mut strays) = (Vec::new(), Vec::new());
     for file in resolved {
-        add(&mut linked.calls, file.calls);
-        add(&mut linked.imports, file.imports);
-        linked.edges.push(file.edges);
-        linked.dynamic.extend(file.dynamic);
+        add(&mut calls, file.calls);
+        add(&mut imports, file.imports);
+        edges.push(file.edges);
+        dynamic.extend(file.dynamic);
         strays.extend(file.strays);
     }
-    let routers = routers::find(&world, &linked.edges);
-    linked.routes = routes::assemble(&project, &routers);
-    strays.extend(requests::link(&world, &routers, &linked.routes));
+    let routers = routers::find(&world, &edges);
+    let routes = routes::assemble(&project, &routers);
+    strays.extend(requests::link(&world, &routers, &routes));
+    adopt(&project, strays, &mut edges);
+    drop((routers, interfaces, namesakes));
+    drop(world);
+    Linked { project, edges, routes, offers, dynamic, calls, imports }
+}
+
+/// Adds edges to the files that they leave.
+fn adopt(project: &Project, strays: Vec<Edge>, edges: &mut [Vec<Edge>]) {
+    let mut grown = FxHashSet::default();
     for edge in strays {
-        linked.edges[project.file_of(edge.from).index()].push(edge);
+        let file = project.file_of(edge.from).index();
+        edges[file].push(edge);
+        grown.insert(file);
     }
-    linked.edges.par_iter_mut().for_each(|edges| {
-        edges.sort_by_key(|edge| (edge.from, edge.line, edge.kind, edge.to, edge.confidence));
-        edges.dedup_by(|a, b| (a.from, a.line, a.kind, a.to, &a.label) == (b.from, b.line, b.kind, b.to, &b.label));
-    });
-    linked
+    grown.into_iter().for_each(|file| edges::put_in_order(&mut edges[file]));
 }
 
 fn add(total: &mut Resolution, more: Resolution) {
@@ -117,8 +127,8 @@ fn count(total: &mut Resolution, confidence: Confidence) {
 impl Linked<'_> {
     pub fn rows(&self) -> GraphRows<'_> {
         let mut rows = GraphRows::default();
-        rows.symbols.reserve_exact(self.files.iter().filter_map(|file| Some(file.facts?.symbols.len())).sum());
-        for (index, file) in self.files.iter().enumerate() {
+        rows.symbols.reserve_exact(self.project.indexed().map(|(_, facts)| facts.symbols.len()).sum());
+        for (index, file) in self.project.files.iter().enumerate() {
             rows.files.push(FileRow { problem: file.facts.map_or("", |facts| facts.text(facts.problem)), ..file.row });
             if let Some(facts) = file.facts {
                 add_symbols(&mut rows.symbols, FileId::at(index), file.row, facts);
@@ -126,17 +136,6 @@ impl Linked<'_> {
         }
         for (symbol, reason) in self.dynamic.iter().rev() {
             rows.symbols[symbol.index()].dynamic = reason;
-        }
-        rows.edges.reserve_exact(self.edges.iter().map(Vec::len).sum());
-        for (file, edges) in self.files.iter().zip(&self.edges) {
-            for &Edge { from, to, kind, confidence, line, ref label, reason, ref outside } in edges {
-                let name = match label {
-                    Label::Written(name) => file.facts.map_or("", |facts| facts.text(*name)),
-                    Label::Target => rows.symbols[to.unwrap_or(from).index()].name,
-                    Label::Text(text) => text,
-                };
-                rows.edges.push(EdgeRow { from, to, kind, confidence, line, name, reason, outside });
-            }
         }
         rows.routes.extend(self.routes.iter().map(|route| RouteRow {
             method: &route.method,
@@ -149,6 +148,24 @@ impl Linked<'_> {
         }));
         rows.exports.extend(self.offers.iter().flat_map(exports::Offer::rows));
         rows
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = EdgeRow<'_>> {
+        let of_files = self.project.indexed().map(|(file, facts)| (facts, &self.edges[file.index()]));
+        let mut edges =
+            of_files.flat_map(move |(facts, edges)| edges.iter().map(move |edge| self.edge_row(facts, edge)));
+        // An iterator that knows its length spares the writer from growing its columns.
+        (0..self.edges.iter().map(Vec::len).sum()).map(move |_| edges.next().expect("only indexed files have edges"))
+    }
+
+    fn edge_row<'e>(&'e self, facts: &'e FileFacts, edge: &'e Edge) -> EdgeRow<'e> {
+        let &Edge { from, to, kind, confidence, line, ref label, reason, ref outside } = edge;
+        let name = match label {
+            Label::Written(name) => facts.text(*name),
+            Label::Target => self.project.name_of(to.unwrap_or(from)),
+            Label::Text(text) => text,
+        };
+        EdgeRow { from, to, kind, confidence, line, name, reason, outside }
     }
 }
 

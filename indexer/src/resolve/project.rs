@@ -43,7 +43,7 @@ impl ExprRef {
 }
 
 pub struct Project<'a> {
-    files: &'a [Input<'a>],
+    pub(super) files: &'a [Input<'a>],
     by_path: FxHashMap<&'a str, FileId>,
     /// The id of each file's first symbol.
     first_symbols: Vec<u32>,
@@ -156,6 +156,10 @@ impl<'a> Project<'a> {
     pub(super) fn symbol(&self, id: SymbolId) -> &'a Symbol {
         let file = self.file_of(id);
         &self.facts(file).symbols[(id.0 - self.first_symbols[file.index()]) as usize]
+    }
+
+    pub(super) fn name_of(&self, id: SymbolId) -> &'a str {
+        self.facts(self.file_of(id)).text(self.symbol(id).name)
     }
 
     pub(super) fn is_test(&self, symbol: SymbolId) -> bool {

@@ -17,6 +17,8 @@ pub struct World<'a> {
     families: Vec<Family<'a>>,
     /// What adds members to each type from outside it.
     extensions: FxHashMap<DeclRef, Vec<DeclRef>>,
+    /// The members of those extensions, by type and name. A Go type may have one in each of a hundred files.
+    added_members: FxHashMap<(DeclRef, &'a str), Vec<DeclRef>>,
     /// The extensions of library types and of type parameters.
     pub foreign_extensions: Vec<DeclRef>,
 }
@@ -33,16 +35,24 @@ pub struct Family<'a> {
 impl<'a> World<'a> {
     pub fn new(project: &'a Project<'a>) -> Self {
         let families = RULES.par_iter().map(|rules| Family::new(project, rules)).collect();
-        let mut world = Self { project, families, extensions: FxHashMap::default(), foreign_extensions: Vec::new() };
+        let (extensions, added_members, foreign_extensions) = Default::default();
+        let mut world = Self { project, families, extensions, added_members, foreign_extensions };
         let files: Vec<_> = world.families.iter().flat_map(|family| &family.files).copied().collect();
         let found: Vec<_> = files.par_iter().flat_map_iter(|&file| world.extensions_in(file)).collect();
         for (extension, target) in found {
             match target {
-                Some(target) => world.extensions.entry(target).or_default().push(extension),
+                Some(target) => world.extend(target, extension),
                 None => world.foreign_extensions.push(extension),
             }
         }
         world
+    }
+
+    fn extend(&mut self, target: DeclRef, extension: DeclRef) {
+        self.extensions.entry(target).or_default().push(extension);
+        for member in self.project.members(extension) {
+            self.added_members.entry((target, self.project.name(member))).or_default().push(member);
+        }
     }
 
     pub fn families(&self) -> &[Family<'a>] {
@@ -55,6 +65,10 @@ impl<'a> World<'a> {
 
     pub fn extensions(&self, of: DeclRef) -> &[DeclRef] {
         self.extensions.get(&of).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn added_members(&self, of: DeclRef, name: &'a str) -> &[DeclRef] {
+        self.added_members.get(&(of, name)).map_or(&[], Vec::as_slice)
     }
 
     /// Each extension of a file, with the type that it extends if that is in the repository.

@@ -38,8 +38,8 @@ struct File<'a> {
     symbols: &'a [SymbolRow<'a>],
 }
 
-pub struct Built {
-    pub segment: Segment,
+pub struct Built<'a> {
+    pub segment: Segment<'a>,
     /// One for each document, or none without a word table.
     pub codes: Vec<Code>,
 }
@@ -72,12 +72,12 @@ impl<'a> Bucket<'a> {
         buckets
     }
 
-    pub fn copy_from(&self, base: &Artifact) -> Result<Option<Built>> {
+    pub fn find_in<'b>(&self, base: &'b Artifact) -> Result<Option<Built<'b>>> {
         let found = Segments::open(base.container())?.find(&self.key)?;
         let Some((segment, symbols)) = found.filter(|(_, symbols)| symbols.len() == self.symbols.len()) else {
             return Ok(None);
         };
-        let mut codes = Vec::new();
+        let mut codes = Vec::with_capacity(symbols.len());
         if let Some(vectors) = base.vectors()? {
             for symbol in symbols {
                 codes.extend(vectors.codes(symbol.index()..symbol.index() + 1)?);
@@ -86,7 +86,7 @@ impl<'a> Bucket<'a> {
         Ok(Some(Built { segment, codes }))
     }
 
-    pub fn build(&self, analyser: &mut Analyser) -> Result<Built> {
+    pub fn build(&self, analyser: &mut Analyser) -> Result<Built<'static>> {
         let mut writer = SegmentWriter::new()?;
         let mut codes = Vec::new();
         for file in &self.files {

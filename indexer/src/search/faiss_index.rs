@@ -5,8 +5,8 @@ use anyhow::{Context, Result};
 use faiss::index::IndexImpl;
 use faiss::{Index, MetricType};
 
-/// Bounds the floats in memory at once.
-const BATCH: usize = 8192;
+/// So few that their floats stay in the processor's cache.
+const BATCH: usize = 512;
 
 // SAFETY: FAISS links OpenMP, whose function this is. It takes any number and affects only the calling thread.
 unsafe extern "C" {
@@ -54,7 +54,7 @@ mod tests {
 
     #[test]
     fn the_servers_scan_agrees_with_faiss() {
-        let codes: Vec<_> = (0..BATCH + 100).map(|seed| Code::of(&random_vector(seed))).collect();
+        let codes: Vec<_> = (0..10 * BATCH + 100).map(|seed| Code::of(&random_vector(seed))).collect();
         let folder = tempfile::tempdir().unwrap();
         let mut writer = ContainerWriter::create(&folder.path().join("index.alm")).unwrap();
         writer.add(SECTION, &to_bytes(&codes).unwrap()).unwrap();

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
-use std::time::SystemTime;
 
 use super::Skip;
 use super::rules::{Rules, Verdict};
@@ -17,8 +16,6 @@ pub struct Candidate {
     pub(super) requested: bool,
     /// The blob at this path in the commit.
     pub(super) blob: Option<ObjectId>,
-    /// Known for a tracked file on disk.
-    pub(super) modified: Option<SystemTime>,
 }
 
 pub(super) struct Listing {
@@ -64,13 +61,7 @@ impl Listing {
         };
         let requested = verdict == Verdict::Requested;
         let candidate = self.candidates.entry(path);
-        candidate.or_insert_with_key(|path| Candidate {
-            path: path.clone(),
-            skip,
-            requested,
-            blob: None,
-            modified: None,
-        })
+        candidate.or_insert_with_key(|path| Candidate { path: path.clone(), skip, requested, blob: None })
     }
 
     /// Whether adding this path, or any below it, would change nothing.
@@ -79,6 +70,11 @@ impl Listing {
         let mut folders = path.match_indices('/').map(|(slash, _)| &path[..=slash]);
         self.candidates.contains_key(path)
             || (!self.rules.has_exceptions() && folders.any(|folder| self.candidates.contains_key(folder)))
+    }
+
+    /// The paths of the files that will be read.
+    pub(super) fn readable(&self) -> impl Iterator<Item = &str> {
+        self.candidates.values().filter(|candidate| candidate.skip.is_none()).map(|candidate| candidate.path.as_str())
     }
 
     /// Gives each file its blob in the commit. Returns whether every file that the commit would index is here.

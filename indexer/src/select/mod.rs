@@ -2,6 +2,7 @@
 
 mod commit;
 mod contents;
+mod folder;
 mod listing;
 mod role;
 mod rules;

@@ -37,12 +37,13 @@ fn found(path: &str, text: &str) -> Vec<String> {
     assert_eq!(facts.text(facts.problem), "", "{path}");
     let row =
         FileRow { path, language: detect(path, text), role: Role::Implementation, lines: 0, skipped: "", problem: "" };
-    let linked = link(&[Input { row, facts: Some(&facts) }]);
+    let inputs = [Input { row, facts: Some(&facts) }];
+    let linked = link(&inputs);
     let rows = linked.rows();
-    assert!(rows.edges.iter().all(|edge| edge.kind == EdgeKind::Call && edge.confidence != Confidence::Resolved));
+    assert!(linked.edges().all(|edge| edge.kind == EdgeKind::Call && edge.confidence != Confidence::Resolved));
     let definitions = rows.symbols[1..].iter().map(|it| format!("{} = {} {}", it.line, it.kind, it.qualified));
     let calls =
-        rows.edges.iter().filter_map(|it| Some(format!("{} > {}", it.line, rows.symbols[it.to?.index()].qualified)));
+        linked.edges().filter_map(|it| Some(format!("{} > {}", it.line, rows.symbols[it.to?.index()].qualified)));
     definitions.chain(calls).collect()
 }
 

@@ -162,7 +162,7 @@ impl Contents<'_> {
         out.add(ROWS, rows)?;
         out.add(CODES, self.codes.as_flattened())?;
         out.add(FINDINGS, &serde_json::to_vec(&self.findings)?)?;
-        keys.finish(KEYS)?.write(&mut out)?;
+        keys.write(KEYS, &mut out)?;
         out.finish()?;
         Ok(())
     }
