@@ -10,13 +10,11 @@ use anyhow::{Context, Result, bail};
 
 use super::commit::ObjectId;
 
-const SETTINGS: [&str; 5] = [
+const SETTINGS: [&str; 3] = [
     "core.fsmonitor=false",
     "protocol.allow=never",
-    // Git would map whole packs: 190 MB for ten thousand commits of moby, and no faster than with these limits.
+    // Six times as much by default, and no faster.
     "core.deltaBaseCacheLimit=16m",
-    "core.packedGitWindowSize=8m",
-    "core.packedGitLimit=64m",
 ];
 
 const ENVIRONMENT: [(&str, &str); 5] = [
@@ -42,6 +40,9 @@ const UNSET: [&str; 7] = [
 
 /// Larger files are data rather than source, and are followed only when they move unchanged.
 const MAX_OBJECT_BYTES: u64 = 1 << 20;
+
+/// Their ids fit the smallest pipe, so asking never waits for git, which may itself be waiting to answer.
+const REQUESTS_AT_ONCE: usize = 60;
 
 const NO_GIT: &str = "the git program could not be run; install git and build again to get history";
 
@@ -124,14 +125,30 @@ impl Drop for Process {
     }
 }
 
-/// Reads objects one at a time.
+/// Reads objects by name. One that the clone lacks is `None`, and one that is too large reads as empty.
 pub struct Objects(Process);
 
 impl Objects {
-    /// `None` if the clone lacks the object. One that is too large reads as empty.
-    pub fn read(&mut self, name: &str) -> Option<Vec<u8>> {
-        let Process { child, output } = &mut self.0;
-        child.stdin.as_mut()?.write_all(format!("{name}\n").as_bytes()).ok()?;
+    /// Calls `visit` with each blob, in order.
+    pub fn read_each(&mut self, ids: &[ObjectId], mut visit: impl FnMut(ObjectId, Option<Vec<u8>>)) {
+        for ids in ids.chunks(REQUESTS_AT_ONCE) {
+            let sent = self.request(&ids.iter().map(|id| format!("{id}\n")).collect::<String>());
+            ids.iter().for_each(|&id| visit(id, sent.and_then(|()| self.receive())));
+        }
+    }
+
+    /// Empty if there is no such file.
+    pub fn text(&mut self, name: &str) -> String {
+        let bytes = self.request(&format!("{name}\n")).and_then(|()| self.receive());
+        String::from_utf8_lossy(&bytes.unwrap_or_default()).trim_start_matches('\u{feff}').to_owned()
+    }
+
+    fn request(&mut self, lines: &str) -> Option<()> {
+        self.0.child.stdin.as_mut()?.write_all(lines.as_bytes()).ok()
+    }
+
+    fn receive(&mut self) -> Option<Vec<u8>> {
+        let output = &mut self.0.output;
         let mut header = String::new();
         output.read_line(&mut header).ok()?;
         let size: u64 = header.split_whitespace().nth(2)?.parse().ok()?;
@@ -140,10 +157,5 @@ impl Objects {
         // A line break follows the object.
         std::io::copy(&mut output.take(size + 1 - bytes.len() as u64), &mut std::io::sink()).ok()?;
         Some(bytes)
-    }
-
-    /// Empty if there is no such file.
-    pub fn text(&mut self, name: &str) -> String {
-        String::from_utf8_lossy(&self.read(name).unwrap_or_default()).trim_start_matches('\u{feff}').to_owned()
     }
 }

@@ -162,7 +162,7 @@ struct Diff {
 
 impl Diff {
     fn record(self, commit: &mut Commit, objects: &mut Objects, paths: &mut Paths) {
-        let pairing = renames::pair(self.deleted, self.added, |blob| objects.read(&blob.id.to_string()));
+        let pairing = renames::pair(self.deleted, self.added, |ids, visit| objects.read_each(ids, visit));
         let plain = [
             (ChangeKind::Modified, self.modified),
             (ChangeKind::Added, pairing.added),

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::commit::ObjectId;
 
@@ -45,7 +45,11 @@ pub struct Pairing {
     pub unsure: bool,
 }
 
-pub fn pair(deleted: Vec<Blob>, added: Vec<Blob>, mut read: impl FnMut(&Blob) -> Option<Vec<u8>>) -> Pairing {
+/// Takes an object and its bytes, or `None` if the clone lacks them.
+type Visit<'a> = &'a mut dyn FnMut(ObjectId, Option<Vec<u8>>);
+
+/// `read` visits each of the objects that it is given.
+pub fn pair(deleted: Vec<Blob>, added: Vec<Blob>, mut read: impl FnMut(&[ObjectId], Visit)) -> Pairing {
     let mut pairing = Pairing { renamed: Vec::new(), deleted, added, unsure: false };
     if pairing.deleted.is_empty() || pairing.added.is_empty() {
         return pairing;
@@ -53,22 +57,21 @@ pub fn pair(deleted: Vec<Blob>, added: Vec<Blob>, mut read: impl FnMut(&Blob) ->
     pairing.take(pairing.with_equal(|file| Some((file.id, file.name()))));
     pairing.take(pairing.with_equal(|file| Some(file.id)));
 
-    let mut unsure = false;
     let mut known = FxHashMap::default();
-    let mut likeness = |old: &Blob, new: &Blob| {
-        for file in [old, new] {
-            known.entry(file.id).or_insert_with(|| {
-                let bytes = read(file);
-                unsure |= bytes.is_none();
-                Pieces::of(&bytes.unwrap_or_default())
-            });
-        }
-        known[&old.id].likeness(&known[&new.id])
+    let mut compare = |pairing: &mut Pairing, pairs: Vec<Pair>, least| {
+        let ids = pairs.iter().flat_map(|&(old, new)| [pairing.deleted[old].id, pairing.added[new].id]);
+        let unread: FxHashSet<_> = ids.filter(|id| !known.contains_key(id)).collect();
+        read(&Vec::from_iter(unread), &mut |id, bytes| {
+            pairing.unsure |= bytes.is_none();
+            known.insert(id, Pieces::of(&bytes.unwrap_or_default()));
+        });
+        pairing.take(pairing.best_first(pairs, least, &known));
     };
     let namesakes = pairing.with_equal(|file| (!file.is_third_party()).then(|| file.name()));
-    pairing.take(pairing.best_first(namesakes, SAME_NAME_LIKENESS_PERCENT, &mut likeness));
-    pairing.take(pairing.best_first(pairing.remaining(), MIN_LIKENESS_PERCENT, &mut likeness));
-    Pairing { unsure, ..pairing }
+    compare(&mut pairing, namesakes, SAME_NAME_LIKENESS_PERCENT);
+    let remaining = pairing.remaining();
+    compare(&mut pairing, remaining, MIN_LIKENESS_PERCENT);
+    pairing
 }
 
 /// Positions in [`Pairing::deleted`] and [`Pairing::added`].
@@ -95,10 +98,10 @@ impl Pairing {
         deleted.iter().flat_map(|&old| added.iter().map(move |&new| (old, new))).collect()
     }
 
-    fn best_first(&self, pairs: Vec<Pair>, least: u32, likeness: &mut impl FnMut(&Blob, &Blob) -> u32) -> Vec<Pair> {
+    fn best_first(&self, pairs: Vec<Pair>, least: u32, known: &FxHashMap<ObjectId, Pieces>) -> Vec<Pair> {
         let rank = |(old, new): Pair| {
             let (before, after) = (&self.deleted[old], &self.added[new]);
-            (Reverse(likeness(before, after)), before.name() != after.name(), (old, new))
+            (Reverse(known[&before.id].likeness(&known[&after.id])), before.name() != after.name(), (old, new))
         };
         let mut ranked: Vec<_> = pairs.into_iter().map(rank).filter(|(percent, ..)| percent.0 >= least).collect();
         ranked.sort_unstable();
@@ -127,7 +130,9 @@ struct Pieces {
 
 impl Pieces {
     fn of(bytes: &[u8]) -> Self {
-        let pieces = bytes.split_inclusive(|&byte| byte == b'\n').flat_map(|line| line.chunks(PIECE_BYTES));
+        let mut start = 0;
+        let ends = memchr::memchr_iter(b'\n', bytes).map(|at| at + 1).chain([bytes.len()]);
+        let pieces = ends.flat_map(|end| bytes[std::mem::replace(&mut start, end)..end].chunks(PIECE_BYTES));
         let hash = |piece: &[u8]| FxBuildHasher.hash_one(piece.trim_ascii_end()) as u32;
         let mut pieces: Vec<_> = pieces.map(|piece| (hash(piece), piece.len() as u32)).collect();
         pieces.sort_unstable();
@@ -160,11 +165,11 @@ mod tests {
         let blobs = |files: &[(&str, &str)]| {
             files.iter().map(|&(path, text)| Blob { path: path.to_owned(), id: id(text) }).collect()
         };
-        let read = |blob: &Blob| {
-            let (_, text) = deleted.iter().chain(added).find(|(path, _)| *path == blob.path)?;
+        let read = |wanted| {
+            let (_, text) = deleted.iter().chain(added).find(|(_, text)| id(text) == wanted)?;
             (*text != "?").then(|| text.as_bytes().to_vec())
         };
-        let pairing = pair(blobs(deleted), blobs(added), read);
+        let pairing = pair(blobs(deleted), blobs(added), |ids, visit| ids.iter().for_each(|&id| visit(id, read(id))));
         let found: Vec<_> = pairing.renamed.iter().map(|(old, new)| (&*old.path, &*new.path)).collect();
         assert_eq!(found, expected);
         assert_eq!(pairing.added.len() + found.len(), added.len());

@@ -75,7 +75,7 @@ pub fn link<'a>(files: &'a [Input<'a>]) -> Linked<'a> {
         found
     };
     let (resolved, (mut dynamic, offers)) = rayon::join(
-        || (0..files.len()).into_par_iter().map(resolve).collect::<Vec<_>>(),
+        || (0..files.len()).into_par_iter().with_max_len(1).map(resolve).collect::<Vec<_>>(),
         || (entry_points::find(&world), exports::find(&world)),
     );
 

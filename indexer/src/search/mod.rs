@@ -22,8 +22,9 @@ use crate::model::Table;
 /// The three sections, ready to be written.
 pub struct Index<'a> {
     graph: &'a GraphRows<'a>,
-    table: Option<&'a Table<'a>>,
     buckets: Vec<(Bucket<'a>, Built<'a>)>,
+    /// The word table's section and the FAISS file, if there is a table.
+    embedded: Option<(&'a [u8], Vec<u8>)>,
 }
 
 impl<'a> Index<'a> {
@@ -50,33 +51,29 @@ impl<'a> Index<'a> {
             built
         };
         let buckets = Bucket::deal(graph, sources, table.map_or("", Table::hash)).into_par_iter().with_max_len(1);
-        let buckets = buckets.map(|bucket| build(&bucket).map(|built| (bucket, built))).collect::<Result<_>>()?;
-        Ok(Self { graph, table, buckets })
+        let buckets: Vec<_> =
+            buckets.map(|bucket| build(&bucket).map(|built| (bucket, built))).collect::<Result<_>>()?;
+        drop(idle);
+        let embed = |table: &'a Table| anyhow::Ok((table.section()?, faiss_index::to_bytes(&codes(graph, &buckets))?));
+        Ok(Self { graph, embedded: table.map(embed).transpose()?, buckets })
     }
 
-    pub fn write(&self, out: &mut ContainerWriter) -> Result<()> {
-        let Some(table) = self.table else { return self.write_text(out) };
-        let (written, faiss_file) = rayon::join(
-            || self.write_text(out).and_then(|()| Ok(out.add(words::SECTION, table.section()?)?)),
-            || faiss_index::to_bytes(&self.codes()),
-        );
-        written?;
-        Ok(out.add(vectors::SECTION, &faiss_file?)?)
-    }
-
-    fn write_text(&self, out: &mut ContainerWriter) -> Result<()> {
+    pub fn write(&self, out: &mut ContainerWriter) -> almanac_format::Result<()> {
         let segments =
             self.buckets.iter().map(|(bucket, built)| (&bucket.key[..], &built.segment, &bucket.symbols[..]));
         let files: Vec<_> = self.graph.symbols.iter().map(|symbol| symbol.file).collect();
-        Ok(text::write(&segments.collect::<Vec<_>>(), &files, out)?)
+        text::write(&segments.collect::<Vec<_>>(), &files, out)?;
+        let Some((word_table, faiss_file)) = &self.embedded else { return Ok(()) };
+        out.add(words::SECTION, word_table)?;
+        out.add(vectors::SECTION, faiss_file)
     }
+}
 
-    /// One for each symbol.
-    fn codes(&self) -> Vec<Code> {
-        let mut codes = vec![Code::of(&Vector::ZERO); self.graph.symbols.len()];
-        for (symbol, code) in self.buckets.iter().flat_map(|(bucket, built)| bucket.symbols.iter().zip(&built.codes)) {
-            codes[symbol.index()] = *code;
-        }
-        codes
+/// One for each symbol.
+fn codes(graph: &GraphRows, buckets: &[(Bucket, Built)]) -> Vec<Code> {
+    let mut codes = vec![Code::of(&Vector::ZERO); graph.symbols.len()];
+    for (symbol, code) in buckets.iter().flat_map(|(bucket, built)| bucket.symbols.iter().zip(&built.codes)) {
+        codes[symbol.index()] = *code;
     }
+    codes
 }
