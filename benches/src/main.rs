@@ -12,6 +12,8 @@ use clap::Parser;
 enum Benchmark {
     /// Times builds and queries beside codegraph's
     Speed(speed::Options),
+    /// Times builds and queries on ever larger trees
+    Scale(speed::scale::Options),
     /// Scores searches and packs on retrieval sets
     Retrieval(retrieval::Options),
     /// Times one server over many artifacts
@@ -21,6 +23,7 @@ enum Benchmark {
 fn main() -> anyhow::Result<()> {
     match Benchmark::parse() {
         Benchmark::Speed(options) => speed::run(&options),
+        Benchmark::Scale(options) => speed::scale::run(&options),
         Benchmark::Retrieval(options) => retrieval::run(&options),
         Benchmark::Workspace(options) => workspace::run(&options),
     }

@@ -1,5 +1,8 @@
 //! Times Almanac and codegraph on the same copy of each checkout, in one run.
 
+mod floor;
+mod peer;
+pub mod scale;
 mod scratch;
 mod server;
 
@@ -7,12 +10,15 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Result, ensure};
-use scratch::Scratch;
+use peer::Peer;
+use scratch::{Probes, Scratch, Vendor};
 
 use crate::process::{Finished, finish, median};
 
 /// One-shot commands are short and cheap to repeat.
 const ONE_SHOT_RUNS: usize = 15;
+/// A fold-in is short enough for one hiccup of the disk to double it.
+const EDITS: usize = 7;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -29,35 +35,43 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<()> {
     for checkout in &options.checkouts {
-        let copy = Scratch::of(checkout, &options.codegraph)?;
-        // Caches the word table, and brings the files into the page cache for both programs.
-        finish(&mut copy.indexer(&["build"])?)?;
-        copy.require_all_layers()?;
-        println!("\n| {} | Almanac | codegraph | Ratio |\n|---|---|---|---|", copy.title);
-        let peer_build = builds(&copy, options.runs)?;
+        let copy = Scratch::of(checkout, Vendor::Removed)?;
+        let peer = Peer::new(&options.codegraph, &copy)?;
+        copy.warm_up()?;
         let probes = copy.probes()?;
+        ensure!(!probes.names.is_empty(), "no function of {} has a name of its own", copy.title);
+        println!("\n| {} | Almanac | codegraph | Ratio |\n|---|---|---|---|", copy.title);
+        let peer_build = builds(&copy, &peer, options.runs)?;
         pull(&copy, &probes.names[0], options.runs, peer_build)?;
-        one_shots(&copy, &probes)?;
+        one_shots(&copy, &peer, &probes)?;
         server::measure(&copy, &probes)?;
-        edits(&copy, &probes.file, options.runs)?;
+        edits(&copy, &peer, &probes.file)?;
     }
     Ok(())
 }
 
 /// Returns the seconds of codegraph's build.
-fn builds(copy: &Scratch, runs: usize) -> Result<f64> {
-    let (mut ours, mut theirs, mut one_thread) = (Vec::new(), Vec::new(), Vec::new());
+fn builds(copy: &Scratch, peer: &Peer, runs: usize) -> Result<f64> {
+    let (mut ours, mut theirs, mut one_thread, mut parses, mut logs) = (vec![], vec![], vec![], vec![], vec![]);
     for _ in 0..runs {
-        copy.remove_peer_index()?;
-        theirs.push(finish(&mut copy.peer(&["init", "-y", "."]))?);
+        peer.remove_index()?;
+        theirs.push(finish(&mut peer.command(&["init", "-y", "."]))?);
+        logs.push(floor::git_log(copy)?);
+        parses.push(floor::bare_parse(copy)?);
         one_thread.push(finish(&mut copy.indexer(&["build", "--clean", "--jobs", "1"])?)?);
         ours.push(finish(&mut copy.indexer(&["build", "--clean"])?)?);
     }
-    let peak = |runs: &[Finished]| median(runs.iter().map(|run| run.peak_megabytes).collect());
-    row("clean build", Unit::Seconds, seconds(&ours), Some(seconds(&theirs)));
+    let (build, parse, log) = (seconds(&ours), median(parses), median(logs));
+    let against_build = |label: &str, seconds: f64, ratio: String| {
+        println!("| {label} | {} |  | {ratio} |", Unit::Seconds.show(seconds));
+    };
+    row("clean build", Unit::Seconds, build, Some(seconds(&theirs)));
     row("its peak memory", Unit::Megabytes, peak(&ours), Some(peak(&theirs)));
-    row("clean build on one thread", Unit::Seconds, seconds(&one_thread), None);
-    row("index on disk", Unit::Megabytes, copy.megabytes(".almanac")?, Some(copy.megabytes(".codegraph")?));
+    let alone = seconds(&one_thread);
+    against_build("clean build on one thread", alone, format!("all cores are {:.2}× faster", alone / build));
+    let floor = format!("the floor: bare parse ({}) plus `git log`", Unit::Seconds.show(parse));
+    against_build(&floor, parse + log, format!("the build takes {:.2}× as long", build / (parse + log)));
+    row("index on disk", Unit::Megabytes, copy.megabytes(".almanac")?, Some(copy.megabytes(peer::FOLDER)?));
     Ok(seconds(&theirs))
 }
 
@@ -75,31 +89,38 @@ fn pull(copy: &Scratch, name: &str, runs: usize, peer_build: f64) -> Result<()> 
     Ok(())
 }
 
-fn one_shots(copy: &Scratch, probes: &scratch::Probes) -> Result<()> {
+fn one_shots(copy: &Scratch, peer: &Peer, probes: &Probes) -> Result<()> {
     let (mut lookups, mut peer_lookups, mut searches, mut peer_searches) = (vec![], vec![], vec![], vec![]);
     for (name, question) in probes.names.iter().zip(&probes.questions).take(ONE_SHOT_RUNS) {
         lookups.push(answering(&mut copy.almanac(&["lookup", name])?, name)?);
-        peer_lookups.push(answering(&mut copy.peer(&["query", name]), name)?);
+        peer_lookups.push(answering(&mut peer.command(&["query", name]), name)?);
         searches.push(finish(&mut copy.almanac(&["search", "--", question])?)?);
-        peer_searches.push(finish(&mut copy.peer(&["query", "--", question]))?);
+        peer_searches.push(finish(&mut peer.command(&["query", "--", question]))?);
     }
     row("one-shot lookup", Unit::Seconds, seconds(&lookups), Some(seconds(&peer_lookups)));
     row("one-shot search", Unit::Seconds, seconds(&searches), Some(seconds(&peer_searches)));
     Ok(())
 }
 
-fn edits(copy: &Scratch, file: &str, runs: usize) -> Result<()> {
+fn edits(copy: &Scratch, peer: &Peer, file: &str) -> Result<()> {
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
-    for run in 0..runs {
-        let name = format!("added_by_benchmark_{run}");
-        copy.add_function(file, &name)?;
-        ours.push(finish(&mut copy.indexer(&["build"])?)?);
-        theirs.push(finish(&mut copy.peer(&["sync", "."]))?);
-        answering(&mut copy.almanac(&["lookup", &name])?, file)?;
-        answering(&mut copy.peer(&["query", &name]), file)?;
+    for run in 0..EDITS {
+        let (built, name) = fold_in(copy, file, run)?;
+        ours.push(built);
+        theirs.push(finish(&mut peer.command(&["sync", "."]))?);
+        answering(&mut peer.command(&["query", &name]), file)?;
     }
     row("one edited file folded in", Unit::Seconds, seconds(&ours), Some(seconds(&theirs)));
     Ok(())
+}
+
+/// Adds a function to a file and builds. Returns the build and the function's name.
+fn fold_in(copy: &Scratch, file: &str, run: usize) -> Result<(Finished, String)> {
+    let name = format!("added_by_benchmark_{run}");
+    copy.add_function(file, &name)?;
+    let built = finish(&mut copy.indexer(&["build"])?)?;
+    answering(&mut copy.almanac(&["lookup", &name])?, file)?;
+    Ok((built, name))
 }
 
 /// A quick answer counts only if it is one.
@@ -113,18 +134,27 @@ fn seconds(runs: &[Finished]) -> f64 {
     median(runs.iter().map(|run| run.seconds).collect())
 }
 
+fn peak(runs: &[Finished]) -> f64 {
+    median(runs.iter().map(|run| run.peak_megabytes).collect())
+}
+
 #[derive(Clone, Copy)]
 enum Unit {
     Seconds,
     Megabytes,
 }
 
+impl Unit {
+    fn show(self, value: f64) -> String {
+        match self {
+            Self::Megabytes => format!("{value:.1} MB"),
+            Self::Seconds if value < 0.1 => format!("{:.2} ms", value * 1e3),
+            Self::Seconds => format!("{value:.2} s"),
+        }
+    }
+}
+
 fn row(label: &str, unit: Unit, ours: f64, theirs: Option<f64>) {
-    let show = |value: f64| match unit {
-        Unit::Megabytes => format!("{value:.1} MB"),
-        Unit::Seconds if value < 0.1 => format!("{:.2} ms", value * 1e3),
-        Unit::Seconds => format!("{value:.2} s"),
-    };
-    let (peer, ratio) = theirs.map(|theirs| (show(theirs), format!("{:.1}×", theirs / ours))).unwrap_or_default();
-    println!("| {label} | {} | {peer} | {ratio} |", show(ours));
+    let (peer, ratio) = theirs.map(|theirs| (unit.show(theirs), format!("{:.1}×", theirs / ours))).unwrap_or_default();
+    println!("| {label} | {} | {peer} | {ratio} |", unit.show(ours));
 }

@@ -11,21 +11,28 @@ use almanac_format::{Artifact, layout};
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
-use crate::process::{git, program};
+use crate::process::{finish, git, program};
 
 const PROBES: usize = 200;
 
 pub struct Scratch {
     pub title: String,
     pub root: PathBuf,
-    codegraph: PathBuf,
-    folder: TempDir,
+    _folder: TempDir,
+}
+
+/// What becomes of a checkout's top-level `vendor/`.
+pub enum Vendor {
+    Removed,
+    Indexed,
 }
 
 /// Queries that are taken from the repository itself, evenly spread.
 pub struct Probes {
     /// Product functions whose names are unique.
     pub names: Vec<String>,
+    /// Ids of product functions, which are unique even where no name is.
+    pub ids: Vec<String>,
     /// Commit subjects.
     pub questions: Vec<String>,
     /// The product file of median length.
@@ -33,21 +40,26 @@ pub struct Probes {
 }
 
 impl Scratch {
-    pub fn of(checkout: &Path, codegraph: &Path) -> Result<Self> {
+    pub fn of(checkout: &Path, vendor: Vendor) -> Result<Self> {
         let checkout = checkout.canonicalize().with_context(|| format!("cannot open {}", checkout.display()))?;
         let commit = git(&checkout, &["rev-parse", "--short=8", "HEAD"])?;
         let folder = TempDir::new()?;
         let root = folder.path().join("checkout");
         git(folder.path(), &["clone", "--quiet", "--shared", &checkout.to_string_lossy(), "checkout"])?;
-        fs::create_dir(folder.path().join("home"))?;
-        fs::create_dir_all(root.join(".git/info"))?;
-        fs::write(root.join(".git/info/exclude"), ".codegraph/\n")?;
-        if root.join("vendor").is_dir() {
-            git(&root, &["rm", "-r", "--quiet", "vendor"])?;
-            git(&root, &["commit", "--quiet", "-m", "Remove vendor"])?;
+        match vendor {
+            Vendor::Removed if root.join("vendor").is_dir() => {
+                git(&root, &["rm", "-r", "--quiet", "vendor"])?;
+                git(&root, &["commit", "--quiet", "-m", "Remove vendor"])?;
+            }
+            Vendor::Removed => {}
+            Vendor::Indexed => {
+                fs::write(root.join(".almanacignore"), "!vendor/\n")?;
+                git(&root, &["add", ".almanacignore"])?;
+                git(&root, &["commit", "--quiet", "-m", "Index vendor"])?;
+            }
         }
         let title = format!("{} {}", checkout.file_name().unwrap_or_default().display(), commit.trim());
-        Ok(Self { title, root, codegraph: std::path::absolute(codegraph)?, folder })
+        Ok(Self { title, root, _folder: folder })
     }
 
     pub fn almanac(&self, arguments: &[&str]) -> Result<Command> {
@@ -58,25 +70,9 @@ impl Scratch {
         Ok(self.inside(program("almanac-index")?, arguments))
     }
 
-    /// codegraph, with nothing of it reaching the network or the user's home folder.
-    pub fn peer(&self, arguments: &[&str]) -> Command {
-        let mut command = self.inside(Command::new(&self.codegraph), arguments);
-        command.env("HOME", self.folder.path().join("home")).env("CODEGRAPH_TELEMETRY", "0");
-        command.envs(["DO_NOT_TRACK", "CODEGRAPH_NO_UPDATE_CHECK", "CODEGRAPH_NO_DAEMON"].map(|name| (name, "1")));
-        command
-    }
-
     fn inside(&self, mut command: Command, arguments: &[&str]) -> Command {
         command.current_dir(&self.root).args(arguments);
         command
-    }
-
-    pub fn remove_peer_index(&self) -> Result<()> {
-        let folder = self.root.join(".codegraph");
-        if folder.exists() {
-            fs::remove_dir_all(folder)?;
-        }
-        Ok(())
     }
 
     pub fn megabytes(&self, folder: &str) -> Result<f64> {
@@ -89,12 +85,14 @@ impl Scratch {
         Ok(bytes(&self.root.join(folder))? as f64 / 1e6)
     }
 
-    fn artifact(&self) -> Result<Artifact> {
+    pub fn artifact(&self) -> Result<Artifact> {
         Ok(Artifact::open(&layout::index(&self.root))?)
     }
 
-    /// A build that leaves a layer out would be faster, and no fair measure.
-    pub fn require_all_layers(&self) -> Result<()> {
+    /// Caches the word table and brings the files into the page cache.
+    pub fn warm_up(&self) -> Result<()> {
+        finish(&mut self.indexer(&["build"])?)?;
+        // A build that leaves a layer out would be faster, and no fair measure.
         let artifact = self.artifact()?;
         for (name, layer) in [("vectors", &artifact.manifest().vectors), ("history", &artifact.manifest().history)] {
             ensure!(layer.present, "the index has no {name}: {}", layer.note);
@@ -107,23 +105,24 @@ impl Scratch {
         let graph = artifact.graph()?;
         let is_product =
             |file| graph.files.role.get(file) == Role::Implementation && graph.files.language.get(file).is_code();
-        let functions = graph.symbols.ids().map(|symbol| graph.symbols.row(symbol)).filter(|row| {
+        let functions = graph.symbols.ids().filter(|&symbol| {
+            let row = graph.symbols.row(symbol);
             let is_nested = row.parent.is_some_and(|parent| graph.symbols.kind.get(parent).is_callable());
-            matches!(row.kind, SymbolKind::Function | SymbolKind::Method)
-                && is_product(row.file)
-                && !is_nested
-                && graph.named(row.name).len() == 1
+            matches!(row.kind, SymbolKind::Function | SymbolKind::Method) && is_product(row.file) && !is_nested
         });
+        let functions: Vec<_> = functions.collect();
+        let names = functions.iter().map(|&symbol| graph.symbols.name.get(symbol));
         let history = History::open(artifact.container())?.context("the index has no history")?;
         let mut files: Vec<_> =
             graph.files.ids().filter(|&file| is_product(file) && graph.file_symbol(file).is_some()).collect();
         files.sort_by_key(|&file| graph.files.lines.get(file));
         let probes = Probes {
-            names: spread(functions.map(|row| row.name).collect()),
+            names: spread(names.filter(|name| graph.named(name).len() == 1).collect()),
+            ids: spread(functions.iter().map(|&symbol| graph.public_id(symbol)).collect()),
             questions: spread(history.commits.subject.iter().filter(|subject| !subject.is_empty()).collect()),
             file: graph.files.path.get(*files.get(files.len() / 2).context("the checkout has no code")?).to_owned(),
         };
-        ensure!(!probes.names.is_empty(), "the checkout has no functions");
+        ensure!(!probes.ids.is_empty(), "the checkout has no functions");
         Ok(probes)
     }
 
@@ -141,8 +140,8 @@ impl Scratch {
 }
 
 /// An even sample, ordered so that its first few are spread too.
-fn spread(all: Vec<&str>) -> Vec<String> {
+fn spread(all: Vec<impl ToString>) -> Vec<String> {
     const STRIDE: usize = 37;
     let count = all.len().min(PROBES);
-    (0..count).map(|step| all[step * STRIDE % PROBES * all.len() / PROBES].to_owned()).collect()
+    (0..count).map(|step| all[step * STRIDE % PROBES * all.len() / PROBES].to_string()).collect()
 }

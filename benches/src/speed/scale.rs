@@ -1,0 +1,71 @@
+//! Shows how time and memory grow with the input: a checkout, several copies of it, and it with its `vendor/`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use super::scratch::{Scratch, Vendor};
+use super::{ONE_SHOT_RUNS, Unit, answering, fold_in, peak, seconds};
+use crate::process::{Finished, finish, git};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// A git checkout
+    checkout: PathBuf,
+    /// How many copies of it each tree has
+    #[arg(long, value_delimiter = ',', default_value = "1,2,5,10")]
+    copies: Vec<usize>,
+    /// How often each build is repeated; the median is shown
+    #[arg(long, default_value_t = 3)]
+    runs: usize,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    println!("| Tree | Lines | Clean build | Peak memory | Artifact | Fold-in | One-shot lookup | One-shot search |");
+    println!("|---|---|---|---|---|---|---|---|");
+    for &copies in &options.copies {
+        let copy = Scratch::of(&options.checkout, Vendor::Removed)?;
+        multiply(&copy.root, copies)?;
+        measure(&copy, &format!("{copies} × {}", copy.title), options.runs)?;
+    }
+    if options.checkout.join("vendor").is_dir() {
+        let copy = Scratch::of(&options.checkout, Vendor::Indexed)?;
+        measure(&copy, &format!("{} with `vendor/`", copy.title), options.runs)?;
+    }
+    Ok(())
+}
+
+/// Commits further copies of the whole tree, each in a folder of its own.
+fn multiply(root: &Path, copies: usize) -> Result<()> {
+    for number in 2..=copies {
+        git(root, &["read-tree", "-u", &format!("--prefix=copy{number}/"), "HEAD"])?;
+    }
+    git(root, &["commit", "--quiet", "--allow-empty", "-m", "Add copies"]).map(drop)
+}
+
+fn measure(copy: &Scratch, title: &str, runs: usize) -> Result<()> {
+    copy.warm_up()?;
+    let builds = repeat(0..runs, |_| finish(&mut copy.indexer(&["build", "--clean"])?))?;
+    let probes = copy.probes()?;
+    let lookups = repeat(probes.ids.iter().take(ONE_SHOT_RUNS), |id| {
+        answering(&mut copy.almanac(&["--json", "lookup", id])?, r#""status":"resolved""#)
+    })?;
+    let questions = probes.questions.iter().take(ONE_SHOT_RUNS);
+    let searches = repeat(questions, |question| finish(&mut copy.almanac(&["search", "--", question])?))?;
+    let edits = repeat(0..runs, |run| Ok(fold_in(copy, &probes.file, run)?.0))?;
+    let cells = [
+        format!("{:.2} M", copy.artifact()?.manifest().counts.lines as f64 / 1e6),
+        Unit::Seconds.show(seconds(&builds)),
+        Unit::Megabytes.show(peak(&builds)),
+        Unit::Megabytes.show(copy.megabytes(".almanac")?),
+        Unit::Seconds.show(seconds(&edits)),
+        Unit::Seconds.show(seconds(&lookups)),
+        Unit::Seconds.show(seconds(&searches)),
+    ];
+    println!("| {title} | {} |", cells.join(" | "));
+    Ok(())
+}
+
+fn repeat<T>(inputs: impl Iterator<Item = T>, run: impl FnMut(T) -> Result<Finished>) -> Result<Vec<Finished>> {
+    inputs.map(run).collect()
+}
