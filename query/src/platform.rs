@@ -37,6 +37,14 @@ impl Stamp {
 pub fn open_without_links(root: &Path, path: &str) -> io::Result<File> {
     use rustix::fs::{Mode, OFlags, open, openat};
     let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    // One call does it all, unless the kernel is older than 5.6 or a sandbox forbids the call.
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, ResolveFlags, openat2};
+        if let Ok(file) = openat2(CWD, root.join(path), flags, Mode::empty(), ResolveFlags::NO_SYMLINKS) {
+            return Ok(file.into());
+        }
+    }
     let root = open(root, flags, Mode::empty())?;
     Ok(path.split('/').try_fold(root, |folder, part| openat(folder, part, flags, Mode::empty()))?.into())
 }

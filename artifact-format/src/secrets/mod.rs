@@ -40,11 +40,15 @@ pub fn redact<'a>(path: &str, text: &'a str) -> Cow<'a, str> {
     mask(text, &scan(text, files::is_config(path).then_some(assignments::Syntax::Config)))
 }
 
-/// Whether a file's bytes would be indexed as the text with this [`ContentHash`].
-pub fn is_indexed_text(path: &str, bytes: Vec<u8>, indexed_hash: &[u8]) -> bool {
-    let matches = |text: &str| ContentHash::of(text).as_bytes() == indexed_hash;
-    decode(bytes)
-        .is_some_and(|text| matches(&text) || matches!(redact(path, &text), Cow::Owned(text) if matches(&text)))
+/// The text with this [`ContentHash`], if that is what a file's bytes would be indexed as.
+pub fn indexed_text(path: &str, bytes: Vec<u8>, indexed_hash: &[u8]) -> Option<String> {
+    let matches = |text: &String| ContentHash::of(text).as_bytes() == indexed_hash;
+    let text = decode(bytes)?;
+    if matches(&text) {
+        return Some(text);
+    }
+    let Cow::Owned(redacted) = redact(path, &text) else { return None };
+    Some(redacted).filter(matches)
 }
 
 fn scan(text: &str, syntax: Option<assignments::Syntax>) -> Vec<Secret> {

@@ -1,4 +1,4 @@
-use super::{find, is_indexed_text, is_secret_file, redact};
+use super::{find, indexed_text, is_secret_file, redact};
 use crate::decode::ContentHash;
 
 /// `«` and `»` enclose what must be masked. A `¦` is dropped: it keeps secret scanners from flagging this file.
@@ -9,7 +9,8 @@ fn check(path: &str, marked: &str) {
     let expected: String = parts.map(|(index, part)| if index % 2 == 1 { "REDACTED" } else { part }).collect();
     assert_eq!(redact(path, &text), expected);
     assert_eq!(redact(path, &expected), expected, "a second pass changes nothing");
-    assert!(is_indexed_text(path, text.replace('\n', "\r\n").into_bytes(), ContentHash::of(&expected).as_bytes()));
+    let on_disk = text.replace('\n', "\r\n").into_bytes();
+    assert_eq!(indexed_text(path, on_disk, ContentHash::of(&expected).as_bytes()), Some(expected));
 }
 
 #[test]

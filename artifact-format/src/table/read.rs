@@ -131,8 +131,13 @@ impl<'a, I: Id, T: Cell<'a>> Column<'a, I, T> {
 
     /// The rows that hold this cell, found without decoding any.
     pub fn rows_with_cell(&self, wanted: u32) -> impl Iterator<Item = I> + use<'a, I, T> {
-        let cells = self.cells(0..self.len()).iter().enumerate();
-        cells.filter(move |(_, cell)| cell.to_native() == wanted).map(|(index, _)| I::at(index))
+        // A test of a whole run, with no early way out, compiles to vector instructions.
+        const RUN: usize = 64;
+        let is_wanted = move |cell: &u32_le| cell.to_native() == wanted;
+        let runs = (0..).step_by(RUN).zip(self.cells(0..self.len()).chunks(RUN));
+        runs.filter(move |(_, run)| run.iter().fold(false, |any, cell| any | is_wanted(cell)))
+            .flat_map(move |(start, run)| (start..).zip(run).filter(move |(_, cell)| is_wanted(cell)))
+            .map(|(index, _)| I::at(index))
     }
 
     /// The position of the first value for which `before` is false, in a column that is sorted that way.

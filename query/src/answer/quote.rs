@@ -4,7 +4,7 @@ use almanac_format::graph::FileId;
 use anyhow::Result;
 
 use super::clip;
-use crate::session::Context;
+use crate::session::{Comparison, Context};
 
 /// Enough for the callee and its first arguments.
 const MAX_QUOTE: usize = 110;
@@ -12,23 +12,29 @@ const MAX_QUOTE: usize = 110;
 /// Keeps the last file's text, so ask in the order of files.
 pub struct Quoter<'a> {
     context: &'a Context,
-    last: Option<(FileId, std::sync::Arc<str>)>,
+    files: Option<Comparison<'a>>,
+    last: Option<(FileId, String)>,
 }
 
 impl<'a> Quoter<'a> {
     pub fn new(context: &'a Context) -> Self {
-        Self { context, last: None }
+        Self { context, files: None, last: None }
     }
 
     /// The line without its indentation.
     pub fn line(&mut self, file: FileId, line: u32) -> Result<String> {
         let text = match self.last.take() {
             Some((last, text)) if last == file => text,
-            _ => self.context.source(file)?.into(),
+            _ => self.files()?.text(file)?,
         };
         let quote = clip(lines(&text, line, line).trim(), MAX_QUOTE).into_owned();
         self.last = Some((file, text));
         Ok(quote)
+    }
+
+    fn files(&mut self) -> Result<&Comparison<'a>> {
+        let files = self.files.take().map_or_else(|| self.context.comparison(), Ok)?;
+        Ok(self.files.insert(files))
     }
 }
 

@@ -1,14 +1,15 @@
 //! Compares the indexed files with those on disk, by their decoded text, so that CRLF conversion changes nothing.
 
 use std::collections::BTreeSet;
+use std::fs::Metadata;
 use std::io::Read;
 use std::path::{Component, Path};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use almanac_format::frames::{Frames, MAX_FRAME_BYTES};
 use almanac_format::graph::{FileId, Graph};
-use almanac_format::secrets::is_indexed_text;
+use almanac_format::secrets::indexed_text;
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
@@ -70,6 +71,13 @@ impl<'a> Comparison<'a> {
         paths.into_iter().filter(is_stale).map(str::to_owned).collect()
     }
 
+    /// A file's indexed text. One that has yet to be compared has to be read anyway, which spares unpacking it.
+    pub fn text(&self, file: FileId) -> Result<String> {
+        let is_unseen = !self.verdicts().contains_key(&file) && self.graph.files.skipped.get(file).is_empty();
+        let on_disk = is_unseen.then(|| self.compare(file, &self.metadata(file).filter(Metadata::is_file)?)).flatten();
+        Ok(on_disk.map_or_else(|| self.sources.text(file), Ok)?)
+    }
+
     pub fn drift(&self) -> Option<Drift> {
         if !self.is_present() {
             return None;
@@ -103,7 +111,7 @@ impl<'a> Comparison<'a> {
         })
     }
 
-    fn metadata(&self, file: FileId) -> Option<std::fs::Metadata> {
+    fn metadata(&self, file: FileId) -> Option<Metadata> {
         let path = Path::new(self.graph.files.path.get(file));
         let stays_inside = path.components().all(|part| matches!(part, Component::Normal(_)));
         stays_inside.then(|| self.session.root.join(path).symlink_metadata().ok())?
@@ -113,18 +121,23 @@ impl<'a> Comparison<'a> {
         if !self.graph.files.skipped.get(file).is_empty() {
             return false;
         }
-        let Some(metadata) = self.metadata(file).filter(std::fs::Metadata::is_file) else { return true };
-        let stamp = Stamp::of(&metadata);
-        let verdicts = || self.index.checkout.verdicts.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&(_, differs)) = verdicts().get(&file).filter(|(known, _)| *known == stamp) {
-            return differs;
-        }
+        let Some(metadata) = self.metadata(file).filter(Metadata::is_file) else { return true };
+        let known = self.verdicts().get(&file).copied().filter(|&(stamp, _)| stamp == Stamp::of(&metadata));
+        known.map_or_else(|| self.compare(file, &metadata).is_none(), |(_, differs)| differs)
+    }
+
+    /// Reads a file and remembers the verdict. Returns its text if that is the indexed one.
+    fn compare(&self, file: FileId, metadata: &Metadata) -> Option<String> {
         let (path, hash) = (self.graph.files.path.get(file), self.sources.table.hash.get(file));
-        let differs = self.read(path, metadata.len()).is_none_or(|bytes| !is_indexed_text(path, bytes, hash));
+        let text = self.read(path, metadata.len()).and_then(|bytes| indexed_text(path, bytes, hash));
         if metadata.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > SETTLING_TIME)) {
-            verdicts().insert(file, (stamp, differs));
+            self.verdicts().insert(file, (Stamp::of(metadata), text.is_none()));
         }
-        differs
+        text
+    }
+
+    fn verdicts(&self) -> MutexGuard<'a, FxHashMap<FileId, (Stamp, bool)>> {
+        self.index.checkout.verdicts.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn read(&self, path: &str, length: u64) -> Option<Vec<u8>> {

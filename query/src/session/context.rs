@@ -186,7 +186,7 @@ impl Context {
         self.warnings.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn comparison(&self) -> Result<Comparison<'_>> {
+    pub fn comparison(&self) -> Result<Comparison<'_>> {
         Comparison::new(self.session(), self.index()?)
     }
 

@@ -12,7 +12,7 @@ use std::sync::{Arc, OnceLock};
 use almanac_format::layout;
 use almanac_format::settings::Settings;
 use anyhow::{Context as _, Result, anyhow, ensure};
-pub use checkout::Drift;
+pub use checkout::{Comparison, Drift};
 pub use context::Context;
 pub use git::{Git, short_commit};
 use index::Slot;
