@@ -174,6 +174,13 @@ impl Builder {
         }
     }
 
+    /// Documents the open definition, unless `text` is empty.
+    pub fn set_doc(&mut self, text: &str) {
+        if !text.is_empty() {
+            self.enclosing().doc = self.name(text);
+        }
+    }
+
     /// Sets the open definition's bases, as written.
     pub fn set_bases(&mut self, bases: &[&str]) {
         let lines: Vec<_> = bases.iter().map(|base| base.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
@@ -188,6 +195,17 @@ impl Builder {
         let flags = Flags::default();
         self.facts.decls.push(Decl { kind, name, owner, symbol: None, flags, value, inputs: none, generics: none });
         DeclId(self.facts.decls.len() as u32 - 1)
+    }
+
+    /// Declares what has neither a name nor an owner, such as a closure or a type parameter.
+    pub fn declare_anonymous(&mut self, kind: DeclKind) -> DeclId {
+        self.declare(kind, None, "", ExprId::UNKNOWN)
+    }
+
+    pub fn declare_variable(&mut self, owner: Option<DeclId>, name: &str, value: ExprId, annotated: bool) -> DeclId {
+        let id = self.declare(DeclKind::Variable, owner, name, value);
+        self.decl(id).flags.set(Flags::ANNOTATED, annotated);
+        id
     }
 
     /// Declares the open definition.
@@ -244,6 +262,20 @@ impl Builder {
         let start = self.facts.lists.len() as u32;
         self.facts.lists.extend_from_slice(items);
         List { start, len: items.len() as u32 }
+    }
+
+    pub fn refer_to(&mut self, decl: DeclId) -> ExprId {
+        self.expr(Expr::Decl(decl))
+    }
+
+    /// The declaration that a binding stands for, if it stands for one.
+    pub fn referent(&self, bound: Option<ExprId>) -> Option<DeclId> {
+        if let Expr::Decl(decl) = self.get(bound?) { Some(decl) } else { None }
+    }
+
+    pub fn free(&mut self, scope: DeclId, name: &str) -> ExprId {
+        let name = self.name(name);
+        self.expr(Expr::Free(scope, name))
     }
 
     pub fn member(&mut self, of: ExprId, name: &str) -> ExprId {
@@ -362,7 +394,7 @@ impl Builder {
 
     /// Lets a router that `function` fills and returns be found from the function's callers.
     pub fn returned(&mut self, function: DeclId, value: ExprId) {
-        if self.facts.routing.last().is_some_and(|last| last.from == self.current) && value > ExprId::PRIMITIVE {
+        if self.facts.routing.last().is_some_and(|last| last.from == self.current) && !value.is_trivial() {
             let function = self.expr(Expr::Decl(function));
             self.routing(RoutingKind::Mount, 0, function, "", value);
         }

@@ -25,6 +25,11 @@ impl ExprId {
     pub const UNKNOWN: Self = Self(0);
     pub const NOTHING: Self = Self(1);
     pub const PRIMITIVE: Self = Self(2);
+
+    /// Whether it is one of those three, which lead to no definition.
+    pub fn is_trivial(self) -> bool {
+        self <= Self::PRIMITIVE
+    }
 }
 
 /// A run of expressions in the file's pool of lists.

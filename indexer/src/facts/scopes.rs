@@ -83,6 +83,11 @@ impl Builder {
         self.scopes.bind(self.scopes.current, name, value);
     }
 
+    pub fn bind_text(&mut self, name: &str, value: ExprId) {
+        let name = self.name(name);
+        self.bind(name, value);
+    }
+
     /// Binds a name for the whole of the enclosing function.
     pub fn bind_in_function(&mut self, name: Name, value: ExprId) {
         self.scopes.bind(self.scopes.frame(), name, value);

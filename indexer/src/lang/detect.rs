@@ -2,6 +2,8 @@
 
 use almanac_format::graph::Language;
 
+use crate::resolve::file_name;
+
 /// Judges by the extension in any letter case, and by the shebang if there is no extension.
 pub fn detect(path: &str, text: &str) -> Language {
     match extension(path).as_str() {
@@ -27,8 +29,7 @@ pub fn detect(path: &str, text: &str) -> Language {
 
 /// In lower case and without the dot; empty if there is none.
 pub(super) fn extension(path: &str) -> String {
-    let name = path.rsplit('/').next().unwrap_or(path);
-    name.rsplit_once('.').map_or_else(String::new, |(_, extension)| extension.to_ascii_lowercase())
+    file_name(path).rsplit_once('.').map_or_else(String::new, |(_, extension)| extension.to_ascii_lowercase())
 }
 
 /// C, C++ and Objective-C share the extension.
@@ -47,8 +48,7 @@ fn of_header(text: &str) -> Language {
 fn by_shebang(text: &str) -> Option<Language> {
     let command = text.strip_prefix("#!")?.lines().next()?;
     command.split_whitespace().find_map(|word| {
-        let program = word.rsplit('/').next()?;
-        match program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
+        match file_name(word).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
             "python" | "pypy" | "uv" => Some(Language::Python),
             "ruby" => Some(Language::Ruby),
             "php" => Some(Language::Php),

@@ -1,8 +1,8 @@
 //! What the languages share in recognising HTTP routes and requests.
 
-use super::outline::one_line;
+use super::excerpt::one_line;
 use super::syntax::Node;
-use crate::facts::{Builder, ExprId, RoutingKind};
+use crate::facts::{Builder, ExprId, Routing, RoutingKind};
 
 /// Stands for a part of a path that is computed.
 pub const COMPUTED: &str = "{}";
@@ -25,24 +25,33 @@ pub fn is_url(text: &str) -> bool {
 pub struct Change<'a> {
     pub line: u32,
     pub router: ExprId,
-    /// See [`crate::facts::Routing::assumed`].
+    /// See [`Routing::assumed`].
     pub assumed: &'a str,
 }
 
 impl Change<'_> {
     pub fn route(self, out: &mut Builder, method: &str, path: &str, handler: ExprId, middleware: &[Node]) {
         let method = out.name(&method.to_ascii_uppercase());
-        self.add(out, RoutingKind::Route, path, handler, middleware).method = method;
+        self.store(out, RoutingKind::Route, path, handler, middleware).method = method;
     }
 
-    pub fn add<'o>(
+    pub fn add(self, out: &mut Builder, kind: RoutingKind, path: &str, target: ExprId, middleware: &[Node]) {
+        self.store(out, kind, path, target, middleware);
+    }
+
+    /// Middleware that runs before all of the router's routes.
+    pub fn guard(self, out: &mut Builder, middleware: &[Node]) {
+        self.add(out, RoutingKind::Middleware, "", ExprId::UNKNOWN, middleware);
+    }
+
+    fn store<'o>(
         self,
         out: &'o mut Builder,
         kind: RoutingKind,
         path: &str,
         target: ExprId,
         middleware: &[Node],
-    ) -> &'o mut crate::facts::Routing {
+    ) -> &'o mut Routing {
         let middleware = out.name(&middleware.iter().map(written).collect::<Vec<_>>().join("\n"));
         let assumed = out.name(self.assumed);
         let routing = out.routing(kind, self.line, self.router, path, target);

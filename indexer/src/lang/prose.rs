@@ -2,7 +2,7 @@
 
 use almanac_format::graph::{Language, SymbolKind};
 
-use super::outline::{cut, doc_text, one_line, set_doc};
+use super::excerpt::{cut, doc_text, one_line};
 use crate::facts::Builder;
 
 /// A longer title is a paragraph that happens to have a rule below it.
@@ -33,14 +33,14 @@ pub fn extract(out: &mut Builder, language: Language, text: &str) {
         let until = headings.get(position + 1).map_or(lines.len(), |next| next.start);
         let summary = first_paragraph(lines.get(heading.body..until).unwrap_or_default());
         if position == 0 {
-            set_doc(out, if summary.is_empty() { heading.title } else { &summary });
+            out.set_doc(if summary.is_empty() { heading.title } else { &summary });
         }
         let title = one_line(cut(heading.title, MAX_TITLE_BYTES));
         out.open(SymbolKind::Section, &title, "", heading.line as u32 + 1);
         out.enclosing().start_line = heading.start as u32 + 1;
         out.enclosing().signature_end_line = heading.body as u32;
         out.enclosing().signature = out.name(&one_line(lines[heading.line].trim_start_matches(['#', '='])));
-        set_doc(out, &summary);
+        out.set_doc(&summary);
     }
     open.iter().for_each(|_| close(out, &lines));
 }

@@ -15,9 +15,22 @@ pub const MAX_DEPTH: usize = 200;
 const BYTES_PER_REPORT: usize = 10;
 const MIN_REPORTS: usize = 1_000;
 
-/// How often a parse or a query of this text may report progress before it is stopped.
-pub fn reports_allowed(text: &str) -> usize {
-    MIN_REPORTS + text.len() / BYTES_PER_REPORT
+/// How many more times a parse or a query may report progress. Unlike a time limit, it ends alike on every machine.
+pub struct Allowance(usize);
+
+impl Allowance {
+    pub fn of(text: &str) -> Self {
+        Self(MIN_REPORTS + text.len() / BYTES_PER_REPORT)
+    }
+
+    pub fn spend(&mut self) -> ControlFlow<()> {
+        self.0 = self.0.saturating_sub(1);
+        if self.is_spent() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.0 == 0
+    }
 }
 
 /// A tree-sitter grammar, with its names in tables.
@@ -69,17 +82,14 @@ impl Grammar {
 
     /// `None` if the parse takes too much work. `first_line` is the number of the text's first line.
     pub fn parse<'s>(&'s self, text: &'s str, first_line: u32) -> Option<Tree<'s>> {
-        self.parse_within(text, first_line, reports_allowed(text))
+        self.parse_within(text, first_line, Allowance::of(text))
     }
 
-    fn parse_within<'s>(&'s self, text: &'s str, first_line: u32, mut reports: usize) -> Option<Tree<'s>> {
+    fn parse_within<'s>(&'s self, text: &'s str, first_line: u32, mut allowance: Allowance) -> Option<Tree<'s>> {
         thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
         let parsed = PARSER.with_borrow_mut(|parser| {
             parser.set_language(&self.language).ok()?;
-            let mut count = |_: &_| {
-                reports = reports.saturating_sub(1);
-                if reports == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            };
+            let mut count = |_: &_| allowance.spend();
             let mut read = |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();
             parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut count)))
         })?;
@@ -363,7 +373,7 @@ mod tests {
     fn a_parse_that_runs_out_of_steps_leaves_nothing_behind() {
         let grammar = Grammar::new(tree_sitter_python::LANGUAGE);
         let text = "f(1)\n".repeat(1_000);
-        assert!(grammar.parse_within(&text, 1, 3).is_none());
+        assert!(grammar.parse_within(&text, 1, Allowance(3)).is_none());
         let tree = grammar.parse("pass\n", 1).unwrap();
         assert_eq!(tree.root().children().map(Node::kind).collect::<Vec<_>>(), ["pass_statement"]);
     }

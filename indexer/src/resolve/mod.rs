@@ -30,7 +30,7 @@ use almanac_format::table::Id;
 use edges::{Edge, FileEdges, Label};
 use evaluate::Evaluator;
 pub use names::prefer;
-pub use project::{DeclRef, Project, ancestors, folder_of, join};
+pub use project::{DeclRef, Project, ancestors, file_name, folder_of, join};
 use rayon::prelude::*;
 use routes::Route;
 pub use rules::{Effect, LibraryType, Located, Modules, Rules};

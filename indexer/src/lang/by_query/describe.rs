@@ -7,8 +7,9 @@ use regex::Regex;
 
 use super::names::Name;
 use crate::facts::Builder;
+use crate::lang::excerpt::{cut, doc_text, one_line};
 use crate::lang::metrics::{Flow, flow_of_if, measure};
-use crate::lang::outline::{Definition, cut, doc_text, one_line};
+use crate::lang::symbol::Definition;
 use crate::lang::syntax::Node;
 
 /// Enough for the types of a few parameters; a number tells apart what is still alike.

@@ -7,7 +7,8 @@ use super::describe::{Found, describe};
 use super::marks::{Mark, Marks, Meaning};
 use super::names::{self, Name};
 use crate::facts::{Builder, DeclId, Expr, ExprId};
-use crate::lang::outline::{cut, kind_of_variable};
+use crate::lang::excerpt::cut;
+use crate::lang::symbol::kind_of_variable;
 use crate::lang::syntax::Node;
 
 /// Nodes that add words before a definition, so that its comment stands above them.
@@ -119,7 +120,7 @@ impl<'t> Lower<'_, 't> {
         let unseen = mark.name.is("member_binding_expression").then_some(ExprId::UNKNOWN);
         let callee = match receiver.map(|receiver| self.receiver(receiver)).or(unseen) {
             Some(receiver) => self.out.member(receiver, &name.text()),
-            None => self.free(&name.text()),
+            None => self.out.free(DeclId::ROOT, &name.text()),
         };
         let call = if mark.meaning == Meaning::New { Expr::New } else { Expr::Call }(callee, arguments);
         let call = self.out.expr(call);
@@ -129,7 +130,7 @@ impl<'t> Lower<'_, 't> {
     /// Its site has no [`Expr::Call`], which tells resolution to drop it unless it finds a method.
     fn bare(&mut self, node: Node<'t>) {
         if !matches!(node.role(), "name" | "method" | "alias") && !self.open.locals.contains(node.text()) {
-            let name = self.free(node.text());
+            let name = self.out.free(DeclId::ROOT, node.text());
             self.out.site(EdgeKind::Call, node.line(), node.text(), name);
         }
     }
@@ -139,13 +140,10 @@ impl<'t> Lower<'_, 't> {
         let name = Name::within(node);
         match name.text() {
             text if SELVES.contains(&&*text) => self.out.expr(Expr::This(DeclId::ROOT)),
-            text if name.is_plain() && !node.field("arguments").exists() => self.free(cut(&text, MAX_RECEIVER_BYTES)),
+            text if name.is_plain() && !node.field("arguments").exists() => {
+                self.out.free(DeclId::ROOT, cut(&text, MAX_RECEIVER_BYTES))
+            }
             _ => ExprId::UNKNOWN,
         }
-    }
-
-    fn free(&mut self, name: &str) -> ExprId {
-        let name = self.out.name(name);
-        self.out.expr(Expr::Free(DeclId::ROOT, name))
     }
 }

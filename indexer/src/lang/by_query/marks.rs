@@ -1,12 +1,10 @@
 //! Runs a language's query, and files what it captures under the nodes of the syntax tree.
 
-use std::ops::ControlFlow;
-
 use almanac_format::graph::SymbolKind;
 use rustc_hash::FxHashMap;
 use tree_sitter::{Query, QueryCursor, QueryCursorOptions, StreamingIterator};
 
-use crate::lang::syntax::{self, Node};
+use crate::lang::syntax::{self, Allowance, Node};
 
 /// Sound code keeps a few matches open for each level of nesting. With many more, each step compares them all.
 const MAX_OPEN_MATCHES: u32 = 256;
@@ -47,11 +45,8 @@ impl<'t> Marks<'t> {
         let mut cursor = QueryCursor::new();
         cursor.set_match_limit(MAX_OPEN_MATCHES);
         cursor.set_max_start_depth(Some(syntax::MAX_DEPTH as u32));
-        let mut reports = syntax::reports_allowed(root.source());
-        let mut count = |_: &_| {
-            reports = reports.saturating_sub(1);
-            if reports == 0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        };
+        let mut allowance = Allowance::of(root.source());
+        let mut count = |_: &_| allowance.spend();
         let options = QueryCursorOptions::new().progress_callback(&mut count);
         let mut matches = cursor.matches_with_options(query, parsed, root.source().as_bytes(), options);
         let mut marks = Self::default();
@@ -63,7 +58,7 @@ impl<'t> Marks<'t> {
             }
         }
         drop(matches);
-        marks.is_cut = reports == 0 || cursor.did_exceed_match_limit();
+        marks.is_cut = allowance.is_spent() || cursor.did_exceed_match_limit();
         marks
     }
 

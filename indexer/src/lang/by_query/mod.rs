@@ -14,6 +14,7 @@ use std::sync::OnceLock;
 use almanac_format::graph::Language;
 use tree_sitter::Query;
 
+use super::recovery;
 use super::syntax::Grammar;
 use crate::facts::Builder;
 
@@ -61,7 +62,7 @@ pub fn extract(out: &mut Builder, language: Language, text: &str) {
     let Some(dialect) = DIALECTS.iter().find(|dialect| dialect.language == language) else { return };
     let (grammar, query) = dialect.compiled();
     let prepared = (language == Language::Cpp).then(|| preprocessor::without_export_macros(text));
-    super::parse(out, grammar, prepared.as_deref().unwrap_or(text), |out, root| {
+    recovery::parse(out, grammar, prepared.as_deref().unwrap_or(text), |out, root| {
         let marks = marks::Marks::find(query, root);
         if marks.is_cut {
             out.report("too costly to outline");

@@ -1,51 +1,25 @@
-//! Packages, imports, functions, types and variables.
+//! Functions, methods, variables and constants.
 
 use almanac_format::graph::SymbolKind;
 
-use super::{Lower, flow, modules, string_content};
-use crate::facts::{Decl, DeclId, DeclKind, Expr, ExprId, Flags, Key, ScopeKind, Shape};
+use super::types::type_name;
+use super::{Lower, flow};
+use crate::facts::{DeclId, DeclKind, Expr, ExprId, ScopeKind, Shape};
 use crate::lang::metrics::measure;
-use crate::lang::outline::{Definition, comment_text, preamble, set_doc};
+use crate::lang::preamble::preamble;
+use crate::lang::symbol::Definition;
 use crate::lang::syntax::Node;
 
-/// The name in `*pkg.Name[T]`.
-fn type_name(node: Node) -> Node {
-    match node.kind() {
-        "pointer_type" | "parenthesized_type" | "generic_type" => type_name(node.first()),
-        _ => node.field("name").or(node),
-    }
-}
+const TEST_PREFIXES: [&str; 4] = ["Test", "Benchmark", "Fuzz", "Example"];
 
 impl Lower<'_> {
-    pub(super) fn package(&mut self, node: Node) {
-        self.out.setting(Key::Package, node.first().text(), "");
-        set_doc(self.out, &comment_text(&preamble(node).0));
-    }
-
-    pub(super) fn import(&mut self, spec: Node) {
-        let (path, alias) = (string_content(spec.field("path")).unwrap_or_default(), spec.field("name"));
-        let module = self.out.import(path);
-        self.out.import_site(false, spec.line(), path, module);
-        if alias.is("dot") {
-            self.out.declare(DeclKind::Glob, Some(DeclId::ROOT), Decl::GLOB, module);
-        } else {
-            self.bind(if alias.exists() { alias.text() } else { modules::likely_name(path) }, module);
-        }
-    }
-
     pub(super) fn bind(&mut self, name: &str, value: ExprId) {
         if name != "_" {
-            let name = self.out.name(name);
-            self.out.bind(name, value);
+            self.out.bind_text(name, value);
         }
     }
 
-    /// The package, unless the code is inside a function.
-    fn owner(&self) -> Option<DeclId> {
-        self.function.is_none().then_some(DeclId::ROOT)
-    }
-
-    fn open(&mut self, definition: Definition) {
+    pub(super) fn open(&mut self, definition: Definition) {
         let exported = self.function.is_none() && definition.name.starts_with(char::is_uppercase);
         Definition { exported, ..definition }.open(self.out);
     }
@@ -70,12 +44,11 @@ impl Lower<'_> {
         let name = node.field("name").text();
         let is_directive =
             |comment: &Node| ["//export ", "//go:linkname "].iter().any(|start| comment.text().starts_with(start));
-        if preamble(node).0.iter().any(is_directive) {
+        if preamble(node).comments.iter().any(is_directive) {
             self.out.reached_by("linker directive");
-        } else if is_method {
-        } else if name == "init" {
+        } else if !is_method && name == "init" {
             self.out.reached_by("package initialiser");
-        } else if self.is_test && ["Test", "Benchmark", "Fuzz", "Example"].iter().any(|start| name.starts_with(start)) {
+        } else if !is_method && self.is_test && TEST_PREFIXES.iter().any(|start| name.starts_with(start)) {
             self.out.reached_by("go test");
         }
     }
@@ -96,24 +69,6 @@ impl Lower<'_> {
         self.out.set_generics(extension, &generics);
         self.extensions.insert(key, extension);
         extension
-    }
-
-    fn type_parameter(&mut self, name: &str) -> (DeclId, ExprId) {
-        let decl = self.out.declare(DeclKind::TypeParameter, None, "", ExprId::UNKNOWN);
-        let value = self.out.expr(Expr::Decl(decl));
-        self.bind(name, value);
-        (decl, value)
-    }
-
-    fn type_parameters(&mut self, list: Node, of: DeclId) {
-        let named = list.children().flat_map(|group| group.fields("name").map(move |name| (name, group.field("type"))));
-        let declared: Vec<_> = named.map(|(name, bound)| (self.type_parameter(name.text()), bound)).collect();
-        for &((decl, _), bound) in &declared {
-            let bound = self.type_of(bound);
-            self.out.set_inputs(decl, &[bound]);
-        }
-        let generics: Vec<_> = declared.iter().map(|&((_, value), _)| value).collect();
-        self.out.set_generics(of, &generics);
     }
 
     /// Each parameter's name, which may be absent, and type.
@@ -163,66 +118,14 @@ impl Lower<'_> {
     }
 
     /// `declaration` holds `spec`, alone or in a group.
-    fn definition<'t>(kind: SymbolKind, name: Node<'t>, spec: Node<'t>, declaration: Node<'t>) -> Definition<'t> {
+    pub(super) fn definition<'t>(
+        kind: SymbolKind,
+        name: Node<'t>,
+        spec: Node<'t>,
+        declaration: Node<'t>,
+    ) -> Definition<'t> {
         let is_alone = declaration.first() == spec && declaration.bytes().end == spec.bytes().end;
         Definition::named(kind, name, if is_alone { declaration } else { spec })
-    }
-
-    pub(super) fn type_declaration(&mut self, spec: Node, declaration: Node) {
-        let (name, written) = (spec.field("name"), spec.field("type"));
-        let (kind, decl_kind, body) = match written.kind() {
-            _ if spec.is("type_alias") => (SymbolKind::Type, DeclKind::TypeAlias, spec.absent()),
-            "struct_type" => (SymbolKind::Struct, DeclKind::Type, written.first()),
-            "interface_type" => (SymbolKind::Interface, DeclKind::Interface, written),
-            _ => (SymbolKind::Type, DeclKind::Type, spec.absent()),
-        };
-        self.open(Definition { body, ..Self::definition(kind, name, spec, declaration) });
-        if kind == SymbolKind::Interface {
-            let signature = self.out.enclosing().signature;
-            self.out.enclosing().signature = self.out.name(&format!("{} interface", self.out.text(signature)));
-        }
-        let decl = self.out.declare_symbol(decl_kind, self.owner());
-        if self.function.is_some() {
-            let value = self.out.expr(Expr::Decl(decl));
-            self.bind(name.text(), value);
-        }
-        self.out.enter(ScopeKind::Block);
-        self.type_parameters(spec.field("type_parameters"), decl);
-        if body.exists() {
-            let bases = self.members(body, decl);
-            self.out.set_bases(&bases);
-        } else {
-            self.out.decl(decl).value = self.type_of(written);
-        }
-        self.out.leave();
-        self.out.close();
-    }
-
-    /// Declares the fields of a struct or the methods of an interface, and returns what it embeds, as written.
-    pub(super) fn members<'t>(&mut self, body: Node<'t>, owner: DeclId) -> Vec<&'t str> {
-        let (mut bases, mut written) = (Vec::new(), Vec::new());
-        for member in body.children() {
-            if member.is("method_elem") {
-                self.open(Definition::of(SymbolKind::Method, member));
-                let decl = self.out.declare_symbol(DeclKind::Function, Some(owner));
-                self.out.enclosing().parameters = self.function(member, decl);
-                self.out.close();
-                continue;
-            }
-            let node = member.field("type").or(member);
-            let value = self.type_of(node);
-            if !member.field("name").exists() {
-                bases.push(value);
-                written.push(node.text());
-            }
-            let embedded = (member.is("field_declaration") && !member.field("name").exists()).then(|| type_name(node));
-            for name in member.fields("name").chain(embedded) {
-                let field = self.out.declare(DeclKind::Variable, Some(owner), name.text(), value);
-                self.out.decl(field).flags.set(Flags::ANNOTATED, true);
-            }
-        }
-        self.out.set_inputs(owner, &bases);
-        written
     }
 
     pub(super) fn variables(&mut self, declaration: Node) {
@@ -231,10 +134,9 @@ impl Lower<'_> {
         let mut values = Vec::new();
         for spec in declaration.child("var_spec_list").or(declaration).children() {
             let names: Vec<_> = spec.fields("name").filter(|name| name.is_named()).collect();
-            let is_symbol = |name: Node| self.function.is_none() && name.text() != "_";
-            let symbols: Vec<_> = names.iter().map(|&name| is_symbol(name)).collect();
             for (position, &name) in names.iter().enumerate() {
-                if symbols[position] {
+                let is_symbol = self.function.is_none() && name.text() != "_";
+                if is_symbol {
                     self.open(Self::definition(kind, name, spec, declaration));
                 }
                 if position == 0 && (spec.field("type").exists() || spec.field("value").exists()) {
@@ -244,7 +146,7 @@ impl Lower<'_> {
                     }
                 }
                 let value = values.get(position).copied().unwrap_or(ExprId::UNKNOWN);
-                if symbols[position] {
+                if is_symbol {
                     let decl = self.out.declare_symbol(DeclKind::Variable, Some(DeclId::ROOT));
                     self.out.decl(decl).value = value;
                     self.out.close();

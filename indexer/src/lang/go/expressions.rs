@@ -1,9 +1,9 @@
-//! Expressions and types.
+//! Expressions.
 
 use almanac_format::graph::EdgeKind;
 
 use super::{Lower, routes};
-use crate::facts::{Call, DeclId, DeclKind, Expr, ExprId, Shape};
+use crate::facts::{Call, DeclId, DeclKind, Expr, ExprId};
 use crate::lang::syntax::Node;
 
 fn is_predeclared_type(name: &str) -> bool {
@@ -44,9 +44,9 @@ impl Lower<'_> {
                 value
             }
             "func_literal" => {
-                let decl = self.out.declare(DeclKind::Function, None, "", ExprId::UNKNOWN);
+                let decl = self.out.declare_anonymous(DeclKind::Function);
                 self.function(node, decl);
-                self.out.expr(Expr::Decl(decl))
+                self.out.refer_to(decl)
             }
             "unary_expression" if node.has("<-") => {
                 let channel = self.expression(node.first());
@@ -136,44 +136,5 @@ impl Lower<'_> {
             routes::call(self.out, name.text(), &written, &Call { expr, callee, arguments: &arguments, line });
         }
         expr
-    }
-
-    /// A value of the type that `node` names. A pointer counts as what it points to.
-    pub(super) fn type_of(&mut self, node: Node) -> ExprId {
-        match node.kind() {
-            "pointer_type" | "parenthesized_type" | "negated_type" => self.type_of(node.first()),
-            "type_elem" | "type_constraint" => {
-                let terms: Vec<_> = node.children().map(|term| self.type_of(term)).collect();
-                if let [only] = terms[..] { only } else { ExprId::PRIMITIVE }
-            }
-            "slice_type" | "array_type" | "implicit_length_array_type" | "channel_type" => {
-                self.expression(node.field("length"));
-                let item = self.type_of(node.last());
-                self.out.container(if node.is("channel_type") { Shape::Stream } else { Shape::List }, &[item])
-            }
-            "map_type" => {
-                let items = [self.type_of(node.field("key")), self.type_of(node.field("value"))];
-                self.out.container(Shape::Map, &items)
-            }
-            "function_type" => {
-                let mut items = vec![self.result(node.field("result")).0];
-                items.extend(self.parameters(node.field("parameters")).into_iter().map(|(_, value)| value));
-                self.out.container(Shape::Callable, &items)
-            }
-            "interface_type" if !node.first().exists() => ExprId::UNKNOWN,
-            "struct_type" if !node.first().first().exists() => ExprId::PRIMITIVE,
-            "struct_type" | "interface_type" => {
-                let is_struct = node.is("struct_type");
-                let kind = if is_struct { DeclKind::Type } else { DeclKind::Interface };
-                let decl = self.out.declare(kind, None, "", ExprId::UNKNOWN);
-                self.members(if is_struct { node.first() } else { node }, decl);
-                self.out.instance(decl)
-            }
-            "type_identifier" | "qualified_type" | "generic_type" => {
-                let head = self.expression(node);
-                self.out.typed(head, &[])
-            }
-            _ => ExprId::UNKNOWN,
-        }
     }
 }

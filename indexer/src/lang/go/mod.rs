@@ -2,19 +2,23 @@
 
 mod definitions;
 mod expressions;
-mod library;
+mod imports;
+mod manifests;
 mod modules;
 mod platforms;
 mod routes;
+mod rules;
 mod statements;
+mod types;
 
 use std::sync::LazyLock;
 
-pub use library::RULES;
-pub use modules::read_module_file;
+pub use manifests::read_module_file;
+pub use rules::RULES;
 use rustc_hash::FxHashMap;
 
 use super::metrics::{Flow, flow_of_if};
+use super::recovery;
 use super::syntax::{Grammar, Node};
 use crate::facts::{Builder, DeclId, Name};
 
@@ -22,7 +26,7 @@ static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_go
 
 pub fn extract(out: &mut Builder, path: &str, text: &str) {
     platforms::note(out, path, text);
-    super::parse(out, &GRAMMAR, text, |out, root| {
+    recovery::parse(out, &GRAMMAR, text, |out, root| {
         let is_test = path.ends_with("_test.go");
         Lower { out, is_test, function: None, extensions: FxHashMap::default() }.each(root);
     });

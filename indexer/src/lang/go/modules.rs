@@ -5,33 +5,9 @@ use std::cmp::Reverse;
 use almanac_format::graph::{EdgeKind, FileId};
 use rustc_hash::FxHashMap;
 
-use crate::facts::{Builder, DeclId, DeclKind, Key};
-use crate::resolve::{DeclRef, Located, Modules, Project, ancestors, join, prefer};
-
-/// Reads a `go.mod` or a `go.work`. Every module of the repository is visible to all others, so `use` adds nothing.
-pub fn read_module_file(out: &mut Builder, text: &str) -> Option<()> {
-    for line in text.lines() {
-        let code = line.split("//").next().unwrap_or(line);
-        let words: Vec<_> = code.split_whitespace().map(|word| word.trim_matches('"')).collect();
-        match words[..] {
-            ["module", path] => out.setting(Key::Package, path, ""),
-            ["replace", old, .., "=>", folder] | [old, .., "=>", folder] if folder.starts_with('.') => {
-                out.setting(Key::Alias, old, folder);
-            }
-            _ => {}
-        }
-    }
-    Some(())
-}
-
-/// The name that a package is imported under by convention.
-pub(super) fn likely_name(path: &str) -> &str {
-    let is_version =
-        |part: &str| part.strip_prefix('v').is_some_and(|number| number.parse::<u32>().is_ok_and(|n| n > 1));
-    let last = path.rsplit('/').find(|part| !is_version(part)).unwrap_or(path);
-    let last = last.strip_prefix("go-").or(last.strip_prefix("go.")).unwrap_or(last);
-    last.split(['.', '-']).next().unwrap_or(last)
-}
+use super::platforms;
+use crate::facts::{DeclId, DeclKind, Key, SymbolIndex};
+use crate::resolve::{DeclRef, Located, Modules, Project, ancestors, file_name, join, prefer};
 
 #[derive(Default)]
 struct Package<'a> {
@@ -52,7 +28,7 @@ struct Packages<'a> {
 pub fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
     let mut modules = Vec::new();
     for (file, facts) in project.indexed() {
-        if matches!(project.path(file).rsplit('/').next(), Some("go.mod" | "go.work")) {
+        if matches!(file_name(project.path(file)), "go.mod" | "go.work") {
             let paths = facts.settings(Key::Package).chain(facts.settings(Key::Alias));
             modules.extend(paths.filter_map(|(path, folder)| Some((path, join(project.folder(file), folder)?))));
         }
@@ -89,7 +65,7 @@ impl<'a> Packages<'a> {
 
     /// A file with no constraint is compiled on all.
     fn systems(&self, file: FileId) -> &'a str {
-        self.platforms(file).unwrap_or("lwdf")
+        self.platforms(file).unwrap_or(platforms::ALL)
     }
 
     fn package_in(&self, folder: &str) -> Option<Located<'a>> {
@@ -134,8 +110,12 @@ impl Modules for Packages<'_> {
     /// A package whose name is not what its path suggests.
     fn implicit(&self, from: FileId, name: &str) -> Option<Located<'_>> {
         let facts = self.project.facts(from);
-        let imports =
-            facts.sites.iter().take_while(|site| site.from.index() == 0).filter(|site| site.kind == EdgeKind::Import);
+        let imports = facts
+            .sites
+            .iter()
+            .take_while(|site| site.from == SymbolIndex::FILE)
+            .filter(|site| site.kind == EdgeKind::Import);
+        // Most names that get here are these, and they need no search.
         let is_builtin =
             matches!(name, "len" | "string" | "error" | "append" | "make" | "int" | "bool" | "byte" | "any");
         imports.filter(|_| !is_builtin).map(|site| self.locate(from, facts.text(site.name))).find(|located| {

@@ -1,10 +1,12 @@
 //! On which systems a file is compiled, which tells apart the namesakes of one package.
 
 use crate::facts::{Builder, Key};
+use crate::resolve::file_name;
 
 /// Each system's letter in the facts, and the build tags that hold on it.
 const SYSTEMS: [(char, &[&str]); 4] =
     [('l', &["linux", "unix"]), ('w', &["windows"]), ('d', &["darwin", "unix"]), ('f', &["freebsd", "unix"])];
+pub(super) const ALL: &str = "lwdf";
 const OTHER_SYSTEMS: [&str; 11] =
     ["aix", "android", "dragonfly", "illumos", "ios", "js", "netbsd", "openbsd", "plan9", "solaris", "wasip1"];
 const DEFAULT_TAGS: [&str; 3] = ["amd64", "cgo", "gc"];
@@ -15,15 +17,7 @@ pub(super) fn note(out: &mut Builder, path: &str, text: &str) {
     let header = text.lines().take_while(|line| !line.starts_with("package "));
     let constraint =
         header.filter_map(|line| line.strip_prefix("//go:build ")).find(|line| line.len() <= MAX_CONSTRAINT_BYTES);
-    let stem = path.rsplit('/').next().unwrap_or(path).trim_end_matches(".go").trim_end_matches("_test");
-    let suffix = stem
-        .split('_')
-        .skip(1)
-        .collect::<Vec<_>>()
-        .into_iter()
-        .rev()
-        .take(2)
-        .find(|part| is_system(part) && *part != "unix");
+    let suffix = system_in_name(path);
     if constraint.is_none() && suffix.is_none() {
         return;
     }
@@ -39,6 +33,12 @@ pub(super) fn note(out: &mut Builder, path: &str, text: &str) {
         letters(&|tag, tags| Some(tags.contains(&tag) || DEFAULT_TAGS.contains(&tag) || tag.starts_with("go1.")));
     let on_request = letters(&|tag, tags| (is_system(tag) || tag == "ignore").then(|| tags.contains(&tag)));
     out.setting(Key::Platforms, "", &if by_default.is_empty() { on_request.to_uppercase() } else { by_default });
+}
+
+/// `linux` for `a_linux.go` and `a_linux_arm64_test.go`.
+fn system_in_name(path: &str) -> Option<&str> {
+    let (_, suffixes) = file_name(path).trim_end_matches(".go").trim_end_matches("_test").split_once('_')?;
+    suffixes.rsplit('_').take(2).find(|part| is_system(part) && *part != "unix")
 }
 
 fn is_system(tag: &str) -> bool {

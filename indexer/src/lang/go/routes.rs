@@ -23,9 +23,9 @@ pub(super) fn call(out: &mut Builder, name: &str, written: &[Node], call: &Call)
     let (Expr::Member(router, _), Some(&last)) = (out.get(call.callee), call.arguments.last()) else { return };
     let change = Change { line: call.line, router, assumed: "" };
     match (name, written) {
-        ("Use", _) => _ = change.add(out, RoutingKind::Middleware, "", ExprId::UNKNOWN, written),
-        ("With", _) => _ = change.add(out, RoutingKind::Group, "", call.expr, written),
-        ("Mount", [path, _]) => _ = change.add(out, RoutingKind::Mount, &template(*path), last, &[]),
+        ("Use", _) => change.guard(out, written),
+        ("With", _) => change.add(out, RoutingKind::Group, "", call.expr, written),
+        ("Mount", [path, _]) => change.add(out, RoutingKind::Mount, &template(*path), last, &[]),
         ("Group", [only]) if only.is("func_literal") => mount_parameter(out, change, "", last),
         ("Route", [path, _]) => mount_parameter(out, change, &template(*path), last),
         ("Group", [path, middleware @ ..]) => {
@@ -46,9 +46,7 @@ pub(super) fn call(out: &mut Builder, name: &str, written: &[Node], call: &Call)
         (_, [path, middleware @ .., _]) if let Some(method) = verb(name) => {
             let path = template(*path);
             // gin's verbs are in capitals. Other methods with such names may be a client's or a store's.
-            if last > ExprId::PRIMITIVE
-                && (name == method || name == "Any" || path != COMPUTED && middleware.is_empty())
-            {
+            if !last.is_trivial() && (name == method || name == "Any" || path != COMPUTED && middleware.is_empty()) {
                 change.route(out, method, &path, last, middleware);
             }
         }

@@ -5,7 +5,7 @@ use almanac_format::graph::SymbolKind;
 use super::definitions::{Place, is_definition};
 use super::{Lower, key};
 use crate::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind};
-use crate::lang::outline::preamble;
+use crate::lang::preamble::preamble;
 use crate::lang::syntax::Node;
 
 impl Lower<'_> {
@@ -17,7 +17,7 @@ impl Lower<'_> {
         }
         let decl = self.out.declare_symbol(DeclKind::Type, place.owner);
         self.out.enter(ScopeKind::Block);
-        let itself = self.out.expr(Expr::Decl(decl));
+        let itself = self.out.refer_to(decl);
         self.bind(node.field("name").text(), itself);
         self.type_parameters(node, decl);
         self.heritage(node.child("class_heritage"), decl);
@@ -35,7 +35,7 @@ impl Lower<'_> {
 
     /// Lowers the decorators of the open definition, which hand it to a framework.
     pub(super) fn decorators(&mut self, node: Node) {
-        for decorator in preamble(node).1.into_iter().chain(node.fields("decorator")) {
+        for decorator in preamble(node).decorators.into_iter().chain(node.fields("decorator")) {
             self.each(decorator);
             self.out.reached_by(&format!("decorator {}", decorator.text().split('(').next().unwrap_or_default()));
         }
@@ -90,7 +90,7 @@ impl Lower<'_> {
             "public_field_definition" | "field_definition" | "property_signature" => self.property(node, place),
             "pair" if self.in_arguments && is_definition(node.field("value")) => {
                 let value = self.expecting(node.field("value"), expected);
-                self.out.declare(DeclKind::Variable, Some(owner), key(name), value);
+                self.out.declare_variable(Some(owner), key(name), value, false);
             }
             "pair" => _ = self.field(place, node.field("value")),
             "decorator" => {}
@@ -100,10 +100,7 @@ impl Lower<'_> {
 
     fn property(&mut self, node: Node, place: Place) {
         let (value, written) = (node.field("value"), node.field("type"));
-        let declared = match self.jsdoc(node).get("@type", "") {
-            _ if written.exists() => Some(self.type_of(written)),
-            documented => documented.map(|documented| self.documented_type(documented, node)),
-        };
+        let declared = self.declared_type(written, node, node);
         let expected = declared.unwrap_or_default();
         if is_definition(value) {
             self.define(Place { expected, ..place }, value);
@@ -111,13 +108,13 @@ impl Lower<'_> {
         }
         node.fields("decorator").for_each(|decorator| self.each(decorator));
         let initial = if value.exists() { self.expecting(value, expected) } else { ExprId::NOTHING };
-        let field = self.out.declare(DeclKind::Variable, place.owner, key(place.name), declared.unwrap_or(initial));
-        self.out.decl(field).flags.set(Flags::ANNOTATED, declared.is_some());
+        let field =
+            self.out.declare_variable(place.owner, key(place.name), declared.unwrap_or(initial), declared.is_some());
         self.out.decl(field).flags.set(Flags::STATIC, node.has("static"));
     }
 
     pub(super) fn object(&mut self, node: Node, expected: ExprId) -> ExprId {
-        let decl = self.out.declare(DeclKind::Type, None, "", ExprId::UNKNOWN);
+        let decl = self.out.declare_anonymous(DeclKind::Type);
         let (value, outer, mut spread) = (self.out.instance(decl), self.frame.this, Vec::new());
         for member in node.children() {
             match member.kind() {

@@ -43,7 +43,7 @@ impl Lower<'_> {
             "arrow_function" | "function_expression" | "generator_function" => self.callback(node, expected),
             "class" => {
                 let decl = self.class(Place::new(node.field("name").or(node.child("class")), node), node);
-                self.out.expr(Expr::Decl(decl))
+                self.out.refer_to(decl)
             }
             "object" => self.object(node, expected),
             "array" => self.array(node, expected),
@@ -145,7 +145,7 @@ impl Lower<'_> {
     fn identifier(&mut self, text: &str) -> ExprId {
         let name = self.out.name(text);
         if text == "exports" && self.out.bound(name).is_none() {
-            return self.out.expr(Expr::Decl(DeclId::ROOT));
+            return self.out.refer_to(DeclId::ROOT);
         }
         self.out.bound_here(name).unwrap_or_else(|| self.out.bound_late(name))
     }
@@ -172,7 +172,7 @@ impl Lower<'_> {
             routes::call(self.out, function, list, &Call { expr, callee, arguments: &arguments, line });
         }
         if function.text() == "Object.create" {
-            let decl = self.out.declare(DeclKind::Type, None, "", ExprId::UNKNOWN);
+            let decl = self.out.declare_anonymous(DeclKind::Type);
             self.out.set_inputs(decl, arguments.get(..1).unwrap_or_default());
             return self.out.instance(decl);
         }

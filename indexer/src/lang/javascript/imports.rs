@@ -2,7 +2,7 @@
 
 use super::definitions::{Place, is_definition};
 use super::{Lower, key, string_content, unwrapped};
-use crate::facts::{Decl, DeclKind, Expr, ExprId};
+use crate::facts::{Decl, DeclKind, ExprId};
 use crate::lang::syntax::Node;
 
 /// Whether an expression is `require("x")` or a member of it.
@@ -103,7 +103,7 @@ impl Lower<'_> {
     pub(super) fn publish(&mut self, name: &str, place: Place, node: Node) -> ExprId {
         let value = if is_definition(node) {
             let decl = self.define(place, node);
-            self.out.expr(Expr::Decl(decl))
+            self.out.refer_to(decl)
         } else if node.is("identifier") {
             self.published(node.text())
         } else {
@@ -120,7 +120,7 @@ impl Lower<'_> {
 
     pub(super) fn mark_published(&mut self) {
         for name in std::mem::take(&mut self.published) {
-            if let Some(Expr::Decl(decl)) = self.out.bound(name).map(|bound| self.out.get(bound))
+            if let Some(decl) = self.out.referent(self.out.bound(name))
                 && let Some(symbol) = self.out.decl(decl).symbol
             {
                 self.out.symbol(symbol).exported = true;

@@ -38,6 +38,14 @@ impl Lower<'_> {
         JsDoc(before.map(Node::text).filter(|text| text.starts_with("/**")).unwrap_or_default())
     }
 
+    /// The type that is `written`, or else the one that `@type` gives above `statement`.
+    pub(super) fn declared_type(&mut self, written: Node, statement: Node, near: Node) -> Option<ExprId> {
+        if written.exists() {
+            return Some(self.type_of(written));
+        }
+        self.jsdoc(statement).get("@type", "").map(|documented| self.documented_type(documented, near))
+    }
+
     pub(super) fn documented_type(&mut self, written: &str, near: Node) -> ExprId {
         match written.to_ascii_lowercase().as_str() {
             "string" | "number" | "boolean" => return ExprId::PRIMITIVE,

@@ -3,27 +3,34 @@
 mod classes;
 mod definitions;
 mod expressions;
+mod functions;
 mod imports;
 mod jsdoc;
-mod library;
 mod manifests;
 mod modules;
 mod respell;
 mod routes;
+mod rules;
 mod statements;
 mod types;
+mod variables;
 
 use std::sync::LazyLock;
 
 use almanac_format::graph::Language;
-pub use library::RULES;
 pub use manifests::{is_config, read_config, read_package};
+pub use rules::RULES;
 
 use super::detect::extension;
+use super::excerpt::cut;
 use super::metrics::{Flow, flow_of_if};
-use super::outline::{comment_text, set_doc};
+use super::preamble::comment_text;
+use super::recovery;
 use super::syntax::{Grammar, Node};
 use crate::facts::{Builder, DeclId, ExprId, Name};
+
+/// `@flow` stands in the first comment, perhaps below a licence.
+const MAX_PRAGMA_OFFSET: usize = 1_000;
 
 static JAVASCRIPT: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_javascript::LANGUAGE));
 static TYPESCRIPT: LazyLock<Grammar> = LazyLock::new(|| typed(tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()));
@@ -37,15 +44,15 @@ fn typed(language: tree_sitter::Language) -> Grammar {
 
 pub fn extract(out: &mut Builder, language: Language, path: &str, text: &str) {
     let is_typescript = language == Language::TypeScript;
-    let has_flow_types = || super::outline::cut(text, 1_000).contains("@flow");
+    let has_flow_types = || cut(text, MAX_PRAGMA_OFFSET).contains("@flow");
     let grammar = match extension(path).as_str() {
         "tsx" => &TSX,
         _ if is_typescript => &TYPESCRIPT,
         _ if has_flow_types() => &TSX,
         _ => &JAVASCRIPT,
     };
-    super::parse(out, grammar, text, |out, root| {
-        set_doc(out, &comment_text(&file_comment(root)));
+    recovery::parse(out, grammar, text, |out, root| {
+        out.set_doc(&comment_text(&file_comment(root)));
         let mut lower = Lower {
             out,
             is_typescript,

@@ -4,7 +4,7 @@ use almanac_format::graph::{FileId, Language};
 use rustc_hash::FxHashMap;
 
 use crate::facts::Key;
-use crate::resolve::{Located, Modules, Project, ancestors, join};
+use crate::resolve::{Located, Modules, Project, ancestors, file_name, join};
 
 const TYPED_FIRST: [&str; 9] = [".ts", ".tsx", ".mts", ".cts", ".d.ts", ".js", ".jsx", ".mjs", ".cjs"];
 const PLAIN_FIRST: [&str; 9] = [".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".json"];
@@ -30,9 +30,7 @@ pub fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
     let (named, packages, configs) = Default::default();
     let mut workspace = Workspace { project, named, packages, configs };
     let called = |names: &'static [&str]| {
-        project
-            .indexed()
-            .filter(move |(file, _)| names.contains(&project.path(*file).rsplit('/').next().unwrap_or_default()))
+        project.indexed().filter(move |(file, _)| names.contains(&file_name(project.path(*file))))
     };
     let mut manifests: Vec<_> = called(&["package.json"]).collect();
     manifests.sort_by_key(|(file, _)| project.path(*file).matches('/').count());
@@ -112,8 +110,8 @@ impl<'a> Workspace<'a> {
     fn in_package(&self, from: FileId, package: FileId, key: Key, specifier: &str) -> Option<FileId> {
         let at = |relative: &str| self.file_at(from, &join(self.project.folder(package), relative)?);
         let source_of = |built: &str| {
-            let mut parts = built.trim_start_matches("./").split('/').skip_while(|part| OUTPUT_FOLDERS.contains(part));
-            let inner = parts.by_ref().collect::<Vec<_>>().join("/");
+            let parts = built.trim_start_matches("./").split('/').skip_while(|part| OUTPUT_FOLDERS.contains(part));
+            let inner = parts.collect::<Vec<_>>().join("/");
             at(&format!("src/{inner}"))
         };
         let listed = self.project.facts(package).settings(key);
@@ -129,11 +127,8 @@ impl<'a> Workspace<'a> {
     fn by_config(&self, from: FileId, specifier: &str) -> Option<FileId> {
         let config = ancestors(self.project.folder(from)).find_map(|folder| self.configs.get(folder))?;
         let aliased = config.paths.iter().find_map(|&(pattern, target, folder)| {
-            self.file_or_package(
-                from,
-                config.base_url.as_deref().unwrap_or(folder),
-                &substitute(pattern, target, specifier)?,
-            )
+            let base = config.base_url.as_deref().unwrap_or(folder);
+            self.file_or_package(from, base, &substitute(pattern, target, specifier)?)
         });
         aliased
             .or_else(|| self.file_at(from, &join(config.base_url.as_ref()?, specifier)?).filter(|&file| file != from))

@@ -46,19 +46,13 @@ pub(super) fn call(out: &mut Builder, function: Node, list: Node, call: &Call) {
     let written: Vec<_> = list.children().collect();
     let last = call.arguments.last().copied().unwrap_or_default();
     match (name, &written[..]) {
-        ("route" | "basePath", [path]) => _ = change.add(out, RoutingKind::Group, &template(*path), call.expr, &[]),
-        ("route", [path, _]) => _ = change.add(out, RoutingKind::Mount, &template(*path), last, &[]),
+        ("route" | "basePath", [path]) => change.add(out, RoutingKind::Group, &template(*path), call.expr, &[]),
+        ("route", [path, _]) => change.add(out, RoutingKind::Mount, &template(*path), last, &[]),
         ("use", [first, ..]) => {
             let has_path = written.len() > 1 && (is_path(*first) || first.is("string"));
             let path = if has_path { template(items(*first)[0]) } else { String::new() };
-            for position in usize::from(has_path)..written.len() {
-                change.add(
-                    out,
-                    RoutingKind::Middleware,
-                    &path,
-                    call.arguments[position],
-                    &written[position..=position],
-                );
+            for (&middleware, &value) in written.iter().zip(call.arguments).skip(usize::from(has_path)) {
+                change.add(out, RoutingKind::Middleware, &path, value, &[middleware]);
             }
         }
         ("on", [methods, paths, middleware @ .., _]) if is_path(*paths) => {
@@ -72,7 +66,7 @@ pub(super) fn call(out: &mut Builder, function: Node, list: Node, call: &Call) {
         ("fetch" | "request", _) => request(out, None, list, if name == "fetch" { callee } else { router }, call.line),
         (_, [first, ..]) if let Some(method) = verb(name) => {
             request(out, Some(method), list, router, call.line);
-            let is_handler = last > ExprId::PRIMITIVE && !list.last().is("object");
+            let is_handler = !last.is_trivial() && !list.last().is("object");
             match &written[..] {
                 [paths, middleware @ .., _] if is_handler && is_path(*paths) => {
                     items(*paths)
@@ -100,11 +94,7 @@ fn request(out: &mut Builder, method: Option<&str>, list: Node, client: ExprId, 
     let (url, named) = (template(url), option(options, "method"));
     let is_plain = !named.exists() && (!options.exists() || options.is("object"));
     if is_url(&url) {
-        out.request(
-            line,
-            client,
-            method.or(string_content(named)).unwrap_or(if is_plain { "GET" } else { "ANY" }),
-            &url,
-        );
+        let method = method.or(string_content(named)).unwrap_or(if is_plain { "GET" } else { "ANY" });
+        out.request(line, client, method, &url);
     }
 }

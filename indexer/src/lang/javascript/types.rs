@@ -43,7 +43,7 @@ impl Lower<'_> {
             }
             "function_type" | "constructor_type" => self.function_type(node),
             "object_type" => {
-                let decl = self.out.declare(DeclKind::Interface, None, "", ExprId::UNKNOWN);
+                let decl = self.out.declare_anonymous(DeclKind::Interface);
                 self.type_members(node, decl);
                 self.out.instance(decl)
             }
@@ -82,8 +82,8 @@ impl Lower<'_> {
 
     fn bind_type_parameters(&mut self, node: Node) -> Vec<ExprId> {
         let declare = |parameter: Node| {
-            let decl = self.out.declare(DeclKind::TypeParameter, None, "", ExprId::UNKNOWN);
-            let value = self.out.expr(Expr::Decl(decl));
+            let decl = self.out.declare_anonymous(DeclKind::TypeParameter);
+            let value = self.out.refer_to(decl);
             self.bind(parameter.field("name").text(), value);
             let bounds = parameter.children().skip(1).map(|bound| self.type_of(bound)).collect::<Vec<_>>();
             self.out.set_inputs(decl, &bounds);

@@ -22,7 +22,7 @@ impl Lower<'_> {
             "call" => self.call(node),
             "string" if self.in_annotation => self.forward_reference(node),
             "string" | "concatenated_string" | "comparison_operator" | "not_operator" => {
-                self.each_expression(node);
+                self.each(node);
                 ExprId::PRIMITIVE
             }
             "type" | "parenthesized_expression" | "await" => self.expression(node.first()),
@@ -52,13 +52,13 @@ impl Lower<'_> {
                 ExprId::UNKNOWN
             }
             _ => {
-                self.each_expression(node);
+                self.each(node);
                 ExprId::UNKNOWN
             }
         }
     }
 
-    pub(super) fn each_expression(&mut self, node: Node) {
+    pub(super) fn each(&mut self, node: Node) {
         for child in node.children() {
             self.expression(child);
         }
@@ -69,7 +69,7 @@ impl Lower<'_> {
         let outer = std::mem::replace(&mut self.in_annotation, true);
         let head = self.expression(node);
         self.in_annotation = outer;
-        if head <= ExprId::PRIMITIVE { head } else { self.out.typed(head, &[]) }
+        if head.is_trivial() { head } else { self.out.typed(head, &[]) }
     }
 
     fn forward_reference(&mut self, node: Node) -> ExprId {
@@ -187,7 +187,7 @@ impl Lower<'_> {
                 return self.out.union(&operands);
             }
             "+" if self.framework == "django" => return self.out.container(Shape::Tuple, &operands),
-            _ if operands[0] <= ExprId::PRIMITIVE => return operands[0],
+            _ if operands[0].is_trivial() => return operands[0],
             "|" => "__or__",
             "&" => "__and__",
             "+" => "__add__",
@@ -198,20 +198,6 @@ impl Lower<'_> {
         };
         let method = self.out.member(operands[0], method);
         self.out.result_of(method, &operands[1..])
-    }
-
-    fn augmented_assignment(&mut self, node: Node) -> ExprId {
-        let (target, right) = (node.field("left"), node.field("right"));
-        let operands = [self.expression(target), self.expression(right)];
-        match target.text() {
-            "__all__" => self.list_exports(right),
-            "urlpatterns" => {
-                let both = self.out.container(Shape::Tuple, &operands);
-                self.assign(target, both, false);
-            }
-            _ => {}
-        }
-        ExprId::UNKNOWN
     }
 
     fn display(&mut self, node: Node) -> ExprId {

@@ -1,25 +1,30 @@
 //! Python.
 
+mod assignments;
 mod definitions;
 mod expressions;
-mod library;
+mod functions;
+mod imports;
+mod manifests;
 mod modules;
 mod routes;
+mod rules;
 mod statements;
 
 use std::sync::LazyLock;
 
-pub use library::RULES;
-pub use modules::{read_pyproject, read_setup_cfg};
+pub use manifests::{read_pyproject, read_setup_cfg};
+pub use rules::RULES;
 
 use super::metrics::Flow;
+use super::recovery;
 use super::syntax::{Grammar, Node};
 use crate::facts::{Builder, DeclId, ExprId, Name};
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE));
 
 pub fn extract(out: &mut Builder, path: &str, text: &str) {
-    super::parse(out, &GRAMMAR, text, |out, root| {
+    recovery::parse(out, &GRAMMAR, text, |out, root| {
         let frame = Frame { owner: Some(DeclId::ROOT), ..Frame::default() };
         let is_package = path.ends_with("__init__.py") || path.ends_with("__init__.pyi");
         let mut lower = Lower { out, frame, is_package, in_annotation: false, framework: "" };

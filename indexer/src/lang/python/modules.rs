@@ -3,9 +3,8 @@
 use almanac_format::graph::FileId;
 use rustc_hash::FxHashMap;
 
-use crate::facts::{Builder, Key};
-use crate::lang::toml_at;
-use crate::resolve::{Located, Modules, Project, ancestors, folder_of, join};
+use crate::facts::Key;
+use crate::resolve::{Located, Modules, Project, ancestors, file_name, folder_of, join};
 
 /// Modules of the standard library whose names repositories often use for their own.
 const STANDARD_MODULES: &str = "abc argparse array ast asyncio base64 calendar code collections concurrent configparser \
@@ -19,50 +18,6 @@ pub(super) fn is_standard(module: &str) -> bool {
     STANDARD_MODULES.split(' ').any(|standard| standard == top)
 }
 
-pub fn read_pyproject(out: &mut Builder, text: &str) -> Option<()> {
-    let manifest: toml::Table = text.parse().ok()?;
-    out.setting(Key::SourceRoot, "", ".");
-    let at = |keys: &str| toml_at(&manifest, &keys.split('.').collect::<Vec<_>>());
-    let items = |keys| at(keys).and_then(toml::Value::as_array).into_iter().flatten();
-    let values = |keys| at(keys).and_then(toml::Value::as_table).into_iter().flatten();
-
-    let roots = (items("tool.setuptools.packages.find.where").chain(items("tool.pytest.ini_options.pythonpath")))
-        .chain(items("tool.poetry.packages").filter_map(|package| package.get("from")))
-        .chain(at("tool.setuptools.package-dir").and_then(|folders| folders.get("")))
-        .chain(at("tool.maturin.python-source"))
-        .filter_map(toml::Value::as_str);
-    let packages = items("tool.hatch.build.targets.wheel.packages").filter_map(toml::Value::as_str).map(folder_of);
-    roots.chain(packages).for_each(|root| out.setting(Key::SourceRoot, "", root));
-
-    let groups = values("project.entry-points").chain(values("tool.poetry.plugins"));
-    let plugins = groups.filter_map(|(_, group)| group.as_table()).flatten();
-    let scripts = ["project.scripts", "project.gui-scripts", "tool.poetry.scripts"].into_iter().flat_map(values);
-    for (name, target) in scripts.chain(plugins) {
-        out.setting(Key::EntryPoint, name, target.as_str().unwrap_or_default());
-    }
-    Some(())
-}
-
-pub fn read_setup_cfg(out: &mut Builder, text: &str) -> Option<()> {
-    out.setting(Key::SourceRoot, "", ".");
-    let mut section = "";
-    for line in text.lines().map(str::trim) {
-        if line.starts_with('[') {
-            section = line;
-        }
-        let Some((key, value)) = line.rsplit_once('=').map(|(key, value)| (key.trim(), value.trim())) else { continue };
-        match (section, key.trim_end_matches(['=', ' '])) {
-            (_, _) if value.is_empty() => {}
-            ("[options]", "" | "package_dir") | ("[options.packages.find]", "where") => {
-                out.setting(Key::SourceRoot, "", value)
-            }
-            ("[options.entry_points]", name) => out.setting(Key::EntryPoint, name, value),
-            _ => {}
-        }
-    }
-    Some(())
-}
-
 struct Roots<'a> {
     project: &'a Project<'a>,
     /// Folders from which any file of the repository can import, by the top-level names that they hold.
@@ -72,20 +27,17 @@ struct Roots<'a> {
 pub fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
     let mut roots = vec![String::new(), "src".to_owned(), "lib".to_owned()];
     for (file, facts) in project.indexed() {
-        let (path, folder) = (project.path(file), project.folder(file));
-        let is_manifest = path.ends_with("pyproject.toml") || path.ends_with("setup.cfg");
-        if is_manifest || matches!(path.rsplit('/').next(), Some("setup.py" | "manage.py")) {
+        if matches!(file_name(project.path(file)), "pyproject.toml" | "setup.cfg" | "setup.py" | "manage.py") {
             let named = facts.settings(Key::SourceRoot).map(|(_, root)| root);
-            roots.extend(named.chain([".", "src", "lib"]).filter_map(|root| join(folder, root)));
+            roots.extend(named.chain([".", "src", "lib"]).filter_map(|root| join(project.folder(file), root)));
         }
     }
     roots.sort();
+    let is_root = |folder: &&str| roots.binary_search_by(|root| root.as_str().cmp(folder)).is_ok();
     let mut shared: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
     for file in project.written_in(super::RULES.languages) {
         let path = project.path(file);
-        for root in
-            ancestors(folder_of(path)).filter(|folder| roots.binary_search_by(|root| root.as_str().cmp(folder)).is_ok())
-        {
+        for root in ancestors(folder_of(path)).filter(is_root) {
             let top = path[root.len()..].trim_start_matches('/').split(['/', '.']).next().unwrap_or_default();
             let known = shared.entry(top).or_default();
             if !known.contains(&root) && !is_package(project, root) {

@@ -67,7 +67,7 @@ pub(super) fn decorated(lower: &mut Lower, node: Node, handler: ExprId, decorato
         let (name, list) = (last_name(decorator), decorator.first().field("arguments"));
         let change = Change { line: decorator.line(), router, assumed: assumed(lower) };
         if matches!(name, "before_request" | "middleware") {
-            change.add(lower.out, RoutingKind::Middleware, "", ExprId::UNKNOWN, &[node.field("name")]);
+            change.guard(lower.out, &[node.field("name")]);
         } else if is_route(name) {
             let arguments = Arguments { list, lowered: &[] };
             let path = template(keyword(list, "rule").or(arguments.get(usize::from(name == "api_operation"), "path")));
@@ -103,10 +103,7 @@ pub(super) fn call(lower: &mut Lower, name: &str, list: Node, call: &Call) {
         "register_blueprint" | "include_router" => (RoutingKind::Mount, keyword(list, "prefix"), list.first()),
         "add_router" => (RoutingKind::Mount, arguments.get(0, "prefix"), arguments.get(1, "router")),
         "mount" => (RoutingKind::Mount, arguments.get(0, "path"), arguments.get(1, "app")),
-        "add_middleware" => {
-            change.add(lower.out, RoutingKind::Middleware, "", ExprId::UNKNOWN, &[list.first()]);
-            return;
-        }
+        "add_middleware" => return change.guard(lower.out, &[list.first()]),
         "add_url_rule" | "add_api_route" => {
             let handler =
                 if name == "add_url_rule" { arguments.get(2, "view_func") } else { arguments.get(1, "endpoint") };

@@ -1,7 +1,7 @@
 //! Statements, and how bindings flow through their branches.
 
 use super::{Lower, last_name};
-use crate::facts::{DeclKind, Expr, ExprId, Flags, Name, ScopeKind, Shape};
+use crate::facts::{Expr, ExprId, Name, ScopeKind};
 use crate::lang::syntax::Node;
 
 /// What one branch has bound by its end; `None` if it never gets there.
@@ -19,7 +19,7 @@ impl Lower<'_> {
             "future_import_statement" | "nonlocal_statement" => {}
             "expression_statement" => {
                 let is_symbol = self.open_variable(node.first(), node);
-                self.each_expression(node);
+                self.each(node);
                 if is_symbol {
                     self.out.close();
                 }
@@ -31,7 +31,7 @@ impl Lower<'_> {
             }
             "global_statement" => self.frame.globals.extend(node.children().map(|name| self.out.name(name.text()))),
             "assert_statement" => {
-                self.each_expression(node);
+                self.each(node);
                 self.narrow(node.first(), true);
             }
             "type_alias_statement" => {
@@ -195,49 +195,5 @@ impl Lower<'_> {
             _ => node.children().for_each(|part| _ = self.case_pattern(part)),
         }
         ExprId::UNKNOWN
-    }
-
-    pub(super) fn assignment(&mut self, node: Node) -> ExprId {
-        let (target, annotation, right) = (node.field("left"), node.field("type"), node.field("right"));
-        if target.text() == "__all__" {
-            self.list_exports(right);
-        }
-        let value = match last_name(annotation) {
-            "TypeAlias" => self.annotation(right),
-            _ if right.is("call") && last_name(right) == "TypeVar" => self.type_variable(right),
-            _ => self.expression(right),
-        };
-        let annotated = annotation.exists() && !matches!(last_name(annotation), "TypeAlias" | "Final" | "ClassVar");
-        let typed = if annotated { self.annotation(annotation) } else { value };
-        self.assign(target, typed, annotated);
-        value
-    }
-
-    pub(super) fn assign(&mut self, target: Node, value: ExprId, annotated: bool) {
-        match target.kind() {
-            "identifier" => self.assign_name(target, value, annotated),
-            "attribute" => {
-                let (object, name) = (self.expression(target.field("object")), target.field("attribute"));
-                if let Expr::This(class) = self.out.get(object) {
-                    let field = self.out.declare(DeclKind::Variable, Some(class), name.text(), value);
-                    self.out.decl(field).flags.set(Flags::ANNOTATED, annotated);
-                }
-                let member = self.out.member(object, name.text());
-                self.out.mention(name.line(), name.text(), member);
-            }
-            "pattern_list" | "tuple_pattern" | "list_pattern" | "tuple" | "list" => {
-                let mut is_counted = true;
-                for (position, part) in (0..).zip(target.children()) {
-                    is_counted &= !part.kind().starts_with("list_splat");
-                    let item = if is_counted { self.out.expr(Expr::Nth(value, position)) } else { ExprId::UNKNOWN };
-                    self.assign(part, item, false);
-                }
-            }
-            "list_splat_pattern" | "list_splat" => {
-                let rest = self.out.collection(Shape::List, &[]);
-                self.assign(target.first(), rest, false);
-            }
-            _ => _ = self.expression(target),
-        }
     }
 }

@@ -2,15 +2,14 @@
 
 use almanac_format::graph::SymbolKind;
 
+use super::attributes::is_for_another_system;
 use super::{Lower, field_name, flow, macro_name};
 use crate::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind};
+use crate::lang::excerpt::one_line;
 use crate::lang::metrics::measure;
-use crate::lang::outline::{Definition, comment_text, one_line, preamble, set_doc};
+use crate::lang::preamble::comment_text;
+use crate::lang::symbol::Definition;
 use crate::lang::syntax::Node;
-
-/// Attributes that hand a function to nobody.
-const INERT_ATTRIBUTES: &str = "allow cfg cfg_attr cold deny deprecated doc expect forbid ignore inline instrument \
-    must_use should_panic skip target_feature track_caller warn";
 
 /// What an item is a member of.
 #[derive(Clone, Copy)]
@@ -23,22 +22,6 @@ struct Owner<'t> {
     is_public: bool,
 }
 
-/// Each attribute above an item, without `#[` and `]`.
-pub(super) fn attributes(node: Node) -> impl Iterator<Item = Node> {
-    preamble(node).1.into_iter().map(Node::first)
-}
-
-/// Whether an item's `cfg` rules out Linux. Of namesakes for several systems, calls resolve to the one for Linux.
-pub(super) fn is_for_another_system(node: Node) -> bool {
-    let is_off = |text: &str| {
-        let text = text.replace(' ', "");
-        let is_linux = ["unix", "linux"].iter().any(|tag| text.contains(tag));
-        let is_other = ["windows", "wasm", "macos", "wasi"].iter().any(|tag| text.contains(tag));
-        if text.starts_with("cfg(not(") { is_linux } else { is_other && !is_linux && !text.contains("not(") }
-    };
-    attributes(node).any(|attribute| attribute.first().text() == "cfg" && is_off(attribute.text()))
-}
-
 /// The name in `&path::Name<T>`.
 fn type_name<'t>(node: Node<'t>) -> &'t str {
     match node.kind() {
@@ -48,11 +31,18 @@ fn type_name<'t>(node: Node<'t>) -> &'t str {
     }
 }
 
+/// What tells a trait's methods from their namesakes in an id: `From<u8>` for `convert::From<u8>`.
+fn trait_tag(node: Node) -> String {
+    let written = one_line(if node.text().contains('<') { node.text() } else { type_name(node) });
+    let unqualified = written.rsplit_once("::").filter(|(before, _)| !before.contains('<'));
+    unqualified.map_or(&*written, |(_, last)| last).replace("::", ".").replace(' ', "")
+}
+
 impl Lower<'_> {
     pub(super) fn module_body(&mut self, body: Node) {
         let is_inner =
             |part: &Node| part.is_comment() && (part.text().starts_with("//!") || part.text().starts_with("/*!"));
-        set_doc(self.out, &comment_text(&body.parts().filter(is_inner).collect::<Vec<_>>()));
+        self.out.set_doc(&comment_text(&body.parts().filter(is_inner).collect::<Vec<_>>()));
         self.each(body);
     }
 
@@ -126,58 +116,12 @@ impl Lower<'_> {
         true
     }
 
-    fn read_attributes(&mut self, node: Node, kind: SymbolKind) {
-        for attribute in attributes(node) {
-            let name = attribute.first().field("name").or(attribute.first()).text();
-            let is_test = name.ends_with("test") || name == "bench";
-            let only_in_tests = ["cfg(test)", "cfg(all(test,"].iter().any(|start| attribute.text().starts_with(start));
-            self.out.enclosing().test |= is_test || only_in_tests;
-            self.out.enclosing().exported |= name == "macro_export";
-            if matches!(kind, SymbolKind::Function | SymbolKind::Method | SymbolKind::Variable)
-                && !INERT_ATTRIBUTES.split_whitespace().any(|inert| inert == name)
-            {
-                self.out.reached_by(&format!("attribute #[{}]", attribute.first().text()));
-            }
-        }
-    }
-
-    pub(super) fn bind(&mut self, name: &str, value: ExprId) {
-        let name = self.out.name(name);
-        self.out.bind(name, value);
-    }
-
-    fn add_bounds(&mut self, decl: DeclId, bounds: Node) {
-        let bounds: Vec<_> =
-            bounds.children().filter(|bound| !bound.is("lifetime")).map(|bound| self.type_of(bound)).collect();
-        self.out.add_inputs(decl, &bounds);
-    }
-
-    fn generics(&mut self, node: Node, of: DeclId) {
-        let parameters =
-            node.field("type_parameters").children().filter(|parameter| !parameter.is("lifetime_parameter"));
-        let declare = |parameter: Node| {
-            let decl = self.out.declare(DeclKind::TypeParameter, None, "", ExprId::UNKNOWN);
-            let value = self.out.expr(Expr::Decl(decl));
-            self.bind(parameter.field("name").text(), value);
-            value
-        };
-        let generics: Vec<_> = parameters.clone().map(declare).collect();
-        self.out.set_generics(of, &generics);
-        for bounded in parameters.chain(node.child("where_clause").children()) {
-            let name = self.out.name(bounded.field("name").or(bounded.field("left")).text());
-            match self.out.bound(name).map(|bound| self.out.get(bound)) {
-                Some(Expr::Decl(decl)) => self.add_bounds(decl, bounded.field("bounds")),
-                _ => _ = self.type_of(bounded.field("bounds")),
-            }
-        }
-    }
-
     fn function(&mut self, node: Node, decl: DeclId) {
         let mut inputs = Vec::new();
         for parameter in node.field("parameters").children() {
             if parameter.is("self_parameter") || parameter.field("pattern").is("self") {
                 let receiver = self.out.name("Self");
-                self.bind("self", self.out.bound(receiver).unwrap_or_default());
+                self.out.bind_text("self", self.out.bound(receiver).unwrap_or_default());
             } else if parameter.is("parameter") {
                 let value = self.out.expr(Expr::Parameter(decl, inputs.len() as u32));
                 inputs.push(self.type_of(parameter.field("type")));
@@ -197,7 +141,7 @@ impl Lower<'_> {
     /// A variant is lowered as a subtype of its enum.
     fn data_type(&mut self, node: Node, decl: DeclId) {
         let itself = self.out.instance(decl);
-        self.bind("Self", itself);
+        self.out.bind_text("Self", itself);
         self.fields(node.field("body"), decl);
         for variant in node.field("body").children().filter(|child| child.is("enum_variant")) {
             let subtype = self.out.declare(DeclKind::Type, Some(decl), variant.field("name").text(), ExprId::UNKNOWN);
@@ -215,13 +159,13 @@ impl Lower<'_> {
             body.fields("type").enumerate().map(|(position, written)| (field_name(&position.to_string()), written));
         for (name, written) in named.chain(numbered) {
             let value = self.type_of(written);
-            self.out.declare(DeclKind::Variable, Some(owner), &name, value);
+            self.out.declare_variable(Some(owner), &name, value, false);
         }
     }
 
     fn trait_item(&mut self, node: Node, decl: DeclId, is_public: bool) {
         let this = self.out.expr(Expr::This(decl));
-        self.bind("Self", this);
+        self.out.bind_text("Self", this);
         self.add_bounds(decl, node.field("bounds"));
         self.out.set_bases(&node.field("bounds").children().map(Node::text).collect::<Vec<_>>());
         self.members(node, Owner { decl, prefix: "", implemented: "", is_public });
@@ -229,26 +173,20 @@ impl Lower<'_> {
 
     fn implementation(&mut self, node: Node) {
         let (written, implemented) = (node.field("type"), node.field("trait"));
-        let decl = self.out.declare(DeclKind::Extension, None, "", ExprId::UNKNOWN);
+        let decl = self.out.declare_anonymous(DeclKind::Extension);
         self.out.decl(decl).flags.set(Flags::FALLBACK, is_for_another_system(node));
         self.out.enter(ScopeKind::Block);
         self.generics(node, decl);
         // An `impl` is part of its type, and no use of it.
         let target = self.without_mentions(|lower| lower.type_of(written));
         self.out.decl(decl).value = target;
-        self.bind("Self", target);
+        self.out.bind_text("Self", target);
         if implemented.exists() {
             let value = self.type_of(implemented);
             self.out.set_inputs(decl, &[value]);
         }
-        let tag = one_line(implemented.text().split_once('<').map_or(type_name(implemented), |_| implemented.text()));
-        let tag = tag
-            .rsplit_once("::")
-            .filter(|(before, _)| !before.contains('<'))
-            .map_or(&*tag, |(_, last)| last)
-            .replace("::", ".");
         let (prefix, is_public) = (type_name(written), implemented.exists());
-        self.members(node, Owner { decl, prefix, implemented: &tag.replace(' ', ""), is_public });
+        self.members(node, Owner { decl, prefix, implemented: &trait_tag(implemented), is_public });
         self.out.leave();
     }
 
@@ -272,13 +210,13 @@ impl Lower<'_> {
 
     /// Starts a scope for items, and returns the one to go back to.
     pub(super) fn open_block(&mut self) -> DeclId {
-        let outer = self.out.expr(Expr::Decl(self.scope));
+        let outer = self.out.refer_to(self.scope);
         let block = self.out.declare(DeclKind::Block, None, "", outer);
         std::mem::replace(&mut self.scope, block)
     }
 
     fn inline_module(&mut self, node: Node, decl: DeclId) {
-        let parent = self.out.expr(Expr::Decl(self.module));
+        let parent = self.out.refer_to(self.module);
         self.out.declare(DeclKind::Link, Some(decl), "super", parent);
         let outer = (self.module, self.scope, self.folder.len());
         (self.module, self.scope) = (decl, decl);

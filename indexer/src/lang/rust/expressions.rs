@@ -153,7 +153,7 @@ impl Lower<'_> {
     }
 
     fn closure(&mut self, node: Node, expected: ExprId) -> ExprId {
-        let decl = self.out.declare(DeclKind::Function, None, "", ExprId::UNKNOWN);
+        let decl = self.out.declare_anonymous(DeclKind::Function);
         self.out.enter(ScopeKind::Block);
         let parameters = node.field("parameters").parts().filter(|part| part.is_named() || part.is("_"));
         for (position, parameter) in (0..).zip(parameters) {
@@ -165,7 +165,7 @@ impl Lower<'_> {
         let (value, written) = (self.expression(node.field("body")), node.field("return_type"));
         self.out.decl(decl).value = if written.exists() { self.type_of(written) } else { value };
         self.out.leave();
-        self.out.expr(Expr::Decl(decl))
+        self.out.refer_to(decl)
     }
 
     /// Lowers an expression without noting a mention of its last name, and returns that name too.

@@ -1,26 +1,31 @@
 //! Rust.
 
+mod attributes;
 mod definitions;
 mod expressions;
-mod library;
+mod imports;
 mod macros;
+mod manifests;
 mod modules;
 mod paths;
 mod patterns;
+mod rules;
+mod types;
 
 use std::sync::LazyLock;
 
-pub use library::RULES;
-pub use modules::read_cargo_manifest;
+pub use manifests::read_cargo_manifest;
+pub use rules::RULES;
 
 use super::metrics::{Flow, flow_of_if};
+use super::recovery;
 use super::syntax::{Grammar, Node};
 use crate::facts::{Builder, DeclId, DeclKind};
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_rust::LANGUAGE));
 
 pub fn extract(out: &mut Builder, text: &str) {
-    super::parse(out, &GRAMMAR, text, |out, root| {
+    recovery::parse(out, &GRAMMAR, text, |out, root| {
         let parent = out.import("super");
         out.declare(DeclKind::Link, Some(DeclId::ROOT), "super", parent);
         let (module, scope) = (DeclId::ROOT, DeclId::ROOT);

@@ -5,38 +5,11 @@
 use almanac_format::graph::FileId;
 use rustc_hash::FxHashMap;
 
-use crate::facts::{Builder, DeclId, DeclKind, Expr, Key};
-use crate::lang::toml_at;
+use crate::facts::{DeclId, DeclKind, Expr, FileFacts, Key};
 use crate::resolve::{DeclRef, Located, Modules, Project, ancestors, join};
 
 /// Bounds the climb to a crate's root, since `#[path]` can make modules each other's parents.
 const MAX_MODULE_DEPTH: usize = 64;
-
-pub fn read_cargo_manifest(out: &mut Builder, text: &str) -> Option<()> {
-    let manifest: toml::Table = text.parse().ok()?;
-    let string = |keys: &[&str]| toml_at(&manifest, keys).and_then(toml::Value::as_str);
-    if let Some(package) = string(&["package", "name"]) {
-        out.setting(Key::Package, &package.replace('-', "_"), "");
-        // In the 2015 edition, which is the default, paths in `use` start at the crate's root.
-        if toml_at(&manifest, &["package", "edition"]).is_none_or(|edition| edition.as_str() == Some("2015")) {
-            out.setting(Key::SourceRoot, "", "src");
-        }
-        let name = string(&["lib", "name"]).unwrap_or(package).replace('-', "_");
-        out.setting(Key::CrateRoot, &name, string(&["lib", "path"]).unwrap_or("src/lib.rs"));
-    }
-    for keys in [&["dependencies"][..], &["dev-dependencies"], &["build-dependencies"], &["workspace", "dependencies"]]
-    {
-        for (name, dependency) in toml_at(&manifest, keys).and_then(toml::Value::as_table).into_iter().flatten() {
-            let is_local = ["path", "workspace"].iter().any(|key| dependency.get(key).is_some());
-            let package = dependency.get("package").and_then(toml::Value::as_str);
-            // An empty target says that the crate comes from a registry, whatever the workspace has by that name.
-            if let Some(target) = if is_local { package } else { Some("") } {
-                out.setting(Key::Alias, &name.replace('-', "_"), &target.replace('-', "_"));
-            }
-        }
-    }
-    Some(())
-}
 
 struct Crates<'a> {
     project: &'a Project<'a>,
@@ -105,9 +78,14 @@ impl<'a> Crates<'a> {
         self.climb(file).last().unwrap_or(file)
     }
 
+    /// Nearest first.
+    fn manifests_above(&self, file: FileId) -> impl Iterator<Item = &FileFacts> {
+        let manifests = ancestors(self.project.folder(file)).filter_map(|folder| self.manifests.get(folder));
+        manifests.map(|&manifest| self.project.facts(manifest))
+    }
+
     fn library(&self, from: FileId, name: &str) -> Option<Located<'a>> {
-        let manifests = ancestors(self.project.folder(from)).filter_map(|folder| self.manifests.get(folder));
-        let mut renames = manifests.flat_map(|&manifest| self.project.facts(manifest).settings(Key::Alias));
+        let mut renames = self.manifests_above(from).flat_map(|manifest| manifest.settings(Key::Alias));
         let package = renames.find(|(alias, _)| *alias == name).map_or(name, |(_, package)| package);
         self.libraries.get(package).map(|&root| Located::file(root))
     }
@@ -138,10 +116,11 @@ impl Modules for Crates<'_> {
         // What the root calls a crate or a module is visible everywhere in the 2015 edition, and `extern crate` always.
         let root = self.root(from);
         let facts = self.project.facts(root);
-        let is_old = ancestors(self.project.folder(from)).find_map(|folder| self.manifests.get(folder));
-        let is_old =
-            is_old.is_some_and(|&manifest| self.project.facts(manifest).settings(Key::SourceRoot).next().is_some());
-        let is_module = |&&decl: &&DeclId| matches!(facts.expr(facts.decl(decl).value), Expr::Import(specifier) if is_old || !facts.text(specifier).contains(' '));
+        let is_2015 = self.manifests_above(from).next().is_some_and(|it| it.settings(Key::SourceRoot).next().is_some());
+        let is_module = |&&decl: &&DeclId| match facts.expr(facts.decl(decl).value) {
+            Expr::Import(specifier) => is_2015 || !facts.text(specifier).contains(' '),
+            _ => false,
+        };
         let in_root =
             || facts.members_named(DeclId::ROOT, name).iter().find(is_module).map(|&decl| DeclRef { file: root, decl });
         self.library(from, name).or_else(|| in_root().map(Located::Module))

@@ -7,7 +7,7 @@ use crate::lang::syntax::Node;
 impl Lower<'_> {
     pub(super) fn pattern(&mut self, node: Node, value: ExprId) {
         match node.kind() {
-            "identifier" if !node.text().starts_with(char::is_uppercase) => self.bind(node.text(), value),
+            "identifier" if !node.text().starts_with(char::is_uppercase) => self.out.bind_text(node.text(), value),
             "identifier" | "scoped_identifier" => _ = self.expression(node),
             "tuple_struct_pattern" => self.tuple_struct_pattern(node, value),
             "tuple_pattern" => {
@@ -21,7 +21,7 @@ impl Lower<'_> {
                 for field in node.children().filter(|field| field.is("field_pattern")) {
                     let (name, pattern) = (field.field("name").text(), field.field("pattern"));
                     let held = self.field_of(value, of, name);
-                    if pattern.exists() { self.pattern(pattern, held) } else { self.bind(name, held) }
+                    if pattern.exists() { self.pattern(pattern, held) } else { self.out.bind_text(name, held) }
                 }
             }
             "slice_pattern" => {
