@@ -32,6 +32,7 @@ mod symbol;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod word_set;
 
 use almanac_format::graph::Language;
 pub use detect::detect;

@@ -36,8 +36,8 @@ pub struct Rules {
     pub unfed_callbacks: &'static [&'static str],
     /// Library functions whose result may be of any type of the repository.
     pub opaque_results: &'static [&'static str],
-    /// Names that library types use so much that the name alone is no reason for a guess.
-    pub common_methods: &'static str,
+    /// Whether library types use a name so much that it alone is no reason for a guess.
+    pub is_common_method: fn(name: &str) -> bool,
     /// Each web framework, with the packages that make its routers and the names of their types.
     pub frameworks: &'static [(&'static str, &'static [&'static str])],
     /// Packages and globals that make HTTP requests.
@@ -66,7 +66,7 @@ impl Rules {
         maps_yield_keys: false,
         unfed_callbacks: &[],
         opaque_results: &[],
-        common_methods: "",
+        is_common_method: |_| false,
         frameworks: &[],
         http_clients: &[],
     };
@@ -74,7 +74,7 @@ impl Rules {
     pub const STATIC: Self = Self { is_static: true, ..Self::DYNAMIC };
 
     pub(super) fn is_common(&self, method: &str) -> bool {
-        method.starts_with("__") && method.ends_with("__") || self.common_methods.split(' ').any(|name| name == method)
+        method.starts_with("__") && method.ends_with("__") || (self.is_common_method)(method)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use almanac_format::graph::{EdgeKind, FileId};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::platforms;
 use crate::facts::{DeclId, DeclKind, Key, SymbolIndex};
@@ -23,6 +23,7 @@ struct Packages<'a> {
     package_of: FxHashMap<FileId, usize>,
     /// A file of the package that importers of each folder get.
     importable: FxHashMap<&'a str, FileId>,
+    importable_names: FxHashSet<&'a str>,
 }
 
 pub fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
@@ -35,8 +36,8 @@ pub fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
     }
     modules.sort_by_key(|(path, folder)| (Reverse(path.len()), folder.len()));
 
-    let (packages, package_of, importable) = Default::default();
-    let mut index = Packages { project, modules, packages, package_of, importable };
+    let (packages, package_of, importable, importable_names) = Default::default();
+    let mut index = Packages { project, modules, packages, package_of, importable, importable_names };
     let mut numbers = FxHashMap::default();
     for file in project.written_in(super::RULES.languages) {
         let (facts, folder) = (project.facts(file), project.folder(file));
@@ -53,6 +54,7 @@ pub fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
         }
         if name != "main" && !project.path(file).ends_with("_test.go") && index.platforms(file) != Some("") {
             index.importable.entry(folder).or_insert(file);
+            index.importable_names.insert(name);
         }
     }
     Box::new(index)
@@ -109,16 +111,15 @@ impl Modules for Packages<'_> {
 
     /// A package whose name is not what its path suggests.
     fn implicit(&self, from: FileId, name: &str) -> Option<Located<'_>> {
+        // Most names that get here are built in, and need no search.
+        self.importable_names.get(name)?;
         let facts = self.project.facts(from);
         let imports = facts
             .sites
             .iter()
             .take_while(|site| site.from == SymbolIndex::FILE)
             .filter(|site| site.kind == EdgeKind::Import);
-        // Most names that get here are these, and they need no search.
-        let is_builtin =
-            matches!(name, "len" | "string" | "error" | "append" | "make" | "int" | "bool" | "byte" | "any");
-        imports.filter(|_| !is_builtin).map(|site| self.locate(from, facts.text(site.name))).find(|located| {
+        imports.map(|site| self.locate(from, facts.text(site.name))).find(|located| {
             matches!(located, Located::Module(module) if self.project.facts(module.file).package() == Some(name))
         })
     }

@@ -4,6 +4,7 @@ use almanac_format::graph::Language;
 
 use super::modules;
 use crate::facts::Shape;
+use crate::lang::word_set::WordSet;
 use crate::resolve::{Effect, LibraryType, Rules};
 
 pub static RULES: Rules = Rules {
@@ -14,7 +15,7 @@ pub static RULES: Rules = Rules {
     library_method,
     is_standard: |package| !package.split('/').next().unwrap_or_default().contains('.'),
     structural: true,
-    common_methods: "Error String Close Read Write Len Lock Unlock Get Set Add Done Wait Err Run Reset Bytes Name",
+    is_common_method: |name| COMMON_METHODS.contains(name),
     frameworks: &[
         ("net/http", &["net/http"]),
         ("gin", &["github.com/gin-gonic/gin", "RouterGroup", "IRoutes"]),
@@ -22,6 +23,9 @@ pub static RULES: Rules = Rules {
     ],
     ..Rules::STATIC
 };
+
+static COMMON_METHODS: WordSet =
+    WordSet::new("Error String Close Read Write Len Lock Unlock Get Set Add Done Wait Err Run Reset Bytes Name");
 
 fn library_type(name: &str) -> Option<LibraryType> {
     Some(match name {

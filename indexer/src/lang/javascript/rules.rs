@@ -4,6 +4,7 @@ use almanac_format::graph::Language;
 
 use super::modules;
 use crate::facts::Shape;
+use crate::lang::word_set::WordSet;
 use crate::resolve::{Effect, LibraryType, Rules};
 
 pub static RULES: Rules = Rules {
@@ -18,13 +19,17 @@ pub static RULES: Rules = Rules {
     index_operator: "[]",
     prototypes: true,
     unfed_callbacks: &["reduce", "reduceRight", "catch", "finally"],
-    common_methods: "get set add has delete clear push pop shift unshift slice splice concat join split map filter find \
-        forEach some every reduce sort includes indexOf keys values entries replace match test exec trim toString then \
-        catch finally call apply bind on once off emit write end read close send json text next append log error warn",
+    is_common_method: |name| COMMON_METHODS.contains(name),
     frameworks: &[("express", &["express", "router"]), ("hono", &["hono", "Hono"])],
     http_clients: &["fetch", "axios", "node-fetch", "cross-fetch", "undici"],
     ..Rules::DYNAMIC
 };
+
+static COMMON_METHODS: WordSet = WordSet::new(
+    "get set add has delete clear push pop shift unshift slice splice concat join split map filter find forEach some \
+    every reduce sort includes indexOf keys values entries replace match test exec trim toString then catch finally \
+    call apply bind on once off emit write end read close send json text next append log error warn",
+);
 
 fn library_type(name: &str) -> Option<LibraryType> {
     Some(match name {

@@ -7,10 +7,13 @@ use crate::facts::{DeclId, DeclKind, ExprId, Flags, ScopeKind};
 use crate::lang::excerpt::doc_text;
 use crate::lang::symbol::Definition;
 use crate::lang::syntax::Node;
+use crate::lang::word_set::WordSet;
 
 /// Decorators that change a definition without handing it to anyone.
-const INERT_DECORATORS: &str = "staticmethod classmethod abstractmethod overload override final wraps cache lru_cache \
-    contextmanager asynccontextmanager dataclass total_ordering runtime_checkable setter getter deleter deprecated";
+static INERT_DECORATORS: WordSet = WordSet::new(
+    "staticmethod classmethod abstractmethod overload override final wraps cache lru_cache contextmanager \
+    asynccontextmanager dataclass total_ordering runtime_checkable setter getter deleter deprecated",
+);
 
 fn is_property(decorator: &str) -> bool {
     decorator.to_ascii_lowercase().ends_with("property")
@@ -79,7 +82,7 @@ impl Lower<'_> {
     }
 
     fn note_dynamic(&mut self, name: &str, decorators: &[&str]) {
-        let is_inert = |name: &str| is_property(name) || INERT_DECORATORS.split(' ').any(|inert| inert == name);
+        let is_inert = |name: &str| is_property(name) || INERT_DECORATORS.contains(name);
         if decorators.contains(&"fixture") {
             self.out.reached_by("pytest fixture");
         } else if let Some(decorator) = decorators.iter().find(|name| !is_inert(name)) {

@@ -1,27 +1,32 @@
 //! Finds Python modules, from source roots that manifests name or that the layout implies.
 
 use almanac_format::graph::FileId;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::facts::Key;
+use crate::lang::word_set::WordSet;
 use crate::resolve::{Located, Modules, Project, ancestors, file_name, folder_of, join};
 
 /// Modules of the standard library whose names repositories often use for their own.
-const STANDARD_MODULES: &str = "abc argparse array ast asyncio base64 calendar code collections concurrent configparser \
-    contextlib copy csv dataclasses datetime decimal email enum functools glob gzip hashlib html http importlib inspect \
-    io itertools json locale logging math numbers operator os pathlib pickle platform queue random re secrets select \
-    shutil signal socket ssl stat statistics string subprocess sys tempfile threading time token traceback types typing \
-    unittest urllib uuid warnings xml";
+static STANDARD_MODULES: WordSet = WordSet::new(
+    "abc argparse array ast asyncio base64 calendar code collections concurrent configparser contextlib copy csv \
+    dataclasses datetime decimal email enum functools glob gzip hashlib html http importlib inspect io itertools \
+    json locale logging math numbers operator os pathlib pickle platform queue random re secrets select shutil \
+    signal socket ssl stat statistics string subprocess sys tempfile threading time token traceback types typing \
+    unittest urllib uuid warnings xml",
+);
 
 pub(super) fn is_standard(module: &str) -> bool {
     let top = module.split('.').next().unwrap_or(module);
-    STANDARD_MODULES.split(' ').any(|standard| standard == top)
+    STANDARD_MODULES.contains(top)
 }
 
 struct Roots<'a> {
     project: &'a Project<'a>,
     /// Folders from which any file of the repository can import, by the top-level names that they hold.
     shared: FxHashMap<&'a str, Vec<&'a str>>,
+    /// Folders with an `__init__.py`, other than the root.
+    packages: FxHashSet<&'a str>,
 }
 
 pub fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
@@ -34,22 +39,20 @@ pub fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
     }
     roots.sort();
     let is_root = |folder: &&str| roots.binary_search_by(|root| root.as_str().cmp(folder)).is_ok();
+    let paths = project.written_in(super::RULES.languages).map(|file| project.path(file));
+    let packages: FxHashSet<_> = paths.filter_map(|path| path.strip_suffix("/__init__.py")).collect();
     let mut shared: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
     for file in project.written_in(super::RULES.languages) {
         let path = project.path(file);
         for root in ancestors(folder_of(path)).filter(is_root) {
             let top = path[root.len()..].trim_start_matches('/').split(['/', '.']).next().unwrap_or_default();
             let known = shared.entry(top).or_default();
-            if !known.contains(&root) && !is_package(project, root) {
+            if !known.contains(&root) && !packages.contains(root) {
                 known.push(root);
             }
         }
     }
-    Box::new(Roots { project, shared })
-}
-
-fn is_package(project: &Project, folder: &str) -> bool {
-    !folder.is_empty() && project.file(&format!("{folder}/__init__.py")).is_some()
+    Box::new(Roots { project, shared, packages })
 }
 
 impl<'a> Roots<'a> {
@@ -63,18 +66,20 @@ impl<'a> Roots<'a> {
 
     /// As when the file or a test near it is run: the folders above it that are no packages, then the shared roots.
     fn absolute(&self, from: FileId, dotted: &str) -> Located<'a> {
+        if is_standard(dotted) {
+            return Located::External;
+        }
         let top = dotted.split('.').next().unwrap_or(dotted);
         let folder = self.project.folder(from);
-        let is_standard = is_standard(top);
         // A folder inside a package is part of it even without an `__init__.py`, unless the file is a script in it.
-        let inside = ancestors(folder).filter(|folder| is_package(self.project, folder)).last();
+        let inside = ancestors(folder).filter(|folder| self.packages.contains(folder)).last();
         let near = ancestors(folder).filter(|&above| {
             let is_outside = inside.is_none_or(|package| above.len() < package.len());
-            is_outside || above == folder && !is_package(self.project, above)
+            is_outside || above == folder && !self.packages.contains(above)
         });
         let shared = self.shared.get(top).into_iter().flatten().copied();
         let mut fallback = Located::External;
-        for root in near.chain(shared).filter(|_| !is_standard) {
+        for root in near.chain(shared) {
             match (self.module_at(root, top), self.module_at(root, dotted)) {
                 // `redis.py` that imports `redis` means the library.
                 (Some(Located::Module(first)), _)

@@ -4,6 +4,7 @@ use almanac_format::graph::Language;
 
 use super::modules;
 use crate::facts::Shape;
+use crate::lang::word_set::WordSet;
 use crate::resolve::{Effect, LibraryType, Rules};
 
 pub static RULES: Rules = Rules {
@@ -19,9 +20,7 @@ pub static RULES: Rules = Rules {
     iteration: &["__iter__", "__aiter__", "__next__", "__anext__"],
     maps_yield_keys: true,
     subclass_hook: "__init_subclass__",
-    common_methods: "get set add append extend insert remove pop clear copy update keys values items index count sort \
-        join split strip lstrip rstrip replace format encode decode lower upper startswith endswith find read write \
-        close flush seek setdefault discard put send match search group info debug warning error exception exists open",
+    is_common_method: |name| COMMON_METHODS.contains(name),
     frameworks: &[
         ("flask", &["flask", "Flask", "Blueprint"]),
         ("fastapi", &["fastapi", "FastAPI", "APIRouter"]),
@@ -30,6 +29,12 @@ pub static RULES: Rules = Rules {
     http_clients: &["requests", "httpx", "fastapi.testclient"],
     ..Rules::DYNAMIC
 };
+
+static COMMON_METHODS: WordSet = WordSet::new(
+    "get set add append extend insert remove pop clear copy update keys values items index count sort join split \
+    strip lstrip rstrip replace format encode decode lower upper startswith endswith find read write close flush \
+    seek setdefault discard put send match search group info debug warning error exception exists open",
+);
 
 fn library_type(name: &str) -> Option<LibraryType> {
     Some(match name {

@@ -5,10 +5,13 @@ use almanac_format::graph::SymbolKind;
 use super::Lower;
 use crate::lang::preamble::preamble;
 use crate::lang::syntax::Node;
+use crate::lang::word_set::WordSet;
 
 /// Attributes that hand a function to nobody.
-const INERT_ATTRIBUTES: &str = "allow cfg cfg_attr cold deny deprecated doc expect forbid ignore inline instrument \
-    must_use should_panic skip target_feature track_caller warn";
+static INERT_ATTRIBUTES: WordSet = WordSet::new(
+    "allow cfg cfg_attr cold deny deprecated doc expect forbid ignore inline instrument must_use should_panic skip \
+    target_feature track_caller warn",
+);
 
 /// Each attribute above an item, without `#[` and `]`.
 pub(super) fn attributes(node: Node) -> impl Iterator<Item = Node> {
@@ -35,7 +38,7 @@ impl Lower<'_> {
             self.out.enclosing().test |= is_test || only_in_tests;
             self.out.enclosing().exported |= name == "macro_export";
             if matches!(kind, SymbolKind::Function | SymbolKind::Method | SymbolKind::Variable)
-                && !INERT_ATTRIBUTES.split_whitespace().any(|inert| inert == name)
+                && !INERT_ATTRIBUTES.contains(name)
             {
                 self.out.reached_by(&format!("attribute #[{}]", attribute.first().text()));
             }

@@ -4,6 +4,7 @@ use almanac_format::graph::Language;
 
 use super::modules;
 use crate::facts::Shape;
+use crate::lang::word_set::WordSet;
 use crate::resolve::{Effect, LibraryType, Rules};
 
 pub static RULES: Rules = Rules {
@@ -35,11 +36,15 @@ pub static RULES: Rules = Rules {
         "spawn",
         "with",
     ],
-    common_methods: "new default clone from into fmt len is_empty iter iter_mut into_iter next get get_mut insert remove \
-        push pop clear contains extend map filter collect unwrap as_ref as_str as_bytes to_string read write flush eq cmp \
-        hash drop take find is_none is_some is_ok is_err parse join split",
+    is_common_method: |name| COMMON_METHODS.contains(name),
     ..Rules::STATIC
 };
+
+static COMMON_METHODS: WordSet = WordSet::new(
+    "new default clone from into fmt len is_empty iter iter_mut into_iter next get get_mut insert remove push pop \
+    clear contains extend map filter collect unwrap as_ref as_str as_bytes to_string read write flush eq cmp hash \
+    drop take find is_none is_some is_ok is_err parse join split",
+);
 
 fn library_type(name: &str) -> Option<LibraryType> {
     Some(match name {
