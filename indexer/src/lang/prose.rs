@@ -2,7 +2,7 @@
 
 use almanac_format::graph::{Language, SymbolKind};
 
-use super::excerpt::{cut, doc_text, one_line};
+use super::excerpt::{cut, doc_text};
 use crate::facts::Builder;
 
 /// A longer title is a paragraph that happens to have a rule below it.
@@ -35,14 +35,18 @@ pub fn extract(out: &mut Builder, language: Language, text: &str) {
         if position == 0 {
             out.set_doc(if summary.is_empty() { heading.title } else { &summary });
         }
-        let title = one_line(cut(heading.title, MAX_TITLE_BYTES));
+        let title = single_spaced(heading.title);
         out.open(SymbolKind::Section, &title, "", heading.line as u32 + 1);
         out.enclosing().start_line = heading.start as u32 + 1;
         out.enclosing().signature_end_line = heading.body as u32;
-        out.enclosing().signature = out.name(&one_line(lines[heading.line].trim_start_matches(['#', '='])));
+        out.enclosing().signature = out.name(&single_spaced(lines[heading.line].trim_start_matches(['#', '='])));
         out.set_doc(&summary);
     }
     open.iter().for_each(|_| close(out, &lines));
+}
+
+fn single_spaced(title: &str) -> String {
+    cut(title.trim_start(), MAX_TITLE_BYTES).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Ends the open section at the last of `lines` that is not blank.

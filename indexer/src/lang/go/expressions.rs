@@ -25,7 +25,7 @@ impl Lower<'_> {
             | "iota" => ExprId::PRIMITIVE,
             "identifier" | "selector_expression" | "type_identifier" | "qualified_type" | "package_identifier" => {
                 let (value, name) = self.callee(node);
-                if matches!(self.out.get(value), Expr::Import(_)) || is_predeclared_type(name.text()) {
+                if matches!(self.out.get(value), Expr::Import(_)) || is_predeclared_type(node.text()) {
                     return value;
                 }
                 self.out.mention(name.line(), name.text(), value)
@@ -38,9 +38,8 @@ impl Lower<'_> {
                 self.type_of(node.field("type"))
             }
             "composite_literal" => {
-                let is_map = node.field("type").is("map_type");
                 let value = self.type_of(node.field("type"));
-                self.literal(node.field("body"), is_map);
+                self.literal(node.field("body"), node.field("type"));
                 value
             }
             "func_literal" => {
@@ -81,14 +80,15 @@ impl Lower<'_> {
         self.out.apply(head, &arguments)
     }
 
-    fn literal(&mut self, body: Node, is_map: bool) {
+    fn literal(&mut self, body: Node, written: Node) {
+        let item_type = written.field("value").or(written.field("element"));
         for element in body.children() {
             let key = element.field("key").first();
-            // A bare name before a colon is a field, unless the literal is a map.
-            let key = Some(key).filter(|key| is_map || !key.is("identifier"));
+            // A bare name before a colon is a field, unless the literal is a map, an array or a slice.
+            let key = Some(key).filter(|key| item_type.exists() || !key.is("identifier"));
             for part in key.into_iter().chain([element.field("value").or(element).first()]) {
                 if part.is("literal_value") {
-                    self.literal(part, false);
+                    self.literal(part, item_type);
                 } else {
                     self.expression(part);
                 }

@@ -28,6 +28,7 @@ use super::preamble::comment_text;
 use super::recovery;
 use super::syntax::{Grammar, Node};
 use crate::facts::{Builder, DeclId, ExprId, Name};
+use crate::resolve::file_name;
 
 /// `@flow` stands in the first comment, perhaps below a licence.
 const MAX_PRAGMA_OFFSET: usize = 1_000;
@@ -56,7 +57,7 @@ pub fn extract(out: &mut Builder, language: Language, path: &str, text: &str) {
         let mut lower = Lower {
             out,
             is_typescript,
-            is_ambient: path.contains(".d.") && is_typescript,
+            is_ambient: file_name(path).contains(".d.") && is_typescript,
             frame: Frame::default(),
             module: DeclId::ROOT,
             in_arguments: false,

@@ -1,5 +1,7 @@
 //! Assignments, and the variables and fields that they define.
 
+use almanac_format::graph::SymbolKind;
+
 use super::{Lower, keyword, last_name};
 use crate::facts::{DeclId, DeclKind, Expr, ExprId, Flags, Shape};
 use crate::lang::symbol::{Definition, kind_of_variable};
@@ -20,6 +22,22 @@ impl Lower<'_> {
             Definition { statement, exported, ..Definition::named(kind, target, assignment) }.open(self.out);
         }
         is_new
+    }
+
+    /// `type Name[T] = ...`.
+    pub(super) fn type_alias(&mut self, node: Node) {
+        let written = node.field("left").first();
+        let name = written.first().or(written);
+        let is_symbol = self.frame.owner == Some(DeclId::ROOT);
+        if is_symbol {
+            let exported = self.is_exported(name.text());
+            Definition { exported, ..Definition::named(SymbolKind::Type, name, node) }.open(self.out);
+        }
+        let value = self.annotation(node.field("right"));
+        self.assign_name(name, value, true);
+        if is_symbol {
+            self.out.close();
+        }
     }
 
     pub(super) fn assignment(&mut self, node: Node) -> ExprId {
@@ -79,7 +97,7 @@ impl Lower<'_> {
         }
     }
 
-    pub(super) fn assign_name(&mut self, target: Node, value: ExprId, annotated: bool) {
+    fn assign_name(&mut self, target: Node, value: ExprId, annotated: bool) {
         let name = self.out.name(target.text());
         let owner = if self.frame.globals.contains(&name) { Some(DeclId::ROOT) } else { self.frame.owner };
         if owner.is_none() {

@@ -34,11 +34,7 @@ impl Lower<'_> {
                 self.each(node);
                 self.narrow(node.first(), true);
             }
-            "type_alias_statement" => {
-                let value = self.annotation(node.field("right"));
-                let name = node.field("left").first();
-                self.assign_name(name.first().or(name), value, true);
-            }
+            "type_alias_statement" => self.type_alias(node),
             "if_statement" => self.if_statement(node),
             "for_statement" | "while_statement" => self.repeat(node),
             "try_statement" => self.try_statement(node),

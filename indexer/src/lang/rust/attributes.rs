@@ -29,13 +29,16 @@ pub(super) fn is_for_another_system(node: Node) -> bool {
     attributes(node).any(|attribute| attribute.first().text() == "cfg" && is_off(attribute.text()))
 }
 
+pub(super) fn is_only_for_tests(node: Node) -> bool {
+    attributes(node).any(|attribute| ["cfg(test)", "cfg(all(test,"].iter().any(|it| attribute.text().starts_with(it)))
+}
+
 impl Lower<'_> {
     pub(super) fn read_attributes(&mut self, node: Node, kind: SymbolKind) {
+        self.out.enclosing().test |= is_only_for_tests(node);
         for attribute in attributes(node) {
             let name = attribute.first().field("name").or(attribute.first()).text();
-            let is_test = name.ends_with("test") || name == "bench";
-            let only_in_tests = ["cfg(test)", "cfg(all(test,"].iter().any(|start| attribute.text().starts_with(start));
-            self.out.enclosing().test |= is_test || only_in_tests;
+            self.out.enclosing().test |= name.ends_with("test") || name == "bench";
             self.out.enclosing().exported |= name == "macro_export";
             if matches!(kind, SymbolKind::Function | SymbolKind::Method | SymbolKind::Variable)
                 && !INERT_ATTRIBUTES.contains(name)

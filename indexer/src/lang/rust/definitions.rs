@@ -2,7 +2,7 @@
 
 use almanac_format::graph::SymbolKind;
 
-use super::attributes::is_for_another_system;
+use super::attributes::{is_for_another_system, is_only_for_tests};
 use super::{Lower, field_name, flow, macro_name};
 use crate::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind};
 use crate::lang::excerpt::one_line;
@@ -186,7 +186,11 @@ impl Lower<'_> {
             self.out.set_inputs(decl, &[value]);
         }
         let (prefix, is_public) = (type_name(written), implemented.exists());
+        // An `impl` is no symbol, so its members learn from the one around it that they are test code.
+        let outer = self.out.enclosing().test;
+        self.out.enclosing().test |= is_only_for_tests(node);
         self.members(node, Owner { decl, prefix, implemented: &trait_tag(implemented), is_public });
+        self.out.enclosing().test = outer;
         self.out.leave();
     }
 
