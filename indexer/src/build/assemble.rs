@@ -35,7 +35,7 @@ fn write_sections(
     let inputs: Vec<_> = (files.iter())
         .map(|file| resolve::Input { row: file.row, facts: file.indexed.as_ref().map(|indexed| &indexed.facts) })
         .collect();
-    let (linked, stored) = rayon::join(|| resolve::link(&inputs), || write_frames(files, out));
+    let (linked, stored) = rayon::join(|| resolve::link(&inputs), || write_unlinked(files, layers.as_ref(), out));
     stored?;
 
     let graph = linked.rows();
@@ -56,9 +56,11 @@ fn write_sections(
     Ok(manifest.write(out)?)
 }
 
-fn write_frames(files: &[File], out: &mut ContainerWriter) -> almanac_format::Result<()> {
+/// The sections that do not wait for the graph.
+fn write_unlinked(files: &[File], layers: Option<&Layers>, out: &mut ContainerWriter) -> Result<()> {
     frames::write(frames::FACTS, files.iter().map(File::stored_facts), out)?;
-    frames::write(frames::SOURCES, files.iter().map(File::source), out)
+    frames::write(frames::SOURCES, files.iter().map(File::source), out)?;
+    layers.map_or(Ok(()), |layers| layers.model.write(out))
 }
 
 fn count(graph: &GraphRows) -> Counts {

@@ -51,7 +51,7 @@ impl<'a> Recipe<'a> {
 /// What a whole artifact holds besides the files and their graph.
 pub(super) struct Layers<'a> {
     pub history: history::Outcome<'a>,
-    model: model::Outcome<'a>,
+    pub model: model::Outcome<'a>,
     base: Option<&'a Artifact>,
 }
 

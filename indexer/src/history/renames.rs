@@ -9,6 +9,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::commit::ObjectId;
+use crate::resolve::file_name;
 
 /// Git's default: half of the larger file must be in the other.
 const MIN_LIKENESS_PERCENT: u32 = 50;
@@ -28,7 +29,7 @@ pub struct Blob {
 
 impl Blob {
     fn name(&self) -> &str {
-        self.path.rsplit('/').next().unwrap_or_default()
+        file_name(&self.path)
     }
 
     fn is_third_party(&self) -> bool {

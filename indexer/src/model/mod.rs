@@ -115,7 +115,7 @@ impl<'a> Table<'a> {
         }
     }
 
-    pub fn section(&self) -> Result<&[u8]> {
+    fn section(&self) -> Result<&[u8]> {
         self.container().section(words::SECTION)?.context("no word table")
     }
 
@@ -134,6 +134,10 @@ impl Outcome<'_> {
             Self::Table(table) => Some(table),
             Self::Absent(_) => None,
         }
+    }
+
+    pub fn write(&self, out: &mut ContainerWriter) -> Result<()> {
+        self.table().map_or(Ok(()), |table| Ok(out.add(words::SECTION, table.section()?)?))
     }
 
     pub fn describe(&self, manifest: &mut Manifest) {

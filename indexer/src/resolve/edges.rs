@@ -77,6 +77,7 @@ impl FileEdges {
         let mut resolver = FileResolver { file, evaluator, out: Self::default(), referenced: FxHashSet::default() };
         let sites = &world.project.facts(file).sites;
         resolver.evaluator.reserve(2 * sites.len());
+        resolver.out.edges.reserve(sites.len());
         for site in sites {
             resolver.evaluator.refuel();
             match site.kind {

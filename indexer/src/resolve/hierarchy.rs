@@ -11,9 +11,8 @@ use crate::facts::{DeclId, DeclKind, Expr, Flags, Key};
 impl<'a> FileResolver<'a> {
     pub fn hierarchy(&mut self, interfaces: &Interfaces<'a>) {
         let decls = &self.evaluator.project.facts(self.file).decls;
-        for (decl, declared) in
-            (0..).map(|index| DeclRef { file: self.file, decl: DeclId(index) }).zip(decls).collect::<Vec<_>>()
-        {
+        for (index, declared) in (0..).zip(decls) {
+            let decl = DeclRef { file: self.file, decl: DeclId(index) };
             self.evaluator.refuel();
             self.note_twin(decl);
             match (declared.kind, self.evaluator.project.symbol_of(decl)) {
@@ -37,11 +36,9 @@ impl<'a> FileResolver<'a> {
         let has_tag = |(_, systems): (_, &str)| systems.starts_with(char::is_uppercase);
         if project.decl(decl).owner == Some(DeclId::ROOT)
             && project.facts(self.file).settings(Key::Platforms).any(has_tag)
+            && modules.has_twin(self.file, project.name(decl))
         {
-            let mut others = modules.package_files(self.file).iter().filter(|&&other| other != self.file);
-            if others.any(|&other| !project.facts(other).members_named(DeclId::ROOT, project.name(decl)).is_empty()) {
-                self.out.dynamic.extend(project.symbol_of(decl).map(|symbol| (symbol, "build tag".to_owned())));
-            }
+            self.out.dynamic.extend(project.symbol_of(decl).map(|symbol| (symbol, "build tag".to_owned())));
         }
     }
 
@@ -65,7 +62,12 @@ impl<'a> FileResolver<'a> {
             reason,
             outside: Box::default(),
         };
-        if project.file_of(from) == self.file { &mut self.out.edges } else { &mut self.out.strays }.push(edge);
+        self.file_under_source(edge);
+    }
+
+    fn file_under_source(&mut self, edge: Edge) {
+        let is_own = self.evaluator.project.file_of(edge.from) == self.file;
+        if is_own { &mut self.out.edges } else { &mut self.out.strays }.push(edge);
     }
 
     /// Relates a symbol to a declaration, or to the library type of this name.
@@ -93,7 +95,7 @@ impl<'a> FileResolver<'a> {
             reason: "declared",
             outside: self.evaluator.outside(to),
         };
-        if project.file_of(from) == self.file { &mut self.out.edges } else { &mut self.out.strays }.push(edge);
+        self.file_under_source(edge);
     }
 
     /// Each of a declaration's `inputs`, with its last name as written.

@@ -59,14 +59,22 @@ impl<'a> Evaluator<'a> {
         /// A longer trail is a chain of calls, whose start no longer says what its end is.
         const MAX_STEPS: usize = 6;
         let Value::External { package, trail, .. } = value else { return Box::default() };
-        let step = |trail: Trail| self.trails.get((trail.0 as usize).checked_sub(1)?).copied();
-        let steps = std::iter::successors(step(trail), |&(before, _)| step(before)).take(MAX_STEPS + 1);
-        let mut names: Vec<_> = steps.map(|(_, name)| name.trim_start_matches('.')).collect();
-        if package.is_empty() || names.len() > MAX_STEPS || (self.rules.is_standard)(package) {
+        if package.is_empty() || (self.rules.is_standard)(package) {
             return Box::default();
         }
-        names.reverse();
-        format!("{package} {}", names.join(".")).trim_end().into()
+        let step = |trail: Trail| self.trails.get((trail.0 as usize).checked_sub(1)?).copied();
+        let steps = std::iter::successors(step(trail), |&(before, _)| step(before)).take(MAX_STEPS + 1);
+        let mut parts = Vec::with_capacity(2 * MAX_STEPS + 3);
+        parts.extend(steps.flat_map(|(_, name)| [name.trim_start_matches('.'), "."]));
+        if parts.len() > 2 * MAX_STEPS {
+            return Box::default();
+        }
+        if let Some(after_package) = parts.last_mut() {
+            *after_package = " ";
+        }
+        parts.push(package);
+        parts.reverse();
+        parts.concat().into()
     }
 
     /// A member of a module, as the file `user` sees it.
@@ -142,11 +150,16 @@ impl<'a> Evaluator<'a> {
         if decls.len() > 1 {
             prefer(&mut decls, |decl| !project.decl(decl).flags.has(Flags::FALLBACK));
         }
-        let mut meanings: Vec<_> = decls.iter().map(|&decl| (decl, self.declared(decl, space))).collect();
         // An import of nothing, or of itself, hides nothing.
-        meanings.retain(|(decl, meaning)| {
+        let applies = |(decl, meaning): &(DeclRef, Meaning)| {
             project.decl(*decl).kind != DeclKind::Link || !matches!(meaning.value, Value::Absent | Value::Nothing)
-        });
+        };
+        let mut meanings = decls.iter().map(|&decl| (decl, self.declared(decl, space))).filter(applies);
+        // Nearly every name has one declaration, which needs no list.
+        if decls.len() <= 1 {
+            return meanings.next().map(|(_, meaning)| meaning);
+        }
+        let mut meanings: Vec<_> = meanings.collect();
         if meanings.len() <= 1 {
             return meanings.pop().map(|(_, meaning)| meaning);
         }

@@ -129,6 +129,11 @@ pub trait Modules: Send + Sync {
         None
     }
 
+    /// Where several files share one scope: whether another than this one declares a name, for any platform.
+    fn has_twin(&self, _file: FileId, _name: &str) -> bool {
+        false
+    }
+
     fn package_files(&self, _of: FileId) -> &[FileId] {
         &[]
     }

@@ -1,4 +1,4 @@
-//! Builds the sections that search reads: text, words and vectors.
+//! Builds the sections that search reads: text and vectors.
 
 mod analyser;
 mod bucket;
@@ -11,7 +11,7 @@ use almanac_format::frames::FrameRow;
 use almanac_format::graph::GraphRows;
 use almanac_format::table::Id;
 use almanac_format::vectors::{Code, Vector};
-use almanac_format::{Artifact, text, vectors, words};
+use almanac_format::{Artifact, text, vectors};
 use analyser::Analyser;
 use anyhow::Result;
 use bucket::{Bucket, Built};
@@ -19,12 +19,12 @@ use rayon::prelude::*;
 
 use crate::model::Table;
 
-/// The three sections, ready to be written.
+/// The two sections, ready to be written.
 pub struct Index<'a> {
     graph: &'a GraphRows<'a>,
     buckets: Vec<(Bucket<'a>, Built<'a>)>,
-    /// The word table's section and the FAISS file, if there is a table.
-    embedded: Option<(&'a [u8], Vec<u8>)>,
+    /// `None` without a word table.
+    faiss_file: Option<Vec<u8>>,
 }
 
 impl<'a> Index<'a> {
@@ -54,8 +54,8 @@ impl<'a> Index<'a> {
         let buckets: Vec<_> =
             buckets.map(|bucket| build(&bucket).map(|built| (bucket, built))).collect::<Result<_>>()?;
         drop(idle);
-        let embed = |table: &'a Table| anyhow::Ok((table.section()?, faiss_index::to_bytes(&codes(graph, &buckets))?));
-        Ok(Self { graph, embedded: table.map(embed).transpose()?, buckets })
+        let faiss_file = table.map(|_| faiss_index::to_bytes(&codes(graph, &buckets))).transpose()?;
+        Ok(Self { graph, buckets, faiss_file })
     }
 
     pub fn write(&self, out: &mut ContainerWriter) -> almanac_format::Result<()> {
@@ -63,9 +63,7 @@ impl<'a> Index<'a> {
             self.buckets.iter().map(|(bucket, built)| (&bucket.key[..], &built.segment, &bucket.symbols[..]));
         let files: Vec<_> = self.graph.symbols.iter().map(|symbol| symbol.file).collect();
         text::write(&segments.collect::<Vec<_>>(), &files, out)?;
-        let Some((word_table, faiss_file)) = &self.embedded else { return Ok(()) };
-        out.add(words::SECTION, word_table)?;
-        out.add(vectors::SECTION, faiss_file)
+        self.faiss_file.iter().try_for_each(|file| out.add(vectors::SECTION, file))
     }
 }
 

@@ -8,6 +8,7 @@ use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::Skip;
+use crate::resolve::file_name;
 
 /// Patterns in gitignore's syntax, at the root.
 pub const IGNORE_FILE: &str = ".almanacignore";
@@ -55,10 +56,10 @@ impl Rules {
         for (slash, _) in path.match_indices('/') {
             let folder = &path[..slash];
             let skip = match self.patterns.matched(folder, true) {
-                _ if name_of(folder) == layout::FOLDER => return Verdict::SkipFolder(Skip::Excluded, slash + 1),
+                _ if file_name(folder) == layout::FOLDER => return Verdict::SkipFolder(Skip::Excluded, slash + 1),
                 Match::Whitelist(_) => None,
                 Match::Ignore(_) => Some(Skip::Excluded),
-                Match::None if is_vendor_folder(name_of(folder)) => Some(Skip::Vendored),
+                Match::None if is_vendor_folder(file_name(folder)) => Some(Skip::Vendored),
                 Match::None => continue,
             };
             verdict = match (skip, verdict) {
@@ -87,12 +88,8 @@ pub(super) fn is_vendor_folder(name: &str) -> bool {
     VENDOR_FOLDERS.contains(&name)
 }
 
-pub(super) fn name_of(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
 fn skip_by_name(path: &str) -> Option<Skip> {
-    let name = name_of(path).to_ascii_lowercase();
+    let name = file_name(path).to_ascii_lowercase();
     if secrets::is_secret_file(path) {
         Some(Skip::Secret)
     } else if name.ends_with(".lock") || LOCK_FILES.contains(&name.as_str()) {

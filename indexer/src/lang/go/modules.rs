@@ -137,6 +137,11 @@ impl Modules for Packages<'_> {
         Some(found)
     }
 
+    fn has_twin(&self, file: FileId, name: &str) -> bool {
+        let declarations = self.package_of.get(&file).and_then(|&number| self.packages[number].members.get(name));
+        declarations.is_some_and(|all| all.iter().any(|twin| twin.file != file))
+    }
+
     fn package_files(&self, of: FileId) -> &[FileId] {
         self.package_of.get(&of).map_or(&[], |&number| &self.packages[number].files)
     }
