@@ -11,7 +11,7 @@ use almanac_format::frames::{Frames, MAX_FRAME_BYTES};
 use almanac_format::graph::{FileId, Graph};
 use almanac_format::secrets::indexed_text;
 use anyhow::Result;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Session;
 use super::git::short_commit;
@@ -29,6 +29,16 @@ const PRESENCE_SAMPLE: usize = 32;
 pub struct Checkout {
     verdicts: Mutex<FxHashMap<FileId, (Stamp, bool)>>,
     is_present: OnceLock<bool>,
+}
+
+/// The files that one call has found to be as indexed, so that it looks at each only once.
+#[derive(Default)]
+pub struct Confirmed(Mutex<FxHashSet<FileId>>);
+
+impl Confirmed {
+    fn files(&self) -> MutexGuard<'_, FxHashSet<FileId>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 /// How a checkout differs from its index.
@@ -57,13 +67,14 @@ impl Drift {
 pub struct Comparison<'a> {
     session: &'a Session,
     index: &'a Index,
+    confirmed: &'a Confirmed,
     graph: Graph<'a>,
     sources: Frames<'a>,
 }
 
 impl<'a> Comparison<'a> {
-    pub fn new(session: &'a Session, index: &'a Index) -> Result<Self> {
-        Ok(Self { session, index, graph: index.artifact.graph()?, sources: index.artifact.sources()? })
+    pub fn new(session: &'a Session, index: &'a Index, confirmed: &'a Confirmed) -> Result<Self> {
+        Ok(Self { session, index, confirmed, graph: index.artifact.graph()?, sources: index.artifact.sources()? })
     }
 
     pub fn stale<'p>(&self, paths: impl IntoIterator<Item = &'p str>) -> Vec<String> {
@@ -118,7 +129,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn differs(&self, file: FileId) -> bool {
-        if !self.graph.files.skipped.get(file).is_empty() {
+        if !self.graph.files.skipped.get(file).is_empty() || self.confirmed.files().contains(&file) {
             return false;
         }
         let Some(metadata) = self.metadata(file).filter(Metadata::is_file) else { return true };
@@ -133,6 +144,7 @@ impl<'a> Comparison<'a> {
         if metadata.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > SETTLING_TIME)) {
             self.verdicts().insert(file, (Stamp::of(metadata), text.is_none()));
         }
+        self.confirmed.files().extend(text.is_some().then_some(file));
         text
     }
 

@@ -9,7 +9,7 @@ use almanac_format::graph::{FileId, Graph, Language, Level};
 use almanac_format::settings::Settings;
 use anyhow::{Result, anyhow};
 
-use super::checkout::Comparison;
+use super::checkout::{Comparison, Confirmed};
 use super::index::Index;
 use super::{Drift, Git, Kept, Session};
 use crate::target::Targets;
@@ -19,6 +19,7 @@ pub struct Context {
     scope: Scope,
     index: OnceLock<Result<Arc<Index>, String>>,
     members: OnceLock<Members>,
+    confirmed: Confirmed,
     warnings: Mutex<Vec<String>>,
     truncated: AtomicBool,
 }
@@ -29,8 +30,8 @@ impl Context {
     }
 
     pub fn within(scope: Scope) -> Self {
-        let (index, members, warnings, truncated) = Default::default();
-        Self { scope, index, members, warnings, truncated }
+        let (index, members, confirmed, warnings, truncated) = Default::default();
+        Self { scope, index, members, confirmed, warnings, truncated }
     }
 
     /// Whether the call is about every repository of the workspace.
@@ -187,7 +188,7 @@ impl Context {
     }
 
     pub fn comparison(&self) -> Result<Comparison<'_>> {
-        Comparison::new(self.session(), self.index()?)
+        Comparison::new(self.session(), self.index()?, &self.confirmed)
     }
 
     fn index(&self) -> Result<&Index> {

@@ -18,6 +18,8 @@ const MAX_BYTES: u64 = 16 << 20;
 
 pub struct Neighbour {
     pub origin: Origin,
+    /// Found once. The team's is looked for anew each time, since a checkout can replace it with a link.
+    user_log: Option<LogFile>,
     stamp: Option<Stamp>,
     pub memories: Vec<Arc<Memory>>,
     /// Why all or part of it is not read. That never fails a call.
@@ -26,7 +28,8 @@ pub struct Neighbour {
 
 impl Neighbour {
     pub fn new(origin: Origin) -> Self {
-        Self { origin, stamp: None, memories: Vec::new(), problem: None }
+        let user_log = (origin == Origin::User).then(location::user_log).flatten();
+        Self { origin, user_log, stamp: None, memories: Vec::new(), problem: None }
     }
 
     pub fn holds(&self, id: MemoryId) -> bool {
@@ -43,14 +46,9 @@ impl Neighbour {
     }
 
     fn try_refresh(&mut self, session: &Session, cipher: Option<&Cipher>) -> Result<bool> {
-        let log = match self.origin {
-            Origin::Team if session.settings()?.memory.read_team_log.covers(session.root()) => {
-                location::team_log(session)?.map(LogFile::new)
-            }
-            Origin::User => location::user_log(),
-            _ => None,
-        };
-        let Some(log) = log else { return Ok(false) };
+        let reads_team = self.origin == Origin::Team && session.settings()?.memory.read_team_log.covers(session.root());
+        let team_log = if reads_team { location::team_log(session)?.map(LogFile::new) } else { None };
+        let Some(log) = team_log.as_ref().or(self.user_log.as_ref()) else { return Ok(false) };
         let metadata = log.metadata()?;
         let stamp = metadata.as_ref().map(Stamp::of);
         if stamp == self.stamp {
@@ -62,7 +60,7 @@ impl Neighbour {
         let bytes = log.read()?;
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         let lines = line::split_leniently(bytes, cipher).map_err(|error| log.unreadable(error))?;
-        self.problem = super::damage_warning(&log, lines.iter().filter(|line| line.plain.is_none()).count());
+        self.problem = super::damage_warning(log, lines.iter().filter(|line| line.plain.is_none()).count());
         let records = settle(Parsed::all(lines), Time::default()).into_iter();
         self.memories = records.filter_map(|record| self.admit(record.entry)).collect();
         self.stamp = stamp;
