@@ -2,15 +2,15 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, ChildStderr, Command, Stdio};
+use std::process::{ChildStderr, Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::output::parse;
+use crate::{Process, parse};
 
 /// The server is killed when this is dropped.
 pub struct HttpServer {
-    child: Child,
+    _child: Process,
     /// Kept open, so that the server can still write to it.
     _stderr: BufReader<ChildStderr>,
     /// `127.0.0.1:PORT`
@@ -27,11 +27,11 @@ pub struct HttpResponse {
 impl HttpServer {
     /// Adds `--http` to a command that ends in `serve` and its other flags.
     pub fn spawn(command: &mut Command) -> Self {
-        let mut child = command.args(["--http", "127.0.0.1:0"]).stderr(Stdio::piped()).spawn().unwrap();
+        let mut child = Process::spawn(command.args(["--http", "127.0.0.1:0"]).stderr(Stdio::piped()));
         let (mut stderr, mut line) = (BufReader::new(child.stderr.take().unwrap()), String::new());
         stderr.read_line(&mut line).unwrap();
         let address = line.split('/').nth(2).unwrap_or_default().to_owned();
-        let server = Self { child, _stderr: stderr, address };
+        let server = Self { _child: child, _stderr: stderr, address };
         assert!(server.address.starts_with("127.0.0.1:"), "the server did not start: {line}");
         server
     }
@@ -75,12 +75,5 @@ impl HttpServer {
         let response = String::from_utf8(response).unwrap();
         let (head, body) = response.split_once("\r\n\r\n").unwrap_or_else(|| panic!("no response: {response:?}"));
         HttpResponse { status: head[9..12].parse().unwrap(), head: head.to_lowercase(), body: body.to_owned() }
-    }
-}
-
-impl Drop for HttpServer {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
     }
 }

@@ -13,15 +13,19 @@
 //! The programs are found beside the test executable, so build them first.
 
 pub mod contract;
+mod disk;
 mod fixture;
 mod http;
 mod mcp;
 mod model;
 mod output;
+mod process;
 mod repo;
 
+pub use disk::{assert_same_bytes, contents, damage, entries};
 pub use fixture::unindent;
 pub use http::{HttpResponse, HttpServer};
-pub use mcp::McpClient;
-pub use output::{Output, assert_contains, assert_text, column};
+pub use mcp::{McpClient, handshake};
+pub use output::{Output, assert_contains, assert_text, column, parse};
+pub use process::{PATIENCE, Process, eventually};
 pub use repo::{Repo, program};

@@ -1,15 +1,20 @@
 //! A small MCP client over stdio, which sees the wire as it is.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{ChildStdout, Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::output::parse;
+use crate::{Process, column, parse};
+
+/// The parameters of `initialize`.
+pub fn handshake() -> Value {
+    json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "0"}})
+}
 
 /// The server is killed when this is dropped.
 pub struct McpClient {
-    child: Child,
+    child: Process,
     stdout: BufReader<ChildStdout>,
     last_id: u64,
 }
@@ -17,14 +22,12 @@ pub struct McpClient {
 impl McpClient {
     /// Starts a server and sends nothing.
     pub fn spawn(command: &mut Command) -> Self {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut child = Process::spawn(command.stdin(Stdio::piped()).stdout(Stdio::piped()));
         Self { stdout: BufReader::new(child.stdout.take().unwrap()), child, last_id: 0 }
     }
 
     pub fn initialize(&mut self) -> Value {
-        let client = json!({"name": "test", "version": "0"});
-        let parameters = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client});
-        let result = self.result("initialize", parameters);
+        let result = self.result("initialize", handshake());
         self.send(&json!({"jsonrpc": "2.0", "method": "notifications/initialized"}).to_string());
         result
     }
@@ -66,6 +69,10 @@ impl McpClient {
         self.result("tools/list", json!({}))["tools"].take()
     }
 
+    pub fn offers(&mut self, tool: &str) -> bool {
+        column(&self.tools(), "name").iter().any(|name| name == tool)
+    }
+
     /// A tool's text; `Err` if the result has `isError`.
     #[track_caller]
     pub fn call(&mut self, tool: &str, arguments: Value) -> Result<String, String> {
@@ -81,12 +88,5 @@ impl McpClient {
     /// Closes stdin and returns the exit status.
     pub fn close(&mut self) -> Option<i32> {
         self.child.wait().unwrap().code()
-    }
-}
-
-impl Drop for McpClient {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
     }
 }

@@ -52,7 +52,7 @@ impl Output {
 }
 
 #[track_caller]
-pub(crate) fn parse(text: &str) -> Value {
+pub fn parse(text: &str) -> Value {
     serde_json::from_str(text).unwrap_or_else(|error| panic!("not JSON ({error}):\n{text}"))
 }
 

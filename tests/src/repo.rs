@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicI64, Ordering};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::{McpClient, Output, fixture};
+use crate::{McpClient, Output, assert_contains, fixture};
 
 /// 2024-01-01, so that commit ids are the same in every run.
 const FIRST_COMMIT_TIME: i64 = 1_704_067_200;
@@ -48,6 +48,17 @@ impl Repo {
         repo
     }
 
+    /// The fixture's files, uncommitted, in a repository of each format that git has beside its default.
+    pub fn in_other_formats(fixture: &str) -> impl Iterator<Item = Self> {
+        ["--object-format=sha256", "--ref-format=reftable"].into_iter().filter_map(move |format| {
+            let repo = Self::without_git(fixture);
+            let is_known = Output::of(repo.isolated("git").args(["init", "--quiet", format])).code == Some(0);
+            // Git has reftables from version 2.45.
+            assert!(is_known || format.ends_with("reftable"), "git does not know {format}");
+            is_known.then_some(repo)
+        })
+    }
+
     pub fn without_git(fixture: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let root = folder.path().canonicalize().unwrap().join("repo");
@@ -60,8 +71,18 @@ impl Repo {
 
     /// A clone, with its own home folder and no index.
     pub fn cloned(&self) -> Self {
+        self.clone_by(&[self.root.to_str().unwrap()])
+    }
+
+    /// A clone through git's protocol, which options such as `--depth` and `--filter` need.
+    pub fn cloned_with(&self, options: &[&str]) -> Self {
+        self.git(&["config", "uploadpack.allowFilter", "true"]);
+        self.clone_by(&[options, &[&format!("file://{}", self.root.display())]].concat())
+    }
+
+    fn clone_by(&self, source: &[&str]) -> Self {
         let clone = Self::without_git("");
-        clone.git(&["clone", "--quiet", self.root.to_str().unwrap(), "."]);
+        clone.git(&[&["clone", "--quiet"], source, &["."]].concat());
         clone.next_day.store(self.next_day.load(Ordering::Relaxed), Ordering::Relaxed);
         clone
     }
@@ -97,6 +118,25 @@ impl Repo {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, bytes).unwrap();
         self
+    }
+
+    #[track_caller]
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+    }
+
+    /// Replaces each `old` in a file, which must have one.
+    #[track_caller]
+    pub fn edit(&self, path: &str, old: &str, new: &str) -> &Self {
+        let text = self.read(path);
+        assert_contains(&text, old);
+        self.write(path, text.replace(old, new))
+    }
+
+    /// A file with this text, to be a program's stdin.
+    pub fn input(&self, text: &str) -> fs::File {
+        fs::write(self.outside("stdin"), text).unwrap();
+        fs::File::open(self.outside("stdin")).unwrap()
     }
 
     pub fn remove(&self, path: &str) -> &Self {
@@ -142,6 +182,14 @@ impl Repo {
         self.indexer(&[&["build", "--json"], model, arguments].concat()).json()
     }
 
+    /// Whether an artifact has the bytes that a clean build of the working tree gives.
+    #[track_caller]
+    pub fn builds_cleanly_to(&self, artifact: &Path) -> bool {
+        let clean = self.outside("clean.alm");
+        self.build_with(&["--clean", "--out", clean.to_str().unwrap()]);
+        fs::read(clean).unwrap() == fs::read(artifact).unwrap()
+    }
+
     /// Runs `almanac-index` with exactly these arguments.
     pub fn indexer(&self, arguments: &[&str]) -> Output {
         Output::of(self.command("almanac-index").args(arguments))
@@ -179,6 +227,13 @@ impl Repo {
     /// One of the two programs, set to run in the root.
     pub fn command(&self, name: &str) -> Command {
         self.isolated(program(name))
+    }
+
+    /// As [`Self::command`], where a write fails once a file has this many blocks of 512 bytes, as on a full disk.
+    pub fn command_with_room(&self, name: &str, blocks: u32) -> Command {
+        let mut shell = self.isolated("sh");
+        shell.args(["-c", &format!(r#"trap '' XFSZ; ulimit -f {blocks}; exec "$0" "$@""#)]).arg(program(name));
+        shell
     }
 
     /// Any program, set to run in the root with the repository's own home folder, git identity and date.

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use almanac_tests::{Output, Repo, assert_contains, column};
+use almanac_tests::{Output, Repo, assert_contains, column, entries};
 use serde_json::{Value, json};
 
 const ENABLED: &str = "[skills]\nenabled = true\nfuel = 1000000\nmemory_mib = 1\n";
@@ -42,7 +42,7 @@ fn procedures(repo: &Repo) -> Value {
 }
 
 fn module_files(repo: &Repo) -> Vec<PathBuf> {
-    let paths = fs::read_dir(repo.path(".git/almanac")).unwrap().map(|entry| entry.unwrap().path());
+    let paths = entries(repo.path(".git/almanac")).into_iter();
     paths.filter(|path| path.file_name().unwrap().to_string_lossy().contains("skill-")).collect()
 }
 
@@ -53,7 +53,7 @@ fn log(repo: &Repo, events: &[&str]) {
 #[test]
 fn only_the_users_own_settings_enable_skills() {
     let repo = Repo::new("--- almanac.toml\n[skills]\nenabled = true\n");
-    let lists = |arguments: &[&str]| column(&repo.serve(arguments).tools(), "name").contains(&"run_skill".to_owned());
+    let lists = |arguments: &[&str]| repo.serve(arguments).offers("run_skill");
     assert_contains(&register(&repo, "tail", &module("", TAIL), &[]).error(1), "skills are off");
     assert_contains(&run(&repo, "tail", "a").error(1), "skills are off");
     assert!(!lists(&["--tools", "all"]) && !lists(&["--tools", "+skills"]));
@@ -104,8 +104,7 @@ fn captured_tool_calls_are_steps_within_their_session() {
             }
         }
     }
-    let events = fs::File::open(repo.write("events", events).path("events")).unwrap();
-    Output::of(repo.command("almanac").args(["memory", "capture"]).stdin(events)).text();
+    Output::of(repo.command("almanac").args(["memory", "capture"]).stdin(repo.input(&events))).text();
     assert_eq!(column(&repo.json(&["reflect"])["proposed"], "content"), ["1. Bash · make\n2. Bash · make check"]);
 }
 

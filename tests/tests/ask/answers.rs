@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::process::Stdio;
 
-use almanac_tests::{Output, assert_contains, assert_text, column};
+use almanac_tests::{Output, Process, assert_contains, assert_text, column};
 use serde_json::json;
 
 use crate::provider::{KEY, Provider, Reply, anthropic, chunk, openai, stream};
@@ -55,13 +55,10 @@ fn compatible_servers_are_understood() {
 fn text_is_shown_before_the_answer_ends() {
     let provider = Provider::playing([Reply::Stalled(stream(&[chunk(json!({"content": "A tenth"}), None)]))]);
     let repo = shop(&provider.entry("openai"));
-    let mut child = repo.command("almanac").args(["ask", QUESTION]).stdout(Stdio::piped()).spawn().unwrap();
+    let mut child = Process::spawn(repo.command("almanac").args(["ask", QUESTION]).stdout(Stdio::piped()));
     let mut start = [0; 7];
     child.stdout.as_mut().unwrap().read_exact(&mut start).unwrap();
-    let is_running = child.try_wait().unwrap().is_none();
-    child.kill().unwrap();
-    child.wait().unwrap();
-    assert_eq!((&start, is_running), (b"A tenth", true));
+    assert_eq!((&start, child.try_wait().unwrap()), (b"A tenth", None));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use almanac_tests::{assert_contains, column};
+use almanac_tests::{PATIENCE, assert_contains, column};
 use serde_json::json;
 
 use crate::provider::{
@@ -13,8 +13,10 @@ use crate::{QUESTION, SOURCE, shop};
 /// One request, a clear error, and the pack.
 #[track_caller]
 fn check(api: &str, reply: Reply, expected: &str) {
+    // Only a stall waits for the limit. Another reply must not lose a race with it.
+    let seconds = if matches!(reply, Reply::Stalled(_)) { 2 } else { PATIENCE.as_secs() };
     let provider = Provider::playing([reply]);
-    let repo = shop(&format!("[ask]\ntimeout_seconds = 2\nmax_wait_seconds = 0\n{}", provider.entry(api)));
+    let repo = shop(&format!("[ask]\ntimeout_seconds = {seconds}\nmax_wait_seconds = 0\n{}", provider.entry(api)));
     let output = repo.almanac(&["ask", QUESTION]);
     assert_contains(&output.stdout, SOURCE);
     let error = output.error(1);

@@ -1,14 +1,13 @@
 //! Each fault is named with its remedy, and `--fix` mends what it safely can.
 
-use almanac_tests::{Repo, assert_contains};
-use serde_json::Value;
+use almanac_tests::{Repo, assert_contains, damage, parse};
 
-use crate::{APP, almanac, read};
+use crate::{APP, almanac};
 
 /// The checks that are not ok, as `name status`.
 fn faults(repo: &Repo, command: &str) -> Vec<String> {
     let output = almanac(repo, &format!("--json {command}"));
-    let diagnosis: Value = serde_json::from_str(&output.stdout).unwrap_or_else(|_| panic!("{output:?}"));
+    let diagnosis = parse(&output.stdout);
     let faults: Vec<_> = diagnosis["checks"].as_array().unwrap().iter().filter(|it| it["status"] != "ok").collect();
     assert!(faults.iter().all(|fault| fault["remedy"].as_str().is_some_and(|remedy| !remedy.is_empty())));
     assert_eq!(output.code, Some(faults.iter().any(|fault| fault["status"] == "error").into()));
@@ -36,13 +35,7 @@ fn a_checkout_that_was_set_up_is_healthy() {
 #[test]
 fn a_missing_or_damaged_artifact_is_built_again() {
     check(|repo| _ = repo.remove(".almanac/index.alm"), &["artifact error"], &[]);
-    let damage = |repo: &Repo| {
-        let mut bytes = std::fs::read(repo.index_path()).unwrap();
-        let middle = bytes.len() / 2;
-        bytes[middle] ^= 1;
-        repo.write(".almanac/index.alm", bytes);
-    };
-    check(damage, &["artifact error"], &[]);
+    check(|repo| damage(repo.index_path()), &["artifact error"], &[]);
 }
 
 #[test]
@@ -60,19 +53,18 @@ fn missing_vectors_are_reported_unless_they_were_switched_off() {
 fn a_moved_program_is_mended_and_its_arguments_kept() {
     let moved = r#"{"mcpServers": {"almanac": {"command": "/gone/almanac", "args": ["serve", "--tools", "all"]}}}"#;
     let repo = check(|repo| _ = repo.write(".mcp.json", moved).build(), &["claude error"], &[]);
-    assert_contains(&read(&repo, ".mcp.json"), r#""command": "almanac""#);
-    assert_contains(&read(&repo, ".mcp.json"), r#""all""#);
+    assert_contains(&repo.read(".mcp.json"), r#""command": "almanac""#);
+    assert_contains(&repo.read(".mcp.json"), r#""all""#);
 }
 
 #[test]
 fn what_a_fix_would_lose_is_left_to_the_user() {
     let repo = check(|repo| _ = repo.write(".mcp.json", "{oops").build(), &["claude error"], &["claude error"]);
-    assert_eq!(read(&repo, ".mcp.json"), "{oops");
-    let damage = |repo: &Repo| {
+    assert_eq!(repo.read(".mcp.json"), "{oops");
+    let alter = |repo: &Repo| {
         repo.text(&["remember", "Names are title-cased"]);
         repo.text(&["remember", "The entry point is main"]);
-        let log = ".git/almanac/memory.log";
-        repo.write(log, read(repo, log).replace("title-cased", "title-CASED"));
+        repo.edit(".git/almanac/memory.log", "title-cased", "title-CASED");
     };
-    check(damage, &["log warning"], &["log warning"]);
+    check(alter, &["log warning"], &["log warning"]);
 }

@@ -5,7 +5,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 use almanac_tests::{Repo, assert_contains};
 use serde_json::json;
 
-use crate::{APP, almanac, read, read_json};
+use crate::{APP, almanac, read_json};
 
 /// Setup must turn `before` into `after`, and `--remove` must undo that: by the receipt, and from the file alone.
 #[track_caller]
@@ -14,12 +14,12 @@ fn check(flags: &str, file: &str, before: &str, after: &str) {
     for has_receipt in [true, false] {
         repo.write(file, before);
         almanac(&repo, &format!("setup --yes --no-watch {flags}")).text();
-        assert_eq!(read(&repo, file), after);
+        assert_eq!(repo.read(file), after);
         if !has_receipt {
             std::fs::remove_dir_all(repo.home().join("cache/setup")).unwrap();
         }
         almanac(&repo, "setup --yes --remove").text();
-        assert_eq!(read(&repo, file), before, "with a receipt: {has_receipt}");
+        assert_eq!(repo.read(file), before, "with a receipt: {has_receipt}");
     }
 }
 
@@ -61,7 +61,7 @@ fn remove_restores_even_what_an_edit_cannot_tell() {
     repo.commit("Add clients");
     almanac(&repo, "setup --yes --hooks --instructions").text();
     almanac(&repo, "setup --yes --tools core,graph").text();
-    files.iter().for_each(|(file, _)| assert_contains(&read(&repo, file), "almanac"));
+    files.iter().for_each(|(file, _)| assert_contains(&repo.read(file), "almanac"));
     almanac(&repo, "setup --yes --remove").text();
     assert_eq!(repo.git(&["status", "--short"]), "");
 }
@@ -76,7 +76,7 @@ fn later_edits_survive_setup_and_removal() {
     let mut settings = read_json(&repo, ".claude/settings.json");
     settings["hooks"]["Stop"][0]["hooks"].as_array_mut().unwrap().push(json!({"command": "bell"}));
     repo.write(".mcp.json", servers.to_string()).write(".claude/settings.json", settings.to_string());
-    repo.write("CLAUDE.md", format!("Above\n\n{}Below\n", read(&repo, "CLAUDE.md")));
+    repo.write("CLAUDE.md", format!("Above\n\n{}Below\n", repo.read("CLAUDE.md")));
 
     almanac(&repo, "setup --yes --client claude").text();
     let entry = &read_json(&repo, ".mcp.json")["mcpServers"]["almanac"];
@@ -90,7 +90,7 @@ fn later_edits_survive_setup_and_removal() {
         read_json(&repo, ".claude/settings.json"),
         json!({"hooks": {"Stop": [{"hooks": [{"command": "bell"}]}]}})
     );
-    assert_eq!(read(&repo, "CLAUDE.md"), "Above\nBelow\n");
+    assert_eq!(repo.read("CLAUDE.md"), "Above\nBelow\n");
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn links_are_followed_only_inside_the_checkout() {
     let error = almanac(&repo, "setup --yes --instructions --client claude,codex").error(1);
     assert_contains(&error, "outside the checkout");
     assert!(!repo.home().join("config.toml").exists() && repo.path("CLAUDE.md").is_symlink());
-    assert_eq!(read(&repo, "AGENTS.md").matches("almanac:start").count(), 1);
+    assert_eq!(repo.read("AGENTS.md").matches("almanac:start").count(), 1);
 }
 
 #[test]
@@ -135,6 +135,6 @@ fn a_private_file_stays_private_and_its_tokens_are_not_shown() {
     repo.write(".mcp.json", format!(r#"{{"mcpServers": {{"a": {{"env": {{"TOKEN": "{token}"}}}}}}}}"#));
     std::fs::set_permissions(repo.path(".mcp.json"), PermissionsExt::from_mode(0o600)).unwrap();
     let shown = almanac(&repo, "setup --yes --client claude").text();
-    assert!(shown.contains("TOKEN") && !shown.contains(&token) && read(&repo, ".mcp.json").contains(&token));
+    assert!(shown.contains("TOKEN") && !shown.contains(&token) && repo.read(".mcp.json").contains(&token));
     assert_eq!(repo.path(".mcp.json").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }

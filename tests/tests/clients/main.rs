@@ -7,7 +7,7 @@ mod setup;
 
 use std::process::Command;
 
-use almanac_tests::{Output, Repo, assert_contains, program};
+use almanac_tests::{Output, Repo, assert_contains, parse, program};
 use serde_json::Value;
 
 const APP: &str = "
@@ -43,12 +43,8 @@ fn almanac(repo: &Repo, arguments: &str) -> Output {
     Output::of(command(repo, true).args(arguments.split(' ')))
 }
 
-fn read(repo: &Repo, file: &str) -> String {
-    std::fs::read_to_string(repo.path(file)).unwrap_or_else(|error| panic!("{file}: {error}"))
-}
-
 fn read_json(repo: &Repo, file: &str) -> Value {
-    serde_json::from_str(&read(repo, file)).unwrap()
+    parse(&repo.read(file))
 }
 
 #[test]

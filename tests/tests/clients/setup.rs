@@ -1,11 +1,9 @@
 //! What setup does for a checkout.
 
-use std::fs::File;
-
-use almanac_tests::{McpClient, Output, Repo, assert_contains, column, program};
+use almanac_tests::{McpClient, Output, Repo, assert_contains, column, parse, program};
 use serde_json::json;
 
-use crate::{APP, almanac, command, read, read_json};
+use crate::{APP, almanac, command, read_json};
 
 const EVERYTHING: &str = "setup --yes --hooks --instructions --client claude,cursor,vscode,codex,gemini,opencode";
 
@@ -24,7 +22,7 @@ fn each_client_gets_its_own_shape_and_no_path_of_this_machine() {
         assert_eq!(read_json(&repo, file), json!({key: {"almanac": entry}}), "{file}");
     }
     let toml = "[mcp_servers.almanac]\ncommand = \"almanac\"\nargs = [\"serve\", \"--watch\"]\n";
-    assert_eq!(read(&repo, ".codex/config.toml"), toml);
+    assert_eq!(repo.read(".codex/config.toml"), toml);
     assert_eq!(repo.json(&["status"])["differing_files"], 0);
 }
 
@@ -42,11 +40,7 @@ fn a_second_run_changes_nothing_and_remove_leaves_nothing() {
 #[test]
 fn it_shows_the_change_and_asks() {
     let repo = Repo::new(APP);
-    let answer = |text: &str| {
-        std::fs::write(repo.outside("answer"), text).unwrap();
-        let answer = File::open(repo.outside("answer")).unwrap();
-        Output::of(command(&repo, true).args(["setup", "--client", "claude"]).stdin(answer))
-    };
+    let answer = |text| Output::of(command(&repo, true).args(["setup", "--client", "claude"]).stdin(repo.input(text)));
     for refusal in ["", "n\n", "\n"] {
         let output = answer(refusal);
         assert_contains(&output.stdout, "+++ .mcp.json");
@@ -71,7 +65,7 @@ fn a_snippet_starts_the_server_from_anywhere() {
     let repo = Repo::new(APP);
     let report = almanac(&repo, "--json setup --yes --no-watch --client claude-desktop").json();
     assert_eq!(repo.git(&["status", "--short"]), "");
-    let snippet: serde_json::Value = serde_json::from_str(&column(&report["snippets"], "text")[0]).unwrap();
+    let snippet = parse(&column(&report["snippets"], "text")[0]);
     let entry = &snippet["mcpServers"]["almanac"];
     let arguments = entry["args"].as_array().unwrap().iter().map(|word| word.as_str().unwrap());
     let mut server = repo.isolated(entry["command"].as_str().unwrap());
@@ -110,12 +104,10 @@ fn claude_s_hooks_capture_events_and_show_the_brief() {
     let hooks = read_json(&repo, ".claude/settings.json")["hooks"].take();
     let fire = |event: &str| {
         let input = json!({"hook_event_name": event, "session_id": "1", "prompt": "Rename the greeting"});
-        std::fs::write(repo.outside("event"), input.to_string()).unwrap();
         let mut shell = repo.isolated("/bin/sh");
         shell.args(["-c", hooks[event][0]["hooks"][0]["command"].as_str().unwrap()]).current_dir(repo.home());
         shell.envs(command(&repo, true).get_envs().filter_map(|(name, value)| Some((name, value?))));
-        Output::of(shell.env("CLAUDE_PROJECT_DIR", repo.root()).stdin(File::open(repo.outside("event")).unwrap()))
-            .text()
+        Output::of(shell.env("CLAUDE_PROJECT_DIR", repo.root()).stdin(repo.input(&input.to_string()))).text()
     };
     assert_eq!(fire("UserPromptSubmit"), "");
     assert_contains(&repo.text(&["recall", "greeting"]), "Rename the greeting");
@@ -127,14 +119,14 @@ fn the_block_names_only_tools_that_are_served_and_stays_while_a_client_reads_it(
     let repo = Repo::new(APP);
     repo.write("CLAUDE.md", "@AGENTS.md\n");
     almanac(&repo, "setup --yes --instructions --client claude,codex").text();
-    assert_eq!(read(&repo, "CLAUDE.md"), "@AGENTS.md\n");
-    let block = read(&repo, "AGENTS.md");
+    assert_eq!(repo.read("CLAUDE.md"), "@AGENTS.md\n");
+    let block = repo.read("AGENTS.md");
     let served = column(&repo.serve(&[]).tools(), "name");
     for name in block.split('`').skip(1).step_by(2).filter(|name| !["almanac", "about"].contains(name)) {
         assert!(served.iter().any(|tool| tool == name), "{name}");
     }
     almanac(&repo, "setup --yes --remove --client codex").text();
-    assert_eq!(read(&repo, "AGENTS.md"), block);
+    assert_eq!(repo.read("AGENTS.md"), block);
     almanac(&repo, "setup --yes --remove --client claude").text();
     assert!(!repo.path("AGENTS.md").exists());
 }

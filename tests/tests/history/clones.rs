@@ -1,15 +1,8 @@
 //! Clones that lack part of their history, and repositories in other formats and shapes.
 
-use almanac_tests::{Output, Repo, assert_contains};
+use almanac_tests::{Repo, assert_contains, assert_same_bytes};
 
 use crate::{edited, module, risk, warnings};
-
-pub fn clone_with(origin: &Repo, options: &[&str]) -> Repo {
-    origin.git(&["config", "uploadpack.allowFilter", "true"]);
-    let (clone, url) = (Repo::without_git(""), format!("file://{}", origin.root().display()));
-    clone.git(&[&["clone", "--quiet"], options, &[&url, "."]].concat());
-    clone
-}
 
 #[test]
 fn the_boundary_of_a_shallow_clone_credits_nothing() {
@@ -18,7 +11,7 @@ fn the_boundary_of_a_shallow_clone_credits_nothing() {
         origin.write("a.py", module("a", version)).commit("Edit");
     }
     for (depth, commits) in [("1", 0), ("3", 2)] {
-        let clone = clone_with(&origin, &["--depth", depth]);
+        let clone = origin.cloned_with(&["--depth", depth]);
         clone.build();
         assert_eq!(risk(&clone, "a.py")["commits"], commits);
         assert_eq!(risk(&clone, "old.py")["owners"], serde_json::json!([]));
@@ -28,7 +21,7 @@ fn the_boundary_of_a_shallow_clone_credits_nothing() {
 
 #[test]
 fn a_shallow_clone_that_reaches_the_first_commit_is_whole() {
-    let clone = clone_with(&edited(3), &["--depth", "3"]);
+    let clone = edited(3).cloned_with(&["--depth", "3"]);
     clone.build();
     assert_eq!((&risk(&clone, "a.py")["commits"], warnings(&clone).as_str()), (&3.into(), "[]"));
 }
@@ -39,7 +32,7 @@ fn partial_clones_give_what_they_have_and_fetch_nothing() {
     origin.write("b.py", module("b", 0)).commit("Add b");
     origin.remove("b.py").write("c.py", module("b", 1)).commit("Rename and edit b");
     for (filter, commits, note) in [("blob:none", 3, "lacks old file contents"), ("tree:0", 0, "missing object")] {
-        let clone = clone_with(&origin, &["--filter", filter]);
+        let clone = origin.cloned_with(&["--filter", filter]);
         let objects = clone.git(&["count-objects", "-v"]);
         clone.build();
         assert_eq!(risk(&clone, "a.py")["commits"], commits);
@@ -61,13 +54,7 @@ fn a_missing_object_ends_the_history_there() {
 
 #[test]
 fn other_repository_formats_work() {
-    for format in ["--object-format=sha256", "--ref-format=reftable"] {
-        let repo = Repo::without_git("--- a.py\nx = 1\n");
-        // Git has reftables from version 2.45.
-        if Output::of(repo.isolated("git").args(["init", "--quiet", format])).code != Some(0) {
-            assert_eq!(format, "--ref-format=reftable");
-            continue;
-        }
+    for repo in Repo::in_other_formats("--- a.py\nx = 1\n") {
         repo.commit("Start");
         let last = repo.write("a.py", "x = 2\n").commit("Edit");
         repo.build();
@@ -94,7 +81,7 @@ fn worktrees_and_bare_repositories_give_the_same_artifact() {
     repo.build();
     for root in ["linked", "bare"] {
         repo.build_with(&[&path(root), "--rev", "HEAD", "--clean", "--out", &path("other.alm")]);
-        assert!(std::fs::read(path("other.alm")).unwrap() == std::fs::read(repo.index_path()).unwrap(), "{root}");
+        assert_same_bytes(path("other.alm"), repo.index_path());
     }
 }
 

@@ -2,15 +2,12 @@
 
 use almanac_tests::{Repo, column};
 
-use crate::clones::clone_with;
 use crate::{TWO, edited, module, risk};
 
 #[track_caller]
 fn check_equals_clean(repo: &Repo) {
-    let clean = repo.outside("clean.alm");
     repo.build();
-    repo.build_with(&["--clean", "--out", clean.to_str().unwrap()]);
-    assert!(std::fs::read(clean).unwrap() == std::fs::read(repo.index_path()).unwrap());
+    assert!(repo.builds_cleanly_to(&repo.index_path()));
 }
 
 #[test]
@@ -36,7 +33,7 @@ fn across_branches_merges_rewrites_and_a_new_mailmap() {
 #[test]
 fn across_the_deepening_of_a_shallow_clone() {
     let origin = edited(6);
-    let clone = clone_with(&origin, &["--depth", "2"]);
+    let clone = origin.cloned_with(&["--depth", "2"]);
     check_equals_clean(&clone);
     for (option, commits) in [("--deepen=2", 3), ("--unshallow", 6), ("--depth=2", 1)] {
         clone.git(&["fetch", "--quiet", option]);

@@ -1,6 +1,6 @@
 //! Every kind of checkout can be indexed, and the artifact says truly whether it is its commit's.
 
-use almanac_tests::{Output, Repo, assert_contains};
+use almanac_tests::{Output, Repo, assert_contains, assert_same_bytes};
 use serde_json::Value;
 
 use crate::{assert_rows, check, source};
@@ -47,13 +47,7 @@ fn a_subfolder_as_the_root() {
 
 #[test]
 fn repositories_that_only_the_git_program_reads() {
-    for option in ["--object-format=sha256", "--ref-format=reftable"] {
-        let repo = Repo::without_git(PROJECT);
-        // Reftable came with git 2.45.
-        if Output::of(repo.isolated("git").args(["init", "--quiet", option])).code != Some(0) {
-            assert!(option.contains("reftable"));
-            continue;
-        }
+    for repo in Repo::in_other_formats(PROJECT) {
         let commit = repo.commit("Start");
         check(&repo, ROWS);
         assert_eq!(repo.build()["commit"], commit);
@@ -74,7 +68,7 @@ fn a_commit_needs_no_checkout_and_brings_its_own_settings() {
 
     repo.git(&["clone", "--quiet", "--bare", ".", "../bare.git"]);
     repo.build_with(&["../bare.git", "--rev", "main~", "--out", "../bare.alm"]);
-    assert!(std::fs::read(repo.outside("bare.alm")).unwrap() == std::fs::read(repo.index_path()).unwrap());
+    assert_same_bytes(repo.outside("bare.alm"), repo.index_path());
     assert_contains(&repo.indexer(&["build", "../bare.git"]).error(1), "--rev HEAD");
 }
 

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use almanac_tests::{Output, Repo, assert_contains, program};
+use almanac_tests::{Output, Repo, assert_contains, entries, program};
 
 const PROJECT: &str = "--- a.py\nx = 1\n--- notes.txt\nkeep me\n";
 
@@ -63,7 +63,7 @@ fn a_linked_folder_is_refused() {
     fs::create_dir(repo.outside("elsewhere")).unwrap();
     std::os::unix::fs::symlink(repo.outside("elsewhere"), repo.path(".almanac")).unwrap();
     assert_contains(&repo.indexer(&["build"]).error(1), "is a symbolic link");
-    assert_eq!(fs::read_dir(repo.outside("elsewhere")).unwrap().count(), 0);
+    assert_eq!(entries(repo.outside("elsewhere")).len(), 0);
 }
 
 /// A limit on file size stands in for a full disk, and with its signal left on, for a kill in the middle of a write.
@@ -72,16 +72,14 @@ fn a_linked_folder_is_refused() {
 fn a_full_disk_or_a_kill_leaves_the_previous_artifact() {
     let repo = Repo::indexed(PROJECT);
     let previous = fs::read(repo.index_path()).unwrap();
-    let build_after = |shell: &str| {
-        let script = format!("{shell}; exec \"$0\" build --model none");
-        Output::of(repo.isolated("sh").args(["-c", &script]).arg(program("almanac-index")))
-    };
-    let files_in_folder = || fs::read_dir(repo.path(".almanac")).unwrap().count();
+    let files_in_folder = || entries(repo.path(".almanac")).len();
     repo.write("a.py", "x = 2\n");
 
-    assert_contains(&build_after("trap '' XFSZ; ulimit -f 1").error(1), "which is left as it was");
+    let failed = Output::of(repo.command_with_room("almanac-index", 1).args(["build", "--model", "none"]));
+    assert_contains(&failed.error(1), "which is left as it was");
     assert_eq!(files_in_folder(), 2);
-    assert_eq!(build_after("ulimit -c 0; ulimit -f 1").code, None);
+    let script = r#"ulimit -c 0; ulimit -f 1; exec "$0" build --model none"#;
+    assert_eq!(Output::of(repo.isolated("sh").args(["-c", script]).arg(program("almanac-index"))).code, None);
     assert_eq!(files_in_folder(), 3);
     assert!(fs::read(repo.index_path()).unwrap() == previous);
     repo.build();

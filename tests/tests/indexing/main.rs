@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use almanac_format::Artifact;
-use almanac_tests::{Repo, assert_text};
+use almanac_tests::{Repo, assert_same_bytes, assert_text};
 
 /// Each path in an artifact, with its language or why it was skipped.
 fn rows(artifact: &Path) -> BTreeMap<String, String> {
@@ -32,7 +32,7 @@ fn check(repo: &Repo, expected: &str) {
     assert_rows(&repo.index_path(), expected);
     let from_commit = repo.outside("commit.alm");
     repo.build_with(&["--rev", "HEAD", "--clean", "--out", from_commit.to_str().unwrap()]);
-    assert!(std::fs::read(from_commit).unwrap() == std::fs::read(repo.index_path()).unwrap(), "--rev HEAD differs");
+    assert_same_bytes(from_commit, repo.index_path());
 }
 
 fn source(repo: &Repo, path: &str) -> String {

@@ -4,8 +4,7 @@ use serde_json::json;
 use crate::shop;
 
 fn edit_total(repo: &Repo) {
-    let cart = std::fs::read_to_string(repo.path("shop/cart.py")).unwrap();
-    repo.write("shop/cart.py", cart.replace("    return sum(prices)", &("    check()\n".repeat(40) + "    return 0")));
+    repo.edit("shop/cart.py", "    return sum(prices)", &("    check()\n".repeat(40) + "    return 0"));
 }
 
 #[test]

@@ -22,12 +22,6 @@ fn check(about: &str, change: impl Fn(&Repo), id: &str, state: &str) {
     }
 }
 
-fn edit(repo: &Repo, path: &str, from: &str, to: &str) {
-    let text = std::fs::read_to_string(repo.path(path)).unwrap();
-    assert!(text.contains(from));
-    repo.write(path, text.replace(from, to));
-}
-
 fn rename(repo: &Repo, from: &str, to: &str) {
     repo.git(&["mv", from, to]);
     repo.commit("Rename");
@@ -37,18 +31,18 @@ fn rename(repo: &Repo, from: &str, to: &str) {
 fn edits_elsewhere_in_the_file_change_nothing() {
     check(
         "discount",
-        |it| edit(it, "shop/cart.py", "class", "import os\n\nclass"),
+        |it| _ = it.edit("shop/cart.py", "class", "import os\n\nclass"),
         "shop/cart.py::discount",
         "current",
     );
-    check("discount", |it| edit(it, "shop/cart.py", "\n", "\r\n"), "shop/cart.py::discount", "current");
+    check("discount", |it| _ = it.edit("shop/cart.py", "\n", "\r\n"), "shop/cart.py::discount", "current");
 }
 
 #[test]
 fn a_changed_or_deleted_definition_is_stale() {
-    check("discount", |it| edit(it, "shop/cart.py", "0.9", "0.8"), "shop/cart.py::discount", "changed");
-    check("discount", |it| edit(it, "shop/cart.py", DISCOUNT, ""), "shop/cart.py::discount", "gone");
-    check("shop/tax.py", |it| edit(it, "shop/tax.py", "0.2", "0.3"), "shop/tax.py", "changed");
+    check("discount", |it| _ = it.edit("shop/cart.py", "0.9", "0.8"), "shop/cart.py::discount", "changed");
+    check("discount", |it| _ = it.edit("shop/cart.py", DISCOUNT, ""), "shop/cart.py::discount", "gone");
+    check("shop/tax.py", |it| _ = it.edit("shop/tax.py", "0.2", "0.3"), "shop/tax.py", "changed");
     check("shop/tax.py", |it| _ = it.remove("shop/tax.py"), "shop/tax.py", "gone");
 }
 
@@ -56,7 +50,7 @@ fn a_changed_or_deleted_definition_is_stale() {
 fn a_definition_is_followed_to_another_file() {
     let moved = |text: String| {
         move |repo: &Repo| {
-            edit(repo, "shop/cart.py", DISCOUNT, "");
+            repo.edit("shop/cart.py", DISCOUNT, "");
             repo.write("shop/prices.py", &text);
         }
     };
@@ -71,7 +65,7 @@ fn a_file_is_followed_through_renames() {
     let twice_and_edited = |repo: &Repo| {
         rename(repo, "shop/tax.py", "duty.py");
         rename(repo, "duty.py", "vat.py");
-        edit(repo, "vat.py", "0.2", "0.3");
+        repo.edit("vat.py", "0.2", "0.3");
     };
     check("shop/tax.py", twice_and_edited, "vat.py", "changed");
 }
@@ -93,7 +87,7 @@ fn edits_count_before_they_are_indexed() {
     let repo = Repo::indexed(SHOP);
     remember(&repo, "before the edit", &["--about", "discount"]);
     remember(&repo, "on a neighbour", &["--about", "Cart.total"]);
-    edit(&repo, "shop/cart.py", "    return price", "    price += 1\n    return price");
+    repo.edit("shop/cart.py", "    return price", "    price += 1\n    return price");
     repo.write("shop/new.py", "def fresh():\n    pass\n");
     remember(&repo, "after the edit", &["--about", "discount,shop/new.py,shop/new.py::fresh"]);
     for _ in ["before a build", "and after it"] {
@@ -107,7 +101,7 @@ fn edits_count_before_they_are_indexed() {
 fn superseding_a_stale_memory_anchors_it_anew() {
     let repo = Repo::indexed(SHOP);
     let id = remember(&repo, "Ten percent off", &["--about", "discount"]);
-    edit(&repo, "shop/cart.py", "0.9", "0.8");
+    repo.edit("shop/cart.py", "0.9", "0.8");
     repo.build();
     assert_contains(&repo.text(&["lookup", "discount"]), "on discount (stale: changed since): \"Ten percent off\"");
     repo.call("supersede_learning", json!({"old_id": id, "new_text": "Twenty percent off"}));

@@ -117,16 +117,11 @@ fn a_read_only_log_can_still_be_recalled() {
 fn a_full_disk_leaves_no_partial_record() {
     let repo = three_notes();
     let id = remember(&repo, &"long ".repeat(500), &[]);
-    // A limit on the size of files, in blocks of 512 bytes, stops a write halfway as a full disk does.
-    let limited = |blocks: &str, arguments: &[&str]| {
-        let mut shell = repo.isolated("sh");
-        shell.args(["-c", r#"trap '' XFSZ; ulimit -f "$0"; exec "$@""#, blocks]).arg(almanac_tests::program("almanac"));
-        Output::of(shell.args(arguments))
-    };
-    check_refused(&repo, || limited("8", &["remember", &"more ".repeat(2000)]), "free some space");
-    check_refused(&repo, || limited("1", &["memory", "compact"]), "free some space");
-    check_refused(&repo, || limited("1", &["forget", &id, "--hard-delete"]), "free some space");
-    assert_contains(&limited("0", &["recall", "second"]).text(), "> second");
+    let limited = |blocks, arguments: &[&str]| Output::of(repo.command_with_room("almanac", blocks).args(arguments));
+    check_refused(&repo, || limited(8, &["remember", &"more ".repeat(2000)]), "free some space");
+    check_refused(&repo, || limited(1, &["memory", "compact"]), "free some space");
+    check_refused(&repo, || limited(1, &["forget", &id, "--hard-delete"]), "free some space");
+    assert_contains(&limited(0, &["recall", "second"]).text(), "> second");
 }
 
 #[test]

@@ -12,11 +12,9 @@ mod sharing;
 mod surfacing;
 mod tiers;
 
-use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
-use almanac_tests::{Output, Repo, column};
+use almanac_tests::{Output, Repo, column, contents};
 use serde_json::{Value, json};
 
 const SHOP: &str = "
@@ -71,13 +69,7 @@ fn all(repo: &Repo) -> Vec<String> {
 
 /// Runs `almanac` with this on its stdin.
 fn piped(repo: &Repo, arguments: &[&str], input: &str) -> Output {
-    piped_to(repo, repo.command("almanac").args(arguments), input)
-}
-
-fn piped_to(repo: &Repo, command: &mut Command, input: &str) -> Output {
-    let path = repo.outside("stdin");
-    fs::write(&path, input).unwrap();
-    Output::of(command.stdin(fs::File::open(path).unwrap()))
+    Output::of(repo.command("almanac").args(arguments).stdin(repo.input(input)))
 }
 
 /// A memory as a line for `memory import`. `number` makes its id.
@@ -101,11 +93,6 @@ fn fill(repo: &Repo) {
 
 /// The files under a folder that hold a text.
 fn files_with(folder: &Path, text: &str) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let holds = |path: &Path| fs::read(path).unwrap().windows(text.len()).any(|window| window == text.as_bytes());
-    paths
-        .flat_map(
-            |path| if path.is_dir() { files_with(&path, text) } else { Vec::from_iter(holds(&path).then_some(path)) },
-        )
-        .collect()
+    let holds = |bytes: &[u8]| bytes.windows(text.len()).any(|window| window == text.as_bytes());
+    contents(folder).into_iter().filter(|(_, bytes)| holds(bytes)).map(|(path, _)| path).collect()
 }

@@ -1,6 +1,6 @@
 //! Memory in running servers.
 
-use almanac_tests::{HttpServer, Repo, assert_contains, column};
+use almanac_tests::{HttpServer, Repo, assert_contains, column, contents};
 use serde_json::json;
 
 use crate::{SHOP, all, empty, fill, log, remember};
@@ -24,10 +24,7 @@ fn a_read_only_server_offers_no_writing_tool_and_writes_nothing() {
     remember(&repo, "Mind the rounding", &["--about", "discount"]);
     fill(&repo);
     std::fs::remove_file(log(&repo).with_added_extension("index")).unwrap();
-    let files = || {
-        let paths = std::fs::read_dir(log(&repo).parent().unwrap()).unwrap().map(|entry| entry.unwrap().path());
-        paths.map(|path| (path.clone(), std::fs::read(path).unwrap())).collect::<std::collections::BTreeMap<_, _>>()
-    };
+    let files = || contents(log(&repo).parent().unwrap());
     let before = files();
 
     let mut server = repo.serve(&["--read-only", "--tools", "all"]);

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::{all, empty, files_with, id, recalled, remember};
 
-/// Runs a command on a day of January 2030, or of a later year.
+/// Runs a command with the clock set to the start of a day.
 #[track_caller]
 fn on(repo: &Repo, date: &str, arguments: &[&str]) -> Value {
     let now = format!("{date}T00:00:00Z");

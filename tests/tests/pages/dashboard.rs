@@ -1,6 +1,6 @@
 //! The dashboard over plain HTTP: its guards, its errors, and what it leaves alone.
 
-use almanac_tests::{HttpServer, Repo, assert_contains};
+use almanac_tests::{HttpServer, Repo, assert_contains, contents};
 
 use crate::{SHOP, dashboard, shop};
 
@@ -29,10 +29,7 @@ fn check(server: &HttpServer, address: &str, status: u16, text: &str) {
 #[test]
 fn every_link_leads_to_a_page_and_nothing_is_written() {
     let repo = shop();
-    let stored = || {
-        let files = std::fs::read_dir(repo.path(".git/almanac")).unwrap().map(|entry| entry.unwrap().path());
-        files.map(|path| (std::fs::read(&path).unwrap(), path)).collect::<std::collections::BTreeSet<_>>()
-    };
+    let stored = || contents(repo.path(".git/almanac"));
     let (before, server) = (stored(), dashboard(&repo));
     let mut addresses = std::collections::BTreeSet::new();
     for view in VIEWS {

@@ -42,9 +42,8 @@ fn shop() -> Repo {
     let repo = Repo::new(SHOP);
     repo.write(MARKUP_FILE, format!("def greet():\n    \"\"\"{MARKUP}\"\"\"\n"));
     repo.write("README.md", format!("# {MARKUP}\n\nA shop. {MARKUP}\n"));
-    let edit = |path, old, new| repo.write(path, std::fs::read_to_string(repo.path(path)).unwrap().replace(old, new));
-    edit("shop/cart.py", "return 1", "return 2");
-    edit("shop/prices.py", "amount, 2", "amount, 3");
+    repo.edit("shop/cart.py", "return 1", "return 2");
+    repo.edit("shop/prices.py", "amount, 2", "amount, 3");
     repo.commit_as("Author \"&amp;\" Two <two@example.com>", 100, &format!("Greet {MARKUP}"));
     repo.user_settings("[memory]\nnow = \"2024-04-12T12:00:00Z\"\n");
     repo.build();
@@ -57,8 +56,8 @@ fn shop() -> Repo {
     for _ in 0..2 {
         repo.call("record_error", json!({"error_type": "KeyError", "message": MARKUP, "file_path": MARKUP_FILE}));
     }
-    edit("shop/cart.py", "return 2", "return 3");
-    edit("shop/prices.py", "amount, 3", "amount, 4");
+    repo.edit("shop/cart.py", "return 2", "return 3");
+    repo.edit("shop/prices.py", "amount, 3", "amount, 4");
     repo.commit("Fix the rounding of totals");
     repo.build();
     repo

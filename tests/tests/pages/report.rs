@@ -1,8 +1,6 @@
 //! What the report covers, and where it may be written.
 
-use std::fs::read_to_string;
-
-use almanac_tests::{Repo, assert_contains, column};
+use almanac_tests::{Repo, assert_contains};
 use serde_json::json;
 
 use crate::{SHOP, shop};
@@ -18,7 +16,7 @@ fn it_covers_the_records_of_its_period() {
         let written = repo.json(&["report", "--since", since]);
         let fields = ["path", "since", "commits", "memories", "decisions", "recurring_errors"].map(|it| &written[it]);
         assert_eq!(json!(fields), json!([FILE, first_day, commits, memories, 2, 1]));
-        let page = read_to_string(repo.path(FILE)).unwrap();
+        let page = repo.read(FILE);
         assert_eq!(page.contains("Fix the rounding of totals"), commits > 0);
         assert_contains(&page, "Prices are in cents");
         assert!(!page.contains("<img") && !page.contains(repo.root().to_str().unwrap()));
@@ -31,13 +29,13 @@ fn it_covers_the_records_of_its_period() {
 fn an_agent_must_be_given_the_tool_and_cannot_choose_the_file() {
     let repo = Repo::indexed(SHOP);
     for arguments in [&[][..], &["--tools", "all", "--read-only"]] {
-        assert!(!column(&repo.serve(arguments).tools(), "name").contains(&"generate_insights".to_owned()));
+        assert!(!repo.serve(arguments).offers("generate_insights"));
     }
     let mut client = repo.serve(&["--tools", "review"]);
     assert_contains(&client.call("generate_insights", json!({"out": "page.html"})).unwrap_err(), "`out`");
     assert!(!repo.path("page.html").exists() && !repo.path(FILE).exists());
     assert_contains(&client.call("generate_insights", json!({})).unwrap(), FILE);
-    assert_contains(&read_to_string(repo.path(FILE)).unwrap(), "No error has been recorded twice.");
+    assert_contains(&repo.read(FILE), "No error has been recorded twice.");
 }
 
 #[test]
@@ -47,9 +45,7 @@ fn out_replaces_only_a_page() {
     assert_contains(&repo.almanac(&["report", "--out", "shop"]).error(1), "not a regular file");
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
     repo.write("page.html", "old").text(&["report", "--out", "page.html"]);
-    assert!(
-        read_to_string(repo.path("page.html")).unwrap().starts_with("<!DOCTYPE html>") && !repo.path(FILE).exists()
-    );
+    assert!(repo.read("page.html").starts_with("<!DOCTYPE html>") && !repo.path(FILE).exists());
 }
 
 #[cfg(unix)]

@@ -2,21 +2,19 @@
 
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{Command, Stdio};
 
+use almanac_tests::{Process, eventually};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub const ENTER: &str = "\u{e007}";
 const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
-/// Only ends a test that would otherwise hang.
-const PATIENCE: Duration = Duration::from_secs(60);
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
                      --disable-component-update --disable-sync --disable-dev-shm-usage --window-size=1400,1000";
 
 pub struct Browser {
-    driver: Child,
+    _driver: Process,
     agent: ureq::Agent,
     /// The driver's address, and then the session's.
     address: String,
@@ -26,14 +24,14 @@ pub struct Browser {
 impl Browser {
     pub fn start() -> Self {
         let mut driver =
-            Command::new(on_path(&["chromedriver"])).arg("--port=0").stdout(Stdio::piped()).spawn().unwrap();
+            Process::spawn(Command::new(on_path(&["chromedriver"])).arg("--port=0").stdout(Stdio::piped()));
         let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines().map_while(Result::ok);
         let port =
             lines.find_map(|line| Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').to_owned()));
         std::thread::spawn(move || lines.for_each(drop));
         let agent = ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().new_agent();
         let address = format!("http://127.0.0.1:{}/session", port.expect("ChromeDriver did not start"));
-        let mut browser = Self { driver, agent, address, profile: tempfile::tempdir().unwrap() };
+        let mut browser = Self { _driver: driver, agent, address, profile: tempfile::tempdir().unwrap() };
 
         let profile = format!("--user-data-dir={}", browser.profile.path().display());
         // Chromium's sandbox cannot be used by root.
@@ -78,12 +76,8 @@ impl Browser {
     /// Waits until a page whose address ends so has loaded.
     #[track_caller]
     pub fn arrives_at(&self, end: &str) {
-        let (started, address) =
-            (Instant::now(), || self.evaluate("document.readyState == 'complete' ? location.href : ''"));
-        while !address().as_str().is_some_and(|address| address.ends_with(end)) {
-            assert!(started.elapsed() < PATIENCE, "expected {end}, but the browser is at {}", address());
-            std::thread::sleep(Duration::from_millis(20));
-        }
+        let address = || self.evaluate("document.readyState == 'complete' ? location.href : ''");
+        eventually(|| address().as_str().is_some_and(|address| address.ends_with(end)));
     }
 
     /// What the console got since the last call: script errors, failed requests and breaches of the policy.
@@ -103,8 +97,6 @@ impl Browser {
 impl Drop for Browser {
     fn drop(&mut self) {
         let _ = self.agent.delete(&self.address).call();
-        let _ = self.driver.kill();
-        let _ = self.driver.wait();
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fs;
 use std::time::{Duration, SystemTime};
 
-use almanac_tests::{Output, Repo, assert_contains, program};
+use almanac_tests::{Output, Repo, assert_contains, assert_same_bytes};
 use serde_json::{Value, json};
 
 use crate::{Publisher, assert_refused};
@@ -16,7 +16,7 @@ fn a_clone_answers_from_what_was_published() {
     let clone = publisher.repo.cloned();
     let pulled = clone.json(&["pull"]);
     assert_eq!([&pulled["commit"], &pulled["behind"], &pulled["parsed"]], [&json!(commit), &json!(0), &Value::Null]);
-    assert!(fs::read(clone.index_path()).unwrap() == fs::read(publisher.repo.index_path()).unwrap());
+    assert_same_bytes(clone.index_path(), publisher.repo.index_path());
     assert_eq!(clone.json(&["lookup", "greet"])["symbol"]["path"], "app.py");
     assert_eq!(clone.git(&["status", "--porcelain"]), "");
 }
@@ -133,8 +133,7 @@ fn a_full_disk_leaves_the_old_artifact() {
     let publisher = Publisher::new();
     publisher.publish(&[]);
     let clone = publisher.repo.cloned();
-    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" pull --from \"$1\"";
-    let pull = || Output::of(clone.isolated("sh").args(["-c", script]).arg(program("almanac")).arg(&publisher.store));
+    let pull = || Output::of(clone.command_with_room("almanac", 1).args(["pull", "--from", &publisher.store]));
     assert_refused(&clone, pull, "cannot write to the disk");
 }
 

@@ -8,7 +8,7 @@ mod signing;
 use std::fs;
 use std::path::PathBuf;
 
-use almanac_tests::{Output, Repo, assert_contains};
+use almanac_tests::{Output, Repo, assert_contains, entries};
 
 const PROJECT: &str = "--- app.py\ndef greet(): ...\n--- other.py\ndef part(): ...\n";
 
@@ -37,7 +37,7 @@ impl Publisher {
     }
 
     fn objects(&self, folder: &str) -> Vec<PathBuf> {
-        fs::read_dir(self.folder(folder)).unwrap().map(|entry| entry.unwrap().path()).collect()
+        entries(self.folder(folder))
     }
 }
 
@@ -48,5 +48,5 @@ fn assert_refused(clone: &Repo, pull: impl FnOnce() -> Output, message: &str) {
     let before = fs::read(clone.index_path()).unwrap();
     assert_contains(&pull().error(1), message);
     assert!(fs::read(clone.index_path()).unwrap() == before);
-    assert_eq!(fs::read_dir(clone.path(".almanac")).unwrap().count(), 2);
+    assert_eq!(entries(clone.path(".almanac")).len(), 2);
 }

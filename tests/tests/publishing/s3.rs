@@ -1,10 +1,9 @@
 //! Publishing and pulling through a real S3 server on loopback, which checks every request's signature.
 
 use std::net::{TcpListener, TcpStream};
-use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::process::{Command, Stdio};
 
-use almanac_tests::{Output, Repo, assert_contains};
+use almanac_tests::{Output, Process, Repo, assert_contains, eventually};
 
 use crate::PROJECT;
 
@@ -13,7 +12,7 @@ const SECRET: &str = "test-secret";
 const STORE: &str = "s3://bucket/team/project";
 
 struct S3Server {
-    process: Child,
+    _process: Process,
     endpoint: String,
 }
 
@@ -25,25 +24,18 @@ impl S3Server {
         let mut command = Command::new(program);
         command.args(["--host", "127.0.0.1", "--port", &address.port().to_string()]);
         command.args(["--access-key", KEY_ID, "--secret-key", SECRET]).arg(folder).stdout(Stdio::null());
-        let mut server = Self { process: command.spawn().unwrap(), endpoint: format!("http://{address}") };
-        while TcpStream::connect(address).is_err() {
-            assert_eq!(server.process.try_wait().unwrap(), None, "s3s-fs did not start");
-            std::thread::sleep(Duration::from_millis(20));
-        }
-        server
+        let mut process = Process::spawn(&mut command);
+        eventually(|| {
+            assert_eq!(process.try_wait().unwrap(), None, "s3s-fs did not start");
+            TcpStream::connect(address).is_ok()
+        });
+        Self { _process: process, endpoint: format!("http://{address}") }
     }
 
     fn run(&self, repo: &Repo, secret: &str, program: &str, arguments: &[&str]) -> Output {
         let variables =
             [("AWS_ENDPOINT_URL", &*self.endpoint), ("AWS_ACCESS_KEY_ID", KEY_ID), ("AWS_SECRET_ACCESS_KEY", secret)];
         Output::of(repo.command(program).envs(variables).args(arguments))
-    }
-}
-
-impl Drop for S3Server {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
     }
 }
 

@@ -4,7 +4,6 @@ mod random_edits;
 mod watching;
 
 use std::fs;
-use std::path::Path;
 
 use almanac_tests::{Repo, assert_contains};
 
@@ -21,19 +20,12 @@ const PROJECT: &str = "
     # Guide
     ";
 
-#[track_caller]
-fn assert_as_clean(repo: &Repo, artifact: &Path, situation: &str) {
-    let clean = repo.outside("clean.alm");
-    repo.build_with(&["--clean", "--out", clean.to_str().unwrap()]);
-    assert!(fs::read(clean).unwrap() == fs::read(artifact).unwrap(), "differs from a clean build: {situation}");
-}
-
 #[test]
 fn only_changed_files_are_parsed() {
     let repo = Repo::indexed(PROJECT);
     let summary = repo.write("app/core.py", "def begin(): ...\n").build();
     assert_eq!([&summary["parsed"], &summary["reused"]], [1, 3]);
-    assert_as_clean(&repo, &repo.index_path(), "one edit");
+    assert!(repo.builds_cleanly_to(&repo.index_path()));
     assert_eq!(repo.build_with(&["--clean"])["parsed"], 4);
 }
 
@@ -59,7 +51,7 @@ fn shards_leave_nothing_to_parse() {
 
     assert_eq!(repo.build_with(&["--base", "1.alm", "--base", "2.alm", "--base", "3.alm"])["parsed"], 0);
     repo.remove("1.alm").remove("2.alm").remove("3.alm");
-    assert_as_clean(&repo, &repo.index_path(), "from shards");
+    assert!(repo.builds_cleanly_to(&repo.index_path()));
 }
 
 #[test]
@@ -67,7 +59,7 @@ fn a_new_worktree_starts_from_the_main_checkout() {
     let repo = Repo::indexed(PROJECT);
     repo.git(&["worktree", "add", "--quiet", "../linked"]);
     assert_eq!(repo.build_with(&["../linked"])["parsed"], 0);
-    assert_as_clean(&repo, &repo.outside("linked/.almanac/index.alm"), "a linked worktree");
+    assert!(repo.builds_cleanly_to(&repo.outside("linked/.almanac/index.alm")));
 }
 
 #[test]

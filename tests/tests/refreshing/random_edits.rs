@@ -3,7 +3,7 @@
 use almanac_tests::Repo;
 use fastrand::Rng;
 
-use crate::{PROJECT, assert_as_clean};
+use crate::PROJECT;
 
 const SEEDS: std::ops::Range<u64> = 0..4;
 const STEPS: usize = 25;
@@ -28,7 +28,7 @@ fn incremental_equals_clean() {
         for _ in 0..STEPS {
             steps.push(change(&repo, &mut random));
             repo.build();
-            assert_as_clean(&repo, &repo.index_path(), &format!("seed {seed}, after {steps:#?}"));
+            assert!(repo.builds_cleanly_to(&repo.index_path()), "seed {seed}, after {steps:#?}");
         }
     }
 }
@@ -41,15 +41,14 @@ fn change(repo: &Repo, random: &mut Rng) -> String {
     let text = template.replace("NAME", name).replace("OTHER", other);
     let listed = repo.git(&["ls-files", "--cached", "--others", "--exclude-standard"]);
     let existing = random.choice(listed.lines().filter(|path| repo.path(path).exists()).collect::<Vec<_>>());
-    let read = |path| std::fs::read_to_string(repo.path(path)).unwrap();
 
     match (random.u8(..10), existing) {
         (0 | 1, Some(path)) => {
-            repo.write(path, text + &read(path));
+            repo.write(path, text + &repo.read(path));
             format!("edit {path}")
         }
         (2, Some(path)) => {
-            let moved = read(path);
+            let moved = repo.read(path);
             repo.remove(path).write(&fresh, moved);
             format!("rename {path} to {fresh}")
         }

@@ -1,21 +1,16 @@
 //! `almanac-index watch`.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 use std::sync::mpsc::{Receiver, channel};
-use std::time::Duration;
 
 use almanac_format::Artifact;
-use almanac_tests::Repo;
+use almanac_tests::{PATIENCE, Process, Repo};
 
-use crate::{PROJECT, assert_as_clean};
+use crate::PROJECT;
 
-/// Only keeps a broken watcher from hanging the tests.
-const PATIENCE: Duration = Duration::from_secs(60);
-
-/// Ends when dropped, since its stdin then closes.
 struct Watcher {
-    process: Child,
+    process: Process,
     log: Receiver<String>,
 }
 
@@ -23,7 +18,7 @@ impl Watcher {
     fn start(repo: &Repo) -> Self {
         let mut command = repo.command("almanac-index");
         command.args(["watch", "--until-stdin-closes", "--model", "none"]).stdin(Stdio::piped()).stderr(Stdio::piped());
-        let mut process = command.spawn().unwrap();
+        let mut process = Process::spawn(&mut command);
         let (lines, (sender, log)) = (BufReader::new(process.stderr.take().unwrap()).lines(), channel());
         std::thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
         Self { process, log }
@@ -61,7 +56,7 @@ fn follows_edits_new_folders_and_commits() {
 
     let commit = repo.commit("Add files");
     watcher.await_artifact(&repo, |artifact| artifact.manifest().commit.as_ref() == Some(&commit));
-    assert_as_clean(&repo, &repo.index_path(), "watched");
+    assert!(repo.builds_cleanly_to(&repo.index_path()));
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn shown_lines(repo: &Repo, pack: &Value) -> Vec<String> {
     let mut seen = HashSet::new();
     for span in pack["spans"].as_array().unwrap() {
         let path = span["path"].as_str().unwrap();
-        let source = std::fs::read_to_string(repo.path(path)).unwrap();
+        let source = repo.read(path);
         for line in span["line"].as_u64().unwrap()..=span["end_line"].as_u64().unwrap() {
             assert!(seen.insert((path, line)), "{path}:{line} is shown twice");
             shown.push(format!("{line}\t{}", source.lines().nth(line as usize - 1).unwrap()));

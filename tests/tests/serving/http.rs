@@ -2,10 +2,10 @@
 
 use std::io::Write;
 
-use almanac_tests::{HttpServer, Repo, assert_contains};
+use almanac_tests::{HttpServer, Repo, assert_contains, entries, eventually, handshake};
 use serde_json::json;
 
-use crate::{APP, eventually};
+use crate::APP;
 
 const TOKEN: &str = "a-token-for-this-test";
 
@@ -15,13 +15,11 @@ fn it_needs_only_the_artifact_and_keeps_no_session() {
     std::fs::copy(built.index_path(), empty.outside("copy.alm")).unwrap();
     let server = HttpServer::spawn(empty.command("almanac").arg("--index").arg(empty.outside("copy.alm")).arg("serve"));
 
-    let client =
-        json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "0"}});
-    let response = server.post("initialize", client, &[]);
+    let response = server.post("initialize", handshake(), &[]);
     assert!(response.status == 200 && !response.head.contains("mcp-session-id"), "{response:?}");
     let result = server.result("tools/call", json!({"name": "lookup_symbol", "arguments": {"symbol": "greet"}}));
     assert_eq!(result["content"][0]["text"], built.text(&["lookup", "greet"]));
-    assert_eq!(std::fs::read_dir(empty.root()).unwrap().count(), 0);
+    assert_eq!(entries(empty.root()).len(), 0);
 }
 
 #[test]

@@ -1,9 +1,9 @@
 //! The server ends with its client, and its watcher ends with it.
 
-use almanac_tests::{McpClient, Repo, assert_contains};
+use almanac_tests::{McpClient, Repo, assert_contains, eventually};
 use serde_json::json;
 
-use crate::{APP, eventually};
+use crate::APP;
 
 #[test]
 fn it_ends_when_stdin_closes_but_answers_what_it_was_asked() {

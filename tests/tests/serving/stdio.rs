@@ -89,7 +89,7 @@ fn a_bad_argument_says_how_to_mend_the_call_and_the_server_goes_on() {
 fn without_an_index_it_lists_its_tools_and_says_what_to_run() {
     let repo = Repo::new(APP);
     let mut client = repo.serve(&[]);
-    assert!(column(&client.tools(), "name").contains(&"lookup_symbol".to_owned()));
+    assert!(client.offers("lookup_symbol"));
     let error = client.call("lookup_symbol", json!({"symbol": "greet"})).unwrap_err();
     assert_contains(&error, repo.index_path().to_str().unwrap());
     assert_contains(&error, "almanac-index build");

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
 
-use almanac_tests::{HttpServer, Repo, assert_contains};
+use almanac_tests::{HttpServer, PATIENCE, Repo, assert_contains, eventually};
 use serde_json::json;
 
-use crate::{APP, eventually};
+use crate::APP;
 
 const CLIENTS: usize = 64;
 const SWAPS: usize = 10;
@@ -23,15 +24,18 @@ fn no_request_fails_or_mixes_two_artifacts_while_they_are_swapped() {
     let server = HttpServer::spawn(repo.command("almanac").arg("serve"));
     let newest_seen = AtomicUsize::new(0);
     let client = || {
-        let mut seen = BTreeSet::new();
+        let (mut seen, mut last_swap) = (BTreeSet::new(), Instant::now());
         while !seen.contains(&SWAPS) {
+            assert!(last_swap.elapsed() < PATIENCE, "no new artifact came");
             let arguments = json!({"symbol": "current", "body": true});
             let result = server.result("tools/call", json!({"name": "lookup_symbol", "arguments": arguments}));
             let text = result["content"][0]["text"].as_str().unwrap();
             let line: usize = text.split([':', '-']).nth(1).and_then(|line| line.parse().ok()).expect(text);
             assert_contains(text, &format!("'line {line}'"));
             assert!(seen.last() <= Some(&(line - 1)), "an older artifact came back");
-            seen.insert(line - 1);
+            if seen.insert(line - 1) {
+                last_swap = Instant::now();
+            }
             newest_seen.fetch_max(line - 1, Ordering::Relaxed);
         }
     };

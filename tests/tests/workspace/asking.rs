@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use almanac_tests::{Repo, assert_contains, column};
+use almanac_tests::{Repo, assert_contains, column, damage};
 use serde_json::json;
 
 use crate::{LIBRARY, Team, rows};
@@ -77,10 +77,7 @@ fn memories_stay_with_their_repository_unless_all_are_asked_for() {
 #[test]
 fn missing_and_damaged_members_are_reported_and_the_rest_answer() {
     let team = Team::usual();
-    let mut bytes = fs::read(team.home().index_path()).unwrap();
-    let middle = bytes.len() / 2;
-    bytes[middle] ^= 1;
-    fs::write(team.home().index_path(), bytes).unwrap();
+    damage(team.home().index_path());
     fs::remove_dir_all(team.0[2].root()).unwrap();
     for arguments in
         [&["search", "escape"][..], &["pack", "escape"], &["lookup", "escape"], &["get-blast-radius", "escape"]]

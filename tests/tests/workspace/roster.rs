@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use almanac_tests::{Output, Repo, assert_contains, column};
+use almanac_tests::{Output, Repo, assert_contains, column, parse};
 use serde_json::json;
 
 use crate::{APPLICATION, LIBRARY, Team, rows};
@@ -83,7 +83,7 @@ fn pull_fetches_every_member_and_reports_those_that_fail() {
         repo.remove(".almanac/index.alm");
     }
     let Output { code, stdout, .. } = home.almanac(&["--json", "pull", "--from", store.to_str().unwrap()]);
-    let pulled: serde_json::Value = serde_json::from_str(&stdout).unwrap();
+    let pulled = parse(&stdout);
     assert_eq!(rows(&pulled["repos"], &["repo", "status"]), ["kit pulled", "shop pulled", "web failed"]);
     assert_eq!(code, Some(1));
     assert_eq!(home.json(&["lookup", "escape", "--repo", "kit"])["status"], "resolved");
