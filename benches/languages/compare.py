@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Compares the definitions that Almanac finds in a checkout with those of Universal Ctags.
 
 Two definitions are the same if they have one path and name, and Ctags' line lies within Almanac's. Ctags is a second
@@ -8,11 +9,13 @@ import argparse
 import json
 import re
 import subprocess
+import sys
 import tempfile
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
+PROGRAMS = Path(__file__).parents[2] / "target/release"
 # Ctags' name for each language, and those of its kinds that are symbols at outline level.
 KINDS = {
     "java": ("Java", "class interface annotation enum enumConstant method field"),
@@ -57,6 +60,8 @@ def compare(programs: Path, repository: Path, language: str, show: bool) -> None
         files, symbols = json_lines(*export, "files"), json_lines(*export, "symbols")
     paths = [file["path"] for file in files if file["language"] == language and not file["skipped"]]
     ours = [symbol for symbol in symbols if symbol["path"] in paths and symbol["kind"] != "file"]
+    if not ours:
+        sys.exit(f"{repository} has no definitions in {language}")
     spans: defaultdict[Key, list[range]] = defaultdict(list)
     for symbol in ours:
         spans[key(symbol["path"], symbol["name"])].append(range(symbol["line"], symbol["end_line"] + 1))
@@ -83,7 +88,7 @@ def main() -> None:
     parser.add_argument("language", choices=KINDS)
     parser.add_argument("repository", type=Path)
     parser.add_argument("--show", action="store_true")
-    parser.add_argument("--programs", type=Path, default=Path("target/release"))
+    parser.add_argument("--programs", type=Path, default=PROGRAMS, help="the folder with both programs")
     arguments = parser.parse_args()
     compare(arguments.programs, arguments.repository, arguments.language, arguments.show)
 

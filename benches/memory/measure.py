@@ -23,6 +23,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
+PROGRAMS = Path(__file__).parents[2] / "target/release"
 NOTES = [line.split("\t") for line in (Path(__file__).parent / "notes.tsv").read_text().splitlines()]
 SIZES = (0, 10_000, 100_000)
 CALLS = 200
@@ -161,7 +162,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("benchmark", choices=("speed", "paraphrases"))
     parser.add_argument("checkout", type=Path)
-    parser.add_argument("--programs", type=Path, default=Path("target/release"), help="the folder with both programs")
+    parser.add_argument("--programs", type=Path, default=PROGRAMS, help="the folder with both programs")
     parser.add_argument("--misses", action="store_true", help="print the tuning paraphrases that are not found first")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:

@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Replays a repository's newest commits, and checks that each incremental build has the bytes of a clean one.
 
 The incremental builds read the working tree, each from the one before. The clean builds read git's objects.
@@ -11,6 +12,8 @@ import sys
 import tempfile
 from pathlib import Path
 from typing import Any
+
+PROGRAMS = Path(__file__).parents[2] / "target/release"
 
 
 def run(*command: str | Path) -> str:
@@ -48,10 +51,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("repository", type=Path)
     parser.add_argument("--commits", type=int, default=100)
-    parser.add_argument("--indexer", type=Path, default=Path("target/release/almanac-index"))
+    parser.add_argument("--programs", type=Path, default=PROGRAMS, help="the folder with both programs")
     arguments = parser.parse_args()
+    indexer = arguments.programs / "almanac-index"
     with tempfile.TemporaryDirectory() as folder:
-        sys.exit(replay(arguments.indexer, arguments.repository, arguments.commits, Path(folder)) > 0)
+        sys.exit(replay(indexer, arguments.repository, arguments.commits, Path(folder)) > 0)
 
 
 if __name__ == "__main__":

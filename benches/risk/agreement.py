@@ -12,7 +12,7 @@ import random
 from pathlib import Path
 
 from score_risk import git
-from table import HERE, run
+from table import PROGRAMS, run
 
 
 def followed(repo: str, path: str) -> list[str]:
@@ -30,7 +30,7 @@ def main() -> None:
     parser.add_argument("repo")
     parser.add_argument("index")
     parser.add_argument("--files", type=int, default=40)
-    parser.add_argument("--programs", type=Path, default=HERE.parents[1] / "target/release")
+    parser.add_argument("--programs", type=Path, default=PROGRAMS, help="the folder with both programs")
     args = parser.parse_args()
 
     almanac = (args.programs / "almanac", "--index", args.index, "--root", args.repo)

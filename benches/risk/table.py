@@ -17,6 +17,7 @@ from pathlib import Path
 from statistics import mean
 
 HERE = Path(__file__).parent
+PROGRAMS = Path(__file__).parents[2] / "target/release"
 RANKINGS = ("risk", "lines", "commits", "fixes")
 
 
@@ -44,7 +45,7 @@ def main() -> None:
     """Score every base commit, then each set of them."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("clones", type=Path, metavar="CLONES")
-    parser.add_argument("--programs", type=Path, default=HERE.parents[1] / "target/release")
+    parser.add_argument("--programs", type=Path, default=PROGRAMS, help="the folder with both programs")
     parser.add_argument("--set", action="append", help="only this set of bases.tsv; may be repeated")
     args = parser.parse_args()
 

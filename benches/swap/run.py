@@ -115,7 +115,8 @@ def measure(options: argparse.Namespace, work: Path) -> bool:
     print(f"{options.clients} clients, {options.seconds} s, {swaps_seen} of {options.swaps} swaps picked up")
     print(f"{len(seconds)} requests, {len(failures)} failed", *failures[:3], sep="\n")
     print(f"median {percentiles[49] * 1000:.0f} ms, 99th percentile {percentiles[98] * 1000:.0f} ms")
-    return not failures and swaps_seen == int(options.swaps)
+    # An artifact that is seen during its rename is loaded twice.
+    return not failures and swaps_seen >= int(options.swaps)
 
 
 def main() -> None:
