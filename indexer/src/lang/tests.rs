@@ -49,7 +49,7 @@ fn a_heading_may_look_like_a_comment() {
 #[test]
 fn the_members_of_an_impl_for_tests_are_test_code() {
     let text = "struct S;\n#[cfg(test)]\nimpl S { fn fake() {} }\nimpl S { fn real() {} }\n";
-    with_graph(&[("a.rs", text.to_owned())], |graph| {
+    with_graph(&[("a.rs", text.to_owned())], |graph, _| {
         let tests: Vec<_> = graph.symbols.iter().filter(|symbol| symbol.test).map(|symbol| symbol.name).collect();
         assert_eq!(tests, ["fake"]);
     });
@@ -59,7 +59,7 @@ fn the_members_of_an_impl_for_tests_are_test_code() {
 fn only_a_declaration_file_exports_without_saying_so() {
     for (path, expected) in [("a.d.ts", true), ("conf.d.old/a.ts", false)] {
         let files = [(path, "declare function f(): void\n".to_owned())];
-        assert_eq!(with_graph(&files, |graph| graph.symbols[1].exported), expected, "{path}");
+        assert_eq!(with_graph(&files, |graph, _| graph.symbols[1].exported), expected, "{path}");
     }
 }
 
