@@ -1,12 +1,12 @@
 //! Each file in `fixtures/` is a test. A comment `= KIND ID; …` lists the definitions on its line, and `> ID; …` the
 //! targets of its calls. Whatever is found and not listed fails too.
 
-use almanac_format::graph::{Confidence, EdgeKind, FileRow, Language, Level, Role, SymbolKind};
+use almanac_format::graph::{Confidence, EdgeKind, Language, Level, SymbolKind};
 use almanac_format::table::Id;
 
 use crate::facts::FileFacts;
+use crate::lang::suite::with_graph;
 use crate::lang::{detect, extract};
-use crate::resolve::{Input, link};
 
 fn fixtures() -> Vec<(String, String)> {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/src/lang/by_query/fixtures");
@@ -33,18 +33,14 @@ fn expected(text: &str) -> Vec<String> {
 }
 
 fn found(path: &str, text: &str) -> Vec<String> {
-    let facts = facts(path, text);
-    assert_eq!(facts.text(facts.problem), "", "{path}");
-    let row =
-        FileRow { path, language: detect(path, text), role: Role::Implementation, lines: 0, skipped: "", problem: "" };
-    let inputs = [Input { row, facts: Some(&facts) }];
-    let linked = link(&inputs);
-    let rows = linked.rows();
-    assert!(linked.edges().all(|edge| edge.kind == EdgeKind::Call && edge.confidence != Confidence::Resolved));
-    let definitions = rows.symbols[1..].iter().map(|it| format!("{} = {} {}", it.line, it.kind, it.qualified));
-    let calls =
-        linked.edges().filter_map(|it| Some(format!("{} > {}", it.line, rows.symbols[it.to?.index()].qualified)));
-    definitions.chain(calls).collect()
+    with_graph(&[(path, text.to_owned())], |graph, edges| {
+        assert_eq!(graph.files[0].problem, "", "{path}");
+        assert!(edges.iter().all(|edge| edge.kind == EdgeKind::Call && edge.confidence != Confidence::Resolved));
+        let definitions = graph.symbols[1..].iter().map(|it| format!("{} = {} {}", it.line, it.kind, it.qualified));
+        let calls =
+            edges.iter().filter_map(|it| Some(format!("{} > {}", it.line, graph.symbols[it.to?.index()].qualified)));
+        definitions.chain(calls).collect()
+    })
 }
 
 #[test]
