@@ -203,3 +203,19 @@ fn a_module_is_encrypted_checked_and_forgotten_with_its_memory() {
     assert!(module_files(&repo).is_empty());
     assert_contains(&run(&repo, "tail", "ab").error(1), "there is no skill");
 }
+
+#[test]
+fn a_module_is_read_only_from_the_checkout() {
+    let repo = enabled();
+    let outside = repo.outside("tail.wasm");
+    fs::write(&outside, module("", TAIL)).unwrap();
+    std::os::unix::fs::symlink(&outside, repo.path("link.wasm")).unwrap();
+    for path in [outside.to_str().unwrap(), "../tail.wasm", "link.wasm", "../absent.wasm", "."] {
+        assert_contains(
+            &repo.almanac(&["register-skill", "tail", "--module", path]).error(1),
+            "no file in the checkout",
+        );
+    }
+    repo.write("built/tail.wasm", module("", TAIL));
+    repo.text(&["register-skill", "tail", "--module", repo.path("built/tail.wasm").to_str().unwrap()]);
+}

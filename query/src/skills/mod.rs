@@ -2,6 +2,7 @@
 
 mod sandbox;
 
+use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
@@ -14,6 +15,7 @@ use serde::Serialize;
 
 use crate::answer::{Answer, Page, answer, clip};
 use crate::memory::skills::{self, Skill};
+use crate::platform;
 use crate::registry::{BadCall, Effect, Set, Tool, parameters};
 use crate::session::Context;
 
@@ -113,14 +115,24 @@ fn load(root: &Path, module: &str) -> Result<Vec<u8>> {
         let digits: String = module.split_whitespace().collect();
         return BASE64.decode(digits).map_err(|error| anyhow!("`module` is not valid base64 ({error})"));
     }
-    let (path, shown) = (root.join(module), clip(module, 200));
-    ensure!(path.is_file(), "`{shown}` is no file; give a .wasm file's path from the root, or its bytes in base64");
+    let shown = clip(module, 200);
+    let file = open_in_checkout(root, module).with_context(|| {
+        format!("`{shown}` is no file in the checkout; give a .wasm file's path from the root, or its bytes in base64")
+    })?;
     let mut bytes = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| file.take(MAX_MODULE_BYTES + 1).read_to_end(&mut bytes));
+    let read = file.take(MAX_MODULE_BYTES + 1).read_to_end(&mut bytes);
     read.with_context(|| format!("cannot read `{shown}`"))?;
     ensure!(bytes.starts_with(MAGIC), "`{shown}` is not binary WebAssembly; compile it to a .wasm file");
     ensure!(bytes.len() as u64 <= MAX_MODULE_BYTES, "`{shown}` is over 4 MiB; strip it, or optimise it for size");
     Ok(bytes)
+}
+
+/// A client of the server may not reach beyond the checkout, or learn which files lie there.
+fn open_in_checkout(root: &Path, path: &str) -> Option<File> {
+    let path = root.join(path).canonicalize().ok()?;
+    let parts: Option<Vec<_>> = path.strip_prefix(root).ok()?.iter().map(|part| part.to_str()).collect();
+    let file = platform::open_without_links(root, &parts?.join("/")).ok()?;
+    file.metadata().ok()?.is_file().then_some(file)
 }
 
 impl Answer for Skill {
