@@ -142,8 +142,11 @@ impl<'a> Search<'_, 'a> {
             if reach.is_cut {
                 self.context.warn("The search stopped at its size limit, so it may have missed a chain.");
             }
-            let last = to.iter().filter_map(|&node| reach.step_to(node)).min_by_key(|step| step.depth)?;
-            Some(reach.path_to(last.link.symbol))
+            let last = to.iter().filter_map(|&node| reach.step_to(node)).min_by_key(|step| step.depth);
+            if last.is_none() && reach.steps.iter().any(|step| step.depth == max_steps) {
+                self.context.warn(format!("Chains of more than {MAX_CALLS} calls were not followed."));
+            }
+            Some(reach.path_to(last?.link.symbol))
         };
         let steps = shortest(false).or_else(|| shortest(true));
         steps.map(|steps| steps.into_iter().map(|step| self.leg(step)).collect()).transpose()
