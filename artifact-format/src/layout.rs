@@ -1,7 +1,7 @@
 //! Where Almanac keeps its files: in a checkout, and in the user's own folders.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -24,7 +24,12 @@ const LOCK_PAUSE: Duration = Duration::from_millis(10);
 
 /// The nearest folder, from `start` upwards, that has an artifact or a `.git`; or else `start`.
 pub fn find_root(start: &Path) -> &Path {
-    start.ancestors().find(|folder| index(folder).exists() || folder.join(".git").exists()).unwrap_or(start)
+    start.ancestors().find(|folder| is_root(folder)).unwrap_or(start)
+}
+
+/// Whether a folder is a repository, and not just where a process was started.
+pub fn is_root(folder: &Path) -> bool {
+    index(folder).exists() || folder.join(".git").exists()
 }
 
 /// Where a root's artifact lies. To open it, use [`checked_index`].
@@ -100,6 +105,14 @@ pub fn partial_beside(destination: &Path) -> io::Result<NamedTempFile> {
 pub fn put_in_place(partial: NamedTempFile, destination: &Path) -> io::Result<()> {
     partial.as_file().sync_data()?;
     partial.persist(destination).map(drop).map_err(|error| error.error)
+}
+
+/// Writes a small file whole or not at all, and creates its folder.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    fs::create_dir_all(folder_of(path))?;
+    let mut partial = partial_beside(path)?;
+    partial.write_all(bytes)?;
+    put_in_place(partial, path)
 }
 
 fn folder_of(file: &Path) -> &Path {

@@ -1,16 +1,15 @@
-//! Reads one settings file, and merges a table from all files and the environment.
+//! Merges a table from all settings files and the environment.
 
-use std::fmt::Display;
-use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 use toml::Value;
 
-use super::{Author, Key, SettingsError, TABLES, Table};
-use crate::decode::decode;
+use super::file::fault;
+use super::{Author, Key, SettingsError, TABLES, Table, TomlFile};
+use crate::layout::SETTINGS_FILE;
 
-/// Far more than any settings need; every query reads these files.
-const MAX_FILE_BYTES: u64 = 1 << 20;
+/// What people write for the file's name, which a system that tells letter cases apart does not find.
+const MISSPELLINGS: &[&str] = &["Almanac.toml", "ALMANAC.TOML"];
 
 /// One settings file, less the tables that have been taken from it.
 pub(super) struct Layer {
@@ -33,25 +32,21 @@ impl Layer {
     }
 
     fn read(path: &Path, author: Author) -> Result<Self, SettingsError> {
-        let bytes = match read_regular_file(path) {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Vec::new(),
-            bytes => bytes.map_err(|error| fault(path.display(), error))?,
-        };
-        Self::parse(path.display().to_string(), bytes, author)
+        let file = TomlFile::read(path)?;
+        let mut layer = Self::of(&file, author)?;
+        if file.text.is_empty() && !path.exists() {
+            let misnamed = MISSPELLINGS.iter().map(|name| path.with_file_name(name)).filter(|other| other.exists());
+            layer.warnings.extend(misnamed.map(|it| format!("{} is ignored: name it {SETTINGS_FILE}", it.display())));
+        }
+        Ok(layer)
     }
 
-    pub(super) fn parse(source: String, bytes: Vec<u8>, author: Author) -> Result<Self, SettingsError> {
-        if bytes.len() as u64 > MAX_FILE_BYTES {
-            return Err(fault(source, "it is over 1 MiB; shorten it"));
-        }
-        let text = decode(bytes).ok_or_else(|| fault(&source, "it is not text; save it as UTF-8"))?;
-        // The line is named and not quoted, because it may hold a token.
-        let tables = text.parse().map_err(|error: toml::de::Error| {
-            let before = text.bytes().take(error.span().map_or(0, |span| span.start));
-            let line = 1 + before.filter(|&byte| byte == b'\n').count();
-            fault(format!("{source}:{line}"), format!("not valid TOML: {}", error.message()))
-        })?;
-        Ok(Self { source, author, tables, warnings: Vec::new() })
+    pub(super) fn parse(name: String, bytes: Vec<u8>, author: Author) -> Result<Self, SettingsError> {
+        Self::of(&TomlFile::new(name, bytes)?, author)
+    }
+
+    fn of(file: &TomlFile, author: Author) -> Result<Self, SettingsError> {
+        Ok(Self { source: file.name.clone(), author, tables: file.parse()?, warnings: Vec::new() })
     }
 
     /// Call this last: whatever no table has taken is unknown.
@@ -109,10 +104,12 @@ pub(super) fn take_table<T: Table>(
         file.take::<T>(&mut merged)?;
     }
     for (key, name) in T::KEYS.iter().filter_map(|key| Some((key, key.variable?))) {
-        if let Some(text) = variable(name).filter(|text| !text.is_empty()) {
+        // A variable from a file with CRLF ends in a CR.
+        if let Some(text) = variable(name).as_deref().map(str::trim).filter(|text| !text.is_empty()) {
             // A variable has no quotes to tell a string from a number or a list, so the key's type decides.
-            let value = accept::<T>(key, Value::String(text.clone()))
-                .or_else(|why| accept::<T>(key, text.parse().map_err(|_| why)?));
+            let value = accept::<T>(key, text.into())
+                .or_else(|why| accept::<T>(key, text.parse().map_err(|_| why)?))
+                .or_else(|why| switch(text).and_then(|on| accept::<T>(key, on.into()).ok()).ok_or(why));
             merged.insert(key.name.to_owned(), value.map_err(|why| fault(name, why))?);
         }
     }
@@ -125,16 +122,11 @@ fn accept<T: Table>(key: &Key, value: Value) -> Result<Value, String> {
     alone.try_into::<T>().map(|_| value).map_err(|error| error.message().to_owned())
 }
 
-fn read_regular_file(path: &Path) -> io::Result<Vec<u8>> {
-    // Opening a FIFO would block.
-    if !std::fs::metadata(path)?.is_file() {
-        return Err(io::Error::other("it is not a regular file; remove it"));
+/// The usual ways to turn something on or off with a variable.
+fn switch(text: &str) -> Option<bool> {
+    match text.to_ascii_lowercase().as_str() {
+        "true" | "1" | "yes" | "on" => Some(true),
+        "false" | "0" | "no" | "off" => Some(false),
+        _ => None,
     }
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-fn fault(source: impl Display, cause: impl Display) -> SettingsError {
-    SettingsError(format!("{source}: {cause}"))
 }

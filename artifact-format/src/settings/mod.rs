@@ -4,6 +4,7 @@
 
 mod architecture;
 mod ask;
+mod file;
 mod index;
 mod layer;
 mod memory;
@@ -14,6 +15,7 @@ use std::path::Path;
 
 pub use architecture::*;
 pub use ask::*;
+pub use file::TomlFile;
 pub use index::*;
 use layer::Layer;
 pub use memory::*;

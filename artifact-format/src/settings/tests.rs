@@ -63,3 +63,12 @@ fn files_saved_on_windows_are_read() {
         assert_eq!(load("", bytes, &[]).unwrap().index.history, 7);
     }
 }
+
+#[test]
+fn variables_are_read_as_people_write_them() {
+    for (text, is_on) in [("true", true), ("True\r", true), ("1", true), ("OFF", false), ("0", false)] {
+        assert_eq!(load("", "", &[("ALMANAC_SKILLS", text)]).unwrap().skills.enabled, is_on, "{text}");
+    }
+    let settings = load("", "", &[("ALMANAC_HISTORY", "1\r"), ("ALMANAC_STORE_NAME", "on\r")]).unwrap();
+    assert_eq!((settings.index.history, settings.store.name.as_deref()), (1, Some("on")));
+}

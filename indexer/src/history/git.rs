@@ -140,7 +140,7 @@ impl Objects {
     /// Empty if there is no such file.
     pub fn text(&mut self, name: &str) -> String {
         let bytes = self.request(&format!("{name}\n")).and_then(|()| self.receive());
-        String::from_utf8_lossy(&bytes.unwrap_or_default()).trim_start_matches('\u{feff}').to_owned()
+        bytes.and_then(almanac_format::decode::decode).unwrap_or_default()
     }
 
     fn request(&mut self, lines: &str) -> Option<()> {

@@ -26,8 +26,13 @@ pub const COMMAND: Command = Command {
     run: |it| {
         let arguments = Arguments::check(&DEFINITION, cli::gather(&DEFINITION, it.arguments))?;
         // Derived queries are not the user's, so they leave no trace; and memories would take from the packs' budget.
-        let options =
-            Options { read_only: true, memory: Some(":memory:".into()), alone: true, workspace: None, ..it.options };
+        let options = Options {
+            read_only: true,
+            memory: Some(crate::session::NO_LOG.into()),
+            alone: true,
+            workspace: None,
+            ..it.options
+        };
         cli::print(&reply(&Session::new(options)?, it.format, |context| (DEFINITION.run)(context, &arguments))?)
     },
 };

@@ -69,6 +69,16 @@ pub fn main() -> ExitCode {
     })
 }
 
+/// `--name VALUE`
+pub fn flag(name: &'static str, help: &'static str) -> Arg {
+    Arg::new(name).long(name).help(help)
+}
+
+/// `--name`
+pub fn switch(name: &'static str, help: &'static str) -> Arg {
+    flag(name, help).action(ArgAction::SetTrue)
+}
+
 /// Writes a line to stderr.
 pub fn complain(message: &str) {
     let _ = writeln!(std::io::stderr(), "almanac: {}", without_escapes(message));
@@ -85,10 +95,9 @@ pub fn print(reply: &Reply) -> Result<ExitCode> {
 }
 
 fn definition() -> clap::Command {
-    let global = |name: &'static str, help: &'static str| {
-        Arg::new(name).long(name).help(help).global(true).help_heading("Global options")
-    };
-    let path = |name, value_name, help| global(name, help).value_name(value_name).value_parser(value_parser!(PathBuf));
+    let global = |flag: Arg| flag.global(true).help_heading("Global options");
+    let path =
+        |name, value_name, help| global(flag(name, help)).value_name(value_name).value_parser(value_parser!(PathBuf));
     let is_plain = |tool: &&Tool| COMMANDS.iter().all(|command| tool.command != Some(command.name));
     clap::Command::new("almanac")
         .version(env!("CARGO_PKG_VERSION"))
@@ -103,9 +112,9 @@ fn definition() -> clap::Command {
             "FILE",
             "The memory log, or :memory: to keep nothing [default: almanac/memory.log in the git folder]",
         ))
-        .arg(global("workspace", "The workspace [default: the one that lists the root]").value_name("NAME"))
-        .arg(global(REPO, "A repository of the workspace, or all [default: the current one]").value_name("ALIAS"))
-        .arg(global("json", "Print one JSON object instead of text").action(ArgAction::SetTrue))
+        .arg(global(flag("workspace", "The workspace [default: the one that lists the root]")).value_name("NAME"))
+        .arg(global(flag(REPO, "A repository of the workspace, or all [default: the current one]")).value_name("ALIAS"))
+        .arg(global(switch("json", "Print one JSON object instead of text")))
         .subcommands(crate::tools::all().filter(is_plain).map(tool::subcommand))
         .subcommands(COMMANDS.iter().map(|command| (command.define)(clap::Command::new(command.name))))
 }

@@ -7,12 +7,11 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::Result;
-use clap::{Arg, ArgAction};
 use serde::Serialize;
 
 use crate::answer::{Answer, Outcome, Page, answer, reply};
 use crate::cli::{self, Command, Invocation};
-use crate::session::Session;
+use crate::session::{Options, Session};
 use crate::setup::{Indexing, Launch, Part};
 
 pub const COMMAND: Command = Command {
@@ -21,7 +20,7 @@ pub const COMMAND: Command = Command {
         let fix = "Pull, build or refresh the index, and mend clients' entries; nothing is discarded";
         command
             .about("Check the index, the memory log, the model and the clients' files, and name each remedy")
-            .arg(Arg::new("fix").long("fix").help(fix).action(ArgAction::SetTrue))
+            .arg(cli::switch("fix", fix))
     },
     run,
 };
@@ -97,7 +96,7 @@ fn run(Invocation { options, format, arguments }: Invocation) -> Result<ExitCode
 
 fn apply(session: &Arc<Session>, fixes: impl IntoIterator<Item = Fix>, fixed: &mut Vec<String>) {
     let mend = |part: Part| -> Result<String> {
-        let launch = Launch::new(&crate::session::Options::default(), None, false)?;
+        let launch = Launch::new(&Options::default(), None, false)?;
         part.addition(session.root(), &launch)?.map(|change| change.apply()).transpose()?;
         Ok(format!("Mended {}.", part.file))
     };

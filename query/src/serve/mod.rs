@@ -10,7 +10,7 @@ mod watcher;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use clap::{Arg, ArgAction};
+use clap::ArgAction;
 use handler::Server;
 #[cfg(feature = "ui")]
 pub use {
@@ -18,7 +18,7 @@ pub use {
     http::{listen, parse_address},
 };
 
-use crate::cli::{Command, Invocation, complain};
+use crate::cli::{Command, Invocation, complain, flag, switch};
 use crate::registry::{BadCall, Selection};
 use crate::session::{Options, Session};
 use crate::workspace::Workspace;
@@ -26,7 +26,6 @@ use crate::workspace::Workspace;
 pub const COMMAND: Command = Command { name: "serve", define, run };
 
 fn define(command: clap::Command) -> clap::Command {
-    let flag = |name: &'static str, help: &'static str| Arg::new(name).long(name).help(help);
     let tools = "Sets and tools to offer, such as core,graph or all; +NAME adds to the core set [default: core, and \
                  in a workspace its set too]";
     let http = "Serve HTTP at /mcp on PORT (loopback) or IP:PORT. Beyond loopback, set ALMANAC_HTTP_TOKEN";
@@ -34,12 +33,12 @@ fn define(command: clap::Command) -> clap::Command {
     command
         .about("Serve the tools over MCP, on stdin and stdout or over HTTP")
         .arg(flag("tools", tools).value_name("LIST"))
-        .arg(flag("watch", "Keep the index fresh by running `almanac-index watch`").action(ArgAction::SetTrue))
+        .arg(switch("watch", "Keep the index fresh by running `almanac-index watch`"))
         .arg(flag("http", http).value_name("ADDR").value_parser(http::parse_address))
         .arg(
             flag("allow-host", host).value_name("NAME").action(ArgAction::Append).value_delimiter(',').requires("http"),
         )
-        .arg(flag("read-only", "Offer no tool that writes, and write nothing").action(ArgAction::SetTrue))
+        .arg(switch("read-only", "Offer no tool that writes, and write nothing"))
 }
 
 fn run(Invocation { options, arguments, .. }: Invocation) -> Result<ExitCode> {

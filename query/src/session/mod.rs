@@ -18,6 +18,9 @@ pub use git::{Git, short_commit};
 use index::Slot;
 pub use kept::Kept;
 
+/// As `--memory`, it keeps nothing.
+pub const NO_LOG: &str = ":memory:";
+
 /// The global flags.
 #[derive(Clone, Default)]
 pub struct Options {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 
-use crate::session::Options;
+use crate::session::{NO_LOG, Options};
 
 pub const NAME: &str = "almanac";
 
@@ -26,7 +26,7 @@ impl Launch {
         let mut globals = Vec::new();
         for (flag, path) in [("--index", &options.index), ("--memory", &options.memory)] {
             let Some(path) = path else { continue };
-            let path = if path == Path::new(":memory:") { path.clone() } else { std::path::absolute(path)? };
+            let path = if path == Path::new(NO_LOG) { path.clone() } else { std::path::absolute(path)? };
             globals.extend([flag.to_owned(), text(&path)?]);
         }
         let watches = !no_watch && options.index.is_none() && crate::indexer::version().is_some();

@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 pub use change::Part;
-use clap::{Arg, ArgAction, ArgMatches};
+use clap::{ArgAction, ArgMatches};
 use clients::Home;
 pub use clients::{CLIENTS, Client};
 pub use document::Document;
@@ -29,15 +29,13 @@ use plan::{Plan, Snippet};
 pub use server::Entry;
 
 use crate::answer::{Format, answer, reply, without_escapes};
-use crate::cli::{self, Command, Invocation};
+use crate::cli::{self, Command, Invocation, flag, switch};
 use crate::registry::Selection;
 use crate::session::Session;
 
 pub const COMMAND: Command = Command { name: "setup", define, run };
 
 fn define(command: clap::Command) -> clap::Command {
-    let flag = |name: &'static str, help: &'static str| Arg::new(name).long(name).help(help);
-    let switch = |name, help| flag(name, help).action(ArgAction::SetTrue);
     let client = flag("client", "A client to set up; may be repeated [default: those found]").value_name("NAME");
     let names: Vec<_> = CLIENTS.iter().map(|client| client.name).collect();
     command

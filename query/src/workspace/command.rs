@@ -9,7 +9,7 @@ use clap::{Arg, ArgMatches, value_parser};
 use serde::Serialize;
 
 use super::roster::{RosterFile, check_name};
-use super::{Location, enumerated, is_repository};
+use super::{Location, enumerated};
 use crate::answer::{self, Answer, Page, answer, counted, reply};
 use crate::cli::{self, Command, Invocation};
 use crate::registry::BadCall;
@@ -22,7 +22,7 @@ fn define(command: clap::Command) -> clap::Command {
     let add = clap::Command::new("add")
         .about("Add repositories. A new workspace starts with the current repository too")
         .arg(paths.help("A checkout, or an artifact that has none. With --index, one checkout and its artifact"))
-        .arg(Arg::new("alias").long("alias").value_name("NAME").help("For one PATH [default: the last part of it]"));
+        .arg(cli::flag("alias", "For one PATH [default: the last part of it]").value_name("NAME"));
     let remove = clap::Command::new("remove")
         .about("Take repositories off the list. None of their files is touched")
         .arg(Arg::new("aliases").value_name("ALIAS").num_args(1..).required(true));
@@ -68,7 +68,7 @@ fn run(Invocation { options, format, arguments }: Invocation) -> Result<ExitCode
             }
         }
         let is_member = repos.values().any(|location| location.root.as_deref() == Some(session.root()));
-        if action == "add" && is_repository(session.root()) && !is_member {
+        if action == "add" && layout::is_root(session.root()) && !is_member {
             context.warn(format!("The current repository is no member, so here pass --workspace {}.", file.name()));
         }
         answer(Ok(changed))
@@ -94,7 +94,7 @@ fn newcomers(
     }
     let here = Location { root: Some(session.root().to_owned()), index: None };
     let is_named = members.iter().any(|(_, location)| location.root == here.root);
-    if is_repository(session.root()) && !is_named && file.read()?.repos.is_empty() {
+    if layout::is_root(session.root()) && !is_named && file.read()?.repos.is_empty() {
         members.insert(0, (here.natural_alias(), here));
     }
     Ok(members)

@@ -12,7 +12,6 @@ mod scope;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use almanac_format::layout;
 use anyhow::{Result, ensure};
 pub use command::COMMAND;
 pub use members::{LateDamage, Member, Members};
@@ -23,12 +22,10 @@ pub use scope::{ALL, REPO, Scope, options_for};
 use crate::answer::clip;
 use crate::platform::Stamp;
 use crate::registry::BadCall;
-use crate::session::{Options, Session};
+use crate::session::{NO_LOG, Options, Session};
 
 /// A sentence names no more aliases than this.
 const MAX_NAMED: usize = 12;
-/// The memory log that keeps nothing.
-const NO_LOG: &str = ":memory:";
 
 pub struct Workspace {
     /// The file, and its stamp when it was read; `None` for a lone repository.
@@ -140,11 +137,6 @@ impl Repo {
         let (root, index) = (Some(folder.to_owned()), index.clone());
         Ok(Options { root, index, memory, workspace: None, alone: true, ..origin.clone() })
     }
-}
-
-/// Whether a root is a repository, and not just the folder in which a process was started.
-fn is_repository(root: &Path) -> bool {
-    layout::index(root).exists() || root.join(".git").exists()
 }
 
 /// `a, b, c`, or the first few `and 88 more`.

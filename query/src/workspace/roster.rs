@@ -4,15 +4,15 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use almanac_format::layout;
-use anyhow::{Context as _, Result, anyhow, ensure};
+use almanac_format::settings::TomlFile;
+use anyhow::{Context as _, Result, ensure};
 use serde::Deserialize;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, value};
 
-use super::{ALL, is_repository};
+use super::ALL;
 use crate::answer::clip;
 use crate::platform::Stamp;
 use crate::registry::BadCall;
@@ -23,8 +23,9 @@ const FOLDER: &str = "workspaces";
 const DEFAULT_NAME: &str = "default";
 const MAX_NAME_BYTES: usize = 64;
 
+/// A misspelt key is an error, because a member or link that is ignored makes answers look complete.
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Roster {
     pub repos: BTreeMap<String, Location>,
     pub links: Vec<DeclaredLink>,
@@ -32,6 +33,7 @@ pub struct Roster {
 
 /// A checkout, an artifact without one, or a checkout whose artifact lies elsewhere.
 #[derive(Clone, Deserialize, PartialEq)]
+#[serde(deny_unknown_fields)]
 pub struct Location {
     pub root: Option<PathBuf>,
     pub index: Option<PathBuf>,
@@ -91,7 +93,7 @@ impl RosterFile {
             }
             default = default.or((file.name == DEFAULT_NAME).then_some(file));
         }
-        Ok(default.filter(|_| options.root.is_none() && !is_repository(session.root())))
+        Ok(default.filter(|_| options.root.is_none() && !layout::is_root(session.root())))
     }
 
     /// The one that a change is meant for. It may not exist yet.
@@ -124,27 +126,21 @@ impl RosterFile {
 
     /// Empty if the file does not exist.
     pub fn read(&self) -> Result<Roster> {
-        self.parse(&self.text()?)
+        self.parse(&TomlFile::read(&self.path)?)
     }
 
-    fn text(&self) -> Result<String> {
-        match fs::read_to_string(&self.path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(String::new()),
-            text => text.with_context(|| format!("cannot read {}", self.path.display())),
-        }
-    }
-
-    fn parse(&self, text: &str) -> Result<Roster> {
-        let malformed = |why: &str| anyhow!("{} is malformed ({why}); mend or delete it", self.path.display());
-        let roster: Roster = toml::from_str(text).map_err(|error| malformed(error.message()))?;
-        for (alias, Location { root, index }) in &roster.repos {
-            check_name(alias).map_err(|error| malformed(&error.0))?;
-            let mut paths = root.iter().chain(index).peekable();
-            if paths.peek().is_none() || !paths.all(|path| path.is_absolute()) {
-                return Err(malformed(&format!("`{alias}` needs an absolute `root` or `index`")));
+    fn parse(&self, file: &TomlFile) -> Result<Roster> {
+        let parse = || {
+            let roster: Roster = file.parse()?;
+            for (alias, Location { root, index }) in &roster.repos {
+                check_name(alias).map_err(|BadCall(why)| anyhow::Error::msg(why))?;
+                let mut paths = root.iter().chain(index).peekable();
+                let is_located = paths.peek().is_some() && paths.all(|path| path.is_absolute());
+                ensure!(is_located, "`{alias}` needs an absolute `root` or `index`");
             }
-        }
-        Ok(roster)
+            Ok(roster)
+        };
+        parse().with_context(|| format!("{} is malformed; mend or delete it", self.path.display()))
     }
 
     /// Adds all of the members or none. One that is there already keeps its alias. Returns the aliases of the new ones.
@@ -205,20 +201,15 @@ impl RosterFile {
             file.lock().map(|()| file)
         };
         let _lock = lock().with_context(cannot_write)?;
-        let text = self.text()?;
-        let (roster, mut document) = (self.parse(&text)?, text.parse::<DocumentMut>()?);
+        let before = TomlFile::read(&self.path)?;
+        let (roster, mut document) = (self.parse(&before)?, before.text.parse::<DocumentMut>()?);
         let result = change(roster, &mut document)?;
-        let text = document.to_string();
-        let is_empty = self.parse(&text)?.repos.is_empty();
-        let write = || {
-            if is_empty {
-                return fs::remove_file(&self.path);
-            }
-            let mut partial = layout::partial_beside(&self.path)?;
-            partial.write_all(text.as_bytes())?;
-            layout::put_in_place(partial, &self.path)
+        let after = TomlFile::new(self.path.display().to_string(), document.to_string().into())?;
+        let written = match self.parse(&after)?.repos.is_empty() {
+            true => fs::remove_file(&self.path),
+            false => layout::replace_file(&self.path, after.text.as_bytes()),
         };
-        write().with_context(cannot_write)?;
+        written.with_context(cannot_write)?;
         Ok(result)
     }
 }

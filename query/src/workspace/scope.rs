@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use almanac_format::layout;
 use anyhow::{Result, bail, ensure};
 use serde_json::Value;
 
-use super::{Workspace, is_repository};
+use super::Workspace;
 use crate::registry::{BadCall, Effect};
 use crate::session::{Options, Session};
 
@@ -37,7 +38,7 @@ impl Scope {
             Some(_) => bail!(BadCall(format!("`{REPO}` must be text: a repository's alias, or {ALL}"))),
         };
         let home = Self::home(session);
-        if alias.is_empty() && session.options().workspace.is_none() && is_repository(session.root()) {
+        if alias.is_empty() && session.options().workspace.is_none() && layout::is_root(session.root()) {
             return Ok(home);
         }
         let workspace = Workspace::of(session)?;

@@ -48,7 +48,8 @@ fn package(about: &Value, dependencies: &Value) -> Declared {
 }
 
 fn package_json(source: &str) -> Declared {
-    let json: Value = serde_json::from_str(source).unwrap_or_default();
+    // With comments and trailing commas, as the indexer reads it.
+    let json: Value = jsonc_parser::parse_to_serde_value(source, &Default::default()).unwrap_or_default();
     let sole = json["bin"].as_str().map(|path| (text(&json["name"]), path.to_owned()));
     Declared { programs: entries(&json["bin"]).chain(sole).collect(), ..package(&json, &json["dependencies"]) }
 }

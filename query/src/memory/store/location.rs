@@ -6,16 +6,15 @@ use almanac_format::layout;
 use anyhow::{Result, ensure};
 
 use crate::memory::log::LogFile;
-use crate::session::Session;
+use crate::session::{NO_LOG, Session};
 
-const NOWHERE: &str = ":memory:";
 const LOG_FILE: &str = "memory.log";
 const FOLDER_IN_GIT: &str = "almanac";
 
 /// The repository's private log; `None` if nothing is to be kept.
 pub fn own_log(session: &Session) -> Result<Option<LogFile>> {
     let path = match session.options().memory.as_ref().or(session.settings()?.memory.log.as_ref()) {
-        Some(path) if path == Path::new(NOWHERE) => return Ok(None),
+        Some(path) if path == Path::new(NO_LOG) => return Ok(None),
         Some(path) => std::path::absolute(path)?,
         None => match session.git().folder() {
             Some(folder) => common_folder(folder).join(FOLDER_IN_GIT).join(LOG_FILE),
