@@ -69,14 +69,14 @@ impl Library {
         self.with(|repository| {
             let under_root = |entry: git2::IndexEntry| {
                 let path = entry.path.strip_prefix(self.prefix.as_bytes())?.to_vec();
-                Some(Entry { path, kind: EntryKind::of_mode(entry.mode), object: ObjectId::Sha1(entry.id) })
+                Some(Entry { path, kind: EntryKind::of_mode(entry.mode), object: ObjectId::new(entry.id.as_bytes())? })
             };
             Ok(repository.index()?.iter().filter_map(under_root).collect())
         })
     }
 
     pub(super) fn blob(&self, id: &ObjectId, limit: usize) -> Result<Option<Vec<u8>>> {
-        let ObjectId::Sha1(id) = *id else { bail!("the object's id is not SHA-1") };
+        let id = id.to_library().context("the object's id is not SHA-1")?;
         self.with(|repository| {
             let objects = repository.odb()?;
             Ok(if objects.read_header(id)?.0 > limit { None } else { Some(objects.read(id)?.data().to_vec()) })
@@ -102,7 +102,7 @@ fn files_under(repository: &Repository, root: Oid) -> Result<Vec<Entry>> {
             let mut path = [&folder, entry.name_bytes()].concat();
             if entry.kind() != Some(ObjectType::Tree) {
                 let kind = EntryKind::of_mode(entry.filemode() as u32);
-                files.push(Entry { path, kind, object: ObjectId::Sha1(entry.id()) });
+                files.extend(ObjectId::new(entry.id().as_bytes()).map(|object| Entry { path, kind, object }));
             } else if path.len() < MAX_PATH_BYTES {
                 path.push(b'/');
                 folders.push((path, entry.id()));

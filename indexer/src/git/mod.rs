@@ -4,6 +4,8 @@
 //! clones, and split or sparse indexes.
 
 mod library;
+mod object_id;
+pub mod process;
 mod program;
 
 use std::path::{Path, PathBuf};
@@ -11,6 +13,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result, anyhow};
 use library::Library;
+pub use object_id::ObjectId;
 use program::Program;
 
 /// The repository around a root. All paths are relative to that root.
@@ -58,20 +61,6 @@ impl EntryKind {
             0o16 => Self::Submodule,
             _ => Self::File,
         }
-    }
-}
-
-#[derive(Clone)]
-pub enum ObjectId {
-    Sha1(git2::Oid),
-    /// In hexadecimal.
-    Other(Box<str>),
-}
-
-impl ObjectId {
-    /// True only if these bytes are this blob. False may also mean that it cannot be told without reading the blob.
-    pub fn is_known_hash_of(&self, bytes: &[u8]) -> bool {
-        matches!(self, Self::Sha1(id) if git2::Oid::hash_object(git2::ObjectType::Blob, bytes).is_ok_and(|hash| hash == *id))
     }
 }
 

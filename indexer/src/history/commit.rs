@@ -8,41 +8,7 @@ use almanac_format::table::Id;
 use rustc_hash::FxHashMap;
 
 use super::authors::Identity;
-
-/// The name of a git object, in SHA-1 or SHA-256.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ObjectId {
-    bytes: [u8; 32],
-    len: usize,
-}
-
-impl ObjectId {
-    fn new(hash: &[u8]) -> Option<Self> {
-        let mut bytes = [0; 32];
-        bytes.get_mut(..hash.len())?.copy_from_slice(hash);
-        matches!(hash.len(), 20 | 32).then_some(Self { bytes, len: hash.len() })
-    }
-
-    pub fn parse(hex: impl AsRef<[u8]>) -> Option<Self> {
-        let (pairs, []) = hex.as_ref().as_chunks::<2>() else { return None };
-        let mut bytes = [0; 32];
-        let nibble = |digit: u8| char::from(digit).to_digit(16).map(|value| value as u8);
-        for (byte, &[high, low]) in bytes.iter_mut().zip(pairs) {
-            *byte = nibble(high)? << 4 | nibble(low)?;
-        }
-        Self::new(bytes.get(..pairs.len())?)
-    }
-
-    pub fn bytes(&self) -> &[u8] {
-        &self.bytes[..self.len]
-    }
-}
-
-impl std::fmt::Display for ObjectId {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.bytes().iter().try_for_each(|byte| write!(f, "{byte:02x}"))
-    }
-}
+use crate::git::ObjectId;
 
 id! {
     /// A path in [`Paths`]. Its number depends on the order of reading, so it never reaches the artifact.

@@ -6,11 +6,12 @@ use almanac_format::history::ChangeKind;
 use anyhow::{Context, Result};
 
 use super::authors::Identity;
-use super::commit::{Change, Commit, ObjectId, Paths};
-use super::git::{Objects, Repository};
+use super::commit::{Change, Commit, Paths};
 use super::mailmap::Mailmap;
 use super::message::{self, Message};
 use super::renames::{self, Blob};
+use super::repository::{Objects, Repository};
+use crate::git::ObjectId;
 
 /// Reads trees only, so it works in a blobless clone. Renames are paired afterwards.
 const DIFF_TREE: [&str; 12] = [

@@ -6,11 +6,11 @@
 
 mod authors;
 mod commit;
-mod git;
 mod log;
 mod mailmap;
 mod message;
 mod renames;
+mod repository;
 mod section;
 mod walk;
 

@@ -8,7 +8,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::commit::ObjectId;
+use crate::git::ObjectId;
 use crate::resolve::file_name;
 
 /// Git's default: half of the larger file must be in the other.

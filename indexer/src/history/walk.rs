@@ -7,10 +7,11 @@ use almanac_format::history::{History, WindowRow};
 use anyhow::{Result, bail};
 use rustc_hash::FxHashMap;
 
-use super::commit::{self, Commit, ObjectId, Paths};
-use super::git::{Objects, Repository};
+use super::commit::{self, Commit, Paths};
 use super::log::{self, Listing};
 use super::mailmap::Mailmap;
+use super::repository::{Objects, Repository};
+use crate::git::ObjectId;
 
 /// The code that decides what is stored. Editing it retires the history in older artifacts.
 const RECIPE_SOURCES: [&str; 7] = [

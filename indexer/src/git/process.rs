@@ -1,0 +1,82 @@
+//! Starts the `git` program, and reads objects through it.
+
+use std::fmt::Display;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use anyhow::{Context, Result};
+
+/// A hook exports the first four, which would point git away from the root. The others clash with literal paths.
+const UNSET: [&str; 7] = [
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_NOGLOB_PATHSPECS",
+    "GIT_ICASE_PATHSPECS",
+];
+/// What a pipe holds on Linux.
+const PIPE_BYTES: usize = 64 << 10;
+
+/// Git in a folder, before its subcommand.
+pub fn command(folder: &Path) -> Command {
+    let mut command = Command::new("git");
+    // A repository's config can name any program as its file monitor, and replacements are local to one clone.
+    command.current_dir(folder).args(["-c", "core.fsmonitor=false", "--no-replace-objects", "--literal-pathspecs"]);
+    for name in UNSET {
+        command.env_remove(name);
+    }
+    command
+}
+
+/// A running command, which ends when this is dropped.
+pub struct Process {
+    pub child: Child,
+    pub output: BufReader<ChildStdout>,
+}
+
+impl Process {
+    pub fn start(command: &mut Command) -> Result<Self> {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().context("cannot run git")?;
+        let output = BufReader::with_capacity(PIPE_BYTES, child.stdout.take().context("git has no output")?);
+        Ok(Self { child, output })
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        // Both fail only if the process has already gone.
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// A running `git cat-file --batch`, which answers in the order of the requests.
+pub struct Batch(Process);
+
+impl Batch {
+    pub fn start(mut git: Command) -> Result<Self> {
+        Process::start(git.args(["cat-file", "--batch"])).map(Self)
+    }
+
+    pub fn request(&mut self, names: &[impl Display]) -> Result<()> {
+        let lines: String = names.iter().map(|name| format!("{name}\n")).collect();
+        Ok(self.0.child.stdin.as_mut().context("git has no input")?.write_all(lines.as_bytes())?)
+    }
+
+    /// The next object; `None` if it has more than `limit` bytes.
+    pub fn receive(&mut self, limit: usize) -> Result<Option<Vec<u8>>> {
+        let (answers, mut header) = (&mut self.0.output, String::new());
+        answers.read_line(&mut header)?;
+        let size = header.split_whitespace().nth(2).and_then(|size| size.parse::<usize>().ok());
+        let size = size.with_context(|| format!("git does not have the object ({})", header.trim_end()))?;
+        let mut object = (size <= limit).then(|| vec![0; size]);
+        let kept = object.as_deref_mut().unwrap_or_default();
+        answers.read_exact(kept)?;
+        // A line feed follows each object.
+        io::copy(&mut answers.take((size - kept.len()) as u64 + 1), &mut io::sink())?;
+        Ok(object)
+    }
+}

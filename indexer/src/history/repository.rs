@@ -1,0 +1,109 @@
+//! The repository as history reads it: through the `git` program, which is twice as fast at this as libgit2.
+//!
+//! Only plumbing commands are used, since the user's settings do not change what those print.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use almanac_format::decode::decode;
+use anyhow::{Context, Result, bail};
+
+use crate::git::ObjectId;
+use crate::git::process::{self, Batch, Process};
+
+const SETTINGS: [&str; 2] = [
+    "protocol.allow=never",
+    // Six times as much by default, and no faster.
+    "core.deltaBaseCacheLimit=16m",
+];
+
+const ENVIRONMENT: [(&str, &str); 3] = [
+    // History never goes to the network for the objects that a partial clone lacks.
+    ("GIT_NO_LAZY_FETCH", "1"),
+    ("GIT_ALLOW_PROTOCOL", ""),
+    // Grafts are local to one clone.
+    ("GIT_GRAFT_FILE", ""),
+];
+
+/// Larger files are data rather than source, and are followed only when they move unchanged.
+const MAX_OBJECT_BYTES: usize = 1 << 20;
+
+/// Their ids fit the smallest pipe, so asking never waits for git, which may itself be waiting to answer.
+const REQUESTS_AT_ONCE: usize = 60;
+
+const NO_GIT: &str = "the git program could not be run; install git and build again to get history";
+
+pub struct Repository {
+    top: PathBuf,
+    prefix: String,
+    /// The commits whose parents a shallow clone lacks.
+    boundary: Vec<ObjectId>,
+}
+
+impl Repository {
+    pub fn find(root: &Path) -> Result<Self> {
+        let output =
+            git(root).args(["rev-parse", "--show-prefix", "--git-path", "shallow"]).output().context(NO_GIT)?;
+        let text = String::from_utf8_lossy(&output.stdout);
+        // Git's own words would put this machine's paths into the artifact.
+        let Some((prefix, shallow)) = text.split_once('\n').filter(|_| output.status.success()) else {
+            bail!("git cannot open the repository, so there is no history; `git log` in it will say why");
+        };
+        let shallow = std::fs::read_to_string(root.join(shallow.trim_end_matches('\n'))).unwrap_or_default();
+        Ok(Self {
+            top: root.join("../".repeat(prefix.matches('/').count())),
+            prefix: prefix.to_owned(),
+            boundary: shallow.lines().filter_map(ObjectId::parse).collect(),
+        })
+    }
+
+    /// The root's path inside the repository, with a closing `/`; empty at the top.
+    pub fn prefix(&self) -> &str {
+        &self.prefix
+    }
+
+    pub fn is_shallow(&self) -> bool {
+        !self.boundary.is_empty()
+    }
+
+    pub fn is_boundary(&self, commit: ObjectId) -> bool {
+        self.boundary.contains(&commit)
+    }
+
+    /// Starts a command whose output is wanted in bulk.
+    pub fn start(&self, arguments: &[&str]) -> Result<Process> {
+        Process::start(git(&self.top).args(arguments).env("GIT_FLUSH", "0")).context(NO_GIT)
+    }
+
+    pub fn objects(&self) -> Result<Objects> {
+        Batch::start(git(&self.top)).map(Objects).context(NO_GIT)
+    }
+}
+
+fn git(folder: &Path) -> Command {
+    let mut command = process::command(folder);
+    command.args(SETTINGS.iter().flat_map(|setting| ["-c", setting])).envs(ENVIRONMENT).stderr(Stdio::null());
+    command
+}
+
+/// Reads objects. One that the clone lacks is `None`, and one that is too large reads as empty.
+pub struct Objects(Batch);
+
+impl Objects {
+    /// Calls `visit` with each blob, in order.
+    pub fn read_each(&mut self, ids: &[ObjectId], mut visit: impl FnMut(ObjectId, Option<Vec<u8>>)) {
+        for ids in ids.chunks(REQUESTS_AT_ONCE) {
+            let sent = self.0.request(ids).ok();
+            ids.iter().for_each(|&id| visit(id, sent.and_then(|()| self.receive())));
+        }
+    }
+
+    /// Empty if there is no such file.
+    pub fn text(&mut self, name: &str) -> String {
+        self.0.request(&[name]).ok().and_then(|()| decode(self.receive()?)).unwrap_or_default()
+    }
+
+    fn receive(&mut self) -> Option<Vec<u8>> {
+        self.0.receive(MAX_OBJECT_BYTES).ok().map(Option::unwrap_or_default)
+    }
+}
