@@ -5,14 +5,11 @@
 
 mod builder;
 mod ir;
-mod scopes;
-mod unique_ids;
 mod wire;
 
 use almanac_format::graph::{EdgeKind, SymbolKind};
-pub use builder::{Builder, Call};
+pub use builder::{Builder, Call, ScopeKind};
 pub use ir::{Decl, DeclId, DeclKind, Expr, ExprId, Flags, List, Shape};
-pub use scopes::ScopeKind;
 use wire::{local_id, record, tags};
 
 local_id! {
@@ -159,6 +156,11 @@ record! {
         /// The framework to assume if the router's type is unknown; empty if the form alone is too weak a sign.
         assumed: Name,
     }
+}
+
+impl Routing {
+    /// The `line` of the mount by which a function hands its router to its callers, which no line of code makes.
+    pub const RETURNED: u32 = 0;
 }
 
 record! {

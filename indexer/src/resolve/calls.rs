@@ -142,7 +142,10 @@ impl<'a> Evaluator<'a> {
             })
         });
         // A signature with just as many parameters is likelier than one whose others are optional.
-        fitting.sort_by_key(|one| !matches!(*one, Value::Function(function, _) if self.project.list(function.file, self.project.decl(function).inputs).len() == arguments.len()));
+        let takes_as_many = |function: DeclRef| {
+            self.project.list(function.file, self.project.decl(function).inputs).len() == arguments.len()
+        };
+        fitting.sort_by_key(|one| !matches!(*one, Value::Function(function, _) if takes_as_many(function)));
         fitting.truncate(if self.rules.is_static { fitting.len() } else { MAX_TRIED });
         fitting
     }

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Project;
 use super::names::prefer;
 use super::routers::{Change, Origin};
-use crate::facts::RoutingKind;
+use crate::facts::{Routing, RoutingKind};
 
 /// A router that is served in more places than this is shared by tests.
 const MAX_PLACES: usize = 16;
@@ -126,7 +126,8 @@ impl<'a> Tree<'a> {
             let mut mounts = self.mounts.get(&router).cloned().unwrap_or_default();
             // Being returned from a function counts only if the function's result is mounted in turn.
             prefer(&mut mounts, |mount| {
-                mount.fact.line != 0 || mount.routers.iter().any(|outer| self.mounts.contains_key(outer))
+                mount.fact.line != Routing::RETURNED
+                    || mount.routers.iter().any(|outer| self.mounts.contains_key(outer))
             });
             if mounts.is_empty() {
                 places.push(prefixed.clone());
@@ -149,7 +150,7 @@ impl<'a> Tree<'a> {
         let is_late = is_ordered
             && middleware.file == change.file
             && middleware.fact.line > change.fact.line
-            && change.fact.line != 0;
+            && change.fact.line != Routing::RETURNED;
         !is_late
             && path.strip_prefix(scope).is_some_and(|rest| scope.is_empty() || rest.is_empty() || rest.starts_with('/'))
     }

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Builder, DeclId, Expr, ExprId, Name};
+use super::Builder;
+use crate::facts::{DeclId, Expr, ExprId, Name};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum ScopeKind {

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Builder, Name};
+use super::Builder;
+use crate::facts::Name;
 
 impl Builder {
     /// Namesakes get `#` and their tag (a trait, `setter`), and a number if that is not enough. The number counts

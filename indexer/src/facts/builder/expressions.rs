@@ -1,0 +1,164 @@
+//! Makes declarations and expressions.
+
+use super::Builder;
+use crate::facts::{Decl, DeclId, DeclKind, Expr, ExprId, Flags, List, Shape};
+
+impl Builder {
+    pub fn declare(&mut self, kind: DeclKind, owner: Option<DeclId>, name: &str, value: ExprId) -> DeclId {
+        let (name, none) = (self.name(name), List::default());
+        let flags = Flags::default();
+        self.facts.decls.push(Decl { kind, name, owner, symbol: None, flags, value, inputs: none, generics: none });
+        DeclId(self.facts.decls.len() as u32 - 1)
+    }
+
+    /// Declares what has neither a name nor an owner, such as a closure or a type parameter.
+    pub fn declare_anonymous(&mut self, kind: DeclKind) -> DeclId {
+        self.declare(kind, None, "", ExprId::UNKNOWN)
+    }
+
+    pub fn declare_variable(&mut self, owner: Option<DeclId>, name: &str, value: ExprId, annotated: bool) -> DeclId {
+        let id = self.declare(DeclKind::Variable, owner, name, value);
+        self.decl(id).flags.set(Flags::ANNOTATED, annotated);
+        id
+    }
+
+    /// Declares the open definition.
+    pub fn declare_symbol(&mut self, kind: DeclKind, owner: Option<DeclId>) -> DeclId {
+        let (id, name) = (self.declare(kind, owner, "", ExprId::UNKNOWN), self.enclosing().name);
+        (self.decl(id).name, self.decl(id).symbol) = (name, Some(self.current));
+        id
+    }
+
+    pub fn decl(&mut self, id: DeclId) -> &mut Decl {
+        &mut self.facts.decls[id.index()]
+    }
+
+    pub fn set_inputs(&mut self, id: DeclId, inputs: &[ExprId]) {
+        self.decl(id).inputs = self.list(inputs);
+    }
+
+    pub fn add_inputs(&mut self, id: DeclId, more: &[ExprId]) {
+        let inputs = [self.facts.list(self.facts.decl(id).inputs), more].concat();
+        self.set_inputs(id, &inputs);
+    }
+
+    pub fn set_generics(&mut self, id: DeclId, generics: &[ExprId]) {
+        self.decl(id).generics = self.list(generics);
+    }
+
+    /// Equal expressions share an id, so each is stored and evaluated once.
+    pub fn expr(&mut self, expr: Expr) -> ExprId {
+        let exprs = &mut self.facts.exprs;
+        *self.shared.entry(expr).or_insert_with(|| {
+            exprs.push(expr);
+            ExprId(exprs.len() as u32 - 1)
+        })
+    }
+
+    /// An expression with an id of its own, which may be filled in later.
+    pub fn fresh(&mut self, expr: Expr) -> ExprId {
+        self.facts.exprs.push(expr);
+        ExprId(self.facts.exprs.len() as u32 - 1)
+    }
+
+    pub fn fill(&mut self, id: ExprId, expr: Expr) {
+        self.facts.exprs[id.index()] = expr;
+    }
+
+    pub fn get(&self, id: ExprId) -> Expr {
+        self.facts.expr(id)
+    }
+
+    pub fn list(&mut self, items: &[ExprId]) -> List {
+        if items.is_empty() {
+            return List::default();
+        }
+        let start = self.facts.lists.len() as u32;
+        self.facts.lists.extend_from_slice(items);
+        List { start, len: items.len() as u32 }
+    }
+
+    pub fn refer_to(&mut self, decl: DeclId) -> ExprId {
+        self.expr(Expr::Decl(decl))
+    }
+
+    /// The declaration that a binding stands for, if it stands for one.
+    pub fn referent(&self, bound: Option<ExprId>) -> Option<DeclId> {
+        if let Expr::Decl(decl) = self.get(bound?) { Some(decl) } else { None }
+    }
+
+    pub fn free(&mut self, scope: DeclId, name: &str) -> ExprId {
+        let name = self.name(name);
+        self.expr(Expr::Free(scope, name))
+    }
+
+    pub fn member(&mut self, of: ExprId, name: &str) -> ExprId {
+        let name = self.name(name);
+        self.expr(Expr::Member(of, name))
+    }
+
+    pub fn import(&mut self, specifier: &str) -> ExprId {
+        let specifier = self.name(specifier);
+        self.expr(Expr::Import(specifier))
+    }
+
+    pub fn typed(&mut self, head: ExprId, arguments: &[ExprId]) -> ExprId {
+        let arguments = self.list(arguments);
+        self.expr(Expr::Typed(head, arguments))
+    }
+
+    /// A value of the type that `decl` declares.
+    pub fn instance(&mut self, decl: DeclId) -> ExprId {
+        let head = self.expr(Expr::Decl(decl));
+        self.typed(head, &[])
+    }
+
+    pub fn apply(&mut self, of: ExprId, arguments: &[ExprId]) -> ExprId {
+        let arguments = self.list(arguments);
+        self.expr(Expr::Apply(of, arguments))
+    }
+
+    pub fn container(&mut self, shape: Shape, items: &[ExprId]) -> ExprId {
+        let items = self.list(items);
+        self.expr(Expr::Container(shape, items))
+    }
+
+    /// The result of a call that has no site of its own.
+    pub fn result_of(&mut self, callee: ExprId, arguments: &[ExprId]) -> ExprId {
+        let arguments = self.list(arguments);
+        self.fresh(Expr::Call(callee, arguments))
+    }
+
+    pub fn intersection(&mut self, parts: &[ExprId]) -> ExprId {
+        if let [only] = parts {
+            return *only;
+        }
+        let parts = self.list(parts);
+        self.expr(Expr::Intersection(parts))
+    }
+
+    pub fn union(&mut self, alternatives: &[ExprId]) -> ExprId {
+        /// A table of a thousand rows says no more about its items than its first rows do.
+        const MAX_ALTERNATIVES: usize = 12;
+        let mut distinct = Vec::new();
+        for &alternative in alternatives {
+            if alternative != ExprId::NOTHING && distinct.len() < MAX_ALTERNATIVES && !distinct.contains(&alternative) {
+                distinct.push(alternative);
+            }
+        }
+        match distinct[..] {
+            [] => ExprId::NOTHING,
+            [only] => only,
+            _ => {
+                let distinct = self.list(&distinct);
+                self.fresh(Expr::Union(distinct))
+            }
+        }
+    }
+
+    /// A collection that starts with these items.
+    pub fn collection(&mut self, shape: Shape, items: &[ExprId]) -> ExprId {
+        let item = if items.is_empty() { ExprId::UNKNOWN } else { self.union(items) };
+        self.container(shape, &[item])
+    }
+}

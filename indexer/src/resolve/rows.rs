@@ -1,0 +1,79 @@
+//! Lays the linked files out as the rows of the graph section.
+
+use almanac_format::graph::{EdgeRow, FileId, FileRow, GraphRows, Role, RouteRow, SymbolId, SymbolRow};
+use almanac_format::table::Id;
+
+use super::edges::{Edge, Label};
+use super::{Linked, exports};
+use crate::facts::{FileFacts, SymbolIndex};
+
+impl Linked<'_> {
+    pub fn rows(&self) -> GraphRows<'_> {
+        let mut rows = GraphRows::default();
+        rows.symbols.reserve_exact(self.project.indexed().map(|(_, facts)| facts.symbols.len()).sum());
+        for (index, file) in self.project.files.iter().enumerate() {
+            rows.files.push(FileRow { problem: file.facts.map_or("", |facts| facts.text(facts.problem)), ..file.row });
+            if let Some(facts) = file.facts {
+                add_symbols(&mut rows.symbols, FileId::at(index), file.row, facts);
+            }
+        }
+        for (symbol, reason) in self.dynamic.iter().rev() {
+            rows.symbols[symbol.index()].dynamic = reason;
+        }
+        rows.routes.extend(self.routes.iter().map(|route| RouteRow {
+            method: &route.method,
+            path: &route.path,
+            framework: &route.framework,
+            registered_in: route.registered_in,
+            line: route.line,
+            handler: route.handler,
+            middleware: &route.middleware,
+        }));
+        rows.exports.extend(self.offers.iter().flat_map(exports::Offer::rows));
+        rows
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = EdgeRow<'_>> {
+        let of_files = self.project.indexed().map(|(file, facts)| (facts, &self.edges[file.index()]));
+        let mut edges =
+            of_files.flat_map(move |(facts, edges)| edges.iter().map(move |edge| self.edge_row(facts, edge)));
+        // An iterator that knows its length spares the writer from growing its columns.
+        (0..self.edges.iter().map(Vec::len).sum()).map(move |_| edges.next().expect("only indexed files have edges"))
+    }
+
+    fn edge_row<'e>(&'e self, facts: &'e FileFacts, edge: &'e Edge) -> EdgeRow<'e> {
+        let &Edge { from, to, kind, confidence, line, ref label, reason, ref outside } = edge;
+        let name = match label {
+            Label::Written(name) => facts.text(*name),
+            Label::Target => self.project.name_of(to.unwrap_or(from)),
+            Label::Text(text) => text,
+        };
+        EdgeRow { from, to, kind, confidence, line, name, reason, outside }
+    }
+}
+
+fn add_symbols<'a>(rows: &mut Vec<SymbolRow<'a>>, file: FileId, row: FileRow, facts: &'a FileFacts) {
+    let first = rows.len();
+    rows.extend(facts.symbols.iter().enumerate().map(|(index, symbol)| SymbolRow {
+        file,
+        parent: (index != SymbolIndex::FILE.index()).then(|| SymbolId::at(first + symbol.parent.index())),
+        kind: symbol.kind,
+        name: facts.text(symbol.name),
+        qualified: facts.text(symbol.qualified),
+        line: symbol.line,
+        start_line: symbol.start_line,
+        signature_end_line: symbol.signature_end_line,
+        end_line: symbol.end_line,
+        signature: facts.text(symbol.signature),
+        doc: facts.text(symbol.doc),
+        decorators: facts.text(symbol.decorators),
+        bases: facts.text(symbol.bases),
+        exported: symbol.exported,
+        test: symbol.test || row.role == Role::Test,
+        dynamic: facts.text(symbol.dynamic),
+        complexity: symbol.complexity,
+        nesting: symbol.nesting,
+        parameters: symbol.parameters,
+        shape: symbol.shape,
+    }));
+}

@@ -1,0 +1,145 @@
+//! Decides what a call reaches, how sure that is, and why.
+
+use almanac_format::graph::reason::{ON_SELF, ON_SUPER};
+use almanac_format::graph::{Confidence, SymbolId};
+
+use super::edges::FileResolver;
+use super::project::ExprRef;
+use super::value::{Meaning, Value};
+use super::world::MAX_GUESSES;
+use crate::facts::{DeclKind, Expr, Shape, Site};
+
+/// What a call reaches.
+pub(super) struct Verdict {
+    pub targets: Vec<SymbolId>,
+    pub confidence: Confidence,
+    pub reason: &'static str,
+}
+
+impl Verdict {
+    fn without_target(confidence: Confidence, reason: &'static str) -> Self {
+        Self { targets: Vec::new(), confidence, reason }
+    }
+}
+
+impl<'a> FileResolver<'a> {
+    pub(super) fn verdict(&mut self, site: &Site, callee: ExprRef, meaning: Meaning<'a>) -> Verdict {
+        let project = self.evaluator.project;
+        let alternatives = self.evaluator.alternatives(meaning.value);
+        let (mut targets, mut reason, mut is_certain) = (Vec::new(), "", true);
+        for &alternative in &alternatives {
+            let before = targets.len();
+            let why = self.add_targets(alternative, callee, &mut targets);
+            is_certain &= targets.len() > before;
+            reason = if targets.len() > before { why } else { reason };
+        }
+        let variable = meaning.decl.filter(|&decl| project.decl(decl).kind == DeclKind::Variable);
+        let variable = variable.and_then(|variable| project.symbol_of(variable));
+        let is_ambiguous = self.evaluator.rules.traits && targets.len() > 1;
+        match (targets.is_empty(), variable) {
+            (false, _) if is_certain && !is_ambiguous => Verdict { targets, confidence: Confidence::Resolved, reason },
+            (false, _) if targets.len() <= MAX_GUESSES => {
+                Verdict { targets, confidence: Confidence::Possible, reason: "one of several values" }
+            }
+            (false, _) => Verdict::without_target(Confidence::Unknown, "too many candidates"),
+            (true, Some(variable)) => Verdict {
+                targets: vec![variable],
+                confidence: Confidence::Resolved,
+                reason: "variable that holds a function",
+            },
+            (true, None) if alternatives.iter().all(|value| value.is_external()) => {
+                let is_built_in = !matches!(meaning.value, Value::External { package, .. } if !package.is_empty());
+                Verdict::without_target(
+                    Confidence::External,
+                    if is_built_in { "built in, or of a library" } else { "imported library" },
+                )
+            }
+            (true, None) => self.guess(site, callee, meaning),
+        }
+    }
+
+    /// Adds the symbols that calling a value runs, and says why.
+    fn add_targets(&mut self, value: Value<'a>, callee: ExprRef, targets: &mut Vec<SymbolId>) -> &'static str {
+        let project = self.evaluator.project;
+        match value {
+            Value::Function(function, _) => {
+                targets.extend(project.symbol_of(function));
+                match (project.owner(function).map(|owner| project.decl(owner).kind), project.expr(callee)) {
+                    (_, Expr::Member(of, _)) if let Some(reason) = self.own_receiver(callee.at(of)) => reason,
+                    (Some(DeclKind::Interface), _) => "declaration in the receiver's interface",
+                    (Some(DeclKind::Type | DeclKind::Extension), _) => "type of the receiver",
+                    _ if function.file == self.file => "same file",
+                    (_, Expr::Free(..)) if self.evaluator.rules.structural => "same package",
+                    _ => "import",
+                }
+            }
+            Value::Type(class, _) => {
+                targets.extend(project.symbol_of(class));
+                if let Some(Value::Function(constructor, _)) = self.evaluator.constructor(class) {
+                    targets.extend(project.symbol_of(constructor));
+                }
+                "construction"
+            }
+            Value::Container(Shape::Class, items) => match self.evaluator.item(items, 0) {
+                Value::Instance(class, arguments) => self.add_targets(Value::Type(class, arguments), callee, targets),
+                Value::This(class) => self.add_targets(Value::Type(class, Default::default()), callee, targets),
+                _ => "",
+            },
+            Value::Instance(..) if !self.evaluator.rules.is_static => {
+                if let Value::Function(operator, _) = self.evaluator.callable(value) {
+                    targets.extend(project.symbol_of(operator));
+                }
+                "callable object"
+            }
+            _ => "",
+        }
+    }
+
+    /// The reason for a call on the caller's own object. Queries read it, to narrow where the call can dispatch to.
+    fn own_receiver(&mut self, receiver: ExprRef) -> Option<&'static str> {
+        match self.evaluator.value(receiver) {
+            Value::This(_) => Some(ON_SELF),
+            Value::Container(Shape::Class, items) if matches!(self.evaluator.item(items, 0), Value::This(_)) => {
+                Some(ON_SELF)
+            }
+            Value::Super(_) => Some(ON_SUPER),
+            _ => None,
+        }
+    }
+
+    /// For a call with no known target: the methods that have its name, if they are few.
+    fn guess(&mut self, site: &Site, callee: ExprRef, meaning: Meaning<'a>) -> Verdict {
+        let (project, unknown) =
+            (self.evaluator.project, |reason| Verdict::without_target(Confidence::Unknown, reason));
+        let callee = if let Expr::Apply(generic, _) = project.expr(callee) { callee.at(generic) } else { callee };
+        let name = project.facts(self.file).text(site.name);
+        let is_member =
+            matches!(project.expr(callee), Expr::Member(_, member) | Expr::Path(_, member) if member == site.name);
+        let is_field = meaning.decl.is_some_and(|decl| project.decl(decl).kind != DeclKind::Link);
+        if is_field
+            || meaning.value.is_known() && !matches!(meaning.value, Value::Union(_))
+            || !is_member && meaning.decl.is_none()
+        {
+            return unknown("function value");
+        }
+        if meaning.decl.is_some() {
+            return unknown("unresolved import");
+        }
+        let Some(methods) = self.evaluator.family.members.get(name) else {
+            return Verdict::without_target(Confidence::External, "no member in the repository has this name");
+        };
+        if meaning.value == Value::Absent && self.evaluator.rules.is_static {
+            return Verdict::without_target(Confidence::External, "derived, or from a library's trait");
+        }
+        if self.evaluator.rules.is_common(name) {
+            return unknown("unknown receiver, and a name that libraries use");
+        }
+        let in_test = project.is_test(project.symbol_id(self.file, site.from));
+        let candidates = methods.iter().copied().filter(|&method| in_test || !project.is_test(method));
+        match candidates.take(MAX_GUESSES + 1).collect::<Vec<_>>() {
+            targets if targets.is_empty() => unknown("unknown receiver"),
+            targets if targets.len() > MAX_GUESSES => unknown("unknown receiver, and many methods of this name"),
+            targets => Verdict { targets, confidence: Confidence::Possible, reason: "unknown receiver; same name" },
+        }
+    }
+}
