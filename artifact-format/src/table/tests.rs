@@ -60,3 +60,13 @@ fn an_id_outside_its_table_is_damage() {
 fn a_section_that_is_not_rkyv_is_damage() {
     assert!(Tables::open(&container_of(&[(SECTION, &[0x7f; 100])]), SECTION).is_err());
 }
+
+#[test]
+fn a_section_over_two_gibibytes_is_refused_before_it_is_written() {
+    let (mebibyte, folder) = (vec![0; 1 << 20], tempfile::tempdir().unwrap());
+    let mut tables = TablesWriter::default();
+    tables.column("blobs", std::iter::repeat_n(&mebibyte[..], 2048));
+    let mut out = crate::container::ContainerWriter::create(&folder.path().join("index.alm")).unwrap();
+    assert!(matches!(tables.write(SECTION, &mut out), Err(crate::Error::TooLarge("people"))));
+    assert!(out.finish().unwrap() < 1000);
+}
