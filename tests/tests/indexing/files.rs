@@ -169,6 +169,14 @@ fn other_repositories_are_not_read() {
     assert_eq!(rows(&repo.index_path())["trees/other/"], "submodule");
 }
 
+#[test]
+fn a_tracked_file_stays_when_its_folder_becomes_a_repository() {
+    let repo = Repo::new("--- lib/tracked.py\n");
+    repo.git(&["init", "--quiet", "lib"]);
+    repo.write("lib/theirs.py", "");
+    check(&repo, "lib/: submodule\nlib/tracked.py: python");
+}
+
 #[cfg(unix)]
 #[test]
 fn links_and_special_files_are_never_read_through() {
