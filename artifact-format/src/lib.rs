@@ -19,6 +19,7 @@ pub mod table;
 pub mod terms;
 pub mod text;
 pub mod vectors;
+mod verify;
 pub mod words;
 
 pub use artifact::Artifact;

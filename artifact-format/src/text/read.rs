@@ -1,5 +1,7 @@
 //! Reads postings. Scoring is the caller's, because tantivy's BM25 has fixed parameters and knows nothing of files.
 
+use std::fmt::Display;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -64,6 +66,7 @@ impl<'a> Segments<'a> {
 
 /// The open text index.
 pub struct Text {
+    container: Arc<Container>,
     segments: Vec<OpenSegment>,
 }
 
@@ -71,10 +74,6 @@ struct OpenSegment {
     /// In the order of [`Field::ALL`].
     fields: Vec<Arc<InvertedIndexReader>>,
     symbols: Vec<SymbolId>,
-}
-
-fn unreadable(error: impl std::fmt::Display) -> Error {
-    Error::damaged(format!("its text index is unreadable: {error}"))
 }
 
 impl Text {
@@ -87,41 +86,41 @@ impl Text {
                 (path, Arc::new(Mapped { container: container.clone(), range }))
             })
         });
-        let meta = serde_json::to_vec(&IndexMeta::with_schema(schema())).map_err(unreadable)?;
-        let index = Index::open(MappedDirectory { meta: meta.into(), files: Arc::new(files.collect()) });
-        let index = index.map_err(unreadable)?;
+        let meta = serde_json::to_vec(&IndexMeta::with_schema(schema())).map_err(std::io::Error::from)?;
+        let directory = MappedDirectory { meta: meta.into(), files: Arc::new(files.collect()) };
+        let index = guarded(container, || Index::open(directory))?;
 
         let open = |segment: usize| {
             let symbols: Vec<_> = stored.documents.get(segment).collect();
             if symbols.iter().any(|symbol| symbol.0 as usize >= stored.symbol_lengths.len()) {
-                return Err(unreadable("a document names no symbol"));
+                return Err(unreadable(container, "a document names no symbol"));
             }
-            let id = SegmentId::from_uuid_string(&name(segment)).map_err(unreadable)?;
-            let reader = SegmentReader::open(&index.segment(index.new_segment_meta(id, symbols.len() as u32)));
-            let reader = reader.map_err(unreadable)?;
-            let fields = Field::ALL.into_iter().map(|field| reader.inverted_index(field.id()).map_err(unreadable));
+            let id = guarded(container, || SegmentId::from_uuid_string(&name(segment)))?;
+            let segment = index.segment(index.new_segment_meta(id, symbols.len() as u32));
+            let reader = guarded(container, || SegmentReader::open(&segment))?;
+            let fields = Field::ALL.into_iter().map(|field| guarded(container, || reader.inverted_index(field.id())));
             Ok(OpenSegment { fields: fields.collect::<Result<_>>()?, symbols })
         };
-        Ok(Self { segments: stored.segments.ids().map(open).collect::<Result<_>>()? })
+        Ok(Self { container: container.clone(), segments: stored.segments.ids().map(open).collect::<Result<_>>()? })
     }
 
     /// Calls `visit` with each symbol that has the term in this field, and how often. One file's symbols come in a row.
     pub fn postings(&self, field: Field, term: &str, mut visit: impl FnMut(SymbolId, u32)) -> Result<()> {
+        let container = &*self.container;
         for segment in &self.segments {
             let index = &segment.fields[field as usize];
-            let Some(info) = index.terms().get(term).map_err(unreadable)? else { continue };
+            let Some(info) = guarded(container, || index.terms().get(term))? else { continue };
             if info.doc_freq as usize > segment.symbols.len() {
-                return Err(unreadable("a term has more documents than its segment"));
+                return Err(unreadable(container, "a term has more documents than its segment"));
             }
-            let postings = index.read_block_postings_from_terminfo(&info, IndexRecordOption::WithFreqs);
-            let mut postings = postings.map_err(unreadable)?;
+            let read = || index.read_block_postings_from_terminfo(&info, IndexRecordOption::WithFreqs);
+            let mut postings = guarded(container, read)?;
             while !postings.docs().is_empty() {
                 for (&document, &count) in postings.docs().iter().zip(postings.freqs()) {
-                    let symbol =
-                        segment.symbols.get(document as usize).ok_or_else(|| unreadable("unknown document"))?;
-                    visit(*symbol, count);
+                    let symbol = segment.symbols.get(document as usize);
+                    visit(*symbol.ok_or_else(|| unreadable(container, "a term names no document"))?, count);
                 }
-                postings.advance();
+                without_panic(container, || postings.advance())?;
             }
         }
         Ok(())
@@ -130,7 +129,7 @@ impl Text {
     /// How many symbols have the term in their body.
     pub fn frequency(&self, term: &str) -> Result<u32> {
         self.segments.iter().try_fold(0_u32, |total, segment| {
-            let info = segment.fields[Field::Body as usize].terms().get(term).map_err(unreadable)?;
+            let info = guarded(&self.container, || segment.fields[Field::Body as usize].terms().get(term))?;
             Ok(total.saturating_add(info.map_or(0, |info| info.doc_freq)))
         })
     }
@@ -145,4 +144,21 @@ impl Text {
         found.sort_unstable();
         Ok(found)
     }
+}
+
+/// Every call that makes tantivy read the artifact goes through this.
+fn guarded<T, E: Display>(container: &Container, read: impl FnOnce() -> Result<T, E>) -> Result<T> {
+    without_panic(container, read)?.map_err(|error| unreadable(container, error))
+}
+
+/// tantivy believes the lengths and offsets in its files, and panics if they are wrong.
+fn without_panic<T>(container: &Container, read: impl FnOnce() -> T) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(read)).map_err(|_| unreadable(container, "a length or an offset is wrong"))
+}
+
+#[cold]
+fn unreadable(container: &Container, cause: impl Display) -> Error {
+    let cause = format!("its text index is unreadable: {cause}");
+    container.report_damage(&cause);
+    Error::Damaged(cause)
 }

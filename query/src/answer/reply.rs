@@ -78,7 +78,7 @@ fn respond(
     remedy: &str,
     run: impl for<'a> FnOnce(&'a Context) -> Result<AnyAnswer<'a>>,
 ) -> Result<Reply> {
-    let result = without_panic(|| {
+    context.guarded(|| {
         let answer = run(&context)?;
         let meta = meta(&context, &*answer)?;
         let text = match format {
@@ -86,10 +86,7 @@ fn respond(
             Format::Text { colour } => text(&*answer, &meta, colour, budget, remedy),
         };
         Ok(Reply { text, outcome: answer.ending() })
-    });
-    // Damage reads as empty values, so it explains whatever else happened.
-    context.intact()?;
-    result
+    })
 }
 
 pub fn without_panic<T>(run: impl FnOnce() -> Result<T>) -> Result<T> {

@@ -63,7 +63,7 @@ fn export(invocation: Invocation) -> Result<ExitCode> {
     match invocation.arguments.get_one::<String>("table").map(String::as_str) {
         Some("calls") => print(&context, calls(graph)),
         Some("symbols") => print(&context, symbols(graph)),
-        _ => print(&context, files(graph, &*Scores::of(&Evidence::open_quietly(&context)?)?)),
+        _ => print(&context, files(graph, &*context.guarded(|| Scores::of(&Evidence::open_quietly(&context)?))?)),
     }
 }
 

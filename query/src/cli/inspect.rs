@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use almanac_format::decode::ContentHash;
 use almanac_format::graph::{Language, Level};
 use almanac_format::manifest::{Counts, Layer, Resolution};
-use anyhow::{Context as _, Result, ensure};
+use anyhow::Result;
 use serde::Serialize;
 
 use super::{Command, print};
@@ -155,25 +154,9 @@ struct Verified<'a> {
     sections: BTreeMap<&'a str, usize>,
 }
 
-/// Checksums show that the bytes are what was written; reading every row and source shows that they make sense.
 fn verify(context: &Context) -> Result<Verified<'_>> {
     let (artifact, index) = (context.artifact()?, context.session().index_path().display().to_string());
-    artifact.container().verify()?;
-    let (graph, sources) = (artifact.graph()?, artifact.sources()?);
-    for file in graph.files.ids().filter(|&file| graph.file_symbol(file).is_some()) {
-        let path = graph.files.row(file).path;
-        let text = sources.text(file).with_context(|| format!("{index}: the stored text of {path}"))?;
-        ensure!(
-            sources.is_of(file, &ContentHash::of(&text)),
-            "{index}: the artifact is damaged (the stored text of {path} has the wrong hash); build or pull it again"
-        );
-    }
-    for symbol in graph.symbols.ids() {
-        graph.files.path.get(graph.symbols.row(symbol).file);
-        for edge in graph.outgoing(symbol).chain(graph.incoming(symbol)) {
-            graph.symbols.kind.get(graph.edges.row(edge).to.unwrap_or(symbol));
-        }
-    }
+    artifact.verify()?;
     Ok(Verified { index, bytes: artifact.container().size(), sections: artifact.container().sections().collect() })
 }
 

@@ -58,7 +58,7 @@ fn settings(session: &Session) -> Check {
 
 fn verified(context: &Context) -> Result<&Manifest> {
     let artifact = context.artifact()?;
-    artifact.container().verify()?;
+    artifact.verify()?;
     Ok(artifact.manifest())
 }
 

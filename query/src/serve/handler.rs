@@ -111,7 +111,8 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListResourcesResult, ErrorData> {
-        let listed = answer::without_panic(|| resources::list(&Context::new(&self.session)));
+        let context = Context::new(&self.session);
+        let listed = context.guarded(|| resources::list(&context));
         let listed = listed.map_err(|error| ErrorData::internal_error(format!("{error:#}"), None))?;
         let resource =
             |it: Listed| Resource::new(it.uri, it.name).with_description(it.description).with_mime_type(TEXT);
@@ -134,7 +135,8 @@ impl ServerHandler for Server {
         request: ReadResourceRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        let text = answer::without_panic(|| resources::read(&Context::new(&self.session), &request.uri));
+        let context = Context::new(&self.session);
+        let text = context.guarded(|| resources::read(&context, &request.uri));
         let text = text.map_err(|error| ErrorData::resource_not_found(format!("{error:#}"), None))?;
         let result = ReadResourceResult::new(vec![ResourceContents::text(text, request.uri)]);
         Ok(result.with_ttl_ms(0).with_cache_scope(CacheScope::Private).into())

@@ -12,6 +12,7 @@ use anyhow::{Result, anyhow};
 use super::checkout::{Comparison, Confirmed};
 use super::index::Index;
 use super::{Drift, Git, Kept, Session};
+use crate::answer::without_panic;
 use crate::target::Targets;
 use crate::workspace::{Members, Scope};
 
@@ -161,6 +162,31 @@ impl Context {
         let graph = self.graph()?;
         self.warn_of_outline(&graph, graph.files.ids().filter(|&file| graph.files.skipped.get(file).is_empty()));
         Ok(())
+    }
+
+    /// Runs work that reads the artifact. Damage reads as empty values, so it explains whatever else happened.
+    pub fn guarded<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let mut has_panicked = true;
+        let result = without_panic(|| {
+            let result = work();
+            has_panicked = false;
+            result
+        });
+        if has_panicked {
+            self.look_for_damage();
+        }
+        self.intact()?;
+        result
+    }
+
+    /// An artifact can have right checksums and still contradict itself, as a forged one may.
+    fn look_for_damage(&self) {
+        if let Some(members) = self.members.get() {
+            members.answering().for_each(|member| member.context.look_for_damage());
+        }
+        if let Some(Ok(index)) = self.index.get() {
+            let _ = index.artifact.verify();
+        }
     }
 
     /// Fails if anything that was read from the artifact was damaged.

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 
 use super::views::{self, Shown, VIEWS, View};
 use super::visit::Visit;
-use crate::answer::{clip, without_panic};
+use crate::answer::clip;
 use crate::html::blocks::sentence;
 use crate::html::{address, document, repository_name};
 use crate::registry::BadCall;
@@ -41,10 +41,7 @@ pub fn page(visit: &Visit) -> (StatusCode, String) {
 }
 
 fn show(view: &View, visit: &Visit) -> Result<Shown> {
-    let shown = without_panic(|| (view.show)(visit));
-    // Damage reads as empty values, so it explains whatever else happened.
-    visit.context.intact()?;
-    shown
+    visit.context.guarded(|| (view.show)(visit))
 }
 
 fn failure(error: &Error) -> (StatusCode, Shown) {

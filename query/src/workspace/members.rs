@@ -7,7 +7,6 @@ use std::sync::{Arc, OnceLock};
 use anyhow::{Error, Result, anyhow};
 
 use super::{Scope, Workspace, enumerated};
-use crate::answer::without_panic;
 use crate::registry::BadCall;
 use crate::session::Context;
 use crate::target::Miss;
@@ -91,10 +90,7 @@ impl Members {
 
     fn attempt<'a, T>(&'a self, position: usize, ask: impl Fn(Member<'a>) -> Result<T>) -> Result<(Member<'a>, T)> {
         let member = self.member(position)?;
-        let answer = without_panic(|| ask(member));
-        // Damage reads as empty values, so it explains whatever else happened.
-        member.context.intact()?;
-        Ok((member, answer?))
+        Ok((member, member.context.guarded(|| ask(member))?))
     }
 
     pub fn member(&self, position: usize) -> Result<Member<'_>> {
@@ -129,7 +125,7 @@ impl Members {
         self.seats[position].problem.get().map(String::as_str)
     }
 
-    fn answering(&self) -> impl Iterator<Item = Member<'_>> {
+    pub fn answering(&self) -> impl Iterator<Item = Member<'_>> {
         (0..self.seats.len()).filter(|&at| self.problem(at).is_none()).filter_map(|at| self.member(at).ok())
     }
 

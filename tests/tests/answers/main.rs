@@ -2,6 +2,7 @@
 
 mod artifact;
 mod command_line;
+mod forgery;
 mod freshness;
 mod graph;
 mod impact;
