@@ -21,7 +21,7 @@ pub(super) trait Writable {
     /// Readers see the old object or the new one, never a part.
     fn put(&self, key: &str, bytes: &[u8]) -> Result<()>;
 
-    /// The objects whose keys start with `folder`, which ends in `/`.
+    /// The objects directly in `folder`, which ends in `/`.
     fn list(&self, folder: &str) -> Result<Vec<Object>>;
 
     /// Succeeds if the object is gone already.

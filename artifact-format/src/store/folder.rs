@@ -1,7 +1,7 @@
 //! A store in a local or mounted folder.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use super::backend::{Backend, Object, Writable};
@@ -48,12 +48,7 @@ impl Backend for Folder {
 
 impl Writable for Folder {
     fn put(&self, key: &str, bytes: &[u8]) -> Result<()> {
-        self.at(key, "write", |path| {
-            path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            let mut file = layout::partial_beside(path)?;
-            file.write_all(bytes)?;
-            layout::put_in_place(file, path)
-        })
+        self.at(key, "write", |path| layout::replace_file(path, bytes))
     }
 
     fn list(&self, folder: &str) -> Result<Vec<Object>> {

@@ -5,6 +5,7 @@
 use std::io::Read;
 use std::time::{Duration, SystemTime};
 
+use rustc_hash::FxHashSet;
 use rusty_s3::actions::ListObjectsV2;
 use rusty_s3::{Credentials, S3Action, UrlStyle};
 use ureq::http::{Method, Request, StatusCode};
@@ -20,6 +21,8 @@ use crate::settings::StoreSettings;
 /// A request need only start within this time.
 const SIGNATURE_LIFE: Duration = Duration::from_secs(15 * 60);
 const DEFAULT_REGION: &str = "us-east-1";
+/// A million objects, at the usual thousand to a page.
+const MAX_LISTING_PAGES: usize = 1_000;
 
 pub(super) struct Bucket {
     agent: Agent,
@@ -120,22 +123,25 @@ impl Writable for Bucket {
     }
 
     fn list(&self, folder: &str) -> Result<Vec<Object>> {
-        let mut objects = Vec::new();
+        let (prefix, mut objects, mut tokens) = (self.object(folder), Vec::new(), FxHashSet::default());
         let mut request = self.bucket.list_objects_v2(self.credentials.as_ref());
-        request.with_prefix(self.object(folder));
+        request.with_prefix(&prefix);
         loop {
             let mut body = self.expect(self.send(Method::GET, &request.sign(SIGNATURE_LIFE), ())?)?;
-            let page = body.read_to_string().map_err(|error| StoreError::of_transfer(error.into_io()))?;
-            let page = ListObjectsV2::parse_response(&page)
+            let page = body.read_to_vec().map_err(|error| StoreError::of_transfer(error.into_io()))?;
+            let page = ListObjectsV2::parse_response(&String::from_utf8_lossy(&page))
                 .map_err(|error| StoreError::new(format!("the bucket's listing is malformed: {error}")))?;
             objects.extend(page.contents.into_iter().filter_map(|object| {
+                // What is listed may be removed, so a service that ignores the prefix must not be believed.
+                let name = object.key.strip_prefix(&prefix).filter(|name| is_file_name(name))?;
                 let modified = object.last_modified.as_deref().and_then(parse_time);
-                Some(Object { key: object.key.strip_prefix(&self.prefix)?.to_owned(), modified })
+                Some(Object { key: format!("{folder}{name}"), modified })
             }));
-            match page.next_continuation_token {
-                Some(token) => request.with_continuation_token(token),
-                None => return Ok(objects),
+            let Some(token) = page.next_continuation_token else { return Ok(objects) };
+            if !tokens.insert(token.clone()) || tokens.len() == MAX_LISTING_PAGES {
+                return Err(StoreError::new("the bucket's listing does not end; check the endpoint"));
             }
+            request.with_continuation_token(token);
         }
     }
 
@@ -147,6 +153,10 @@ impl Writable for Bucket {
 
 fn variable(names: [&str; 2]) -> Option<String> {
     names.into_iter().filter_map(|name| std::env::var(name).ok()).find(|value| !value.is_empty())
+}
+
+fn is_file_name(name: &str) -> bool {
+    !name.contains('/') && !["", ".", ".."].contains(&name)
 }
 
 fn parse_time(text: &str) -> Option<SystemTime> {

@@ -8,6 +8,8 @@ use base64::engine::general_purpose::STANDARD;
 
 use super::{Result, StoreError};
 
+const ED25519_SIGNATURE_BYTES: usize = 64;
+
 pub struct SigningKey {
     secret: minisign::SecretKey,
     public: minisign::PublicKey,
@@ -62,7 +64,10 @@ impl PublicKey {
 
     pub(super) fn has_signed(&self, message: &str, signature: &str) -> bool {
         let verify = |signature| minisign::verify(&self.0, &signature, Cursor::new(message), true, false, false);
-        minisign::SignatureBox::from_string(signature).and_then(verify).is_ok()
+        // minisign panics if the second signature, which covers the comment, is too short.
+        let second = signature.lines().nth(3).and_then(|line| STANDARD.decode(line.trim()).ok());
+        second.is_some_and(|bytes| bytes.len() == ED25519_SIGNATURE_BYTES)
+            && minisign::SignatureBox::from_string(signature).and_then(verify).is_ok()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Remembers each store's public key, so that an edit to a repository's `almanac.toml` cannot quietly replace it.
 
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use almanac_format::layout;
@@ -50,10 +50,7 @@ impl Trust {
         }
         let file = self.pin_file.as_ref().context("there is no config folder; set ALMANAC_CONFIG_DIR")?;
         let Some(key) = self.named() else { return Ok(fs::remove_file(file)?) };
-        file.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let mut partial = layout::partial_beside(file)?;
-        partial.write_all(key.as_bytes())?;
-        Ok(layout::put_in_place(partial, file)?)
+        Ok(layout::replace_file(file, key.as_bytes())?)
     }
 
     fn named(&self) -> Option<String> {

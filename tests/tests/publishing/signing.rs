@@ -46,6 +46,11 @@ fn what_the_key_did_not_sign_for_this_commit_is_refused() {
     assert_refused(&clone, pull, "signature is not valid");
 
     publisher.publish(&["--sign", &ours.secret_file]);
+    let whole = fs::read_to_string(pointer(&head)).unwrap();
+    fs::write(pointer(&head), &whole[..whole.len() - "AAAAAA==\n".len()]).unwrap();
+    assert_refused(&clone, pull, "signature is not valid");
+
+    publisher.publish(&["--sign", &ours.secret_file]);
     assert_eq!(pull().json()["signed"], true);
 }
 
