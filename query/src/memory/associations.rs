@@ -43,8 +43,7 @@ pub fn neighbours(library: &Library, held: &Held) -> impl Iterator<Item = (Held,
         let strength = other.memory.links.iter().find(|link| link.to == id)?.strength;
         Some((other, strength))
     });
-    let all = outgoing.chain(incoming).filter(|(other, _)| other.row.state == State::Active);
-    all.map(|(other, strength)| (other, strength.clamp(0.0, 1.0)))
+    outgoing.chain(incoming).filter(|(other, _)| other.row.state == State::Active)
 }
 
 /// The memories that recalling one brings to mind, each with the share of its relevance that reaches them.

@@ -44,6 +44,7 @@ pub use exchanges::keep_exchange;
 pub use exchanges::{Exchange, exchanges};
 pub use findings::{set_finding_status, triage};
 pub use forget::{Forgotten, Pruning, forget, prune};
+pub use log::line::edited_text;
 pub use note::{Note, Scope};
 pub use profile::{Asked, Brief, Frequent, Preference, Profile, brief, profile, recently_asked};
 pub use recall::{Filter, by_id, latest, recall};

@@ -33,6 +33,7 @@ pub struct Memory {
     pub created: Time,
     pub kind: Kind,
     pub tier: Tier,
+    #[serde(deserialize_with = "share")]
     pub importance: f32,
     pub content: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -127,6 +128,7 @@ pub struct Anchor {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Link {
     pub to: MemoryId,
+    #[serde(deserialize_with = "share")]
     pub strength: f32,
     #[serde(flatten)]
     pub unknown: Unknown,
@@ -235,6 +237,11 @@ impl FromStr for MemoryId {
     }
 }
 
+/// From 0 to 1, whatever another program wrote. A number too large for an `f32` could not be written again.
+fn share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {
+    Ok(f32::deserialize(deserializer)?.clamp(0.0, 1.0))
+}
+
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
@@ -250,11 +257,12 @@ macro_rules! written_as_text {
 }
 
 macro_rules! read_from_text {
-    ($($type:ty: $parse:expr),+) => {$(
+    ($($type:ty as $noun:literal: $parse:expr),+) => {$(
         impl<'de> Deserialize<'de> for $type {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 let parse: fn(&str) -> Option<Self> = $parse;
-                parse(&String::deserialize(deserializer)?).ok_or_else(|| D::Error::custom("an unknown value"))
+                let text = String::deserialize(deserializer)?;
+                parse(&text).ok_or_else(|| D::Error::custom(format_args!("{text:?} is no {}", $noun)))
             }
         }
     )+};
@@ -262,9 +270,9 @@ macro_rules! read_from_text {
 
 written_as_text!(Time, MemoryId);
 read_from_text!(
-    Time: |text| text.parse().ok(),
-    MemoryId: |text| text.parse().ok(),
-    Tier: Tier::from_name,
-    Kind: Kind::from_name,
-    Status: Status::from_name
+    Time as "time": |text| text.parse().ok(),
+    MemoryId as "id": |text| text.parse().ok(),
+    Tier as "tier": Tier::from_name,
+    Kind as "kind": Kind::from_name,
+    Status as "status": Status::from_name
 );

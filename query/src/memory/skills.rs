@@ -3,7 +3,7 @@
 //! The module is no record: every command would have to parse it, and it could arrive with a team log or an import.
 
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use almanac_format::layout;
@@ -171,12 +171,7 @@ fn module_path(library: &Library, name: &str) -> Result<PathBuf> {
 fn write_module(library: &Library, name: &str, module: &[u8]) -> Result<()> {
     let path = module_path(library, name)?;
     let bytes = line::join([line::encode(&ModuleFile { module: BASE64.encode(module) })?], library.cipher())?;
-    let write = || {
-        let mut partial = layout::partial_beside(&path)?;
-        partial.write_all(&bytes)?;
-        layout::put_in_place(partial, &path)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    layout::replace_file(&path, &bytes).with_context(|| format!("cannot write {}", path.display()))
 }
 
 fn read_module(library: &Library, name: &str) -> Result<Vec<u8>> {

@@ -1,15 +1,14 @@
 //! Moves records between logs: export, import, and sharing with the team.
 
-use std::fs;
-
+use almanac_format::layout;
 use anyhow::{Context as _, Result, bail, ensure};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::log::line::{self, Entry};
-use super::log::{LogFile, Parsed, settle};
+use super::log::{LogFile, Parsed, settle, unread_memories};
 use super::record::{Kind, MemoryId, Record, Tier};
-use super::store::{self, Need, Store, location};
+use super::store::{self, MAX_NEIGHBOUR_BYTES, Need, Store, location};
 use super::{activity, admission};
 use crate::answer::counted;
 use crate::session::Context;
@@ -41,7 +40,7 @@ pub fn export(context: &Context, ids: &[String]) -> Result<Vec<u8>> {
 /// Merges records into the own log. If any is refused, none is imported.
 pub fn import(context: &Context, text: &str) -> Result<Imported> {
     Store::of(context)?.write(context, Need::Keys, |library, changes| {
-        let lines = line::split_leniently(text.as_bytes(), library.cipher()).context("cannot read the input")?;
+        let lines = line::split_leniently(text, library.cipher()).context("cannot read the input")?;
         let total = lines.len();
         let incoming = Parsed::all(lines);
         let mut report = Imported { imported: 0, skipped: incoming.len(), damaged: total - incoming.len() };
@@ -49,6 +48,7 @@ pub fn import(context: &Context, text: &str) -> Result<Imported> {
             total == 0 || !incoming.is_empty(),
             "the input holds no memory records; give what `memory export` prints"
         );
+        unread_memories(&incoming, "the input").into_iter().for_each(|warning| context.warn(warning));
 
         let own = library.records()?;
         let known: FxHashSet<_> = own.iter().map(|record| blake3::hash(&record.plain)).collect();
@@ -84,7 +84,7 @@ pub fn share(context: &Context, ids: &[String]) -> Result<Shared> {
     };
     let chosen = resolve(context, ids)?;
     let log = LogFile::new(path);
-    let before = log.read()?;
+    let before = line::edited_text(&log.read()?);
     let lines = line::split_leniently(&before, None)?;
     let damaged = lines.iter().filter(|line| line.plain.is_none()).count();
     ensure!(damaged == 0, "{} has {}; mend that first", log.path().display(), counted(damaged, "damaged line"));
@@ -106,21 +106,18 @@ pub fn share(context: &Context, ids: &[String]) -> Result<Shared> {
     let added = records.iter().filter(|record| !known.contains(&*record.plain)).count();
     let removed = known.len() + added - records.len();
     if added + removed > 0 {
-        write_whole(&log, &line::join(records.iter().map(|record| &record.plain), None)?)
+        let bytes = line::join(records.iter().map(|record| &record.plain), None)?;
+        ensure!(
+            bytes.len() as u64 <= MAX_NEIGHBOUR_BYTES || bytes.len() < before.len(),
+            "nothing was shared, because {} would pass the 16 MiB that can be read; name fewer memories",
+            log.path().display()
+        );
+        // Without the lock, whose file would litter the checkout.
+        log.create_folder()
+            .and_then(|()| layout::replace_file(log.path(), &bytes))
             .with_context(|| format!("cannot write {}", log.path().display()))?;
     }
     Ok(Shared { team_log: log.path().display().to_string(), added, removed })
-}
-
-/// A lock file would litter the checkout.
-fn write_whole(log: &LogFile, bytes: &[u8]) -> Result<()> {
-    log.create_folder()?;
-    let folder = log.path().parent().context("it has no folder")?;
-    let draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    fs::write(draft.path(), bytes)?;
-    draft.as_file().sync_all()?;
-    draft.persist(log.path())?;
-    Ok(())
 }
 
 fn forgotten(entry: &Entry) -> Option<MemoryId> {

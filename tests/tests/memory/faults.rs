@@ -135,3 +135,22 @@ fn another_file_is_never_taken_for_a_log() {
     }
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
 }
+
+#[test]
+fn a_record_that_could_not_be_read_again_is_refused() {
+    let repo = empty();
+    let metadata = format!("{}1{}", r#"{"a":"#.repeat(127), "}".repeat(127));
+    assert_contains(&repo.almanac(&["log-episode", "deep", "--metadata", &metadata]).error(1), "nested too deeply");
+    assert_eq!(repo.json(&["memory", "compact"])["records"], 0);
+}
+
+#[test]
+fn a_memory_whose_importance_is_out_of_range_can_be_revised() {
+    let repo = empty();
+    let (id, at) = ("000000aa-0000-4000-8000-000000000000", "2020-01-01T00:00:00Z");
+    let record = json!({"v": 1, "type": "memory", "id": id, "at": at, "created": at, "kind": "note", "tier": "episodic",
+                        "importance": 1e39, "content": "old"});
+    repo.write("input.jsonl", record.to_string()).json(&["memory", "import", "input.jsonl"]);
+    repo.call("supersede_learning", json!({"old_id": id, "new_text": "new"}));
+    assert_eq!(all(&repo), ["new"]);
+}

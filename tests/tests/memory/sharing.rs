@@ -65,6 +65,58 @@ fn a_refused_import_changes_nothing() {
 }
 
 #[test]
+fn a_team_log_that_was_saved_in_another_encoding_is_read_and_added_to() {
+    let encodings: [fn(String) -> Vec<u8>; 2] =
+        [String::into_bytes, |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect()];
+    for encode in encodings {
+        let repo = Repo::new(TEAM);
+        repo.user_settings("[memory]\nread_team_log = true");
+        remember(&repo, "first", &[]);
+        let team_log = repo.json(&["memory", "export", "--team"])["team_log"].as_str().unwrap().to_owned();
+        let saved = encode(format!("\u{feff}{}", std::fs::read_to_string(&team_log).unwrap()));
+        std::fs::write(&team_log, saved).unwrap();
+        std::fs::remove_file(log(&repo)).unwrap();
+        assert_eq!(all(&repo), ["first"]);
+        remember(&repo, "second", &[]);
+        assert_eq!(repo.json(&["memory", "export", "--team"])["added"], 1);
+    }
+}
+
+#[test]
+fn a_latin_1_file_is_imported_with_its_letters() {
+    let repo = empty();
+    let bytes: Vec<_> = record(1, "café").to_string().chars().map(|letter| letter as u8).collect();
+    repo.write("notes.jsonl", bytes).json(&["memory", "import", "notes.jsonl"]);
+    assert_eq!(all(&repo), ["café"]);
+}
+
+#[test]
+fn a_hand_written_memory_that_cannot_be_read_is_warned_of_with_its_fault() {
+    for (field, value, fault) in [
+        ("tier", json!("lasting"), r#""lasting" is no tier"#),
+        ("importance", json!("0.5"), "expected f32"),
+        ("v", json!(1.0), "`v` is 1.0, not 1"),
+    ] {
+        let (repo, mut wrong) = (Repo::new(TEAM), record(1, "walnut"));
+        wrong[field] = value;
+        repo.user_settings("[memory]\nread_team_log = true").write("notes/team.log", wrong.to_string());
+        assert_contains(&repo.text(&["recall"]), fault);
+        assert_contains(&piped(&empty(), &["memory", "import"], &wrong.to_string()).text(), fault);
+    }
+}
+
+#[test]
+fn a_team_log_is_not_grown_past_what_can_be_read() {
+    let repo = Repo::new(TEAM);
+    let foreign = json!({"v": 1, "type": "postcard", "text": "x".repeat((16 << 20) - 100)});
+    let team_log = repo.json(&["memory", "export", "--team"])["team_log"].as_str().unwrap().to_owned();
+    repo.write(&team_log, foreign.to_string());
+    remember(&repo, "one too many", &[]);
+    assert_contains(&repo.almanac(&["memory", "export", "--team"]).error(1), "16 MiB");
+    assert_eq!(std::fs::read_to_string(team_log).unwrap().len(), foreign.to_string().len());
+}
+
+#[test]
 fn team_logs_merge_with_gits_union_driver() {
     let origin = Repo::new(TEAM);
     let wrong = remember(&origin, "wrong note", &[]);

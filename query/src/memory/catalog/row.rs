@@ -54,7 +54,7 @@ impl Row {
             at: memory.at,
             touched: memory.created,
             place,
-            importance: memory.importance.clamp(0.0, 1.0),
+            importance: memory.importance,
             uses: 0,
             weakened: memory.weakened,
             tier: memory.tier,

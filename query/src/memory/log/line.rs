@@ -6,13 +6,14 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use almanac_format::decode::decode as decode_text;
 use anyhow::{Context as _, Result};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Cipher;
-use crate::memory::record::{MemoryId, Record};
+use crate::memory::record::{Memory, MemoryId, Record};
 
 /// Raised only for a record that this version would misread. New types and fields need no new version.
 const VERSION: u32 = 1;
@@ -78,6 +79,15 @@ pub fn decode<T: DeserializeOwned>(plain: &[u8]) -> Option<T> {
     serde_json::from_slice::<Versioned<T>>(plain).ok().filter(|it| it.v == VERSION).map(|it| it.record)
 }
 
+/// Why a sound line cannot be decoded; `None` if it is of another type than `memory`.
+pub fn fault_of_memory(plain: &[u8]) -> Option<String> {
+    let fields = serde_json::from_slice::<Value>(plain).ok().filter(|fields| fields["type"] == "memory")?;
+    if fields["v"] != VERSION {
+        return Some(format!("`v` is {}, not {VERSION}", fields["v"]));
+    }
+    Memory::deserialize(fields).err().map(|error| error.to_string())
+}
+
 pub fn is_sealed(start_of_line: &[u8]) -> bool {
     start_of_line.ends_with(SEALED_START.as_bytes())
 }
@@ -111,8 +121,20 @@ pub fn split<'a>(bytes: &'a [u8], cipher: Option<&Cipher>) -> Result<Vec<Line<'a
     Ok(lines)
 }
 
-/// As [`split`], for a file that people and other programs write, whose records may lack a sum.
-pub fn split_leniently<'a>(bytes: &'a [u8], cipher: Option<&Cipher>) -> Result<Vec<Line<'a>>> {
+/// The text of a file that an editor or a shell may have saved in another encoding than UTF-8.
+pub fn edited_text(bytes: &[u8]) -> String {
+    let text = |bytes: &[u8]| decode_text(bytes.to_vec()).unwrap_or_else(|| String::from_utf8_lossy(bytes).into());
+    // A damaged byte in UTF-8 must cost one record, and not change how all are decoded.
+    if bytes.starts_with(b"{\"") {
+        bytes.split_inclusive(|&byte| byte == b'\n').map(text).collect()
+    } else {
+        text(bytes)
+    }
+}
+
+/// As [`split`], for an [`edited_text`], whose records may lack a sum.
+pub fn split_leniently<'a>(text: &'a str, cipher: Option<&Cipher>) -> Result<Vec<Line<'a>>> {
+    let bytes = text.as_bytes();
     let mut lines = split(bytes, cipher)?;
     for line in lines.iter_mut().filter(|line| line.plain.is_none()) {
         line.plain = summed(&bytes[line.span.clone()]).map(Cow::Owned);

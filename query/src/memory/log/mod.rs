@@ -7,4 +7,4 @@ mod settle;
 
 pub use cipher::Cipher;
 pub use file::{Lock, LogFile, read_range};
-pub use settle::{Parsed, settle};
+pub use settle::{Parsed, settle, unread_memories};

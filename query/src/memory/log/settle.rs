@@ -4,12 +4,15 @@ use std::borrow::Cow;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::line::{Entry, Line};
+use super::line::{self, Entry, Line};
+use crate::answer::{clip, counted};
 use crate::memory::Time;
 use crate::memory::record::{MemoryId, Record};
 
 /// Long enough to outlast the copies that other checkouts hold of a sensory or working memory.
 const EVICTION_REMEMBERED_DAYS: f32 = 30.0;
+/// A fault may quote the value that was wrong.
+const MAX_FAULT_CHARS: usize = 100;
 
 pub struct Parsed<'a> {
     pub plain: Cow<'a, [u8]>,
@@ -25,6 +28,16 @@ impl<'a> Parsed<'a> {
     pub fn all(lines: Vec<Line<'a>>) -> Vec<Self> {
         lines.into_iter().filter_map(|line| line.plain).map(Self::new).collect()
     }
+}
+
+/// A warning, if any record in `place` is meant as a memory and cannot be recalled. People write these by hand too.
+pub fn unread_memories(records: &[Parsed], place: &str) -> Option<String> {
+    let foreign = records.iter().filter(|record| matches!(record.entry, Entry::Foreign(_)));
+    let faults: Vec<_> = foreign.filter_map(|record| line::fault_of_memory(&record.plain)).collect();
+    let (count, first) = (counted(faults.len(), "memory"), clip(faults.first()?, MAX_FAULT_CHARS));
+    Some(format!(
+        "Cannot read {count} in {place} ({first}); mend the record, or upgrade Almanac if a newer one wrote it."
+    ))
 }
 
 /// What only one record can fill.

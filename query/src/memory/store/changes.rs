@@ -25,7 +25,13 @@ impl Changes {
     }
 
     pub fn add(&mut self, record: &Record) -> Result<()> {
-        self.add_line(line::encode(record)?)
+        let plain = line::encode(record)?;
+        // JSON is written to any depth, and read only to a limit.
+        ensure!(
+            line::decode::<Record>(&plain).is_some(),
+            "nothing was stored, because the metadata is nested too deeply"
+        );
+        self.add_line(plain)
     }
 
     pub fn add_line(&mut self, plain: Vec<u8>) -> Result<()> {

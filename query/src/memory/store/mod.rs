@@ -13,6 +13,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use anyhow::{Context as _, Result, ensure};
 pub use changes::Changes;
 pub use library::{Held, Library};
+pub use neighbour::MAX_NEIGHBOUR_BYTES;
 use neighbour::Neighbour;
 pub use replay::Compaction;
 use replay::Replay;

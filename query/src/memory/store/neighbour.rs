@@ -8,13 +8,13 @@ use super::location;
 use crate::memory::Time;
 use crate::memory::catalog::Origin;
 use crate::memory::log::line::{self, Entry};
-use crate::memory::log::{Cipher, LogFile, Parsed, settle};
+use crate::memory::log::{Cipher, LogFile, Parsed, settle, unread_memories};
 use crate::memory::record::{Kind, Memory, MemoryId, Record};
 use crate::platform::Stamp;
 use crate::session::Session;
 
 /// Every one-shot command parses it, and it comes with a clone.
-const MAX_BYTES: u64 = 16 << 20;
+pub const MAX_NEIGHBOUR_BYTES: u64 = 16 << 20;
 
 pub struct Neighbour {
     pub origin: Origin,
@@ -54,15 +54,15 @@ impl Neighbour {
         if stamp == self.stamp {
             return Ok(false);
         }
-        if metadata.is_some_and(|metadata| metadata.len() > MAX_BYTES) {
+        if metadata.is_some_and(|metadata| metadata.len() > MAX_NEIGHBOUR_BYTES) {
             return Err(log.unreadable("it is over 16 MiB; shorten it"));
         }
-        let bytes = log.read()?;
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        let lines = line::split_leniently(bytes, cipher).map_err(|error| log.unreadable(error))?;
-        self.problem = super::damage_warning(log, lines.iter().filter(|line| line.plain.is_none()).count());
-        let records = settle(Parsed::all(lines), Time::default()).into_iter();
-        self.memories = records.filter_map(|record| self.admit(record.entry)).collect();
+        let text = line::edited_text(&log.read()?);
+        let lines = line::split_leniently(&text, cipher).map_err(|error| log.unreadable(error))?;
+        let damage = super::damage_warning(log, lines.iter().filter(|line| line.plain.is_none()).count());
+        let records = settle(Parsed::all(lines), Time::default());
+        self.problem = damage.or_else(|| unread_memories(&records, &log.path().display().to_string()));
+        self.memories = records.into_iter().filter_map(|record| self.admit(record.entry)).collect();
         self.stamp = stamp;
         Ok(true)
     }

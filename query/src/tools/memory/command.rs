@@ -4,7 +4,6 @@ use std::io::{IsTerminal, Read, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use almanac_format::decode::decode;
 use anyhow::{Context as _, Result, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 use serde::Serialize;
@@ -92,10 +91,7 @@ fn input(file: Option<&PathBuf>) -> Result<String> {
     };
     let bytes = read().with_context(|| format!("cannot read {name}"))?;
     ensure!(bytes.len() as u64 <= MAX_INPUT_BYTES, "{name} has over 512 MiB; split it");
-    // A damaged byte in UTF-8 must cost one record, and not change how all are decoded.
-    let is_records = bytes.starts_with(b"{\"");
-    let text = if is_records { Some(String::from_utf8_lossy(&bytes).into_owned()) } else { decode(bytes) };
-    text.with_context(|| format!("{name} is not text; give JSON"))
+    Ok(memory::edited_text(&bytes))
 }
 
 #[derive(Serialize)]
