@@ -8,6 +8,8 @@ use std::path::Path;
 mod layout;
 
 fn main() -> Result<(), Box<dyn Error>> {
+    // cargo-fuzz sets this.
+    println!("cargo::rustc-check-cfg=cfg(fuzzing)");
     println!("cargo::rerun-if-changed=src/pack/vocabulary_layout.rs");
     let tokenizer = tiktoken_rs::cl100k_base()?;
     let mut slots = vec![layout::EMPTY; layout::SLOTS];

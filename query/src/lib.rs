@@ -2,12 +2,16 @@
 //!
 //! This is a library only so that the targets in `fuzz/` can link it. It has no stable interface.
 
+#[cfg(test)]
+mod alone;
 mod answer;
 #[cfg(feature = "ask")]
 mod ask;
 mod bench;
 mod cli;
 mod doctor;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 mod html;
 mod indexer;
 mod insight;
@@ -32,3 +36,6 @@ mod walk;
 mod workspace;
 
 pub use cli::main;
+
+#[cfg(panic = "abort")]
+compile_error!("a server outlives a panic in one call by catching it, so panics must unwind");

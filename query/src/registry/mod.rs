@@ -1,7 +1,7 @@
 //! What a tool is. Its subcommand, its MCP schema, the checks of its arguments and its part of `docs/tools.md` all
 //! come from one [`Tool`].
 //!
-//! `tools/map.rs` is a short example: [`parameters!`] declares the request, a function turns it into plain data, and
+//! `tools/retrieval/similar.rs` is a short example: [`parameters!`] declares the request, a function turns it into plain data, and
 //! [`Answer::render`](crate::answer::Answer::render) writes that data as text.
 
 mod alias;

@@ -22,6 +22,11 @@ impl Selection {
         Ok(Self(crate::tools::all().chain(alias::listed()).filter(offered).collect()))
     }
 
+    #[cfg(test)]
+    pub fn of(tools: Vec<&'static Tool>) -> Self {
+        Self(tools)
+    }
+
     /// Drops the tools that the user has not opted in to. The settings are read only if there are such tools.
     pub fn enabled_in(mut self, session: &Session) -> Self {
         self.0.retain(|tool| !tool.is_opt_in() || session.settings().is_ok_and(|settings| settings.skills.enabled));

@@ -5,6 +5,8 @@ mod handler;
 mod http;
 mod metrics;
 mod stdio;
+#[cfg(test)]
+mod survival;
 mod watcher;
 
 use std::process::ExitCode;

@@ -1,0 +1,65 @@
+//! Shows that a panic in one call does not end the server. No real tool is known to panic, so these tests start each
+//! real transport with one that does.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::Ipv4Addr;
+use std::process::Stdio;
+
+use almanac_tests::{HttpServer, assert_contains};
+use serde_json::{Value, json};
+
+use super::{Server, http, stdio};
+use crate::registry::{Selection, Tool};
+use crate::session::{Options, Session};
+
+const GOLDEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/tests/golden");
+
+fn server() -> Server {
+    let map = Tool::named("code_map").unwrap();
+    let faulty = Box::leak(Box::new(Tool { name: "faulty", run: |_, _| panic!("a fault"), ..*map }));
+    let (root, index) = (Some(GOLDEN.into()), Some(format!("{GOLDEN}/v1.alm").into()));
+    let options = Options { root, index, read_only: true, alone: true, ..Options::default() };
+    Server::new(Session::new(options).unwrap(), Selection::of(vec![map, faulty]), None)
+}
+
+/// `result_of` sends the parameters of a `tools/call`.
+fn check(mut result_of: impl FnMut(Value) -> Value) {
+    let mut call = |tool: &str, is_error: bool, expected: &str| {
+        let result = result_of(json!({"name": tool}));
+        assert_eq!(result["isError"], is_error, "{result}");
+        assert_contains(result["content"][0]["text"].as_str().unwrap(), expected);
+    };
+    // More often than a small machine has threads for calls, in case each panic cost one.
+    for _ in 0..20 {
+        call("faulty", true, "internal error (a fault)");
+    }
+    call("code_map", false, "auth.py");
+}
+
+#[test]
+fn over_stdio() {
+    let Some(mut command) = crate::alone::rerun() else { return stdio::serve(server()).unwrap() };
+    let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut lines = BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap);
+    let mut result_of = |method: &str, parameters: Value| {
+        let request = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": parameters});
+        writeln!(process.stdin.as_ref().unwrap(), "{request}").unwrap();
+        // The test harness has written a few words first.
+        let response = lines.find_map(|line| serde_json::from_str::<Value>(&line[line.find('{')?..]).ok());
+        response.expect("the server has ended")["result"].take()
+    };
+    let client = json!({"name": "test", "version": "0"});
+    result_of("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}));
+    check(|parameters| result_of("tools/call", parameters));
+    assert!(process.wait().unwrap().success());
+}
+
+#[test]
+fn over_http() {
+    let Some(mut command) = crate::alone::rerun() else {
+        return http::serve(server(), (Ipv4Addr::LOCALHOST, 0).into(), std::iter::empty()).unwrap();
+    };
+    // After `--`, the test harness ignores the flags that are added for the real program.
+    let server = HttpServer::spawn(command.arg("--").env_remove("ALMANAC_HTTP_TOKEN").stdout(Stdio::null()));
+    check(|parameters| server.result("tools/call", parameters));
+}
