@@ -9,13 +9,13 @@ use std::process::{ExitCode, Stdio};
 use almanac_format::layout;
 use almanac_format::store::{Pointer, Store};
 use anyhow::{Context as _, Result, ensure};
-use clap::{Arg, ArgAction, ArgMatches};
+use clap::ArgMatches;
 use indicatif::{DecimalBytes, ProgressBar, ProgressFinish, ProgressStyle};
 use pins::Trust;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Page, answer, counted, reply};
-use crate::cli::{self, Command, Invocation};
+use crate::cli::{self, Command, Invocation, flag, switch};
 use crate::session::{Session, short_commit};
 use crate::workspace::{ALL, REPO, Scope, Workspace};
 
@@ -25,14 +25,13 @@ const MAX_ANCESTORS: usize = 1000;
 pub const PULL: Command = Command { name: "pull", define, run };
 
 fn define(command: clap::Command) -> clap::Command {
-    let flag = |name: &'static str, help: &'static str| Arg::new(name).long(name).help(help).action(ArgAction::SetTrue);
     let from = "A folder, s3://BUCKET/PREFIX or an HTTP(S) address [default: `store.url` in the settings]";
     command
         .about("Fetch the published artifact of HEAD or its nearest ancestor, and fold in local changes")
         .after_help("In a workspace this pulls every member, unless --repo names one.")
-        .arg(Arg::new("from").long("from").value_name("STORE").help(from))
-        .arg(flag("no-build", "Do not run almanac-index afterwards"))
-        .arg(flag("trust-new-key", "Accept that the settings name another public key than this store had, or none"))
+        .arg(flag("from", from).value_name("STORE"))
+        .arg(switch("no-build", "Do not run almanac-index afterwards"))
+        .arg(switch("trust-new-key", "Accept that the settings name another public key than this store had, or none"))
 }
 
 #[derive(Serialize)]

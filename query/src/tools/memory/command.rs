@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, bail, ensure};
-use clap::{Arg, ArgAction, ArgMatches, value_parser};
+use clap::{Arg, ArgMatches, value_parser};
 use serde::Serialize;
 
 use super::text::one_line;
 use crate::answer::{Answer, Format, Page, answer, counted, reply};
-use crate::cli::{Command, Invocation, print};
+use crate::cli::{Command, Invocation, flag, print, switch};
 use crate::memory::{self, Compaction, Imported, MemoryId, Note, Pruning, Shared, Tier};
 use crate::registry::BadCall;
 use crate::session::{Context, Session};
@@ -22,8 +22,6 @@ const MAX_INPUT_BYTES: u64 = 512 << 20;
 const PRUNED_CHARS: usize = 80;
 
 fn define(command: clap::Command) -> clap::Command {
-    let switch =
-        |name: &'static str, help: &'static str| Arg::new(name).long(name).help(help).action(ArgAction::SetTrue);
     let export = clap::Command::new("export")
         .about("Print the log's records as unencrypted JSON Lines")
         .arg(Arg::new("ids").value_name("ID").num_args(1..).help("Only these memories"))
@@ -33,17 +31,19 @@ fn define(command: clap::Command) -> clap::Command {
         .about("Merge exported records into the log, by id")
         .arg(file.help("What export printed, or another log [default: stdin]"));
     let compact = clap::Command::new("compact").about("Rewrite the log without its outdated and damaged records");
-    let tier = Arg::new("tier").long("tier").value_name("TIER").value_parser(Tier::NAMES.to_vec());
-    let below = Arg::new("below").long("below").value_name("N").value_parser(share);
+    let tier = flag("tier", "Prune every tier up to this one [default: working]")
+        .value_name("TIER")
+        .value_parser(Tier::NAMES.to_vec());
+    let below = flag("below", "The activation under which a memory has faded [default: the setting prune_below]")
+        .value_name("N")
+        .value_parser(share);
     let prune = clap::Command::new("prune")
         .about("Drop faded sensory, working and softly forgotten memories")
         .arg(switch("dry-run", "Only list them"))
-        .arg(tier.help("Prune every tier up to this one [default: working]"))
-        .arg(below.help("The activation under which a memory has faded [default: the setting prune_below]"));
-    let source = Arg::new("source").long("source").value_name("NAME").default_value("hook");
-    let capture = clap::Command::new("capture")
-        .about("File the client hook events on stdin as episodes")
-        .arg(source.help("The client, which is shown as their source"));
+        .arg(tier)
+        .arg(below);
+    let source = flag("source", "The client, which is shown as their source").value_name("NAME").default_value("hook");
+    let capture = clap::Command::new("capture").about("File the client hook events on stdin as episodes").arg(source);
     command
         .about("Export, import, compact and prune the memory log, or capture events in it")
         .subcommand_required(true)
