@@ -40,7 +40,7 @@ pub fn find(search: &Search) -> Result<Vec<Hit>> {
         for at in matches {
             line += memchr::memchr_iter(b'\n', &source.as_bytes()[counted..at]).count();
             counted = at;
-            let symbol = SymbolId::at(search.scope.members[file.index()].start + owners[line] as usize);
+            let symbol = SymbolId::at(search.corpus.members(file).start + owners[line] as usize);
             if search.scope.weight(symbol) > 0.0 && seen.insert(symbol) {
                 let case = if source[at..].starts_with(phrase) { 1.0 } else { OTHER_CASE_SHARE };
                 let place = if graph.symbols.name.get(symbol) == phrase {
@@ -76,7 +76,7 @@ fn candidates(search: &Search) -> Result<Vec<FileId>> {
     for term in terms.filter(|term| !term.is_empty()).take(NARROWING_TOKENS) {
         let mut holders = FxHashSet::default();
         search.artifact.text()?.postings(Field::Body, &term, |symbol, _| {
-            holders.extend(search.scope.file_of.get(symbol.index()).copied())
+            holders.extend(search.corpus.file_of.get(symbol.index()).copied())
         })?;
         files.retain(|file| holders.contains(file));
     }

@@ -10,7 +10,7 @@ use super::fit::Fit;
 use super::hits::{self, greatest, keep_best, share};
 use super::lexical::Lexical;
 use super::semantic::Semantic;
-use super::{Hit, Mode, Quota, Ranking, Search, Shape, names, paths, priors, trace};
+use super::{Hit, Mode, Pin, Quota, Ranking, Search, Shape, names, paths, priors, trace};
 
 /// The share of a file's lexical score that comes from its best symbol; the rest is from the file as a whole.
 const BEST_SYMBOL_SHARE: f32 = 0.55;
@@ -34,13 +34,6 @@ const SECOND_SYMBOL_BONUS: f32 = 0.15;
 const NAME_BONUS: f32 = 0.25;
 /// The bonus fades for a query of more words, among which some name is bound to be.
 const NAME_BONUS_WORDS: f32 = 5.0;
-
-/// What the query names outright: a definition, a file or a stack frame.
-pub struct Pin {
-    pub symbol: SymbolId,
-    pub bonus: f32,
-    pub line: Option<u32>,
-}
 
 struct Evidence<'a> {
     search: &'a Search<'a>,
@@ -105,11 +98,7 @@ impl<'a> Evidence<'a> {
         let scope = &self.search.scope;
         let files: Vec<_> = scope.admitted_files().collect();
         let weight = |file: FileId| scope.file_weights[file.index()];
-        let best_symbol = |&file: &FileId| {
-            let scores = scope.members[file.index()].clone();
-            greatest(scores.map(|symbol| self.lexical.symbol(file, symbol) * scope.symbol_weights[symbol]))
-        };
-        let by_symbol: Vec<_> = files.iter().map(best_symbol).collect();
+        let by_symbol: Vec<_> = files.iter().map(|&file| self.lexical.best_symbol(self.search, file)).collect();
         let by_file: Vec<_> = files.iter().map(|&file| self.lexical.files[file.index()] * weight(file)).collect();
         let best_file = greatest(by_file.iter().copied());
         self.best_symbol = greatest(by_symbol.iter().copied());
@@ -127,7 +116,7 @@ impl<'a> Evidence<'a> {
 
         let mut pinned = FxHashMap::<FileId, f32>::default();
         for pin in self.pins.values() {
-            let bonus = pinned.entry(scope.file_of[pin.symbol.index()]).or_default();
+            let bonus = pinned.entry(self.search.corpus.file_of[pin.symbol.index()]).or_default();
             *bonus = bonus.max(pin.bonus);
         }
         let scores = files.iter().enumerate().map(|(at, &file)| {
@@ -140,7 +129,7 @@ impl<'a> Evidence<'a> {
 
     fn score_symbols(&self, file: FileId) -> Vec<Hit> {
         let scope = &self.search.scope;
-        let members = scope.members[file.index()].clone();
+        let members = self.search.corpus.members(file);
         let name_bonus = NAME_BONUS * (NAME_BONUS_WORDS / self.search.query.words.len() as f32).min(1.0).powi(2);
         let hit = |symbol: usize| {
             let weight = scope.symbol_weights[symbol];
@@ -160,7 +149,8 @@ impl<'a> Evidence<'a> {
     /// The share of a symbol's name that is words of the query.
     fn name_share(&self, symbol: SymbolId) -> f32 {
         let words = || terms::words(self.search.graph.symbols.name.get(symbol)).len() as f32;
-        self.lexical.name_matches.get(&symbol).map_or(0.0, |&matches| share(matches, words()).min(1.0))
+        let matches = self.lexical.name_matches[symbol.index()];
+        if matches > 0.0 { share(matches, words()).min(1.0) } else { 0.0 }
     }
 
     /// `lexical` is weighted already.
@@ -180,7 +170,7 @@ impl<'a> Evidence<'a> {
 
     fn fit(&self, best: FileId) -> Fit {
         let scope = &self.search.scope;
-        let pins = self.pins.values().filter(|pin| scope.file_of[pin.symbol.index()] == best);
+        let pins = self.pins.values().filter(|pin| self.search.corpus.file_of[pin.symbol.index()] == best);
         Fit {
             coverage: self.coverage(best),
             words: self.strength(),

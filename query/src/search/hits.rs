@@ -21,7 +21,12 @@ pub fn keep_best<T, I: Ord>(items: &mut Vec<T>, count: usize, key: impl Fn(&T) -
 }
 
 pub fn greatest(values: impl Iterator<Item = f32>) -> f32 {
-    values.fold(0.0, f32::max)
+    values.fold(0.0, greater)
+}
+
+/// One instruction, where `f32::max` takes several to look after a NaN on the left.
+pub fn greater(known: f32, other: f32) -> f32 {
+    if other > known { other } else { known }
 }
 
 /// 0 if there is no whole.

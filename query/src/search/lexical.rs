@@ -2,11 +2,11 @@
 
 use almanac_format::graph::{FileId, SymbolId};
 use almanac_format::table::Id;
-use almanac_format::text::{Field, Segments};
+use almanac_format::text::Field;
 use anyhow::Result;
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Search;
+use super::hits::greatest;
 use super::query::Term;
 
 // BM25's k1 and b. Code repeats the terms that it is about, so repeats count for longer than in prose.
@@ -25,7 +25,7 @@ pub struct Lexical {
     from_path: Vec<f32>,
     pub files: Vec<f32>,
     /// The summed weight of the query's terms that are in each symbol's name.
-    pub name_matches: FxHashMap<SymbolId, f32>,
+    pub name_matches: Vec<f32>,
     /// The rarity of the query's own terms that each file holds.
     pub coverage: Vec<f32>,
     /// The rarity of all the query's own terms; one that occurs nowhere is the rarest of all.
@@ -45,8 +45,9 @@ struct Counts {
 /// One term's postings within the scope. The buffers are reused from term to term.
 struct Matches {
     bodies: Vec<(SymbolId, u32)>,
-    /// Those of `bodies` that have the term in their name.
-    named: FxHashSet<SymbolId>,
+    /// The symbols that have the term in their name, as a list and by symbol.
+    named: Vec<SymbolId>,
+    is_named: Vec<bool>,
     files: Vec<FileId>,
     /// By file.
     counts: Vec<Option<Counts>>,
@@ -59,17 +60,21 @@ impl Lexical {
             symbols: vec![0.0; symbols],
             from_path: vec![0.0; files],
             files: vec![0.0; files],
-            name_matches: FxHashMap::default(),
+            name_matches: vec![0.0; symbols],
             coverage: vec![0.0; files],
             possible_coverage: 0.0,
             rarities: Vec::new(),
         };
-        let lengths = Segments::open(search.artifact.container())?;
-        let mut matches =
-            Matches { bodies: Vec::new(), named: FxHashSet::default(), files: Vec::new(), counts: vec![None; files] };
+        let mut matches = Matches {
+            bodies: Vec::new(),
+            named: Vec::new(),
+            is_named: vec![false; symbols],
+            files: Vec::new(),
+            counts: vec![None; files],
+        };
         for term in &search.query.terms {
             matches.collect(search, &term.text)?;
-            lexical.add(search, &lengths, term, &mut matches);
+            lexical.add(search, term, &mut matches);
         }
         Ok(lexical)
     }
@@ -78,8 +83,15 @@ impl Lexical {
         self.symbols[symbol] + self.from_path[file.index()]
     }
 
-    fn add(&mut self, search: &Search, lengths: &Segments, term: &Term, matches: &mut Matches) {
-        let scope = &search.scope;
+    /// The greatest score of a file's symbols, each times its weight.
+    pub fn best_symbol(&self, search: &Search, file: FileId) -> f32 {
+        let (members, from_path) = (search.corpus.members(file), self.from_path[file.index()]);
+        let weighted = self.symbols[members.clone()].iter().zip(&search.scope.symbol_weights[members]);
+        greatest(weighted.map(|(score, weight)| (score + from_path) * weight))
+    }
+
+    fn add(&mut self, search: &Search, term: &Term, matches: &mut Matches) {
+        let (scope, corpus) = (&search.scope, &search.corpus);
         let rarity = rarity(matches.bodies.len(), scope.symbols.len());
         let file_weight = term.weight * self::rarity(matches.files.len(), scope.files.len());
         let symbol_weight = term.weight * rarity;
@@ -87,20 +99,21 @@ impl Lexical {
         self.rarities.push((rarity, !matches.files.is_empty()));
         self.possible_coverage += coverage;
 
-        for &symbol in &matches.named {
-            *self.name_matches.entry(symbol).or_default() += term.weight.min(1.0);
-        }
         let in_path = |counts: Counts| FILE_NAME_COUNT * counts.file_name + FOLDER_COUNT * counts.folder;
         for (symbol, count) in matches.bodies.drain(..) {
-            let in_path = matches.counts[scope.file_of[symbol.index()].index()].map_or(0.0, in_path);
-            let in_name = NAME_COUNT * f32::from(matches.named.contains(&symbol));
-            let length = lengths.symbol_lengths.get(symbol) as f32 / lengths.mean_symbol_length;
+            let in_path = matches.counts[corpus.file_of[symbol.index()].index()].map_or(0.0, in_path);
+            let in_name = NAME_COUNT * f32::from(matches.is_named[symbol.index()]);
+            let length = corpus.symbol_lengths[symbol.index()];
             let count = discounted(count as f32, length, SYMBOL_LENGTH_BIAS) + in_name + in_path;
             self.symbols[symbol.index()] += symbol_weight * (saturated(count) - saturated(in_path));
         }
+        for symbol in matches.named.drain(..) {
+            matches.is_named[symbol.index()] = false;
+            self.name_matches[symbol.index()] += term.weight.min(1.0);
+        }
         for file in matches.files.drain(..) {
             let counts = matches.counts[file.index()].take().unwrap_or_default();
-            let length = lengths.file_lengths.get(file) as f32 / lengths.mean_file_length;
+            let length = corpus.file_lengths[file.index()];
             let count = discounted(counts.body, length, FILE_LENGTH_BIAS) + in_path(counts);
             self.files[file.index()] += file_weight * saturated(count);
             self.from_path[file.index()] += symbol_weight * saturated(in_path(counts));
@@ -112,7 +125,6 @@ impl Lexical {
 impl Matches {
     fn collect(&mut self, search: &Search, term: &str) -> Result<()> {
         let text = search.artifact.text()?;
-        self.named.clear();
         for field in Field::ALL {
             // A name is part of its symbol's body.
             if field == Field::Name && self.bodies.is_empty() {
@@ -120,7 +132,7 @@ impl Matches {
             }
             text.postings(field, term, |symbol, count| {
                 if search.scope.symbols.contains(&symbol.index()) {
-                    self.record(field, search.scope.file_of[symbol.index()], symbol, count);
+                    self.record(field, search.corpus.file_of[symbol.index()], symbol, count);
                 }
             })?;
         }
@@ -137,7 +149,10 @@ impl Matches {
                 counts.body += count as f32;
                 self.bodies.push((symbol, count));
             }
-            Field::Name => _ = self.named.insert(symbol),
+            Field::Name => {
+                self.is_named[symbol.index()] = true;
+                self.named.push(symbol);
+            }
             Field::FileName => counts.file_name = 1.0,
             Field::Folder => counts.folder = 1.0,
         }

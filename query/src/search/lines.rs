@@ -3,39 +3,47 @@
 /// A stem this short starts too many other words, so it must be the whole word.
 const SHORT_STEM: usize = 3;
 
+/// A bit for each term. A query has no more terms than this has bits.
+type Terms = u64;
+
 pub struct LineMatcher<'a> {
-    /// By their first byte.
-    stems: Vec<Vec<(usize, &'a [u8])>>,
-    weights: Vec<f32>,
+    /// Each with its term's weight.
+    stems: Vec<(&'a [u8], f32)>,
+    /// The terms that may start with a byte, and that may go on with one. Few places in a line pass both.
+    by_first: [Terms; 256],
+    by_second: [Terms; 256],
 }
 
 impl<'a> LineMatcher<'a> {
     pub fn new(terms: &'a [(String, f32)]) -> Self {
-        let mut stems = vec![Vec::new(); 256];
-        for (position, (term, _)) in terms.iter().enumerate() {
+        let mut matcher = Self { stems: Vec::new(), by_first: [0; 256], by_second: [0; 256] };
+        for (position, (term, weight)) in (0..Terms::BITS).zip(terms) {
             // The stemmer turns a closing `y` into `i`.
             let stem = term.strip_suffix('i').filter(|stem| stem.len() >= SHORT_STEM).unwrap_or(term).as_bytes();
-            stems[usize::from(stem.first().copied().unwrap_or(0))].push((position, stem));
+            for byte in 0..=u8::MAX {
+                let (letter, at) = (byte.to_ascii_lowercase(), usize::from(byte));
+                let goes_on = byte == b'_' || stem.get(1).is_none_or(|&second| second == letter);
+                matcher.by_first[at] |= Terms::from(stem.first() == Some(&letter)) << position;
+                matcher.by_second[at] |= Terms::from(goes_on) << position;
+            }
+            matcher.stems.push((stem, *weight));
         }
-        Self { stems, weights: terms.iter().map(|(_, weight)| *weight).collect() }
+        matcher
     }
 
     /// The summed weight of the terms with which a word of the line starts.
     pub fn score(&self, line: &str) -> f32 {
         let bytes = line.as_bytes();
-        let mut found = Vec::new();
-        for (at, byte) in bytes.iter().enumerate() {
-            let before = at.checked_sub(1).map_or(b' ', |before| bytes[before]);
-            let starts_word =
-                !before.is_ascii_alphanumeric() || (byte.is_ascii_uppercase() && !before.is_ascii_uppercase());
-            if starts_word && *byte != b' ' {
-                let stems = self.stems[usize::from(byte.to_ascii_lowercase())].iter();
-                found.extend(stems.filter(|(_, stem)| starts_with(&bytes[at..], stem)).map(|(position, _)| *position));
+        let mut found: Terms = 0;
+        for (at, &byte) in bytes.iter().enumerate() {
+            let next = bytes.get(at + 1).copied().unwrap_or(b' ');
+            let possible = self.by_first[usize::from(byte)] & self.by_second[usize::from(next)];
+            if possible != 0 && starts_word(bytes, at) {
+                let matching = positions(possible).filter(|&term| starts_with(&bytes[at..], self.stems[term].0));
+                matching.for_each(|term| found |= 1 << term);
             }
         }
-        found.sort_unstable();
-        found.dedup();
-        found.into_iter().map(|position| self.weights[position]).sum()
+        positions(found).map(|term| self.stems[term].1).sum()
     }
 
     /// The first of the numbered lines that score highest, if any matches.
@@ -43,6 +51,19 @@ impl<'a> LineMatcher<'a> {
         let scored = lines.map(|line| (self.score(line.1), line)).filter(|(score, _)| *score > 0.0);
         scored.min_by(|left, right| right.0.total_cmp(&left.0)).map(|(_, line)| line)
     }
+}
+
+fn positions(mut terms: Terms) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (terms != 0).then(|| terms.trailing_zeros())?;
+        terms ^= 1 << lowest;
+        Some(lowest as usize)
+    })
+}
+
+fn starts_word(text: &[u8], at: usize) -> bool {
+    let before = at.checked_sub(1).map_or(b' ', |before| text[before]);
+    !before.is_ascii_alphanumeric() || (text[at].is_ascii_uppercase() && !before.is_ascii_uppercase())
 }
 
 fn starts_with(text: &[u8], stem: &[u8]) -> bool {
@@ -61,9 +82,14 @@ mod tests {
         let terms = [("ip", 1.0), ("retri", 2.0), ("maxag", 4.0), ("用户", 8.0)]
             .map(|(term, weight)| (term.to_owned(), weight));
         let matcher = super::LineMatcher::new(&terms);
-        for (line, score) in
-            [("strip(iptables)", 0.0), ("hostIP, ips", 1.0), ("should_retry(max_age)", 6.0), ("# 创建用户", 8.0)]
-        {
+        for (line, score) in [
+            ("strip(iptables)", 0.0),
+            ("hostIP, ips", 1.0),
+            ("should_retry(max_age)", 6.0),
+            ("# 创建用户", 8.0),
+            ("RETRY retry", 2.0),
+            ("i", 0.0),
+        ] {
             assert_eq!(matcher.score(line), score, "{line}");
         }
     }

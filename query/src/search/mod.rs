@@ -1,5 +1,6 @@
 //! Finds the definitions and sections that answer a query. `docs/search.md` explains the ranking.
 
+mod corpus;
 mod exact;
 mod fit;
 mod fusion;
@@ -14,16 +15,22 @@ mod scope;
 mod semantic;
 mod similar;
 mod trace;
+mod wish;
+
+use std::sync::Arc;
 
 use almanac_format::Artifact;
 use almanac_format::graph::{Graph, SymbolId};
 use anyhow::Result;
+use corpus::Corpus;
 pub use hits::keep_best;
 pub use lines::LineMatcher;
 pub use query::{Query, Shape};
 use scope::Scope;
 pub use scope::{Filter, Kind};
 pub use similar::similar;
+
+use crate::session::Context;
 
 almanac_format::vocabulary! {
     pub enum Mode {
@@ -74,19 +81,39 @@ pub struct Quota {
     pub per_file: usize,
 }
 
+/// What the query names outright: a definition, a file or a stack frame.
+struct Pin {
+    symbol: SymbolId,
+    bonus: f32,
+    line: Option<u32>,
+}
+
 /// What every stage of one search reads.
 struct Search<'a> {
     artifact: &'a Artifact,
     graph: Graph<'a>,
     query: &'a Query<'a>,
-    scope: Scope,
+    corpus: Arc<Corpus>,
+    scope: Arc<Scope>,
+    /// How many of the newest commits say nothing about their files.
     hidden_commits: u32,
 }
 
-pub fn rank(artifact: &Artifact, query: &Query, mode: Mode, filter: &Filter, quota: Quota) -> Result<Ranking> {
-    let graph = artifact.graph()?;
-    let scope = Scope::new(&graph, filter, query.wish);
-    let search = Search { artifact, graph, query, scope, hidden_commits: filter.hidden_commits };
+impl<'a> Search<'a> {
+    fn new(context: &'a Context, query: &'a Query, filter: &Filter) -> Result<Self> {
+        let (artifact, graph, kept) = (context.artifact()?, context.graph()?, context.kept()?);
+        let corpus = kept.get_or_make(|| Corpus::new(artifact, &graph))?;
+        let scope = || Scope::new(&graph, &corpus, filter, query.wish);
+        // Most searches narrow nothing, and share one scope.
+        let is_plain = *filter == Filter::default() && query.wish.is_none();
+        let scope = if is_plain { kept.get_or_make(|| Ok(scope()))? } else { Arc::new(scope()) };
+        let hidden_commits = context.session().options().hidden_commits;
+        Ok(Self { artifact, graph, query, corpus, scope, hidden_commits })
+    }
+}
+
+pub fn rank(context: &Context, query: &Query, mode: Mode, filter: &Filter, quota: Quota) -> Result<Ranking> {
+    let search = Search::new(context, query, filter)?;
     match mode {
         Mode::Text => Ok(listing(exact::find(&search)?, quota)),
         Mode::Symbol => Ok(listing(names::find(&search)?, quota)),

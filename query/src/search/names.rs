@@ -6,8 +6,7 @@ use almanac_format::text::Field;
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
-use super::fusion::Pin;
-use super::{Hit, Search, Shape};
+use super::{Hit, Pin, Search, Shape};
 
 /// When the whole query is a name, its definition outranks anything that only mentions it.
 const DEFINITION_BONUS: f32 = 2.0;
@@ -63,8 +62,7 @@ fn is_under(graph: &Graph, symbol: SymbolId, qualifier: &str) -> bool {
 /// The definitions whose names are the query, then those whose names have all its words, then those that contain it.
 pub fn find(search: &Search) -> Result<Vec<Hit>> {
     let graph = &search.graph;
-    let name = search.query.text.trim_end_matches("()");
-    let last = name.rsplit(['.', ':']).next().unwrap_or_default();
+    let (name, last) = (search.query.name(), search.query.bare_name());
     let likeness = |symbol| (last.len() as f32 / graph.symbols.name.get(symbol).len() as f32).min(1.0);
 
     let mut fits: FxHashMap<_, _> = with_all_words(search, last)?.map(|symbol| (symbol, likeness(symbol))).collect();

@@ -1,22 +1,23 @@
 //! Finds files by their paths.
 
-use std::cell::LazyCell;
-
-use almanac_format::graph::{FileId, SymbolId};
+use almanac_format::graph::FileId;
 use almanac_format::table::Id;
 use almanac_format::terms;
 use almanac_format::text::{self, Field};
 use anyhow::Result;
 use globset::GlobBuilder;
 
-use super::fusion::Pin;
-use super::{Hit, Search, Shape};
-use crate::path_parts::ends_with_parts;
+use super::{Hit, Pin, Search, Shape};
+use crate::path_parts::{ends_with_parts, name_of};
 
 /// For a path within prose, shared among the files that end in it.
 const MENTION_BONUS: f32 = 0.3;
 /// For a file that is named as the whole query is. Less than a definition's bonus, more than a variable's.
 const NAMESAKE_BONUS: f32 = 0.8;
+
+// Beside 1 for a glob or for fragments. The gaps are wide, so that the fit counts for more than the file's role.
+const WHOLE_PATH_FIT: f32 = 8.0;
+const LAST_PARTS_FIT: f32 = 3.0;
 
 /// The files that the query names.
 pub fn pins(search: &Search) -> Result<Vec<Pin>> {
@@ -30,15 +31,18 @@ pub fn pins(search: &Search) -> Result<Vec<Pin>> {
             }
         })?;
     }
-    let paths = LazyCell::new(|| {
-        search.scope.admitted_files().map(|file| (file, graph.files.path.get(file))).collect::<Vec<_>>()
-    });
     for mention in query.paths() {
-        let files: Vec<_> = paths.iter().filter(|(_, path)| ends_with_parts(path, mention)).collect();
+        let files: Vec<_> = namesakes(search, mention).filter(|(_, path)| ends_with_parts(path, mention)).collect();
         let bonus = MENTION_BONUS / (files.len() as f32).sqrt();
-        pins.extend(files.iter().map(|&&(file, _)| pin(own_symbol(search, file), bonus)));
+        pins.extend(files.iter().map(|&(file, _)| pin(search.corpus.own_symbol(file), bonus)));
     }
     Ok(pins)
+}
+
+/// The files in scope that have the name that `path` has, with their paths.
+pub fn namesakes<'s>(search: &'s Search, path: &'s str) -> impl Iterator<Item = (FileId, &'s str)> {
+    let files = search.corpus.files_named(&search.graph, name_of(path)).filter(|&file| search.scope.admits(file));
+    files.map(|file| (file, search.graph.files.path.get(file)))
 }
 
 /// The files that match the query as a glob, or that hold each of its space-separated parts.
@@ -54,18 +58,14 @@ pub fn find(search: &Search) -> Vec<Hit> {
         let fit = match &glob {
             Some(glob) => glob.is_match(&path).then_some(1.0)?,
             None if wanted.is_empty() => return None,
-            None if path == wanted => 8.0,
-            None if ends_with_parts(&path, wanted) || ends_with_parts(without_extension, wanted) => 3.0,
+            None if path == wanted => WHOLE_PATH_FIT,
+            None if ends_with_parts(&path, wanted) || ends_with_parts(without_extension, wanted) => LAST_PARTS_FIT,
             None => wanted.split_whitespace().all(|part| path.contains(part)).then_some(1.0)?,
         };
         // Among equal fits, the path of which the query is the larger part.
         let score =
             (fit + wanted.len().min(path.len()) as f32 / path.len() as f32) * search.scope.file_weights[file.index()];
-        Some(Hit { symbol: own_symbol(search, file), score, line: None })
+        Some(Hit { symbol: search.corpus.own_symbol(file), score, line: None })
     };
     search.scope.admitted_files().filter_map(hit).collect()
-}
-
-fn own_symbol(search: &Search, file: FileId) -> SymbolId {
-    SymbolId::at(search.scope.members[file.index()].start)
 }

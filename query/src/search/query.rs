@@ -1,11 +1,11 @@
 //! Reads a query. It is only ever text: no character or word in it is an operator.
 
-use almanac_format::graph::Role;
 use almanac_format::terms;
 
 use super::trace::{self, Frame};
+use super::wish::{self, Wish};
 
-/// Bounds the work of a search. What a long text is about is said near its start.
+/// Bounds the work of a search, and fits a `LineMatcher`. What a long text is about is said near its start.
 const MAX_TERMS: usize = 64;
 
 /// The words of `getUserName` say less than the identifier does.
@@ -20,11 +20,6 @@ const EDIT_VERB_WEIGHT: f32 = 0.5;
 /// How much a word gains from each repeat.
 const REPEAT_GAIN: f32 = 0.4;
 
-/// A wish for tests or docs is believed only this near the start, or at the end of a short query. Elsewhere it is an
-/// aside, as in "fix the parser and add tests".
-const WISH_LEAD: usize = 4;
-const SHORT_QUERY: usize = 10;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     /// One name, perhaps qualified.
@@ -33,14 +28,6 @@ pub enum Shape {
     /// Has lines that name a file and a line in it.
     Trace,
     Prose,
-}
-
-/// A kind of file that the query's words ask for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Wish {
-    pub role: Role,
-    /// Otherwise the word may as well be the subject, as in "the test client", and such files only lose their handicap.
-    pub certain: bool,
 }
 
 #[derive(Debug)]
@@ -67,10 +54,20 @@ impl<'q> Query<'q> {
         let frames = trace::frames(text);
         let shape = if frames.is_empty() { shape_of(text) } else { Shape::Trace };
         let mut tokens: Vec<_> = terms::tokens(text).into_iter().map(terms::words).collect();
-        let wish = if shape == Shape::Prose { take_wish(text, &mut tokens) } else { None };
+        let wish = if shape == Shape::Prose { wish::take(text, &mut tokens) } else { None };
         let mut query = Self { text, shape, terms: Vec::new(), words: Vec::new(), frames, wish };
         query.weigh(&tokens);
         query
+    }
+
+    /// The text as a name, without the brackets of a call.
+    pub(super) fn name(&self) -> &'q str {
+        self.text.trim_end_matches("()")
+    }
+
+    /// That name without its qualifiers.
+    pub fn bare_name(&self) -> &'q str {
+        self.name().rsplit(['.', ':']).next().unwrap_or_default()
     }
 
     /// The parts of the text that are spelt as names are: `a.b`, `a::b`, `snake_case`, `camelCase`, `call()`.
@@ -155,72 +152,15 @@ fn shape_of(text: &str) -> Shape {
     }
 }
 
-/// Finds the first word that asks for a kind of file, and drops it if such files need not contain it.
-///
-/// A task, such as "add tests for the parser" or "docs(parser): fix a link", is about the code that it names.
-fn take_wish(text: &str, tokens: &mut Vec<Vec<String>>) -> Option<Wish> {
-    let word = |position: usize| match tokens.get(position).map(Vec::as_slice) {
-        Some([word]) => word.as_str(),
-        _ => "",
-    };
-    let (last, is_short) = (tokens.len().saturating_sub(1), tokens.len() <= SHORT_QUERY);
-    let (position, wish) = (0..tokens.len()).find_map(|position| {
-        Some((position, wish_of(word(position.wrapping_sub(1)), word(position), word(position + 1))?))
-    })?;
-    let is_task = (0..tokens.len())
-        .any(|other| is_edit_verb(word(other)) && (other < position || !leads_to_subject(word(position + 1))))
-        || label(text).is_some_and(|label| position == 0 && label.contains('('));
-    let is_prominent = position < WISH_LEAD || (position == last && is_short);
-    if is_task || !(is_prominent || is_short) {
-        return None;
-    }
-    // Much code is about configuration, so a question that only ends in that word is still about code.
-    let certain = wish.certain && if wish.role == Role::Config { position < WISH_LEAD } else { is_prominent };
-    if certain && ["docs", "doc", "documentation", "documented"].contains(&word(position)) && last > 0 {
-        tokens.remove(position);
-    }
-    Some(Wish { certain, ..wish })
-}
-
 /// What stands before the colon in "router: fix the order" or "fix(router): the order".
-fn label(text: &str) -> Option<&str> {
+pub(super) fn label(text: &str) -> Option<&str> {
     text.split_whitespace().next()?.strip_suffix(':')
 }
 
-fn is_edit_verb(word: &str) -> bool {
+pub(super) fn is_edit_verb(word: &str) -> bool {
     const STEMS: &[&str] =
         &["add", "allow", "avoid", "chang", "correct", "fix", "improv", "remov", "replac", "updat", "write"];
     STEMS.contains(&terms::stem(word).as_str())
-}
-
-fn leads_to_subject(word: &str) -> bool {
-    ["for", "of", "on", "about", "that", "covering", ""].contains(&word)
-}
-
-fn wish_of(before: &str, word: &str, after: &str) -> Option<Wish> {
-    let leads_to_subject = leads_to_subject(after);
-    let (role, certain) = match word {
-        "tests" | "specs" | "tested" => (Role::Test, true),
-        "test" | "spec" => (
-            Role::Test,
-            leads_to_subject
-                || after.starts_with("case")
-                || after.starts_with("file")
-                || ["unit", "integration", "regression"].contains(&before),
-        ),
-        "docs" | "documentation" | "documented" | "readme" | "changelog" | "tutorial" | "guide" | "adr" => {
-            (Role::Doc, true)
-        }
-        "doc" | "manual" => (Role::Doc, leads_to_subject),
-        "example" | "examples" | "sample" | "benchmark" | "benchmarks" => {
-            (Role::Example, leads_to_subject || before.is_empty())
-        }
-        "ci" | "dockerfile" | "makefile" => (Role::Config, true),
-        "config" | "configuration" | "settings" => (Role::Config, leads_to_subject || after.starts_with("file")),
-        "configured" | "workflow" | "workflows" => (Role::Config, false),
-        _ => return None,
-    };
-    Some(Wish { role, certain })
 }
 
 #[cfg(test)]
@@ -241,25 +181,6 @@ mod tests {
             ("", Shape::Prose),
         ] {
             assert_eq!(Query::parse(text).shape, shape, "{text}");
-        }
-    }
-
-    #[test]
-    fn only_a_prominent_word_is_a_certain_wish() {
-        for (text, expected) in [
-            ("tests for the router", Some((Role::Test, true))),
-            ("where is the cookie parser tested", Some((Role::Test, true))),
-            ("the test client keeps cookies", Some((Role::Test, false))),
-            ("tests for adding a user", Some((Role::Test, true))),
-            ("add tests for the router", None),
-            ("docs(router): a broken link", None),
-            ("linter config", Some((Role::Config, true))),
-            ("how a client is made from the base config", Some((Role::Config, false))),
-            ("deployment docs", Some((Role::Doc, true))),
-            ("how config defaults are merged", Some((Role::Config, false))),
-            ("stop the worker when its queue is gone, and while there add some tests", None),
-        ] {
-            assert_eq!(Query::parse(text).wish.map(|wish| (wish.role, wish.certain)), expected, "{text}");
         }
     }
 }

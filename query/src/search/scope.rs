@@ -5,7 +5,8 @@ use std::ops::Range;
 use almanac_format::graph::{FileId, Graph, Language, Role, SymbolId, SymbolKind};
 use almanac_format::table::Id;
 
-use super::query::Wish;
+use super::corpus::Corpus;
+use super::wish::Wish;
 
 // Tests, docs and examples repeat the product's words more often than the product does, and are seldom the answer.
 const TEST_WEIGHT: f32 = 0.45;
@@ -26,10 +27,8 @@ almanac_format::vocabulary! {
     }
 }
 
-#[derive(Clone, Default)]
+#[derive(Default, PartialEq)]
 pub struct Filter {
-    /// How many of the newest commits say nothing about their files.
-    pub hidden_commits: u32,
     /// The positions of the files under a path.
     pub files: Option<Range<usize>>,
     pub kind: Option<Kind>,
@@ -45,25 +44,20 @@ pub(super) struct Scope {
     /// For each file, the greatest weight of its symbols.
     pub file_weights: Vec<f32>,
     pub symbol_weights: Vec<f32>,
-    /// The positions of each file's symbols.
-    pub members: Vec<Range<usize>>,
-    pub file_of: Vec<FileId>,
 }
 
 impl Scope {
-    pub fn new(graph: &Graph, filter: &Filter, wish: Option<Wish>) -> Self {
+    pub fn new(graph: &Graph, corpus: &Corpus, filter: &Filter, wish: Option<Wish>) -> Self {
         let files = filter.files.clone().unwrap_or(0..graph.files.len());
         let mut scope = Self {
             files: files.clone(),
             symbols: 0..0,
             file_weights: vec![0.0; graph.files.len()],
             symbol_weights: vec![0.0; graph.symbols.len()],
-            members: vec![0..0; graph.files.len()],
-            file_of: vec![FileId(0); graph.symbols.len()],
         };
         let weight = |role, language| filter.weight(role, language, wish);
         for file in files.clone().map(FileId::at) {
-            let (members, language) = (graph.symbol_range(file), graph.files.language.get(file));
+            let (members, language) = (corpus.members(file), graph.files.language.get(file));
             let role = graph.files.role.get(file);
             let by_role = [
                 weight(role, language),
@@ -71,15 +65,14 @@ impl Scope {
             ];
             let rows = graph.symbols.test.range(members.clone()).zip(graph.symbols.kind.range(members.clone()));
             let mut greatest = 0.0_f32;
-            for (slot, (is_test, kind)) in scope.symbol_weights[members.clone()].iter_mut().zip(rows) {
+            for (slot, (is_test, kind)) in scope.symbol_weights[members].iter_mut().zip(rows) {
                 *slot = if filter.admits(kind) { by_role[usize::from(is_test)] } else { 0.0 };
                 greatest = greatest.max(*slot);
             }
             scope.file_weights[file.index()] = greatest;
-            scope.file_of[members.clone()].fill(file);
-            scope.members[file.index()] = members;
         }
-        if let [first, .., last] | [first @ last] = &scope.members[files] {
+        if !files.is_empty() {
+            let [first, last] = [files.start, files.end - 1].map(|file| corpus.members(FileId::at(file)));
             scope.symbols = first.start..last.end.max(first.start);
         }
         scope
@@ -89,8 +82,12 @@ impl Scope {
         self.symbol_weights.get(symbol.index()).copied().unwrap_or(0.0)
     }
 
+    pub fn admits(&self, file: FileId) -> bool {
+        self.file_weights[file.index()] > 0.0
+    }
+
     pub fn admitted_files(&self) -> impl Iterator<Item = FileId> + Clone {
-        self.files.clone().filter(|&file| self.file_weights[file] > 0.0).map(FileId::at)
+        self.files.clone().map(FileId::at).filter(|&file| self.admits(file))
     }
 }
 

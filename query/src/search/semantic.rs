@@ -1,12 +1,12 @@
 //! How near each symbol's vector is to the query's.
 
 use almanac_format::graph::FileId;
-use almanac_format::table::Id;
 use almanac_format::terms;
 use almanac_format::vectors::Vector;
 use anyhow::Result;
 
 use super::Search;
+use super::hits::greater;
 use super::lexical::Lexical;
 
 /// The share of a file's nearness that comes from its nearest symbol; the rest comes from the file as a whole.
@@ -46,10 +46,11 @@ impl Semantic {
     }
 
     pub fn file(&self, search: &Search, file: FileId) -> f32 {
-        let members = search.scope.members[file.index()].clone();
-        let whole = self.symbol(members.start);
-        let admitted = members.filter(|&symbol| search.scope.symbol_weights[symbol] > 0.0);
-        let nearest = admitted.map(|symbol| self.symbol(symbol)).fold(-1.0, f32::max);
-        NEAREST_SYMBOL_SHARE * nearest + (1.0 - NEAREST_SYMBOL_SHARE) * whole
+        let members = search.corpus.members(file);
+        let cosines = self.cosines.get(members.start.wrapping_sub(self.first)..).unwrap_or_default();
+        let weights = &search.scope.symbol_weights[members.clone()];
+        let admitted = cosines.iter().zip(weights).filter(|&(_, &weight)| weight > 0.0);
+        let nearest = admitted.map(|(&cosine, _)| cosine).fold(-1.0, greater);
+        NEAREST_SYMBOL_SHARE * nearest + (1.0 - NEAREST_SYMBOL_SHARE) * self.symbol(members.start)
     }
 }

@@ -3,8 +3,8 @@
 use almanac_format::graph::{FileId, SymbolId};
 use almanac_format::terms;
 
-use super::Search;
-use super::fusion::Pin;
+use super::paths::namesakes;
+use super::{Pin, Search};
 use crate::path_parts::ends_with_parts;
 
 /// The innermost frame in the repository outranks anything that the words of the trace match.
@@ -95,11 +95,9 @@ fn locate(search: &Search, frame: &Frame) -> Option<(SymbolId, Option<u32>)> {
 /// The file that shares the most last parts with `path`, and whether one of the two paths ends in the other.
 fn nearest_file(search: &Search, path: &str) -> Option<(FileId, bool)> {
     let path = path.trim_start_matches("./");
-    let name = path.rsplit('/').next()?;
-    let paths = search.scope.admitted_files().map(|file| (file, search.graph.files.path.get(file)));
     let shared =
         |other: &str| other.rsplit('/').zip(path.rsplit('/')).take_while(|(left, right)| left == right).count();
-    let candidates = paths.filter(|(_, other)| ends_with_parts(other, name));
+    let candidates = namesakes(search, path);
     let (file, other) = candidates.max_by_key(|&(_, other)| (shared(other), std::cmp::Reverse(other.len())))?;
     Some((file, ends_with_parts(path, other) || ends_with_parts(other, path) || shared(other) > 1))
 }

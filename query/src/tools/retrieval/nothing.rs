@@ -33,7 +33,7 @@ impl Nothing {
         let Ranked { alias, context, filter, ranking } = &all[0];
         let graph = context.graph()?;
         let mut nothing = Self::default();
-        let name = query.text.trim_end_matches("()").rsplit(['.', ':']).next().unwrap_or_default();
+        let name = query.bare_name();
         if query.shape == Shape::Identifier && mode != Mode::Path && graph.named(name).len() == 0 {
             let is_used = !context.artifact()?.text()?.mentions(name)?.is_empty();
             if !is_used || ranking.hits.is_empty() {

@@ -23,9 +23,8 @@ pub fn rank<'a>(
     filter_in: impl Fn(&Context) -> Result<Filter> + Sync,
 ) -> Result<Vec<Ranked<'a>>> {
     let rank_in = |alias, context: &'a Context| {
-        let artifact = context.artifact()?;
-        let filter = Filter { hidden_commits: context.session().options().hidden_commits, ..filter_in(context)? };
-        Ok(Ranked { alias, context, ranking: search::rank(artifact, query, mode, &filter, quota)?, filter })
+        let filter = filter_in(context)?;
+        Ok(Ranked { alias, context, ranking: search::rank(context, query, mode, &filter, quota)?, filter })
     };
     if !context.is_about_all() {
         return Ok(vec![rank_in(None, context)?]);

@@ -67,7 +67,6 @@ struct Row {
 fn find(context: &Context, request: &Request) -> Result<Results> {
     let query = Query::parse(&request.query);
     let everywhere = Filter {
-        hidden_commits: 0,
         files: None,
         kind: request.kind,
         symbol_kind: request.symbol_kind.as_deref().map(symbol_kind).transpose()?,
