@@ -19,6 +19,13 @@ impl Page {
         Self { text: String::new(), colour }
     }
 
+    /// What `write` writes, without colour.
+    pub fn plain(write: impl FnOnce(&mut Self)) -> String {
+        let mut page = Self::new(false);
+        write(&mut page);
+        page.finish()
+    }
+
     pub fn text(&mut self, text: impl Display) -> &mut Self {
         self.styled(Style::new(), text)
     }

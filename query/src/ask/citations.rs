@@ -5,30 +5,25 @@ use std::fmt;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+
+use crate::pack::Span;
 
 static LINES: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r":L?([0-9]+)(?:[-–]L?([0-9]+))?").expect("the pattern is valid"));
 
-#[derive(PartialEq, Serialize, Deserialize)]
-pub struct Span {
-    path: String,
-    line: u32,
-    end_line: u32,
-}
-
 #[derive(PartialEq, Serialize)]
 pub struct Citation {
     #[serde(flatten)]
-    pub span: Span,
+    span: Span,
     /// Whether the pack showed its first and its last line.
     pub verified: bool,
 }
 
-impl fmt::Display for Span {
+impl fmt::Display for Citation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.path, self.line)?;
-        if self.end_line == self.line { Ok(()) } else { write!(f, "-{}", self.end_line) }
+        let Span { path, line, end_line, .. } = &self.span;
+        if end_line == line { write!(f, "{path}:{line}") } else { write!(f, "{path}:{line}-{end_line}") }
     }
 }
 
@@ -41,9 +36,9 @@ pub fn check(answer: &str, shown: &[Span]) -> Vec<Citation> {
         let number = |group| found.get(group).map(|digits| digits.as_str().parse().unwrap_or(u32::MAX));
         let line = number(1).unwrap_or_default();
         let end_line = number(2).unwrap_or(line);
-        let is_shown = |line| shown.iter().any(|span| span.path == path && (span.line..=span.end_line).contains(&line));
+        let is_shown = |line| shown.iter().any(|span| span.path == path && span.contains(line));
         let verified = line <= end_line && is_shown(line) && is_shown(end_line);
-        let citation = Citation { span: Span { path: path.to_owned(), line, end_line }, verified };
+        let citation = Citation { span: Span { repo: None, path: path.to_owned(), line, end_line }, verified };
         if !citations.contains(&citation) {
             citations.push(citation);
         }
@@ -75,7 +70,7 @@ mod tests {
     #[test]
     fn only_lines_that_were_shown_are_verified() {
         let shown = [("src/a.py", 3, 9), ("src/a.py", 20, 22), ("app/[id] page.tsx", 1, 2)];
-        let shown = shown.map(|(path, line, end_line)| Span { path: path.into(), line, end_line });
+        let shown = shown.map(|(path, line, end_line)| Span { repo: None, path: path.into(), line, end_line });
         for (answer, expected) in [
             ("[src/a.py:3-9], `a.py:21` and src/a.py:21.", &[("src/a.py:3-9", true), ("src/a.py:21", true)][..]),
             ("[app/[id] page.tsx:2]", &[("app/[id] page.tsx:2", true)]),
@@ -83,7 +78,7 @@ mod tests {
             ("[lib/src/a.py:3] [b.py:1]", &[("lib/src/a.py:3", false), ("b.py:1", false)]),
             ("At 12:30, on http://example.com:80 or 127.0.0.1:80, take x[:5]", &[]),
         ] {
-            let found: Vec<_> = check(answer, &shown).iter().map(|it| (it.span.to_string(), it.verified)).collect();
+            let found: Vec<_> = check(answer, &shown).iter().map(|it| (it.to_string(), it.verified)).collect();
             let found: Vec<_> = found.iter().map(|(span, verified)| (span.as_str(), *verified)).collect();
             assert_eq!(found, expected, "{answer}");
         }

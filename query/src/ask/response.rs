@@ -8,12 +8,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::chain::{Chain, FailedAttempt};
-use super::citations::{self, Citation, Span};
+use super::citations::{self, Citation};
 use super::provider::{Ending, Prompt};
 use super::route::Route;
 use crate::answer::{self, Answer, Format, Outcome, Page, Reply};
 use crate::cli::complain;
 use crate::memory::Exchange;
+use crate::pack::Span;
 use crate::session::Session;
 
 const INSTRUCTIONS: &str = "You answer a question about a codebase from excerpts of it. Each excerpt is a path followed \
@@ -88,7 +89,6 @@ impl Response {
     }
 
     pub fn exchange(&self) -> Exchange {
-        let verified = self.citations.iter().filter(|citation| citation.verified);
         Exchange {
             question: self.question.clone(),
             tier: self.route.tier.to_string(),
@@ -96,9 +96,13 @@ impl Response {
             provider: self.provider.clone(),
             model: self.model.clone(),
             answer: self.answer.clone(),
-            sources: verified.map(|citation| citation.span.to_string()).collect(),
+            sources: self.cited(true),
             ..Exchange::default()
         }
+    }
+
+    fn cited(&self, verified: bool) -> Vec<String> {
+        self.citations.iter().filter(|citation| citation.verified == verified).map(Citation::to_string).collect()
     }
 
     fn pack(&self) -> &str {
@@ -110,11 +114,7 @@ impl Response {
 impl Answer for Response {
     fn render(&self, page: &mut Page) {
         let (Some(model), Some(provider)) = (&self.model, &self.provider) else { return page.line(self.pack()) };
-        let cited = |verified| {
-            let spans = self.citations.iter().filter(|citation| citation.verified == verified);
-            Some(spans.map(|citation| citation.span.to_string()).collect::<Vec<_>>().join(", "))
-                .filter(|spans| !spans.is_empty())
-        };
+        let cited = |verified| Some(self.cited(verified).join(", ")).filter(|spans| !spans.is_empty());
         match cited(true) {
             Some(spans) => page.strong("Sources: ").path(spans).end(),
             None => page.caution("The answer cites none of the code that the model was shown.").end(),

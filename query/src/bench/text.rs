@@ -1,6 +1,8 @@
 //! The measurements as tables.
 
-use super::{Latency, Measured, Method, Set};
+use super::Measured;
+use super::latency::Latency;
+use super::trial::{Method, Set};
 use crate::answer::{Answer, Page, clip, percent};
 
 const EXAMPLE_CHARS: usize = 90;

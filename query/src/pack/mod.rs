@@ -1,10 +1,12 @@
 //! Fits the code that answers a query into a budget of tokens.
 //!
-//! `choose` picks definitions, `excerpt` orders each one's lines by their worth, `sheet` takes lines while they fit,
-//! and `text` writes the result.
+//! `choose` picks definitions, `material` reads them, `excerpt` orders each one's lines by their worth, `sheet` takes
+//! lines of each `file` while they fit, and `text` writes the result.
 
 mod choose;
 mod excerpt;
+mod file;
+mod material;
 mod sheet;
 mod text;
 pub mod tokens;
@@ -15,8 +17,11 @@ use almanac_format::graph::SymbolId;
 use anyhow::Result;
 use choose::Pick;
 pub use choose::QUOTA;
-use sheet::{Room, Sheet};
+use material::Material;
+use serde::{Deserialize, Serialize};
+use sheet::Sheet;
 
+use crate::answer::Page;
 use crate::search::{Confidence, LineMatcher, Ranking};
 
 /// The share of the budget for the best definition. Each later one gets [`SHARE_DECAY`] of the one before.
@@ -36,7 +41,7 @@ const SMALLEST_FIRST_EXCERPT: usize = 220;
 const LOW_CONFIDENCE_SHARE: f32 = 0.6;
 
 pub struct Pack {
-    pub confidence: Confidence,
+    confidence: Confidence,
     /// The files, best first.
     pub files: Vec<FileExcerpt>,
     /// The definitions that are shown, whole or in part, best first.
@@ -44,7 +49,7 @@ pub struct Pack {
     /// Each shown definition that calls others that are shown, with those.
     calls: Vec<(String, Vec<String>)>,
     /// How many of the shown definitions lack lines.
-    pub cut: usize,
+    cut: usize,
     /// The ids of the best matches that are not shown.
     pub left_out: Vec<String>,
     /// How many of those the text has room to name.
@@ -53,34 +58,72 @@ pub struct Pack {
 
 pub struct FileExcerpt {
     pub path: String,
-    pub runs: Vec<Run>,
+    runs: Vec<Run>,
 }
 
 /// Lines that follow one another.
-pub struct Run {
-    pub line: u32,
-    pub end_line: u32,
+struct Run {
+    line: u32,
+    end_line: u32,
     text: String,
     /// The last line of the definition that the run breaks off in, if it does.
     cut_until: Option<u32>,
 }
 
-/// `None` if the budget holds no line of any hit.
-pub fn build(artifact: &Artifact, ranking: &Ranking, max_tokens: usize) -> Result<Option<Pack>> {
-    let graph = artifact.graph()?;
-    let picks = choose::picks(&graph, ranking);
-    let room = Room::for_tokens(max_tokens);
-    let mut sheet = Sheet::new(artifact, LineMatcher::new(&ranking.terms))?;
+/// Lines that a pack shows, as its JSON has them.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct Span {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repo: Option<String>,
+    pub path: String,
+    pub line: u32,
+    pub end_line: u32,
+}
 
-    let share = if ranking.confidence == Confidence::Low { LOW_CONFIDENCE_SHARE } else { 1.0 };
-    let budget = part(max_tokens - text::frame_tokens(max_tokens), share);
-    fill(&mut sheet, &picks, budget)?;
-    loop {
-        let pack = sheet.pack(&picks, ranking.confidence, text::frame_tokens(max_tokens));
-        match room.excess(&pack.text()) {
-            _ if pack.files.is_empty() => return Ok(None),
-            0 => return Ok(Some(pack)),
-            excess => sheet.take_back(excess),
+impl Span {
+    pub fn contains(&self, line: u32) -> bool {
+        (self.line..=self.end_line).contains(&line)
+    }
+}
+
+impl Pack {
+    pub fn spans(&self, repo: Option<&str>) -> Vec<Span> {
+        let runs = self.files.iter().flat_map(|file| file.runs.iter().map(move |run| (&file.path, run)));
+        let span = |(path, &Run { line, end_line, .. }): (&String, &Run)| Span {
+            repo: repo.map(Into::into),
+            path: path.clone(),
+            line,
+            end_line,
+        };
+        runs.map(span).collect()
+    }
+}
+
+/// Fits one ranking into any number of budgets, and chooses and reads its definitions only once.
+pub struct Packer<'a> {
+    material: Material<'a>,
+    picks: Vec<Pick>,
+    confidence: Confidence,
+}
+
+impl<'a> Packer<'a> {
+    pub fn new(artifact: &'a Artifact, ranking: &'a Ranking) -> Result<Self> {
+        let material = Material::new(artifact, LineMatcher::new(&ranking.terms))?;
+        Ok(Self { picks: choose::picks(&material.graph, ranking), material, confidence: ranking.confidence })
+    }
+
+    /// `None` if the budget holds no line of any hit.
+    pub fn fit(&mut self, max_tokens: usize) -> Result<Option<Pack>> {
+        let (mut sheet, frame) = (Sheet::new(&mut self.material), text::frame_tokens(max_tokens));
+        let share = if self.confidence == Confidence::Low { LOW_CONFIDENCE_SHARE } else { 1.0 };
+        fill(&mut sheet, &self.picks, part(max_tokens - frame, share))?;
+        loop {
+            let pack = sheet.pack(&self.picks, self.confidence, frame);
+            match text::excess(&Page::plain(|page| pack.write(page)), max_tokens) {
+                _ if pack.files.is_empty() => return Ok(None),
+                0 => return Ok(Some(pack)),
+                excess => sheet.take_back(excess),
+            }
         }
     }
 }

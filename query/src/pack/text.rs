@@ -9,6 +9,18 @@ pub const GAP_TOKENS: usize = 4;
 /// A number, a tab, a word and a line end.
 pub const SHORTEST_LINE_TOKENS: usize = 6;
 
+// Clients limit bytes and lines as well as tokens. At these rates the default budget stays within their limits.
+const BYTES_PER_100_TOKENS: usize = 440;
+const LINES_PER_100_TOKENS: usize = 12;
+
+/// About how many tokens too long a text is.
+pub fn excess(text: &str, max_tokens: usize) -> usize {
+    let bytes = text.len().saturating_sub(max_tokens * BYTES_PER_100_TOKENS / 100);
+    let lines = text.lines().count().saturating_sub(max_tokens * LINES_PER_100_TOKENS / 100);
+    let bytes_per_token = BYTES_PER_100_TOKENS.div_ceil(100);
+    tokens::count(text).saturating_sub(max_tokens).max(bytes.div_ceil(bytes_per_token)).max(lines)
+}
+
 /// What is kept for the lines above and below the source.
 pub fn frame_tokens(max_tokens: usize) -> usize {
     (45 + max_tokens / 20).min(max_tokens / 2).min(300)
@@ -19,18 +31,10 @@ pub fn heading_tokens(path: &str) -> usize {
 }
 
 pub fn line_tokens(line: u32, source: &str) -> usize {
-    let mut page = Page::new(false);
-    page.source(line, if source.is_empty() { " " } else { source });
-    tokens::count(&page.finish())
+    tokens::count_written(|page| page.source(line, if source.is_empty() { " " } else { source }))
 }
 
 impl Pack {
-    pub fn text(&self) -> String {
-        let mut page = Page::new(false);
-        self.write(&mut page);
-        page.finish()
-    }
-
     pub fn write(&self, page: &mut Page) {
         self.write_confidence(page);
         for file in &self.files {
@@ -85,10 +89,10 @@ impl Pack {
         self.named_left_out = self.left_out.len().min(MOST_NAMED);
         self.calls.truncate(MOST_CALLERS);
         let cost = |pack: &Self| {
-            let mut page = Page::new(false);
-            pack.write_confidence(&mut page);
-            pack.write_notes(&mut page);
-            tokens::count(&page.finish())
+            tokens::count_written(|page| {
+                pack.write_confidence(page);
+                pack.write_notes(page);
+            })
         };
         while cost(self) > budget && self.calls.len() + self.named_left_out > 0 {
             if self.calls.len() >= self.named_left_out.max(1) {

@@ -4,6 +4,7 @@
 //! An estimate from lengths would be far off on CJK text, hashes and dense code.
 
 use super::vocabulary_layout::{EMPTY, RANK_MASK, SLOTS, probe};
+use crate::answer::Page;
 
 static VOCABULARY: &[u8; SLOTS * 8] = include_bytes!(concat!(env!("OUT_DIR"), "/vocabulary"));
 
@@ -19,6 +20,11 @@ pub fn count(text: &str) -> usize {
         rest = after;
     }
     total
+}
+
+/// The tokens of what `write` writes.
+pub fn count_written(write: impl FnOnce(&mut Page)) -> usize {
+    count(&Page::plain(write))
 }
 
 /// A word with the one character before it, up to three digits, a run of punctuation, or a run of spaces.

@@ -50,11 +50,7 @@ fn overview(context: &Context, request: &Request) -> Result<Overview> {
 
 impl Answer for Overview {
     fn render(&self, page: &mut Page) {
-        let fits = |&modules: &usize| {
-            let mut draft = Page::new(false);
-            write(&mut draft, self, modules);
-            tokens::count(&draft.finish()) <= MAX_TOKENS
-        };
+        let fits = |&modules: &usize| tokens::count_written(|draft| write(draft, self, modules)) <= MAX_TOKENS;
         write(page, self, (2..=MOST_MODULES).rev().find(fits).unwrap_or(1));
         write_brief(page, &self.brief);
     }

@@ -38,7 +38,7 @@ pub(super) fn assemble(context: &Context, request: &Request, query: &Query, all:
     let mut parts = Parts { packs: Vec::new(), others: enumerated(others.iter().filter_map(|other| other.alias)) };
     let frame = chosen.iter().map(|it| 2 * tokens::count(it.alias.unwrap_or_default()) + NOTE_TOKENS).sum::<usize>()
         + tokens::count(&context.members()?.problems().join("\n"))
-        + tokens::count(&parts.text());
+        + tokens::count_written(|page| parts.write(page));
     let mut left = request.max_tokens.saturating_sub(frame).max(request.max_tokens / 2);
 
     // The best goes last, and so gets what the others have not used.
@@ -62,7 +62,7 @@ impl Parts {
     }
 
     fn joined(mut self) -> Packed {
-        let text = self.text();
+        let text = Page::plain(|page| self.write(page));
         let mut whole = Packed::empty(self.packs[0].1.confidence);
         for (alias, part) in &mut self.packs {
             let prefixed = |id| format!("{alias}:{id}");
@@ -73,12 +73,6 @@ impl Parts {
             whole.left_out.extend(part.left_out.iter().map(prefixed));
         }
         Packed { tokens: tokens::count(&text), text, parts: self, ..whole }
-    }
-
-    fn text(&self) -> String {
-        let mut page = Page::new(false);
-        self.write(&mut page);
-        page.finish()
     }
 
     pub fn write(&self, page: &mut Page) {

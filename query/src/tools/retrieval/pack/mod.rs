@@ -10,7 +10,7 @@ use super::ranked::{self, Ranked};
 use super::{NO_VECTORS, files_under, has_vectors};
 use crate::answer::{Answer, Outcome, Page, answer};
 use crate::memory::{self, Note};
-use crate::pack::{self, Pack, tokens};
+use crate::pack::{self, Pack, Packer, Span, tokens};
 use crate::registry::{Effect, Set, Tool, parameters};
 use crate::search::{Confidence, Filter, Mode, Query, Shape};
 use crate::session::Context;
@@ -68,15 +68,6 @@ struct Packed {
     note_tokens: usize,
 }
 
-#[derive(Serialize)]
-struct Span {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    repo: Option<String>,
-    path: String,
-    line: u32,
-    end_line: u32,
-}
-
 fn assemble(context: &Context, request: &Request) -> Result<Packed> {
     let query = Query::parse(&request.query);
     let filter =
@@ -93,38 +84,12 @@ fn fill(request: &Request, query: &Query, all: &[Ranked]) -> Result<Packed> {
         context.warn(NO_VECTORS);
     }
     let mut packed = Packed { nothing: Nothing::explain(query, Mode::Auto, all)?, ..Packed::empty(ranking.confidence) };
-    packed.pack = pack::build(artifact, ranking, request.max_tokens)?;
+    let mut packer = Packer::new(artifact, ranking)?;
+    packed.pack = packer.fit(request.max_tokens)?;
     packed.memories = memories(context, request, packed.pack.as_ref());
-    let warning_tokens = tokens::count(&context.warnings().join("\n"));
-
-    // The notes under the answer are read too, so they come out of the budget. They depend on the files shown.
-    let mut budget = request.max_tokens;
-    loop {
-        let mut page = Page::new(false);
-        packed.render(&mut page);
-        packed.text = page.finish();
-        packed.tokens = tokens::count(&packed.text);
-        let paths = packed.pack.iter().flat_map(|pack| &pack.files).map(|file| file.path.as_str());
-        let stale = context.stale(paths)?.join(", ");
-        packed.note_tokens =
-            warning_tokens + if stale.is_empty() { 0 } else { STALE_NOTE_TOKENS + tokens::count(&stale) };
-        match (packed.tokens + packed.note_tokens).saturating_sub(request.max_tokens) {
-            excess if excess > 0 && packed.pack.is_some() => budget = budget.min(packed.tokens).saturating_sub(excess),
-            _ => break,
-        }
-        packed.pack = pack::build(artifact, ranking, budget)?;
-    }
-
+    packed.make_room(context, &mut packer, request.max_tokens)?;
     if let Some(pack) = &packed.pack {
-        let runs = pack.files.iter().flat_map(|file| file.runs.iter().map(move |run| (&file.path, run)));
-        packed.spans = runs
-            .map(|(path, run)| Span {
-                repo: alias.map(Into::into),
-                path: path.clone(),
-                line: run.line,
-                end_line: run.end_line,
-            })
-            .collect();
+        packed.spans = pack.spans(*alias);
         packed.symbols = pack.symbols.iter().map(|&symbol| graph.public_id(symbol)).collect();
         packed.left_out.clone_from(&pack.left_out);
     } else {
@@ -141,22 +106,41 @@ fn fill(request: &Request, query: &Query, all: &[Ranked]) -> Result<Packed> {
 fn memories(context: &Context, request: &Request, pack: Option<&Pack>) -> Vec<Note> {
     let symbols = pack.map_or(&[][..], |pack| &pack.symbols);
     let mut notes = memory::for_question(context, &request.query, symbols, MAX_MEMORIES);
-    let size = |notes: &[Note]| {
-        let mut page = Page::new(false);
-        write_notes(&mut page, notes);
-        tokens::count(&page.finish())
-    };
-    while size(&notes) > request.max_tokens / PARTS_PER_MEMORY_PART {
+    while tokens::count_written(|page| write_notes(page, &notes)) > request.max_tokens / PARTS_PER_MEMORY_PART {
         notes.pop();
         context.mark_truncated();
     }
     notes
 }
 
+/// What the reply will add under the answer. It compares the files again, which by then costs one `stat` for each.
+fn note_tokens(context: &Context, pack: Option<&Pack>) -> Result<usize> {
+    let paths = pack.iter().flat_map(|pack| &pack.files).map(|file| file.path.as_str());
+    let stale = context.stale(paths)?.join(", ");
+    let on_stale = if stale.is_empty() { 0 } else { STALE_NOTE_TOKENS + tokens::count(&stale) };
+    Ok(tokens::count(&context.warnings().join("\n")) + on_stale)
+}
+
 impl Packed {
     fn empty(confidence: Confidence) -> Self {
         let (text, tokens, spans, symbols, left_out, memories, nothing, pack, parts, note_tokens) = Default::default();
         Self { text, tokens, spans, symbols, left_out, confidence, memories, nothing, pack, parts, note_tokens }
+    }
+
+    /// Writes the text, with less code until the memories and the notes under the answer fit in the budget too.
+    fn make_room(&mut self, context: &Context, packer: &mut Packer, max_tokens: usize) -> Result<()> {
+        let mut budget = max_tokens;
+        loop {
+            self.text = Page::plain(|page| self.render(page));
+            self.tokens = tokens::count(&self.text);
+            self.note_tokens = note_tokens(context, self.pack.as_ref())?;
+            let excess = (self.tokens + self.note_tokens).saturating_sub(max_tokens);
+            if excess == 0 || self.pack.is_none() {
+                return Ok(());
+            }
+            budget = budget.min(self.tokens).saturating_sub(excess);
+            self.pack = packer.fit(budget)?;
+        }
     }
 }
 
