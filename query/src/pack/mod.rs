@@ -35,8 +35,9 @@ const HIGHLIGHTS: usize = 3;
 const TOKENS_PER_NEW_FILE: usize = 350;
 /// Fewer tokens than this show too little of a body to be worth more than its signature.
 const SMALLEST_EXCERPT: usize = 110;
-/// A small budget is better spent on one definition that can be read than on scraps of several.
-const SMALLEST_FIRST_EXCERPT: usize = 220;
+/// A small budget is better spent on one definition that can be read than on scraps of several. So the best one may
+/// take this many, and what it leaves of them goes to the next.
+const LEADING_TOKENS: usize = 220;
 /// When nothing matches well, a short answer misleads less and leaves the agent its tokens.
 const LOW_CONFIDENCE_SHARE: f32 = 0.6;
 
@@ -134,7 +135,7 @@ fn fill(sheet: &mut Sheet, picks: &[Pick], budget: usize) -> Result<()> {
     let mut share = FIRST_SHARE;
     for pick in picks {
         let before = sheet.spent();
-        let allowance = part(budget, share).max(if before == 0 { SMALLEST_FIRST_EXCERPT } else { SMALLEST_EXCERPT });
+        let allowance = part(budget, share).max(SMALLEST_EXCERPT).max(LEADING_TOKENS.saturating_sub(before));
         if before > 0 && before + SMALLEST_EXCERPT / 2 > for_bodies {
             break;
         }

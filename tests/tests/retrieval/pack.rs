@@ -51,6 +51,18 @@ fn a_long_body_is_cut_to_its_relevant_lines_and_says_so() {
 }
 
 #[test]
+fn in_a_small_pack_a_short_best_hit_leaves_its_room_to_the_next() {
+    let steps: String = (0..16).map(|n| format!("    total = add(total, {n})\n")).collect();
+    let others: String = (0..12).map(|n| format!("--- m{n}.py\ndef renew_lease_{n}():\n    return {n}\n")).collect();
+    let repo = Repo::indexed(&format!(
+        "--- lease.py\ndef renew_lease():\n    return renew_all_leases()\n\ndef renew_all_leases():\n{steps}{others}"
+    ));
+    let pack = repo.json(&["pack", "how is a lease renewed", "--max-tokens", "500"]);
+    assert_eq!(pack["symbols"][0], "lease.py::renew_lease");
+    assert_contains(pack["text"].as_str().unwrap(), "20\t    total = add(total, 15)");
+}
+
+#[test]
 fn confidence_is_low_when_nothing_matches_well() {
     let repo = Repo::indexed(SHOP);
     let pack = repo.json(&["pack", "quantum teleportation of a customer through wormholes"]);
