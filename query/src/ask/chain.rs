@@ -152,7 +152,10 @@ impl Turn<'_> {
             show(if text.ends_with('\n') { "\n" } else { "\n\n" });
         }
         match ending {
-            Ok(_) if text.is_empty() => Err(Failure::of_provider("its answer was empty; try another model")),
+            // LM Studio answers so when the prompt is too long.
+            Ok(_) if text.is_empty() => {
+                Err(Failure::of_provider("its answer was empty; lower --max-tokens, or try another model"))
+            }
             Ok(ending) => {
                 let (provider, model) = (self.provider.host().to_owned(), self.provider.model.to_owned());
                 Ok(Completion { provider, model, text: text.trim_end().to_owned(), ending })

@@ -18,7 +18,7 @@ use almanac_format::secrets;
 use anyhow::{Result, ensure};
 use chain::Chain;
 use clap::builder::PossibleValuesParser;
-use clap::{Arg, ArgAction, value_parser};
+use clap::{Arg, ArgAction, ArgMatches, value_parser};
 use response::Response;
 use route::{Route, Tier};
 use serde_json::{Map, Value};
@@ -51,10 +51,7 @@ fn run(Invocation { options, format, arguments }: Invocation) -> Result<ExitCode
 
     let session = Session::new(options)?;
     let context = Context::new(&session);
-    let targets = context.targets()?;
-    let is_defined = |name: &str| targets.symbol(name, None).err().is_none_or(|miss| miss.is_ambiguous());
-    let tier = arguments.get_one::<String>("tier").and_then(|name| Tier::from_name(name));
-    let route = Route::of(&question, tier, is_defined);
+    let route = route(&context, &question, arguments)?;
     let verbose = arguments.get_flag("verbose");
     if verbose {
         complain(&route.to_string());
@@ -83,6 +80,13 @@ fn run(Invocation { options, format, arguments }: Invocation) -> Result<ExitCode
         complain(&format!("the exchange was not kept: {error:#}"));
     }
     cli::print(&reply)
+}
+
+fn route(context: &Context, question: &str, arguments: &ArgMatches) -> Result<Route> {
+    let targets = context.targets()?;
+    let is_defined = |name: &str| targets.symbol(name, None).err().is_none_or(|miss| miss.is_ambiguous());
+    let tier = arguments.get_one::<String>("tier").and_then(|name| Tier::from_name(name));
+    Ok(Route::of(question, tier, is_defined))
 }
 
 fn call_for_json(session: &Arc<Session>, tool: &str, request: Map<String, Value>) -> Result<Map<String, Value>> {

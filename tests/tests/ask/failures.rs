@@ -58,6 +58,23 @@ fn the_errors_of_compatible_servers_are_explained() {
 }
 
 #[test]
+fn an_error_is_known_by_its_type_whatever_its_status() {
+    let unpaid = json!({"error": {"message": "Over quota", "type": "insufficient_quota", "code": null}});
+    let overflow = json!({"error": {"code": 500, "message": "Too long", "type": "exceed_context_size_error"}});
+    let streamed = |event: String| Reply::Whole(stream(&[event, "\n\ndata: [DONE]\n\n".into()]));
+    for (reply, expected) in [
+        (status(429, "", unpaid), "out of credit"),
+        (status(500, "", &overflow), "lower --max-tokens (Too long)"),
+        (status(400, "", openai_error("context_length_exceeded", "Too long")), "lower --max-tokens (Too long)"),
+        (streamed(format!("data: {overflow}")), "lower --max-tokens (Too long)"),
+        (streamed(format!("error: {}", json!({"code": 400, "message": "No room"}))), "an error (No room)"),
+        (streamed(format!("data: {}", json!({"object": "error", "message": "No room"}))), "an error (No room)"),
+    ] {
+        check("openai", reply, expected);
+    }
+}
+
+#[test]
 fn nonsense_and_silence_give_the_pack() {
     let start = stream(&[chunk(json!({"content": "A ten"}), None)]);
     let endless = "word ".repeat(30_000);

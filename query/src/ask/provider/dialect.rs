@@ -68,7 +68,8 @@ pub fn read(api: ProviderApi, data: &str) -> Result<Event, Failure> {
     }
     let event: Value = serde_json::from_str(data)
         .map_err(|_| Failure::of_provider(format!("it sent an event that is not JSON; {NO_STREAM}")))?;
-    if !event["error"].is_null() {
+    // Older releases of vLLM send the error's fields bare.
+    if !event["error"].is_null() || event["object"] == "error" {
         return Err(Failure::of_event(&event));
     }
     let (text, reason) = match api {

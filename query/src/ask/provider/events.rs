@@ -12,6 +12,9 @@ pub fn next(stream: &mut impl BufRead) -> io::Result<Option<String>> {
         if let Some(more) = line.strip_prefix(b"data:") {
             data.push_str(&String::from_utf8_lossy(more));
             data.push('\n');
+        } else if let Some(error) = line.strip_prefix(b"error:") {
+            // Older releases of llama.cpp report an error in a field of their own.
+            return Ok(Some(format!(r#"{{"error": {}}}"#, String::from_utf8_lossy(error))));
         } else if line.is_empty() && !data.trim().is_empty() {
             return Ok(Some(data.trim().to_owned()));
         } else if has_ended {

@@ -12,6 +12,9 @@ use ureq::http::Response;
 const MAX_ERROR_BYTES: u64 = 64 << 10;
 /// The types of error in a stream that stand for the statuses 429, 500 and 529.
 const PASSING_TYPES: &[&str] = &["rate_limit_error", "api_error", "server_error", "overloaded_error"];
+/// How OpenAI and llama.cpp name a prompt that is too long. The latter has sent it with the status 500.
+const OVERFLOWS: &[&str] = &["context_length_exceeded", "exceed_context_size_error"];
+const TOO_LONG: &str = "the pack is too long for the model; lower --max-tokens";
 
 pub struct Failure {
     /// It may quote the provider, and so the key.
@@ -43,8 +46,9 @@ impl Failure {
 
     /// An error that comes in the stream, after the status 200.
     pub(super) fn of_event(event: &Value) -> Self {
-        let is_passing = event["error"]["type"].as_str().is_some_and(|kind| PASSING_TYPES.contains(&kind));
-        Self { is_passing, ..Self::of_provider(format!("it reported an error{}", explanation(event))) }
+        let meaning = if is_any_of(event, OVERFLOWS) { TOO_LONG } else { "it reported an error" };
+        let is_passing = is_any_of(event, PASSING_TYPES);
+        Self { is_passing, ..Self::of_provider(format!("{meaning}{}", explanation(event))) }
     }
 
     pub(super) fn of_status(response: Response<Body>) -> Self {
@@ -57,9 +61,10 @@ impl Failure {
         // Gemini wraps its error in a list.
         let body = body.get(0).unwrap_or(&body);
 
-        let is_unpaid = status == 402 || body["error"]["code"] == "insufficient_quota";
+        let is_unpaid = status == 402 || is_any_of(body, &["insufficient_quota"]);
         let (fault, is_passing, meaning) = match status {
             _ if is_unpaid => (Fault::Key, false, "out of credit; check the account's billing"),
+            _ if status == 413 || is_any_of(body, OVERFLOWS) => (Fault::Provider, false, TOO_LONG),
             300..=399 => (Fault::Provider, false, "a redirect, which is not followed; set `url` to the final address"),
             401 | 403 => (Fault::Key, false, "not allowed; check the key"),
             404 => (Fault::Provider, false, "not found; check `url` and the model's name"),
@@ -70,6 +75,11 @@ impl Failure {
         };
         Self { message: format!("status {status}, {meaning}{}", explanation(body)), fault, is_passing, retry_after }
     }
+}
+
+/// Providers name an error in its `type` or in its `code`, and one provider has used either.
+fn is_any_of(body: &Value, names: &[&str]) -> bool {
+    ["type", "code"].iter().filter_map(|field| body["error"][field].as_str()).any(|name| names.contains(&name))
 }
 
 /// The provider's own words, in brackets. Grok's `error` is a string, and some local servers have only `message`.
