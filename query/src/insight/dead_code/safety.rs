@@ -1,10 +1,9 @@
 //! The reasons why a private definition that nothing names may still be needed.
 
-use almanac_format::graph::{EdgeKind, Language, SymbolId, SymbolKind, SymbolRow};
+use almanac_format::graph::{EdgeKind, FileId, Language, SymbolId, SymbolKind, SymbolRow};
 use almanac_format::terms::is_identifier_char;
 use anyhow::Result;
 
-use crate::answer::lines;
 use crate::insight::Evidence;
 use crate::insight::mentions::{Mentions, has_word};
 use crate::path_parts::folder_of;
@@ -13,71 +12,99 @@ use crate::walk;
 /// With these, code can reach a definition of its own file by a name that it computes.
 const REFLECTION: [&str; 7] =
     ["globals()", "locals()", "vars()", "getmembers(", "sys.modules[__name__]", "this[", "dir(self"];
+/// Comments that speak to Go's compiler or linters.
+const DIRECTIVES: [&str; 4] = ["//export", "//go:", "//nolint", "//lint:"];
 /// A shorter piece of a string would match names by chance.
 const MIN_FRAGMENT: usize = 3;
 
+/// The pieces of names in the strings of functions that call `getattr`, such as `_on_` in `f"_on_{event}"`.
+pub fn getattr_fragments(evidence: &Evidence, mentions: &Mentions) -> Result<Vec<String>> {
+    let mut fragments = Vec::new();
+    for (symbol, _) in mentions.index.mentions("getattr")? {
+        if evidence.graph.files.language.get(evidence.graph.symbols.file.get(symbol)) == Language::Python {
+            fragments.extend(mentions.definition(symbol)?.lines().flat_map(name_fragments));
+        }
+    }
+    fragments.sort_unstable();
+    fragments.dedup();
+    Ok(fragments)
+}
+
+/// Judges the definitions of one file, which it reads once.
 pub struct Safety<'a> {
     evidence: &'a Evidence<'a>,
-    mentions: &'a Mentions<'a>,
-    /// The pieces of names in the strings of functions that call `getattr`, such as `_on_` in `f"_on_{event}"`.
-    fragments: Vec<String>,
+    fragments: &'a [String],
+    language: Language,
+    lines: Vec<&'a str>,
+    reflects: bool,
+    evaluates: bool,
+    is_global_script: bool,
 }
 
 impl<'a> Safety<'a> {
-    pub fn new(evidence: &'a Evidence<'a>, mentions: &'a Mentions<'a>) -> Result<Self> {
-        let mut fragments = Vec::new();
-        for (symbol, _) in mentions.index.mentions("getattr")? {
-            if evidence.graph.files.language.get(evidence.graph.symbols.file.get(symbol)) == Language::Python {
-                fragments.extend(mentions.definition(symbol)?.lines().flat_map(name_fragments));
-            }
+    /// `fragments` are the repository's [`getattr_fragments`].
+    pub fn new(evidence: &'a Evidence<'a>, fragments: &'a [String], file: FileId, source: &'a str) -> Self {
+        let (language, lines) = (evidence.graph.files.language.get(file), Vec::from_iter(source.lines()));
+        // With more arguments, `eval` is given other names than the file's.
+        let evaluates = |line: &&str| line.contains("eval(") && has_word(line, "eval") && !line.contains(',');
+        Self {
+            evidence,
+            fragments,
+            language,
+            reflects: is_script(language) && REFLECTION.iter().any(|it| source.contains(it)),
+            evaluates: is_script(language) && lines.iter().any(evaluates),
+            is_global_script: language == Language::JavaScript && is_global_script(source),
+            lines,
         }
-        fragments.sort_unstable();
-        fragments.dedup();
-        Ok(Self { evidence, mentions, fragments })
     }
 
     /// How a symbol may well be reached without its name, if there is a sign of that.
-    pub fn hidden_use(&self, symbol: SymbolId) -> Result<Option<&'static str>> {
+    pub fn hidden_use(&self, symbol: SymbolId) -> Option<&'static str> {
         let graph = &self.evidence.graph;
         let row = graph.symbols.row(symbol);
-        let (language, source) = (graph.files.language.get(row.file), self.mentions.source(row.file)?);
         let fits = |fragment: &String| row.name.starts_with(fragment) || row.name.ends_with(fragment);
         let class = row.parent.filter(|_| row.kind == SymbolKind::Method && !row.name.starts_with('#'));
         let signs = [
-            (is_script(language) && REFLECTION.iter().any(|it| source.contains(it)), "its file uses reflection"),
-            (language == Language::Python && self.fragments.iter().any(fits), "getattr may build its name"),
+            (self.reflects, "its file uses reflection"),
+            (self.language == Language::Python && self.fragments.iter().any(fits), "getattr may build its name"),
             (class.is_some_and(|it| walk::has_outside_base(graph, it)), "it may override a library's method"),
-            (language == Language::Rust && is_in_attributed_impl(&source, &row), "a macro on its impl may call it"),
+            (self.language == Language::Rust && self.is_in_attributed_impl(&row), "a macro on its impl may call it"),
         ];
-        Ok(first_that_applies(signs))
+        first_that_applies(signs)
     }
 
     /// Why deleting a symbol is not known to be safe, if it is not.
-    pub fn doubt(&self, symbol: SymbolId) -> Result<Option<&'static str>> {
+    pub fn doubt(&self, symbol: SymbolId) -> Option<&'static str> {
         let graph = &self.evidence.graph;
         let row = graph.symbols.row(symbol);
-        let (language, source) = (graph.files.language.get(row.file), self.mentions.source(row.file)?);
-        let is_script = is_script(language);
-        // With more arguments, `eval` is given other names than the file's.
-        let evaluates =
-            || source.lines().any(|line| line.contains("eval(") && has_word(line, "eval") && !line.contains(','));
-        let has_directive = || {
-            lines(&source, row.start_line, row.line).lines().any(|line| {
-                ["//export", "//go:", "//nolint", "//lint:"].iter().any(|it| line.contains(it))
-                    || has_word(line, "noqa")
-            })
-        };
+        let is_script = is_script(self.language);
         let doubts = [
-            (!row.decorators.is_empty() || has_directive(), "it has a decorator, an attribute or a directive"),
+            (!row.decorators.is_empty() || self.has_directive(&row), "it has a decorator, an attribute or a directive"),
             (!graph.files.problem.get(row.file).is_empty(), "its file did not parse whole"),
             (self.has_unread_neighbour(&row), "a source file beside it was not indexed"),
-            (is_script && evaluates(), "its file uses eval"),
+            (self.evaluates, "its file uses eval"),
             (is_script && self.may_be_hook(symbol, &row), "a base class or a subclass may rely on it"),
             (is_script && self.is_in_module(&row), "declarations in a namespace can merge with others"),
-            (language == Language::JavaScript && is_global_script(&source), "a page may use a script's globals"),
-            (self.may_act(symbol, &row)?, "removing its declaration may have other effects"),
+            (self.is_global_script, "a page may use a script's globals"),
+            (self.may_act(&row), "removing its declaration may have other effects"),
         ];
-        Ok(first_that_applies(doubts))
+        first_that_applies(doubts)
+    }
+
+    fn between(&self, first: u32, last: u32) -> &[&'a str] {
+        self.lines.get(first.saturating_sub(1) as usize..self.lines.len().min(last as usize)).unwrap_or_default()
+    }
+
+    fn has_directive(&self, row: &SymbolRow) -> bool {
+        let is_directive = |line: &&str| DIRECTIVES.iter().any(|it| line.contains(it)) || has_word(line, "noqa");
+        self.between(row.start_line, row.line).iter().any(is_directive)
+    }
+
+    fn is_in_attributed_impl(&self, row: &SymbolRow) -> bool {
+        let upwards = self.between(1, row.line).iter().rev().map(|line| line.trim());
+        let mut above_impl = upwards.skip_while(|line| !line.starts_with("impl")).skip(1);
+        row.qualified.contains('.')
+            && above_impl.next().is_some_and(|line| line.ends_with(']') && !line.starts_with("#[cfg("))
     }
 
     fn has_unread_neighbour(&self, row: &SymbolRow) -> bool {
@@ -111,17 +138,17 @@ impl<'a> Safety<'a> {
     }
 
     /// A value may come from a call, share its statement with others, or number the constants after it.
-    fn may_act(&self, symbol: SymbolId, row: &SymbolRow) -> Result<bool> {
+    fn may_act(&self, row: &SymbolRow) -> bool {
         if !matches!(row.kind, SymbolKind::Variable | SymbolKind::Constant) {
-            return Ok(false);
+            return false;
         }
-        let text = self.mentions.definition(symbol)?;
-        Ok(text.split_once('=').is_none_or(|(names, value)| {
+        let text = self.between(row.line, row.end_line).join("\n");
+        text.split_once('=').is_none_or(|(names, value)| {
             names.contains(',')
                 || value.contains(['(', '=', '`'])
                 || has_word(value, "iota")
                 || has_word(value, "await")
-        }))
+        })
     }
 }
 
@@ -131,12 +158,6 @@ fn first_that_applies<const N: usize>(reasons: [(bool, &'static str); N]) -> Opt
 
 fn is_script(language: Language) -> bool {
     matches!(language, Language::Python | Language::JavaScript | Language::TypeScript)
-}
-
-fn is_in_attributed_impl(source: &str, row: &SymbolRow) -> bool {
-    let above: Vec<_> = source.lines().take(row.line as usize).map(str::trim).collect();
-    let mut upwards = above.iter().rev().skip_while(|line| !line.starts_with("impl")).skip(1);
-    row.qualified.contains('.') && upwards.next().is_some_and(|line| line.ends_with(']') && !line.starts_with("#[cfg("))
 }
 
 fn is_global_script(source: &str) -> bool {

@@ -4,18 +4,24 @@ use almanac_format::graph::{EdgeKind, FileId, Graph, Language, SymbolId, SymbolK
 use almanac_format::terms::is_identifier_char;
 use anyhow::Result;
 
-use super::safety::Safety;
+use super::safety::{Safety, getattr_fragments};
 use super::{CERTAIN, DOUBTFUL, Finding, Kind, LIKELY, MENTIONED, POSSIBLE};
 use crate::insight::Evidence;
 use crate::insight::mentions::Mentions;
 
 pub fn find(evidence: &Evidence, mentions: &Mentions, files: &[FileId]) -> Result<Vec<Finding>> {
-    let (graph, safety) = (&evidence.graph, Safety::new(evidence, mentions)?);
+    let (graph, fragments) = (&evidence.graph, getattr_fragments(evidence, mentions)?);
     let mut findings = Vec::new();
     for &file in files.iter().filter(|&&file| !evidence.path(file).ends_with(".d.ts")) {
+        let nominees: Vec<_> = graph.symbols_in(file).filter(|&symbol| is_nominated(graph, symbol)).collect();
+        if nominees.is_empty() {
+            continue;
+        }
+        let source = mentions.source(file)?;
+        let safety = Safety::new(evidence, &fragments, file, &source);
         // The members of an unused type go with it.
         let mut reported_until = 0;
-        for symbol in graph.symbols_in(file).filter(|&symbol| is_nominated(graph, symbol)) {
+        for symbol in nominees {
             let row = graph.symbols.row(symbol);
             if row.line <= reported_until && graph.parent(symbol) != graph.file_symbol(file) {
                 continue;
@@ -67,10 +73,10 @@ fn judge(evidence: &Evidence, mentions: &Mentions, safety: &Safety, symbol: Symb
     if let Some((file, line)) = other_mention(&evidence.graph, mentions, symbol)? {
         return Ok((MENTIONED, format!("no proven use, but the name occurs at {}:{line}", evidence.path(file))));
     }
-    let (confidence, reason) = if let Some(sign) = safety.hidden_use(symbol)? {
+    let (confidence, reason) = if let Some(sign) = safety.hidden_use(symbol) {
         (MENTIONED, format!("named nowhere else, but {sign}"))
     } else if !symbols.exported.get(symbol) {
-        match safety.doubt(symbol)? {
+        match safety.doubt(symbol) {
             None => (CERTAIN, "private, and its name occurs nowhere else".to_owned()),
             Some(doubt) => (LIKELY, format!("private and named nowhere else, but {doubt}")),
         }
