@@ -28,6 +28,7 @@ mod session;
 mod setup;
 #[cfg(feature = "skills")]
 mod skills;
+mod source_line;
 mod target;
 mod tools;
 #[cfg(feature = "ui")]

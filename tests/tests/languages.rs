@@ -60,3 +60,12 @@ fn a_ruby_bang_method_is_not_its_plain_namesake() {
         assert_eq!(repo.json(&["lookup", &format!("A.{name}")])["symbol"]["name"], name);
     }
 }
+
+#[test]
+fn an_answer_about_one_file_warns_only_of_its_language() {
+    let repo = Repo::indexed(MIXED);
+    for tool in ["risk", "context"] {
+        assert_contains(&repo.text(&[tool, "shop.c"]), "outline level (c)");
+        assert!(!repo.text(&[tool, "tool.py"]).contains("outline level"), "{tool}");
+    }
+}

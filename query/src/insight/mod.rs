@@ -40,7 +40,3 @@ pub fn tally<T: Ord + Copy>(items: impl IntoIterator<Item = T>) -> Vec<(T, usize
     counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     counts
 }
-
-fn indent(line: &str) -> usize {
-    line.len() - line.trim_start().len()
-}

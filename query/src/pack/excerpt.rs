@@ -4,6 +4,7 @@ use almanac_format::graph::{Graph, SymbolKind};
 
 use super::choose::Pick;
 use crate::search::LineMatcher;
+use crate::source_line::is_comment;
 
 /// A longer signature is mostly parameters, which then compete with the body.
 const SIGNATURE_LINES: usize = 4;
@@ -113,10 +114,8 @@ fn mark_comments(lines: &[&str], name_at: usize, parts: &mut [Part]) {
                 !is_argument && ["\"\"\"", "'''"].iter().any(|mark| line.trim_start_matches('r').starts_with(mark));
         }
         in_string ^= quotes % 2 == 1;
-        let is_comment = ["//", "# ", "#:", "/*", "* ", "*/"].iter().any(|mark| line.starts_with(mark))
-            || ["#", "*"].contains(&line);
 
-        if is_docstring || (is_comment && at < name_at) {
+        if is_docstring || (is_comment(line) && at < name_at) {
             let has_words = line.contains(char::is_alphabetic);
             *part = if has_words && summary_left > 0 { Part::Summary } else { Part::Unwanted };
             if *part == Part::Summary && !line.ends_with('.') {
@@ -124,7 +123,7 @@ fn mark_comments(lines: &[&str], name_at: usize, parts: &mut [Part]) {
             } else if has_words || summary_left < SUMMARY_LINES {
                 summary_left = 0;
             }
-        } else if is_comment {
+        } else if is_comment(line) {
             *part = Part::Comment;
         }
     }

@@ -3,6 +3,8 @@
 use almanac_format::graph::{Graph, Language, Role, RouteRow, SymbolId, SymbolKind};
 use rustc_hash::FxHashSet;
 
+use crate::path_parts::{depth_of, name_of};
+
 pub struct EntryPoint {
     pub symbol: SymbolId,
     /// `main`, a route's method and path, or how the symbol is reached dynamically.
@@ -18,16 +20,31 @@ impl EntryPoint {
     }
 }
 
+/// Cargo runs its `main`, and no user does.
+pub fn is_build_script(path: &str) -> bool {
+    name_of(path) == "build.rs"
+}
+
+/// Sorts programs: the product's own lie in `cmd/` or near the root, and the helpers of its parts lie deeper.
+pub fn obscurity(path: &str) -> (bool, usize) {
+    (!path.starts_with("cmd/"), depth_of(path))
+}
+
 /// Programs' `main` functions, then route handlers, then what is reached dynamically. Tests have none.
 pub fn entry_points(graph: &Graph) -> Vec<EntryPoint> {
     let symbols = &graph.symbols;
     let entry = |symbol, reason: String, is_program| EntryPoint { symbol, reason, is_program };
     let is_main = |symbol: &SymbolId| {
         let at_top = graph.parent(*symbol).is_some_and(|parent| symbols.kind.get(parent) == SymbolKind::File);
-        at_top && symbols.kind.get(*symbol) == SymbolKind::Function && symbols.name.get(*symbol) == "main"
+        at_top
+            && symbols.kind.get(*symbol) == SymbolKind::Function
+            && symbols.name.get(*symbol) == "main"
+            && !is_build_script(graph.path_of(*symbol))
     };
     let mains = graph.named("main").filter(is_main).chain(graph.named("__main__.py"));
-    let routes = graph.routes.ids().map(|route| EntryPoint::of_route(&graph.routes.row(route)));
+    // With neither a known path nor a known handler, a function only passes on its caller's route.
+    let routes = graph.routes.ids().map(|route| graph.routes.row(route));
+    let routes = routes.filter(|it| it.handler.is_some() || it.path != "/{}").map(|it| EntryPoint::of_route(&it));
     // A decorated method is nearly always wrapped, or a hook of its class, and not registered anywhere.
     let is_dynamic = |symbol: &SymbolId| {
         symbols.dynamic.cell(*symbol) != 0

@@ -9,7 +9,7 @@ mod reach;
 mod uses;
 
 pub use callee::{Callee, called_as, run_by_calling};
-pub use entry::{EntryPoint, entry_points};
+pub use entry::{EntryPoint, entry_points, is_build_script, obscurity};
 pub use hierarchy::has_outside_base;
 pub use link::{Direction, Link, Via, links, related};
 pub use reach::{Reach, Step, seeds};

@@ -111,3 +111,32 @@ fn endpoints_are_chosen_by_folder_or_by_route() {
     }
     assert_contains(&repo.text(&["get-service-endpoints"]), "6 POST /orders → create_order:7");
 }
+
+#[test]
+fn flows_start_with_the_outermost_program_and_skip_what_only_passes_a_route_on() {
+    let repo = Repo::indexed(
+        r#"
+        --- go.mod
+        module shop
+        --- main.go
+        package main
+
+        import "net/http"
+
+        func main() {}
+
+        func Handle(path string, handler http.HandlerFunc) { http.HandleFunc(path, handler) }
+        --- build.rs
+        fn main() {}
+        --- store/cmd/fill/main.go
+        package main
+
+        func main() { fill() }
+
+        func fill() {}
+        "#,
+    );
+    assert_eq!(repo.json(&["get-service-endpoints"])["total"], 1);
+    let flows = repo.json(&["get-execution-flows"]);
+    assert_eq!(column(&flows["flows"], "id"), ["main.go::main", "store/cmd/fill/main.go::main"]);
+}

@@ -42,3 +42,19 @@ fn context_gathers_what_the_other_tools_know() {
     assert_eq!(repo.json(&["context", "cart_total", "--include", "owners"])["targets"][0]["callers"], json!([]));
     assert_contains(&repo.almanac(&["context", "cart_total", "--include", "gossip"]).error(2), "last_change");
 }
+
+#[test]
+fn a_declared_program_is_not_taken_for_a_file_whose_name_ends_alike() {
+    let repo = Repo::indexed(
+        "
+        --- pyproject.toml
+        [project]
+        scripts = {tea = 'run:main'}
+        --- dry_run.py
+        def main(): ...
+        --- run.py
+        def main(): ...
+        ",
+    );
+    assert_eq!(column(&repo.json(&["overview"])["entry_points"], "path"), ["run.py"]);
+}

@@ -75,3 +75,9 @@ fn it_says_when_the_code_has_moved_on() {
     repo.build();
     assert_contains(&staleness(&["why", "sqlite"], "decisions")[0], "`store.py`, which no longer exists: deleted by");
 }
+
+#[test]
+fn with_nothing_asked_no_commit_is_said_to_have_been_searched() {
+    let text = Repo::indexed("--- a.py\nx = 1\n").text(&["why"]);
+    assert_contains(&text, "No recorded reason found in 0 design documents; with a query");
+}

@@ -9,8 +9,9 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use crate::insight::Evidence;
 use crate::insight::dependencies::needed;
-use crate::insight::{Evidence, indent};
+use crate::source_line::indent;
 use crate::walk::imports;
 
 #[derive(Serialize)]

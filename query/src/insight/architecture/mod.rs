@@ -8,8 +8,8 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-pub use self::cycles::Cycle;
-pub use self::layers::Violation;
+use self::cycles::Cycle;
+use self::layers::Violation;
 use super::dependencies::Dependencies;
 use super::{Evidence, share};
 use crate::answer::rounded;

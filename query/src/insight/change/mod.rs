@@ -7,6 +7,7 @@ mod spans;
 
 use almanac_format::graph::{FileId, SymbolId};
 use anyhow::Result;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use self::diff::{FileDiff, Span};
@@ -85,9 +86,10 @@ pub fn assess(evidence: &Evidence, revspec: Option<&str>, filter: &Filter, basel
     let lower = others.iter().filter(|&&other| other < score).count();
     let percentile = (others.len() >= MIN_BASELINE).then(|| (100 * lower / others.len()) as u32);
 
+    evidence.context.warn_of_outline(&evidence.graph, diffs.iter().filter_map(|diff| diff.file));
     let symbols = touched_symbols(evidence, &diffs)?;
     let (callers, tests) = affected(evidence, &symbols);
-    let changed: Vec<_> = diffs.iter().chain(&ignored).filter_map(|diff| diff.file).collect();
+    let changed: FxHashSet<_> = diffs.iter().chain(&ignored).filter_map(|diff| diff.file).collect();
     Ok(ChangeRisk {
         change,
         score: rounded(score, 2),
@@ -135,7 +137,8 @@ fn touched_symbols(evidence: &Evidence, diffs: &[FileDiff]) -> Result<Vec<Symbol
 fn affected(evidence: &Evidence, symbols: &[SymbolId]) -> (Vec<Site>, Vec<Site>) {
     let graph = &evidence.graph;
     let mut callers: Vec<_> = symbols.iter().flat_map(|&symbol| evidence.callers(symbol)).collect();
-    callers.retain(|&(caller, _)| !symbols.contains(&caller) && !evidence.is_test(caller));
+    let touched: FxHashSet<_> = symbols.iter().collect();
+    callers.retain(|&(caller, _)| !touched.contains(&caller) && !evidence.is_test(caller));
     callers.sort_unstable();
     callers.dedup_by_key(|(caller, _)| *caller);
     let reach = Reach::of(graph, symbols, Direction::Callers, TEST_DEPTH);
@@ -146,7 +149,7 @@ fn affected(evidence: &Evidence, symbols: &[SymbolId]) -> (Vec<Site>, Vec<Site>)
 fn missing_partners(
     evidence: &Evidence,
     diffs: &[FileDiff],
-    changed: &[FileId],
+    changed: &FxHashSet<FileId>,
     filter: &Filter,
 ) -> Result<Vec<MissingPartner>> {
     let dependencies = Dependencies::of(evidence)?;

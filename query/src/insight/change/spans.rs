@@ -6,7 +6,7 @@
 use almanac_format::graph::{FileId, Graph, SymbolId, SymbolKind};
 
 use super::diff::Hunk;
-use crate::insight::indent;
+use crate::source_line::indent;
 
 /// The definitions that the hunks touch, and how many hunks could not be placed.
 pub fn symbols(graph: &Graph, file: FileId, source: &str, hunks: &[Hunk]) -> (Vec<SymbolId>, usize) {

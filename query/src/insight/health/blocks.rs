@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use crate::insight::indent;
+use crate::source_line::indent;
 
 /// A statement with more of the function than this would only move the problem.
 const MAX_SHARE_PERCENT: usize = 70;

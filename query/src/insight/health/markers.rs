@@ -6,11 +6,10 @@ use serde::Serialize;
 
 use crate::answer::lines;
 use crate::insight::Evidence;
+use crate::source_line::is_comment;
 
 /// Shorter functions look alike by nature: accessors, wrappers, constructors.
 const MIN_DUPLICATE_LINES: u32 = 8;
-
-const NOT_CODE: [&str; 6] = ["# ", "#:", "//", "/*", "* ", r#"""""#];
 
 almanac_format::vocabulary! {
     pub enum Measure {
@@ -85,10 +84,13 @@ fn code_lines(evidence: &Evidence, symbol: SymbolId) -> u32 {
     }
     // Damage is remembered by the artifact, and fails the answer.
     let source = evidence.context.source(symbols.file.get(symbol)).unwrap_or_default();
-    let text = lines(&source, symbols.line.get(symbol), symbols.end_line.get(symbol));
+    count_code(lines(&source, symbols.line.get(symbol), symbols.end_line.get(symbol)))
+}
+
+fn count_code(text: &str) -> u32 {
     let mut in_string = false;
     let code = text.lines().map(str::trim).filter(|line| {
-        let is_text = in_string || line.is_empty() || NOT_CODE.iter().any(|start| line.starts_with(start));
+        let is_text = in_string || line.is_empty() || is_comment(line) || line.starts_with(r#"""""#);
         in_string ^= line.matches(r#"""""#).count() % 2 == 1;
         !is_text
     });
@@ -106,4 +108,9 @@ pub fn of(evidence: &Evidence, twins: &Twins, symbol: SymbolId) -> Vec<Marker> {
     ];
     let markers = measures.into_iter().map(|(name, value)| Marker { name, value, limit: name.limit_and_weight().0 });
     markers.filter(|marker| marker.value > marker.limit).collect()
+}
+
+#[test]
+fn no_line_of_a_comment_is_code() {
+    assert_eq!(count_code("a\n/*\n * b\n *\n */\n#\n*c = 1\n\"\"\"\nd\n\"\"\"\n\n#[e]"), 3);
 }

@@ -5,14 +5,13 @@ mod markers;
 mod plans;
 mod stale_docs;
 
-use almanac_format::graph::{FileId, SymbolId};
+use almanac_format::graph::SymbolId;
 use anyhow::Result;
 use serde::Serialize;
 
-pub use self::markers::Marker;
-use self::markers::Twins;
+use self::markers::{Marker, Twins};
 pub use self::plans::Plan;
-pub use self::stale_docs::StaleDoc;
+use self::stale_docs::StaleDoc;
 use super::Evidence;
 use super::risk::Scores;
 use crate::answer::{Site, rounded};
@@ -44,6 +43,8 @@ pub struct Health {
 
 #[derive(Serialize)]
 pub struct FileHealth {
+    #[serde(skip)]
+    lines: u32,
     pub path: String,
     pub score: f64,
     /// Severity times churn, by which files are ranked.
@@ -74,34 +75,16 @@ impl FunctionHealth {
 
 /// The worst first. Each list has at most `limit` items, and those of the other parts are empty.
 pub fn examine(evidence: &Evidence, targets: &[Target], parts: &[Part], limit: usize) -> Result<Health> {
-    let (graph, scores, twins) = (&evidence.graph, Scores::of(evidence)?, Twins::of(evidence));
-    let checked = functions_in(evidence, targets);
-    // Bad code that nobody touches costs little.
-    let pressure = |file: FileId| 1.0 + scores.activity(file).churn.ln_1p();
-    let (mut files, mut functions) = (Vec::new(), Vec::new());
-    let (mut weighted, mut lines) = (0.0, 0.0);
-    for symbols in checked.chunk_by(|&one, &other| graph.symbols.file.get(one) == graph.symbols.file.get(other)) {
-        let file = graph.symbols.file.get(symbols[0]);
-        let marked: Vec<_> = symbols.iter().filter_map(|&it| function(evidence, &twins, it, pressure(file))).collect();
-        let severity = marked.iter().map(FunctionHealth::severity).sum();
-        weighted += score(severity) * f64::from(graph.files.lines.get(file));
-        lines += f64::from(graph.files.lines.get(file));
-        files.extend((!marked.is_empty()).then(|| FileHealth {
-            path: evidence.path(file).to_owned(),
-            score: score(severity),
-            priority: rounded(severity * pressure(file), 2),
-            complexity: symbols.iter().map(|&symbol| graph.symbols.complexity.get(symbol)).fold(0, u32::saturating_add),
-            functions_marked: marked.len(),
-            recent_commits: scores.activity(file).recent_commits(),
-        }));
-        functions.extend(marked);
-    }
+    let (twins, checked) = (Twins::of(evidence), functions_in(evidence, targets));
+    let (mut files, mut functions) = measure(evidence, &twins, &checked)?;
+    let score = mean_score(&files);
+    files.retain(|file| file.functions_marked > 0);
     files.sort_by(|one, other| other.priority.total_cmp(&one.priority));
     functions.sort_by(|one, other| other.priority.total_cmp(&one.priority));
 
     let wanted = |part| if parts.contains(&part) { limit } else { 0 };
     let mut health = Health {
-        score: if lines > 0.0 { rounded(weighted / lines, 1) } else { score(0.0) },
+        score,
         functions_checked: checked.len(),
         functions_marked: functions.len(),
         plans: plans::draw_up(evidence, &twins, &functions, wanted(Part::Plans))?,
@@ -113,6 +96,36 @@ pub fn examine(evidence: &Evidence, targets: &[Target], parts: &[Part], limit: u
     keep(evidence, &mut health.functions, wanted(Part::Functions), "functions");
     keep(evidence, &mut health.stale_docs, wanted(Part::Docs), "stale names in documents");
     Ok(health)
+}
+
+/// Each file of these sorted functions, and the functions that are past a limit.
+fn measure(evidence: &Evidence, twins: &Twins, checked: &[SymbolId]) -> Result<(Vec<FileHealth>, Vec<FunctionHealth>)> {
+    let (graph, scores) = (&evidence.graph, Scores::of(evidence)?);
+    let (mut files, mut functions) = (Vec::new(), Vec::new());
+    for symbols in checked.chunk_by(|&one, &other| graph.symbols.file.get(one) == graph.symbols.file.get(other)) {
+        let file = graph.symbols.file.get(symbols[0]);
+        // Bad code that nobody touches costs little.
+        let pressure = 1.0 + scores.activity(file).churn.ln_1p();
+        let marked: Vec<_> = symbols.iter().filter_map(|&it| function(evidence, twins, it, pressure)).collect();
+        let severity = marked.iter().map(FunctionHealth::severity).sum();
+        files.push(FileHealth {
+            lines: graph.files.lines.get(file),
+            path: evidence.path(file).to_owned(),
+            score: score(severity),
+            priority: rounded(severity * pressure, 2),
+            complexity: symbols.iter().map(|&symbol| graph.symbols.complexity.get(symbol)).fold(0, u32::saturating_add),
+            functions_marked: marked.len(),
+            recent_commits: scores.activity(file).recent_commits(),
+        });
+        functions.extend(marked);
+    }
+    Ok((files, functions))
+}
+
+fn mean_score(files: &[FileHealth]) -> f64 {
+    let lines: f64 = files.iter().map(|file| f64::from(file.lines)).sum();
+    let weighted: f64 = files.iter().map(|file| file.score * f64::from(file.lines)).sum();
+    if lines > 0.0 { rounded(weighted / lines, 1) } else { score(0.0) }
 }
 
 fn keep<T>(evidence: &Evidence, items: &mut Vec<T>, limit: usize, what: &str) {

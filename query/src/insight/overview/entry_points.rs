@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use crate::insight::Evidence;
 use crate::insight::manifests::Manifest;
-use crate::path_parts::{depth_of, folder_of, name_of};
+use crate::path_parts::{depth_of, ends_with_parts, folder_of, name_of};
+use crate::walk;
 
 /// Where a library's public names are gathered.
 const LIBRARY_FRONTS: [&str; 5] = ["__init__.py", "index.ts", "index.js", "index.tsx", "lib.rs"];
@@ -28,10 +29,7 @@ pub fn find(evidence: &Evidence, files: &[FileId], manifests: &[Manifest]) -> Ve
     });
 
     let mut mains: Vec<_> = files.iter().filter_map(|&file| Some((main_of(evidence, file)?, "main"))).collect();
-    mains.sort_by_key(|&(symbol, _)| {
-        let path = graph.path_of(symbol);
-        (!path.starts_with("cmd/"), depth_of(path))
-    });
+    mains.sort_by_key(|&(symbol, _)| walk::obscurity(graph.path_of(symbol)));
     let front = library_front(evidence, files);
 
     let mut found: Vec<EntryPoint> = Vec::new();
@@ -72,7 +70,8 @@ fn program(evidence: &Evidence, files: &[FileId], manifest: &Manifest, target: &
     };
     let module = module.replace('.', "/");
     let endings = [format!("{module}.py"), format!("{module}/__init__.py")];
-    let &file = files.iter().find(|&&file| endings.iter().any(|ending| evidence.path(file).ends_with(ending)))?;
+    let &file =
+        files.iter().find(|&&file| endings.iter().any(|ending| ends_with_parts(evidence.path(file), ending)))?;
     graph.symbols_in(file).find(|&symbol| graph.symbols.qualified.get(symbol) == function).or(graph.file_symbol(file))
 }
 
@@ -82,7 +81,7 @@ fn main_of(evidence: &Evidence, file: FileId) -> Option<SymbolId> {
     let main = || graph.symbols_in(file).find(|&symbol| graph.symbols.qualified.get(symbol) == "main");
     match graph.files.language.get(file) {
         Language::Go | Language::C | Language::Cpp => main(),
-        Language::Rust => main().filter(|_| name != "build.rs"),
+        Language::Rust => main().filter(|_| !walk::is_build_script(name)),
         // Scripting languages give `main` no meaning, so the file's name has to.
         _ => {
             let is_main = matches!(name.split('.').next(), Some("__main__" | "main" | "manage" | "wsgi" | "asgi"));

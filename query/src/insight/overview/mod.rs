@@ -9,7 +9,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use self::centrality::Centrality;
-pub use self::entry_points::EntryPoint;
+use self::entry_points::EntryPoint;
 pub use self::modules::Module;
 #[cfg(feature = "ui")]
 pub use self::modules::{Part, children};

@@ -60,13 +60,17 @@ pub fn assess(evidence: &Evidence, names: &[String]) -> Result<Risks> {
             }
             folder => {
                 let mut ranked = scores.riskiest_first(evidence.main_files(&folder));
-                let what = format!("source files in {}", folder.path(&evidence.graph));
+                let what = match folder.path(&evidence.graph) {
+                    "." => "source files".to_owned(),
+                    path => format!("source files in {path}"),
+                };
                 evidence.context.cut(&mut ranked, FILES_PER_FOLDER, &what, "name a subfolder, or a file for details");
                 ranked
             }
         };
         files.extend(chosen.into_iter().filter(|file| !files.contains(file)).collect::<Vec<_>>());
     }
+    evidence.context.warn_of_outline(&evidence.graph, files.iter().copied());
     let files = files.into_iter().map(|file| of_file(evidence, file)).collect::<Result<_>>()?;
     Ok(Risks { files, is_ranking })
 }

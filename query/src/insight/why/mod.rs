@@ -11,8 +11,9 @@ use almanac_format::history::CommitId;
 use anyhow::Result;
 use serde::Serialize;
 
-pub use self::comments::Rationale;
-pub use self::commits::{Explanation, Origin, excerpt};
+use self::comments::Rationale;
+use self::commits::Explanation;
+pub use self::commits::{Origin, excerpt};
 pub use self::decisions::Decision;
 use self::question::Question;
 use super::Evidence;
@@ -51,9 +52,7 @@ struct Inquiry<'a> {
 /// With neither a question nor a target, the repository's decision records.
 pub fn explain(evidence: &Evidence, query: &str, targets: &[Target]) -> Result<Why> {
     let inquiry = Inquiry::new(evidence, query, targets)?;
-    let commits = evidence.history.map_or(0, |history| history.commits.len());
-    let records = evidence.graph.files.ids().filter(|&file| decisions::is_record(evidence, file)).count();
-    let limit = if inquiry.question.is_none() && targets.is_empty() { MAX_LISTED } else { MAX_DECISIONS };
+    let limit = if inquiry.is_blank() { MAX_LISTED } else { MAX_DECISIONS };
     let decisions = decisions::find(&inquiry, limit)?;
     let origins: Vec<_> = targets.iter().filter_map(|target| commits::origin(evidence, target)).collect();
     Ok(Why {
@@ -62,11 +61,7 @@ pub fn explain(evidence: &Evidence, query: &str, targets: &[Target]) -> Result<W
         origins,
         decisions,
         memories: memory::for_question(evidence.context, query, &evidence.anchors(targets), MAX_MEMORIES),
-        searched: format!(
-            "{}, {} and the comments",
-            counted(commits, "commit message"),
-            counted(records, "design document")
-        ),
+        searched: inquiry.searched(),
     })
 }
 
@@ -87,6 +82,21 @@ impl<'a> Inquiry<'a> {
         files.sort_unstable();
         files.dedup();
         Ok(Self { evidence, question: Question::new(evidence, mentions.index, query)?, mentions, targets, files })
+    }
+
+    fn is_blank(&self) -> bool {
+        self.question.is_none() && self.targets.is_empty()
+    }
+
+    fn searched(&self) -> String {
+        let evidence = self.evidence;
+        let records = evidence.graph.files.ids().filter(|&file| decisions::is_record(evidence, file));
+        let records = counted(records.count(), "design document");
+        if self.is_blank() {
+            return format!("{records}; with a query or targets, commits and comments are searched too");
+        }
+        let commits = counted(evidence.history.map_or(0, |history| history.commits.len()), "commit message");
+        format!("{commits}, {records} and the comments")
     }
 
     fn concerns(&self, file: FileId) -> bool {

@@ -73,7 +73,8 @@ fn flows(context: &Context, request: &Request) -> Result<Found<Flows>> {
         let total = entries.len();
         entries.sort_by_cached_key(|entry| {
             let is_example = graph.files.role.get(graph.symbols.file.get(entry.symbol)) == Role::Example;
-            (is_example, !entry.is_program, Reverse(trace(graph, entry.symbol, request.depth).steps.len()))
+            let obscurity = entry.is_program.then(|| walk::obscurity(graph.path_of(entry.symbol)));
+            (is_example, !entry.is_program, obscurity, Reverse(trace(graph, entry.symbol, request.depth).steps.len()))
         });
         context.cut(&mut entries, request.limit.div_ceil(STEPS_PER_ENTRY), "entry points", "raise limit for more");
         let room = request.limit / entries.len().max(1);

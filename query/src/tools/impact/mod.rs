@@ -82,6 +82,9 @@ struct Impact {
     product_total: usize,
     #[serde(skip)]
     dynamic: String,
+    /// Whether the walk stopped at its size limit.
+    #[serde(skip)]
+    is_cut: bool,
 }
 
 #[derive(Serialize)]
@@ -178,6 +181,7 @@ impl Survey<'_> {
             test_files: test_files.into_iter().take(side_limit).collect(),
             routes: self.routes(&steps),
             other_uses: self.other_uses(),
+            is_cut: self.reach.is_cut,
             dynamic: graph.symbols.dynamic.get(self.symbol).to_owned(),
         })
     }

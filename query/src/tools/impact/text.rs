@@ -57,6 +57,7 @@ impl Impact {
             count => format!(" ({count} in tests)"),
         };
         let beyond = match self.beyond {
+            0 if self.is_cut => "perhaps more".to_owned(),
             0 => "none beyond".to_owned(),
             count => format!("{count} more beyond (raise depth)"),
         };

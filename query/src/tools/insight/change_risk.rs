@@ -43,7 +43,6 @@ const PARTNERS_SHOWN: usize = 5;
 
 fn change_risk(context: &Context, request: &Request) -> Result<ChangeRisk> {
     let evidence = Evidence::open(context)?;
-    context.warn_of_any_outline()?;
     let filter = Filter::new(&evidence, &request.extensions, &request.exclude_patterns)?;
     assess(&evidence, request.revspec.as_deref(), &filter, request.baseline)
 }

@@ -53,8 +53,8 @@ fn briefings(context: &Context, request: &Request) -> Result<Briefings> {
         return Err(BadCall("get_context needs `targets` (files, folders or symbols)".into()).into());
     }
     let (parts, evidence) = (included(&request.include, Part::ALL)?, Evidence::open(context)?);
-    context.warn_of_any_outline()?;
     let targets = evidence.targets(&request.targets)?;
+    context.warn_of_outline(&evidence.graph, targets.iter().flat_map(|target| evidence.place_of(target).files()));
     let targets = targets.iter().map(|target| brief(&evidence, target, &parts)).collect::<Result<_>>()?;
     Ok(Briefings { targets, compact: request.compact })
 }
@@ -95,8 +95,7 @@ fn write_facts(page: &mut Page, briefing: &Briefing, shown: usize) {
     phrases::sites(page, "Callers", &briefing.callers, shown);
     phrases::sites(page, "Docs", &briefing.docs, shown);
     if let Some(health) = briefing.health.as_ref().filter(|health| health.functions_checked > 0) {
-        let (score, marked, checked) = (health.score, health.functions_marked, health.functions_checked);
-        page.line(format_args!("Health {score:.1}/10: {marked} of {checked} functions are past a limit"));
+        phrases::health(page, health);
         health.functions.iter().take(shown).for_each(|function| phrases::function_health(page.text("  "), function));
     }
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{included, phrases};
-use crate::answer::{Answer, Page, answer, counted};
+use crate::answer::{Answer, Page, answer};
 use crate::insight::Evidence;
 use crate::insight::health::{Health, Part, Plan, examine};
 use crate::registry::{Effect, Set, Tool, parameters};
@@ -46,8 +46,7 @@ fn health(context: &Context, request: &Request) -> Result<Health> {
 
 impl Answer for Health {
     fn render(&self, page: &mut Page) {
-        let checked = counted(self.functions_checked, "function");
-        page.line(format_args!("Health {:.1}/10: {} of {checked} past a limit", self.score, self.functions_marked));
+        phrases::health(page, self);
         if !self.files.is_empty() {
             page.heading("Files, by complexity and churn (score, marked functions, commits in the last year)");
         }

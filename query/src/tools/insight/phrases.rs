@@ -1,7 +1,7 @@
 //! How these tools write the things that several of them mention.
 
-use crate::answer::{Page, Site, clip, listed, percent};
-use crate::insight::health::FunctionHealth;
+use crate::answer::{Page, Site, clip, counted, listed, percent};
+use crate::insight::health::{FunctionHealth, Health};
 use crate::insight::why::Decision;
 use crate::insight::{Citation, Ownership};
 use crate::memory::Triage;
@@ -80,6 +80,11 @@ pub fn decision(page: &mut Page, decision: &Decision) {
     page.end();
     quote(page, &decision.excerpt);
     staleness(page, decision.staleness.as_deref());
+}
+
+pub fn health(page: &mut Page, health: &Health) {
+    let checked = counted(health.functions_checked, "function");
+    page.line(format_args!("Health {:.1}/10: {} of {checked} past a limit", health.score, health.functions_marked));
 }
 
 pub fn function_health(page: &mut Page, function: &FunctionHealth) {

@@ -36,7 +36,6 @@ parameters! {
 const PATHS_SHOWN: usize = 5;
 
 fn risks(context: &Context, request: &Request) -> Result<Risks> {
-    context.warn_of_any_outline()?;
     assess(&Evidence::open(context)?, &request.targets)
 }
 

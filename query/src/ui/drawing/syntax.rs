@@ -32,10 +32,10 @@ pub fn tokens(language: Language, mut text: &str) -> impl Iterator<Item = (Token
 
 fn next(language: Language, text: &str, first: char) -> (Token, usize) {
     let is_word = |letter: char| letter.is_alphanumeric() || letter == '_' || letter == '$';
-    let is_python = language == Language::Python;
-    if text.starts_with(if is_python { "#" } else { "//" }) {
+    let comments_by_hash = matches!(language, Language::Python | Language::Ruby);
+    if text.starts_with(if comments_by_hash { "#" } else { "//" }) {
         (Token::Comment, text.find('\n').unwrap_or(text.len()))
-    } else if !is_python && text.starts_with("/*") {
+    } else if !comments_by_hash && text.starts_with("/*") {
         (Token::Comment, text.find("*/").map_or(text.len(), |end| end + "*/".len()))
     } else if let Some(length) = string(language, text, first) {
         (Token::String, length)
@@ -81,6 +81,7 @@ fn strings_and_comments_end_where_the_language_says() {
         (Language::Python, "x = '''a\n# b''' // 2 # c", &["'''a\n# b'''", "# c"][..]),
         (Language::Rust, r#"fn f<'a>(é: &'a str) { '"'; "\"" } // d"#, &["'\"'", r#""\"""#, "// d"]),
         (Language::Go, "`\\` /* e\n*/ 'f\ng", &["`\\`", "/* e\n*/", "'f"]),
+        (Language::Ruby, "a // 2 # it's", &["# it's"]),
         (Language::Markdown, "it's \"prose\"", &[]),
     ] {
         let marked = tokens(language, text).filter(|(token, _)| matches!(token, Token::String | Token::Comment));
