@@ -13,6 +13,7 @@
 //!
 //! The files beside those folders are what the languages share.
 
+mod allowance;
 mod by_query;
 mod detect;
 mod excerpt;

@@ -4,40 +4,23 @@
 //! everything after it recurse freely.
 
 use std::cell::RefCell;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use tree_sitter::{ParseOptions, Parser};
 
+use super::allowance::{Allowance, has_too_many_open_angles};
+
 /// Deeper nodes are left out. Code that people write stays under 100, and lowering this many fits a 2 MB stack.
 pub const MAX_DEPTH: usize = 200;
-/// tree-sitter reports progress every hundred steps. Sound code takes under three steps a byte, so a parse that
-/// needs ten is lost in error recovery.
-const BYTES_PER_REPORT: usize = 10;
-const MIN_REPORTS: usize = 1_000;
-
-/// How many more times a parse or a query may report progress. Unlike a time limit, it ends alike on every machine.
-pub struct Allowance(usize);
-
-impl Allowance {
-    pub fn of(text: &str) -> Self {
-        Self(MIN_REPORTS + text.len() / BYTES_PER_REPORT)
-    }
-
-    pub fn spend(&mut self) -> ControlFlow<()> {
-        self.0 = self.0.saturating_sub(1);
-        if self.is_spent() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    }
-
-    pub fn is_spent(&self) -> bool {
-        self.0 == 0
-    }
-}
+/// What the grammars call them.
+const TYPE_ARGUMENTS: [&str; 3] = ["type_arguments", "type_argument_list", "template_argument_list"];
 
 /// A tree-sitter grammar, with its names in tables.
 pub struct Grammar {
     pub language: tree_sitter::Language,
     kinds: Vec<Kind>,
     fields: Vec<String>,
+    has_type_arguments: bool,
     /// Rewrites, line for line, sound code that the grammar is known to reject.
     pub respell: fn(&str) -> Option<String>,
     /// Whether its trees hold on to tree-sitter's own, which a query needs.
@@ -77,11 +60,15 @@ impl Grammar {
         kinds[0] = Kind { name: String::new(), class: Class::Token };
         let field = |id| language.field_name_for_id(id).unwrap_or_default().to_owned();
         let fields = (0..=language.field_count() as u16).map(field).collect();
-        Self { language, kinds, fields, respell: |_| None, is_queried: false }
+        let has_type_arguments = kinds.iter().any(|kind| TYPE_ARGUMENTS.contains(&kind.name.as_str()));
+        Self { language, kinds, fields, has_type_arguments, respell: |_| None, is_queried: false }
     }
 
     /// `None` if the parse takes too much work. `first_line` is the number of the text's first line.
     pub fn parse<'s>(&'s self, text: &'s str, first_line: u32) -> Option<Tree<'s>> {
+        if self.has_type_arguments && has_too_many_open_angles(text) {
+            return None;
+        }
         self.parse_within(text, first_line, Allowance::of(text))
     }
 
@@ -376,5 +363,15 @@ mod tests {
         assert!(grammar.parse_within(&text, 1, Allowance(3)).is_none());
         let tree = grammar.parse("pass\n", 1).unwrap();
         assert_eq!(tree.root().children().map(Node::kind).collect::<Vec<_>>(), ["pass_statement"]);
+    }
+
+    #[test]
+    fn only_very_many_unclosed_type_arguments_are_refused() {
+        let grammar = Grammar::new(tree_sitter_typescript::LANGUAGE_TYPESCRIPT);
+        for (line, count, is_parsed) in
+            [("a<b,\n", 1_000, true), ("a<b,\n", 16_000, false), ("f<A, B>();\n", 16_000, true)]
+        {
+            assert_eq!(grammar.parse(&line.repeat(count), 1).is_some(), is_parsed, "{count} of {line}");
+        }
     }
 }

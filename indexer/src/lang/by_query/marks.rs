@@ -4,7 +4,8 @@ use almanac_format::graph::SymbolKind;
 use rustc_hash::FxHashMap;
 use tree_sitter::{Query, QueryCursor, QueryCursorOptions, StreamingIterator};
 
-use crate::lang::syntax::{self, Allowance, Node};
+use crate::lang::allowance::Allowance;
+use crate::lang::syntax::{self, Node};
 
 /// Sound code keeps a few matches open for each level of nesting. With many more, each step compares them all.
 const MAX_OPEN_MATCHES: u32 = 256;
