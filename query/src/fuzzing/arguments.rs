@@ -22,7 +22,9 @@ pub fn exercise(choices: &mut Choices, scratch: &Scratch) {
         call(&session, tool, strange(tool, choices), any_format(choices));
     });
     let _ = resources::read(&Context::new(&session), &choices.text(&SAMPLE.words));
-    assert_eq!(memory::unreadable_records(&session), unreadable, "a call wrote a record that cannot be read");
+    // There may be fewer, since a hard forget takes a memory's unknown records with it.
+    let left = memory::unreadable_records(&session).expect("a call left the log unreadable");
+    assert!(Some(left) <= unreadable, "a call wrote a record that cannot be read");
 }
 
 pub fn any_format(choices: &mut Choices) -> Format {
