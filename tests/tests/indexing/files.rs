@@ -174,7 +174,8 @@ fn a_tracked_file_stays_when_its_folder_becomes_a_repository() {
     let repo = Repo::new("--- lib/tracked.py\n");
     repo.git(&["init", "--quiet", "lib"]);
     repo.write("lib/theirs.py", "");
-    check(&repo, "lib/: submodule\nlib/tracked.py: python");
+    repo.build();
+    assert_rows(&repo.index_path(), "lib/: submodule\nlib/tracked.py: python");
 }
 
 #[cfg(unix)]
