@@ -5,6 +5,8 @@
 //!
 //! A change here changes what the text and vector sections mean: raise [`VERSION`].
 
+use std::borrow::Cow;
+
 use frostem::{Algorithm, Stemmer};
 
 pub const VERSION: u32 = 1;
@@ -128,7 +130,12 @@ pub fn whole_term(token: &str) -> String {
 
 /// All terms of a token that has these words.
 pub fn terms_of(words: &[String]) -> impl Iterator<Item = String> {
-    words.iter().map(|word| stem(word)).chain((words.len() > 1).then(|| stem(&words.concat())))
+    unstemmed(words).map(|word| stem(&word))
+}
+
+/// What [`terms_of`] gives the stems of.
+pub fn unstemmed(words: &[String]) -> impl Iterator<Item = Cow<'_, str>> {
+    words.iter().map(Cow::from).chain((words.len() > 1).then(|| words.concat().into()))
 }
 
 /// Words of English, and keywords, that say nothing of what a text is about.

@@ -6,11 +6,13 @@
 
 mod directory;
 mod read;
+mod segment;
 mod write;
 
 pub use read::{Segments, Text};
+pub use segment::{Segment, SegmentWriter, TermId};
 use tantivy::schema::{IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
-pub use write::{Segment, SegmentWriter, write};
+pub use write::write;
 
 use crate::container::Section;
 use crate::table::Span;

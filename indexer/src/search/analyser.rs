@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
+use almanac_format::table::Id;
 use almanac_format::terms;
+use almanac_format::text::TermId;
 use almanac_format::vectors::Vector;
 use almanac_format::words::Words;
 use rustc_hash::FxHashMap;
@@ -10,8 +12,7 @@ use rustc_hash::FxHashMap;
 /// Some analysed text.
 #[derive(Clone, Default)]
 pub struct Passage {
-    /// Each term is followed by a space.
-    pub terms: String,
+    pub terms: Vec<TermId>,
     words: Vec<WordId>,
 }
 
@@ -21,15 +22,20 @@ struct WordId(u32);
 /// Where a token's terms and words lie in the analyser's `known`.
 #[derive(Clone)]
 struct Token {
-    terms: Range<usize>,
-    words: Range<usize>,
+    terms: Range<u32>,
+    words: Range<u32>,
 }
 
-/// What it returns does not depend on what it has seen before, so it does not matter which thread gets which one.
+/// Only its ids depend on what it has seen before, so it does not matter which thread gets which one.
+#[derive(Default)]
 pub struct Analyser<'a> {
     table: Option<Words<'a>>,
     tokens: FxHashMap<Box<str>, Token>,
     known: Passage,
+    /// By the word that they are the stem of.
+    stems: FxHashMap<Box<str>, TermId>,
+    term_ids: FxHashMap<String, TermId>,
+    terms: Vec<String>,
     words: FxHashMap<String, Option<WordId>>,
     vectors: Vec<Vector>,
     /// A count for each of `vectors`, all zero between calls of [`Self::embed`].
@@ -38,18 +44,16 @@ pub struct Analyser<'a> {
 
 impl<'a> Analyser<'a> {
     pub fn new(table: Option<Words<'a>>) -> Self {
-        Self {
-            table,
-            tokens: FxHashMap::default(),
-            known: Passage::default(),
-            words: FxHashMap::default(),
-            vectors: Vec::new(),
-            counts: Vec::new(),
-        }
+        Self { table, ..Self::default() }
     }
 
     pub fn has_vectors(&self) -> bool {
         self.table.is_some()
+    }
+
+    /// The text of each [`TermId`].
+    pub fn terms(&self) -> &[String] {
+        &self.terms
     }
 
     pub fn read(&mut self, text: &str) -> Passage {
@@ -61,8 +65,9 @@ impl<'a> Analyser<'a> {
     pub fn extend(&mut self, passage: &mut Passage, text: &str) {
         terms::for_each_token(text, |token| {
             let token = self.tokens.get(token).cloned().unwrap_or_else(|| self.learn(token));
-            passage.terms.push_str(&self.known.terms[token.terms]);
-            passage.words.extend_from_slice(&self.known.words[token.words]);
+            // Most tokens have one of each, which a loop copies sooner than a call of `memcpy` does.
+            token.terms.for_each(|at| passage.terms.push(self.known.terms[at as usize]));
+            token.words.for_each(|at| passage.words.push(self.known.words[at as usize]));
         });
     }
 
@@ -83,18 +88,33 @@ impl<'a> Analyser<'a> {
     }
 
     fn learn(&mut self, token: &str) -> Token {
-        let starts = (self.known.terms.len(), self.known.words.len());
+        let ends = |known: &Passage| (known.terms.len() as u32, known.words.len() as u32);
+        let starts = ends(&self.known);
         let words = terms::words(token);
-        for term in terms::terms_of(&words) {
-            self.known.terms.extend([&term, " "]);
+        for word in terms::unstemmed(&words) {
+            let id = self.stem_id(&word);
+            self.known.terms.push(id);
         }
         for word in words {
             let id = self.word_id(word);
             self.known.words.extend(id);
         }
-        let learnt = Token { terms: starts.0..self.known.terms.len(), words: starts.1..self.known.words.len() };
+        let ends = ends(&self.known);
+        let learnt = Token { terms: starts.0..ends.0, words: starts.1..ends.1 };
         self.tokens.insert(token.into(), learnt.clone());
         learnt
+    }
+
+    fn stem_id(&mut self, word: &str) -> TermId {
+        if let Some(&id) = self.stems.get(word) {
+            return id;
+        }
+        let id = *self.term_ids.entry(terms::stem(word)).or_insert_with_key(|term| {
+            self.terms.push(term.clone());
+            TermId::at(self.terms.len() - 1)
+        });
+        self.stems.insert(word.into(), id);
+        id
     }
 
     fn word_id(&mut self, word: String) -> Option<WordId> {

@@ -72,6 +72,11 @@ impl<'a> Bucket<'a> {
         buckets
     }
 
+    /// How much work it is to build, roughly.
+    pub fn weight(&self) -> usize {
+        self.files.iter().map(|file| file.source.frame.len()).sum()
+    }
+
     pub fn find_in<'b>(&self, base: &'b Artifact) -> Result<Option<Built<'b>>> {
         let found = Segments::open(base.container())?.find(&self.key)?;
         let Some((segment, symbols)) = found.filter(|(_, symbols)| symbols.len() == self.symbols.len()) else {
@@ -87,12 +92,12 @@ impl<'a> Bucket<'a> {
     }
 
     pub fn build(&self, analyser: &mut Analyser) -> Result<Built<'static>> {
-        let mut writer = SegmentWriter::new()?;
+        let mut writer = SegmentWriter::default();
         let mut codes = Vec::new();
         for file in &self.files {
             file.index(analyser, &mut writer, &mut codes)?;
         }
-        Ok(Built { segment: writer.finish()?, codes })
+        Ok(Built { segment: writer.finish(analyser.terms())?, codes })
     }
 }
 
@@ -126,9 +131,9 @@ impl File<'_> {
         let mut vectors = Vec::new();
         for (position, (symbol, body)) in self.symbols.iter().zip(&bodies).enumerate() {
             if position == 0 {
-                writer.add([&body.terms, "", &file_name.terms, &folder.terms])?;
+                writer.add([&body.terms, &[], &file_name.terms, &folder.terms]);
             } else {
-                writer.add([&body.terms, &analyser.read(symbol.name).terms, "", ""])?;
+                writer.add([&body.terms, &analyser.read(symbol.name).terms, &[], &[]]);
             }
             if analyser.has_vectors() {
                 let name = analyser.read(symbol.qualified.split('#').next().unwrap_or_default());

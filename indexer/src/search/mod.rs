@@ -4,6 +4,8 @@ mod analyser;
 mod bucket;
 mod faiss_index;
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use almanac_format::container::ContainerWriter;
@@ -50,9 +52,13 @@ impl<'a> Index<'a> {
             }
             built
         };
-        let buckets = Bucket::deal(graph, sources, table.map_or("", Table::hash)).into_par_iter().with_max_len(1);
-        let buckets: Vec<_> =
-            buckets.map(|bucket| build(&bucket).map(|built| (bucket, built))).collect::<Result<_>>()?;
+        // The heaviest go first, so that no thread is left alone with one at the end.
+        let mut waiting: Vec<_> =
+            Bucket::deal(graph, sources, table.map_or("", Table::hash)).into_iter().enumerate().collect();
+        waiting.sort_by_cached_key(|(_, bucket)| Reverse(bucket.weight()));
+        let built =
+            waiting.into_iter().par_bridge().map(|(at, bucket)| Ok((at, build(&bucket).map(|it| (bucket, it))?)));
+        let buckets: Vec<_> = built.collect::<Result<BTreeMap<_, _>>>()?.into_values().collect();
         drop(idle);
         let faiss_file = table.map(|_| faiss_index::to_bytes(&codes(graph, &buckets))).transpose()?;
         Ok(Self { graph, buckets, faiss_file })
