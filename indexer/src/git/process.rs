@@ -53,7 +53,7 @@ impl Drop for Process {
     }
 }
 
-/// A running `git cat-file --batch`, which answers in the order of the requests.
+/// A running `git cat-file`, which answers in the order of the requests.
 pub struct Batch(Process);
 
 impl Batch {
@@ -61,17 +61,26 @@ impl Batch {
         Process::start(git.args(["cat-file", "--batch"])).map(Self)
     }
 
+    /// One that answers only [`Self::receive_size`], which spares git unpacking the objects.
+    pub fn start_for_sizes(mut git: Command) -> Result<Self> {
+        Process::start(git.args(["cat-file", "--batch-check"])).map(Self)
+    }
+
     pub fn request(&mut self, names: &[impl Display]) -> Result<()> {
         let lines: String = names.iter().map(|name| format!("{name}\n")).collect();
         Ok(self.0.child.stdin.as_mut().context("git has no input")?.write_all(lines.as_bytes())?)
     }
 
+    pub fn receive_size(&mut self) -> Result<usize> {
+        let mut header = String::new();
+        self.0.output.read_line(&mut header)?;
+        let size = header.split_whitespace().nth(2).and_then(|size| size.parse().ok());
+        size.with_context(|| format!("git does not have the object ({})", header.trim_end()))
+    }
+
     /// The next object; `None` if it has more than `limit` bytes.
     pub fn receive(&mut self, limit: usize) -> Result<Option<Vec<u8>>> {
-        let (answers, mut header) = (&mut self.0.output, String::new());
-        answers.read_line(&mut header)?;
-        let size = header.split_whitespace().nth(2).and_then(|size| size.parse::<usize>().ok());
-        let size = size.with_context(|| format!("git does not have the object ({})", header.trim_end()))?;
+        let (size, answers) = (self.receive_size()?, &mut self.0.output);
         let mut object = (size <= limit).then(|| vec![0; size]);
         let kept = object.as_deref_mut().unwrap_or_default();
         answers.read_exact(kept)?;

@@ -163,7 +163,7 @@ struct Diff {
 
 impl Diff {
     fn record(self, commit: &mut Commit, objects: &mut Objects, paths: &mut Paths) {
-        let pairing = renames::pair(self.deleted, self.added, |ids, visit| objects.read_each(ids, visit));
+        let pairing = renames::pair(self.deleted, self.added, objects);
         let plain = [
             (ChangeKind::Modified, self.modified),
             (ChangeKind::Added, pairing.added),

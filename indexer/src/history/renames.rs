@@ -15,6 +15,8 @@ use crate::resolve::file_name;
 const MIN_LIKENESS_PERCENT: u32 = 50;
 /// As in git, a file that keeps its name and this much of its text is not compared with the others.
 const SAME_NAME_LIKENESS_PERCENT: u32 = 75;
+/// Larger files are data rather than source, and are followed only when they move unchanged.
+pub const MAX_BLOB_BYTES: usize = 1 << 20;
 /// Git compares lines, cut into pieces of this length.
 const PIECE_BYTES: usize = 64;
 /// Bounds the work for one commit. Past it, only files that keep their name or their bytes are followed.
@@ -46,11 +48,13 @@ pub struct Pairing {
     pub unsure: bool,
 }
 
-/// Takes an object and its bytes, or `None` if the clone lacks them.
-type Visit<'a> = &'a mut dyn FnMut(ObjectId, Option<Vec<u8>>);
+/// Each method visits those of the blobs that the clone has.
+pub trait Blobs {
+    fn sizes(&mut self, ids: &[ObjectId], visit: impl FnMut(ObjectId, usize));
+    fn contents(&mut self, ids: &[ObjectId], visit: impl FnMut(ObjectId, Vec<u8>));
+}
 
-/// `read` visits each of the objects that it is given.
-pub fn pair(deleted: Vec<Blob>, added: Vec<Blob>, mut read: impl FnMut(&[ObjectId], Visit)) -> Pairing {
+pub fn pair(deleted: Vec<Blob>, added: Vec<Blob>, blobs: &mut impl Blobs) -> Pairing {
     let mut pairing = Pairing { renamed: Vec::new(), deleted, added, unsure: false };
     if pairing.deleted.is_empty() || pairing.added.is_empty() {
         return pairing;
@@ -58,21 +62,18 @@ pub fn pair(deleted: Vec<Blob>, added: Vec<Blob>, mut read: impl FnMut(&[ObjectI
     pairing.take(pairing.with_equal(|file| Some((file.id, file.name()))));
     pairing.take(pairing.with_equal(|file| Some(file.id)));
 
-    let mut known = FxHashMap::default();
-    let mut compare = |pairing: &mut Pairing, pairs: Vec<Pair>, least| {
-        let ids = pairs.iter().flat_map(|&(old, new)| [pairing.deleted[old].id, pairing.added[new].id]);
-        let unread: FxHashSet<_> = ids.filter(|id| !known.contains_key(id)).collect();
-        read(&Vec::from_iter(unread), &mut |id, bytes| {
-            pairing.unsure |= bytes.is_none();
-            known.insert(id, Pieces::of(&bytes.unwrap_or_default()));
-        });
-        pairing.take(pairing.best_first(pairs, least, &known));
-    };
+    let mut known = Known::default();
     let namesakes = pairing.with_equal(|file| (!file.is_third_party()).then(|| file.name()));
-    compare(&mut pairing, namesakes, SAME_NAME_LIKENESS_PERCENT);
-    let remaining = pairing.remaining();
-    compare(&mut pairing, remaining, MIN_LIKENESS_PERCENT);
+    pairing.compare(namesakes, SAME_NAME_LIKENESS_PERCENT, blobs, &mut known);
+    pairing.compare(pairing.remaining(), MIN_LIKENESS_PERCENT, blobs, &mut known);
     pairing
+}
+
+/// What has been read of one commit's blobs.
+#[derive(Default)]
+struct Known {
+    sizes: FxHashMap<ObjectId, usize>,
+    pieces: FxHashMap<ObjectId, Pieces>,
 }
 
 /// Positions in [`Pairing::deleted`] and [`Pairing::added`].
@@ -99,12 +100,40 @@ impl Pairing {
         deleted.iter().flat_map(|&old| added.iter().map(move |&new| (old, new))).collect()
     }
 
+    /// Takes those of the pairs that are at least this alike. Most are ruled out by their sizes, and never read.
+    fn compare(
+        &mut self,
+        mut pairs: Vec<Pair>,
+        least: u32,
+        blobs: &mut impl Blobs,
+        Known { sizes, pieces }: &mut Known,
+    ) {
+        blobs.sizes(&self.ids_missing_from(sizes, &pairs), |id, size| _ = sizes.insert(id, size));
+        let size = |file: &Blob| sizes.get(&file.id).copied();
+        let (before, after) =
+            (Vec::from_iter(self.deleted.iter().map(size)), Vec::from_iter(self.added.iter().map(size)));
+        self.unsure |= pairs.iter().any(|&(old, new)| before[old].is_none() || after[new].is_none());
+        pairs.retain(|&(old, new)| before[old].zip(after[new]).is_some_and(|(old, new)| are_comparable(old, new)));
+
+        let unread = self.ids_missing_from(pieces, &pairs);
+        blobs.contents(&unread, |id, bytes| drop(pieces.insert(id, Pieces::of(&bytes))));
+        self.unsure |= unread.iter().any(|id| !pieces.contains_key(id));
+        self.take(self.best_first(pairs, least, pieces));
+    }
+
+    fn ids_missing_from<T>(&self, known: &FxHashMap<ObjectId, T>, pairs: &[Pair]) -> Vec<ObjectId> {
+        let (old, new): (FxHashSet<_>, FxHashSet<_>) = pairs.iter().copied().unzip();
+        let files = old.into_iter().map(|at| &self.deleted[at]).chain(new.into_iter().map(|at| &self.added[at]));
+        files.map(|file| file.id).filter(|id| !known.contains_key(id)).collect()
+    }
+
     fn best_first(&self, pairs: Vec<Pair>, least: u32, known: &FxHashMap<ObjectId, Pieces>) -> Vec<Pair> {
         let rank = |(old, new): Pair| {
             let (before, after) = (&self.deleted[old], &self.added[new]);
-            (Reverse(known[&before.id].likeness(&known[&after.id])), before.name() != after.name(), (old, new))
+            let percent = known.get(&before.id)?.likeness(known.get(&after.id)?);
+            (percent >= least).then(|| (Reverse(percent), before.name() != after.name(), (old, new)))
         };
-        let mut ranked: Vec<_> = pairs.into_iter().map(rank).filter(|(percent, ..)| percent.0 >= least).collect();
+        let mut ranked: Vec<_> = pairs.into_iter().filter_map(rank).collect();
         ranked.sort_unstable();
         ranked.into_iter().map(|(.., pair)| pair).collect()
     }
@@ -121,6 +150,11 @@ impl Pairing {
         self.deleted.extend(deleted.into_iter().flatten());
         self.added.extend(added.into_iter().flatten());
     }
+}
+
+fn are_comparable(one_size: usize, other_size: usize) -> bool {
+    let (smaller, larger) = (one_size.min(other_size), one_size.max(other_size));
+    smaller > 0 && larger <= MAX_BLOB_BYTES && smaller * 100 >= larger * MIN_LIKENESS_PERCENT as usize
 }
 
 /// A file as a sorted bag of the hashes and lengths of its pieces.
@@ -140,19 +174,15 @@ impl Pieces {
         Self { pieces, bytes: bytes.len() as u32 }
     }
 
-    /// The percentage of the larger file that the other has too; 0 if their sizes alone rule out a rename.
+    /// The percentage of the larger file that the other has too.
     fn likeness(&self, other: &Self) -> u32 {
-        let (smaller, larger) = (self.bytes.min(other.bytes), self.bytes.max(other.bytes));
-        if smaller == 0 || smaller * 100 < larger * MIN_LIKENESS_PERCENT {
-            return 0;
-        }
         let (mut left, mut right, mut shared) = (0, 0, 0);
         while let (Some(ours), Some(theirs)) = (self.pieces.get(left), other.pieces.get(right)) {
             shared += if ours.0 == theirs.0 { ours.1.min(theirs.1) } else { 0 };
             left += usize::from(ours.0 <= theirs.0);
             right += usize::from(theirs.0 <= ours.0);
         }
-        shared * 100 / larger
+        shared * 100 / self.bytes.max(other.bytes).max(1)
     }
 }
 
@@ -160,17 +190,27 @@ impl Pieces {
 mod tests {
     use super::*;
 
+    fn id(text: &str) -> ObjectId {
+        ObjectId::parse(blake3::hash(text.as_bytes()).to_hex().as_bytes()).unwrap()
+    }
+
+    impl Blobs for FxHashMap<ObjectId, &str> {
+        fn sizes(&mut self, ids: &[ObjectId], mut visit: impl FnMut(ObjectId, usize)) {
+            self.contents(ids, |id, bytes| visit(id, bytes.len()));
+        }
+
+        fn contents(&mut self, ids: &[ObjectId], mut visit: impl FnMut(ObjectId, Vec<u8>)) {
+            ids.iter().filter(|id| self[id] != "?").for_each(|id| visit(*id, self[id].into()));
+        }
+    }
+
     /// Files are `(path, text)`; a text of `?` is missing from the clone.
     fn check(deleted: &[(&str, &str)], added: &[(&str, &str)], expected: &[(&str, &str)]) -> Pairing {
-        let id = |text: &str| ObjectId::parse(blake3::hash(text.as_bytes()).to_hex().as_bytes()).unwrap();
         let blobs = |files: &[(&str, &str)]| {
             files.iter().map(|&(path, text)| Blob { path: path.to_owned(), id: id(text) }).collect()
         };
-        let read = |wanted| {
-            let (_, text) = deleted.iter().chain(added).find(|(_, text)| id(text) == wanted)?;
-            (*text != "?").then(|| text.as_bytes().to_vec())
-        };
-        let pairing = pair(blobs(deleted), blobs(added), |ids, visit| ids.iter().for_each(|&id| visit(id, read(id))));
+        let mut clone: FxHashMap<_, _> = deleted.iter().chain(added).map(|&(_, text)| (id(text), text)).collect();
+        let pairing = pair(blobs(deleted), blobs(added), &mut clone);
         let found: Vec<_> = pairing.renamed.iter().map(|(old, new)| (&*old.path, &*new.path)).collect();
         assert_eq!(found, expected);
         assert_eq!(pairing.added.len() + found.len(), added.len());

@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use almanac_format::decode::decode;
 use anyhow::{Context, Result, bail};
 
+use super::renames::{Blobs, MAX_BLOB_BYTES};
 use crate::git::ObjectId;
 use crate::git::process::{self, Batch, Process};
 
@@ -24,9 +25,6 @@ const ENVIRONMENT: [(&str, &str); 3] = [
     // Grafts are local to one clone.
     ("GIT_GRAFT_FILE", ""),
 ];
-
-/// Larger files are data rather than source, and are followed only when they move unchanged.
-const MAX_OBJECT_BYTES: usize = 1 << 20;
 
 /// Their ids fit the smallest pipe, so asking never waits for git, which may itself be waiting to answer.
 const REQUESTS_AT_ONCE: usize = 60;
@@ -76,7 +74,7 @@ impl Repository {
     }
 
     pub fn objects(&self) -> Result<Objects> {
-        Batch::start(git(&self.top)).map(Objects).context(NO_GIT)
+        Ok(Objects { contents: Batch::start(git(&self.top)).context(NO_GIT)?, sizes: None, top: self.top.clone() })
     }
 }
 
@@ -86,24 +84,44 @@ fn git(folder: &Path) -> Command {
     command
 }
 
-/// Reads objects. One that the clone lacks is `None`, and one that is too large reads as empty.
-pub struct Objects(Batch);
+/// Reads objects, of which the clone may lack some.
+pub struct Objects {
+    contents: Batch,
+    /// Started when it is first needed, which a build with no new commits never does.
+    sizes: Option<Batch>,
+    top: PathBuf,
+}
 
 impl Objects {
-    /// Calls `visit` with each blob, in order.
-    pub fn read_each(&mut self, ids: &[ObjectId], mut visit: impl FnMut(ObjectId, Option<Vec<u8>>)) {
-        for ids in ids.chunks(REQUESTS_AT_ONCE) {
-            let sent = self.0.request(ids).ok();
-            ids.iter().for_each(|&id| visit(id, sent.and_then(|()| self.receive())));
+    /// Empty if there is no such file, or it is too large.
+    pub fn text(&mut self, name: &str) -> String {
+        let bytes = self.contents.request(&[name]).and_then(|()| self.contents.receive(MAX_BLOB_BYTES));
+        bytes.ok().flatten().and_then(decode).unwrap_or_default()
+    }
+}
+
+impl Blobs for Objects {
+    fn sizes(&mut self, ids: &[ObjectId], visit: impl FnMut(ObjectId, usize)) {
+        self.sizes = self.sizes.take().or_else(|| Batch::start_for_sizes(git(&self.top)).ok());
+        if let Some(sizes) = &mut self.sizes {
+            ask(sizes, ids, |batch| batch.receive_size().ok(), visit);
         }
     }
 
-    /// Empty if there is no such file.
-    pub fn text(&mut self, name: &str) -> String {
-        self.0.request(&[name]).ok().and_then(|()| decode(self.receive()?)).unwrap_or_default()
+    fn contents(&mut self, ids: &[ObjectId], visit: impl FnMut(ObjectId, Vec<u8>)) {
+        ask(&mut self.contents, ids, |batch| batch.receive(MAX_BLOB_BYTES).ok()?, visit);
     }
+}
 
-    fn receive(&mut self) -> Option<Vec<u8>> {
-        self.0.receive(MAX_OBJECT_BYTES).ok().map(Option::unwrap_or_default)
+fn ask<T>(
+    batch: &mut Batch,
+    ids: &[ObjectId],
+    receive: fn(&mut Batch) -> Option<T>,
+    mut visit: impl FnMut(ObjectId, T),
+) {
+    for ids in ids.chunks(REQUESTS_AT_ONCE) {
+        if batch.request(ids).is_ok() {
+            ids.iter().filter_map(|&id| Some((id, receive(batch)?))).for_each(|(id, answer)| visit(id, answer));
+        }
     }
 }

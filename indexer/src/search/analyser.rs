@@ -30,7 +30,9 @@ struct Token {
 #[derive(Default)]
 pub struct Analyser<'a> {
     table: Option<Words<'a>>,
-    tokens: FxHashMap<Box<str>, Token>,
+    /// By [`as_number`], which finds most tokens without a look at memory outside the table.
+    short_tokens: FxHashMap<u128, Token>,
+    long_tokens: FxHashMap<Box<str>, Token>,
     known: Passage,
     /// By the word that they are the stem of.
     stems: FxHashMap<Box<str>, TermId>,
@@ -64,7 +66,7 @@ impl<'a> Analyser<'a> {
 
     pub fn extend(&mut self, passage: &mut Passage, text: &str) {
         terms::for_each_token(text, |token| {
-            let token = self.tokens.get(token).cloned().unwrap_or_else(|| self.learn(token));
+            let token = self.token(token);
             // Most tokens have one of each, which a loop copies sooner than a call of `memcpy` does.
             token.terms.for_each(|at| passage.terms.push(self.known.terms[at as usize]));
             token.words.for_each(|at| passage.words.push(self.known.words[at as usize]));
@@ -87,6 +89,19 @@ impl<'a> Analyser<'a> {
         sum.normalised()
     }
 
+    fn token(&mut self, text: &str) -> Token {
+        let number = as_number(text);
+        let known = number.map_or_else(|| self.long_tokens.get(text), |number| self.short_tokens.get(&number));
+        known.cloned().unwrap_or_else(|| {
+            let token = self.learn(text);
+            match number {
+                Some(number) => self.short_tokens.insert(number, token.clone()),
+                None => self.long_tokens.insert(text.into(), token.clone()),
+            };
+            token
+        })
+    }
+
     fn learn(&mut self, token: &str) -> Token {
         let ends = |known: &Passage| (known.terms.len() as u32, known.words.len() as u32);
         let starts = ends(&self.known);
@@ -100,9 +115,7 @@ impl<'a> Analyser<'a> {
             self.known.words.extend(id);
         }
         let ends = ends(&self.known);
-        let learnt = Token { terms: starts.0..ends.0, words: starts.1..ends.1 };
-        self.tokens.insert(token.into(), learnt.clone());
-        learnt
+        Token { terms: starts.0..ends.0, words: starts.1..ends.1 }
     }
 
     fn stem_id(&mut self, word: &str) -> TermId {
@@ -125,4 +138,9 @@ impl<'a> Analyser<'a> {
             Some(WordId(self.vectors.len() as u32 - 1))
         })
     }
+}
+
+/// A token's bytes, if they fit. None of them is zero, so different tokens give different numbers.
+fn as_number(token: &str) -> Option<u128> {
+    (token.len() <= size_of::<u128>()).then(|| token.bytes().fold(0, |number, byte| number << 8 | u128::from(byte)))
 }
