@@ -10,6 +10,16 @@ use super::scratch::{Probes, Scratch};
 use super::{ONE_SHOT_RUNS, Unit, row};
 use crate::process::median;
 
+/// One server's lookups are over in a twentieth of a second, which one busy moment of the machine can spoil. Each round
+/// has a new server, so that no call finds what an earlier round has left.
+const SERVERS: usize = 5;
+/// Each row's label, tool and parameter.
+const WARM_CALLS: [(&str, &str, &str); 3] = [
+    ("warm lookup", "lookup_symbol", "symbol"),
+    ("warm search", "search", "query"),
+    ("warm pack", "context_pack", "query"),
+];
+
 pub fn measure(copy: &Scratch, probes: &Probes) -> Result<()> {
     let start = || -> Result<(McpClient, f64)> {
         let started = Instant::now();
@@ -21,20 +31,22 @@ pub fn measure(copy: &Scratch, probes: &Probes) -> Result<()> {
     let starts = (0..ONE_SHOT_RUNS).map(|_| Ok(start()?.1)).collect::<Result<_>>()?;
     row("MCP, from spawn to first answer", Unit::Seconds, median(starts), None);
 
-    let (mut client, _) = start()?;
-    for (label, tool, parameter, values) in [
-        ("warm lookup", "lookup_symbol", "symbol", &probes.names),
-        ("warm search", "search", "query", &probes.questions),
-        ("warm pack", "context_pack", "query", &probes.questions),
-    ] {
-        let time = |value: &String| {
-            let started = Instant::now();
-            client.call(tool, json!({parameter: value})).map_err(|error| anyhow!(error))?;
-            Ok(started.elapsed().as_secs_f64())
-        };
-        row(label, Unit::Seconds, median(values.iter().map(time).collect::<Result<_>>()?), None);
+    let (mut times, mut private) = (WARM_CALLS.map(|_| Vec::new()), 0.0_f64);
+    for _ in 0..SERVERS {
+        let (mut client, _) = start()?;
+        for ((_, tool, parameter), times) in WARM_CALLS.into_iter().zip(&mut times) {
+            for value in if parameter == "symbol" { &probes.names } else { &probes.questions } {
+                let started = Instant::now();
+                client.call(tool, json!({parameter: value})).map_err(|error| anyhow!(error))?;
+                times.push(started.elapsed().as_secs_f64());
+            }
+        }
+        private = private.max(private_megabytes(client.process_id())?);
     }
-    row("server's private memory after those", Unit::Megabytes, private_megabytes(client.process_id())?, None);
+    for ((label, ..), times) in WARM_CALLS.into_iter().zip(times) {
+        row(label, Unit::Seconds, median(times), None);
+    }
+    row("server's private memory after those", Unit::Megabytes, private, None);
     Ok(())
 }
 
