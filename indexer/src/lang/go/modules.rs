@@ -94,14 +94,13 @@ impl Modules for Packages<'_> {
         let mut fallback = Located::External;
         let mut found = None;
         for (module, root) in &self.modules {
-            let Some(rest) = specifier.strip_prefix(module).filter(|rest| rest.is_empty() || rest.starts_with('/'))
-            else {
+            let Some(rest) = specifier.strip_prefix(module).filter(|rest| is_at_boundary(rest)) else {
                 continue;
             };
-            let package = join(root, rest).and_then(|folder| self.package_in(&folder));
             // Examples often declare the same module path, so a file's own module comes first.
-            if package.is_some() && (found.is_none() || ancestors(here).any(|above| above == root)) {
-                found = package;
+            let is_own = || root.is_empty() || here.strip_prefix(root).is_some_and(is_at_boundary);
+            if found.is_none() || is_own() {
+                found = join(root, rest).and_then(|folder| self.package_in(&folder)).or(found);
             }
             fallback = Located::Missing;
         }
@@ -145,4 +144,9 @@ impl Modules for Packages<'_> {
     fn package_files(&self, of: FileId) -> &[FileId] {
         self.package_of.get(&of).map_or(&[], |&number| &self.packages[number].files)
     }
+}
+
+/// Whether what is left of a path after a prefix shows that the prefix ended with a whole part.
+fn is_at_boundary(rest: &str) -> bool {
+    rest.is_empty() || rest.starts_with('/')
 }
