@@ -13,7 +13,8 @@ use crate::text::Text;
 use crate::vectors::Vectors;
 use crate::words::Words;
 
-/// Opening reads the header, the section table and the manifest, and nothing that grows with the repository.
+/// Opening reads the header, the section table and the manifest, and nothing that grows with the
+/// repository.
 pub struct Artifact {
     container: Arc<Container>,
     manifest: Manifest,
@@ -44,7 +45,8 @@ impl Artifact {
     }
 
     pub fn facts(&self) -> Result<Option<Frames<'_>>> {
-        Ok(Tables::open(&self.container, frames::FACTS)?.map(|tables| Frames::new(&self.container, &tables)))
+        Ok(Tables::open(&self.container, frames::FACTS)?
+            .map(|tables| Frames::new(&self.container, &tables)))
     }
 
     /// Opened on first use, because that reads every segment's term dictionary.

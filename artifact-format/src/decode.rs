@@ -1,4 +1,5 @@
-//! Turns a file's bytes into the text that is indexed. The server does the same to tell whether a file is stale.
+//! Turns a file's bytes into the text that is indexed. The server does the same to tell whether a
+//! file is stale.
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
@@ -25,12 +26,14 @@ impl ContentHash {
 ///
 /// Bytes that are neither UTF-8 nor UTF-16 are read as Windows-1252, of which Latin-1 is a part.
 pub fn decode(bytes: Vec<u8>) -> Option<String> {
-    let encoding = Encoding::for_bom(&bytes).map(|(encoding, _)| encoding).or_else(|| unmarked_utf16(&bytes));
+    let encoding =
+        Encoding::for_bom(&bytes).map(|(encoding, _)| encoding).or_else(|| unmarked_utf16(&bytes));
     let text = match encoding {
         Some(encoding) => encoding.decode_with_bom_removal(&bytes).0.into_owned(),
         None if has_nul(&bytes) => return None,
-        None => String::from_utf8(bytes)
-            .unwrap_or_else(|error| WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()),
+        None => String::from_utf8(bytes).unwrap_or_else(|error| {
+            WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
+        }),
     };
     (!has_nul(text.as_bytes())).then(|| unix_line_ends(text))
 }
@@ -46,18 +49,23 @@ fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
     }
     let units = bytes[..bytes.len().min(SNIFF_BYTES)].chunks_exact(2);
     let mostly_ascii = |low: usize| {
-        let is_ascii =
-            |unit: &&[u8]| unit[1 - low] == 0 && (unit[low].is_ascii_graphic() || unit[low].is_ascii_whitespace());
+        let is_ascii = |unit: &&[u8]| {
+            unit[1 - low] == 0 && (unit[low].is_ascii_graphic() || unit[low].is_ascii_whitespace())
+        };
         units.clone().filter(is_ascii).count() * 4 >= units.len() * 3
     };
-    [(0, UTF_16LE), (1, UTF_16BE)].into_iter().find(|&(low, _)| mostly_ascii(low)).map(|(_, encoding)| encoding)
+    [(0, UTF_16LE), (1, UTF_16BE)]
+        .into_iter()
+        .find(|&(low, _)| mostly_ascii(low))
+        .map(|(_, encoding)| encoding)
 }
 
 fn unix_line_ends(text: String) -> String {
     match (text.contains('\r'), text.contains('\n')) {
         (false, _) => text,
         (true, true) => text.replace("\r\n", "\n"),
-        // A stray CR among LFs is no line end to git or a compiler, but a file with CR alone has no other.
+        // A stray CR among LFs is no line end to git or a compiler, but a file with CR alone has no
+        // other.
         (true, false) => text.replace('\r', "\n"),
     }
 }

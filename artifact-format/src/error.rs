@@ -14,9 +14,14 @@ pub enum Error {
     Truncated { actual: u64, expected: u64 },
     #[error("the artifact is damaged ({0}); build or pull it again")]
     Damaged(String),
-    #[error("the artifact is too new ({what} version {found}; this program reads up to {supported}); upgrade Almanac")]
+    #[error(
+        "the artifact is too new ({what} version {found}; this program reads up to {supported}); \
+         upgrade Almanac"
+    )]
     TooNew { what: String, found: u32, supported: u32 },
-    #[error("the {0} section would exceed the format's 2 GiB limit; exclude folders in almanac.toml")]
+    #[error(
+        "the {0} section would exceed the format's 2 GiB limit; exclude folders in almanac.toml"
+    )]
     TooLarge(&'static str),
 }
 

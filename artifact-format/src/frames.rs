@@ -10,7 +10,8 @@ use crate::{Error, Result, table};
 
 /// The text of each file, as [`crate::decode`] gives it.
 pub const SOURCES: Section = Section::new("sources", 1);
-/// What the indexer extracted from each file. Only an indexer with the manifest's `extractor` can read it.
+/// What the indexer extracted from each file. Only an indexer with the manifest's `extractor` can
+/// read it.
 pub const FACTS: Section = Section::new("facts", 1);
 
 /// Caps what one frame of an untrusted artifact can make a reader allocate.
@@ -51,11 +52,17 @@ pub fn decompress(frame: &[u8]) -> Result<Vec<u8>> {
     let length = zstd::zstd_safe::get_frame_content_size(frame).ok().flatten();
     let length = length.filter(|&length| length <= MAX_FRAME_BYTES as u64);
     let length = length.ok_or_else(|| Error::damaged("a compressed file states no usable size"))?;
-    DECOMPRESSOR.with_borrow_mut(|decompressor| decompressor.decompress(frame, length as usize).map_err(Error::damaged))
+    DECOMPRESSOR.with_borrow_mut(|decompressor| {
+        decompressor.decompress(frame, length as usize).map_err(Error::damaged)
+    })
 }
 
 /// Stores one row for each file of the graph.
-pub fn write<'a>(section: Section, rows: impl Iterator<Item = FrameRow<'a>>, out: &mut ContainerWriter) -> Result<()> {
+pub fn write<'a>(
+    section: Section,
+    rows: impl Iterator<Item = FrameRow<'a>>,
+    out: &mut ContainerWriter,
+) -> Result<()> {
     let mut tables = TablesWriter::default();
     FrameRow::write_all(rows, &mut tables);
     tables.write(section, out)
@@ -86,6 +93,7 @@ impl<'a> Frames<'a> {
 
     /// Empty for a file that was skipped.
     pub fn text(&self, file: FileId) -> Result<String> {
-        String::from_utf8(self.bytes(file)?).map_err(|_| Error::damaged("a stored file is not UTF-8"))
+        String::from_utf8(self.bytes(file)?)
+            .map_err(|_| Error::damaged("a stored file is not UTF-8"))
     }
 }

@@ -14,7 +14,8 @@ use crate::container::{Container, ContainerWriter};
 pub const FOLDER: &str = ".almanac";
 /// The name of the settings file, both in a root and in the user's config folder.
 pub const SETTINGS_FILE: &str = "almanac.toml";
-/// Why a folder that git tracks is refused: whatever is in it came with the repository, and may say anything.
+/// Why a folder that git tracks is refused: whatever is in it came with the repository, and may say
+/// anything.
 pub const TRACKED_FOLDER: &str =
     "git tracks files in .almanac/, so Almanac does not trust them; run `git rm -rf .almanac`";
 
@@ -40,7 +41,8 @@ pub fn index(root: &Path) -> PathBuf {
 /// Where a root's artifact lies, whether or not it exists.
 ///
 /// # Errors
-/// If the way there is a symbolic link, with which a cloned repository could aim reads and writes anywhere.
+/// If the way there is a symbolic link, with which a cloned repository could aim reads and writes
+/// anywhere.
 pub fn checked_index(root: &Path) -> io::Result<PathBuf> {
     checked_file(root, INDEX_FILE)
 }
@@ -52,7 +54,8 @@ pub fn checked_file(root: &Path, name: &str) -> io::Result<PathBuf> {
     let link = [&folder, &file].into_iter().find(|path| path.is_symlink());
     match link {
         Some(link) => Err(io::Error::other(format!(
-            "{} is a symbolic link, which Almanac does not follow; remove it, then build or pull again",
+            "{} is a symbolic link, which Almanac does not follow; remove it, then build or pull \
+             again",
             link.display()
         ))),
         None => Ok(file),
@@ -68,11 +71,14 @@ pub fn create_folder(root: &Path) -> io::Result<PathBuf> {
         _ if fs::metadata(&ignore_file).is_ok_and(|file| file.len() > 0) => Ok(()),
         _ => fs::write(&ignore_file, "*\n"),
     };
-    created.map_err(|error| io::Error::new(error.kind(), format!("cannot create {}: {error}", folder.display())))?;
+    created.map_err(|error| {
+        io::Error::new(error.kind(), format!("cannot create {}: {error}", folder.display()))
+    })?;
     Ok(folder)
 }
 
-/// Held while an artifact is written. The writer that finds itself alone removes what killed ones left behind.
+/// Held while an artifact is written. The writer that finds itself alone removes what killed ones
+/// left behind.
 pub struct WriteGuard {
     _folder: Option<File>,
 }
@@ -85,9 +91,12 @@ impl WriteGuard {
             if handle.try_lock().is_ok() {
                 remove_partial_files(folder);
             }
-            // Another writer's sweep is brief. Any other program's lock on the folder is not waited out.
+            // Another writer's sweep is brief. Any other program's lock on the folder is not waited
+            // out.
             let pause = |_: &_| std::thread::sleep(LOCK_PAUSE);
-            (0..LOCK_ATTEMPTS).any(|_| handle.try_lock_shared().inspect_err(pause).is_ok()).then_some(handle)
+            (0..LOCK_ATTEMPTS)
+                .any(|_| handle.try_lock_shared().inspect_err(pause).is_ok())
+                .then_some(handle)
         };
         Self { _folder: lock(folder_of(artifact)) }
     }
@@ -95,7 +104,8 @@ impl WriteGuard {
 
 /// A new file that is removed when dropped, unless [`put_in_place`] makes it `destination`.
 pub fn partial_beside(destination: &Path) -> io::Result<NamedTempFile> {
-    // Opened like any other file, so that the umask decides who may read it and not tempfile's 0600.
+    // Opened like any other file, so that the umask decides who may read it and not tempfile's
+    // 0600.
     tempfile::Builder::new()
         .prefix(ContainerWriter::TEMPORARY_PREFIX)
         .make_in(folder_of(destination), |path| File::create_new(path))
@@ -119,7 +129,8 @@ fn folder_of(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-/// Checks a path that a user named for an artifact, creates its folder, and returns it in absolute form.
+/// Checks a path that a user named for an artifact, creates its folder, and returns it in absolute
+/// form.
 pub fn prepare_named_index(path: &Path) -> io::Result<PathBuf> {
     let refuse = |why| Err(io::Error::other(format!("cannot write {}: {why}", path.display())));
     let is_other_data = || {
@@ -131,7 +142,9 @@ pub fn prepare_named_index(path: &Path) -> io::Result<PathBuf> {
         (_, Ok(true)) if is_other_data() => {
             refuse("it is not an artifact and would be lost; choose another name".to_owned())
         }
-        (Some(name), _) => match fs::create_dir_all(folder_of(path)).and_then(|()| folder_of(path).canonicalize()) {
+        (Some(name), _) => match fs::create_dir_all(folder_of(path))
+            .and_then(|()| folder_of(path).canonicalize())
+        {
             Ok(folder) => Ok(folder.join(name)),
             Err(error) => refuse(error.to_string()),
         },
@@ -140,8 +153,9 @@ pub fn prepare_named_index(path: &Path) -> io::Result<PathBuf> {
 
 /// Whether a file is an artifact that is still being written, or that a killed writer left behind.
 pub fn is_partial(path: &Path) -> bool {
-    path.file_name()
-        .is_some_and(|name| name.as_encoded_bytes().starts_with(ContainerWriter::TEMPORARY_PREFIX.as_bytes()))
+    path.file_name().is_some_and(|name| {
+        name.as_encoded_bytes().starts_with(ContainerWriter::TEMPORARY_PREFIX.as_bytes())
+    })
 }
 
 fn remove_partial_files(folder: &Path) {
@@ -152,7 +166,8 @@ fn remove_partial_files(folder: &Path) {
     }
 }
 
-/// Almanac's folder for what it can make again: models, word tables, ONNX Runtime. It may not exist yet.
+/// Almanac's folder for what it can make again: models, word tables, ONNX Runtime. It may not exist
+/// yet.
 pub fn user_cache() -> Option<PathBuf> {
     user_folder("ALMANAC_CACHE_DIR", dirs::cache_dir)
 }

@@ -1,5 +1,5 @@
-//! What `almanac-index` and `almanac` must agree on: the artifact and everything that is derived from text on both
-//! sides. Each section has its writer and its reader side by side.
+//! What `almanac-index` and `almanac` must agree on: the artifact and everything that is derived
+//! from text on both sides. Each section has its writer and its reader side by side.
 //!
 //! This crate knows no parser, no git and no protocol. `docs/format.md` describes the bytes.
 

@@ -26,7 +26,8 @@ pub struct Manifest {
     pub dirty: bool,
     /// The root's path inside its git repository, with a closing `/`; empty at the top.
     pub prefix: String,
-    /// `K/N` if this is only a slice of the files, parsed for a later build. It has no history and cannot be searched.
+    /// `K/N` if this is only a slice of the files, parsed for a later build. It has no history and
+    /// cannot be searched.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<String>,
     pub options: Options,
@@ -89,7 +90,9 @@ impl Manifest {
     }
 
     pub(crate) fn read(container: &Container) -> Result<Self> {
-        let bytes = container.section(SECTION)?.ok_or_else(|| Error::damaged("it has no manifest"))?;
-        serde_json::from_slice(bytes).map_err(|error| Error::damaged(format!("its manifest is malformed: {error}")))
+        let bytes =
+            container.section(SECTION)?.ok_or_else(|| Error::damaged("it has no manifest"))?;
+        serde_json::from_slice(bytes)
+            .map_err(|error| Error::damaged(format!("its manifest is malformed: {error}")))
     }
 }

@@ -1,7 +1,7 @@
 //! Splits text into the terms that are indexed and searched for.
 //!
-//! `HTTPServer_names` is one *token*. Its *words* are `http`, `server` and `names`. Its *terms* are the stems of
-//! those words and of their concatenation, so `http_server_name` has the same terms.
+//! `HTTPServer_names` is one *token*. Its *words* are `http`, `server` and `names`. Its *terms* are
+//! the stems of those words and of their concatenation, so `http_server_name` has the same terms.
 //!
 //! A change here changes what the text and vector sections mean: raise [`VERSION`].
 
@@ -11,10 +11,12 @@ use frostem::{Algorithm, Stemmer};
 
 pub const VERSION: u32 = 1;
 
-/// Longer tokens are hashes or encoded data. They are cut to this length, in queries too, and so can still be found.
+/// Longer tokens are hashes or encoded data. They are cut to this length, in queries too, and so
+/// can still be found.
 const MAX_TOKEN_BYTES: usize = 128;
 
-/// Scripts that put no spaces between words. They are indexed by characters and pairs of characters.
+/// Scripts that put no spaces between words. They are indexed by characters and pairs of
+/// characters.
 pub fn is_unspaced(letter: char) -> bool {
     matches!(letter,
         '\u{0e00}'..='\u{0eff}' // Thai, Lao
@@ -34,7 +36,8 @@ pub fn is_identifier_char(letter: char) -> bool {
 #[inline]
 pub(crate) fn is_ascii_identifier_byte(byte: u8) -> bool {
     const TABLE: [bool; 256] = {
-        let (mut table, mut byte) = ([false; 256], 0_u8);
+        let mut table = [false; 256];
+        let mut byte = 0_u8;
         while byte.is_ascii() {
             table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
             byte += 1;
@@ -47,13 +50,19 @@ pub(crate) fn is_ascii_identifier_byte(byte: u8) -> bool {
 /// Calls `visit` with each token of the text, in order.
 pub fn for_each_token<'t>(text: &'t str, mut visit: impl FnMut(&'t str)) {
     let mut emit = |token: &'t str| visit(&token[..token.floor_char_boundary(MAX_TOKEN_BYTES)]);
-    if text.is_ascii() { for_each_ascii_token(text, emit) } else { for_each_unicode_token(text, &mut emit) }
+    if text.is_ascii() {
+        for_each_ascii_token(text, emit)
+    } else {
+        for_each_unicode_token(text, &mut emit)
+    }
 }
 
 /// Nearly every line of code is ASCII, which needs no decoding.
 fn for_each_ascii_token<'t>(text: &'t str, mut emit: impl FnMut(&'t str)) {
     let end_of_run = |start: usize, inside: bool| {
-        let length = text.as_bytes()[start..].iter().position(|&byte| is_ascii_identifier_byte(byte) != inside);
+        let length = text.as_bytes()[start..]
+            .iter()
+            .position(|&byte| is_ascii_identifier_byte(byte) != inside);
         length.map(|length| start + length)
     };
     let mut end = 0;
@@ -100,10 +109,12 @@ pub fn words(token: &str) -> Vec<String> {
         let mut start = 0;
         for (index, pair) in letters.windows(2).enumerate() {
             let [(_, before), (at, here)] = *pair else { continue };
-            let after = |distance: usize| letters.get(index + 1 + distance).map(|&(_, letter)| letter);
+            let after =
+                |distance: usize| letters.get(index + 1 + distance).map(|&(_, letter)| letter);
             // The `s` of `URLs` is a plural, where the `e` of `HTTPServer` starts a word.
             let plural = after(1) == Some('s') && !after(2).is_some_and(char::is_lowercase);
-            let ends_acronym = before.is_uppercase() && after(1).is_some_and(char::is_lowercase) && !plural;
+            let ends_acronym =
+                before.is_uppercase() && after(1).is_some_and(char::is_lowercase) && !plural;
             if here.is_uppercase() && (!before.is_uppercase() || ends_acronym) {
                 words.push(part[start..at].to_lowercase());
                 start = at;
@@ -141,12 +152,13 @@ pub fn unstemmed(words: &[String]) -> impl Iterator<Item = Cow<'_, str>> {
 /// Words of English, and keywords, that say nothing of what a text is about.
 pub fn is_stop_word(word: &str) -> bool {
     const SORTED: &[&str] = &[
-        "a", "about", "also", "an", "and", "any", "are", "as", "at", "be", "been", "being", "but", "by", "can",
-        "could", "def", "did", "do", "does", "elif", "else", "fn", "for", "from", "func", "had", "has", "have", "how",
-        "i", "if", "in", "into", "is", "it", "its", "let", "me", "my", "nil", "of", "on", "or", "our", "pub", "s",
-        "self", "should", "so", "t", "than", "that", "the", "their", "them", "then", "there", "these", "they", "this",
-        "those", "to", "var", "was", "we", "were", "what", "when", "where", "whether", "which", "who", "why", "will",
-        "with", "would", "you", "your",
+        "a", "about", "also", "an", "and", "any", "are", "as", "at", "be", "been", "being", "but",
+        "by", "can", "could", "def", "did", "do", "does", "elif", "else", "fn", "for", "from",
+        "func", "had", "has", "have", "how", "i", "if", "in", "into", "is", "it", "its", "let",
+        "me", "my", "nil", "of", "on", "or", "our", "pub", "s", "self", "should", "so", "t",
+        "than", "that", "the", "their", "them", "then", "there", "these", "they", "this", "those",
+        "to", "var", "was", "we", "were", "what", "when", "where", "whether", "which", "who",
+        "why", "will", "with", "would", "you", "your",
     ];
     debug_assert!(SORTED.is_sorted());
     SORTED.binary_search(&word).is_ok()
@@ -158,8 +170,10 @@ mod tests {
 
     #[track_caller]
     fn check(text: &str, expected: &str) {
-        let terms: Vec<_> =
-            tokens(text).into_iter().flat_map(|token| terms_of(&words(token)).collect::<Vec<_>>()).collect();
+        let terms: Vec<_> = tokens(text)
+            .into_iter()
+            .flat_map(|token| terms_of(&words(token)).collect::<Vec<_>>())
+            .collect();
         assert_eq!(terms.join(" "), expected);
     }
 

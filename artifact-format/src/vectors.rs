@@ -1,4 +1,5 @@
-//! The vectors section: a FAISS `IndexScalarQuantizer` file with one row for each symbol, scanned where it lies.
+//! The vectors section: a FAISS `IndexScalarQuantizer` file with one row for each symbol, scanned
+//! where it lies.
 //!
 //! The row of a file's own symbol stands for the whole file.
 
@@ -19,8 +20,8 @@ const DIMENSIONS_AT: usize = 49;
 const RANGES_AT: usize = 73;
 const CODES_AT: usize = 81 + 8 * DIMENSIONS;
 
-/// Every dimension is quantised over `-RANGE..RANGE`. A range trained on the corpus would change each code whenever
-/// one file changes.
+/// Every dimension is quantised over `-RANGE..RANGE`. A range trained on the corpus would change
+/// each code whenever one file changes.
 pub const RANGE: f32 = 1.0;
 const STEP: f32 = 2.0 * RANGE / 255.0;
 
@@ -82,13 +83,20 @@ impl<'a> Vectors<'a> {
         let codes_len = section.len().checked_sub(CODES_AT).ok_or_else(malformed)?;
         let header = container.read(section.start..section.start + CODES_AT)?;
         let holds = |at: usize, number: usize| header[at..at + 8] == (number as u64).to_le_bytes();
-        let ranges = [[-RANGE; DIMENSIONS], [2.0 * RANGE; DIMENSIONS]].into_iter().flatten().flat_map(f32::to_le_bytes);
+        let ranges = [[-RANGE; DIMENSIONS], [2.0 * RANGE; DIMENSIONS]]
+            .into_iter()
+            .flatten()
+            .flat_map(f32::to_le_bytes);
         let rows = codes_len / DIMENSIONS;
         let expected = header.starts_with(MAGIC)
             && holds(COUNT_AT, rows)
             && holds(DIMENSIONS_AT, DIMENSIONS)
             && ranges.eq(header[RANGES_AT..][..8 * DIMENSIONS].iter().copied());
-        if expected { Ok(Some(Self { container, codes_at: section.start + CODES_AT, rows })) } else { Err(malformed()) }
+        if expected {
+            Ok(Some(Self { container, codes_at: section.start + CODES_AT, rows }))
+        } else {
+            Err(malformed())
+        }
     }
 
     pub fn codes(&self, rows: Range<usize>) -> Result<impl Iterator<Item = Code> + use<'a>> {
@@ -111,7 +119,8 @@ impl<'a> Vectors<'a> {
 
 /// The inner product of a unit vector with each of these codes.
 pub fn scan(query: &Vector, codes: &[[u8; DIMENSIONS]]) -> Vec<f32> {
-    // Whole numbers, because the compiler may not reorder a sum of floats and so cannot vectorise it.
+    // Whole numbers, because the compiler may not reorder a sum of floats and so cannot vectorise
+    // it.
     const SCALE: f32 = i16::MAX as f32;
     let query = query.0.map(|value| (value * SCALE).round() as i16);
     let query_sum = query.iter().map(|&value| f32::from(value)).sum::<f32>() / SCALE;
@@ -146,6 +155,10 @@ fn products(query: &[i16; DIMENSIONS], codes: &[[u8; DIMENSIONS]], line: Line) -
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2")]
-fn products_with_avx2(query: &[i16; DIMENSIONS], codes: &[[u8; DIMENSIONS]], line: Line) -> Vec<f32> {
+fn products_with_avx2(
+    query: &[i16; DIMENSIONS],
+    codes: &[[u8; DIMENSIONS]],
+    line: Line,
+) -> Vec<f32> {
     products(query, codes, line)
 }

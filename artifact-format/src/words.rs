@@ -1,4 +1,5 @@
-//! The word table: one small vector for each word piece of a model, so that text is embedded without the model.
+//! The word table: one small vector for each word piece of a model, so that text is embedded
+//! without the model.
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -26,13 +27,21 @@ table! {
 }
 
 /// Stores a table of unit vectors, and the name of the model that they came from.
-pub fn write(model: &str, mut entries: Vec<(String, Vector)>, out: &mut ContainerWriter) -> Result<()> {
+pub fn write(
+    model: &str,
+    mut entries: Vec<(String, Vector)>,
+    out: &mut ContainerWriter,
+) -> Result<()> {
     entries.sort_by(|left, right| left.0.cmp(&right.0));
-    let quantise = |vector: &Vector| vector.0.map(|value| ((value * 127.0).round() as i8).cast_unsigned());
+    let quantise =
+        |vector: &Vector| vector.0.map(|value| ((value * 127.0).round() as i8).cast_unsigned());
     let vectors: Vec<_> = entries.iter().map(|(_, vector)| quantise(vector)).collect();
     let mut tables = TablesWriter::default();
     PieceRow::write_all(
-        entries.iter().zip(&vectors).map(|((piece, _), vector)| PieceRow { piece: piece.as_bytes(), vector }),
+        entries
+            .iter()
+            .zip(&vectors)
+            .map(|((piece, _), vector)| PieceRow { piece: piece.as_bytes(), vector }),
         &mut tables,
     );
     tables.column("model", [model]);
@@ -48,8 +57,10 @@ pub struct Words<'a> {
 
 impl<'a> Words<'a> {
     pub fn open(container: &'a Container) -> Result<Option<Self>> {
-        Ok(Tables::open(container, SECTION)?
-            .map(|tables| Self { pieces: PieceTable::open(&tables), model: tables.column("model").get(0_usize) }))
+        Ok(Tables::open(container, SECTION)?.map(|tables| Self {
+            pieces: PieceTable::open(&tables),
+            model: tables.column("model").get(0_usize),
+        }))
     }
 
     pub fn model(&self) -> &'a str {
@@ -61,7 +72,10 @@ impl<'a> Words<'a> {
         if word.len() < 2 || word.len() > MAX_WORD_BYTES || terms::is_stop_word(word) {
             return None;
         }
-        let word: String = word.nfd().filter(|&letter| letter.is_alphabetic() && !is_combining_mark(letter)).collect();
+        let word: String = word
+            .nfd()
+            .filter(|&letter| letter.is_alphabetic() && !is_combining_mark(letter))
+            .collect();
         let mut sum = Vector::ZERO;
         let mut rest = word.as_str();
         let mut marker = "";
@@ -69,7 +83,10 @@ impl<'a> Words<'a> {
             let (length, vector) = self.longest_piece(marker, rest)?;
             // A long piece says more about the word than a letter or two at its end.
             let weight = length as f32;
-            sum.0.iter_mut().zip(vector).for_each(|(sum, byte)| *sum += weight * f32::from(byte.cast_signed()));
+            sum.0
+                .iter_mut()
+                .zip(vector)
+                .for_each(|(sum, byte)| *sum += weight * f32::from(byte.cast_signed()));
             (rest, marker) = (&rest[length..], CONTINUATION);
             if rest.is_empty() {
                 return Some(sum.normalised());
@@ -78,7 +95,8 @@ impl<'a> Words<'a> {
         None
     }
 
-    /// The unit vector of a text in which each word counts as much as `weight` says. Zero if no word is known.
+    /// The unit vector of a text in which each word counts as much as `weight` says. Zero if no
+    /// word is known.
     pub fn embed(&self, text: &str, mut weight: impl FnMut(&str) -> f32) -> Vector {
         let mut sum = Vector::ZERO;
         for word in terms::tokens(text).into_iter().flat_map(terms::words) {
@@ -92,12 +110,25 @@ impl<'a> Words<'a> {
     fn longest_piece(&self, marker: &str, text: &str) -> Option<(usize, &'a [u8])> {
         let mut candidate = format!("{marker}{text}");
         while candidate.len() > marker.len() {
-            // The last piece that sorts no later than the candidate shares the longest prefix with it.
-            let row = self.pieces.piece.partition_point(|piece| piece <= candidate.as_bytes()).checked_sub(1)?;
+            // The last piece that sorts no later than the candidate shares the longest prefix with
+            // it.
+            let row = self
+                .pieces
+                .piece
+                .partition_point(|piece| piece <= candidate.as_bytes())
+                .checked_sub(1)?;
             let piece = self.pieces.piece.get(row);
-            let shared = piece.iter().zip(candidate.as_bytes()).take_while(|(left, right)| left == right).count();
-            if shared == piece.len() && shared > marker.len() && candidate.is_char_boundary(shared) {
-                return Some((shared - marker.len(), self.pieces.vector.get(row).get(..DIMENSIONS)?));
+            let shared = piece
+                .iter()
+                .zip(candidate.as_bytes())
+                .take_while(|(left, right)| left == right)
+                .count();
+            if shared == piece.len() && shared > marker.len() && candidate.is_char_boundary(shared)
+            {
+                return Some((
+                    shared - marker.len(),
+                    self.pieces.vector.get(row).get(..DIMENSIONS)?,
+                ));
             }
             candidate.truncate(candidate.floor_char_boundary(shared.min(candidate.len() - 1)));
         }

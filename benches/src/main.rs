@@ -1,4 +1,5 @@
-//! Measures Almanac's speed beside a peer, and its retrieval beside a baseline. `benches/run` sets up and runs this.
+//! Measures Almanac's speed beside a peer, and its retrieval beside a baseline. `benches/run` sets
+//! up and runs this.
 
 mod process;
 mod retrieval;

@@ -16,12 +16,15 @@ pub struct Finished {
 
 /// Fails unless the program succeeds.
 pub fn finish(command: &mut Command) -> Result<Finished> {
-    let (mut stdout, mut stderr) = (tempfile::tempfile()?, tempfile::tempfile()?);
+    let mut stdout = tempfile::tempfile()?;
+    let mut stderr = tempfile::tempfile()?;
     command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
     let started = Instant::now();
-    let process = command.spawn().with_context(|| format!("cannot run {command:?}"))?.id().cast_signed();
+    let process =
+        command.spawn().with_context(|| format!("cannot run {command:?}"))?.id().cast_signed();
     let mut status = 0;
-    // SAFETY: `rusage` is plain numbers, for which zeros are valid, and both pointers outlive the call.
+    // SAFETY: `rusage` is plain numbers, for which zeros are valid, and both pointers outlive the
+    // call.
     let (waited, usage) = unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
         (libc::wait4(process, &raw mut status, 0, &raw mut usage), usage)
@@ -35,7 +38,11 @@ pub fn finish(command: &mut Command) -> Result<Finished> {
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     };
     ensure!(waited == process && status == 0, "{command:?} failed: {}", text(&mut stderr)?);
-    Ok(Finished { stdout: text(&mut stdout)?, seconds, peak_megabytes: usage.ru_maxrss as f64 * 1024.0 / 1e6 })
+    Ok(Finished {
+        stdout: text(&mut stdout)?,
+        seconds,
+        peak_megabytes: usage.ru_maxrss as f64 * 1024.0 / 1e6,
+    })
 }
 
 pub fn git(repository: &Path, arguments: &[&str]) -> Result<String> {

@@ -1,4 +1,5 @@
-//! Times one server over many artifacts, beside one artifact alone and beside `git grep` over the same repositories.
+//! Times one server over many artifacts, beside one artifact alone and beside `git grep` over the
+//! same repositories.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -17,7 +18,8 @@ const STARTS: usize = 9;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Git checkouts, whose artifacts are copied in turn until there are enough. The first is the current repository
+    /// Git checkouts, whose artifacts are copied in turn until there are enough. The first is the
+    /// current repository
     #[arg(required = true)]
     checkouts: Vec<PathBuf>,
     /// How many repositories the workspace has
@@ -35,13 +37,17 @@ pub fn run(options: &Options) -> Result<()> {
     let scratch = Scratch::of(options)?;
     let mut questions = Vec::new();
     for checkout in &options.checkouts {
-        let subjects = git(checkout, &["log", "--no-merges", "--format=%s", &format!("-{QUESTIONS_EACH}")])?;
+        let subjects =
+            git(checkout, &["log", "--no-merges", "--format=%s", &format!("-{QUESTIONS_EACH}")])?;
         questions.extend(subjects.lines().map(str::to_owned));
     }
     let symbol = &options.symbol;
     let one = |tool, parameter: &str| (tool, vec![json!({parameter: symbol}); STARTS]);
     let each = |tool| (tool, questions.iter().map(|question| json!({"query": question})).collect());
-    println!("\n| Median (slowest) | {} repositories | The first alone |\n|---|---|---|", options.members);
+    println!(
+        "\n| Median (slowest) | {} repositories | The first alone |\n|---|---|---|",
+        options.members
+    );
     let cases = [
         ("first answer: a lookup in one", true, "m0", one("lookup_symbol", "symbol")),
         ("first answer: a search of all", true, "all", each("search")),
@@ -51,7 +57,8 @@ pub fn run(options: &Options) -> Result<()> {
         ("blast radius", false, "m0", one("get_blast_radius", "targets")),
     ];
     for (label, is_first, repo, (tool, calls)) in cases {
-        let [many, alone] = [Some(repo), None].map(|repo| scratch.time(options, tool, &calls, repo, is_first));
+        let [many, alone] =
+            [Some(repo), None].map(|repo| scratch.time(options, tool, &calls, repo, is_first));
         println!("| {label} | {} | {} |", summary(many?), summary(alone?));
     }
     let greps = |count| (0..3).map(|_| grep(options, count)).collect::<Result<_>>().map(summary);
@@ -61,17 +68,33 @@ pub fn run(options: &Options) -> Result<()> {
 
 impl Scratch {
     fn of(options: &Options) -> Result<Self> {
-        let (scratch, mut bytes) = (Self(tempfile::tempdir()?), 0);
-        for (number, checkout) in options.checkouts.iter().cycle().take(options.members).enumerate() {
-            let (artifact, original) = (scratch.artifact(number), scratch.artifact(number % options.checkouts.len()));
+        let scratch = Self(tempfile::tempdir()?);
+        let mut bytes = 0;
+        for (number, checkout) in options.checkouts.iter().cycle().take(options.members).enumerate()
+        {
+            let artifact = scratch.artifact(number);
+            let original = scratch.artifact(number % options.checkouts.len());
             if artifact == original {
-                finish(program("almanac-index")?.arg("build").arg(checkout).arg("--out").arg(&artifact))?;
-                ensure!(almanac_format::Artifact::open(&artifact)?.manifest().vectors.present, "there are no vectors");
+                finish(
+                    program("almanac-index")?
+                        .arg("build")
+                        .arg(checkout)
+                        .arg("--out")
+                        .arg(&artifact),
+                )?;
+                ensure!(
+                    almanac_format::Artifact::open(&artifact)?.manifest().vectors.present,
+                    "there are no vectors"
+                );
             } else {
                 std::fs::copy(original, &artifact)?;
             }
             bytes += artifact.metadata()?.len();
-            let mut add = scratch.almanac(&artifact, checkout.canonicalize()?.as_os_str(), &["workspace", "add"])?;
+            let mut add = scratch.almanac(
+                &artifact,
+                checkout.canonicalize()?.as_os_str(),
+                &["workspace", "add"],
+            )?;
             finish(add.args(["--alias", &format!("m{number}")]))?;
         }
         println!("{} artifacts, {:.0} MB", options.members, bytes as f64 / 1e6);
@@ -84,7 +107,10 @@ impl Scratch {
 
     fn command(&self) -> Result<Command> {
         let mut command = program("almanac")?;
-        command.current_dir(self.0.path()).env("ALMANAC_CONFIG_DIR", self.0.path()).args(["--memory", ":memory:"]);
+        command
+            .current_dir(self.0.path())
+            .env("ALMANAC_CONFIG_DIR", self.0.path())
+            .args(["--memory", ":memory:"]);
         Ok(command)
     }
 
@@ -95,8 +121,8 @@ impl Scratch {
         Ok(command)
     }
 
-    /// The seconds of each call: from the server's start if `is_first`, else after a pass that warms it. Without
-    /// `repo` the server has the first artifact alone.
+    /// The seconds of each call: from the server's start if `is_first`, else after a pass that
+    /// warms it. Without `repo` the server has the first artifact alone.
     fn time(
         &self,
         options: &Options,
@@ -106,12 +132,17 @@ impl Scratch {
         is_first: bool,
     ) -> Result<Vec<f64>> {
         let start = || -> Result<McpClient> {
-            let (serve, root) = (["serve", "--tools", "all"], options.checkouts[0].canonicalize()?);
+            let serve = ["serve", "--tools", "all"];
+            let root = options.checkouts[0].canonicalize()?;
             let mut command = self.command()?;
             match repo {
                 Some(_) => _ = command.args(serve),
                 None => {
-                    command = self.almanac(&self.artifact(0), root.as_os_str(), &[&serve[..], &["--root"]].concat())?
+                    command = self.almanac(
+                        &self.artifact(0),
+                        root.as_os_str(),
+                        &[&serve[..], &["--root"]].concat(),
+                    )?
                 }
             }
             let mut client = McpClient::spawn(&mut command);
@@ -146,7 +177,10 @@ fn grep(options: &Options, members: usize) -> Result<f64> {
             .args(["grep", "-nwF", "-e", &options.symbol, "--", ":!vendor"])
             .stdout(Stdio::null());
         // 1 says that nothing matched.
-        ensure!(matches!(grep.status().context("cannot run git")?.code(), Some(0 | 1)), "{grep:?} failed");
+        ensure!(
+            matches!(grep.status().context("cannot run git")?.code(), Some(0 | 1)),
+            "{grep:?} failed"
+        );
     }
     Ok(started.elapsed().as_secs_f64())
 }

@@ -1,4 +1,5 @@
-//! Parsing is mostly small allocations on many threads, which mimalloc serves faster than the system's allocator.
+//! Parsing is mostly small allocations on many threads, which mimalloc serves faster than the
+//! system's allocator.
 
 use libmimalloc_sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
 
@@ -8,8 +9,14 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 /// # Safety
 /// No other thread may be running, and no tree-sitter object may exist.
 pub unsafe fn share_with_tree_sitter() {
-    let mimalloc = tree_sitter::Allocator { malloc: mi_malloc, calloc: mi_calloc, realloc: mi_realloc, free: mi_free };
-    // SAFETY: the four functions are one allocator's and align as `malloc` does; the caller promises the rest.
+    let mimalloc = tree_sitter::Allocator {
+        malloc: mi_malloc,
+        calloc: mi_calloc,
+        realloc: mi_realloc,
+        free: mi_free,
+    };
+    // SAFETY: the four functions are one allocator's and align as `malloc` does; the caller
+    // promises the rest.
     unsafe { tree_sitter::set_allocator(Some(mimalloc)) };
 }
 

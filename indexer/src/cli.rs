@@ -8,7 +8,8 @@ use clap::Parser;
 
 use crate::{build, publish, watch};
 
-/// Indexes a repository's source and history into one portable artifact, which `almanac` answers from
+/// Indexes a repository's source and history into one portable artifact, which `almanac` answers
+/// from
 #[derive(Parser)]
 #[command(name = "almanac-index", version)]
 pub enum Command {
@@ -61,5 +62,6 @@ fn printable(message: impl Display) -> String {
 
 #[test]
 fn the_command_line_keeps_its_contract() {
-    almanac_tests::contract::Promises::of_program(&<Command as clap::CommandFactory>::command()).check("almanac-index");
+    almanac_tests::contract::Promises::of_program(&<Command as clap::CommandFactory>::command())
+        .check("almanac-index");
 }

@@ -1,7 +1,8 @@
 //! `almanac-index`: reads a repository and writes its artifact.
 //!
-//! `select` chooses the files, `lang` turns each into `facts`, `resolve` links those into a graph, and `build` runs
-//! these beside `history` and `search`. This program knows no query and no protocol.
+//! `select` chooses the files, `lang` turns each into `facts`, `resolve` links those into a graph,
+//! and `build` runs these beside `history` and `search`. This program knows no query and no
+//! protocol.
 
 mod allocator;
 mod build;

@@ -20,7 +20,8 @@ pub struct Request {
     /// A folder, or s3://BUCKET/PREFIX
     #[arg(long, value_name = "STORE")]
     to: String,
-    /// Sign with the minisign secret key in this file; its password is read from ALMANAC_SIGN_PASSWORD
+    /// Sign with the minisign secret key in this file; its password is read from
+    /// ALMANAC_SIGN_PASSWORD
     #[arg(long, value_name = "KEY")]
     sign: Option<PathBuf>,
     /// Then remove all but the N most recently published artifacts
@@ -33,15 +34,17 @@ pub fn run(request: &Request) -> Result<String> {
     let here = std::env::current_dir().context("cannot read the current folder")?;
     let root = layout::find_root(&here);
     let file = request.file.clone().map_or_else(|| own_index(root), Ok)?;
-    let artifact = Artifact::open(&file).with_context(|| format!("cannot publish {}", file.display()))?;
+    let artifact =
+        Artifact::open(&file).with_context(|| format!("cannot publish {}", file.display()))?;
     let settings = Settings::load(root)?;
     settings.warnings.iter().for_each(warn);
     let key = request.sign.as_deref().map(signing_key).transpose()?;
     warn_if_pull_would_refuse(settings.store.public_key.as_deref(), key.as_ref());
 
     let store = Store::open(&request.to, &here, &artifact.manifest().prefix, &settings.store)?;
-    let pointer =
-        store.publish(&artifact, key.as_ref()).with_context(|| format!("cannot publish {}", file.display()))?;
+    let pointer = store
+        .publish(&artifact, key.as_ref())
+        .with_context(|| format!("cannot publish {}", file.display()))?;
     let signed = if key.is_some() { "signed" } else { "unsigned" };
     let mut report = format!(
         "Published {:.10} to {} ({}, {signed})",
@@ -50,7 +53,9 @@ pub fn run(request: &Request) -> Result<String> {
         DecimalBytes(pointer.blob_bytes)
     );
     if let Some(keep) = request.keep {
-        let removed = store.prune(keep.get(), &pointer).context("published, but cannot remove older artifacts")?;
+        let removed = store
+            .prune(keep.get(), &pointer)
+            .context("published, but cannot remove older artifacts")?;
         report += &format!("; removed {removed} older");
     }
     Ok(report)
@@ -58,7 +63,11 @@ pub fn run(request: &Request) -> Result<String> {
 
 fn own_index(root: &Path) -> Result<PathBuf> {
     let index = layout::checked_index(root)?;
-    ensure!(index.exists(), "there is no artifact at {}; run `almanac-index build` first", index.display());
+    ensure!(
+        index.exists(),
+        "there is no artifact at {}; run `almanac-index build` first",
+        index.display()
+    );
     ensure!(!Git::is_tracked(root, layout::FOLDER), layout::TRACKED_FOLDER);
     Ok(index)
 }
@@ -66,13 +75,19 @@ fn own_index(root: &Path) -> Result<PathBuf> {
 fn signing_key(file: &Path) -> Result<SigningKey> {
     // The name is not repeated: it is the key itself, if someone took the flag to want that.
     let bytes = std::fs::read(file).context("cannot read the key file that --sign names")?;
-    Ok(SigningKey::parse(&decode(bytes).unwrap_or_default(), std::env::var(SigningKey::PASSWORD_VARIABLE).ok())?)
+    Ok(SigningKey::parse(
+        &decode(bytes).unwrap_or_default(),
+        std::env::var(SigningKey::PASSWORD_VARIABLE).ok(),
+    )?)
 }
 
 fn warn_if_pull_would_refuse(expected: Option<&str>, key: Option<&SigningKey>) {
     if let Some(Ok(expected)) = expected.map(PublicKey::parse)
         && key.is_none_or(|key| key.public().to_string() != expected.to_string())
     {
-        warn("`almanac pull` will refuse this artifact: it is not signed with the key that `store.public_key` names");
+        warn(
+            "`almanac pull` will refuse this artifact: it is not signed with the key that \
+             `store.public_key` names",
+        );
     }
 }

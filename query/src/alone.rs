@@ -1,4 +1,5 @@
-//! Lets a test have a process to itself, so that it may change the environment or take over stdin and stdout.
+//! Lets a test have a process to itself, so that it may change the environment or take over stdin
+//! and stdout.
 
 use std::process::Command;
 
@@ -8,7 +9,12 @@ const MARK: &str = "TEST_IS_ALONE";
 pub fn rerun() -> Option<Command> {
     std::env::var_os(MARK).is_none().then(|| {
         let mut test = Command::new(std::env::current_exe().unwrap());
-        test.args(["--exact", std::thread::current().name().unwrap(), "--test-threads=1", "--nocapture"]);
+        test.args([
+            "--exact",
+            std::thread::current().name().unwrap(),
+            "--test-threads=1",
+            "--nocapture",
+        ]);
         test.env(MARK, "1").env("RUST_BACKTRACE", "0");
         test
     })

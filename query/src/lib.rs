@@ -1,4 +1,5 @@
-//! `almanac`: answers questions from an artifact, on the command line and over MCP. It never writes the artifact.
+//! `almanac`: answers questions from an artifact, on the command line and over MCP. It never writes
+//! the artifact.
 //!
 //! This is a library only so that the targets in `fuzz/` can link it. It has no stable interface.
 

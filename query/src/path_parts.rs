@@ -1,4 +1,5 @@
-//! The parts of a path as the artifact spells it: from the root, with `/`, and with a closing `/` for a folder.
+//! The parts of a path as the artifact spells it: from the root, with `/`, and with a closing `/`
+//! for a folder.
 
 /// The folder that holds a file or a folder, with its closing `/`; empty at the root.
 pub fn folder_of(path: &str) -> &str {
@@ -22,7 +23,9 @@ pub fn ends_with_parts(path: &str, tail: &str) -> bool {
 
 #[test]
 fn files_and_folders_split_alike() {
-    for (path, parts) in [("a/b.py", ("a/", "b.py")), ("a/b/", ("a/", "b/")), ("a/", ("", "a/")), ("", ("", ""))] {
+    for (path, parts) in
+        [("a/b.py", ("a/", "b.py")), ("a/b/", ("a/", "b/")), ("a/", ("", "a/")), ("", ("", ""))]
+    {
         assert_eq!((folder_of(path), name_of(path)), parts);
     }
 }

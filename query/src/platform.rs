@@ -23,7 +23,8 @@ impl Stamp {
             (Some((metadata.dev(), metadata.ino())), (metadata.ctime(), metadata.ctime_nsec()))
         };
         #[cfg(not(unix))]
-        let (identity, changed) = (None, (0, 0));
+        let identity = None;
+        let changed = (0, 0);
         Self { identity, length: metadata.len(), modified: metadata.modified().ok(), changed }
     }
 
@@ -32,7 +33,8 @@ impl Stamp {
     }
 }
 
-/// Opens a file under a root, unless any part of the way there is a symbolic link. It never waits on a FIFO.
+/// Opens a file under a root, unless any part of the way there is a symbolic link. It never waits
+/// on a FIFO.
 #[cfg(unix)]
 pub fn open_without_links(root: &Path, path: &str) -> io::Result<File> {
     use rustix::fs::{Mode, OFlags, open, openat};
@@ -41,12 +43,17 @@ pub fn open_without_links(root: &Path, path: &str) -> io::Result<File> {
     #[cfg(target_os = "linux")]
     {
         use rustix::fs::{CWD, ResolveFlags, openat2};
-        if let Ok(file) = openat2(CWD, root.join(path), flags, Mode::empty(), ResolveFlags::NO_SYMLINKS) {
+        if let Ok(file) =
+            openat2(CWD, root.join(path), flags, Mode::empty(), ResolveFlags::NO_SYMLINKS)
+        {
             return Ok(file.into());
         }
     }
     let root = open(root, flags, Mode::empty())?;
-    Ok(path.split('/').try_fold(root, |folder, part| openat(folder, part, flags, Mode::empty()))?.into())
+    Ok(path
+        .split('/')
+        .try_fold(root, |folder, part| openat(folder, part, flags, Mode::empty()))?
+        .into())
 }
 
 #[cfg(not(unix))]
@@ -69,7 +76,9 @@ pub fn parent_id() -> Option<u32> {
 /// Completes when the process is asked to stop, by a user or by a container's runtime.
 pub async fn stop_requested() {
     #[cfg(unix)]
-    if let Ok(mut terminate) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()) {
+    if let Ok(mut terminate) =
+        tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())
+    {
         return tokio::select! {
             _ = terminate.recv() => {}
             _ = tokio::signal::ctrl_c() => {}

@@ -4,7 +4,9 @@ pub fn indent(line: &str) -> usize {
     line.len() - line.trim_start().len()
 }
 
-/// Whether a trimmed line is all comment, in any of the languages. `#[test]` and `*pointer` are not.
+/// Whether a trimmed line is all comment, in any of the languages. `#[test]` and `*pointer` are
+/// not.
 pub fn is_comment(line: &str) -> bool {
-    ["//", "# ", "#:", "/*", "* ", "*/"].iter().any(|mark| line.starts_with(mark)) || ["#", "*"].contains(&line)
+    ["//", "# ", "#:", "/*", "* ", "*/"].iter().any(|mark| line.starts_with(mark))
+        || ["#", "*"].contains(&line)
 }

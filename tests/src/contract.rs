@@ -1,5 +1,5 @@
-//! The public interface as snapshots in `tests/contract/`, one promise to a line. A line may be added, and never
-//! changed or removed.
+//! The public interface as snapshots in `tests/contract/`, one promise to a line. A line may be
+//! added, and never changed or removed.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -27,14 +27,21 @@ impl Promises {
         self.0.iter().map(String::as_str)
     }
 
-    /// Compares with a snapshot. With `UPDATE_CONTRACT` set, additions are written to it; a break still fails.
+    /// Compares with a snapshot. With `UPDATE_CONTRACT` set, additions are written to it; a break
+    /// still fails.
     #[track_caller]
     pub fn check(&self, name: &str) {
         match self.since(&Self::recorded(name)) {
             Change::None => {}
-            Change::Broken(lines) => panic!("this breaks users who rely on tests/contract/{name}.txt:\n{lines}"),
+            Change::Broken(lines) => {
+                panic!("this breaks users who rely on tests/contract/{name}.txt:\n{lines}")
+            }
             Change::Added(_) if std::env::var_os(UPDATE).is_some() => {
-                std::fs::write(snapshot(name), self.lines().flat_map(|line| [line, "\n"]).collect::<String>()).unwrap();
+                std::fs::write(
+                    snapshot(name),
+                    self.lines().flat_map(|line| [line, "\n"]).collect::<String>(),
+                )
+                .unwrap();
             }
             Change::Added(lines) => panic!(
                 "tests/contract/{name}.txt lacks these; to promise them for good, run \
@@ -47,7 +54,9 @@ impl Promises {
         let added: Vec<_> = self.0.difference(&recorded.0).map(String::as_str).collect();
         let fate = |line: &String| {
             let subject = line.split_once(": ").map(|(subject, _)| format!("{subject}: "));
-            match subject.and_then(|subject| added.iter().find_map(|new| new.strip_prefix(&subject))) {
+            match subject
+                .and_then(|subject| added.iter().find_map(|new| new.strip_prefix(&subject)))
+            {
                 Some(detail) => format!("changed  {line}, now {detail}"),
                 None => format!("gone     {line}"),
             }
@@ -68,11 +77,15 @@ impl Promises {
     }
 
     fn add_command(&mut self, name: &str, command: &clap::Command) {
-        self.add(format!("{name}: {}", if command.has_subcommands() { "group" } else { "command" }));
+        self.add(format!(
+            "{name}: {}",
+            if command.has_subcommands() { "group" } else { "command" }
+        ));
         command.get_all_aliases().for_each(|alias| self.add(format!("{name} is also {alias}")));
         self.0.extend(command.get_version().map(|_| format!("{name} --version")));
 
-        // Building settles how many values each argument takes. It also hands global flags down, so the original recurses.
+        // Building settles how many values each argument takes. It also hands global flags down, so
+        // the original recurses.
         let mut built = command.clone().disable_help_flag(true).disable_version_flag(true);
         built.build();
         let mut required = Vec::new();
@@ -92,20 +105,36 @@ impl Promises {
 
     fn add_argument(&mut self, name: &str, argument: &clap::Arg) {
         let count = argument.get_num_args().unwrap_or_default();
-        let default: Vec<_> = argument.get_default_values().iter().map(|it| it.to_string_lossy()).collect();
+        let default: Vec<_> =
+            argument.get_default_values().iter().map(|it| it.to_string_lossy()).collect();
         let traits = [
-            (true, if count.takes_values() { format!("{count} values") } else { "switch".to_owned() }),
+            (
+                true,
+                if count.takes_values() { format!("{count} values") } else { "switch".to_owned() },
+            ),
             (count.takes_values() && !default.is_empty(), format!("default {}", default.join(","))),
             (matches!(argument.get_action(), clap::ArgAction::Append), "repeatable".to_owned()),
             (argument.get_value_delimiter().is_some(), "split at commas".to_owned()),
             (argument.is_require_equals_set(), "after =".to_owned()),
             (argument.is_global_set(), "global".to_owned()),
         ];
-        let traits: Vec<_> = traits.into_iter().filter_map(|(holds, words)| holds.then_some(words)).collect();
+        let traits: Vec<_> =
+            traits.into_iter().filter_map(|(holds, words)| holds.then_some(words)).collect();
         self.add(format!("{name}: {}", traits.join(", ").replace("1 values", "1 value")));
         self.0.extend(argument.get_short().map(|short| format!("{name} is also -{short}")));
-        self.0.extend(argument.get_all_aliases().into_iter().flatten().map(|it| format!("{name} is also --{it}")));
-        self.0.extend(argument.get_possible_values().iter().map(|it| format!("{name} accepts {}", it.get_name())));
+        self.0.extend(
+            argument
+                .get_all_aliases()
+                .into_iter()
+                .flatten()
+                .map(|it| format!("{name} is also --{it}")),
+        );
+        self.0.extend(
+            argument
+                .get_possible_values()
+                .iter()
+                .map(|it| format!("{name} accepts {}", it.get_name())),
+        );
     }
 
     /// All on one line, so that a further one is a break and no addition.
@@ -130,10 +159,14 @@ fn snapshot(name: &str) -> PathBuf {
 /// A value and all within it, each under a path such as `files[].owners[].name`.
 pub fn fields<'a>(path: String, value: &'a Value, found: &mut BTreeMap<String, Vec<&'a Value>>) {
     match value {
-        Value::Array(items) => items.iter().for_each(|item| fields(format!("{path}[]"), item, found)),
+        Value::Array(items) => {
+            items.iter().for_each(|item| fields(format!("{path}[]"), item, found))
+        }
         Value::Object(members) => {
             let dot = if path.is_empty() { "" } else { "." };
-            members.iter().for_each(|(name, member)| fields(format!("{path}{dot}{name}"), member, found));
+            members
+                .iter()
+                .for_each(|(name, member)| fields(format!("{path}{dot}{name}"), member, found));
         }
         _ => {}
     }
@@ -175,8 +208,14 @@ mod tests {
             (find([limit(), flag("path")]), Change::Added("find --path: 1 value".to_owned())),
             (find([]), broken("gone     find --limit: 1 value, default 5")),
             (find([limit().long("count")]), broken("gone     find --limit: 1 value, default 5")),
-            (find([flag("limit")]), broken("changed  find --limit: 1 value, default 5, now 1 value")),
-            (find([limit(), flag("path").required(true)]), broken("changed  find requires: nothing, now --path")),
+            (
+                find([flag("limit")]),
+                broken("changed  find --limit: 1 value, default 5, now 1 value"),
+            ),
+            (
+                find([limit(), flag("path").required(true)]),
+                broken("changed  find requires: nothing, now --path"),
+            ),
         ] {
             assert_eq!(now.since(&find([limit()])), change);
         }

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 /// The paths in a folder, sorted.
 #[track_caller]
 pub fn entries(folder: impl AsRef<Path>) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut paths: Vec<_> =
+        fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();
     paths
 }
@@ -15,15 +16,26 @@ pub fn entries(folder: impl AsRef<Path>) -> Vec<PathBuf> {
 /// The bytes of every file under a folder.
 #[track_caller]
 pub fn contents(folder: impl AsRef<Path>) -> BTreeMap<PathBuf, Vec<u8>> {
-    let of =
-        |path: PathBuf| if path.is_dir() { contents(path) } else { [(path.clone(), fs::read(path).unwrap())].into() };
+    let of = |path: PathBuf| {
+        if path.is_dir() {
+            contents(path)
+        } else {
+            [(path.clone(), fs::read(path).unwrap())].into()
+        }
+    };
     entries(folder).into_iter().flat_map(of).collect()
 }
 
 #[track_caller]
 pub fn assert_same_bytes(one: impl AsRef<Path>, other: impl AsRef<Path>) {
-    let (one, other) = (one.as_ref(), other.as_ref());
-    assert!(fs::read(one).unwrap() == fs::read(other).unwrap(), "{} differs from {}", one.display(), other.display());
+    let one = one.as_ref();
+    let other = other.as_ref();
+    assert!(
+        fs::read(one).unwrap() == fs::read(other).unwrap(),
+        "{} differs from {}",
+        one.display(),
+        other.display()
+    );
 }
 
 /// Flips a bit in the middle of a file.

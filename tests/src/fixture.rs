@@ -15,8 +15,8 @@ pub fn files(fixture: &str) -> Vec<(String, String)> {
     files
 }
 
-/// Drops the line end after a string literal's opening quote, the indentation of its first line from every line, and
-/// the spaces before its closing quote.
+/// Drops the line end after a string literal's opening quote, the indentation of its first line
+/// from every line, and the spaces before its closing quote.
 pub fn unindent(text: &str) -> String {
     let text = text.trim_start_matches('\n').trim_end_matches(' ');
     let indentation = &text[..text.len() - text.trim_start_matches(' ').len()];

@@ -1,4 +1,5 @@
-//! What the end-to-end tests share: a small repository made from one string, both programs run in it, and an MCP client.
+//! What the end-to-end tests share: a small repository made from one string, both programs run in
+//! it, and an MCP client.
 //!
 //! ```no_run
 //! let repo = almanac_tests::Repo::indexed(

@@ -48,7 +48,10 @@ impl McpClient {
     #[track_caller]
     pub fn request(&mut self, method: &str, parameters: Value) -> Value {
         self.last_id += 1;
-        self.send(&json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": parameters}).to_string());
+        self.send(
+            &json!({"jsonrpc": "2.0", "id": self.last_id, "method": method, "params": parameters})
+                .to_string(),
+        );
         loop {
             let message = self.receive();
             if message["id"] == self.last_id {
@@ -77,7 +80,10 @@ impl McpClient {
     #[track_caller]
     pub fn call(&mut self, tool: &str, arguments: Value) -> Result<String, String> {
         let result = self.result("tools/call", json!({"name": tool, "arguments": arguments}));
-        let text = result["content"][0]["text"].as_str().unwrap_or_else(|| panic!("no text in {result}")).to_owned();
+        let text = result["content"][0]["text"]
+            .as_str()
+            .unwrap_or_else(|| panic!("no text in {result}"))
+            .to_owned();
         if result["isError"] == true { Err(text) } else { Ok(text) }
     }
 

@@ -16,9 +16,14 @@ pub struct Output {
 
 impl Output {
     pub fn of(command: &mut Command) -> Self {
-        let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+        let output =
+            command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Self {
+            code: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 
     /// Stdout, after exit status 0.
@@ -46,7 +51,11 @@ impl Output {
     #[track_caller]
     fn expect(self, code: i32) -> Self {
         assert_eq!(self.code, Some(code), "\nstdout:\n{}\nstderr:\n{}", self.stdout, self.stderr);
-        assert!(!self.stderr.contains("panicked") && !self.stderr.contains("internal error"), "{}", self.stderr);
+        assert!(
+            !self.stderr.contains("panicked") && !self.stderr.contains("internal error"),
+            "{}",
+            self.stderr
+        );
         self
     }
 }
@@ -60,7 +69,9 @@ pub fn parse(text: &str) -> Value {
 #[track_caller]
 pub fn column(array: &Value, field: &str) -> Vec<String> {
     let rows = array.as_array().unwrap_or_else(|| panic!("not an array: {array}"));
-    rows.iter().map(|row| row[field].as_str().map_or_else(|| row[field].to_string(), str::to_owned)).collect()
+    rows.iter()
+        .map(|row| row[field].as_str().map_or_else(|| row[field].to_string(), str::to_owned))
+        .collect()
 }
 
 #[track_caller]

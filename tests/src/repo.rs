@@ -1,4 +1,5 @@
-//! A temporary repository with a home folder of its own, so that nothing of the developer's reaches a test.
+//! A temporary repository with a home folder of its own, so that nothing of the developer's reaches
+//! a test.
 
 use std::ffi::OsStr;
 use std::fs;
@@ -21,8 +22,13 @@ const FOREIGN_PREFIXES: &[&str] = &["ALMANAC_", "GIT_", "XDG_", "AWS_"];
 /// `almanac` or `almanac-index`, from the target folder that holds the running test.
 pub fn program(name: &str) -> PathBuf {
     let test = std::env::current_exe().unwrap();
-    let path = test.ancestors().nth(2).unwrap().join(name).with_extension(std::env::consts::EXE_EXTENSION);
-    assert!(path.is_file(), "{} is missing; run `cargo build --release --workspace` first", path.display());
+    let path =
+        test.ancestors().nth(2).unwrap().join(name).with_extension(std::env::consts::EXE_EXTENSION);
+    assert!(
+        path.is_file(),
+        "{} is missing; run `cargo build --release --workspace` first",
+        path.display()
+    );
     path
 }
 
@@ -48,11 +54,13 @@ impl Repo {
         repo
     }
 
-    /// The fixture's files, uncommitted, in a repository of each format that git has beside its default.
+    /// The fixture's files, uncommitted, in a repository of each format that git has beside its
+    /// default.
     pub fn in_other_formats(fixture: &str) -> impl Iterator<Item = Self> {
         ["--object-format=sha256", "--ref-format=reftable"].into_iter().filter_map(move |format| {
             let repo = Self::without_git(fixture);
-            let is_known = Output::of(repo.isolated("git").args(["init", "--quiet", format])).code == Some(0);
+            let is_known =
+                Output::of(repo.isolated("git").args(["init", "--quiet", format])).code == Some(0);
             // Git has reftables from version 2.45.
             assert!(is_known || format.ends_with("reftable"), "git does not know {format}");
             is_known.then_some(repo)
@@ -95,7 +103,8 @@ impl Repo {
         self.root.join(path)
     }
 
-    /// A path beside the root, for stores, keys and other artifacts. It is removed with the repository.
+    /// A path beside the root, for stores, keys and other artifacts. It is removed with the
+    /// repository.
     pub fn outside(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
     }
@@ -146,7 +155,14 @@ impl Repo {
 
     /// Writes the user's own settings file.
     pub fn user_settings(&self, toml: &str) -> &Self {
-        self.write(self.home().join("config").join(almanac_format::layout::SETTINGS_FILE).to_str().unwrap(), toml)
+        self.write(
+            self.home()
+                .join("config")
+                .join(almanac_format::layout::SETTINGS_FILE)
+                .to_str()
+                .unwrap(),
+            toml,
+        )
     }
 
     /// Commits everything, a day after the commit before, and returns the commit's id.
@@ -178,7 +194,8 @@ impl Repo {
     /// As [`Self::build`], with further arguments, which may name another `--model`.
     #[track_caller]
     pub fn build_with(&self, arguments: &[&str]) -> Value {
-        let model: &[&str] = if arguments.contains(&"--model") { &[] } else { &["--model", "none"] };
+        let model: &[&str] =
+            if arguments.contains(&"--model") { &[] } else { &["--model", "none"] };
         self.indexer(&[&["build", "--json"], model, arguments].concat()).json()
     }
 
@@ -229,14 +246,18 @@ impl Repo {
         self.isolated(program(name))
     }
 
-    /// As [`Self::command`], where a write fails once a file has this many blocks of 512 bytes, as on a full disk.
+    /// As [`Self::command`], where a write fails once a file has this many blocks of 512 bytes, as
+    /// on a full disk.
     pub fn command_with_room(&self, name: &str, blocks: u32) -> Command {
         let mut shell = self.isolated("sh");
-        shell.args(["-c", &format!(r#"trap '' XFSZ; ulimit -f {blocks}; exec "$0" "$@""#)]).arg(program(name));
+        shell
+            .args(["-c", &format!(r#"trap '' XFSZ; ulimit -f {blocks}; exec "$0" "$@""#)])
+            .arg(program(name));
         shell
     }
 
-    /// Any program, set to run in the root with the repository's own home folder, git identity and date.
+    /// Any program, set to run in the root with the repository's own home folder, git identity and
+    /// date.
     pub fn isolated(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         for (name, _) in std::env::vars_os() {
@@ -244,9 +265,12 @@ impl Repo {
                 command.env_remove(name);
             }
         }
-        let date = format!("{} +0000", FIRST_COMMIT_TIME + self.next_day.load(Ordering::Relaxed) * DAY);
+        let date =
+            format!("{} +0000", FIRST_COMMIT_TIME + self.next_day.load(Ordering::Relaxed) * DAY);
         for role in ["AUTHOR", "COMMITTER"] {
-            command.env(format!("GIT_{role}_NAME"), "Author One").env(format!("GIT_{role}_EMAIL"), "one@example.com");
+            command
+                .env(format!("GIT_{role}_NAME"), "Author One")
+                .env(format!("GIT_{role}_EMAIL"), "one@example.com");
             command.env(format!("GIT_{role}_DATE"), &date);
         }
         command.env("HOME", self.home()).env("GIT_CONFIG_NOSYSTEM", "1");

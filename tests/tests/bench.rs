@@ -22,7 +22,8 @@ const SHOP: &str = r#"
 #[test]
 fn queries_are_derived_and_scored_and_nothing_is_written() {
     let repo = Repo::new(SHOP);
-    repo.write("shop/tax.py", "def levy(price):\n    return price * 0.21\n").commit("Raise the levy for everyone");
+    repo.write("shop/tax.py", "def levy(price):\n    return price * 0.21\n")
+        .commit("Raise the levy for everyone");
     repo.write("README.md", "A shop.\n").commit("Say what this shop is");
     repo.build();
 
@@ -31,7 +32,11 @@ fn queries_are_derived_and_scored_and_nothing_is_written() {
     let queries: Vec<_> = sets.iter().map(|set| column(&set["queries"], "query")).collect();
     assert_eq!(
         json!(queries),
-        json!([["Raise the levy for everyone"], ["Takes a tenth off the price"], ["discount", "postage", "levy"]])
+        json!([
+            ["Raise the levy for everyone"],
+            ["Takes a tenth off the price"],
+            ["discount", "postage", "levy"]
+        ])
     );
     assert_eq!(sets[0]["queries"][0]["files"], json!(["shop/tax.py"]));
     assert!(sets.iter().all(|set| column(&set["methods"], "hit_rate") == ["1.0"; 3]), "{measured}");
@@ -47,13 +52,18 @@ fn queries_are_derived_and_scored_and_nothing_is_written() {
 #[test]
 fn a_commit_does_not_help_to_answer_its_own_subject() {
     let body = |name: &str, rate: u32| {
-        let lines: String = (0..30).map(|step| format!("    price = price * {rate} + {step}  # rounding\n")).collect();
+        let lines: String = (0..30)
+            .map(|step| format!("    price = price * {rate} + {step}  # rounding\n"))
+            .collect();
         format!("def {name}(price):\n{lines}")
     };
     let repo = Repo::without_git("");
     repo.git(&["init", "--quiet"]);
     let names = ["aa", "bb", "cc", "dd", "ee", "ff", "gg", "hh"];
-    names.iter().fold(&repo, |repo, name| repo.write(&format!("{name}.py"), body(name, 1))).commit("Start");
+    names
+        .iter()
+        .fold(&repo, |repo, name| repo.write(&format!("{name}.py"), body(name, 1)))
+        .commit("Start");
     let subject = "Mend the rounding of a price";
     repo.write("hh.py", body("hh", 2)).commit(subject);
     repo.build();
@@ -70,5 +80,8 @@ fn what_cannot_be_measured_is_said() {
     repo.build();
     assert_contains(&repo.text(&["bench"]), "Queries from commits (0): none could be derived.");
     assert_contains(&repo.almanac(&["bench", "--queries", "0"]).error(2), "from 1 to 1000");
-    assert_contains(&Repo::indexed("--- README.md\nA shop.\n").almanac(&["bench"]).error(1), "no query can be derived");
+    assert_contains(
+        &Repo::indexed("--- README.md\nA shop.\n").almanac(&["bench"]).error(1),
+        "no query can be derived",
+    );
 }

@@ -31,10 +31,19 @@ const EDITED: &[(&str, &str)] = &[
     (".almanacignore", "thé/\nold/\n"),
     (".mailmap", "Authör Uno <one@example.com>\n"),
     ("go/go.mod", "module example.com/tea\n\nrequire example.com/leaf v1.0.0\n"),
-    ("web/package.json", "{\"name\": \"kit\",\n\"main\": \"lib/index.ts\",\n\"dependencies\": {\"hono\": \"4\"},}\n"),
-    ("web/tsconfig.json", "// Café\n{\"compilerOptions\": {\"paths\": {\"@/*\": [\"./lib/*\"]}}}\n"),
+    (
+        "web/package.json",
+        "{\"name\": \"kit\",\n\"main\": \"lib/index.ts\",\n\"dependencies\": {\"hono\": \"4\"},}\n",
+    ),
+    (
+        "web/tsconfig.json",
+        "// Café\n{\"compilerOptions\": {\"paths\": {\"@/*\": [\"./lib/*\"]}}}\n",
+    ),
     ("rust/Cargo.toml", "[package]\nname = 'kit'\n[lib]\npath = 'code/lib.rs'\n"),
-    ("pyproject.toml", "[project]\nname = 'tea'\ndescription = 'Un café'\ndependencies = ['flask']\n"),
+    (
+        "pyproject.toml",
+        "[project]\nname = 'tea'\ndescription = 'Un café'\ndependencies = ['flask']\n",
+    ),
 ];
 
 type Save = fn(&str) -> Vec<u8>;
@@ -58,11 +67,22 @@ fn write_roster(repo: &Repo, bytes: impl AsRef<[u8]>) {
 fn rules_manifests_and_the_mailmap_are_read() {
     for (way, save) in WAYS_TO_SAVE {
         let repo = Repo::new(PROJECT);
-        EDITED.iter().fold(&repo, |repo, (path, text)| repo.write(path, save(text))).commit("Configure");
+        EDITED
+            .iter()
+            .fold(&repo, |repo, (path, text)| repo.write(path, save(text)))
+            .commit("Configure");
         let summary = repo.build();
         assert_eq!(summary["counts"]["skipped"], json!({"excluded": 3}), "{way}");
-        assert_eq!((&summary["counts"]["calls"]["resolved"], &summary["incomplete"]), (&json!(4), &json!(0)), "{way}");
-        assert_eq!(column(&repo.json(&["risk", "go/main.go"])["files"][0]["owners"], "name"), ["Authör Uno"], "{way}");
+        assert_eq!(
+            (&summary["counts"]["calls"]["resolved"], &summary["incomplete"]),
+            (&json!(4), &json!(0)),
+            "{way}"
+        );
+        assert_eq!(
+            column(&repo.json(&["risk", "go/main.go"])["files"][0]["owners"], "name"),
+            ["Authör Uno"],
+            "{way}"
+        );
         for (folder, dependency) in [(".", "flask"), ("go", "leaf"), ("web", "hono")] {
             assert_contains(&repo.json(&["overview", folder])["stack"].to_string(), dependency);
         }
@@ -75,7 +95,8 @@ fn a_workspace_file_is_read_and_edited() {
     for (way, save) in WAYS_TO_SAVE {
         let repo = Repo::new("--- app.py\n");
         write_roster(&repo, save(&format!("[repos.'café']\nroot = {:?}\n", repo.root())));
-        let changed = repo.json(&["workspace", "add", other.root().to_str().unwrap(), "--alias", "other"]);
+        let changed =
+            repo.json(&["workspace", "add", other.root().to_str().unwrap(), "--alias", "other"]);
         assert_eq!(changed["repos"], json!(["café", "other"]), "{way}");
     }
 }
@@ -89,5 +110,8 @@ fn a_name_in_other_letter_case_is_pointed_out() {
         assert_contains(&warnings.to_string(), "Almanac.toml is ignored: name it almanac.toml");
     }
     write_roster(&repo, format!("[repos.own]\nroot = {:?}\n[[Links]]\n", repo.root()));
-    assert_contains(&repo.almanac(&["workspace", "list"]).error(1), "default.toml:3: unknown field `Links`");
+    assert_contains(
+        &repo.almanac(&["workspace", "list"]).error(1),
+        "default.toml:3: unknown field `Links`",
+    );
 }

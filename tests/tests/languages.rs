@@ -29,7 +29,10 @@ fn calls_are_only_possible_and_stay_in_their_language() {
     assert_eq!(column(&calls, "target_path"), ["shop.c"]);
     assert_eq!(column(&calls, "confidence"), ["possible"]);
     let impact = repo.json(&["impact", "shop.c:ring"]);
-    assert_eq!((&impact["total"], column(&impact["possible"], "id")), (&json!(0), vec!["main.cpp::main".to_owned()]));
+    assert_eq!(
+        (&impact["total"], column(&impact["possible"], "id")),
+        (&json!(0), vec!["main.cpp::main".to_owned()])
+    );
     assert_contains(&impact["meta"]["warnings"].to_string(), "outline level (c)");
 }
 
@@ -39,7 +42,10 @@ fn prototypes_and_constructors_do_not_make_a_name_ambiguous() {
     assert_eq!(repo.json(&["lookup", "Till"])["symbol"]["kind"], "class");
     assert_eq!(column(&repo.json(&["lookup", "ring"])["candidates"], "id").len(), 2);
     assert_eq!(repo.json(&["lookup", "shop.h:ring"])["symbol"]["signature"], "int ring(int sum);");
-    assert_eq!(repo.json(&["search", "drawer", "--language", "c"])["results"][0]["id"], "shop.c::ring");
+    assert_eq!(
+        repo.json(&["search", "drawer", "--language", "c"])["results"][0]["id"],
+        "shop.c::ring"
+    );
 }
 
 #[test]

@@ -6,14 +6,18 @@ use std::path::{Path, PathBuf};
 use almanac_tests::{Repo, entries};
 
 /// A path in backticks that starts so is one of the project's.
-const FOLDERS: [&str; 7] = ["artifact-format/", "benches/", "ci/", "fuzz/", "indexer/", "query/", "tests/tests/"];
+const FOLDERS: [&str; 7] =
+    ["artifact-format/", "benches/", "ci/", "fuzz/", "indexer/", "query/", "tests/tests/"];
 
 fn project() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
 fn pages(root: &Path) -> Vec<PathBuf> {
-    entries(root.join("docs")).into_iter().filter(|path| path.extension().is_some_and(|it| it == "md")).collect()
+    entries(root.join("docs"))
+        .into_iter()
+        .filter(|path| path.extension().is_some_and(|it| it == "md"))
+        .collect()
 }
 
 /// A page without its blocks of code.
@@ -43,9 +47,12 @@ fn dead_ends(root: &Path) -> Vec<String> {
         let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
         let links = links.filter(|link| !link.contains("://") && !leads_somewhere(&page, link));
         let words = text.split('`').skip(1).step_by(2).flat_map(str::split_whitespace);
-        let paths = words.filter(|word| FOLDERS.iter().any(|it| word.starts_with(it)) && !word.contains('*'));
+        let paths = words
+            .filter(|word| FOLDERS.iter().any(|it| word.starts_with(it)) && !word.contains('*'));
         let paths = paths.filter(|path| !root.join(path).exists());
-        dead.extend(links.chain(paths).map(|it| format!("{}: {it}", page.file_name().unwrap().display())));
+        dead.extend(
+            links.chain(paths).map(|it| format!("{}: {it}", page.file_name().unwrap().display())),
+        );
     }
     dead
 }
@@ -59,7 +66,11 @@ fn every_link_anchor_and_path_exists() {
 fn the_readme_lists_every_page() {
     let readme = prose(&project().join("README.md"));
     for page in pages(project()) {
-        assert!(readme.contains(&format!("(docs/{})", page.file_name().unwrap().display())), "{}", page.display());
+        assert!(
+            readme.contains(&format!("(docs/{})", page.file_name().unwrap().display())),
+            "{}",
+            page.display()
+        );
     }
 }
 
@@ -73,5 +84,8 @@ fn a_dead_end_is_found() {
         ## `build [REPO]`
         ",
     );
-    assert_eq!(dead_ends(repo.root()), ["README.md: docs/b.md", "README.md: docs/a.md#gone", "README.md: ci/gone"]);
+    assert_eq!(
+        dead_ends(repo.root()),
+        ["README.md: docs/b.md", "README.md: docs/a.md#gone", "README.md: ci/gone"]
+    );
 }

@@ -72,21 +72,39 @@ fn recurring_steps_become_a_skill() {
     let repo = enabled();
     log(
         &repo,
-        &["bump to 1.1", "run the tests", "tag 1.1", "mend the cart", "bump to 1.2", "run the tests", "tag 1.2"],
+        &[
+            "bump to 1.1",
+            "run the tests",
+            "tag 1.1",
+            "mend the cart",
+            "bump to 1.2",
+            "run the tests",
+            "tag 1.2",
+        ],
     );
     assert_eq!(repo.json(&["reflect"])["proposed"], json!([]));
     log(&repo, &["read the tax law", "bump to 1.3", "run the tests", "run the tests", "tag 1.3"]);
     let proposed = repo.json(&["reflect"])["proposed"].take();
     let content = "1. bump to 1.3\n2. run the tests\n3. tag 1.3";
-    assert_eq!((column(&proposed, "content"), &proposed[0]["times"]), (vec![content.to_owned()], &json!(3)));
+    assert_eq!(
+        (column(&proposed, "content"), &proposed[0]["times"]),
+        (vec![content.to_owned()], &json!(3))
+    );
     assert_contains(&repo.text(&["reflect"]), "3 times:\n> 1. bump to 1.3");
 
     let id = repo.json(&["remember", content, "--tier", "procedural"])["id"].take();
     assert_eq!(repo.json(&["reflect"])["proposed"], json!([]));
-    assert_eq!(register(&repo, "release", &module("", TAIL), &["--memory-id", id.as_str().unwrap()]).json()["id"], id);
+    assert_eq!(
+        register(&repo, "release", &module("", TAIL), &["--memory-id", id.as_str().unwrap()])
+            .json()["id"],
+        id
+    );
     repo.remove("skill.wasm");
     let mut server = repo.serve(&["--tools", "skills"]);
-    assert_eq!(server.call("run_skill", json!({"name": "release", "input": "v1.4 é"})).unwrap().trim(), "1.4 é");
+    assert_eq!(
+        server.call("run_skill", json!({"name": "release", "input": "v1.4 é"})).unwrap().trim(),
+        "1.4 é"
+    );
     assert_eq!(column(&procedures(&repo), "content"), [content]);
 }
 
@@ -98,26 +116,31 @@ fn captured_tool_calls_are_steps_within_their_session() {
         for session in ["a", "b", "c"] {
             for hook in ["PreToolUse", "PostToolUse"] {
                 let input = json!({"command": command});
-                let event =
-                    json!({"hook_event_name": hook, "session_id": session, "tool_name": "Bash", "tool_input": input});
+                let event = json!({"hook_event_name": hook, "session_id": session, "tool_name": "Bash", "tool_input": input});
                 events += &event.to_string();
             }
         }
     }
-    Output::of(repo.command("almanac").args(["memory", "capture"]).stdin(repo.input(&events))).text();
-    assert_eq!(column(&repo.json(&["reflect"])["proposed"], "content"), ["1. Bash · make\n2. Bash · make check"]);
+    Output::of(repo.command("almanac").args(["memory", "capture"]).stdin(repo.input(&events)))
+        .text();
+    assert_eq!(
+        column(&repo.json(&["reflect"])["proposed"], "content"),
+        ["1. Bash · make\n2. Bash · make check"]
+    );
 }
 
 #[test]
 fn runs_rank_skills() {
     let repo = enabled();
     for name in ["sound", "untried", "shaky"] {
-        register(&repo, name, &module("", TAIL), &["--description", "Drops the first letter"]).json();
+        register(&repo, name, &module("", TAIL), &["--description", "Drops the first letter"])
+            .json();
     }
     assert_eq!(run(&repo, "sound", "ab").json()["score"], 0.667);
     assert_contains(&run(&repo, "shaky", "!").error(1), "the skill `shaky` failed: it trapped");
     repo.json(&["reflect", "full"]);
-    let ranked: Vec<_> = procedures(&repo).as_array().unwrap().iter().map(|it| it["metadata"].clone()).collect();
+    let ranked: Vec<_> =
+        procedures(&repo).as_array().unwrap().iter().map(|it| it["metadata"].clone()).collect();
     assert_eq!(column(&ranked.clone().into(), "skill"), ["sound", "untried", "shaky"]);
     assert_eq!(ranked[2], json!({"skill": "shaky", "successes": 0, "failures": 1}));
     assert_contains(&run(&repo, "other", "").error(1), "best first, are sound, untried, shaky");
@@ -131,7 +154,8 @@ fn runs_rank_skills() {
 fn a_module_that_runs_away_is_stopped_and_the_server_goes_on() {
     let repo = enabled();
     let mut server = repo.serve(&["--tools", "skills"]);
-    let grow_table = "(loop (drop (table.grow (ref.null func) (i32.const 60000))) (br 0)) i64.const 0";
+    let grow_table =
+        "(loop (drop (table.grow (ref.null func) (i32.const 60000))) (br 0)) i64.const 0";
     for (fields, body, error) in [
         ("", "(loop (br 0)) i64.const 0", "used up its fuel of 1000000"),
         ("", "(loop (drop (memory.grow (i32.const 1))) (br 0)) i64.const 0", "outgrew its 1 MiB"),
@@ -165,7 +189,10 @@ fn an_unfit_module_is_refused_and_replaces_nothing() {
     }
     assert_contains(&register(&repo, "../tail", &module("", TAIL), &[]).error(2), "`name` must be");
     // An empty module, in base64.
-    assert_contains(&repo.almanac(&["register-skill", "tail", "--module", "AGFzbQEAAAA="]).error(1), "must export");
+    assert_contains(
+        &repo.almanac(&["register-skill", "tail", "--module", "AGFzbQEAAAA="]).error(1),
+        "must export",
+    );
     assert_eq!(run(&repo, "tail", "ab").json()["output"], "b");
 }
 
@@ -181,7 +208,8 @@ fn a_module_never_travels_with_a_team_log() {
     reader.user_settings(&format!("{ENABLED}[memory]\nread_team_log = true\n"));
     assert_eq!(procedures(&reader)[0]["id"], id);
     assert_contains(&run(&reader, "tail", "ab").error(1), "there is no skill `tail`");
-    let attached = register(&reader, "mine", &module("", TAIL), &["--memory-id", id.as_str().unwrap()]);
+    let attached =
+        register(&reader, "mine", &module("", TAIL), &["--memory-id", id.as_str().unwrap()]);
     assert_contains(&attached.error(1), "not this repository's own");
     reader.text(&["memory", "import", "team.log"]);
     assert_contains(&run(&reader, "tail", "ab").error(1), "register it again");
@@ -217,5 +245,10 @@ fn a_module_is_read_only_from_the_checkout() {
         );
     }
     repo.write("built/tail.wasm", module("", TAIL));
-    repo.text(&["register-skill", "tail", "--module", repo.path("built/tail.wasm").to_str().unwrap()]);
+    repo.text(&[
+        "register-skill",
+        "tail",
+        "--module",
+        repo.path("built/tail.wasm").to_str().unwrap(),
+    ]);
 }

@@ -1,12 +1,13 @@
-//! The file's outer layout: a header, aligned sections, a section table, and one checksum per block.
+//! The file's outer layout: a header, aligned sections, a section table, and one checksum per
+//! block.
 //!
 //! ```text
 //! header (64 bytes) | section | section | ... | section table | block checksums
 //!                   \------ covered by the block checksums --/
 //! ```
 //!
-//! The header's last field is a checksum of the rest of the header and of the block checksums, so no byte of the file
-//! is unguarded.
+//! The header's last field is a checksum of the rest of the header and of the block checksums, so
+//! no byte of the file is unguarded.
 
 mod read;
 mod write;
@@ -24,7 +25,8 @@ const HEADER_LEN: usize = 64;
 const SEAL_AT: usize = HEADER_LEN - 8;
 /// A cache line, and a multiple of every alignment that rkyv asks for.
 const ALIGNMENT: usize = 64;
-/// Matches Linux's fault-around window, so checking a block on first touch costs no extra page fault.
+/// Matches Linux's fault-around window, so checking a block on first touch costs no extra page
+/// fault.
 const BLOCK_LEN: usize = 64 * 1024;
 const TAG_LEN: usize = 12;
 /// Tag, version (u32), offset (u64), length (u64).

@@ -9,14 +9,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use memmap2::Mmap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::{ALIGNMENT, BLOCK_LEN, ENTRY_LEN, FORMAT_VERSION, HEADER_LEN, MAGIC, SEAL_AT, Section, TAG_LEN, seal};
+use super::{
+    ALIGNMENT, BLOCK_LEN, ENTRY_LEN, FORMAT_VERSION, HEADER_LEN, MAGIC, SEAL_AT, Section, TAG_LEN,
+    seal,
+};
 use crate::{Error, Result};
 
 /// A mapped artifact.
 ///
-/// Reading a cell cannot fail: damage yields an empty value and is remembered here. Whoever turns reads into an
-/// answer calls [`Container::intact`] last and discards the answer if that fails. This keeps `?` out of every loop
-/// over the graph, and damage still never passes for an answer.
+/// Reading a cell cannot fail: damage yields an empty value and is remembered here. Whoever turns
+/// reads into an answer calls [`Container::intact`] last and discards the answer if that fails.
+/// This keeps `?` out of every loop over the graph, and damage still never passes for an answer.
 pub struct Container {
     map: Mmap,
     entries: Vec<Entry>,
@@ -38,7 +41,8 @@ impl Container {
             return Err(Error::NotAnArtifact);
         }
         let file = File::open(path)?;
-        // SAFETY: artifacts are replaced by rename and never written in place, so the mapped bytes do not change.
+        // SAFETY: artifacts are replaced by rename and never written in place, so the mapped bytes
+        // do not change.
         let map = unsafe { Mmap::map(&file)? };
         let (table, checksums_at) = read_header(&map)?;
         let blocks = (map.len() - checksums_at) / 8;
@@ -82,7 +86,8 @@ impl Container {
 
     /// A range of the file, checked.
     pub fn read(&self, range: Range<usize>) -> Result<&[u8]> {
-        let bytes = self.map.get(range).ok_or_else(|| Error::damaged("a range lies outside the file"))?;
+        let bytes =
+            self.map.get(range).ok_or_else(|| Error::damaged("a range lies outside the file"))?;
         if !self.touch(bytes) {
             self.intact()?;
         }
@@ -129,7 +134,8 @@ impl Container {
         let block_of = |position: usize| position.wrapping_sub(HEADER_LEN) / BLOCK_LEN;
         range.is_empty()
             || (block_of(range.start)..block_of(range.end - 1) + 1).all(|block| {
-                self.checked.get(block).is_some_and(|checked| checked.load(Ordering::Relaxed)) || self.check(block)
+                self.checked.get(block).is_some_and(|checked| checked.load(Ordering::Relaxed))
+                    || self.check(block)
             })
     }
 
@@ -162,9 +168,15 @@ fn read_header(file: &[u8]) -> Result<(Range<usize>, usize)> {
     }
     let version = u32_at(file, 8);
     if version > FORMAT_VERSION {
-        return Err(Error::TooNew { what: "format".into(), found: version, supported: FORMAT_VERSION });
+        return Err(Error::TooNew {
+            what: "format".into(),
+            found: version,
+            supported: FORMAT_VERSION,
+        });
     }
-    let (expected, table_at, checksums_at) = (u64_at(file, 16), u64_at(file, 24), u64_at(file, 32));
+    let expected = u64_at(file, 16);
+    let table_at = u64_at(file, 24);
+    let checksums_at = u64_at(file, 32);
     if actual < expected {
         return Err(Error::Truncated { actual, expected });
     }
@@ -175,7 +187,8 @@ fn read_header(file: &[u8]) -> Result<(Range<usize>, usize)> {
         && table_at <= checksums_at
         && checksums_at <= actual
         && checksums_at - table_at == u64::from(u32_at(file, 12)) * ENTRY_LEN as u64
-        && actual - checksums_at == (checksums_at - HEADER_LEN as u64).div_ceil(BLOCK_LEN as u64) * 8;
+        && actual - checksums_at
+            == (checksums_at - HEADER_LEN as u64).div_ceil(BLOCK_LEN as u64) * 8;
     if !consistent || seal(file, &file[checksums_at as usize..]) != u64_at(file, SEAL_AT) {
         return Err(Error::damaged("wrong checksum for the header"));
     }
@@ -184,9 +197,11 @@ fn read_header(file: &[u8]) -> Result<(Range<usize>, usize)> {
 
 fn read_entry(entry: &[u8], table_at: usize) -> Result<Entry> {
     let tag = String::from_utf8_lossy(&entry[..TAG_LEN]).trim_end_matches('\0').to_owned();
-    let (start, length) = (u64_at(entry, TAG_LEN + 4), u64_at(entry, TAG_LEN + 12));
+    let start = u64_at(entry, TAG_LEN + 4);
+    let length = u64_at(entry, TAG_LEN + 12);
     let end = start.saturating_add(length);
-    if start < HEADER_LEN as u64 || end > table_at as u64 || !start.is_multiple_of(ALIGNMENT as u64) {
+    if start < HEADER_LEN as u64 || end > table_at as u64 || !start.is_multiple_of(ALIGNMENT as u64)
+    {
         return Err(Error::damaged(format!("the section {tag:?} is misplaced")));
     }
     Ok(Entry { tag, version: u32_at(entry, TAG_LEN), range: start as usize..end as usize })

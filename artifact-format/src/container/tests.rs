@@ -25,7 +25,9 @@ fn open(bytes: &[u8]) -> crate::Result<Container> {
     Container::open(file.path())
 }
 
-pub(crate) fn container_with(fill: impl FnOnce(&mut ContainerWriter) -> crate::Result<()>) -> Container {
+pub(crate) fn container_with(
+    fill: impl FnOnce(&mut ContainerWriter) -> crate::Result<()>,
+) -> Container {
     open(&written(fill)).unwrap()
 }
 
@@ -53,7 +55,10 @@ fn every_flipped_byte_is_caught() {
     for at in 0..sound.len() {
         let mut bytes = sound.clone();
         bytes[at] ^= 0x10;
-        assert!(open(&bytes).and_then(|container| container.verify().map(drop)).is_err(), "byte {at}");
+        assert!(
+            open(&bytes).and_then(|container| container.verify().map(drop)).is_err(),
+            "byte {at}"
+        );
     }
 }
 

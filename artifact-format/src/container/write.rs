@@ -6,10 +6,14 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::{ALIGNMENT, BLOCK_LEN, ENTRY_LEN, FORMAT_VERSION, HEADER_LEN, MAGIC, SEAL_AT, Section, TAG_LEN, seal};
+use super::{
+    ALIGNMENT, BLOCK_LEN, ENTRY_LEN, FORMAT_VERSION, HEADER_LEN, MAGIC, SEAL_AT, Section, TAG_LEN,
+    seal,
+};
 use crate::{Result, layout};
 
-/// Sections arrive in pieces as small as one name. The system and the checksum both want large ones.
+/// Sections arrive in pieces as small as one name. The system and the checksum both want large
+/// ones.
 const BUFFER_BYTES: usize = 256 << 10;
 
 /// Writes one artifact. Dropping it unfinished leaves the destination as it was.
@@ -20,7 +24,8 @@ pub struct ContainerWriter {
 }
 
 impl ContainerWriter {
-    /// The start of the name of a file that is still being written, or that a killed build left behind.
+    /// The start of the name of a file that is still being written, or that a killed build left
+    /// behind.
     pub const TEMPORARY_PREFIX: &str = ".almanac-partial-";
 
     pub fn create(destination: &Path) -> Result<Self> {
@@ -58,18 +63,24 @@ impl ContainerWriter {
 
     /// Completes the file and renames it into place. Returns its length.
     ///
-    /// It does not wait for the disk. What a power cut might lose, the checksums show and the next build makes again.
+    /// It does not wait for the disk. What a power cut might lose, the checksums show and the next
+    /// build makes again.
     pub fn finish(mut self) -> Result<u64> {
         let table_at = self.position();
         self.body.write_all(&self.table)?;
         let checksums_at = self.position();
-        let (mut file, checksums) = self.body.into_inner().map_err(|error| error.into_error())?.finish();
+        let (mut file, checksums) =
+            self.body.into_inner().map_err(|error| error.into_error())?.finish();
         let length = checksums_at + checksums.len();
 
         let mut header = MAGIC.to_vec();
         header.extend(FORMAT_VERSION.to_le_bytes());
         header.extend(((self.table.len() / ENTRY_LEN) as u32).to_le_bytes());
-        header.extend([length, table_at, checksums_at].into_iter().flat_map(|field| (field as u64).to_le_bytes()));
+        header.extend(
+            [length, table_at, checksums_at]
+                .into_iter()
+                .flat_map(|field| (field as u64).to_le_bytes()),
+        );
         header.resize(SEAL_AT, 0);
         header.extend(seal(&header, &checksums).to_le_bytes());
 

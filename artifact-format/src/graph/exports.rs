@@ -1,4 +1,5 @@
-//! What a repository offers to others: the modules that they can import, and what each name in those stands for.
+//! What a repository offers to others: the modules that they can import, and what each name in
+//! those stands for.
 
 use super::{Graph, SymbolId};
 use crate::table::Id;
@@ -12,12 +13,14 @@ id! {
 table! {
     /// A name as another repository writes it, and its definition, past all re-exports.
     pub struct ExportRow<'a> in ExportTable[ExportId] as "exports" {
-        /// The specifier that imports it. A Rust module's is its crate's name and its path, joined by dots.
+        /// The specifier that imports it. A Rust module's is its crate's name and its path, joined
+        /// by dots.
         module: &'a str,
         /// Empty for the module itself.
         name: &'a str,
         symbol: SymbolId,
-        /// The type of a function's result or of a variable's value, if the repository defines that.
+        /// The type of a function's result or of a variable's value, if the repository defines
+        /// that.
         value_type: Option<SymbolId>,
     }
 }
@@ -26,12 +29,16 @@ impl<'a> Graph<'a> {
     /// Each module that others can import, with its own symbol.
     pub fn modules(&self) -> impl Iterator<Item = (&'a str, SymbolId)> + use<'a> {
         let exports = self.exports;
-        exports.name.rows_with_cell(0).map(move |id| (exports.module.get(id), exports.symbol.get(id)))
+        exports
+            .name
+            .rows_with_cell(0)
+            .map(move |id| (exports.module.get(id), exports.symbol.get(id)))
     }
 
     pub fn export(&self, module: &str, name: &str) -> Option<ExportRow<'a>> {
         let modules = self.exports.module;
-        let rows = modules.partition_point(|other| other < module)..modules.partition_point(|other| other <= module);
+        let rows = modules.partition_point(|other| other < module)
+            ..modules.partition_point(|other| other <= module);
         let id = rows.map(ExportId::at).find(|&id| self.exports.name.get(id) == name)?;
         Some(self.exports.row(id))
     }

@@ -1,4 +1,5 @@
-//! The graph section: files, their symbols, the edges between symbols, HTTP routes, and what others can import.
+//! The graph section: files, their symbols, the edges between symbols, HTTP routes, and what others
+//! can import.
 
 mod exports;
 mod read;
@@ -19,7 +20,8 @@ use crate::container::Section;
 
 pub const SECTION: Section = Section::new("graph", 1);
 
-/// The order of the name index: ASCII letter case is ignored, so that one range holds every spelling of a name.
+/// The order of the name index: ASCII letter case is ignored, so that one range holds every
+/// spelling of a name.
 fn compare_names(left: &str, right: &str) -> std::cmp::Ordering {
     let fold = |byte: u8| byte.to_ascii_lowercase();
     left.bytes().map(fold).cmp(right.bytes().map(fold))

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::{
-    EdgeId, EdgeKind, EdgeTable, ExportTable, FileId, FileTable, RouteTable, SECTION, SymbolId, SymbolKind,
-    SymbolTable, compare_names,
+    EdgeId, EdgeKind, EdgeTable, ExportTable, FileId, FileTable, RouteTable, SECTION, SymbolId,
+    SymbolKind, SymbolTable, compare_names,
 };
 use crate::Result;
 use crate::container::Container;
@@ -24,7 +24,9 @@ pub struct Graph<'a> {
     by_name: Column<'a, usize, SymbolId>,
 }
 
-fn ids<I: Id>(range: Range<usize>) -> impl DoubleEndedIterator<Item = I> + ExactSizeIterator + Clone {
+fn ids<I: Id>(
+    range: Range<usize>,
+) -> impl DoubleEndedIterator<Item = I> + ExactSizeIterator + Clone {
     range.map(I::at)
 }
 
@@ -47,7 +49,9 @@ impl<'a> Graph<'a> {
     /// The file with exactly this path.
     pub fn file(&self, path: &str) -> Option<FileId> {
         let index = self.files.path.partition_point(|other| other < path);
-        (index < self.files.len()).then(|| FileId::at(index)).filter(|&file| self.files.path.get(file) == path)
+        (index < self.files.len())
+            .then(|| FileId::at(index))
+            .filter(|&file| self.files.path.get(file) == path)
     }
 
     /// The positions of the files whose paths start with `prefix`.
@@ -57,7 +61,8 @@ impl<'a> Graph<'a> {
             ..paths.partition_point(|path| path < prefix || path.starts_with(prefix))
     }
 
-    /// The positions of a file's symbols, of which the first is the file itself. A skipped file has none.
+    /// The positions of a file's symbols, of which the first is the file itself. A skipped file has
+    /// none.
     pub fn symbol_range(&self, file: FileId) -> Range<usize> {
         self.symbol_ends.run(file, self.symbols.file.len())
     }
@@ -76,7 +81,9 @@ impl<'a> Graph<'a> {
 
     /// The innermost symbol that spans a line.
     pub fn symbol_at(&self, file: FileId, line: u32) -> Option<SymbolId> {
-        let spans = |id: &SymbolId| (self.symbols.start_line.get(*id)..=self.symbols.end_line.get(*id)).contains(&line);
+        let spans = |id: &SymbolId| {
+            (self.symbols.start_line.get(*id)..=self.symbols.end_line.get(*id)).contains(&line)
+        };
         self.symbols_in(file).rev().find(spans)
     }
 
@@ -117,8 +124,10 @@ impl<'a> Graph<'a> {
 
     /// A symbol's children, then the methods that are defined for it elsewhere.
     pub fn members(&self, symbol: SymbolId) -> impl Iterator<Item = SymbolId> + use<'a> {
-        let (kinds, sources) = (self.edges.kind, self.edges.from);
-        let elsewhere = self.incoming(symbol).filter(move |&edge| kinds.get(edge) == EdgeKind::Member);
+        let kinds = self.edges.kind;
+        let sources = self.edges.from;
+        let elsewhere =
+            self.incoming(symbol).filter(move |&edge| kinds.get(edge) == EdgeKind::Member);
         self.children(symbol).chain(elsewhere.map(move |edge| sources.get(edge)))
     }
 
@@ -135,7 +144,10 @@ impl<'a> Graph<'a> {
     }
 
     /// The edges whose target is this symbol, in the order of their sources.
-    pub fn incoming(&self, symbol: SymbolId) -> impl DoubleEndedIterator<Item = EdgeId> + ExactSizeIterator + use<'a> {
+    pub fn incoming(
+        &self,
+        symbol: SymbolId,
+    ) -> impl DoubleEndedIterator<Item = EdgeId> + ExactSizeIterator + use<'a> {
         self.incoming.get(symbol)
     }
 

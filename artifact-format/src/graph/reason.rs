@@ -1,4 +1,5 @@
-//! The reasons of edges that queries act on, and that are therefore part of the format. Any other is only shown.
+//! The reasons of edges that queries act on, and that are therefore part of the format. Any other
+//! is only shown.
 
 /// A call whose receiver is the caller's own object.
 pub const ON_SELF: &str = "on self";

@@ -25,7 +25,8 @@ id! {
 table! {
     /// A file that was indexed, or one that was skipped and so has no symbols and no source.
     pub struct FileRow<'a> in FileTable[FileId] as "files" {
-        /// Relative to the root, with `/`. A folder that was skipped whole has one row, which ends in `/`.
+        /// Relative to the root, with `/`. A folder that was skipped whole has one row, which ends
+        /// in `/`.
         path: &'a str,
         language: Language,
         role: Role,
@@ -46,7 +47,8 @@ table! {
         kind: SymbolKind,
         /// For a file, the last part of its path.
         name: &'a str,
-        /// `Outer.name`, then `#` and a suffix where that is not unique in the file. Empty for a file.
+        /// `Outer.name`, then `#` and a suffix where that is not unique in the file. Empty for a
+        /// file.
         qualified: &'a str,
         /// The line of the name.
         line: u32,
@@ -67,14 +69,16 @@ table! {
         exported: bool,
         /// Whether it is test code, which a file of product code may hold too.
         test: bool,
-        /// How it is reached without a call (a decorator, an entry point, a fixture); empty if it is not.
+        /// How it is reached without a call (a decorator, an entry point, a fixture); empty if it
+        /// is not.
         dynamic: &'a str,
         /// Cyclomatic complexity of a function; 0 for anything else.
         complexity: u32,
         /// The deepest nesting of control flow in a function.
         nesting: u32,
         parameters: u32,
-        /// A hash of a function's syntax without its names and literals; 0 if it is too small to compare.
+        /// A hash of a function's syntax without its names and literals; 0 if it is too small to
+        /// compare.
         shape: u32,
     }
 }
@@ -92,8 +96,9 @@ table! {
         name: &'a str,
         /// A few words on what the confidence rests on.
         reason: &'a str,
-        /// For an external target: the import as written, a space, and the members that lead from it, joined by dots
-        /// (`werkzeug.wrappers Request.close`). Empty if that is unknown or built in.
+        /// For an external target: the import as written, a space, and the members that lead from
+        /// it, joined by dots (`werkzeug.wrappers Request.close`). Empty if that is unknown or
+        /// built in.
         outside: &'a str,
     }
 }

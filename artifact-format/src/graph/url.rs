@@ -1,4 +1,5 @@
-//! Matches HTTP requests with routes. The indexer does so within a repository, and the server across repositories.
+//! Matches HTTP requests with routes. The indexer does so within a repository, and the server
+//! across repositories.
 
 /// A route's method and path.
 pub struct RoutePattern<'a> {
@@ -36,9 +37,15 @@ impl<'a> RequestUrl<'a> {
         let (path, has_unknown_base, is_remote) = match url.split_once("://") {
             Some((_, rest)) => {
                 let (host, path) = rest.split_once('/').unwrap_or((rest, ""));
-                (path, false, host.contains('.') && !host.starts_with("127.") && !host.starts_with("0.0.0.0"))
+                (
+                    path,
+                    false,
+                    host.contains('.') && !host.starts_with("127.") && !host.starts_with("0.0.0.0"),
+                )
             }
-            None if url.starts_with('{') => (url.split_once('}').map_or(url, |(_, path)| path), true, false),
+            None if url.starts_with('{') => {
+                (url.split_once('}').map_or(url, |(_, path)| path), true, false)
+            }
             None => (url, !url.starts_with('/'), false),
         };
         Self { method, segments: segments(path), has_unknown_base, is_remote }
@@ -48,7 +55,8 @@ impl<'a> RequestUrl<'a> {
         if route.method != self.method && route.method != "ANY" && self.method != "ANY" {
             return None;
         }
-        let (pattern, asked) = (&route.segments, &self.segments);
+        let pattern = &route.segments;
+        let asked = &self.segments;
         let is_root = pattern.is_empty() && !self.has_unknown_base;
         let whole = literal_matches(pattern, asked).filter(|&literals| literals > 0 || is_root);
         let tail = || {
@@ -65,14 +73,23 @@ fn segments(path: &str) -> Vec<&str> {
 
 fn literal_matches(pattern: &[&str], asked: &[&str]) -> Option<usize> {
     let takes_rest = |last: &&str| {
-        last.starts_with('*') || last.contains("path:") || last.contains(":path") || last.ends_with("...}")
+        last.starts_with('*')
+            || last.contains("path:")
+            || last.contains(":path")
+            || last.ends_with("...}")
     };
-    if pattern.len() != asked.len() && !(pattern.len() < asked.len() && pattern.last().is_some_and(takes_rest)) {
+    if pattern.len() != asked.len()
+        && !(pattern.len() < asked.len() && pattern.last().is_some_and(takes_rest))
+    {
         return None;
     }
     pattern.iter().zip(asked).try_fold(0, |literals, (wanted, given)| {
         // A computed end, as in `/items${query}`, is most likely a query string.
         let is_equal = wanted == given || given.strip_suffix("{}") == Some(wanted);
-        if wanted.contains([':', '{', '<', '*', '(']) { Some(literals) } else { is_equal.then_some(literals + 1) }
+        if wanted.contains([':', '{', '<', '*', '(']) {
+            Some(literals)
+        } else {
+            is_equal.then_some(literals + 1)
+        }
     })
 }

@@ -1,4 +1,5 @@
-//! The closed sets of words that the graph uses. Numbers and names are part of the format: add, never reuse.
+//! The closed sets of words that the graph uses. Numbers and names are part of the format: add,
+//! never reuse.
 
 use crate::vocabulary;
 
@@ -36,7 +37,8 @@ vocabulary! {
     }
 }
 
-/// Whether a symbol only announces a definition, as a prototype does. Only those keep the `;` in their signature.
+/// Whether a symbol only announces a definition, as a prototype does. Only those keep the `;` in
+/// their signature.
 pub fn is_declaration(language: Language, signature: &str) -> bool {
     language.family() == Language::C && signature.ends_with(';')
 }
@@ -45,8 +47,12 @@ impl Language {
     pub fn level(self) -> Level {
         match self {
             Self::Text | Self::Markdown | Self::ReStructuredText | Self::AsciiDoc => Level::Text,
-            Self::Java | Self::C | Self::Cpp | Self::CSharp | Self::Ruby | Self::Php => Level::Outline,
-            Self::Python | Self::Go | Self::JavaScript | Self::TypeScript | Self::Rust => Level::Full,
+            Self::Java | Self::C | Self::Cpp | Self::CSharp | Self::Ruby | Self::Php => {
+                Level::Outline
+            }
+            Self::Python | Self::Go | Self::JavaScript | Self::TypeScript | Self::Rust => {
+                Level::Full
+            }
         }
     }
 
@@ -92,7 +98,8 @@ vocabulary! {
 vocabulary! {
     pub enum SymbolKind {
         Variable = 0 as "variable",
-        /// The first symbol of each indexed file. It owns the imports, and whatever no definition encloses.
+        /// The first symbol of each indexed file. It owns the imports, and whatever no definition
+        /// encloses.
         File = 1 as "file",
         Function = 2 as "function",
         Method = 3 as "method",
@@ -120,14 +127,18 @@ impl SymbolKind {
     }
 
     pub fn is_type(self) -> bool {
-        matches!(self, Self::Class | Self::Struct | Self::Interface | Self::Trait | Self::Enum | Self::Type)
+        matches!(
+            self,
+            Self::Class | Self::Struct | Self::Interface | Self::Trait | Self::Enum | Self::Type
+        )
     }
 }
 
 vocabulary! {
     /// How one symbol depends on another.
     pub enum EdgeKind {
-        /// Any other use of a name: a function passed as a value, a JSX element, a type or a constant.
+        /// Any other use of a name: a function passed as a value, a JSX element, a type or a
+        /// constant.
         Reference = 0 as "reference",
         Call = 1 as "call",
         /// From a file to a file; the edge's name is the module as written.
@@ -140,9 +151,11 @@ vocabulary! {
         Implement = 5 as "implement",
         /// From a method to the declaration that it overrides or implements.
         Override = 6 as "override",
-        /// From a method that is defined outside its type (Go, Rust's `impl`, a prototype) to that type.
+        /// From a method that is defined outside its type (Go, Rust's `impl`, a prototype) to that
+        /// type.
         Member = 7 as "member",
-        /// From a request to the handler of a route that it matches; the edge's name is the method and URL.
+        /// From a request to the handler of a route that it matches; the edge's name is the method
+        /// and URL.
         Http = 8 as "http",
     }
 }

@@ -1,14 +1,18 @@
 //! Stores the graph's rows and derives its indexes.
 
-use super::{EdgeId, EdgeRow, ExportRow, FileRow, RouteRow, SECTION, SymbolId, SymbolRow, compare_names};
+use super::{
+    EdgeId, EdgeRow, ExportRow, FileRow, RouteRow, SECTION, SymbolId, SymbolRow, compare_names,
+};
 use crate::Result;
 use crate::container::ContainerWriter;
 use crate::table::{Id, Row, TablesWriter, write_adjacency};
 
-/// A name, a qualified name, a signature, and now and then a comment or a name that only edges have.
+/// A name, a qualified name, a signature, and now and then a comment or a name that only edges
+/// have.
 const STRINGS_PER_SYMBOL: usize = 4;
 
-/// The graph in memory, each table in the order that its id type documents. The edges are too many to copy here.
+/// The graph in memory, each table in the order that its id type documents. The edges are too many
+/// to copy here.
 #[derive(Default)]
 pub struct GraphRows<'a> {
     pub files: Vec<FileRow<'a>>,
@@ -20,10 +24,17 @@ pub struct GraphRows<'a> {
 impl<'a> GraphRows<'a> {
     /// # Panics
     /// If a table is out of order, which is a bug in the indexer.
-    pub fn write(&self, edges: impl Iterator<Item = EdgeRow<'a>>, out: &mut ContainerWriter) -> Result<()> {
+    pub fn write(
+        &self,
+        edges: impl Iterator<Item = EdgeRow<'a>>,
+        out: &mut ContainerWriter,
+    ) -> Result<()> {
         assert!(self.files.is_sorted_by_key(|file| file.path), "files are sorted by path");
         assert!(self.symbols.is_sorted_by_key(|symbol| symbol.file), "symbols are sorted by file");
-        assert!(self.exports.is_sorted_by_key(|export| export.module), "exports are sorted by module");
+        assert!(
+            self.exports.is_sorted_by_key(|export| export.module),
+            "exports are sorted by module"
+        );
 
         let mut tables = TablesWriter::with_capacity(STRINGS_PER_SYMBOL * self.symbols.len());
         FileRow::write_all(self.files.iter().copied(), &mut tables);
@@ -34,9 +45,16 @@ impl<'a> GraphRows<'a> {
         RouteRow::write_all(self.routes.iter().copied(), &mut tables);
         ExportRow::write_all(self.exports.iter().copied(), &mut tables);
 
-        tables.column("files.symbol_ends", running_totals(self.files.len(), self.symbols.iter().map(|row| row.file)));
-        tables.column("symbols.edge_ends", running_totals(self.symbols.len(), ends.iter().map(|&(from, _)| from)));
-        let incoming = ends.iter().enumerate().filter_map(|(index, &(_, to))| Some((to?, EdgeId::at(index))));
+        tables.column(
+            "files.symbol_ends",
+            running_totals(self.files.len(), self.symbols.iter().map(|row| row.file)),
+        );
+        tables.column(
+            "symbols.edge_ends",
+            running_totals(self.symbols.len(), ends.iter().map(|&(from, _)| from)),
+        );
+        let incoming =
+            ends.iter().enumerate().filter_map(|(index, &(_, to))| Some((to?, EdgeId::at(index))));
         write_adjacency(&mut tables, "incoming", self.symbols.len(), incoming);
 
         tables.column("by_name", self.symbols_by_name());
@@ -50,16 +68,23 @@ impl<'a> GraphRows<'a> {
             u128::from_be_bytes(std::array::from_fn(letter))
         };
         let name = |id: SymbolId| self.symbols[id.index()].name;
-        let mut sorted: Vec<_> = self.symbols.iter().map(|row| start(row.name)).zip((0..).map(SymbolId)).collect();
+        let mut sorted: Vec<_> =
+            self.symbols.iter().map(|row| start(row.name)).zip((0..).map(SymbolId)).collect();
         sorted.sort_unstable_by(|left, right| {
-            left.0.cmp(&right.0).then_with(|| compare_names(name(left.1), name(right.1))).then(left.1.cmp(&right.1))
+            left.0
+                .cmp(&right.0)
+                .then_with(|| compare_names(name(left.1), name(right.1)))
+                .then(left.1.cmp(&right.1))
         });
         sorted.into_iter().map(|(_, id)| id)
     }
 }
 
 /// For each of `owners` rows, how many items belong to it or to a row before it.
-fn running_totals(owners: usize, items: impl Iterator<Item = impl Id>) -> impl Iterator<Item = u32> {
+fn running_totals(
+    owners: usize,
+    items: impl Iterator<Item = impl Id>,
+) -> impl Iterator<Item = u32> {
     let mut counts = vec![0_u32; owners];
     items.for_each(|owner| counts[owner.index()] += 1);
     counts.into_iter().scan(0, |total, count| {

@@ -1,6 +1,8 @@
-//! The history section: the newest non-merge commits, who wrote them, and the indexed files that they touched.
+//! The history section: the newest non-merge commits, who wrote them, and the indexed files that
+//! they touched.
 //!
-//! It stores what is slow to get from git. Churn, ownership and co-change are quick to derive, so readers do that.
+//! It stores what is slow to get from git. Churn, ownership and co-change are quick to derive, so
+//! readers do that.
 
 mod read;
 mod rows;

@@ -1,6 +1,8 @@
 //! Navigates the mapped history.
 
-use super::{AuthorTable, ChangeId, ChangeTable, CommitId, CommitTable, SECTION, WindowRow, WindowTable};
+use super::{
+    AuthorTable, ChangeId, ChangeTable, CommitId, CommitTable, SECTION, WindowRow, WindowTable,
+};
 use crate::Result;
 use crate::container::Container;
 use crate::graph::FileId;
@@ -42,13 +44,19 @@ impl<'a> History<'a> {
     }
 
     /// The commits that touched a file, across renames, newest first.
-    pub fn touches(&self, file: FileId) -> impl DoubleEndedIterator<Item = Touch> + ExactSizeIterator + use<'a> {
+    pub fn touches(
+        &self,
+        file: FileId,
+    ) -> impl DoubleEndedIterator<Item = Touch> + ExactSizeIterator + use<'a> {
         let commits = self.changes.commit;
         self.touches.get(file).map(move |change| Touch { commit: commits.get(change), change })
     }
 
     /// The indexed files that a commit touched, whatever their paths were then.
-    pub fn files_of(&self, commit: CommitId) -> impl DoubleEndedIterator<Item = FileId> + ExactSizeIterator + use<'a> {
+    pub fn files_of(
+        &self,
+        commit: CommitId,
+    ) -> impl DoubleEndedIterator<Item = FileId> + ExactSizeIterator + use<'a> {
         self.touched.get(commit)
     }
 

@@ -42,11 +42,13 @@ table! {
         body: &'a str,
         /// Whether the subject says that it mends a fault in behaviour.
         fix: bool,
-        /// Whether it is a sweep, such as a reformatting, which shows neither who knows a file nor what is coupled.
+        /// Whether it is a sweep, such as a reformatting, which shows neither who knows a file nor
+        /// what is coupled.
         bulk: bool,
         /// How many files it changed, those outside the root included.
         breadth: u32,
-        /// The author's name on this commit, after `.mailmap`. The next build folds authors from this and `mailbox`.
+        /// The author's name on this commit, after `.mailmap`. The next build folds authors from
+        /// this and `mailbox`.
         signature: &'a str,
         /// A short hash of the author's address; 0 for an address that many people share.
         mailbox: u32,
@@ -81,9 +83,11 @@ table! {
     pub struct WindowRow<'a> in WindowTable[usize] as "window" {
         /// Whether the repository has older commits than these, whatever kept them out.
         cut: bool,
-        /// A hash of all that decides what is stored for one commit. A build reuses commits if its own is equal.
+        /// A hash of all that decides what is stored for one commit. A build reuses commits if its
+        /// own is equal.
         recipe: &'a [u8],
-        /// A hash of all that decided the list of commits; empty if part of that history could not be read.
+        /// A hash of all that decided the list of commits; empty if part of that history could not
+        /// be read.
         selection: &'a [u8],
     }
 }

@@ -31,7 +31,8 @@ impl HistoryRows<'_> {
 
         let by_file = self.touches.iter().map(|&(change, file)| (file, change));
         write_adjacency(&mut tables, "touches", self.files, by_file);
-        let by_commit = self.touches.iter().map(|&(change, file)| (self.changes[change.index()].commit, file));
+        let by_commit =
+            self.touches.iter().map(|&(change, file)| (self.changes[change.index()].commit, file));
         write_adjacency(&mut tables, "touched", self.commits.len(), by_commit);
         tables.write(SECTION, out)
     }

@@ -1,4 +1,5 @@
-//! Credentials that their key gives away: `password: hunter2`, `"apiKey": "..."`, `<token>...</token>`.
+//! Credentials that their key gives away: `password: hunter2`, `"apiKey": "..."`,
+//! `<token>...</token>`.
 
 use std::ops::Range;
 
@@ -28,8 +29,8 @@ const KEY_ENDINGS: &[&str] = &[
 const KEY_WORDS: &[&str] = &["auth", "pass", "pwd"];
 /// Values that switch something, or name a type.
 const PLAIN_VALUES: &[&str] = &[
-    "false", "inherit", "no", "none", "null", "off", "on", "optional", "read", "required", "str", "string", "true",
-    "write", "yes", "~",
+    "false", "inherit", "no", "none", "null", "off", "on", "optional", "read", "required", "str",
+    "string", "true", "write", "yes", "~",
 ];
 /// In prose, `token: the next word` is no credential, so a value must look like one.
 const MIN_PROSE_VALUE: usize = 6;
@@ -51,7 +52,10 @@ pub(super) fn find(text: &str, syntax: Syntax) -> Vec<Secret> {
     let mut block_under = None;
     for (line_at, line) in lines(text) {
         let mut found = |range: Range<usize>| {
-            secrets.push(Secret { kind: "a password or token", range: line_at + range.start..line_at + range.end });
+            secrets.push(Secret {
+                kind: "a password or token",
+                range: line_at + range.start..line_at + range.end,
+            });
         };
         let indent = line.len() - line.trim_start().len();
         block_under = block_under.filter(|&key_indent| indent > key_indent || indent == line.len());
@@ -92,7 +96,8 @@ fn has_credential_key(line: &str, separator: usize) -> bool {
 fn names_a_credential(key: &[u8]) -> bool {
     let is_separator = |byte: &u8| b"_-.".contains(byte);
     let last_word = key.rsplit(is_separator).next().unwrap_or_default();
-    let letters = || key.iter().rev().filter(|byte| !is_separator(byte)).map(u8::to_ascii_lowercase);
+    let letters =
+        || key.iter().rev().filter(|byte| !is_separator(byte)).map(u8::to_ascii_lowercase);
     KEY_WORDS.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(last_word))
         || KEY_ENDINGS.iter().any(|ending| letters().take(ending.len()).eq(ending.bytes().rev()))
 }
@@ -103,8 +108,9 @@ fn value_after(line: &str, separator: usize, syntax: Syntax) -> Range<usize> {
     let start = line.len() - rest.len();
     // As in `curl -H "Authorization: ..."`, where the key is inside the string too.
     let before = &line[..separator];
-    let is_in_string =
-        before.len() <= MAX_COMMAND_BYTES && !before.contains('\\') && before.matches('"').count() % 2 == 1;
+    let is_in_string = before.len() <= MAX_COMMAND_BYTES
+        && !before.contains('\\')
+        && before.matches('"').count() % 2 == 1;
     if is_in_string && line.as_bytes()[separator] == b':' {
         return start..start + rest.find('"').unwrap_or(rest.len());
     }

@@ -23,10 +23,13 @@ const SECRET_NAMES: &[&str] = &[
     "secrets.yaml",
     "secrets.yml",
 ];
-const SECRET_EXTENSIONS: &[&str] =
-    &["env", "jks", "kdbx", "key", "keystore", "keytab", "ovpn", "p12", "p8", "pem", "pfx", "ppk", "tfstate"];
+const SECRET_EXTENSIONS: &[&str] = &[
+    "env", "jks", "kdbx", "key", "keystore", "keytab", "ovpn", "p12", "p8", "pem", "pfx", "ppk",
+    "tfstate",
+];
 /// `.env.example` documents a project's settings, and `.env.ts` is code.
-const SHAREABLE_ENV_EXTENSIONS: &[&str] = &["dist", "example", "js", "md", "mjs", "py", "sample", "template", "ts"];
+const SHAREABLE_ENV_EXTENSIONS: &[&str] =
+    &["dist", "example", "js", "md", "mjs", "py", "sample", "template", "ts"];
 
 const CONFIG_EXTENSIONS: &[&str] = &[
     "bash",

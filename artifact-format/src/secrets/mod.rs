@@ -1,6 +1,7 @@
 //! Keeps credentials out of artifacts and memories, both of which get shared.
 //!
-//! The scanners are written without regular expressions, because a one-shot query cannot afford to compile any.
+//! The scanners are written without regular expressions, because a one-shot query cannot afford to
+//! compile any.
 
 mod assignments;
 mod files;
@@ -13,7 +14,8 @@ pub use files::is_secret_file;
 
 use crate::decode::{ContentHash, decode};
 
-/// What stands in a credential's place. Like most credentials it is a valid word, so the text parses as before.
+/// What stands in a credential's place. Like most credentials it is a valid word, so the text
+/// parses as before.
 const MASK: &str = "REDACTED";
 
 /// A credential in some text.
@@ -81,7 +83,8 @@ fn mask<'a>(text: &'a str, secrets: &[Secret]) -> Cow<'a, str> {
 
 /// Whether a value only says where the real one comes from, or what it looks like.
 fn is_placeholder(value: &str) -> bool {
-    let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    let is_name =
+        |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
     let last_word = value.rsplit(' ').next().unwrap_or_default();
     value.starts_with(['<', '{', '['])
         // A YAML tag, as in `!Ref Password`.
@@ -93,7 +96,8 @@ fn is_placeholder(value: &str) -> bool {
 
 /// Each line of a text with the position at which it starts.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.split('\n').scan(0, |next, line| Some((std::mem::replace(next, *next + line.len() + 1), line)))
+    text.split('\n')
+        .scan(0, |next, line| Some((std::mem::replace(next, *next + line.len() + 1), line)))
 }
 
 #[cfg(test)]

@@ -1,12 +1,14 @@
 use super::{find, indexed_text, is_secret_file, redact};
 use crate::decode::ContentHash;
 
-/// `«` and `»` enclose what must be masked. A `¦` is dropped: it keeps secret scanners from flagging this file.
+/// `«` and `»` enclose what must be masked. A `¦` is dropped: it keeps secret scanners from
+/// flagging this file.
 fn check(path: &str, marked: &str) {
     let marked = marked.replace('¦', "");
     let text = marked.replace(['«', '»'], "");
     let parts = marked.split(['«', '»']).enumerate();
-    let expected: String = parts.map(|(index, part)| if index % 2 == 1 { "REDACTED" } else { part }).collect();
+    let expected: String =
+        parts.map(|(index, part)| if index % 2 == 1 { "REDACTED" } else { part }).collect();
     assert_eq!(redact(path, &text), expected);
     assert_eq!(redact(path, &expected), expected, "a second pass changes nothing");
     let on_disk = text.replace('\n', "\r\n").into_bytes();
@@ -21,17 +23,29 @@ fn config_values_are_masked_by_their_key() {
     check("a.ini", "db.pass = «hunter2»\nbypass = 1\n");
     check("a.xml", "<password>«hunter2»</password><name>x</name>");
     check("run.sh", "DB_PASSWORD=«hunter2» ./start --fast\n");
-    check("run.sh", "curl -H \"Authorization: «Basic abc»\" -H \"Authorization: Bearer $token\" host\n");
+    check(
+        "run.sh",
+        "curl -H \"Authorization: «Basic abc»\" -H \"Authorization: Bearer $token\" host\n",
+    );
     check(".npmrc", "//example.org/:_authToken=«abc»\n");
 }
 
 #[test]
 fn references_and_switches_are_kept() {
-    check("ci.yml", "token: ${{ secrets.TOKEN }}\nid-token: write\npassword:\npersist-credentials: false\n");
+    check(
+        "ci.yml",
+        "token: ${{ secrets.TOKEN }}\nid-token: write\npassword:\npersist-credentials: false\n",
+    );
     check("run.sh", "TOKEN=$1\nPASSWORD=\"${PASSWORD:-}\"\n");
     check("package.json", r#"{"jsonwebtoken": "^9.0.2", "token": {"a": 1}, "max_tokens": 5}"#);
-    check("a.py", "password = read_password()\nnpm_config_user_agent_for_the_current_process = 1\n");
-    check("jsr.json", r#"{"./basic-auth": "./src/auth.ts", "broker": "amqp://guest:guest@localhost"}"#);
+    check(
+        "a.py",
+        "password = read_password()\nnpm_config_user_agent_for_the_current_process = 1\n",
+    );
+    check(
+        "jsr.json",
+        r#"{"./basic-auth": "./src/auth.ts", "broker": "amqp://guest:guest@localhost"}"#,
+    );
     check("a.go", "url := fmt.Sprintf(\"redis://%s:%s@host\", user, password)");
 }
 
@@ -44,11 +58,17 @@ fn tokens_are_masked_in_any_file() {
 
 #[test]
 fn private_keys_lose_their_body() {
-    let (begin, end) = ("-----BEGIN RSA PRI¦VATE KEY-----", "-----END RSA PRI¦VATE KEY-----");
+    let begin = "-----BEGIN RSA PRI¦VATE KEY-----";
+    let end = "-----END RSA PRI¦VATE KEY-----";
     let line = "«MIIEowIBAAKCAQEA0123456789+/abcdefghijklmnopqrstuvwxyzABCDEFGHIJ»";
     check("a.go", &format!("const key = `{begin}\n{line}\n{line}\n{end}`\n"));
     check("a.js", &format!("key = \"{begin}\\n{line}\\n{line}\\n{end}\""));
-    check("a.py", &format!("if text.startswith('{begin}'):\n    load()\n    parsePkcs8PrivateKeyFromText()\n"));
+    check(
+        "a.py",
+        &format!(
+            "if text.startswith('{begin}'):\n    load()\n    parsePkcs8PrivateKeyFromText()\n"
+        ),
+    );
 }
 
 #[test]
@@ -59,7 +79,9 @@ fn prose_needs_a_value_that_looks_like_a_credential() {
 
 #[test]
 fn files_are_known_by_name() {
-    for path in [".env", "app/.env.production", "prod.env", "tls/Server.KEY", "id_rsa", ".aws/credentials"] {
+    for path in
+        [".env", "app/.env.production", "prod.env", "tls/Server.KEY", "id_rsa", ".aws/credentials"]
+    {
         assert!(is_secret_file(path), "{path}");
     }
     for path in [".env.example", "env.py", "id_rsa.pub", "credentials.go", "key", ".environment"] {

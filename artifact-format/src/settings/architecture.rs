@@ -11,7 +11,8 @@ pub struct ArchitectureSettings {
     pub layers: Vec<LayerRule>,
 }
 
-/// A misspelt key is an error here and not a warning, because a rule that is ignored lets a check pass.
+/// A misspelt key is an error here and not a warning, because a rule that is ignored lets a check
+/// pass.
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct LayerRule {

@@ -60,14 +60,20 @@ pub enum ProviderApi {
 
 impl Table for AskSettings {
     const NAME: &str = "ask";
-    const KEYS: &[Key] =
-        &[Key::user_only("providers"), Key::user_only("timeout_seconds"), Key::user_only("max_wait_seconds")];
+    const KEYS: &[Key] = &[
+        Key::user_only("providers"),
+        Key::user_only("timeout_seconds"),
+        Key::user_only("max_wait_seconds"),
+    ];
 }
 
 /// The error never quotes the value.
 fn one_or_several<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
     #[derive(Deserialize)]
-    #[serde(untagged, expecting = "`keys` and `key_variables` must each be a string or a list of strings")]
+    #[serde(
+        untagged,
+        expecting = "`keys` and `key_variables` must each be a string or a list of strings"
+    )]
     enum Strings {
         One(String),
         Several(Vec<String>),

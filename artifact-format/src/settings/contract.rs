@@ -57,7 +57,8 @@ fn leaves(toml: &str) -> BTreeMap<String, Value> {
 
 #[test]
 fn the_settings_keep_their_contract() {
-    let (mut promises, defaults) = (Promises::default(), leaves(""));
+    let mut promises = Promises::default();
+    let defaults = leaves("");
     for (path, value) in leaves(FILLED) {
         assert!(!value.is_null(), "give `{path}` a value in FILLED");
         promises.add(format!("{path}: {}", json_type(&value)));
@@ -69,7 +70,9 @@ fn the_settings_keep_their_contract() {
         for key in *keys {
             let author = if key.open_to == Author::Repository { "anyone" } else { "the user" };
             promises.add(format!("{table}.{} is set by: {author}", key.name));
-            key.variable.iter().for_each(|variable| promises.add(format!("{table}.{} variable: {variable}", key.name)));
+            key.variable.iter().for_each(|variable| {
+                promises.add(format!("{table}.{} variable: {variable}", key.name))
+            });
         }
     }
     promises.check("settings");

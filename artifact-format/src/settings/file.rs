@@ -23,7 +23,11 @@ impl TomlFile {
     /// A file that does not exist is empty.
     pub fn read(path: &Path) -> Result<Self, SettingsError> {
         let bytes = match read_regular_file(path) {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Vec::new(),
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                Vec::new()
+            }
             bytes => bytes.map_err(|error| fault(path.display(), error))?,
         };
         Self::new(path.display().to_string(), bytes)
@@ -44,7 +48,8 @@ impl TomlFile {
             let line = 1 + before.filter(|&byte| byte == b'\n').count();
             fault(format!("{}:{line}", self.name), format!("{lead}{}", error.message()))
         };
-        let document = toml::Deserializer::parse(&self.text).map_err(|error| located("not valid TOML: ", error))?;
+        let document = toml::Deserializer::parse(&self.text)
+            .map_err(|error| located("not valid TOML: ", error))?;
         T::deserialize(document).map_err(|error| located("", error))
     }
 }

@@ -10,7 +10,8 @@ const DEFAULT_HISTORY: usize = 10_000;
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(default)]
 pub struct IndexSettings {
-    /// Patterns in gitignore's syntax for what to index although it is left out by default or by `exclude`.
+    /// Patterns in gitignore's syntax for what to index although it is left out by default or by
+    /// `exclude`.
     pub include: Vec<String>,
     /// Patterns in gitignore's syntax for what to leave out.
     pub exclude: Vec<String>,

@@ -8,7 +8,8 @@ use super::file::fault;
 use super::{Author, Key, SettingsError, TABLES, Table, TomlFile};
 use crate::layout::SETTINGS_FILE;
 
-/// What people write for the file's name, which a system that tells letter cases apart does not find.
+/// What people write for the file's name, which a system that tells letter cases apart does not
+/// find.
 const MISSPELLINGS: &[&str] = &["Almanac.toml", "ALMANAC.TOML"];
 
 /// One settings file, less the tables that have been taken from it.
@@ -26,7 +27,10 @@ impl Layer {
 
     pub(super) fn of_checkout(path: &Path) -> Result<Self, SettingsError> {
         if path.is_symlink() {
-            return Err(fault(path.display(), "it is a symbolic link, which is not followed; replace it with a file"));
+            return Err(fault(
+                path.display(),
+                "it is a symbolic link, which is not followed; replace it with a file",
+            ));
         }
         Self::read(path, Author::Repository)
     }
@@ -35,13 +39,22 @@ impl Layer {
         let file = TomlFile::read(path)?;
         let mut layer = Self::of(&file, author)?;
         if file.text.is_empty() && !path.exists() {
-            let misnamed = MISSPELLINGS.iter().map(|name| path.with_file_name(name)).filter(|other| other.exists());
-            layer.warnings.extend(misnamed.map(|it| format!("{} is ignored: name it {SETTINGS_FILE}", it.display())));
+            let misnamed = MISSPELLINGS
+                .iter()
+                .map(|name| path.with_file_name(name))
+                .filter(|other| other.exists());
+            layer.warnings.extend(
+                misnamed.map(|it| format!("{} is ignored: name it {SETTINGS_FILE}", it.display())),
+            );
         }
         Ok(layer)
     }
 
-    pub(super) fn parse(name: String, bytes: Vec<u8>, author: Author) -> Result<Self, SettingsError> {
+    pub(super) fn parse(
+        name: String,
+        bytes: Vec<u8>,
+        author: Author,
+    ) -> Result<Self, SettingsError> {
         Self::of(&TomlFile::new(name, bytes)?, author)
     }
 
@@ -52,10 +65,15 @@ impl Layer {
     /// Call this last: whatever no table has taken is unknown.
     pub(super) fn into_warnings(mut self) -> Vec<String> {
         for name in std::mem::take(&mut self.tables).keys() {
-            let owner = TABLES.iter().find(|(_, keys)| keys.iter().any(|key| key.name.eq_ignore_ascii_case(name)));
+            let owner = TABLES
+                .iter()
+                .find(|(_, keys)| keys.iter().any(|key| key.name.eq_ignore_ascii_case(name)));
             let why = match owner {
                 Some((table, _)) => format!("it belongs under [{table}]"),
-                None => format!("the known tables are {}", Vec::from_iter(TABLES.iter().map(|it| it.0)).join(", ")),
+                None => format!(
+                    "the known tables are {}",
+                    Vec::from_iter(TABLES.iter().map(|it| it.0)).join(", ")
+                ),
             };
             self.ignore(name, &why);
         }
@@ -68,9 +86,14 @@ impl Layer {
 
     fn take<T: Table>(&mut self, merged: &mut toml::Table) -> Result<(), SettingsError> {
         let mut entries = toml::Table::new();
-        for name in Vec::from_iter(self.tables.keys().filter(|name| name.eq_ignore_ascii_case(T::NAME)).cloned()) {
+        for name in Vec::from_iter(
+            self.tables.keys().filter(|name| name.eq_ignore_ascii_case(T::NAME)).cloned(),
+        ) {
             let Some(Value::Table(table)) = self.tables.remove(&name) else {
-                return Err(fault(&self.source, format!("`{0}` must be a table, written [{0}]", T::NAME)));
+                return Err(fault(
+                    &self.source,
+                    format!("`{0}` must be a table, written [{0}]", T::NAME),
+                ));
             };
             entries.extend(table);
         }
@@ -82,11 +105,15 @@ impl Layer {
                     self.ignore(&full_name, &format!("the known keys are {}", known.join(", ")));
                 }
                 Some(key) if self.author < key.open_to => {
-                    self.ignore(&full_name, "a repository may not set it; put it in your own settings");
+                    self.ignore(
+                        &full_name,
+                        "a repository may not set it; put it in your own settings",
+                    );
                 }
                 Some(key) => {
                     let value = accept::<T>(key, value);
-                    let value = value.map_err(|why| fault(&self.source, format!("`{full_name}`: {why}")))?;
+                    let value = value
+                        .map_err(|why| fault(&self.source, format!("`{full_name}`: {why}")))?;
                     merged.insert(key.name.to_owned(), value);
                 }
             }
@@ -105,11 +132,15 @@ pub(super) fn take_table<T: Table>(
     }
     for (key, name) in T::KEYS.iter().filter_map(|key| Some((key, key.variable?))) {
         // A variable from a file with CRLF ends in a CR.
-        if let Some(text) = variable(name).as_deref().map(str::trim).filter(|text| !text.is_empty()) {
-            // A variable has no quotes to tell a string from a number or a list, so the key's type decides.
+        if let Some(text) = variable(name).as_deref().map(str::trim).filter(|text| !text.is_empty())
+        {
+            // A variable has no quotes to tell a string from a number or a list, so the key's type
+            // decides.
             let value = accept::<T>(key, text.into())
                 .or_else(|why| accept::<T>(key, text.parse().map_err(|_| why)?))
-                .or_else(|why| switch(text).and_then(|on| accept::<T>(key, on.into()).ok()).ok_or(why));
+                .or_else(|why| {
+                    switch(text).and_then(|on| accept::<T>(key, on.into()).ok()).ok_or(why)
+                });
             merged.insert(key.name.to_owned(), value.map_err(|why| fault(name, why))?);
         }
     }

@@ -66,8 +66,9 @@ impl Consent {
     /// `root` is free of symbolic links.
     pub fn covers(&self, root: &Path) -> bool {
         // A relative folder would mean whichever checkout the user happens to be in.
-        let holds =
-            |folder: &PathBuf| folder.is_absolute() && folder.canonicalize().is_ok_and(|it| root.starts_with(it));
+        let holds = |folder: &PathBuf| {
+            folder.is_absolute() && folder.canonicalize().is_ok_and(|it| root.starts_with(it))
+        };
         match self {
             Self::Everywhere(given) => *given,
             Self::Under(folders) => folders.iter().any(holds),
@@ -113,7 +114,11 @@ impl Default for HalfLives {
 
 fn share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {
     let value = f32::deserialize(deserializer)?;
-    if (0.0..=1.0).contains(&value) { Ok(value) } else { Err(D::Error::custom("it must be from 0 to 1")) }
+    if (0.0..=1.0).contains(&value) {
+        Ok(value)
+    } else {
+        Err(D::Error::custom("it must be from 0 to 1"))
+    }
 }
 
 fn positive<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {

@@ -1,6 +1,8 @@
-//! Settings: the user's file, then the root's `almanac.toml`, then `ALMANAC_*` variables. The later one wins, key by key.
+//! Settings: the user's file, then the root's `almanac.toml`, then `ALMANAC_*` variables. The later
+//! one wins, key by key.
 //!
-//! Each table has a file of its own, which lists its keys and says which of them a repository may set.
+//! Each table has a file of its own, which lists its keys and says which of them a repository may
+//! set.
 
 mod architecture;
 mod ask;
@@ -50,17 +52,25 @@ impl Settings {
         Self::over_user_file(Layer::of_checkout(&root.join(SETTINGS_FILE))?)
     }
 
-    /// The settings that apply when the root's `almanac.toml` holds these bytes, as it may in some commit.
+    /// The settings that apply when the root's `almanac.toml` holds these bytes, as it may in some
+    /// commit.
     pub fn with_repository_file(bytes: Vec<u8>) -> Result<Self, SettingsError> {
         Self::over_user_file(Layer::parse(SETTINGS_FILE.to_owned(), bytes, Author::Repository)?)
     }
 
     fn over_user_file(repository: Layer) -> Result<Self, SettingsError> {
-        let user = layout::user_config().map(|folder| Layer::of_user(&folder.join(SETTINGS_FILE))).transpose()?;
-        Self::merge(user.into_iter().chain([repository]).collect(), &|name| std::env::var(name).ok())
+        let user = layout::user_config()
+            .map(|folder| Layer::of_user(&folder.join(SETTINGS_FILE)))
+            .transpose()?;
+        Self::merge(user.into_iter().chain([repository]).collect(), &|name| {
+            std::env::var(name).ok()
+        })
     }
 
-    fn merge(mut files: Vec<Layer>, variable: &dyn Fn(&str) -> Option<String>) -> Result<Self, SettingsError> {
+    fn merge(
+        mut files: Vec<Layer>,
+        variable: &dyn Fn(&str) -> Option<String>,
+    ) -> Result<Self, SettingsError> {
         Ok(Self {
             index: layer::take_table(&mut files, variable)?,
             store: layer::take_table(&mut files, variable)?,
@@ -83,7 +93,8 @@ const TABLES: &[(&str, &[Key])] = &[
     (SkillsSettings::NAME, SkillsSettings::KEYS),
 ];
 
-/// One `[table]` of the settings. Every field needs a default, so give the struct `#[serde(default)]`.
+/// One `[table]` of the settings. Every field needs a default, so give the struct
+/// `#[serde(default)]`.
 trait Table: DeserializeOwned + Default {
     const NAME: &str;
     const KEYS: &[Key];

@@ -36,8 +36,12 @@ impl Table for StoreSettings {
 }
 
 /// A table, or `host=token,host=token` as a variable holds it. The error never quotes the value.
-fn table_or_pairs<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<String, String>, D::Error> {
-    let pair = |pair: &str| pair.trim().split_once('=').map(|(host, token)| (host.to_owned(), token.to_owned()));
+fn table_or_pairs<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<BTreeMap<String, String>, D::Error> {
+    let pair = |pair: &str| {
+        pair.trim().split_once('=').map(|(host, token)| (host.to_owned(), token.to_owned()))
+    };
     let tokens = match Value::deserialize(deserializer)? {
         Value::String(pairs) => pairs.split(',').map(pair).collect(),
         table => table.try_into().ok(),

@@ -11,10 +11,15 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 /// Bounds silence and not a whole transfer, which may be large and slow.
 const STALL_TIMEOUT: Duration = Duration::from_secs(60);
 
-/// An agent that takes its proxy from the environment, and drops `Authorization` when it is redirected.
+/// An agent that takes its proxy from the environment, and drops `Authorization` when it is
+/// redirected.
 ///
-/// It trusts the system's certificates, since bundled ones fail behind a proxy that has its own authority.
-#[expect(deprecated, reason = "the provider with post-quantum key exchange needs a far heavier C build")]
+/// It trusts the system's certificates, since bundled ones fail behind a proxy that has its own
+/// authority.
+#[expect(
+    deprecated,
+    reason = "the provider with post-quantum key exchange needs a far heavier C build"
+)]
 pub fn http_agent() -> Agent {
     let tls = TlsConfig::builder()
         .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))

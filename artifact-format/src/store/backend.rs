@@ -1,4 +1,5 @@
-//! What a store needs of the place that holds it. Keys are made by this module's parent and are safe in paths and URLs.
+//! What a store needs of the place that holds it. Keys are made by this module's parent and are
+//! safe in paths and URLs.
 
 use std::io::Read;
 use std::time::SystemTime;
@@ -13,7 +14,9 @@ pub(super) trait Backend: Sync {
 
     /// The same place, if it can be published to.
     fn writable(&self) -> Result<&dyn Writable> {
-        Err(StoreError::new("an HTTP store can only be pulled from; publish to the folder or bucket that it serves"))
+        Err(StoreError::new(
+            "an HTTP store can only be pulled from; publish to the folder or bucket that it serves",
+        ))
     }
 }
 

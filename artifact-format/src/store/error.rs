@@ -4,8 +4,10 @@ use std::time::Duration;
 
 use super::Result;
 
-/// Outlasts a dropped connection or a throttled request, and keeps a dead server from costing more than seconds.
-const PAUSES: [Duration; 3] = [Duration::from_millis(200), Duration::from_millis(800), Duration::from_secs(2)];
+/// Outlasts a dropped connection or a throttled request, and keeps a dead server from costing more
+/// than seconds.
+const PAUSES: [Duration; 3] =
+    [Duration::from_millis(200), Duration::from_millis(800), Duration::from_secs(2)];
 
 /// The message names the cause and the remedy, and holds no credential.
 #[derive(Debug, thiserror::Error)]

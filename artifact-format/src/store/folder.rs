@@ -16,12 +16,16 @@ impl Folder {
     }
 
     pub(super) fn of_url(url: &url::Url) -> Result<Self> {
-        Ok(Self::new(&url.to_file_path().map_err(|()| StoreError::new("write a folder's address as file:///PATH"))?))
+        Ok(Self::new(
+            &url.to_file_path()
+                .map_err(|()| StoreError::new("write a folder's address as file:///PATH"))?,
+        ))
     }
 
     fn at<T>(&self, key: &str, verb: &str, work: impl FnOnce(&Path) -> io::Result<T>) -> Result<T> {
         let path = self.0.join(key);
-        work(&path).map_err(|error| StoreError::new(format!("cannot {verb} {}: {error}", path.display())))
+        work(&path)
+            .map_err(|error| StoreError::new(format!("cannot {verb} {}: {error}", path.display())))
     }
 }
 

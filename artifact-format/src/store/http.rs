@@ -26,7 +26,8 @@ impl Server {
         }
         base.set_fragment(None);
         base.set_path(&format!("{}/", base.path().trim_end_matches('/')));
-        let token = settings.tokens.iter().find(|(host, _)| host.eq_ignore_ascii_case(base.authority()));
+        let token =
+            settings.tokens.iter().find(|(host, _)| host.eq_ignore_ascii_case(base.authority()));
         if token.is_some() && base.scheme() != "https" && !is_loopback(&base) {
             return Err(StoreError::new(format!(
                 "the token for {} is not sent unencrypted; use https://",
@@ -43,12 +44,18 @@ impl Backend for Server {
     }
 
     fn get(&self, key: &str) -> Result<Option<Box<dyn Read>>> {
-        let mut request = self.agent.get(format!("{}{key}", self.base)).config().http_status_as_error(false).build();
+        let mut request = self
+            .agent
+            .get(format!("{}{key}", self.base))
+            .config()
+            .http_status_as_error(false)
+            .build();
         if let Some(token) = &self.token {
             request = request.header("Authorization", format!("Bearer {token}"));
         }
         let response = answered(request.call(), &self.base)?;
-        let (status, host) = (response.status(), self.base.authority());
+        let status = response.status();
+        let host = self.base.authority();
         let remedy = match status {
             StatusCode::OK => return Ok(Some(Box::new(response.into_body().into_reader()))),
             StatusCode::NOT_FOUND | StatusCode::GONE => return Ok(None),
@@ -80,19 +87,26 @@ pub(super) fn kind_of(status: StatusCode) -> Kind {
 }
 
 /// Names only the host, since the rest of a presigned URL is a credential.
-pub(super) fn answered(response: Result<Response<Body>, ureq::Error>, url: &Url) -> Result<Response<Body>> {
+pub(super) fn answered(
+    response: Result<Response<Body>, ureq::Error>,
+    url: &Url,
+) -> Result<Response<Body>> {
     response.map_err(|error| {
         let kind = match &error {
             // That is how a certificate is refused.
             ureq::Error::Io(error) if error.kind() == ErrorKind::InvalidData => Kind::Lasting,
-            ureq::Error::Io(_) | ureq::Error::Timeout(_) | ureq::Error::ConnectionFailed | ureq::Error::Protocol(_) => {
-                Kind::Passing
-            }
+            ureq::Error::Io(_)
+            | ureq::Error::Timeout(_)
+            | ureq::Error::ConnectionFailed
+            | ureq::Error::Protocol(_) => Kind::Passing,
             _ => Kind::Lasting,
         };
         StoreError::of_kind(
             kind,
-            format!("no answer from {} ({error}); check the store's address and the network", url.authority()),
+            format!(
+                "no answer from {} ({error}); check the store's address and the network",
+                url.authority()
+            ),
         )
     })
 }

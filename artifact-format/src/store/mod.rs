@@ -5,8 +5,8 @@
 //! v<format>/<name>/commits/<commit>        a pointer: one line of JSON that names a blob, then its signature
 //! ```
 //!
-//! A blob is written before its pointer, and the pointer is one object. So whatever publishers race or die, a pointer
-//! names a whole blob and carries that blob's signature.
+//! A blob is written before its pointer, and the pointer is one object. So whatever publishers race
+//! or die, a pointer names a whole blob and carries that blob's signature.
 
 mod agent;
 mod backend;
@@ -43,22 +43,32 @@ pub struct Store {
 }
 
 impl Store {
-    /// Makes no request. A relative folder is taken from `relative_to`; `prefix` is the root's, as in the manifest.
-    pub fn open(address: &str, relative_to: &Path, prefix: &str, settings: &StoreSettings) -> Result<Self> {
+    /// Makes no request. A relative folder is taken from `relative_to`; `prefix` is the root's, as
+    /// in the manifest.
+    pub fn open(
+        address: &str,
+        relative_to: &Path,
+        prefix: &str,
+        settings: &StoreSettings,
+    ) -> Result<Self> {
         let scheme = address.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
         let url = || {
-            url::Url::parse(address)
-                .map_err(|error| StoreError::new(format!("the store's address is malformed: {error}")))
+            url::Url::parse(address).map_err(|error| {
+                StoreError::new(format!("the store's address is malformed: {error}"))
+            })
         };
         let backend: Box<dyn Backend> = match scheme.as_deref() {
-            None if address.is_empty() => return Err(StoreError::new("the store's address is empty")),
+            None if address.is_empty() => {
+                return Err(StoreError::new("the store's address is empty"));
+            }
             None => Box::new(folder::Folder::new(&relative_to.join(address))),
             Some("file") => Box::new(folder::Folder::of_url(&url()?)?),
             Some("http" | "https") => Box::new(http::Server::new(url()?, settings)?),
             Some("s3") => Box::new(s3::Bucket::new(&url()?, settings)?),
             Some(other) => {
                 return Err(StoreError::new(format!(
-                    "{other}:// is no store; name a folder, s3://BUCKET/PREFIX or an HTTP(S) address"
+                    "{other}:// is no store; name a folder, s3://BUCKET/PREFIX or an HTTP(S) \
+                     address"
                 )));
             }
         };
@@ -97,7 +107,8 @@ fn index_name(chosen: Option<&str>, prefix: &str) -> Result<String> {
     match chosen {
         Some(name) if is_plain(name) => Ok(name.to_owned()),
         Some(_) => Err(StoreError::new(
-            "`store.name` may hold only letters, digits, `.`, `_` and `-`, at most 100, and no dot first",
+            "`store.name` may hold only letters, digits, `.`, `_` and `-`, at most 100, and no \
+             dot first",
         )),
         None if prefix.is_empty() => Ok("default".to_owned()),
         None => Ok(format!("folder-{}", &blake3::hash(prefix.as_bytes()).to_hex()[..12])),

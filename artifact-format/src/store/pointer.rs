@@ -15,7 +15,8 @@ const MAX_ARTIFACT_BYTES: u64 = 16 << 30;
 /// Real artifacts shrink two- to fivefold. A blob that claims far more is meant to fill the disk.
 const MAX_EXPANSION: u64 = 100;
 
-/// All of it is signed, so a signature is good for one blob as one commit of one index, and for nothing else.
+/// All of it is signed, so a signature is good for one blob as one commit of one index, and for
+/// nothing else.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pointer {
     pub name: String,
@@ -31,7 +32,8 @@ pub struct Pointer {
 impl Pointer {
     pub(super) fn to_text(&self, key: Option<&SigningKey>) -> Result<String> {
         self.check()?;
-        let line = serde_json::to_string(self).map_err(|error| StoreError::new(error.to_string()))? + "\n";
+        let line =
+            serde_json::to_string(self).map_err(|error| StoreError::new(error.to_string()))? + "\n";
         let signature = key.map(|key| key.sign(&line)).transpose()?;
         Ok(line + &signature.unwrap_or_default())
     }
@@ -41,10 +43,12 @@ impl Pointer {
         let pointer: Self = serde_json::from_str(line).map_err(|_| malformed())?;
         match signer {
             Some(_) if signature.trim().is_empty() => Err(StoreError::new(
-                "the artifact is unsigned, and the settings name a public key; publish it with --sign",
+                "the artifact is unsigned, and the settings name a public key; publish it with \
+                 --sign",
             )),
             Some(key) if !key.has_signed(line, signature) => Err(StoreError::new(format!(
-                "the artifact's signature is not valid for the key {key}; it was altered, or signed with another key"
+                "the artifact's signature is not valid for the key {key}; it was altered, or \
+                 signed with another key"
             ))),
             _ => pointer.check().map(|()| pointer),
         }
@@ -58,7 +62,8 @@ impl Pointer {
             || self.artifact_bytes > MAX_ARTIFACT_BYTES.min(self.blob_bytes * MAX_EXPANSION)
         {
             return Err(StoreError::new(
-                "the artifact is oversized: the limits are 4 GiB compressed, and 16 GiB or 100 times as much unpacked",
+                "the artifact is oversized: the limits are 4 GiB compressed, and 16 GiB or 100 \
+                 times as much unpacked",
             ));
         }
         Ok(())
@@ -71,7 +76,10 @@ impl Store {
         with_retries(|| {
             let Some(reader) = self.backend.get(key)? else { return Ok(None) };
             let mut bytes = Vec::new();
-            reader.take(MAX_POINTER_BYTES).read_to_end(&mut bytes).map_err(StoreError::of_transfer)?;
+            reader
+                .take(MAX_POINTER_BYTES)
+                .read_to_end(&mut bytes)
+                .map_err(StoreError::of_transfer)?;
             Ok(Some(String::from_utf8_lossy(&bytes).into_owned()))
         })
     }
@@ -83,5 +91,8 @@ pub(super) fn is_hash(text: &str) -> bool {
 }
 
 fn malformed() -> StoreError {
-    StoreError::new("the store's pointer to the artifact is malformed; check the store's address, or publish again")
+    StoreError::new(
+        "the store's pointer to the artifact is malformed; check the store's address, or publish \
+         again",
+    )
 }

@@ -12,7 +12,8 @@ use super::{Pointer, Result, Store};
 const ORPHAN_GRACE: Duration = Duration::from_secs(60 * 60);
 
 impl Store {
-    /// Removes all but the `keep` newest artifacts of this index, and never `own`. Returns how many went.
+    /// Removes all but the `keep` newest artifacts of this index, and never `own`. Returns how many
+    /// went.
     ///
     /// Every publisher ranks them the same way, so two that race cannot remove each other's.
     pub fn prune(&self, keep: usize, own: &Pointer) -> Result<usize> {
@@ -20,18 +21,24 @@ impl Store {
         let blobs = with_retries(|| store.list(&self.blobs()))?;
         let mut pointers = self.all_pointers()?;
         pointers.sort_by_cached_key(|(key, pointer)| Reverse((pointer.published, key.clone())));
-        let (kept, dropped): (Vec<_>, Vec<_>) =
-            pointers.iter().enumerate().partition(|(rank, (_, pointer))| *rank < keep || pointer.commit == own.commit);
+        let (kept, dropped): (Vec<_>, Vec<_>) = pointers
+            .iter()
+            .enumerate()
+            .partition(|(rank, (_, pointer))| *rank < keep || pointer.commit == own.commit);
         let blobs_of = |pointers: &[(usize, &(String, Pointer))]| -> BTreeSet<_> {
             pointers.iter().map(|(_, (_, pointer))| self.blob_key(pointer)).collect()
         };
-        let (wanted, released) = (blobs_of(&kept), blobs_of(&dropped));
+        let wanted = blobs_of(&kept);
+        let released = blobs_of(&dropped);
 
         for (_, (key, _)) in &dropped {
             with_retries(|| store.delete(key))?;
         }
         for blob in blobs.iter().filter(|blob| !wanted.contains(&blob.key)) {
-            let is_abandoned = blob.modified.and_then(|time| time.elapsed().ok()).is_some_and(|age| age > ORPHAN_GRACE);
+            let is_abandoned = blob
+                .modified
+                .and_then(|time| time.elapsed().ok())
+                .is_some_and(|age| age > ORPHAN_GRACE);
             if is_abandoned || released.contains(&blob.key) {
                 with_retries(|| store.delete(&blob.key))?;
             }

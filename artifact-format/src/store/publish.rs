@@ -6,7 +6,8 @@ use super::error::with_retries;
 use super::{Pointer, Result, SigningKey, Store, StoreError};
 use crate::Artifact;
 
-/// An artifact is compressed once and downloaded often. Higher levels take many times as long for a few percent.
+/// An artifact is compressed once and downloaded often. Higher levels take many times as long for a
+/// few percent.
 const LEVEL: i32 = 9;
 
 impl Store {
@@ -35,12 +36,15 @@ impl Store {
 pub(super) fn publishable_commit(artifact: &Artifact) -> Result<&str> {
     let manifest = artifact.manifest();
     match &manifest.commit {
-        _ if manifest.shard.is_some() => {
-            Err(StoreError::new("the artifact is only a shard; pass all shards to a build as --base"))
+        _ if manifest.shard.is_some() => Err(StoreError::new(
+            "the artifact is only a shard; pass all shards to a build as --base",
+        )),
+        None => {
+            Err(StoreError::new("the artifact is of no commit; commit the files, then build again"))
         }
-        None => Err(StoreError::new("the artifact is of no commit; commit the files, then build again")),
         Some(_) if manifest.dirty => Err(StoreError::new(
-            "the artifact is of a dirty tree: it holds changes that its commit does not; build with --rev HEAD",
+            "the artifact is of a dirty tree: it holds changes that its commit does not; build \
+             with --rev HEAD",
         )),
         Some(commit) => Ok(commit),
     }

@@ -9,16 +9,24 @@ use super::publish::publishable_commit;
 use super::{Pointer, PublicKey, Result, Store, StoreError};
 use crate::{Artifact, layout};
 
-/// How many commits are asked for at once. An HTTP server cannot list, so each commit costs a round trip.
+/// How many commits are asked for at once. An HTTP server cannot list, so each commit costs a round
+/// trip.
 const PROBES: usize = 16;
 const CHUNK_BYTES: usize = 256 << 10;
 
 impl Store {
-    /// The first of `commits` that is published, with its position. It must be signed by `signer`, if there is one.
-    pub fn find(&self, commits: &[&str], signer: Option<&PublicKey>) -> Result<Option<(usize, Pointer)>> {
-        // The first is usually there, and if the store is unusable one error says as much as sixteen.
+    /// The first of `commits` that is published, with its position. It must be signed by `signer`,
+    /// if there is one.
+    pub fn find(
+        &self,
+        commits: &[&str],
+        signer: Option<&PublicKey>,
+    ) -> Result<Option<(usize, Pointer)>> {
+        // The first is usually there, and if the store is unusable one error says as much as
+        // sixteen.
         let (first, rest) = commits.split_at(commits.len().min(1));
-        let answers = [first].into_iter().chain(rest.chunks(PROBES)).flat_map(|batch| self.probe(batch));
+        let answers =
+            [first].into_iter().chain(rest.chunks(PROBES)).flat_map(|batch| self.probe(batch));
         let mut refusal = None;
         for (position, answer) in answers.enumerate() {
             match answer {
@@ -37,10 +45,17 @@ impl Store {
         refusal.map_or(Ok(None), Err)
     }
 
-    /// Replaces `destination` only once the artifact is whole, and is of the pointer's commit and this `prefix`.
+    /// Replaces `destination` only once the artifact is whole, and is of the pointer's commit and
+    /// this `prefix`.
     ///
     /// `progress` is told how many bytes have arrived.
-    pub fn pull(&self, pointer: &Pointer, prefix: &str, destination: &Path, progress: &dyn Fn(u64)) -> Result<()> {
+    pub fn pull(
+        &self,
+        pointer: &Pointer,
+        prefix: &str,
+        destination: &Path,
+        progress: &dyn Fn(u64),
+    ) -> Result<()> {
         let _guard = layout::WriteGuard::beside(destination);
         let partial = || layout::partial_beside(destination).map_err(StoreError::of_disk);
         let mut blob = with_retries(|| {
@@ -53,7 +68,8 @@ impl Store {
 
         let artifact = Artifact::open(unpacked.path())?;
         artifact.container().verify()?;
-        if publishable_commit(&artifact)? != pointer.commit || artifact.manifest().prefix != prefix {
+        if publishable_commit(&artifact)? != pointer.commit || artifact.manifest().prefix != prefix
+        {
             return Err(misfiled());
         }
         drop(artifact);
@@ -76,7 +92,9 @@ impl Store {
 
     fn download(&self, pointer: &Pointer, file: &mut File, progress: &dyn Fn(u64)) -> Result<()> {
         let blob = self.backend.get(&self.blob_key(pointer))?;
-        let blob = blob.ok_or_else(|| StoreError::new("the store has lost the artifact's blob; publish it again"))?;
+        let blob = blob.ok_or_else(|| {
+            StoreError::new("the store has lost the artifact's blob; publish it again")
+        })?;
         let mut hasher = blake3::Hasher::new();
         let received = copy(blob, pointer.blob_bytes, StoreError::of_transfer, |chunk| {
             progress(hasher.update(chunk).count());
@@ -90,16 +108,21 @@ impl Store {
             return Err(StoreError::of_kind(Kind::Passing, cause));
         }
         if hasher.finalize().to_hex().as_str() != pointer.blob {
-            return Err(StoreError::new("the download is corrupt: it has the wrong hash; publish the artifact again"));
+            return Err(StoreError::new(
+                "the download is corrupt: it has the wrong hash; publish the artifact again",
+            ));
         }
         Ok(())
     }
 }
 
 fn unpack(blob: &mut File, out: &mut File, length: u64) -> Result<()> {
-    let corrupt = |error| StoreError::new(format!("the download is corrupt ({error}); publish the artifact again"));
+    let corrupt = |error| {
+        StoreError::new(format!("the download is corrupt ({error}); publish the artifact again"))
+    };
     blob.rewind().map_err(StoreError::of_disk)?;
-    copy(zstd::Decoder::new(blob).map_err(corrupt)?, length, corrupt, |chunk| out.write_all(chunk)).map(drop)
+    copy(zstd::Decoder::new(blob).map_err(corrupt)?, length, corrupt, |chunk| out.write_all(chunk))
+        .map(drop)
 }
 
 /// Passes on at most `limit` bytes, and tells a fault of the source from a full disk.
@@ -129,6 +152,7 @@ fn copy(
 
 fn misfiled() -> StoreError {
     StoreError::new(
-        "the artifact was built for another commit or index than it is filed under; publish this commit again",
+        "the artifact was built for another commit or index than it is filed under; publish this \
+         commit again",
     )
 }

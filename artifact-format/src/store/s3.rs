@@ -1,6 +1,7 @@
 //! A store in an S3-compatible bucket.
 //!
-//! Keys come from the `AWS_*` variables alone. No metadata service is asked, and without keys requests are anonymous.
+//! Keys come from the `AWS_*` variables alone. No metadata service is asked, and without keys
+//! requests are anonymous.
 
 use std::io::Read;
 use std::time::{Duration, SystemTime};
@@ -34,27 +35,43 @@ pub(super) struct Bucket {
 
 impl Bucket {
     pub(super) fn new(address: &Url, settings: &StoreSettings) -> Result<Self> {
-        let is_plain = |part: &str| part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-=+".contains(&byte));
+        let is_plain = |part: &str| {
+            part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-=+".contains(&byte))
+        };
         let name = address.authority();
         let folders = || address.path().split('/').filter(|folder| !folder.is_empty());
-        if !name.starts_with(|first: char| first.is_ascii_alphanumeric()) || !is_plain(name) || !folders().all(is_plain)
+        if !name.starts_with(|first: char| first.is_ascii_alphanumeric())
+            || !is_plain(name)
+            || !folders().all(is_plain)
         {
             return Err(StoreError::new(
                 "write a bucket's address as s3://BUCKET/PREFIX, in letters, digits and `._-=+`",
             ));
         }
-        let region = variable(["AWS_REGION", "AWS_DEFAULT_REGION"]).unwrap_or_else(|| DEFAULT_REGION.to_owned());
-        let endpoint = settings.s3_endpoint.clone().or_else(|| variable(["AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"]));
-        // Amazon's certificate does not cover a bucket whose name has a dot; other services all take paths.
-        let style = if endpoint.is_some() || name.contains('.') { UrlStyle::Path } else { UrlStyle::VirtualHost };
+        let region = variable(["AWS_REGION", "AWS_DEFAULT_REGION"])
+            .unwrap_or_else(|| DEFAULT_REGION.to_owned());
+        let endpoint = settings
+            .s3_endpoint
+            .clone()
+            .or_else(|| variable(["AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL"]));
+        // Amazon's certificate does not cover a bucket whose name has a dot; other services all
+        // take paths.
+        let style = if endpoint.is_some() || name.contains('.') {
+            UrlStyle::Path
+        } else {
+            UrlStyle::VirtualHost
+        };
         let endpoint = endpoint.unwrap_or_else(|| format!("https://s3.{region}.amazonaws.com"));
-        let bucket =
-            endpoint.parse().ok().and_then(|url| rusty_s3::Bucket::new(url, style, name.to_owned(), region).ok());
+        let bucket = endpoint
+            .parse()
+            .ok()
+            .and_then(|url| rusty_s3::Bucket::new(url, style, name.to_owned(), region).ok());
         Ok(Self {
             agent: http_agent(),
             bucket: bucket.ok_or_else(|| {
                 StoreError::new(
-                    "the S3 endpoint or the bucket's name is malformed; an endpoint is written https://HOST",
+                    "the S3 endpoint or the bucket's name is malformed; an endpoint is written \
+                     https://HOST",
                 )
             })?,
             prefix: folders().flat_map(|folder| [folder, "/"]).collect(),
@@ -69,10 +86,17 @@ impl Bucket {
     /// `None` if there is no such object.
     fn send(&self, method: Method, url: &Url, body: impl AsSendBody) -> Result<Option<Body>> {
         let request = Request::builder().method(method).uri(url.as_str()).body(body);
-        let request = request.map_err(|error| StoreError::new(format!("cannot form the request: {error}")))?;
-        let request = self.agent.configure_request(request).http_status_as_error(false).max_redirects(0).build();
+        let request = request
+            .map_err(|error| StoreError::new(format!("cannot form the request: {error}")))?;
+        let request = self
+            .agent
+            .configure_request(request)
+            .http_status_as_error(false)
+            .max_redirects(0)
+            .build();
         let response = answered(self.agent.run(request), url)?;
-        let (status, mut body) = (response.status(), response.into_body());
+        let status = response.status();
+        let mut body = response.into_body();
         if status.is_success() {
             return Ok(Some(body));
         }
@@ -91,12 +115,18 @@ impl Bucket {
             }
             _ => (kind_of(status), "check the endpoint and the keys, or try again later"),
         };
-        Err(StoreError::of_kind(kind, format!("the bucket {} answered {status} {code}; {remedy}", self.bucket.name())))
+        Err(StoreError::of_kind(
+            kind,
+            format!("the bucket {} answered {status} {code}; {remedy}", self.bucket.name()),
+        ))
     }
 
     fn expect(&self, answer: Option<Body>) -> Result<Body> {
         answer.ok_or_else(|| {
-            StoreError::new(format!("the bucket {} was not found; check its name and the endpoint", self.bucket.name()))
+            StoreError::new(format!(
+                "the bucket {} was not found; check its name and the endpoint",
+                self.bucket.name()
+            ))
         })
     }
 }
@@ -107,7 +137,10 @@ impl Backend for Bucket {
     }
 
     fn get(&self, key: &str) -> Result<Option<Box<dyn Read>>> {
-        let url = self.bucket.get_object(self.credentials.as_ref(), &self.object(key)).sign(SIGNATURE_LIFE);
+        let url = self
+            .bucket
+            .get_object(self.credentials.as_ref(), &self.object(key))
+            .sign(SIGNATURE_LIFE);
         Ok(self.send(Method::GET, &url, ())?.map(|body| Box::new(body.into_reader()) as _))
     }
 
@@ -118,35 +151,49 @@ impl Backend for Bucket {
 
 impl Writable for Bucket {
     fn put(&self, key: &str, bytes: &[u8]) -> Result<()> {
-        let url = self.bucket.put_object(self.credentials.as_ref(), &self.object(key)).sign(SIGNATURE_LIFE);
+        let url = self
+            .bucket
+            .put_object(self.credentials.as_ref(), &self.object(key))
+            .sign(SIGNATURE_LIFE);
         self.expect(self.send(Method::PUT, &url, bytes)?).map(drop)
     }
 
     fn list(&self, folder: &str) -> Result<Vec<Object>> {
-        let (prefix, mut objects, mut tokens) = (self.object(folder), Vec::new(), FxHashSet::default());
+        let prefix = self.object(folder);
+        let mut objects = Vec::new();
+        let mut tokens = FxHashSet::default();
         let mut request = self.bucket.list_objects_v2(self.credentials.as_ref());
         request.with_prefix(&prefix);
         loop {
-            let mut body = self.expect(self.send(Method::GET, &request.sign(SIGNATURE_LIFE), ())?)?;
-            let page = body.read_to_vec().map_err(|error| StoreError::of_transfer(error.into_io()))?;
-            let page = ListObjectsV2::parse_response(&String::from_utf8_lossy(&page))
-                .map_err(|error| StoreError::new(format!("the bucket's listing is malformed: {error}")))?;
+            let mut body =
+                self.expect(self.send(Method::GET, &request.sign(SIGNATURE_LIFE), ())?)?;
+            let page =
+                body.read_to_vec().map_err(|error| StoreError::of_transfer(error.into_io()))?;
+            let page = ListObjectsV2::parse_response(&String::from_utf8_lossy(&page)).map_err(
+                |error| StoreError::new(format!("the bucket's listing is malformed: {error}")),
+            )?;
             objects.extend(page.contents.into_iter().filter_map(|object| {
-                // What is listed may be removed, so a service that ignores the prefix must not be believed.
+                // What is listed may be removed, so a service that ignores the prefix must not be
+                // believed.
                 let name = object.key.strip_prefix(&prefix).filter(|name| is_file_name(name))?;
                 let modified = object.last_modified.as_deref().and_then(parse_time);
                 Some(Object { key: format!("{folder}{name}"), modified })
             }));
             let Some(token) = page.next_continuation_token else { return Ok(objects) };
             if !tokens.insert(token.clone()) || tokens.len() == MAX_LISTING_PAGES {
-                return Err(StoreError::new("the bucket's listing does not end; check the endpoint"));
+                return Err(StoreError::new(
+                    "the bucket's listing does not end; check the endpoint",
+                ));
             }
             request.with_continuation_token(token);
         }
     }
 
     fn delete(&self, key: &str) -> Result<()> {
-        let url = self.bucket.delete_object(self.credentials.as_ref(), &self.object(key)).sign(SIGNATURE_LIFE);
+        let url = self
+            .bucket
+            .delete_object(self.credentials.as_ref(), &self.object(key))
+            .sign(SIGNATURE_LIFE);
         self.send(Method::DELETE, &url, ()).map(drop)
     }
 }

@@ -36,10 +36,16 @@ pub struct Adjacency<'a, I, T> {
 
 impl<'a, I: Id, T: Cell<'a>> Adjacency<'a, I, T> {
     pub fn open(tables: &Tables<'a>, name: &str) -> Self {
-        Self { ends: tables.column(&format!("{name}.ends")), values: tables.column(&format!("{name}.values")) }
+        Self {
+            ends: tables.column(&format!("{name}.ends")),
+            values: tables.column(&format!("{name}.values")),
+        }
     }
 
-    pub fn get(&self, row: I) -> impl DoubleEndedIterator<Item = T> + ExactSizeIterator + use<'a, I, T> {
+    pub fn get(
+        &self,
+        row: I,
+    ) -> impl DoubleEndedIterator<Item = T> + ExactSizeIterator + use<'a, I, T> {
         self.values.range(self.ends.run(row, self.values.len()))
     }
 }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::{Pool, PoolWriter};
 
-/// A value that a column can hold. The cell 0 decodes to an empty value, which is what a missing column gives.
+/// A value that a column can hold. The cell 0 decodes to an empty value, which is what a missing
+/// column gives.
 pub trait Cell<'a>: Sized {
     fn encode(self, pool: &mut PoolWriter<'a>) -> u32;
     fn decode(cell: u32, pool: &Pool<'a>) -> Self;
@@ -179,7 +180,8 @@ impl<'a> Cell<'a> for &'a [u8] {
     }
 }
 
-/// Bytes of which a reader wants only parts, so that finding them should not check all of their blocks.
+/// Bytes of which a reader wants only parts, so that finding them should not check all of their
+/// blocks.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Span<'a>(&'a [u8]);
 

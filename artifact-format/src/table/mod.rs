@@ -1,7 +1,9 @@
-//! The shape of every rkyv section: named columns of 32-bit cells, and one pool for strings and bytes.
+//! The shape of every rkyv section: named columns of 32-bit cells, and one pool for strings and
+//! bytes.
 //!
-//! With no pointer per row, rkyv validates a section in constant time. Columns are found by name and a missing one
-//! reads as zeros, so a table can gain columns, and a section tables, while older artifacts keep opening.
+//! With no pointer per row, rkyv validates a section in constant time. Columns are found by name
+//! and a missing one reads as zeros, so a table can gain columns, and a section tables, while older
+//! artifacts keep opening.
 
 mod adjacency;
 mod cell;
@@ -24,7 +26,8 @@ struct Stored {
     names: Vec<u8>,
 }
 
-/// Declares a table: its row, which [`Row::write_all`] stores, and its reader, which has a [`Column`] for each field.
+/// Declares a table: its row, which [`Row::write_all`] stores, and its reader, which has a
+/// [`Column`] for each field.
 ///
 /// A row that borrows strings names its lifetime `'a`.
 #[macro_export]
@@ -76,7 +79,8 @@ macro_rules! table {
                 (0..self.len()).map(<$id as $crate::table::Id>::at)
             }
 
-            /// Every field of one row. In a loop over many rows, read the columns that are needed instead.
+            /// Every field of one row. In a loop over many rows, read the columns that are needed
+            /// instead.
             pub fn row(&self, id: $id) -> $row $(<$lifetime>)? {
                 $row { $($field: self.$field.get(id),)+ }
             }

@@ -21,9 +21,11 @@ impl<'a> Tables<'a> {
     /// Opens a section, if the artifact has it.
     pub fn open(container: &'a Container, section: Section) -> Result<Option<Self>> {
         let Some(range) = container.locate(section)? else { return Ok(None) };
-        let stored = rkyv::access::<ArchivedStored, rancor::Error>(&container.unchecked()[range])
-            .map_err(|_| Error::damaged(format!("the {} section is malformed", section.tag)))?;
-        // rkyv has shown that these point inside the section; the checksums show that they are what was written.
+        let stored =
+            rkyv::access::<ArchivedStored, rancor::Error>(&container.unchecked()[range])
+                .map_err(|_| Error::damaged(format!("the {} section is malformed", section.tag)))?;
+        // rkyv has shown that these point inside the section; the checksums show that they are what
+        // was written.
         let _ = container.touch(stored)
             && container.touch(stored.columns.as_slice())
             && container.touch(stored.names.as_slice());
@@ -37,11 +39,16 @@ impl<'a> Tables<'a> {
 
     /// Opens a section that every artifact has.
     pub fn require(container: &'a Container, section: Section) -> Result<Self> {
-        Self::open(container, section)?.ok_or_else(|| Error::damaged(format!("it has no {} section", section.tag)))
+        Self::open(container, section)?
+            .ok_or_else(|| Error::damaged(format!("it has no {} section", section.tag)))
     }
 
     pub fn column<I, T>(&self, name: &str) -> Column<'a, I, T> {
-        Column { cells: self.columns.get(name.as_bytes()).copied(), pool: self.pool, types: PhantomData }
+        Column {
+            cells: self.columns.get(name.as_bytes()).copied(),
+            pool: self.pool,
+            types: PhantomData,
+        }
     }
 }
 
@@ -54,7 +61,8 @@ pub struct Pool<'a> {
 
 impl<'a> Pool<'a> {
     pub(super) fn text(&self, cell: u32) -> &'a str {
-        std::str::from_utf8(self.bytes(cell)).unwrap_or_else(|_| self.damaged("a string is not UTF-8"))
+        std::str::from_utf8(self.bytes(cell))
+            .unwrap_or_else(|_| self.damaged("a string is not UTF-8"))
     }
 
     pub(super) fn bytes(&self, cell: u32) -> &'a [u8] {
@@ -64,9 +72,14 @@ impl<'a> Pool<'a> {
 
     pub(super) fn unchecked(&self, cell: u32) -> &'a [u8] {
         let Some(before) = (cell as usize).checked_sub(1) else { return &[] };
-        let [start, end] = self.cells(&self.stored.pool_ends, before..before + 2) else { return &[] };
+        let [start, end] = self.cells(&self.stored.pool_ends, before..before + 2) else {
+            return &[];
+        };
         let range = start.to_native() as usize..end.to_native() as usize;
-        self.stored.pool.get(range).unwrap_or_else(|| self.damaged("a string lies outside its section"))
+        self.stored
+            .pool
+            .get(range)
+            .unwrap_or_else(|| self.damaged("a string lies outside its section"))
     }
 
     #[inline]
@@ -124,7 +137,10 @@ impl<'a, I: Id, T: Cell<'a>> Column<'a, I, T> {
         self.range(0..self.len())
     }
 
-    pub fn range(&self, range: Range<usize>) -> impl DoubleEndedIterator<Item = T> + ExactSizeIterator + use<'a, I, T> {
+    pub fn range(
+        &self,
+        range: Range<usize>,
+    ) -> impl DoubleEndedIterator<Item = T> + ExactSizeIterator + use<'a, I, T> {
         let pool = self.pool;
         self.cells(range).iter().map(move |cell| T::decode(cell.to_native(), &pool))
     }
@@ -136,14 +152,19 @@ impl<'a, I: Id, T: Cell<'a>> Column<'a, I, T> {
         let is_wanted = move |cell: &u32_le| cell.to_native() == wanted;
         let runs = (0..).step_by(RUN).zip(self.cells(0..self.len()).chunks(RUN));
         runs.filter(move |(_, run)| run.iter().fold(false, |any, cell| any | is_wanted(cell)))
-            .flat_map(move |(start, run)| (start..).zip(run).filter(move |(_, cell)| is_wanted(cell)))
+            .flat_map(move |(start, run)| {
+                (start..).zip(run).filter(move |(_, cell)| is_wanted(cell))
+            })
             .map(|(index, _)| I::at(index))
     }
 
-    /// The position of the first value for which `before` is false, in a column that is sorted that way.
+    /// The position of the first value for which `before` is false, in a column that is sorted that
+    /// way.
     pub fn partition_point(&self, mut before: impl FnMut(T) -> bool) -> usize {
         let cells = self.cells.unwrap_or_default();
-        cells.partition_point(|cell| self.pool.container.touch(cell) && before(T::decode(cell.to_native(), &self.pool)))
+        cells.partition_point(|cell| {
+            self.pool.container.touch(cell) && before(T::decode(cell.to_native(), &self.pool))
+        })
     }
 
     #[inline]
@@ -158,6 +179,10 @@ impl<I: Id> Column<'_, I, u32> {
     pub fn run(&self, id: I, limit: usize) -> Range<usize> {
         let start = id.index().checked_sub(1).map_or(0, |before| self.get(I::at(before))) as usize;
         let end = self.get(id) as usize;
-        if start <= end && end <= limit { start..end } else { self.pool.damaged("a run lies outside its table") }
+        if start <= end && end <= limit {
+            start..end
+        } else {
+            self.pool.damaged("a run lies outside its table")
+        }
     }
 }

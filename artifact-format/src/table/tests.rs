@@ -19,8 +19,11 @@ table! {
     }
 }
 
-const ROWS: [Old; 3] =
-    [Old { name: "é", partner: Some(0) }, Old { name: "", partner: None }, Old { name: "é", partner: Some(1) }];
+const ROWS: [Old; 3] = [
+    Old { name: "é", partner: Some(0) },
+    Old { name: "", partner: None },
+    Old { name: "é", partner: Some(1) },
+];
 
 fn sample() -> Container {
     let mut out = TablesWriter::default();
@@ -37,7 +40,10 @@ fn rows_and_lists_come_back() {
     assert_eq!(table.ids().map(|id| table.row(id)).collect::<Vec<_>>(), ROWS);
     assert_eq!(table.name.rows_with_cell(table.name.cell(0)).collect::<Vec<_>>(), [0, 2]);
     let lists = Adjacency::<usize, u32>::open(&tables, "lists");
-    assert_eq!([0, 1, 2].map(|row| lists.get(row).collect::<Vec<_>>()), [vec![8], vec![], vec![7, 9]]);
+    assert_eq!(
+        [0, 1, 2].map(|row| lists.get(row).collect::<Vec<_>>()),
+        [vec![8], vec![], vec![7, 9]]
+    );
     container.intact().unwrap();
 }
 
@@ -63,10 +69,12 @@ fn a_section_that_is_not_rkyv_is_damage() {
 
 #[test]
 fn a_section_over_two_gibibytes_is_refused_before_it_is_written() {
-    let (mebibyte, folder) = (vec![0; 1 << 20], tempfile::tempdir().unwrap());
+    let mebibyte = vec![0; 1 << 20];
+    let folder = tempfile::tempdir().unwrap();
     let mut tables = TablesWriter::default();
     tables.column("blobs", std::iter::repeat_n(&mebibyte[..], 2048));
-    let mut out = crate::container::ContainerWriter::create(&folder.path().join("index.alm")).unwrap();
+    let mut out =
+        crate::container::ContainerWriter::create(&folder.path().join("index.alm")).unwrap();
     assert!(matches!(tables.write(SECTION, &mut out), Err(crate::Error::TooLarge("people"))));
     assert!(out.finish().unwrap() < 1000);
 }

@@ -20,13 +20,18 @@ const RECENT_STRINGS: usize = 1024;
 pub struct PoolWriter<'a> {
     entries: Entries<'a>,
     interned: FxHashMap<&'a str, u32>,
-    /// By address. Rows mostly repeat a string from the very same place, which spares hashing and comparing it.
+    /// By address. Rows mostly repeat a string from the very same place, which spares hashing and
+    /// comparing it.
     recent: Vec<(&'a str, u32)>,
 }
 
 impl Default for PoolWriter<'_> {
     fn default() -> Self {
-        Self { entries: Entries::default(), interned: FxHashMap::default(), recent: vec![("", 0); RECENT_STRINGS] }
+        Self {
+            entries: Entries::default(),
+            interned: FxHashMap::default(),
+            recent: vec![("", 0); RECENT_STRINGS],
+        }
     }
 }
 
@@ -42,7 +47,10 @@ impl<'a> PoolWriter<'a> {
         }
         let recent = &mut self.recent[text.as_ptr().addr() % RECENT_STRINGS];
         if !std::ptr::eq(recent.0, text) {
-            *recent = (text, *self.interned.entry(text).or_insert_with(|| self.entries.push(text.as_bytes())));
+            *recent = (
+                text,
+                *self.interned.entry(text).or_insert_with(|| self.entries.push(text.as_bytes())),
+            );
         }
         recent.1
     }
@@ -88,9 +96,15 @@ impl<'a> TablesWriter<'a> {
         if pool.bytes() + size_of::<u32>() * cells > MAX_SECTION_BYTES {
             return Err(Error::TooLarge(section.tag));
         }
-        let draft = Draft { pool_ends: pool.ends(), pool, columns: self.columns, names: self.names.into_bytes() };
+        let draft = Draft {
+            pool_ends: pool.ends(),
+            pool,
+            columns: self.columns,
+            names: self.names.into_bytes(),
+        };
         out.stream(section, |body| {
-            let written = rkyv::api::high::to_bytes_in::<_, BoxedError>(&draft, IoWriter::new(body));
+            let written =
+                rkyv::api::high::to_bytes_in::<_, BoxedError>(&draft, IoWriter::new(body));
             written.map(drop).map_err(std::io::Error::other)
         })
     }

@@ -38,13 +38,15 @@ unsafe impl StableDeref for Mapped {}
 
 impl FileHandle for Mapped {
     fn read_bytes(&self, part: Range<usize>) -> io::Result<OwnedBytes> {
-        let range = self.range.start.saturating_add(part.start)..self.range.start.saturating_add(part.end);
+        let range =
+            self.range.start.saturating_add(part.start)..self.range.start.saturating_add(part.end);
         self.container.read(range.clone()).map_err(io::Error::other)?;
         Ok(OwnedBytes::new(Self { container: self.container.clone(), range }))
     }
 }
 
-/// A read-only directory. Segments are opened one by one and not through a reader, so it is never asked for a lock.
+/// A read-only directory. Segments are opened one by one and not through a reader, so it is never
+/// asked for a lock.
 #[derive(Clone, Debug)]
 pub(super) struct MappedDirectory {
     pub meta: Arc<[u8]>,
@@ -57,7 +59,11 @@ fn read_only() -> io::Error {
 
 impl Directory for MappedDirectory {
     fn get_file_handle(&self, path: &Path) -> Result<Arc<dyn FileHandle>, OpenReadError> {
-        Ok(self.files.get(path).ok_or_else(|| OpenReadError::FileDoesNotExist(path.into()))?.clone())
+        Ok(self
+            .files
+            .get(path)
+            .ok_or_else(|| OpenReadError::FileDoesNotExist(path.into()))?
+            .clone())
     }
 
     fn exists(&self, path: &Path) -> Result<bool, OpenReadError> {
@@ -65,7 +71,11 @@ impl Directory for MappedDirectory {
     }
 
     fn atomic_read(&self, path: &Path) -> Result<Vec<u8>, OpenReadError> {
-        if path == "meta.json" { Ok(self.meta.to_vec()) } else { Err(OpenReadError::FileDoesNotExist(path.into())) }
+        if path == "meta.json" {
+            Ok(self.meta.to_vec())
+        } else {
+            Err(OpenReadError::FileDoesNotExist(path.into()))
+        }
     }
 
     fn delete(&self, path: &Path) -> Result<(), DeleteError> {

@@ -1,8 +1,9 @@
 //! The text section: tantivy segments whose documents are the graph's symbols.
 //!
-//! A symbol's document holds the lines that none of its children do, so each line of a file is indexed once and a
-//! file's term counts are the sums of its symbols'. Files are dealt into segments by the hash of their path: segments
-//! are built in parallel, and a rebuild redoes only those whose files changed.
+//! A symbol's document holds the lines that none of its children do, so each line of a file is
+//! indexed once and a file's term counts are the sums of its symbols'. Files are dealt into
+//! segments by the hash of their path: segments are built in parallel, and a rebuild redoes only
+//! those whose files changed.
 
 mod directory;
 mod read;
@@ -71,7 +72,8 @@ table! {
     }
 }
 
-/// For each line of a file, from line 1 at index 0, the position among `spans` of the innermost one that holds it.
+/// For each line of a file, from line 1 at index 0, the position among `spans` of the innermost one
+/// that holds it.
 ///
 /// `spans` are the first and last lines of the file's symbols, in their order.
 pub fn line_owners(lines: usize, spans: impl Iterator<Item = (u32, u32)>) -> Vec<u32> {
@@ -88,7 +90,8 @@ pub fn line_owners(lines: usize, spans: impl Iterator<Item = (u32, u32)>) -> Vec
 /// A file that stands for its folder, as `__init__.py` does, goes by the folder's name.
 pub fn path_fields(path: &str) -> (&str, &str) {
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-    let stem = name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name);
+    let stem =
+        name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name);
     let stands_for_folder = ["__init__", "index", "mod"].contains(&stem) && !folder.is_empty();
     (folder, if stands_for_folder { folder.rsplit('/').next().unwrap_or(folder) } else { stem })
 }

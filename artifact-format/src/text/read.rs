@@ -1,4 +1,5 @@
-//! Reads postings. Scoring is the caller's, because tantivy's BM25 has fixed parameters and knows nothing of files.
+//! Reads postings. Scoring is the caller's, because tantivy's BM25 has fixed parameters and knows
+//! nothing of files.
 
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -48,10 +49,14 @@ impl<'a> Segments<'a> {
 
     /// The segment with this key, and the symbols of its documents.
     pub fn find(&self, key: &[u8]) -> Result<Option<(Segment<'a>, Vec<SymbolId>)>> {
-        let Some(segment) = self.segments.key.iter().position(|other| other == key) else { return Ok(None) };
+        let Some(segment) = self.segments.key.iter().position(|other| other == key) else {
+            return Ok(None);
+        };
         let symbols: Vec<_> = self.documents.get(segment).collect();
-        let components =
-            self.ranges(segment).map(|range| Ok(self.container.read(range)?.into())).collect::<Result<_>>()?;
+        let components = self
+            .ranges(segment)
+            .map(|range| Ok(self.container.read(range)?.into()))
+            .collect::<Result<_>>()?;
         let lengths = symbols.iter().map(|&symbol| self.symbol_lengths.get(symbol)).collect();
         self.container.intact()?;
         Ok(Some((Segment { components, lengths }, symbols)))
@@ -86,7 +91,8 @@ impl Text {
                 (path, Arc::new(Mapped { container: container.clone(), range }))
             })
         });
-        let meta = serde_json::to_vec(&IndexMeta::with_schema(schema())).map_err(std::io::Error::from)?;
+        let meta =
+            serde_json::to_vec(&IndexMeta::with_schema(schema())).map_err(std::io::Error::from)?;
         let directory = MappedDirectory { meta: meta.into(), files: Arc::new(files.collect()) };
         let index = guarded(container, || Index::open(directory))?;
 
@@ -98,14 +104,25 @@ impl Text {
             let id = guarded(container, || SegmentId::from_uuid_string(&name(segment)))?;
             let segment = index.segment(index.new_segment_meta(id, symbols.len() as u32));
             let reader = guarded(container, || SegmentReader::open(&segment))?;
-            let fields = Field::ALL.into_iter().map(|field| guarded(container, || reader.inverted_index(field.id())));
+            let fields = Field::ALL
+                .into_iter()
+                .map(|field| guarded(container, || reader.inverted_index(field.id())));
             Ok(OpenSegment { fields: fields.collect::<Result<_>>()?, symbols })
         };
-        Ok(Self { container: container.clone(), segments: stored.segments.ids().map(open).collect::<Result<_>>()? })
+        Ok(Self {
+            container: container.clone(),
+            segments: stored.segments.ids().map(open).collect::<Result<_>>()?,
+        })
     }
 
-    /// Calls `visit` with each symbol that has the term in this field, and how often. One file's symbols come in a row.
-    pub fn postings(&self, field: Field, term: &str, mut visit: impl FnMut(SymbolId, u32)) -> Result<()> {
+    /// Calls `visit` with each symbol that has the term in this field, and how often. One file's
+    /// symbols come in a row.
+    pub fn postings(
+        &self,
+        field: Field,
+        term: &str,
+        mut visit: impl FnMut(SymbolId, u32),
+    ) -> Result<()> {
         let container = &*self.container;
         for segment in &self.segments {
             let index = &segment.fields[field as usize];
@@ -113,12 +130,16 @@ impl Text {
             if info.doc_freq as usize > segment.symbols.len() {
                 return Err(unreadable(container, "a term has more documents than its segment"));
             }
-            let read = || index.read_block_postings_from_terminfo(&info, IndexRecordOption::WithFreqs);
+            let read =
+                || index.read_block_postings_from_terminfo(&info, IndexRecordOption::WithFreqs);
             let mut postings = guarded(container, read)?;
             while !postings.docs().is_empty() {
                 for (&document, &count) in postings.docs().iter().zip(postings.freqs()) {
                     let symbol = segment.symbols.get(document as usize);
-                    visit(*symbol.ok_or_else(|| unreadable(container, "a term names no document"))?, count);
+                    visit(
+                        *symbol.ok_or_else(|| unreadable(container, "a term names no document"))?,
+                        count,
+                    );
                 }
                 without_panic(container, || postings.advance())?;
             }
@@ -129,18 +150,27 @@ impl Text {
     /// How many symbols have the term in their body.
     pub fn frequency(&self, term: &str) -> Result<u32> {
         self.segments.iter().try_fold(0_u32, |total, segment| {
-            let info = guarded(&self.container, || segment.fields[Field::Body as usize].terms().get(term))?;
+            let info = guarded(&self.container, || {
+                segment.fields[Field::Body as usize].terms().get(term)
+            })?;
             Ok(total.saturating_add(info.map_or(0, |info| info.doc_freq)))
         })
     }
 
-    /// The symbols whose own lines may hold an identifier, in code, comments or strings, and at most how often.
+    /// The symbols whose own lines may hold an identifier, in code, comments or strings, and at
+    /// most how often.
     ///
-    /// It never misses one. It also finds other spellings: `get_user` matches `GetUsers`, and `user` matches both.
+    /// It never misses one. It also finds other spellings: `get_user` matches `GetUsers`, and
+    /// `user` matches both.
     pub fn mentions(&self, identifier: &str) -> Result<Vec<(SymbolId, u32)>> {
         let mut found = Vec::new();
-        let token = terms::tokens(identifier).into_iter().max_by_key(|token| token.len()).unwrap_or_default();
-        self.postings(Field::Body, &terms::whole_term(token), |symbol, count| found.push((symbol, count)))?;
+        let token = terms::tokens(identifier)
+            .into_iter()
+            .max_by_key(|token| token.len())
+            .unwrap_or_default();
+        self.postings(Field::Body, &terms::whole_term(token), |symbol, count| {
+            found.push((symbol, count))
+        })?;
         found.sort_unstable();
         Ok(found)
     }
@@ -153,7 +183,8 @@ fn guarded<T, E: Display>(container: &Container, read: impl FnOnce() -> Result<T
 
 /// tantivy believes the lengths and offsets in its files, and panics if they are wrong.
 fn without_panic<T>(container: &Container, read: impl FnOnce() -> T) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(read)).map_err(|_| unreadable(container, "a length or an offset is wrong"))
+    catch_unwind(AssertUnwindSafe(read))
+        .map_err(|_| unreadable(container, "a length or an offset is wrong"))
 }
 
 #[cold]

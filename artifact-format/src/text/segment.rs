@@ -1,7 +1,8 @@
 //! Builds one segment in memory, from terms that are already numbered.
 //!
-//! tantivy's own writer hashes the text of every occurrence of a term. Counting numbers takes half as long, so the
-//! postings are gathered here and handed to tantivy's serialiser. The files are the same.
+//! tantivy's own writer hashes the text of every occurrence of a term. Counting numbers takes half
+//! as long, so the postings are gathered here and handed to tantivy's serialiser. The files are the
+//! same.
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -67,30 +68,43 @@ impl SegmentWriter {
     /// `terms` has the text of each id, and no text twice.
     pub fn finish(self, terms: &[String]) -> Result<Segment<'static>> {
         let components = self.components(terms).map_err(std::io::Error::other)?;
-        Ok(Segment { components: components.into_iter().map(Cow::Owned).collect(), lengths: self.lengths })
+        Ok(Segment {
+            components: components.into_iter().map(Cow::Owned).collect(),
+            lengths: self.lengths,
+        })
     }
 
     fn components(&self, terms: &[String]) -> tantivy::Result<Vec<Vec<u8>>> {
         let directory = RamDirectory::create();
         let segment = builder().open_or_create(directory.clone())?.new_segment();
         let mut serializer = InvertedIndexSerializer::open(&segment)?;
-        for (field, postings) in Field::ALL.into_iter().zip(&self.postings).filter(|(_, it)| !it.is_empty()) {
+        for (field, postings) in
+            Field::ALL.into_iter().zip(&self.postings).filter(|(_, it)| !it.is_empty())
+        {
             let occurrences = postings.iter().map(|posting| u64::from(posting.count)).sum();
             write_field(postings, terms, serializer.new_field(field.id(), occurrences, None)?)?;
         }
         serializer.close()?;
-        let mut components = read(&directory, &segment.id().uuid_string(), &COMPONENTS[..INVERTED_COMPONENTS])?;
+        let mut components =
+            read(&directory, &segment.id().uuid_string(), &COMPONENTS[..INVERTED_COMPONENTS])?;
         let documents = std::iter::repeat_with(TantivyDocument::new).take(self.lengths.len());
         components.extend(written_by_tantivy(documents, &COMPONENTS[INVERTED_COMPONENTS..])?);
         Ok(components)
     }
 }
 
-fn write_field(postings: &[Posting], terms: &[String], mut out: FieldSerializer) -> std::io::Result<()> {
+fn write_field(
+    postings: &[Posting],
+    terms: &[String],
+    mut out: FieldSerializer,
+) -> std::io::Result<()> {
     let mut postings = postings.to_vec();
-    postings.sort_unstable_by_key(|posting| u64::from(posting.term.0) << 32 | u64::from(posting.document));
+    postings.sort_unstable_by_key(|posting| {
+        u64::from(posting.term.0) << 32 | u64::from(posting.document)
+    });
     let lists = postings.chunk_by(|left, right| left.term == right.term);
-    let mut lists: Vec<_> = lists.map(|list| (terms[list[0].term.index()].as_bytes(), list)).collect();
+    let mut lists: Vec<_> =
+        lists.map(|list| (terms[list[0].term.index()].as_bytes(), list)).collect();
     lists.sort_unstable_by_key(|&(term, _)| term);
     for (term, list) in lists {
         out.new_term(term, list.len() as u32, true)?;
@@ -118,12 +132,17 @@ fn written_by_tantivy(
     for document in documents {
         writer.add_document(document)?;
     }
-    let name: String = writer.finalize()?.searchable_segment_ids()?.iter().map(|id| id.uuid_string()).collect();
+    let name: String =
+        writer.finalize()?.searchable_segment_ids()?.iter().map(|id| id.uuid_string()).collect();
     read(&directory, &name, wanted)
 }
 
 /// A segment's random id is only in the names of its files, and those are not kept.
-fn read(directory: &RamDirectory, segment: &str, extensions: &[&str]) -> tantivy::Result<Vec<Vec<u8>>> {
+fn read(
+    directory: &RamDirectory,
+    segment: &str,
+    extensions: &[&str],
+) -> tantivy::Result<Vec<Vec<u8>>> {
     extensions
         .iter()
         .map(|extension| Ok(directory.atomic_read(&Path::new(segment).with_extension(extension))?))
@@ -138,18 +157,27 @@ mod tests {
     fn the_files_are_those_that_tantivy_writes_itself() {
         let terms: Vec<_> = (0..40).rev().map(|number| format!("é{number}")).collect();
         // Enough for several blocks of one term's postings. The last field stays empty.
-        let field = |seed: usize, length: usize| Vec::from_iter((0..length).map(|at| TermId::at(seed * at * at % 40)));
-        let documents = (0..500).map(|seed| [field(seed, seed % 30), field(seed, 2), field(seed, seed / 499), vec![]]);
+        let field = |seed: usize, length: usize| {
+            Vec::from_iter((0..length).map(|at| TermId::at(seed * at * at % 40)))
+        };
+        let documents = (0..500)
+            .map(|seed| [field(seed, seed % 30), field(seed, 2), field(seed, seed / 499), vec![]]);
 
         let mut writer = SegmentWriter::default();
         documents.clone().for_each(|fields| writer.add(fields.each_ref().map(Vec::as_slice)));
         let as_text = documents.map(|fields| {
             let mut document = TantivyDocument::new();
             for (field, ids) in Field::ALL.into_iter().zip(fields) {
-                document.add_text(field.id(), Vec::from_iter(ids.iter().map(|id| &*terms[id.index()])).join(" "));
+                document.add_text(
+                    field.id(),
+                    Vec::from_iter(ids.iter().map(|id| &*terms[id.index()])).join(" "),
+                );
             }
             document
         });
-        assert_eq!(writer.finish(&terms).unwrap().components, written_by_tantivy(as_text, &COMPONENTS).unwrap());
+        assert_eq!(
+            writer.finish(&terms).unwrap().components,
+            written_by_tantivy(as_text, &COMPONENTS).unwrap()
+        );
     }
 }

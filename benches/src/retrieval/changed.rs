@@ -1,4 +1,5 @@
-//! For a query that is the message of a later commit, finds the indexed functions which that commit changed.
+//! For a query that is the message of a later commit, finds the indexed functions which that commit
+//! changed.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -11,7 +12,8 @@ use serde::Deserialize;
 use super::Query;
 use crate::process::git;
 
-/// A set's query is a message without its links and names, so nearly all of its words are in the message.
+/// A set's query is a message without its links and names, so nearly all of its words are in the
+/// message.
 const SHARED_WORDS: f64 = 0.95;
 
 #[derive(Deserialize)]
@@ -39,7 +41,8 @@ struct Commit {
     paths: Vec<String>,
 }
 
-/// Lines of the old file, and those of the new one that replace them. An empty range starts at the line after it.
+/// Lines of the old file, and those of the new one that replace them. An empty range starts at the
+/// line after it.
 struct Hunk {
     old: Range<u32>,
     new: Range<u32>,
@@ -48,28 +51,42 @@ struct Hunk {
 impl<'a> Commits<'a> {
     pub fn after(repository: &'a Path, base: &'a str) -> Result<Self> {
         let format = "--format=%x1e%H%x1f%B%x1f";
-        let log =
-            git(repository, &["log", "--no-merges", "--no-renames", "--name-only", format, "--all", "--not", base])?;
+        let log = git(
+            repository,
+            &["log", "--no-merges", "--no-renames", "--name-only", format, "--all", "--not", base],
+        )?;
         let commit = |record: &str| {
             let mut fields = record.split('\x1f');
-            let (id, message, paths) = (fields.next()?, fields.next()?, fields.next()?);
+            let id = fields.next()?;
+            let message = fields.next()?;
+            let paths = fields.next()?;
             let words = terms::tokens(message).into_iter().map(str::to_owned).collect();
-            Some(Commit { id: id.to_owned(), words, paths: paths.lines().map(str::to_owned).collect() })
+            Some(Commit {
+                id: id.to_owned(),
+                words,
+                paths: paths.lines().map(str::to_owned).collect(),
+            })
         };
         Ok(Self { repository, base, later: log.split('\x1e').filter_map(commit).collect() })
     }
 
     pub fn changed_functions(&self, artifact: &Artifact, query: &Query) -> Result<Vec<Lines>> {
         let Some(commit) = self.with_message(query) else { return Ok(Vec::new()) };
-        let (graph, parent) = (artifact.graph()?, format!("{}^", commit.id));
+        let graph = artifact.graph()?;
+        let parent = format!("{}^", commit.id);
         let mut functions = Vec::new();
-        for (path, file) in query.relevant.iter().filter_map(|path| Some((path, graph.file(path)?))) {
+        for (path, file) in query.relevant.iter().filter_map(|path| Some((path, graph.file(path)?)))
+        {
             let since_base = self.hunks(self.base, &parent, path)?;
             for Hunk { old, .. } in self.hunks(&parent, &commit.id, path)? {
-                let (first, last) = (at_base(&since_base, old.start), at_base(&since_base, old.end.saturating_sub(1)));
-                // For an insertion `last` is the line before `first`, so only a function that holds both was changed.
+                let first = at_base(&since_base, old.start);
+                let last = at_base(&since_base, old.end.saturating_sub(1));
+                // For an insertion `last` is the line before `first`, so only a function that holds
+                // both was changed.
                 let changed = graph.symbols_in(file).map(|symbol| graph.symbols.row(symbol));
-                let changed = changed.filter(|row| row.kind.is_callable() && row.line <= last && first <= row.end_line);
+                let changed = changed.filter(|row| {
+                    row.kind.is_callable() && row.line <= last && first <= row.end_line
+                });
                 functions.extend(changed.map(|row| Lines {
                     path: path.clone(),
                     line: row.line,
@@ -82,10 +99,17 @@ impl<'a> Commits<'a> {
 
     fn with_message(&self, query: &Query) -> Option<&Commit> {
         let words = terms::tokens(&query.query);
-        let shared = |commit: &Commit| words.iter().filter(|&&word| commit.words.contains(word)).count();
-        let touching = self.later.iter().filter(|commit| query.relevant.iter().all(|path| commit.paths.contains(path)));
-        let best = touching.max_by_key(|commit| (shared(commit), std::cmp::Reverse(commit.words.len())));
-        best.filter(|commit| words.len() >= 5 && shared(commit) as f64 >= SHARED_WORDS * words.len() as f64)
+        let shared =
+            |commit: &Commit| words.iter().filter(|&&word| commit.words.contains(word)).count();
+        let touching = self
+            .later
+            .iter()
+            .filter(|commit| query.relevant.iter().all(|path| commit.paths.contains(path)));
+        let best =
+            touching.max_by_key(|commit| (shared(commit), std::cmp::Reverse(commit.words.len())));
+        best.filter(|commit| {
+            words.len() >= 5 && shared(commit) as f64 >= SHARED_WORDS * words.len() as f64
+        })
     }
 
     fn hunks(&self, from: &str, to: &str, path: &str) -> Result<Vec<Hunk>> {

@@ -43,19 +43,33 @@ struct Query {
     relevant: Vec<String>,
 }
 
-const COLUMNS: [&str; 7] =
-    ["NDCG@10", "Pack: file", "Pack: function", "Pack: tokens", "Grep: file", "Grep: function", "Grep: tokens"];
+const COLUMNS: [&str; 7] = [
+    "NDCG@10",
+    "Pack: file",
+    "Pack: function",
+    "Pack: tokens",
+    "Grep: file",
+    "Grep: function",
+    "Grep: tokens",
+];
 
-/// A figure is `None` where the query is not a commit's message, or that commit changed no function.
+/// A figure is `None` where the query is not a commit's message, or that commit changed no
+/// function.
 type Figures = [Option<f64>; COLUMNS.len()];
 
 pub fn run(options: &Options) -> Result<()> {
-    println!("| Set | Queries | {} |\n|---|---|{}", COLUMNS.join(" | "), "---|".repeat(COLUMNS.len()));
-    let (mut by_set, mut queries) = (Vec::new(), 0);
+    println!(
+        "| Set | Queries | {} |\n|---|---|{}",
+        COLUMNS.join(" | "),
+        "---|".repeat(COLUMNS.len())
+    );
+    let mut by_set = Vec::new();
+    let mut queries = 0;
     for path in &options.sets {
-        let text = std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
-        let set: Set =
-            serde_json::from_str(&text).with_context(|| format!("{} is no retrieval set", path.display()))?;
+        let text = std::fs::read_to_string(path)
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        let set: Set = serde_json::from_str(&text)
+            .with_context(|| format!("{} is no retrieval set", path.display()))?;
         let figures = means(&score(&set, options)?);
         print_row(&set.repo, set.queries.len(), &figures);
         by_set.push(figures);
@@ -69,7 +83,13 @@ fn score(set: &Set, options: &Options) -> Result<Vec<Figures>> {
     let repository = options.checkouts.join(set.repo.rsplit('/').next().unwrap_or_default());
     let folder = tempfile::tempdir()?;
     let index = folder.path().join("index.alm");
-    finish(program("almanac-index")?.arg("build").arg(&repository).args(["--rev", &set.commit, "--out"]).arg(&index))?;
+    finish(
+        program("almanac-index")?
+            .arg("build")
+            .arg(&repository)
+            .args(["--rev", &set.commit, "--out"])
+            .arg(&index),
+    )?;
     let artifact = Artifact::open(&index)?;
     let grep = baseline::Grep::new(&artifact, &set.root)?;
     let commits = Commits::after(&repository, &set.commit)?;
@@ -77,13 +97,20 @@ fn score(set: &Set, options: &Options) -> Result<Vec<Figures>> {
 
     let score = |query: &Query| {
         let found = ask(&index, set, &["search", "--limit", "50"], &query.query)?;
-        let pack = ask(&index, set, &["pack", "--max-tokens", &options.max_tokens.to_string()], &query.query)?;
-        let (found, spans) =
-            (Vec::<Lines>::deserialize(&found["results"])?, Vec::<Lines>::deserialize(&pack["spans"])?);
-        let read: Vec<_> = grep.rank(&query.query).into_iter().take(baseline::FILES_READ).map(|it| it.0).collect();
+        let pack = ask(
+            &index,
+            set,
+            &["pack", "--max-tokens", &options.max_tokens.to_string()],
+            &query.query,
+        )?;
+        let found = Vec::<Lines>::deserialize(&found["results"])?;
+        let spans = Vec::<Lines>::deserialize(&pack["spans"])?;
+        let read: Vec<_> =
+            grep.rank(&query.query).into_iter().take(baseline::FILES_READ).map(|it| it.0).collect();
         let functions = commits.changed_functions(&artifact, query)?;
-        let shows =
-            |shown: &dyn Fn(&Lines) -> bool| (!functions.is_empty()).then(|| f64::from(functions.iter().any(shown)));
+        let shows = |shown: &dyn Fn(&Lines) -> bool| {
+            (!functions.is_empty()).then(|| f64::from(functions.iter().any(shown)))
+        };
         Ok([
             Some(ndcg(&found, &query.relevant)),
             Some(f64::from(spans.iter().any(|span| query.relevant.contains(&span.path)))),
@@ -99,7 +126,12 @@ fn score(set: &Set, options: &Options) -> Result<Vec<Figures>> {
 
 fn ask(index: &Path, set: &Set, arguments: &[&str], query: &str) -> Result<Value> {
     let mut command = program("almanac")?;
-    command.current_dir(index.parent().unwrap_or(index)).arg("--index").arg(index).arg("--json").args(arguments);
+    command
+        .current_dir(index.parent().unwrap_or(index))
+        .arg("--index")
+        .arg(index)
+        .arg("--json")
+        .args(arguments);
     if !set.root.is_empty() {
         command.args(["--path", &set.root]);
     }
@@ -111,7 +143,11 @@ fn ndcg(hits: &[Lines], relevant: &[String]) -> f64 {
     let mut seen = std::collections::HashSet::new();
     let files = hits.iter().map(|hit| &hit.path).filter(|path| seen.insert(*path)).take(NDCG_DEPTH);
     let discount = |rank: usize| 1.0 / (rank as f64 + 2.0).log2();
-    let gain: f64 = files.enumerate().filter(|(_, path)| relevant.contains(path)).map(|(rank, _)| discount(rank)).sum();
+    let gain: f64 = files
+        .enumerate()
+        .filter(|(_, path)| relevant.contains(path))
+        .map(|(rank, _)| discount(rank))
+        .sum();
     gain / (0..relevant.len().min(NDCG_DEPTH)).map(discount).sum::<f64>()
 }
 
@@ -129,5 +165,8 @@ fn print_row(label: &str, queries: usize, figures: &Figures) {
         Some(figure) if column.starts_with("NDCG") => format!("{figure:.3}"),
         Some(figure) => format!("{:.1}%", figure * 100.0),
     };
-    println!("| {label} | {queries} | {} |", COLUMNS.iter().zip(figures).map(cell).collect::<Vec<_>>().join(" | "));
+    println!(
+        "| {label} | {queries} | {} |",
+        COLUMNS.iter().zip(figures).map(cell).collect::<Vec<_>>().join(" | ")
+    );
 }

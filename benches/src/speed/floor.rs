@@ -10,12 +10,15 @@ use tree_sitter::Parser;
 use super::scratch::Scratch;
 use crate::process::git;
 
-/// The seconds that all cores take to read and parse the indexed code, and to drop each tree unread.
+/// The seconds that all cores take to read and parse the indexed code, and to drop each tree
+/// unread.
 pub fn bare_parse(copy: &Scratch) -> Result<f64> {
     let artifact = copy.artifact()?;
     let files = artifact.graph()?.files;
     let indexed = files.ids().map(|file| files.row(file)).filter(|file| file.skipped.is_empty());
-    let code: Vec<_> = indexed.filter_map(|file| Some((copy.root.join(file.path), grammar(file.language)?))).collect();
+    let code: Vec<_> = indexed
+        .filter_map(|file| Some((copy.root.join(file.path), grammar(file.language)?)))
+        .collect();
 
     let started = Instant::now();
     code.par_iter().try_for_each_init(Parser::new, |parser, (path, grammar)| {
@@ -25,7 +28,8 @@ pub fn bare_parse(copy: &Scratch) -> Result<f64> {
     Ok(started.elapsed().as_secs_f64())
 }
 
-/// The seconds that git takes to list the indexed commits with their files. It looks for no renames.
+/// The seconds that git takes to list the indexed commits with their files. It looks for no
+/// renames.
 pub fn git_log(copy: &Scratch) -> Result<f64> {
     let count = format!("--max-count={}", copy.artifact()?.manifest().counts.commits);
     let started = Instant::now();

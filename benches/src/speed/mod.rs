@@ -52,7 +52,11 @@ pub fn run(options: &Options) -> Result<()> {
 
 /// Returns the seconds of codegraph's build.
 fn builds(copy: &Scratch, peer: &Peer, runs: usize) -> Result<f64> {
-    let (mut ours, mut theirs, mut one_thread, mut parses, mut logs) = (vec![], vec![], vec![], vec![], vec![]);
+    let mut ours = vec![];
+    let mut theirs = vec![];
+    let mut one_thread = vec![];
+    let mut parses = vec![];
+    let mut logs = vec![];
     for _ in 0..runs {
         peer.remove_index()?;
         theirs.push(finish(&mut peer.command(&["init", "-y", "."]))?);
@@ -61,17 +65,32 @@ fn builds(copy: &Scratch, peer: &Peer, runs: usize) -> Result<f64> {
         one_thread.push(finish(&mut copy.indexer(&["build", "--clean", "--jobs", "1"])?)?);
         ours.push(finish(&mut copy.indexer(&["build", "--clean"])?)?);
     }
-    let (build, parse, log) = (seconds(&ours), median(parses), median(logs));
+    let build = seconds(&ours);
+    let parse = median(parses);
+    let log = median(logs);
     let against_build = |label: &str, seconds: f64, ratio: String| {
         println!("| {label} | {} |  | {ratio} |", Unit::Seconds.show(seconds));
     };
     row("clean build", Unit::Seconds, build, Some(seconds(&theirs)));
     row("its peak memory", Unit::Megabytes, peak(&ours), Some(peak(&theirs)));
     let alone = seconds(&one_thread);
-    against_build("clean build on one thread", alone, format!("all cores are {:.2}× faster", alone / build));
+    against_build(
+        "clean build on one thread",
+        alone,
+        format!("all cores are {:.2}× faster", alone / build),
+    );
     let floor = format!("the floor: bare parse ({}) plus `git log`", Unit::Seconds.show(parse));
-    against_build(&floor, parse + log, format!("the build takes {:.2}× as long", build / (parse + log)));
-    row("index on disk", Unit::Megabytes, copy.megabytes(".almanac")?, Some(copy.megabytes(peer::FOLDER)?));
+    against_build(
+        &floor,
+        parse + log,
+        format!("the build takes {:.2}× as long", build / (parse + log)),
+    );
+    row(
+        "index on disk",
+        Unit::Megabytes,
+        copy.megabytes(".almanac")?,
+        Some(copy.megabytes(peer::FOLDER)?),
+    );
     Ok(seconds(&theirs))
 }
 
@@ -85,12 +104,20 @@ fn pull(copy: &Scratch, name: &str, runs: usize, peer_build: f64) -> Result<()> 
         Ok(pulled.seconds + answering(&mut copy.almanac(&["lookup", name])?, name)?.seconds)
     };
     let seconds = median((0..runs).map(pull).collect::<Result<_>>()?);
-    row("pull from a folder to first answer, against a build", Unit::Seconds, seconds, Some(peer_build));
+    row(
+        "pull from a folder to first answer, against a build",
+        Unit::Seconds,
+        seconds,
+        Some(peer_build),
+    );
     Ok(())
 }
 
 fn one_shots(copy: &Scratch, peer: &Peer, probes: &Probes) -> Result<()> {
-    let (mut lookups, mut peer_lookups, mut searches, mut peer_searches) = (vec![], vec![], vec![], vec![]);
+    let mut lookups = vec![];
+    let mut peer_lookups = vec![];
+    let mut searches = vec![];
+    let mut peer_searches = vec![];
     for (name, question) in probes.names.iter().zip(&probes.questions).take(ONE_SHOT_RUNS) {
         lookups.push(answering(&mut copy.almanac(&["lookup", name])?, name)?);
         peer_lookups.push(answering(&mut peer.command(&["query", name]), name)?);
@@ -103,7 +130,8 @@ fn one_shots(copy: &Scratch, peer: &Peer, probes: &Probes) -> Result<()> {
 }
 
 fn edits(copy: &Scratch, peer: &Peer, file: &str) -> Result<()> {
-    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    let mut ours = Vec::new();
+    let mut theirs = Vec::new();
     for run in 0..EDITS {
         let (built, name) = fold_in(copy, file, run)?;
         ours.push(built);
@@ -126,7 +154,11 @@ fn fold_in(copy: &Scratch, file: &str, run: usize) -> Result<(Finished, String)>
 /// A quick answer counts only if it is one.
 fn answering(command: &mut Command, expected: &str) -> Result<Finished> {
     let finished = finish(command)?;
-    ensure!(finished.stdout.contains(expected), "{command:?} did not find {expected}: {}", finished.stdout);
+    ensure!(
+        finished.stdout.contains(expected),
+        "{command:?} did not find {expected}: {}",
+        finished.stdout
+    );
     Ok(finished)
 }
 
@@ -155,6 +187,8 @@ impl Unit {
 }
 
 fn row(label: &str, unit: Unit, ours: f64, theirs: Option<f64>) {
-    let (peer, ratio) = theirs.map(|theirs| (unit.show(theirs), format!("{:.1}×", theirs / ours))).unwrap_or_default();
+    let (peer, ratio) = theirs
+        .map(|theirs| (unit.show(theirs), format!("{:.1}×", theirs / ours)))
+        .unwrap_or_default();
     println!("| {label} | {} | {peer} | {ratio} |", unit.show(ours));
 }

@@ -1,4 +1,5 @@
-//! Runs codegraph in a scratch copy, with nothing of it reaching the network or the user's home folder.
+//! Runs codegraph in a scratch copy, with nothing of it reaching the network or the user's home
+//! folder.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -22,14 +23,21 @@ impl Peer {
     pub fn new(program: &Path, copy: &Scratch) -> Result<Self> {
         fs::create_dir_all(copy.root.join(".git/info"))?;
         fs::write(copy.root.join(".git/info/exclude"), format!("{FOLDER}/\n"))?;
-        Ok(Self { program: std::path::absolute(program)?, root: copy.root.clone(), home: TempDir::new()? })
+        Ok(Self {
+            program: std::path::absolute(program)?,
+            root: copy.root.clone(),
+            home: TempDir::new()?,
+        })
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(&self.program);
         command.current_dir(&self.root).args(arguments);
         command.env("HOME", self.home.path()).env("CODEGRAPH_TELEMETRY", "0");
-        command.envs(["DO_NOT_TRACK", "CODEGRAPH_NO_UPDATE_CHECK", "CODEGRAPH_NO_DAEMON"].map(|name| (name, "1")));
+        command.envs(
+            ["DO_NOT_TRACK", "CODEGRAPH_NO_UPDATE_CHECK", "CODEGRAPH_NO_DAEMON"]
+                .map(|name| (name, "1")),
+        );
         command
     }
 

@@ -1,4 +1,5 @@
-//! Shows how time and memory grow with the input: a checkout, several copies of it, and it with its `vendor/`.
+//! Shows how time and memory grow with the input: a checkout, several copies of it, and it with its
+//! `vendor/`.
 
 use std::path::{Path, PathBuf};
 
@@ -21,7 +22,10 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    println!("| Tree | Lines | Clean build | Peak memory | Artifact | Fold-in | One-shot lookup | One-shot search |");
+    println!(
+        "| Tree | Lines | Clean build | Peak memory | Artifact | Fold-in | One-shot lookup | \
+         One-shot search |"
+    );
     println!("|---|---|---|---|---|---|---|---|");
     for &copies in &options.copies {
         let copy = Scratch::of(&options.checkout, Vendor::Removed)?;
@@ -51,7 +55,8 @@ fn measure(copy: &Scratch, title: &str, runs: usize) -> Result<()> {
         answering(&mut copy.almanac(&["--json", "lookup", id])?, r#""status":"resolved""#)
     })?;
     let questions = probes.questions.iter().take(ONE_SHOT_RUNS);
-    let searches = repeat(questions, |question| finish(&mut copy.almanac(&["search", "--", question])?))?;
+    let searches =
+        repeat(questions, |question| finish(&mut copy.almanac(&["search", "--", question])?))?;
     let edits = repeat(0..runs, |run| Ok(fold_in(copy, &probes.file, run)?.0))?;
     let cells = [
         format!("{:.2} M", copy.artifact()?.manifest().counts.lines as f64 / 1e6),
@@ -66,6 +71,9 @@ fn measure(copy: &Scratch, title: &str, runs: usize) -> Result<()> {
     Ok(())
 }
 
-fn repeat<T>(inputs: impl Iterator<Item = T>, run: impl FnMut(T) -> Result<Finished>) -> Result<Vec<Finished>> {
+fn repeat<T>(
+    inputs: impl Iterator<Item = T>,
+    run: impl FnMut(T) -> Result<Finished>,
+) -> Result<Vec<Finished>> {
     inputs.map(run).collect()
 }

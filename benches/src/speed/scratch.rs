@@ -41,11 +41,16 @@ pub struct Probes {
 
 impl Scratch {
     pub fn of(checkout: &Path, vendor: Vendor) -> Result<Self> {
-        let checkout = checkout.canonicalize().with_context(|| format!("cannot open {}", checkout.display()))?;
+        let checkout = checkout
+            .canonicalize()
+            .with_context(|| format!("cannot open {}", checkout.display()))?;
         let commit = git(&checkout, &["rev-parse", "--short=8", "HEAD"])?;
         let folder = TempDir::new()?;
         let root = folder.path().join("checkout");
-        git(folder.path(), &["clone", "--quiet", "--shared", &checkout.to_string_lossy(), "checkout"])?;
+        git(
+            folder.path(),
+            &["clone", "--quiet", "--shared", &checkout.to_string_lossy(), "checkout"],
+        )?;
         match vendor {
             Vendor::Removed if root.join("vendor").is_dir() => {
                 git(&root, &["rm", "-r", "--quiet", "vendor"])?;
@@ -58,7 +63,8 @@ impl Scratch {
                 git(&root, &["commit", "--quiet", "-m", "Index vendor"])?;
             }
         }
-        let title = format!("{} {}", checkout.file_name().unwrap_or_default().display(), commit.trim());
+        let title =
+            format!("{} {}", checkout.file_name().unwrap_or_default().display(), commit.trim());
         Ok(Self { title, root, _folder: folder })
     }
 
@@ -94,7 +100,9 @@ impl Scratch {
         finish(&mut self.indexer(&["build"])?)?;
         // A build that leaves a layer out would be faster, and no fair measure.
         let artifact = self.artifact()?;
-        for (name, layer) in [("vectors", &artifact.manifest().vectors), ("history", &artifact.manifest().history)] {
+        for (name, layer) in
+            [("vectors", &artifact.manifest().vectors), ("history", &artifact.manifest().history)]
+        {
             ensure!(layer.present, "the index has no {name}: {}", layer.note);
         }
         Ok(())
@@ -103,24 +111,38 @@ impl Scratch {
     pub fn probes(&self) -> Result<Probes> {
         let artifact = self.artifact()?;
         let graph = artifact.graph()?;
-        let is_product =
-            |file| graph.files.role.get(file) == Role::Implementation && graph.files.language.get(file).is_code();
+        let is_product = |file| {
+            graph.files.role.get(file) == Role::Implementation
+                && graph.files.language.get(file).is_code()
+        };
         let functions = graph.symbols.ids().filter(|&symbol| {
             let row = graph.symbols.row(symbol);
-            let is_nested = row.parent.is_some_and(|parent| graph.symbols.kind.get(parent).is_callable());
-            matches!(row.kind, SymbolKind::Function | SymbolKind::Method) && is_product(row.file) && !is_nested
+            let is_nested =
+                row.parent.is_some_and(|parent| graph.symbols.kind.get(parent).is_callable());
+            matches!(row.kind, SymbolKind::Function | SymbolKind::Method)
+                && is_product(row.file)
+                && !is_nested
         });
         let functions: Vec<_> = functions.collect();
         let names = functions.iter().map(|&symbol| graph.symbols.name.get(symbol));
         let history = History::open(artifact.container())?.context("the index has no history")?;
-        let mut files: Vec<_> =
-            graph.files.ids().filter(|&file| is_product(file) && graph.file_symbol(file).is_some()).collect();
+        let mut files: Vec<_> = graph
+            .files
+            .ids()
+            .filter(|&file| is_product(file) && graph.file_symbol(file).is_some())
+            .collect();
         files.sort_by_key(|&file| graph.files.lines.get(file));
         let probes = Probes {
             names: spread(names.filter(|name| graph.named(name).len() == 1).collect()),
             ids: spread(functions.iter().map(|&symbol| graph.public_id(symbol)).collect()),
-            questions: spread(history.commits.subject.iter().filter(|subject| !subject.is_empty()).collect()),
-            file: graph.files.path.get(*files.get(files.len() / 2).context("the checkout has no code")?).to_owned(),
+            questions: spread(
+                history.commits.subject.iter().filter(|subject| !subject.is_empty()).collect(),
+            ),
+            file: graph
+                .files
+                .path
+                .get(*files.get(files.len() / 2).context("the checkout has no code")?)
+                .to_owned(),
         };
         ensure!(!probes.ids.is_empty(), "the checkout has no functions");
         Ok(probes)
@@ -135,7 +157,10 @@ impl Scratch {
             Some(Language::Rust) => format!("fn {name}() {{}}"),
             _ => format!("function {name}() {{}}"),
         };
-        Ok(writeln!(fs::OpenOptions::new().append(true).open(self.root.join(path))?, "\n{definition}")?)
+        Ok(writeln!(
+            fs::OpenOptions::new().append(true).open(self.root.join(path))?,
+            "\n{definition}"
+        )?)
     }
 }
 

@@ -10,8 +10,8 @@ use super::scratch::{Probes, Scratch};
 use super::{ONE_SHOT_RUNS, Unit, row};
 use crate::process::median;
 
-/// One server's lookups are over in a twentieth of a second, which one busy moment of the machine can spoil. Each round
-/// has a new server, so that no call finds what an earlier round has left.
+/// One server's lookups are over in a twentieth of a second, which one busy moment of the machine
+/// can spoil. Each round has a new server, so that no call finds what an earlier round has left.
 const SERVERS: usize = 5;
 /// Each row's label, tool and parameter.
 const WARM_CALLS: [(&str, &str, &str); 3] = [
@@ -25,13 +25,16 @@ pub fn measure(copy: &Scratch, probes: &Probes) -> Result<()> {
         let started = Instant::now();
         let mut client = McpClient::spawn(&mut copy.almanac(&["serve"])?);
         client.initialize();
-        client.call("lookup_symbol", json!({"symbol": probes.names[0]})).map_err(|error| anyhow!(error))?;
+        client
+            .call("lookup_symbol", json!({"symbol": probes.names[0]}))
+            .map_err(|error| anyhow!(error))?;
         Ok((client, started.elapsed().as_secs_f64()))
     };
     let starts = (0..ONE_SHOT_RUNS).map(|_| Ok(start()?.1)).collect::<Result<_>>()?;
     row("MCP, from spawn to first answer", Unit::Seconds, median(starts), None);
 
-    let (mut times, mut private) = (WARM_CALLS.map(|_| Vec::new()), 0.0_f64);
+    let mut times = WARM_CALLS.map(|_| Vec::new());
+    let mut private = 0.0_f64;
     for _ in 0..SERVERS {
         let (mut client, _) = start()?;
         for ((_, tool, parameter), times) in WARM_CALLS.into_iter().zip(&mut times) {
@@ -53,6 +56,7 @@ pub fn measure(copy: &Scratch, probes: &Probes) -> Result<()> {
 /// Pages of the mapped artifact are shared with every other server, and do not count.
 fn private_megabytes(process: u32) -> Result<f64> {
     let status = std::fs::read_to_string(format!("/proc/{process}/status"))?;
-    let field = status.lines().find_map(|line| line.strip_prefix("RssAnon:")).context("no RssAnon")?;
+    let field =
+        status.lines().find_map(|line| line.strip_prefix("RssAnon:")).context("no RssAnon")?;
     Ok(field.trim_end_matches("kB").trim().parse::<f64>()? * 1024.0 / 1e6)
 }

@@ -33,9 +33,13 @@ fn write_sections(
     out: &mut ContainerWriter,
 ) -> Result<()> {
     let inputs: Vec<_> = (files.iter())
-        .map(|file| resolve::Input { row: file.row, facts: file.indexed.as_ref().map(|indexed| &indexed.facts) })
+        .map(|file| resolve::Input {
+            row: file.row,
+            facts: file.indexed.as_ref().map(|indexed| &indexed.facts),
+        })
         .collect();
-    let (linked, stored) = rayon::join(|| resolve::link(&inputs), || write_unlinked(files, layers.as_ref(), out));
+    let (linked, stored) =
+        rayon::join(|| resolve::link(&inputs), || write_unlinked(files, layers.as_ref(), out));
     stored?;
 
     let graph = linked.rows();
@@ -46,7 +50,11 @@ fn write_sections(
         Some(layers) => {
             let (searchable, stored) = rayon::join(
                 || layers.search_index(&graph, files),
-                || graph.write(linked.edges(), out).and_then(|()| layers.history.write(&graph, out)),
+                || {
+                    graph
+                        .write(linked.edges(), out)
+                        .and_then(|()| layers.history.write(&graph, out))
+                },
             );
             stored?;
             searchable?.write(out)?;
@@ -57,7 +65,11 @@ fn write_sections(
 }
 
 /// The sections that do not wait for the graph.
-fn write_unlinked(files: &[File], layers: Option<&Layers>, out: &mut ContainerWriter) -> Result<()> {
+fn write_unlinked(
+    files: &[File],
+    layers: Option<&Layers>,
+    out: &mut ContainerWriter,
+) -> Result<()> {
     frames::write(frames::FACTS, files.iter().map(File::stored_facts), out)?;
     frames::write(frames::SOURCES, files.iter().map(File::source), out)?;
     layers.map_or(Ok(()), |layers| layers.model.write(out))

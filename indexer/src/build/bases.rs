@@ -29,12 +29,21 @@ impl Bases {
         warnings: &mut Vec<String>,
     ) -> Result<Self> {
         let mut open = |path: &Path| {
-            let verified = Artifact::open(path).and_then(|base| base.container().verify().map(drop).map(|()| base));
-            verified.map_err(|error| warnings.push(format!("{} is not reused: {error}", path.display()))).ok()
+            let verified = Artifact::open(path)
+                .and_then(|base| base.container().verify().map(drop).map(|()| base));
+            verified
+                .map_err(|error| {
+                    warnings.push(format!("{} is not reused: {error}", path.display()))
+                })
+                .ok()
         };
         let mut bases = Self { artifacts: Vec::new(), has_replaced: false };
         for path in &request.base {
-            ensure!(path.exists(), "there is no base at {}; mend the path or leave out --base", path.display());
+            ensure!(
+                path.exists(),
+                "there is no base at {}; mend the path or leave out --base",
+                path.display()
+            );
             bases.artifacts.extend(open(path));
         }
         if !request.clean && replaced.metadata().is_ok_and(|file| file.len() > 0) {
@@ -54,10 +63,13 @@ impl Bases {
     }
 
     pub(super) fn cache(&self) -> Cache<'_> {
-        let same_extractor = self.artifacts.iter().filter(|base| base.manifest().extractor == EXTRACTOR);
+        let same_extractor =
+            self.artifacts.iter().filter(|base| base.manifest().extractor == EXTRACTOR);
         Cache(
             same_extractor
-                .filter_map(|base| Some((base.graph().ok()?, base.sources().ok()?, base.facts().ok()??)))
+                .filter_map(|base| {
+                    Some((base.graph().ok()?, base.sources().ok()?, base.facts().ok()??))
+                })
                 .collect(),
         )
     }
@@ -70,9 +82,11 @@ impl Bases {
 /// Whether an artifact holds the same commit and the same files as a build that has read them.
 pub(super) fn is_current(artifact: &Artifact, manifest: &Manifest, files: &[File]) -> bool {
     let (Ok(graph), Ok(sources)) = (artifact.graph(), artifact.sources()) else { return false };
-    let state = |of: &Manifest| (of.commit.clone(), of.dirty, of.prefix.clone(), of.extractor.clone());
+    let state =
+        |of: &Manifest| (of.commit.clone(), of.dirty, of.prefix.clone(), of.extractor.clone());
     let is_same = |(id, file): (_, &File)| {
-        FileRow { problem: "", ..graph.files.row(id) } == file.row && sources.table.hash.get(id) == file.source().hash
+        FileRow { problem: "", ..graph.files.row(id) } == file.row
+            && sources.table.hash.get(id) == file.source().hash
     };
     state(artifact.manifest()) == state(manifest)
         && graph.files.len() == files.len()
@@ -98,8 +112,13 @@ pub(super) struct Cached<'a> {
 impl<'a> Cache<'a> {
     pub(super) fn get(&self, path: &str, hash: &ContentHash) -> Option<Cached<'a>> {
         self.0.iter().find_map(|(graph, sources, facts)| {
-            let file = graph.file(path).filter(|&file| sources.is_of(file, hash) && facts.is_of(file, hash))?;
-            Some(Cached { source: sources.table.frame.get(file), facts: facts.table.frame.get(file) })
+            let file = graph
+                .file(path)
+                .filter(|&file| sources.is_of(file, hash) && facts.is_of(file, hash))?;
+            Some(Cached {
+                source: sources.table.frame.get(file),
+                facts: facts.table.frame.get(file),
+            })
         })
     }
 }

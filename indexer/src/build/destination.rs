@@ -28,7 +28,10 @@ impl Destination {
     }
 
     pub(super) fn failure(&self) -> String {
-        format!("cannot write {}, which is left as it was (--out names another place)", self.path.display())
+        format!(
+            "cannot write {}, which is left as it was (--out names another place)",
+            self.path.display()
+        )
     }
 }
 

@@ -1,4 +1,5 @@
-//! The parallel half of a build: each file becomes its facts and two compressed frames, and its text is dropped.
+//! The parallel half of a build: each file becomes its facts and two compressed frames, and its
+//! text is dropped.
 
 use std::borrow::Cow;
 
@@ -39,10 +40,14 @@ pub(super) fn read_all<'a>(
     progress: &ProgressBar,
 ) -> Result<Vec<File<'a>>> {
     let cache = bases.cache();
-    let in_shard = tree.candidates().iter().filter(|candidate| shard.is_none_or(|shard| shard.holds(&candidate.path)));
+    let in_shard = tree
+        .candidates()
+        .iter()
+        .filter(|candidate| shard.is_none_or(|shard| shard.holds(&candidate.path)));
     let candidates: Vec<_> = in_shard.collect();
     progress.set_length(candidates.len() as u64);
-    // Files differ in size a thousandfold, so a thread that is given a long run of them may finish alone.
+    // Files differ in size a thousandfold, so a thread that is given a long run of them may finish
+    // alone.
     let files = candidates.into_par_iter().with_max_len(1).map(|candidate| {
         let file = match tree.read(candidate)? {
             Ok(source) => File::index(&candidate.path, &source, &cache)?,
@@ -57,8 +62,14 @@ pub(super) fn read_all<'a>(
 impl<'a> File<'a> {
     fn skip(path: &'a str, skip: Skip) -> Self {
         let role = if skip == Skip::Vendored { Role::Vendored } else { Role::Data };
-        let row =
-            FileRow { path, language: lang::detect(path, ""), role, lines: 0, skipped: skip.reason(), problem: "" };
+        let row = FileRow {
+            path,
+            language: lang::detect(path, ""),
+            role,
+            lines: 0,
+            skipped: skip.reason(),
+            problem: "",
+        };
         Self { row, indexed: None }
     }
 
@@ -67,18 +78,25 @@ impl<'a> File<'a> {
         let indexed = Indexed::of(path, language, text, cache)?;
         Ok(match indexed {
             None => Self::skip(path, Skip::ParserFailed),
-            indexed => Self { row: FileRow { path, language, role, lines, skipped: "", problem: "" }, indexed },
+            indexed => Self {
+                row: FileRow { path, language, role, lines, skipped: "", problem: "" },
+                indexed,
+            },
         })
     }
 
     pub(super) fn source(&self) -> FrameRow<'_> {
-        self.indexed
-            .as_ref()
-            .map_or(NO_FRAME, |file| FrameRow { hash: file.hash.as_bytes(), frame: &file.source_frame })
+        self.indexed.as_ref().map_or(NO_FRAME, |file| FrameRow {
+            hash: file.hash.as_bytes(),
+            frame: &file.source_frame,
+        })
     }
 
     pub(super) fn stored_facts(&self) -> FrameRow<'_> {
-        self.indexed.as_ref().map_or(NO_FRAME, |file| FrameRow { hash: file.hash.as_bytes(), frame: &file.facts_frame })
+        self.indexed.as_ref().map_or(NO_FRAME, |file| FrameRow {
+            hash: file.hash.as_bytes(),
+            frame: &file.facts_frame,
+        })
     }
 }
 
@@ -89,9 +107,12 @@ impl<'a> Indexed<'a> {
         if let Some(cached) = Self::recall(path, hash, cache) {
             return Ok(Some(cached));
         }
-        let Cow::Owned(text) = secrets::redact(path, text) else { return Self::parse(path, language, text, hash) };
+        let Cow::Owned(text) = secrets::redact(path, text) else {
+            return Self::parse(path, language, text, hash);
+        };
         let hash = ContentHash::of(&text);
-        Self::recall(path, hash, cache).map_or_else(|| Self::parse(path, language, &text, hash), |it| Ok(Some(it)))
+        Self::recall(path, hash, cache)
+            .map_or_else(|| Self::parse(path, language, &text, hash), |it| Ok(Some(it)))
     }
 
     fn recall(path: &str, hash: ContentHash, cache: &Cache<'a>) -> Option<Self> {
@@ -107,8 +128,15 @@ impl<'a> Indexed<'a> {
     }
 
     /// `None` if the extractor has a bug that this file meets: one file never fails a build.
-    fn parse(path: &str, language: Language, text: &str, hash: ContentHash) -> Result<Option<Self>> {
-        let Ok(facts) = std::panic::catch_unwind(|| lang::extract(language, path, text)) else { return Ok(None) };
+    fn parse(
+        path: &str,
+        language: Language,
+        text: &str,
+        hash: ContentHash,
+    ) -> Result<Option<Self>> {
+        let Ok(facts) = std::panic::catch_unwind(|| lang::extract(language, path, text)) else {
+            return Ok(None);
+        };
         Ok(Some(Self {
             was_parsed: true,
             hash,

@@ -1,4 +1,5 @@
-//! The parts of an artifact that do not come from parsing: history, the word table, and the search index.
+//! The parts of an artifact that do not come from parsing: history, the word table, and the search
+//! index.
 
 use std::path::Path;
 
@@ -25,13 +26,27 @@ pub(super) struct Recipe<'a> {
 
 impl<'a> Recipe<'a> {
     /// Flags win over settings, and a refresh keeps what its base was built with.
-    pub(super) fn choose(request: &'a Request, settings: &'a IndexSettings, base: Option<&Artifact>) -> Self {
-        let kept = base.filter(|_| request.refresh).map(|base| base.manifest().options).unwrap_or_default();
-        let model =
-            kept.no_vectors.then_some(NO_MODEL).or(request.tuning.model.as_deref()).or(settings.model.as_deref());
+    pub(super) fn choose(
+        request: &'a Request,
+        settings: &'a IndexSettings,
+        base: Option<&Artifact>,
+    ) -> Self {
+        let kept = base
+            .filter(|_| request.refresh)
+            .map(|base| base.manifest().options)
+            .unwrap_or_default();
+        let model = kept
+            .no_vectors
+            .then_some(NO_MODEL)
+            .or(request.tuning.model.as_deref())
+            .or(settings.model.as_deref());
         let history = request.tuning.history.or(kept.history);
         let no_vectors = model.is_some_and(|model| model.eq_ignore_ascii_case(NO_MODEL));
-        Self { options: Options { history, no_vectors }, model, commits: history.unwrap_or(settings.history) }
+        Self {
+            options: Options { history, no_vectors },
+            model,
+            commits: history.unwrap_or(settings.history),
+        }
     }
 
     pub(super) fn layers<'b>(
@@ -43,7 +58,13 @@ impl<'a> Recipe<'a> {
     ) -> Layers<'b> {
         let model = model::word_table(self.model, base);
         let files: Vec<_> = tree.candidates().iter().map(|file| file.path.as_str()).collect();
-        let history = history::read(root, commit.map(|commit| commit.id.as_str()), self.commits, &files, base);
+        let history = history::read(
+            root,
+            commit.map(|commit| commit.id.as_str()),
+            self.commits,
+            &files,
+            base,
+        );
         Layers { history, model, base }
     }
 }
@@ -56,7 +77,11 @@ pub(super) struct Layers<'a> {
 }
 
 impl Layers<'_> {
-    pub(super) fn search_index<'a>(&'a self, graph: &'a GraphRows, files: &'a [File]) -> Result<search::Index<'a>> {
+    pub(super) fn search_index<'a>(
+        &'a self,
+        graph: &'a GraphRows,
+        files: &'a [File],
+    ) -> Result<search::Index<'a>> {
         let sources: Vec<_> = files.iter().map(File::source).collect();
         search::Index::build(graph, &sources, self.model.table(), self.base)
     }

@@ -1,7 +1,7 @@
 //! One build, from a request to an artifact.
 //!
-//! An incremental build is a full one with a warm cache: a base spares the work whose inputs it shares (a file's
-//! facts, a commit, a bucket of text), and all else is done again.
+//! An incremental build is a full one with a warm cache: a base spares the work whose inputs it
+//! shares (a file's facts, a commit, a bucket of text), and all else is done again.
 
 mod assemble;
 mod bases;
@@ -42,7 +42,9 @@ pub fn run(request: &Request) -> Result<Summary> {
 
 /// The absolute form of the folder that a user named.
 pub fn root_of(repo: &Path) -> Result<PathBuf> {
-    let root = repo.canonicalize().with_context(|| format!("cannot open the folder {}", repo.display()))?;
+    let root = repo
+        .canonicalize()
+        .with_context(|| format!("cannot open the folder {}", repo.display()))?;
     ensure!(root.is_dir(), "{} is not a folder; name the folder to index", repo.display());
     Ok(root)
 }
@@ -51,11 +53,15 @@ fn build(request: &Request) -> Result<Summary> {
     let started = Instant::now();
     let mut warnings = Vec::new();
     let job = Job::prepare(request, &mut warnings)?;
-    let (selection, bases) =
-        rayon::join(|| job.select(), || Bases::open(request, job.destination.path(), job.git.as_ref(), &mut warnings));
-    let (selection, bases) = (selection?, bases?);
+    let (selection, bases) = rayon::join(
+        || job.select(),
+        || Bases::open(request, job.destination.path(), job.git.as_ref(), &mut warnings),
+    );
+    let selection = selection?;
+    let bases = bases?;
     let summary = job.index(selection, &bases, warnings)?;
-    // The system frees a replaced artifact when it is closed. That takes as long as all else that is left to do.
+    // The system frees a replaced artifact when it is closed. That takes as long as all else that
+    // is left to do.
     rayon::spawn(move || drop(bases));
     Ok(Summary { seconds: started.elapsed().as_secs_f64(), ..summary })
 }
@@ -73,7 +79,9 @@ impl<'a> Job<'a> {
     fn prepare(request: &'a Request, warnings: &mut Vec<String>) -> Result<Self> {
         let root = root_of(&request.repo)?;
         let git = Git::around(&root).unwrap_or_else(|error| {
-            warnings.push(format!("git cannot read this repository, so it counts as a plain folder: {error:#}"));
+            warnings.push(format!(
+                "git cannot read this repository, so it counts as a plain folder: {error:#}"
+            ));
             None
         });
         let commit = commit_to_index(request, git.as_ref(), warnings)?;
@@ -85,8 +93,14 @@ impl<'a> Job<'a> {
         if let (Some(_), Some(git), Some(commit)) = (&self.request.rev, &self.git, &self.commit) {
             return Selection::of_commit(git, commit);
         }
-        // Output that is redirected into the tree would make it dirty, and keep a watcher building for ever.
-        let named = self.request.base.iter().map(PathBuf::as_path).chain(["/dev/stdout", "/dev/stderr"].map(Path::new));
+        // Output that is redirected into the tree would make it dirty, and keep a watcher building
+        // for ever.
+        let named = self
+            .request
+            .base
+            .iter()
+            .map(PathBuf::as_path)
+            .chain(["/dev/stdout", "/dev/stderr"].map(Path::new));
         let mut own_files: Vec<_> = named.filter_map(|file| file.canonicalize().ok()).collect();
         own_files.push(self.destination.path().to_owned());
         Selection::of_working_tree(&self.root, self.git.as_ref(), self.commit.as_ref(), &own_files)
@@ -101,7 +115,8 @@ impl<'a> Job<'a> {
         let Self { request, destination, .. } = self;
         warnings.extend(settings.warnings);
         let recipe = Recipe::choose(request, &settings.index, bases.primary());
-        let find_layers = || recipe.layers(&self.root, self.commit.as_ref(), &*tree, bases.primary());
+        let find_layers =
+            || recipe.layers(&self.root, self.commit.as_ref(), &*tree, bases.primary());
         let progress = progress_bar();
         // A shard needs no layers, and a refresh does not know yet whether it will.
         let (layers, files) = rayon::join(
@@ -109,13 +124,19 @@ impl<'a> Job<'a> {
             || files::read_all(&*tree, request.shard, bases, &progress),
         );
         let files = files?;
-        let manifest = Manifest { dirty: tree.is_dirty(), options: recipe.options, ..self.identity() };
+        let manifest =
+            Manifest { dirty: tree.is_dirty(), options: recipe.options, ..self.identity() };
 
         let summary = Summary::of_files(destination.path(), &files, warnings);
-        if let Some(current) =
-            bases.replaced().filter(|old| request.refresh && bases::is_current(old, &manifest, &files))
+        if let Some(current) = bases
+            .replaced()
+            .filter(|old| request.refresh && bases::is_current(old, &manifest, &files))
         {
-            return Ok(Summary { manifest: current.manifest().clone(), bytes: current.container().size(), ..summary });
+            return Ok(Summary {
+                manifest: current.manifest().clone(),
+                bytes: current.container().size(),
+                ..summary
+            });
         }
         let layers = layers.or_else(|| request.refresh.then(find_layers));
         progress.set_message("Linking");
@@ -138,7 +159,11 @@ impl<'a> Job<'a> {
     }
 }
 
-fn commit_to_index(request: &Request, git: Option<&Git>, warnings: &[String]) -> Result<Option<Commit>> {
+fn commit_to_index(
+    request: &Request,
+    git: Option<&Git>,
+    warnings: &[String],
+) -> Result<Option<Commit>> {
     let repo = request.repo.display();
     match (&request.rev, git) {
         (Some(rev), Some(git)) => git
@@ -160,5 +185,8 @@ fn commit_to_index(request: &Request, git: Option<&Git>, warnings: &[String]) ->
 fn progress_bar() -> ProgressBar {
     let style = ProgressStyle::with_template("{msg:8} [{bar:30}] {human_pos}/{human_len} files");
     let style = style.expect("the template is well formed").progress_chars("=> ");
-    ProgressBar::no_length().with_style(style).with_message("Parsing").with_finish(ProgressFinish::AndClear)
+    ProgressBar::no_length()
+        .with_style(style)
+        .with_message("Parsing")
+        .with_finish(ProgressFinish::AndClear)
 }

@@ -34,7 +34,8 @@ pub struct Request {
 
 #[derive(clap::Args, Clone, Default)]
 pub struct Tuning {
-    /// The embedding model, by hub name or folder [default: the base's, else Xenova/all-MiniLM-L6-v2]
+    /// The embedding model, by hub name or folder [default: the base's, else
+    /// Xenova/all-MiniLM-L6-v2]
     #[arg(long, value_name = "NAME|DIR|none")]
     pub model: Option<String>,
     /// How many commits of history to read [default: 10000]

@@ -11,7 +11,8 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// By the path's hash, so that jobs agree without talking and a file stays in its slice from commit to commit.
+    /// By the path's hash, so that jobs agree without talking and a file stays in its slice from
+    /// commit to commit.
     pub(super) fn holds(self, path: &str) -> bool {
         let [a, b, c, d, ..] = *blake3::hash(path.as_bytes()).as_bytes();
         u32::from_le_bytes([a, b, c, d]) % self.count + 1 == self.number
@@ -23,7 +24,9 @@ impl FromStr for Shard {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         match text.split_once('/').map(|(number, count)| (number.parse(), count.parse())) {
-            Some((Ok(number), Ok(count))) if (1..=count).contains(&number) => Ok(Self { number, count }),
+            Some((Ok(number), Ok(count))) if (1..=count).contains(&number) => {
+                Ok(Self { number, count })
+            }
             _ => Err("write K/N with K from 1 to N, as in 2/4"),
         }
     }

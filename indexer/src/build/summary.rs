@@ -29,7 +29,8 @@ pub struct Summary {
 
 impl Summary {
     pub(super) fn of_files(artifact: &Path, files: &[File], warnings: Vec<String>) -> Self {
-        let mut summary = Self { artifact: artifact.display().to_string(), warnings, ..Self::default() };
+        let mut summary =
+            Self { artifact: artifact.display().to_string(), warnings, ..Self::default() };
         for file in files.iter().filter_map(|file| file.indexed.as_ref()) {
             summary.parsed += u64::from(file.was_parsed);
             summary.reused += u64::from(!file.was_parsed);
@@ -42,7 +43,9 @@ impl Summary {
         let Manifest { counts, commit, dirty, shard, .. } = &self.manifest;
         let slice = shard.as_ref().map_or_else(String::new, |shard| format!(" (shard {shard})"));
         let origin = match commit {
-            Some(commit) => format!(" at {commit:.10}{}", if *dirty { " with local changes" } else { "" }),
+            Some(commit) => {
+                format!(" at {commit:.10}{}", if *dirty { " with local changes" } else { "" })
+            }
             None => String::new(),
         };
         let files = counted(counts.files, "file");
@@ -68,16 +71,26 @@ impl fmt::Display for Summary {
         writeln!(f, "  files     {}", tally(&counts.languages))?;
         writeln!(f, "  skipped   {}", tally(&counts.skipped))?;
         if self.incomplete > 0 {
-            writeln!(f, "  partial   {} with syntax errors or past a limit", counted(self.incomplete, "file"))?;
+            writeln!(
+                f,
+                "  partial   {} with syntax errors or past a limit",
+                counted(self.incomplete, "file")
+            )?;
         }
         if shard.is_none() {
-            writeln!(f, "  symbols   {} in {}", HumanCount(counts.symbols), counted(counts.lines, "line"))?;
+            writeln!(
+                f,
+                "  symbols   {} in {}",
+                HumanCount(counts.symbols),
+                counted(counts.lines, "line")
+            )?;
             let calls = counts.calls;
             let [resolved, possible, external, unknown] =
                 [calls.resolved, calls.possible, calls.external, calls.unknown].map(HumanCount);
             writeln!(
                 f,
-                "  calls     {resolved} resolved, {possible} possible, {external} external, {unknown} unknown"
+                "  calls     {resolved} resolved, {possible} possible, {external} external, \
+                 {unknown} unknown"
             )?;
             writeln!(f, "  history   {}", describe(history, &counted(counts.commits, "commit")))?;
             writeln!(f, "  vectors   {}", describe(vectors, model.as_deref().unwrap_or_default()))?;
@@ -94,7 +107,8 @@ fn counted(count: u64, noun: &str) -> String {
 fn tally(counts: &BTreeMap<String, u64>) -> String {
     let mut counts: Vec<_> = counts.iter().collect();
     counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    let parts: Vec<_> = counts.into_iter().map(|(name, &count)| format!("{} {name}", HumanCount(count))).collect();
+    let parts: Vec<_> =
+        counts.into_iter().map(|(name, &count)| format!("{} {name}", HumanCount(count))).collect();
     if parts.is_empty() { "none".to_owned() } else { parts.join(", ") }
 }
 

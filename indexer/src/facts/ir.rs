@@ -1,7 +1,7 @@
 //! The small language of declarations and expressions into which every source language is lowered.
 //!
-//! It keeps only what decides the target of a name. Locals have no entry: a use of one is the expression that it was
-//! bound to. A type is written as an expression for a value of that type.
+//! It keeps only what decides the target of a name. Locals have no entry: a use of one is the
+//! expression that it was bound to. A type is written as an expression for a value of that type.
 
 use std::ops::Range;
 
@@ -55,11 +55,13 @@ tags! {
         Module,
         /// A block with items of its own, which also sees those of its `outer` scope: `value`.
         Block,
-        /// A class, struct, enum, variant or object literal. `inputs` are its bases; `value` is its underlying type.
+        /// A class, struct, enum, variant or object literal. `inputs` are its bases; `value` is its
+        /// underlying type.
         Type,
         /// An interface or trait. `inputs` are its bases.
         Interface,
-        /// Members that are added to the type `value` from outside. `inputs` holds the trait that they implement.
+        /// Members that are added to the type `value` from outside. `inputs` holds the trait that
+        /// they implement.
         Extension,
         /// `inputs` are the types of its parameters, without the receiver; `value` is its result.
         Function,
@@ -83,7 +85,8 @@ impl Flags {
     pub const ANNOTATED: Self = Self(1);
     /// A function whose last input takes all further arguments.
     pub const VARIADIC: Self = Self(2);
-    /// Used only if no namesake lacks the flag: an overload's signature, or code for another platform.
+    /// Used only if no namesake lacks the flag: an overload's signature, or code for another
+    /// platform.
     pub const FALLBACK: Self = Self(4);
     /// A member of the class and not of its instances, in a language that keeps the two apart.
     pub const STATIC: Self = Self(8);
@@ -178,7 +181,8 @@ variants! {
         Key(of: ExprId),
         Index(of: ExprId),
         Nth(of: ExprId, position: u32),
-        /// The variant or struct `as_type`, with the type arguments of the value that a pattern has matched.
+        /// The variant or struct `as_type`, with the type arguments of the value that a pattern has
+        /// matched.
         Matched(value: ExprId, as_type: ExprId),
         /// One of several values.
         Union(alternatives: List),

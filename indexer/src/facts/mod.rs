@@ -1,7 +1,8 @@
 //! What is known of one file from its path and text alone.
 //!
-//! Every language is lowered to the same few tables. Ids are local to the file, so facts can be kept in the artifact
-//! and reused while the file's bytes stay the same. Resolution reads nothing else.
+//! Every language is lowered to the same few tables. Ids are local to the file, so facts can be
+//! kept in the artifact and reused while the file's bytes stay the same. Resolution reads nothing
+//! else.
 
 mod builder;
 mod ir;
@@ -110,7 +111,8 @@ tags! {
         Extends,
         /// `value` is the first file of a crate.
         CrateRoot,
-        /// `value` lists the systems on which the file is compiled, a letter for each; in capitals if that takes a tag.
+        /// `value` lists the systems on which the file is compiled, a letter for each; in capitals
+        /// if that takes a tag.
         Platforms,
     }
 }
@@ -136,13 +138,15 @@ tags! {
         Prefix,
         /// `target` is a new router, a view of this one below `path`.
         Group,
-        /// `middleware` runs before the routes below `path`, unless `target` proves to be a router that is mounted.
+        /// `middleware` runs before the routes below `path`, unless `target` proves to be a router
+        /// that is mounted.
         Middleware,
     }
 }
 
 record! {
-    /// Code that has the form of a change to an HTTP router. Resolution decides whether `router` is one.
+    /// Code that has the form of a change to an HTTP router. Resolution decides whether `router` is
+    /// one.
     pub struct Routing {
         kind: RoutingKind,
         from: SymbolIndex,
@@ -153,18 +157,21 @@ record! {
         target: ExprId,
         /// As written, one on each line.
         middleware: Name,
-        /// The framework to assume if the router's type is unknown; empty if the form alone is too weak a sign.
+        /// The framework to assume if the router's type is unknown; empty if the form alone is too
+        /// weak a sign.
         assumed: Name,
     }
 }
 
 impl Routing {
-    /// The `line` of the mount by which a function hands its router to its callers, which no line of code makes.
+    /// The `line` of the mount by which a function hands its router to its callers, which no line
+    /// of code makes.
     pub const RETURNED: u32 = 0;
 }
 
 record! {
-    /// Code that has the form of an HTTP request. Resolution decides whether `client` is an HTTP client.
+    /// Code that has the form of an HTTP request. Resolution decides whether `client` is an HTTP
+    /// client.
     pub struct Request {
         from: SymbolIndex,
         line: u32,
@@ -201,7 +208,8 @@ impl FileFacts {
 
     /// What `owner` declares, by name.
     pub fn members(&self, owner: DeclId) -> &[DeclId] {
-        let rest = &self.members[self.members.partition_point(|&id| self.decl(id).owner < Some(owner))..];
+        let rest =
+            &self.members[self.members.partition_point(|&id| self.decl(id).owner < Some(owner))..];
         &rest[..rest.partition_point(|&id| self.decl(id).owner == Some(owner))]
     }
 
@@ -209,7 +217,9 @@ impl FileFacts {
     pub fn members_named(&self, owner: DeclId, name: &str) -> &[DeclId] {
         let order = |&id: &DeclId| {
             let decl = self.decl(id);
-            decl.owner.cmp(&Some(owner)).then_with(|| self.text.as_bytes()[self.span(decl.name)].cmp(name.as_bytes()))
+            decl.owner
+                .cmp(&Some(owner))
+                .then_with(|| self.text.as_bytes()[self.span(decl.name)].cmp(name.as_bytes()))
         };
         let rest = &self.members[self.members.partition_point(|id| order(id).is_lt())..];
         &rest[..rest.iter().take_while(|id| order(id).is_eq()).count()]

@@ -1,7 +1,8 @@
 //! Facts as bytes: variable-length integers, with ids as differences, which compress well.
 //!
-//! The bytes need no version, since facts are only reused under the fingerprint of the code that wrote them. They may
-//! come from someone else's artifact, so every id is checked against its table.
+//! The bytes need no version, since facts are only reused under the fingerprint of the code that
+//! wrote them. They may come from someone else's artifact, so every id is checked against its
+//! table.
 
 use almanac_format::graph::{EdgeKind, SymbolKind};
 use anyhow::Context;
@@ -57,7 +58,8 @@ impl Wire for u32 {
 
     #[inline]
     fn read(from: &mut Reader) -> Option<Self> {
-        let (mut number, mut shift) = (0, 0);
+        let mut number = 0;
+        let mut shift = 0;
         loop {
             let byte = *from.bytes.next()?;
             number |= Self::from(byte & 0x7f).checked_shl(shift)?;
@@ -131,7 +133,8 @@ fn read_all<T: Wire>(from: &mut Reader) -> Option<Vec<T>> {
     Some(items)
 }
 
-/// Declares the id of one of a file's tables. Small ids, which stand for "empty" or "unknown", are written as they are.
+/// Declares the id of one of a file's tables. Small ids, which stand for "empty" or "unknown", are
+/// written as they are.
 macro_rules! local_id {
     ($(#[$meta:meta])* $name:ident in $table:ident) => {
         $(#[$meta])*
@@ -261,7 +264,12 @@ fn relative<'i>(series: impl Iterator<Item = &'i mut u32>, undo: bool) {
 
 fn relative_lines(symbols: &mut [super::Symbol], sites: &mut [Site], undo: bool) {
     let lines = symbols.iter_mut().flat_map(|symbol| {
-        [&mut symbol.start_line, &mut symbol.line, &mut symbol.signature_end_line, &mut symbol.end_line]
+        [
+            &mut symbol.start_line,
+            &mut symbol.line,
+            &mut symbol.signature_end_line,
+            &mut symbol.end_line,
+        ]
     });
     relative(lines, undo);
     relative(sites.iter_mut().map(|site| &mut site.line), undo);
@@ -269,8 +277,9 @@ fn relative_lines(symbols: &mut [super::Symbol], sites: &mut [Site], undo: bool)
 
 impl FileFacts {
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (mut symbols, mut sites, mut text_ends) =
-            (self.symbols.clone(), self.sites.clone(), self.text_ends.clone());
+        let mut symbols = self.symbols.clone();
+        let mut sites = self.sites.clone();
+        let mut text_ends = self.text_ends.clone();
         relative_lines(&mut symbols, &mut sites, false);
         relative(text_ends.iter_mut(), false);
 
@@ -295,13 +304,17 @@ impl FileFacts {
     pub fn from_bytes(bytes: &[u8]) -> anyhow::Result<Self> {
         let sizes = PerTable::default();
         let reader = Reader { bytes: bytes.iter(), lists: Vec::new(), last: sizes, sizes };
-        Self::read(reader).filter(Self::is_sound).context("the stored facts of a file are malformed")
+        Self::read(reader)
+            .filter(Self::is_sound)
+            .context("the stored facts of a file are malformed")
     }
 
     fn read(mut from: Reader) -> Option<Self> {
         let mut text_ends: Vec<u32> = read_all(&mut from)?;
         relative(text_ends.iter_mut(), true);
-        let (symbols, decls, exprs) = (u32::read(&mut from)?, u32::read(&mut from)?, u32::read(&mut from)?);
+        let symbols = u32::read(&mut from)?;
+        let decls = u32::read(&mut from)?;
+        let exprs = u32::read(&mut from)?;
         from.sizes = PerTable { names: text_ends.len() as u32, symbols, decls, exprs };
         let mut facts = Self {
             symbols: read_table(&mut from)?,
@@ -329,8 +342,17 @@ impl FileFacts {
             && self.exprs.len() >= SMALL_IDS as usize
             && self.text_ends.is_sorted()
             && self.text_ends.iter().all(|&end| self.text.is_char_boundary(end as usize))
-            && self.symbols.iter().enumerate().skip(1).all(|(index, symbol)| symbol.parent.index() < index)
-            && self.decls.iter().enumerate().all(|(index, decl)| decl.owner.is_none_or(|owner| owner.index() < index))
+            && self
+                .symbols
+                .iter()
+                .enumerate()
+                .skip(1)
+                .all(|(index, symbol)| symbol.parent.index() < index)
+            && self
+                .decls
+                .iter()
+                .enumerate()
+                .all(|(index, decl)| decl.owner.is_none_or(|owner| owner.index() < index))
     }
 }
 

@@ -21,7 +21,9 @@ pub(super) struct Library {
 impl Library {
     pub(super) fn discover(root: &Path) -> Result<Option<(Self, Location)>> {
         let repository = match Repository::discover(root) {
-            Err(error) if error.code() == ErrorCode::NotFound && !root.join(".git").exists() => return Ok(None),
+            Err(error) if error.code() == ErrorCode::NotFound && !root.join(".git").exists() => {
+                return Ok(None);
+            }
             repository => repository?,
         };
         let mut prefix = String::new();
@@ -43,7 +45,9 @@ impl Library {
 
     pub(super) fn ignores_root(&self) -> bool {
         !self.prefix.is_empty()
-            && self.with(|repository| Ok(repository.is_path_ignored(&self.prefix)?)).unwrap_or(false)
+            && self
+                .with(|repository| Ok(repository.is_path_ignored(&self.prefix)?))
+                .unwrap_or(false)
     }
 
     pub(super) fn commit(&self, revision: &str) -> Result<Commit> {
@@ -56,11 +60,14 @@ impl Library {
     pub(super) fn files_of(&self, commit: &Commit) -> Result<Vec<Entry>> {
         self.with(|repository| {
             let top = repository.find_commit(commit.id.parse()?)?.tree()?;
-            let root = match self.prefix.strip_suffix('/').map(|folder| top.get_path(Path::new(folder))) {
-                None => top.id(),
-                Some(Err(error)) if error.code() == ErrorCode::NotFound => return Ok(Vec::new()),
-                Some(entry) => entry?.id(),
-            };
+            let root =
+                match self.prefix.strip_suffix('/').map(|folder| top.get_path(Path::new(folder))) {
+                    None => top.id(),
+                    Some(Err(error)) if error.code() == ErrorCode::NotFound => {
+                        return Ok(Vec::new());
+                    }
+                    Some(entry) => entry?.id(),
+                };
             files_under(repository, root)
         })
     }
@@ -69,7 +76,11 @@ impl Library {
         self.with(|repository| {
             let under_root = |entry: git2::IndexEntry| {
                 let path = entry.path.strip_prefix(self.prefix.as_bytes())?.to_vec();
-                Some(Entry { path, kind: EntryKind::of_mode(entry.mode), object: ObjectId::new(entry.id.as_bytes())? })
+                Some(Entry {
+                    path,
+                    kind: EntryKind::of_mode(entry.mode),
+                    object: ObjectId::new(entry.id.as_bytes())?,
+                })
             };
             Ok(repository.index()?.iter().filter_map(under_root).collect())
         })
@@ -79,7 +90,11 @@ impl Library {
         let id = id.to_library().context("the object's id is not SHA-1")?;
         self.with(|repository| {
             let objects = repository.odb()?;
-            Ok(if objects.read_header(id)?.0 > limit { None } else { Some(objects.read(id)?.data().to_vec()) })
+            Ok(if objects.read_header(id)?.0 > limit {
+                None
+            } else {
+                Some(objects.read(id)?.data().to_vec())
+            })
         })
     }
 
@@ -102,7 +117,11 @@ fn files_under(repository: &Repository, root: Oid) -> Result<Vec<Entry>> {
             let mut path = [&folder, entry.name_bytes()].concat();
             if entry.kind() != Some(ObjectType::Tree) {
                 let kind = EntryKind::of_mode(entry.filemode() as u32);
-                files.extend(ObjectId::new(entry.id().as_bytes()).map(|object| Entry { path, kind, object }));
+                files.extend(ObjectId::new(entry.id().as_bytes()).map(|object| Entry {
+                    path,
+                    kind,
+                    object,
+                }));
             } else if path.len() < MAX_PATH_BYTES {
                 path.push(b'/');
                 folders.push((path, entry.id()));

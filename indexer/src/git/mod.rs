@@ -1,7 +1,7 @@
 //! What a build asks of git: a commit, its files, and which files are tracked.
 //!
-//! Each question goes to libgit2 first. The `git` program answers what that cannot: reftable, SHA-256 and partial
-//! clones, and split or sparse indexes.
+//! Each question goes to libgit2 first. The `git` program answers what that cannot: reftable,
+//! SHA-256 and partial clones, and split or sparse indexes.
 
 mod library;
 mod object_id;
@@ -77,7 +77,8 @@ impl Git {
             Err(error) => (None, program.locate().map_err(|other| both(&error, &other))?),
         };
         let git = Self { location, library, program, tracked: OnceLock::new() };
-        let is_ignored = git.library.as_ref().is_some_and(Library::ignores_root) && git.tracked()?.is_empty();
+        let is_ignored =
+            git.library.as_ref().is_some_and(Library::ignores_root) && git.tracked()?.is_empty();
         Ok((!is_ignored).then_some(git))
     }
 
@@ -88,22 +89,29 @@ impl Git {
 
     pub fn files_of(&self, commit: &Commit) -> Result<Vec<Entry>> {
         self.ask(|library| library.files_of(commit), |program| program.files_of(commit))
-            .with_context(|| format!("cannot list the files of commit {}; try `git fsck`", commit.id))
+            .with_context(|| {
+                format!("cannot list the files of commit {}; try `git fsck`", commit.id)
+            })
     }
 
     pub fn tracked(&self) -> Result<&[Entry]> {
         if let Some(tracked) = self.tracked.get() {
             return Ok(tracked);
         }
-        let tracked =
-            self.ask(Library::tracked, Program::tracked).context("cannot read git's index; try `git status`")?;
+        let tracked = self
+            .ask(Library::tracked, Program::tracked)
+            .context("cannot read git's index; try `git status`")?;
         Ok(self.tracked.get_or_init(|| tracked))
     }
 
     /// Whether git tracks any file in this folder of the root, in any letter case.
     pub fn tracks_under(&self, folder: &str) -> bool {
         let is_under = |entry: &Entry| {
-            entry.path.split(|&byte| byte == b'/').next().is_some_and(|top| top.eq_ignore_ascii_case(folder.as_bytes()))
+            entry
+                .path
+                .split(|&byte| byte == b'/')
+                .next()
+                .is_some_and(|top| top.eq_ignore_ascii_case(folder.as_bytes()))
         };
         self.tracked().is_ok_and(|tracked| tracked.iter().any(is_under))
     }
@@ -121,12 +129,18 @@ impl Git {
     /// The root's counterpart in the main working tree, if this is a linked one.
     pub fn main_checkout_root(&self) -> Option<PathBuf> {
         let Location { prefix, git_dir, common_dir, .. } = &self.location;
-        (git_dir != common_dir && common_dir.ends_with(".git")).then(|| common_dir.with_file_name(prefix))
+        (git_dir != common_dir && common_dir.ends_with(".git"))
+            .then(|| common_dir.with_file_name(prefix))
     }
 
-    fn ask<T>(&self, first: impl FnOnce(&Library) -> Result<T>, then: impl FnOnce(&Program) -> Result<T>) -> Result<T> {
+    fn ask<T>(
+        &self,
+        first: impl FnOnce(&Library) -> Result<T>,
+        then: impl FnOnce(&Program) -> Result<T>,
+    ) -> Result<T> {
         match &self.library {
-            Some(library) => first(library).or_else(|error| then(&self.program).map_err(|other| both(&error, &other))),
+            Some(library) => first(library)
+                .or_else(|error| then(&self.program).map_err(|other| both(&error, &other))),
             None => then(&self.program),
         }
     }

@@ -28,7 +28,8 @@ impl ObjectId {
         &self.bytes[..self.len]
     }
 
-    /// True only if these bytes are this blob. For SHA-256 it is always false, and only reading the blob can tell.
+    /// True only if these bytes are this blob. For SHA-256 it is always false, and only reading the
+    /// blob can tell.
     pub fn is_known_hash_of(&self, bytes: &[u8]) -> bool {
         let hash = |_| git2::Oid::hash_object(git2::ObjectType::Blob, bytes).ok();
         self.to_library().and_then(hash).is_some_and(|hash| hash.as_bytes() == self.bytes())

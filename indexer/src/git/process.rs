@@ -7,7 +7,8 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result};
 
-/// A hook exports the first four, which would point git away from the root. The others clash with literal paths.
+/// A hook exports the first four, which would point git away from the root. The others clash with
+/// literal paths.
 const UNSET: [&str; 7] = [
     "GIT_DIR",
     "GIT_WORK_TREE",
@@ -23,8 +24,14 @@ const PIPE_BYTES: usize = 64 << 10;
 /// Git in a folder, before its subcommand.
 pub fn command(folder: &Path) -> Command {
     let mut command = Command::new("git");
-    // A repository's config can name any program as its file monitor, and replacements are local to one clone.
-    command.current_dir(folder).args(["-c", "core.fsmonitor=false", "--no-replace-objects", "--literal-pathspecs"]);
+    // A repository's config can name any program as its file monitor, and replacements are local to
+    // one clone.
+    command.current_dir(folder).args([
+        "-c",
+        "core.fsmonitor=false",
+        "--no-replace-objects",
+        "--literal-pathspecs",
+    ]);
     for name in UNSET {
         command.env_remove(name);
     }
@@ -39,8 +46,13 @@ pub struct Process {
 
 impl Process {
     pub fn start(command: &mut Command) -> Result<Self> {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().context("cannot run git")?;
-        let output = BufReader::with_capacity(PIPE_BYTES, child.stdout.take().context("git has no output")?);
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .context("cannot run git")?;
+        let output =
+            BufReader::with_capacity(PIPE_BYTES, child.stdout.take().context("git has no output")?);
         Ok(Self { child, output })
     }
 }
@@ -80,7 +92,8 @@ impl Batch {
 
     /// The next object; `None` if it has more than `limit` bytes.
     pub fn receive(&mut self, limit: usize) -> Result<Option<Vec<u8>>> {
-        let (size, answers) = (self.receive_size()?, &mut self.0.output);
+        let size = self.receive_size()?;
+        let answers = &mut self.0.output;
         let mut object = (size <= limit).then(|| vec![0; size]);
         let kept = object.as_deref_mut().unwrap_or_default();
         answers.read_exact(kept)?;

@@ -20,7 +20,13 @@ impl Program {
     }
 
     pub(super) fn locate(&self) -> Result<Location> {
-        let asked = ["rev-parse", "--is-inside-work-tree", "--absolute-git-dir", "--git-common-dir", "--show-prefix"];
+        let asked = [
+            "rev-parse",
+            "--is-inside-work-tree",
+            "--absolute-git-dir",
+            "--git-common-dir",
+            "--show-prefix",
+        ];
         let answer = String::from_utf8(self.output(&asked)?)?;
         let mut lines = answer.lines();
         let mut next = || lines.next().unwrap_or_default();
@@ -34,9 +40,19 @@ impl Program {
 
     pub(super) fn commit(&self, revision: &str) -> Result<Commit> {
         let peeled = format!("{revision}^{{commit}}");
-        let id = String::from_utf8(self.output(&["rev-parse", "--verify", "--end-of-options", &peeled])?)?;
-        let stamped =
-            String::from_utf8(self.output(&["rev-list", "--timestamp", "--max-count=1", id.trim(), "--"])?)?;
+        let id = String::from_utf8(self.output(&[
+            "rev-parse",
+            "--verify",
+            "--end-of-options",
+            &peeled,
+        ])?)?;
+        let stamped = String::from_utf8(self.output(&[
+            "rev-list",
+            "--timestamp",
+            "--max-count=1",
+            id.trim(),
+            "--",
+        ])?)?;
         let (time, id) = stamped.trim().split_once(' ').context("git named no commit")?;
         Ok(Commit { id: id.to_owned(), time: time.parse()? })
     }
@@ -65,7 +81,8 @@ impl Program {
     }
 }
 
-/// Parses records of the form `mode ... \t path \0`, in which the object's id is the field at `id_field`.
+/// Parses records of the form `mode ... \t path \0`, in which the object's id is the field at
+/// `id_field`.
 fn entries(listing: &[u8], id_field: usize) -> Result<Vec<Entry>> {
     let entry = |record: &[u8]| {
         let tab = memchr::memchr(b'\t', record)?;

@@ -11,7 +11,8 @@ use super::authors::Identity;
 use crate::git::ObjectId;
 
 id! {
-    /// A path in [`Paths`]. Its number depends on the order of reading, so it never reaches the artifact.
+    /// A path in [`Paths`]. Its number depends on the order of reading, so it never reaches the
+    /// artifact.
     pub struct PathId
 }
 
@@ -25,7 +26,8 @@ pub struct Paths {
 impl Paths {
     pub fn intern(&mut self, path: &str) -> PathId {
         self.find(path).unwrap_or_else(|| {
-            let (id, name) = (PathId::at(self.names.len()), Arc::<str>::from(path));
+            let id = PathId::at(self.names.len());
+            let name = Arc::<str>::from(path);
             self.names.push(name.clone());
             self.ids.insert(name, id);
             id
@@ -71,7 +73,11 @@ pub fn load(history: &History, paths: &mut Paths) -> Option<Vec<Commit>> {
         Some(Commit {
             id: ObjectId::new(row.hash)?,
             time: row.time,
-            author: Identity { name: row.signature.to_owned(), mailbox: row.mailbox, bot: row.automated },
+            author: Identity {
+                name: row.signature.to_owned(),
+                mailbox: row.mailbox,
+                bot: row.automated,
+            },
             subject: row.subject.to_owned(),
             body: row.body.to_owned(),
             fix: row.fix,

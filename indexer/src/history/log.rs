@@ -1,4 +1,5 @@
-//! Lists commits with `git rev-list`, and reads their messages and changed paths with `git diff-tree`.
+//! Lists commits with `git rev-list`, and reads their messages and changed paths with `git
+//! diff-tree`.
 
 use std::io::{BufRead, BufWriter, Write};
 
@@ -45,7 +46,12 @@ pub struct Listing {
 }
 
 /// The newest non-merge commits that touch the root.
-pub fn list(repository: &Repository, objects: &mut Objects, tip: &str, limit: usize) -> Result<Listing> {
+pub fn list(
+    repository: &Repository,
+    objects: &mut Objects,
+    tip: &str,
+    limit: usize,
+) -> Result<Listing> {
     let tip = ObjectId::parse(tip).context("the indexed commit has no full id")?.to_string();
     let count = format!("--max-count={}", limit.min(MAX_COUNT) + 1);
     let mut arguments = vec!["rev-list", "--no-merges", &count, &tip];
@@ -54,11 +60,14 @@ pub fn list(repository: &Repository, objects: &mut Objects, tip: &str, limit: us
         folder => arguments.extend(["--full-history", "--", folder]),
     }
     let mut process = repository.start(&arguments)?;
-    let mut ids: Vec<_> = (&mut process.output).lines().map_while(|line| ObjectId::parse(line.ok()?)).collect();
-    let (cut, broken) = (ids.len() > limit, !process.child.wait()?.success());
+    let mut ids: Vec<_> =
+        (&mut process.output).lines().map_while(|line| ObjectId::parse(line.ok()?)).collect();
+    let cut = ids.len() > limit;
+    let broken = !process.child.wait()?.success();
     ids.truncate(limit);
 
-    // A commit that has lost its parents seems to add every file, so it is left out. A first commit has lost none.
+    // A commit that has lost its parents seems to add every file, so it is left out. A first commit
+    // has lost none.
     let listed = ids.len();
     ids.retain(|&id| !repository.is_boundary(id) || !has_parent(&objects.text(&id.to_string())));
     Ok(Listing { shallow: ids.len() < listed, ids, cut, broken })
@@ -80,7 +89,8 @@ pub fn read(
         return Ok(Vec::new());
     }
     std::thread::scope(|scope| {
-        // Dropped before the scope waits for the writer, which would otherwise block on a full pipe.
+        // Dropped before the scope waits for the writer, which would otherwise block on a full
+        // pipe.
         let mut process = repository.start(&DIFF_TREE)?;
         let mut input = BufWriter::new(process.child.stdin.take().context("git has no input")?);
         scope.spawn(move || ids.iter().try_for_each(|id| writeln!(input, "{id}")));
@@ -123,11 +133,23 @@ impl<R: BufRead> Fields<R> {
     fn commit(&mut self, mailmap: &Mailmap) -> Option<Commit> {
         let id = ObjectId::parse(self.next()?.trim_ascii())?;
         let time = self.text()?.parse::<u64>().unwrap_or(0).try_into().unwrap_or(u32::MAX);
-        let (name, address) = (self.text()?, self.text()?);
+        let name = self.text()?;
+        let address = self.text()?;
         let (name, address) = mailmap.resolve(&name, &address);
         let Message { subject, body } = Message::new(&self.text()?);
-        let (author, fix) = (Identity::new(name, address), message::is_fix(&subject));
-        Some(Commit { id, time, author, subject, body, fix, breadth: 0, unsure: false, changes: Vec::new() })
+        let author = Identity::new(name, address);
+        let fix = message::is_fix(&subject);
+        Some(Commit {
+            id,
+            time,
+            author,
+            subject,
+            body,
+            fix,
+            breadth: 0,
+            unsure: false,
+            changes: Vec::new(),
+        })
     }
 
     /// Reads `:mode mode blob blob status` and a path, unless the next commit starts here.
@@ -136,7 +158,9 @@ impl<R: BufRead> Fields<R> {
             return None;
         }
         let mut words = self.next()?.rsplit(|&byte| byte == b' ');
-        let (status, new, old) = (words.next()?, words.next()?, words.next()?);
+        let status = words.next()?;
+        let new = words.next()?;
+        let old = words.next()?;
         let (files, id) = match status {
             b"A" => (&mut diff.added, new),
             b"D" => (&mut diff.deleted, old),
@@ -170,11 +194,19 @@ impl Diff {
             (ChangeKind::Deleted, pairing.deleted),
         ];
         for (kind, files) in plain {
-            commit.changes.extend(files.iter().map(|file| Change { kind, path: paths.intern(&file.path), from: None }));
+            commit.changes.extend(files.iter().map(|file| Change {
+                kind,
+                path: paths.intern(&file.path),
+                from: None,
+            }));
         }
         for (old, new) in pairing.renamed {
             let kind = if old.id == new.id { ChangeKind::Moved } else { ChangeKind::Renamed };
-            commit.changes.push(Change { kind, path: paths.intern(&new.path), from: Some(paths.intern(&old.path)) });
+            commit.changes.push(Change {
+                kind,
+                path: paths.intern(&new.path),
+                from: Some(paths.intern(&old.path)),
+            });
         }
         commit.changes.sort_by_key(|change| paths.name(change.path));
         commit.breadth = (commit.changes.len() + self.elsewhere) as u32;

@@ -20,12 +20,17 @@ struct Proper<'a> {
 impl<'a> Mailmap<'a> {
     pub fn parse(text: &'a str) -> Self {
         let mut mailmap = Self::default();
-        for (name, address, rest) in text.lines().filter(|line| !line.starts_with('#')).filter_map(contact) {
+        for (name, address, rest) in
+            text.lines().filter(|line| !line.starts_with('#')).filter_map(contact)
+        {
             let (old_name, old_address, address) = match contact(rest) {
                 Some((old_name, old_address, _)) => (old_name, old_address, address),
                 None => ("", address, ""),
             };
-            let proper = mailmap.entries.entry((old_address.to_lowercase(), old_name.to_lowercase())).or_default();
+            let proper = mailmap
+                .entries
+                .entry((old_address.to_lowercase(), old_name.to_lowercase()))
+                .or_default();
             *proper = Proper { name: or(name, proper.name), address: or(address, proper.address) };
         }
         mailmap
@@ -56,8 +61,9 @@ mod tests {
 
     #[test]
     fn reads_all_four_forms() {
-        let mailmap =
-            Mailmap::parse("# <c@x>\nOne <A@x>\n<two@x> <b@x>\nThree <three@x> <c@x>\nFour <four@x> old <c@x>");
+        let mailmap = Mailmap::parse(
+            "# <c@x>\nOne <A@x>\n<two@x> <b@x>\nThree <three@x> <c@x>\nFour <four@x> old <c@x>",
+        );
         assert_eq!(mailmap.resolve("a", "a@X"), ("One", "a@X"));
         assert_eq!(mailmap.resolve("b", "b@x"), ("b", "two@x"));
         assert_eq!(mailmap.resolve("c", "c@x"), ("Three", "three@x"));

@@ -1,8 +1,9 @@
 //! Reads the newest commits of a repository into the history section.
 //!
-//! What is stored for a commit depends only on that commit and the `.mailmap`, so it can be taken from a base
-//! artifact. Everything that depends on other commits or on today's files (who is one person, where a renamed file
-//! ended up, what counts as a sweep) is worked out again, in [`section`], whenever either has changed.
+//! What is stored for a commit depends only on that commit and the `.mailmap`, so it can be taken
+//! from a base artifact. Everything that depends on other commits or on today's files (who is one
+//! person, where a renamed file ended up, what counts as a sweep) is worked out again, in
+//! [`section`], whenever either has changed.
 
 mod authors;
 mod commit;
@@ -33,7 +34,8 @@ pub enum Outcome<'a> {
     },
 }
 
-/// Reads up to `limit` non-merge commits that end at `tip`. The manifest gets to say what could not be read.
+/// Reads up to `limit` non-merge commits that end at `tip`. The manifest gets to say what could not
+/// be read.
 ///
 /// `files` are the paths of the graph's files.
 pub fn read<'a>(
@@ -43,11 +45,12 @@ pub fn read<'a>(
     files: &[&str],
     base: Option<&'a Artifact>,
 ) -> Outcome<'a> {
-    let outcome =
-        Plan::new(root, tip, limit).and_then(|plan| match base.and_then(|base| unchanged(base, &plan, files)) {
+    let outcome = Plan::new(root, tip, limit).and_then(|plan| {
+        match base.and_then(|base| unchanged(base, &plan, files)) {
             Some(unchanged) => Ok(unchanged),
             None => plan.walk(base).map(Outcome::Walked),
-        });
+        }
+    });
     outcome.unwrap_or_else(|cause| Outcome::Walked(Walk::failed(&cause)))
 }
 
@@ -63,7 +66,11 @@ fn unchanged<'a>(base: &'a Artifact, plan: &Plan, files: &[&str]) -> Option<Outc
 
 impl Outcome<'_> {
     /// Writes nothing if there are no commits.
-    pub fn write(&self, graph: &GraphRows, out: &mut ContainerWriter) -> almanac_format::Result<()> {
+    pub fn write(
+        &self,
+        graph: &GraphRows,
+        out: &mut ContainerWriter,
+    ) -> almanac_format::Result<()> {
         match self {
             Self::Walked(walk) if walk.commits.is_empty() => Ok(()),
             Self::Walked(walk) => section::rows(walk, graph).write(out),

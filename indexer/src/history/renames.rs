@@ -1,7 +1,9 @@
-//! Pairs the files that a commit deleted with those that it added, by git's own measure of likeness.
+//! Pairs the files that a commit deleted with those that it added, by git's own measure of
+//! likeness.
 //!
-//! `git diff-tree -M` would do it, but its result depends on git's version, settings and attributes, it stops at the
-//! first file that a partial clone lacks, and it spends most of its time on vendored code.
+//! `git diff-tree -M` would do it, but its result depends on git's version, settings and
+//! attributes, it stops at the first file that a partial clone lacks, and it spends most of its
+//! time on vendored code.
 
 use std::cmp::Reverse;
 use std::hash::BuildHasher;
@@ -19,7 +21,8 @@ const SAME_NAME_LIKENESS_PERCENT: u32 = 75;
 pub const MAX_BLOB_BYTES: usize = 1 << 20;
 /// Git compares lines, cut into pieces of this length.
 const PIECE_BYTES: usize = 64;
-/// Bounds the work for one commit. Past it, only files that keep their name or their bytes are followed.
+/// Bounds the work for one commit. Past it, only files that keep their name or their bytes are
+/// followed.
 const MAX_COMPARISONS: usize = 250_000;
 /// Updates of these folders add and delete thousands of files, which are seldom indexed.
 const THIRD_PARTY_FOLDERS: [&str; 2] = ["vendor", "node_modules"];
@@ -81,9 +84,14 @@ type Pair = (usize, usize);
 
 impl Pairing {
     /// Pairs files that have the same key, in the order of their paths.
-    fn with_equal<'a, K: Eq + std::hash::Hash>(&'a self, key: impl Fn(&'a Blob) -> Option<K>) -> Vec<Pair> {
+    fn with_equal<'a, K: Eq + std::hash::Hash>(
+        &'a self,
+        key: impl Fn(&'a Blob) -> Option<K>,
+    ) -> Vec<Pair> {
         let mut waiting = FxHashMap::<K, Vec<usize>>::default();
-        for (old, key) in self.deleted.iter().enumerate().rev().filter_map(|(old, file)| Some((old, key(file)?))) {
+        for (old, key) in
+            self.deleted.iter().enumerate().rev().filter_map(|(old, file)| Some((old, key(file)?)))
+        {
             waiting.entry(key).or_default().push(old);
         }
         let added = self.added.iter().enumerate();
@@ -92,15 +100,19 @@ impl Pairing {
 
     /// Every pair that is still worth comparing.
     fn remaining(&self) -> Vec<Pair> {
-        let own = |files: &[Blob]| (0..files.len()).filter(|&at| !files[at].is_third_party()).collect::<Vec<_>>();
-        let (deleted, added) = (own(&self.deleted), own(&self.added));
+        let own = |files: &[Blob]| {
+            (0..files.len()).filter(|&at| !files[at].is_third_party()).collect::<Vec<_>>()
+        };
+        let deleted = own(&self.deleted);
+        let added = own(&self.added);
         if deleted.len() * added.len() > MAX_COMPARISONS {
             return Vec::new();
         }
         deleted.iter().flat_map(|&old| added.iter().map(move |&new| (old, new))).collect()
     }
 
-    /// Takes those of the pairs that are at least this alike. Most are ruled out by their sizes, and never read.
+    /// Takes those of the pairs that are at least this alike. Most are ruled out by their sizes,
+    /// and never read.
     fn compare(
         &mut self,
         mut pairs: Vec<Pair>,
@@ -110,10 +122,13 @@ impl Pairing {
     ) {
         blobs.sizes(&self.ids_missing_from(sizes, &pairs), |id, size| _ = sizes.insert(id, size));
         let size = |file: &Blob| sizes.get(&file.id).copied();
-        let (before, after) =
-            (Vec::from_iter(self.deleted.iter().map(size)), Vec::from_iter(self.added.iter().map(size)));
-        self.unsure |= pairs.iter().any(|&(old, new)| before[old].is_none() || after[new].is_none());
-        pairs.retain(|&(old, new)| before[old].zip(after[new]).is_some_and(|(old, new)| are_comparable(old, new)));
+        let before = Vec::from_iter(self.deleted.iter().map(size));
+        let after = Vec::from_iter(self.added.iter().map(size));
+        self.unsure |=
+            pairs.iter().any(|&(old, new)| before[old].is_none() || after[new].is_none());
+        pairs.retain(|&(old, new)| {
+            before[old].zip(after[new]).is_some_and(|(old, new)| are_comparable(old, new))
+        });
 
         let unread = self.ids_missing_from(pieces, &pairs);
         blobs.contents(&unread, |id, bytes| drop(pieces.insert(id, Pieces::of(&bytes))));
@@ -123,15 +138,25 @@ impl Pairing {
 
     fn ids_missing_from<T>(&self, known: &FxHashMap<ObjectId, T>, pairs: &[Pair]) -> Vec<ObjectId> {
         let (old, new): (FxHashSet<_>, FxHashSet<_>) = pairs.iter().copied().unzip();
-        let files = old.into_iter().map(|at| &self.deleted[at]).chain(new.into_iter().map(|at| &self.added[at]));
+        let files = old
+            .into_iter()
+            .map(|at| &self.deleted[at])
+            .chain(new.into_iter().map(|at| &self.added[at]));
         files.map(|file| file.id).filter(|id| !known.contains_key(id)).collect()
     }
 
-    fn best_first(&self, pairs: Vec<Pair>, least: u32, known: &FxHashMap<ObjectId, Pieces>) -> Vec<Pair> {
+    fn best_first(
+        &self,
+        pairs: Vec<Pair>,
+        least: u32,
+        known: &FxHashMap<ObjectId, Pieces>,
+    ) -> Vec<Pair> {
         let rank = |(old, new): Pair| {
-            let (before, after) = (&self.deleted[old], &self.added[new]);
+            let before = &self.deleted[old];
+            let after = &self.added[new];
             let percent = known.get(&before.id)?.likeness(known.get(&after.id)?);
-            (percent >= least).then(|| (Reverse(percent), before.name() != after.name(), (old, new)))
+            (percent >= least)
+                .then(|| (Reverse(percent), before.name() != after.name(), (old, new)))
         };
         let mut ranked: Vec<_> = pairs.into_iter().filter_map(rank).collect();
         ranked.sort_unstable();
@@ -153,8 +178,11 @@ impl Pairing {
 }
 
 fn are_comparable(one_size: usize, other_size: usize) -> bool {
-    let (smaller, larger) = (one_size.min(other_size), one_size.max(other_size));
-    smaller > 0 && larger <= MAX_BLOB_BYTES && smaller * 100 >= larger * MIN_LIKENESS_PERCENT as usize
+    let smaller = one_size.min(other_size);
+    let larger = one_size.max(other_size);
+    smaller > 0
+        && larger <= MAX_BLOB_BYTES
+        && smaller * 100 >= larger * MIN_LIKENESS_PERCENT as usize
 }
 
 /// A file as a sorted bag of the hashes and lengths of its pieces.
@@ -167,7 +195,8 @@ impl Pieces {
     fn of(bytes: &[u8]) -> Self {
         let mut start = 0;
         let ends = memchr::memchr_iter(b'\n', bytes).map(|at| at + 1).chain([bytes.len()]);
-        let pieces = ends.flat_map(|end| bytes[std::mem::replace(&mut start, end)..end].chunks(PIECE_BYTES));
+        let pieces =
+            ends.flat_map(|end| bytes[std::mem::replace(&mut start, end)..end].chunks(PIECE_BYTES));
         let hash = |piece: &[u8]| FxBuildHasher.hash_one(piece.trim_ascii_end()) as u32;
         let mut pieces: Vec<_> = pieces.map(|piece| (hash(piece), piece.len() as u32)).collect();
         pieces.sort_unstable();
@@ -176,7 +205,9 @@ impl Pieces {
 
     /// The percentage of the larger file that the other has too.
     fn likeness(&self, other: &Self) -> u32 {
-        let (mut left, mut right, mut shared) = (0, 0, 0);
+        let mut left = 0;
+        let mut right = 0;
+        let mut shared = 0;
         while let (Some(ours), Some(theirs)) = (self.pieces.get(left), other.pieces.get(right)) {
             shared += if ours.0 == theirs.0 { ours.1.min(theirs.1) } else { 0 };
             left += usize::from(ours.0 <= theirs.0);
@@ -205,13 +236,19 @@ mod tests {
     }
 
     /// Files are `(path, text)`; a text of `?` is missing from the clone.
-    fn check(deleted: &[(&str, &str)], added: &[(&str, &str)], expected: &[(&str, &str)]) -> Pairing {
+    fn check(
+        deleted: &[(&str, &str)],
+        added: &[(&str, &str)],
+        expected: &[(&str, &str)],
+    ) -> Pairing {
         let blobs = |files: &[(&str, &str)]| {
             files.iter().map(|&(path, text)| Blob { path: path.to_owned(), id: id(text) }).collect()
         };
-        let mut clone: FxHashMap<_, _> = deleted.iter().chain(added).map(|&(_, text)| (id(text), text)).collect();
+        let mut clone: FxHashMap<_, _> =
+            deleted.iter().chain(added).map(|&(_, text)| (id(text), text)).collect();
         let pairing = pair(blobs(deleted), blobs(added), &mut clone);
-        let found: Vec<_> = pairing.renamed.iter().map(|(old, new)| (&*old.path, &*new.path)).collect();
+        let found: Vec<_> =
+            pairing.renamed.iter().map(|(old, new)| (&*old.path, &*new.path)).collect();
         assert_eq!(found, expected);
         assert_eq!(pairing.added.len() + found.len(), added.len());
         pairing
@@ -219,12 +256,20 @@ mod tests {
 
     #[test]
     fn equal_files_keep_their_names() {
-        check(&[("a/x", "1"), ("a/y", "1")], &[("b/w", "1"), ("b/x", "1")], &[("a/x", "b/x"), ("a/y", "b/w")]);
+        check(
+            &[("a/x", "1"), ("a/y", "1")],
+            &[("b/w", "1"), ("b/x", "1")],
+            &[("a/x", "b/x"), ("a/y", "b/w")],
+        );
     }
 
     #[test]
     fn the_closest_file_wins_and_a_rewrite_is_no_rename() {
-        check(&[("old", "a\nb\nc\nd\n")], &[("half", "a\nb\ny\nz\n"), ("most", "a\nb\nc\nz\n")], &[("old", "most")]);
+        check(
+            &[("old", "a\nb\nc\nd\n")],
+            &[("half", "a\nb\ny\nz\n"), ("most", "a\nb\nc\nz\n")],
+            &[("old", "most")],
+        );
         check(&[("a/x", "a\nb\nc\nd\n")], &[("b/x", "a\nx\ny\nz\n")], &[]);
     }
 

@@ -1,4 +1,5 @@
-//! The repository as history reads it: through the `git` program, which is twice as fast at this as libgit2.
+//! The repository as history reads it: through the `git` program, which is twice as fast at this as
+//! libgit2.
 //!
 //! Only plumbing commands are used, since the user's settings do not change what those print.
 
@@ -26,7 +27,8 @@ const ENVIRONMENT: [(&str, &str); 3] = [
     ("GIT_GRAFT_FILE", ""),
 ];
 
-/// Their ids fit the smallest pipe, so asking never waits for git, which may itself be waiting to answer.
+/// Their ids fit the smallest pipe, so asking never waits for git, which may itself be waiting to
+/// answer.
 const REQUESTS_AT_ONCE: usize = 60;
 
 const NO_GIT: &str = "the git program could not be run; install git and build again to get history";
@@ -40,14 +42,21 @@ pub struct Repository {
 
 impl Repository {
     pub fn find(root: &Path) -> Result<Self> {
-        let output =
-            git(root).args(["rev-parse", "--show-prefix", "--git-path", "shallow"]).output().context(NO_GIT)?;
+        let output = git(root)
+            .args(["rev-parse", "--show-prefix", "--git-path", "shallow"])
+            .output()
+            .context(NO_GIT)?;
         let text = String::from_utf8_lossy(&output.stdout);
         // Git's own words would put this machine's paths into the artifact.
-        let Some((prefix, shallow)) = text.split_once('\n').filter(|_| output.status.success()) else {
-            bail!("git cannot open the repository, so there is no history; `git log` in it will say why");
+        let Some((prefix, shallow)) = text.split_once('\n').filter(|_| output.status.success())
+        else {
+            bail!(
+                "git cannot open the repository, so there is no history; `git log` in it will say \
+                 why"
+            );
         };
-        let shallow = std::fs::read_to_string(root.join(shallow.trim_end_matches('\n'))).unwrap_or_default();
+        let shallow =
+            std::fs::read_to_string(root.join(shallow.trim_end_matches('\n'))).unwrap_or_default();
         Ok(Self {
             top: root.join("../".repeat(prefix.matches('/').count())),
             prefix: prefix.to_owned(),
@@ -74,13 +83,20 @@ impl Repository {
     }
 
     pub fn objects(&self) -> Result<Objects> {
-        Ok(Objects { contents: Batch::start(git(&self.top)).context(NO_GIT)?, sizes: None, top: self.top.clone() })
+        Ok(Objects {
+            contents: Batch::start(git(&self.top)).context(NO_GIT)?,
+            sizes: None,
+            top: self.top.clone(),
+        })
     }
 }
 
 fn git(folder: &Path) -> Command {
     let mut command = process::command(folder);
-    command.args(SETTINGS.iter().flat_map(|setting| ["-c", setting])).envs(ENVIRONMENT).stderr(Stdio::null());
+    command
+        .args(SETTINGS.iter().flat_map(|setting| ["-c", setting]))
+        .envs(ENVIRONMENT)
+        .stderr(Stdio::null());
     command
 }
 
@@ -95,7 +111,8 @@ pub struct Objects {
 impl Objects {
     /// Empty if there is no such file, or it is too large.
     pub fn text(&mut self, name: &str) -> String {
-        let bytes = self.contents.request(&[name]).and_then(|()| self.contents.receive(MAX_BLOB_BYTES));
+        let bytes =
+            self.contents.request(&[name]).and_then(|()| self.contents.receive(MAX_BLOB_BYTES));
         bytes.ok().flatten().and_then(decode).unwrap_or_default()
     }
 }
@@ -121,7 +138,9 @@ fn ask<T>(
 ) {
     for ids in ids.chunks(REQUESTS_AT_ONCE) {
         if batch.request(ids).is_ok() {
-            ids.iter().filter_map(|&id| Some((id, receive(batch)?))).for_each(|(id, answer)| visit(id, answer));
+            ids.iter()
+                .filter_map(|&id| Some((id, receive(batch)?)))
+                .for_each(|(id, answer)| visit(id, answer));
         }
     }
 }

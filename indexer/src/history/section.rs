@@ -1,13 +1,17 @@
-//! Joins the commits to today's files, following renames, and lays them out as the rows of the history section.
+//! Joins the commits to today's files, following renames, and lays them out as the rows of the
+//! history section.
 
 use almanac_format::graph::{FileId, GraphRows};
-use almanac_format::history::{ChangeId, ChangeKind, ChangeRow, CommitId, CommitRow, HistoryRows, WindowRow};
+use almanac_format::history::{
+    ChangeId, ChangeKind, ChangeRow, CommitId, CommitRow, HistoryRows, WindowRow,
+};
 use almanac_format::table::Id;
 
 use super::commit::Commit;
 use super::{Walk, authors, message};
 
-/// Past this many files, a commit is a mechanical sweep or an import far more often than one piece of work.
+/// Past this many files, a commit is a mechanical sweep or an import far more often than one piece
+/// of work.
 const BULK_FILES: u32 = 30;
 /// A smaller commit is a sweep if it edits this many files, and they are most of the repository.
 const SMALL_SWEEP_FILES: usize = 8;
@@ -57,7 +61,8 @@ fn is_bulk(commit: &Commit, files: usize) -> bool {
 
 /// Goes back in time as `git log --follow` does, for all files at once.
 fn follow(walk: &Walk, graph: &GraphRows) -> Vec<(ChangeId, FileId)> {
-    // Today's files by their path at the commit in hand. Two share a path where one took the name that the other left.
+    // Today's files by their path at the commit in hand. Two share a path where one took the name
+    // that the other left.
     let mut files_at = vec![Vec::new(); walk.paths.len()];
     for (index, file) in graph.files.iter().enumerate() {
         if let Some(path) = walk.paths.find(file.path) {

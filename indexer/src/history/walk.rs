@@ -24,9 +24,11 @@ const RECIPE_SOURCES: [&str; 7] = [
     include_str!("section.rs"),
 ];
 
-const SHALLOW: &str = "history is partial: this is a shallow clone; run `git fetch --unshallow` and build again";
-const NO_CONTENTS: &str = "history is partial: the clone lacks old file contents, so a file that was renamed and \
-                           edited in one commit starts anew there; build from a clone made without --filter";
+const SHALLOW: &str =
+    "history is partial: this is a shallow clone; run `git fetch --unshallow` and build again";
+const NO_CONTENTS: &str = "history is partial: the clone lacks old file contents, so a file that \
+    was renamed and edited in one commit starts anew there; build from a clone made without \
+    --filter";
 
 /// Which commits are wanted, and where to read them.
 pub(super) struct Plan<'a> {
@@ -60,7 +62,9 @@ impl<'a> Plan<'a> {
         if limit == 0 {
             bail!("history is switched off; build with --history N to read N commits");
         }
-        let Some(tip) = tip else { bail!("there is no git commit to read history from; commit, then build again") };
+        let Some(tip) = tip else {
+            bail!("there is no git commit to read history from; commit, then build again")
+        };
         let repository = Repository::find(root)?;
         let mut objects = repository.objects()?;
         let mailmap = objects.text(&format!("{tip}:.mailmap"));
@@ -71,7 +75,9 @@ impl<'a> Plan<'a> {
 
     /// Whether a stored window holds just the commits that are wanted.
     pub(super) fn is_met_by(&self, window: &WindowRow) -> bool {
-        window.recipe == self.recipe && window.selection == self.selection && !self.repository.is_shallow()
+        window.recipe == self.recipe
+            && window.selection == self.selection
+            && !self.repository.is_shallow()
     }
 
     pub(super) fn walk(mut self, base: Option<&Artifact>) -> Result<Walk> {
@@ -79,22 +85,34 @@ impl<'a> Plan<'a> {
         let (stored, window) = base.and_then(|base| self.recall(base, &mut paths)).unzip();
         let stored = stored.unwrap_or_default();
         let listing = match window.filter(|window| self.is_met_by(window)) {
-            Some(window) => {
-                Listing { ids: stored.iter().map(|commit| commit.id).collect(), cut: window.cut, ..Listing::default() }
-            }
+            Some(window) => Listing {
+                ids: stored.iter().map(|commit| commit.id).collect(),
+                cut: window.cut,
+                ..Listing::default()
+            },
             None => log::list(&self.repository, &mut self.objects, self.tip, self.limit)?,
         };
         let sure = stored.into_iter().filter(|commit| !commit.unsure);
         let mut known: FxHashMap<_, _> = sure.map(|commit| (commit.id, commit)).collect();
-        let new: Vec<_> = listing.ids.iter().copied().filter(|id| !known.contains_key(id)).collect();
-        let read = log::read(&self.repository, &mut self.objects, &new, &Mailmap::parse(&self.mailmap), &mut paths)?;
+        let new: Vec<_> =
+            listing.ids.iter().copied().filter(|id| !known.contains_key(id)).collect();
+        let read = log::read(
+            &self.repository,
+            &mut self.objects,
+            &new,
+            &Mailmap::parse(&self.mailmap),
+            &mut paths,
+        )?;
         known.extend(read.into_iter().map(|commit| (commit.id, commit)));
 
         let ignored = self.objects.text(&format!("{}:.git-blame-ignore-revs", self.tip));
         let mut walk = Walk {
             commits: listing.ids.iter().map_while(|id| known.remove(id)).collect(),
             paths,
-            ignored: ignored.lines().filter_map(|line| ObjectId::parse(line.split_whitespace().next()?)).collect(),
+            ignored: ignored
+                .lines()
+                .filter_map(|line| ObjectId::parse(line.split_whitespace().next()?))
+                .collect(),
             recipe: self.recipe,
             selection: self.selection,
             ..Walk::default()
@@ -104,8 +122,14 @@ impl<'a> Plan<'a> {
     }
 
     /// The base's commits, if they were made by the same recipe.
-    fn recall<'b>(&self, base: &'b Artifact, paths: &mut Paths) -> Option<(Vec<Commit>, WindowRow<'b>)> {
-        let history = History::open(base.container()).ok()?.filter(|history| history.window().recipe == self.recipe)?;
+    fn recall<'b>(
+        &self,
+        base: &'b Artifact,
+        paths: &mut Paths,
+    ) -> Option<(Vec<Commit>, WindowRow<'b>)> {
+        let history = History::open(base.container())
+            .ok()?
+            .filter(|history| history.window().recipe == self.recipe)?;
         let commits = commit::load(&history, paths)?;
         base.container().intact().ok()?;
         Some((commits, history.window()))
@@ -127,8 +151,9 @@ impl Walk {
         }
         self.note = if broken {
             format!(
-                "history is partial: git could read {} commits before it met a missing object; build from a full \
-                 clone (made without --filter), or check this one with `git fsck`",
+                "history is partial: git could read {} commits before it met a missing object; \
+                 build from a full clone (made without --filter), or check this one with `git \
+                 fsck`",
                 self.commits.len()
             )
         } else if listing.shallow {

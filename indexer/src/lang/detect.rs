@@ -29,16 +29,21 @@ pub fn detect(path: &str, text: &str) -> Language {
 
 /// In lower case and without the dot; empty if there is none.
 pub(super) fn extension(path: &str) -> String {
-    file_name(path).rsplit_once('.').map_or_else(String::new, |(_, extension)| extension.to_ascii_lowercase())
+    file_name(path)
+        .rsplit_once('.')
+        .map_or_else(String::new, |(_, extension)| extension.to_ascii_lowercase())
 }
 
 /// C, C++ and Objective-C share the extension.
 fn of_header(text: &str) -> Language {
-    let starts_a_line =
-        |words: &[&str]| text.lines().any(|line| words.iter().any(|it| line.trim_start().starts_with(it)));
+    let starts_a_line = |words: &[&str]| {
+        text.lines().any(|line| words.iter().any(|it| line.trim_start().starts_with(it)))
+    };
     if starts_a_line(&["@interface", "@protocol"]) {
         Language::Text
-    } else if starts_a_line(&["class ", "namespace ", "template<", "template <", "public:"]) || text.contains("std::") {
+    } else if starts_a_line(&["class ", "namespace ", "template<", "template <", "public:"])
+        || text.contains("std::")
+    {
         Language::Cpp
     } else {
         Language::C

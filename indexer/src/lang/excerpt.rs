@@ -20,12 +20,16 @@ pub fn doc_text<'l>(lines: impl Iterator<Item = &'l str>) -> String {
 /// Code on one line, cut to the length of a signature.
 pub fn one_line(code: &str) -> String {
     let mut line = String::new();
-    let is_comment =
-        |part: &&str| *part == "*" || ["//", "# ", "/*", "* ", "*/"].iter().any(|start| part.starts_with(start));
+    let is_comment = |part: &&str| {
+        *part == "*" || ["//", "# ", "/*", "* ", "*/"].iter().any(|start| part.starts_with(start))
+    };
     for part in code.lines().map(str::trim).filter(|part| !is_comment(part)) {
         if part.starts_with([')', ']', '>']) && line.ends_with(',') {
             line.pop();
-        } else if !line.is_empty() && !line.ends_with(['(', '[', '<']) && !part.starts_with([')', ']', '>']) {
+        } else if !line.is_empty()
+            && !line.ends_with(['(', '[', '<'])
+            && !part.starts_with([')', ']', '>'])
+        {
             line.push(' ');
         }
         for (position, word) in cut(part, 2 * MAX_SIGNATURE_BYTES).split_whitespace().enumerate() {
@@ -40,7 +44,11 @@ pub fn one_line(code: &str) -> String {
 }
 
 fn shortened(text: &str, bytes: usize) -> String {
-    if text.len() <= bytes { text.to_owned() } else { format!("{}…", cut(text, bytes).trim_end()) }
+    if text.len() <= bytes {
+        text.to_owned()
+    } else {
+        format!("{}…", cut(text, bytes).trim_end())
+    }
 }
 
 pub fn cut(text: &str, bytes: usize) -> &str {

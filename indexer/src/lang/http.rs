@@ -12,7 +12,11 @@ const MAX_MIDDLEWARE_BYTES: usize = 60;
 /// The HTTP method that a router's or client's method is named after.
 pub fn verb(name: &str) -> Option<&'static str> {
     let verbs = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "TRACE", "ANY"];
-    if name == "all" { Some("ANY") } else { verbs.into_iter().find(|verb| verb.eq_ignore_ascii_case(name)) }
+    if name == "all" {
+        Some("ANY")
+    } else {
+        verbs.into_iter().find(|verb| verb.eq_ignore_ascii_case(name))
+    }
 }
 
 /// Whether a string could be what a client requests.
@@ -30,12 +34,26 @@ pub struct Change<'a> {
 }
 
 impl Change<'_> {
-    pub fn route(self, out: &mut Builder, method: &str, path: &str, handler: ExprId, middleware: &[Node]) {
+    pub fn route(
+        self,
+        out: &mut Builder,
+        method: &str,
+        path: &str,
+        handler: ExprId,
+        middleware: &[Node],
+    ) {
         let method = out.name(&method.to_ascii_uppercase());
         self.store(out, RoutingKind::Route, path, handler, middleware).method = method;
     }
 
-    pub fn add(self, out: &mut Builder, kind: RoutingKind, path: &str, target: ExprId, middleware: &[Node]) {
+    pub fn add(
+        self,
+        out: &mut Builder,
+        kind: RoutingKind,
+        path: &str,
+        target: ExprId,
+        middleware: &[Node],
+    ) {
         self.store(out, kind, path, target, middleware);
     }
 
@@ -64,10 +82,15 @@ impl Change<'_> {
 fn written(node: &Node) -> String {
     let text = node.text().trim_start_matches('@');
     if node.field("body").exists() {
-        return Some(node.field("name").text()).filter(|name| !name.is_empty()).unwrap_or("(anonymous)").to_owned();
+        return Some(node.field("name").text())
+            .filter(|name| !name.is_empty())
+            .unwrap_or("(anonymous)")
+            .to_owned();
     }
     match text.split_once('(') {
-        Some((callee, _)) if text.len() > MAX_MIDDLEWARE_BYTES || text.contains('\n') => one_line(callee) + "(…)",
+        Some((callee, _)) if text.len() > MAX_MIDDLEWARE_BYTES || text.contains('\n') => {
+            one_line(callee) + "(…)"
+        }
         _ => one_line(text),
     }
 }

@@ -26,7 +26,9 @@ pub enum Flow {
 }
 
 pub fn measure(symbol: &mut Symbol, body: Node, flow: fn(Node) -> Flow) {
-    let (mut complexity, mut nesting, mut size) = (1, 0, 0);
+    let mut complexity = 1;
+    let mut nesting = 0;
+    let mut size = 0;
     let mut shape = FxHasher::default();
     let mut levels: Vec<Node> = Vec::new();
     let mut skipped = body.absent();
@@ -55,5 +57,9 @@ pub fn measure(symbol: &mut Symbol, body: Node, flow: fn(Node) -> Flow) {
 
 /// An `if` is no deeper for following an `else`.
 pub fn flow_of_if(node: Node) -> Flow {
-    if node.preceding().next().is_some_and(|before| before.is("else")) { Flow::Fork } else { Flow::Branch }
+    if node.preceding().next().is_some_and(|before| before.is("else")) {
+        Flow::Fork
+    } else {
+        Flow::Branch
+    }
 }

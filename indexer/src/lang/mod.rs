@@ -1,4 +1,5 @@
-//! Turns one file's text into its [`FileFacts`], and holds each language's rules for resolving them.
+//! Turns one file's text into its [`FileFacts`], and holds each language's rules for resolving
+//! them.
 //!
 //! The folders of the resolved languages are alike:
 //!
@@ -47,9 +48,16 @@ pub fn extract(language: Language, path: &str, text: &str) -> FileFacts {
     match language {
         Language::Python => python::extract(&mut out, path, text),
         Language::Go => go::extract(&mut out, path, text),
-        Language::JavaScript | Language::TypeScript => javascript::extract(&mut out, language, path, text),
+        Language::JavaScript | Language::TypeScript => {
+            javascript::extract(&mut out, language, path, text)
+        }
         Language::Rust => rust::extract(&mut out, text),
-        Language::Java | Language::C | Language::Cpp | Language::CSharp | Language::Ruby | Language::Php => {
+        Language::Java
+        | Language::C
+        | Language::Cpp
+        | Language::CSharp
+        | Language::Ruby
+        | Language::Php => {
             by_query::extract(&mut out, language, text);
         }
         Language::Markdown | Language::ReStructuredText | Language::AsciiDoc => {

@@ -12,13 +12,16 @@ pub struct Preamble<'t> {
 }
 
 pub fn preamble(statement: Node) -> Preamble {
-    let (mut comments, mut decorators, mut line) = (Vec::new(), Vec::new(), statement.line());
+    let mut comments = Vec::new();
+    let mut decorators = Vec::new();
+    let mut line = statement.line();
     for before in statement.preceding() {
         // JSDoc belongs to what follows it even across a blank line.
         let gap = if comments.is_empty() && before.text().starts_with("/**") { 2 } else { 1 };
         if is_decorator(before) {
             decorators.push(before);
-        } else if before.is_comment() && before.end_line() + gap >= line && starts_its_line(before) {
+        } else if before.is_comment() && before.end_line() + gap >= line && starts_its_line(before)
+        {
             if before.text().starts_with("//!") || before.text().starts_with("#!") {
                 break;
             }
@@ -38,13 +41,17 @@ pub fn is_decorator(node: Node) -> bool {
 }
 
 fn starts_its_line(node: Node) -> bool {
-    let before = node.source().get(..node.bytes().start).unwrap_or_default().trim_end_matches([' ', '\t']);
+    let before =
+        node.source().get(..node.bytes().start).unwrap_or_default().trim_end_matches([' ', '\t']);
     before.is_empty() || before.ends_with('\n')
 }
 
 /// The start of what some comments say, without their markers and without directives for tools.
 pub fn comment_text(comments: &[Node]) -> String {
-    let lines = comments.iter().flat_map(|comment| comment.text().lines()).filter(|line| !is_directive(line));
+    let lines = comments
+        .iter()
+        .flat_map(|comment| comment.text().lines())
+        .filter(|line| !is_directive(line));
     doc_text(lines.map(|line| {
         let line = line.trim().trim_end_matches("*/");
         let markers = ["///", "//!", "//", "/**", "/*!", "/*", "*", "#:", "#"];
@@ -53,5 +60,7 @@ pub fn comment_text(comments: &[Node]) -> String {
 }
 
 fn is_directive(line: &str) -> bool {
-    ["//go:", "//nolint", "// +build", "// eslint-", "// @ts-"].iter().any(|start| line.trim_start().starts_with(start))
+    ["//go:", "//nolint", "// +build", "// eslint-", "// @ts-"]
+        .iter()
+        .any(|start| line.trim_start().starts_with(start))
 }

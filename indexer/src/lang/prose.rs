@@ -39,7 +39,8 @@ pub fn extract(out: &mut Builder, language: Language, text: &str) {
         out.open(SymbolKind::Section, &title, "", heading.line as u32 + 1);
         out.enclosing().start_line = heading.start as u32 + 1;
         out.enclosing().signature_end_line = heading.body as u32;
-        out.enclosing().signature = out.name(&single_spaced(lines[heading.line].trim_start_matches(['#', '='])));
+        out.enclosing().signature =
+            out.name(&single_spaced(lines[heading.line].trim_start_matches(['#', '='])));
         out.set_doc(&summary);
     }
     open.iter().for_each(|_| close(out, &lines));
@@ -51,7 +52,8 @@ fn single_spaced(title: &str) -> String {
 
 /// Ends the open section at the last of `lines` that is not blank.
 fn close(out: &mut Builder, lines: &[&str]) {
-    let last = lines.iter().rposition(|line| !line.trim().is_empty()).map_or(0, |index| index as u32 + 1);
+    let last =
+        lines.iter().rposition(|line| !line.trim().is_empty()).map_or(0, |index| index as u32 + 1);
     let symbol = out.enclosing();
     symbol.end_line = last.max(symbol.signature_end_line);
     out.close();
@@ -59,9 +61,12 @@ fn close(out: &mut Builder, lines: &[&str]) {
 
 /// The first run of lines that reads as sentences, not as badges, directives, tables or code.
 fn first_paragraph(lines: &[&str]) -> String {
-    let is_text = |line: &&str| line.trim_start_matches(['*', '_', '>']).starts_with(char::is_alphanumeric);
+    let is_text =
+        |line: &&str| line.trim_start_matches(['*', '_', '>']).starts_with(char::is_alphanumeric);
     let before_code = lines.iter().copied().take_while(|line| fence(line).is_none());
-    doc_text(before_code.skip_while(|line| !is_text(line)).take_while(|line| !line.trim().is_empty()))
+    doc_text(
+        before_code.skip_while(|line| !is_text(line)).take_while(|line| !line.trim().is_empty()),
+    )
 }
 
 /// The run of backticks or tildes with which a line opens or closes a block of code.
@@ -75,9 +80,9 @@ fn fence(line: &str) -> Option<&str> {
 /// The character that a line repeats, if it holds nothing else.
 fn rule(line: &str) -> Option<char> {
     let line = line.trim_end();
-    line.chars()
-        .next()
-        .filter(|&mark| mark.is_ascii_punctuation() && line.len() >= 2 && line.chars().all(|c| c == mark))
+    line.chars().next().filter(|&mark| {
+        mark.is_ascii_punctuation() && line.len() >= 2 && line.chars().all(|c| c == mark)
+    })
 }
 
 /// A title after one to six marks and a space.
@@ -92,15 +97,19 @@ fn marked<'t>(line: &'t str, mark: char, index: usize) -> Option<Heading<'t>> {
 
 fn markdown<'t>(lines: &[&'t str]) -> Vec<Heading<'t>> {
     let front_matter = match lines {
-        [first @ ("---" | "+++"), rest @ ..] => rest.iter().position(|line| line == first).map_or(0, |end| end + 2),
+        [first @ ("---" | "+++"), rest @ ..] => {
+            rest.iter().position(|line| line == first).map_or(0, |end| end + 2)
+        }
         _ => 0,
     };
     let mut headings = Vec::new();
-    let (mut open_fence, mut in_comment) = (None, false);
+    let mut open_fence = None;
+    let mut in_comment = false;
     for (index, &line) in lines.iter().enumerate().skip(front_matter) {
         if let Some(opening) = open_fence {
-            open_fence =
-                open_fence.filter(|_| !fence(line).is_some_and(|run| run.starts_with(opening) && run == line.trim()));
+            open_fence = open_fence.filter(|_| {
+                !fence(line).is_some_and(|run| run.starts_with(opening) && run == line.trim())
+            });
         } else if in_comment || line.starts_with("<!--") {
             in_comment = !line.contains("-->");
         } else if let Some(opening) = fence(line) {
@@ -112,7 +121,13 @@ fn markdown<'t>(lines: &[&'t str]) -> Vec<Heading<'t>> {
             && (index == front_matter || lines[index - 1].trim().is_empty())
         {
             let level = if mark == '=' { 1 } else { 2 };
-            headings.push(Heading { level, title: line.trim(), start: index, line: index, body: index + 2 });
+            headings.push(Heading {
+                level,
+                title: line.trim(),
+                start: index,
+                line: index,
+                body: index + 2,
+            });
         }
     }
     headings
@@ -122,8 +137,9 @@ fn asciidoc<'t>(lines: &[&'t str]) -> Vec<Heading<'t>> {
     let mut headings = Vec::new();
     let mut block = None;
     for (index, line) in lines.iter().map(|line| line.trim_end()).enumerate() {
-        let delimiter = fence(line)
-            .or(Some(line).filter(|line| line.len() >= 4 && rule(line).is_some_and(|mark| "-./+".contains(mark))));
+        let delimiter = fence(line).or(Some(line).filter(|line| {
+            line.len() >= 4 && rule(line).is_some_and(|mark| "-./+".contains(mark))
+        }));
         match block {
             Some(_) if delimiter == block => block = None,
             Some(_) => {}
@@ -142,16 +158,25 @@ fn restructured_text<'t>(lines: &[&'t str]) -> Vec<Heading<'t>> {
         let (title, Some(mark)) = (pair[0].trim(), rule(pair[1])) else { continue };
         let free_from = headings.last().map_or(0, |last| last.body);
         let overlined = index > free_from && rule(lines[index - 1]) == Some(mark);
-        let stands_alone = (index == free_from || lines[index - 1].trim().is_empty()) && !pair[0].starts_with(' ');
+        let stands_alone =
+            (index == free_from || lines[index - 1].trim().is_empty()) && !pair[0].starts_with(' ');
         let long_enough = pair[1].trim_end().len() >= title.chars().count().min(4);
-        if title.is_empty() || rule(title).is_some() || !long_enough || !(overlined || stands_alone) {
+        if title.is_empty() || rule(title).is_some() || !long_enough || !(overlined || stands_alone)
+        {
             continue;
         }
-        let level = styles.iter().position(|style| *style == (mark, overlined)).unwrap_or_else(|| {
-            styles.push((mark, overlined));
-            styles.len() - 1
+        let level =
+            styles.iter().position(|style| *style == (mark, overlined)).unwrap_or_else(|| {
+                styles.push((mark, overlined));
+                styles.len() - 1
+            });
+        headings.push(Heading {
+            level,
+            title,
+            start: index - usize::from(overlined),
+            line: index,
+            body: index + 2,
         });
-        headings.push(Heading { level, title, start: index - usize::from(overlined), line: index, body: index + 2 });
     }
     headings
 }

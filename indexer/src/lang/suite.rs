@@ -1,7 +1,7 @@
 //! Runs each language's `suite.md`.
 //!
-//! A heading names a test, and the fenced blocks below it are the files of a repository. A comment that starts with
-//! `=>` lists, separated by `; `, all that the graph has at its line:
+//! A heading names a test, and the fenced blocks below it are the files of a repository. A comment
+//! that starts with `=>` lists, separated by `; `, all that the graph has at its line:
 //!
 //! | Written | Means |
 //! |---|---|
@@ -10,8 +10,9 @@
 //! | `inherit B`, `implement I`, `override B.f`, `http ?f` | an edge of that kind |
 //! | `route GET /path handler [middleware, ...]` | a route |
 //!
-//! Any of these that is not listed fails the test. What is too plentiful for that is checked only where it is listed:
-//! `reference f`, `import a.py`, `external name`, `outside package name`, `symbol kind id` and `dynamic reason`.
+//! Any of these that is not listed fails the test. What is too plentiful for that is checked only
+//! where it is listed: `reference f`, `import a.py`, `external name`, `outside package name`,
+//! `symbol kind id` and `dynamic reason`.
 
 use std::collections::BTreeSet;
 
@@ -25,13 +26,25 @@ use crate::resolve::{Input, link};
 type Finding = (String, u32, String);
 
 /// Builds the graph of some files, from facts that have been through their stored form.
-pub(super) fn with_graph<T>(files: &[(&str, String)], read: impl FnOnce(&GraphRows, &[EdgeRow]) -> T) -> T {
-    let mut files: Vec<_> = files.iter().map(|(path, text)| (*path, text, super::detect(path, text))).collect();
+pub(super) fn with_graph<T>(
+    files: &[(&str, String)],
+    read: impl FnOnce(&GraphRows, &[EdgeRow]) -> T,
+) -> T {
+    let mut files: Vec<_> =
+        files.iter().map(|(path, text)| (*path, text, super::detect(path, text))).collect();
     files.sort();
-    let stored = files.iter().map(|&(path, text, language)| super::extract(language, path, text).to_bytes());
+    let stored =
+        files.iter().map(|&(path, text, language)| super::extract(language, path, text).to_bytes());
     let facts: Vec<_> = stored.map(|bytes| FileFacts::from_bytes(&bytes).unwrap()).collect();
     let inputs = files.iter().zip(&facts).map(|(&(path, _, language), facts)| Input {
-        row: FileRow { path, language, role: Role::Implementation, lines: 0, skipped: "", problem: "" },
+        row: FileRow {
+            path,
+            language,
+            role: Role::Implementation,
+            lines: 0,
+            skipped: "",
+            problem: "",
+        },
         facts: Some(facts),
     });
     let inputs: Vec<_> = inputs.collect();
@@ -47,7 +60,8 @@ fn findings(graph: &GraphRows, edges: &[EdgeRow]) -> (BTreeSet<Finding>, BTreeSe
         qualified if path(symbol) == path(seen_from) => qualified.to_owned(),
         qualified => format!("{}::{qualified}", path(symbol)),
     };
-    let (mut required, mut optional) = (BTreeSet::new(), BTreeSet::new());
+    let mut required = BTreeSet::new();
+    let mut optional = BTreeSet::new();
     for edge in edges {
         let at = |text| (path(edge.from).to_owned(), edge.line, text);
         let Some(to) = edge.to else {
@@ -55,7 +69,11 @@ fn findings(graph: &GraphRows, edges: &[EdgeRow]) -> (BTreeSet<Finding>, BTreeSe
             optional.insert(at(format!("outside {}", edge.outside)));
             continue;
         };
-        let target = format!("{}{}", if edge.confidence == Confidence::Possible { "?" } else { "" }, id(to, edge.from));
+        let target = format!(
+            "{}{}",
+            if edge.confidence == Confidence::Possible { "?" } else { "" },
+            id(to, edge.from)
+        );
         match edge.kind {
             EdgeKind::Call => required.insert(at(target)),
             EdgeKind::Inherit | EdgeKind::Implement | EdgeKind::Override | EdgeKind::Http => {
@@ -65,14 +83,28 @@ fn findings(graph: &GraphRows, edges: &[EdgeRow]) -> (BTreeSet<Finding>, BTreeSe
         };
     }
     for route in &graph.routes {
-        let handler = route.handler.map_or_else(|| "-".to_owned(), |handler| id(handler, route.registered_in));
-        let text =
-            format!("route {} {} {handler} [{}]", route.method, route.path, route.middleware.replace('\n', ", "));
-        required.insert((path(route.registered_in).to_owned(), route.line, text.trim_end_matches(" []").to_owned()));
+        let handler = route
+            .handler
+            .map_or_else(|| "-".to_owned(), |handler| id(handler, route.registered_in));
+        let text = format!(
+            "route {} {} {handler} [{}]",
+            route.method,
+            route.path,
+            route.middleware.replace('\n', ", ")
+        );
+        required.insert((
+            path(route.registered_in).to_owned(),
+            route.line,
+            text.trim_end_matches(" []").to_owned(),
+        ));
     }
     for (index, symbol) in graph.symbols.iter().enumerate() {
-        let texts = [format!("symbol {} {}", symbol.kind, symbol.qualified), format!("dynamic {}", symbol.dynamic)];
-        optional.extend(texts.map(|text| (path(SymbolId::at(index)).to_owned(), symbol.line, text)));
+        let texts = [
+            format!("symbol {} {}", symbol.kind, symbol.qualified),
+            format!("dynamic {}", symbol.dynamic),
+        ];
+        optional
+            .extend(texts.map(|text| (path(SymbolId::at(index)).to_owned(), symbol.line, text)));
     }
     (required, optional)
 }
@@ -80,12 +112,17 @@ fn findings(graph: &GraphRows, edges: &[EdgeRow]) -> (BTreeSet<Finding>, BTreeSe
 /// What is wrong with one test.
 fn failures(test: &str) -> Vec<String> {
     let blocks = test.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
-    let (mut files, mut listed) = (Vec::new(), BTreeSet::new());
+    let mut files = Vec::new();
+    let mut listed = BTreeSet::new();
     for (info, block) in blocks {
-        let (path, mut text) = (info.split(' ').next_back().unwrap(), String::new());
+        let path = info.split(' ').next_back().unwrap();
+        let mut text = String::new();
         for (number, line) in (1..).zip(block.lines()) {
-            let (code, list) = line.split_once("# => ").or(line.split_once("// => ")).unwrap_or((line, ""));
-            listed.extend(list.split_terminator("; ").map(|item| (path.to_owned(), number, item.to_owned())));
+            let (code, list) =
+                line.split_once("# => ").or(line.split_once("// => ")).unwrap_or((line, ""));
+            listed.extend(
+                list.split_terminator("; ").map(|item| (path.to_owned(), number, item.to_owned())),
+            );
             text.extend([code, "\n"]);
         }
         files.push((path, text));
@@ -97,7 +134,8 @@ fn failures(test: &str) -> Vec<String> {
         .map(|finding| ("missing", finding))
         .chain(required.difference(&listed).map(|finding| ("extra", finding)));
     let name = test.lines().next().unwrap();
-    all.map(|(fault, (path, line, text))| format!("{name}: {path}:{line}: {fault} {text}")).collect()
+    all.map(|(fault, (path, line, text))| format!("{name}: {path}:{line}: {fault} {text}"))
+        .collect()
 }
 
 fn check(suite: &str) {

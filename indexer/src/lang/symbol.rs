@@ -9,7 +9,8 @@ use super::preamble::{Preamble, comment_text, is_decorator, preamble};
 use super::syntax::Node;
 use crate::facts::Builder;
 
-/// A longer name is data, such as a string key, and would be repeated in the id of everything inside it.
+/// A longer name is data, such as a string key, and would be repeated in the id of everything
+/// inside it.
 const MAX_NAME_BYTES: usize = 200;
 
 /// Where a definition stands in the tree.
@@ -36,8 +37,18 @@ impl<'t> Definition<'t> {
     }
 
     pub fn named(kind: SymbolKind, name: Node<'t>, node: Node<'t>) -> Self {
-        let (line, body) = (name.or(node).line(), node.field("body"));
-        Self { kind, name: name.text(), line, prefix: "", node, statement: node, body, exported: false }
+        let line = name.or(node).line();
+        let body = node.field("body");
+        Self {
+            kind,
+            name: name.text(),
+            line,
+            prefix: "",
+            node,
+            statement: node,
+            body,
+            exported: false,
+        }
     }
 
     /// Opens the definition's symbol, which the caller closes.
@@ -49,17 +60,21 @@ impl<'t> Definition<'t> {
         if self.node != self.statement {
             decorators.extend(self.node.children().filter(|child| is_decorator(*child)));
         }
-        let decorators: Vec<_> = decorators.iter().map(|decorator| one_line(decorator.text())).collect();
+        let decorators: Vec<_> =
+            decorators.iter().map(|decorator| one_line(decorator.text())).collect();
 
         let bytes = self.header();
-        let (start, header) = (bytes.start, self.node.source().get(bytes).unwrap_or_default().trim_end());
+        let start = bytes.start;
+        let header = self.node.source().get(bytes).unwrap_or_default().trim_end();
         let signature = out.name(one_line(header).trim_end_matches([':', ';', '=', ' ']));
-        let (doc, decorators) = (out.name(&comment_text(&comments)), out.name(&decorators.join("\n")));
+        let doc = out.name(&comment_text(&comments));
+        let decorators = out.name(&decorators.join("\n"));
         let symbol = out.enclosing();
         (symbol.signature, symbol.doc, symbol.decorators) = (signature, doc, decorators);
         symbol.start_line = start_line.min(self.line);
         symbol.end_line = self.node.end_line().max(self.line);
-        symbol.signature_end_line = self.node.line_at(start + header.len()).clamp(self.line, symbol.end_line);
+        symbol.signature_end_line =
+            self.node.line_at(start + header.len()).clamp(self.line, symbol.end_line);
         symbol.exported = self.exported;
     }
 
@@ -67,9 +82,15 @@ impl<'t> Definition<'t> {
     fn header(self) -> Range<usize> {
         let mut parts = self.node.parts();
         let is_decorated = parts.next().is_some_and(is_decorator);
-        let head = is_decorated.then(|| parts.find(|part| !is_decorator(*part) && !part.is_comment())).flatten();
+        let head = is_decorated
+            .then(|| parts.find(|part| !is_decorator(*part) && !part.is_comment()))
+            .flatten();
         let comment = self.body.preceding().take_while(|before| before.is_comment()).last();
-        let end = if self.body.exists() { comment.unwrap_or(self.body).bytes().start } else { self.node.bytes().end };
+        let end = if self.body.exists() {
+            comment.unwrap_or(self.body).bytes().start
+        } else {
+            self.node.bytes().end
+        };
         head.unwrap_or(self.node).bytes().start..end
     }
 }

@@ -1,7 +1,7 @@
 //! A syntax tree, copied out of tree-sitter into one flat array.
 //!
-//! Stepping through tree-sitter's own tree is slow, so it is done once. The copy ends at a fixed depth, which lets
-//! everything after it recurse freely.
+//! Stepping through tree-sitter's own tree is slow, so it is done once. The copy ends at a fixed
+//! depth, which lets everything after it recurse freely.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -10,10 +10,12 @@ use tree_sitter::{ParseOptions, Parser};
 
 use super::allowance::{Allowance, has_too_many_open_angles};
 
-/// Deeper nodes are left out. Code that people write stays under 100, and lowering this many fits a 2 MB stack.
+/// Deeper nodes are left out. Code that people write stays under 100, and lowering this many fits a
+/// 2 MB stack.
 pub const MAX_DEPTH: usize = 200;
 /// What the grammars call them.
-const TYPE_ARGUMENTS: [&str; 3] = ["type_arguments", "type_argument_list", "template_argument_list"];
+const TYPE_ARGUMENTS: [&str; 3] =
+    ["type_arguments", "type_argument_list", "template_argument_list"];
 
 /// A tree-sitter grammar, with its names in tables.
 pub struct Grammar {
@@ -48,9 +50,13 @@ impl Grammar {
         let kind = |id| {
             let name = language.node_kind_for_id(id).unwrap_or_default();
             let class = match name {
-                "comment" | "line_comment" | "block_comment" | "documentation_comment" => Class::Comment,
+                "comment" | "line_comment" | "block_comment" | "documentation_comment" => {
+                    Class::Comment
+                }
                 _ if language.node_kind_is_named(id) => Class::Named,
-                "(" | ")" | "{" | "}" | "[" | "]" | "," | "." | ";" | ":" | "\"" | "'" | "\n" => Class::Punctuation,
+                "(" | ")" | "{" | "}" | "[" | "]" | "," | "." | ";" | ":" | "\"" | "'" | "\n" => {
+                    Class::Punctuation
+                }
                 _ => Class::Token,
             };
             Kind { name: name.to_owned(), class }
@@ -60,11 +66,13 @@ impl Grammar {
         kinds[0] = Kind { name: String::new(), class: Class::Token };
         let field = |id| language.field_name_for_id(id).unwrap_or_default().to_owned();
         let fields = (0..=language.field_count() as u16).map(field).collect();
-        let has_type_arguments = kinds.iter().any(|kind| TYPE_ARGUMENTS.contains(&kind.name.as_str()));
+        let has_type_arguments =
+            kinds.iter().any(|kind| TYPE_ARGUMENTS.contains(&kind.name.as_str()));
         Self { language, kinds, fields, has_type_arguments, respell: |_| None, is_queried: false }
     }
 
-    /// `None` if the parse takes too much work. `first_line` is the number of the text's first line.
+    /// `None` if the parse takes too much work. `first_line` is the number of the text's first
+    /// line.
     pub fn parse<'s>(&'s self, text: &'s str, first_line: u32) -> Option<Tree<'s>> {
         if self.has_type_arguments && has_too_many_open_angles(text) {
             return None;
@@ -72,13 +80,22 @@ impl Grammar {
         self.parse_within(text, first_line, Allowance::of(text))
     }
 
-    fn parse_within<'s>(&'s self, text: &'s str, first_line: u32, mut allowance: Allowance) -> Option<Tree<'s>> {
+    fn parse_within<'s>(
+        &'s self,
+        text: &'s str,
+        first_line: u32,
+        mut allowance: Allowance,
+    ) -> Option<Tree<'s>> {
         thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
         let parsed = PARSER.with_borrow_mut(|parser| {
             parser.set_language(&self.language).ok()?;
             let mut count = |_: &_| allowance.spend();
             let mut read = |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();
-            parser.parse_with_options(&mut read, None, Some(ParseOptions::new().progress_callback(&mut count)))
+            parser.parse_with_options(
+                &mut read,
+                None,
+                Some(ParseOptions::new().progress_callback(&mut count)),
+            )
         })?;
         let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32).collect();
         let has_errors = parsed.root_node().has_error();
@@ -136,8 +153,10 @@ impl Tree<'_> {
             let class = self.grammar.kinds[usize::from(kind)].class;
             if class != Class::Punctuation {
                 let index = self.nodes.len() as u32;
-                let field = if class == Class::Named { cursor.field_id().map_or(0, u16::from) } else { 0 };
-                let (start, end) = (node.start_byte() as u32, node.end_byte() as u32);
+                let field =
+                    if class == Class::Named { cursor.field_id().map_or(0, u16::from) } else { 0 };
+                let start = node.start_byte() as u32;
+                let end = node.end_byte() as u32;
                 self.nodes.push(Stored { kind, field, start, end, after: index + 1, previous });
                 previous = index;
                 self.cut |= open.len() == MAX_DEPTH;
@@ -182,7 +201,8 @@ impl Tree<'_> {
     }
 }
 
-/// A node, or the absent node: that has no kind, text or children, so lowering needs no case for broken code.
+/// A node, or the absent node: that has no kind, text or children, so lowering needs no case for
+/// broken code.
 #[derive(Clone, Copy)]
 pub struct Node<'t> {
     tree: &'t Tree<'t>,
@@ -212,7 +232,9 @@ impl<'t> Node<'t> {
 
     /// The absent node if `original` was left out of the copy.
     pub fn copy_of(self, original: tree_sitter::Node) -> Self {
-        let (start, end, nodes) = (original.start_byte() as u32, original.end_byte() as u32, &self.tree.nodes[1..]);
+        let start = original.start_byte() as u32;
+        let end = original.end_byte() as u32;
+        let nodes = &self.tree.nodes[1..];
         let first = nodes.partition_point(|node| node.start < start);
         let mut alike = nodes[first..].iter().take_while(|node| node.start == start);
         let found = alike.position(|node| (node.end, node.kind) == (end, original.kind_id()));
@@ -288,7 +310,8 @@ impl<'t> Node<'t> {
     }
 
     pub fn end_line(self) -> u32 {
-        self.line_at((self.bytes().start + self.text().trim_end().len()).saturating_sub(1)).max(self.line())
+        self.line_at((self.bytes().start + self.text().trim_end().len()).saturating_sub(1))
+            .max(self.line())
     }
 
     pub fn line_at(self, byte: usize) -> u32 {
@@ -371,7 +394,11 @@ mod tests {
         for (line, count, is_parsed) in
             [("a<b,\n", 1_000, true), ("a<b,\n", 16_000, false), ("f<A, B>();\n", 16_000, true)]
         {
-            assert_eq!(grammar.parse(&line.repeat(count), 1).is_some(), is_parsed, "{count} of {line}");
+            assert_eq!(
+                grammar.parse(&line.repeat(count), 1).is_some(),
+                is_parsed,
+                "{count} of {line}"
+            );
         }
     }
 }

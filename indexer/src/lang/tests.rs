@@ -7,8 +7,10 @@ use crate::facts::FileFacts;
 fn check_outline(path: &str, text: &str, expected: &[&str]) -> String {
     with_graph(&[(path, text.to_owned())], |graph, _| {
         let outline = graph.symbols[1..].iter().map(|s| {
-            let line =
-                format!("{}-{} {} {} | {} | {}", s.start_line, s.end_line, s.kind, s.qualified, s.signature, s.doc);
+            let line = format!(
+                "{}-{} {} {} | {} | {}",
+                s.start_line, s.end_line, s.kind, s.qualified, s.signature, s.doc
+            );
             line.trim_end_matches([' ', '|']).to_owned()
         });
         assert_eq!(outline.collect::<Vec<_>>(), expected, "{path}");
@@ -25,7 +27,11 @@ fn definitions_have_their_lines_signatures_and_docs() {
         &["1-1 constant LIMIT | LIMIT = 3", "2-6 function f | def f(a: int) -> str | Says hello."],
     );
     let go = "package a\n\n// T holds.\ntype T struct {\n\tx int\n}\nfunc (t *T) M() {}\n";
-    check_outline("a.go", go, &["3-6 struct T | type T struct | T holds.", "7-7 method T.M | func (t *T) M()"]);
+    check_outline(
+        "a.go",
+        go,
+        &["3-6 struct T | type T struct | T holds.", "7-7 method T.M | func (t *T) M()"],
+    );
     let typescript = "/** Adds. */\nexport const add = (a: number) => {\n  return a\n}\n";
     check_outline("a.ts", typescript, &["1-4 function add | const add = (a: number) => | Adds."]);
     let rust = "/// Runs.\n#[inline]\npub fn run() {\n}\n";
@@ -50,7 +56,8 @@ fn a_heading_may_look_like_a_comment() {
 fn the_members_of_an_impl_for_tests_are_test_code() {
     let text = "struct S;\n#[cfg(test)]\nimpl S { fn fake() {} }\nimpl S { fn real() {} }\n";
     with_graph(&[("a.rs", text.to_owned())], |graph, _| {
-        let tests: Vec<_> = graph.symbols.iter().filter(|symbol| symbol.test).map(|symbol| symbol.name).collect();
+        let tests: Vec<_> =
+            graph.symbols.iter().filter(|symbol| symbol.test).map(|symbol| symbol.name).collect();
         assert_eq!(tests, ["fake"]);
     });
 }
@@ -67,10 +74,12 @@ fn only_a_declaration_file_exports_without_saying_so() {
 fn functions_are_measured() {
     let function = |name: &str, limit| {
         format!(
-            "func {name}(a, b int) {{\nfor a > {limit} {{\nif a > 1 && b > 2 {{ a = a - b*2 }} else if b > 0 {{ g(a, b) }}\n}}\n}}\n"
+            "func {name}(a, b int) {{\nfor a > {limit} {{\nif a > 1 && b > 2 {{ a = a - b*2 }} \
+             else if b > 0 {{ g(a, b) }}\n}}\n}}\n"
         )
     };
-    let text = format!("package a\n{}{}func small() {{}}\n", function("f", 1), function("other", 22));
+    let text =
+        format!("package a\n{}{}func small() {{}}\n", function("f", 1), function("other", 22));
     with_graph(&[("a.go", text)], |graph, _| {
         let [_, f, other, small] = graph.symbols[..] else { panic!("three functions") };
         assert_eq!((f.complexity, f.nesting, f.parameters), (5, 2, 2));
@@ -85,7 +94,10 @@ fn the_rest_of_a_broken_file_is_kept() {
     let conflict = "<<<<<<< HEAD\ndef ours(): pass\n=======\ndef theirs(): pass\n>>>>>>> other\n";
     assert_eq!(check_outline("a.py", conflict, &both), "merge conflict markers");
     let both = ["1-1 function a | fn a()", "2-2 function b | fn b()"];
-    assert_eq!(check_outline("a.rs", "fn a() { let = ; }\nfn b() {}\n", &both), "syntax error at line 1");
+    assert_eq!(
+        check_outline("a.rs", "fn a() { let = ; }\nfn b() {}\n", &both),
+        "syntax error at line 1"
+    );
     assert!(check_outline("package.json", "{", &[]).starts_with("malformed manifest"));
 }
 
@@ -99,11 +111,16 @@ fn deep_nesting_and_long_chains_fit_a_small_stack() {
         ("a.rs", format!("fn kept() {{}}\nfn f() {{ {} }}\n", nest("m!(f(", "))"))),
     ] {
         with_graph(&[(path, text)], |graph, _| {
-            assert_eq!((graph.symbols[1].name, graph.files[0].problem), ("kept", "nested more than 200 levels deep"));
+            assert_eq!(
+                (graph.symbols[1].name, graph.files[0].problem),
+                ("kept", "nested more than 200 levels deep")
+            );
         });
     }
     let chain: String = (0..5_000).map(|n| format!("def f{n}(): return f{}()\n", n + 1)).collect();
-    with_graph(&[("a.py", format!("f0().x()\n{chain}"))], |_, edges| assert_eq!(edges.len(), 5_002));
+    with_graph(&[("a.py", format!("f0().x()\n{chain}"))], |_, edges| {
+        assert_eq!(edges.len(), 5_002)
+    });
 }
 
 #[test]
@@ -114,14 +131,24 @@ fn damaged_facts_are_refused_or_harmless() {
     assert_eq!(FileFacts::from_bytes(&bytes).unwrap().to_bytes(), bytes);
     assert!((0..bytes.len()).all(|length| FileFacts::from_bytes(&bytes[..length]).is_err()));
     let folder = tempfile::tempdir().unwrap();
-    let mut out = almanac_format::container::ContainerWriter::create(&folder.path().join("index.alm")).unwrap();
-    for (position, change) in (0..bytes.len()).flat_map(|position| [1, 2, 7, 0x80].map(|change| (position, change))) {
+    let mut out =
+        almanac_format::container::ContainerWriter::create(&folder.path().join("index.alm"))
+            .unwrap();
+    for (position, change) in
+        (0..bytes.len()).flat_map(|position| [1, 2, 7, 0x80].map(|change| (position, change)))
+    {
         let mut damaged = bytes.clone();
         damaged[position] ^= change;
         if let Ok(facts) = FileFacts::from_bytes(&damaged) {
             let role = almanac_format::graph::Role::Implementation;
-            let row =
-                almanac_format::graph::FileRow { path: "a.py", language, role, lines: 3, skipped: "", problem: "" };
+            let row = almanac_format::graph::FileRow {
+                path: "a.py",
+                language,
+                role,
+                lines: 3,
+                skipped: "",
+                problem: "",
+            };
             let inputs = [crate::resolve::Input { row, facts: Some(&facts) }];
             let linked = crate::resolve::link(&inputs);
             assert!(linked.rows().write(linked.edges(), &mut out).is_ok());

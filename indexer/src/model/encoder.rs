@@ -18,14 +18,18 @@ pub struct Encoder {
 
 impl Encoder {
     pub fn load(environment: &Environment, files: &ModelFiles) -> Result<Self> {
-        let mut tokenizer =
-            Tokenizer::from_file(&files.tokenizer).map_err(|error| anyhow!("cannot read tokenizer.json: {error}"))?;
+        let mut tokenizer = Tokenizer::from_file(&files.tokenizer)
+            .map_err(|error| anyhow!("cannot read tokenizer.json: {error}"))?;
         tokenizer.with_padding(None);
-        let id =
-            |token| tokenizer.token_to_id(token).with_context(|| format!("not a BERT-style model: it has no {token}"));
+        let id = |token| {
+            tokenizer
+                .token_to_id(token)
+                .with_context(|| format!("not a BERT-style model: it has no {token}"))
+        };
         let frame = [id("[CLS]")?, id("[SEP]")?];
-        let session =
-            Session::builder(environment)?.commit_from_file(&files.weights).context("cannot read the model")?;
+        let session = Session::builder(environment)?
+            .commit_from_file(&files.weights)
+            .context("cannot read the model")?;
         Ok(Self { session, tokenizer, frame })
     }
 
@@ -33,7 +37,8 @@ impl Encoder {
     pub fn pieces(&self) -> Vec<(String, u32)> {
         let is_usable = |piece: &str| {
             let letters = piece.strip_prefix(CONTINUATION).unwrap_or(piece);
-            !letters.is_empty() && letters.chars().all(|letter| letter.is_alphabetic() && !letter.is_uppercase())
+            !letters.is_empty()
+                && letters.chars().all(|letter| letter.is_alphabetic() && !letter.is_uppercase())
         };
         self.tokenizer.get_vocab(false).into_iter().filter(|(piece, _)| is_usable(piece)).collect()
     }
@@ -47,10 +52,13 @@ impl Encoder {
             .to_vec())
     }
 
-    /// The mean of the last hidden states for each input. The inputs are equally long, so none needs padding.
+    /// The mean of the last hidden states for each input. The inputs are equally long, so none
+    /// needs padding.
     pub fn encode(&mut self, inputs: &[&[u32]]) -> Result<Vec<Vec<f32>>> {
         let [first, last] = self.frame;
-        let framed = inputs.iter().flat_map(|ids| [first].into_iter().chain(ids.iter().copied()).chain([last]));
+        let framed = inputs
+            .iter()
+            .flat_map(|ids| [first].into_iter().chain(ids.iter().copied()).chain([last]));
         let ids: Vec<i64> = framed.map(i64::from).collect();
         let length = ids.len() / inputs.len();
 
@@ -61,7 +69,10 @@ impl Encoder {
                 "attention_mask" => vec![1; ids.len()],
                 _ => vec![0; ids.len()],
             };
-            tensors.push((input.name().to_owned(), Tensor::from_array(([inputs.len(), length], values))?));
+            tensors.push((
+                input.name().to_owned(),
+                Tensor::from_array(([inputs.len(), length], values))?,
+            ));
         }
         let outputs = self.session.run(tensors)?;
         let (shape, states) = outputs[0].try_extract_tensor::<f32>()?;
@@ -71,7 +82,9 @@ impl Encoder {
         );
         let width = shape[2] as usize;
         let mean = |states: &[f32]| {
-            (0..width).map(|at| states[at..].iter().step_by(width).sum::<f32>() / length as f32).collect()
+            (0..width)
+                .map(|at| states[at..].iter().step_by(width).sum::<f32>() / length as f32)
+                .collect()
         };
         Ok(states.chunks_exact(length * width).map(mean).collect())
     }

@@ -1,4 +1,5 @@
-//! Finds the word table for a build: in the base artifact, in the user's cache, or by distilling a model.
+//! Finds the word table for a build: in the base artifact, in the user's cache, or by distilling a
+//! model.
 
 mod distil;
 mod encoder;
@@ -39,12 +40,14 @@ enum Home<'a> {
 }
 
 const SWITCHED_OFF: &str = "switched off by `--model none`; build without that to add them";
-const NO_RUNTIME: &str = "ONNX Runtime could not be loaded; run `pip download --no-deps onnxruntime`, unzip the wheel, \
-    set ALMANAC_ONNXRUNTIME to its onnxruntime/capi/libonnxruntime.* and build again";
-const NO_MODEL: &str = "the model could not be loaded; build again with a network connection, or pass `--model DIR` \
-    with a folder that holds tokenizer.json and onnx/model.onnx";
+const NO_RUNTIME: &str = "ONNX Runtime could not be loaded; run `pip download --no-deps \
+    onnxruntime`, unzip the wheel, set ALMANAC_ONNXRUNTIME to its \
+    onnxruntime/capi/libonnxruntime.* and build again";
+const NO_MODEL: &str = "the model could not be loaded; build again with a network connection, or \
+    pass `--model DIR` with a folder that holds tokenizer.json and onnx/model.onnx";
 
-/// `choice` is a model's name on the hub, a folder, or `none`. Without one, the base's table is as good as any.
+/// `choice` is a model's name on the hub, a folder, or `none`. Without one, the base's table is as
+/// good as any.
 pub fn word_table<'a>(choice: Option<&str>, base: Option<&'a Artifact>) -> Outcome<'a> {
     if choice.is_some_and(|choice| choice.eq_ignore_ascii_case("none")) {
         return Outcome::Absent(SWITCHED_OFF);
@@ -68,7 +71,9 @@ fn find<'a>(choice: Option<&str>, base: Option<&'a Artifact>) -> Result<Table<'a
 }
 
 fn from_cache(source: &Source) -> Result<Table<'static>> {
-    let folder = layout::user_cache().context("there is no cache folder; set ALMANAC_CACHE_DIR")?.join("words");
+    let folder = layout::user_cache()
+        .context("there is no cache folder; set ALMANAC_CACHE_DIR")?
+        .join("words");
     let key = blake3::hash(format!("{}\n{}", source.name(), distil::RECIPE).as_bytes()).to_hex();
     let path = folder.join(&key[..16]).with_extension("alm");
     let cached = || Table::open(Home::Cache(Container::open(&path)?));

@@ -34,7 +34,9 @@ pub fn load() -> Result<Environment, Unavailable> {
         let places: Vec<_> = places.iter().map(|place| place.display().to_string()).collect();
         return Err(Unavailable(format!("ONNX Runtime is not at {}", places.join(" or "))));
     };
-    let failed = |error: &dyn std::fmt::Display| Unavailable(format!("cannot load {}: {error}", library.display()));
+    let failed = |error: &dyn std::fmt::Display| {
+        Unavailable(format!("cannot load {}: {error}", library.display()))
+    };
     ort::init_from(library)
         .map_err(|error| failed(&error))?
         .with_telemetry(false)
@@ -42,7 +44,8 @@ pub fn load() -> Result<Environment, Unavailable> {
         .map_err(|error| failed(&error))
 }
 
-/// The variable alone if it is set; else where the release archive and `ci/quickstart` put the library.
+/// The variable alone if it is set; else where the release archive and `ci/quickstart` put the
+/// library.
 fn places() -> Vec<PathBuf> {
     if let Some(named) = env::var_os(VARIABLE).filter(|named| !named.is_empty()) {
         return vec![std::path::absolute(&named).unwrap_or(named.into())];

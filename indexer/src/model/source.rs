@@ -10,7 +10,8 @@ use tempfile::TempDir;
 
 const HUB: &str = "https://huggingface.co";
 const TOKENIZER: &str = "tokenizer.json";
-/// Not the quantised file beside it, whose output for a word depends on the other words in its batch.
+/// Not the quantised file beside it, whose output for a word depends on the other words in its
+/// batch.
 const WEIGHTS: &str = "onnx/model.onnx";
 /// No ONNX file is larger: that is protobuf's limit.
 const MAX_DOWNLOAD_BYTES: u64 = 2 << 30;
@@ -29,33 +30,51 @@ pub struct ModelFiles {
 
 impl Source {
     pub fn parse(choice: &str) -> Result<Self> {
-        // A repository could hold a folder with the default model's name, and must not choose what gets run.
+        // A repository could hold a folder with the default model's name, and must not choose what
+        // gets run.
         if choice != super::DEFAULT_MODEL && Path::new(choice).is_dir() {
-            return Self::folder(Path::new(choice)).with_context(|| format!("cannot use the model in {choice}"));
+            return Self::folder(Path::new(choice))
+                .with_context(|| format!("cannot use the model in {choice}"));
         }
         let is_name = |part: &str| {
             part.starts_with(|letter: char| letter.is_ascii_alphanumeric())
-                && part.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter))
+                && part
+                    .chars()
+                    .all(|letter| letter.is_ascii_alphanumeric() || "-_.".contains(letter))
         };
         match choice.split_once('/') {
-            Some((owner, model)) if is_name(owner) && is_name(model) => Ok(Self::Hub(choice.to_owned())),
-            _ => bail!("the model {choice:?} is neither a folder nor a hub name such as {}", super::DEFAULT_MODEL),
+            Some((owner, model)) if is_name(owner) && is_name(model) => {
+                Ok(Self::Hub(choice.to_owned()))
+            }
+            _ => bail!(
+                "the model {choice:?} is neither a folder nor a hub name such as {}",
+                super::DEFAULT_MODEL
+            ),
         }
     }
 
     fn folder(folder: &Path) -> Result<Self> {
-        let weights = [WEIGHTS, "model.onnx"].map(|name| folder.join(name)).into_iter().find(|path| path.is_file());
-        let weights = weights.with_context(|| format!("it has neither {WEIGHTS} nor model.onnx"))?;
+        let weights = [WEIGHTS, "model.onnx"]
+            .map(|name| folder.join(name))
+            .into_iter()
+            .find(|path| path.is_file());
+        let weights =
+            weights.with_context(|| format!("it has neither {WEIGHTS} nor model.onnx"))?;
         let tokenizer = folder.join(TOKENIZER);
         ensure!(tokenizer.is_file(), "it has no {TOKENIZER}");
         let hash = blake3::Hasher::new()
             .update_reader(File::open(&weights)?)?
             .update_reader(File::open(&tokenizer)?)?
             .finalize();
-        Ok(Self::Folder { name: format!("local model {}", &hash.to_hex()[..12]), tokenizer, weights })
+        Ok(Self::Folder {
+            name: format!("local model {}", &hash.to_hex()[..12]),
+            tokenizer,
+            weights,
+        })
     }
 
-    /// What the artifact calls the model. A folder is named by its contents, since no path may enter an artifact.
+    /// What the artifact calls the model. A folder is named by its contents, since no path may
+    /// enter an artifact.
     pub fn name(&self) -> &str {
         match self {
             Self::Hub(name) | Self::Folder { name, .. } => name,
@@ -64,9 +83,11 @@ impl Source {
 
     pub fn fetch(&self, scratch: &Path) -> Result<ModelFiles> {
         match self {
-            Self::Folder { tokenizer, weights, .. } => {
-                Ok(ModelFiles { tokenizer: tokenizer.clone(), weights: weights.clone(), _download: None })
-            }
+            Self::Folder { tokenizer, weights, .. } => Ok(ModelFiles {
+                tokenizer: tokenizer.clone(),
+                weights: weights.clone(),
+                _download: None,
+            }),
             Self::Hub(name) => {
                 let folder = TempDir::new_in(scratch)?;
                 let tokenizer = download(name, TOKENIZER, folder.path())?;
@@ -77,17 +98,24 @@ impl Source {
     }
 }
 
-/// Honours the variables of the hub's own clients: `HF_ENDPOINT` for a mirror, and `HF_HUB_OFFLINE`.
+/// Honours the variables of the hub's own clients: `HF_ENDPOINT` for a mirror, and
+/// `HF_HUB_OFFLINE`.
 fn download(model: &str, file: &str, folder: &Path) -> Result<PathBuf> {
     let offline = env::var("HF_HUB_OFFLINE").unwrap_or_default().to_ascii_lowercase();
-    ensure!(!["1", "true", "yes", "on"].contains(&offline.as_str()), "HF_HUB_OFFLINE forbids downloading {model}");
+    ensure!(
+        !["1", "true", "yes", "on"].contains(&offline.as_str()),
+        "HF_HUB_OFFLINE forbids downloading {model}"
+    );
     let hub = env::var("HF_ENDPOINT").unwrap_or_else(|_| HUB.to_owned());
     let url = format!("{}/{model}/resolve/main/{file}", hub.trim_end_matches('/'));
     let path = folder.join(file.replace('/', "-"));
     let save = || -> Result<()> {
         let mut response = http_agent().get(&url).call()?;
         ensure!(response.status().is_success(), "the hub answered {}", response.status());
-        io::copy(&mut response.body_mut().with_config().limit(MAX_DOWNLOAD_BYTES).reader(), &mut File::create(&path)?)?;
+        io::copy(
+            &mut response.body_mut().with_config().limit(MAX_DOWNLOAD_BYTES).reader(),
+            &mut File::create(&path)?,
+        )?;
         Ok(())
     };
     save().with_context(|| format!("cannot download {url}"))?;

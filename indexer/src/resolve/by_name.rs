@@ -1,6 +1,9 @@
-//! Guesses the targets of calls in the languages at outline level, from names alone. Nothing here is ever `resolved`.
+//! Guesses the targets of calls in the languages at outline level, from names alone. Nothing here
+//! is ever `resolved`.
 
-use almanac_format::graph::{self, Confidence, EdgeKind, FileId, Language, Level, SymbolId, SymbolKind};
+use almanac_format::graph::{
+    self, Confidence, EdgeKind, FileId, Language, Level, SymbolId, SymbolKind,
+};
 use almanac_format::table::Id;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -9,13 +12,15 @@ use super::world::MAX_GUESSES;
 use super::{Project, count, prefer};
 use crate::facts::{Expr, FileFacts, Site, Symbol, SymbolIndex};
 
-/// Methods of strings, collections and streams, in lower case. On an unknown receiver they are mostly the library's.
-const COMMON_METHODS: &str = "add addall any append apply at back begin call clear clone close compare compareto concat \
-    contains containskey copyto count data delete dispose each empty empty? end equals erase fetch filter find first flush \
-    foreach format front get getclass gethashcode getmessage getname gettype getvalue hashcode hasnext include? indexof \
-    insert inspect isempty iterator join key? keys last length map match merge name next pop push push_back put read \
-    remove replace reset run select set size sort split swap to_a to_h to_s toarray tolist tostring trygetvalue value \
-    valueof values where write writeline";
+/// Methods of strings, collections and streams, in lower case. On an unknown receiver they are
+/// mostly the library's.
+const COMMON_METHODS: &str = "add addall any append apply at back begin call clear clone close \
+    compare compareto concat contains containskey copyto count data delete dispose each empty \
+    empty? end equals erase fetch filter find first flush foreach format front get getclass \
+    gethashcode getmessage getname gettype getvalue hashcode hasnext include? indexof insert \
+    inspect isempty iterator join key? keys last length map match merge name next pop push \
+    push_back put read remove replace reset run select set size sort split swap to_a to_h to_s \
+    toarray tolist tostring trygetvalue value valueof values where write writeline";
 /// Of the definitions that share a name, so that a call of `test` in a huge repository stays cheap.
 const MAX_NAMESAKES: usize = 500;
 
@@ -65,16 +70,32 @@ type Guess = Result<(Vec<SymbolId>, &'static str), (Confidence, &'static str)>;
 impl<'a> Namesakes<'a> {
     pub fn new(project: &'a Project<'a>) -> Self {
         let mut named: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for (file, facts) in project.indexed().filter(|&(file, _)| project.language(file).level() == Level::Outline) {
+        for (file, facts) in
+            project.indexed().filter(|&(file, _)| project.language(file).level() == Level::Outline)
+        {
             let language = project.language(file);
-            let is_included = project.path(file).rsplit('.').next().is_some_and(|extension| extension.starts_with('h'));
+            let is_included = project
+                .path(file)
+                .rsplit('.')
+                .next()
+                .is_some_and(|extension| extension.starts_with('h'));
             for (index, symbol) in facts.symbols.iter().enumerate().skip(1) {
                 let id = project.symbol_id(file, SymbolIndex(index as u32));
                 let owner = parts(facts.text(symbol.qualified)).rev().nth(1).unwrap_or_default();
                 let is_declaration = graph::is_declaration(language, facts.text(symbol.signature));
-                let candidate =
-                    Candidate { id, file, symbol, owner, is_declaration, is_included, is_test: project.is_test(id) };
-                named.entry((language.family(), facts.text(symbol.name))).or_default().push(candidate);
+                let candidate = Candidate {
+                    id,
+                    file,
+                    symbol,
+                    owner,
+                    is_declaration,
+                    is_included,
+                    is_test: project.is_test(id),
+                };
+                named
+                    .entry((language.family(), facts.text(symbol.name)))
+                    .or_default()
+                    .push(candidate);
             }
         }
         Self { project, named, common: COMMON_METHODS.split_whitespace().collect() }
@@ -85,11 +106,14 @@ impl<'a> Namesakes<'a> {
         if !self.project.is_indexed(file) || self.project.language(file).level() != Level::Outline {
             return None;
         }
-        let (facts, mut out) = (self.project.facts(file), FileEdges::default());
+        let facts = self.project.facts(file);
+        let mut out = FileEdges::default();
         for site in &facts.sites {
             let call = self.call(file, facts, site);
             let (targets, confidence, reason) = match self.guess(&call) {
-                Ok((targets, reason)) => (targets.into_iter().map(Some).collect(), Confidence::Possible, reason),
+                Ok((targets, reason)) => {
+                    (targets.into_iter().map(Some).collect(), Confidence::Possible, reason)
+                }
                 Err(_) if call.arguments.is_none() => continue,
                 Err((confidence, reason)) => (vec![None], confidence, reason),
             };
@@ -110,7 +134,9 @@ impl<'a> Namesakes<'a> {
 
     fn call(&self, file: FileId, facts: &'a FileFacts, site: &Site) -> Call<'a> {
         let (callee, arguments) = match facts.expr(site.expr) {
-            Expr::Call(callee, list) | Expr::New(callee, list) => (callee, Some(facts.list(list).len())),
+            Expr::Call(callee, list) | Expr::New(callee, list) => {
+                (callee, Some(facts.list(list).len()))
+            }
             _ => (site.expr, None),
         };
         let receiver = match facts.expr(callee) {
@@ -134,14 +160,17 @@ impl<'a> Namesakes<'a> {
     }
 
     fn guess(&self, call: &Call<'a>) -> Guess {
-        let mut found: Vec<_> = self.nearest(call).iter().copied().filter(|it| call.may_reach(it)).collect();
+        let mut found: Vec<_> =
+            self.nearest(call).iter().copied().filter(|it| call.may_reach(it)).collect();
         if found.is_empty() {
             return Err((Confidence::External, "nothing that it could reach has this name"));
         }
-        let reason = self.narrow(call, &mut found).map_err(|reason| (Confidence::Unknown, reason))?;
+        let reason =
+            self.narrow(call, &mut found).map_err(|reason| (Confidence::Unknown, reason))?;
         prefer(&mut found, |it| !it.is_declaration);
-        let fits =
-            |it: Candidate| it.symbol.kind.is_callable() && Some(it.symbol.parameters as usize) == call.arguments;
+        let fits = |it: Candidate| {
+            it.symbol.kind.is_callable() && Some(it.symbol.parameters as usize) == call.arguments
+        };
         prefer(&mut found, fits);
         if call.constructs && !found.iter().copied().any(fits) {
             prefer(&mut found, |it| it.symbol.kind.is_type());
@@ -154,13 +183,21 @@ impl<'a> Namesakes<'a> {
 
     /// Those around the caller's file, in the order of paths.
     fn nearest(&self, call: &Call<'a>) -> &[Candidate<'a>] {
-        let all = self.named.get(&(call.language.family(), call.name)).map_or(&[][..], Vec::as_slice);
-        let start = all.partition_point(|it| it.file.index() < call.file.index()).saturating_sub(MAX_NAMESAKES / 2);
+        let all =
+            self.named.get(&(call.language.family(), call.name)).map_or(&[][..], Vec::as_slice);
+        let start = all
+            .partition_point(|it| it.file.index() < call.file.index())
+            .saturating_sub(MAX_NAMESAKES / 2);
         &all[start..all.len().min(start + MAX_NAMESAKES)]
     }
 
-    /// Keeps the candidates that the call's surroundings speak for, and says what did; or why none is worth a guess.
-    fn narrow(&self, call: &Call, found: &mut Vec<Candidate>) -> Result<&'static str, &'static str> {
+    /// Keeps the candidates that the call's surroundings speak for, and says what did; or why none
+    /// is worth a guess.
+    fn narrow(
+        &self,
+        call: &Call,
+        found: &mut Vec<Candidate>,
+    ) -> Result<&'static str, &'static str> {
         let mut keep = |wanted: &dyn Fn(&Candidate) -> bool| {
             let any = found.iter().any(wanted);
             found.retain(|it| !any || wanted(it));
@@ -181,7 +218,9 @@ impl<'a> Namesakes<'a> {
             Receiver::Named(receiver) if keep(&|it| is_named_after(receiver, it.owner)) => {
                 Ok("same name, in a type that the receiver is named after")
             }
-            Receiver::Named(receiver) if self.is_foreign_type(call, receiver) => Err("member of a library's type"),
+            Receiver::Named(receiver) if self.is_foreign_type(call, receiver) => {
+                Err("member of a library's type")
+            }
             _ if is_common() => Err("unknown receiver, and a name that libraries use"),
             _ if call.constructs || keep(&|it| it.symbol.kind != SymbolKind::Function) => {
                 Ok("unknown receiver; same name")
@@ -205,19 +244,27 @@ impl Call<'_> {
             // C++ constructs without `new`.
             kind if kind.is_type() => self.language == Language::Cpp,
             SymbolKind::Property => self.language == Language::Ruby,
-            SymbolKind::Method => !(is_unqualified && matches!(self.language, Language::C | Language::Php)),
+            SymbolKind::Method => {
+                !(is_unqualified && matches!(self.language, Language::C | Language::Php))
+            }
             SymbolKind::Macro => is_unqualified,
             kind => kind.is_callable(),
         };
-        fits && (it.symbol.exported || it.file == self.file || it.is_included) && (self.in_test || !it.is_test)
+        fits && (it.symbol.exported || it.file == self.file || it.is_included)
+            && (self.in_test || !it.is_test)
     }
 }
 
-/// Whether a receiver is a type's name, or a variable such as `json_writer` or `_writer` for a `JsonWriter`.
+/// Whether a receiver is a type's name, or a variable such as `json_writer` or `_writer` for a
+/// `JsonWriter`.
 fn is_named_after(receiver: &str, owner: &str) -> bool {
     let letters = |name: &str| name.replace(['_', '@'], "").to_ascii_lowercase();
-    let (variable, class) = (letters(receiver), letters(owner));
-    variable == class || variable.len() > 3 && !receiver.starts_with(char::is_uppercase) && class.ends_with(&variable)
+    let variable = letters(receiver);
+    let class = letters(owner);
+    variable == class
+        || variable.len() > 3
+            && !receiver.starts_with(char::is_uppercase)
+            && class.ends_with(&variable)
 }
 
 /// Of a qualified name, without its suffix.

@@ -21,16 +21,15 @@ impl<'a> Evaluator<'a> {
 
     /// The first variable of Go's `range`.
     pub(super) fn key(&mut self, of: Value<'a>) -> Value<'a> {
-        self.inside(
-            of,
-            Self::key,
-            &[],
-            |this, shape, items| if shape == Shape::List { Value::PRIMITIVE } else { this.item(items, 0) },
-        )
+        self.inside(of, Self::key, &[], |this, shape, items| {
+            if shape == Shape::List { Value::PRIMITIVE } else { this.item(items, 0) }
+        })
     }
 
     pub(super) fn index(&mut self, of: Value<'a>) -> Value<'a> {
-        if let Some(item) = of.holder().and_then(|_| self.result_of_method(of, self.rules.index_operator)) {
+        if let Some(item) =
+            of.holder().and_then(|_| self.result_of_method(of, self.rules.index_operator))
+        {
             return item;
         }
         self.inside(of, Self::index, &[], |this, shape, items| match shape {
@@ -41,13 +40,16 @@ impl<'a> Evaluator<'a> {
 
     pub(super) fn nth(&mut self, of: Value<'a>, position: usize) -> Value<'a> {
         match of {
-            Value::Union(_) | Value::Intersection(_) => self.distribute(of, |this, one| this.nth(one, position)),
+            Value::Union(_) | Value::Intersection(_) => {
+                self.distribute(of, |this, one| this.nth(one, position))
+            }
             Value::Container(Shape::Tuple | Shape::Optional, items) => self.item(items, position),
             _ => self.index(of),
         }
     }
 
-    /// Applies `open` to the container that a value is, derives from, or gives through one of `methods`.
+    /// Applies `open` to the container that a value is, derives from, or gives through one of
+    /// `methods`.
     fn inside(
         &mut self,
         of: Value<'a>,
@@ -82,10 +84,17 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The result of a library function.
-    pub(super) fn operate(&mut self, effect: Effect, receiver: Values, arguments: &[ExprRef]) -> Value<'a> {
+    pub(super) fn operate(
+        &mut self,
+        effect: Effect,
+        receiver: Values,
+        arguments: &[ExprRef],
+    ) -> Value<'a> {
         let subject = match (receiver.is_empty(), arguments.first()) {
             (false, _) => self.item(receiver, 0),
-            (true, Some(&first)) if effect == Effect::Instantiate => self.meaning(first, Space::Type).value,
+            (true, Some(&first)) if effect == Effect::Instantiate => {
+                self.meaning(first, Space::Type).value
+            }
             (true, Some(&first)) => self.value(first),
             (true, None) => Value::Unknown,
         };
@@ -100,7 +109,8 @@ impl<'a> Evaluator<'a> {
             Effect::Second => return self.nth(subject, 1),
             Effect::Then => return self.callback_result(arguments),
             Effect::Merge => {
-                let parts: Vec<_> = arguments.iter().rev().map(|&argument| self.value(argument)).collect();
+                let parts: Vec<_> =
+                    arguments.iter().rev().map(|&argument| self.value(argument)).collect();
                 return self.intersection(&parts);
             }
             Effect::Empty(shape) => (shape, Value::Unknown),
@@ -110,11 +120,16 @@ impl<'a> Evaluator<'a> {
             Effect::Keys => (Shape::Stream, self.key(subject)),
             Effect::Map => (shape, self.callback_result(arguments)),
             Effect::Flatten | Effect::FlatMap => {
-                let inner =
-                    if effect == Effect::Flatten { self.element(subject) } else { self.callback_result(arguments) };
+                let inner = if effect == Effect::Flatten {
+                    self.element(subject)
+                } else {
+                    self.callback_result(arguments)
+                };
                 (shape, self.element(inner))
             }
-            Effect::Entries | Effect::Enumerate | Effect::Zip => (Shape::Stream, self.pair(effect, subject, arguments)),
+            Effect::Entries | Effect::Enumerate | Effect::Zip => {
+                (Shape::Stream, self.pair(effect, subject, arguments))
+            }
         };
         self.container(shape, &[item])
     }

@@ -35,7 +35,9 @@ pub enum Label {
 /// Sorts one file's edges as the graph stores them, without repeats.
 pub fn put_in_order(edges: &mut Vec<Edge>) {
     edges.sort_by_key(|edge| (edge.from, edge.line, edge.kind, edge.to, edge.confidence));
-    edges.dedup_by(|a, b| (a.from, a.line, a.kind, a.to, &a.label) == (b.from, b.line, b.kind, b.to, &b.label));
+    edges.dedup_by(|a, b| {
+        (a.from, a.line, a.kind, a.to, &a.label) == (b.from, b.line, b.kind, b.to, &b.label)
+    });
 }
 
 /// All that resolving one file finds.
@@ -58,10 +60,17 @@ pub(super) struct FileResolver<'a> {
 
 impl FileEdges {
     pub fn new<'a>(world: &'a World<'a>, interfaces: &Interfaces<'a>, file: FileId) -> Self {
-        let Some(evaluator) = Evaluator::new(world, file).filter(|_| world.project.is_indexed(file)) else {
+        let Some(evaluator) =
+            Evaluator::new(world, file).filter(|_| world.project.is_indexed(file))
+        else {
             return Self::default();
         };
-        let mut resolver = FileResolver { file, evaluator, out: Self::default(), referenced: FxHashSet::default() };
+        let mut resolver = FileResolver {
+            file,
+            evaluator,
+            out: Self::default(),
+            referenced: FxHashSet::default(),
+        };
         let sites = &world.project.facts(file).sites;
         resolver.evaluator.reserve(2 * sites.len());
         resolver.out.edges.reserve(sites.len());
@@ -103,13 +112,24 @@ impl<'a> FileResolver<'a> {
     }
 
     /// Adds an edge with no target.
-    pub fn add_open(&mut self, site: &Site, value: Value<'a>, confidence: Confidence, reason: &'static str) {
+    pub fn add_open(
+        &mut self,
+        site: &Site,
+        value: Value<'a>,
+        confidence: Confidence,
+        reason: &'static str,
+    ) {
         self.add(site, site.kind, None, confidence, reason);
-        self.out.edges.last_mut().into_iter().for_each(|edge| edge.outside = self.evaluator.outside(value));
+        self.out
+            .edges
+            .last_mut()
+            .into_iter()
+            .for_each(|edge| edge.outside = self.evaluator.outside(value));
     }
 
     fn mention(&mut self, site: &Site) {
-        let meaning = self.evaluator.meaning(ExprRef { file: self.file, expr: site.expr }, Space::Value);
+        let meaning =
+            self.evaluator.meaning(ExprRef { file: self.file, expr: site.expr }, Space::Value);
         let meaning = self.evaluator.whole(meaning);
         self.refer(site, meaning.decl);
         // What another repository may define, but not the fields of a value that comes from it.
@@ -132,7 +152,11 @@ impl<'a> FileResolver<'a> {
             twins.for_each(|twin| {
                 self.refer(
                     site,
-                    if let Value::Function(decl, _) | Value::Type(decl, _) = twin { Some(decl) } else { None },
+                    if let Value::Function(decl, _) | Value::Type(decl, _) = twin {
+                        Some(decl)
+                    } else {
+                        None
+                    },
                 )
             });
         }
@@ -142,34 +166,53 @@ impl<'a> FileResolver<'a> {
         let project = self.evaluator.project;
         let Some(decl) = decl.filter(|decl| decl.decl != DeclId::ROOT) else { return };
         // A variant stands for its enum.
-        let of_variant =
-            || project.symbol_of(project.owner(decl).filter(|_| project.decl(decl).kind == DeclKind::Type)?);
+        let of_variant = || {
+            project.symbol_of(
+                project.owner(decl).filter(|_| project.decl(decl).kind == DeclKind::Type)?,
+            )
+        };
         let from = project.symbol_id(self.file, site.from);
         let is_imported = matches!(project.facts(self.file).expr(site.expr), Expr::Imported(_));
         let to = project.symbol_of(decl).or_else(of_variant);
         if to.is_some_and(|to| to != from && (is_imported || self.referenced.insert((from, to)))) {
             // Queries read the reason, to leave import lines out of a symbol's uses.
-            self.add(site, EdgeKind::Reference, to, Confidence::Resolved, if is_imported { IMPORTED } else { "named" });
+            self.add(
+                site,
+                EdgeKind::Reference,
+                to,
+                Confidence::Resolved,
+                if is_imported { IMPORTED } else { "named" },
+            );
         }
     }
 
     fn call(&mut self, site: &Site) {
-        let (project, at) = (self.evaluator.project, ExprRef { file: self.file, expr: site.expr });
-        let (Expr::Call(callee, arguments) | Expr::New(callee, arguments)) = project.expr(at) else { return };
+        let project = self.evaluator.project;
+        let at = ExprRef { file: self.file, expr: site.expr };
+        let (Expr::Call(callee, arguments) | Expr::New(callee, arguments)) = project.expr(at)
+        else {
+            return;
+        };
         let meaning = self.evaluator.meaning(at.at(callee), Space::Value);
         let mut meaning = self.evaluator.whole(meaning);
         let named = meaning.decl.map(|decl| project.decl(decl).kind);
         if self.evaluator.rules.is_static {
             if matches!(
                 named,
-                Some(DeclKind::Type | DeclKind::Interface | DeclKind::TypeAlias | DeclKind::TypeParameter)
+                Some(
+                    DeclKind::Type
+                        | DeclKind::Interface
+                        | DeclKind::TypeAlias
+                        | DeclKind::TypeParameter
+                )
             ) {
                 // A conversion runs no code.
                 return self.refer(site, meaning.decl);
             }
             if let (Value::Union(candidates), true) = (meaning.value, self.evaluator.rules.traits) {
-                let fitting =
-                    self.evaluator.overloads(candidates, &project.list(self.file, arguments).collect::<Vec<_>>());
+                let fitting = self
+                    .evaluator
+                    .overloads(candidates, &project.list(self.file, arguments).collect::<Vec<_>>());
                 meaning.value = self.evaluator.union(&fitting);
             }
         }

@@ -9,7 +9,8 @@ use super::world::{Family, World};
 use super::{DeclRef, Project, Rules};
 use crate::facts::{DeclKind, Expr, ExprId, List, Shape};
 
-/// How many expressions may wait on each other. Real chains stay far below, and this many fit a 2 MB stack.
+/// How many expressions may wait on each other. Real chains stay far below, and this many fit a 2
+/// MB stack.
 const MAX_DEPTH: u32 = 150;
 /// The steps that one site may take, which ends types that grow as they are expanded.
 const FUEL_PER_SITE: u32 = 20_000;
@@ -34,7 +35,8 @@ pub struct Evaluator<'a> {
     /// Each step of a [`Trail`], after the one before it.
     pub(super) trails: Vec<(Trail, &'a str)>,
     depth: u32,
-    /// The least depth of an open expression that was needed again. What is found below it is partial.
+    /// The least depth of an open expression that was needed again. What is found below it is
+    /// partial.
     cycle: u32,
     fuel: u32,
 }
@@ -46,7 +48,9 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn of(world: &'a World<'a>, family: &'a Family<'a>) -> Self {
-        let (project, rules, (arena, memo, lineages, trails)) = (world.project, family.rules, Default::default());
+        let project = world.project;
+        let rules = family.rules;
+        let (arena, memo, lineages, trails) = Default::default();
         Self {
             world,
             project,
@@ -81,7 +85,8 @@ impl<'a> Evaluator<'a> {
         result
     }
 
-    /// Runs a computation, and says whether it met no cycle through an expression that is still open.
+    /// Runs a computation, and says whether it met no cycle through an expression that is still
+    /// open.
     pub fn settled<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> (T, bool) {
         let outer = std::mem::replace(&mut self.cycle, u32::MAX);
         let result = run(self);
@@ -105,7 +110,11 @@ impl<'a> Evaluator<'a> {
         self.slice(values).get(position).copied().unwrap_or(Value::Unknown)
     }
 
-    pub fn map(&mut self, values: Values, mut change: impl FnMut(&mut Self, Value<'a>) -> Value<'a>) -> Vec<Value<'a>> {
+    pub fn map(
+        &mut self,
+        values: Values,
+        mut change: impl FnMut(&mut Self, Value<'a>) -> Value<'a>,
+    ) -> Vec<Value<'a>> {
         values.indexes().map(|index| change(self, self.arena[index])).collect()
     }
 
@@ -134,7 +143,9 @@ impl<'a> Evaluator<'a> {
             _ => {}
         }
         match self.memo.entry((at, space)) {
-            std::collections::hash_map::Entry::Vacant(entry) => _ = entry.insert(Memo::Open(self.depth)),
+            std::collections::hash_map::Entry::Vacant(entry) => {
+                _ = entry.insert(Memo::Open(self.depth))
+            }
             std::collections::hash_map::Entry::Occupied(entry) => match *entry.get() {
                 Memo::Done(meaning) => return meaning,
                 Memo::Open(depth) => {
@@ -143,7 +154,8 @@ impl<'a> Evaluator<'a> {
                 }
             },
         }
-        let compute = |this: &mut Self| this.step(Value::Unknown.into(), |this| this.compute(at, space));
+        let compute =
+            |this: &mut Self| this.step(Value::Unknown.into(), |this| this.compute(at, space));
         let (meaning, is_settled) = self.settled(compute);
         if is_settled {
             self.memo.insert((at, space), Memo::Done(meaning));
@@ -176,11 +188,16 @@ impl<'a> Evaluator<'a> {
             }
             Expr::Apply(of, arguments) => self.apply(at.at(of), arguments, space),
             Expr::Union(alternatives) => {
-                let meanings: Vec<_> =
-                    self.project.list(at.file, alternatives).map(|one| self.meaning(one, space)).collect();
+                let meanings: Vec<_> = self
+                    .project
+                    .list(at.file, alternatives)
+                    .map(|one| self.meaning(one, space))
+                    .collect();
                 let values: Vec<_> = meanings.iter().map(|meaning| meaning.value).collect();
-                let decl =
-                    meanings.iter().find(|meaning| meaning.value != Value::Nothing).and_then(|meaning| meaning.decl);
+                let decl = meanings
+                    .iter()
+                    .find(|meaning| meaning.value != Value::Nothing)
+                    .and_then(|meaning| meaning.decl);
                 Meaning { value: self.join(&values), decl }
             }
             other => self.compute_value(at, other, space).into(),
@@ -220,7 +237,8 @@ impl<'a> Evaluator<'a> {
                 self.input(of, position as usize)
             }
             Expr::Matched(value, as_type) => {
-                let (value, as_type) = (operand(value), operand(as_type));
+                let value = operand(value);
+                let as_type = operand(as_type);
                 self.matched(value, as_type)
             }
             Expr::Typed(head, arguments) => self.typed(at.at(head), arguments),
@@ -266,12 +284,17 @@ impl<'a> Evaluator<'a> {
 
     /// The values that a value may be.
     pub fn alternatives(&self, value: Value<'a>) -> Vec<Value<'a>> {
-        if let Value::Union(alternatives) = value { self.slice(alternatives).to_vec() } else { vec![value] }
+        if let Value::Union(alternatives) = value {
+            self.slice(alternatives).to_vec()
+        } else {
+            vec![value]
+        }
     }
 
     /// The value of an expression with several branches.
     fn join(&mut self, values: &[Value<'a>]) -> Value<'a> {
-        if !self.rules.is_static || values.iter().any(|value| matches!(value, Value::Function(..))) {
+        if !self.rules.is_static || values.iter().any(|value| matches!(value, Value::Function(..)))
+        {
             return self.union(values);
         }
         let best = values.iter().rev().max_by_key(|&&value| self.detail(value));
@@ -284,7 +307,11 @@ impl<'a> Evaluator<'a> {
             Value::Nothing => 0,
             Value::Unknown | Value::Absent => 1,
             Value::External { .. } => 2,
-            Value::Container(_, items) if !self.slice(items).last().is_some_and(|item| item.is_known()) => 3,
+            Value::Container(_, items)
+                if !self.slice(items).last().is_some_and(|item| item.is_known()) =>
+            {
+                3
+            }
             _ => 4,
         }
     }
@@ -294,10 +321,16 @@ impl<'a> Evaluator<'a> {
             return *only;
         }
         let mut distinct: Vec<Value> = Vec::new();
-        for value in values.iter().flat_map(|&value| self.alternatives(value)).filter(|&value| value != Value::Nothing)
+        for value in values
+            .iter()
+            .flat_map(|&value| self.alternatives(value))
+            .filter(|&value| value != Value::Nothing)
         {
             let is_alike = |known: &&mut Value| match (**known, value) {
-                (Value::Instance(a, _) | Value::This(a), Value::Instance(b, _) | Value::This(b))
+                (
+                    Value::Instance(a, _) | Value::This(a),
+                    Value::Instance(b, _) | Value::This(b),
+                )
                 | (Value::Type(a, _), Value::Type(b, _))
                 | (Value::Function(a, _), Value::Function(b, _)) => a == b,
                 (Value::Container(a, _), Value::Container(b, _)) => a == b && a != Shape::Class,
@@ -325,7 +358,8 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// Applies an operation to each alternative of a union, or to the first part of an intersection that allows it.
+    /// Applies an operation to each alternative of a union, or to the first part of an intersection
+    /// that allows it.
     pub fn distribute(
         &mut self,
         value: Value<'a>,
@@ -338,7 +372,11 @@ impl<'a> Evaluator<'a> {
             }
             Value::Intersection(parts) => {
                 let results = this.map(parts, operate);
-                results.into_iter().rev().max_by_key(|&result| this.detail(result)).unwrap_or(Value::Unknown)
+                results
+                    .into_iter()
+                    .rev()
+                    .max_by_key(|&result| this.detail(result))
+                    .unwrap_or(Value::Unknown)
             }
             _ => operate(this, value),
         })

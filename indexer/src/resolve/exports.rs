@@ -42,9 +42,13 @@ impl Offer {
 pub fn find<'a>(world: &'a World<'a>) -> Vec<Offer> {
     let mut entries = Vec::new();
     for family in world.families() {
-        entries.extend(family.modules.offered().into_iter().map(|(specifier, file)| (specifier, file, family)));
+        entries.extend(
+            family.modules.offered().into_iter().map(|(specifier, file)| (specifier, file, family)),
+        );
     }
-    entries.retain(|&(_, file, _)| matches!(world.project.role(file), Role::Implementation | Role::Generated));
+    entries.retain(|&(_, file, _)| {
+        matches!(world.project.role(file), Role::Implementation | Role::Generated)
+    });
     entries.sort_by(|left, right| (&left.0, left.1).cmp(&(&right.0, right.1)));
     let describe = |(specifier, file, family): (String, _, &'a Family<'a>)| {
         Evaluator::of(world, family).offers(specifier, DeclRef { file, decl: DeclId::ROOT })
@@ -59,11 +63,15 @@ impl<'a> Evaluator<'a> {
     /// A module, and those that can only be reached as its members.
     fn offers(&mut self, specifier: String, root: DeclRef) -> Vec<Offer> {
         let has_inner_modules = self.rules.traits || self.rules.prototypes;
-        let (mut modules, mut offers) = (vec![(specifier, vec![root])], Vec::new());
-        while let Some((specifier, path)) = modules.get(offers.len()).filter(|_| offers.len() < MAX_MODULES).cloned() {
+        let mut modules = vec![(specifier, vec![root])];
+        let mut offers = Vec::new();
+        while let Some((specifier, path)) =
+            modules.get(offers.len()).filter(|_| offers.len() < MAX_MODULES).cloned()
+        {
             let module = path[path.len() - 1];
             let itself = self.project.symbol_of(module);
-            let symbol = itself.unwrap_or_else(|| self.project.symbol_id(module.file, SymbolIndex::FILE));
+            let symbol =
+                itself.unwrap_or_else(|| self.project.symbol_id(module.file, SymbolIndex::FILE));
             let mut names = vec![Export { name: Box::default(), symbol, value_type: None }];
             for name in self.names_in(module) {
                 self.refuel();
@@ -85,14 +93,23 @@ impl<'a> Evaluator<'a> {
     /// What a module declares or gets from globs, sorted.
     fn names_in(&mut self, module: DeclRef) -> Vec<&'a str> {
         let project = self.project;
-        let package = self.family.modules.package_files(module.file).iter().filter(|&&file| file != module.file);
-        let mut sources: Vec<_> = package.map(|&file| DeclRef { file, decl: DeclId::ROOT }).collect();
+        let package = self
+            .family
+            .modules
+            .package_files(module.file)
+            .iter()
+            .filter(|&&file| file != module.file);
+        let mut sources: Vec<_> =
+            package.map(|&file| DeclRef { file, decl: DeclId::ROOT }).collect();
         sources.retain(|source| project.role(source.file) != Role::Test);
         sources.push(module);
         let mut names = if self.rules.prototypes { vec!["default"] } else { Vec::new() };
         for next in 0..MAX_SOURCES {
             let Some(&source) = sources.get(next) else { break };
-            for member in project.members(source).filter(|&member| !project.decl(member).flags.has(Flags::PRIVATE)) {
+            for member in project
+                .members(source)
+                .filter(|&member| !project.decl(member).flags.has(Flags::PRIVATE))
+            {
                 match project.name(member) {
                     Decl::GLOB | Decl::WHOLE_MODULE => {
                         self.refuel();
@@ -102,7 +119,9 @@ impl<'a> Evaluator<'a> {
                         };
                         sources.extend(more.filter(|more| !sources.contains(more)));
                     }
-                    name if !name.is_empty() && self.is_public(project.symbol_of(member)) => names.push(name),
+                    name if !name.is_empty() && self.is_public(project.symbol_of(member)) => {
+                        names.push(name)
+                    }
                     _ => {}
                 }
             }
@@ -118,14 +137,16 @@ impl<'a> Evaluator<'a> {
     }
 
     fn export(&mut self, name: &str, meaning: Meaning<'a>) -> Option<Export> {
-        let (project, meaning) = (self.project, self.whole(meaning));
+        let project = self.project;
+        let meaning = self.whole(meaning);
         let (defined, value) = match *self.alternatives(meaning.value).last()? {
             Value::Module(_) => return None,
             Value::Function(function, _) => (Some(function), self.value_of(function)),
             Value::Type(decl, _) => (Some(decl), Value::Unknown),
             value => (None, value),
         };
-        let symbol = defined.into_iter().chain(meaning.decl).find_map(|decl| project.symbol_of(decl))?;
+        let symbol =
+            defined.into_iter().chain(meaning.decl).find_map(|decl| project.symbol_of(decl))?;
         let value_type = value.holder().and_then(|decl| project.symbol_of(decl));
         Some(Export { name: name.into(), symbol, value_type })
     }

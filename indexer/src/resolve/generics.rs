@@ -9,7 +9,8 @@ use crate::facts::{DeclKind, List, Shape};
 pub(super) type Bindings<'a> = Vec<Value<'a>>;
 
 fn binding<'a>(bindings: &[Value<'a>], placeholder: Value<'a>) -> Option<Value<'a>> {
-    let is_key = |key| key == placeholder || matches!((key, placeholder), (Value::This(_), Value::This(_)));
+    let is_key =
+        |key| key == placeholder || matches!((key, placeholder), (Value::This(_), Value::This(_)));
     bindings.chunks_exact(2).find(|pair| is_key(pair[0])).map(|pair| pair[1])
 }
 
@@ -41,15 +42,21 @@ impl<'a> Evaluator<'a> {
 
     /// A value of the type `head` with these arguments.
     pub(super) fn typed(&mut self, head: ExprRef, arguments: List) -> Value<'a> {
-        let (meaning, arguments) = (self.meaning(head, Space::Type), self.type_arguments(head, arguments));
+        let meaning = self.meaning(head, Space::Type);
+        let arguments = self.type_arguments(head, arguments);
         match self.with_arguments(meaning, &arguments) {
-            Value::Function(constructor, _) if self.rules.prototypes => Value::Instance(constructor, Values::NONE),
+            Value::Function(constructor, _) if self.rules.prototypes => {
+                Value::Instance(constructor, Values::NONE)
+            }
             value => self.instance_of(value),
         }
     }
 
     fn type_arguments(&mut self, near: ExprRef, list: List) -> Vec<Value<'a>> {
-        self.values(near.file, list, Space::Type).into_iter().map(|argument| self.as_type(argument)).collect()
+        self.values(near.file, list, Space::Type)
+            .into_iter()
+            .map(|argument| self.as_type(argument))
+            .collect()
     }
 
     fn as_type(&mut self, value: Value<'a>) -> Value<'a> {
@@ -59,7 +66,9 @@ impl<'a> Evaluator<'a> {
 
     fn with_arguments(&mut self, head: Meaning<'a>, arguments: &[Value<'a>]) -> Value<'a> {
         match (head.value, head.decl) {
-            (Value::External { name, .. }, _) if let Some(known) = (self.rules.library_type)(name) => {
+            (Value::External { name, .. }, _)
+                if let Some(known) = (self.rules.library_type)(name) =>
+            {
                 self.library_type(known, arguments)
             }
             (Value::Union(_), _) if !self.rules.is_static && arguments.is_empty() => {
@@ -74,7 +83,8 @@ impl<'a> Evaluator<'a> {
             (Value::Type(decl, _), _) => Value::Type(decl, self.store(arguments)),
             // A library's wrapper may dereference to its argument.
             (Value::External { .. }, _)
-                if self.rules.traits && arguments.iter().any(|argument| argument.holder().is_some()) =>
+                if self.rules.traits
+                    && arguments.iter().any(|argument| argument.holder().is_some()) =>
             {
                 Value::Unknown
             }
@@ -109,12 +119,12 @@ impl<'a> Evaluator<'a> {
     /// Square brackets, or a turbofish.
     pub(super) fn apply(&mut self, of: ExprRef, list: List, space: Space) -> Meaning<'a> {
         let head = self.meaning(of, space);
-        let is_library_type =
-            matches!(head.value, Value::External { name, .. } if (self.rules.library_type)(name).is_some());
+        let is_library_type = matches!(head.value, Value::External { name, .. } if (self.rules.library_type)(name).is_some());
         let value = match head.value {
             Value::Function(function, bound) => {
                 let arguments = self.type_arguments(of, list);
-                let bindings = [self.zip_generics(function, &arguments), self.slice(bound).to_vec()].concat();
+                let bindings =
+                    [self.zip_generics(function, &arguments), self.slice(bound).to_vec()].concat();
                 Value::Function(function, self.store(&bindings))
             }
             Value::Operation(_, _, name) => match self.type_arguments(of, list)[..] {
@@ -123,7 +133,10 @@ impl<'a> Evaluator<'a> {
                 }
                 _ => head.value,
             },
-            _ if space == Space::Type || is_library_type || matches!(head.value, Value::Type(..)) => {
+            _ if space == Space::Type
+                || is_library_type
+                || matches!(head.value, Value::Type(..)) =>
+            {
                 let arguments = self.type_arguments(of, list);
                 self.with_arguments(head, &arguments)
             }
@@ -131,7 +144,10 @@ impl<'a> Evaluator<'a> {
             _ if self.rules.traits || self.rules.prototypes => head.value,
             _ => return self.index(head.value).into(),
         };
-        Meaning { value, decl: head.decl.filter(|&decl| self.project.decl(decl).kind != DeclKind::TypeAlias) }
+        Meaning {
+            value,
+            decl: head.decl.filter(|&decl| self.project.decl(decl).kind != DeclKind::TypeAlias),
+        }
     }
 
     fn zip_generics(&mut self, of: DeclRef, arguments: &[Value<'a>]) -> Bindings<'a> {
@@ -139,16 +155,22 @@ impl<'a> Evaluator<'a> {
         pairs.filter(|(_, argument)| argument.is_known()).flat_map(<[_; 2]>::from).collect()
     }
 
-    /// In a static language, a type argument that was not inferred is some type, and not the parameter's bound.
+    /// In a static language, a type argument that was not inferred is some type, and not the
+    /// parameter's bound.
     pub(super) fn forget_unbound(&mut self, of: DeclRef, bindings: &mut Bindings<'a>) {
         if self.rules.is_static {
-            bindings.extend(self.generics(of).into_iter().flat_map(|placeholder| [placeholder, Value::Unknown]));
+            bindings.extend(
+                self.generics(of).into_iter().flat_map(|placeholder| [placeholder, Value::Unknown]),
+            );
         }
     }
 
-    /// `value`, which is in terms of the placeholders of `receiver`'s type, with the receiver's type arguments.
+    /// `value`, which is in terms of the placeholders of `receiver`'s type, with the receiver's
+    /// type arguments.
     pub(super) fn seen_from(&mut self, receiver: Value<'a>, value: Value<'a>) -> Value<'a> {
-        let (Value::Instance(decl, arguments) | Value::Type(decl, arguments)) = receiver else { return value };
+        let (Value::Instance(decl, arguments) | Value::Type(decl, arguments)) = receiver else {
+            return value;
+        };
         if self.project.decl(decl).generics.is_empty() {
             return value;
         }
@@ -160,8 +182,14 @@ impl<'a> Evaluator<'a> {
     }
 
     /// What the placeholders of a type or an extension stand for in `instance`.
-    pub(super) fn bindings_of(&mut self, owner: DeclRef, instance: Value<'a>, this: Option<Value<'a>>) -> Values {
-        let mut bindings: Bindings = this.into_iter().flat_map(|this| [Value::This(owner), this]).collect();
+    pub(super) fn bindings_of(
+        &mut self,
+        owner: DeclRef,
+        instance: Value<'a>,
+        this: Option<Value<'a>>,
+    ) -> Values {
+        let mut bindings: Bindings =
+            this.into_iter().flat_map(|this| [Value::This(owner), this]).collect();
         let declared = self.project.decl(owner);
         match instance {
             _ if declared.generics.is_empty() => {}
@@ -172,9 +200,13 @@ impl<'a> Evaluator<'a> {
             Value::Instance(_, arguments) => {
                 let arguments = self.slice(arguments).to_vec();
                 let pairs = self.generics(owner).into_iter().zip(arguments);
-                // Outside static languages, a placeholder that stands for itself is left for a call to infer.
-                bindings
-                    .extend(pairs.filter(|(key, value)| key != value || self.rules.is_static).flat_map(<[_; 2]>::from));
+                // Outside static languages, a placeholder that stands for itself is left for a call
+                // to infer.
+                bindings.extend(
+                    pairs
+                        .filter(|(key, value)| key != value || self.rules.is_static)
+                        .flat_map(<[_; 2]>::from),
+                );
             }
             _ => {}
         }
@@ -185,7 +217,9 @@ impl<'a> Evaluator<'a> {
     pub(super) fn matched(&mut self, value: Value<'a>, as_type: Value<'a>) -> Value<'a> {
         match (value, as_type) {
             (Value::Instance(of, _), Value::Instance(variant, _)) if of == variant => value,
-            (Value::Instance(_, arguments), Value::Instance(variant, _)) => Value::Instance(variant, arguments),
+            (Value::Instance(_, arguments), Value::Instance(variant, _)) => {
+                Value::Instance(variant, arguments)
+            }
             _ => as_type,
         }
     }
@@ -195,10 +229,14 @@ impl<'a> Evaluator<'a> {
             return value;
         }
         let each = |this: &mut Self, items| {
-            this.step(Vec::new(), |this| this.map(items, |this, item| this.substitute(item, bindings)))
+            this.step(Vec::new(), |this| {
+                this.map(items, |this, item| this.substitute(item, bindings))
+            })
         };
         match value {
-            Value::Placeholder(_) | Value::This(_) => binding(self.slice(bindings), value).unwrap_or(value),
+            Value::Placeholder(_) | Value::This(_) => {
+                binding(self.slice(bindings), value).unwrap_or(value)
+            }
             Value::Function(decl, bound) if bound.is_empty() => Value::Function(decl, bindings),
             Value::Instance(_, items) | Value::Type(_, items) if items.is_empty() => value,
             Value::Instance(decl, items) => {
@@ -229,15 +267,24 @@ impl<'a> Evaluator<'a> {
             | Value::Container(_, items)
             | Value::Union(items)
             | Value::Intersection(items) => self.step(false, |this| {
-                (0..items.len as usize).any(|position| this.is_open(this.item(items, position), bound))
+                (0..items.len as usize)
+                    .any(|position| this.is_open(this.item(items, position), bound))
             }),
             _ => false,
         }
     }
 
     /// Binds the placeholders in `pattern` to what stands in their place in `actual`.
-    pub(super) fn unify(&mut self, pattern: Value<'a>, actual: Value<'a>, bindings: &mut Bindings<'a>) {
-        let pairwise = |this: &mut Self, patterns: Values, actuals: Values, bindings: &mut Bindings<'a>| {
+    pub(super) fn unify(
+        &mut self,
+        pattern: Value<'a>,
+        actual: Value<'a>,
+        bindings: &mut Bindings<'a>,
+    ) {
+        let pairwise = |this: &mut Self,
+                        patterns: Values,
+                        actuals: Values,
+                        bindings: &mut Bindings<'a>| {
             for position in 0..patterns.len.min(actuals.len) as usize {
                 this.unify(this.item(patterns, position), this.item(actuals, position), bindings);
             }
@@ -248,7 +295,10 @@ impl<'a> Evaluator<'a> {
                 bindings.extend([pattern, actual]);
                 this.bases(decl).into_iter().for_each(|bound| this.unify(bound, actual, bindings));
             }
-            (Value::Instance(a, patterns), Value::Instance(b, actuals) | Value::Type(b, actuals)) if a == b => {
+            (
+                Value::Instance(a, patterns),
+                Value::Instance(b, actuals) | Value::Type(b, actuals),
+            ) if a == b => {
                 pairwise(this, patterns, actuals, bindings);
             }
             (Value::Container(Shape::Callable, patterns), _) => {
@@ -270,7 +320,9 @@ impl<'a> Evaluator<'a> {
                 let mut patterns = this.slice(patterns).to_vec();
                 patterns.sort_by_key(|pattern| matches!(pattern, Value::Placeholder(_)));
                 let is_callback = matches!(actual, Value::Function(..));
-                patterns.retain(|pattern| is_callback || !matches!(pattern, Value::Container(Shape::Callable, _)));
+                patterns.retain(|pattern| {
+                    is_callback || !matches!(pattern, Value::Container(Shape::Callable, _))
+                });
                 patterns.into_iter().for_each(|pattern| this.unify(pattern, actual, bindings));
             }
             _ => {}
@@ -281,7 +333,8 @@ impl<'a> Evaluator<'a> {
     pub(super) fn may_match(&mut self, left: Value<'a>, right: Value<'a>) -> bool {
         let all = |this: &mut Self, a: Values, b: Values| {
             this.step(true, |this| {
-                (0..a.len.min(b.len) as usize).all(|at| this.may_match(this.item(a, at), this.item(b, at)))
+                (0..a.len.min(b.len) as usize)
+                    .all(|at| this.may_match(this.item(a, at), this.item(b, at)))
             })
         };
         match (left, right) {
@@ -297,10 +350,12 @@ impl<'a> Evaluator<'a> {
             (Value::External { name: a, .. }, Value::External { name: b, .. }) => {
                 a == b || a.is_empty() || b.is_empty()
             }
-            (Value::Nothing, other) | (other, Value::Nothing) => other == Value::Nothing || !self.rules.structural,
-            _ => [left, right]
-                .iter()
-                .any(|side| !matches!(side, Value::Instance(..) | Value::Container(..) | Value::External { .. })),
+            (Value::Nothing, other) | (other, Value::Nothing) => {
+                other == Value::Nothing || !self.rules.structural
+            }
+            _ => [left, right].iter().any(|side| {
+                !matches!(side, Value::Instance(..) | Value::Container(..) | Value::External { .. })
+            }),
         }
     }
 }

@@ -32,13 +32,16 @@ impl<'a> FileResolver<'a> {
 
     /// A declaration that a default build passes over is still in use under its build tag.
     fn note_twin(&mut self, decl: DeclRef) {
-        let (project, modules) = (self.evaluator.project, &self.evaluator.family.modules);
+        let project = self.evaluator.project;
+        let modules = &self.evaluator.family.modules;
         let has_tag = |(_, systems): (_, &str)| systems.starts_with(char::is_uppercase);
         if project.decl(decl).owner == Some(DeclId::ROOT)
             && project.facts(self.file).settings(Key::Platforms).any(has_tag)
             && modules.has_twin(self.file, project.name(decl))
         {
-            self.out.dynamic.extend(project.symbol_of(decl).map(|symbol| (symbol, "build tag".to_owned())));
+            self.out
+                .dynamic
+                .extend(project.symbol_of(decl).map(|symbol| (symbol, "build tag".to_owned())));
         }
     }
 
@@ -84,7 +87,8 @@ impl<'a> FileResolver<'a> {
             Value::Nothing => return,
             _ => Confidence::Unknown,
         };
-        let (line, label) = (project.symbol(from).line, Label::Text(name.into()));
+        let line = project.symbol(from).line;
+        let label = Label::Text(name.into());
         let edge = Edge {
             from,
             to: None,
@@ -100,11 +104,16 @@ impl<'a> FileResolver<'a> {
 
     /// Each of a declaration's `inputs`, with its last name as written.
     fn written_bases(&mut self, decl: DeclRef) -> Vec<(Value<'a>, &'a str)> {
-        let (project, facts) = (self.evaluator.project, self.evaluator.project.facts(decl.file));
+        let project = self.evaluator.project;
+        let facts = self.evaluator.project.facts(decl.file);
         let last_name = |mut id| loop {
             match facts.expr(id) {
-                Expr::Typed(inner, _) | Expr::Apply(inner, _) | Expr::Same(inner) if inner < id => id = inner,
-                Expr::Member(_, name) | Expr::Path(_, name) | Expr::Free(_, name) => return facts.text(name),
+                Expr::Typed(inner, _) | Expr::Apply(inner, _) | Expr::Same(inner) if inner < id => {
+                    id = inner
+                }
+                Expr::Member(_, name) | Expr::Path(_, name) | Expr::Free(_, name) => {
+                    return facts.text(name);
+                }
                 Expr::Decl(named) => return facts.text(facts.decl(named).name),
                 _ => return "",
             }
@@ -118,19 +127,23 @@ impl<'a> FileResolver<'a> {
     fn inheritance(&mut self, decl: DeclRef, symbol: SymbolId) {
         let implements = self.evaluator.project.decl(decl).flags.has(Flags::IMPLEMENTS);
         for (position, (base, name)) in self.written_bases(decl).into_iter().enumerate() {
-            let kind = if implements && position > 0 { EdgeKind::Implement } else { EdgeKind::Inherit };
+            let kind =
+                if implements && position > 0 { EdgeKind::Implement } else { EdgeKind::Inherit };
             self.evaluator
                 .alternatives(base)
                 .into_iter()
                 .for_each(|base| self.relate_declared(symbol, kind, base, name));
         }
         let hook = self.evaluator.rules.subclass_hook;
-        if !hook.is_empty() && self.evaluator.member(Value::Super(decl), hook, Space::Value).decl.is_some() {
+        if !hook.is_empty()
+            && self.evaluator.member(Value::Super(decl), hook, Space::Value).decl.is_some()
+        {
             self.out.dynamic.push((symbol, format!("registered by {hook}")));
         }
     }
 
-    /// Relates each method of `owner` to the nearest of its namesakes along each line of `decl`'s ancestors.
+    /// Relates each method of `owner` to the nearest of its namesakes along each line of `decl`'s
+    /// ancestors.
     fn overrides(&mut self, owner: DeclRef, decl: DeclRef) {
         let project = self.evaluator.project;
         let bases = if owner == decl || !self.evaluator.rules.traits {
@@ -139,8 +152,12 @@ impl<'a> FileResolver<'a> {
             self.written_bases(owner).into_iter().map(|(base, _)| base).collect()
         };
         for method in project.members(owner).filter(|_| !bases.is_empty()) {
-            let (Some(symbol), name) = (project.symbol_of(method), project.name(method)) else { continue };
-            if project.decl(method).kind == DeclKind::Type || name == self.evaluator.rules.constructor {
+            let (Some(symbol), name) = (project.symbol_of(method), project.name(method)) else {
+                continue;
+            };
+            if project.decl(method).kind == DeclKind::Type
+                || name == self.evaluator.rules.constructor
+            {
                 continue;
             }
             self.evaluator.refuel();
@@ -168,10 +185,12 @@ impl<'a> FileResolver<'a> {
         let project = self.evaluator.project;
         let targets = self.evaluator.extended_by(extension);
         for symbol in targets.iter().filter_map(|&target| project.symbol_of(target)) {
-            for member in project.members(extension).filter_map(|member| project.symbol_of(member)) {
+            for member in project.members(extension).filter_map(|member| project.symbol_of(member))
+            {
                 self.relate(member, EdgeKind::Member, symbol, Confidence::Resolved, "receiver");
             }
-            let kind = if self.evaluator.rules.traits { EdgeKind::Implement } else { EdgeKind::Inherit };
+            let kind =
+                if self.evaluator.rules.traits { EdgeKind::Implement } else { EdgeKind::Inherit };
             self.written_bases(extension)
                 .into_iter()
                 .for_each(|(base, name)| self.relate_declared(symbol, kind, base, name));
@@ -179,7 +198,9 @@ impl<'a> FileResolver<'a> {
         match targets.first() {
             _ if self.evaluator.rules.structural => {}
             Some(&target) => self.overrides(extension, target),
-            None if self.evaluator.rules.traits => self.overrides(extension, extension.sibling(DeclId::ROOT)),
+            None if self.evaluator.rules.traits => {
+                self.overrides(extension, extension.sibling(DeclId::ROOT))
+            }
             None => {}
         }
     }

@@ -13,15 +13,16 @@ impl<'a> FileResolver<'a> {
     /// Runs after the file's other sites, which show what it uses of each package.
     pub fn imports(&mut self) {
         let project = self.evaluator.project;
-        let certain = self
-            .out
-            .edges
-            .iter()
-            .filter(|edge| edge.confidence == Confidence::Resolved && self.evaluator.rules.structural);
-        let used: FxHashSet<_> = certain.filter_map(|edge| Some(project.file_of(edge.to?))).collect();
+        let certain = self.out.edges.iter().filter(|edge| {
+            edge.confidence == Confidence::Resolved && self.evaluator.rules.structural
+        });
+        let used: FxHashSet<_> =
+            certain.filter_map(|edge| Some(project.file_of(edge.to?))).collect();
         let mut seen = FxHashSet::default();
-        let sites = project.facts(self.file).sites.iter().take_while(|site| site.from == SymbolIndex::FILE);
-        for site in sites.filter(|site| matches!(site.kind, EdgeKind::Import | EdgeKind::ReExport)) {
+        let sites =
+            project.facts(self.file).sites.iter().take_while(|site| site.from == SymbolIndex::FILE);
+        for site in sites.filter(|site| matches!(site.kind, EdgeKind::Import | EdgeKind::ReExport))
+        {
             self.evaluator.refuel();
             let module = self.imported_module(ExprRef { file: self.file, expr: site.expr });
             let file = if let Value::Module(module) = module { Some(module.file) } else { None };
@@ -38,7 +39,13 @@ impl<'a> FileResolver<'a> {
                 self.add_open(site, module, confidence, reason);
             }
             for target in file.map(|file| self.files_used(file, &used)).unwrap_or_default() {
-                self.add(site, site.kind, Some(project.symbol_id(target, SymbolIndex::FILE)), confidence, reason);
+                self.add(
+                    site,
+                    site.kind,
+                    Some(project.symbol_id(target, SymbolIndex::FILE)),
+                    confidence,
+                    reason,
+                );
             }
         }
     }
@@ -49,7 +56,9 @@ impl<'a> FileResolver<'a> {
             let value = self.evaluator.meaning(at, Space::Type).value;
             let is_module = matches!(value, Value::Module(_) | Value::Folder(_));
             match self.evaluator.project.expr(at) {
-                Expr::Member(of, _) | Expr::Path(of, _) if !is_module && of < at.expr => at = at.at(of),
+                Expr::Member(of, _) | Expr::Path(of, _) if !is_module && of < at.expr => {
+                    at = at.at(of)
+                }
                 // An enum's variants, in the importer's own scope.
                 Expr::Free(scope, _) if matches!(value, Value::Type(..) | Value::Instance(..)) => {
                     return Value::Module(at.decl(scope));

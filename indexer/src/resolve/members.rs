@@ -28,7 +28,13 @@ impl<'a> Value<'a> {
 
 impl<'a> Evaluator<'a> {
     /// As [`Self::member`], for code in the file `user`.
-    pub(super) fn member_for(&mut self, user: FileId, of: Value<'a>, name: &'a str, space: Space) -> Meaning<'a> {
+    pub(super) fn member_for(
+        &mut self,
+        user: FileId,
+        of: Value<'a>,
+        name: &'a str,
+        space: Space,
+    ) -> Meaning<'a> {
         match of {
             Value::Module(module) => self.module_member(module, name, space, user),
             _ => self.member(of, name, space),
@@ -39,30 +45,41 @@ impl<'a> Evaluator<'a> {
         self.step(Value::Unknown.into(), |this| match of {
             Value::Unknown | Value::Absent | Value::Nothing => of.derived().into(),
             Value::Module(module) => this.module_member(module, name, space, module.file),
-            Value::Folder(folder) => match this.family.modules.submodule(Located::Folder(folder), name) {
-                Some(located) => this.located(located, name, space),
-                None => Value::Absent.into(),
-            },
+            Value::Folder(folder) => {
+                match this.family.modules.submodule(Located::Folder(folder), name) {
+                    Some(located) => this.located(located, name, space),
+                    None => Value::Absent.into(),
+                }
+            }
             Value::Union(alternatives) => this.member_of_any(alternatives, name, space),
             Value::Intersection(parts) => this.member_of_first(parts, name, space),
             Value::Container(Shape::Class, items) => this.member(this.item(items, 0), name, space),
             Value::External { .. } | Value::Container(..) | Value::Operation(..) => {
                 this.library_member(of, name, space)
             }
-            Value::Function(..) if this.rules.prototypes && matches!(name, "call" | "apply") => of.into(),
-            Value::Function(decl, _) | Value::Type(decl, _) if this.rules.prototypes && name == "prototype" => {
+            Value::Function(..) if this.rules.prototypes && matches!(name, "call" | "apply") => {
+                of.into()
+            }
+            Value::Function(decl, _) | Value::Type(decl, _)
+                if this.rules.prototypes && name == "prototype" =>
+            {
                 Value::Instance(decl, Values::NONE).into()
             }
-            Value::Function(..) if !this.rules.prototypes => this.universal(of, name).unwrap_or(Value::Unknown).into(),
+            Value::Function(..) if !this.rules.prototypes => {
+                this.universal(of, name).unwrap_or(Value::Unknown).into()
+            }
             Value::Function(decl, _) => this.inherited(of, decl, name, space),
-            _ => of.holder().map_or(Value::Unknown.into(), |decl| this.inherited(of, decl, name, space)),
+            _ => of
+                .holder()
+                .map_or(Value::Unknown.into(), |decl| this.inherited(of, decl, name, space)),
         })
     }
 
     /// Alternatives that lack the member must have been ruled out by a test.
     fn member_of_any(&mut self, alternatives: Values, name: &'a str, space: Space) -> Meaning<'a> {
         let alternatives = self.slice(alternatives).to_vec();
-        let mut found: Vec<_> = alternatives.into_iter().map(|one| self.member(one, name, space)).collect();
+        let mut found: Vec<_> =
+            alternatives.into_iter().map(|one| self.member(one, name, space)).collect();
         prefer(&mut found, |meaning| meaning.value != Value::Absent);
         if !self.rules.is_common(name) && found.iter().any(|meaning| meaning.decl.is_some()) {
             prefer(&mut found, |meaning| !meaning.value.is_external());
@@ -97,8 +114,17 @@ impl<'a> Evaluator<'a> {
             }
             Value::Container(shape, _) => match (self.rules.library_method)(Some(shape), name) {
                 Some(effect) => Value::Operation(effect, self.store(&[of]), name),
-                None if shape == Shape::Map && self.rules.prototypes && !self.rules.is_common(name) => self.index(of),
-                None => self.universal(of, name).unwrap_or(Value::Operation(Effect::Plain, self.store(&[of]), name)),
+                None if shape == Shape::Map
+                    && self.rules.prototypes
+                    && !self.rules.is_common(name) =>
+                {
+                    self.index(of)
+                }
+                None => self.universal(of, name).unwrap_or(Value::Operation(
+                    Effect::Plain,
+                    self.store(&[of]),
+                    name,
+                )),
             },
             Value::External { name: owner, .. } => {
                 match (self.external(of, name, space), (self.rules.library_type)(owner)) {
@@ -127,21 +153,29 @@ impl<'a> Evaluator<'a> {
 
     /// A method that a trait of the repository adds to a library type, or to every type.
     fn foreign_extension(&mut self, of: Value<'a>, name: &'a str) -> Option<Meaning<'a>> {
-        if !self.rules.traits || self.rules.is_common(name) || self.family.members.get(name).is_none_or(Vec::is_empty) {
+        if !self.rules.traits
+            || self.rules.is_common(name)
+            || self.family.members.get(name).is_none_or(Vec::is_empty)
+        {
             return None;
         }
         let mut is_offered = false;
         for &extension in &self.world.foreign_extensions {
-            let implemented = self.values(extension.file, self.project.decl(extension).inputs, Space::Value);
+            let implemented =
+                self.values(extension.file, self.project.decl(extension).inputs, Space::Value);
             let Some(&Value::Instance(implemented, _)) = implemented.first() else { continue };
-            let Some(declared) = self.project.members_named(implemented, name).next() else { continue };
+            let Some(declared) = self.project.members_named(implemented, name).next() else {
+                continue;
+            };
             let applies = match (self.value_of(extension), of) {
                 // `impl<T: Trait> Trait for &T` only forwards.
                 (Value::Placeholder(parameter), _) => {
                     let bounds = self.lineage(parameter);
                     !self.slice(bounds).iter().any(|bound| bound.holder() == Some(implemented))
                 }
-                (Value::External { name: target, .. }, Value::External { name, .. }) => target == name,
+                (Value::External { name: target, .. }, Value::External { name, .. }) => {
+                    target == name
+                }
                 (Value::Container(target, _), Value::Container(shape, _)) => target == shape,
                 _ => false,
             };
@@ -149,14 +183,23 @@ impl<'a> Evaluator<'a> {
             if applies {
                 let method = self.project.members_named(extension, name).next().unwrap_or(declared);
                 let bindings = self.bindings_of(extension, of, Some(of));
-                return Some(Meaning { value: Value::Function(method, bindings), decl: Some(method) });
+                return Some(Meaning {
+                    value: Value::Function(method, bindings),
+                    decl: Some(method),
+                });
             }
         }
         (is_offered && of.holder().is_none()).then(|| Value::Unknown.into())
     }
 
     /// A member of `receiver`, whose type is `decl`, from the nearest ancestor that has it.
-    fn inherited(&mut self, receiver: Value<'a>, decl: DeclRef, name: &'a str, space: Space) -> Meaning<'a> {
+    fn inherited(
+        &mut self,
+        receiver: Value<'a>,
+        decl: DeclRef,
+        name: &'a str,
+        space: Space,
+    ) -> Meaning<'a> {
         let is_super = matches!(receiver, Value::Super(_));
         let mut outcome = Meaning::from(Value::Absent);
         let lineage = self.lineage(decl);
@@ -169,7 +212,12 @@ impl<'a> Evaluator<'a> {
                         continue;
                     }
                     let ancestor = self.seen_from(receiver, ancestor);
-                    self.bound_member(candidates, ancestor, if is_super { Value::This(decl) } else { receiver }, space)
+                    self.bound_member(
+                        candidates,
+                        ancestor,
+                        if is_super { Value::This(decl) } else { receiver },
+                        space,
+                    )
                 }
                 _ if outcome.decl.is_some() => continue,
                 _ => {
@@ -179,27 +227,43 @@ impl<'a> Evaluator<'a> {
             };
             match found {
                 // What a subclass assigns may be untyped where its base declares a type.
-                Some(found) if found.decl.is_some() && !found.value.is_known() && !self.rules.is_static => {
+                Some(found)
+                    if found.decl.is_some() && !found.value.is_known() && !self.rules.is_static =>
+                {
                     outcome = Meaning { value: Value::Unknown, decl: outcome.decl.or(found.decl) };
                 }
                 Some(found) if found.decl.is_some() => return found,
                 // A library base that comes first very likely has a method with such a name.
-                Some(found) if found.value.is_external() && !self.rules.is_static && self.rules.is_common(name) => {
+                Some(found)
+                    if found.value.is_external()
+                        && !self.rules.is_static
+                        && self.rules.is_common(name) =>
+                {
                     return found;
                 }
-                Some(found) if found.value != Value::Absent && !matches!(outcome.value, Value::Operation(..)) => {
+                Some(found)
+                    if found.value != Value::Absent
+                        && !matches!(outcome.value, Value::Operation(..)) =>
+                {
                     outcome = found
                 }
                 _ => {}
             }
         }
-        if outcome.decl.is_some() || matches!(outcome.value, Value::Operation(..)) && !self.rules.traits {
+        if outcome.decl.is_some()
+            || matches!(outcome.value, Value::Operation(..)) && !self.rules.traits
+        {
             return outcome;
         }
         self.last_resort(receiver, name, space).unwrap_or(outcome)
     }
 
-    fn last_resort(&mut self, receiver: Value<'a>, name: &'a str, space: Space) -> Option<Meaning<'a>> {
+    fn last_resort(
+        &mut self,
+        receiver: Value<'a>,
+        name: &'a str,
+        space: Space,
+    ) -> Option<Meaning<'a>> {
         if name == self.rules.dereference {
             return None;
         }
@@ -220,7 +284,8 @@ impl<'a> Evaluator<'a> {
         }
         // What implements `Iterator` has all the adapters.
         let is_adapter = name != "next"
-            && (self.rules.library_method)(Some(Shape::Stream), name).is_some_and(|effect| effect != Effect::Opaque);
+            && (self.rules.library_method)(Some(Shape::Stream), name)
+                .is_some_and(|effect| effect != Effect::Opaque);
         let item = if is_adapter { self.result_of_method(receiver, "next") } else { None };
         item.map(|item| {
             let item = self.element(item);
@@ -251,14 +316,18 @@ impl<'a> Evaluator<'a> {
                 project.decl(member).flags.has(Flags::STATIC) == matches!(receiver, Value::Type(..))
             });
             if self.rules.traits {
-                prefer(&mut found, |member| !project.decl(extension(member)).flags.has(Flags::FALLBACK));
+                prefer(&mut found, |member| {
+                    !project.decl(extension(member)).flags.has(Flags::FALLBACK)
+                });
                 prefer(&mut found, |member| project.decl(extension(member)).inputs.is_empty());
                 prefer(&mut found, |member| {
                     let target = self.value_of(extension(member));
                     self.may_match(target, receiver)
                 });
             } else {
-                prefer(&mut found, |member| extension(member) == owner && project.decl(member).symbol.is_some());
+                prefer(&mut found, |member| {
+                    extension(member) == owner && project.decl(member).symbol.is_some()
+                });
             }
         }
         found
@@ -290,14 +359,16 @@ impl<'a> Evaluator<'a> {
             bases.push(self.value_of(decl));
         }
         for &extension in self.world.extensions(decl) {
-            let implemented = self.values(extension.file, self.project.decl(extension).inputs, Space::Value);
+            let implemented =
+                self.values(extension.file, self.project.decl(extension).inputs, Space::Value);
             bases.extend(implemented.into_iter().filter(|base| base.holder().is_some()));
         }
         let parts = |base| match base {
             Value::Union(parts) | Value::Intersection(parts) => self.slice(parts).to_vec(),
             _ => vec![base],
         };
-        let bases: Vec<_> = bases.into_iter().flat_map(parts).filter(|&base| base != Value::Nothing).collect();
+        let bases: Vec<_> =
+            bases.into_iter().flat_map(parts).filter(|&base| base != Value::Nothing).collect();
         let as_instance = |base| match base {
             Value::This(decl) | Value::Function(decl, _) => Value::Instance(decl, Values::NONE),
             _ => self.instance_of(base),
@@ -305,7 +376,8 @@ impl<'a> Evaluator<'a> {
         bases.into_iter().map(as_instance).collect()
     }
 
-    /// A type and its ancestors in the order in which they are searched, in terms of its own placeholders.
+    /// A type and its ancestors in the order in which they are searched, in terms of its own
+    /// placeholders.
     pub(super) fn lineage(&mut self, decl: DeclRef) -> Values {
         if let Some(&known) = self.lineages.get(&decl) {
             return known;
@@ -320,7 +392,8 @@ impl<'a> Evaluator<'a> {
         lineage
     }
 
-    /// Nearest first in a static language. Otherwise depth first, with a shared base after all that inherit from it.
+    /// Nearest first in a static language. Otherwise depth first, with a shared base after all that
+    /// inherit from it.
     fn linearise(&mut self, decl: DeclRef) -> Vec<Value<'a>> {
         let generics = self.generics(decl);
         let mut waiting = VecDeque::from([Value::Instance(decl, self.store(&generics))]);
@@ -331,14 +404,17 @@ impl<'a> Evaluator<'a> {
                 order.push(next);
                 continue;
             };
-            if let Some(position) = order.iter().position(|earlier| earlier.holder() == Some(holder)) {
+            if let Some(position) =
+                order.iter().position(|earlier| earlier.holder() == Some(holder))
+            {
                 if self.rules.is_static || position == 0 {
                     continue;
                 }
                 order.remove(position);
             }
             order.extend(matches!(next, Value::Instance(..)).then_some(next));
-            let bases: Vec<_> = self.bases(holder).into_iter().map(|base| self.seen_from(next, base)).collect();
+            let bases: Vec<_> =
+                self.bases(holder).into_iter().map(|base| self.seen_from(next, base)).collect();
             if self.rules.is_static {
                 waiting.extend(bases);
             } else {
@@ -351,7 +427,10 @@ impl<'a> Evaluator<'a> {
     /// The container, such as a list or a function type, that a value is or derives from.
     pub(super) fn underlying(&mut self, value: Value<'a>) -> Option<Value<'a>> {
         let lineage = self.lineage(value.holder()?);
-        let container = *self.slice(lineage).iter().find(|ancestor| matches!(ancestor, Value::Container(..)))?;
+        let container = *self
+            .slice(lineage)
+            .iter()
+            .find(|ancestor| matches!(ancestor, Value::Container(..)))?;
         Some(self.seen_from(value, container))
     }
 }

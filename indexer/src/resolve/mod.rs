@@ -1,7 +1,8 @@
 //! The global pass that turns every file's facts into the graph.
 //!
-//! Each file's sites are evaluated by an [`Evaluator`] of their own, which shares nothing that changes with the
-//! others. So files are resolved in parallel, and no result depends on which thread was first.
+//! Each file's sites are evaluated by an [`Evaluator`] of their own, which shares nothing that
+//! changes with the others. So files are resolved in parallel, and no result depends on which
+//! thread was first.
 
 mod by_name;
 mod calls;
@@ -72,7 +73,8 @@ pub fn link<'a>(files: &'a [Input<'a>]) -> Linked<'a> {
     let namesakes = by_name::Namesakes::new(&project);
     let resolve = |index| {
         let file = FileId::at(index);
-        let mut found = namesakes.edges(file).unwrap_or_else(|| FileEdges::new(&world, &interfaces, file));
+        let mut found =
+            namesakes.edges(file).unwrap_or_else(|| FileEdges::new(&world, &interfaces, file));
         edges::put_in_order(&mut found.edges);
         found
     };
@@ -82,7 +84,8 @@ pub fn link<'a>(files: &'a [Input<'a>]) -> Linked<'a> {
     );
 
     let (mut calls, mut imports) = Default::default();
-    let (mut edges, mut strays) = (Vec::new(), Vec::new());
+    let mut edges = Vec::new();
+    let mut strays = Vec::new();
     for file in resolved {
         add(&mut calls, file.calls);
         add(&mut imports, file.imports);

@@ -7,34 +7,54 @@ use super::{DeclRef, Evaluator, Located};
 use crate::facts::{Decl, DeclId, DeclKind, Expr, Flags};
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn located(&mut self, located: Located<'a>, specifier: &'a str, space: Space) -> Meaning<'a> {
+    pub(super) fn located(
+        &mut self,
+        located: Located<'a>,
+        specifier: &'a str,
+        space: Space,
+    ) -> Meaning<'a> {
         match located {
             Located::Module(module) => self.declared(module, space),
             Located::Folder(folder) => Value::Folder(folder).into(),
             Located::Missing => Value::Unknown.into(),
             Located::External => {
                 let name = specifier.rsplit(['/', '.', ':']).next().unwrap_or(specifier);
-                Value::External { package: specifier.trim_start_matches(':'), name, trail: Trail::START }.into()
+                Value::External {
+                    package: specifier.trim_start_matches(':'),
+                    name,
+                    trail: Trail::START,
+                }
+                .into()
             }
         }
     }
 
     /// A name that no local has, from `scope` outwards.
-    pub(super) fn free_name(&mut self, mut scope: DeclRef, name: &'a str, space: Space) -> Meaning<'a> {
+    pub(super) fn free_name(
+        &mut self,
+        mut scope: DeclRef,
+        name: &'a str,
+        space: Space,
+    ) -> Meaning<'a> {
         while !self.rules.prototypes {
             if let Some(found) = self.in_module(scope, name, space, scope.file, &mut Vec::new()) {
                 return found;
             }
             let declared = self.project.decl(scope);
             match self.project.expr(scope.at(declared.value)) {
-                Expr::Decl(outer) if declared.kind == DeclKind::Block && outer < scope.decl => scope.decl = outer,
+                Expr::Decl(outer) if declared.kind == DeclKind::Block && outer < scope.decl => {
+                    scope.decl = outer
+                }
                 _ => break,
             }
         }
         match self.family.modules.implicit(scope.file, name) {
             Some(located) => self.located(located, name, space),
             // A path may start with a crate that nothing has imported.
-            None if self.rules.traits && space == Space::Type && name.starts_with(char::is_lowercase) => {
+            None if self.rules.traits
+                && space == Space::Type
+                && name.starts_with(char::is_lowercase) =>
+            {
                 self.located(Located::External, name, space)
             }
             None => self.external(Value::PRIMITIVE, name, space).into(),
@@ -44,7 +64,9 @@ impl<'a> Evaluator<'a> {
     /// A member of something external.
     pub(super) fn external(&mut self, of: Value<'a>, name: &'a str, space: Space) -> Value<'a> {
         let Value::External { package, name: owner, mut trail } = of else { return Value::Unknown };
-        if let Some(effect) = (self.rules.library_function)(owner, name).filter(|_| space == Space::Value) {
+        if let Some(effect) =
+            (self.rules.library_function)(owner, name).filter(|_| space == Space::Value)
+        {
             return Value::Operation(effect, Values::NONE, name);
         }
         if !package.is_empty() {
@@ -63,7 +85,8 @@ impl<'a> Evaluator<'a> {
             return Box::default();
         }
         let step = |trail: Trail| self.trails.get((trail.0 as usize).checked_sub(1)?).copied();
-        let steps = std::iter::successors(step(trail), |&(before, _)| step(before)).take(MAX_STEPS + 1);
+        let steps =
+            std::iter::successors(step(trail), |&(before, _)| step(before)).take(MAX_STEPS + 1);
         let mut parts = Vec::with_capacity(2 * MAX_STEPS + 3);
         parts.extend(steps.flat_map(|(_, name)| [name.trim_start_matches('.'), "."]));
         if parts.len() > 2 * MAX_STEPS {
@@ -78,7 +101,13 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A member of a module, as the file `user` sees it.
-    pub(super) fn module_member(&mut self, module: DeclRef, name: &'a str, space: Space, user: FileId) -> Meaning<'a> {
+    pub(super) fn module_member(
+        &mut self,
+        module: DeclRef,
+        name: &'a str,
+        space: Space,
+        user: FileId,
+    ) -> Meaning<'a> {
         if let Some(found) = self.in_module(module, name, space, user, &mut Vec::new()) {
             return found;
         }
@@ -89,14 +118,21 @@ impl<'a> Evaluator<'a> {
         match self.whole(itself) {
             _ if self.rules.prototypes && name == "default" => itself,
             whole if whole.value != itself.value => self.member(whole.value, name, space),
-            _ => self.external_glob(module).map_or(Value::Absent, |library| self.external(library, name, space)).into(),
+            _ => self
+                .external_glob(module)
+                .map_or(Value::Absent, |library| self.external(library, name, space))
+                .into(),
         }
     }
 
     /// What a module stands for when it is used as a value.
     pub(super) fn whole(&mut self, meaning: Meaning<'a>) -> Meaning<'a> {
-        let (Value::Module(module), true) = (meaning.value, self.rules.prototypes) else { return meaning };
-        let Some(whole) = self.project.members_named(module, Decl::WHOLE_MODULE).last() else { return meaning };
+        let (Value::Module(module), true) = (meaning.value, self.rules.prototypes) else {
+            return meaning;
+        };
+        let Some(whole) = self.project.members_named(module, Decl::WHOLE_MODULE).last() else {
+            return meaning;
+        };
         self.step(meaning, |this| {
             let inner = this.declared(whole, Space::Value);
             if inner.value == meaning.value { meaning } else { this.whole(inner) }
@@ -105,9 +141,11 @@ impl<'a> Evaluator<'a> {
 
     /// A library all of whose names a module imports.
     fn external_glob(&mut self, module: DeclRef) -> Option<Value<'a>> {
-        self.project.members_named(module, Decl::GLOB).find_map(|glob| match self.declared(glob, Space::Type).value {
-            library @ Value::External { .. } => Some(library),
-            _ => None,
+        self.project.members_named(module, Decl::GLOB).find_map(|glob| {
+            match self.declared(glob, Space::Type).value {
+                library @ Value::External { .. } => Some(library),
+                _ => None,
+            }
         })
     }
 
@@ -120,11 +158,16 @@ impl<'a> Evaluator<'a> {
         user: FileId,
         seen: &mut Vec<DeclRef>,
     ) -> Option<Meaning<'a>> {
-        let (project, modules) = (self.project, &self.family.modules);
-        let is_visible =
-            |decl: &DeclRef| !project.decl(*decl).flags.has(Flags::PRIVATE) || modules.is_inside(user, decl.file);
-        let in_package = modules.package_members(module.file, name, user).filter(|_| module.decl == DeclId::ROOT);
-        let own = in_package.unwrap_or_else(|| project.members_named(module, name).filter(is_visible).collect());
+        let project = self.project;
+        let modules = &self.family.modules;
+        let is_visible = |decl: &DeclRef| {
+            !project.decl(*decl).flags.has(Flags::PRIVATE) || modules.is_inside(user, decl.file)
+        };
+        let in_package = modules
+            .package_members(module.file, name, user)
+            .filter(|_| module.decl == DeclId::ROOT);
+        let own = in_package
+            .unwrap_or_else(|| project.members_named(module, name).filter(is_visible).collect());
         if let Some(found) = self.choose(own, space) {
             return Some(found);
         }
@@ -132,29 +175,38 @@ impl<'a> Evaluator<'a> {
         globs.peek()?;
         seen.push(module);
         globs.find_map(|glob| match self.declared(glob, Space::Type).value {
-            Value::Module(source) if !seen.contains(&source) && modules.glob_passes(source.file, name) => {
+            Value::Module(source)
+                if !seen.contains(&source) && modules.glob_passes(source.file, name) =>
+            {
                 self.step(None, |this| this.in_module(source, name, space, user, seen))
             }
             // An enum's variants.
-            Value::Type(source, _) => self.choose(project.members_named(source, name).collect(), space),
+            Value::Type(source, _) => {
+                self.choose(project.members_named(source, name).collect(), space)
+            }
             _ => None,
         })
     }
 
-    /// The meaning of a name that has these declarations in one scope; `None` if none of them applies.
+    /// The meaning of a name that has these declarations in one scope; `None` if none of them
+    /// applies.
     pub(super) fn choose(&mut self, mut decls: Vec<DeclRef>, space: Space) -> Option<Meaning<'a>> {
         let project = self.project;
         if self.rules.is_static && space == Space::Type {
-            decls.retain(|&decl| !matches!(project.decl(decl).kind, DeclKind::Function | DeclKind::Variable));
+            decls.retain(|&decl| {
+                !matches!(project.decl(decl).kind, DeclKind::Function | DeclKind::Variable)
+            });
         }
         if decls.len() > 1 {
             prefer(&mut decls, |decl| !project.decl(decl).flags.has(Flags::FALLBACK));
         }
         // An import of nothing, or of itself, hides nothing.
         let applies = |(decl, meaning): &(DeclRef, Meaning)| {
-            project.decl(*decl).kind != DeclKind::Link || !matches!(meaning.value, Value::Absent | Value::Nothing)
+            project.decl(*decl).kind != DeclKind::Link
+                || !matches!(meaning.value, Value::Absent | Value::Nothing)
         };
-        let mut meanings = decls.iter().map(|&decl| (decl, self.declared(decl, space))).filter(applies);
+        let mut meanings =
+            decls.iter().map(|&decl| (decl, self.declared(decl, space))).filter(applies);
         // Nearly every name has one declaration, which needs no list.
         if decls.len() <= 1 {
             return meanings.next().map(|(_, meaning)| meaning);
@@ -164,7 +216,9 @@ impl<'a> Evaluator<'a> {
             return meanings.pop().map(|(_, meaning)| meaning);
         }
         if self.rules.is_static {
-            prefer(&mut meanings, |(_, meaning)| matches!(meaning.value, Value::Module(_)) == (space == Space::Type));
+            prefer(&mut meanings, |(_, meaning)| {
+                matches!(meaning.value, Value::Module(_)) == (space == Space::Type)
+            });
             prefer(&mut meanings, |(_, meaning)| !meaning.value.is_external());
         } else {
             prefer(&mut meanings, |(decl, _)| {
@@ -173,7 +227,12 @@ impl<'a> Evaluator<'a> {
             prefer(&mut meanings, |(decl, _)| project.decl(decl).flags.has(Flags::ANNOTATED));
         }
         let values: Vec<_> = meanings.iter().map(|(_, meaning)| meaning.value).collect();
-        let decl = meanings.iter().find(|(_, meaning)| !meaning.value.is_external()).unwrap_or(&meanings[0]).1.decl;
+        let decl = meanings
+            .iter()
+            .find(|(_, meaning)| !meaning.value.is_external())
+            .unwrap_or(&meanings[0])
+            .1
+            .decl;
         Some(Meaning { value: self.union(&values), decl })
     }
 }

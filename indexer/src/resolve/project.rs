@@ -64,11 +64,16 @@ impl<'a> Project<'a> {
     }
 
     pub fn indexed(&self) -> impl Iterator<Item = (FileId, &'a FileFacts)> + use<'a> {
-        self.files.iter().enumerate().filter_map(|(index, file)| Some((FileId::at(index), file.facts?)))
+        self.files
+            .iter()
+            .enumerate()
+            .filter_map(|(index, file)| Some((FileId::at(index), file.facts?)))
     }
 
     pub fn written_in(&self, languages: &'static [Language]) -> impl Iterator<Item = FileId> {
-        self.indexed().map(|(file, _)| file).filter(|&file| languages.contains(&self.language(file)))
+        self.indexed()
+            .map(|(file, _)| file)
+            .filter(|&file| languages.contains(&self.language(file)))
     }
 
     /// The indexed file at a path.
@@ -80,7 +85,10 @@ impl<'a> Project<'a> {
     pub fn below(&self, folder: &str) -> impl Iterator<Item = &'a str> + use<'a> {
         let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
         let first = self.files.partition_point(|file| file.row.path < prefix.as_str());
-        self.files[first..].iter().map(|file| file.row.path).take_while(move |path| path.starts_with(&prefix))
+        self.files[first..]
+            .iter()
+            .map(|file| file.row.path)
+            .take_while(move |path| path.starts_with(&prefix))
     }
 
     pub fn existing_folder(&self, folder: &str) -> Option<&'a str> {
@@ -121,7 +129,11 @@ impl<'a> Project<'a> {
         self.facts(at.file).expr(at.expr)
     }
 
-    pub(super) fn list(&self, file: FileId, list: List) -> impl ExactSizeIterator<Item = ExprRef> + Clone + use<'a> {
+    pub(super) fn list(
+        &self,
+        file: FileId,
+        list: List,
+    ) -> impl ExactSizeIterator<Item = ExprRef> + Clone + use<'a> {
         self.facts(file).list(list).iter().map(move |&expr| ExprRef { file, expr })
     }
 
@@ -137,8 +149,15 @@ impl<'a> Project<'a> {
         self.facts(of.file).members(of.decl).iter().map(move |&member| of.sibling(member))
     }
 
-    pub(super) fn members_named(&self, of: DeclRef, name: &str) -> impl Iterator<Item = DeclRef> + use<'a> {
-        self.facts(of.file).members_named(of.decl, name).iter().map(move |&member| of.sibling(member))
+    pub(super) fn members_named(
+        &self,
+        of: DeclRef,
+        name: &str,
+    ) -> impl Iterator<Item = DeclRef> + use<'a> {
+        self.facts(of.file)
+            .members_named(of.decl, name)
+            .iter()
+            .map(move |&member| of.sibling(member))
     }
 
     pub(super) fn symbol_id(&self, file: FileId, symbol: SymbolIndex) -> SymbolId {

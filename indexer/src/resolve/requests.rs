@@ -16,9 +16,13 @@ use crate::facts::RoutingKind;
 pub fn link<'a>(world: &'a World<'a>, changes: &[Change], routes: &[Route]) -> Vec<Edge> {
     let project = world.project;
     let made = changes.iter().filter(|change| change.fact.kind == RoutingKind::Prefix);
-    let base_urls: FxHashMap<_, _> =
-        made.filter_map(|made| Some((*made.targets.first()?, project.facts(made.file).text(made.fact.path)))).collect();
-    let patterns: Vec<_> = routes.iter().map(|route| RoutePattern::new(&route.method, &route.path)).collect();
+    let base_urls: FxHashMap<_, _> = made
+        .filter_map(|made| {
+            Some((*made.targets.first()?, project.facts(made.file).text(made.fact.path)))
+        })
+        .collect();
+    let patterns: Vec<_> =
+        routes.iter().map(|route| RoutePattern::new(&route.method, &route.path)).collect();
     let mut edges = Vec::new();
     for (file, facts) in project.indexed().filter(|(_, facts)| !facts.requests.is_empty()) {
         let Some(mut evaluator) = Evaluator::new(world, file) else { continue };
@@ -27,20 +31,35 @@ pub fn link<'a>(world: &'a World<'a>, changes: &[Change], routes: &[Route]) -> V
             if !evaluator.is_http_client(client) {
                 continue;
             }
-            let base = evaluator.origins(client).first().and_then(|origin| base_urls.get(origin).copied());
-            let (method, url) =
-                (facts.text(request.method), concatenate(base.unwrap_or_default(), facts.text(request.url)));
-            let (from, asked) = (project.symbol_id(file, request.from), RequestUrl::new(method, &url));
+            let base =
+                evaluator.origins(client).first().and_then(|origin| base_urls.get(origin).copied());
+            let method = facts.text(request.method);
+            let url = concatenate(base.unwrap_or_default(), facts.text(request.url));
+            let from = project.symbol_id(file, request.from);
+            let asked = RequestUrl::new(method, &url);
             let candidates = routes.iter().zip(&patterns).filter(|_| !asked.is_remote);
-            let mut found: Vec<_> =
-                candidates.filter_map(|(route, pattern)| Some((route, asked.fit(pattern)?))).collect();
-            found.retain(|(route, _)| project.is_test(from) || !project.is_test(route.registered_in));
+            let mut found: Vec<_> = candidates
+                .filter_map(|(route, pattern)| Some((route, asked.fit(pattern)?)))
+                .collect();
+            found.retain(|(route, _)| {
+                project.is_test(from) || !project.is_test(route.registered_in)
+            });
             prefer(&mut found, |(route, _)| project.file_of(route.registered_in) == file);
             let best = found.iter().map(|&(_, fit)| fit).max();
             found.retain(|&(_, fit)| Some(fit) == best);
             let edge = |to, confidence, reason| {
-                let (label, outside) = (Label::Text(format!("{method} {url}").into()), Box::default());
-                Edge { from, to, kind: EdgeKind::Http, confidence, line: request.line, label, reason, outside }
+                let label = Label::Text(format!("{method} {url}").into());
+                let outside = Box::default();
+                Edge {
+                    from,
+                    to,
+                    kind: EdgeKind::Http,
+                    confidence,
+                    line: request.line,
+                    label,
+                    reason,
+                    outside,
+                }
             };
             let matched = |route: &Route| {
                 edge(
@@ -50,7 +69,11 @@ pub fn link<'a>(world: &'a World<'a>, changes: &[Change], routes: &[Route]) -> V
                 )
             };
             match found.len() {
-                0 => edges.push(edge(None, Confidence::External, "no route in the repository matches")),
+                0 => edges.push(edge(
+                    None,
+                    Confidence::External,
+                    "no route in the repository matches",
+                )),
                 1..=MAX_GUESSES => edges.extend(found.iter().map(|(route, _)| matched(route))),
                 _ => edges.push(edge(None, Confidence::Unknown, "many routes match")),
             }

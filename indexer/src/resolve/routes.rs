@@ -44,7 +44,8 @@ pub fn assemble<'a>(project: &'a Project<'a>, changes: &'a [Change<'a>]) -> Vec<
     let tree = Tree::new(project, changes);
     let mut routes = Vec::new();
     for change in changes.iter().filter(|change| change.fact.kind == RoutingKind::Route) {
-        let (facts, mut places) = (project.facts(change.file), Vec::new());
+        let facts = project.facts(change.file);
+        let mut places = Vec::new();
         let start = tree.through(change, &Place { path: String::new(), middleware: Vec::new() });
         tree.climb(change, start, &mut Vec::new(), &mut places);
         let mut seen = FxHashSet::default();
@@ -79,11 +80,18 @@ impl<'a> Tree<'a> {
             let is_mount = change.targets.iter().any(|target| routers.contains(target));
             match change.fact.kind {
                 RoutingKind::Route => {}
-                RoutingKind::Prefix => tree.prefixes.extend(change.targets.iter().map(|&target| (target, change))),
-                RoutingKind::Middleware if !is_mount => {
-                    change.routers.iter().for_each(|&router| tree.middleware.entry(router).or_default().push(change));
+                RoutingKind::Prefix => {
+                    tree.prefixes.extend(change.targets.iter().map(|&target| (target, change)))
                 }
-                _ => change.targets.iter().for_each(|&target| tree.mounts.entry(target).or_default().push(change)),
+                RoutingKind::Middleware if !is_mount => {
+                    change.routers.iter().for_each(|&router| {
+                        tree.middleware.entry(router).or_default().push(change)
+                    });
+                }
+                _ => change
+                    .targets
+                    .iter()
+                    .for_each(|&target| tree.mounts.entry(target).or_default().push(change)),
             }
         }
         tree
@@ -93,19 +101,41 @@ impl<'a> Tree<'a> {
     fn through(&self, change: &Change, place: &Place<'a>) -> Place<'a> {
         let facts = self.project.facts(change.file);
         // What `use` mounts is the router itself, and no middleware.
-        let own = facts.text(change.fact.middleware).lines().filter(|_| change.fact.kind != RoutingKind::Middleware);
+        let own = facts
+            .text(change.fact.middleware)
+            .lines()
+            .filter(|_| change.fact.kind != RoutingKind::Middleware);
         let middleware = own.chain(place.middleware.iter().copied()).collect();
         // Express and Hono serve a router's `/` at the very path where it is mounted.
         let is_bare = place.path == "/"
-            && matches!(self.project.language(change.file), Language::JavaScript | Language::TypeScript);
+            && matches!(
+                self.project.language(change.file),
+                Language::JavaScript | Language::TypeScript
+            );
         let prefix = facts.text(change.fact.path);
-        let path = if is_bare && !prefix.is_empty() { prefix.to_owned() } else { concatenate(prefix, &place.path) };
+        let path = if is_bare && !prefix.is_empty() {
+            prefix.to_owned()
+        } else {
+            concatenate(prefix, &place.path)
+        };
         Place { path, middleware }
     }
 
-    /// Adds each place at which something is served that `change` has put at `place` on its routers.
-    fn climb(&self, change: &Change, place: Place<'a>, below: &mut Vec<Origin>, places: &mut Vec<Place<'a>>) {
-        let mut routers = change.routers.iter().filter(|router| !below.contains(router)).copied().collect::<Vec<_>>();
+    /// Adds each place at which something is served that `change` has put at `place` on its
+    /// routers.
+    fn climb(
+        &self,
+        change: &Change,
+        place: Place<'a>,
+        below: &mut Vec<Origin>,
+        places: &mut Vec<Place<'a>>,
+    ) {
+        let mut routers = change
+            .routers
+            .iter()
+            .filter(|router| !below.contains(router))
+            .copied()
+            .collect::<Vec<_>>();
         routers.truncate(if below.len() < MAX_MOUNT_DEPTH { MAX_PLACES } else { 0 });
         if routers.is_empty() {
             return places.push(place);
@@ -118,13 +148,17 @@ impl<'a> Tree<'a> {
                 .into_iter()
                 .flatten()
                 .filter(|used| self.applies(used, change, &place.path));
-            let before: Vec<_> =
-                before.flat_map(|used| self.project.facts(used.file).text(used.fact.middleware).lines()).collect();
+            let before: Vec<_> = before
+                .flat_map(|used| self.project.facts(used.file).text(used.fact.middleware).lines())
+                .collect();
             place.middleware.splice(0..0, before);
-            let prefixed =
-                self.prefixes.get(&router).map_or_else(|| place.clone(), |prefix| self.through(prefix, &place));
+            let prefixed = self
+                .prefixes
+                .get(&router)
+                .map_or_else(|| place.clone(), |prefix| self.through(prefix, &place));
             let mut mounts = self.mounts.get(&router).cloned().unwrap_or_default();
-            // Being returned from a function counts only if the function's result is mounted in turn.
+            // Being returned from a function counts only if the function's result is mounted in
+            // turn.
             prefer(&mut mounts, |mount| {
                 mount.fact.line != Routing::RETURNED
                     || mount.routers.iter().any(|outer| self.mounts.contains_key(outer))
@@ -135,7 +169,8 @@ impl<'a> Tree<'a> {
             below.push(router);
             for mount in mounts.into_iter().take(MAX_PLACES) {
                 if places.len() < MAX_WAYS {
-                    let inner = if mount.fact.kind == RoutingKind::Remount { &place } else { &prefixed };
+                    let inner =
+                        if mount.fact.kind == RoutingKind::Remount { &place } else { &prefixed };
                     self.climb(mount, self.through(mount, inner), below, places);
                 }
             }
@@ -143,15 +178,22 @@ impl<'a> Tree<'a> {
         }
     }
 
-    /// Whether middleware runs before what `change` has put at `path`. Only Python's frameworks ignore the order.
+    /// Whether middleware runs before what `change` has put at `path`. Only Python's frameworks
+    /// ignore the order.
     fn applies(&self, middleware: &Change, change: &Change, path: &str) -> bool {
-        let scope = self.project.facts(middleware.file).text(middleware.fact.path).trim_end_matches(['*', '/']);
+        let scope = self
+            .project
+            .facts(middleware.file)
+            .text(middleware.fact.path)
+            .trim_end_matches(['*', '/']);
         let is_ordered = self.project.language(middleware.file) != Language::Python;
         let is_late = is_ordered
             && middleware.file == change.file
             && middleware.fact.line > change.fact.line
             && change.fact.line != Routing::RETURNED;
         !is_late
-            && path.strip_prefix(scope).is_some_and(|rest| scope.is_empty() || rest.is_empty() || rest.starts_with('/'))
+            && path
+                .strip_prefix(scope)
+                .is_some_and(|rest| scope.is_empty() || rest.is_empty() || rest.starts_with('/'))
     }
 }

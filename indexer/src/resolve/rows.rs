@@ -1,6 +1,8 @@
 //! Lays the linked files out as the rows of the graph section.
 
-use almanac_format::graph::{EdgeRow, FileId, FileRow, GraphRows, Role, RouteRow, SymbolId, SymbolRow};
+use almanac_format::graph::{
+    EdgeRow, FileId, FileRow, GraphRows, Role, RouteRow, SymbolId, SymbolRow,
+};
 use almanac_format::table::Id;
 
 use super::edges::{Edge, Label};
@@ -10,9 +12,13 @@ use crate::facts::{FileFacts, SymbolIndex};
 impl Linked<'_> {
     pub fn rows(&self) -> GraphRows<'_> {
         let mut rows = GraphRows::default();
-        rows.symbols.reserve_exact(self.project.indexed().map(|(_, facts)| facts.symbols.len()).sum());
+        rows.symbols
+            .reserve_exact(self.project.indexed().map(|(_, facts)| facts.symbols.len()).sum());
         for (index, file) in self.project.files.iter().enumerate() {
-            rows.files.push(FileRow { problem: file.facts.map_or("", |facts| facts.text(facts.problem)), ..file.row });
+            rows.files.push(FileRow {
+                problem: file.facts.map_or("", |facts| facts.text(facts.problem)),
+                ..file.row
+            });
             if let Some(facts) = file.facts {
                 add_symbols(&mut rows.symbols, FileId::at(index), file.row, facts);
             }
@@ -34,11 +40,14 @@ impl Linked<'_> {
     }
 
     pub fn edges(&self) -> impl Iterator<Item = EdgeRow<'_>> {
-        let of_files = self.project.indexed().map(|(file, facts)| (facts, &self.edges[file.index()]));
-        let mut edges =
-            of_files.flat_map(move |(facts, edges)| edges.iter().map(move |edge| self.edge_row(facts, edge)));
+        let of_files =
+            self.project.indexed().map(|(file, facts)| (facts, &self.edges[file.index()]));
+        let mut edges = of_files.flat_map(move |(facts, edges)| {
+            edges.iter().map(move |edge| self.edge_row(facts, edge))
+        });
         // An iterator that knows its length spares the writer from growing its columns.
-        (0..self.edges.iter().map(Vec::len).sum()).map(move |_| edges.next().expect("only indexed files have edges"))
+        (0..self.edges.iter().map(Vec::len).sum())
+            .map(move |_| edges.next().expect("only indexed files have edges"))
     }
 
     fn edge_row<'e>(&'e self, facts: &'e FileFacts, edge: &'e Edge) -> EdgeRow<'e> {
@@ -52,28 +61,36 @@ impl Linked<'_> {
     }
 }
 
-fn add_symbols<'a>(rows: &mut Vec<SymbolRow<'a>>, file: FileId, row: FileRow, facts: &'a FileFacts) {
+fn add_symbols<'a>(
+    rows: &mut Vec<SymbolRow<'a>>,
+    file: FileId,
+    row: FileRow,
+    facts: &'a FileFacts,
+) {
     let first = rows.len();
-    rows.extend(facts.symbols.iter().enumerate().map(|(index, symbol)| SymbolRow {
-        file,
-        parent: (index != SymbolIndex::FILE.index()).then(|| SymbolId::at(first + symbol.parent.index())),
-        kind: symbol.kind,
-        name: facts.text(symbol.name),
-        qualified: facts.text(symbol.qualified),
-        line: symbol.line,
-        start_line: symbol.start_line,
-        signature_end_line: symbol.signature_end_line,
-        end_line: symbol.end_line,
-        signature: facts.text(symbol.signature),
-        doc: facts.text(symbol.doc),
-        decorators: facts.text(symbol.decorators),
-        bases: facts.text(symbol.bases),
-        exported: symbol.exported,
-        test: symbol.test || row.role == Role::Test,
-        dynamic: facts.text(symbol.dynamic),
-        complexity: symbol.complexity,
-        nesting: symbol.nesting,
-        parameters: symbol.parameters,
-        shape: symbol.shape,
+    rows.extend(facts.symbols.iter().enumerate().map(|(index, symbol)| {
+        SymbolRow {
+            file,
+            parent: (index != SymbolIndex::FILE.index())
+                .then(|| SymbolId::at(first + symbol.parent.index())),
+            kind: symbol.kind,
+            name: facts.text(symbol.name),
+            qualified: facts.text(symbol.qualified),
+            line: symbol.line,
+            start_line: symbol.start_line,
+            signature_end_line: symbol.signature_end_line,
+            end_line: symbol.end_line,
+            signature: facts.text(symbol.signature),
+            doc: facts.text(symbol.doc),
+            decorators: facts.text(symbol.decorators),
+            bases: facts.text(symbol.bases),
+            exported: symbol.exported,
+            test: symbol.test || row.role == Role::Test,
+            dynamic: facts.text(symbol.dynamic),
+            complexity: symbol.complexity,
+            nesting: symbol.nesting,
+            parameters: symbol.parameters,
+            shape: symbol.shape,
+        }
     }));
 }

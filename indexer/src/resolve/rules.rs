@@ -21,7 +21,8 @@ pub struct Rules {
     pub structural: bool,
     /// Whether extensions implement traits, and can extend the types of libraries.
     pub traits: bool,
-    /// Whether any object or function can be given members, and a module's names are not its exports.
+    /// Whether any object or function can be given members, and a module's names are not its
+    /// exports.
     pub prototypes: bool,
     /// The methods with a meaning of their own; empty where the language has none.
     pub constructor: &'static str,
@@ -124,12 +125,14 @@ pub trait Modules: Send + Sync {
         true
     }
 
-    /// Where several files share one scope: its declarations of a name, as the file `user` sees them.
+    /// Where several files share one scope: its declarations of a name, as the file `user` sees
+    /// them.
     fn package_members(&self, _of: FileId, _name: &str, _user: FileId) -> Option<Vec<DeclRef>> {
         None
     }
 
-    /// Where several files share one scope: whether another than this one declares a name, for any platform.
+    /// Where several files share one scope: whether another than this one declares a name, for any
+    /// platform.
     fn has_twin(&self, _file: FileId, _name: &str) -> bool {
         false
     }

@@ -20,14 +20,16 @@ struct MethodSet<'a> {
 
 impl<'a> MethodSet<'a> {
     fn of(evaluator: &mut Evaluator<'a>, decl: DeclRef) -> Self {
-        let (project, lineage) = (evaluator.project, evaluator.lineage(decl));
+        let project = evaluator.project;
+        let lineage = evaluator.lineage(decl);
         let mut set = Self { methods: Vec::new(), is_whole: true };
         for &ancestor in evaluator.slice(lineage) {
             let Value::Instance(ancestor, _) = ancestor else {
                 set.is_whole &= project.decl(decl).kind != DeclKind::Interface;
                 continue;
             };
-            let owners = [ancestor].into_iter().chain(evaluator.world.extensions(ancestor).iter().copied());
+            let owners =
+                [ancestor].into_iter().chain(evaluator.world.extensions(ancestor).iter().copied());
             let members = owners
                 .flat_map(|owner| project.members(owner))
                 .filter(|&member| project.decl(member).kind == DeclKind::Function);
@@ -62,7 +64,9 @@ impl<'a> Interfaces<'a> {
             };
             for (decl, set) in family.files.par_iter().flat_map_iter(in_file).collect::<Vec<_>>() {
                 let names = set.methods.iter().map(|&(name, _)| name);
-                if let Some(rarest) = names.min_by_key(|name| family.members.get(name).map_or(0, Vec::len)) {
+                if let Some(rarest) =
+                    names.min_by_key(|name| family.members.get(name).map_or(0, Vec::len))
+                {
                     index.entry(rarest).or_default().push((decl, set));
                 }
             }
@@ -87,7 +91,10 @@ impl<'a> FileResolver<'a> {
             self.evaluator.refuel();
             if !wanted.methods.iter().all(has)
                 || !is_near && project.path(interface.file).ends_with("_test.go")
-                || !wanted.methods.iter().all(|&(name, method)| self.signatures_match(own.named(name)[0].1, method))
+                || !wanted
+                    .methods
+                    .iter()
+                    .all(|&(name, method)| self.signatures_match(own.named(name)[0].1, method))
             {
                 continue;
             }
@@ -100,8 +107,12 @@ impl<'a> FileResolver<'a> {
                 .into_iter()
                 .for_each(|to| self.relate(symbol, EdgeKind::Implement, to, confidence, reason));
             for &(name, declared) in &wanted.methods {
-                for &(_, method) in own.named(name).iter().filter(|&&(_, method)| method != declared) {
-                    if let (Some(from), Some(to)) = (project.symbol_of(method), project.symbol_of(declared)) {
+                for &(_, method) in
+                    own.named(name).iter().filter(|&&(_, method)| method != declared)
+                {
+                    if let (Some(from), Some(to)) =
+                        (project.symbol_of(method), project.symbol_of(declared))
+                    {
                         self.relate(from, EdgeKind::Override, to, confidence, reason);
                     }
                 }
@@ -112,10 +123,12 @@ impl<'a> FileResolver<'a> {
     fn signatures_match(&mut self, left: DeclRef, right: DeclRef) -> bool {
         let evaluator = &mut self.evaluator;
         let [left, right] = [left, right].map(|method| {
-            let mut types = evaluator.values(method.file, evaluator.project.decl(method).inputs, Space::Value);
+            let mut types =
+                evaluator.values(method.file, evaluator.project.decl(method).inputs, Space::Value);
             types.push(evaluator.value_of(method));
             types
         });
-        left.len() == right.len() && left.into_iter().zip(right).all(|(left, right)| evaluator.may_match(left, right))
+        left.len() == right.len()
+            && left.into_iter().zip(right).all(|(left, right)| evaluator.may_match(left, right))
     }
 }

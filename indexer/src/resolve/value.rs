@@ -29,7 +29,8 @@ pub enum Value<'a> {
     Absent,
     /// No value at all: a null, or an expression that depends on itself.
     Nothing,
-    /// Anything from outside the repository: the import that it comes from (empty if built in), and its last name.
+    /// Anything from outside the repository: the import that it comes from (empty if built in), and
+    /// its last name.
     External {
         package: &'a str,
         name: &'a str,
@@ -95,7 +96,8 @@ pub enum Space {
     Type,
 }
 
-/// The members that lead from an import to an external value: the last of an evaluator's steps, counted from 1.
+/// The members that lead from an import to an external value: the last of an evaluator's steps,
+/// counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Trail(pub u32);
 

@@ -23,10 +23,17 @@ impl Verdict {
 }
 
 impl<'a> FileResolver<'a> {
-    pub(super) fn verdict(&mut self, site: &Site, callee: ExprRef, meaning: Meaning<'a>) -> Verdict {
+    pub(super) fn verdict(
+        &mut self,
+        site: &Site,
+        callee: ExprRef,
+        meaning: Meaning<'a>,
+    ) -> Verdict {
         let project = self.evaluator.project;
         let alternatives = self.evaluator.alternatives(meaning.value);
-        let (mut targets, mut reason, mut is_certain) = (Vec::new(), "", true);
+        let mut targets = Vec::new();
+        let mut reason = "";
+        let mut is_certain = true;
         for &alternative in &alternatives {
             let before = targets.len();
             let why = self.add_targets(alternative, callee, &mut targets);
@@ -37,10 +44,14 @@ impl<'a> FileResolver<'a> {
         let variable = variable.and_then(|variable| project.symbol_of(variable));
         let is_ambiguous = self.evaluator.rules.traits && targets.len() > 1;
         match (targets.is_empty(), variable) {
-            (false, _) if is_certain && !is_ambiguous => Verdict { targets, confidence: Confidence::Resolved, reason },
-            (false, _) if targets.len() <= MAX_GUESSES => {
-                Verdict { targets, confidence: Confidence::Possible, reason: "one of several values" }
+            (false, _) if is_certain && !is_ambiguous => {
+                Verdict { targets, confidence: Confidence::Resolved, reason }
             }
+            (false, _) if targets.len() <= MAX_GUESSES => Verdict {
+                targets,
+                confidence: Confidence::Possible,
+                reason: "one of several values",
+            },
             (false, _) => Verdict::without_target(Confidence::Unknown, "too many candidates"),
             (true, Some(variable)) => Verdict {
                 targets: vec![variable],
@@ -59,13 +70,25 @@ impl<'a> FileResolver<'a> {
     }
 
     /// Adds the symbols that calling a value runs, and says why.
-    fn add_targets(&mut self, value: Value<'a>, callee: ExprRef, targets: &mut Vec<SymbolId>) -> &'static str {
+    fn add_targets(
+        &mut self,
+        value: Value<'a>,
+        callee: ExprRef,
+        targets: &mut Vec<SymbolId>,
+    ) -> &'static str {
         let project = self.evaluator.project;
         match value {
             Value::Function(function, _) => {
                 targets.extend(project.symbol_of(function));
-                match (project.owner(function).map(|owner| project.decl(owner).kind), project.expr(callee)) {
-                    (_, Expr::Member(of, _)) if let Some(reason) = self.own_receiver(callee.at(of)) => reason,
+                match (
+                    project.owner(function).map(|owner| project.decl(owner).kind),
+                    project.expr(callee),
+                ) {
+                    (_, Expr::Member(of, _))
+                        if let Some(reason) = self.own_receiver(callee.at(of)) =>
+                    {
+                        reason
+                    }
                     (Some(DeclKind::Interface), _) => "declaration in the receiver's interface",
                     (Some(DeclKind::Type | DeclKind::Extension), _) => "type of the receiver",
                     _ if function.file == self.file => "same file",
@@ -81,8 +104,12 @@ impl<'a> FileResolver<'a> {
                 "construction"
             }
             Value::Container(Shape::Class, items) => match self.evaluator.item(items, 0) {
-                Value::Instance(class, arguments) => self.add_targets(Value::Type(class, arguments), callee, targets),
-                Value::This(class) => self.add_targets(Value::Type(class, Default::default()), callee, targets),
+                Value::Instance(class, arguments) => {
+                    self.add_targets(Value::Type(class, arguments), callee, targets)
+                }
+                Value::This(class) => {
+                    self.add_targets(Value::Type(class, Default::default()), callee, targets)
+                }
                 _ => "",
             },
             Value::Instance(..) if !self.evaluator.rules.is_static => {
@@ -95,11 +122,14 @@ impl<'a> FileResolver<'a> {
         }
     }
 
-    /// The reason for a call on the caller's own object. Queries read it, to narrow where the call can dispatch to.
+    /// The reason for a call on the caller's own object. Queries read it, to narrow where the call
+    /// can dispatch to.
     fn own_receiver(&mut self, receiver: ExprRef) -> Option<&'static str> {
         match self.evaluator.value(receiver) {
             Value::This(_) => Some(ON_SELF),
-            Value::Container(Shape::Class, items) if matches!(self.evaluator.item(items, 0), Value::This(_)) => {
+            Value::Container(Shape::Class, items)
+                if matches!(self.evaluator.item(items, 0), Value::This(_)) =>
+            {
                 Some(ON_SELF)
             }
             Value::Super(_) => Some(ON_SUPER),
@@ -109,12 +139,15 @@ impl<'a> FileResolver<'a> {
 
     /// For a call with no known target: the methods that have its name, if they are few.
     fn guess(&mut self, site: &Site, callee: ExprRef, meaning: Meaning<'a>) -> Verdict {
-        let (project, unknown) =
-            (self.evaluator.project, |reason| Verdict::without_target(Confidence::Unknown, reason));
-        let callee = if let Expr::Apply(generic, _) = project.expr(callee) { callee.at(generic) } else { callee };
+        let project = self.evaluator.project;
+        let unknown = |reason| Verdict::without_target(Confidence::Unknown, reason);
+        let callee = if let Expr::Apply(generic, _) = project.expr(callee) {
+            callee.at(generic)
+        } else {
+            callee
+        };
         let name = project.facts(self.file).text(site.name);
-        let is_member =
-            matches!(project.expr(callee), Expr::Member(_, member) | Expr::Path(_, member) if member == site.name);
+        let is_member = matches!(project.expr(callee), Expr::Member(_, member) | Expr::Path(_, member) if member == site.name);
         let is_field = meaning.decl.is_some_and(|decl| project.decl(decl).kind != DeclKind::Link);
         if is_field
             || meaning.value.is_known() && !matches!(meaning.value, Value::Union(_))
@@ -126,20 +159,33 @@ impl<'a> FileResolver<'a> {
             return unknown("unresolved import");
         }
         let Some(methods) = self.evaluator.family.members.get(name) else {
-            return Verdict::without_target(Confidence::External, "no member in the repository has this name");
+            return Verdict::without_target(
+                Confidence::External,
+                "no member in the repository has this name",
+            );
         };
         if meaning.value == Value::Absent && self.evaluator.rules.is_static {
-            return Verdict::without_target(Confidence::External, "derived, or from a library's trait");
+            return Verdict::without_target(
+                Confidence::External,
+                "derived, or from a library's trait",
+            );
         }
         if self.evaluator.rules.is_common(name) {
             return unknown("unknown receiver, and a name that libraries use");
         }
         let in_test = project.is_test(project.symbol_id(self.file, site.from));
-        let candidates = methods.iter().copied().filter(|&method| in_test || !project.is_test(method));
+        let candidates =
+            methods.iter().copied().filter(|&method| in_test || !project.is_test(method));
         match candidates.take(MAX_GUESSES + 1).collect::<Vec<_>>() {
             targets if targets.is_empty() => unknown("unknown receiver"),
-            targets if targets.len() > MAX_GUESSES => unknown("unknown receiver, and many methods of this name"),
-            targets => Verdict { targets, confidence: Confidence::Possible, reason: "unknown receiver; same name" },
+            targets if targets.len() > MAX_GUESSES => {
+                unknown("unknown receiver, and many methods of this name")
+            }
+            targets => Verdict {
+                targets,
+                confidence: Confidence::Possible,
+                reason: "unknown receiver; same name",
+            },
         }
     }
 }

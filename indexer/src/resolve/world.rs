@@ -17,7 +17,8 @@ pub struct World<'a> {
     families: Vec<Family<'a>>,
     /// What adds members to each type from outside it.
     extensions: FxHashMap<DeclRef, Vec<DeclRef>>,
-    /// The members of those extensions, by type and name. A Go type may have one in each of a hundred files.
+    /// The members of those extensions, by type and name. A Go type may have one in each of a
+    /// hundred files.
     added_members: FxHashMap<(DeclRef, &'a str), Vec<DeclRef>>,
     /// The extensions of library types and of type parameters.
     pub foreign_extensions: Vec<DeclRef>,
@@ -37,8 +38,10 @@ impl<'a> World<'a> {
         let families = RULES.par_iter().map(|rules| Family::new(project, rules)).collect();
         let (extensions, added_members, foreign_extensions) = Default::default();
         let mut world = Self { project, families, extensions, added_members, foreign_extensions };
-        let files: Vec<_> = world.families.iter().flat_map(|family| &family.files).copied().collect();
-        let found: Vec<_> = files.par_iter().flat_map_iter(|&file| world.extensions_in(file)).collect();
+        let files: Vec<_> =
+            world.families.iter().flat_map(|family| &family.files).copied().collect();
+        let found: Vec<_> =
+            files.par_iter().flat_map_iter(|&file| world.extensions_in(file)).collect();
         for (extension, target) in found {
             match target {
                 Some(target) => world.extend(target, extension),
@@ -60,7 +63,9 @@ impl<'a> World<'a> {
     }
 
     pub fn family(&self, file: FileId) -> Option<&Family<'a>> {
-        self.families.iter().find(|family| family.rules.languages.contains(&self.project.language(file)))
+        self.families
+            .iter()
+            .find(|family| family.rules.languages.contains(&self.project.language(file)))
     }
 
     pub fn extensions(&self, of: DeclRef) -> &[DeclRef] {
@@ -85,9 +90,15 @@ impl<'a> World<'a> {
         found
     }
 
-    pub fn decls_of_kind(&self, file: FileId, kind: DeclKind) -> impl Iterator<Item = DeclRef> + use<'a> {
+    pub fn decls_of_kind(
+        &self,
+        file: FileId,
+        kind: DeclKind,
+    ) -> impl Iterator<Item = DeclRef> + use<'a> {
         let decls = (0..).map(DeclId).zip(&self.project.facts(file).decls);
-        decls.filter(move |(_, declared)| declared.kind == kind).map(move |(decl, _)| DeclRef { file, decl })
+        decls
+            .filter(move |(_, declared)| declared.kind == kind)
+            .map(move |(decl, _)| DeclRef { file, decl })
     }
 }
 
@@ -100,7 +111,9 @@ impl<'a> Family<'a> {
                 // In a static language, a value is never a module.
                 let is_member = |owner| owner != DeclId::ROOT || !rules.is_static;
                 for decl in facts.decls.iter().filter(|decl| decl.owner.is_some_and(is_member)) {
-                    let method = decl.symbol.filter(|symbol| facts.symbols[symbol.index()].kind == SymbolKind::Method);
+                    let method = decl
+                        .symbol
+                        .filter(|symbol| facts.symbols[symbol.index()].kind == SymbolKind::Method);
                     let methods = members.entry(facts.text(decl.name)).or_default();
                     methods.extend(method.map(|method| project.symbol_id(file, method)));
                 }
@@ -119,7 +132,9 @@ impl Evaluator<'_> {
         let target = self.value_of(extension);
         let target = self.whole(target.into()).value;
         let extended = self.alternatives(target).into_iter().filter_map(|target| match target {
-            Value::Type(decl, _) | Value::Instance(decl, _) | Value::Function(decl, _) => Some(decl),
+            Value::Type(decl, _) | Value::Instance(decl, _) | Value::Function(decl, _) => {
+                Some(decl)
+            }
             _ => None,
         });
         extended.collect()

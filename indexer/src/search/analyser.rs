@@ -1,4 +1,5 @@
-//! Turns text into terms and vectors. Code repeats its tokens, so each is split, stemmed and looked up only once.
+//! Turns text into terms and vectors. Code repeats its tokens, so each is split, stemmed and looked
+//! up only once.
 
 use std::ops::Range;
 
@@ -26,7 +27,8 @@ struct Token {
     words: Range<u32>,
 }
 
-/// Only its ids depend on what it has seen before, so it does not matter which thread gets which one.
+/// Only its ids depend on what it has seen before, so it does not matter which thread gets which
+/// one.
 #[derive(Default)]
 pub struct Analyser<'a> {
     table: Option<Words<'a>>,
@@ -67,7 +69,8 @@ impl<'a> Analyser<'a> {
     pub fn extend(&mut self, passage: &mut Passage, text: &str) {
         terms::for_each_token(text, |token| {
             let token = self.token(token);
-            // Most tokens have one of each, which a loop copies sooner than a call of `memcpy` does.
+            // Most tokens have one of each, which a loop copies sooner than a call of `memcpy`
+            // does.
             token.terms.for_each(|at| passage.terms.push(self.known.terms[at as usize]));
             token.words.for_each(|at| passage.words.push(self.known.words[at as usize]));
         });
@@ -91,7 +94,8 @@ impl<'a> Analyser<'a> {
 
     fn token(&mut self, text: &str) -> Token {
         let number = as_number(text);
-        let known = number.map_or_else(|| self.long_tokens.get(text), |number| self.short_tokens.get(&number));
+        let known = number
+            .map_or_else(|| self.long_tokens.get(text), |number| self.short_tokens.get(&number));
         known.cloned().unwrap_or_else(|| {
             let token = self.learn(text);
             match number {
@@ -142,5 +146,6 @@ impl<'a> Analyser<'a> {
 
 /// A token's bytes, if they fit. None of them is zero, so different tokens give different numbers.
 fn as_number(token: &str) -> Option<u128> {
-    (token.len() <= size_of::<u128>()).then(|| token.bytes().fold(0, |number, byte| number << 8 | u128::from(byte)))
+    (token.len() <= size_of::<u128>())
+        .then(|| token.bytes().fold(0, |number, byte| number << 8 | u128::from(byte)))
 }

@@ -10,7 +10,8 @@ use anyhow::Result;
 
 use super::analyser::{Analyser, Passage};
 
-/// An edit redoes one bucket, and a search looks each term up in all of them. This many lines keep both short.
+/// An edit redoes one bucket, and a search looks each term up in all of them. This many lines keep
+/// both short.
 const LINES_PER_BUCKET: usize = 30_000;
 /// Even a small repository is built on more than one core.
 const MIN_BUCKETS: usize = 4;
@@ -18,8 +19,8 @@ const MIN_BUCKETS: usize = 4;
 /// The code that decides a bucket's contents: when it changes, so does every key.
 const RECIPE: &str = concat!(include_str!("bucket.rs"), include_str!("analyser.rs"));
 
-// How much a word counts in a symbol's vector, by where it stands. A name or a path says what code is for; a body
-// says mostly how it goes about it.
+// How much a word counts in a symbol's vector, by where it stands. A name or a path says what code
+// is for; a body says mostly how it goes about it.
 const NAME_WEIGHT: f32 = 4.0;
 const PATH_WEIGHT: f32 = 4.0;
 const DOC_WEIGHT: f32 = 2.0;
@@ -46,12 +47,21 @@ pub struct Built<'a> {
 
 impl<'a> Bucket<'a> {
     /// Deals the indexed files into buckets by the hash of their paths.
-    pub fn deal(graph: &'a GraphRows, sources: &[FrameRow<'a>], word_table_hash: &str) -> Vec<Self> {
-        let lines: usize =
-            graph.files.iter().filter(|file| file.skipped.is_empty()).map(|file| file.lines as usize).sum();
+    pub fn deal(
+        graph: &'a GraphRows,
+        sources: &[FrameRow<'a>],
+        word_table_hash: &str,
+    ) -> Vec<Self> {
+        let lines: usize = graph
+            .files
+            .iter()
+            .filter(|file| file.skipped.is_empty())
+            .map(|file| file.lines as usize)
+            .sum();
         let count = lines.div_ceil(LINES_PER_BUCKET).next_power_of_two().max(MIN_BUCKETS);
-        let mut buckets: Vec<_> =
-            (0..count).map(|_| Self { key: [0; 16], symbols: Vec::new(), files: Vec::new() }).collect();
+        let mut buckets: Vec<_> = (0..count)
+            .map(|_| Self { key: [0; 16], symbols: Vec::new(), files: Vec::new() })
+            .collect();
 
         let mut next = 0;
         for symbols in graph.symbols.chunk_by(|left, right| left.file == right.file) {
@@ -79,7 +89,9 @@ impl<'a> Bucket<'a> {
 
     pub fn find_in<'b>(&self, base: &'b Artifact) -> Result<Option<Built<'b>>> {
         let found = Segments::open(base.container())?.find(&self.key)?;
-        let Some((segment, symbols)) = found.filter(|(_, symbols)| symbols.len() == self.symbols.len()) else {
+        let Some((segment, symbols)) =
+            found.filter(|(_, symbols)| symbols.len() == self.symbols.len())
+        else {
             return Ok(None);
         };
         let mut codes = Vec::with_capacity(symbols.len());
@@ -111,23 +123,33 @@ impl File<'_> {
         field(self.path.as_bytes());
         field(self.source.hash);
         for symbol in self.symbols {
-            [symbol.name, symbol.qualified, symbol.doc].iter().for_each(|text| field(text.as_bytes()));
+            [symbol.name, symbol.qualified, symbol.doc]
+                .iter()
+                .for_each(|text| field(text.as_bytes()));
             field([symbol.start_line, symbol.end_line].map(u32::to_le_bytes).as_flattened());
         }
     }
 
-    fn index(&self, analyser: &mut Analyser, writer: &mut SegmentWriter, codes: &mut Vec<Code>) -> Result<()> {
+    fn index(
+        &self,
+        analyser: &mut Analyser,
+        writer: &mut SegmentWriter,
+        codes: &mut Vec<Code>,
+    ) -> Result<()> {
         let source = String::from_utf8(frames::decompress(self.source.frame)?)?;
         let lines: Vec<_> = source.lines().collect();
-        let owners =
-            text::line_owners(lines.len(), self.symbols.iter().map(|symbol| (symbol.start_line, symbol.end_line)));
+        let owners = text::line_owners(
+            lines.len(),
+            self.symbols.iter().map(|symbol| (symbol.start_line, symbol.end_line)),
+        );
         let mut bodies = vec![Passage::default(); self.symbols.len()];
         for (line, owner) in lines.into_iter().zip(owners) {
             analyser.extend(&mut bodies[owner as usize], line);
         }
 
         let (folder, file_name) = text::path_fields(self.path);
-        let (folder, file_name) = (analyser.read(folder), analyser.read(file_name));
+        let folder = analyser.read(folder);
+        let file_name = analyser.read(file_name);
         let mut vectors = Vec::new();
         for (position, (symbol, body)) in self.symbols.iter().zip(&bodies).enumerate() {
             if position == 0 {

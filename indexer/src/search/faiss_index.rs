@@ -8,20 +8,26 @@ use faiss::{Index, MetricType};
 /// So few that their floats stay in the processor's cache.
 const BATCH: usize = 512;
 
-// SAFETY: FAISS links OpenMP, whose function this is. It takes any number and affects only the calling thread.
+// SAFETY: FAISS links OpenMP, whose function this is. It takes any number and affects only the
+// calling thread.
 unsafe extern "C" {
     safe fn omp_set_num_threads(threads: std::ffi::c_int);
 }
 
 /// The index as a FAISS file. The crate writes only to a path.
 pub fn to_bytes(codes: &[Code]) -> Result<Vec<u8>> {
-    let file = tempfile::NamedTempFile::new().context("cannot make a temporary file for the vector index")?;
-    let path = file.path().to_str().context("the temporary folder's path is not UTF-8; set TMPDIR to another")?;
-    faiss::write_index(&build(codes)?, path).context("cannot write the vector index to the temporary folder")?;
+    let file = tempfile::NamedTempFile::new()
+        .context("cannot make a temporary file for the vector index")?;
+    let path = file
+        .path()
+        .to_str()
+        .context("the temporary folder's path is not UTF-8; set TMPDIR to another")?;
+    faiss::write_index(&build(codes)?, path)
+        .context("cannot write the vector index to the temporary folder")?;
     let bytes = std::fs::read(path)?;
     // FAISS only prints a complaint when closing the file fails, as it does on a full disk.
-    let whole =
-        codes.last().is_none_or(|last| bytes.ends_with(last.as_bytes())) && bytes.len() > codes.len() * DIMENSIONS;
+    let whole = codes.last().is_none_or(|last| bytes.ends_with(last.as_bytes()))
+        && bytes.len() > codes.len() * DIMENSIONS;
     anyhow::ensure!(whole, "cannot write the vector index to {path}; is that disk full?");
     Ok(bytes)
 }
@@ -54,14 +60,18 @@ mod tests {
 
     #[test]
     fn the_servers_scan_agrees_with_faiss() {
-        let codes: Vec<_> = (0..10 * BATCH + 100).map(|seed| Code::of(&random_vector(seed))).collect();
+        let codes: Vec<_> =
+            (0..10 * BATCH + 100).map(|seed| Code::of(&random_vector(seed))).collect();
         let folder = tempfile::tempdir().unwrap();
         let mut writer = ContainerWriter::create(&folder.path().join("index.alm")).unwrap();
         writer.add(SECTION, &to_bytes(&codes).unwrap()).unwrap();
         writer.finish().unwrap();
         let container = Container::open(&folder.path().join("index.alm")).unwrap();
         let vectors = Vectors::open(&container).unwrap().unwrap();
-        assert!(vectors.codes(0..codes.len()).unwrap().eq(codes.iter().copied()), "FAISS kept the codes");
+        assert!(
+            vectors.codes(0..codes.len()).unwrap().eq(codes.iter().copied()),
+            "FAISS kept the codes"
+        );
 
         let extracted = folder.path().join("index.faiss");
         std::fs::write(&extracted, container.section(SECTION).unwrap().unwrap()).unwrap();

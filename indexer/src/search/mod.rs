@@ -30,7 +30,8 @@ pub struct Index<'a> {
 }
 
 impl<'a> Index<'a> {
-    /// `sources` has a row for each file of the graph. Buckets that `base` has unchanged are taken from it.
+    /// `sources` has a row for each file of the graph. Buckets that `base` has unchanged are taken
+    /// from it.
     pub fn build(
         graph: &'a GraphRows,
         sources: &[FrameRow<'a>],
@@ -38,7 +39,8 @@ impl<'a> Index<'a> {
         base: Option<&'a Artifact>,
     ) -> Result<Self> {
         let word_table = table.map(Table::words).transpose()?;
-        // An analyser remembers every token that it has seen, so each is passed on from bucket to bucket.
+        // An analyser remembers every token that it has seen, so each is passed on from bucket to
+        // bucket.
         let idle = Mutex::new(Vec::new());
         let build = |bucket: &Bucket| {
             if let Some(built) = base.and_then(|base| bucket.find_in(base).ok().flatten()) {
@@ -53,20 +55,27 @@ impl<'a> Index<'a> {
             built
         };
         // The heaviest go first, so that no thread is left alone with one at the end.
-        let mut waiting: Vec<_> =
-            Bucket::deal(graph, sources, table.map_or("", Table::hash)).into_iter().enumerate().collect();
+        let mut waiting: Vec<_> = Bucket::deal(graph, sources, table.map_or("", Table::hash))
+            .into_iter()
+            .enumerate()
+            .collect();
         waiting.sort_by_cached_key(|(_, bucket)| Reverse(bucket.weight()));
-        let built =
-            waiting.into_iter().par_bridge().map(|(at, bucket)| Ok((at, build(&bucket).map(|it| (bucket, it))?)));
+        let built = waiting
+            .into_iter()
+            .par_bridge()
+            .map(|(at, bucket)| Ok((at, build(&bucket).map(|it| (bucket, it))?)));
         let buckets: Vec<_> = built.collect::<Result<BTreeMap<_, _>>>()?.into_values().collect();
         drop(idle);
-        let faiss_file = table.map(|_| faiss_index::to_bytes(&codes(graph, &buckets))).transpose()?;
+        let faiss_file =
+            table.map(|_| faiss_index::to_bytes(&codes(graph, &buckets))).transpose()?;
         Ok(Self { graph, buckets, faiss_file })
     }
 
     pub fn write(&self, out: &mut ContainerWriter) -> almanac_format::Result<()> {
-        let segments =
-            self.buckets.iter().map(|(bucket, built)| (&bucket.key[..], &built.segment, &bucket.symbols[..]));
+        let segments = self
+            .buckets
+            .iter()
+            .map(|(bucket, built)| (&bucket.key[..], &built.segment, &bucket.symbols[..]));
         let files: Vec<_> = self.graph.symbols.iter().map(|symbol| symbol.file).collect();
         text::write(&segments.collect::<Vec<_>>(), &files, out)?;
         self.faiss_file.iter().try_for_each(|file| out.add(vectors::SECTION, file))
@@ -76,7 +85,9 @@ impl<'a> Index<'a> {
 /// One for each symbol.
 fn codes(graph: &GraphRows, buckets: &[(Bucket, Built)]) -> Vec<Code> {
     let mut codes = vec![Code::of(&Vector::ZERO); graph.symbols.len()];
-    for (symbol, code) in buckets.iter().flat_map(|(bucket, built)| bucket.symbols.iter().zip(&built.codes)) {
+    for (symbol, code) in
+        buckets.iter().flat_map(|(bucket, built)| bucket.symbols.iter().zip(&built.codes))
+    {
         codes[symbol.index()] = *code;
     }
     codes

@@ -15,7 +15,8 @@ pub(super) struct CommitTree<'a> {
 }
 
 impl<'a> CommitTree<'a> {
-    /// The commit's own settings choose its files, so that the result does not depend on what is checked out.
+    /// The commit's own settings choose its files, so that the result does not depend on what is
+    /// checked out.
     pub(super) fn list(git: &'a Git, commit: &Commit) -> Result<(Settings, Self)> {
         let files = git.files_of(commit)?;
         let settings = Settings::with_repository_file(rules_file(git, &files, SETTINGS_FILE)?)?;
@@ -41,15 +42,27 @@ impl Tree for CommitTree<'_> {
     }
 }
 
-pub(super) fn read_blob(git: &Git, candidate: &Candidate, blob: &ObjectId) -> Result<Result<Source, Skip>> {
+pub(super) fn read_blob(
+    git: &Git,
+    candidate: &Candidate,
+    blob: &ObjectId,
+) -> Result<Result<Source, Skip>> {
     let bytes = git.blob(blob, candidate.read_limit());
-    let bytes = bytes.with_context(|| format!("cannot read {} from git; fetch the commit again", candidate.path))?;
+    let bytes = bytes.with_context(|| {
+        format!("cannot read {} from git; fetch the commit again", candidate.path)
+    })?;
     Ok(bytes.ok_or(Skip::Oversized).and_then(|bytes| candidate.interpret(bytes)))
 }
 
 /// Empty if the commit has no such file.
 fn rules_file(git: &Git, files: &[Entry], name: &str) -> Result<Vec<u8>> {
-    let Some(file) = files.iter().find(|file| file.path == name.as_bytes()) else { return Ok(Vec::new()) };
-    ensure!(file.kind == EntryKind::File, "{name} is a link, which is not followed; replace it with a file");
-    git.blob(&file.object, MAX_RULES_BYTES)?.with_context(|| format!("{name} is over 1 MiB; shorten it"))
+    let Some(file) = files.iter().find(|file| file.path == name.as_bytes()) else {
+        return Ok(Vec::new());
+    };
+    ensure!(
+        file.kind == EntryKind::File,
+        "{name} is a link, which is not followed; replace it with a file"
+    );
+    git.blob(&file.object, MAX_RULES_BYTES)?
+        .with_context(|| format!("{name} is over 1 MiB; shorten it"))
 }

@@ -8,7 +8,8 @@ use crate::lang;
 
 /// People write hardly any larger file, and one takes about a second to parse.
 const MAX_TEXT_BYTES: usize = 2 << 20;
-/// Fixtures and dumps are full of words that occur once, so they cost the text index far more than code does.
+/// Fixtures and dumps are full of words that occur once, so they cost the text index far more than
+/// code does.
 const MAX_DATA_BYTES: usize = 256 << 10;
 /// For a file that a pattern asks for. Its syntax tree takes about thirty times as much memory.
 const MAX_REQUESTED_BYTES: usize = 16 << 20;
@@ -68,6 +69,7 @@ impl Candidate {
 fn is_minified(path: &str, language: Language, text: &str, lines: usize) -> bool {
     let marks = || text.bytes().filter(|byte| b";,({<".contains(byte)).count();
     text.len() > MIN_MINIFIED_BYTES.max(lines * MINIFIED_LINE_BYTES)
-        && (language == Language::JavaScript || MINIFIABLE_ENDINGS.iter().any(|ending| path.ends_with(ending)))
+        && (language == Language::JavaScript
+            || MINIFIABLE_ENDINGS.iter().any(|ending| path.ends_with(ending)))
         && marks() * MINIFIED_BYTES_PER_MARK > text.len()
 }

@@ -31,7 +31,8 @@ pub(super) fn list(
     for submodule in tracked.iter().filter(|entry| entry.kind == EntryKind::Submodule) {
         listing.add(&submodule.path, Some(Skip::Submodule));
     }
-    let found = Found { root: root.to_owned(), in_git: git.is_some(), listing, repositories: Vec::new() };
+    let found =
+        Found { root: root.to_owned(), in_git: git.is_some(), listing, repositories: Vec::new() };
     let Found { mut listing, repositories, .. } = walk(found, own_files, visit);
     add_tracked(root, tracked, &mut listing);
     for repository in repositories {
@@ -48,7 +49,9 @@ fn add_tracked(root: &Path, tracked: &[Entry], listing: &mut Listing) {
         // A folder that has become a link would lead out of the root.
         let mut folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
         if !listing.covers(path.as_bytes())
-            && folders.all(|folder| *real_folders.entry(folder).or_insert_with(|| !root.join(folder).is_symlink()))
+            && folders.all(|folder| {
+                *real_folders.entry(folder).or_insert_with(|| !root.join(folder).is_symlink())
+            })
             && let Ok(file) = root.join(path).symlink_metadata()
             && !file.is_dir()
         {
@@ -87,14 +90,19 @@ impl Found {
     }
 
     fn relative(&self, path: &Path) -> Vec<u8> {
-        let names = path.strip_prefix(&self.root).unwrap_or(path).iter().map(|name| name.as_encoded_bytes());
+        let names = path
+            .strip_prefix(&self.root)
+            .unwrap_or(path)
+            .iter()
+            .map(|name| name.as_encoded_bytes());
         names.collect::<Vec<_>>().join(&b'/')
     }
 }
 
 /// Adds what no `.gitignore` matches.
 fn walk(found: Found, own_files: &[PathBuf], mut visit: impl FnMut(&Path)) -> Found {
-    let (root, in_git) = (found.root.clone(), found.in_git);
+    let root = found.root.clone();
+    let in_git = found.in_git;
     // The walker's filter may borrow nothing.
     let shared = Arc::new(Mutex::new(found));
     let for_filter = Arc::clone(&shared);
@@ -107,14 +115,19 @@ fn walk(found: Found, own_files: &[PathBuf], mut visit: impl FnMut(&Path)) -> Fo
             Ok((Some(kind), path)) if !own_files.contains(&path) && !layout::is_partial(&path) => {
                 lock(&shared).add(&path, obstacle(kind));
             }
-            Err(ignore::Error::WithPath { path, err }) if err.is_io() && path.starts_with(&root) => {
+            Err(ignore::Error::WithPath { path, err })
+                if err.is_io() && path.starts_with(&root) =>
+            {
                 lock(&shared).add(&path, Some(Skip::Unreadable));
             }
             _ => {}
         }
     }
     drop(walker);
-    Arc::into_inner(shared).expect("the walk is over").into_inner().unwrap_or_else(PoisonError::into_inner)
+    Arc::into_inner(shared)
+        .expect("the walk is over")
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner)
 }
 
 fn lock(found: &Mutex<Found>) -> MutexGuard<'_, Found> {

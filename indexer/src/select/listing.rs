@@ -41,7 +41,8 @@ impl Listing {
         listing
     }
 
-    /// Adds a file, unless it is there already. `obstacle` is why it cannot be read whatever the rules say.
+    /// Adds a file, unless it is there already. `obstacle` is why it cannot be read whatever the
+    /// rules say.
     pub(super) fn add(&mut self, path: &[u8], obstacle: Option<Skip>) -> &mut Candidate {
         let (mut path, obstacle) = match usable(path) {
             Some(path) => (path.to_owned(), obstacle),
@@ -61,7 +62,12 @@ impl Listing {
         };
         let requested = verdict == Verdict::Requested;
         let candidate = self.candidates.entry(path);
-        candidate.or_insert_with_key(|path| Candidate { path: path.clone(), skip, requested, blob: None })
+        candidate.or_insert_with_key(|path| Candidate {
+            path: path.clone(),
+            skip,
+            requested,
+            blob: None,
+        })
     }
 
     /// Whether adding this path, or any below it, would change nothing.
@@ -69,18 +75,25 @@ impl Listing {
         let Ok(path) = str::from_utf8(path) else { return false };
         let mut folders = path.match_indices('/').map(|(slash, _)| &path[..=slash]);
         self.candidates.contains_key(path)
-            || (!self.rules.has_exceptions() && folders.any(|folder| self.candidates.contains_key(folder)))
+            || (!self.rules.has_exceptions()
+                && folders.any(|folder| self.candidates.contains_key(folder)))
     }
 
     /// The paths of the files that will be read.
     pub(super) fn readable(&self) -> impl Iterator<Item = &str> {
-        self.candidates.values().filter(|candidate| candidate.skip.is_none()).map(|candidate| candidate.path.as_str())
+        self.candidates
+            .values()
+            .filter(|candidate| candidate.skip.is_none())
+            .map(|candidate| candidate.path.as_str())
     }
 
-    /// Gives each file its blob in the commit. Returns whether every file that the commit would index is here.
+    /// Gives each file its blob in the commit. Returns whether every file that the commit would
+    /// index is here.
     pub(super) fn match_with(&mut self, commit: Self) -> bool {
         let mut is_complete = true;
-        for (path, committed) in commit.candidates.into_iter().filter(|(_, committed)| committed.skip.is_none()) {
+        for (path, committed) in
+            commit.candidates.into_iter().filter(|(_, committed)| committed.skip.is_none())
+        {
             match self.candidates.get_mut(&path) {
                 Some(candidate) if candidate.skip.is_none() => candidate.blob = committed.blob,
                 _ => is_complete = false,
@@ -106,8 +119,11 @@ fn escaped(path: &[u8]) -> String {
     let mut text = String::new();
     for chunk in path.utf8_chunks() {
         for letter in chunk.valid().chars() {
-            let _ =
-                if letter.is_control() { write!(text, "%{:02X}", u32::from(letter)) } else { text.write_char(letter) };
+            let _ = if letter.is_control() {
+                write!(text, "%{:02X}", u32::from(letter))
+            } else {
+                text.write_char(letter)
+            };
         }
         for byte in chunk.invalid() {
             let _ = write!(text, "%{byte:02X}");

@@ -1,4 +1,5 @@
-//! Chooses the files of a working tree or a commit, and reads them. Every file ends up indexed or skipped for a reason.
+//! Chooses the files of a working tree or a commit, and reads them. Every file ends up indexed or
+//! skipped for a reason.
 
 mod commit;
 mod contents;
@@ -97,6 +98,9 @@ impl<'a> Selection<'a> {
         own_files: &[PathBuf],
     ) -> Result<Self> {
         let settings = Settings::load(root)?;
-        Ok(Self { tree: Box::new(WorkingTree::list(root, git, head, &settings.index, own_files)?), settings })
+        Ok(Self {
+            tree: Box::new(WorkingTree::list(root, git, head, &settings.index, own_files)?),
+            settings,
+        })
     }
 }

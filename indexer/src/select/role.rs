@@ -18,7 +18,8 @@ const TEST_FOLDERS: &[&str] = &[
     "testutil",
     "testutils",
 ];
-const FIXTURE_FOLDERS: &[&str] = &["__fixtures__", "__snapshots__", "fixtures", "test-data", "test_data", "testdata"];
+const FIXTURE_FOLDERS: &[&str] =
+    &["__fixtures__", "__snapshots__", "fixtures", "test-data", "test_data", "testdata"];
 const EXAMPLE_FOLDERS: &[&str] = &[
     "_examples",
     "bench",
@@ -37,7 +38,8 @@ const DOC_FOLDERS: &[&str] = &["doc", "docs", "docs_src", "documentation", "man"
 const TEST_STEMS: &[&str] = &["conftest", "tests"];
 const TEST_STEM_ENDINGS: &[&str] =
     &["_test", "_tests", "_unittest", "_spec", ".test", ".spec", ".test-d", ".cy", ".e2e"];
-const GENERATED_STEM_ENDINGS: &[&str] = &[".pb", ".pb.gw", "_pb2", "_pb2_grpc", ".gen", ".generated", ".designer"];
+const GENERATED_STEM_ENDINGS: &[&str] =
+    &[".pb", ".pb.gw", "_pb2", "_pb2_grpc", ".gen", ".generated", ".designer"];
 /// Code that only configures a tool. So does any `*.config.js`.
 const CONFIG_SCRIPTS: &[&str] = &["gruntfile.js", "gulpfile.js", "noxfile.py"];
 const CONFIG_STEMS: &[&str] = &[
@@ -86,13 +88,15 @@ const CONFIG_EXTENSIONS: &[&str] = &[
 ];
 /// Source that is not parsed, and is searched as text.
 const SOURCE_EXTENSIONS: &[&str] = &[
-    "astro", "bash", "bat", "clj", "css", "cu", "dart", "ejs", "elm", "erl", "ex", "exs", "fish", "fs", "graphql",
-    "groovy", "h", "hbs", "hs", "html", "j2", "jinja", "jl", "kt", "kts", "less", "lua", "m", "ml", "mm", "pl", "pm",
-    "proto", "ps1", "psm1", "pxd", "pyx", "r", "s", "scala", "scss", "sh", "sol", "sql", "svelte", "swift", "tmpl",
-    "vue", "zig", "zsh",
+    "astro", "bash", "bat", "clj", "css", "cu", "dart", "ejs", "elm", "erl", "ex", "exs", "fish",
+    "fs", "graphql", "groovy", "h", "hbs", "hs", "html", "j2", "jinja", "jl", "kt", "kts", "less",
+    "lua", "m", "ml", "mm", "pl", "pm", "proto", "ps1", "psm1", "pxd", "pyx", "r", "s", "scala",
+    "scss", "sh", "sol", "sql", "svelte", "swift", "tmpl", "vue", "zig", "zsh",
 ];
-const DOC_STEMS: &[&str] = &["changelog", "changes", "contributing", "history", "install", "news", "readme", "todo"];
-const CREDIT_STEMS: &[&str] = &["authors", "contributors", "copying", "licence", "license", "notice", "unlicense"];
+const DOC_STEMS: &[&str] =
+    &["changelog", "changes", "contributing", "history", "install", "news", "readme", "todo"];
+const CREDIT_STEMS: &[&str] =
+    &["authors", "contributors", "copying", "licence", "license", "notice", "unlicense"];
 
 /// Generators put their mark at the top, under a licence at most.
 const HEADER_LINES: usize = 30;
@@ -107,7 +111,8 @@ pub(super) fn judge(path: &str, language: Language, text: &str) -> Role {
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", &path));
     // In Java, `com/example` is a package.
     let folders = folders.replace("com/example", "");
-    // Perl's name for the test folder, which others have taken up. Further down, a single letter is an index or a route.
+    // Perl's name for the test folder, which others have taken up. Further down, a single letter is
+    // an index or a route.
     let is_in_test_root = path.starts_with("t/");
     let is_under = |names: &[&str]| folders.split('/').any(|folder| names.contains(&folder));
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
@@ -117,11 +122,25 @@ pub(super) fn judge(path: &str, language: Language, text: &str) -> Role {
         Role::Data if is_under(DOC_FOLDERS) && matches!(extension, "txt" | "1") => Role::Doc,
         Role::Data => Role::Data,
         _ if folders.split('/').any(is_vendor_folder) => Role::Vendored,
-        _ if stem_ends(GENERATED_STEM_ENDINGS) || (!language.is_prose() && has_generated_mark(text)) => Role::Generated,
-        Role::Implementation if is_in_test_root || is_under(TEST_FOLDERS) || is_under(FIXTURE_FOLDERS) => Role::Test,
-        Role::Implementation if stem_ends(TEST_STEM_ENDINGS) || TEST_STEMS.contains(&stem) => Role::Test,
-        Role::Implementation if language == Language::Python && stem.starts_with("test_") => Role::Test,
-        Role::Implementation if is_test_class || is_outlined && (stem == "test" || stem.starts_with("test_")) => {
+        _ if stem_ends(GENERATED_STEM_ENDINGS)
+            || (!language.is_prose() && has_generated_mark(text)) =>
+        {
+            Role::Generated
+        }
+        Role::Implementation
+            if is_in_test_root || is_under(TEST_FOLDERS) || is_under(FIXTURE_FOLDERS) =>
+        {
+            Role::Test
+        }
+        Role::Implementation if stem_ends(TEST_STEM_ENDINGS) || TEST_STEMS.contains(&stem) => {
+            Role::Test
+        }
+        Role::Implementation if language == Language::Python && stem.starts_with("test_") => {
+            Role::Test
+        }
+        Role::Implementation
+            if is_test_class || is_outlined && (stem == "test" || stem.starts_with("test_")) =>
+        {
             Role::Test
         }
         Role::Implementation if language == Language::Ruby && is_under(&["spec"]) => Role::Test,
@@ -151,9 +170,13 @@ fn by_name(name: &str, stem: &str, extension: &str, language: Language, text: &s
         if configures_a_tool { Role::Config } else { Role::Implementation }
     } else if CREDIT_STEMS.contains(&first_word) && !CONFIG_EXTENSIONS.contains(&extension) {
         Role::Data
-    } else if language.is_prose() || (DOC_STEMS.contains(&stem) && matches!(extension, "" | "txt")) {
+    } else if language.is_prose() || (DOC_STEMS.contains(&stem) && matches!(extension, "" | "txt"))
+    {
         Role::Doc
-    } else if name.starts_with('.') || CONFIG_EXTENSIONS.contains(&extension) || CONFIG_STEMS.contains(&first_word) {
+    } else if name.starts_with('.')
+        || CONFIG_EXTENSIONS.contains(&extension)
+        || CONFIG_STEMS.contains(&first_word)
+    {
         if text.len() > MAX_CONFIG_BYTES { Role::Data } else { Role::Config }
     } else {
         Role::Data
@@ -161,7 +184,10 @@ fn by_name(name: &str, stem: &str, extension: &str, language: Language, text: &s
 }
 
 fn has_generated_mark(text: &str) -> bool {
-    let comments = text.lines().take(HEADER_LINES).filter(|line| line.trim_start().starts_with(['/', '#', '*', '<']));
+    let comments = text
+        .lines()
+        .take(HEADER_LINES)
+        .filter(|line| line.trim_start().starts_with(['/', '#', '*', '<']));
     comments.filter(|line| line.contains("enerated") || line.contains("ENERATED")).any(|line| {
         let line = line.to_ascii_lowercase();
         [

@@ -16,10 +16,18 @@ pub const IGNORE_FILE: &str = ".almanacignore";
 pub const MAX_RULES_BYTES: usize = 1 << 20;
 
 const VENDOR_FOLDERS: &[&str] = &["vendor", "node_modules"];
-/// With any name that ends in `.lock`. Each is thousands of lines of hashes that answer no question about the code.
-const LOCK_FILES: &[&str] =
-    &["go.sum", "go.work.sum", "npm-shrinkwrap.json", "package-lock.json", "packages.lock.json", "pnpm-lock.yaml"];
-const MINIFIED_ENDINGS: &[&str] = &[".min.js", ".min.mjs", ".min.css", ".js.map", ".mjs.map", ".ts.map", ".css.map"];
+/// With any name that ends in `.lock`. Each is thousands of lines of hashes that answer no question
+/// about the code.
+const LOCK_FILES: &[&str] = &[
+    "go.sum",
+    "go.work.sum",
+    "npm-shrinkwrap.json",
+    "package-lock.json",
+    "packages.lock.json",
+    "pnpm-lock.yaml",
+];
+const MINIFIED_ENDINGS: &[&str] =
+    &[".min.js", ".min.mjs", ".min.css", ".js.map", ".mjs.map", ".ts.map", ".css.map"];
 
 #[derive(Clone)]
 pub struct Rules {
@@ -38,25 +46,32 @@ pub enum Verdict {
 
 impl Rules {
     pub fn new(settings: &IndexSettings, ignore_file: Vec<u8>) -> Result<Self> {
-        let ignore_file =
-            decode(ignore_file).with_context(|| format!("{IGNORE_FILE} is not text; save it as UTF-8"))?;
+        let ignore_file = decode(ignore_file)
+            .with_context(|| format!("{IGNORE_FILE} is not text; save it as UTF-8"))?;
         let lines = (settings.exclude.iter().map(|pattern| ("`index.exclude`", pattern.clone())))
-            .chain(settings.include.iter().map(|pattern| ("`index.include`", format!("!{pattern}"))))
+            .chain(
+                settings.include.iter().map(|pattern| ("`index.include`", format!("!{pattern}"))),
+            )
             .chain(ignore_file.lines().map(|line| (IGNORE_FILE, line.to_owned())));
         let mut patterns = GitignoreBuilder::new(".");
         for (source, line) in lines {
-            patterns.add_line(None, &line).with_context(|| format!("mend the pattern in {source}"))?;
+            patterns
+                .add_line(None, &line)
+                .with_context(|| format!("mend the pattern in {source}"))?;
         }
         Ok(Self { patterns: patterns.build()? })
     }
 
-    /// Judges each folder of the path and then the file. The deepest that any rule speaks of decides.
+    /// Judges each folder of the path and then the file. The deepest that any rule speaks of
+    /// decides.
     pub fn judge(&self, path: &str) -> Verdict {
         let mut verdict = Verdict::Read;
         for (slash, _) in path.match_indices('/') {
             let folder = &path[..slash];
             let skip = match self.patterns.matched(folder, true) {
-                _ if file_name(folder) == layout::FOLDER => return Verdict::SkipFolder(Skip::Excluded, slash + 1),
+                _ if file_name(folder) == layout::FOLDER => {
+                    return Verdict::SkipFolder(Skip::Excluded, slash + 1);
+                }
                 Match::Whitelist(_) => None,
                 Match::Ignore(_) => Some(Skip::Excluded),
                 Match::None if is_vendor_folder(file_name(folder)) => Some(Skip::Vendored),

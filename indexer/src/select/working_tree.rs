@@ -31,7 +31,8 @@ impl<'a> WorkingTree<'a> {
     ) -> Result<Self> {
         let rules = Rules::new(settings, ignore_file(root)?)?;
         let list_commit = |(git, head): (&Git, _)| {
-            // A commit that cannot be listed cannot be vouched for, but the files on disk can still be indexed.
+            // A commit that cannot be listed cannot be vouched for, but the files on disk can still
+            // be indexed.
             let committed = Listing::of_commit(rules.clone(), git.files_of(head).ok()?);
             Some((saved_last(root, &committed), committed))
         };
@@ -39,12 +40,17 @@ impl<'a> WorkingTree<'a> {
             || folder::list(root, git, rules.clone(), own_files, |_| ()),
             || git.zip(head).and_then(list_commit),
         );
-        let (mut listing, (newest, committed)) = (listing?, committed.unzip());
+        let mut listing = listing?;
+        let (newest, committed) = committed.unzip();
         let is_complete = committed.is_some_and(|committed| listing.match_with(committed));
         let dirty = AtomicBool::new(git.is_some() && !is_complete);
-        let tree = Self { root: root.to_owned(), git, candidates: listing.into_candidates(), dirty };
-        // Once one change is found no other file is hashed as a blob, and the file saved last is the likeliest.
-        if let Some(newest) = newest.flatten().and_then(|path| tree.candidates.iter().find(|file| file.path == path)) {
+        let tree =
+            Self { root: root.to_owned(), git, candidates: listing.into_candidates(), dirty };
+        // Once one change is found no other file is hashed as a blob, and the file saved last is
+        // the likeliest.
+        if let Some(newest) =
+            newest.flatten().and_then(|path| tree.candidates.iter().find(|file| file.path == path))
+        {
             drop(tree.read(newest)?);
         }
         Ok(tree)
@@ -52,7 +58,8 @@ impl<'a> WorkingTree<'a> {
 }
 
 fn saved_last(root: &Path, listing: &Listing) -> Option<String> {
-    let saved = |path: &&str| root.join(path).symlink_metadata().and_then(|file| file.modified()).ok();
+    let saved =
+        |path: &&str| root.join(path).symlink_metadata().and_then(|file| file.modified()).ok();
     listing.readable().max_by_key(saved).map(str::to_owned)
 }
 
@@ -66,9 +73,15 @@ impl Tree for WorkingTree<'_> {
             return Ok(Err(skip));
         }
         let bytes = read_file(&self.root.join(&candidate.path), candidate.read_limit());
-        let bytes = bytes.map_err(|_| Skip::Unreadable).and_then(|bytes| bytes.ok_or(Skip::Oversized));
-        let is_blob =
-            || candidate.blob.as_ref().zip(bytes.as_ref().ok()).is_some_and(|(id, bytes)| id.is_known_hash_of(bytes));
+        let bytes =
+            bytes.map_err(|_| Skip::Unreadable).and_then(|bytes| bytes.ok_or(Skip::Oversized));
+        let is_blob = || {
+            candidate
+                .blob
+                .as_ref()
+                .zip(bytes.as_ref().ok())
+                .is_some_and(|(id, bytes)| id.is_known_hash_of(bytes))
+        };
         let unsettled = self.git.filter(|_| !self.is_dirty() && !is_blob());
         let source = bytes.and_then(|bytes| candidate.interpret(bytes));
         if unsettled.is_some_and(|git| !reads_as_committed(git, candidate, &source)) {
@@ -92,12 +105,17 @@ fn reads_as_committed(git: &Git, candidate: &Candidate, on_disk: &Result<Source,
 }
 
 /// The folders in which a change can change the artifact.
-pub fn watched_folders(root: &Path, git: Option<&Git>, settings: &IndexSettings) -> Result<Vec<PathBuf>> {
+pub fn watched_folders(
+    root: &Path,
+    git: Option<&Git>,
+    settings: &IndexSettings,
+) -> Result<Vec<PathBuf>> {
     let mut folders = vec![root.to_owned()];
     let rules = Rules::new(settings, ignore_file(root)?)?;
     let listing = folder::list(root, git, rules, &[], |folder| folders.push(folder.to_owned()))?;
     // Tracked files may lie in ignored folders, where the walk does not go.
-    folders.extend(listing.readable().filter_map(|file| Some(root.join(file).parent()?.to_owned())));
+    folders
+        .extend(listing.readable().filter_map(|file| Some(root.join(file).parent()?.to_owned())));
     folders.sort();
     folders.dedup();
     Ok(folders)

@@ -9,7 +9,9 @@ use almanac_format::layout;
 use almanac_format::settings::Settings;
 use anyhow::{Context, Result};
 use notify::event::ModifyKind;
-use notify::{Config, ErrorKind, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::{
+    Config, ErrorKind, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher,
+};
 
 use crate::cli::warn;
 use crate::git::Git;
@@ -26,7 +28,8 @@ pub(super) struct Changes {
     root: PathBuf,
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
-    /// Watched one by one, so that `target/` and `node_modules/` cost no watches and cause no builds.
+    /// Watched one by one, so that `target/` and `node_modules/` cost no watches and cause no
+    /// builds.
     folders: BTreeSet<PathBuf>,
     must_poll: bool,
 }
@@ -35,10 +38,17 @@ impl Changes {
     pub(super) fn watch(root: &Path) -> Result<Self> {
         let (sender, events) = channel();
         // Reads are left out, or each build would set off the next.
-        let config = Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
+        let config =
+            Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
         let watcher = RecommendedWatcher::new(sender, config)
             .context("cannot watch files; on Linux, raise fs.inotify.max_user_instances")?;
-        let mut changes = Self { root: root.to_owned(), watcher, events, folders: BTreeSet::new(), must_poll: false };
+        let mut changes = Self {
+            root: root.to_owned(),
+            watcher,
+            events,
+            folders: BTreeSet::new(),
+            must_poll: false,
+        };
         changes.watch_new_folders();
         Ok(changes)
     }
@@ -51,8 +61,9 @@ impl Changes {
         let source = watched_folders(&self.root, git.as_ref(), &settings.index).unwrap_or_default();
         let flat = source.into_iter().chain([self.root.clone(), self.root.join(layout::FOLDER)]);
         let flat = flat.chain(git.iter().map(|git| git.location.git_dir.clone()));
-        let branches =
-            git.iter().flat_map(|git| ["refs/heads", "reftable"].map(|name| git.location.common_dir.join(name)));
+        let branches = git.iter().flat_map(|git| {
+            ["refs/heads", "reftable"].map(|name| git.location.common_dir.join(name))
+        });
 
         let before = self.folders.len();
         flat.for_each(|folder| self.add(folder, RecursiveMode::NonRecursive));
@@ -85,7 +96,8 @@ impl Changes {
             Ok(()) => drop(self.folders.insert(folder)),
             Err(error) if matches!(error.kind, ErrorKind::MaxFilesWatch) && !self.must_poll => {
                 warn(
-                    "too many folders to watch, so changes are looked for every few seconds; raise fs.inotify.max_user_watches",
+                    "too many folders to watch, so changes are looked for every few seconds; \
+                     raise fs.inotify.max_user_watches",
                 );
                 self.must_poll = true;
             }
@@ -108,8 +120,10 @@ impl Changes {
                 }
             }
         }
-        // Of Almanac's own files only the artifact counts: one that was pulled or deleted lacks the local changes.
-        let (own, index) = (self.root.join(layout::FOLDER), layout::index(&self.root));
+        // Of Almanac's own files only the artifact counts: one that was pulled or deleted lacks the
+        // local changes.
+        let own = self.root.join(layout::FOLDER);
+        let index = layout::index(&self.root);
         event.paths.iter().any(|path| *path == index || path.parent() != Some(&own))
     }
 }

@@ -1,4 +1,5 @@
-//! Lets one watcher work on a checkout at a time. The system releases the lock when its holder dies.
+//! Lets one watcher work on a checkout at a time. The system releases the lock when its holder
+//! dies.
 
 use std::fs::{self, File, TryLockError};
 use std::io::Write;
@@ -31,7 +32,8 @@ impl WatchLock {
         }
     }
 
-    /// False once the file has been deleted, as by `git clean -x`, after which it keeps no other watcher out.
+    /// False once the file has been deleted, as by `git clean -x`, after which it keeps no other
+    /// watcher out.
     pub(super) fn is_held(&self) -> bool {
         fs::read_to_string(&self.path).is_ok_and(|holder| holder == std::process::id().to_string())
     }

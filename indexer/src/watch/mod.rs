@@ -35,9 +35,15 @@ pub fn run(request: Request) -> Result<()> {
     let mut changes = Changes::watch(&root)?;
     tell(format_args!("Watching {}", root.display()));
 
-    // Flags may differ from those that made the artifact, so with any the first build is never spared.
+    // Flags may differ from those that made the artifact, so with any the first build is never
+    // spared.
     let refresh = request.tuning.model.is_none() && request.tuning.history.is_none();
-    let mut job = build::Request { repo: root.clone(), tuning: request.tuning, refresh, ..Default::default() };
+    let mut job = build::Request {
+        repo: root.clone(),
+        tuning: request.tuning,
+        refresh,
+        ..Default::default()
+    };
     let mut reported = Vec::new();
     loop {
         build_once(&job, &mut reported);
@@ -54,7 +60,8 @@ pub fn run(request: Request) -> Result<()> {
     }
 }
 
-/// A failure is only reported, since the next edit may mend it. A complaint is not repeated while it lasts.
+/// A failure is only reported, since the next edit may mend it. A complaint is not repeated while
+/// it lasts.
 fn build_once(job: &build::Request, reported: &mut Vec<String>) {
     let complaints = match build::run(job) {
         Ok(summary) => {
@@ -69,7 +76,8 @@ fn build_once(job: &build::Request, reported: &mut Vec<String>) {
     *reported = complaints;
 }
 
-/// The system closes the pipe however the parent dies. A build that this cuts short leaves the old artifact whole.
+/// The system closes the pipe however the parent dies. A build that this cuts short leaves the old
+/// artifact whole.
 fn exit_when_stdin_closes() {
     let _ = io::copy(&mut io::stdin(), &mut io::sink());
     std::process::exit(0);

@@ -17,8 +17,9 @@ use serde::Serialize;
 
 /// A tool's result, which serialises as an object.
 ///
-/// Every field named `path`, at any depth, is checked against the checkout and listed in `meta.stale` if it differs.
-/// A field named `repo` says whose checkout that is, for its own object and all within it.
+/// Every field named `path`, at any depth, is checked against the checkout and listed in
+/// `meta.stale` if it differs. A field named `repo` says whose checkout that is, for its own object
+/// and all within it.
 pub trait Answer: Serialize {
     fn render(&self, page: &mut Page);
 

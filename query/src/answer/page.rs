@@ -1,4 +1,5 @@
-//! The text of an answer. Whatever is written here loses its terminal escapes, since a repository is untrusted input.
+//! The text of an answer. Whatever is written here loses its terminal escapes, since a repository
+//! is untrusted input.
 
 use std::borrow::Cow;
 use std::fmt::{Display, Write};
@@ -8,7 +9,8 @@ use anstyle::{AnsiColor, Style};
 /// A longer source line is generated or data, and its start says enough.
 const MAX_SOURCE_LINE: usize = 400;
 
-/// Each method appends to the current line; [`Page::end`], [`Page::line`] and [`Page::heading`] end it.
+/// Each method appends to the current line; [`Page::end`], [`Page::line`] and [`Page::heading`] end
+/// it.
 pub struct Page {
     text: String,
     colour: bool,
@@ -84,7 +86,9 @@ impl Page {
     /// The heading of a list that `limit` may have cut. An empty list gets none, and `false`.
     pub fn list(&mut self, title: impl Display, shown: usize, total: usize) -> bool {
         if shown < total {
-            self.gap().strong(title).line(format_args!(" ({shown} of {total}; raise limit for more)"));
+            self.gap()
+                .strong(title)
+                .line(format_args!(" ({shown} of {total}; raise limit for more)"));
         } else if total > 0 {
             self.gap().strong(title).line(format_args!(" ({total})"));
         }
@@ -106,14 +110,16 @@ impl Page {
         }
     }
 
-    /// Keeps the whole lines that fit. If any were dropped, returns how many are left and how many there were.
+    /// Keeps the whole lines that fit. If any were dropped, returns how many are left and how many
+    /// there were.
     pub(super) fn cut(&mut self, max_bytes: usize, max_lines: usize) -> Option<(usize, usize)> {
         let ends = self.text.match_indices('\n').map(|(at, _)| at + 1);
         let total = ends.clone().count();
         if self.text.len() <= max_bytes && total <= max_lines {
             return None;
         }
-        let (kept, length) = (1..=max_lines).zip(ends).take_while(|&(_, end)| end <= max_bytes).last().unzip();
+        let (kept, length) =
+            (1..=max_lines).zip(ends).take_while(|&(_, end)| end <= max_bytes).last().unzip();
         self.text.truncate(length.unwrap_or_else(|| self.text.floor_char_boundary(max_bytes)));
         Some((kept.unwrap_or(1), total))
     }
@@ -136,7 +142,8 @@ impl Page {
     }
 }
 
-/// Drops control characters other than tabs and line ends, and with an escape the colour or cursor code after it.
+/// Drops control characters other than tabs and line ends, and with an escape the colour or cursor
+/// code after it.
 pub fn without_escapes(text: &str) -> Cow<'_, str> {
     let is_unsafe = |letter: char| letter.is_control() && letter != '\n' && letter != '\t';
     if !text.contains(is_unsafe) {
@@ -179,7 +186,8 @@ mod tests {
 
     #[test]
     fn only_the_page_itself_can_colour() {
-        for (colour, expected) in [(false, "red]0;title\n"), (true, "\x1b[1mred]0;title\x1b[0m\n")] {
+        for (colour, expected) in [(false, "red]0;title\n"), (true, "\x1b[1mred]0;title\x1b[0m\n")]
+        {
             let mut page = Page::new(colour);
             page.heading("\x1b[1;31mred\x1b]0;title\x07\u{9b}\r");
             assert_eq!(page.finish(), expected);

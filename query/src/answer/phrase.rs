@@ -5,7 +5,8 @@ use std::fmt::Display;
 /// `a, b and 3 more`
 pub fn listed<T: Display>(items: impl IntoIterator<Item = T>, shown: usize) -> String {
     let mut items = items.into_iter();
-    let text = items.by_ref().take(shown).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
+    let text =
+        items.by_ref().take(shown).map(|item| item.to_string()).collect::<Vec<_>>().join(", ");
     match items.count() {
         0 => text,
         more => format!("{text} and {more} more"),

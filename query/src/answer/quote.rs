@@ -50,7 +50,9 @@ pub fn lines(text: &str, first: u32, last: u32) -> &str {
 
 #[test]
 fn lines_are_counted_from_one() {
-    for (first, last, expected) in [(1, 1, "a"), (2, 3, "b\nc"), (3, 9, "c"), (7, 9, ""), (2, 1, "b")] {
+    for (first, last, expected) in
+        [(1, 1, "a"), (2, 3, "b\nc"), (3, 9, "c"), (7, 9, ""), (2, 1, "b")]
+    {
         assert_eq!(lines("a\nb\nc", first, last), expected);
     }
 }

@@ -13,7 +13,8 @@ use crate::session::{Context, Session};
 use crate::tools::workspace::{ask_each, spans_repos};
 use crate::workspace::{LateDamage, REPO, Scope};
 
-/// Clients cut or hide results beyond 10 KB or 256 lines. This leaves room for the notes under the answer.
+/// Clients cut or hide results beyond 10 KB or 256 lines. This leaves room for the notes under the
+/// answer.
 const DEFAULT_BUDGET: Budget = Budget { bytes: 8_800, lines: 240 };
 /// For a caller who chose the size.
 const LARGEST_BUDGET: Budget = Budget { bytes: 1 << 20, lines: 20_000 };
@@ -41,7 +42,12 @@ pub struct Reply {
 }
 
 /// Checks the arguments and runs the tool.
-pub fn call(session: &Arc<Session>, tool: &Tool, arguments: Map<String, Value>, format: Format) -> Result<Reply> {
+pub fn call(
+    session: &Arc<Session>,
+    tool: &Tool,
+    arguments: Map<String, Value>,
+    format: Format,
+) -> Result<Reply> {
     let (tool, mut arguments) = crate::registry::resolve(tool, arguments)?;
     let scope = Scope::of(session, arguments.remove(REPO).as_ref())?;
     let arguments = Arguments::check(tool, arguments)?;
@@ -56,7 +62,11 @@ pub fn call(session: &Arc<Session>, tool: &Tool, arguments: Map<String, Value>, 
     let attempt = || {
         respond(Context::within(scope.clone()), format, budget, remedy, |context| {
             let is_for_each = context.is_about_all() && !spans_repos(tool);
-            if is_for_each { answer(ask_each(context, tool, &arguments)) } else { (tool.run)(context, &arguments) }
+            if is_for_each {
+                answer(ask_each(context, tool, &arguments))
+            } else {
+                (tool.run)(context, &arguments)
+            }
         })
     };
     attempt().or_else(|error| if error.is::<LateDamage>() { attempt() } else { Err(error) })
@@ -68,7 +78,13 @@ pub fn reply(
     format: Format,
     run: impl for<'a> FnOnce(&'a Context) -> Result<AnyAnswer<'a>>,
 ) -> Result<Reply> {
-    respond(Context::new(session), format, LARGEST_BUDGET, "get the rest with `almanac --json`", run)
+    respond(
+        Context::new(session),
+        format,
+        LARGEST_BUDGET,
+        "get the rest with `almanac --json`",
+        run,
+    )
 }
 
 fn respond(
@@ -91,19 +107,28 @@ fn respond(
 
 pub fn without_panic<T>(run: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| {
-        let cause = panic.downcast_ref::<String>().map(String::as_str).or_else(|| panic.downcast_ref().copied());
-        Err(anyhow!("internal error ({}); please report this call as a bug", clip(cause.unwrap_or("no cause"), 200)))
+        let cause = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or_else(|| panic.downcast_ref().copied());
+        Err(anyhow!(
+            "internal error ({}); please report this call as a bug",
+            clip(cause.unwrap_or("no cause"), 200)
+        ))
     })
 }
 
 fn meta(context: &Context, answer: &dyn Erased) -> Result<Meta> {
     let mut meta = Meta::default();
     let indexed = |alias| context.behind(alias).filter(|context| context.artifact().is_ok());
-    let (value, mut paths) = (answer.to_value()?, BTreeMap::new());
+    let value = answer.to_value()?;
+    let mut paths = BTreeMap::new();
     collect_paths(&value, None, &mut paths);
     for (alias, paths) in paths {
-        let stale = indexed(alias).map(|context| context.stale(paths)).transpose()?.into_iter().flatten();
-        meta.stale.extend(stale.map(|path| alias.map(|alias| format!("{alias}:{path}")).unwrap_or(path)));
+        let stale =
+            indexed(alias).map(|context| context.stale(paths)).transpose()?.into_iter().flatten();
+        meta.stale
+            .extend(stale.map(|path| alias.map(|alias| format!("{alias}:{path}")).unwrap_or(path)));
     }
     if let Some(own) = indexed(None) {
         meta.commit = own.artifact()?.manifest().commit.clone();
@@ -149,7 +174,8 @@ fn text(answer: &dyn Erased, meta: &Meta, colour: bool, budget: Budget, remedy: 
     if let Some((shown, total)) = cut {
         notes.caution(format_args!("Showing {shown} of {total} lines; {remedy}.")).end();
     }
-    let (body, notes) = (page.finish(), notes.finish());
+    let body = page.finish();
+    let notes = notes.finish();
     if notes.is_empty() {
         format!("{}\n", body.trim_end())
     } else {
@@ -167,6 +193,9 @@ mod tests {
     #[test]
     fn a_panic_becomes_an_error() {
         let error = super::without_panic::<()>(|| panic!("row {} is missing", 7)).unwrap_err();
-        assert_eq!(error.to_string(), "internal error (row 7 is missing); please report this call as a bug");
+        assert_eq!(
+            error.to_string(),
+            "internal error (row 7 is missing); please report this call as a bug"
+        );
     }
 }

@@ -65,14 +65,16 @@ impl<'a> Chain<'a> {
         self.links.is_empty()
     }
 
-    /// The first whole answer. Text goes to `screen` as it comes, and each failure to stderr and `failures`.
+    /// The first whole answer. Text goes to `screen` as it comes, and each failure to stderr and
+    /// `failures`.
     pub fn ask(
         &self,
         prompt: &Prompt,
         screen: &mut dyn Write,
         failures: &mut Vec<FailedAttempt>,
     ) -> Option<Completion> {
-        let (providers, start) = (self.providers(failures), Instant::now());
+        let providers = self.providers(failures);
+        let start = Instant::now();
         let turns = |provider| first_turns(provider, start);
         let mut queue: Vec<_> = providers.iter().flat_map(turns).collect();
         while let Some(next) = (0..queue.len()).min_by_key(|&position| queue[position].due) {
@@ -85,12 +87,16 @@ impl<'a> Chain<'a> {
             if failure.fault == Fault::Provider {
                 queue.retain(|other| !std::ptr::eq(other.provider, turn.provider));
             }
-            let mut error = clip(&Mask::new(turn.key()).finish(&failure.message), MAX_ERROR_CHARS).into_owned();
+            let mut error =
+                clip(&Mask::new(turn.key()).finish(&failure.message), MAX_ERROR_CHARS).into_owned();
             let pause = failure.retry_after.unwrap_or(FIRST_PAUSE * (1 << turn.retries));
             let may_retry = failure.is_passing && turn.retries < MAX_RETRIES;
             let can_wait = pause <= Duration::from_secs(self.settings.max_wait_seconds.into());
             if may_retry && !can_wait {
-                error += &format!("; try again in {} s, which is over `ask.max_wait_seconds`", pause.as_secs());
+                error += &format!(
+                    "; try again in {} s, which is over `ask.max_wait_seconds`",
+                    pause.as_secs()
+                );
             }
             failures.push(FailedAttempt::report(turn.name(), turn.provider.model, error));
             if may_retry && can_wait {
@@ -104,7 +110,9 @@ impl<'a> Chain<'a> {
     fn providers(&self, failures: &mut Vec<FailedAttempt>) -> Vec<Provider<'a>> {
         let timeout = Duration::from_secs(self.settings.timeout_seconds.get().into());
         let usable = self.links.iter().filter_map(|&(place, settings, model)| {
-            let fail = |error| failures.push(FailedAttempt::report(format!("provider {place}"), model, error));
+            let fail = |error| {
+                failures.push(FailedAttempt::report(format!("provider {place}"), model, error))
+            };
             Provider::new(settings, model, timeout).map_err(fail).ok()
         });
         usable.collect()
@@ -113,7 +121,11 @@ impl<'a> Chain<'a> {
     fn await_turn(&self, turn: &Turn) {
         let pause = turn.due.saturating_duration_since(Instant::now());
         if !pause.is_zero() {
-            complain(&format!("waiting {:.0} s to try {} again", pause.as_secs_f32().ceil(), turn.name()));
+            complain(&format!(
+                "waiting {:.0} s to try {} again",
+                pause.as_secs_f32().ceil(),
+                turn.name()
+            ));
             std::thread::sleep(pause);
         }
         if self.verbose {
@@ -134,13 +146,19 @@ impl Turn<'_> {
 
     fn name(&self) -> String {
         let host = self.provider.host();
-        if self.provider.keys.len() > 1 { format!("{host}, key {}", self.key + 1) } else { host.to_owned() }
+        if self.provider.keys.len() > 1 {
+            format!("{host}, key {}", self.key + 1)
+        } else {
+            host.to_owned()
+        }
     }
 
     fn take(&self, prompt: &Prompt, screen: &mut dyn Write) -> Result<Completion, Failure> {
-        let (mut mask, mut text) = (Mask::new(self.key()), String::new());
+        let mut mask = Mask::new(self.key());
+        let mut text = String::new();
         // A screen that has closed fails the command when the rest of the reply is printed.
-        let mut show = |piece: &str| _ = screen.write_all(piece.as_bytes()).and_then(|()| screen.flush());
+        let mut show =
+            |piece: &str| _ = screen.write_all(piece.as_bytes()).and_then(|()| screen.flush());
         let mut add = |piece: String| {
             let piece = if text.is_empty() { piece.trim_start() } else { &piece };
             show(piece);
@@ -153,15 +171,18 @@ impl Turn<'_> {
         }
         match ending {
             // LM Studio answers so when the prompt is too long.
-            Ok(_) if text.is_empty() => {
-                Err(Failure::of_provider("its answer was empty; lower --max-tokens, or try another model"))
-            }
+            Ok(_) if text.is_empty() => Err(Failure::of_provider(
+                "its answer was empty; lower --max-tokens, or try another model",
+            )),
             Ok(ending) => {
-                let (provider, model) = (self.provider.host().to_owned(), self.provider.model.to_owned());
+                let provider = self.provider.host().to_owned();
+                let model = self.provider.model.to_owned();
                 Ok(Completion { provider, model, text: text.trim_end().to_owned(), ending })
             }
             Err(failure) if text.is_empty() => Err(failure),
-            Err(failure) => Err(Failure::of_provider(format!("its answer broke off: {}", failure.message))),
+            Err(failure) => {
+                Err(Failure::of_provider(format!("its answer broke off: {}", failure.message)))
+            }
         }
     }
 }

@@ -1,9 +1,11 @@
-//! Makes a provider's text fit to print: it may hold terminal escapes, or quote the key that it was sent.
+//! Makes a provider's text fit to print: it may hold terminal escapes, or quote the key that it was
+//! sent.
 
 use crate::answer::without_escapes;
 
 const MASK: &str = "[key]";
-/// Anything shorter is a local server's placeholder, such as `none`, and may be a word of the answer.
+/// Anything shorter is a local server's placeholder, such as `none`, and may be a word of the
+/// answer.
 const SHORTEST_KEY: usize = 8;
 
 /// Cleans text that arrives in pieces, across which a key may be split.
@@ -23,7 +25,9 @@ impl<'a> Mask<'a> {
         let Some(key) = self.key else { return text };
         let mut text = text.replace(key, MASK);
         let mut starts = text.len().saturating_sub(key.len())..text.len();
-        if let Some(start) = starts.find(|&start| text.get(start..).is_some_and(|end| key.starts_with(end))) {
+        if let Some(start) =
+            starts.find(|&start| text.get(start..).is_some_and(|end| key.starts_with(end)))
+        {
             self.held = text.split_off(start);
         }
         text
@@ -44,7 +48,10 @@ mod tests {
         let text = "é made-up-key, made\x07-up-key and made-up";
         for (at, _) in text.char_indices() {
             let mut mask = Mask::new(Some("made-up-key"));
-            assert_eq!(mask.push(&text[..at]) + &mask.finish(&text[at..]), "é [key], [key] and made-up");
+            assert_eq!(
+                mask.push(&text[..at]) + &mask.finish(&text[at..]),
+                "é [key], [key] and made-up"
+            );
         }
     }
 }

@@ -1,7 +1,9 @@
-//! `almanac ask`: answers a lookup from the index, and sends a harder question's pack to the user's own model.
+//! `almanac ask`: answers a lookup from the index, and sends a harder question's pack to the user's
+//! own model.
 //!
-//! [`route`] picks the tier, [`chain`] tries each [`provider`] and key in turn, [`mask`] cleans what they send, and
-//! [`citations`] checks it against the pack. It is no tool: whoever calls tools is a model already.
+//! [`route`] picks the tier, [`chain`] tries each [`provider`] and key in turn, [`mask`] cleans
+//! what they send, and [`citations`] checks it against the pack. It is no tool: whoever calls tools
+//! is a model already.
 
 mod chain;
 mod citations;
@@ -35,19 +37,43 @@ pub const COMMAND: Command = Command { name: "ask", define, run };
 fn define(command: clap::Command) -> clap::Command {
     let tier = Arg::new("tier").long("tier").value_name("TIER").ignore_case(true);
     let tier = tier.value_parser(PossibleValuesParser::new(Tier::NAMES.iter().copied()));
-    let budget = Arg::new("max-tokens").long("max-tokens").value_name("N").value_parser(value_parser!(u32));
+    let budget =
+        Arg::new("max-tokens").long("max-tokens").value_name("N").value_parser(value_parser!(u32));
     command
-        .about("Answer a question: a lookup from the index, a harder one through a model that you have configured")
-        .arg(Arg::new("question").value_name("QUESTION").required(true).num_args(1..).help("In plain words"))
+        .about(
+            "Answer a question: a lookup from the index, a harder one through a model that you \
+                have configured",
+        )
+        .arg(
+            Arg::new("question")
+                .value_name("QUESTION")
+                .required(true)
+                .num_args(1..)
+                .help("In plain words"),
+        )
         .arg(tier.help("Use this tier whatever the question scores; local sends nothing"))
         .arg(budget.help("The pack's budget [default: by tier]"))
-        .arg(Arg::new("verbose").long("verbose").short('v').action(ArgAction::SetTrue).help("Show the routing"))
+        .arg(
+            Arg::new("verbose")
+                .long("verbose")
+                .short('v')
+                .action(ArgAction::SetTrue)
+                .help("Show the routing"),
+        )
 }
 
 fn run(Invocation { options, format, arguments }: Invocation) -> Result<ExitCode> {
-    let words: Vec<_> = arguments.get_many::<String>("question").into_iter().flatten().map(String::as_str).collect();
+    let words: Vec<_> = arguments
+        .get_many::<String>("question")
+        .into_iter()
+        .flatten()
+        .map(String::as_str)
+        .collect();
     let question = secrets::redact_text(words.join(" ").trim()).into_owned();
-    ensure!(!question.is_empty(), BadCall("the question is empty; try `almanac ask \"who calls main\"`".into()));
+    ensure!(
+        !question.is_empty(),
+        BadCall("the question is empty; try `almanac ask \"who calls main\"`".into())
+    );
 
     let session = Session::new(options)?;
     let context = Context::new(&session);
@@ -84,11 +110,18 @@ fn run(Invocation { options, format, arguments }: Invocation) -> Result<ExitCode
 
 fn route(context: &Context, question: &str, arguments: &ArgMatches) -> Result<Route> {
     let targets = context.targets()?;
-    let is_defined = |name: &str| targets.symbol(name, None).err().is_none_or(|miss| miss.is_ambiguous());
+    let is_defined =
+        |name: &str| targets.symbol(name, None).err().is_none_or(|miss| miss.is_ambiguous());
     let tier = arguments.get_one::<String>("tier").and_then(|name| Tier::from_name(name));
     Ok(Route::of(question, tier, is_defined))
 }
 
-fn call_for_json(session: &Arc<Session>, tool: &str, request: Map<String, Value>) -> Result<Map<String, Value>> {
-    Ok(serde_json::from_str(&answer::call(session, Tool::named(tool)?, request, Format::Json)?.text)?)
+fn call_for_json(
+    session: &Arc<Session>,
+    tool: &str,
+    request: Map<String, Value>,
+) -> Result<Map<String, Value>> {
+    Ok(serde_json::from_str(
+        &answer::call(session, Tool::named(tool)?, request, Format::Json)?.text,
+    )?)
 }

@@ -12,24 +12,52 @@ const IMPACT: &str = "impact";
 
 /// The words before and after a name that make a question one call of a tool.
 const LOOKUPS: &[(&str, &[&str], &[&str])] = &[
-    (LOOKUP, &["", "find", "show", "show me", "what is", "definition of", "callers of", "callees of"], &[""]),
-    (LOOKUP, &["who calls", "what calls", "who uses", "what uses", "who implements", "what implements"], &[""]),
-    (LOOKUP, &["where is", "where's"], &["", "defined", "declared", "implemented", "called", "used"]),
+    (
+        LOOKUP,
+        &["", "find", "show", "show me", "what is", "definition of", "callers of", "callees of"],
+        &[""],
+    ),
+    (
+        LOOKUP,
+        &["who calls", "what calls", "who uses", "what uses", "who implements", "what implements"],
+        &[""],
+    ),
+    (
+        LOOKUP,
+        &["where is", "where's"],
+        &["", "defined", "declared", "implemented", "called", "used"],
+    ),
     (LOOKUP, &["what does"], &["call"]),
-    (IMPACT, &["impact of", "what depends on", "what breaks if i change", "which tests cover"], &[""]),
+    (
+        IMPACT,
+        &["impact of", "what depends on", "what breaks if i change", "which tests cover"],
+        &[""],
+    ),
     (IMPACT, &["what breaks if"], &["changes"]),
 ];
 /// A question that starts so and asks for nothing more wants a place, which the pack gives.
 const PLACE_WORDS: &[&str] = &["where", "find", "locate", "show", "list"];
 
-/// Each kind of demand counts once. Explaining needs a model; a cause or a comparison needs a good one; and one more
-/// demand on top of judging a design needs the best.
+/// Each kind of demand counts once. Explaining needs a model; a cause or a comparison needs a good
+/// one; and one more demand on top of judging a design needs the best.
 const SIGNALS: &[(&str, u32, &[&str])] = &[
     ("explanation", 1, &["how", "explain", "describe", "summarise", "summarize"]),
     ("cause", 3, &["why", "debug", "diagnose"]),
-    ("comparison", 3, &["compare", "difference", "differ", "versus", "vs", "tradeoff", "alternative"]),
-    ("design", 4, &["design", "redesign", "architecture", "refactor", "migrate", "rewrite", "audit"]),
-    ("subtlety", 2, &["race", "deadlock", "concurrency", "leak", "security", "vulnerability", "performance"]),
+    (
+        "comparison",
+        3,
+        &["compare", "difference", "differ", "versus", "vs", "tradeoff", "alternative"],
+    ),
+    (
+        "design",
+        4,
+        &["design", "redesign", "architecture", "refactor", "migrate", "rewrite", "audit"],
+    ),
+    (
+        "subtlety",
+        2,
+        &["race", "deadlock", "concurrency", "leak", "security", "vulnerability", "performance"],
+    ),
     ("breadth", 2, &["across", "throughout", "entire", "whole", "interact"]),
 ];
 /// More words than this describe a situation, and not one thing.
@@ -73,7 +101,9 @@ impl Route {
         let lower = question.to_lowercase();
         let words = terms::tokens(&lower);
         let stems: Vec<_> = words.iter().map(|word| terms::stem(word)).collect();
-        let worded = SIGNALS.iter().filter(|(.., cues)| cues.iter().any(|cue| stems.contains(&terms::stem(cue))));
+        let worded = SIGNALS
+            .iter()
+            .filter(|(.., cues)| cues.iter().any(|cue| stems.contains(&terms::stem(cue))));
         let mut found: Vec<_> = worded.map(|&(name, weight, _)| (name, weight)).collect();
         found.extend((words.len() > LONG_QUESTION_WORDS).then_some(("length", 1)));
         found.extend((question.matches('?').count() > 1).then_some(("several questions", 1)));
@@ -90,12 +120,22 @@ impl Route {
     }
 
     /// The tool that answers the question or gathers its code, with the arguments.
-    pub fn call(&self, question: &str, max_tokens: Option<u32>) -> (&'static str, Map<String, Value>) {
+    pub fn call(
+        &self,
+        question: &str,
+        max_tokens: Option<u32>,
+    ) -> (&'static str, Map<String, Value>) {
         if let Some((tool, name)) = &self.lookup {
             return (tool, Map::from_iter([("symbol".to_owned(), name.as_str().into())]));
         }
         let budget = max_tokens.unwrap_or(self.tier.pack_tokens());
-        (PACK, Map::from_iter([("query".to_owned(), question.into()), ("max_tokens".to_owned(), budget.into())]))
+        (
+            PACK,
+            Map::from_iter([
+                ("query".to_owned(), question.into()),
+                ("max_tokens".to_owned(), budget.into()),
+            ]),
+        )
     }
 }
 
@@ -112,14 +152,20 @@ impl fmt::Display for Route {
 
 fn as_lookup(question: &str, is_defined: impl Fn(&str) -> bool) -> Option<(&'static str, String)> {
     let words: Vec<_> = question.trim_end_matches(['?', '.', ' ']).split_whitespace().collect();
-    let is_one_of = |words: &[&str], phrases: &[&str]| phrases.contains(&words.join(" ").to_lowercase().as_str());
+    let is_one_of = |words: &[&str], phrases: &[&str]| {
+        phrases.contains(&words.join(" ").to_lowercase().as_str())
+    };
     LOOKUPS.iter().find_map(|&(tool, openings, endings)| {
         // No ending has more than one word.
         let mut places = words.len().saturating_sub(2)..words.len();
-        let at = places.find(|&at| is_one_of(&words[..at], openings) && is_one_of(&words[at + 1..], endings))?;
+        let at = places.find(|&at| {
+            is_one_of(&words[..at], openings) && is_one_of(&words[at + 1..], endings)
+        })?;
         let name = words[at].trim_matches(['`', '"', '\'']).trim_end_matches("()");
-        // Whoever asks for the callers of a misspelt name is better served by its near names than by a model.
-        let is_meant = is_defined(name) || words[0].eq_ignore_ascii_case("who") || name.contains('_');
+        // Whoever asks for the callers of a misspelt name is better served by its near names than
+        // by a model.
+        let is_meant =
+            is_defined(name) || words[0].eq_ignore_ascii_case("who") || name.contains('_');
         is_meant.then(|| (tool, name.to_owned()))
     })
 }
@@ -140,10 +186,17 @@ mod tests {
             ("what does save do", "tier standard: score 0"),
             ("show me how save works", "tier standard: score 1 (explanation)"),
             ("Why does save fail?", "tier complex: score 3 (cause)"),
-            ("how would I refactor save to avoid races", "tier expert: score 7 (explanation, design, subtlety)"),
+            (
+                "how would I refactor save to avoid races",
+                "tier expert: score 7 (explanation, design, subtlety)",
+            ),
             ("?", "tier standard: score 0"),
         ] {
-            assert_eq!(Route::of(question, None, |name| name == "save").to_string(), expected, "{question}");
+            assert_eq!(
+                Route::of(question, None, |name| name == "save").to_string(),
+                expected,
+                "{question}"
+            );
         }
     }
 }

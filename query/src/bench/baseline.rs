@@ -1,5 +1,5 @@
-//! "Grep, then read the top two files", with the benefits that a sensible agent would give it: stop words are dropped,
-//! only product code is searched, and grep's own output is free.
+//! "Grep, then read the top two files", with the benefits that a sensible agent would give it: stop
+//! words are dropped, only product code is searched, and grep's own output is free.
 //!
 //! `benches/` compiles this file too, so it uses nothing else of this crate.
 
@@ -25,10 +25,14 @@ pub struct File {
 
 impl Grep {
     pub fn new(artifact: &Artifact, root: &str) -> Result<Self> {
-        let (graph, sources) = (artifact.graph()?, artifact.sources()?);
+        let graph = artifact.graph()?;
+        let sources = artifact.sources()?;
         let mut files = Vec::new();
         for (id, row) in graph.files.ids().map(|id| (id, graph.files.row(id))) {
-            if row.role == Role::Implementation && row.language.is_code() && row.path.starts_with(root) {
+            if row.role == Role::Implementation
+                && row.language.is_code()
+                && row.path.starts_with(root)
+            {
                 let text = sources.text(id)?;
                 files.push(File {
                     path: row.path.to_owned(),
@@ -41,7 +45,8 @@ impl Grep {
         Ok(Self { files })
     }
 
-    /// Every file with how many of the query's words it holds: the most first, and among equals the most matches.
+    /// Every file with how many of the query's words it holds: the most first, and among equals the
+    /// most matches.
     pub fn rank(&self, query: &str) -> Vec<(&File, usize)> {
         let query = query.to_lowercase();
         let mut words = terms::tokens(&query);
@@ -49,7 +54,9 @@ impl Grep {
         words.sort_unstable();
         words.dedup();
         let score = |file: &File| {
-            let counts = words.iter().map(|word| memchr::memmem::find_iter(file.lower_case.as_bytes(), word).count());
+            let counts = words
+                .iter()
+                .map(|word| memchr::memmem::find_iter(file.lower_case.as_bytes(), word).count());
             counts.fold((0, 0), |(words, all), count| (words + usize::from(count > 0), all + count))
         };
         let mut files: Vec<_> = self.files.iter().map(|file| (file, score(file))).collect();

@@ -21,16 +21,25 @@ pub struct Latency {
 
 /// As a server answers: in one session, as text, and each call once.
 pub fn latencies(context: &Context, queries: &[&Query], max_tokens: usize) -> Result<Vec<Latency>> {
-    let (session, graph) = (Session::new(context.session().options().clone())?, context.graph()?);
+    let session = Session::new(context.session().options().clone())?;
+    let graph = context.graph()?;
     let symbols = queries.iter().filter_map(|query| query.symbol);
-    let of_symbols: Vec<Call> = symbols.map(|symbol| vec![("symbol", graph.public_id(symbol).into())]).collect();
+    let of_symbols: Vec<Call> =
+        symbols.map(|symbol| vec![("symbol", graph.public_id(symbol).into())]).collect();
     let calls = [
         ("context_pack", queries.iter().map(|query| pack_arguments(query, max_tokens)).collect()),
-        ("search", queries.iter().map(|query| vec![("query", query.text.as_str().into())]).collect()),
+        (
+            "search",
+            queries.iter().map(|query| vec![("query", query.text.as_str().into())]).collect(),
+        ),
         ("lookup_symbol", of_symbols.clone()),
         ("impact", of_symbols),
     ];
-    calls.iter().filter(|(_, calls)| !calls.is_empty()).map(|(tool, calls)| latency(&session, tool, calls)).collect()
+    calls
+        .iter()
+        .filter(|(_, calls)| !calls.is_empty())
+        .map(|(tool, calls)| latency(&session, tool, calls))
+        .collect()
 }
 
 fn latency(session: &Arc<Session>, tool: &'static str, calls: &[Call]) -> Result<Latency> {
@@ -40,6 +49,7 @@ fn latency(session: &Arc<Session>, tool: &'static str, calls: &[Call]) -> Result
     };
     let mut times = calls.iter().map(time).collect::<Result<Vec<_>>>()?;
     times.sort_unstable();
-    let percentile = |rank: usize| times[(times.len() * rank).div_ceil(100) - 1].as_micros() as f64 / 1000.0;
+    let percentile =
+        |rank: usize| times[(times.len() * rank).div_ceil(100) - 1].as_micros() as f64 / 1000.0;
     Ok(Latency { tool, calls: times.len(), median_ms: percentile(50), p95_ms: percentile(95) })
 }

@@ -1,4 +1,5 @@
-//! `almanac bench`: how fast the tools answer on this repository, and how packs compare with grep and reading files.
+//! `almanac bench`: how fast the tools answer on this repository, and how packs compare with grep
+//! and reading files.
 
 mod baseline;
 mod latency;
@@ -27,7 +28,8 @@ pub const COMMAND: Command = Command {
     define: |_| cli::subcommand(&DEFINITION),
     run: |it| {
         let arguments = Arguments::check(&DEFINITION, cli::gather(&DEFINITION, it.arguments))?;
-        // Derived queries are not the user's, so they leave no trace; and memories would take from the packs' budget.
+        // Derived queries are not the user's, so they leave no trace; and memories would take from
+        // the packs' budget.
         let options = Options {
             read_only: true,
             memory: Some(crate::session::NO_LOG.into()),
@@ -35,7 +37,9 @@ pub const COMMAND: Command = Command {
             workspace: None,
             ..it.options
         };
-        cli::print(&reply(&Session::new(options)?, it.format, |context| (DEFINITION.run)(context, &arguments))?)
+        cli::print(&reply(&Session::new(options)?, it.format, |context| {
+            (DEFINITION.run)(context, &arguments)
+        })?)
     },
 };
 
@@ -45,10 +49,11 @@ const DEFINITION: Tool = Tool {
     command: Some("bench"),
     sets: &[],
     effect: Effect::Reads,
-    description: "Measure latency, and packs beside grep, on this repository. The queries are derived from its commits, \
-                  comments and names. Nothing is written.",
-    returns: "`max_tokens`, `latency: [{tool, calls, median_ms, p95_ms}]` and `sets: [{source, description, methods: \
-              [{method, hit_rate, mean_tokens}], queries: [{query, files, outcomes: [{method, hit, tokens}]}]}]`",
+    description: "Measure latency, and packs beside grep, on this repository. The queries are \
+        derived from its commits, comments and names. Nothing is written.",
+    returns: "`max_tokens`, `latency: [{tool, calls, median_ms, p95_ms}]` and `sets: [{source, \
+              description, methods: [{method, hit_rate, mean_tokens}], queries: [{query, files, \
+              outcomes: [{method, hit, tokens}]}]}]`",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(measure(context, &arguments.into())),
 };
@@ -71,9 +76,15 @@ struct Measured {
 
 fn measure(context: &Context, request: &Request) -> Result<Measured> {
     let evidence = Evidence::open(context)?;
-    let sets: Vec<_> = Source::ALL.iter().map(|&source| (source, source.queries(&evidence, request.queries))).collect();
+    let sets: Vec<_> = Source::ALL
+        .iter()
+        .map(|&source| (source, source.queries(&evidence, request.queries)))
+        .collect();
     let all: Vec<_> = sets.iter().flat_map(|(_, queries)| queries).collect();
-    ensure!(!all.is_empty(), "no query can be derived: the index has no product code with definitions or commits");
+    ensure!(
+        !all.is_empty(),
+        "no query can be derived: the index has no product code with definitions or commits"
+    );
     let latency = latencies(context, &all, request.max_tokens)?;
 
     let grep = Grep::new(context.artifact()?, "")?;
@@ -81,7 +92,11 @@ fn measure(context: &Context, request: &Request) -> Result<Measured> {
         let trials = queries.iter().map(|query| trial(context, &grep, query, request.max_tokens));
         Ok(Set::of(*source, trials.collect::<Result<_>>()?))
     };
-    Ok(Measured { max_tokens: request.max_tokens, latency, sets: sets.iter().map(score).collect::<Result<_>>()? })
+    Ok(Measured {
+        max_tokens: request.max_tokens,
+        latency,
+        sets: sets.iter().map(score).collect::<Result<_>>()?,
+    })
 }
 
 type Call = Vec<(&'static str, Value)>;
@@ -91,6 +106,7 @@ fn pack_arguments(query: &Query, max_tokens: usize) -> Call {
 }
 
 fn call(session: &Arc<Session>, tool: &str, arguments: &Call, format: Format) -> Result<String> {
-    let arguments = arguments.iter().map(|(name, value)| ((*name).to_owned(), value.clone())).collect();
+    let arguments =
+        arguments.iter().map(|(name, value)| ((*name).to_owned(), value.clone())).collect();
     Ok(answer::call(session, Tool::named(tool)?, arguments, format)?.text)
 }

@@ -38,15 +38,20 @@ impl Source {
     pub fn description(self) -> &'static str {
         match self {
             Self::Commits => {
-                "Subjects of the newest commits that changed 1 to 3 files of product code; a hit shows any line of one of \
-                 those files. Ranking reads past subjects, so each query's commit and all newer ones are hidden from it. \
-                 The code already has the change, which helps all methods."
+                "Subjects of the newest commits that changed 1 to 3 files of product code; a hit \
+                 shows any line of one of those files. Ranking reads past subjects, so each \
+                 query's commit and all newer ones are hidden from it. The code already has the \
+                 change, which helps all methods."
             }
             Self::Comments => {
-                "First sentences of definitions' own comments; a hit shows the line that names the definition. The words \
-                 are in the code, so this is easier for all methods than a real question."
+                "First sentences of definitions' own comments; a hit shows the line that names \
+                 the definition. The words are in the code, so this is easier for all methods \
+                 than a real question."
             }
-            Self::Names => "Names that are defined once; a hit shows the line that defines the name. The easiest kind.",
+            Self::Names => {
+                "Names that are defined once; a hit shows the line that defines the name. The \
+                 easiest kind."
+            }
         }
     }
 
@@ -54,7 +59,8 @@ impl Source {
         match self {
             Self::Commits => from_commits(evidence, most),
             Self::Comments => from_symbols(evidence, most, |symbol| {
-                Some(first_sentence(evidence.graph.symbols.doc.get(symbol))).filter(|text| is_wordy(text))
+                Some(first_sentence(evidence.graph.symbols.doc.get(symbol)))
+                    .filter(|text| is_wordy(text))
             }),
             Self::Names => from_symbols(evidence, most, |symbol| {
                 let name = evidence.graph.symbols.name.get(symbol);
@@ -70,7 +76,8 @@ fn from_commits(evidence: &Evidence, most: usize) -> Vec<Query> {
         let commit = history.commits.row(id);
         let files = evidence.paths(history.files_of(id).filter(|&file| evidence.is_product(file)));
         let is_borrowed = BORROWED_SUBJECTS.iter().any(|start| commit.subject.starts_with(start));
-        let is_telling = is_wordy(commit.subject) && !is_borrowed && !commit.bulk && !commit.automated;
+        let is_telling =
+            is_wordy(commit.subject) && !is_borrowed && !commit.bulk && !commit.automated;
         (is_telling && (1..=MAX_FILES).contains(&files.len())).then(|| Query {
             text: commit.subject.to_owned(),
             files,
@@ -86,8 +93,13 @@ fn from_commits(evidence: &Evidence, most: usize) -> Vec<Query> {
     queries.into_iter().rev().take(most).collect()
 }
 
-/// Functions and types of the product whose text no other has, evenly spread over the files in their order.
-fn from_symbols(evidence: &Evidence, most: usize, text_of: impl Fn(SymbolId) -> Option<String>) -> Vec<Query> {
+/// Functions and types of the product whose text no other has, evenly spread over the files in
+/// their order.
+fn from_symbols(
+    evidence: &Evidence,
+    most: usize,
+    text_of: impl Fn(SymbolId) -> Option<String>,
+) -> Vec<Query> {
     let symbols = &evidence.graph.symbols;
     let is_askable = |&symbol: &SymbolId| {
         let kind = symbols.kind.get(symbol);
@@ -98,7 +110,10 @@ fn from_symbols(evidence: &Evidence, most: usize, text_of: impl Fn(SymbolId) -> 
     let all: Vec<_> = symbols.ids().filter_map(|symbol| Some((symbol, text_of(symbol)?))).collect();
     let mut counts = FxHashMap::<&str, usize>::default();
     all.iter().for_each(|(_, text)| *counts.entry(text).or_default() += 1);
-    let unique: Vec<_> = all.iter().filter(|(symbol, text)| counts[text.as_str()] == 1 && is_askable(symbol)).collect();
+    let unique: Vec<_> = all
+        .iter()
+        .filter(|(symbol, text)| counts[text.as_str()] == 1 && is_askable(symbol))
+        .collect();
 
     let count = most.min(unique.len());
     let query = |&(symbol, ref text): &(SymbolId, String)| Query {

@@ -6,8 +6,9 @@ use super::trial::{Method, Set};
 use crate::answer::{Answer, Page, clip, percent};
 
 const EXAMPLE_CHARS: usize = 90;
-const NOTES: &str = "Grep looks for the query's words in product code, and its own output is not counted. It reads whole \
-    files, while a pack can hit with a few lines. --json lists every query.";
+const NOTES: &str = "Grep looks for the query's words in product code, and its own output is not \
+    counted. It reads whole files, while a pack can hit with a few lines. --json lists every \
+    query.";
 
 impl Answer for Measured {
     fn render(&self, page: &mut Page) {
@@ -25,7 +26,9 @@ impl Answer for Measured {
 
 fn write_set(page: &mut Page, set: &Set, max_tokens: usize) {
     let title = format!("Queries from {} ({})", set.source, set.queries.len());
-    let Some(example) = set.queries.first() else { return page.gap().strong(title).line(": none could be derived.") };
+    let Some(example) = set.queries.first() else {
+        return page.gap().strong(title).line(": none could be derived.");
+    };
     page.heading(format_args!("{title:<28}{:>7}{:>12}", "hits", "mean tokens"));
     for score in &set.methods {
         let method = match score.method {
@@ -33,7 +36,11 @@ fn write_set(page: &mut Page, set: &Set, max_tokens: usize) {
             Method::TopFiles => "grep, read the top two".to_owned(),
             Method::EveryMatch => "grep, read every match".to_owned(),
         };
-        page.line(format_args!("{method:<28}{:>7}{:>12}", percent(score.hit_rate), score.mean_tokens));
+        page.line(format_args!(
+            "{method:<28}{:>7}{:>12}",
+            percent(score.hit_rate),
+            score.mean_tokens
+        ));
     }
     page.dim(set.description).end();
     page.dim(format_args!("For example: \"{}\"", clip(&example.query, EXAMPLE_CHARS))).end();

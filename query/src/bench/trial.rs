@@ -56,15 +56,23 @@ struct Pack {
 }
 
 pub fn trial(context: &Context, grep: &Grep, query: &Query, max_tokens: usize) -> Result<Trial> {
-    let session =
-        Session::new(Options { hidden_commits: query.hidden_commits, ..context.session().options().clone() })?;
-    let pack: Pack =
-        serde_json::from_str(&call(&session, "context_pack", &pack_arguments(query, max_tokens), Format::Json)?)?;
+    let session = Session::new(Options {
+        hidden_commits: query.hidden_commits,
+        ..context.session().options().clone()
+    })?;
+    let pack: Pack = serde_json::from_str(&call(
+        &session,
+        "context_pack",
+        &pack_arguments(query, max_tokens),
+        Format::Json,
+    )?)?;
     let graph = context.graph()?;
     let line = query.symbol.map(|symbol| graph.symbols.line.get(symbol));
-    let answers = |span: &Span| query.files.contains(&span.path) && line.is_none_or(|it| span.contains(it));
+    let answers =
+        |span: &Span| query.files.contains(&span.path) && line.is_none_or(|it| span.contains(it));
 
-    let matches: Vec<_> = grep.rank(&query.text).into_iter().filter(|&(_, words)| words > 0).map(|it| it.0).collect();
+    let matches: Vec<_> =
+        grep.rank(&query.text).into_iter().filter(|&(_, words)| words > 0).map(|it| it.0).collect();
     let read = |method, files: &[&File]| Outcome {
         method,
         hit: files.iter().any(|file| query.files.contains(&file.path)),
@@ -81,8 +89,11 @@ pub fn trial(context: &Context, grep: &Grep, query: &Query, max_tokens: usize) -
 impl Set {
     pub fn of(source: Source, queries: Vec<Trial>) -> Self {
         let score = |&method: &Method| {
-            let outcomes = || queries.iter().flat_map(|trial| &trial.outcomes).filter(|it| it.method == method);
-            let mean_tokens = outcomes().map(|it| it.tokens).sum::<usize>().checked_div(queries.len())?;
+            let outcomes = || {
+                queries.iter().flat_map(|trial| &trial.outcomes).filter(|it| it.method == method)
+            };
+            let mean_tokens =
+                outcomes().map(|it| it.tokens).sum::<usize>().checked_div(queries.len())?;
             Some(Score {
                 method,
                 hit_rate: outcomes().filter(|it| it.hit).count() as f64 / queries.len() as f64,

@@ -11,9 +11,9 @@ use super::Command;
 pub const COMPLETIONS: Command = Command {
     name: "completions",
     define: |command| {
-        command
-            .about("Print a shell's completion script")
-            .arg(Arg::new("shell").value_name("SHELL").required(true).value_parser(value_parser!(Shell)))
+        command.about("Print a shell's completion script").arg(
+            Arg::new("shell").value_name("SHELL").required(true).value_parser(value_parser!(Shell)),
+        )
     },
     run: |invocation| {
         let shell = *invocation.arguments.get_one::<Shell>("shell").expect("the shell is required");

@@ -16,7 +16,10 @@ use crate::session::{Context, Session};
 pub const EXPORT: Command = Command {
     name: "export",
     define: |command| {
-        let table = Arg::new("table").value_name("TABLE").required(true).value_parser(["calls", "symbols", "files"]);
+        let table = Arg::new("table")
+            .value_name("TABLE")
+            .required(true)
+            .value_parser(["calls", "symbols", "files"]);
         command.about("Print all calls, symbols or files as JSON Lines").arg(table)
     },
     run: export,
@@ -63,7 +66,10 @@ fn export(invocation: Invocation) -> Result<ExitCode> {
     match invocation.arguments.get_one::<String>("table").map(String::as_str) {
         Some("calls") => print(&context, calls(graph)),
         Some("symbols") => print(&context, symbols(graph)),
-        _ => print(&context, files(graph, &*context.guarded(|| Scores::of(&Evidence::open_quietly(&context)?))?)),
+        _ => print(
+            &context,
+            files(graph, &*context.guarded(|| Scores::of(&Evidence::open_quietly(&context)?))?),
+        ),
     }
 }
 
@@ -97,23 +103,27 @@ fn calls<'a>(graph: &Graph<'a>) -> impl Iterator<Item = Call<'a>> {
 
 fn symbols<'a>(graph: &Graph<'a>) -> impl Iterator<Item = Symbol<'a>> {
     let symbols = &graph.symbols;
-    symbols.ids().filter(|&symbol| symbols.kind.get(symbol) != SymbolKind::File).map(|symbol| Symbol {
-        id: graph.public_id(symbol),
-        name: symbols.name.get(symbol),
-        kind: symbols.kind.get(symbol),
-        path: graph.path_of(symbol),
-        line: symbols.line.get(symbol),
-        end_line: symbols.end_line.get(symbol),
+    symbols.ids().filter(|&symbol| symbols.kind.get(symbol) != SymbolKind::File).map(|symbol| {
+        Symbol {
+            id: graph.public_id(symbol),
+            name: symbols.name.get(symbol),
+            kind: symbols.kind.get(symbol),
+            path: graph.path_of(symbol),
+            line: symbols.line.get(symbol),
+            end_line: symbols.end_line.get(symbol),
+        }
     })
 }
 
 fn files<'a>(graph: &Graph<'a>, scores: &Scores) -> impl Iterator<Item = File<'a>> {
-    graph.files.ids().map(|file| (graph.files.row(file), scores.score(file))).map(|(row, risk)| File {
-        path: row.path,
-        language: row.language,
-        lines: row.lines,
-        role: row.role,
-        skipped: Some(row.skipped).filter(|reason| !reason.is_empty()),
-        risk,
+    graph.files.ids().map(|file| (graph.files.row(file), scores.score(file))).map(|(row, risk)| {
+        File {
+            path: row.path,
+            language: row.language,
+            lines: row.lines,
+            role: row.role,
+            skipped: Some(row.skipped).filter(|reason| !reason.is_empty()),
+            risk,
+        }
     })
 }

@@ -20,13 +20,17 @@ const PATHS_IN_JSON: usize = 1_000;
 pub const STATUS: Command = Command {
     name: "status",
     define: |command| command.about("Show what is indexed, and how far the checkout has moved on"),
-    run: |it| print(&reply(&Session::new(it.options)?, it.format, |context| answer(status(context)))?),
+    run: |it| {
+        print(&reply(&Session::new(it.options)?, it.format, |context| answer(status(context)))?)
+    },
 };
 
 pub const VERIFY: Command = Command {
     name: "verify",
     define: |command| command.about("Check every byte of the artifact"),
-    run: |it| print(&reply(&Session::new(it.options)?, it.format, |context| answer(verify(context)))?),
+    run: |it| {
+        print(&reply(&Session::new(it.options)?, it.format, |context| answer(verify(context)))?)
+    },
 };
 
 #[derive(Serialize)]
@@ -81,46 +85,73 @@ fn status(context: &Context) -> Result<Status<'_>> {
         history: &manifest.history,
         vectors: &manifest.vectors,
         model: manifest.model.as_deref(),
-        memory: memory::counts(context).inspect_err(|error| context.warn(format!("{error:#}"))).ok(),
+        memory: memory::counts(context)
+            .inspect_err(|error| context.warn(format!("{error:#}")))
+            .ok(),
     })
 }
 
 impl Answer for Status<'_> {
     fn render(&self, page: &mut Page) {
         let counts = self.counts;
-        let mut row = |title: &str, text: String| page.strong(format_args!("{title:<10}")).line(text);
+        let mut row =
+            |title: &str, text: String| page.strong(format_args!("{title:<10}")).line(text);
         row("Index", format!("{} ({})", self.index, megabytes(self.bytes)));
-        let edits = if self.dirty && self.commit.is_some() { " with uncommitted changes" } else { "" };
-        row("Indexed", format!("{}{edits}", self.commit.map_or("files of no commit", short_commit)));
+        let edits =
+            if self.dirty && self.commit.is_some() { " with uncommitted changes" } else { "" };
+        row(
+            "Indexed",
+            format!("{}{edits}", self.commit.map_or("files of no commit", short_commit)),
+        );
         row("Checkout", self.checkout());
-        row("Files", format!("{} with {} lines{}", counts.files, counts.lines, shares(&counts.languages)));
+        row(
+            "Files",
+            format!("{} with {} lines{}", counts.files, counts.lines, shares(&counts.languages)),
+        );
         if !counts.skipped.is_empty() {
-            row("Skipped", format!("{}{}", counts.skipped.values().sum::<u64>(), shares(&counts.skipped)));
+            row(
+                "Skipped",
+                format!("{}{}", counts.skipped.values().sum::<u64>(), shares(&counts.skipped)),
+            );
         }
-        let outlined: Vec<_> = self.levels.iter().filter(|it| *it.1 == Level::Outline).map(|it| *it.0).collect();
+        let outlined: Vec<_> =
+            self.levels.iter().filter(|it| *it.1 == Level::Outline).map(|it| *it.0).collect();
         if !outlined.is_empty() {
-            row("Outline", format!("{}: definitions only, with calls guessed by name", outlined.join(", ")));
+            row(
+                "Outline",
+                format!("{}: definitions only, with calls guessed by name", outlined.join(", ")),
+            );
         }
         row("Symbols", counts.symbols.to_string());
         row("Calls", resolution(counts.calls));
         row("Imports", resolution(counts.imports));
         row("History", layer(self.history, &counted(counts.commits as usize, "commit")));
         row("Vectors", layer(self.vectors, self.model.unwrap_or("present")));
-        row("Memory", self.memory.as_ref().map_or_else(|| "unreadable".to_owned(), summarise_counts));
+        row(
+            "Memory",
+            self.memory.as_ref().map_or_else(|| "unreadable".to_owned(), summarise_counts),
+        );
     }
 }
 
 impl Status<'_> {
     fn checkout(&self) -> String {
-        let head = self.head.as_deref().map(|head| format!("{}, ", short_commit(head))).unwrap_or_default();
+        let head = self
+            .head
+            .as_deref()
+            .map(|head| format!("{}, ", short_commit(head)))
+            .unwrap_or_default();
         match self.differing_files {
             None => format!("none at {}, so nothing is compared", self.root),
             Some(0) => format!("{head}no file differs"),
             Some(count) => {
                 let shown = self.differing[..count.min(PATHS_IN_TEXT)].join(", ");
-                let (verb, more) =
-                    (if count == 1 { "differs" } else { "differ" }, if count > PATHS_IN_TEXT { ", …" } else { "" });
-                format!("{head}{} {verb} ({shown}{more}); run `almanac-index build`", counted(count, "file"))
+                let verb = if count == 1 { "differs" } else { "differ" };
+                let more = if count > PATHS_IN_TEXT { ", …" } else { "" };
+                format!(
+                    "{head}{} {verb} ({shown}{more}); run `almanac-index build`",
+                    counted(count, "file")
+                )
             }
         }
     }
@@ -134,7 +165,8 @@ fn megabytes(bytes: u64) -> String {
 fn shares(counts: &BTreeMap<String, u64>) -> String {
     let mut counts: Vec<_> = counts.iter().collect();
     counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    let shares: Vec<_> = counts.into_iter().map(|(name, count)| format!("{name} {count}")).collect();
+    let shares: Vec<_> =
+        counts.into_iter().map(|(name, count)| format!("{name} {count}")).collect();
     if shares.is_empty() { String::new() } else { format!(": {}", shares.join(", ")) }
 }
 
@@ -155,9 +187,14 @@ struct Verified<'a> {
 }
 
 fn verify(context: &Context) -> Result<Verified<'_>> {
-    let (artifact, index) = (context.artifact()?, context.session().index_path().display().to_string());
+    let artifact = context.artifact()?;
+    let index = context.session().index_path().display().to_string();
     artifact.verify()?;
-    Ok(Verified { index, bytes: artifact.container().size(), sections: artifact.container().sections().collect() })
+    Ok(Verified {
+        index,
+        bytes: artifact.container().size(),
+        sections: artifact.container().sections().collect(),
+    })
 }
 
 impl Answer for Verified<'_> {

@@ -61,7 +61,10 @@ pub fn main() -> ExitCode {
         std::panic::set_hook(Box::new(|_| {}));
     }
     without_panic(|| run(&definition().get_matches())).unwrap_or_else(|error| {
-        if error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe) {
+        if error
+            .downcast_ref::<std::io::Error>()
+            .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+        {
             return ExitCode::SUCCESS;
         }
         complain(&format!("{error:#}"));
@@ -96,8 +99,9 @@ pub fn print(reply: &Reply) -> Result<ExitCode> {
 
 fn definition() -> clap::Command {
     let global = |flag: Arg| flag.global(true).help_heading("Global options");
-    let path =
-        |name, value_name, help| global(flag(name, help)).value_name(value_name).value_parser(value_parser!(PathBuf));
+    let path = |name, value_name, help| {
+        global(flag(name, help)).value_name(value_name).value_parser(value_parser!(PathBuf))
+    };
     let is_plain = |tool: &&Tool| COMMANDS.iter().all(|command| tool.command != Some(command.name));
     clap::Command::new("almanac")
         .version(env!("CARGO_PKG_VERSION"))
@@ -106,33 +110,56 @@ fn definition() -> clap::Command {
         .subcommand_required(true)
         .arg_required_else_help(true)
         .arg(path("index", "FILE", "The artifact [default: .almanac/index.alm under the root]"))
-        .arg(path("root", "DIR", "The checkout [default: found by walking up from the current folder]"))
+        .arg(path(
+            "root",
+            "DIR",
+            "The checkout [default: found by walking up from the current folder]",
+        ))
         .arg(path(
             "memory",
             "FILE",
-            "The memory log, or :memory: to keep nothing [default: almanac/memory.log in the git folder]",
+            "The memory log, or :memory: to keep nothing [default: almanac/memory.log in the git \
+             folder]",
         ))
-        .arg(global(flag("workspace", "The workspace [default: the one that lists the root]")).value_name("NAME"))
-        .arg(global(flag(REPO, "A repository of the workspace, or all [default: the current one]")).value_name("ALIAS"))
+        .arg(
+            global(flag("workspace", "The workspace [default: the one that lists the root]"))
+                .value_name("NAME"),
+        )
+        .arg(
+            global(flag(REPO, "A repository of the workspace, or all [default: the current one]"))
+                .value_name("ALIAS"),
+        )
         .arg(global(switch("json", "Print one JSON object instead of text")))
         .subcommands(crate::tools::all().filter(is_plain).map(tool::subcommand))
-        .subcommands(COMMANDS.iter().map(|command| (command.define)(clap::Command::new(command.name))))
+        .subcommands(
+            COMMANDS.iter().map(|command| (command.define)(clap::Command::new(command.name))),
+        )
 }
 
 fn run(matches: &ArgMatches) -> Result<ExitCode> {
-    let (name, arguments) = matches.subcommand().ok_or_else(|| BadCall("name a command; see --help".into()))?;
+    let (name, arguments) =
+        matches.subcommand().ok_or_else(|| BadCall("name a command; see --help".into()))?;
     let path = |name| arguments.get_one::<PathBuf>(name).cloned();
-    let (index, root, memory) = (path("index"), path("root"), path("memory"));
+    let index = path("index");
+    let root = path("root");
+    let memory = path("memory");
     let workspace = arguments.get_one("workspace").cloned();
     let invocation = Invocation {
         options: Options { index, root, memory, workspace, ..Options::default() },
-        format: if arguments.get_flag("json") { Format::Json } else { Format::Text { colour: wants_colour() } },
+        format: if arguments.get_flag("json") {
+            Format::Json
+        } else {
+            Format::Text { colour: wants_colour() }
+        },
         arguments,
     };
     match COMMANDS.iter().find(|command| command.name == name) {
-        Some(command) if [tool::CALL.name, crate::pull::PULL.name].contains(&name) => (command.run)(invocation),
+        Some(command) if [tool::CALL.name, crate::pull::PULL.name].contains(&name) => {
+            (command.run)(invocation)
+        }
         Some(command) => {
-            let options = workspace::options_for(name, invocation.options, arguments.get_one(REPO))?;
+            let options =
+                workspace::options_for(name, invocation.options, arguments.get_one(REPO))?;
             (command.run)(Invocation { options, ..invocation })
         }
         None => tool::run(Tool::named(name)?, invocation),
@@ -175,7 +202,8 @@ mod tests {
         names.sort_unstable();
         assert!(names.is_sorted_by(|left, right| left < right), "{names:?}");
         for command in definition.get_subcommands() {
-            let mut flags: Vec<_> = command.get_arguments().filter_map(clap::Arg::get_long).collect();
+            let mut flags: Vec<_> =
+                command.get_arguments().filter_map(clap::Arg::get_long).collect();
             flags.sort_unstable();
             assert!(flags.is_sorted_by(|left, right| left < right), "{flags:?}");
         }

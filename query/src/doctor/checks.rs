@@ -22,8 +22,13 @@ pub fn examine(session: &Arc<Session>) -> Vec<Check> {
     let mut checks = vec![programs(), settings(session)];
     match verified(&context) {
         Ok(manifest) => {
-            let (files, symbols) = (manifest.counts.files as usize, manifest.counts.symbols as usize);
-            let detail = format!("intact, with {} and {}", counted(files, "file"), counted(symbols, "symbol"));
+            let files = manifest.counts.files as usize;
+            let symbols = manifest.counts.symbols as usize;
+            let detail = format!(
+                "intact, with {} and {}",
+                counted(files, "file"),
+                counted(symbols, "symbol")
+            );
             checks.extend([
                 Check::ok("artifact", detail),
                 model(manifest, fix(Indexing::Complete)),
@@ -32,7 +37,10 @@ pub fn examine(session: &Arc<Session>) -> Vec<Check> {
         }
         Err(error) => {
             let remedy = "run `almanac pull` or `almanac-index build --clean`";
-            checks.push(Check::error("artifact", format!("{error:#}"), remedy).fixed_by(fix(Indexing::Obtain)));
+            checks.push(
+                Check::error("artifact", format!("{error:#}"), remedy)
+                    .fixed_by(fix(Indexing::Obtain)),
+            );
         }
     }
     checks.push(log(&context));
@@ -42,16 +50,28 @@ pub fn examine(session: &Arc<Session>) -> Vec<Check> {
 fn programs() -> Check {
     let remedy = "put almanac-index of the same release beside almanac";
     match crate::indexer::version() {
-        Some(version) if version == VERSION => Check::ok("programs", format!("almanac and almanac-index {VERSION}")),
-        Some(other) => Check::warning("programs", format!("almanac is {VERSION}, but almanac-index {other}"), remedy),
-        None => Check::warning("programs", "no almanac-index, so the index can be pulled but not refreshed", remedy),
+        Some(version) if version == VERSION => {
+            Check::ok("programs", format!("almanac and almanac-index {VERSION}"))
+        }
+        Some(other) => Check::warning(
+            "programs",
+            format!("almanac is {VERSION}, but almanac-index {other}"),
+            remedy,
+        ),
+        None => Check::warning(
+            "programs",
+            "no almanac-index, so the index can be pulled but not refreshed",
+            remedy,
+        ),
     }
 }
 
 fn settings(session: &Session) -> Check {
     match session.settings().map(|settings| &settings.warnings[..]) {
         Ok([]) => Check::ok("settings", "valid"),
-        Ok(warnings) => Check::warning("settings", warnings.join(" "), "correct or remove those keys"),
+        Ok(warnings) => {
+            Check::warning("settings", warnings.join(" "), "correct or remove those keys")
+        }
         Err(error) => Check::error("settings", error.to_string(), "correct that setting"),
     }
 }
@@ -68,7 +88,12 @@ fn model(manifest: &Manifest, fix: Option<Fix>) -> Check {
         _ if manifest.options.no_vectors || manifest.vectors.note.contains("--model none") => {
             Check::ok("model", "switched off, so search goes by words alone")
         }
-        _ => Check::warning("model", "no vectors, so search goes by words alone", &manifest.vectors.note).fixed_by(fix),
+        _ => Check::warning(
+            "model",
+            "no vectors, so search goes by words alone",
+            &manifest.vectors.note,
+        )
+        .fixed_by(fix),
     }
 }
 
@@ -78,10 +103,13 @@ fn freshness(context: &Context, fix: Option<Fix>) -> Check {
         Ok(None) => Check::ok("freshness", "there is no checkout to compare with"),
         Ok(Some(drift)) => match (&drift.differing[..], &drift.head) {
             ([only], _) => stale(format!("{only} differs from the index")),
-            ([first, rest @ ..], _) => stale(format!("{first} and {} more differ from the index", rest.len())),
-            ([], Some(head)) if drift.head != drift.indexed_commit => {
-                stale(format!("the files are as indexed, but the history is not that of {}", short_commit(head)))
+            ([first, rest @ ..], _) => {
+                stale(format!("{first} and {} more differ from the index", rest.len()))
             }
+            ([], Some(head)) if drift.head != drift.indexed_commit => stale(format!(
+                "the files are as indexed, but the history is not that of {}",
+                short_commit(head)
+            )),
             ([], _) => Check::ok("freshness", "the checkout is as indexed"),
         },
         Err(error) => stale(format!("{error:#}")),
@@ -92,11 +120,20 @@ fn freshness(context: &Context, fix: Option<Fix>) -> Check {
 fn log(context: &Context) -> Check {
     let counts = match memory::counts(context) {
         Ok(counts) => counts,
-        Err(error) => return Check::error("log", format!("{error:#}"), "mend that, or name another log with --memory"),
+        Err(error) => {
+            return Check::error(
+                "log",
+                format!("{error:#}"),
+                "mend that, or name another log with --memory",
+            );
+        }
     };
     let place = counts.log.as_deref().unwrap_or("no file");
     if counts.damaged > 0 {
-        let detail = format!("{} in {place}; the others are read", counted(counts.damaged, "damaged record"));
+        let detail = format!(
+            "{} in {place}; the others are read",
+            counted(counts.damaged, "damaged record")
+        );
         Check::warning("log", detail, "`almanac memory compact` drops what is damaged")
     } else if counts.unknown > 0 {
         let detail = format!("{} of a newer version in {place}", counted(counts.unknown, "record"));

@@ -1,4 +1,5 @@
-//! The checks of clients' files. What a file names is looked for, and never run: it may have come with the repository.
+//! The checks of clients' files. What a file names is looked for, and never run: it may have come
+//! with the repository.
 
 use std::path::Path;
 
@@ -20,27 +21,43 @@ pub fn examine(root: &Path) -> Vec<Check> {
 
 /// `None` for a client that is not set up.
 fn check(client: &'static Client, root: &Path) -> Option<Check> {
-    let (name, part) = (client.name, Part::server(client, root)?);
+    let name = client.name;
+    let part = Part::server(client, root)?;
     let file = part.file;
-    let entry = match Document::open(root, file).and_then(|document| Entry::read(client, file, &document.text())) {
+    let entry = match Document::open(root, file)
+        .and_then(|document| Entry::read(client, file, &document.text()))
+    {
         Ok(entry) => entry?,
-        Err(error) => return Some(Check::error(name, format!("{file}: {error:#}"), "mend the file by hand")),
+        Err(error) => {
+            return Some(Check::error(name, format!("{file}: {error:#}"), "mend the file by hand"));
+        }
     };
     let setup = format!("run `almanac setup --client {name}`");
     let broken = |what: String, remedy: &str| Check::error(name, format!("{file} {what}"), remedy);
     let line = entry.line();
     let tools = line.iter().skip_while(|word| *word != "--tools").nth(1);
     Some(match (line.first(), Selection::parse(tools.map_or("", String::as_str), false)) {
-        _ if entry.is_disabled() => Check::warning(name, format!("{file} disables the server"), "enable it there"),
-        _ if entry.is_remote() => Check::ok(name, format!("{file} names a remote server, which was not contacted")),
+        _ if entry.is_disabled() => {
+            Check::warning(name, format!("{file} disables the server"), "enable it there")
+        }
+        _ if entry.is_remote() => {
+            Check::ok(name, format!("{file} names a remote server, which was not contacted"))
+        }
         (None, _) => broken("gives no command".into(), &setup).fixed_by(Some(Fix::File(part))),
-        (Some(program), _) if program == "almanac" && !can_run(program, root) => {
-            broken("runs `almanac`, which is not on PATH".into(), "put the folder of almanac on PATH")
-        }
+        (Some(program), _) if program == "almanac" && !can_run(program, root) => broken(
+            "runs `almanac`, which is not on PATH".into(),
+            "put the folder of almanac on PATH",
+        ),
         (Some(program), _) if !can_run(program, root) => {
-            broken(format!("runs {program}, which does not exist"), &setup).fixed_by(Some(Fix::File(part)))
+            broken(format!("runs {program}, which does not exist"), &setup)
+                .fixed_by(Some(Fix::File(part)))
         }
-        (_, Err(error)) => broken(format!("has a wrong --tools: {error}"), "run `almanac setup --tools LIST`"),
-        _ => Check::ok(name, format!("{file} runs `{}`", almanac_format::secrets::redact_text(&line.join(" ")))),
+        (_, Err(error)) => {
+            broken(format!("has a wrong --tools: {error}"), "run `almanac setup --tools LIST`")
+        }
+        _ => Check::ok(
+            name,
+            format!("{file} runs `{}`", almanac_format::secrets::redact_text(&line.join(" "))),
+        ),
     })
 }

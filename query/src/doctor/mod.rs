@@ -1,4 +1,5 @@
-//! `almanac doctor`: checks all that an agent's answers depend on, and names the remedy for what is wrong.
+//! `almanac doctor`: checks all that an agent's answers depend on, and names the remedy for what is
+//! wrong.
 
 mod checks;
 mod clients;
@@ -17,9 +18,13 @@ use crate::setup::{Indexing, Launch, Part};
 pub const COMMAND: Command = Command {
     name: "doctor",
     define: |command| {
-        let fix = "Pull, build or refresh the index, and mend clients' entries; nothing is discarded";
+        let fix =
+            "Pull, build or refresh the index, and mend clients' entries; nothing is discarded";
         command
-            .about("Check the index, the memory log, the model and the clients' files, and name each remedy")
+            .about(
+                "Check the index, the memory log, the model and the clients' files, and name \
+                    each remedy",
+            )
             .arg(cli::switch("fix", fix))
     },
     run,
@@ -81,17 +86,25 @@ impl Check {
 fn run(Invocation { options, format, arguments }: Invocation) -> Result<ExitCode> {
     let mut fixed = Vec::new();
     if arguments.get_flag("fix") {
-        // A new session for each examination, since a session holds on to the artifact that it opened.
+        // A new session for each examination, since a session holds on to the artifact that it
+        // opened.
         let session = || Session::new(options.clone());
         let files = clients::examine(session()?.root());
         apply(&session()?, files.iter().filter_map(|check| check.fix), &mut fixed);
         // One build serves all the checks that ask for one, and takes in the mended files.
-        apply(&session()?, checks::examine(&session()?).iter().find_map(|check| check.fix), &mut fixed);
+        apply(
+            &session()?,
+            checks::examine(&session()?).iter().find_map(|check| check.fix),
+            &mut fixed,
+        );
     }
     let session = Session::new(options.clone())?;
-    let checks = checks::examine(&session).into_iter().chain(clients::examine(session.root())).collect();
+    let checks =
+        checks::examine(&session).into_iter().chain(clients::examine(session.root())).collect();
     // Damage that the examination has touched would fail the reply itself.
-    cli::print(&reply(&Session::new(options)?, format, |_| answer(Ok(Diagnosis { checks, fixed })))?)
+    cli::print(&reply(&Session::new(options)?, format, |_| {
+        answer(Ok(Diagnosis { checks, fixed }))
+    })?)
 }
 
 fn apply(session: &Arc<Session>, fixes: impl IntoIterator<Item = Fix>, fixed: &mut Vec<String>) {
@@ -123,13 +136,25 @@ impl Answer for Diagnosis {
             page.strong(format_args!("{name:<11}")).line(detail);
             remedy.iter().for_each(|remedy| page.line(format_args!("{:20}remedy: {remedy}", "")));
         }
-        let fixable: Vec<_> = self.checks.iter().filter(|check| check.fix.is_some()).map(|check| check.name).collect();
+        let fixable: Vec<_> = self
+            .checks
+            .iter()
+            .filter(|check| check.fix.is_some())
+            .map(|check| check.name)
+            .collect();
         if !fixable.is_empty() && self.fixed.is_empty() {
-            page.gap().line(format_args!("`almanac doctor --fix` takes care of: {}.", fixable.join(", ")));
+            page.gap().line(format_args!(
+                "`almanac doctor --fix` takes care of: {}.",
+                fixable.join(", ")
+            ));
         }
     }
 
     fn outcome(&self) -> Outcome {
-        if self.checks.iter().any(|check| check.status == Status::Error) { Outcome::Failed } else { Outcome::Answered }
+        if self.checks.iter().any(|check| check.status == Status::Error) {
+            Outcome::Failed
+        } else {
+            Outcome::Answered
+        }
     }
 }

@@ -15,7 +15,8 @@ pub fn exercise(choices: &mut Choices, scratch: &Scratch) {
     scratch.check_out();
     scratch.write(ARTIFACT, &SAMPLE.artifact);
     scratch.write(LOG, GOLDEN_LOG);
-    let (session, offered) = (scratch.session(), Selection::parse("all", false).unwrap());
+    let session = scratch.session();
+    let offered = Selection::parse("all", false).unwrap();
     let unreadable = memory::unreadable_records(&session);
     choices.repeat(4, |choices| {
         let tool = *choices.pick(offered.tools());
@@ -33,7 +34,10 @@ pub fn any_format(choices: &mut Choices) -> Format {
 
 /// Arguments with which a sound sample gives a real answer.
 pub fn plausible(tool: &Tool, choices: &mut Choices) -> Map<String, Value> {
-    tool.parameters.iter().map(|parameter| (parameter.name.to_owned(), plausible_value(parameter, choices))).collect()
+    tool.parameters
+        .iter()
+        .map(|parameter| (parameter.name.to_owned(), plausible_value(parameter, choices)))
+        .collect()
 }
 
 /// Null leaves the parameter to its default.
@@ -42,9 +46,13 @@ fn plausible_value(parameter: &Parameter, choices: &mut Choices) -> Value {
         _ if !parameter.is_required() && choices.one_in(2) => Value::Null,
         (Kind::Switch, _) => true.into(),
         (Kind::Choice(names), _) => (*choices.pick(names)).into(),
-        (Kind::Count | Kind::Number, _) => parameter.range.map(|(least, most)| *choices.pick(&[most, least])).into(),
+        (Kind::Count | Kind::Number, _) => {
+            parameter.range.map(|(least, most)| *choices.pick(&[most, least])).into()
+        }
         (Kind::Object, _) => Value::from_iter([("session", choices.pick(&SAMPLE.words).as_str())]),
-        (_, "memory_id" | "old_id" | "from" | "to" | "associations") => (*choices.pick(&MEMORY_IDS)).into(),
+        (_, "memory_id" | "old_id" | "from" | "to" | "associations") => {
+            (*choices.pick(&MEMORY_IDS)).into()
+        }
         (_, "path" | "directory" | "module") => choices.pick(&SAMPLE.ids).split("::").next().into(),
         (_, "query" | "instruction" | "content") => choices.pick(&SAMPLE.words).as_str().into(),
         (_, "since") => "100y".into(),
@@ -55,12 +63,15 @@ fn plausible_value(parameter: &Parameter, choices: &mut Choices) -> Value {
 
 /// Most values keep their parameter's type, since the others get no further than the registry.
 fn strange(tool: &Tool, choices: &mut Choices) -> Map<String, Value> {
-    let (mut arguments, words) = (plausible(tool, choices), &SAMPLE.words);
+    let mut arguments = plausible(tool, choices);
+    let words = &SAMPLE.words;
     choices.repeat(2, |choices| match tool.parameters.get(choices.below(tool.parameters.len())) {
         _ if choices.one_in(16) => {
             drop(arguments.insert((*choices.pick(&[REPO, "name"])).into(), choices.value(words)))
         }
-        Some(parameter) if matches!(parameter.kind, Kind::Text | Kind::List) && !choices.one_in(8) => {
+        Some(parameter)
+            if matches!(parameter.kind, Kind::Text | Kind::List) && !choices.one_in(8) =>
+        {
             arguments[parameter.name] = choices.text(words).into();
         }
         Some(parameter) => arguments[parameter.name] = choices.value(words),

@@ -21,7 +21,8 @@ pub fn exercise(choices: &mut Choices, scratch: &Scratch) {
     let mut session = open();
     for tool in crate::tools::all() {
         let answer = call(&session, tool, plausible(tool, choices), any_format(choices));
-        // An artifact that has been found out is refused at once, and the next tool would read none of it.
+        // An artifact that has been found out is refused at once, and the next tool would read none
+        // of it.
         if answer.is_none() && Context::new(&session).graph().is_err() {
             session = open();
         }
@@ -38,7 +39,8 @@ mod tests {
     fn a_panic_is_blamed_on_the_artifact_only_if_that_contradicts_itself() {
         let blame = |artifact: &[u8]| {
             let folder = tempfile::tempdir().unwrap();
-            let (root, index) = (folder.path().to_owned(), folder.path().join(ARTIFACT));
+            let root = folder.path().to_owned();
+            let index = folder.path().join(ARTIFACT);
             std::fs::write(&index, artifact).unwrap();
             let options = Options { root: Some(root), index: Some(index), ..Options::default() };
             let context = Context::new(&Session::new(options).unwrap());
@@ -49,6 +51,9 @@ mod tests {
         let mut forged = SAMPLE.artifact.clone();
         let paths: Vec<_> = memchr::memmem::find_iter(&forged, b"app.py").collect();
         paths.into_iter().for_each(|at| forged[at] = b'z');
-        assert!(blame(&resealed(forged, &SAMPLE.artifact)).contains("damaged (the files are out of order)"));
+        assert!(
+            blame(&resealed(forged, &SAMPLE.artifact))
+                .contains("damaged (the files are out of order)")
+        );
     }
 }

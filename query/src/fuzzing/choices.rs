@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value};
 
-/// Pieces that mean something to one of the parsers, or that trouble code which cuts text or changes its case.
+/// Pieces that mean something to one of the parsers, or that trouble code which cuts text or
+/// changes its case.
 #[rustfmt::skip]
 const AWKWARD_TEXTS: &[&str] = &[
     "", " ", "\n", "\r\n", "\t", "\0", "\x1b[31m", "\u{9b}", "\u{feff}", "é", "İ", "ß", "K", "\u{301}", "語", "🦀", "\u{a0}",
@@ -11,8 +12,20 @@ const AWKWARD_TEXTS: &[&str] = &[
     "File \"", "\", line ", " at ", "; ", " then ", "password = ", "why ", "2030-01-01", "9999-12-30T22:00:00.999Z",
     "-009999-01-02T01:59:59Z",
 ];
-const AWKWARD_NUMBERS: &[f64] =
-    &[0.0, 1.0, -1.0, 0.5, 2_147_483_648.0, 4_294_967_295.0, 4_294_967_296.0, 9e18, 1.8e19, 1e39, -1e39, 1e-300];
+const AWKWARD_NUMBERS: &[f64] = &[
+    0.0,
+    1.0,
+    -1.0,
+    0.5,
+    2_147_483_648.0,
+    4_294_967_295.0,
+    4_294_967_296.0,
+    9e18,
+    1.8e19,
+    1e39,
+    -1e39,
+    1e-300,
+];
 /// Enough to pass the limits on names, notes and arguments.
 const REPEATS: &[usize] = &[2, 3, 41, 300, 4_000];
 /// serde_json reads up to 128 levels.
@@ -71,11 +84,16 @@ impl<'a> Choices<'a> {
                 whole if whole == (whole as u64) as f64 => (whole as u64).into(),
                 number => number.into(),
             },
-            5 => self.pick(&[Value::Null, true.into(), Value::Array(Vec::new()), Map::new().into()]).clone(),
+            5 => self
+                .pick(&[Value::Null, true.into(), Value::Array(Vec::new()), Map::new().into()])
+                .clone(),
             6 => vec![self.text(words); *self.pick(&[1, 2, 200])].into(),
             _ => {
-                let (name, depth) = (self.pick(words), *self.pick(DEPTHS));
-                (0..depth).fold(self.text(words).into(), |inner, _| Value::from_iter([(name.as_str(), inner)]))
+                let name = self.pick(words);
+                let depth = *self.pick(DEPTHS);
+                (0..depth).fold(self.text(words).into(), |inner, _| {
+                    Value::from_iter([(name.as_str(), inner)])
+                })
             }
         }
     }

@@ -1,4 +1,5 @@
-//! Changes a container and gives it right checksums again, by `docs/format.md` and not by the reader's own code.
+//! Changes a container and gives it right checksums again, by `docs/format.md` and not by the
+//! reader's own code.
 
 use std::ops::Range;
 
@@ -13,12 +14,15 @@ const SEAL_FIELD: usize = 56;
 const ENTRY_BYTES: usize = 32;
 const BLOCK_BYTES: usize = 64 << 10;
 /// The last of these are an `f32`'s infinity and NaN.
-const EXTREME_CELLS: &[u32] = &[0, u32::MAX, u32::MAX - 1, 1 << 31, (1 << 31) - 1, 1 << 16, 0x7f80_0000, 0x7fc0_0000];
+const EXTREME_CELLS: &[u32] =
+    &[0, u32::MAX, u32::MAX - 1, 1 << 31, (1 << 31) - 1, 1 << 16, 0x7f80_0000, 0x7fc0_0000];
 
 pub fn forge(sound: &[u8], choices: &mut Choices) -> Vec<u8> {
-    let (table_at, checksums_at) = (offset(sound, TABLE_FIELD), offset(sound, CHECKSUMS_FIELD));
+    let table_at = offset(sound, TABLE_FIELD);
+    let checksums_at = offset(sound, CHECKSUMS_FIELD);
     let entries = sound[table_at..checksums_at].chunks(ENTRY_BYTES);
-    let mut parts: Vec<_> = entries.map(|entry| offset(entry, 16)..offset(entry, 16) + offset(entry, 24)).collect();
+    let mut parts: Vec<_> =
+        entries.map(|entry| offset(entry, 16)..offset(entry, 16) + offset(entry, 24)).collect();
     parts.retain(|part| part.len() >= 4);
     parts.push(table_at..checksums_at);
 
@@ -48,7 +52,9 @@ fn change(bytes: &mut [u8], part: Range<usize>, choices: &mut Choices) {
     let cell = u32::from_le_bytes(cells[at]);
     match choices.below(8) {
         0 | 1 => cells[at] = (choices.below(16) as u32).to_le_bytes(),
-        2 => cells[at] = cell.wrapping_add_signed(*choices.pick(&[1, -1, 4, -4, 256])).to_le_bytes(),
+        2 => {
+            cells[at] = cell.wrapping_add_signed(*choices.pick(&[1, -1, 4, -4, 256])).to_le_bytes()
+        }
         3 | 4 => cells[at] = choices.pick(EXTREME_CELLS).to_le_bytes(),
         5 => cells[at] = *choices.pick(cells),
         _ => cells[at][choices.below(4)] = choices.byte(),

@@ -1,4 +1,5 @@
-//! Records with right sums and wrong contents, by each way in which they reach the program; and a forged index of them.
+//! Records with right sums and wrong contents, by each way in which they reach the program; and a
+//! forged index of them.
 
 use std::fs;
 use std::sync::{Arc, OnceLock};
@@ -19,8 +20,14 @@ use crate::session::{Context, Session};
 const INDEX: &str = "memory.log.index";
 /// Enough for an index to be written.
 const INDEXED_NOTES: usize = 70;
-const OTHER_READERS: [&str; 6] =
-    ["context_pack", "lookup_symbol", "get_overview", "get_why", "get_dead_code", "generate_insights"];
+const OTHER_READERS: [&str; 6] = [
+    "context_pack",
+    "lookup_symbol",
+    "get_overview",
+    "get_why",
+    "get_dead_code",
+    "generate_insights",
+];
 /// The fields that the golden log lacks, and values that tie records to each other.
 #[rustfmt::skip]
 const WORDS: [&str; 14] = [
@@ -36,14 +43,18 @@ pub fn exercise(choices: &mut Choices, scratch: &Scratch) {
     // A forged index may state any count.
     let count = || (!scratch.path(INDEX).exists()).then(|| unreadable_records(&session)).flatten();
     let unreadable = count();
-    let is_reader = |tool: &&Tool| tool.sets.contains(&Set::Memory) || OTHER_READERS.contains(&tool.name);
+    let is_reader =
+        |tool: &&Tool| tool.sets.contains(&Set::Memory) || OTHER_READERS.contains(&tool.name);
     let readers: Vec<_> = crate::tools::all().filter(is_reader).collect();
     choices.repeat(6, |choices| {
         let tool = *choices.pick(&readers);
         call(&session, tool, plausible(tool, choices), any_format(choices));
     });
     call(&session, Tool::named("recall").unwrap(), Default::default(), Format::Json);
-    assert!(unreadable.is_none() || count() <= unreadable, "a call wrote a record that cannot be read");
+    assert!(
+        unreadable.is_none() || count() <= unreadable,
+        "a call wrote a record that cannot be read"
+    );
     nothing_is_lost(scratch);
 }
 
@@ -53,7 +64,8 @@ pub fn unreadable_records(session: &Arc<Session>) -> Option<usize> {
 }
 
 fn plant(choices: &mut Choices, scratch: &Scratch) {
-    let settings = |text: &str| scratch.write(&format!("{CONFIG}/almanac.toml"), format!("[memory]\n{text}"));
+    let settings =
+        |text: &str| scratch.write(&format!("{CONFIG}/almanac.toml"), format!("[memory]\n{text}"));
     let golden = || GOLDEN_LOG.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     match choices.below(9) {
         0 | 1 => scratch.write(LOG, forge_lines(golden(), choices)),
@@ -93,7 +105,10 @@ fn plant(choices: &mut Choices, scratch: &Scratch) {
 /// Lines are summed by `docs/memory.md`, and not by the reader's own code.
 fn forge_lines(mut records: Vec<Value>, choices: &mut Choices) -> Vec<u8> {
     let words = WORDS.map(str::to_owned);
-    records.iter_mut().filter_map(Value::as_object_mut).for_each(|fields| drop(fields.remove("sum")));
+    records
+        .iter_mut()
+        .filter_map(Value::as_object_mut)
+        .for_each(|fields| drop(fields.remove("sum")));
     choices.repeat(5, |choices| {
         let at = choices.below(records.len());
         if choices.one_in(4) {
@@ -117,7 +132,8 @@ fn indexed_log(scratch: &Scratch) -> &'static (String, Vec<u8>) {
     static INDEXED: OnceLock<(String, Vec<u8>)> = OnceLock::new();
     INDEXED.get_or_init(|| {
         let note = |number: usize| {
-            let (id, at) = (format!("{number:08}-0000-4000-8000-000000000000"), "2030-01-01T00:00:00Z");
+            let id = format!("{number:08}-0000-4000-8000-000000000000");
+            let at = "2030-01-01T00:00:00Z";
             let content = format!("Note on {}", SAMPLE.words[number % SAMPLE.words.len()]);
             json!({"v": 1, "type": "memory", "id": id, "at": at, "created": at, "kind": "note", "tier": "episodic",
                    "importance": 0.5, "content": content, "about": [{"path": "auth.py"}]})
@@ -129,16 +145,20 @@ fn indexed_log(scratch: &Scratch) -> &'static (String, Vec<u8>) {
     })
 }
 
-/// Whatever else the log holds, the next process finds a memory that was acknowledged, and compaction keeps all that counts.
+/// Whatever else the log holds, the next process finds a memory that was acknowledged, and
+/// compaction keeps all that counts.
 fn nothing_is_lost(scratch: &Scratch) {
-    let stored =
-        within(scratch, |context| memory::remember(context, Draft::new(context, Kind::Note, "The last word")?));
+    let stored = within(scratch, |context| {
+        memory::remember(context, Draft::new(context, Kind::Note, "The last word")?)
+    });
     let Ok(stored) = stored else { return };
     let found = within(scratch, |context| memory::by_id(context, &stored.id.to_string()));
     assert_eq!(found.unwrap().content, "The last word");
 
-    let export =
-        || String::from_utf8_lossy(&within(scratch, |context| memory::export(context, &[])).unwrap()).into_owned();
+    let export = || {
+        String::from_utf8_lossy(&within(scratch, |context| memory::export(context, &[])).unwrap())
+            .into_owned()
+    };
     let before = export();
     within(scratch, memory::compact).unwrap();
     assert_eq!(export(), before);

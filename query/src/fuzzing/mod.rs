@@ -1,8 +1,8 @@
-//! Feeds untrusted input to the readers, and panics if one of them misbehaves. `fuzz/` gives these functions bytes
-//! from libFuzzer, and the tests below give them seeded random bytes.
+//! Feeds untrusted input to the readers, and panics if one of them misbehaves. `fuzz/` gives these
+//! functions bytes from libFuzzer, and the tests below give them seeded random bytes.
 //!
-//! The bytes are not the input itself, since nearly all such would fail a checksum. They are [`Choices`] of how to
-//! change a valid one.
+//! The bytes are not the input itself, since nearly all such would fail a checksum. They are
+//! [`Choices`] of how to change a valid one.
 
 mod arguments;
 mod artifact;
@@ -74,7 +74,8 @@ mod tests {
     fn check(target: fn(&[u8]), seeds: u32) {
         if let Some(mut alone) = crate::alone::rerun() {
             let output = alone.output().unwrap();
-            let report = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+            let report =
+                String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
             return assert!(output.status.success() && report.contains("1 passed"), "{report}");
         }
         // SAFETY: this process runs one test, on one thread.

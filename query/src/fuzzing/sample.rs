@@ -1,4 +1,5 @@
-//! The sound artifact and memory log from which every input starts, and the names that occur in them.
+//! The sound artifact and memory log from which every input starts, and the names that occur in
+//! them.
 
 use std::cmp::Reverse;
 use std::path::PathBuf;
@@ -8,7 +9,8 @@ use almanac_format::Artifact;
 
 /// Names another artifact to start from, whose larger graph reaches more code.
 pub const ARTIFACT_VARIABLE: &str = "FUZZ_ARTIFACT";
-pub const GOLDEN_ARTIFACT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/tests/golden/v1.alm");
+pub const GOLDEN_ARTIFACT: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/tests/golden/v1.alm");
 pub const GOLDEN_LOG: &str = include_str!("../../../tests/tests/memory/golden/v1.log");
 /// Of the golden log's decision, note, superseded note and error.
 pub const MEMORY_IDS: [&str; 4] = ["166639f1", "000000aa", "52740347", "a7a36f08"];
@@ -30,18 +32,28 @@ pub struct Sample {
 
 impl Sample {
     fn read() -> Self {
-        let path = std::env::var_os(ARTIFACT_VARIABLE).map_or_else(|| GOLDEN_ARTIFACT.into(), PathBuf::from);
+        let path = std::env::var_os(ARTIFACT_VARIABLE)
+            .map_or_else(|| GOLDEN_ARTIFACT.into(), PathBuf::from);
         let artifact = Artifact::open(&path).unwrap();
-        let (graph, sources) = (artifact.graph().unwrap(), artifact.sources().unwrap());
-        let files = graph.files.ids().filter(|&file| graph.file_symbol(file).is_some()).take(MAX_FILES);
-        let files = files.map(|file| (graph.files.path.get(file).to_owned(), sources.text(file).unwrap())).collect();
+        let graph = artifact.graph().unwrap();
+        let sources = artifact.sources().unwrap();
+        let files =
+            graph.files.ids().filter(|&file| graph.file_symbol(file).is_some()).take(MAX_FILES);
+        let files = files
+            .map(|file| (graph.files.path.get(file).to_owned(), sources.text(file).unwrap()))
+            .collect();
 
         let mut symbols: Vec<_> = graph.symbols.ids().collect();
         symbols.sort_by_key(|&symbol| Reverse(graph.incoming(symbol).len()));
         symbols.truncate(MAX_SYMBOLS);
         let ids: Vec<_> = symbols.iter().map(|&symbol| graph.public_id(symbol)).collect();
         let names = symbols.iter().map(|&symbol| graph.symbols.name.get(symbol));
-        let words = names.chain(MEMORY_IDS).chain(QUESTIONS).map(str::to_owned).chain(ids.clone()).collect();
+        let words = names
+            .chain(MEMORY_IDS)
+            .chain(QUESTIONS)
+            .map(str::to_owned)
+            .chain(ids.clone())
+            .collect();
         Self { artifact: std::fs::read(path).unwrap(), files, ids, words }
     }
 }

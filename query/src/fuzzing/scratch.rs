@@ -1,4 +1,5 @@
-//! The only folder that an input can reach: a checkout, its artifact and memory log, and the user's own folders.
+//! The only folder that an input can reach: a checkout, its artifact and memory log, and the user's
+//! own folders.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -33,7 +34,8 @@ pub unsafe fn replace_environment() {
         ("AWS_ACCESS_KEY_ID", "key".into()),
         ("AWS_SECRET_ACCESS_KEY", "secret".into()),
     ];
-    let others = std::env::vars_os().filter(|(name, _)| KEPT_VARIABLES.iter().all(|kept| name != kept));
+    let others =
+        std::env::vars_os().filter(|(name, _)| KEPT_VARIABLES.iter().all(|kept| name != kept));
     // SAFETY: the caller has promised that nothing reads the environment meanwhile.
     unsafe {
         others.for_each(|(name, _)| std::env::remove_var(name));
@@ -64,7 +66,10 @@ impl Scratch {
     /// Writes the sample's files, the last of them edited since it was indexed.
     pub fn check_out(&self) {
         for (number, (path, text)) in SAMPLE.files.iter().rev().enumerate() {
-            self.write(&format!("{CHECKOUT}/{path}"), [if number == 0 { "\n" } else { "" }, text].concat());
+            self.write(
+                &format!("{CHECKOUT}/{path}"),
+                [if number == 0 { "\n" } else { "" }, text].concat(),
+            );
         }
     }
 
@@ -74,7 +79,8 @@ impl Scratch {
     }
 
     pub fn session_with_log(&self, log: PathBuf) -> Arc<Session> {
-        let (root, index) = (Some(self.path(CHECKOUT)), Some(self.path(ARTIFACT)));
+        let root = Some(self.path(CHECKOUT));
+        let index = Some(self.path(ARTIFACT));
         Session::new(Options { root, index, memory: Some(log), ..Options::default() }).unwrap()
     }
 }
@@ -85,11 +91,25 @@ impl Drop for Scratch {
     }
 }
 
-/// Calls a tool as a client would. Whatever it read, it must not blame itself or send escapes to a terminal.
-pub fn call(session: &Arc<Session>, tool: &Tool, arguments: Map<String, Value>, format: Format) -> Option<String> {
+/// Calls a tool as a client would. Whatever it read, it must not blame itself or send escapes to a
+/// terminal.
+pub fn call(
+    session: &Arc<Session>,
+    tool: &Tool,
+    arguments: Map<String, Value>,
+    format: Format,
+) -> Option<String> {
     let reply = answer::call(session, tool, arguments.clone(), format).map(|reply| reply.text);
-    let said = reply.as_ref().map_or_else(|error| answer::without_escapes(&format!("{error:#}")).into(), String::clone);
-    let described = || format!("{} {}", tool.name, answer::clip(&Value::from(arguments.clone()).to_string(), 500));
-    assert!(!said.contains("internal error") && !said.contains('\x1b'), "{}: {said:?}", described());
+    let said = reply
+        .as_ref()
+        .map_or_else(|error| answer::without_escapes(&format!("{error:#}")).into(), String::clone);
+    let described = || {
+        format!("{} {}", tool.name, answer::clip(&Value::from(arguments.clone()).to_string(), 500))
+    };
+    assert!(
+        !said.contains("internal error") && !said.contains('\x1b'),
+        "{}: {said:?}",
+        described()
+    );
     reply.ok()
 }

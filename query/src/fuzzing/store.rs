@@ -26,7 +26,13 @@ pub fn exercise(choices: &mut Choices, scratch: &Scratch) {
 }
 
 fn open(address: &str, scratch: &Scratch, s3_endpoint: Option<String>) -> Store {
-    Store::open(address, &scratch.path(""), "", &StoreSettings { s3_endpoint, ..StoreSettings::default() }).unwrap()
+    Store::open(
+        address,
+        &scratch.path(""),
+        "",
+        &StoreSettings { s3_endpoint, ..StoreSettings::default() },
+    )
+    .unwrap()
 }
 
 fn signed_pointer() -> Pointer {
@@ -45,13 +51,21 @@ fn pull(choices: &mut Choices, scratch: &Scratch) {
     if choices.one_in(3) {
         choices.garble(&mut blob);
     }
-    let (blob_bytes, artifact_bytes) = (blob.len() as u64, artifact.len() as u64);
-    let pointer = Pointer { blob: blake3::hash(&blob).to_string(), blob_bytes, artifact_bytes, ..signed_pointer() };
+    let blob_bytes = blob.len() as u64;
+    let artifact_bytes = artifact.len() as u64;
+    let pointer = Pointer {
+        blob: blake3::hash(&blob).to_string(),
+        blob_bytes,
+        artifact_bytes,
+        ..signed_pointer()
+    };
     scratch.write(&format!("store/{INDEX_FOLDER}blobs/{}.alm.zst", pointer.blob), blob);
-    scratch.write(&format!("store/{INDEX_FOLDER}commits/{COMMIT}"), forge_pointer(&pointer, choices));
+    scratch
+        .write(&format!("store/{INDEX_FOLDER}commits/{COMMIT}"), forge_pointer(&pointer, choices));
 
     scratch.write(ARTIFACT, "old");
-    let (store, destination) = (open("store", scratch, None), scratch.path(ARTIFACT));
+    let store = open("store", scratch, None);
+    let destination = scratch.path(ARTIFACT);
     let found = store.find(&[COMMIT], None).ok().flatten();
     if found.is_some_and(|(_, pointer)| store.pull(&pointer, "", &destination, &drop).is_ok()) {
         let pulled = Artifact::open(&destination).unwrap();
@@ -60,7 +74,11 @@ fn pull(choices: &mut Choices, scratch: &Scratch) {
     } else {
         assert_eq!(fs::read(destination).unwrap(), b"old");
     }
-    assert_eq!(fs::read_dir(scratch.path("")).unwrap().count(), 2, "a partial file was left behind");
+    assert_eq!(
+        fs::read_dir(scratch.path("")).unwrap().count(),
+        2,
+        "a partial file was left behind"
+    );
 }
 
 fn forge_pointer(pointer: &Pointer, choices: &mut Choices) -> Vec<u8> {
@@ -77,7 +95,8 @@ fn forge_pointer(pointer: &Pointer, choices: &mut Choices) -> Vec<u8> {
 
 /// Only what the key has signed is believed.
 fn check_signature(choices: &mut Choices, scratch: &Scratch) {
-    let (mut key, mut text) = (PUBLIC_KEY.as_bytes().to_vec(), SIGNED_POINTER.as_bytes().to_vec());
+    let mut key = PUBLIC_KEY.as_bytes().to_vec();
+    let mut text = SIGNED_POINTER.as_bytes().to_vec();
     match choices.below(8) {
         0 => {}
         1 => choices.garble(&mut key),
@@ -87,25 +106,36 @@ fn check_signature(choices: &mut Choices, scratch: &Scratch) {
     let Ok(signer) = PublicKey::parse(&String::from_utf8_lossy(&key)) else { return };
     match open("store", scratch, None).find(&[COMMIT], Some(&signer)) {
         Ok(found) => assert_eq!(found, Some((0, signed_pointer()))),
-        Err(error) => assert!(key != PUBLIC_KEY.as_bytes() || text != SIGNED_POINTER.as_bytes(), "{error}"),
+        Err(error) => {
+            assert!(key != PUBLIC_KEY.as_bytes() || text != SIGNED_POINTER.as_bytes(), "{error}")
+        }
     }
 }
 
 /// Pruning ends, and removes nothing but its own index's objects.
 fn prune(choices: &mut Choices, scratch: &Scratch) {
     let is_plain = choices.are_used_up();
-    let (pointer, mut listing) = (forge_pointer(&signed_pointer(), choices), String::new());
+    let pointer = forge_pointer(&signed_pointer(), choices);
+    let mut listing = String::new();
     choices.repeat(4, |choices| {
-        let folder = choices.pick(&["v1/default/blobs/", "v1/default/commits/", "v1/other/blobs/", ""]);
+        let folder =
+            choices.pick(&["v1/default/blobs/", "v1/default/commits/", "v1/other/blobs/", ""]);
         let name = if choices.one_in(2) { choices.text(&SAMPLE.words) } else { COMMIT.to_owned() };
-        let time = if choices.one_in(4) { choices.text(&SAMPLE.words) } else { "2020-01-01T00:00:00Z".to_owned() };
-        listing += &format!("<Contents><Key>{folder}{name}</Key><LastModified>{time}</LastModified>");
+        let time = if choices.one_in(4) {
+            choices.text(&SAMPLE.words)
+        } else {
+            "2020-01-01T00:00:00Z".to_owned()
+        };
+        listing +=
+            &format!("<Contents><Key>{folder}{name}</Key><LastModified>{time}</LastModified>");
         listing += "<ETag>1</ETag><Size>1</Size></Contents>";
     });
     if choices.one_in(4) {
         listing += "<NextContinuationToken>again</NextContinuationToken>";
     }
-    let mut listing = format!("<ListBucketResult xmlns=\"{S3_NAMESPACE}\">{listing}</ListBucketResult>").into_bytes();
+    let mut listing =
+        format!("<ListBucketResult xmlns=\"{S3_NAMESPACE}\">{listing}</ListBucketResult>")
+            .into_bytes();
     if choices.one_in(3) {
         choices.garble(&mut listing);
     }
@@ -113,8 +143,14 @@ fn prune(choices: &mut Choices, scratch: &Scratch) {
     let own = Pointer { commit: "0".repeat(40), ..signed_pointer() };
     let _ = open("s3://bucket", scratch, Some(ENDPOINT.clone())).prune(choices.below(2), &own);
     let deleted = std::mem::take(&mut BUCKET.lock().unwrap().deleted);
-    assert!(deleted.iter().all(|path| path.starts_with(&format!("/bucket/{INDEX_FOLDER}"))), "{deleted:?}");
-    assert!(!is_plain || deleted.len() == 1, "the plainest listing, of one abandoned blob, was not understood");
+    assert!(
+        deleted.iter().all(|path| path.starts_with(&format!("/bucket/{INDEX_FOLDER}"))),
+        "{deleted:?}"
+    );
+    assert!(
+        !is_plain || deleted.len() == 1,
+        "the plainest listing, of one abandoned blob, was not understood"
+    );
 }
 
 /// Gives one listing for every folder and page, and one pointer for every key.
@@ -130,13 +166,19 @@ static BUCKET: LazyLock<Mutex<Bucket>> = LazyLock::new(Mutex::default);
 static ENDPOINT: LazyLock<String> = LazyLock::new(|| {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
     let endpoint = format!("http://{}", listener.local_addr().unwrap());
-    std::thread::spawn(move || listener.incoming().flatten().for_each(|connection| drop(respond(&connection))));
+    std::thread::spawn(move || {
+        listener.incoming().flatten().for_each(|connection| drop(respond(&connection)))
+    });
     endpoint
 });
 
 fn respond(mut connection: &TcpStream) -> std::io::Result<()> {
-    let head = BufReader::new(connection).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
-    let (head, mut bucket) = (head.collect::<Vec<_>>().join(" "), BUCKET.lock().unwrap());
+    let head = BufReader::new(connection)
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty());
+    let head = head.collect::<Vec<_>>().join(" ");
+    let mut bucket = BUCKET.lock().unwrap();
     let body = match head.split(' ').collect::<Vec<_>>()[..] {
         ["DELETE", path, ..] => {
             bucket.deleted.push(path.to_owned());
@@ -145,6 +187,7 @@ fn respond(mut connection: &TcpStream) -> std::io::Result<()> {
         [_, path, ..] if path.contains("list-type=2") => &bucket.listing,
         _ => &bucket.pointer,
     };
-    let head = format!("HTTP/1.1 200 OK\r\nContent-Length: {}\r\nConnection: close\r\n\r\n", body.len());
+    let head =
+        format!("HTTP/1.1 200 OK\r\nContent-Length: {}\r\nConnection: close\r\n\r\n", body.len());
     connection.write_all(&[head.as_bytes(), body].concat())
 }

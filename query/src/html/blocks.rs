@@ -34,7 +34,8 @@ pub fn empty(text: &str) -> Markup {
     html! { p.empty { (sentence(text)) } }
 }
 
-/// A heading that starts with `#` is that of a column of numbers, whose cells have the class `number`.
+/// A heading that starts with `#` is that of a column of numbers, whose cells have the class
+/// `number`.
 pub fn table(headings: &[&str], rows: impl IntoIterator<Item = Markup>, if_empty: &str) -> Markup {
     let mut rows = rows.into_iter().peekable();
     if rows.peek().is_none() {
@@ -94,5 +95,8 @@ pub fn number(count: impl TryInto<u64>) -> String {
 
 #[test]
 fn digits_are_grouped() {
-    assert_eq!([0, 999, 1_000, 123_456, 1_234_567].map(number), ["0", "999", "1,000", "123,456", "1,234,567"]);
+    assert_eq!(
+        [0, 999, 1_000, 123_456, 1_234_567].map(number),
+        ["0", "999", "1,000", "123,456", "1,234,567"]
+    );
 }

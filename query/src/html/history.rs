@@ -9,7 +9,8 @@ use crate::insight::overview::Hotspot;
 use crate::insight::{Citation, Ownership};
 use crate::session::short_commit;
 
-/// Scores fall into this many equal bands, so that a colour means the same in every folder and repository.
+/// Scores fall into this many equal bands, so that a colour means the same in every folder and
+/// repository.
 pub const RISK_BANDS: usize = 5;
 
 /// The class that gives a risk score its colour.

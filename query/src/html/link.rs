@@ -1,4 +1,5 @@
-//! Addresses within the dashboard. Users' text only ever stands in the query of one, never in its scheme or path.
+//! Addresses within the dashboard. Users' text only ever stands in the query of one, never in its
+//! scheme or path.
 
 use maud::{Markup, html};
 
@@ -15,7 +16,8 @@ pub enum Links {
 impl Links {
     /// The address of a symbol's id, a file's path, or a folder's path with its closing `/`.
     pub fn to_code(self, id: &str) -> Option<String> {
-        let (route, key) = if id.ends_with('/') && !id.contains("::") { ("/", "path") } else { ("/code", "id") };
+        let (route, key) =
+            if id.ends_with('/') && !id.contains("::") { ("/", "path") } else { ("/code", "id") };
         self.to(route, &[(key, id)])
     }
 
@@ -54,7 +56,11 @@ fn subdued(id: &str) -> Markup {
 pub fn address(route: &'static str, query: &[(&str, &str)]) -> String {
     let pairs = query.iter().filter(|(_, value)| !value.is_empty());
     let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
-    if query.is_empty() { route.into() } else { format!("{route}?{}", query.replace("%2F", "/").replace("%3A", ":")) }
+    if query.is_empty() {
+        route.into()
+    } else {
+        format!("{route}?{}", query.replace("%2F", "/").replace("%3A", ":"))
+    }
 }
 
 #[test]

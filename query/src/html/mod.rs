@@ -1,9 +1,14 @@
-//! The renderer that the report and the dashboard share: one stylesheet, and the pieces that both show.
+//! The renderer that the report and the dashboard share: one stylesheet, and the pieces that both
+//! show.
 //!
-//! `maud` escapes every value, and nothing but the stylesheet is ever inserted unescaped. No element has a `style`
-//! attribute or a handler, so pages work under a strict Content-Security-Policy.
+//! `maud` escapes every value, and nothing but the stylesheet is ever inserted unescaped. No
+//! element has a `style` attribute or a handler, so pages work under a strict
+//! Content-Security-Policy.
 
-#![cfg_attr(not(feature = "ui"), allow(dead_code, reason = "the report alone does not use every piece"))]
+#![cfg_attr(
+    not(feature = "ui"),
+    allow(dead_code, reason = "the report alone does not use every piece")
+)]
 
 pub mod blocks;
 pub mod chart;
@@ -20,8 +25,9 @@ use crate::session::Context;
 
 pub const STYLESHEET: &str = include_str!("style.css");
 /// Inline, so that browsers ask for no `favicon.ico`.
-const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'%3E\
-    %3Cpath fill='%232f6fde' d='M1 1h8v14H1zM10 1h5v6h-5z'/%3E%3Cpath fill='%23e0763c' d='M10 8h5v7h-5z'/%3E%3C/svg%3E";
+const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 \
+    16'%3E%3Cpath fill='%232f6fde' d='M1 1h8v14H1zM10 1h5v6h-5z'/%3E%3Cpath fill='%23e0763c' \
+    d='M10 8h5v7h-5z'/%3E%3C/svg%3E";
 
 /// A whole page. It has no control characters, so it is safe to print on a terminal too.
 pub fn document(title: &str, head: Markup, body: Markup) -> String {
@@ -45,5 +51,8 @@ pub fn document(title: &str, head: Markup, body: Markup) -> String {
 
 /// The root folder's own name. The rest of its path is nobody else's business.
 pub fn repository_name(context: &Context) -> String {
-    context.root().file_name().map_or_else(|| "repository".to_owned(), |name| name.to_string_lossy().into_owned())
+    context
+        .root()
+        .file_name()
+        .map_or_else(|| "repository".to_owned(), |name| name.to_string_lossy().into_owned())
 }

@@ -49,7 +49,8 @@ pub struct Briefing {
 }
 
 pub fn brief(evidence: &Evidence, target: &Target, parts: &[Part]) -> Result<Briefing> {
-    let (graph, place) = (&evidence.graph, evidence.place_of(target));
+    let graph = &evidence.graph;
+    let place = evidence.place_of(target);
     let mut briefing = Briefing {
         target: evidence.name_of(target),
         path: place.path(graph).to_owned(),
@@ -62,15 +63,24 @@ pub fn brief(evidence: &Evidence, target: &Target, parts: &[Part]) -> Result<Bri
     for part in parts {
         match part {
             Part::Skeleton => {
-                briefing.skeleton = skeleton(evidence, target).iter().map(|&it| Definition::of(graph, it)).collect()
+                briefing.skeleton =
+                    skeleton(evidence, target).iter().map(|&it| Definition::of(graph, it)).collect()
             }
             Part::Owners => briefing.ownership = Ownership::of(evidence, place.files()),
-            Part::LastChange => briefing.last_change = evidence.joint_steps(place.files()).first().map(|it| it.cite()),
+            Part::LastChange => {
+                briefing.last_change =
+                    evidence.joint_steps(place.files()).first().map(|it| it.cite())
+            }
             Part::Decisions => briefing.decisions = why::decisions_on(evidence, target)?,
             Part::Callers => briefing.callers = callers(evidence, target),
             Part::Health => {
                 let targets = std::slice::from_ref(target);
-                briefing.health = Some(health::examine(evidence, targets, &[health::Part::Functions], usize::MAX)?);
+                briefing.health = Some(health::examine(
+                    evidence,
+                    targets,
+                    &[health::Part::Functions],
+                    usize::MAX,
+                )?);
             }
             Part::Docs => briefing.docs = docs(evidence, target)?,
             Part::Memories => briefing.memories = evidence.memories(target),
@@ -101,15 +111,20 @@ fn callers(evidence: &Evidence, target: &Target) -> Vec<Site> {
     inside.sort_unstable();
     let mut callers: Vec<_> = inside.iter().flat_map(|&symbol| evidence.callers(symbol)).collect();
     callers.retain(|(caller, _)| inside.binary_search(caller).is_err());
-    callers.sort_by_cached_key(|&(caller, line)| (!evidence.is_product(graph.symbols.file.get(caller)), caller, line));
+    callers.sort_by_cached_key(|&(caller, line)| {
+        (!evidence.is_product(graph.symbols.file.get(caller)), caller, line)
+    });
     callers.dedup_by_key(|(caller, _)| *caller);
     callers.into_iter().map(|(caller, line)| Site::at(graph, caller, line)).collect()
 }
 
 /// The first place in each document that names the target.
 fn docs(evidence: &Evidence, target: &Target) -> Result<Vec<Site>> {
-    let (graph, mentions) = (&evidence.graph, Mentions::new(evidence)?);
-    let is_document = |file: &FileId| evidence.role(*file) == Role::Doc && !doc_links::is_record(evidence.path(*file));
+    let graph = &evidence.graph;
+    let mentions = Mentions::new(evidence)?;
+    let is_document = |file: &FileId| {
+        evidence.role(*file) == Role::Doc && !doc_links::is_record(evidence.path(*file))
+    };
     let mut sites: Vec<Site> = Vec::new();
     for name in names(evidence, target) {
         for file in mentions.candidates(name)?.into_iter().filter(is_document) {
@@ -123,7 +138,8 @@ fn docs(evidence: &Evidence, target: &Target) -> Result<Vec<Site>> {
                     .find(|(_, span)| span.trim_end_matches("()").rsplit('.').next() == Some(name))
                     .map(|(line, _)| line)
             };
-            let site = line.and_then(|line| Some(Site::at(graph, graph.symbol_at(file, line)?, line)));
+            let site =
+                line.and_then(|line| Some(Site::at(graph, graph.symbol_at(file, line)?, line)));
             sites.extend(site.filter(|site| sites.iter().all(|known| known.path != site.path)));
         }
     }
@@ -137,13 +153,14 @@ fn names<'a>(evidence: &'a Evidence, target: &'a Target) -> Vec<&'a str> {
         Target::Place(place @ Place::File(_)) => {
             let public = skeleton(evidence, target).into_iter().filter(|&symbol| {
                 symbols.exported.get(symbol)
-                    && (symbols.kind.get(symbol).is_type() || symbols.kind.get(symbol) == SymbolKind::Function)
+                    && (symbols.kind.get(symbol).is_type()
+                        || symbols.kind.get(symbol) == SymbolKind::Function)
             });
             let public = public.take(MAX_NAMES_SOUGHT).map(|symbol| symbols.name.get(symbol));
             std::iter::once(place.path(&evidence.graph)).chain(public).collect()
         }
-        Target::Place(folder) => {
-            Vec::from_iter(Some(folder.path(&evidence.graph).trim_end_matches('/')).filter(|&it| it != "."))
-        }
+        Target::Place(folder) => Vec::from_iter(
+            Some(folder.path(&evidence.graph).trim_end_matches('/')).filter(|&it| it != "."),
+        ),
     }
 }

@@ -17,11 +17,13 @@ pub struct Dependencies {
 /// The target of an edge, if the edge proves that its source needs that symbol.
 pub fn needed(graph: &Graph, edge: EdgeId) -> Option<SymbolId> {
     let edges = &graph.edges;
-    let target = edges.to.get(edge).filter(|_| edges.confidence.get(edge) == Confidence::Resolved)?;
+    let target =
+        edges.to.get(edge).filter(|_| edges.confidence.get(edge) == Confidence::Resolved)?;
     let is_go = || graph.files.language.get(graph.symbols.file.get(target)) == Language::Go;
     match edges.kind.get(edge) {
         EdgeKind::Http => None,
-        // Go imports whole packages, and a type fits an interface without naming it. Its uses say what is needed.
+        // Go imports whole packages, and a type fits an interface without naming it. Its uses say
+        // what is needed.
         EdgeKind::Import | EdgeKind::Implement | EdgeKind::Override if is_go() => None,
         _ => Some(target),
     }
@@ -38,7 +40,8 @@ impl Dependencies {
         for file in graph.files.ids() {
             for target in graph.edges_in(file).filter_map(|edge| needed(graph, edge)) {
                 let other = graph.symbols.file.get(target);
-                let is_new = |users: &&mut Vec<FileId>| other != file && users.last() != Some(&file);
+                let is_new =
+                    |users: &&mut Vec<FileId>| other != file && users.last() != Some(&file);
                 if let Some(users) = used_by.get_mut(other.index()).filter(is_new) {
                     users.push(file);
                     uses[file.index()].push(other);

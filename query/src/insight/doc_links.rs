@@ -38,7 +38,8 @@ pub fn code_spans(text: &str) -> impl Iterator<Item = (u32, &str)> {
     });
     prose.flat_map(|(number, line)| {
         let inner = line.split('`').skip(1).take(line.matches('`').count().saturating_sub(1));
-        let spans = inner.filter(|span| !span.is_empty()).step_by(2).filter(|span| !span.contains(' '));
+        let spans =
+            inner.filter(|span| !span.is_empty()).step_by(2).filter(|span| !span.contains(' '));
         spans.map(move |span| (number, span.trim_start_matches('~')))
     })
 }
@@ -73,7 +74,8 @@ impl<'e> Links<'e> {
         if path.contains('/') || self.removals.contains_key(path) {
             return Ok(self.missing_path(path));
         }
-        let (name, is_call) = span.split_once('(').map_or((span, false), |(name, _)| (name, span.ends_with(')')));
+        let (name, is_call) =
+            span.split_once('(').map_or((span, false), |(name, _)| (name, span.ends_with(')')));
         let parts: Vec<_> = name.split(['.', ':']).filter(|part| !part.is_empty()).collect();
         if !parts.iter().all(|part| part.chars().all(is_identifier_char)) {
             return Ok(Link::Unknown);
@@ -87,23 +89,37 @@ impl<'e> Links<'e> {
 
     fn missing_path(&self, path: &str) -> Link {
         let graph = &self.evidence.graph;
-        let (folder, name) = (folder_of(path), name_of(path));
+        let folder = folder_of(path);
+        let name = name_of(path);
         // A path may be meant from another folder, such as that of an example.
-        let exists_elsewhere =
-            self.file_names.contains(name) && graph.files.path.iter().any(|other| ends_with_parts(other, path));
+        let exists_elsewhere = self.file_names.contains(name)
+            && graph.files.path.iter().any(|other| ends_with_parts(other, path));
         if exists_elsewhere || !name.contains('.') {
             return Link::Unknown;
         }
-        if let Some((history, &change)) = self.evidence.history.as_ref().zip(self.removals.get(path)) {
+        if let Some((history, &change)) =
+            self.evidence.history.as_ref().zip(self.removals.get(path))
+        {
             let change = history.changes.row(change);
             let Citation { commit, date, .. } = Citation::of(history, change.commit);
-            let fate = if change.from.is_empty() { "deleted".to_owned() } else { format!("moved to {}", change.path) };
-            return Link::Gone(format!("{fate} by {} on {date}", crate::session::short_commit(&commit)));
+            let fate = if change.from.is_empty() {
+                "deleted".to_owned()
+            } else {
+                format!("moved to {}", change.path)
+            };
+            return Link::Gone(format!(
+                "{fate} by {} on {date}",
+                crate::session::short_commit(&commit)
+            ));
         }
         let has_extension = |other: &str| other.rsplit('.').next() == name.rsplit('.').next();
         let mut neighbours = graph.files_with_prefix(folder).map(|index| FileId(index as u32));
-        let is_plain = name.chars().all(|letter| is_identifier_char(letter) || ".-".contains(letter));
-        if is_plain && neighbours.any(|file| self.evidence.is_product(file) && has_extension(self.evidence.path(file)))
+        let is_plain =
+            name.chars().all(|letter| is_identifier_char(letter) || ".-".contains(letter));
+        if is_plain
+            && neighbours.any(|file| {
+                self.evidence.is_product(file) && has_extension(self.evidence.path(file))
+            })
         {
             return Link::Gone(format!("{folder} has no such file"));
         }
@@ -112,8 +128,12 @@ impl<'e> Links<'e> {
 
     fn member(&self, owner: &str, member: &str) -> Result<Link> {
         let graph = &self.evidence.graph;
-        let Some(owner) = self.sole_definition(owner).filter(|&it| graph.symbols.kind.get(it).is_type()) else {
-            return Ok(self.sole_definition(member).map_or(Link::Unknown, |it| Link::To(graph.symbols.file.get(it))));
+        let Some(owner) =
+            self.sole_definition(owner).filter(|&it| graph.symbols.kind.get(it).is_type())
+        else {
+            return Ok(self
+                .sole_definition(member)
+                .map_or(Link::Unknown, |it| Link::To(graph.symbols.file.get(it))));
         };
         Ok(if self.is_in_code(member)? || walk::has_outside_base(graph, owner) {
             Link::To(graph.symbols.file.get(owner))
@@ -127,16 +147,18 @@ impl<'e> Links<'e> {
         if let Some(symbol) = self.sole_definition(name) {
             return Ok(Link::To(self.evidence.graph.symbols.file.get(symbol)));
         }
-        let is_gone = is_call && !name.starts_with("__") && terms::words(name).len() > 1 && !self.is_in_code(name)?;
+        let is_gone = is_call
+            && !name.starts_with("__")
+            && terms::words(name).len() > 1
+            && !self.is_in_code(name)?;
         Ok(if is_gone { Link::Gone("no code has this name".to_owned()) } else { Link::Unknown })
     }
 
     fn sole_definition(&self, name: &str) -> Option<SymbolId> {
         let symbols = &self.evidence.graph.symbols;
-        let mut found =
-            self.evidence.graph.named(name).filter(|&symbol| {
-                symbols.name.get(symbol) == name && self.evidence.is_product(symbols.file.get(symbol))
-            });
+        let mut found = self.evidence.graph.named(name).filter(|&symbol| {
+            symbols.name.get(symbol) == name && self.evidence.is_product(symbols.file.get(symbol))
+        });
         found.next().filter(|_| found.next().is_none())
     }
 
@@ -150,6 +172,9 @@ mod tests {
     #[test]
     fn spans_come_from_markdown_and_restructured_text() {
         let text = "Call `a()` or ``b.c``, not `d e`.\n```\n`f`\n```\n:meth:`~g.h` and `open";
-        assert_eq!(super::code_spans(text).collect::<Vec<_>>(), [(1, "a()"), (1, "b.c"), (5, "g.h")]);
+        assert_eq!(
+            super::code_spans(text).collect::<Vec<_>>(),
+            [(1, "a()"), (1, "b.c"), (5, "g.h")]
+        );
     }
 }

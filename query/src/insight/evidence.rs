@@ -36,7 +36,12 @@ impl<'a> Evidence<'a> {
     pub fn open_quietly(context: &'a Context) -> Result<Self> {
         let artifact = context.artifact()?;
         let now = artifact.manifest().commit_time.unwrap_or_default();
-        Ok(Self { context, graph: artifact.graph()?, history: History::open(artifact.container())?, now })
+        Ok(Self {
+            context,
+            graph: artifact.graph()?,
+            history: History::open(artifact.container())?,
+            now,
+        })
     }
 
     pub fn path(&self, file: FileId) -> &'a str {
@@ -103,7 +108,9 @@ impl<'a> Evidence<'a> {
     pub fn anchors(&self, targets: &[Target]) -> Vec<SymbolId> {
         let of_target = |target: &Target| match target {
             Target::Symbol(symbol) => vec![*symbol],
-            Target::Place(place) => place.files().filter_map(|file| self.graph.file_symbol(file)).collect(),
+            Target::Place(place) => {
+                place.files().filter_map(|file| self.graph.file_symbol(file)).collect()
+            }
         };
         targets.iter().flat_map(of_target).collect()
     }
@@ -123,19 +130,23 @@ impl<'a> Evidence<'a> {
     pub fn callers(&self, symbol: SymbolId) -> Vec<(SymbolId, u32)> {
         let links = walk::links(&self.graph, symbol, Direction::Callers).into_iter();
         let calls = links.filter(|link| !link.is_guess && link.symbol != symbol);
-        let mut callers: Vec<_> = calls.map(|link| (link.symbol, self.graph.edges.line.get(link.edge))).collect();
+        let mut callers: Vec<_> =
+            calls.map(|link| (link.symbol, self.graph.edges.line.get(link.edge))).collect();
         callers.sort_unstable();
         callers.dedup_by_key(|(caller, _)| *caller);
         callers
     }
 
     pub fn is_test(&self, symbol: SymbolId) -> bool {
-        self.graph.symbols.test.get(symbol) || self.role(self.graph.symbols.file.get(symbol)) == Role::Test
+        self.graph.symbols.test.get(symbol)
+            || self.role(self.graph.symbols.file.get(symbol)) == Role::Test
     }
 
     /// The history of a file, newest first.
     pub fn steps(&self, file: FileId) -> impl DoubleEndedIterator<Item = Step<'_>> {
-        self.history.iter().flat_map(move |history| history.touches(file).map(move |touch| Step { history, touch }))
+        self.history.iter().flat_map(move |history| {
+            history.touches(file).map(move |touch| Step { history, touch })
+        })
     }
 
     /// The history of several files, newest first, with one step for each commit.

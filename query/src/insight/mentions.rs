@@ -26,7 +26,12 @@ impl<'a> Mentions<'a> {
     pub fn new(evidence: &Evidence<'a>) -> Result<Self> {
         let artifact = evidence.context.artifact()?;
         let index = artifact.text()?;
-        Ok(Self { graph: evidence.graph, index, frames: artifact.sources()?, sources: RefCell::default() })
+        Ok(Self {
+            graph: evidence.graph,
+            index,
+            frames: artifact.sources()?,
+            sources: RefCell::default(),
+        })
     }
 
     /// A file's indexed text, decompressed once for each call.
@@ -49,7 +54,8 @@ impl<'a> Mentions<'a> {
     /// The files that may hold a name, in order. None that does is missing.
     pub fn candidates(&self, name: &str) -> Result<Vec<FileId>> {
         let symbols = self.index.mentions(name)?.into_iter();
-        let mut files: Vec<_> = symbols.map(|(symbol, _)| self.graph.symbols.file.get(symbol)).collect();
+        let mut files: Vec<_> =
+            symbols.map(|(symbol, _)| self.graph.symbols.file.get(symbol)).collect();
         files.dedup();
         Ok(files)
     }
@@ -57,7 +63,8 @@ impl<'a> Mentions<'a> {
     /// The lines of a file that hold a name as a whole word, once for each time that they do.
     pub fn lines(&self, file: FileId, name: &str) -> Result<Vec<u32>> {
         let source = self.source(file)?;
-        let (mut line, mut counted) = (1, 0);
+        let mut line = 1;
+        let mut counted = 0;
         let lines = word_positions(&source, name).map(|at| {
             line += memchr::memchr_iter(b'\n', &source.as_bytes()[counted..at]).count() as u32;
             counted = at;
@@ -67,7 +74,11 @@ impl<'a> Mentions<'a> {
     }
 
     /// The first line that holds a name, among the files that `wanted` accepts.
-    pub fn first(&self, name: &str, wanted: impl Fn(FileId) -> bool) -> Result<Option<(FileId, u32)>> {
+    pub fn first(
+        &self,
+        name: &str,
+        wanted: impl Fn(FileId) -> bool,
+    ) -> Result<Option<(FileId, u32)>> {
         for file in self.candidates(name)?.into_iter().filter(|&file| wanted(file)) {
             if let Some(&line) = self.lines(file, name)?.first() {
                 return Ok(Some((file, line)));

@@ -1,6 +1,8 @@
-//! What history and the graph say about the code, as plain data. `tools/insight` defines the tools and writes the text.
+//! What history and the graph say about the code, as plain data. `tools/insight` defines the tools
+//! and writes the text.
 //!
-//! Everything is derived from the artifact's columns when it is asked for, so a better formula needs no new build.
+//! Everything is derived from the artifact's columns when it is asked for, so a better formula
+//! needs no new build.
 
 pub mod architecture;
 pub mod briefing;
@@ -32,7 +34,8 @@ fn share(part: usize, whole: usize) -> f64 {
     part as f64 / whole.max(1) as f64
 }
 
-/// Each distinct item with how often it occurs: the most frequent first, then in the items' own order.
+/// Each distinct item with how often it occurs: the most frequent first, then in the items' own
+/// order.
 pub fn tally<T: Ord + Copy>(items: impl IntoIterator<Item = T>) -> Vec<(T, usize)> {
     let mut items: Vec<_> = items.into_iter().collect();
     items.sort_unstable();

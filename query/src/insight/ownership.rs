@@ -37,13 +37,23 @@ impl Ownership {
         let owners = authors.iter().take(MAX_OWNERS).filter_map(|&(author, commits)| {
             let last = steps.iter().find(|step| step.author() == author)?;
             let name = last.history.authors.name.get(author).to_owned();
-            Some(Owner { name, share: rounded(share(commits, steps.len()), 3), last: date(last.time()) })
+            Some(Owner {
+                name,
+                share: rounded(share(commits, steps.len()), 3),
+                last: date(last.time()),
+            })
         });
-        let commits_before = authors.iter().scan(0, |sum, &(_, commits)| Some(std::mem::replace(sum, *sum + commits)));
+        let commits_before = authors
+            .iter()
+            .scan(0, |sum, &(_, commits)| Some(std::mem::replace(sum, *sum + commits)));
         let bus_factor = commits_before.take_while(|before| 2 * before <= steps.len()).count();
-        let recent = tally(steps.iter().filter(|step| evidence.now - step.time() < YEAR).map(|step| step.author()));
-        let most_active =
-            recent.first().zip(evidence.history).map(|(it, history)| history.authors.name.get(it.0).to_owned());
+        let recent = tally(
+            steps.iter().filter(|step| evidence.now - step.time() < YEAR).map(|step| step.author()),
+        );
+        let most_active = recent
+            .first()
+            .zip(evidence.history)
+            .map(|(it, history)| history.authors.name.get(it.0).to_owned());
         Self { owners: owners.collect(), bus_factor, authors: authors.len(), most_active }
     }
 }

@@ -32,7 +32,8 @@ impl<'a> Step<'a> {
         self.history.changes.row(self.touch.change)
     }
 
-    /// Whether someone worked on this file in particular, and did not just move it or sweep over it.
+    /// Whether someone worked on this file in particular, and did not just move it or sweep over
+    /// it.
     pub fn is_work(&self) -> bool {
         !self.history.commits.bulk.get(self.commit()) && self.kind() != ChangeKind::Moved
     }

@@ -9,12 +9,14 @@ pub trait Triaged {
     fn acknowledge(&mut self, triage: Triage);
 }
 
-/// Drops the findings that were resolved or false, and says how many. Acknowledged ones get their note.
+/// Drops the findings that were resolved or false, and says how many. Acknowledged ones get their
+/// note.
 pub fn apply(context: &Context, findings: &mut Vec<impl Triaged>, noun: &str) {
     if findings.is_empty() {
         return;
     }
-    let (mut decided, all) = (memory::triage(context), findings.len());
+    let mut decided = memory::triage(context);
+    let all = findings.len();
     findings.retain_mut(|finding| match decided.remove(finding.id()) {
         Some(Triage { status: Status::Resolved | Status::FalsePositive, .. }) => false,
         triage => {
@@ -24,7 +26,8 @@ pub fn apply(context: &Context, findings: &mut Vec<impl Triaged>, noun: &str) {
     });
     if findings.len() < all {
         let hidden = counted(all - findings.len(), noun);
-        context.warn(format!("{hidden} hidden as resolved or false; set_finding_status can reopen."));
+        context
+            .warn(format!("{hidden} hidden as resolved or false; set_finding_status can reopen."));
     }
 }
 

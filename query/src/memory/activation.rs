@@ -1,4 +1,5 @@
-//! How alive a memory is, from 0 to 1. It follows from timestamps, so nothing has to run for memories to fade.
+//! How alive a memory is, from 0 to 1. It follows from timestamps, so nothing has to run for
+//! memories to fade.
 
 use almanac_format::settings::MemorySettings;
 
@@ -6,7 +7,8 @@ use super::Time;
 use super::catalog::Row;
 use super::record::Tier;
 
-/// What is left after a soft forget: one puts a memory under all ordinary ones, and two let it be pruned.
+/// What is left after a soft forget: one puts a memory under all ordinary ones, and two let it be
+/// pruned.
 const LEFT_AFTER_FORGETTING: f32 = 0.2;
 
 pub fn of(row: &Row, settings: &MemorySettings, now: Time) -> f32 {

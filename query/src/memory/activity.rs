@@ -1,5 +1,5 @@
-//! Bookkeeping: what was asked lately, and how often each operation ran. It has a small file of its own that is never
-//! synced, and a query neither waits for it nor fails by it.
+//! Bookkeeping: what was asked lately, and how often each operation ran. It has a small file of its
+//! own that is never synced, and a query neither waits for it nor fails by it.
 
 use std::collections::BTreeMap;
 use std::fs::{self, OpenOptions};
@@ -75,15 +75,28 @@ impl Unkept {
 }
 
 /// Notes a pack as the last context. `symbols` are the ids of what it showed, best first.
-pub fn note_pack(context: &Context, query: &str, symbols: impl IntoIterator<Item = String>, max_tokens: u32) {
+pub fn note_pack(
+    context: &Context,
+    query: &str,
+    symbols: impl IntoIterator<Item = String>,
+    max_tokens: u32,
+) {
     let query = clip(&secrets::redact_text(query.trim()), MAX_QUERY_CHARS).into_owned();
     let symbols = symbols.into_iter().take(MAX_SYMBOLS).collect();
-    note(context, Operation::Pack, Event { query, symbols, max_tokens: Some(max_tokens), ..Event::default() });
+    note(
+        context,
+        Operation::Pack,
+        Event { query, symbols, max_tokens: Some(max_tokens), ..Event::default() },
+    );
 }
 
 /// Notes the use of a symbol, by its id.
 pub fn note_lookup(context: &Context, symbol: &str) {
-    note(context, Operation::Lookup, Event { symbols: vec![symbol.to_owned()], ..Event::default() });
+    note(
+        context,
+        Operation::Lookup,
+        Event { symbols: vec![symbol.to_owned()], ..Event::default() },
+    );
 }
 
 pub fn note_operation(context: &Context, operation: Operation) {
@@ -92,11 +105,15 @@ pub fn note_operation(context: &Context, operation: Operation) {
 
 fn note(context: &Context, operation: Operation, event: Event) {
     let write = || {
-        let event = Event { at: store::now(context)?, operation: operation.name().to_owned(), ..event };
-        // Opening the log shows that the key is right, so nothing is written in the clear beside an encrypted one.
+        let event =
+            Event { at: store::now(context)?, operation: operation.name().to_owned(), ..event };
+        // Opening the log shows that the key is right, so nothing is written in the clear beside an
+        // encrypted one.
         Store::of(context)?.read(context, Need::Keys, |library| append(library, &event))
     };
-    if !context.session().options().read_only && context.settings().is_ok_and(|it| it.memory.bookkeeping) {
+    if !context.session().options().read_only
+        && context.settings().is_ok_and(|it| it.memory.bookkeeping)
+    {
         let _ = write();
     }
 }
@@ -108,7 +125,8 @@ fn append(library: &Library, event: &Event) -> Result<()> {
         let is_full = library.unkept_activity().bytes().len() as u64 > MAX_BYTES;
         return if is_full { replace(library, &folded(events(library))) } else { Ok(()) };
     };
-    let open = || OpenOptions::new().read(true).append(true).create(true).open(log.beside(EXTENSION));
+    let open =
+        || OpenOptions::new().read(true).append(true).create(true).open(log.beside(EXTENSION));
     let mut file = match open() {
         // A question asked outside any repository leaves no folder behind.
         Err(error) if error.kind() == ErrorKind::NotFound && !is_in_root_folder(log) => {
@@ -136,26 +154,33 @@ fn is_in_root_folder(log: &LogFile) -> bool {
 
 /// Oldest first. What cannot be read is not missed.
 pub(super) fn events(library: &Library) -> Vec<Event> {
-    let read = |log: &LogFile| read_range(&fs::File::open(log.beside(EXTENSION))?, 0..4 * MAX_BYTES);
-    let bytes =
-        library.log().map_or_else(|| library.unkept_activity().bytes().clone(), |it| read(it).unwrap_or_default());
+    let read =
+        |log: &LogFile| read_range(&fs::File::open(log.beside(EXTENSION))?, 0..4 * MAX_BYTES);
+    let bytes = library.log().map_or_else(
+        || library.unkept_activity().bytes().clone(),
+        |it| read(it).unwrap_or_default(),
+    );
     let lines = line::split(&bytes, library.cipher()).unwrap_or_default();
     lines.iter().filter_map(|line| line::decode(line.plain.as_deref()?)).collect()
 }
 
 pub(super) fn totals<'e>(events: impl IntoIterator<Item = &'e Event>) -> BTreeMap<String, u64> {
     let mut totals = BTreeMap::new();
-    events.into_iter().for_each(|it| *totals.entry(it.operation.clone()).or_default() += it.folded.unwrap_or(1));
+    events
+        .into_iter()
+        .for_each(|it| *totals.entry(it.operation.clone()).or_default() += it.folded.unwrap_or(1));
     totals
 }
 
 fn folded(events: Vec<Event>) -> Vec<Event> {
-    let (mut bytes, mut packs) = (0, 0);
+    let mut bytes = 0;
+    let mut packs = 0;
     let (mut kept, old): (Vec<_>, Vec<_>) = events.into_iter().rev().partition(|event| {
         // Encryption makes a line up to twice as long.
         bytes += 2 * line::encode(event).map_or(0, |line| line.len());
         packs += usize::from(event.is(Operation::Pack));
-        event.folded.is_none() && (bytes <= KEPT_BYTES || (event.is(Operation::Pack) && packs <= KEPT_PACKS))
+        event.folded.is_none()
+            && (bytes <= KEPT_BYTES || (event.is(Operation::Pack) && packs <= KEPT_PACKS))
     });
     kept.extend(totals(&old).into_iter().map(|(operation, n)| Event {
         operation,
@@ -168,22 +193,29 @@ fn folded(events: Vec<Event>) -> Vec<Event> {
 
 /// The caller holds the log's lock. An event that another process adds meanwhile is lost.
 fn replace(library: &Library, events: &[Event]) -> Result<()> {
-    let bytes = line::join(events.iter().map(line::encode).collect::<Result<Vec<_>>>()?, library.cipher())?;
+    let bytes =
+        line::join(events.iter().map(line::encode).collect::<Result<Vec<_>>>()?, library.cipher())?;
     let Some(log) = library.log() else {
         *library.unkept_activity().bytes() = bytes;
         return Ok(());
     };
-    let (draft, path) = (log.beside(DRAFT_EXTENSION), log.beside(EXTENSION));
+    let draft = log.beside(DRAFT_EXTENSION);
+    let path = log.beside(EXTENSION);
     let replaced = fs::write(&draft, bytes).and_then(|()| fs::rename(draft, &path));
-    replaced.with_context(|| format!("cannot rewrite {}; free some space, or remove it", path.display()))
+    replaced.with_context(|| {
+        format!("cannot rewrite {}; free some space, or remove it", path.display())
+    })
 }
 
-/// Blanks each noted query that has a word of a text that is being erased, since it may quote that text.
+/// Blanks each noted query that has a word of a text that is being erased, since it may quote that
+/// text.
 pub(super) fn erase_mentions(library: &Library, text: &str) -> Result<()> {
     exchanges::erase_mentions(library, text)?;
     let mut lexicon = Lexicon::new(None);
-    let (erased, mut events) = (lexicon.read(text), events(library));
-    let mentions = events.iter_mut().filter(|event| erased.overlap(&lexicon.read(&event.query)) > 0.0);
+    let erased = lexicon.read(text);
+    let mut events = events(library);
+    let mentions =
+        events.iter_mut().filter(|event| erased.overlap(&lexicon.read(&event.query)) > 0.0);
     let blanked = mentions.map(|event| event.query.clear()).count();
     if blanked > 0 { replace(library, &events) } else { Ok(()) }
 }

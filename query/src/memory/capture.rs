@@ -1,5 +1,5 @@
-//! Files the events of clients' hooks as episodes: Claude Code's and Gemini CLI's, Codex's notices, OpenCode's, or any
-//! object with an `event`.
+//! Files the events of clients' hooks as episodes: Claude Code's and Gemini CLI's, Codex's notices,
+//! OpenCode's, or any object with an `event`.
 
 use almanac_format::secrets;
 use anyhow::{Context as _, Result, bail};
@@ -11,9 +11,12 @@ use crate::answer::clip;
 use crate::session::Context;
 
 const NAME_FIELDS: &[&str] = &["/hook_event_name", "/event/type", "/event", "/type"];
-const SESSION_FIELDS: &[&str] = &["/session_id", "/thread-id", "/properties/sessionID", "/event/properties/sessionID"];
-const FILE_FIELDS: &[&str] = &["/tool_input/file_path", "/tool_input/notebook_path", "/file_path", "/properties/file"];
-/// Where events say what happened, the most telling first. A tool's output is not among them: it is long, and anyone's.
+const SESSION_FIELDS: &[&str] =
+    &["/session_id", "/thread-id", "/properties/sessionID", "/event/properties/sessionID"];
+const FILE_FIELDS: &[&str] =
+    &["/tool_input/file_path", "/tool_input/notebook_path", "/file_path", "/properties/file"];
+/// Where events say what happened, the most telling first. A tool's output is not among them: it is
+/// long, and anyone's.
 const DETAIL_FIELDS: &[&str] = &[
     "/prompt",
     "/summary",
@@ -34,17 +37,22 @@ const MAX_LABEL_CHARS: usize = 80;
 /// Under any memory that someone chose to store, so that a full tier drops these first.
 const IMPORTANCE: f32 = 0.3;
 
-/// `input` is one or more JSON objects. Credentials in them are masked, since nobody is there to mend a refusal.
+/// `input` is one or more JSON objects. Credentials in them are masked, since nobody is there to
+/// mend a refusal.
 pub fn capture(context: &Context, input: &str, source: &str) -> Result<Vec<MemoryId>> {
-    let events: Result<Vec<Value>, _> = serde_json::Deserializer::from_str(input).into_iter().collect();
+    let events: Result<Vec<Value>, _> =
+        serde_json::Deserializer::from_str(input).into_iter().collect();
     let events = events.context("stdin must hold a hook's event as JSON")?;
-    let drafts = events.iter().map(|event| draft(context, event, source)).collect::<Result<Vec<_>>>()?;
+    let drafts =
+        events.iter().map(|event| draft(context, event, source)).collect::<Result<Vec<_>>>()?;
     drafts.into_iter().map(|draft| Ok(remember(context, draft)?.id)).collect()
 }
 
 fn draft(context: &Context, event: &Value, source: &str) -> Result<Draft> {
     let text = |fields: &[&str], max_chars| {
-        let found = fields.iter().find_map(|field| event.pointer(field)?.as_str().filter(|it| !it.trim().is_empty()));
+        let found = fields
+            .iter()
+            .find_map(|field| event.pointer(field)?.as_str().filter(|it| !it.trim().is_empty()));
         found.map(|found| clip(&secrets::redact_text(found.trim()), max_chars).into_owned())
     };
     let Some(name) = text(NAME_FIELDS, MAX_LABEL_CHARS) else {
@@ -52,8 +60,9 @@ fn draft(context: &Context, event: &Value, source: &str) -> Result<Draft> {
     };
     let tool = text(&["/tool_name"], MAX_LABEL_CHARS);
     let file = text(FILE_FIELDS, MAX_DETAIL_CHARS);
-    let file =
-        file.map(|path| path.strip_prefix(&format!("{}/", context.root().display())).unwrap_or(&path).to_owned());
+    let file = file.map(|path| {
+        path.strip_prefix(&format!("{}/", context.root().display())).unwrap_or(&path).to_owned()
+    });
     let parts = [Some(name), tool.clone(), file.clone(), text(DETAIL_FIELDS, MAX_DETAIL_CHARS)];
     let content = parts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
 
@@ -62,7 +71,9 @@ fn draft(context: &Context, event: &Value, source: &str) -> Result<Draft> {
     // Tool calls come by the hundred, and must not push out what was asked for.
     memory.tier = if tool.is_some() { Tier::Sensory } else { Tier::Working };
     (memory.importance, memory.source) = (IMPORTANCE, Some(source.to_owned()));
-    memory.metadata.extend(text(SESSION_FIELDS, MAX_LABEL_CHARS).map(|session| ("session".to_owned(), session.into())));
+    memory.metadata.extend(
+        text(SESSION_FIELDS, MAX_LABEL_CHARS).map(|session| ("session".to_owned(), session.into())),
+    );
     draft.about.extend(file);
     Ok(draft)
 }

@@ -36,8 +36,10 @@ pub fn counts(context: &Context) -> Result<Counts> {
     store.audit(context)?;
     store.read(context, Need::Keys, |library| {
         let count = |key: Key| library.finder.with_hash(key.hash()).count();
-        let tiers: BTreeMap<_, _> = Tier::ALL.iter().map(|&tier| (tier, count(Key::Tier(tier)))).collect();
-        let is_unread = location::team_log(context.session()).is_ok_and(|log| log.is_some_and(|log| log.is_file()))
+        let tiers: BTreeMap<_, _> =
+            Tier::ALL.iter().map(|&tier| (tier, count(Key::Tier(tier)))).collect();
+        let is_unread = location::team_log(context.session())
+            .is_ok_and(|log| log.is_some_and(|log| log.is_file()))
             && !library.settings.read_team_log.covers(context.root());
         let totals = totals(&events(library));
         Ok(Counts {
@@ -51,7 +53,10 @@ pub fn counts(context: &Context) -> Result<Counts> {
             unread_team_log: library.settings.team_log.clone().filter(|_| is_unread),
             damaged: library.damaged(),
             unknown: library.catalog.progress.foreign,
-            operations: Operation::ALL.iter().map(|&it| (it, totals.get(it.name()).copied().unwrap_or(0))).collect(),
+            operations: Operation::ALL
+                .iter()
+                .map(|&it| (it, totals.get(it.name()).copied().unwrap_or(0)))
+                .collect(),
         })
     })
 }

@@ -36,16 +36,32 @@ const HINTS: &[(&[&str], &str)] = &[
         &["attributeerror", "nameerror", "referenceerror", "undefined:", "not a function"],
         "Look the name up with lookup_symbol before using it.",
     ),
-    (&["typeerror", "mismatched types", "not assignable"], "Check the signature with lookup_symbol before calling it."),
-    (&["syntaxerror", "indentationerror", "parse error"], "Run the parser or formatter after editing."),
-    (&["timeout", "timed out", "deadline"], "Check what is being waited for before raising the limit."),
+    (
+        &["typeerror", "mismatched types", "not assignable"],
+        "Check the signature with lookup_symbol before calling it.",
+    ),
+    (
+        &["syntaxerror", "indentationerror", "parse error"],
+        "Run the parser or formatter after editing.",
+    ),
+    (
+        &["timeout", "timed out", "deadline"],
+        "Check what is being waited for before raising the limit.",
+    ),
     (&["connection"], "Check that the service is running, and its address."),
-    (&["permission", "eacces"], "Check the owner and mode of the file, and which user runs the program."),
-    (&["filenotfound", "enoent", "no such file"], "Check the path, and the folder that the program runs in."),
+    (
+        &["permission", "eacces"],
+        "Check the owner and mode of the file, and which user runs the program.",
+    ),
+    (
+        &["filenotfound", "enoent", "no such file"],
+        "Check the path, and the folder that the program runs in.",
+    ),
     (&["assert"], "Run the tests that impact lists before and after changing this code."),
     (&["valueerror"], "Validate the value where it enters the program."),
 ];
-const GENERAL_HINT: &str = "Compare the occurrences before trying again, and record the remedy as this error's hint.";
+const GENERAL_HINT: &str =
+    "Compare the occurrences before trying again, and record the remedy as this error's hint.";
 
 #[derive(Serialize)]
 pub struct ErrorPattern {
@@ -61,13 +77,20 @@ pub struct ErrorPattern {
 impl Occurrence {
     pub fn new(at: Time, message: &str, file: Option<String>, context: Option<&str>) -> Self {
         let short = |text| clip(text, MAX_OCCURRENCE_CHARS).into_owned();
-        Self { at, message: short(message), file, context: context.map(short), unknown: Unknown::new() }
+        Self {
+            at,
+            message: short(message),
+            file,
+            context: context.map(short),
+            unknown: Unknown::new(),
+        }
     }
 }
 
 /// Makes a memory the first occurrence of its error.
 pub(super) fn sign(memory: &mut Memory) {
-    memory.key = Some(blake3::hash(signature(&memory.content).as_bytes()).to_hex()[..16].to_owned());
+    memory.key =
+        Some(blake3::hash(signature(&memory.content).as_bytes()).to_hex()[..16].to_owned());
     memory.count = 1;
     if memory.occurrences.is_empty() {
         memory.occurrences.push(Occurrence::new(memory.at, &memory.content, None, None));
@@ -81,12 +104,14 @@ pub(super) fn add_occurrences(memory: &mut Memory, occurrences: Vec<Occurrence>)
     memory.about.drain(..memory.about.len().saturating_sub(MAX_ANCHORS));
 }
 
-/// A message without what differs from run to run: numbers, addresses, ids, and the folders of absolute paths.
+/// A message without what differs from run to run: numbers, addresses, ids, and the folders of
+/// absolute paths.
 pub(super) fn signature(message: &str) -> String {
     let steady = |word: &str| {
         let is_absolute = word.trim_start_matches(['"', '\'', '(']).starts_with('/');
         let word = if is_absolute { word.rsplit('/').next().unwrap_or(word) } else { word };
-        let parts = word.split(|letter: char| !letter.is_alphanumeric()).filter(|part| !part.is_empty());
+        let parts =
+            word.split(|letter: char| !letter.is_alphanumeric()).filter(|part| !part.is_empty());
         parts.map(without_numbers).filter(|part| !part.is_empty()).collect::<Vec<_>>()
     };
     message.to_lowercase().split_whitespace().flat_map(steady).collect::<Vec<_>>().join(" ")
@@ -95,9 +120,16 @@ pub(super) fn signature(message: &str) -> String {
 fn without_numbers(part: &str) -> String {
     /// Shorter ones are codes, such as `E0308`, that tell errors apart.
     const MIN_ID_DIGITS: usize = 7;
-    let is_hexadecimal = part.trim_start_matches("0x").chars().all(|letter| letter.is_ascii_hexdigit());
-    let is_id = is_hexadecimal && part.len() >= MIN_ID_DIGITS && part.contains(|letter: char| letter.is_ascii_digit());
-    if is_id || part.starts_with(|letter: char| letter.is_ascii_digit()) { String::new() } else { part.to_owned() }
+    let is_hexadecimal =
+        part.trim_start_matches("0x").chars().all(|letter| letter.is_ascii_hexdigit());
+    let is_id = is_hexadecimal
+        && part.len() >= MIN_ID_DIGITS
+        && part.contains(|letter: char| letter.is_ascii_digit());
+    if is_id || part.starts_with(|letter: char| letter.is_ascii_digit()) {
+        String::new()
+    } else {
+        part.to_owned()
+    }
 }
 
 /// The most frequent first.
@@ -106,8 +138,12 @@ pub fn error_patterns(context: &Context, min_count: u32) -> Result<Vec<ErrorPatt
 }
 
 pub(super) fn patterns(library: &Library, min_count: u32) -> Vec<ErrorPattern> {
-    let rows = library.active(Key::Kind(Kind::Error)).filter(|(_, row)| row.kind == Kind::Error && row.weakened == 0);
-    let held = rows.filter_map(|(id, _)| library.take(id)).filter(|held| held.memory.count.max(1) >= min_count);
+    let rows = library
+        .active(Key::Kind(Kind::Error))
+        .filter(|(_, row)| row.kind == Kind::Error && row.weakened == 0);
+    let held = rows
+        .filter_map(|(id, _)| library.take(id))
+        .filter(|held| held.memory.count.max(1) >= min_count);
     let mut patterns: Vec<_> = held.map(|held| pattern(&held)).collect();
     patterns.sort_by_key(|pattern| std::cmp::Reverse((pattern.count, pattern.last_seen)));
     patterns
@@ -116,7 +152,10 @@ pub(super) fn patterns(library: &Library, min_count: u32) -> Vec<ErrorPattern> {
 fn pattern(held: &Held) -> ErrorPattern {
     let memory = &held.memory;
     let text = memory.content.to_lowercase();
-    let usual = HINTS.iter().find(|(parts, _)| parts.iter().any(|part| text.contains(part))).map(|&(_, hint)| hint);
+    let usual = HINTS
+        .iter()
+        .find(|(parts, _)| parts.iter().any(|part| text.contains(part)))
+        .map(|&(_, hint)| hint);
     let stated = memory.metadata.get(HINT).and_then(serde_json::Value::as_str);
     ErrorPattern {
         id: memory.id,
@@ -137,7 +176,11 @@ mod tests {
     fn a_signature_ignores_what_differs_between_runs() {
         for (left, right, same) in [
             ("Timeout after 30s at line 12", "timeout after 45s at line 80", true),
-            ("<Pool at 0x7f3a2c> of job a94f3c21 died", "<Pool at 0x55d1e0> of job fe01b2d7 died", true),
+            (
+                "<Pool at 0x7f3a2c> of job a94f3c21 died",
+                "<Pool at 0x55d1e0> of job fe01b2d7 died",
+                true,
+            ),
             ("cannot open '/tmp/a1/app.db'", "cannot open '/var/x/app.db'", true),
             ("KeyError: 'user'", "KeyError: 'order'", false),
             ("error[E0308]", "error[E0425]", false),

@@ -1,5 +1,5 @@
-//! What `almanac ask` was asked and answered. A model's answer is no established fact, so it is never recalled: it is
-//! kept beside the log, in the log's lines and under its key.
+//! What `almanac ask` was asked and answered. A model's answer is no established fact, so it is
+//! never recalled: it is kept beside the log, in the log's lines and under its key.
 
 use almanac_format::secrets;
 use anyhow::Result;
@@ -41,10 +41,14 @@ impl Exchange {
 }
 
 /// Stamps it with the time, and masks its credentials.
-#[cfg_attr(not(feature = "ask"), expect(dead_code, reason = "a build without `ask` only reads exchanges"))]
+#[cfg_attr(
+    not(feature = "ask"),
+    expect(dead_code, reason = "a build without `ask` only reads exchanges")
+)]
 pub fn keep_exchange(context: &Context, exchange: Exchange) -> Result<()> {
     let storable = |text: &str| clip(&secrets::redact_text(text), MAX_TEXT_CHARS).into_owned();
-    let (question, answer) = (storable(&exchange.question), exchange.answer.as_deref().map(storable));
+    let question = storable(&exchange.question);
+    let answer = exchange.answer.as_deref().map(storable);
     let exchange = Exchange { question, answer, ..exchange };
     if !context.settings()?.memory.bookkeeping {
         return Ok(());
@@ -54,7 +58,10 @@ pub fn keep_exchange(context: &Context, exchange: Exchange) -> Result<()> {
         let lock = file.lock()?;
         let mut lines = read(&file, library)?;
         lines.push(line::encode(&Exchange { at: library.now, ..exchange.clone() })?);
-        file.replace(&lock, &line::join(&lines[lines.len().saturating_sub(KEPT)..], library.cipher())?)
+        file.replace(
+            &lock,
+            &line::join(&lines[lines.len().saturating_sub(KEPT)..], library.cipher())?,
+        )
     })
 }
 
@@ -66,13 +73,19 @@ pub fn exchanges(context: &Context) -> Result<Vec<Exchange>> {
     })
 }
 
-/// Drops each exchange that has a word of a text that is being erased, since it may quote that text.
+/// Drops each exchange that has a word of a text that is being erased, since it may quote that
+/// text.
 pub(super) fn erase_mentions(library: &Library, text: &str) -> Result<()> {
-    let Some(file) = library.log().map(beside).filter(|file| file.path().is_file()) else { return Ok(()) };
-    let (lock, mut lexicon) = (file.lock()?, Lexicon::new(None));
-    let (erased, mut lines) = (lexicon.read(text), read(&file, library)?);
+    let Some(file) = library.log().map(beside).filter(|file| file.path().is_file()) else {
+        return Ok(());
+    };
+    let lock = file.lock()?;
+    let mut lexicon = Lexicon::new(None);
+    let erased = lexicon.read(text);
+    let mut lines = read(&file, library)?;
     lines.retain(|plain| {
-        line::decode::<Exchange>(plain).is_some_and(|it| erased.overlap(&lexicon.read(&it.text())) == 0.0)
+        line::decode::<Exchange>(plain)
+            .is_some_and(|it| erased.overlap(&lexicon.read(&it.text())) == 0.0)
     });
     file.replace(&lock, &line::join(lines, library.cipher())?)
 }

@@ -22,10 +22,15 @@ pub struct Forgotten {
 }
 
 pub fn forget(context: &Context, id: &str, hard_delete: bool) -> Result<Forgotten> {
-    let forgotten = Store::holding(context, id)?.write(context, Need::Keys, |library, changes| {
-        let held = library.named(id)?;
-        if hard_delete { erase(context, library, changes, &held) } else { weaken(library, changes, &held) }
-    })?;
+    let forgotten =
+        Store::holding(context, id)?.write(context, Need::Keys, |library, changes| {
+            let held = library.named(id)?;
+            if hard_delete {
+                erase(context, library, changes, &held)
+            } else {
+                weaken(library, changes, &held)
+            }
+        })?;
     activity::note_operation(context, Operation::Forget);
     Ok(forgotten)
 }
@@ -33,19 +38,32 @@ pub fn forget(context: &Context, id: &str, hard_delete: bool) -> Result<Forgotte
 fn weaken(library: &Library, changes: &mut Changes, held: &Held) -> Result<Forgotten> {
     let row = Row { weakened: held.row.weakened.saturating_add(1), ..held.row };
     changes.revise(super::Memory { weakened: row.weakened, ..(*held.memory).clone() })?;
-    Ok(Forgotten { id: row.id, hard_delete: false, activation: rounded(library.activation(&row)), repeats: Vec::new() })
+    Ok(Forgotten {
+        id: row.id,
+        hard_delete: false,
+        activation: rounded(library.activation(&row)),
+        repeats: Vec::new(),
+    })
 }
 
-fn erase(context: &Context, library: &Library, changes: &mut Changes, held: &Held) -> Result<Forgotten> {
+fn erase(
+    context: &Context,
+    library: &Library,
+    changes: &mut Changes,
+    held: &Held,
+) -> Result<Forgotten> {
     let id = held.row.id;
     let sources = held.memory.sources.iter().filter_map(|&source| library.get(source));
-    let repeats: Vec<_> = sources.filter(|it| it.memory.superseded_by == Some(id)).map(|it| it.row.id).collect();
+    let repeats: Vec<_> =
+        sources.filter(|it| it.memory.superseded_by == Some(id)).map(|it| it.row.id).collect();
     repeats.iter().chain([&id]).try_for_each(|&id| changes.erase(id))?;
     activity::erase_mentions(library, &held.memory.content)?;
     #[cfg(feature = "skills")]
     super::skills::discard_module(library, held)?;
     if library.is_in_team_log(id) {
-        context.warn("The team log still has its text; `almanac memory export --team` removes it there.");
+        context.warn(
+            "The team log still has its text; `almanac memory export --team` removes it there.",
+        );
     }
     Ok(Forgotten { id, hard_delete: true, activation: 0.0, repeats })
 }
@@ -60,8 +78,11 @@ pub struct Pruning {
 
 /// Drops what has faded, unless this is a dry run, and returns it.
 pub fn prune(context: &Context, pruning: Pruning, dry_run: bool) -> Result<Vec<Note>> {
-    let (store, code) = (Store::of(context)?, Code::new(context));
-    let list = |library: &Library| faded(library, pruning).iter().map(|it| Note::of(library, &code, it)).collect();
+    let store = Store::of(context)?;
+    let code = Code::new(context);
+    let list = |library: &Library| {
+        faded(library, pruning).iter().map(|it| Note::of(library, &code, it)).collect()
+    };
     if dry_run {
         return store.read(context, Need::Keys, |library| Ok(list(library)));
     }
@@ -78,7 +99,11 @@ pub fn prune(context: &Context, pruning: Pruning, dry_run: bool) -> Result<Vec<N
 /// A soft forget counts as asking for a memory of any tier to go once it has faded.
 pub(super) fn faded(library: &Library, pruning: Pruning) -> Vec<Held> {
     let below = pruning.below.unwrap_or(library.settings.prune_below);
-    let may_go = |row: &Row| row.tier <= pruning.up_to.unwrap_or(Tier::Working) || activation::retention(row) < 1.0;
+    let may_go = |row: &Row| {
+        row.tier <= pruning.up_to.unwrap_or(Tier::Working) || activation::retention(row) < 1.0
+    };
     let rows = library.all().filter(|(_, row)| row.origin == Origin::Own && may_go(row));
-    rows.filter(|(_, row)| library.activation(row) < below).filter_map(|(id, _)| library.take(id)).collect()
+    rows.filter(|(_, row)| library.activation(row) < below)
+        .filter_map(|(id, _)| library.take(id))
+        .collect()
 }

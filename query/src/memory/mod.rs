@@ -1,8 +1,10 @@
-//! What agents and people have learnt, kept in an append-only log beside the artifact. `docs/memory.md` is the manual.
+//! What agents and people have learnt, kept in an append-only log beside the artifact.
+//! `docs/memory.md` is the manual.
 //!
-//! From the bottom up: [`record`] is what is stored, [`log`] its bytes, [`catalog`] the state that the records add up
-//! to, and [`store`] keeps that state current and takes the locks. Each operation is a module over the store. Other
-//! tools use [`surface`], [`brief`], [`triage`], [`counts()`] and the `note_` functions.
+//! From the bottom up: [`record`] is what is stored, [`log`] its bytes, [`catalog`] the state that
+//! the records add up to, and [`store`] keeps that state current and takes the locks. Each
+//! operation is a module over the store. Other tools use [`surface`], [`brief`], [`triage`],
+//! [`counts()`] and the `note_` functions.
 
 mod activation;
 mod activity;

@@ -1,4 +1,5 @@
-//! Finds runs of steps that recur in the episodes, and proposes each as a procedural memory. Nothing is stored.
+//! Finds runs of steps that recur in the episodes, and proposes each as a procedural memory.
+//! Nothing is stored.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -43,7 +44,8 @@ struct Step {
 /// The longest first. A step of the history counts towards one proposal at most.
 pub(super) fn propose(library: &Library) -> Vec<Proposal> {
     let steps = history(library);
-    let procedures = active(library, Key::Tier(Tier::Procedural)).filter(|held| held.row.tier == Tier::Procedural);
+    let procedures = active(library, Key::Tier(Tier::Procedural))
+        .filter(|held| held.row.tier == Tier::Procedural);
     let known: Vec<_> = procedures.map(|held| signature(&held.memory.content)).collect();
     let mut is_taken = vec![false; steps.len()];
     let mut proposals = Vec::new();
@@ -54,7 +56,8 @@ pub(super) fn propose(library: &Library) -> Vec<Proposal> {
                 continue;
             }
             starts.iter().for_each(|&start| is_taken[start..start + length].fill(true));
-            let occurrences: Vec<_> = starts.iter().map(|&start| &steps[start..start + length]).collect();
+            let occurrences: Vec<_> =
+                starts.iter().map(|&start| &steps[start..start + length]).collect();
             if !known.iter().any(|procedure| tells(procedure, occurrences[0])) {
                 proposals.push(Proposal::of(&occurrences));
             }
@@ -67,9 +70,17 @@ pub(super) fn propose(library: &Library) -> Vec<Proposal> {
 impl Proposal {
     /// In the words of the latest occurrence.
     fn of(occurrences: &[&[Step]]) -> Self {
-        let steps: Vec<_> = occurrences.last().into_iter().copied().flatten().map(|step| step.text.clone()).collect();
-        let lines: Vec<_> = steps.iter().zip(1..).map(|(step, number)| format!("{number}. {step}")).collect();
-        let mut sources: Vec<_> = occurrences.iter().copied().flatten().map(|step| step.episode).collect();
+        let steps: Vec<_> = occurrences
+            .last()
+            .into_iter()
+            .copied()
+            .flatten()
+            .map(|step| step.text.clone())
+            .collect();
+        let lines: Vec<_> =
+            steps.iter().zip(1..).map(|(step, number)| format!("{number}. {step}")).collect();
+        let mut sources: Vec<_> =
+            occurrences.iter().copied().flatten().map(|step| step.episode).collect();
         sources.dedup();
         Self { content: lines.join("\n"), steps, times: occurrences.len(), sources }
     }
@@ -81,25 +92,34 @@ fn active(library: &Library, key: Key) -> impl Iterator<Item = Held> {
 
 /// The user's own steps, session by session, oldest first.
 fn history(library: &Library) -> Vec<Step> {
-    let rows = library.all().filter(|(_, row)| row.kind == Kind::Episode && row.origin == Origin::Own);
+    let rows =
+        library.all().filter(|(_, row)| row.kind == Kind::Episode && row.origin == Origin::Own);
     let newest = rows.filter(|(_, row)| row.weakened == 0).rev().take(MAX_EPISODES);
-    let mut episodes: Vec<_> = newest.filter_map(|(id, _)| Some((id, library.take(id)?.memory))).collect();
+    let mut episodes: Vec<_> =
+        newest.filter_map(|(id, _)| Some((id, library.take(id)?.memory))).collect();
     episodes.sort_by_key(|(id, memory)| (memory.created, *id));
     let mut steps: Vec<_> = episodes.iter().flat_map(|(_, memory)| steps_of(memory)).collect();
     steps.sort_by(|left, right| left.session.cmp(&right.session));
     // A retry is no further step, and hooks report a tool call both before and after it.
-    steps.dedup_by(|left, right| (&left.signature, &left.session) == (&right.signature, &right.session));
+    steps.dedup_by(|left, right| {
+        (&left.signature, &left.session) == (&right.signature, &right.session)
+    });
     steps
 }
 
 fn steps_of(episode: &Memory) -> Vec<Step> {
     let text = match (episode.tier, episode.source.is_some()) {
-        // `capture` files a tool call here, after the name of the hook's event. Its other events are no steps.
-        (Tier::Sensory, true) => {
-            episode.content.split_once(" · ").map_or(&*episode.content, |it| it.1).replace('\n', " ")
-        }
+        // `capture` files a tool call here, after the name of the hook's event. Its other events
+        // are no steps.
+        (Tier::Sensory, true) => episode
+            .content
+            .split_once(" · ")
+            .map_or(&*episode.content, |it| it.1)
+            .replace('\n', " "),
         (Tier::Working, true) => String::new(),
-        _ => SEPARATORS.iter().fold(episode.content.clone(), |text, separator| text.replace(separator, "\n")),
+        _ => SEPARATORS
+            .iter()
+            .fold(episode.content.clone(), |text, separator| text.replace(separator, "\n")),
     };
     let session = episode.metadata.get("session").map(ToString::to_string);
     let step = |line: &str| {
@@ -110,13 +130,15 @@ fn steps_of(episode: &Memory) -> Vec<Step> {
 }
 
 fn without_numbering(line: &str) -> &str {
-    let is_marker =
-        |word: &str| ["-", "*", ".", ")"].contains(&word.trim_start_matches(|it: char| it.is_ascii_digit()));
+    let is_marker = |word: &str| {
+        ["-", "*", ".", ")"].contains(&word.trim_start_matches(|it: char| it.is_ascii_digit()))
+    };
     let line = line.trim();
     line.split_once(' ').filter(|(first, _)| is_marker(first)).map_or(line, |(_, rest)| rest)
 }
 
-/// For each run of this many steps, where it starts. The most frequent come first, and then the earliest.
+/// For each run of this many steps, where it starts. The most frequent come first, and then the
+/// earliest.
 fn runs(steps: &[Step], length: usize) -> Vec<Vec<usize>> {
     let mut starts = BTreeMap::<Vec<&str>, Vec<usize>>::new();
     for (start, run) in steps.windows(length).enumerate() {
@@ -140,5 +162,8 @@ fn apart(mut starts: Vec<usize>, length: usize, is_taken: &[bool]) -> Vec<usize>
 
 /// Whether the signature of a procedure has these steps in their order.
 fn tells(procedure: &str, steps: &[Step]) -> bool {
-    steps.iter().try_fold(procedure, |rest, step| Some(rest.split_once(&step.signature)?.1)).is_some()
+    steps
+        .iter()
+        .try_fold(procedure, |rest, step| Some(rest.split_once(&step.signature)?.1))
+        .is_some()
 }

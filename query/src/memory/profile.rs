@@ -82,9 +82,18 @@ pub struct Brief {
 }
 
 impl Draft {
-    pub fn preference(context: &Context, key: &str, value: &str, applies: Option<&str>) -> Result<Self> {
-        let (key, value) = (key.trim(), value.trim());
-        anyhow::ensure!(!key.is_empty() && !value.is_empty(), "a preference needs both a key and a value");
+    pub fn preference(
+        context: &Context,
+        key: &str,
+        value: &str,
+        applies: Option<&str>,
+    ) -> Result<Self> {
+        let key = key.trim();
+        let value = value.trim();
+        anyhow::ensure!(
+            !key.is_empty() && !value.is_empty(),
+            "a preference needs both a key and a value"
+        );
         let mut draft = Self::new(context, Kind::Preference, &format!("{key}: {value}"))?;
         let memory = &mut draft.memory;
         (memory.key, memory.tier, memory.importance) =
@@ -97,9 +106,13 @@ impl Draft {
 pub fn profile(context: &Context) -> Result<Profile> {
     Store::of(context)?.read(context, Need::Keys, |library| {
         let asked = asked(library);
-        let words =
-            |event: &Event| terms::tokens(&event.query).into_iter().map(str::to_lowercase).collect::<FxHashSet<_>>();
-        let topics = asked.iter().flat_map(words).filter(|word| word.len() > 2 && !terms::is_stop_word(word));
+        let words = |event: &Event| {
+            terms::tokens(&event.query).into_iter().map(str::to_lowercase).collect::<FxHashSet<_>>()
+        };
+        let topics = asked
+            .iter()
+            .flat_map(words)
+            .filter(|word| word.len() > 2 && !terms::is_stop_word(word));
         Ok(Profile {
             preferences: preferences(library),
             depth: depth(&asked),
@@ -113,9 +126,13 @@ pub fn profile(context: &Context) -> Result<Profile> {
 /// Never fails: a problem becomes a warning.
 pub fn brief(context: &Context) -> Brief {
     or_warn(context, Need::Keys, |library| {
-        let (asked, code) = (asked(library), Code::new(context));
-        let rows = [Kind::Decision, Kind::Note].into_iter().flat_map(|kind| library.active(Key::Kind(kind)));
-        let strongest = library.strongest(rows.filter(|(_, row)| is_worth_raising(row))).take(BRIEF_NOTES);
+        let asked = asked(library);
+        let code = Code::new(context);
+        let rows = [Kind::Decision, Kind::Note]
+            .into_iter()
+            .flat_map(|kind| library.active(Key::Kind(kind)));
+        let strongest =
+            library.strongest(rows.filter(|(_, row)| is_worth_raising(row))).take(BRIEF_NOTES);
         Brief {
             last_context: asked.iter().find(|event| event.is(Operation::Pack)).map(Asked::of),
             preferences: preferences(library).into_iter().take(BRIEF_PREFERENCES).collect(),
@@ -129,7 +146,12 @@ pub fn brief(context: &Context) -> Brief {
 /// The latest packs, or with `lookups` those too; newest first.
 pub fn recently_asked(context: &Context, lookups: bool, limit: usize) -> Result<Vec<Asked>> {
     Store::of(context)?.read(context, Need::Keys, |library| {
-        Ok(asked(library).iter().filter(|it| lookups || it.is(Operation::Pack)).take(limit).map(Asked::of).collect())
+        Ok(asked(library)
+            .iter()
+            .filter(|it| lookups || it.is(Operation::Pack))
+            .take(limit)
+            .map(Asked::of)
+            .collect())
     })
 }
 
@@ -143,14 +165,19 @@ impl Asked {
 /// Newest first.
 fn asked(library: &Library) -> Vec<Event> {
     let events = if library.settings.bookkeeping { events(library) } else { Vec::new() };
-    events.into_iter().rev().filter(|event| event.is(Operation::Pack) || event.is(Operation::Lookup)).collect()
+    events
+        .into_iter()
+        .rev()
+        .filter(|event| event.is(Operation::Pack) || event.is(Operation::Lookup))
+        .collect()
 }
 
 /// The repository's first, then the newest. Of those with one key, only the first.
 fn preferences(library: &Library) -> Vec<Preference> {
     let rows = library.active(Key::Kind(Kind::Preference));
     let rows = rows.filter(|(_, row)| row.kind == Kind::Preference && row.weakened == 0);
-    let mut held: Vec<_> = rows.filter_map(|(id, _)| library.take(id)).filter(|held| !held.memory.team).collect();
+    let mut held: Vec<_> =
+        rows.filter_map(|(id, _)| library.take(id)).filter(|held| !held.memory.team).collect();
     held.sort_by_key(|held| (held.row.origin != Origin::Own, std::cmp::Reverse(held.row.at)));
     let mut keys = FxHashSet::default();
     held.retain(|held| held.memory.key.clone().is_none_or(|key| keys.insert(key)));
@@ -172,15 +199,22 @@ fn preferences(library: &Library) -> Vec<Preference> {
     preferences.collect()
 }
 
-/// From the budgets of packs, and where those are the default, from whether the questions ask for explanations.
+/// From the budgets of packs, and where those are the default, from whether the questions ask for
+/// explanations.
 fn depth(asked: &[Event]) -> Option<&'static str> {
     let packs: Vec<_> = asked.iter().filter(|event| event.is(Operation::Pack)).collect();
-    let most = |test: &dyn Fn(&Event) -> bool| 2 * packs.iter().filter(|pack| test(pack)).count() > packs.len();
-    let explains = |pack: &Event| terms::tokens(&pack.query.to_lowercase()).iter().any(|it| EXPLAINING.contains(it));
+    let most = |test: &dyn Fn(&Event) -> bool| {
+        2 * packs.iter().filter(|pack| test(pack)).count() > packs.len()
+    };
+    let explains = |pack: &Event| {
+        terms::tokens(&pack.query.to_lowercase()).iter().any(|it| EXPLAINING.contains(it))
+    };
     match packs.len() {
         ..MIN_PACKS_FOR_DEPTH => None,
         _ if most(&|pack| pack.max_tokens < Some(BRIEF_TOKENS)) => Some("brief"),
-        _ if most(&|pack| pack.max_tokens > Some(DETAILED_TOKENS) || explains(pack)) => Some("detailed"),
+        _ if most(&|pack| pack.max_tokens > Some(DETAILED_TOKENS) || explains(pack)) => {
+            Some("detailed")
+        }
         _ => Some("standard"),
     }
 }
@@ -190,10 +224,17 @@ fn frequent_symbols(asked: &[Event], limit: usize) -> Vec<Frequent> {
     most_frequent(asked.iter().filter_map(|event| event.symbols.first().cloned()), 2, limit)
 }
 
-fn most_frequent(names: impl Iterator<Item = String>, min_count: usize, limit: usize) -> Vec<Frequent> {
+fn most_frequent(
+    names: impl Iterator<Item = String>,
+    min_count: usize,
+    limit: usize,
+) -> Vec<Frequent> {
     let mut counts = FxHashMap::<String, usize>::default();
     names.for_each(|name| *counts.entry(name).or_default() += 1);
-    let mut frequent: Vec<_> = counts.into_iter().map(|(name, count)| Frequent { name, count }).collect();
-    frequent.sort_by(|left, right| right.count.cmp(&left.count).then_with(|| left.name.cmp(&right.name)));
+    let mut frequent: Vec<_> =
+        counts.into_iter().map(|(name, count)| Frequent { name, count }).collect();
+    frequent.sort_by(|left, right| {
+        right.count.cmp(&left.count).then_with(|| left.name.cmp(&right.name))
+    });
     frequent.into_iter().filter(|it| it.count >= min_count).take(limit).collect()
 }

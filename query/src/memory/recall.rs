@@ -42,26 +42,38 @@ pub(super) struct Match {
     via: Option<MemoryId>,
 }
 
-/// The best memories for a query, which counts as a use of them. An empty query lists the most active, and an id
-/// names one.
+/// The best memories for a query, which counts as a use of them. An empty query lists the most
+/// active, and an id names one.
 pub fn recall(context: &Context, query: &str, filter: Filter, limit: usize) -> Result<Vec<Note>> {
     if context.is_about_all() {
         return recall_everywhere(context, query, filter, limit);
     }
     activity::note_operation(context, Operation::Recall);
-    let notes: Vec<_> = scored(context, query, filter, limit)?.into_iter().map(|(_, note)| note).collect();
+    let notes: Vec<_> =
+        scored(context, query, filter, limit)?.into_iter().map(|(_, note)| note).collect();
     count_uses(context, query, notes.iter())?;
     Ok(notes)
 }
 
 /// The best of every repository's memories. The user's own are in all of them, and are given once.
-fn recall_everywhere(context: &Context, query: &str, filter: Filter, limit: usize) -> Result<Vec<Note>> {
+fn recall_everywhere(
+    context: &Context,
+    query: &str,
+    filter: Filter,
+    limit: usize,
+) -> Result<Vec<Note>> {
     let found = context.members()?.each(|member| scored(member.context, query, filter, limit))?;
-    let mut all: Vec<_> = found.iter().flat_map(|(member, notes)| notes.iter().map(move |it| (member, it))).collect();
+    let mut all: Vec<_> =
+        found.iter().flat_map(|(member, notes)| notes.iter().map(move |it| (member, it))).collect();
     all.sort_by(|(_, left), (_, right)| right.0.total_cmp(&left.0));
-    let least = all.first().filter(|_| !query.trim().is_empty()).map_or(0.0, |(_, best)| best.0 * MIN_SHARE_OF_BEST);
+    let least = all
+        .first()
+        .filter(|_| !query.trim().is_empty())
+        .map_or(0.0, |(_, best)| best.0 * MIN_SHARE_OF_BEST);
     let mut seen = rustc_hash::FxHashSet::default();
-    all.retain(|(_, (score, note))| (*score >= least || note.via.is_some()) && seen.insert(note.id));
+    all.retain(|(_, (score, note))| {
+        (*score >= least || note.via.is_some()) && seen.insert(note.id)
+    });
     all.truncate(limit);
     for (member, _) in &found {
         let own = all.iter().filter(|(owner, _)| owner.position == member.position);
@@ -75,27 +87,42 @@ fn recall_everywhere(context: &Context, query: &str, filter: Filter, limit: usiz
 }
 
 /// Best first, each with a score from 0 to 1.
-fn scored(context: &Context, query: &str, filter: Filter, limit: usize) -> Result<Vec<(f32, Note)>> {
-    let (store, code) = (Store::of(context)?, Code::new(context));
+fn scored(
+    context: &Context,
+    query: &str,
+    filter: Filter,
+    limit: usize,
+) -> Result<Vec<(f32, Note)>> {
+    let store = Store::of(context)?;
+    let code = Code::new(context);
     if query.trim().is_empty() {
         return store.read(context, Need::Keys, |library| {
             let rows = library.all().filter(|(_, row)| filter.admits(library, row));
             let strongest = library.strongest(rows).take(limit);
-            Ok(strongest.map(|held| (library.activation(&held.row), Note::of(library, &code, &held))).collect())
+            Ok(strongest
+                .map(|held| (library.activation(&held.row), Note::of(library, &code, &held)))
+                .collect())
         });
     }
     store.read(context, Need::Wording, |library| {
         if let Some(held) = library.named(query).ok().filter(|_| !query.trim().contains(' ')) {
             return Ok(vec![(1.0, Note::of(library, &code, &held))]);
         }
-        let found = with_associates(library, matches(library, query, filter, limit), filter).into_iter().take(limit);
+        let found = with_associates(library, matches(library, query, filter, limit), filter)
+            .into_iter()
+            .take(limit);
         Ok(found.map(|found| (found.score, found.note(library, &code))).collect())
     })
 }
 
 /// Being listed without a query, beside a match, or as a weak one, is no use.
-fn count_uses<'n>(context: &Context, query: &str, notes: impl Iterator<Item = &'n Note>) -> Result<()> {
-    let used = notes.filter(|note| note.via.is_none() && !note.is_weak_match() && !query.trim().is_empty());
+fn count_uses<'n>(
+    context: &Context,
+    query: &str,
+    notes: impl Iterator<Item = &'n Note>,
+) -> Result<()> {
+    let used = notes
+        .filter(|note| note.via.is_none() && !note.is_weak_match() && !query.trim().is_empty());
     Store::of(context)?.count_uses(context, &used.map(|note| note.id).collect::<Vec<_>>());
     Ok(())
 }
@@ -103,7 +130,8 @@ fn count_uses<'n>(context: &Context, query: &str, notes: impl Iterator<Item = &'
 /// The memory with this id, even if it has been superseded.
 pub fn by_id(context: &Context, id: &str) -> Result<Note> {
     let code = Code::new(context);
-    Store::of(context)?.read(context, Need::Keys, |library| Ok(Note::of(library, &code, &library.named(id)?)))
+    Store::of(context)?
+        .read(context, Need::Keys, |library| Ok(Note::of(library, &code, &library.named(id)?)))
 }
 
 /// What was stored or changed last, the newest first.
@@ -123,8 +151,14 @@ pub(super) fn matches(library: &Library, text: &str, filter: Filter, limit: usiz
     let shortlist = query.shortlist(limit + SHORTLIST_MARGIN, |row| filter.admits(library, row));
     let compared = shortlist.into_iter().filter_map(|held| {
         let comparison = query.compare(&held);
-        let (relevance, score) = (comparison.relevance, comparison.relevance * liveliness(library, &held.row));
-        (comparison.literal > 0.0 || relevance >= MIN_RELEVANCE).then_some(Match { held, relevance, score, via: None })
+        let relevance = comparison.relevance;
+        let score = comparison.relevance * liveliness(library, &held.row);
+        (comparison.literal > 0.0 || relevance >= MIN_RELEVANCE).then_some(Match {
+            held,
+            relevance,
+            score,
+            via: None,
+        })
     });
     let mut matches: Vec<_> = compared.collect();
     rank(&mut matches);
@@ -147,7 +181,9 @@ impl Match {
 fn with_associates(library: &Library, matches: Vec<Match>, filter: Filter) -> Vec<Match> {
     let mut associates = Vec::new();
     for found in &matches {
-        let reached = spread(library, &found.held).into_iter().filter(|(held, _)| filter.admits(library, &held.row));
+        let reached = spread(library, &found.held)
+            .into_iter()
+            .filter(|(held, _)| filter.admits(library, &held.row));
         associates.extend(reached.map(|(held, share)| {
             let relevance = found.relevance * share;
             let score = found.score * share * liveliness(library, &held.row);
@@ -164,5 +200,7 @@ fn with_associates(library: &Library, matches: Vec<Match>, filter: Filter) -> Ve
 
 fn rank(matches: &mut [Match]) {
     let age = |found: &Match| std::cmp::Reverse((found.held.row.touched, found.held.row.id));
-    matches.sort_by(|left, right| right.score.total_cmp(&left.score).then_with(|| age(left).cmp(&age(right))));
+    matches.sort_by(|left, right| {
+        right.score.total_cmp(&left.score).then_with(|| age(left).cmp(&age(right)))
+    });
 }

@@ -1,7 +1,8 @@
-//! What the log holds. `docs/memory.md` describes the same fields; none of them may ever change its meaning.
+//! What the log holds. `docs/memory.md` describes the same fields; none of them may ever change its
+//! meaning.
 //!
-//! A record is the whole state of one thing. Of those with one type and id the latest counts, and a tombstone beats
-//! them all, so logs merge in any order.
+//! A record is the whole state of one thing. Of those with one type and id the latest counts, and a
+//! tombstone beats them all, so logs merge in any order.
 
 use std::fmt;
 use std::str::FromStr;
@@ -43,7 +44,8 @@ pub struct Memory {
     /// An association is stored at one end and followed from both.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub links: Vec<Link>,
-    /// An error's signature, or a preference's or skill's name. Storing the same again revises this memory.
+    /// An error's signature, or a preference's or skill's name. Storing the same again revises this
+    /// memory.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub key: Option<String>,
     #[serde(default, skip_serializing_if = "Map::is_empty")]
@@ -110,7 +112,8 @@ pub type Unknown = Map<String, Value>;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Anchor {
-    /// From the top of the git worktree. A folder's ends in `/`. Empty if only a name was given and there was no index.
+    /// From the top of the git worktree. A folder's ends in `/`. Empty if only a name was given and
+    /// there was no index.
     pub path: String,
     /// `Outer.name`; empty for a file or a folder.
     #[serde(skip_serializing_if = "is_default")]
@@ -118,7 +121,8 @@ pub struct Anchor {
     /// Of the definition's or the file's text; empty if that could not be read.
     #[serde(skip_serializing_if = "is_default")]
     pub hash: String,
-    /// Whether other files defined the name too, so that the name alone does not show where it went.
+    /// Whether other files defined the name too, so that the name alone does not show where it
+    /// went.
     #[serde(skip_serializing_if = "is_default")]
     pub namesakes: bool,
     #[serde(flatten)]
@@ -205,7 +209,17 @@ vocabulary! {
 }
 
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    rkyv::Archive,
+    rkyv::Serialize,
+    rkyv::Deserialize,
 )]
 pub struct MemoryId([u8; 16]);
 
@@ -237,7 +251,8 @@ impl FromStr for MemoryId {
     }
 }
 
-/// From 0 to 1, whatever another program wrote. A number too large for an `f32` could not be written again.
+/// From 0 to 1, whatever another program wrote. A number too large for an `f32` could not be
+/// written again.
 fn share<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f32, D::Error> {
     Ok(f32::deserialize(deserializer)?.clamp(0.0, 1.0))
 }

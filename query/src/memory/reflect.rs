@@ -1,5 +1,5 @@
-//! Promotes what is strong; at full intensity also prunes what has faded, consolidates repeats and links what is
-//! related.
+//! Promotes what is strong; at full intensity also prunes what has faded, consolidates repeats and
+//! links what is related.
 
 use almanac_format::terms;
 use anyhow::Result;
@@ -23,7 +23,8 @@ const SHORTLIST: usize = 12;
 const MIN_RELATED: f32 = 0.4;
 /// With more, recall would spread to everything.
 const MAX_FOUND_LINKS: usize = 3;
-/// Two notes that differ in these disagree, however alike they are otherwise. `t` is what remains of `n't`.
+/// Two notes that differ in these disagree, however alike they are otherwise. `t` is what remains
+/// of `n't`.
 const NEGATIONS: &[&str] = &["no", "not", "never", "t", "cannot", "without"];
 
 almanac_format::vocabulary! {
@@ -59,8 +60,12 @@ pub fn reflect(context: &Context, intensity: Intensity) -> Result<Reflection> {
     let need = if intensity == Intensity::Full { Need::Wording } else { Need::Keys };
     let proposes = context.settings()?.skills.enabled;
     let reflection = Store::of(context)?.write(context, need, |library, changes| {
-        let mut pass =
-            Pass { library, revised: FxHashMap::default(), done: FxHashSet::default(), report: Reflection::default() };
+        let mut pass = Pass {
+            library,
+            revised: FxHashMap::default(),
+            done: FxHashSet::default(),
+            report: Reflection::default(),
+        };
         if proposes {
             pass.report.proposed = procedures::propose(library);
         }
@@ -98,7 +103,9 @@ impl Pass<'_> {
                 Tier::Semantic => (Tier::Procedural, library.settings.promote_to_procedural),
                 _ => continue,
             };
-            if let Some(held) = (library.activation(&row) > threshold).then(|| library.take(id)).flatten() {
+            if let Some(held) =
+                (library.activation(&row) > threshold).then(|| library.take(id)).flatten()
+            {
                 self.revision(&held).tier = to;
                 self.report.promoted.push(Promotion { id: row.id, from: row.tier, to });
             }
@@ -106,13 +113,16 @@ impl Pass<'_> {
     }
 
     fn prune(&mut self) {
-        self.report.pruned = faded(self.library, Pruning::default()).iter().map(|held| held.row.id).collect();
+        self.report.pruned =
+            faded(self.library, Pruning::default()).iter().map(|held| held.row.id).collect();
         self.done.extend(&self.report.pruned);
     }
 
     fn relate(&mut self) {
         let library = self.library;
-        let takes_part = |row: &Row| row.origin == Origin::Own && row.weakened == 0 && row.tier >= Tier::Episodic;
+        let takes_part = |row: &Row| {
+            row.origin == Origin::Own && row.weakened == 0 && row.tier >= Tier::Episodic
+        };
         let newest = library.all().rev().filter(|(_, row)| takes_part(row)).take(MAX_COMPARED);
         let mut related = Vec::new();
         for held in newest.filter_map(|(id, _)| library.take(id)) {
@@ -121,7 +131,9 @@ impl Pass<'_> {
             }
             let mut query = Query::new(library, &held.memory.content);
             let mut repeats = Vec::new();
-            let is_other = |row: &Row| takes_part(row) && row.id != held.row.id && !self.done.contains(&row.id);
+            let is_other = |row: &Row| {
+                takes_part(row) && row.id != held.row.id && !self.done.contains(&row.id)
+            };
             for other in query.shortlist(SHORTLIST, is_other) {
                 let comparison = query.compare(&other);
                 let is_alike = query.wording.overlap(&comparison.wording) >= NEAR_DUPLICATE_OVERLAP;
@@ -140,11 +152,14 @@ impl Pass<'_> {
         related.into_iter().for_each(|(strength, from, to)| self.link(&from, &to, strength));
     }
 
-    /// The fullest wording becomes semantic and lists the others as its sources. Those that add nothing to it are no
-    /// longer recalled; the rest still are, since one differing number can be the whole point.
+    /// The fullest wording becomes semantic and lists the others as its sources. Those that add
+    /// nothing to it are no longer recalled; the rest still are, since one differing number can be
+    /// the whole point.
     fn consolidate(&mut self, mut group: Vec<Held>) {
         self.done.extend(group.iter().map(|held| held.row.id));
-        group.sort_by_key(|held| (held.memory.sources.len(), held.memory.content.len(), held.row.at));
+        group.sort_by_key(|held| {
+            (held.memory.sources.len(), held.memory.content.len(), held.row.at)
+        });
         let Some(keeper) = group.pop() else { return };
         group.retain(|held| !keeper.memory.sources.contains(&held.row.id));
         if group.is_empty() {
@@ -155,7 +170,8 @@ impl Pass<'_> {
             if is_covered {
                 self.revision(source).superseded_by = Some(keeper.row.id);
             }
-            let associates: Vec<_> = neighbours(self.library, source).filter(|_| is_covered).collect();
+            let associates: Vec<_> =
+                neighbours(self.library, source).filter(|_| is_covered).collect();
             let kept = self.revision(&keeper);
             kept.tier = kept.tier.max(source.row.tier).max(Tier::Semantic);
             kept.importance = kept.importance.max(source.row.importance);
@@ -168,13 +184,23 @@ impl Pass<'_> {
     }
 
     fn link(&mut self, from: &Held, to: &Held, strength: f32) {
-        let is_superseded = |held: &Held| self.revised.get(&held.row.id).is_some_and(|it| it.superseded_by.is_some());
+        let is_superseded = |held: &Held| {
+            self.revised.get(&held.row.id).is_some_and(|it| it.superseded_by.is_some())
+        };
         let associates = |held: &Held| {
-            let found = self.report.linked.iter().filter(|pair| pair.contains(&held.row.id)).flatten().copied();
-            let known = neighbours(self.library, held).map(|(other, _)| other.row.id).take(MAX_FOUND_LINKS);
+            let found = self
+                .report
+                .linked
+                .iter()
+                .filter(|pair| pair.contains(&held.row.id))
+                .flatten()
+                .copied();
+            let known =
+                neighbours(self.library, held).map(|(other, _)| other.row.id).take(MAX_FOUND_LINKS);
             known.chain(found.filter(|&id| id != held.row.id)).collect::<Vec<_>>()
         };
-        let (of_from, of_to) = (associates(from), associates(to));
+        let of_from = associates(from);
+        let of_to = associates(to);
         let has_room = of_from.len().max(of_to.len()) < MAX_FOUND_LINKS;
         if has_room && !of_from.contains(&to.row.id) && !is_superseded(from) && !is_superseded(to) {
             self.revision(from).link(to.row.id, strength);
@@ -185,8 +211,9 @@ impl Pass<'_> {
 
 /// Errors, preferences and skills have keys by which they are merged as they are stored.
 fn can_repeat(left: &Memory, right: &Memory) -> bool {
-    let negations =
-        |memory: &Memory| lowered_tokens(memory).iter().filter(|it| NEGATIONS.contains(&it.as_str())).count();
+    let negations = |memory: &Memory| {
+        lowered_tokens(memory).iter().filter(|it| NEGATIONS.contains(&it.as_str())).count()
+    };
     left.kind == right.kind
         && !matches!(left.kind, Kind::Error | Kind::Preference)
         && left.key.is_none()

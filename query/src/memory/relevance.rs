@@ -1,5 +1,6 @@
-//! How well memories match a text. The catalog's postings and vectors pick a shortlist, which is then compared with
-//! the text word by word: a mean vector blurs the one word that a paraphrase shares in sense with a note.
+//! How well memories match a text. The catalog's postings and vectors pick a shortlist, which is
+//! then compared with the text word by word: a mean vector blurs the one word that a paraphrase
+//! shares in sense with a note.
 
 use almanac_format::table::Id;
 use almanac_format::vectors::Vector;
@@ -15,7 +16,8 @@ const MAX_QUERY_WORDS: usize = 32;
 const VECTOR_WEIGHT: f32 = 0.5;
 /// Unrelated words reach this cosine by chance.
 const CHANCE_COSINE: f32 = 0.2;
-/// Activation decides among memories that match about equally, and no more: an old note is still the answer.
+/// Activation decides among memories that match about equally, and no more: an old note is still
+/// the answer.
 const ACTIVATION_WEIGHT: f32 = 0.2;
 
 pub struct Query<'a> {
@@ -41,7 +43,9 @@ impl<'a> Query<'a> {
         let mut lexicon = Lexicon::new(library.table);
         let wording = lexicon.read(text);
         let total = library.catalog.live_rows() as f32;
-        let rarity = |word: &Word| (1.0 + total / (library.finder.with_hash(word.term).count() + 1) as f32).ln();
+        let rarity = |word: &Word| {
+            (1.0 + total / (library.finder.with_hash(word.term).count() + 1) as f32).ln()
+        };
         let rarities: Vec<_> = wording.words.iter().map(rarity).collect();
         let vector = lexicon.embed(&wording, |at| rarities[at]);
 
@@ -56,11 +60,18 @@ impl<'a> Query<'a> {
     /// The likeliest matches among the rows that `admit` lets through, best first.
     pub fn shortlist(&self, length: usize, admit: impl Fn(&Row) -> bool) -> Vec<Held> {
         let catalog = self.library.catalog;
-        let mut scores = if self.has_vector() { catalog.cosines(&self.vector) } else { vec![0.0; catalog.len()] };
+        let mut scores = if self.has_vector() {
+            catalog.cosines(&self.vector)
+        } else {
+            vec![0.0; catalog.len()]
+        };
         scores.iter_mut().for_each(|score| *score *= VECTOR_WEIGHT);
         for (word, weight) in &self.words {
             for id in self.library.finder.with_hash(word.term) {
-                scores.get_mut(id.index()).into_iter().for_each(|score| *score += weight * (1.0 - VECTOR_WEIGHT));
+                scores
+                    .get_mut(id.index())
+                    .into_iter()
+                    .for_each(|score| *score += weight * (1.0 - VECTOR_WEIGHT));
             }
         }
         let mut best: Vec<(f32, RowId)> = Vec::with_capacity(length + 1);
@@ -68,7 +79,9 @@ impl<'a> Query<'a> {
         // Backwards, so that the newer of two equals stays.
         for (at, &score) in scores.iter().enumerate().rev() {
             let row = (score > bar).then(|| catalog.row(RowId::at(at))).flatten();
-            let Some(row) = row.filter(|row| row.state == State::Active && admit(row)) else { continue };
+            let Some(row) = row.filter(|row| row.state == State::Active && admit(row)) else {
+                continue;
+            };
             let score = score * liveliness(self.library, &row);
             best.insert(best.partition_point(|&(other, _)| other >= score), (score, RowId::at(at)));
             best.truncate(length);
@@ -79,7 +92,8 @@ impl<'a> Query<'a> {
 
     pub fn compare(&mut self, held: &Held) -> Comparison {
         let wording = self.lexicon.read_memory(&held.memory);
-        let (mut literal, mut in_sense) = (0.0, 0.0);
+        let mut literal = 0.0;
+        let mut in_sense = 0.0;
         for &(word, weight) in &self.words {
             if wording.has(word.term) {
                 literal += weight;
@@ -89,12 +103,17 @@ impl<'a> Query<'a> {
                 in_sense += weight * (nearest - CHANCE_COSINE) / (1.0 - CHANCE_COSINE);
             }
         }
-        // Without vectors, the note that is mostly about the query goes before one that mentions it.
+        // Without vectors, the note that is mostly about the query goes before one that mentions
+        // it.
         let whole = match self.has_vector() {
             true => self.lexicon.embed(&wording, |_| 1.0).dot(&self.vector).max(0.0),
             false => literal * (literal + self.wording.overlap(&wording)) / 2.0,
         };
-        Comparison { relevance: VECTOR_WEIGHT * whole + (1.0 - VECTOR_WEIGHT) * (literal + in_sense), literal, wording }
+        Comparison {
+            relevance: VECTOR_WEIGHT * whole + (1.0 - VECTOR_WEIGHT) * (literal + in_sense),
+            literal,
+            wording,
+        }
     }
 
     fn has_vector(&self) -> bool {
@@ -104,5 +123,6 @@ impl<'a> Query<'a> {
 
 /// What relevance is multiplied by.
 pub fn liveliness(library: &Library, row: &Row) -> f32 {
-    (1.0 - ACTIVATION_WEIGHT) * activation::retention(row) + ACTIVATION_WEIGHT * library.activation(row)
+    (1.0 - ACTIVATION_WEIGHT) * activation::retention(row)
+        + ACTIVATION_WEIGHT * library.activation(row)
 }

@@ -11,7 +11,8 @@ use super::store::{self, Changes, Held, Library, Need, Store};
 use super::{Note, Scope, activity, admission, errors};
 use crate::session::Context;
 
-/// The share of their words that two memories have in common when one probably makes the other needless.
+/// The share of their words that two memories have in common when one probably makes the other
+/// needless.
 pub(super) const NEAR_DUPLICATE_OVERLAP: f32 = 0.6;
 /// The relevance at which they say the same in other words.
 const NEAR_DUPLICATE_RELEVANCE: f32 = 0.75;
@@ -29,7 +30,13 @@ pub struct Draft {
 impl Draft {
     pub fn new(context: &Context, kind: Kind, content: &str) -> Result<Self> {
         let memory = Memory::new(kind, content.trim().to_owned(), store::now(context)?);
-        Ok(Self { memory, about: vec![], unmatched: Unmatched::Skip, associations: vec![], scope: Scope::Repository })
+        Ok(Self {
+            memory,
+            about: vec![],
+            unmatched: Unmatched::Skip,
+            associations: vec![],
+            scope: Scope::Repository,
+        })
     }
 }
 
@@ -57,7 +64,8 @@ pub fn remember(context: &Context, mut draft: Draft) -> Result<Stored> {
         errors::sign(&mut draft.memory);
     }
     admission::check_memory(&draft.memory)?;
-    let store = if draft.scope == Scope::User { Store::user_wide(context)? } else { Store::of(context)? };
+    let store =
+        if draft.scope == Scope::User { Store::user_wide(context)? } else { Store::of(context)? };
     let stored = store.write(context, Need::Wording, |library, changes| {
         let mut memory = draft.memory.clone();
         for id in &draft.associations {
@@ -69,34 +77,42 @@ pub fn remember(context: &Context, mut draft: Draft) -> Result<Stored> {
     Ok(stored)
 }
 
-/// Puts new text in a memory's place, anchored to the same code as that is now. Returns the old id too.
+/// Puts new text in a memory's place, anchored to the same code as that is now. Returns the old id
+/// too.
 pub fn supersede(context: &Context, old_id: &str, text: &str) -> Result<(MemoryId, Stored)> {
     let code = Code::new(context);
-    let replaced = Store::holding(context, old_id)?.write(context, Need::Keys, |library, changes| {
-        let held = library.named(old_id)?;
-        let mut old = (*held.memory).clone();
-        if let Some(successor) = old.superseded_by.and_then(|id| library.get(id)) {
-            bail!("{} has already been superseded by {}; supersede that one", old.id, successor.row.id);
-        }
-        let subjects = old.about.iter().map(|anchor| code.subject(anchor).id).collect::<Vec<_>>();
-        let mut new = Memory {
-            tier: old.tier,
-            importance: old.importance,
-            about: code.anchors(&subjects, Unmatched::Skip)?,
-            key: old.key.clone(),
-            count: old.count,
-            occurrences: old.occurrences.clone(),
-            ..Memory::new(old.kind, text.trim().to_owned(), library.now)
-        };
-        super::associations::neighbours(library, &held).for_each(|(other, strength)| new.link(other.row.id, strength));
-        admission::check_memory(&new)?;
-        old.superseded_by = Some(new.id);
-        // The new one goes first, so that a crash in between leaves both and not neither.
-        let stored = Stored::of(&new, &code);
-        changes.add(&Record::Memory(new.into()))?;
-        changes.revise(old)?;
-        Ok((held.row.id, stored))
-    })?;
+    let replaced =
+        Store::holding(context, old_id)?.write(context, Need::Keys, |library, changes| {
+            let held = library.named(old_id)?;
+            let mut old = (*held.memory).clone();
+            if let Some(successor) = old.superseded_by.and_then(|id| library.get(id)) {
+                bail!(
+                    "{} has already been superseded by {}; supersede that one",
+                    old.id,
+                    successor.row.id
+                );
+            }
+            let subjects =
+                old.about.iter().map(|anchor| code.subject(anchor).id).collect::<Vec<_>>();
+            let mut new = Memory {
+                tier: old.tier,
+                importance: old.importance,
+                about: code.anchors(&subjects, Unmatched::Skip)?,
+                key: old.key.clone(),
+                count: old.count,
+                occurrences: old.occurrences.clone(),
+                ..Memory::new(old.kind, text.trim().to_owned(), library.now)
+            };
+            super::associations::neighbours(library, &held)
+                .for_each(|(other, strength)| new.link(other.row.id, strength));
+            admission::check_memory(&new)?;
+            old.superseded_by = Some(new.id);
+            // The new one goes first, so that a crash in between leaves both and not neither.
+            let stored = Stored::of(&new, &code);
+            changes.add(&Record::Memory(new.into()))?;
+            changes.revise(old)?;
+            Ok((held.row.id, stored))
+        })?;
     activity::note_operation(context, activity::Operation::Supersede);
     Ok(replaced)
 }
@@ -124,8 +140,15 @@ fn place(library: &Library, changes: &mut Changes, code: &Code, memory: Memory) 
         changes.count_use(&known.row)?;
         return Ok(stored);
     }
-    let near_duplicates = near_duplicates(library, &memory).iter().map(|held| Note::of(library, code, held)).collect();
-    let stored = Stored { near_duplicates, evicted: overflow(library, memory.tier), ..Stored::of(&memory, code) };
+    let near_duplicates = near_duplicates(library, &memory)
+        .iter()
+        .map(|held| Note::of(library, code, held))
+        .collect();
+    let stored = Stored {
+        near_duplicates,
+        evicted: overflow(library, memory.tier),
+        ..Stored::of(&memory, code)
+    };
     changes.add(&Record::Memory(memory.into()))?;
     stored.evicted.iter().try_for_each(|&id| changes.evict(id))?;
     Ok(stored)
@@ -133,8 +156,10 @@ fn place(library: &Library, changes: &mut Changes, code: &Code, memory: Memory) 
 
 fn with_same_key(library: &Library, memory: &Memory) -> Option<Held> {
     let rows = library.active(Key::Slot(memory.key.as_deref()?));
-    let held = rows.filter(|(_, row)| row.origin == Origin::Own).filter_map(|(id, _)| library.take(id));
-    held.filter(|it| it.memory.key == memory.key && it.row.kind == memory.kind).max_by_key(|it| it.row.at)
+    let held =
+        rows.filter(|(_, row)| row.origin == Origin::Own).filter_map(|(id, _)| library.take(id));
+    held.filter(|it| it.memory.key == memory.key && it.row.kind == memory.kind)
+        .max_by_key(|it| it.row.at)
 }
 
 /// An error keeps its first wording and gains an occurrence; a preference takes the new value.
@@ -145,7 +170,10 @@ fn merge(known: &Memory, new: Memory) -> Memory {
         merged.about.retain(|old| (&old.path, &old.symbol) != (&anchor.path, &anchor.symbol));
         merged.about.push(anchor);
     }
-    new.links.iter().filter(|link| link.to != known.id).for_each(|link| merged.link(link.to, link.strength));
+    new.links
+        .iter()
+        .filter(|link| link.to != known.id)
+        .for_each(|link| merged.link(link.to, link.strength));
     if new.kind == Kind::Error {
         merged.metadata.extend(new.metadata);
         errors::add_occurrences(&mut merged, new.occurrences);
@@ -167,15 +195,17 @@ fn near_duplicates(library: &Library, memory: &Memory) -> Vec<Held> {
     held
 }
 
-/// The weakest memories of a tier that has no room for another. The newcomer always gets in, since its writer is told
-/// that it was stored.
+/// The weakest memories of a tier that has no room for another. The newcomer always gets in, since
+/// its writer is told that it was stored.
 fn overflow(library: &Library, tier: Tier) -> Vec<MemoryId> {
     let capacity = match tier {
         Tier::Sensory => library.settings.capacity.sensory,
         Tier::Working => library.settings.capacity.working,
         _ => return Vec::new(),
     };
-    let rows = library.active(Key::Tier(tier)).filter(|(_, row)| row.tier == tier && row.origin == Origin::Own);
+    let rows = library
+        .active(Key::Tier(tier))
+        .filter(|(_, row)| row.tier == tier && row.origin == Origin::Own);
     let mut rows: Vec<_> = rows.map(|(_, row)| (library.activation(&row), row.id)).collect();
     rows.sort_by(|left, right| left.0.total_cmp(&right.0));
     rows.truncate((rows.len() + 1).saturating_sub(capacity));

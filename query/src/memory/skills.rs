@@ -1,6 +1,7 @@
 //! A skill is a procedural memory with the key `skill:NAME`, and a module in a file beside the log.
 //!
-//! The module is no record: every command would have to parse it, and it could arrive with a team log or an import.
+//! The module is no record: every command would have to parse it, and it could arrive with a team
+//! log or an import.
 
 use std::fs;
 use std::io::ErrorKind;
@@ -33,14 +34,20 @@ pub struct Skill {
     pub name: String,
     pub successes: u64,
     pub failures: u64,
-    /// The chance that the next run succeeds. It is the memory's importance, and so ranks it in `recall`.
+    /// The chance that the next run succeeds. It is the memory's importance, and so ranks it in
+    /// `recall`.
     pub score: f64,
 }
 
 impl Skill {
     fn of(memory: &Memory) -> Option<Self> {
-        let name = memory.key.as_deref()?.strip_prefix(KEY_PREFIX).filter(|_| memory.kind != Kind::Preference)?;
-        let count = |field| memory.metadata.get(field).and_then(serde_json::Value::as_u64).unwrap_or(0);
+        let name = memory
+            .key
+            .as_deref()?
+            .strip_prefix(KEY_PREFIX)
+            .filter(|_| memory.kind != Kind::Preference)?;
+        let count =
+            |field| memory.metadata.get(field).and_then(serde_json::Value::as_u64).unwrap_or(0);
         Some(Self::new(memory.id, name, count(SUCCESSES), count(FAILURES)))
     }
 
@@ -65,7 +72,8 @@ struct ModuleFile {
     module: String,
 }
 
-/// Attaches a module to the named memory, else to the one that has this name already, else to a new one.
+/// Attaches a module to the named memory, else to the one that has this name already, else to a new
+/// one.
 pub fn attach(
     context: &Context,
     name: &str,
@@ -81,7 +89,8 @@ pub fn attach(
         memory.content = description.map_or(memory.content, |text| text.trim().to_owned());
         (memory.tier, memory.weakened) = (Tier::Procedural, 0);
         // What another module did says nothing of this one.
-        let known = Skill::of(&memory).filter(|_| read_module(library, name).is_ok_and(|old| old == module));
+        let known = Skill::of(&memory)
+            .filter(|_| read_module(library, name).is_ok_and(|old| old == module));
         let skill = known.unwrap_or_else(|| Skill::new(memory.id, name, 0, 0));
         skill.write_into(&mut memory);
         admission::check_memory(&memory)?;
@@ -95,14 +104,25 @@ fn host(library: &Library, name: &str, memory_id: Option<&str>) -> Result<Option
     let namesake = find(library, name);
     let Some(memory_id) = memory_id else { return Ok(namesake) };
     let held = library.named(memory_id)?;
-    let (id, memory) = (held.row.id, &held.memory);
-    ensure!(held.is_own() && !memory.team, "{id} is not this repository's own memory; `remember` its text first");
+    let id = held.row.id;
+    let memory = &held.memory;
+    ensure!(
+        held.is_own() && !memory.team,
+        "{id} is not this repository's own memory; `remember` its text first"
+    );
     ensure!(memory.superseded_by.is_none(), "{id} has been superseded; name its successor");
     match namesake {
         Some(other) => {
-            ensure!(other.row.id == id, "the skill `{name}` is the memory {}; choose another name", other.row.id)
+            ensure!(
+                other.row.id == id,
+                "the skill `{name}` is the memory {}; choose another name",
+                other.row.id
+            )
         }
-        None => ensure!(memory.key.is_none(), "{id} is an error, a preference or another skill; name a note"),
+        None => ensure!(
+            memory.key.is_none(),
+            "{id} is an error, a preference or another skill; name a note"
+        ),
     }
     Ok(Some(held))
 }
@@ -118,7 +138,8 @@ pub fn record_run(context: &Context, name: &str, succeeded: bool) -> Result<Skil
     Store::of(context)?.write(context, Need::Keys, |library, changes| {
         let (held, old) = runnable(library, name)?;
         let successes = old.successes.saturating_add(succeeded.into());
-        let skill = Skill::new(old.id, name, successes, old.failures.saturating_add((!succeeded).into()));
+        let skill =
+            Skill::new(old.id, name, successes, old.failures.saturating_add((!succeeded).into()));
         let mut memory = (*held.memory).clone();
         skill.write_into(&mut memory);
         changes.revise(memory)?;
@@ -128,8 +149,11 @@ pub fn record_run(context: &Context, name: &str, succeeded: bool) -> Result<Skil
 
 /// Removes the module of a memory that is being erased, if it has one.
 pub(super) fn discard_module(library: &Library, held: &Held) -> Result<()> {
-    let is_current = |skill: &Skill| find(library, &skill.name).is_some_and(|it| it.row.id == held.row.id);
-    let path = Skill::of(&held.memory).filter(is_current).and_then(|skill| module_path(library, &skill.name).ok());
+    let is_current =
+        |skill: &Skill| find(library, &skill.name).is_some_and(|it| it.row.id == held.row.id);
+    let path = Skill::of(&held.memory)
+        .filter(is_current)
+        .and_then(|skill| module_path(library, &skill.name).ok());
     let Some(path) = path else { return Ok(()) };
     match fs::remove_file(&path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
@@ -138,7 +162,10 @@ pub(super) fn discard_module(library: &Library, held: &Held) -> Result<()> {
 }
 
 fn own_skills(library: &Library, key: Key) -> impl Iterator<Item = (Held, Skill)> {
-    let held = library.active(key).filter_map(|(id, _)| library.take(id)).filter(|it| it.is_own() && !it.memory.team);
+    let held = library
+        .active(key)
+        .filter_map(|(id, _)| library.take(id))
+        .filter(|it| it.is_own() && !it.memory.team);
     held.filter_map(|held| Skill::of(&held.memory).map(|skill| (held, skill)))
 }
 
@@ -151,26 +178,36 @@ fn find(library: &Library, name: &str) -> Option<Held> {
 fn runnable(library: &Library, name: &str) -> Result<(Held, Skill)> {
     let held = find(library, name).filter(|held| held.row.weakened == 0);
     held.and_then(|held| Skill::of(&held.memory).map(|skill| (held, skill))).ok_or_else(|| {
-        let all = own_skills(library, Key::Tier(Tier::Procedural)).filter(|(held, _)| held.row.weakened == 0);
+        let all = own_skills(library, Key::Tier(Tier::Procedural))
+            .filter(|(held, _)| held.row.weakened == 0);
         let mut skills: Vec<_> = all.map(|(_, skill)| skill).collect();
         skills.sort_by(|left, right| right.score.total_cmp(&left.score));
-        let names: Vec<_> = skills.iter().take(MAX_NAMED).map(|skill| skill.name.as_str()).collect();
+        let names: Vec<_> =
+            skills.iter().take(MAX_NAMED).map(|skill| skill.name.as_str()).collect();
         match names.is_empty() {
             true => anyhow!("there is no skill `{name}`; `register_skill` adds one"),
-            false => anyhow!("there is no skill `{name}`; the skills, best first, are {}", names.join(", ")),
+            false => anyhow!(
+                "there is no skill `{name}`; the skills, best first, are {}",
+                names.join(", ")
+            ),
         }
     })
 }
 
 /// Named by a hash, since an imported memory can have any key.
 fn module_path(library: &Library, name: &str) -> Result<PathBuf> {
-    let log = library.log().context("a module is kept beside the memory log, so skills do not work with :memory:")?;
+    let log = library
+        .log()
+        .context("a module is kept beside the memory log, so skills do not work with :memory:")?;
     Ok(log.beside(&format!("skill-{}", &blake3::hash(name.as_bytes()).to_hex()[..32])))
 }
 
 fn write_module(library: &Library, name: &str, module: &[u8]) -> Result<()> {
     let path = module_path(library, name)?;
-    let bytes = line::join([line::encode(&ModuleFile { module: BASE64.encode(module) })?], library.cipher())?;
+    let bytes = line::join(
+        [line::encode(&ModuleFile { module: BASE64.encode(module) })?],
+        library.cipher(),
+    )?;
     layout::replace_file(&path, &bytes).with_context(|| format!("cannot write {}", path.display()))
 }
 
@@ -179,8 +216,11 @@ fn read_module(library: &Library, name: &str) -> Result<Vec<u8>> {
     let read = || {
         let bytes = fs::read(&path)?;
         let lines = line::split(&bytes, library.cipher())?;
-        let file = lines.first().and_then(|line| line::decode::<ModuleFile>(line.plain.as_deref()?));
+        let file =
+            lines.first().and_then(|line| line::decode::<ModuleFile>(line.plain.as_deref()?));
         anyhow::Ok(BASE64.decode(file.context("it is damaged")?.module)?)
     };
-    read().map_err(|error| anyhow!("the module of `{name}` cannot be read ({error}); register it again"))
+    read().map_err(|error| {
+        anyhow!("the module of `{name}` cannot be read ({error}); register it again")
+    })
 }

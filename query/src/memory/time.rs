@@ -11,14 +11,26 @@ const DAY_MILLISECONDS: f64 = 86_400_000.0;
 
 /// Milliseconds since 1970.
 #[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    rkyv::Archive,
+    rkyv::Serialize,
+    rkyv::Deserialize,
 )]
 pub struct Time(i64);
 
 impl Time {
     pub fn now(settings: &MemorySettings) -> Result<Self> {
         let Some(fixed) = &settings.now else { return Ok(Self(Timestamp::now().as_millisecond())) };
-        fixed.parse().context("ALMANAC_NOW or memory.now must be a time such as 2030-01-31T12:00:00Z")
+        fixed
+            .parse()
+            .context("ALMANAC_NOW or memory.now must be a time such as 2030-01-31T12:00:00Z")
     }
 
     pub fn seconds(self) -> i64 {

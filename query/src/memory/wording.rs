@@ -22,7 +22,10 @@ impl<'a> WordTable<'a> {
     /// `None` if there is no artifact, or one without vectors.
     pub fn of(context: &'a Context) -> Option<Self> {
         let artifact = context.artifact().ok()?;
-        Some(Self { words: artifact.words().ok()??, hash: artifact.manifest().word_table.as_deref()? })
+        Some(Self {
+            words: artifact.words().ok()??,
+            hash: artifact.manifest().word_table.as_deref()?,
+        })
     }
 }
 
@@ -71,9 +74,11 @@ impl<'a> Lexicon<'a> {
         self.read_labelled(text, "")
     }
 
-    /// A memory is also found by the names of its code and by its metadata, though these would blur its vector.
+    /// A memory is also found by the names of its code and by its metadata, though these would blur
+    /// its vector.
     pub fn read_memory(&mut self, memory: &Memory) -> Wording {
-        let code = memory.about.iter().flat_map(|anchor| [anchor.path.clone(), anchor.symbol.clone()]);
+        let code =
+            memory.about.iter().flat_map(|anchor| [anchor.path.clone(), anchor.symbol.clone()]);
         let metadata = memory.metadata.values().map(ToString::to_string);
         self.read_labelled(&memory.content, &code.chain(metadata).collect::<Vec<_>>().join(" "))
     }
@@ -95,7 +100,8 @@ impl<'a> Lexicon<'a> {
         let mut words = self.words_of(text);
         words.sort_unstable();
         words.dedup_by_key(|word| word.term);
-        let mut terms: Vec<_> = words.iter().chain(&self.words_of(labels)).map(|word| word.term).collect();
+        let mut terms: Vec<_> =
+            words.iter().chain(&self.words_of(labels)).map(|word| word.term).collect();
         terms.sort_unstable();
         terms.dedup();
         Wording { words, terms }
@@ -118,7 +124,10 @@ impl<'a> Lexicon<'a> {
             let part = parts.get(at);
             if !part.is_some_and(|part| terms::is_stop_word(part)) {
                 let vector = part.and_then(|part| self.table?.words.vector(part));
-                self.words.push(Word { term: Key::Term(&term).hash(), vector: vector.map(|_| self.vectors.len()) });
+                self.words.push(Word {
+                    term: Key::Term(&term).hash(),
+                    vector: vector.map(|_| self.vectors.len()),
+                });
                 self.vectors.extend(vector);
             }
         }

@@ -18,7 +18,8 @@ const TOP_LEVEL_SHARE: f32 = 0.55;
 const SEEDS: usize = 8;
 /// How much of a seed's score flows to its neighbours. A seed with many gives each less.
 const FLOW: f32 = 0.45;
-/// A symbol with more users than this is a utility that connects everything, and so explains nothing.
+/// A symbol with more users than this is a utility that connects everything, and so explains
+/// nothing.
 const MAX_USERS: usize = 40;
 /// A type of no more lines is cheap enough to outline.
 const SMALL_TYPE_LINES: u32 = 20;
@@ -32,14 +33,17 @@ pub struct Pick {
     pub file: FileId,
     /// Lines that show why it was picked: a stack frame, or its calls of other picks.
     pub anchors: Vec<u32>,
-    /// Whether it only gives context to other picks: a class to its methods, or a file's top level to its definitions.
+    /// Whether it only gives context to other picks: a class to its methods, or a file's top level
+    /// to its definitions.
     pub is_brief: bool,
 }
 
 /// Best first.
 pub fn picks(graph: &Graph, ranking: &Ranking) -> Vec<Pick> {
     let Some(best) = ranking.hits.first() else { return Vec::new() };
-    let worth = |hit: &Hit| hit.score / best.score * if hit == best { 1.0 } else { kind_share(graph, hit.symbol) };
+    let worth = |hit: &Hit| {
+        hit.score / best.score * if hit == best { 1.0 } else { kind_share(graph, hit.symbol) }
+    };
     let mut ranked: Vec<_> = ranking.hits.iter().map(|hit| (hit.symbol, worth(hit))).collect();
     ranked.retain(|&(_, score)| score >= WEAKEST_SHARE);
     // Where few things match, as for a name, what surrounds the match is the rest of the answer.
@@ -49,8 +53,11 @@ pub fn picks(graph: &Graph, ranking: &Ranking) -> Vec<Pick> {
 
     let leaders: FxHashSet<_> = ranked.iter().take(SEEDS).map(|&(symbol, _)| symbol).collect();
     let pick = |(symbol, _)| {
-        let links = graph.outgoing(symbol).filter(|&edge| callee(graph, edge).is_some_and(|to| leaders.contains(&to)));
-        let pointed = ranking.hits.iter().filter(|hit| hit.symbol == symbol).filter_map(|hit| hit.line);
+        let links = graph
+            .outgoing(symbol)
+            .filter(|&edge| callee(graph, edge).is_some_and(|to| leaders.contains(&to)));
+        let pointed =
+            ranking.hits.iter().filter(|hit| hit.symbol == symbol).filter_map(|hit| hit.line);
         let anchors = pointed.chain(links.map(|edge| graph.edges.line.get(edge))).collect();
         let is_brief = !(is_sparse && symbol == best.symbol) && is_container(graph, symbol);
         Pick { symbol, file: graph.symbols.file.get(symbol), anchors, is_brief }
@@ -58,8 +65,13 @@ pub fn picks(graph: &Graph, ranking: &Ranking) -> Vec<Pick> {
     ranked.into_iter().map(pick).collect()
 }
 
-/// The hits' scores, raised for those that are linked to the best ones, and with the symbols that link several.
-fn with_connectors(graph: &Graph, hits: &[(SymbolId, f32)], is_sparse: bool) -> FxHashMap<SymbolId, f32> {
+/// The hits' scores, raised for those that are linked to the best ones, and with the symbols that
+/// link several.
+fn with_connectors(
+    graph: &Graph,
+    hits: &[(SymbolId, f32)],
+    is_sparse: bool,
+) -> FxHashMap<SymbolId, f32> {
     let wants_tests = hits.first().is_some_and(|&(best, _)| graph.symbols.test.get(best));
     let mut flows = FxHashMap::<SymbolId, Vec<f32>>::default();
     for &(seed, score) in hits.iter().take(SEEDS) {
@@ -72,7 +84,10 @@ fn with_connectors(graph: &Graph, hits: &[(SymbolId, f32)], is_sparse: bool) -> 
     for (neighbour, flows) in flows {
         let connects = is_sparse || (flows.len() > 1 && length(graph, neighbour) >= TRIVIAL_LINES);
         if let Some(start) = scores.get(&neighbour).copied().or(connects.then_some(WEAKEST_SHARE)) {
-            scores.insert(neighbour, start + (GREATEST_SHARE - start).max(0.0) * flows.iter().sum::<f32>().min(1.0));
+            scores.insert(
+                neighbour,
+                start + (GREATEST_SHARE - start).max(0.0) * flows.iter().sum::<f32>().min(1.0),
+            );
         }
     }
     scores
@@ -88,7 +103,8 @@ fn kind_share(graph: &Graph, symbol: SymbolId) -> f32 {
 
 /// Whether it is a file of code, or a type with too many methods to outline in passing.
 fn is_container(graph: &Graph, symbol: SymbolId) -> bool {
-    let has_methods = || graph.children(symbol).any(|member| graph.symbols.kind.get(member).is_callable());
+    let has_methods =
+        || graph.children(symbol).any(|member| graph.symbols.kind.get(member).is_callable());
     match graph.symbols.kind.get(symbol) {
         SymbolKind::File => is_code(graph, symbol) && graph.children(symbol).next().is_some(),
         kind => kind.is_type() && length(graph, symbol) > SMALL_TYPE_LINES && has_methods(),
@@ -105,8 +121,8 @@ fn length(graph: &Graph, symbol: SymbolId) -> u32 {
 
 /// The target of an edge that is certainly a call.
 pub fn callee(graph: &Graph, edge: EdgeId) -> Option<SymbolId> {
-    let is_call =
-        graph.edges.kind.get(edge) == EdgeKind::Call && graph.edges.confidence.get(edge) == Confidence::Resolved;
+    let is_call = graph.edges.kind.get(edge) == EdgeKind::Call
+        && graph.edges.confidence.get(edge) == Confidence::Resolved;
     graph.edges.to.get(edge).filter(|_| is_call)
 }
 
@@ -124,23 +140,33 @@ fn neighbours(graph: &Graph, symbol: SymbolId, with_tests: bool) -> [FxHashSet<S
     };
     let used = |edge| {
         let is_proven = graph.edges.confidence.get(edge) == Confidence::Resolved;
-        callee(graph, edge).or(graph.edges.to.get(edge).filter(|&to| is_proven && graph.symbols.kind.get(to).is_type()))
+        callee(graph, edge).or(graph
+            .edges
+            .to
+            .get(edge)
+            .filter(|&to| is_proven && graph.symbols.kind.get(to).is_type()))
     };
-    let callers =
-        graph.incoming(symbol).filter(|&edge| callee(graph, edge).is_some()).map(|edge| graph.edges.from.get(edge));
+    let callers = graph
+        .incoming(symbol)
+        .filter(|&edge| callee(graph, edge).is_some())
+        .map(|edge| graph.edges.from.get(edge));
     [
         callers.filter(is_telling).take(MAX_USERS).collect(),
         graph.outgoing(symbol).filter_map(used).filter(is_telling).take(MAX_USERS).collect(),
     ]
 }
 
-/// The picks in their order, except that the best of each file not yet shown goes first: one more file is worth more
-/// to a reader than one more signature.
-pub fn one_per_file_first(picks: &[Pick], most_files: usize, is_shown: impl Fn(FileId) -> bool) -> Vec<&Pick> {
+/// The picks in their order, except that the best of each file not yet shown goes first: one more
+/// file is worth more to a reader than one more signature.
+pub fn one_per_file_first(
+    picks: &[Pick],
+    most_files: usize,
+    is_shown: impl Fn(FileId) -> bool,
+) -> Vec<&Pick> {
     let mut new_files = FxHashSet::default();
-    let (mut first, rest): (Vec<_>, Vec<_>) = picks
-        .iter()
-        .partition(|pick| new_files.len() < most_files && !is_shown(pick.file) && new_files.insert(pick.file));
+    let (mut first, rest): (Vec<_>, Vec<_>) = picks.iter().partition(|pick| {
+        new_files.len() < most_files && !is_shown(pick.file) && new_files.insert(pick.file)
+    });
     first.extend(rest);
     first
 }

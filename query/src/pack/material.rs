@@ -25,16 +25,25 @@ pub struct Material<'a> {
 impl<'a> Material<'a> {
     pub fn new(artifact: &'a Artifact, matcher: LineMatcher<'a>) -> Result<Self> {
         let (sources, excerpts) = Default::default();
-        Ok(Self { graph: artifact.graph()?, frames: artifact.sources()?, matcher, sources, excerpts })
+        Ok(Self {
+            graph: artifact.graph()?,
+            frames: artifact.sources()?,
+            matcher,
+            sources,
+            excerpts,
+        })
     }
 
     pub fn read(&mut self, pick: &Pick) -> Result<(Rc<Source>, Rc<Excerpt>)> {
         let source = match self.sources.entry(pick.file) {
             Entry::Occupied(known) => known.get().clone(),
-            Entry::Vacant(slot) => slot.insert(Source::new(self.frames.text(pick.file)?).into()).clone(),
+            Entry::Vacant(slot) => {
+                slot.insert(Source::new(self.frames.text(pick.file)?).into()).clone()
+            }
         };
         let make = || {
-            let lines: Vec<_> = source.lines.iter().map(|line| &source.text[line.clone()]).collect();
+            let lines: Vec<_> =
+                source.lines.iter().map(|line| &source.text[line.clone()]).collect();
             excerpt::of(&self.graph, pick, &lines, &self.matcher).into()
         };
         let excerpt = self.excerpts.entry(pick.symbol).or_insert_with(make).clone();

@@ -1,7 +1,7 @@
 //! Fits the code that answers a query into a budget of tokens.
 //!
-//! `choose` picks definitions, `material` reads them, `excerpt` orders each one's lines by their worth, `sheet` takes
-//! lines of each `file` while they fit, and `text` writes the result.
+//! `choose` picks definitions, `material` reads them, `excerpt` orders each one's lines by their
+//! worth, `sheet` takes lines of each `file` while they fit, and `text` writes the result.
 
 mod choose;
 mod excerpt;
@@ -24,7 +24,8 @@ use sheet::Sheet;
 use crate::answer::Page;
 use crate::search::{Confidence, LineMatcher, Ranking};
 
-/// The share of the budget for the best definition. Each later one gets [`SHARE_DECAY`] of the one before.
+/// The share of the budget for the best definition. Each later one gets [`SHARE_DECAY`] of the one
+/// before.
 const FIRST_SHARE: f32 = 0.3;
 const SHARE_DECAY: f32 = 0.72;
 /// The share of the budget that is kept for the signatures of lesser hits.
@@ -35,8 +36,8 @@ const HIGHLIGHTS: usize = 3;
 const TOKENS_PER_NEW_FILE: usize = 350;
 /// Fewer tokens than this show too little of a body to be worth more than its signature.
 const SMALLEST_EXCERPT: usize = 110;
-/// A small budget is better spent on one definition that can be read than on scraps of several. So the best one may
-/// take this many, and what it leaves of them goes to the next.
+/// A small budget is better spent on one definition that can be read than on scraps of several. So
+/// the best one may take this many, and what it leaves of them goes to the next.
 const LEADING_TOKENS: usize = 220;
 /// When nothing matches well, a short answer misleads less and leaves the agent its tokens.
 const LOW_CONFIDENCE_SHARE: f32 = 0.6;
@@ -89,7 +90,8 @@ impl Span {
 
 impl Pack {
     pub fn spans(&self, repo: Option<&str>) -> Vec<Span> {
-        let runs = self.files.iter().flat_map(|file| file.runs.iter().map(move |run| (&file.path, run)));
+        let runs =
+            self.files.iter().flat_map(|file| file.runs.iter().map(move |run| (&file.path, run)));
         let span = |(path, &Run { line, end_line, .. }): (&String, &Run)| Span {
             repo: repo.map(Into::into),
             path: path.clone(),
@@ -110,12 +112,17 @@ pub struct Packer<'a> {
 impl<'a> Packer<'a> {
     pub fn new(artifact: &'a Artifact, ranking: &'a Ranking) -> Result<Self> {
         let material = Material::new(artifact, LineMatcher::new(&ranking.terms))?;
-        Ok(Self { picks: choose::picks(&material.graph, ranking), material, confidence: ranking.confidence })
+        Ok(Self {
+            picks: choose::picks(&material.graph, ranking),
+            material,
+            confidence: ranking.confidence,
+        })
     }
 
     /// `None` if the budget holds no line of any hit.
     pub fn fit(&mut self, max_tokens: usize) -> Result<Option<Pack>> {
-        let (mut sheet, frame) = (Sheet::new(&mut self.material), text::frame_tokens(max_tokens));
+        let mut sheet = Sheet::new(&mut self.material);
+        let frame = text::frame_tokens(max_tokens);
         let share = if self.confidence == Confidence::Low { LOW_CONFIDENCE_SHARE } else { 1.0 };
         fill(&mut sheet, &self.picks, part(max_tokens - frame, share))?;
         loop {
@@ -129,13 +136,15 @@ impl<'a> Packer<'a> {
     }
 }
 
-/// Bodies of the best picks, then signatures of the others, then more of the bodies with whatever is left.
+/// Bodies of the best picks, then signatures of the others, then more of the bodies with whatever
+/// is left.
 fn fill(sheet: &mut Sheet, picks: &[Pick], budget: usize) -> Result<()> {
     let for_bodies = part(budget, 1.0 - SIGNATURES_SHARE);
     let mut share = FIRST_SHARE;
     for pick in picks {
         let before = sheet.spent();
-        let allowance = part(budget, share).max(SMALLEST_EXCERPT).max(LEADING_TOKENS.saturating_sub(before));
+        let allowance =
+            part(budget, share).max(SMALLEST_EXCERPT).max(LEADING_TOKENS.saturating_sub(before));
         if before > 0 && before + SMALLEST_EXCERPT / 2 > for_bodies {
             break;
         }
@@ -143,9 +152,11 @@ fn fill(sheet: &mut Sheet, picks: &[Pick], budget: usize) -> Result<()> {
         // A short definition leaves most of its share to the next.
         share *= SHARE_DECAY.powf((sheet.spent() - before) as f32 / allowance as f32);
     }
-    for (place, pick) in choose::one_per_file_first(picks, budget / TOKENS_PER_NEW_FILE, |file| sheet.shows_file(file))
-        .into_iter()
-        .enumerate()
+    for (place, pick) in choose::one_per_file_first(picks, budget / TOKENS_PER_NEW_FILE, |file| {
+        sheet.shows_file(file)
+    })
+    .into_iter()
+    .enumerate()
     {
         sheet.show_signature(pick, place < HIGHLIGHTS, budget)?;
     }

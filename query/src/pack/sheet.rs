@@ -44,8 +44,14 @@ impl<'m, 'a> Sheet<'m, 'a> {
         self.file(id).is_some_and(|file| !file.shown.is_empty())
     }
 
-    /// Takes the first line of a signature and the line that matches best, as far as they keep the total within `limit`.
-    pub fn show_signature(&mut self, pick: &Pick, with_highlight: bool, limit: usize) -> Result<()> {
+    /// Takes the first line of a signature and the line that matches best, as far as they keep the
+    /// total within `limit`.
+    pub fn show_signature(
+        &mut self,
+        pick: &Pick,
+        with_highlight: bool,
+        limit: usize,
+    ) -> Result<()> {
         if self.spent + text::SHORTEST_LINE_TOKENS <= limit {
             let (file, excerpt) = self.open(pick)?;
             if self.take(file, excerpt.head.iter().copied().take(1), limit) {
@@ -67,7 +73,10 @@ impl<'m, 'a> Sheet<'m, 'a> {
         {
             return Ok(());
         }
-        let owner = self.graph.parent(pick.symbol).filter(|&owner| self.graph.symbols.kind.get(owner).is_type());
+        let owner = self
+            .graph
+            .parent(pick.symbol)
+            .filter(|&owner| self.graph.symbols.kind.get(owner).is_type());
         self.take(file, owner.map(|owner| self.graph.symbols.line.get(owner)), limit);
         let is_short = excerpt.body.len() * text::SHORTEST_LINE_TOKENS < generous - self.spent;
         if !(is_short && self.take(file, excerpt.body.iter().copied(), generous)) {
@@ -90,7 +99,8 @@ impl<'m, 'a> Sheet<'m, 'a> {
 
     fn open(&mut self, pick: &Pick) -> Result<(usize, Rc<Excerpt>)> {
         let (source, excerpt) = self.material.read(pick)?;
-        let position = self.files.iter().position(|file| file.id == pick.file).unwrap_or(self.files.len());
+        let position =
+            self.files.iter().position(|file| file.id == pick.file).unwrap_or(self.files.len());
         if position == self.files.len() {
             self.files.push(File { id: pick.file, source, shown: Default::default() });
         }
@@ -102,17 +112,32 @@ impl<'m, 'a> Sheet<'m, 'a> {
     }
 
     /// Takes all of the lines or none. Returns whether they are now shown.
-    fn take(&mut self, position: usize, wanted: impl IntoIterator<Item = u32>, limit: usize) -> bool {
+    fn take(
+        &mut self,
+        position: usize,
+        wanted: impl IntoIterator<Item = u32>,
+        limit: usize,
+    ) -> bool {
         let file = &mut self.files[position];
-        let mut added =
-            if file.shown.is_empty() { text::heading_tokens(self.graph.files.path.get(file.id)) } else { 0 };
+        let mut added = if file.shown.is_empty() {
+            text::heading_tokens(self.graph.files.path.get(file.id))
+        } else {
+            0
+        };
         let mut lines = Vec::new();
         let mut saved = 0;
         for line in wanted {
             for line in [line].into_iter().chain(file.bridges(line)) {
-                let Some(source) = file.source.line(line).filter(|_| !file.shown.contains(&line)) else { continue };
+                let Some(source) = file.source.line(line).filter(|_| !file.shown.contains(&line))
+                else {
+                    continue;
+                };
                 added += text::line_tokens(line, source);
-                match [line - 1, line + 1].iter().filter(|neighbour| file.shown.contains(neighbour)).count() {
+                match [line - 1, line + 1]
+                    .iter()
+                    .filter(|neighbour| file.shown.contains(neighbour))
+                    .count()
+                {
                     0 => added += text::GAP_TOKENS,
                     1 => {}
                     _ => saved += text::GAP_TOKENS,
@@ -152,12 +177,15 @@ impl<'m, 'a> Sheet<'m, 'a> {
     }
 
     fn shows(&self, pick: &Pick) -> bool {
-        self.file(pick.file).zip(self.material.first_line(pick)).is_some_and(|(file, line)| file.shown.contains(&line))
+        self.file(pick.file)
+            .zip(self.material.first_line(pick))
+            .is_some_and(|(file, line)| file.shown.contains(&line))
     }
 
     fn cuts(&self, pick: &Pick) -> bool {
         let symbols = &self.graph.symbols;
-        let (first, last) = (symbols.start_line.get(pick.symbol), symbols.end_line.get(pick.symbol));
+        let first = symbols.start_line.get(pick.symbol);
+        let last = symbols.end_line.get(pick.symbol);
         self.file(pick.file).is_some_and(|file| file.lacks(first, last))
     }
 }
@@ -166,10 +194,19 @@ impl<'m, 'a> Sheet<'m, 'a> {
 fn calls_among(graph: &Graph, symbols: &[SymbolId]) -> Vec<(String, Vec<String>)> {
     let name = |symbol| graph.symbols.qualified.get(symbol).to_owned();
     let calls_of = |&from: &SymbolId| {
-        let called: Vec<_> = graph.outgoing(from).filter_map(|edge| choose::callee(graph, edge)).collect();
-        let callees: Vec<_> =
-            symbols.iter().copied().filter(|to| *to != from && called.contains(to)).map(name).collect();
+        let called: Vec<_> =
+            graph.outgoing(from).filter_map(|edge| choose::callee(graph, edge)).collect();
+        let callees: Vec<_> = symbols
+            .iter()
+            .copied()
+            .filter(|to| *to != from && called.contains(to))
+            .map(name)
+            .collect();
         (!callees.is_empty()).then(|| (name(from), callees))
     };
-    symbols.iter().filter(|&&from| graph.symbols.kind.get(from) != SymbolKind::File).filter_map(calls_of).collect()
+    symbols
+        .iter()
+        .filter(|&&from| graph.symbols.kind.get(from) != SymbolKind::File)
+        .filter_map(calls_of)
+        .collect()
 }

@@ -9,7 +9,8 @@ pub const GAP_TOKENS: usize = 4;
 /// A number, a tab, a word and a line end.
 pub const SHORTEST_LINE_TOKENS: usize = 6;
 
-// Clients limit bytes and lines as well as tokens. At these rates the default budget stays within their limits.
+// Clients limit bytes and lines as well as tokens. At these rates the default budget stays within
+// their limits.
 const BYTES_PER_100_TOKENS: usize = 440;
 const LINES_PER_100_TOKENS: usize = 12;
 
@@ -43,8 +44,11 @@ impl Pack {
                 page.source(run.line, &run.text);
                 let next = file.runs.get(position + 1).map(|next| next.line);
                 match run.cut_until {
-                    // The next line's number tells how far the gap reaches, unless the definition ends before it.
-                    Some(last) if next != Some(last + 1) => page.dim(format_args!("... to {last}")).end(),
+                    // The next line's number tells how far the gap reaches, unless the definition
+                    // ends before it.
+                    Some(last) if next != Some(last + 1) => {
+                        page.dim(format_args!("... to {last}")).end()
+                    }
                     Some(_) => page.dim("...").end(),
                     None => {}
                 }
@@ -55,14 +59,20 @@ impl Pack {
 
     fn write_confidence(&self, page: &mut Page) {
         match self.confidence {
-            Confidence::Low => page.caution("Confidence: low. Nothing matches well; try the code's own words.").end(),
+            Confidence::Low => page
+                .caution("Confidence: low. Nothing matches well; try the code's own words.")
+                .end(),
             confidence => page.dim(format_args!("Confidence: {confidence}")).end(),
         }
     }
 
     fn write_notes(&self, page: &mut Page) {
         if !self.calls.is_empty() {
-            let calls: Vec<_> = self.calls.iter().map(|(from, to)| format!("{from} -> {}", to.join(", "))).collect();
+            let calls: Vec<_> = self
+                .calls
+                .iter()
+                .map(|(from, to)| format!("{from} -> {}", to.join(", ")))
+                .collect();
             page.line(format_args!("Calls: {}", calls.join("; ")));
         }
         if self.cut > 0 {
@@ -70,7 +80,10 @@ impl Pack {
         }
         match self.named_left_out {
             _ if self.left_out.is_empty() => {}
-            0 => _ = page.dim(format_args!("Left out: {} more; raise max_tokens. ", self.left_out.len())),
+            0 => {
+                _ = page
+                    .dim(format_args!("Left out: {} more; raise max_tokens. ", self.left_out.len()))
+            }
             named => _ = page.dim(format_args!("Left out: {}. ", listed(&self.left_out, named))),
         }
         if self.is_partial() {

@@ -1,7 +1,7 @@
 //! Counts tokens by byte-pair encoding with the `cl100k_base` vocabulary.
 //!
-//! Text is cut wherever that tokenizer or `o200k_base` would cut it, so the count is a little above both of theirs.
-//! An estimate from lengths would be far off on CJK text, hashes and dense code.
+//! Text is cut wherever that tokenizer or `o200k_base` would cut it, so the count is a little above
+//! both of theirs. An estimate from lengths would be far off on CJK text, hashes and dense code.
 
 use super::vocabulary_layout::{EMPTY, RANK_MASK, SLOTS, probe};
 use crate::answer::Page;
@@ -27,10 +27,16 @@ pub fn count_written(write: impl FnOnce(&mut Page)) -> usize {
     count(&Page::plain(write))
 }
 
-/// A word with the one character before it, up to three digits, a run of punctuation, or a run of spaces.
+/// A word with the one character before it, up to three digits, a run of punctuation, or a run of
+/// spaces.
 fn piece_length(text: &str) -> usize {
     let run = |from: usize, most: usize, belongs: &dyn Fn(char) -> bool| {
-        from + text[from..].chars().take(most).take_while(|&letter| belongs(letter)).map(char::len_utf8).sum::<usize>()
+        from + text[from..]
+            .chars()
+            .take(most)
+            .take_while(|&letter| belongs(letter))
+            .map(char::len_utf8)
+            .sum::<usize>()
     };
     let is_mark = |letter: char| !letter.is_alphanumeric() && !letter.is_whitespace();
     let is_line_end = |letter| letter == '\n';
@@ -41,7 +47,9 @@ fn piece_length(text: &str) -> usize {
     let lead = run(0, 1, &|letter| !letter.is_alphabetic() && !is_line_end(letter));
     if text[lead..].starts_with(char::is_alphabetic) {
         let capitals = run(lead, MAX_PIECE_CHARS, &char::is_uppercase);
-        return run(capitals, MAX_PIECE_CHARS, &|letter| letter.is_alphabetic() && !letter.is_uppercase());
+        return run(capitals, MAX_PIECE_CHARS, &|letter| {
+            letter.is_alphabetic() && !letter.is_uppercase()
+        });
     }
     let lead = run(0, 1, &|letter| letter == ' ');
     if text[lead..].starts_with(is_mark) {
@@ -51,7 +59,12 @@ fn piece_length(text: &str) -> usize {
     match spaces.rfind('\n') {
         Some(line_end) => line_end + 1,
         // The last space goes with what follows it.
-        None => spaces.char_indices().next_back().map(|(at, _)| at).filter(|&at| at > 0).unwrap_or(spaces.len()),
+        None => spaces
+            .char_indices()
+            .next_back()
+            .map(|(at, _)| at)
+            .filter(|&at| at > 0)
+            .unwrap_or(spaces.len()),
     }
 }
 
@@ -61,9 +74,12 @@ fn merged_length(piece: &[u8]) -> usize {
         return 1;
     }
     let mut cuts: Vec<_> = (0..=piece.len()).collect();
-    let rank_at = |cuts: &[usize], at: usize| cuts.get(at + 2).and_then(|&end| rank(&piece[cuts[at]..end]));
+    let rank_at =
+        |cuts: &[usize], at: usize| cuts.get(at + 2).and_then(|&end| rank(&piece[cuts[at]..end]));
     let mut ranks: Vec<_> = (0..piece.len()).map(|at| rank_at(&cuts, at)).collect();
-    while let Some((_, at)) = ranks.iter().zip(0..).filter_map(|(rank, at)| Some(((*rank)?, at))).min() {
+    while let Some((_, at)) =
+        ranks.iter().zip(0..).filter_map(|(rank, at)| Some(((*rank)?, at))).min()
+    {
         cuts.remove(at + 1);
         ranks.remove(at + 1);
         (at.saturating_sub(1)..=at).for_each(|at| ranks[at] = rank_at(&cuts, at));
@@ -74,5 +90,8 @@ fn merged_length(piece: &[u8]) -> usize {
 fn rank(token: &[u8]) -> Option<u64> {
     let (fingerprint, probes) = probe(token);
     let slots = probes.map(|slot| u64::from_le_bytes(VOCABULARY.as_chunks().0[slot]));
-    slots.take_while(|&slot| slot != EMPTY).find(|slot| slot & !RANK_MASK == fingerprint).map(|slot| slot & RANK_MASK)
+    slots
+        .take_while(|&slot| slot != EMPTY)
+        .find(|slot| slot & !RANK_MASK == fingerprint)
+        .map(|slot| slot & RANK_MASK)
 }

@@ -46,7 +46,9 @@ pub fn pull<'a>(context: &'a Context, arguments: &ArgMatches) -> Result<PulledAl
         }
         let Member { context, .. } = members.member(position)?;
         if !arguments.contains_id("from") && context.session().settings()?.store.url.is_none() {
-            return skipped("no store is named; pass --from, or set `store.url` in its almanac.toml");
+            return skipped(
+                "no store is named; pass --from, or set `store.url` in its almanac.toml",
+            );
         }
         let (pulled, warnings) = bring_up_to_date(context.session(), arguments)?;
         warnings.into_iter().for_each(|warning| context.warn(warning));
@@ -74,7 +76,8 @@ impl Answer for PulledAll<'_> {
 
     fn outcome(&self) -> Outcome {
         let any = |test: fn(&Ending) -> bool| self.repos.iter().any(|row| test(&row.ending));
-        let went_well = any(|it| matches!(it, Ending::Pulled(_))) && !any(|it| matches!(it, Ending::Failed { .. }));
+        let went_well = any(|it| matches!(it, Ending::Pulled(_)))
+            && !any(|it| matches!(it, Ending::Failed { .. }));
         if went_well { Outcome::Answered } else { Outcome::Failed }
     }
 }

@@ -1,4 +1,5 @@
-//! `almanac pull`: fetches the artifact of HEAD or its nearest published ancestor, and has local changes folded in.
+//! `almanac pull`: fetches the artifact of HEAD or its nearest published ancestor, and has local
+//! changes folded in.
 
 mod members;
 mod pins;
@@ -25,13 +26,20 @@ const MAX_ANCESTORS: usize = 1000;
 pub const PULL: Command = Command { name: "pull", define, run };
 
 fn define(command: clap::Command) -> clap::Command {
-    let from = "A folder, s3://BUCKET/PREFIX or an HTTP(S) address [default: `store.url` in the settings]";
+    let from =
+        "A folder, s3://BUCKET/PREFIX or an HTTP(S) address [default: `store.url` in the settings]";
     command
-        .about("Fetch the published artifact of HEAD or its nearest ancestor, and fold in local changes")
+        .about(
+            "Fetch the published artifact of HEAD or its nearest ancestor, and fold in local \
+                changes",
+        )
         .after_help("In a workspace this pulls every member, unless --repo names one.")
         .arg(flag("from", from).value_name("STORE"))
         .arg(switch("no-build", "Do not run almanac-index afterwards"))
-        .arg(switch("trust-new-key", "Accept that the settings name another public key than this store had, or none"))
+        .arg(switch(
+            "trust-new-key",
+            "Accept that the settings name another public key than this store had, or none",
+        ))
 }
 
 #[derive(Serialize)]
@@ -56,16 +64,24 @@ impl Answer for Pulled {
             format!("{} behind HEAD", counted(self.behind, "commit"))
         };
         let signature = if self.signed { "signature verified" } else { "no signature checked" };
-        let (commit, size) = (short_commit(&self.commit), DecimalBytes(self.bytes));
-        page.line(format_args!("Pulled {commit} ({place}) from {}: {size}, {signature}.", self.store));
+        let commit = short_commit(&self.commit);
+        let size = DecimalBytes(self.bytes);
+        page.line(format_args!(
+            "Pulled {commit} ({place}) from {}: {size}, {signature}.",
+            self.store
+        ));
         if let Some(parsed) = self.parsed {
-            page.line(format_args!("Folded in local changes; {} parsed.", counted(parsed as usize, "file")));
+            page.line(format_args!(
+                "Folded in local changes; {} parsed.",
+                counted(parsed as usize, "file")
+            ));
         }
     }
 }
 
 fn run(invocation: Invocation) -> Result<ExitCode> {
-    let (session, arguments) = (Session::new(invocation.options)?, invocation.arguments);
+    let session = Session::new(invocation.options)?;
+    let arguments = invocation.arguments;
     let is_in_workspace = || Workspace::of(&session).map(|workspace| workspace.name().is_some());
     let repo = match arguments.get_one::<String>(REPO) {
         Some(alias) => Some(alias.as_str()),
@@ -73,7 +89,9 @@ fn run(invocation: Invocation) -> Result<ExitCode> {
     };
     let scope = Scope::of(&session, repo.map(Into::into).as_ref())?;
     if scope.is_all {
-        return cli::print(&reply(&session, invocation.format, |context| answer(members::pull(context, arguments)))?);
+        return cli::print(&reply(&session, invocation.format, |context| {
+            answer(members::pull(context, arguments))
+        })?);
     }
     let (pulled, warnings) = bring_up_to_date(&scope.session, arguments)?;
     cli::print(&reply(&scope.session, invocation.format, |context| {
@@ -96,25 +114,32 @@ fn bring_up_to_date(session: &Session, arguments: &ArgMatches) -> Result<(Pulled
 }
 
 fn pull(session: &Session, arguments: &ArgMatches, warnings: &mut Vec<String>) -> Result<Pulled> {
-    let (git, settings) = (session.git(), &session.settings()?.store);
+    let git = session.git();
+    let settings = &session.settings()?.store;
     let (address, relative_to) = match arguments.get_one::<String>("from") {
         Some(address) => (address, std::env::current_dir()?),
         None => (
-            settings.url.as_ref().context("no store is named; pass --from, or set `store.url` in almanac.toml")?,
+            settings
+                .url
+                .as_ref()
+                .context("no store is named; pass --from, or set `store.url` in almanac.toml")?,
             session.root().to_owned(),
         ),
     };
     let ancestors = git.run("rev-list", &[&format!("--max-count={MAX_ANCESTORS}"), "HEAD", "--"]);
-    let ancestors = ancestors.context("artifacts are found by commit, so run this in a git checkout that has one")?;
+    let ancestors = ancestors
+        .context("artifacts are found by commit, so run this in a git checkout that has one")?;
     let ancestors: Vec<_> = ancestors.lines().collect();
     let prefix = git.run("rev-parse", &["--show-prefix"])?;
     let prefix = prefix.trim_end_matches('\n');
     let store = Store::open(address, &relative_to, prefix, settings)?;
-    let trust = Trust::of(&store, settings.public_key.as_deref(), arguments.get_flag("trust-new-key"))?;
+    let trust =
+        Trust::of(&store, settings.public_key.as_deref(), arguments.get_flag("trust-new-key"))?;
 
     let (position, pointer) = store.find(&ancestors, trust.key())?.with_context(|| {
         format!(
-            "{} has no artifact for HEAD or the {} before it; publish one, fetch more history, or run `almanac-index build`",
+            "{} has no artifact for HEAD or the {} before it; publish one, fetch more history, or \
+             run `almanac-index build`",
             store.address(),
             counted(ancestors.len().saturating_sub(1), "commit"),
         )
@@ -122,10 +147,13 @@ fn pull(session: &Session, arguments: &ArgMatches, warnings: &mut Vec<String>) -
     let destination = destination(session)?;
     let progress = progress_bar(&pointer);
     store.pull(&pointer, prefix, &destination, &|bytes| progress.set_position(bytes))?;
-    warnings.extend(trust.remember().err().map(|error| format!("The store's key is not pinned: {error:#}")));
+    warnings.extend(
+        trust.remember().err().map(|error| format!("The store's key is not pinned: {error:#}")),
+    );
 
     // Past a merge, the position in the list is only a lower bound.
-    let ahead = (position > 0).then(|| git.run("rev-list", &["--count", &format!("{}..HEAD", pointer.commit), "--"]));
+    let ahead = (position > 0)
+        .then(|| git.run("rev-list", &["--count", &format!("{}..HEAD", pointer.commit), "--"]));
     Ok(Pulled {
         store: store.address(),
         behind: ahead.and_then(|count| count.ok()?.trim().parse().ok()).unwrap_or(position),
@@ -148,7 +176,8 @@ fn destination(session: &Session) -> Result<PathBuf> {
 
 /// Draws only on a terminal.
 fn progress_bar(pointer: &Pointer) -> ProgressBar {
-    let style = ProgressStyle::with_template("Pulling [{bar:30}] {decimal_bytes}/{decimal_total_bytes}");
+    let style =
+        ProgressStyle::with_template("Pulling [{bar:30}] {decimal_bytes}/{decimal_total_bytes}");
     let style = style.expect("the template is well formed").progress_chars("=> ");
     ProgressBar::new(pointer.blob_bytes).with_style(style).with_finish(ProgressFinish::AndClear)
 }
@@ -168,6 +197,7 @@ fn fold_in(session: &Session) -> Result<Option<u64>> {
         output => output.context("cannot run almanac-index")?,
     };
     ensure!(output.status.success(), "almanac-index failed");
-    let summary: Summary = serde_json::from_slice(&output.stdout).context("almanac-index is of another version")?;
+    let summary: Summary =
+        serde_json::from_slice(&output.stdout).context("almanac-index is of another version")?;
     Ok(summary.written.then_some(summary.parsed))
 }

@@ -1,4 +1,5 @@
-//! Remembers each store's public key, so that an edit to a repository's `almanac.toml` cannot quietly replace it.
+//! Remembers each store's public key, so that an edit to a repository's `almanac.toml` cannot
+//! quietly replace it.
 
 use std::fs;
 use std::io::ErrorKind;
@@ -21,17 +22,25 @@ pub(super) struct Trust {
 impl Trust {
     pub(super) fn of(store: &Store, named_key: Option<&str>, has_consent: bool) -> Result<Self> {
         let key = named_key.map(PublicKey::parse).transpose()?;
-        let identity = blake3::hash(format!("{}\n{}", store.address(), store.name()).as_bytes()).to_hex();
-        let pin_file = layout::user_config().map(|folder| folder.join(FOLDER).join(&identity[..32]));
+        let identity =
+            blake3::hash(format!("{}\n{}", store.address(), store.name()).as_bytes()).to_hex();
+        let pin_file =
+            layout::user_config().map(|folder| folder.join(FOLDER).join(&identity[..32]));
         let pinned = match pin_file.as_ref().map(fs::read_to_string) {
-            Some(Err(error)) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => None,
-            pinned => pinned.transpose().context("cannot read the pinned keys in Almanac's config folder")?,
+            Some(Err(error))
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                None
+            }
+            pinned => pinned
+                .transpose()
+                .context("cannot read the pinned keys in Almanac's config folder")?,
         };
         let trust = Self { key, pinned, pin_file };
         if let Some(pinned) = trust.pinned.as_ref().filter(|_| trust.is_change() && !has_consent) {
             bail!(
-                "the public key of {} has changed: {pinned} is pinned, and the settings now name {}; \
-                 if your team did that, pull again with --trust-new-key",
+                "the public key of {} has changed: {pinned} is pinned, and the settings now name \
+                 {}; if your team did that, pull again with --trust-new-key",
                 store.address(),
                 trust.named().as_deref().unwrap_or("none"),
             );
@@ -43,12 +52,14 @@ impl Trust {
         self.key.as_ref()
     }
 
-    /// Call this after a pull, so that a key is pinned only once the store has shown that it is its own.
+    /// Call this after a pull, so that a key is pinned only once the store has shown that it is its
+    /// own.
     pub(super) fn remember(&self) -> Result<()> {
         if !self.is_change() {
             return Ok(());
         }
-        let file = self.pin_file.as_ref().context("there is no config folder; set ALMANAC_CONFIG_DIR")?;
+        let file =
+            self.pin_file.as_ref().context("there is no config folder; set ALMANAC_CONFIG_DIR")?;
         let Some(key) = self.named() else { return Ok(fs::remove_file(file)?) };
         Ok(layout::replace_file(file, key.as_bytes())?)
     }

@@ -1,4 +1,5 @@
-//! Another name for a tool, with renamed and fixed arguments. A call is rewritten before it runs, so an alias has no code.
+//! Another name for a tool, with renamed and fixed arguments. A call is rewritten before it runs,
+//! so an alias has no code.
 
 use std::sync::LazyLock;
 
@@ -38,7 +39,10 @@ impl Alias {
 
     /// The call that the alias stands for, such as `impact(symbol=function_name, depth=1)`.
     pub(super) fn meaning(&self) -> String {
-        let taken = self.takes.iter().map(|&(own, its)| if own == its { own.into() } else { format!("{its}={own}") });
+        let taken = self
+            .takes
+            .iter()
+            .map(|&(own, its)| if own == its { own.into() } else { format!("{its}={own}") });
         let fixed = self.fixed.iter().map(|(name, value)| format!("{name}={value}"));
         format!("{}({})", self.target, taken.chain(fixed).collect::<Vec<_>>().join(", "))
     }
@@ -46,8 +50,11 @@ impl Alias {
     fn listing(&self) -> Tool {
         let target = self.target();
         let renamed = |&(own, its): &(&'static str, &str)| -> Parameter {
-            let mut parameter =
-                *target.parameters.iter().find(|it| it.name == its).expect("an alias names a parameter");
+            let mut parameter = *target
+                .parameters
+                .iter()
+                .find(|it| it.name == its)
+                .expect("an alias names a parameter");
             parameter.name = own;
             parameter
         };
@@ -59,12 +66,17 @@ impl Alias {
 
 /// The aliases as tools, in the order of their table.
 pub fn listed() -> &'static [Tool] {
-    static LISTED: LazyLock<Vec<Tool>> = LazyLock::new(|| ALIASES.iter().map(Alias::listing).collect());
+    static LISTED: LazyLock<Vec<Tool>> =
+        LazyLock::new(|| ALIASES.iter().map(Alias::listing).collect());
     &LISTED
 }
 
-/// The tool that answers a call, and its arguments. An alias checks its own first, so that errors use its names.
-pub fn resolve(tool: &Tool, mut given: Map<String, Value>) -> Result<(&Tool, Map<String, Value>), BadCall> {
+/// The tool that answers a call, and its arguments. An alias checks its own first, so that errors
+/// use its names.
+pub fn resolve(
+    tool: &Tool,
+    mut given: Map<String, Value>,
+) -> Result<(&Tool, Map<String, Value>), BadCall> {
     let Some(alias) = ALIASES.iter().find(|alias| alias.name == tool.name) else {
         for &(_, synonym, name) in SYNONYMS.iter().filter(|(owner, ..)| *owner == tool.name) {
             if !given.contains_key(name) {
@@ -75,7 +87,9 @@ pub fn resolve(tool: &Tool, mut given: Map<String, Value>) -> Result<(&Tool, Map
     };
     let mut arguments: Map<_, _> = given.remove_entry(REPO).into_iter().collect();
     Arguments::check(tool, given.clone())?;
-    arguments.extend(alias.takes.iter().filter_map(|&(own, its)| Some((its.into(), given.remove(own)?))));
+    arguments.extend(
+        alias.takes.iter().filter_map(|&(own, its)| Some((its.into(), given.remove(own)?))),
+    );
     arguments.extend(alias.fixed.iter().map(|&(name, value)| (name.into(), value.into())));
     Ok((alias.target(), arguments))
 }

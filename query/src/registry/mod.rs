@@ -1,8 +1,9 @@
-//! What a tool is. Its subcommand, its MCP schema, the checks of its arguments and its part of `docs/tools.md` all
-//! come from one [`Tool`].
+//! What a tool is. Its subcommand, its MCP schema, the checks of its arguments and its part of
+//! `docs/tools.md` all come from one [`Tool`].
 //!
-//! `tools/retrieval/similar.rs` is a short example: [`parameters!`] declares the request, a function turns it into plain data, and
-//! [`Answer::render`](crate::answer::Answer::render) writes that data as text.
+//! `tools/retrieval/similar.rs` is a short example: [`parameters!`] declares the request, a
+//! function turns it into plain data, and [`Answer::render`](crate::answer::Answer::render) writes
+//! that data as text.
 
 mod alias;
 mod arguments;
@@ -24,13 +25,15 @@ use crate::session::Context;
 pub struct Tool {
     /// The name over MCP and for `almanac call`.
     pub name: &'static str,
-    /// The subcommand that `--help` lists. A tool without one is still a subcommand under its own name.
+    /// The subcommand that `--help` lists. A tool without one is still a subcommand under its own
+    /// name.
     pub command: Option<&'static str>,
     pub sets: &'static [Set],
     pub effect: Effect,
     /// Tells an agent when to call the tool. Its first sentence is the line in `--help`.
     pub description: &'static str,
-    /// The JSON fields besides `meta`, and whatever else only the reference should say, as Markdown.
+    /// The JSON fields besides `meta`, and whatever else only the reference should say, as
+    /// Markdown.
     pub returns: &'static str,
     /// The first is positional on the command line, unless it is a switch.
     pub parameters: &'static [Parameter],
@@ -62,10 +65,20 @@ pub enum Effect {
 impl Tool {
     pub fn named(name: &str) -> Result<&'static Self, BadCall> {
         let is_named = |tool: &&Self| tool.name == name || tool.subcommand() == name;
-        crate::tools::all().find(is_named).or_else(|| alias::listed().iter().find(is_named)).ok_or_else(|| {
-            let names = crate::tools::all().filter(|tool| !tool.is_opt_in()).map(|tool| tool.name).collect::<Vec<_>>();
-            BadCall(format!("there is no tool `{}`; the tools are {}", crate::answer::clip(name, 60), names.join(", ")))
-        })
+        crate::tools::all()
+            .find(is_named)
+            .or_else(|| alias::listed().iter().find(is_named))
+            .ok_or_else(|| {
+                let names = crate::tools::all()
+                    .filter(|tool| !tool.is_opt_in())
+                    .map(|tool| tool.name)
+                    .collect::<Vec<_>>();
+                BadCall(format!(
+                    "there is no tool `{}`; the tools are {}",
+                    crate::answer::clip(name, 60),
+                    names.join(", ")
+                ))
+            })
     }
 
     pub fn subcommand(&self) -> String {
@@ -84,13 +97,19 @@ impl Tool {
 
     /// The description's first sentence.
     pub fn summary(&self) -> &'static str {
-        self.description.split_once(". ").map_or(self.description, |(first, _)| first).trim_end_matches('.')
+        self.description
+            .split_once(". ")
+            .map_or(self.description, |(first, _)| first)
+            .trim_end_matches('.')
     }
 
-    /// A flat JSON Schema: several clients reject `$ref`, `format`, type arrays, `anyOf` and `oneOf`.
+    /// A flat JSON Schema: several clients reject `$ref`, `format`, type arrays, `anyOf` and
+    /// `oneOf`.
     pub fn input_schema(&self) -> serde_json::Map<String, serde_json::Value> {
-        let properties = self.parameters.iter().map(|parameter| (parameter.name.to_owned(), parameter.schema()));
-        let required: Vec<_> = self.parameters.iter().filter(|it| it.is_required()).map(|it| it.name).collect();
+        let properties =
+            self.parameters.iter().map(|parameter| (parameter.name.to_owned(), parameter.schema()));
+        let required: Vec<_> =
+            self.parameters.iter().filter(|it| it.is_required()).map(|it| it.name).collect();
         let mut schema = serde_json::Map::new();
         schema.insert("type".into(), "object".into());
         schema.insert("properties".into(), properties.collect());

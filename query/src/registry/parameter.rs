@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-/// Declares a request: a struct, its `PARAMETERS`, and its conversion from [`Arguments`](super::Arguments).
+/// Declares a request: a struct, its `PARAMETERS`, and its conversion from
+/// [`Arguments`](super::Arguments).
 ///
 /// ```ignore
 /// parameters! {
@@ -18,7 +19,8 @@ use serde_json::{Value, json};
 /// }
 /// ```
 ///
-/// A parameter is required unless it has a default or is an `Option` or a `Vec`. For enums, see [`choice!`].
+/// A parameter is required unless it has a default or is an `Option` or a `Vec`. For enums, see
+/// [`choice!`].
 macro_rules! parameters {
     (
         $(#[$meta:meta])*
@@ -111,7 +113,8 @@ impl Parameter {
 
     /// What a right value looks like, to follow "must be".
     pub fn expectation(&self) -> String {
-        let range = self.range.map(|(min, max)| format!(" from {min} to {max}")).unwrap_or_default();
+        let range =
+            self.range.map(|(min, max)| format!(" from {min} to {max}")).unwrap_or_default();
         match self.kind {
             Kind::Text => "text".into(),
             Kind::Switch => "true or false".into(),
@@ -123,7 +126,8 @@ impl Parameter {
         }
     }
 
-    /// Ranges are left to the error message, since every character here is sent with each of an agent's turns.
+    /// Ranges are left to the error message, since every character here is sent with each of an
+    /// agent's turns.
     pub(super) fn schema(&self) -> Value {
         let mut schema = match self.kind {
             Kind::Text => json!({"type": "string"}),
@@ -149,7 +153,8 @@ pub trait Argument {
     const KIND: Kind;
     const OPTIONAL: bool = false;
 
-    /// `value` has passed the checks for [`Self::KIND`], or is null because the parameter is optional.
+    /// `value` has passed the checks for [`Self::KIND`], or is null because the parameter is
+    /// optional.
     fn read(value: &Value) -> Self;
 }
 

@@ -5,7 +5,8 @@ use std::fmt::Write;
 use super::{Set, Tool};
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/tools.md");
-const MARKER: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test --release --workspace --lib reference -->\n";
+const MARKER: &str = "<!-- The rest is generated: UPDATE_DOCS=1 cargo test --release --workspace \
+    --lib reference -->\n";
 
 fn reference() -> Result<String, std::fmt::Error> {
     let mut out = String::new();
@@ -16,8 +17,12 @@ fn reference() -> Result<String, std::fmt::Error> {
         }
         tools.try_for_each(|tool| describe(tool, &mut out))?;
     }
-    let usage = "`serve --tools aliases` lists them beside the core set, and `almanac call` takes them.";
-    writeln!(out, "\n## Aliases\n\n{usage} `lookup_symbol` also accepts `name`.\n\n| Alias | Is |\n|---|---|")?;
+    let usage =
+        "`serve --tools aliases` lists them beside the core set, and `almanac call` takes them.";
+    writeln!(
+        out,
+        "\n## Aliases\n\n{usage} `lookup_symbol` also accepts `name`.\n\n| Alias | Is |\n|---|---|"
+    )?;
     for (listed, alias) in super::alias::listed().iter().zip(crate::tools::ALIASES) {
         let parameters: Vec<_> = listed.parameters.iter().map(|parameter| parameter.name).collect();
         writeln!(out, "| `{}({})` | `{}` |", listed.name, parameters.join(", "), alias.meaning())?;
@@ -34,9 +39,18 @@ fn describe(tool: &Tool, out: &mut String) -> std::fmt::Result {
         writeln!(out, "\n| Parameter | Value | Default | Meaning |\n|---|---|---|---|")?;
     }
     for parameter in tool.parameters {
-        let default = if parameter.is_required() { "required" } else { parameter.default.unwrap_or_default() };
+        let default = if parameter.is_required() {
+            "required"
+        } else {
+            parameter.default.unwrap_or_default()
+        };
         let meaning = parameter.description().replace('|', "\\|");
-        writeln!(out, "| `{}` | {} | {default} | {meaning} |", parameter.name, parameter.expectation())?;
+        writeln!(
+            out,
+            "| `{}` | {} | {default} | {meaning} |",
+            parameter.name,
+            parameter.expectation()
+        )?;
     }
     writeln!(out, "\n{}", tool.returns.trim())
 }

@@ -8,17 +8,23 @@ const ALIASES: &str = "aliases";
 pub struct Selection(Vec<&'static Tool>);
 
 impl Selection {
-    /// Reads a list of sets and tools, such as `core,review` or `all`. One that starts with `+` adds to the core
-    /// set, and so does `aliases` alone.
+    /// Reads a list of sets and tools, such as `core,review` or `all`. One that starts with `+`
+    /// adds to the core set, and so does `aliases` alone.
     pub fn parse(list: &str, read_only: bool) -> Result<Self, BadCall> {
         let list = list.trim();
-        let core = (list.is_empty() || list.starts_with('+') || list == ALIASES).then_some(Set::Core.name());
-        let items = list.split(',').map(|item| item.trim().trim_start_matches('+')).filter(|item| !item.is_empty());
+        let core = (list.is_empty() || list.starts_with('+') || list == ALIASES)
+            .then_some(Set::Core.name());
+        let items = list
+            .split(',')
+            .map(|item| item.trim().trim_start_matches('+'))
+            .filter(|item| !item.is_empty());
         let mut chosen = Vec::new();
         for item in core.into_iter().chain(items) {
             chosen.extend(names_in(item)?);
         }
-        let offered = |tool: &&Tool| chosen.contains(&tool.name) && (!read_only || tool.effect == Effect::Reads);
+        let offered = |tool: &&Tool| {
+            chosen.contains(&tool.name) && (!read_only || tool.effect == Effect::Reads)
+        };
         Ok(Self(crate::tools::all().chain(alias::listed()).filter(offered).collect()))
     }
 
@@ -27,9 +33,12 @@ impl Selection {
         Self(tools)
     }
 
-    /// Drops the tools that the user has not opted in to. The settings are read only if there are such tools.
+    /// Drops the tools that the user has not opted in to. The settings are read only if there are
+    /// such tools.
     pub fn enabled_in(mut self, session: &Session) -> Self {
-        self.0.retain(|tool| !tool.is_opt_in() || session.settings().is_ok_and(|settings| settings.skills.enabled));
+        self.0.retain(|tool| {
+            !tool.is_opt_in() || session.settings().is_ok_and(|settings| settings.skills.enabled)
+        });
         self
     }
 
@@ -44,10 +53,13 @@ fn names_in(item: &str) -> Result<Vec<&'static str>, BadCall> {
     }
     let set = Set::from_name(item);
     if set.is_some() || item == "all" {
-        let tools =
-            crate::tools::all().chain(alias::listed()).filter(|tool| set.is_none_or(|set| tool.sets.contains(&set)));
+        let tools = crate::tools::all()
+            .chain(alias::listed())
+            .filter(|tool| set.is_none_or(|set| tool.sets.contains(&set)));
         return Ok(tools.map(|tool| tool.name).collect());
     }
-    let sets = |error| BadCall(format!("{error}; the sets are {}, {ALIASES} and all", Set::NAMES.join(", ")));
+    let sets = |error| {
+        BadCall(format!("{error}; the sets are {}, {ALIASES} and all", Set::NAMES.join(", ")))
+    };
     Ok(vec![Tool::named(item).map_err(sets)?.name])
 }

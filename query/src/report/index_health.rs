@@ -14,8 +14,10 @@ use crate::session::{Context, short_commit};
 const PROBLEMS_SHOWN: usize = 5;
 
 pub fn index_health(context: &Context, links: Links) -> Result<Markup> {
-    let (manifest, graph) = (context.artifact()?.manifest(), context.graph()?);
-    let (counts, files) = (&manifest.counts, graph.files);
+    let manifest = context.artifact()?.manifest();
+    let graph = context.graph()?;
+    let counts = &manifest.counts;
+    let files = graph.files;
     let partial: Vec<_> = files.ids().filter(|&file| !files.problem.get(file).is_empty()).collect();
     Ok(html! {
         dl.facts {
@@ -58,12 +60,14 @@ pub fn index_health(context: &Context, links: Links) -> Result<Markup> {
 fn shares(counts: &BTreeMap<String, u64>) -> Markup {
     let mut counts: Vec<_> = counts.iter().collect();
     counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    let counts: Vec<_> = counts.into_iter().map(|(name, &count)| format!("{name} {}", number(count))).collect();
+    let counts: Vec<_> =
+        counts.into_iter().map(|(name, &count)| format!("{name} {}", number(count))).collect();
     html! { @if !counts.is_empty() { span.dim { " (" (counts.join(", ")) ")" } } }
 }
 
 fn resolution(Resolution { resolved, possible, external, unknown }: Resolution) -> String {
-    let [resolved, possible, external, unknown] = [resolved, possible, external, unknown].map(number);
+    let [resolved, possible, external, unknown] =
+        [resolved, possible, external, unknown].map(number);
     format!("{resolved} resolved, {possible} possible, {external} external, {unknown} unknown")
 }
 

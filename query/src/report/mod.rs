@@ -1,4 +1,5 @@
-//! `generate_insights` and `almanac report`: a period's stored records as one self-contained HTML file.
+//! `generate_insights` and `almanac report`: a period's stored records as one self-contained HTML
+//! file.
 
 mod index_health;
 mod period;
@@ -24,33 +25,39 @@ use crate::session::{Context, Session};
 
 const FILE: &str = "report.html";
 /// The file runs no script and loads nothing, wherever it is opened.
-const POLICY: &str =
-    "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'";
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri \
+    'none'; form-action 'none'";
 
 pub const TOOL: Tool = Tool {
     name: "generate_insights",
     command: Some("report"),
     sets: &[Set::Review],
     effect: Effect::Writes,
-    description: "Write an HTML report for people to read. Timeline, decisions, recurring errors, activity, hotspots \
-                  and index health, in .almanac/report.html.",
-    returns: "`path` (of the file), `bytes`, `since` (the first day), and how many `commits`, `memories`, `decisions` and \
-              `recurring_errors` the report covers. Only the command has `--out FILE`.",
+    description: "Write an HTML report for people to read. Timeline, decisions, recurring errors, \
+        activity, hotspots and index health, in .almanac/report.html.",
+    returns: "`path` (of the file), `bytes`, `since` (the first day), and how many `commits`, \
+              `memories`, `decisions` and `recurring_errors` the report covers. Only the command \
+              has `--out FILE`.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(write(context, &arguments.into(), None)),
 };
 
-/// The tool with `--out`, which an agent must not have: it could then replace any file of the user's.
+/// The tool with `--out`, which an agent must not have: it could then replace any file of the
+/// user's.
 pub const COMMAND: Command = Command {
     name: "report",
     define: |_| {
-        let out = Arg::new("out").long("out").value_name("FILE").value_parser(value_parser!(PathBuf));
-        cli::subcommand(&TOOL).arg(out.help("Where to write it [default: .almanac/report.html under the root]"))
+        let out =
+            Arg::new("out").long("out").value_name("FILE").value_parser(value_parser!(PathBuf));
+        cli::subcommand(&TOOL)
+            .arg(out.help("Where to write it [default: .almanac/report.html under the root]"))
     },
     run: |it| {
         let request = Request::from(&Arguments::check(&TOOL, cli::gather(&TOOL, it.arguments))?);
         let out = it.arguments.get_one::<PathBuf>("out").map(PathBuf::as_path);
-        cli::print(&reply(&Session::new(it.options)?, it.format, |context| answer(write(context, &request, out)))?)
+        cli::print(&reply(&Session::new(it.options)?, it.format, |context| {
+            answer(write(context, &request, out))
+        })?)
     },
 };
 
@@ -79,8 +86,9 @@ fn write(context: &Context, request: &Request, out: Option<&Path>) -> Result<Wri
     let page = page(context, &period)?;
     context.intact()?;
     let location = out.map_or_else(|| own_file(context), named_file)?;
-    save(&page, &location)
-        .with_context(|| format!("cannot write {}; name another place with --out", location.display()))?;
+    save(&page, &location).with_context(|| {
+        format!("cannot write {}; name another place with --out", location.display())
+    })?;
     Ok(Written {
         path: location.strip_prefix(context.root()).unwrap_or(&location).display().to_string(),
         location,
@@ -118,8 +126,13 @@ fn own_file(context: &Context) -> Result<PathBuf> {
 /// A slip of the shell's completion must not cost the user a source file.
 fn named_file(path: &Path) -> Result<PathBuf> {
     if let Ok(existing) = path.symlink_metadata() {
-        let is_page = path.extension().is_some_and(|extension| extension == "html" || extension == "htm");
-        ensure!(existing.is_file(), "{} is not a regular file; give --out the name of one", path.display());
+        let is_page =
+            path.extension().is_some_and(|extension| extension == "html" || extension == "htm");
+        ensure!(
+            existing.is_file(),
+            "{} is not a regular file; give --out the name of one",
+            path.display()
+        );
         ensure!(
             is_page || existing.len() == 0,
             "{} would be lost; give --out a name that ends in .html",

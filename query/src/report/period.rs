@@ -31,7 +31,8 @@ pub struct Period {
     pub documents: Vec<Decision>,
     /// The most frequent first, of any age.
     pub errors: Vec<ErrorPattern>,
-    /// The product's files that were worked on, with the period's commits and fixes; the busiest first.
+    /// The product's files that were worked on, with the period's commits and fixes; the busiest
+    /// first.
     pub hotspots: Vec<Hotspot>,
 }
 
@@ -56,7 +57,8 @@ impl Period {
         let now = context.artifact()?.manifest().commit_time.or(latest_note);
         let now = now.unwrap_or_else(|| jiff::Timestamp::now().as_second());
         let start = start_of(since, now)?;
-        let mut earlier = notes.split_off(notes.partition_point(|note| note.created.seconds() >= start));
+        let mut earlier =
+            notes.split_off(notes.partition_point(|note| note.created.seconds() >= start));
         earlier.retain(|note| note.kind == Kind::Decision);
         Ok(Self {
             start,
@@ -88,7 +90,8 @@ fn commits(evidence: &Evidence, start: i64) -> Vec<Commit> {
         is_fix: history.commits.fix.get(commit),
         is_by_person: !history.authors.bot.get(history.commits.author.get(commit)),
     };
-    let mut commits: Vec<_> = history.commits.ids().filter(|&commit| time(commit) >= start).map(describe).collect();
+    let mut commits: Vec<_> =
+        history.commits.ids().filter(|&commit| time(commit) >= start).map(describe).collect();
     commits.sort_by_key(|commit| Reverse(commit.time));
     commits
 }
@@ -96,7 +99,8 @@ fn commits(evidence: &Evidence, start: i64) -> Vec<Commit> {
 fn hotspots(evidence: &Evidence, root: &Place, start: i64) -> Result<Vec<Hotspot>> {
     let scores = Scores::of(evidence)?;
     let describe = |file| {
-        let steps: Vec<_> = evidence.steps(file).filter(|step| step.time() >= start && step.is_work()).collect();
+        let steps: Vec<_> =
+            evidence.steps(file).filter(|step| step.time() >= start && step.is_work()).collect();
         (!steps.is_empty()).then(|| Hotspot {
             path: evidence.path(file).to_owned(),
             score: scores.score(file),

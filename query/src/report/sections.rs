@@ -8,7 +8,9 @@ use maud::{Markup, html};
 use super::index_health::index_health;
 use super::period::{Commit, Period};
 use crate::answer::clip;
-use crate::html::blocks::{Tone, card, empty, figures, list, meter, number, remainder, sentence, table, tag};
+use crate::html::blocks::{
+    Tone, card, empty, figures, list, meter, number, remainder, sentence, table, tag,
+};
 use crate::html::chart::{self, Column};
 use crate::html::{Links, history, memories};
 use crate::insight::tally;
@@ -18,14 +20,16 @@ use crate::memory::{ErrorPattern, Note};
 use crate::session::{Context, short_commit};
 
 /// The chart takes the shortest of these spans that needs no more than [`MAX_COLUMNS`].
-const SPANS: [(i64, &str); 4] = [(DAY, "day"), (7 * DAY, "week"), (30 * DAY, "30 days"), (YEAR, "year")];
+const SPANS: [(i64, &str); 4] =
+    [(DAY, "day"), (7 * DAY, "week"), (30 * DAY, "30 days"), (YEAR, "year")];
 const MAX_COLUMNS: i64 = 130;
 const HOTSPOTS_SHOWN: usize = 10;
 const AUTHORS_SHOWN: usize = 10;
 const DECISIONS_KEPT: usize = 200;
 const DECISIONS_UNFOLDED: usize = 6;
 const ERRORS_SHOWN: usize = 20;
-/// Commits and memories each get this many places in the timeline, so that neither crowds out the other.
+/// Commits and memories each get this many places in the timeline, so that neither crowds out the
+/// other.
 const EVENTS_KEPT: usize = 200;
 /// The rest of the timeline is folded away.
 const EVENTS_UNFOLDED: usize = 25;
@@ -35,7 +39,8 @@ pub fn sections(context: &Context, period: &Period, links: Links) -> Result<Mark
     let people = period.commits.iter().filter(|commit| commit.is_by_person);
     let authors = tally(people.map(|commit| commit.citation.author.as_str()));
     let hotspots = &period.hotspots[..period.hotspots.len().min(HOTSPOTS_SHOWN)];
-    let hotspots = history::hotspots(hotspots, links, "No source file was worked on in this period.");
+    let hotspots =
+        history::hotspots(hotspots, links, "No source file was worked on in this period.");
     Ok(html! {
         (figures(&[
             ("Commits", number(period.commits.len())),
@@ -64,7 +69,8 @@ pub fn sections(context: &Context, period: &Period, links: Links) -> Result<Mark
 
 fn activity(period: &Period) -> Markup {
     let commits = period.commits.iter().map(|commit| (commit.time, usize::from(commit.is_fix)));
-    let events: Vec<_> = commits.chain(period.notes.iter().map(|note| (note.created.seconds(), 2))).collect();
+    let events: Vec<_> =
+        commits.chain(period.notes.iter().map(|note| (note.created.seconds(), 2))).collect();
     let Some(first) = events.iter().map(|&(time, _)| time).min() else {
         return card("Activity", "", empty("No commit or memory falls in this period."));
     };
@@ -73,12 +79,17 @@ fn activity(period: &Period) -> Markup {
     let fits = |&(span, _): &(i64, &str)| (period.end - start) / span < MAX_COLUMNS;
     let (span, name) = SPANS.into_iter().find(fits).unwrap_or(SPANS[SPANS.len() - 1]);
     let column = |position| Column { label: date(start + position * span), counts: vec![0; 3] };
-    let mut columns: Vec<_> = (0..=((period.end - start) / span).clamp(0, MAX_COLUMNS)).map(column).collect();
+    let mut columns: Vec<_> =
+        (0..=((period.end - start) / span).clamp(0, MAX_COLUMNS)).map(column).collect();
     for (time, series) in events {
         let position = (((time - start) / span) as usize).min(columns.len() - 1);
         columns[position].counts[series] += 1;
     }
-    card("Activity", &format!("By {name}"), chart::columns(&["Other commits", "Fixes", "Memories"], &columns))
+    card(
+        "Activity",
+        &format!("By {name}"),
+        chart::columns(&["Other commits", "Fixes", "Memories"], &columns),
+    )
 }
 
 fn author_table(authors: &[(&str, usize)]) -> Markup {
@@ -91,7 +102,11 @@ fn author_table(authors: &[(&str, usize)]) -> Markup {
 
 fn timeline(period: &Period, links: Links) -> Markup {
     let commits = period.commits.iter().take(EVENTS_KEPT).map(|it| (it.time, commit_event(it)));
-    let notes = period.notes.iter().take(EVENTS_KEPT).map(|it| (it.created.seconds(), note_event(it, links)));
+    let notes = period
+        .notes
+        .iter()
+        .take(EVENTS_KEPT)
+        .map(|it| (it.created.seconds(), note_event(it, links)));
     let mut events: Vec<_> = commits.chain(notes).collect();
     if events.is_empty() {
         return empty("No commit or memory falls in this period.");
@@ -140,7 +155,10 @@ fn note_event(note: &Note, links: Links) -> Markup {
 }
 
 fn decisions(period: &Period, links: Links) -> Markup {
-    let stored = period.decisions().take(DECISIONS_KEPT).map(|note| memories::note(note, links, memories::EXCERPT));
+    let stored = period
+        .decisions()
+        .take(DECISIONS_KEPT)
+        .map(|note| memories::note(note, links, memories::EXCERPT));
     let written = period.documents.iter().map(|decision| document(decision, links));
     let mut first: Vec<_> = stored.chain(written).take(DECISIONS_KEPT).collect();
     let rest = first.split_off(first.len().min(DECISIONS_UNFOLDED));
@@ -173,7 +191,8 @@ fn document(decision: &Decision, links: Links) -> Markup {
 
 fn errors(errors: &[ErrorPattern], links: Links) -> Markup {
     let item = |error: &ErrorPattern| {
-        let files = tally(error.occurrences.iter().filter_map(|occurrence| occurrence.file.as_deref()));
+        let files =
+            tally(error.occurrences.iter().filter_map(|occurrence| occurrence.file.as_deref()));
         html! {
             article.note {
                 p.prose { code { (clip(&error.content, memories::EXCERPT)) } }

@@ -1,4 +1,5 @@
-//! What every search of one artifact needs, whatever its query and filter. A server works it out once.
+//! What every search of one artifact needs, whatever its query and filter. A server works it out
+//! once.
 
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -34,7 +35,11 @@ impl Corpus {
         }
         let text = Segments::open(artifact.container())?;
         Ok(Self {
-            symbol_lengths: relative(text.symbol_lengths.iter(), text.mean_symbol_length, file_of.len()),
+            symbol_lengths: relative(
+                text.symbol_lengths.iter(),
+                text.mean_symbol_length,
+                file_of.len(),
+            ),
             file_lengths: relative(text.file_lengths.iter(), text.mean_file_length, members.len()),
             members,
             file_of,
@@ -52,11 +57,22 @@ impl Corpus {
     }
 
     /// The files of this name, in any folder.
-    pub fn files_named<'s>(&'s self, graph: &'s Graph, name: &'s str) -> impl Iterator<Item = FileId> {
+    pub fn files_named<'s>(
+        &'s self,
+        graph: &'s Graph,
+        name: &'s str,
+    ) -> impl Iterator<Item = FileId> {
         let hash = |name: &str| FxBuildHasher.hash_one(name);
-        let hashes = self.name_hashes.get_or_init(|| graph.files.path.iter().map(name_of).map(hash).collect());
+        let hashes = self
+            .name_hashes
+            .get_or_init(|| graph.files.path.iter().map(name_of).map(hash).collect());
         let wanted = hash(name);
-        let alike = graph.files.ids().zip(hashes).filter(move |&(_, &other)| other == wanted).map(|(file, _)| file);
+        let alike = graph
+            .files
+            .ids()
+            .zip(hashes)
+            .filter(move |&(_, &other)| other == wanted)
+            .map(|(file, _)| file);
         alike.filter(move |&file| name_of(graph.files.path.get(file)) == name)
     }
 }

@@ -2,7 +2,8 @@
 
 use super::Confidence;
 
-// Of questions on subjects that a repository has nothing of, over nine in ten fall below all three of these.
+// Of questions on subjects that a repository has nothing of, over nine in ten fall below all three
+// of these.
 const WEAK_COVERAGE: f32 = 0.45;
 const WEAK_WORDS: f32 = 3.0;
 const WEAK_NEARNESS: f32 = 0.55;
@@ -28,9 +29,15 @@ pub struct Fit {
 
 impl Fit {
     pub fn confidence(&self) -> Confidence {
-        if self.named >= NAMED_OUTRIGHT || self.coverage >= FULL_COVERAGE || self.words >= STRONG_WORDS {
+        if self.named >= NAMED_OUTRIGHT
+            || self.coverage >= FULL_COVERAGE
+            || self.words >= STRONG_WORDS
+        {
             Confidence::High
-        } else if self.coverage >= WEAK_COVERAGE || self.words >= WEAK_WORDS || self.nearness >= Some(WEAK_NEARNESS) {
+        } else if self.coverage >= WEAK_COVERAGE
+            || self.words >= WEAK_WORDS
+            || self.nearness >= Some(WEAK_NEARNESS)
+        {
             Confidence::Medium
         } else {
             Confidence::Low

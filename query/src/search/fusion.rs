@@ -12,11 +12,12 @@ use super::lexical::Lexical;
 use super::semantic::Semantic;
 use super::{Hit, Mode, Pin, Quota, Ranking, Search, Shape, names, paths, priors, trace};
 
-/// The share of a file's lexical score that comes from its best symbol; the rest is from the file as a whole.
+/// The share of a file's lexical score that comes from its best symbol; the rest is from the file
+/// as a whole.
 const BEST_SYMBOL_SHARE: f32 = 0.55;
 
-// Vectors count most when the query's words match little, which is when it paraphrases the code. A match's strength is
-// the best symbol's BM25 over the logarithm of the number of symbols.
+// Vectors count most when the query's words match little, which is when it paraphrases the code. A
+// match's strength is the best symbol's BM25 over the logarithm of the number of symbols.
 const WEAK_MATCH: f32 = 1.5;
 const STRONG_MATCH: f32 = 3.0;
 const VECTORS_WHEN_WEAK: f32 = 0.8;
@@ -24,13 +25,14 @@ const VECTORS_WHEN_STRONG: f32 = 0.15;
 
 /// Only this many files get the evidence that is costly to gather.
 const SHORTLIST: usize = 30;
-/// For a file that holds all the query's terms. BM25 alone lets many matches of one term pass for that.
+/// For a file that holds all the query's terms. BM25 alone lets many matches of one term pass for
+/// that.
 const COVERAGE_BONUS: f32 = 0.15;
 /// A file with two matching symbols is more likely about the subject than one with a single match.
 const SECOND_SYMBOL_BONUS: f32 = 0.15;
 
-/// For a symbol whose name is all words of the query: `push`, when asked how the context is pushed. It orders the
-/// symbols of a file, whose bodies all share the file's words.
+/// For a symbol whose name is all words of the query: `push`, when asked how the context is pushed.
+/// It orders the symbols of a file, whose bodies all share the file's words.
 const NAME_BONUS: f32 = 0.25;
 /// The bonus fades for a query of more words, among which some name is bound to be.
 const NAME_BONUS_WORDS: f32 = 5.0;
@@ -53,10 +55,17 @@ pub fn rank(search: &Search, mode: Mode, quota: Quota) -> Result<Ranking> {
     let mut files = evidence.score_files(mode);
     keep_best(&mut files, SHORTLIST.max(quota.hits), |&(file, score)| (score, file));
 
-    let terms = search.query.terms.iter().zip(&evidence.lexical.rarities).filter(|(_, (_, occurs))| *occurs);
-    let terms: Vec<_> = terms.map(|(term, (rarity, _))| (term.text.clone(), term.weight * rarity)).collect();
+    let terms = search
+        .query
+        .terms
+        .iter()
+        .zip(&evidence.lexical.rarities)
+        .filter(|(_, (_, occurs))| *occurs);
+    let terms: Vec<_> =
+        terms.map(|(term, (rarity, _))| (term.text.clone(), term.weight * rarity)).collect();
     let shortlist: Vec<_> = files.iter().map(|&(file, _)| file).take(SHORTLIST).collect();
-    let priors = priors::bonuses(search, &shortlist, &terms)?.into_iter().chain(std::iter::repeat(0.0));
+    let priors =
+        priors::bonuses(search, &shortlist, &terms)?.into_iter().chain(std::iter::repeat(0.0));
     let finish = |((file, score), prior): ((FileId, f32), f32)| {
         let mut symbols = evidence.score_symbols(file);
         keep_best(&mut symbols, quota.hits.max(2), |hit| (hit.score, hit.symbol));
@@ -68,21 +77,27 @@ pub fn rank(search: &Search, mode: Mode, quota: Quota) -> Result<Ranking> {
     keep_best(&mut files, quota.hits, |&(file, score, _)| (score, file));
 
     let fit = files.first().map(|&(file, ..)| evidence.fit(file)).unwrap_or_default();
-    let hits = hits::interleave(files.into_iter().map(|(_, score, symbols)| (score, symbols)), quota);
+    let hits =
+        hits::interleave(files.into_iter().map(|(_, score, symbols)| (score, symbols)), quota);
     Ok(Ranking { hits, total: None, confidence: fit.confidence(), strength: fit.strength(), terms })
 }
 
 impl<'a> Evidence<'a> {
     fn gather(search: &'a Search, mode: Mode) -> Result<Self> {
         let lexical = Lexical::score(search)?;
-        // A name that occurs nowhere is a misspelling or is absent, and whatever lies near it would only mislead.
+        // A name that occurs nowhere is a misspelling or is absent, and whatever lies near it would
+        // only mislead.
         let is_unknown_name = search.query.shape != Shape::Prose
             && mode != Mode::Concept
             && lexical.rarities.iter().all(|(_, occurs)| !occurs);
         let semantic = if is_unknown_name { None } else { Semantic::score(search, &lexical)? };
         let mut pins = FxHashMap::<_, Pin>::default();
         if mode != Mode::Concept {
-            for pin in names::pins(search).into_iter().chain(paths::pins(search)?).chain(trace::pins(search)) {
+            for pin in names::pins(search)
+                .into_iter()
+                .chain(paths::pins(search)?)
+                .chain(trace::pins(search))
+            {
                 if search.scope.weight(pin.symbol) > 0.0
                     && pins.get(&pin.symbol).is_none_or(|other| other.bonus < pin.bonus)
                 {
@@ -90,28 +105,41 @@ impl<'a> Evidence<'a> {
                 }
             }
         }
-        Ok(Self { search, lexical, semantic, pins, best_symbol: 0.0, vector_share: 0.0, nearness: (0.0, 1.0) })
+        Ok(Self {
+            search,
+            lexical,
+            semantic,
+            pins,
+            best_symbol: 0.0,
+            vector_share: 0.0,
+            nearness: (0.0, 1.0),
+        })
     }
 
-    /// Sets the scales, which depend on all files, and scores the files for which there is any evidence.
+    /// Sets the scales, which depend on all files, and scores the files for which there is any
+    /// evidence.
     fn score_files(&mut self, mode: Mode) -> Vec<(FileId, f32)> {
         let scope = &self.search.scope;
         let files: Vec<_> = scope.admitted_files().collect();
         let weight = |file: FileId| scope.file_weights[file.index()];
-        let by_symbol: Vec<_> = files.iter().map(|&file| self.lexical.best_symbol(self.search, file)).collect();
-        let by_file: Vec<_> = files.iter().map(|&file| self.lexical.files[file.index()] * weight(file)).collect();
+        let by_symbol: Vec<_> =
+            files.iter().map(|&file| self.lexical.best_symbol(self.search, file)).collect();
+        let by_file: Vec<_> =
+            files.iter().map(|&file| self.lexical.files[file.index()] * weight(file)).collect();
         let best_file = greatest(by_file.iter().copied());
         self.best_symbol = greatest(by_symbol.iter().copied());
 
         let mut by_vector = vec![0.0; files.len()];
         if let Some(semantic) = self.semantic.as_ref().filter(|_| !files.is_empty()) {
             by_vector = files.iter().map(|&file| semantic.file(self.search, file)).collect();
-            let median = *by_vector.clone().select_nth_unstable_by((files.len() - 1) / 2, f32::total_cmp).1;
+            let median =
+                *by_vector.clone().select_nth_unstable_by((files.len() - 1) / 2, f32::total_cmp).1;
             let best = greatest(by_vector.iter().copied());
             self.nearness = (if median < best { median } else { 0.0 }, best);
             let strength = if mode == Mode::Concept { 0.0 } else { self.strength() };
             let slide = ((strength - WEAK_MATCH) / (STRONG_MATCH - WEAK_MATCH)).clamp(0.0, 1.0);
-            self.vector_share = VECTORS_WHEN_WEAK + slide * (VECTORS_WHEN_STRONG - VECTORS_WHEN_WEAK);
+            self.vector_share =
+                VECTORS_WHEN_WEAK + slide * (VECTORS_WHEN_STRONG - VECTORS_WHEN_WEAK);
         }
 
         let mut pinned = FxHashMap::<FileId, f32>::default();
@@ -122,7 +150,10 @@ impl<'a> Evidence<'a> {
         let scores = files.iter().enumerate().map(|(at, &file)| {
             let lexical = BEST_SYMBOL_SHARE * share(by_symbol[at], self.best_symbol)
                 + (1.0 - BEST_SYMBOL_SHARE) * share(by_file[at], best_file);
-            (file, self.mix(lexical, by_vector[at], weight(file)) + pinned.get(&file).unwrap_or(&0.0))
+            (
+                file,
+                self.mix(lexical, by_vector[at], weight(file)) + pinned.get(&file).unwrap_or(&0.0),
+            )
         });
         scores.filter(|&(_, score)| score > 0.0).collect()
     }
@@ -130,17 +161,23 @@ impl<'a> Evidence<'a> {
     fn score_symbols(&self, file: FileId) -> Vec<Hit> {
         let scope = &self.search.scope;
         let members = self.search.corpus.members(file);
-        let name_bonus = NAME_BONUS * (NAME_BONUS_WORDS / self.search.query.words.len() as f32).min(1.0).powi(2);
+        let name_bonus =
+            NAME_BONUS * (NAME_BONUS_WORDS / self.search.query.words.len() as f32).min(1.0).powi(2);
         let hit = |symbol: usize| {
             let weight = scope.symbol_weights[symbol];
-            // A file's own vector stands for all of it, not for the imports that its own symbol holds.
+            // A file's own vector stands for all of it, not for the imports that its own symbol
+            // holds.
             let is_header = symbol == members.start && members.len() > 1;
-            let nearness =
-                self.semantic.as_ref().filter(|_| !is_header).map_or(0.0, |semantic| semantic.symbol(symbol));
+            let nearness = self
+                .semantic
+                .as_ref()
+                .filter(|_| !is_header)
+                .map_or(0.0, |semantic| semantic.symbol(symbol));
             let lexical = share(self.lexical.symbol(file, symbol) * weight, self.best_symbol);
             let pin = self.pins.get(&SymbolId::at(symbol));
             let name = weight * name_bonus * self.name_share(SymbolId::at(symbol));
-            let score = self.mix(lexical, nearness, weight) + name + pin.map_or(0.0, |pin| pin.bonus);
+            let score =
+                self.mix(lexical, nearness, weight) + name + pin.map_or(0.0, |pin| pin.bonus);
             Hit { symbol: SymbolId::at(symbol), score, line: pin.and_then(|pin| pin.line) }
         };
         members.clone().filter(|&symbol| scope.symbol_weights[symbol] > 0.0).map(hit).collect()
@@ -170,7 +207,8 @@ impl<'a> Evidence<'a> {
 
     fn fit(&self, best: FileId) -> Fit {
         let scope = &self.search.scope;
-        let pins = self.pins.values().filter(|pin| self.search.corpus.file_of[pin.symbol.index()] == best);
+        let pins =
+            self.pins.values().filter(|pin| self.search.corpus.file_of[pin.symbol.index()] == best);
         Fit {
             coverage: self.coverage(best),
             words: self.strength(),

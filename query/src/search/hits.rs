@@ -4,13 +4,15 @@ use super::{Hit, Quota};
 
 /// Each further hit in a file counts this much of the one before, other things being equal.
 const SAME_FILE_DECAY: f32 = 0.85;
-/// A symbol with less than this share of the score of its file's best is only there for the file's sake.
+/// A symbol with less than this share of the score of its file's best is only there for the file's
+/// sake.
 const WEAKEST_SHARE: f32 = 0.5;
 
 /// Sorts by falling score, then by id so that ties never vary, and keeps the first `count`.
 pub fn keep_best<T, I: Ord>(items: &mut Vec<T>, count: usize, key: impl Fn(&T) -> (f32, I)) {
     let order = |left: &T, right: &T| {
-        let (left, right) = (key(left), key(right));
+        let left = key(left);
+        let right = key(right);
         right.0.total_cmp(&left.0).then(left.1.cmp(&right.1))
     };
     if count < items.len() {
@@ -34,7 +36,8 @@ pub fn share(part: f32, whole: f32) -> f32 {
     if whole > 0.0 { part / whole } else { 0.0 }
 }
 
-/// Merges the sorted symbols of ranked files. A file's best symbol takes the file's score, and its others follow lower.
+/// Merges the sorted symbols of ranked files. A file's best symbol takes the file's score, and its
+/// others follow lower.
 pub fn interleave(files: impl ExactSizeIterator<Item = (f32, Vec<Hit>)>, quota: Quota) -> Vec<Hit> {
     let per_file = quota.per_file.max(quota.hits.div_ceil(files.len().max(1)));
     let mut hits = Vec::new();

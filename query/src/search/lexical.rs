@@ -9,7 +9,8 @@ use super::Search;
 use super::hits::greatest;
 use super::query::Term;
 
-// BM25's k1 and b. Code repeats the terms that it is about, so repeats count for longer than in prose.
+// BM25's k1 and b. Code repeats the terms that it is about, so repeats count for longer than in
+// prose.
 const SATURATION: f32 = 3.0;
 const SYMBOL_LENGTH_BIAS: f32 = 0.5;
 const FILE_LENGTH_BIAS: f32 = 0.75;
@@ -55,7 +56,8 @@ struct Matches {
 
 impl Lexical {
     pub fn score(search: &Search) -> Result<Self> {
-        let (symbols, files) = (search.graph.symbols.len(), search.graph.files.len());
+        let symbols = search.graph.symbols.len();
+        let files = search.graph.files.len();
         let mut lexical = Self {
             symbols: vec![0.0; symbols],
             from_path: vec![0.0; files],
@@ -85,13 +87,16 @@ impl Lexical {
 
     /// The greatest score of a file's symbols, each times its weight.
     pub fn best_symbol(&self, search: &Search, file: FileId) -> f32 {
-        let (members, from_path) = (search.corpus.members(file), self.from_path[file.index()]);
-        let weighted = self.symbols[members.clone()].iter().zip(&search.scope.symbol_weights[members]);
+        let members = search.corpus.members(file);
+        let from_path = self.from_path[file.index()];
+        let weighted =
+            self.symbols[members.clone()].iter().zip(&search.scope.symbol_weights[members]);
         greatest(weighted.map(|(score, weight)| (score + from_path) * weight))
     }
 
     fn add(&mut self, search: &Search, term: &Term, matches: &mut Matches) {
-        let (scope, corpus) = (&search.scope, &search.corpus);
+        let scope = &search.scope;
+        let corpus = &search.corpus;
         let rarity = rarity(matches.bodies.len(), scope.symbols.len());
         let file_weight = term.weight * self::rarity(matches.files.len(), scope.files.len());
         let symbol_weight = term.weight * rarity;
@@ -99,9 +104,11 @@ impl Lexical {
         self.rarities.push((rarity, !matches.files.is_empty()));
         self.possible_coverage += coverage;
 
-        let in_path = |counts: Counts| FILE_NAME_COUNT * counts.file_name + FOLDER_COUNT * counts.folder;
+        let in_path =
+            |counts: Counts| FILE_NAME_COUNT * counts.file_name + FOLDER_COUNT * counts.folder;
         for (symbol, count) in matches.bodies.drain(..) {
-            let in_path = matches.counts[corpus.file_of[symbol.index()].index()].map_or(0.0, in_path);
+            let in_path =
+                matches.counts[corpus.file_of[symbol.index()].index()].map_or(0.0, in_path);
             let in_name = NAME_COUNT * f32::from(matches.is_named[symbol.index()]);
             let length = corpus.symbol_lengths[symbol.index()];
             let count = discounted(count as f32, length, SYMBOL_LENGTH_BIAS) + in_name + in_path;

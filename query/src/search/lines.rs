@@ -9,7 +9,8 @@ type Terms = u64;
 pub struct LineMatcher<'a> {
     /// Each with its term's weight.
     stems: Vec<(&'a [u8], f32)>,
-    /// The terms that may start with a byte, and that may go on with one. Few places in a line pass both.
+    /// The terms that may start with a byte, and that may go on with one. Few places in a line pass
+    /// both.
     by_first: [Terms; 256],
     by_second: [Terms; 256],
 }
@@ -19,9 +20,14 @@ impl<'a> LineMatcher<'a> {
         let mut matcher = Self { stems: Vec::new(), by_first: [0; 256], by_second: [0; 256] };
         for (position, (term, weight)) in (0..Terms::BITS).zip(terms) {
             // The stemmer turns a closing `y` into `i`.
-            let stem = term.strip_suffix('i').filter(|stem| stem.len() >= SHORT_STEM).unwrap_or(term).as_bytes();
+            let stem = term
+                .strip_suffix('i')
+                .filter(|stem| stem.len() >= SHORT_STEM)
+                .unwrap_or(term)
+                .as_bytes();
             for byte in 0..=u8::MAX {
-                let (letter, at) = (byte.to_ascii_lowercase(), usize::from(byte));
+                let letter = byte.to_ascii_lowercase();
+                let at = usize::from(byte);
                 let goes_on = byte == b'_' || stem.get(1).is_none_or(|&second| second == letter);
                 matcher.by_first[at] |= Terms::from(stem.first() == Some(&letter)) << position;
                 matcher.by_second[at] |= Terms::from(goes_on) << position;
@@ -39,7 +45,8 @@ impl<'a> LineMatcher<'a> {
             let next = bytes.get(at + 1).copied().unwrap_or(b' ');
             let possible = self.by_first[usize::from(byte)] & self.by_second[usize::from(next)];
             if possible != 0 && starts_word(bytes, at) {
-                let matching = positions(possible).filter(|&term| starts_with(&bytes[at..], self.stems[term].0));
+                let matching = positions(possible)
+                    .filter(|&term| starts_with(&bytes[at..], self.stems[term].0));
                 matching.for_each(|term| found |= 1 << term);
             }
         }
@@ -63,16 +70,21 @@ fn positions(mut terms: Terms) -> impl Iterator<Item = usize> {
 
 fn starts_word(text: &[u8], at: usize) -> bool {
     let before = at.checked_sub(1).map_or(b' ', |before| text[before]);
-    !before.is_ascii_alphanumeric() || (text[at].is_ascii_uppercase() && !before.is_ascii_uppercase())
+    !before.is_ascii_alphanumeric()
+        || (text[at].is_ascii_uppercase() && !before.is_ascii_uppercase())
 }
 
 fn starts_with(text: &[u8], stem: &[u8]) -> bool {
     let mut letters = text.iter().filter(|&&byte| byte != b'_').map(u8::to_ascii_lowercase);
     let ends_word = || {
-        let ending = text[stem.len()..].iter().take_while(|byte| byte.is_ascii_lowercase()).copied();
-        ["", "s", "y", "e", "es", "ed", "ing", "ies"].iter().any(|known| known.bytes().eq(ending.clone()))
+        let ending =
+            text[stem.len()..].iter().take_while(|byte| byte.is_ascii_lowercase()).copied();
+        ["", "s", "y", "e", "es", "ed", "ing", "ies"]
+            .iter()
+            .any(|known| known.bytes().eq(ending.clone()))
     };
-    stem.iter().all(|&byte| letters.next() == Some(byte)) && (stem.len() > SHORT_STEM || ends_word())
+    stem.iter().all(|&byte| letters.next() == Some(byte))
+        && (stem.len() > SHORT_STEM || ends_word())
 }
 
 #[cfg(test)]

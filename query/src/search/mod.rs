@@ -101,7 +101,9 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn new(context: &'a Context, query: &'a Query, filter: &Filter) -> Result<Self> {
-        let (artifact, graph, kept) = (context.artifact()?, context.graph()?, context.kept()?);
+        let artifact = context.artifact()?;
+        let graph = context.graph()?;
+        let kept = context.kept()?;
         let corpus = kept.get_or_make(|| Corpus::new(artifact, &graph))?;
         let scope = || Scope::new(&graph, &corpus, filter, query.wish);
         // Most searches narrow nothing, and share one scope.
@@ -112,7 +114,13 @@ impl<'a> Search<'a> {
     }
 }
 
-pub fn rank(context: &Context, query: &Query, mode: Mode, filter: &Filter, quota: Quota) -> Result<Ranking> {
+pub fn rank(
+    context: &Context,
+    query: &Query,
+    mode: Mode,
+    filter: &Filter,
+    quota: Quota,
+) -> Result<Ranking> {
     let search = Search::new(context, query, filter)?;
     match mode {
         Mode::Text => Ok(listing(exact::find(&search)?, quota)),

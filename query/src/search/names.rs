@@ -28,7 +28,11 @@ pub fn pins(search: &Search) -> Vec<Pin> {
             Shape::Identifier | Shape::Path => DEFINITION_BONUS,
             Shape::Prose | Shape::Trace => MENTION_BONUS / (definitions.len() as f32).sqrt(),
         };
-        pins.extend(definitions.into_iter().map(|(symbol, fit)| Pin { symbol, bonus: bonus * fit, line: None }));
+        pins.extend(definitions.into_iter().map(|(symbol, fit)| Pin {
+            symbol,
+            bonus: bonus * fit,
+            line: None,
+        }));
     }
     pins
 }
@@ -37,7 +41,8 @@ pub fn pins(search: &Search) -> Vec<Pin> {
 fn definitions(search: &Search, name: &str) -> Vec<(SymbolId, f32)> {
     let graph = &search.graph;
     let mut parts = name.rsplit(['.', ':']).filter(|part| !part.is_empty());
-    let (last, qualifier) = (parts.next().unwrap_or_default(), parts.next());
+    let last = parts.next().unwrap_or_default();
+    let qualifier = parts.next();
     let fit = |symbol: SymbolId| {
         let exact = |is_exact: bool| if is_exact { 1.0 } else { INEXACT_SHARE };
         let kind = match graph.symbols.kind.get(symbol) {
@@ -56,24 +61,32 @@ fn definitions(search: &Search, name: &str) -> Vec<(SymbolId, f32)> {
 /// Whether `qualifier` is a type, a module or a folder around the symbol.
 fn is_under(graph: &Graph, symbol: SymbolId, qualifier: &str) -> bool {
     let outer = graph.symbols.qualified.get(symbol).rsplit('.').skip(1);
-    outer.chain(graph.path_of(symbol).split(['/', '.'])).any(|part| part.eq_ignore_ascii_case(qualifier))
+    outer
+        .chain(graph.path_of(symbol).split(['/', '.']))
+        .any(|part| part.eq_ignore_ascii_case(qualifier))
 }
 
-/// The definitions whose names are the query, then those whose names have all its words, then those that contain it.
+/// The definitions whose names are the query, then those whose names have all its words, then those
+/// that contain it.
 pub fn find(search: &Search) -> Result<Vec<Hit>> {
     let graph = &search.graph;
-    let (name, last) = (search.query.name(), search.query.bare_name());
-    let likeness = |symbol| (last.len() as f32 / graph.symbols.name.get(symbol).len() as f32).min(1.0);
+    let name = search.query.name();
+    let last = search.query.bare_name();
+    let likeness =
+        |symbol| (last.len() as f32 / graph.symbols.name.get(symbol).len() as f32).min(1.0);
 
-    let mut fits: FxHashMap<_, _> = with_all_words(search, last)?.map(|symbol| (symbol, likeness(symbol))).collect();
+    let mut fits: FxHashMap<_, _> =
+        with_all_words(search, last)?.map(|symbol| (symbol, likeness(symbol))).collect();
     if fits.is_empty() && !last.is_empty() {
         let fragment = last.to_lowercase();
-        let holds = |symbol: &SymbolId| graph.symbols.name.get(*symbol).to_lowercase().contains(&fragment);
+        let holds =
+            |symbol: &SymbolId| graph.symbols.name.get(*symbol).to_lowercase().contains(&fragment);
         fits.extend(graph.symbols.ids().filter(holds).map(|symbol| (symbol, likeness(symbol))));
     }
     fits.retain(|&symbol, fit| {
         *fit *= search.scope.weight(symbol);
-        *fit > 0.0 && !matches!(graph.symbols.kind.get(symbol), SymbolKind::File | SymbolKind::Section)
+        *fit > 0.0
+            && !matches!(graph.symbols.kind.get(symbol), SymbolKind::File | SymbolKind::Section)
     });
     fits.extend(definitions(search, name).into_iter().map(|(symbol, fit)| (symbol, 1.0 + fit)));
     Ok(fits.into_iter().map(|(symbol, score)| Hit { symbol, score, line: None }).collect())
@@ -83,10 +96,9 @@ fn with_all_words(search: &Search, text: &str) -> Result<impl Iterator<Item = Sy
     let words: Vec<_> = terms::tokens(text).into_iter().flat_map(terms::words).collect();
     let mut found = FxHashMap::<SymbolId, usize>::default();
     for word in &words {
-        search
-            .artifact
-            .text()?
-            .postings(Field::Name, &terms::stem(word), |symbol, _| *found.entry(symbol).or_default() += 1)?;
+        search.artifact.text()?.postings(Field::Name, &terms::stem(word), |symbol, _| {
+            *found.entry(symbol).or_default() += 1
+        })?;
     }
     Ok(found.into_iter().filter(move |&(_, count)| count == words.len()).map(|(symbol, _)| symbol))
 }

@@ -5,7 +5,8 @@ use almanac_format::terms;
 use super::trace::{self, Frame};
 use super::wish::{self, Wish};
 
-/// Bounds the work of a search, and fits a `LineMatcher`. What a long text is about is said near its start.
+/// Bounds the work of a search, and fits a `LineMatcher`. What a long text is about is said near
+/// its start.
 const MAX_TERMS: usize = 64;
 
 /// The words of `getUserName` say less than the identifier does.
@@ -13,7 +14,8 @@ const PART_WEIGHT: f32 = 0.9;
 const WHOLE_WEIGHT: f32 = 1.5;
 /// Two neighbouring words may be one identifier in the code: "request context", `RequestContext`.
 const PAIR_WEIGHT: f32 = 0.25;
-/// A word this far into the query counts half, since a task states its subject first and its details later.
+/// A word this far into the query counts half, since a task states its subject first and its
+/// details later.
 const HALF_WEIGHT_POSITION: f32 = 30.0;
 /// "Fix" and "add" say what to do with the code, not which code.
 const EDIT_VERB_WEIGHT: f32 = 0.5;
@@ -70,33 +72,50 @@ impl<'q> Query<'q> {
         self.name().rsplit(['.', ':']).next().unwrap_or_default()
     }
 
-    /// The parts of the text that are spelt as names are: `a.b`, `a::b`, `snake_case`, `camelCase`, `call()`.
+    /// The parts of the text that are spelt as names are: `a.b`, `a::b`, `snake_case`, `camelCase`,
+    /// `call()`.
     pub(super) fn names(&self) -> impl Iterator<Item = &'q str> {
         let is_whole_query = self.shape == Shape::Identifier;
-        self.spellings().filter(move |text| is_whole_query || text.contains(['.', ':']) || terms::words(text).len() > 1)
+        self.spellings().filter(move |text| {
+            is_whole_query || text.contains(['.', ':']) || terms::words(text).len() > 1
+        })
     }
 
     /// The parts of the text that are spelt as paths are.
     pub(super) fn paths(&self) -> impl Iterator<Item = &'q str> {
-        let parts = self.text.split(|letter| !terms::is_identifier_char(letter) && !"./-".contains(letter));
-        parts.map(|part| part.trim_end_matches(['.', '/'])).filter(|part| part.contains(['.', '/'])).take(MAX_TERMS)
+        let parts =
+            self.text.split(|letter| !terms::is_identifier_char(letter) && !"./-".contains(letter));
+        parts
+            .map(|part| part.trim_end_matches(['.', '/']))
+            .filter(|part| part.contains(['.', '/']))
+            .take(MAX_TERMS)
     }
 
     /// The parts of the repository that the text names, in a label before a colon or as a path.
     pub(super) fn areas(&self) -> impl Iterator<Item = &'q str> {
-        let area = |label: &'q str| label.split_once('(').map_or(label, |(_, area)| area.trim_end_matches([')', '!']));
+        let area = |label: &'q str| {
+            label.split_once('(').map_or(label, |(_, area)| area.trim_end_matches([')', '!']))
+        };
         label(self.text).map(area).into_iter().chain(self.paths().filter(|path| path.contains('/')))
     }
 
     fn spellings(&self) -> impl Iterator<Item = &'q str> + use<'q> {
-        let parts = self.text.split(|letter| !terms::is_identifier_char(letter) && !".:$".contains(letter));
-        parts.map(|part| part.trim_matches(['.', ':'])).filter(|part| !part.is_empty()).take(4 * MAX_TERMS)
+        let parts =
+            self.text.split(|letter| !terms::is_identifier_char(letter) && !".:$".contains(letter));
+        parts
+            .map(|part| part.trim_matches(['.', ':']))
+            .filter(|part| !part.is_empty())
+            .take(4 * MAX_TERMS)
     }
 
     fn weigh(&mut self, tokens: &[Vec<String>]) {
-        let is_stop = |words: &[String]| words.is_empty() || matches!(words, [word] if terms::is_stop_word(word));
+        let is_stop = |words: &[String]| {
+            words.is_empty() || matches!(words, [word] if terms::is_stop_word(word))
+        };
         let only_stops = tokens.iter().all(|words| is_stop(words));
-        for (position, words) in tokens.iter().enumerate().filter(|(_, words)| only_stops || !is_stop(words)) {
+        for (position, words) in
+            tokens.iter().enumerate().filter(|(_, words)| only_stops || !is_stop(words))
+        {
             let weight = 1.0 / (1.0 + position as f32 / HALF_WEIGHT_POSITION);
             match words.as_slice() {
                 [] => {}
@@ -108,7 +127,8 @@ impl<'q> Query<'q> {
                     telling.for_each(|part| self.add_word(part, weight * PART_WEIGHT));
                 }
             }
-            if let ([first], Some(next @ [second])) = (words.as_slice(), tokens.get(position + 1).map(Vec::as_slice))
+            if let ([first], Some(next @ [second])) =
+                (words.as_slice(), tokens.get(position + 1).map(Vec::as_slice))
                 && !is_stop(next)
             {
                 self.add_term(&format!("{first}{second}"), weight * PAIR_WEIGHT, true);
@@ -136,16 +156,21 @@ impl<'q> Query<'q> {
 
 fn shape_of(text: &str) -> Shape {
     const EXTENSIONS: &[&str] = &[
-        "cfg", "cjs", "go", "ini", "js", "jsx", "md", "mjs", "py", "pyi", "rs", "rst", "sh", "toml", "ts", "tsx",
-        "txt", "yaml", "yml", "json", "html", "css", "mod", "lock",
+        "cfg", "cjs", "go", "ini", "js", "jsx", "md", "mjs", "py", "pyi", "rs", "rst", "sh",
+        "toml", "ts", "tsx", "txt", "yaml", "yml", "json", "html", "css", "mod", "lock",
     ];
     let name = text.trim_end_matches("()");
-    let has_extension = text.rsplit_once('.').is_some_and(|(_, end)| EXTENSIONS.contains(&end.to_lowercase().as_str()));
+    let has_extension = text
+        .rsplit_once('.')
+        .is_some_and(|(_, end)| EXTENSIONS.contains(&end.to_lowercase().as_str()));
     if text.contains(char::is_whitespace) || text.is_empty() {
         Shape::Prose
     } else if (text.contains(['/', '\\', '*']) || has_extension) && !text.contains("::") {
         Shape::Path
-    } else if name.chars().all(|letter| terms::is_identifier_char(letter) || ".:$/".contains(letter)) {
+    } else if name
+        .chars()
+        .all(|letter| terms::is_identifier_char(letter) || ".:$/".contains(letter))
+    {
         Shape::Identifier
     } else {
         Shape::Prose
@@ -158,8 +183,10 @@ pub(super) fn label(text: &str) -> Option<&str> {
 }
 
 pub(super) fn is_edit_verb(word: &str) -> bool {
-    const STEMS: &[&str] =
-        &["add", "allow", "avoid", "chang", "correct", "fix", "improv", "remov", "replac", "updat", "write"];
+    const STEMS: &[&str] = &[
+        "add", "allow", "avoid", "chang", "correct", "fix", "improv", "remov", "replac", "updat",
+        "write",
+    ];
     STEMS.contains(&terms::stem(word).as_str())
 }
 

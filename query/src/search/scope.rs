@@ -8,14 +8,16 @@ use almanac_format::table::Id;
 use super::corpus::Corpus;
 use super::wish::Wish;
 
-// Tests, docs and examples repeat the product's words more often than the product does, and are seldom the answer.
+// Tests, docs and examples repeat the product's words more often than the product does, and are
+// seldom the answer.
 const TEST_WEIGHT: f32 = 0.45;
 const DOC_WEIGHT: f32 = 0.4;
 const CONFIG_WEIGHT: f32 = 0.5;
 const OTHER_WEIGHT: f32 = 0.45;
 /// Product code that is not parsed, such as a shell script or a template.
 const UNPARSED_WEIGHT: f32 = 0.6;
-/// For all other files when the query certainly asks for one kind. Even code that is named for the subject must yield.
+/// For all other files when the query certainly asks for one kind. Even code that is named for the
+/// subject must yield.
 const UNWANTED_WEIGHT: f32 = 0.25;
 
 almanac_format::vocabulary! {
@@ -57,13 +59,18 @@ impl Scope {
         };
         let weight = |role, language| filter.weight(role, language, wish);
         for file in files.clone().map(FileId::at) {
-            let (members, language) = (corpus.members(file), graph.files.language.get(file));
+            let members = corpus.members(file);
+            let language = graph.files.language.get(file);
             let role = graph.files.role.get(file);
             let by_role = [
                 weight(role, language),
                 weight(if role == Role::Implementation { Role::Test } else { role }, language),
             ];
-            let rows = graph.symbols.test.range(members.clone()).zip(graph.symbols.kind.range(members.clone()));
+            let rows = graph
+                .symbols
+                .test
+                .range(members.clone())
+                .zip(graph.symbols.kind.range(members.clone()));
             let mut greatest = 0.0_f32;
             for (slot, (is_test, kind)) in scope.symbol_weights[members].iter_mut().zip(rows) {
                 *slot = if filter.admits(kind) { by_role[usize::from(is_test)] } else { 0.0 };
@@ -72,7 +79,8 @@ impl Scope {
             scope.file_weights[file.index()] = greatest;
         }
         if !files.is_empty() {
-            let [first, last] = [files.start, files.end - 1].map(|file| corpus.members(FileId::at(file)));
+            let [first, last] =
+                [files.start, files.end - 1].map(|file| corpus.members(FileId::at(file)));
             scope.symbols = first.start..last.end.max(first.start);
         }
         scope
@@ -93,12 +101,14 @@ impl Scope {
 
 impl Filter {
     fn admits(&self, kind: SymbolKind) -> bool {
-        // Users do not always know whether the language calls it a function or a method, a class or a struct.
+        // Users do not always know whether the language calls it a function or a method, a class or
+        // a struct.
         self.symbol_kind.is_none_or(|wanted| {
             wanted == kind
                 || matches!(
                     (wanted, kind),
-                    (SymbolKind::Function, SymbolKind::Method) | (SymbolKind::Class, SymbolKind::Struct)
+                    (SymbolKind::Function, SymbolKind::Method)
+                        | (SymbolKind::Class, SymbolKind::Struct)
                 )
                 || (wanted == SymbolKind::Type && kind.is_type())
         })
@@ -118,7 +128,11 @@ impl Filter {
             (Some(Kind::Test), Role::Test, _)
             | (Some(Kind::Config), Role::Config, _)
             | (Some(Kind::Doc), Role::Doc, _) => 1.0,
-            (Some(Kind::Implementation), Role::Implementation | Role::Generated | Role::Vendored, _) => usual,
+            (
+                Some(Kind::Implementation),
+                Role::Implementation | Role::Generated | Role::Vendored,
+                _,
+            ) => usual,
             (Some(_), ..) => 0.0,
             (None, _, Some(wish)) if wish.role == role => 1.0,
             (None, _, Some(Wish { certain: true, .. })) => usual * UNWANTED_WEIGHT,

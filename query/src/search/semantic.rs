@@ -9,9 +9,11 @@ use super::Search;
 use super::hits::greater;
 use super::lexical::Lexical;
 
-/// The share of a file's nearness that comes from its nearest symbol; the rest comes from the file as a whole.
+/// The share of a file's nearness that comes from its nearest symbol; the rest comes from the file
+/// as a whole.
 const NEAREST_SYMBOL_SHARE: f32 = 0.6;
-/// Stored vectors cannot know which words are rare in this repository, so the query's vector makes up for it.
+/// Stored vectors cannot know which words are rare in this repository, so the query's vector makes
+/// up for it.
 const RARITY_POWER: f32 = 0.5;
 
 pub struct Semantic {
@@ -23,7 +25,8 @@ pub struct Semantic {
 impl Semantic {
     /// `None` if the artifact has no vectors, or the word table knows none of the query's words.
     pub fn score(search: &Search, lexical: &Lexical) -> Result<Option<Self>> {
-        let (Some(words), Some(vectors)) = (search.artifact.words()?, search.artifact.vectors()?) else {
+        let (Some(words), Some(vectors)) = (search.artifact.words()?, search.artifact.vectors()?)
+        else {
             return Ok(None);
         };
         let mut sum = Vector::ZERO;
@@ -47,7 +50,8 @@ impl Semantic {
 
     pub fn file(&self, search: &Search, file: FileId) -> f32 {
         let members = search.corpus.members(file);
-        let cosines = self.cosines.get(members.start.wrapping_sub(self.first)..).unwrap_or_default();
+        let cosines =
+            self.cosines.get(members.start.wrapping_sub(self.first)..).unwrap_or_default();
         let weights = &search.scope.symbol_weights[members.clone()];
         let admitted = cosines.iter().zip(weights).filter(|&(_, &weight)| weight > 0.0);
         let nearest = admitted.map(|(&cosine, _)| cosine).fold(-1.0, greater);

@@ -33,7 +33,8 @@ pub fn similar(artifact: &Artifact, symbol: SymbolId) -> Result<Vec<Similar>> {
     let mut found = Vec::new();
     for other in candidates(artifact, &graph, symbol)? {
         let theirs = texts.pairs(other)?;
-        let dice = 2.0 * own.intersection(&theirs).count() as f32 / (own.len() + theirs.len()).max(1) as f32;
+        let dice = 2.0 * own.intersection(&theirs).count() as f32
+            / (own.len() + theirs.len()).max(1) as f32;
         let same_shape = shape != 0 && graph.symbols.shape.get(other) == shape;
         let floor = if same_shape { SAME_SHAPE_FLOOR } else { 0.0 };
         found.push(Similar { symbol: other, similarity: floor + (1.0 - floor) * dice, same_shape });
@@ -45,16 +46,21 @@ pub fn similar(artifact: &Artifact, symbol: SymbolId) -> Result<Vec<Similar>> {
 
 fn candidates(artifact: &Artifact, graph: &Graph, symbol: SymbolId) -> Result<FxHashSet<SymbolId>> {
     let symbols = &graph.symbols;
-    let class =
-        |kind: SymbolKind| (kind.is_callable(), kind.is_type(), kind == SymbolKind::File, kind == SymbolKind::Section);
-    let (file, kind, shape) = (symbols.file.get(symbol), symbols.kind.get(symbol), symbols.shape.get(symbol));
-    let is_comparable =
-        |&other: &SymbolId| symbols.file.get(other) != file && class(symbols.kind.get(other)) == class(kind);
+    let class = |kind: SymbolKind| {
+        (kind.is_callable(), kind.is_type(), kind == SymbolKind::File, kind == SymbolKind::Section)
+    };
+    let file = symbols.file.get(symbol);
+    let kind = symbols.kind.get(symbol);
+    let shape = symbols.shape.get(symbol);
+    let is_comparable = |&other: &SymbolId| {
+        symbols.file.get(other) != file && class(symbols.kind.get(other)) == class(kind)
+    };
 
     let mut candidates: FxHashSet<_> =
         graph.named(symbols.name.get(symbol)).filter(is_comparable).take(CANDIDATES).collect();
     if shape != 0 {
-        candidates.extend(symbols.shape.rows_with_cell(shape).filter(is_comparable).take(CANDIDATES));
+        candidates
+            .extend(symbols.shape.rows_with_cell(shape).filter(is_comparable).take(CANDIDATES));
     }
     if let Some(vectors) = artifact.vectors()?
         && let Some(code) = vectors.codes(symbol.index()..symbol.index() + 1)?.next()

@@ -45,19 +45,28 @@ fn python_frame(line: &str) -> Option<Frame<'_>> {
 
 /// `at run (app.js:12:3)`, or `app.go:12 +0x1d` under a line that names the function.
 fn located_frame<'q>(line: &'q str, previous: &'q str) -> Option<Frame<'q>> {
-    let mut parts = line.split(|letter: char| letter.is_whitespace() || "()[]\"',@".contains(letter));
+    let mut parts =
+        line.split(|letter: char| letter.is_whitespace() || "()[]\"',@".contains(letter));
     let (path, number) = parts.find_map(|part| {
         let is_file = |path: &str| {
             let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
-            (1..=4).contains(&extension.len()) && extension.bytes().all(|byte| byte.is_ascii_alphabetic())
+            (1..=4).contains(&extension.len())
+                && extension.bytes().all(|byte| byte.is_ascii_alphabetic())
         };
         // A port follows a host as a line follows a file.
-        let is_host = |path: &str| path.split_once("://").is_some_and(|(_, rest)| !rest.contains('/'));
+        let is_host =
+            |path: &str| path.split_once("://").is_some_and(|(_, rest)| !rest.contains('/'));
         let mut splits = part.match_indices(':').map(|(at, _)| (&part[..at], &part[at + 1..]));
-        splits.find_map(|(path, rest)| Some((path, leading_number(rest).filter(|_| is_file(path) && !is_host(path))?)))
+        splits.find_map(|(path, rest)| {
+            Some((path, leading_number(rest).filter(|_| is_file(path) && !is_host(path))?))
+        })
     })?;
     let before = line.split_once(path).map_or("", |(before, _)| before).trim();
-    let label = if ["", "at"].contains(&before) && located_frame(previous, "").is_none() { previous } else { before };
+    let label = if ["", "at"].contains(&before) && located_frame(previous, "").is_none() {
+        previous
+    } else {
+        before
+    };
     Some(Frame { path: path.replace('\\', "/"), line: number, label })
 }
 
@@ -68,7 +77,11 @@ fn leading_number(text: &str) -> Option<u32> {
 /// The definitions that the frames lie in.
 pub fn pins(search: &Search) -> Vec<Pin> {
     let located = search.query.frames.iter().filter_map(|frame| locate(search, frame));
-    let pin = |(depth, (symbol, line))| Pin { symbol, bonus: 1.0 + INNERMOST_BONUS * OUTER_DECAY.powi(depth), line };
+    let pin = |(depth, (symbol, line))| Pin {
+        symbol,
+        bonus: 1.0 + INNERMOST_BONUS * OUTER_DECAY.powi(depth),
+        line,
+    };
     (0..).zip(located).map(pin).collect()
 }
 
@@ -78,10 +91,13 @@ fn locate(search: &Search, frame: &Frame) -> Option<(SymbolId, Option<u32>)> {
     let (file, is_whole_path) = nearest_file(search, &frame.path)?;
     let label = terms::tokens(frame.label);
     let is_named = |&symbol: &SymbolId| {
-        graph.symbols.kind.get(symbol).is_callable() && label.contains(&graph.symbols.name.get(symbol))
+        graph.symbols.kind.get(symbol).is_callable()
+            && label.contains(&graph.symbols.name.get(symbol))
     };
     let at_line = graph.symbol_at(file, frame.line);
-    if let Some(symbol) = at_line.filter(|&inner| graph.lineage(inner).any(|symbol| is_named(&symbol))) {
+    if let Some(symbol) =
+        at_line.filter(|&inner| graph.lineage(inner).any(|symbol| is_named(&symbol)))
+    {
         return Some((symbol, Some(frame.line)));
     }
     let by_name = graph
@@ -89,16 +105,21 @@ fn locate(search: &Search, frame: &Frame) -> Option<(SymbolId, Option<u32>)> {
         .filter(is_named)
         .min_by_key(|&symbol| graph.symbols.line.get(symbol).abs_diff(frame.line));
     // Without a name to confirm it, a library's `utils.py` must not pass for ours.
-    by_name.map(|symbol| (symbol, None)).or(at_line.filter(|_| is_whole_path).map(|symbol| (symbol, Some(frame.line))))
+    by_name
+        .map(|symbol| (symbol, None))
+        .or(at_line.filter(|_| is_whole_path).map(|symbol| (symbol, Some(frame.line))))
 }
 
-/// The file that shares the most last parts with `path`, and whether one of the two paths ends in the other.
+/// The file that shares the most last parts with `path`, and whether one of the two paths ends in
+/// the other.
 fn nearest_file(search: &Search, path: &str) -> Option<(FileId, bool)> {
     let path = path.trim_start_matches("./");
-    let shared =
-        |other: &str| other.rsplit('/').zip(path.rsplit('/')).take_while(|(left, right)| left == right).count();
+    let shared = |other: &str| {
+        other.rsplit('/').zip(path.rsplit('/')).take_while(|(left, right)| left == right).count()
+    };
     let candidates = namesakes(search, path);
-    let (file, other) = candidates.max_by_key(|&(_, other)| (shared(other), std::cmp::Reverse(other.len())))?;
+    let (file, other) =
+        candidates.max_by_key(|&(_, other)| (shared(other), std::cmp::Reverse(other.len())))?;
     Some((file, ends_with_parts(path, other) || ends_with_parts(other, path) || shared(other) > 1))
 }
 
@@ -108,7 +129,10 @@ mod tests {
     fn check(text: &str, expected: &[(&str, u32, &str)]) {
         let frames = super::frames(text);
         assert_eq!(
-            frames.iter().map(|frame| (frame.path.as_str(), frame.line, frame.label)).collect::<Vec<_>>(),
+            frames
+                .iter()
+                .map(|frame| (frame.path.as_str(), frame.line, frame.label))
+                .collect::<Vec<_>>(),
             expected
         );
     }
@@ -116,15 +140,22 @@ mod tests {
     #[test]
     fn each_language_is_read_innermost_first() {
         check(
-            "Traceback:\n  File \"a.py\", line 3, in outer\n    inner()\n  File \"C:\\x\\b.py\", line 9, in inner",
+            "Traceback:\n  File \"a.py\", line 3, in outer\n    inner()\n  File \"C:\\x\\b.py\", \
+             line 9, in inner",
             &[("C:/x/b.py", 9, "9, in inner"), ("a.py", 3, "3, in outer")],
         );
         check(
             "Error\n    at run (/srv/a.js:4:2)\n    at /srv/b.js:7:1",
             &[("/srv/a.js", 4, "at run ("), ("/srv/b.js", 7, "at")],
         );
-        check("main.(*T).Run(0x1)\n\t/srv/t.go:12 +0x1d", &[("/srv/t.go", 12, "main.(*T).Run(0x1)")]);
-        check("  4: app::run\n      at ./src/main.rs:8:5", &[("./src/main.rs", 8, "  4: app::run")]);
+        check(
+            "main.(*T).Run(0x1)\n\t/srv/t.go:12 +0x1d",
+            &[("/srv/t.go", 12, "main.(*T).Run(0x1)")],
+        );
+        check(
+            "  4: app::run\n      at ./src/main.rs:8:5",
+            &[("./src/main.rs", 8, "  4: app::run")],
+        );
     }
 
     #[test]

@@ -4,8 +4,8 @@ use almanac_format::graph::Role;
 
 use super::query::{is_edit_verb, label};
 
-/// A wish for tests or docs is believed only this near the start, or at the end of a short query. Elsewhere it is an
-/// aside, as in "fix the parser and add tests".
+/// A wish for tests or docs is believed only this near the start, or at the end of a short query.
+/// Elsewhere it is an aside, as in "fix the parser and add tests".
 const WISH_LEAD: usize = 4;
 const SHORT_QUERY: usize = 10;
 
@@ -13,32 +13,44 @@ const SHORT_QUERY: usize = 10;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Wish {
     pub role: Role,
-    /// Otherwise the word may as well be the subject, as in "the test client", and such files only lose their handicap.
+    /// Otherwise the word may as well be the subject, as in "the test client", and such files only
+    /// lose their handicap.
     pub certain: bool,
 }
 
-/// Finds the first word that asks for a kind of file, and drops it if such files need not contain it.
+/// Finds the first word that asks for a kind of file, and drops it if such files need not contain
+/// it.
 ///
-/// A task, such as "add tests for the parser" or "docs(parser): fix a link", is about the code that it names.
+/// A task, such as "add tests for the parser" or "docs(parser): fix a link", is about the code that
+/// it names.
 pub fn take(text: &str, tokens: &mut Vec<Vec<String>>) -> Option<Wish> {
     let word = |position: usize| match tokens.get(position).map(Vec::as_slice) {
         Some([word]) => word.as_str(),
         _ => "",
     };
-    let (last, is_short) = (tokens.len().saturating_sub(1), tokens.len() <= SHORT_QUERY);
+    let last = tokens.len().saturating_sub(1);
+    let is_short = tokens.len() <= SHORT_QUERY;
     let (position, wish) = (0..tokens.len()).find_map(|position| {
-        Some((position, wish_of(word(position.wrapping_sub(1)), word(position), word(position + 1))?))
+        Some((
+            position,
+            wish_of(word(position.wrapping_sub(1)), word(position), word(position + 1))?,
+        ))
     })?;
-    let is_task = (0..tokens.len())
-        .any(|other| is_edit_verb(word(other)) && (other < position || !leads_to_subject(word(position + 1))))
-        || label(text).is_some_and(|label| position == 0 && label.contains('('));
+    let is_task = (0..tokens.len()).any(|other| {
+        is_edit_verb(word(other)) && (other < position || !leads_to_subject(word(position + 1)))
+    }) || label(text).is_some_and(|label| position == 0 && label.contains('('));
     let is_prominent = position < WISH_LEAD || (position == last && is_short);
     if is_task || !(is_prominent || is_short) {
         return None;
     }
-    // Much code is about configuration, so a question that only ends in that word is still about code.
-    let certain = wish.certain && if wish.role == Role::Config { position < WISH_LEAD } else { is_prominent };
-    if certain && ["docs", "doc", "documentation", "documented"].contains(&word(position)) && last > 0 {
+    // Much code is about configuration, so a question that only ends in that word is still about
+    // code.
+    let certain =
+        wish.certain && if wish.role == Role::Config { position < WISH_LEAD } else { is_prominent };
+    if certain
+        && ["docs", "doc", "documentation", "documented"].contains(&word(position))
+        && last > 0
+    {
         tokens.remove(position);
     }
     Some(Wish { certain, ..wish })
@@ -59,15 +71,16 @@ fn wish_of(before: &str, word: &str, after: &str) -> Option<Wish> {
                 || after.starts_with("file")
                 || ["unit", "integration", "regression"].contains(&before),
         ),
-        "docs" | "documentation" | "documented" | "readme" | "changelog" | "tutorial" | "guide" | "adr" => {
-            (Role::Doc, true)
-        }
+        "docs" | "documentation" | "documented" | "readme" | "changelog" | "tutorial" | "guide"
+        | "adr" => (Role::Doc, true),
         "doc" | "manual" => (Role::Doc, leads_to_subject),
         "example" | "examples" | "sample" | "benchmark" | "benchmarks" => {
             (Role::Example, leads_to_subject || before.is_empty())
         }
         "ci" | "dockerfile" | "makefile" => (Role::Config, true),
-        "config" | "configuration" | "settings" => (Role::Config, leads_to_subject || after.starts_with("file")),
+        "config" | "configuration" | "settings" => {
+            (Role::Config, leads_to_subject || after.starts_with("file"))
+        }
         "configured" | "workflow" | "workflows" => (Role::Config, false),
         _ => return None,
     };
@@ -94,7 +107,11 @@ mod tests {
             ("how config defaults are merged", Some((Role::Config, false))),
             ("stop the worker when its queue is gone, and while there add some tests", None),
         ] {
-            assert_eq!(Query::parse(text).wish.map(|wish| (wish.role, wish.certain)), expected, "{text}");
+            assert_eq!(
+                Query::parse(text).wish.map(|wish| (wish.role, wish.certain)),
+                expected,
+                "{text}"
+            );
         }
     }
 }

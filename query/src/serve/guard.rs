@@ -42,7 +42,11 @@ enum Refusal {
 }
 
 impl Guard {
-    pub fn new(address: SocketAddr, hosts: impl Iterator<Item = String>, metrics: Arc<Metrics>) -> Result<Self> {
+    pub fn new(
+        address: SocketAddr,
+        hosts: impl Iterator<Item = String>,
+        metrics: Arc<Metrics>,
+    ) -> Result<Self> {
         let token = std::env::var(TOKEN_VARIABLE).ok();
         Self::with_token(token.as_deref().map(str::trim), address, hosts, metrics)
     }
@@ -59,10 +63,13 @@ impl Guard {
         hosts: impl Iterator<Item = String>,
         metrics: Arc<Metrics>,
     ) -> Result<Self> {
-        let remedy = format!("set {TOKEN_VARIABLE} to at least {MIN_TOKEN_LENGTH} random characters");
+        let remedy =
+            format!("set {TOKEN_VARIABLE} to at least {MIN_TOKEN_LENGTH} random characters");
         ensure!(
             token.is_some() || address.ip().is_loopback(),
-            BadCall(format!("{address} can be reached from other machines, so it needs a bearer token; {remedy}"))
+            BadCall(format!(
+                "{address} can be reached from other machines, so it needs a bearer token; {remedy}"
+            ))
         );
         ensure!(
             token.is_none_or(|it| it.len() >= MIN_TOKEN_LENGTH),
@@ -70,7 +77,8 @@ impl Guard {
         );
         let name = |host: String| {
             let authority = host.parse::<Authority>();
-            let authority = authority.map_err(|_| BadCall(format!("--allow-host takes a bare name, not `{host}`")))?;
+            let authority = authority
+                .map_err(|_| BadCall(format!("--allow-host takes a bare name, not `{host}`")))?;
             Ok(authority.host().to_owned())
         };
         Ok(Self {
@@ -82,16 +90,23 @@ impl Guard {
     }
 
     fn check(&self, headers: &HeaderMap) -> Result<(), Refusal> {
-        let text = |name: HeaderName| headers.get(name).map(|value| value.to_str().unwrap_or_default());
+        let text =
+            |name: HeaderName| headers.get(name).map(|value| value.to_str().unwrap_or_default());
         let is_named = |host: &str| self.hosts.iter().any(|name| name.eq_ignore_ascii_case(host));
         let address = |host: &str| host.trim_matches(['[', ']']).parse::<IpAddr>().ok();
 
         // DNS rebinding needs a name, so any address may stand in Host.
         let host = text(header::HOST).and_then(|host| host.parse::<Authority>().ok());
-        host.filter(|it| is_named(it.host()) || address(it.host()).is_some()).ok_or(Refusal::Host)?;
+        host.filter(|it| is_named(it.host()) || address(it.host()).is_some())
+            .ok_or(Refusal::Host)?;
         if let Some(origin) = text(header::ORIGIN) {
-            let is_ours = |host: &str| is_named(host) || address(host).is_some_and(|it| it.is_loopback());
-            origin.parse::<Uri>().ok().filter(|uri| uri.host().is_some_and(is_ours)).ok_or(Refusal::Origin)?;
+            let is_ours =
+                |host: &str| is_named(host) || address(host).is_some_and(|it| it.is_loopback());
+            origin
+                .parse::<Uri>()
+                .ok()
+                .filter(|uri| uri.host().is_some_and(is_ours))
+                .ok_or(Refusal::Origin)?;
         }
         let credentials = text(header::AUTHORIZATION).and_then(|value| value.split_once(' '));
         let given = credentials.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
@@ -109,15 +124,29 @@ impl Guard {
 pub async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
     guard.pass(request, next).await.unwrap_or_else(|refusal| {
         let (reason, status, message) = match refusal {
-            Refusal::Host => ("host", StatusCode::FORBIDDEN, "unknown Host; name it with --allow-host\n"),
-            Refusal::Origin => ("origin", StatusCode::FORBIDDEN, "unknown Origin; name it with --allow-host\n"),
-            Refusal::Token => ("token", StatusCode::UNAUTHORIZED, "send the header `Authorization: Bearer TOKEN`\n"),
-            Refusal::Busy => ("busy", StatusCode::SERVICE_UNAVAILABLE, "too many requests at once; try again\n"),
-            Refusal::Timeout => ("timeout", StatusCode::REQUEST_TIMEOUT, "the request took too long\n"),
+            Refusal::Host => {
+                ("host", StatusCode::FORBIDDEN, "unknown Host; name it with --allow-host\n")
+            }
+            Refusal::Origin => {
+                ("origin", StatusCode::FORBIDDEN, "unknown Origin; name it with --allow-host\n")
+            }
+            Refusal::Token => (
+                "token",
+                StatusCode::UNAUTHORIZED,
+                "send the header `Authorization: Bearer TOKEN`\n",
+            ),
+            Refusal::Busy => {
+                ("busy", StatusCode::SERVICE_UNAVAILABLE, "too many requests at once; try again\n")
+            }
+            Refusal::Timeout => {
+                ("timeout", StatusCode::REQUEST_TIMEOUT, "the request took too long\n")
+            }
         };
         guard.metrics.record_refusal(reason);
         match refusal {
-            Refusal::Token => (status, [(header::WWW_AUTHENTICATE, "Bearer")], message).into_response(),
+            Refusal::Token => {
+                (status, [(header::WWW_AUTHENTICATE, "Bearer")], message).into_response()
+            }
             Refusal::Busy => (status, [(header::RETRY_AFTER, "1")], message).into_response(),
             _ => (status, message).into_response(),
         }
@@ -131,7 +160,12 @@ mod tests {
     const TOKEN: &str = "0123456789abcdef";
 
     fn guard(token: Option<&str>, address: &str) -> Result<Guard> {
-        Guard::with_token(token, address.parse()?, ["code.example.com:443".to_owned()].into_iter(), Arc::default())
+        Guard::with_token(
+            token,
+            address.parse()?,
+            ["code.example.com:443".to_owned()].into_iter(),
+            Arc::default(),
+        )
     }
 
     #[test]
@@ -151,7 +185,8 @@ mod tests {
 
     #[test]
     fn host_origin_and_token_are_checked() {
-        let (guard, bearer) = (guard(Some(TOKEN), "127.0.0.1:1").unwrap(), format!("bearer {TOKEN}"));
+        let guard = guard(Some(TOKEN), "127.0.0.1:1").unwrap();
+        let bearer = format!("bearer {TOKEN}");
         for (name, value, expected) in [
             (header::HOST, "[::1]:8080", Ok(())),
             (header::HOST, "192.0.2.7", Ok(())),
@@ -166,9 +201,12 @@ mod tests {
             (header::AUTHORIZATION, "Bearer 0123456789abcdeg", Err(Refusal::Token)),
             (header::AUTHORIZATION, TOKEN, Err(Refusal::Token)),
         ] {
-            let headers = [(header::HOST, "localhost"), (header::AUTHORIZATION, &bearer), (name, value)];
+            let headers =
+                [(header::HOST, "localhost"), (header::AUTHORIZATION, &bearer), (name, value)];
             let mut map = HeaderMap::new();
-            headers.into_iter().for_each(|(name, value)| drop(map.insert(name, value.parse().unwrap())));
+            headers
+                .into_iter()
+                .for_each(|(name, value)| drop(map.insert(name, value.parse().unwrap())));
             assert_eq!(guard.check(&map), expected, "{value}");
         }
     }

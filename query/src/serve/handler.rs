@@ -1,13 +1,15 @@
-//! Answers MCP's requests from the registry. It keeps nothing about a client, so any replica can take any request.
+//! Answers MCP's requests from the registry. It keeps nothing about a client, so any replica can
+//! take any request.
 
 use std::sync::Arc;
 use std::time::Instant;
 
 use rmcp::model::{
-    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, JsonObject,
-    ListResourceTemplatesResult, ListResourcesResult, ListToolsResult, PaginatedRequestParams,
-    ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, Resource, ResourceContents, ResourceTemplate,
-    ServerCapabilities, ServerConfig, ToolAnnotations,
+    CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
+    Implementation, JsonObject, ListResourceTemplatesResult, ListResourcesResult, ListToolsResult,
+    PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult,
+    Resource, ResourceContents, ResourceTemplate, ServerCapabilities, ServerConfig,
+    ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
@@ -19,9 +21,9 @@ use crate::session::{Context, Session};
 use crate::tools::memory::resources::{self, Listed};
 use crate::workspace::{REPO, Workspace};
 
-const INSTRUCTIONS: &str = "Almanac answers from an index of this repository: definitions, calls, text and history. Ask \
-                            it before grepping or reading whole files. `path:line` refers to the indexed text, and an \
-                            answer names the files that have changed since.";
+const INSTRUCTIONS: &str = "Almanac answers from an index of this repository: definitions, calls, \
+    text and history. Ask it before grepping or reading whole files. `path:line` refers to the \
+    indexed text, and an answer names the files that have changed since.";
 /// The list changes only when the server is restarted with other flags or another version.
 const LIST_TTL_MS: u64 = 5 * 60 * 1000;
 const TEXT: &str = "text/plain";
@@ -33,13 +35,24 @@ pub struct Server {
     selection: Arc<Selection>,
     /// As it was at the start; `None` for a lone repository.
     workspace: Option<Arc<Workspace>>,
-    /// Whether calls run beside each other. One client's calls are answered sooner, and in order, if they do not.
+    /// Whether calls run beside each other. One client's calls are answered sooner, and in order,
+    /// if they do not.
     concurrent: bool,
 }
 
 impl Server {
-    pub fn new(session: Arc<Session>, selection: Selection, workspace: Option<Arc<Workspace>>) -> Self {
-        Self { session, metrics: Arc::default(), selection: Arc::new(selection), workspace, concurrent: false }
+    pub fn new(
+        session: Arc<Session>,
+        selection: Selection,
+        workspace: Option<Arc<Workspace>>,
+    ) -> Self {
+        Self {
+            session,
+            metrics: Arc::default(),
+            selection: Arc::new(selection),
+            workspace,
+            concurrent: false,
+        }
     }
 
     pub fn concurrent(self) -> Self {
@@ -50,7 +63,11 @@ impl Server {
         let tools = self.selection.tools();
         tools.iter().copied().find(|tool| tool.name == name).ok_or_else(|| {
             let names: Vec<_> = tools.iter().map(|tool| tool.name).collect();
-            let message = format!("this server offers no tool `{}`; it offers {}", clip(name, 60), names.join(", "));
+            let message = format!(
+                "this server offers no tool `{}`; it offers {}",
+                clip(name, 60),
+                names.join(", ")
+            );
             ErrorData::invalid_params(message, None)
         })
     }
@@ -62,7 +79,9 @@ impl Server {
         self.metrics.record_call(tool.name, reply.is_ok(), start.elapsed());
         match reply {
             Ok(reply) => CallToolResult::success(vec![ContentBlock::text(reply.text)]),
-            Err(error) => CallToolResult::error(vec![ContentBlock::text(without_escapes(&format!("{error:#}")))]),
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(without_escapes(
+                &format!("{error:#}"),
+            ))]),
         }
     }
 }
@@ -84,8 +103,9 @@ fn instructions(workspace: Option<&Workspace>) -> String {
     let Some(workspace) = workspace else { return INSTRUCTIONS.to_owned() };
     let usual = workspace.home.map_or("all of them", |home| &workspace.repos[home].alias);
     format!(
-        "{INSTRUCTIONS} This workspace has the repositories {}. A call is about {usual} unless its `{REPO}` is an alias \
-         or `all`. Where an answer says `[alias]`, pass that alias as `{REPO}` to follow it up.",
+        "{INSTRUCTIONS} This workspace has the repositories {}. A call is about {usual} unless \
+         its `{REPO}` is an alias or `all`. Where an answer says `[alias]`, pass that alias as \
+         `{REPO}` to follow it up.",
         workspace.aliases()
     )
 }
@@ -102,8 +122,15 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = self.selection.tools().iter().map(|tool| listing(tool, self.workspace.is_some())).collect();
-        Ok(ListToolsResult::with_all_items(tools).with_ttl_ms(LIST_TTL_MS).with_cache_scope(CacheScope::Private))
+        let tools = self
+            .selection
+            .tools()
+            .iter()
+            .map(|tool| listing(tool, self.workspace.is_some()))
+            .collect();
+        Ok(ListToolsResult::with_all_items(tools)
+            .with_ttl_ms(LIST_TTL_MS)
+            .with_cache_scope(CacheScope::Private))
     }
 
     async fn list_resources(
@@ -113,9 +140,11 @@ impl ServerHandler for Server {
     ) -> Result<ListResourcesResult, ErrorData> {
         let context = Context::new(&self.session);
         let listed = context.guarded(|| resources::list(&context));
-        let listed = listed.map_err(|error| ErrorData::internal_error(format!("{error:#}"), None))?;
-        let resource =
-            |it: Listed| Resource::new(it.uri, it.name).with_description(it.description).with_mime_type(TEXT);
+        let listed =
+            listed.map_err(|error| ErrorData::internal_error(format!("{error:#}"), None))?;
+        let resource = |it: Listed| {
+            Resource::new(it.uri, it.name).with_description(it.description).with_mime_type(TEXT)
+        };
         let list = ListResourcesResult::with_all_items(listed.into_iter().map(resource).collect());
         Ok(list.with_ttl_ms(0).with_cache_scope(CacheScope::Private))
     }
@@ -125,7 +154,8 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListResourceTemplatesResult, ErrorData> {
-        let templates = vec![ResourceTemplate::new(resources::TEMPLATE, "memory").with_mime_type(TEXT)];
+        let templates =
+            vec![ResourceTemplate::new(resources::TEMPLATE, "memory").with_mime_type(TEXT)];
         let list = ListResourceTemplatesResult::with_all_items(templates);
         Ok(list.with_ttl_ms(LIST_TTL_MS).with_cache_scope(CacheScope::Private))
     }
@@ -137,7 +167,8 @@ impl ServerHandler for Server {
     ) -> Result<ReadResourceResponse, ErrorData> {
         let context = Context::new(&self.session);
         let text = context.guarded(|| resources::read(&context, &request.uri));
-        let text = text.map_err(|error| ErrorData::resource_not_found(format!("{error:#}"), None))?;
+        let text =
+            text.map_err(|error| ErrorData::resource_not_found(format!("{error:#}"), None))?;
         let result = ReadResourceResult::new(vec![ResourceContents::text(text, request.uri)]);
         Ok(result.with_ttl_ms(0).with_cache_scope(CacheScope::Private).into())
     }
@@ -147,7 +178,8 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let (tool, arguments) = (self.offered(&request.name)?, request.arguments.unwrap_or_default());
+        let tool = self.offered(&request.name)?;
+        let arguments = request.arguments.unwrap_or_default();
         if !self.concurrent {
             return Ok(self.call(tool, arguments).into());
         }
@@ -171,7 +203,13 @@ mod tests {
         let listings: Vec<_> = selection.tools().iter().map(|tool| listing(tool, false)).collect();
         let length = |tool| serde_json::to_string(tool).unwrap().chars().count();
         let lengths: Vec<_> = listings.iter().map(|tool| (&tool.name, length(tool))).collect();
-        let total = serde_json::to_string(&ListToolsResult::with_all_items(listings.clone())).unwrap().chars().count();
-        assert!(total <= MAX_LIST * listings.len().min(CORE_TOOLS) / CORE_TOOLS, "{total} characters: {lengths:?}");
+        let total = serde_json::to_string(&ListToolsResult::with_all_items(listings.clone()))
+            .unwrap()
+            .chars()
+            .count();
+        assert!(
+            total <= MAX_LIST * listings.len().min(CORE_TOOLS) / CORE_TOOLS,
+            "{total} characters: {lengths:?}"
+        );
     }
 }

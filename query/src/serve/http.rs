@@ -28,22 +28,36 @@ const CALLS_PER_CORE: usize = 4;
 pub fn parse_address(text: &str) -> Result<SocketAddr, String> {
     let port = text.strip_prefix("localhost:").or_else(|| text.strip_prefix(':')).unwrap_or(text);
     let on_loopback = port.parse().map(|port: u16| (Ipv4Addr::LOCALHOST, port).into());
-    on_loopback.or_else(|_| text.parse()).map_err(|_| "expected PORT or IP:PORT, such as 8080 or 0.0.0.0:8080".into())
+    on_loopback
+        .or_else(|_| text.parse())
+        .map_err(|_| "expected PORT or IP:PORT, such as 8080 or 0.0.0.0:8080".into())
 }
 
-pub fn serve(server: Server, address: SocketAddr, hosts: impl Iterator<Item = String>) -> Result<()> {
+pub fn serve(
+    server: Server,
+    address: SocketAddr,
+    hosts: impl Iterator<Item = String>,
+) -> Result<()> {
     let guard = Guard::new(address, hosts, server.metrics.clone())?;
-    listen(address, routes(server.concurrent(), guard), |bound| complain(&format!("serving MCP at http://{bound}/mcp")))
+    listen(address, routes(server.concurrent(), guard), |bound| {
+        complain(&format!("serving MCP at http://{bound}/mcp"))
+    })
 }
 
-/// Serves until the process is asked to stop. `announce` gets the address, with the port that was picked for 0.
-pub fn listen(address: SocketAddr, routes: Router, announce: impl FnOnce(SocketAddr)) -> Result<()> {
+/// Serves until the process is asked to stop. `announce` gets the address, with the port that was
+/// picked for 0.
+pub fn listen(
+    address: SocketAddr,
+    routes: Router,
+    announce: impl FnOnce(SocketAddr),
+) -> Result<()> {
     let cores = std::thread::available_parallelism().map_or(1, usize::from);
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
     runtime.max_blocking_threads(cores * CALLS_PER_CORE).enable_all().build()?.block_on(async {
         let listener = tokio::net::TcpListener::bind(address).await;
-        let listener =
-            listener.with_context(|| format!("cannot listen on {address}; choose another --http address"))?;
+        let listener = listener.with_context(|| {
+            format!("cannot listen on {address}; choose another --http address")
+        })?;
         announce(listener.local_addr()?);
         let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
         Ok(axum::serve(listener, routes).with_graceful_shutdown(platform::stop_requested()).await?)
@@ -52,7 +66,8 @@ pub fn listen(address: SocketAddr, routes: Router, announce: impl FnOnce(SocketA
 
 fn routes(server: Server, guard: Guard) -> Router {
     // The guard checks Host and Origin, for `/metrics` as well.
-    let config = StreamableHttpServerConfig::default().disable_allowed_hosts().disable_allowed_origins();
+    let config =
+        StreamableHttpServerConfig::default().disable_allowed_hosts().disable_allowed_origins();
     let config = config.with_legacy_session_mode(false).with_json_response(true);
     let handler = server.clone();
     let mcp = StreamableHttpService::new(

@@ -83,30 +83,43 @@ impl Counters {
 
 fn write_artifact(context: &Context, out: &mut Exposition) {
     let artifact = context.artifact();
-    out.family("artifact_loads_total", "counter", "Artifacts opened.").sample("", context.session().artifacts_opened());
+    out.family("artifact_loads_total", "counter", "Artifacts opened.")
+        .sample("", context.session().artifacts_opened());
     let Ok(artifact) = artifact else { return };
     let manifest = artifact.manifest();
     // The manifest is untrusted, and a label must not hold a quote or a line end.
-    let commit: String = manifest.commit.iter().flat_map(|id| id.chars()).filter(char::is_ascii_hexdigit).collect();
-    out.family("artifact_info", "gauge", "The indexed commit.").sample(format_args!(r#"{{commit="{commit}"}}"#), 1);
-    out.family("artifact_bytes", "gauge", "The artifact's size.").sample("", artifact.container().size());
+    let commit: String =
+        manifest.commit.iter().flat_map(|id| id.chars()).filter(char::is_ascii_hexdigit).collect();
+    out.family("artifact_info", "gauge", "The indexed commit.")
+        .sample(format_args!(r#"{{commit="{commit}"}}"#), 1);
+    out.family("artifact_bytes", "gauge", "The artifact's size.")
+        .sample("", artifact.container().size());
     out.family("artifact_files", "gauge", "Indexed files.").sample("", manifest.counts.files);
     out.family("artifact_symbols", "gauge", "Indexed symbols.").sample("", manifest.counts.symbols);
     if let Some(time) = manifest.commit_time {
-        out.family("artifact_commit_time_seconds", "gauge", "When the indexed commit was made.").sample("", time);
+        out.family("artifact_commit_time_seconds", "gauge", "When the indexed commit was made.")
+            .sample("", time);
     }
 }
 
 fn write_memory(context: &Context, out: &mut Exposition) {
     let Ok(counts) = memory::counts(context) else { return };
     out.family("memories", "gauge", "Memories that can be recalled, by tier.");
-    counts.tiers.iter().for_each(|(tier, count)| out.sample(format_args!(r#"{{tier="{tier}"}}"#), count));
-    out.family("memory_operations_total", "counter", "Operations that all processes have noted beside the log.");
+    counts
+        .tiers
+        .iter()
+        .for_each(|(tier, count)| out.sample(format_args!(r#"{{tier="{tier}"}}"#), count));
+    out.family(
+        "memory_operations_total",
+        "counter",
+        "Operations that all processes have noted beside the log.",
+    );
     for (operation, count) in &counts.operations {
         out.sample(format_args!(r#"{{operation="{operation}"}}"#), count);
     }
     out.family("memory_log_bytes", "gauge", "The memory log's size.").sample("", counts.bytes);
-    out.family("memory_damaged_records", "gauge", "Records that cannot be read.").sample("", counts.damaged);
+    out.family("memory_damaged_records", "gauge", "Records that cannot be read.")
+        .sample("", counts.damaged);
 }
 
 #[derive(Default)]

@@ -9,7 +9,8 @@ use rmcp::service::ServerInitializeError;
 use super::Server;
 use crate::platform;
 
-/// A client that is killed may leave stdin open in another of its children, so its own death is looked for too.
+/// A client that is killed may leave stdin open in another of its children, so its own death is
+/// looked for too.
 const PARENT_CHECK: Duration = Duration::from_millis(500);
 
 pub fn serve(server: Server) -> Result<()> {

@@ -1,5 +1,5 @@
-//! Shows that a panic in one call does not end the server. No real tool is known to panic, so these tests start each
-//! real transport with one that does.
+//! Shows that a panic in one call does not end the server. No real tool is known to panic, so these
+//! tests start each real transport with one that does.
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::Ipv4Addr;
@@ -16,8 +16,10 @@ const GOLDEN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/tests/golden
 
 fn server() -> Server {
     let map = Tool::named("code_map").unwrap();
-    let faulty = Box::leak(Box::new(Tool { name: "faulty", run: |_, _| panic!("a fault"), ..*map }));
-    let (root, index) = (Some(GOLDEN.into()), Some(format!("{GOLDEN}/v1.alm").into()));
+    let faulty =
+        Box::leak(Box::new(Tool { name: "faulty", run: |_, _| panic!("a fault"), ..*map }));
+    let root = Some(GOLDEN.into());
+    let index = Some(format!("{GOLDEN}/v1.alm").into());
     let options = Options { root, index, read_only: true, alone: true, ..Options::default() };
     Server::new(Session::new(options).unwrap(), Selection::of(vec![map, faulty]), None)
 }
@@ -39,17 +41,22 @@ fn check(mut result_of: impl FnMut(Value) -> Value) {
 #[test]
 fn over_stdio() {
     let Some(mut command) = crate::alone::rerun() else { return stdio::serve(server()).unwrap() };
-    let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut process =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let mut lines = BufReader::new(process.stdout.take().unwrap()).lines().map(Result::unwrap);
     let mut result_of = |method: &str, parameters: Value| {
         let request = json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": parameters});
         writeln!(process.stdin.as_ref().unwrap(), "{request}").unwrap();
         // The test harness has written a few words first.
-        let response = lines.find_map(|line| serde_json::from_str::<Value>(&line[line.find('{')?..]).ok());
+        let response =
+            lines.find_map(|line| serde_json::from_str::<Value>(&line[line.find('{')?..]).ok());
         response.expect("the server has ended")["result"].take()
     };
     let client = json!({"name": "test", "version": "0"});
-    result_of("initialize", json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}));
+    result_of(
+        "initialize",
+        json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}),
+    );
     check(|parameters| result_of("tools/call", parameters));
     assert!(process.wait().unwrap().success());
 }
@@ -60,6 +67,7 @@ fn over_http() {
         return http::serve(server(), (Ipv4Addr::LOCALHOST, 0).into(), std::iter::empty()).unwrap();
     };
     // After `--`, the test harness ignores the flags that are added for the real program.
-    let server = HttpServer::spawn(command.arg("--").env_remove("ALMANAC_HTTP_TOKEN").stdout(Stdio::null()));
+    let server =
+        HttpServer::spawn(command.arg("--").env_remove("ALMANAC_HTTP_TOKEN").stdout(Stdio::null()));
     check(|parameters| server.result("tools/call", parameters));
 }

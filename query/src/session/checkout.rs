@@ -1,4 +1,5 @@
-//! Compares the indexed files with those on disk, by their decoded text, so that CRLF conversion changes nothing.
+//! Compares the indexed files with those on disk, by their decoded text, so that CRLF conversion
+//! changes nothing.
 
 use std::collections::BTreeSet;
 use std::fs::Metadata;
@@ -19,9 +20,11 @@ use super::index::Index;
 use crate::answer::counted;
 use crate::platform::{self, Stamp};
 
-/// A file written this recently could be written again within one tick of a coarse clock, and keep its stamp.
+/// A file written this recently could be written again within one tick of a coarse clock, and keep
+/// its stamp.
 const SETTLING_TIME: Duration = Duration::from_secs(2);
-/// How many indexed files are looked for before a folder is taken to be no checkout of the artifact.
+/// How many indexed files are looked for before a folder is taken to be no checkout of the
+/// artifact.
 const PRESENCE_SAMPLE: usize = 32;
 
 /// What is known of the disk, so that a server reads an unchanged file only once.
@@ -59,7 +62,10 @@ impl Drift {
         };
         let files = counted(self.differing.len(), "file");
         (!self.differing.is_empty()).then(|| {
-            format!("The checkout has moved on from the index in {files}{commits}; run `almanac-index build`.")
+            format!(
+                "The checkout has moved on from the index in {files}{commits}; run \
+                     `almanac-index build`."
+            )
         })
     }
 }
@@ -74,18 +80,30 @@ pub struct Comparison<'a> {
 
 impl<'a> Comparison<'a> {
     pub fn new(session: &'a Session, index: &'a Index, confirmed: &'a Confirmed) -> Result<Self> {
-        Ok(Self { session, index, confirmed, graph: index.artifact.graph()?, sources: index.artifact.sources()? })
+        Ok(Self {
+            session,
+            index,
+            confirmed,
+            graph: index.artifact.graph()?,
+            sources: index.artifact.sources()?,
+        })
     }
 
     pub fn stale<'p>(&self, paths: impl IntoIterator<Item = &'p str>) -> Vec<String> {
-        let is_stale = |path: &&str| self.graph.file(path).is_some_and(|file| self.differs(file) && self.is_present());
+        let is_stale = |path: &&str| {
+            self.graph.file(path).is_some_and(|file| self.differs(file) && self.is_present())
+        };
         paths.into_iter().filter(is_stale).map(str::to_owned).collect()
     }
 
-    /// A file's indexed text. One that has yet to be compared has to be read anyway, which spares unpacking it.
+    /// A file's indexed text. One that has yet to be compared has to be read anyway, which spares
+    /// unpacking it.
     pub fn text(&self, file: FileId) -> Result<String> {
-        let is_unseen = !self.verdicts().contains_key(&file) && self.graph.files.skipped.get(file).is_empty();
-        let on_disk = is_unseen.then(|| self.compare(file, &self.metadata(file).filter(Metadata::is_file)?)).flatten();
+        let is_unseen =
+            !self.verdicts().contains_key(&file) && self.graph.files.skipped.get(file).is_empty();
+        let on_disk = is_unseen
+            .then(|| self.compare(file, &self.metadata(file).filter(Metadata::is_file)?))
+            .flatten();
         Ok(on_disk.map_or_else(|| self.sources.text(file), Ok)?)
     }
 
@@ -93,19 +111,25 @@ impl<'a> Comparison<'a> {
         if !self.is_present() {
             return None;
         }
-        let (git, manifest) = (self.session.git(), self.index.artifact.manifest());
+        let git = self.session.git();
+        let manifest = self.index.artifact.manifest();
         // Git knows which files to read only if the index is exactly a commit that it has.
         let clean_commit = manifest.commit.as_deref().filter(|_| !manifest.dirty);
-        let suspects = clean_commit.and_then(|commit| git.changed_since(commit).ok()).unwrap_or_else(|| {
-            let on_disk = git.files().unwrap_or_default();
-            self.graph.files.path.iter().map(str::to_owned).chain(on_disk).collect()
-        });
+        let suspects =
+            clean_commit.and_then(|commit| git.changed_since(commit).ok()).unwrap_or_else(|| {
+                let on_disk = git.files().unwrap_or_default();
+                self.graph.files.path.iter().map(str::to_owned).chain(on_disk).collect()
+            });
         let differs = |path: &String| match self.graph.file(path) {
             Some(file) => self.differs(file),
             None => !self.is_in_skipped_folder(path) && self.session.root.join(path).is_file(),
         };
         let differing = BTreeSet::from_iter(suspects).into_iter().filter(differs).collect();
-        Some(Drift { indexed_commit: manifest.commit.clone(), head: git.commit("HEAD").ok(), differing })
+        Some(Drift {
+            indexed_commit: manifest.commit.clone(),
+            head: git.commit("HEAD").ok(),
+            differing,
+        })
     }
 
     fn is_in_skipped_folder(&self, path: &str) -> bool {
@@ -129,19 +153,24 @@ impl<'a> Comparison<'a> {
     }
 
     fn differs(&self, file: FileId) -> bool {
-        if !self.graph.files.skipped.get(file).is_empty() || self.confirmed.files().contains(&file) {
+        if !self.graph.files.skipped.get(file).is_empty() || self.confirmed.files().contains(&file)
+        {
             return false;
         }
         let Some(metadata) = self.metadata(file).filter(Metadata::is_file) else { return true };
-        let known = self.verdicts().get(&file).copied().filter(|&(stamp, _)| stamp == Stamp::of(&metadata));
+        let known =
+            self.verdicts().get(&file).copied().filter(|&(stamp, _)| stamp == Stamp::of(&metadata));
         known.map_or_else(|| self.compare(file, &metadata).is_none(), |(_, differs)| differs)
     }
 
     /// Reads a file and remembers the verdict. Returns its text if that is the indexed one.
     fn compare(&self, file: FileId, metadata: &Metadata) -> Option<String> {
-        let (path, hash) = (self.graph.files.path.get(file), self.sources.table.hash.get(file));
-        let text = self.read(path, metadata.len()).and_then(|bytes| indexed_text(path, bytes, hash));
-        if metadata.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > SETTLING_TIME)) {
+        let path = self.graph.files.path.get(file);
+        let hash = self.sources.table.hash.get(file);
+        let text =
+            self.read(path, metadata.len()).and_then(|bytes| indexed_text(path, bytes, hash));
+        if metadata.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > SETTLING_TIME))
+        {
             self.verdicts().insert(file, (Stamp::of(metadata), text.is_none()));
         }
         self.confirmed.files().extend(text.is_some().then_some(file));

@@ -40,7 +40,8 @@ impl Context {
         self.scope.is_all
     }
 
-    /// Every repository of the workspace, each with a context of its own. Whoever asks for them reads only through those.
+    /// Every repository of the workspace, each with a context of its own. Whoever asks for them
+    /// reads only through those.
     pub fn members(&self) -> Result<&Members> {
         if let Some(members) = self.members.get() {
             return Ok(members);
@@ -49,7 +50,8 @@ impl Context {
         Ok(self.members.get_or_init(|| members))
     }
 
-    /// The context that a part of the answer came from: that of the member with this alias, or else the call's own.
+    /// The context that a part of the answer came from: that of the member with this alias, or else
+    /// the call's own.
     pub fn behind(&self, alias: Option<&str>) -> Option<&Self> {
         match self.members.get() {
             Some(members) => members.answered(alias).map(|member| member.context),
@@ -65,8 +67,8 @@ impl Context {
         self.session().root()
     }
 
-    /// The same artifact throughout the call. The error says where it was looked for and what to run; a tool that can
-    /// do without one ignores it.
+    /// The same artifact throughout the call. The error says where it was looked for and what to
+    /// run; a tool that can do without one ignores it.
     pub fn artifact(&self) -> Result<&Artifact> {
         Ok(&self.index()?.artifact)
     }
@@ -104,7 +106,8 @@ impl Context {
 
     /// Adds a sentence to `meta.warnings`, which text shows under the answer.
     pub fn warn(&self, warning: impl Into<String>) {
-        let (warning, mut warnings) = (warning.into(), self.held_warnings());
+        let warning = warning.into();
+        let mut warnings = self.held_warnings();
         if !warnings.contains(&warning) {
             warnings.push(warning);
         }
@@ -115,7 +118,8 @@ impl Context {
         self.held_warnings().clone()
     }
 
-    /// Keeps the first `limit` items; if there were more, says "Showing 20 of 75 `{what}`; `{remedy}`."
+    /// Keeps the first `limit` items; if there were more, says "Showing 20 of 75 `{what}`;
+    /// `{remedy}`."
     pub fn cut<T>(&self, items: &mut Vec<T>, limit: usize, what: &str, remedy: &str) {
         if items.len() > limit {
             self.warn(format!("Showing {limit} of {} {what}; {remedy}.", items.len()));
@@ -129,12 +133,14 @@ impl Context {
         self.truncated.store(true, Ordering::Relaxed);
     }
 
-    /// Those of the paths that are indexed and differ on disk. Replies do this for every `path` field.
+    /// Those of the paths that are indexed and differ on disk. Replies do this for every `path`
+    /// field.
     pub fn stale<'p>(&self, paths: impl IntoIterator<Item = &'p str>) -> Result<Vec<String>> {
         Ok(self.comparison()?.stale(paths))
     }
 
-    /// How far the checkout has moved on from the index; `None` if there is no checkout. This runs git.
+    /// How far the checkout has moved on from the index; `None` if there is no checkout. This runs
+    /// git.
     pub fn drift(&self) -> Result<Option<Drift>> {
         Ok(self.comparison()?.drift())
     }
@@ -145,14 +151,17 @@ impl Context {
         }
     }
 
-    /// For an answer that rests on these files' edges: says which of their languages have only guessed ones.
+    /// For an answer that rests on these files' edges: says which of their languages have only
+    /// guessed ones.
     pub fn warn_of_outline(&self, graph: &Graph, files: impl IntoIterator<Item = FileId>) {
         let languages = files.into_iter().map(|file| graph.files.language.get(file));
-        let outlined = languages.filter(|language| language.level() == Level::Outline).map(Language::name);
+        let outlined =
+            languages.filter(|language| language.level() == Level::Outline).map(Language::name);
         let names = Vec::from_iter(outlined.collect::<std::collections::BTreeSet<_>>()).join(", ");
         if !names.is_empty() {
             self.warn(format!(
-                "At outline level ({names}): calls are guessed by name, and imports, routes and dead code are not analysed."
+                "At outline level ({names}): calls are guessed by name, and imports, routes and \
+                 dead code are not analysed."
             ));
         }
     }
@@ -160,11 +169,15 @@ impl Context {
     /// The same, for an answer that rests on the whole repository's edges.
     pub fn warn_of_any_outline(&self) -> Result<()> {
         let graph = self.graph()?;
-        self.warn_of_outline(&graph, graph.files.ids().filter(|&file| graph.files.skipped.get(file).is_empty()));
+        self.warn_of_outline(
+            &graph,
+            graph.files.ids().filter(|&file| graph.files.skipped.get(file).is_empty()),
+        );
         Ok(())
     }
 
-    /// Runs work that reads the artifact. Damage reads as empty values, so it explains whatever else happened.
+    /// Runs work that reads the artifact. Damage reads as empty values, so it explains whatever
+    /// else happened.
     pub fn guarded<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let mut has_panicked = true;
         let result = without_panic(|| {
@@ -204,7 +217,8 @@ impl Context {
 
     /// The warnings, and whether anything was cut.
     pub fn take_notes(&self) -> (Vec<String>, bool) {
-        let (mut warnings, truncated) = self.members.get().map(Members::take_notes).unwrap_or_default();
+        let (mut warnings, truncated) =
+            self.members.get().map(Members::take_notes).unwrap_or_default();
         warnings.append(&mut self.held_warnings());
         (warnings, self.truncated.swap(false, Ordering::Relaxed) || truncated)
     }

@@ -1,5 +1,5 @@
-//! The only way in which this program runs git. It switches off file monitors, text conversion, external diffs and
-//! fetching, each of which would make git run another program.
+//! The only way in which this program runs git. It switches off file monitors, text conversion,
+//! external diffs and fetching, each of which would make git run another program.
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -19,8 +19,10 @@ const CONFIGURATION: &[&str] = &[
 /// Added to every subcommand that can show a diff.
 const DIFF_OPTIONS: &[&str] = &["--no-ext-diff", "--no-textconv", "--no-color"];
 const DIFF_SUBCOMMANDS: &[&str] = &["diff", "diff-files", "diff-index", "diff-tree", "log", "show"];
-/// A hook that runs Almanac sets these, and they would aim git at another repository than the root's.
-const REDIRECTING_VARIABLES: &[&str] = &["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"];
+/// A hook that runs Almanac sets these, and they would aim git at another repository than the
+/// root's.
+const REDIRECTING_VARIABLES: &[&str] =
+    &["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"];
 
 #[derive(Clone, Copy)]
 pub struct Git<'a> {
@@ -32,8 +34,8 @@ impl<'a> Git<'a> {
         Self { root }
     }
 
-    /// Runs a subcommand in the root and returns its output. Pass a user's revision through [`Self::commit`] first,
-    /// and paths after `--`.
+    /// Runs a subcommand in the root and returns its output. Pass a user's revision through
+    /// [`Self::commit`] first, and paths after `--`.
     pub fn run(&self, subcommand: &str, arguments: &[&str]) -> Result<String> {
         let mut command = Command::new("git");
         command.current_dir(self.root).stdin(Stdio::null()).args(GLOBAL_OPTIONS);
@@ -57,18 +59,27 @@ impl<'a> Git<'a> {
 
     /// The full id of the commit that a revision names. The revision is never read as an option.
     pub fn commit(&self, revision: &str) -> Result<String> {
-        let id = self.run("rev-parse", &["--verify", "--end-of-options", &format!("{revision}^{{commit}}")]);
-        let id = id.map_err(|error| anyhow!("`{}` names no commit here ({error})", clip(revision, 80)))?;
+        let id = self
+            .run("rev-parse", &["--verify", "--end-of-options", &format!("{revision}^{{commit}}")]);
+        let id =
+            id.map_err(|error| anyhow!("`{}` names no commit here ({error})", clip(revision, 80)))?;
         let id = id.trim();
-        ensure!(id.bytes().all(|byte| byte.is_ascii_hexdigit()), "`{}` names no single commit", clip(revision, 80));
+        ensure!(
+            id.bytes().all(|byte| byte.is_ascii_hexdigit()),
+            "`{}` names no single commit",
+            clip(revision, 80)
+        );
         Ok(id.to_owned())
     }
 
-    /// The files under the root that may differ from a commit's: edited, deleted, added and untracked ones.
+    /// The files under the root that may differ from a commit's: edited, deleted, added and
+    /// untracked ones.
     pub fn changed_since(&self, revision: &str) -> Result<Vec<String>> {
         let commit = self.commit(revision)?;
-        let mut paths =
-            self.paths("diff-index", &["-z", "--name-only", "--no-renames", "--relative", &commit, "--"])?;
+        let mut paths = self.paths(
+            "diff-index",
+            &["-z", "--name-only", "--no-renames", "--relative", &commit, "--"],
+        )?;
         paths.extend(self.paths("ls-files", &["-z", "--others", "--exclude-standard"])?);
         Ok(paths)
     }
@@ -78,22 +89,35 @@ impl<'a> Git<'a> {
         self.paths("ls-files", &["-z", "--cached", "--others", "--exclude-standard"])
     }
 
-    /// Whether anything under a folder of the root is tracked. Git runs only if its index may hold that name.
+    /// Whether anything under a folder of the root is tracked. Git runs only if its index may hold
+    /// that name.
     pub fn tracks(&self, folder: &str) -> bool {
-        let Some(index) = self.folder().and_then(|git| std::fs::read(git.join("index")).ok()) else { return false };
+        let Some(index) = self.folder().and_then(|git| std::fs::read(git.join("index")).ok())
+        else {
+            return false;
+        };
         // Version 4 abbreviates its paths.
-        let may_hold =
-            index.get(7) == Some(&4) || memchr::memmem::find(&index, format!("{folder}/").as_bytes()).is_some();
-        may_hold && self.paths("ls-files", &["-z", "--", folder]).is_ok_and(|paths| !paths.is_empty())
+        let may_hold = index.get(7) == Some(&4)
+            || memchr::memmem::find(&index, format!("{folder}/").as_bytes()).is_some();
+        may_hold
+            && self.paths("ls-files", &["-z", "--", folder]).is_ok_and(|paths| !paths.is_empty())
     }
 
     /// This worktree's git folder, found without running git.
     pub fn folder(&self) -> Option<PathBuf> {
-        let marker = self.root.ancestors().map(|folder| folder.join(".git")).find(|marker| marker.exists())?;
+        let marker = self
+            .root
+            .ancestors()
+            .map(|folder| folder.join(".git"))
+            .find(|marker| marker.exists())?;
         if !marker.is_file() {
             return Some(marker);
         }
-        Some(marker.parent()?.join(std::fs::read_to_string(&marker).ok()?.strip_prefix("gitdir:")?.trim()))
+        Some(
+            marker
+                .parent()?
+                .join(std::fs::read_to_string(&marker).ok()?.strip_prefix("gitdir:")?.trim()),
+        )
     }
 
     fn paths(&self, subcommand: &str, arguments: &[&str]) -> Result<Vec<String>> {

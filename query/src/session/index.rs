@@ -1,4 +1,5 @@
-//! Holds the newest artifact. A call keeps the one that it started with, so a swap never disturbs it.
+//! Holds the newest artifact. A call keeps the one that it started with, so a swap never disturbs
+//! it.
 
 use std::io::ErrorKind;
 use std::path::Path;
@@ -30,7 +31,8 @@ impl Slot {
         self.opened.load(Ordering::Relaxed)
     }
 
-    /// The artifact to answer from, with a warning if a newer one could not be opened; or why there is none.
+    /// The artifact to answer from, with a warning if a newer one could not be opened; or why there
+    /// is none.
     pub fn current(&self, session: &Session) -> Result<(Arc<Index>, Option<String>), String> {
         let path = session.index_path();
         let mut held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
@@ -40,18 +42,23 @@ impl Slot {
             if index.stamp == *stamp {
                 return Ok((index.clone(), None));
             }
-            // A file that was overwritten in place has changed under its map, which can no longer be read.
+            // A file that was overwritten in place has changed under its map, which can no longer
+            // be read.
             if index.stamp.is_same_file(stamp) {
                 *held = None;
             }
         }
-        let opened = stamp.map_err(|error| unreadable(session, &path, &error)).and_then(|it| open(session, &path, it));
+        let opened = stamp
+            .map_err(|error| unreadable(session, &path, &error))
+            .and_then(|it| open(session, &path, it));
         match (opened, held.clone()) {
             (Ok(index), _) => {
                 self.opened.fetch_add(1, Ordering::Relaxed);
                 Ok((held.insert(Arc::new(index)).clone(), None))
             }
-            (Err(why), Some(previous)) => Ok((previous, Some(format!("Answered from the previous artifact: {why}")))),
+            (Err(why), Some(previous)) => {
+                Ok((previous, Some(format!("Answered from the previous artifact: {why}"))))
+            }
             (Err(why), None) => Err(why),
         }
     }
@@ -62,8 +69,8 @@ fn open(session: &Session, path: &Path, stamp: Stamp) -> Result<Index, String> {
         layout::checked_index(&session.root).map_err(|error| error.to_string())?;
         if session.git().tracks(layout::FOLDER) {
             return Err(format!(
-                "{} is tracked by git, so it may be anyone's; run `git rm -r --cached {}` and `almanac-index build --clean`, \
-                 or pass it as --index if you trust it",
+                "{} is tracked by git, so it may be anyone's; run `git rm -r --cached {}` and \
+                 `almanac-index build --clean`, or pass it as --index if you trust it",
                 path.display(),
                 layout::FOLDER
             ));
@@ -80,10 +87,15 @@ fn open(session: &Session, path: &Path, stamp: Stamp) -> Result<Index, String> {
 }
 
 fn unreadable(session: &Session, path: &Path, error: &std::io::Error) -> String {
-    let (path, root) = (path.display(), session.root.display());
+    let path = path.display();
+    let root = session.root.display();
     match (error.kind(), &session.options.index) {
-        (ErrorKind::NotFound, Some(_)) => format!("no index at {path}; run `almanac-index build REPO --out {path}`"),
-        (ErrorKind::NotFound, None) => format!("no index at {path}; run `almanac-index build` in {root}"),
+        (ErrorKind::NotFound, Some(_)) => {
+            format!("no index at {path}; run `almanac-index build REPO --out {path}`")
+        }
+        (ErrorKind::NotFound, None) => {
+            format!("no index at {path}; run `almanac-index build` in {root}")
+        }
         _ => format!("cannot read {path}: {error}"),
     }
 }

@@ -1,4 +1,5 @@
-//! One repository as a process sees it: its root, its newest artifact and its settings. A [`Context`] is one call's view.
+//! One repository as a process sees it: its root, its newest artifact and its settings. A
+//! [`Context`] is one call's view.
 
 mod checkout;
 mod context;
@@ -49,7 +50,13 @@ impl Session {
     /// Opens nothing yet, so a missing or damaged artifact fails only the calls that need it.
     pub fn new(options: Options) -> Result<Arc<Self>> {
         let root = find_root(&options)?;
-        Ok(Arc::new(Self { options, root, slot: Slot::default(), settings: OnceLock::new(), kept: Kept::default() }))
+        Ok(Arc::new(Self {
+            options,
+            root,
+            slot: Slot::default(),
+            settings: OnceLock::new(),
+            kept: Kept::default(),
+        }))
     }
 
     pub fn options(&self) -> &Options {
@@ -68,7 +75,9 @@ impl Session {
 
     /// Read once in a process, when first needed.
     pub fn settings(&self) -> Result<&Settings> {
-        let settings = self.settings.get_or_init(|| Settings::load(&self.root).map_err(|error| error.to_string()));
+        let settings = self
+            .settings
+            .get_or_init(|| Settings::load(&self.root).map_err(|error| error.to_string()));
         settings.as_ref().map_err(|message| anyhow!("{message}"))
     }
 
@@ -87,14 +96,17 @@ impl Session {
     }
 }
 
-/// `--root`, else the folder that `--index` belongs to, else the nearest folder above with an index or a `.git`.
+/// `--root`, else the folder that `--index` belongs to, else the nearest folder above with an index
+/// or a `.git`.
 fn find_root(options: &Options) -> Result<PathBuf> {
     if let Some(root) = &options.root {
         ensure!(root.is_dir(), "--root {} is not a folder", root.display());
         return Ok(root.canonicalize()?);
     }
     let folder = options.index.as_deref().and_then(|index| index.parent()?.canonicalize().ok());
-    if let Some(root) = folder.as_deref().filter(|folder| folder.ends_with(layout::FOLDER)).and_then(Path::parent) {
+    if let Some(root) =
+        folder.as_deref().filter(|folder| folder.ends_with(layout::FOLDER)).and_then(Path::parent)
+    {
         return Ok(root.to_owned());
     }
     let current = std::env::current_dir().and_then(|current| current.canonicalize());

@@ -35,9 +35,12 @@ impl Part {
 
     /// A client's own file often only imports `AGENTS.md`, which then is the place.
     pub fn instructions(client: &Client, root: &Path) -> Self {
-        let own = Document::open(root, client.instructions).map(|own| own.text()).unwrap_or_default();
-        let imports = own.split_whitespace().any(|word| ["@AGENTS.md", "@./AGENTS.md"].contains(&word));
-        let file = if imports && !instructions::is_in(&own) { "AGENTS.md" } else { client.instructions };
+        let own =
+            Document::open(root, client.instructions).map(|own| own.text()).unwrap_or_default();
+        let imports =
+            own.split_whitespace().any(|word| ["@AGENTS.md", "@./AGENTS.md"].contains(&word));
+        let file =
+            if imports && !instructions::is_in(&own) { "AGENTS.md" } else { client.instructions };
         Self { file, kind: Kind::Instructions }
     }
 
@@ -63,7 +66,8 @@ impl Part {
             Some(earlier) => (self.without(&document, Some(&earlier))?, earlier.created_folders),
             None => (document.contents.clone(), document.missing_folders),
         };
-        let receipt = Receipt::new(original, created_folders, contents.as_deref().unwrap_or_default());
+        let receipt =
+            Receipt::new(original, created_folders, contents.as_deref().unwrap_or_default());
         Ok(Change::new(self.file, document, contents, Afterwards::Keep(receipt)))
     }
 
@@ -72,17 +76,22 @@ impl Part {
         let document = Document::open(root, self.file)?;
         let receipt = Receipt::load(&document.path);
         let contents = self.without(&document, receipt.as_ref())?;
-        let folders = receipt.map_or(self.file.matches('/').count(), |receipt| receipt.created_folders);
+        let folders =
+            receipt.map_or(self.file.matches('/').count(), |receipt| receipt.created_folders);
         Ok(Change::new(self.file, document, contents, Afterwards::Tidy { folders }))
     }
 
     pub fn is_present(self, root: &Path) -> bool {
-        let differs = |document: Document| self.without(&document, None).is_ok_and(|rest| rest != document.contents);
+        let differs = |document: Document| {
+            self.without(&document, None).is_ok_and(|rest| rest != document.contents)
+        };
         Document::open(root, self.file).is_ok_and(differs)
     }
 
     fn without(self, document: &Document, receipt: Option<&Receipt>) -> Result<Option<String>> {
-        if let Some(receipt) = receipt.filter(|receipt| receipt.covers(document.contents.as_deref())) {
+        if let Some(receipt) =
+            receipt.filter(|receipt| receipt.covers(document.contents.as_deref()))
+        {
             return Ok(receipt.original.clone());
         }
         let text = document.text();
@@ -112,7 +121,12 @@ enum Afterwards {
 }
 
 impl Change {
-    fn new(file: &'static str, document: Document, contents: Option<String>, afterwards: Afterwards) -> Option<Self> {
+    fn new(
+        file: &'static str,
+        document: Document,
+        contents: Option<String>,
+        afterwards: Afterwards,
+    ) -> Option<Self> {
         (document.contents != contents).then_some(Self { file, document, contents, afterwards })
     }
 
@@ -131,7 +145,8 @@ impl Change {
     /// With credentials masked, since other servers' tokens stand on the lines around ours.
     pub fn diff(&self) -> String {
         let [old, new] = [&self.document.contents, &self.contents].map(Option::as_deref);
-        let [old_name, new_name] = [old, new].map(|contents| contents.map_or("/dev/null", |_| self.file));
+        let [old_name, new_name] =
+            [old, new].map(|contents| contents.map_or("/dev/null", |_| self.file));
         let diff = TextDiff::from_lines(old.unwrap_or_default(), new.unwrap_or_default());
         secrets::redact_text(&diff.unified_diff().header(old_name, new_name).to_string()).into()
     }

@@ -31,7 +31,8 @@ pub enum Home {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Style {
     Plain,
-    /// Claude Code defers a server's tools unless told otherwise, and agents seldom call deferred tools.
+    /// Claude Code defers a server's tools unless told otherwise, and agents seldom call deferred
+    /// tools.
     AlwaysLoaded,
     /// An editor, which may start the server anywhere but fills in `${workspaceFolder}`.
     Editor,
@@ -139,7 +140,9 @@ impl Client {
 
     pub fn is_in_use(&self, root: &Path) -> bool {
         let has_trace = |folder: &Path| self.traces.iter().any(|trace| folder.join(trace).exists());
-        has_trace(root) || std::env::home_dir().is_some_and(|home| has_trace(&home)) || on_path(self.program).is_some()
+        has_trace(root)
+            || std::env::home_dir().is_some_and(|home| has_trace(&home))
+            || on_path(self.program).is_some()
     }
 }
 
@@ -148,7 +151,9 @@ impl Style {
     pub fn command_fields(self, line: &[String]) -> Vec<(&'static str, Value)> {
         match (self, line) {
             (Self::OneArray, _) | (_, []) => vec![("command", json!(line))],
-            (_, [program, arguments @ ..]) => vec![("command", json!(program)), ("args", json!(arguments))],
+            (_, [program, arguments @ ..]) => {
+                vec![("command", json!(program)), ("args", json!(arguments))]
+            }
         }
     }
 

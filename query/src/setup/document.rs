@@ -1,4 +1,5 @@
-//! A file of the user's. Editors see plain text with LF; its BOM, line ends and permissions are kept here.
+//! A file of the user's. Editors see plain text with LF; its BOM, line ends and permissions are
+//! kept here.
 
 use std::fs;
 use std::io::{ErrorKind, Write};
@@ -24,30 +25,39 @@ pub struct Document {
 impl Document {
     pub fn open(root: &Path, file: &str) -> Result<Self> {
         let named = root.join(file);
-        let existing = named.ancestors().find(|path| path.symlink_metadata().is_ok()).unwrap_or(root);
+        let existing =
+            named.ancestors().find(|path| path.symlink_metadata().is_ok()).unwrap_or(root);
         let missing = named.strip_prefix(existing)?;
         let mut path = existing.canonicalize().context("it is behind a broken link")?;
         path.extend(missing);
         // A cloned repository could aim a link at any file of the user's.
-        let inside =
-            path.strip_prefix(root).is_ok_and(|path| path.iter().all(|part| !part.eq_ignore_ascii_case(".git")));
+        let inside = path
+            .strip_prefix(root)
+            .is_ok_and(|path| path.iter().all(|part| !part.eq_ignore_ascii_case(".git")));
         ensure!(inside, "it is a link to {}, outside the checkout's files", path.display());
-        Ok(Self { contents: read(&path)?, missing_folders: missing.iter().count().saturating_sub(1), path })
+        Ok(Self {
+            contents: read(&path)?,
+            missing_folders: missing.iter().count().saturating_sub(1),
+            path,
+        })
     }
 
     pub fn text(&self) -> String {
         self.contents.as_deref().unwrap_or_default().trim_start_matches(BOM).replace("\r\n", "\n")
     }
 
-    /// The contents for an edited text. Untouched lines keep their bytes, and a file with nothing left is removed.
+    /// The contents for an edited text. Untouched lines keep their bytes, and a file with nothing
+    /// left is removed.
     pub fn with_text(&self, edited: &str) -> Option<String> {
-        let (text, contents) = (self.text(), self.contents.as_deref().unwrap_or_default());
+        let text = self.text();
+        let contents = self.contents.as_deref().unwrap_or_default();
         if edited == text {
             return self.contents.clone();
         }
         let body = contents.trim_start_matches(BOM);
         let lines: Vec<_> = body.split_inclusive('\n').collect();
-        let line_end = if lines.first().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" };
+        let line_end =
+            if lines.first().is_some_and(|line| line.ends_with("\r\n")) { "\r\n" } else { "\n" };
         let (old, new): (Vec<_>, Vec<_>) =
             (text.split_inclusive('\n').collect(), edited.split_inclusive('\n').collect());
         let mut out = contents[..contents.len() - body.len()].to_owned();
@@ -65,7 +75,10 @@ impl Document {
     pub fn replace(&self, contents: Option<&str>) -> Result<()> {
         ensure!(read(&self.path)? == self.contents, "it was changed meanwhile");
         let permissions = fs::metadata(&self.path).ok().map(|metadata| metadata.permissions());
-        ensure!(permissions.as_ref().is_none_or(|permissions| !permissions.readonly()), "it is read-only");
+        ensure!(
+            permissions.as_ref().is_none_or(|permissions| !permissions.readonly()),
+            "it is read-only"
+        );
         let Some(contents) = contents else { return Ok(fs::remove_file(&self.path)?) };
         self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
         let mut partial = layout::partial_beside(&self.path)?;
@@ -87,9 +100,14 @@ pub fn append(text: &str, addition: &str) -> String {
 
 fn read(path: &Path) -> Result<Option<String>> {
     let metadata = match fs::metadata(path) {
-        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return Ok(None);
+        }
         metadata => metadata?,
     };
-    ensure!(metadata.is_file() && metadata.len() <= MAX_BYTES, "it is not a regular file of at most 4 MiB");
+    ensure!(
+        metadata.is_file() && metadata.len() <= MAX_BYTES,
+        "it is not a regular file of at most 4 MiB"
+    );
     String::from_utf8(fs::read(path)?).map(Some).map_err(|_| anyhow!("it is not UTF-8"))
 }

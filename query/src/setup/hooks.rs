@@ -1,4 +1,5 @@
-//! What makes a client show the brief when a session starts, and feed its events to `memory capture`.
+//! What makes a client show the brief when a session starts, and feed its events to `memory
+//! capture`.
 
 use anyhow::{Context as _, Result, ensure};
 use jsonc_parser::cst::{CstArray, CstObject};
@@ -17,7 +18,8 @@ const PLUGIN_COMMAND: &str = r#"const ALMANAC = ["almanac"];"#;
 /// An agent may have left the project's folder by the time a hook runs.
 const ROOT: &str = r#"--root "${CLAUDE_PROJECT_DIR:-.}""#;
 const CAPTURE: &str = "memory capture --source claude";
-/// An event of Claude Code's, the tools that it is limited to, and what to run. A session also starts after compaction.
+/// An event of Claude Code's, the tools that it is limited to, and what to run. A session also
+/// starts after compaction.
 const HOOKS: &[(&str, Option<&str>, &str)] = &[
     ("SessionStart", None, "overview"),
     ("UserPromptSubmit", None, CAPTURE),
@@ -33,7 +35,9 @@ pub fn add_to_claude(text: &str, launch: &Launch) -> Result<String> {
     json::edit(text, |top| {
         let events = json::object(top, "hooks")?;
         for &(event, matcher, action) in HOOKS {
-            let groups = events.array_value_or_create(event).with_context(|| format!("`{event}` is not an array"))?;
+            let groups = events
+                .array_value_or_create(event)
+                .with_context(|| format!("`{event}` is not an array"))?;
             let command = json!(format!("{prefix} {ROOT} {action}"));
             if let Some((_, hook)) = find(&groups, action) {
                 json::set(&hook, "command", &command);
@@ -71,17 +75,25 @@ fn find(groups: &CstArray, action: &str) -> Option<(CstObject, CstObject)> {
     let ending = format!("{ROOT} {action}");
     let is_ours = |hook: &CstObject| {
         let hook = json::read(&hook.to_string()).unwrap_or_default();
-        hook["command"].as_str().is_some_and(|command| command.contains(NAME) && command.ends_with(&ending))
+        hook["command"]
+            .as_str()
+            .is_some_and(|command| command.contains(NAME) && command.ends_with(&ending))
     };
     groups.elements().iter().filter_map(|group| group.as_object()).find_map(|group| {
-        let hook = group.array_value("hooks")?.elements().iter().filter_map(|hook| hook.as_object()).find(is_ours)?;
+        let hook = group
+            .array_value("hooks")?
+            .elements()
+            .iter()
+            .filter_map(|hook| hook.as_object())
+            .find(is_ours)?;
         Some((group, hook))
     })
 }
 
 /// One word for a POSIX shell.
 fn quoted(word: &str) -> String {
-    let is_plain = word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/._-:".contains(&byte));
+    let is_plain =
+        word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/._-:".contains(&byte));
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 

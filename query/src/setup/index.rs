@@ -33,7 +33,9 @@ impl Indexing {
 
     pub fn intention(self, session: &Session) -> String {
         match (self, store(session)) {
-            (Self::Obtain, Some(store)) => format!("Pull the index from {store}, or else build it."),
+            (Self::Obtain, Some(store)) => {
+                format!("Pull the index from {store}, or else build it.")
+            }
             (Self::Obtain | Self::Complete, _) => "Build the index.".to_owned(),
             (Self::Refresh, _) => "Refresh the index.".to_owned(),
         }
@@ -41,13 +43,22 @@ impl Indexing {
 
     /// Returns what the command said.
     pub fn run(self, session: &Arc<Session>) -> Result<String> {
-        let index = |flag: &'static str| session.options().index.iter().flat_map(move |index| [Path::new(flag), index]);
+        let index = |flag: &'static str| {
+            session.options().index.iter().flat_map(move |index| [Path::new(flag), index])
+        };
         if self == Self::Obtain && store(session).is_some() {
             let mut pull = Command::new(std::env::current_exe()?);
             // In a workspace, a plain `pull` is of every member.
             let workspace = Workspace::of(session)?;
-            let member = workspace.home.iter().flat_map(|&home| ["--repo", &workspace.repos[home].alias]);
-            match output(pull.arg("pull").args(member).arg("--root").arg(session.root()).args(index("--index"))) {
+            let member =
+                workspace.home.iter().flat_map(|&home| ["--repo", &workspace.repos[home].alias]);
+            match output(
+                pull.arg("pull")
+                    .args(member)
+                    .arg("--root")
+                    .arg(session.root())
+                    .args(index("--index")),
+            ) {
                 Ok(said) => return Ok(said),
                 Err(_) => complain("building the index instead"),
             }
@@ -60,7 +71,9 @@ impl Indexing {
             Self::Refresh => build.arg("--refresh"),
             Self::Complete => build.args(history().map(|commits| format!("--history={commits}"))),
         };
-        output(&mut build).context("the index was not built by almanac-index, which must be beside almanac or on PATH")
+        output(&mut build).context(
+            "the index was not built by almanac-index, which must be beside almanac or on PATH",
+        )
     }
 }
 

@@ -21,7 +21,11 @@ pub fn add(text: &str) -> Result<String> {
 pub fn remove(text: &str) -> Result<String> {
     let Some(block) = find(text)? else { return Ok(text.to_owned()) };
     let before = &text[..block.start];
-    Ok([before.strip_suffix('\n').filter(|it| it.ends_with('\n')).unwrap_or(before), &text[block.end..]].concat())
+    Ok([
+        before.strip_suffix('\n').filter(|it| it.ends_with('\n')).unwrap_or(before),
+        &text[block.end..],
+    ]
+    .concat())
 }
 
 /// Markers count only on lines of their own, so a sentence may mention them.

@@ -6,7 +6,8 @@ use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
 use jsonc_parser::errors::ParseError;
 use serde_json::Value;
 
-/// JSON with comments, and no more: what no client reads is a mistake that its author should hear of.
+/// JSON with comments, and no more: what no client reads is a mistake that its author should hear
+/// of.
 const DIALECT: ParseOptions = ParseOptions {
     allow_comments: true,
     allow_trailing_commas: true,
@@ -30,7 +31,8 @@ pub fn edit(text: &str, change: impl FnOnce(&CstObject) -> Result<()>) -> Result
     Ok(root.to_string())
 }
 
-/// As [`edit`], for a change that says whether it removed anything. If nothing else is left, the text is empty.
+/// As [`edit`], for a change that says whether it removed anything. If nothing else is left, the
+/// text is empty.
 pub fn strip(text: &str, remove: impl FnOnce(&CstObject) -> Option<()>) -> Result<String> {
     let root = parse(text)?;
     if root.object_value().and_then(|top| remove(&top)).is_none() {
@@ -47,7 +49,8 @@ pub fn object(parent: &CstObject, key: &str) -> Result<CstObject> {
 
 pub fn set(object: &CstObject, key: &str, value: &Value) {
     match object.get(key) {
-        Some(old) if old.value().and_then(|old| read(&old.to_string()).ok()).as_ref() == Some(value) => {}
+        Some(old)
+            if old.value().and_then(|old| read(&old.to_string()).ok()).as_ref() == Some(value) => {}
         Some(old) => old.set_value(input(value)),
         None => drop(object.append(key, input(value))),
     }
@@ -56,7 +59,9 @@ pub fn set(object: &CstObject, key: &str, value: &Value) {
 /// Removes a key whose object or array holds nothing, not even a comment.
 pub fn prune(parent: &CstObject, key: &str) {
     let is_empty = |value: CstNode| is_vacant(&value.to_string());
-    if let Some(property) = parent.get(key).filter(|property| property.value().is_some_and(is_empty)) {
+    if let Some(property) =
+        parent.get(key).filter(|property| property.value().is_some_and(is_empty))
+    {
         property.remove();
     }
 }

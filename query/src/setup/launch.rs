@@ -22,11 +22,13 @@ pub struct Launch {
 
 impl Launch {
     pub fn new(options: &Options, tools: Option<&str>, no_watch: bool) -> Result<Self> {
-        let own_path = text(&std::env::current_exe().context("cannot tell where this program is")?)?;
+        let own_path =
+            text(&std::env::current_exe().context("cannot tell where this program is")?)?;
         let mut globals = Vec::new();
         for (flag, path) in [("--index", &options.index), ("--memory", &options.memory)] {
             let Some(path) = path else { continue };
-            let path = if path == Path::new(NO_LOG) { path.clone() } else { std::path::absolute(path)? };
+            let path =
+                if path == Path::new(NO_LOG) { path.clone() } else { std::path::absolute(path)? };
             globals.extend([flag.to_owned(), text(&path)?]);
         }
         let watches = !no_watch && options.index.is_none() && crate::indexer::version().is_some();
@@ -36,15 +38,22 @@ impl Launch {
             own_path,
             is_chosen: no_watch || tools.is_some() || !globals.is_empty(),
             globals,
-            serve: serve.chain(tools.into_iter().flat_map(|tools| ["--tools", tools])).map(str::to_owned).collect(),
+            serve: serve
+                .chain(tools.into_iter().flat_map(|tools| ["--tools", tools]))
+                .map(str::to_owned)
+                .collect(),
         })
     }
 
     /// Why the files will suit only this machine.
     pub fn caveat(&self) -> Option<String> {
-        let program = format!("almanac is not on PATH; put {} there and run setup again", self.own_path);
-        let why =
-            if self.globals.is_empty() { (self.program != NAME).then_some(program)? } else { self.globals.join(" ") };
+        let program =
+            format!("almanac is not on PATH; put {} there and run setup again", self.own_path);
+        let why = if self.globals.is_empty() {
+            (self.program != NAME).then_some(program)?
+        } else {
+            self.globals.join(" ")
+        };
         Some(format!("New entries hold a path of this machine, so do not commit them ({why})."))
     }
 
@@ -66,7 +75,8 @@ impl Launch {
         Ok(line)
     }
 
-    /// What becomes of a command line that a file already has. The user's arguments and wrappers stay while they work.
+    /// What becomes of a command line that a file already has. The user's arguments and wrappers
+    /// stay while they work.
     pub fn revise(&self, mut line: Vec<String>, fresh: Vec<String>, root: &Path) -> Vec<String> {
         let Some(program) = line.first_mut().filter(|_| !self.is_chosen) else { return fresh };
         let is_almanac = program.trim_end_matches(".exe").rsplit(['/', '\\']).next() == Some(NAME);
@@ -74,7 +84,9 @@ impl Launch {
         match (is_almanac, can_run(program, root)) {
             (false, false) => return fresh,
             // The bare name is right for the rest of the team, even if this user's PATH lacks it.
-            (true, runs) if program != NAME && (is_personal || !runs) => program.clone_from(&self.program),
+            (true, runs) if program != NAME && (is_personal || !runs) => {
+                program.clone_from(&self.program)
+            }
             _ => {}
         }
         line
@@ -84,16 +96,20 @@ impl Launch {
 /// One with a variable that the client fills in gets the benefit of the doubt.
 pub fn can_run(program: &str, root: &Path) -> bool {
     let is_path = program.contains(['/', '\\']);
-    program.contains(['$', '{']) || if is_path { root.join(program).is_file() } else { on_path(program).is_some() }
+    program.contains(['$', '{'])
+        || if is_path { root.join(program).is_file() } else { on_path(program).is_some() }
 }
 
 pub fn on_path(program: &str) -> Option<PathBuf> {
     let folders = std::env::var_os("PATH")?;
-    let files = std::env::split_paths(&folders).map(|folder| folder.join(format!("{program}{EXE_SUFFIX}")));
+    let files =
+        std::env::split_paths(&folders).map(|folder| folder.join(format!("{program}{EXE_SUFFIX}")));
     files.filter(|file| file.is_absolute()).find(|file| file.is_file())
 }
 
 fn text(path: &Path) -> Result<String> {
     let text = path.to_str().map(str::to_owned);
-    text.with_context(|| format!("{} is not UTF-8, which clients' files cannot hold; rename it", path.display()))
+    text.with_context(|| {
+        format!("{} is not UTF-8, which clients' files cannot hold; rename it", path.display())
+    })
 }

@@ -1,4 +1,5 @@
-//! `almanac setup`: from a checkout to a working agent. It plans every change, shows the plan, and only then writes.
+//! `almanac setup`: from a checkout to a working agent. It plans every change, shows the plan, and
+//! only then writes.
 
 mod change;
 mod clients;
@@ -36,18 +37,33 @@ use crate::session::Session;
 pub const COMMAND: Command = Command { name: "setup", define, run };
 
 fn define(command: clap::Command) -> clap::Command {
-    let client = flag("client", "A client to set up; may be repeated [default: those found]").value_name("NAME");
+    let client = flag("client", "A client to set up; may be repeated [default: those found]")
+        .value_name("NAME");
     let names: Vec<_> = CLIENTS.iter().map(|client| client.name).collect();
     command
         .about("Pull or build the index, and add the server to your coding agents")
         .arg(client.action(ArgAction::Append).value_delimiter(',').value_parser(names))
-        .arg(switch("instructions", "Also add a short block on when to call which tool to AGENTS.md or CLAUDE.md"))
-        .arg(switch("hooks", "Also have Claude Code and OpenCode show the brief and capture their sessions"))
-        .arg(flag("tools", "The sets and tools to serve [default: core]").value_name("LIST").conflicts_with("remove"))
-        .arg(switch("no-watch", "Do not have the server keep the index fresh").conflicts_with("remove"))
+        .arg(switch(
+            "instructions",
+            "Also add a short block on when to call which tool to AGENTS.md or CLAUDE.md",
+        ))
+        .arg(switch(
+            "hooks",
+            "Also have Claude Code and OpenCode show the brief and capture their sessions",
+        ))
+        .arg(
+            flag("tools", "The sets and tools to serve [default: core]")
+                .value_name("LIST")
+                .conflicts_with("remove"),
+        )
+        .arg(
+            switch("no-watch", "Do not have the server keep the index fresh")
+                .conflicts_with("remove"),
+        )
         .arg(switch(
             "remove",
-            "Undo all of it, or with --instructions or --hooks only that; the index and memories stay",
+            "Undo all of it, or with --instructions or --hooks only that; the index and memories \
+             stay",
         ))
         .arg(switch("yes", "Do not ask").short('y'))
 }
@@ -71,27 +87,41 @@ fn run(Invocation { options, format, arguments }: Invocation) -> Result<ExitCode
     })?)
 }
 
-fn plan_setup(session: &Arc<Session>, arguments: &ArgMatches, warnings: &mut Vec<String>) -> Result<Plan> {
+fn plan_setup(
+    session: &Arc<Session>,
+    arguments: &ArgMatches,
+    warnings: &mut Vec<String>,
+) -> Result<Plan> {
     let root = session.root();
-    let is_home = std::env::home_dir().and_then(|home| home.canonicalize().ok()).is_some_and(|home| home == root);
-    ensure!(!is_home, "this is your home folder, where clients keep their own settings; run setup in a project");
+    let is_home = std::env::home_dir()
+        .and_then(|home| home.canonicalize().ok())
+        .is_some_and(|home| home == root);
+    ensure!(
+        !is_home,
+        "this is your home folder, where clients keep their own settings; run setup in a project"
+    );
     let tools = arguments.get_one::<String>("tools").map(String::as_str);
     Selection::parse(tools.unwrap_or_default(), false)?;
     let launch = Launch::new(session.options(), tools, arguments.get_flag("no-watch"))?;
     let clients = chosen(arguments, |client| client.is_in_use(root));
 
-    let mut parts: Vec<_> = clients.iter().filter_map(|client| Part::server(client, root)).collect();
+    let mut parts: Vec<_> =
+        clients.iter().filter_map(|client| Part::server(client, root)).collect();
     if arguments.get_flag("instructions") {
         parts.extend(clients.iter().map(|client| Part::instructions(client, root)));
     }
     if arguments.get_flag("hooks") {
         let before = parts.len();
         parts.extend(clients.iter().filter_map(|client| Part::hooks(client)));
-        warnings.extend((parts.len() == before).then(|| "There are hooks only for claude and opencode.".to_owned()));
+        warnings.extend(
+            (parts.len() == before)
+                .then(|| "There are hooks only for claude and opencode.".to_owned()),
+        );
     }
     let mut plan = Plan::of(parts, |part| part.addition(root, &launch));
     let is_own_index = session.options().index.is_none();
-    plan.indexing = Indexing::needed(session).or((plan.edits_files() && is_own_index).then_some(Indexing::Refresh));
+    plan.indexing = Indexing::needed(session)
+        .or((plan.edits_files() && is_own_index).then_some(Indexing::Refresh));
     warnings.extend(launch.caveat().filter(|_| plan.edits_files()));
     if clients.is_empty() {
         warnings.push("No client was found; name yours with --client (see --help).".to_owned());
@@ -109,12 +139,15 @@ fn plan_setup(session: &Arc<Session>, arguments: &ArgMatches, warnings: &mut Vec
 }
 
 fn plan_removal(session: &Session, arguments: &ArgMatches) -> Plan {
-    let (root, clients) = (session.root(), chosen(arguments, |_| true));
-    let (instructions, hooks) = (arguments.get_flag("instructions"), arguments.get_flag("hooks"));
+    let root = session.root();
+    let clients = chosen(arguments, |_| true);
+    let instructions = arguments.get_flag("instructions");
+    let hooks = arguments.get_flag("hooks");
     let everything = !instructions && !hooks;
     // Clients share `AGENTS.md`, so its block goes with the last of them.
     let is_still_read = |block: &Part| {
-        let staying = CLIENTS.iter().filter(|other| clients.iter().all(|client| client.name != other.name));
+        let staying =
+            CLIENTS.iter().filter(|other| clients.iter().all(|client| client.name != other.name));
         let readers = staying.filter(|other| Part::instructions(other, root).file == block.file);
         readers.filter_map(|other| Part::server(other, root)).any(|server| server.is_present(root))
     };
@@ -128,7 +161,9 @@ fn plan_removal(session: &Session, arguments: &ArgMatches) -> Plan {
     let mut plan = Plan::of(parts, |part| part.removal(root));
     for client in clients {
         plan.report.clients.push(client.name);
-        if let (Home::User(file), true) = (&client.home, everything && arguments.contains_id("client")) {
+        if let (Home::User(file), true) =
+            (&client.home, everything && arguments.contains_id("client"))
+        {
             plan.report.next_steps.push(format!("{}: take `almanac` out of {file}", client.name));
         }
     }

@@ -48,7 +48,9 @@ impl Plan {
         let mut plan = Self::default();
         for part in parts {
             match change(part) {
-                Ok(Some(new)) if !plan.changes.iter().any(|old| old.is_of_same_file(&new)) => plan.changes.push(new),
+                Ok(Some(new)) if !plan.changes.iter().any(|old| old.is_of_same_file(&new)) => {
+                    plan.changes.push(new)
+                }
                 Ok(_) => {}
                 Err(error) => plan.report.left_alone(part.file, &error),
             }
@@ -80,9 +82,11 @@ impl Plan {
         let mut report = self.report;
         for change in self.changes {
             match change.apply() {
-                Ok(()) => {
-                    report.changes.push(Changed { file: change.file, action: change.action(), diff: change.diff() })
-                }
+                Ok(()) => report.changes.push(Changed {
+                    file: change.file,
+                    action: change.action(),
+                    diff: change.diff(),
+                }),
                 Err(error) => report.left_alone(change.file, &error),
             }
         }

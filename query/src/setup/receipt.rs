@@ -1,7 +1,8 @@
 //! What a file was before setup first changed it.
 //!
-//! Taking an entry out again cannot tell whether `{}` was there before, or how a line was laid out. Receipts are in the
-//! user's cache, where no repository can plant one; without one, removal is right but may not be exact.
+//! Taking an entry out again cannot tell whether `{}` was there before, or how a line was laid out.
+//! Receipts are in the user's cache, where no repository can plant one; without one, removal is
+//! right but may not be exact.
 
 use std::fs;
 use std::io::Write;
@@ -46,7 +47,12 @@ impl Receipt {
 }
 
 fn place(file: &Path) -> Option<PathBuf> {
-    Some(layout::user_cache()?.join("setup").join(hash(file.as_os_str().as_encoded_bytes())).with_extension("json"))
+    Some(
+        layout::user_cache()?
+            .join("setup")
+            .join(hash(file.as_os_str().as_encoded_bytes()))
+            .with_extension("json"),
+    )
 }
 
 fn hash(bytes: &[u8]) -> String {

@@ -30,13 +30,19 @@ impl Entry {
 
     /// The program and its arguments.
     pub fn line(&self) -> Vec<String> {
-        let words =
-            [&self.0["command"], &self.0["args"]].map(|it| it.as_array().map_or(std::slice::from_ref(it), |it| it));
+        let words = [&self.0["command"], &self.0["args"]]
+            .map(|it| it.as_array().map_or(std::slice::from_ref(it), |it| it));
         words.into_iter().flatten().filter_map(Value::as_str).map(str::to_owned).collect()
     }
 }
 
-pub fn add(client: &Client, file: &str, text: &str, launch: &Launch, root: &Path) -> Result<String> {
+pub fn add(
+    client: &Client,
+    file: &str,
+    text: &str,
+    launch: &Launch,
+    root: &Path,
+) -> Result<String> {
     let entry = Entry::read(client, file, text)?.unwrap_or(Entry(Value::Null));
     if entry.is_remote() {
         return Ok(text.to_owned());
@@ -44,7 +50,9 @@ pub fn add(client: &Client, file: &str, text: &str, launch: &Launch, root: &Path
     let fresh = launch.server((client.style == Style::Editor).then_some("${workspaceFolder}"));
     let mut fields = client.style.command_fields(&launch.revise(entry.line(), fresh, root));
     fields.retain(|(field, value)| entry.0[field] != *value);
-    fields.extend(client.style.default_fields().into_iter().filter(|(field, _)| entry.0.get(field).is_none()));
+    fields.extend(
+        client.style.default_fields().into_iter().filter(|(field, _)| entry.0.get(field).is_none()),
+    );
     write(client, file, text, &fields)
 }
 

@@ -55,7 +55,8 @@ impl Miss {
     }
 
     pub(super) fn several_symbols(graph: &Graph, text: &str, symbols: &[SymbolId]) -> Self {
-        let candidates = symbols.iter().map(|&symbol| Candidate::Symbol(Definition::of(graph, symbol)));
+        let candidates =
+            symbols.iter().map(|&symbol| Candidate::Symbol(Definition::of(graph, symbol)));
         Self::several(text, "definitions", candidates)
     }
 
@@ -70,59 +71,96 @@ impl Miss {
 
     /// From each repository's own miss.
     pub fn in_no_repo(text: &str, misses: Vec<Self>) -> Self {
-        let message = format!("No `{}` in {}.", clip(text, MAX_QUOTED), counted(misses.len(), "repository"));
-        Self::none(message, misses.into_iter().flat_map(|miss| miss.candidates).take(MAX_CANDIDATES).collect())
+        let message =
+            format!("No `{}` in {}.", clip(text, MAX_QUOTED), counted(misses.len(), "repository"));
+        Self::none(
+            message,
+            misses.into_iter().flat_map(|miss| miss.candidates).take(MAX_CANDIDATES).collect(),
+        )
     }
 
     /// With candidates that say in which repository they are.
     pub fn in_repo(self, alias: &str) -> Self {
         let prefixed = |candidate| {
-            let (Candidate::Symbol(Definition { id, .. }) | Candidate::Place { id, .. } | Candidate::Member { id }) =
-                candidate;
+            let (Candidate::Symbol(Definition { id, .. })
+            | Candidate::Place { id, .. }
+            | Candidate::Member { id }) = candidate;
             Candidate::Member { id: format!("{alias}:{id}") }
         };
         Self { candidates: self.candidates.into_iter().map(prefixed).collect(), ..self }
     }
 
-    fn several(text: &str, what: &str, candidates: impl ExactSizeIterator<Item = Candidate>) -> Self {
+    fn several(
+        text: &str,
+        what: &str,
+        candidates: impl ExactSizeIterator<Item = Candidate>,
+    ) -> Self {
         let total = candidates.len();
         let is_cut = total > MAX_CANDIDATES;
         let advice = match is_cut {
             true => format!(
-                "Showing {MAX_CANDIDATES} of {total}; ask again with one of them, a qualified name or `folder:name`"
+                "Showing {MAX_CANDIDATES} of {total}; ask again with one of them, a qualified \
+                 name or `folder:name`"
             ),
             false => "Ask again with one of them".to_owned(),
         };
-        let message = format!("`{}` is ambiguous: {total} {what} match. {advice}:", clip(text, MAX_QUOTED));
-        Self { status: Status::Ambiguous, message, candidates: candidates.take(MAX_CANDIDATES).collect(), is_cut }
+        let message =
+            format!("`{}` is ambiguous: {total} {what} match. {advice}:", clip(text, MAX_QUOTED));
+        Self {
+            status: Status::Ambiguous,
+            message,
+            candidates: candidates.take(MAX_CANDIDATES).collect(),
+            is_cut,
+        }
     }
 
-    pub(super) fn no_symbol(graph: &Graph, text: &str, within: Option<&str>, near: &[SymbolId]) -> Self {
+    pub(super) fn no_symbol(
+        graph: &Graph,
+        text: &str,
+        within: Option<&str>,
+        near: &[SymbolId],
+    ) -> Self {
         let searched = match within {
             Some(path) => format!("in {}", clip(path, MAX_QUOTED)),
             None => format!("in the {}", indexed_files(graph)),
         };
-        let candidates = near.iter().map(|&symbol| Candidate::Symbol(Definition::of(graph, symbol)));
+        let candidates =
+            near.iter().map(|&symbol| Candidate::Symbol(Definition::of(graph, symbol)));
         let message = format!("No definition of `{}` {searched}.", clip(text, MAX_QUOTED));
         Self::none(message, candidates.take(MAX_CANDIDATES).collect())
     }
 
     pub(super) fn no_path(graph: &Graph, text: &str, near: &[FileId]) -> Self {
-        let message = format!("No file or folder `{}` among the {}.", clip(text, MAX_QUOTED), indexed_files(graph));
-        Self::none(message, near.iter().map(|&file| Candidate::place(graph.files.path.get(file))).collect())
+        let message = format!(
+            "No file or folder `{}` among the {}.",
+            clip(text, MAX_QUOTED),
+            indexed_files(graph)
+        );
+        Self::none(
+            message,
+            near.iter().map(|&file| Candidate::place(graph.files.path.get(file))).collect(),
+        )
     }
 
     pub(super) fn skipped(graph: &Graph, text: &str, file: FileId) -> Self {
-        let (path, reason) = (graph.files.path.get(file), graph.files.skipped.get(file));
+        let path = graph.files.path.get(file);
+        let reason = graph.files.skipped.get(file);
         Self::none(
-            format!("No definition of `{}`: {path} was not indexed ({reason}).", clip(text, MAX_QUOTED)),
+            format!(
+                "No definition of `{}`: {path} was not indexed ({reason}).",
+                clip(text, MAX_QUOTED)
+            ),
             Vec::new(),
         )
     }
 
     pub(super) fn folder(graph: &Graph, text: &str, folder: &Place) -> Self {
-        let (text, path) = (clip(text, MAX_QUOTED), folder.path(graph));
-        Self::none(format!("No definition of `{text}`: {path} is a folder, which code_map outlines."), Vec::new())
+        let text = clip(text, MAX_QUOTED);
+        let path = folder.path(graph);
+        Self::none(
+            format!("No definition of `{text}`: {path} is a folder, which code_map outlines."),
+            Vec::new(),
+        )
     }
 
     fn none(mut message: String, candidates: Vec<Candidate>) -> Self {
@@ -140,7 +178,9 @@ impl Miss {
                     page.strong(&symbol.id).text("  line ").line_number(symbol.line);
                     page.text("  ").dim(symbol.declaration()).end();
                 }
-                Candidate::Symbol(Definition { path, .. }) | Candidate::Place { path, .. } => page.path(path).end(),
+                Candidate::Symbol(Definition { path, .. }) | Candidate::Place { path, .. } => {
+                    page.path(path).end()
+                }
                 Candidate::Member { id } => page.strong(id).end(),
             }
         }
@@ -161,7 +201,8 @@ impl std::fmt::Display for Miss {
 
 impl std::error::Error for Miss {}
 
-/// An answer about one target, with its `status`. After a miss it has `candidates`, and `T`'s fields are empty.
+/// An answer about one target, with its `status`. After a miss it has `candidates`, and `T`'s
+/// fields are empty.
 #[derive(Serialize)]
 pub struct Found<T> {
     #[serde(flatten)]
@@ -185,9 +226,10 @@ impl<T: Default> Found<T> {
         describe: impl FnOnce(U) -> anyhow::Result<T>,
     ) -> anyhow::Result<Self> {
         Ok(match target {
-            Ok(target) => {
-                Self { resolution: Resolution::Resolved { status: Status::Resolved }, answer: describe(target)? }
-            }
+            Ok(target) => Self {
+                resolution: Resolution::Resolved { status: Status::Resolved },
+                answer: describe(target)?,
+            },
             Err(miss) => {
                 if miss.is_cut {
                     context.mark_truncated();

@@ -1,4 +1,5 @@
-//! What a user's argument names: a symbol, a file or a folder. Among several, nothing is ever picked.
+//! What a user's argument names: a symbol, a file or a folder. Among several, nothing is ever
+//! picked.
 
 mod miss;
 pub mod near;
@@ -15,7 +16,8 @@ pub use symbol::member_named;
 
 /// From [`Context::targets`](crate::session::Context::targets).
 ///
-/// A [`Miss`] becomes an answer with candidates through [`Found`], or an error that lists them through `?`.
+/// A [`Miss`] becomes an answer with candidates through [`Found`], or an error that lists them
+/// through `?`.
 pub struct Targets<'a> {
     pub graph: Graph<'a>,
     pub root: &'a Path,
@@ -76,9 +78,10 @@ impl Targets<'_> {
             Ok(symbol) if self.graph.parent(symbol).is_some() => Ok(Target::Symbol(symbol)),
             Ok(symbol) => Ok(Target::Place(Place::File(self.graph.symbols.file.get(symbol)))),
             Err(miss) if miss.is_ambiguous() => Err(miss),
-            Err(miss) => {
-                self.place(text).map(Target::Place).map_err(|other| if other.is_ambiguous() { other } else { miss })
-            }
+            Err(miss) => self
+                .place(text)
+                .map(Target::Place)
+                .map_err(|other| if other.is_ambiguous() { other } else { miss }),
         }
     }
 }

@@ -16,7 +16,9 @@ pub fn symbols(graph: &Graph, name: &str) -> Vec<SymbolId> {
     let mut likeness = Likeness::to(name);
     let mut last = None;
     let mut near = Vec::new();
-    for symbol in graph.by_name().filter(|&symbol| graph.symbols.kind.get(symbol) != SymbolKind::Section) {
+    for symbol in
+        graph.by_name().filter(|&symbol| graph.symbols.kind.get(symbol) != SymbolKind::Section)
+    {
         let cell = graph.symbols.name.cell(symbol);
         let distance = match last {
             Some((last_cell, distance)) if last_cell == cell => distance,
@@ -32,7 +34,8 @@ pub fn symbols(graph: &Graph, name: &str) -> Vec<SymbolId> {
 }
 
 pub fn files(graph: &Graph, path: &str) -> Vec<FileId> {
-    let last_part = |path: &str| path.trim_end_matches('/').rsplit('/').next().unwrap_or_default().to_owned();
+    let last_part =
+        |path: &str| path.trim_end_matches('/').rsplit('/').next().unwrap_or_default().to_owned();
     let mut likeness = Likeness::to(&last_part(path));
     let distances = graph.files.ids().zip(graph.files.path.iter()).filter_map(|(file, other)| {
         Some((likeness.distance(&last_part(other))?, strsim::levenshtein(path, other), file))
@@ -57,15 +60,21 @@ impl Likeness {
     fn distance(&mut self, name: &str) -> Option<usize> {
         self.other.clear();
         self.other.extend(folded(name));
-        let (wanted, other) = (&self.wanted, &self.other);
+        let wanted = &self.wanted;
+        let other = &self.other;
         let allowed = (wanted.len() / LETTERS_PER_SLIP).min(MAX_SLIPS);
         let extra = wanted.len().abs_diff(other.len());
-        let slips = (extra <= allowed && !wanted.is_empty()).then(|| strsim::osa_distance(wanted, other));
+        let slips =
+            (extra <= allowed && !wanted.is_empty()).then(|| strsim::osa_distance(wanted, other));
         let is_fragment = || wanted.len() >= MIN_FRAGMENT && other.contains(wanted.as_str());
-        slips.filter(|&slips| slips <= allowed).or_else(|| is_fragment().then_some(MAX_SLIPS + extra))
+        slips
+            .filter(|&slips| slips <= allowed)
+            .or_else(|| is_fragment().then_some(MAX_SLIPS + extra))
     }
 }
 
 fn folded(name: &str) -> impl Iterator<Item = char> {
-    name.chars().filter(|&letter| letter != '_' && letter != '-').map(|letter| letter.to_ascii_lowercase())
+    name.chars()
+        .filter(|&letter| letter != '_' && letter != '-')
+        .map(|letter| letter.to_ascii_lowercase())
 }

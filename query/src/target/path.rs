@@ -7,7 +7,8 @@ use almanac_format::graph::FileId;
 use super::{Miss, Place, Targets, near};
 
 impl Targets<'_> {
-    /// A path from the root or from the current folder, an absolute one, the end of one, or a dotted module name.
+    /// A path from the root or from the current folder, an absolute one, the end of one, or a
+    /// dotted module name.
     pub fn place(&self, text: &str) -> Result<Place, Miss> {
         let mut places = self.places(text);
         match places.len() {
@@ -18,7 +19,8 @@ impl Targets<'_> {
     }
 
     pub(super) fn places(&self, text: &str) -> Vec<Place> {
-        if let Some(place) = self.exact_place(text).or_else(|| self.place_from_current_folder(text)) {
+        if let Some(place) = self.exact_place(text).or_else(|| self.place_from_current_folder(text))
+        {
             return vec![place];
         }
         let Some(path) = self.relative(text) else { return Vec::new() };
@@ -43,7 +45,8 @@ impl Targets<'_> {
 
     /// The files and folders whose last parts are `tail`.
     fn ending_with(&self, tail: &str) -> Vec<Place> {
-        let (file_tail, folder_tail) = (format!("/{tail}"), format!("/{tail}/"));
+        let file_tail = format!("/{tail}");
+        let folder_tail = format!("/{tail}/");
         let mut places = Vec::new();
         let mut last_folder = "";
         for (file, path) in self.graph.files.ids().zip(self.graph.files.path.iter()) {
@@ -59,16 +62,22 @@ impl Targets<'_> {
         places
     }
 
-    /// What `a.b`, `a::b` or `a/b` names as a module: a source file without its extension, or a folder.
+    /// What `a.b`, `a::b` or `a/b` names as a module: a source file without its extension, or a
+    /// folder.
     fn modules(&self, name: &str) -> Vec<Place> {
         let tail = name.replace("::", "/").replace('.', "/");
         let is_module = |file: &FileId| {
-            let stem = self.graph.files.path.get(*file).rsplit_once('.').map_or("", |(stem, _)| stem);
-            stem.strip_suffix(&tail).is_some_and(|before| before.is_empty() || before.ends_with('/'))
+            let stem =
+                self.graph.files.path.get(*file).rsplit_once('.').map_or("", |(stem, _)| stem);
+            stem.strip_suffix(&tail)
+                .is_some_and(|before| before.is_empty() || before.ends_with('/'))
                 && self.graph.files.language.get(*file).is_code()
         };
-        let mut places: Vec<_> = self.graph.files.ids().filter(is_module).map(Place::File).collect();
-        places.extend(self.folder(&tail).map_or_else(|| self.ending_with(&tail), |folder| vec![folder]));
+        let mut places: Vec<_> =
+            self.graph.files.ids().filter(is_module).map(Place::File).collect();
+        places.extend(
+            self.folder(&tail).map_or_else(|| self.ending_with(&tail), |folder| vec![folder]),
+        );
         places
     }
 

@@ -13,37 +13,54 @@ const MAX_SPLITS: usize = 8;
 const MAX_ANCESTORS: usize = 64;
 
 impl Targets<'_> {
-    /// The one symbol that `text` names, in the file or folder `within` if that is given. A file names its own symbol.
+    /// The one symbol that `text` names, in the file or folder `within` if that is given. A file
+    /// names its own symbol.
     pub fn symbol(&self, text: &str, within: Option<&str>) -> Result<SymbolId, Miss> {
         let scope = within.map(|path| self.scope(path)).transpose()?;
         let in_scope = |symbol: &SymbolId| {
             let file = self.graph.symbols.file.get(*symbol);
             scope.as_ref().is_none_or(|places| places.iter().any(|place| place.contains(file)))
         };
-        let (mut matches, mut elsewhere): (Vec<_>, Vec<_>) = self.matches(text.trim()).into_iter().partition(in_scope);
+        let (mut matches, mut elsewhere): (Vec<_>, Vec<_>) =
+            self.matches(text.trim()).into_iter().partition(in_scope);
         // A heading that quotes a definition's name is no rival to it.
-        if matches.iter().any(|&symbol| self.graph.symbols.kind.get(symbol) != SymbolKind::Section) {
+        if matches.iter().any(|&symbol| self.graph.symbols.kind.get(symbol) != SymbolKind::Section)
+        {
             matches.retain(|&symbol| self.graph.symbols.kind.get(symbol) != SymbolKind::Section);
         }
         self.drop_echoes(&mut matches);
         match matches[..] {
             [symbol] => Ok(symbol),
             [] if elsewhere.is_empty() => Err(self.not_found(text, within)),
-            [] => Err(Miss::no_symbol(&self.graph, text, within, by_prominence(&self.graph, &mut elsewhere))),
-            _ => Err(Miss::several_symbols(&self.graph, text, by_prominence(&self.graph, &mut matches))),
+            [] => Err(Miss::no_symbol(
+                &self.graph,
+                text,
+                within,
+                by_prominence(&self.graph, &mut elsewhere),
+            )),
+            _ => Err(Miss::several_symbols(
+                &self.graph,
+                text,
+                by_prominence(&self.graph, &mut matches),
+            )),
         }
     }
 
-    /// Nor is a prototype a rival to its definition, or a constructor to the type that it is named after.
+    /// Nor is a prototype a rival to its definition, or a constructor to the type that it is named
+    /// after.
     fn drop_echoes(&self, matches: &mut Vec<SymbolId>) {
-        let (files, symbols) = (&self.graph.files, &self.graph.symbols);
+        let files = &self.graph.files;
+        let symbols = &self.graph.symbols;
         let language = |symbol| files.language.get(symbols.file.get(symbol));
-        let is_declaration = |symbol| graph::is_declaration(language(symbol), symbols.signature.get(symbol));
+        let is_declaration =
+            |symbol| graph::is_declaration(language(symbol), symbols.signature.get(symbol));
         let name = |symbol| without_suffix(symbols.qualified.get(symbol));
         let outlined = matches.iter().copied().filter(|&it| language(it).level() == Level::Outline);
         let defined: FxHashSet<_> = outlined.filter(|&it| !is_declaration(it)).map(name).collect();
         matches.retain(|&symbol| {
-            let owner = name(symbol).rsplit_once('.').filter(|&(owner, own)| owner.rsplit('.').next() == Some(own));
+            let owner = name(symbol)
+                .rsplit_once('.')
+                .filter(|&(owner, own)| owner.rsplit('.').next() == Some(own));
             let constructs = owner.is_some_and(|(owner, _)| defined.contains(owner));
             !(constructs || is_declaration(symbol) && defined.contains(name(symbol)))
         });
@@ -57,7 +74,9 @@ impl Targets<'_> {
     fn not_found(&self, text: &str, within: Option<&str>) -> Miss {
         let file = text.split(':').next().unwrap_or_default();
         match self.exact_place(file) {
-            Some(Place::File(file)) if self.graph.file_symbol(file).is_none() => Miss::skipped(&self.graph, text, file),
+            Some(Place::File(file)) if self.graph.file_symbol(file).is_none() => {
+                Miss::skipped(&self.graph, text, file)
+            }
             Some(folder @ Place::Folder { .. }) if file == text && !text.trim().is_empty() => {
                 Miss::folder(&self.graph, text, &folder)
             }
@@ -67,11 +86,13 @@ impl Targets<'_> {
             _ => {
                 // A qualifier may be a package's name, which no path shows.
                 let parts = parts(text);
-                let mut shorter = (parts.len().saturating_sub(MAX_SPLITS).max(1)..parts.len().saturating_sub(1))
+                let mut shorter = (parts.len().saturating_sub(MAX_SPLITS).max(1)
+                    ..parts.len().saturating_sub(1))
                     .map(|from| self.by_name(&parts[from..]));
                 let near = shorter.find(|found| !found.is_empty());
-                let near =
-                    near.unwrap_or_else(|| near::symbols(&self.graph, parts.last().copied().unwrap_or_default()));
+                let near = near.unwrap_or_else(|| {
+                    near::symbols(&self.graph, parts.last().copied().unwrap_or_default())
+                });
                 Miss::no_symbol(&self.graph, text, within, &near)
             }
         }
@@ -86,7 +107,9 @@ impl Targets<'_> {
             Self::by_whole_name,
             Self::by_file_and_name,
             |targets, text| targets.inherited(&parts(text)),
-            |targets, text| targets.files(text).filter_map(|file| targets.graph.file_symbol(file)).collect(),
+            |targets, text| {
+                targets.files(text).filter_map(|file| targets.graph.file_symbol(file)).collect()
+            },
         ];
         let text = text.trim_matches('`');
         ways.iter().map(|way| way(self, text)).find(|found| !found.is_empty()).unwrap_or_default()
@@ -102,7 +125,9 @@ impl Targets<'_> {
     fn by_id(&self, text: &str) -> Vec<SymbolId> {
         let split = |(at, _)| Some((self.graph.file(&text[..at])?, &text[at + 1..]));
         let found = text.match_indices([':', '.']).take(MAX_SPLITS).filter_map(split).last();
-        found.map(|(file, name)| self.in_file(file, name.trim_start_matches(':'))).unwrap_or_default()
+        found
+            .map(|(file, name)| self.in_file(file, name.trim_start_matches(':')))
+            .unwrap_or_default()
     }
 
     /// Ruby's `save!` is not `save`, and C++'s `operator*` has no other name.
@@ -112,7 +137,8 @@ impl Targets<'_> {
     }
 
     fn by_file_and_name(&self, text: &str) -> Vec<SymbolId> {
-        let Some((path, name)) = text.split_once(':').filter(|(path, _)| !path.trim().is_empty()) else {
+        let Some((path, name)) = text.split_once(':').filter(|(path, _)| !path.trim().is_empty())
+        else {
             return Vec::new();
         };
         let files = self.places(path).into_iter().flat_map(|place| place.files());
@@ -120,13 +146,16 @@ impl Targets<'_> {
     }
 
     fn files(&self, text: &str) -> impl Iterator<Item = FileId> {
-        self.places(text).into_iter().filter_map(|place| if let Place::File(file) = place { Some(file) } else { None })
+        self.places(text)
+            .into_iter()
+            .filter_map(|place| if let Place::File(file) = place { Some(file) } else { None })
     }
 
     fn in_file(&self, file: FileId, name: &str) -> Vec<SymbolId> {
         let graph = &self.graph;
         let dotted = name.replace("::", ".");
-        let is_id = |symbol: &SymbolId| [name, &dotted].contains(&graph.symbols.qualified.get(*symbol));
+        let is_id =
+            |symbol: &SymbolId| [name, &dotted].contains(&graph.symbols.qualified.get(*symbol));
         if let Some(symbol) = graph.symbols_in(file).find(is_id) {
             return vec![symbol];
         }
@@ -134,23 +163,30 @@ impl Targets<'_> {
             return graph.symbol_at(file, line).into_iter().collect();
         }
         let wanted = parts(name);
-        let ends_so = |symbol: &SymbolId| unmatched(graph, *symbol, &wanted).is_some_and(<[_]>::is_empty);
+        let ends_so =
+            |symbol: &SymbolId| unmatched(graph, *symbol, &wanted).is_some_and(<[_]>::is_empty);
         graph.symbols_in(file).filter(ends_so).collect()
     }
 
     /// Headings, and files, whose names hold separators.
     fn by_whole_name(&self, text: &str) -> Vec<SymbolId> {
-        self.graph.named(text).filter(|&symbol| self.graph.symbols.name.get(symbol) == text).collect()
+        self.graph
+            .named(text)
+            .filter(|&symbol| self.graph.symbols.name.get(symbol) == text)
+            .collect()
     }
 
     /// Qualifiers name what encloses the symbol; failing that, its module or folders.
     fn by_name(&self, wanted: &[&str]) -> Vec<SymbolId> {
         let Some(name) = wanted.last() else { return Vec::new() };
-        let (mut enclosed, mut in_module) = (Vec::new(), Vec::new());
+        let mut enclosed = Vec::new();
+        let mut in_module = Vec::new();
         for symbol in self.graph.named(without_suffix(name)) {
             match unmatched(&self.graph, symbol, wanted) {
                 Some([]) => enclosed.push(symbol),
-                Some(modules) if lies_in(self.graph.path_of(symbol), modules) => in_module.push(symbol),
+                Some(modules) if lies_in(self.graph.path_of(symbol), modules) => {
+                    in_module.push(symbol)
+                }
                 _ => {}
             }
         }
@@ -173,7 +209,9 @@ pub fn member_named(graph: &Graph, owner: SymbolId, name: &str) -> Option<Symbol
     let mut ancestors = vec![owner];
     (0..MAX_ANCESTORS).find_map(|next| {
         let ancestor = *ancestors.get(next)?;
-        let bases = graph.outgoing(ancestor).filter(|&edge| graph.edges.kind.get(edge) == EdgeKind::Inherit);
+        let bases = graph
+            .outgoing(ancestor)
+            .filter(|&edge| graph.edges.kind.get(edge) == EdgeKind::Inherit);
         ancestors.extend(bases.filter_map(|edge| graph.edges.to.get(edge)));
         graph.members(ancestor).find(|&member| graph.symbols.name.get(member) == name)
     })
@@ -181,7 +219,8 @@ pub fn member_named(graph: &Graph, owner: SymbolId, name: &str) -> Option<Symbol
 
 /// `(*node).addRoute()` has the parts `node` and `addRoute`.
 fn parts(text: &str) -> Vec<&str> {
-    let parts = text.split(['.', ':']).map(|part| part.trim_matches(['(', ')', '*', '&', '!', '`', ' ']));
+    let parts =
+        text.split(['.', ':']).map(|part| part.trim_matches(['(', ')', '*', '&', '!', '`', ' ']));
     parts.filter(|part| !["", "prototype", "crate"].contains(part)).collect()
 }
 
@@ -190,8 +229,13 @@ fn without_suffix(name: &str) -> &str {
     name.match_indices('#').find(|&(at, _)| at > 0).map_or(name, |(at, _)| &name[..at])
 }
 
-/// The first parts of `wanted`, which the symbol's qualified name is too short for; `None` if the two disagree.
-fn unmatched<'w>(graph: &Graph, symbol: SymbolId, mut wanted: &'w [&'w str]) -> Option<&'w [&'w str]> {
+/// The first parts of `wanted`, which the symbol's qualified name is too short for; `None` if the
+/// two disagree.
+fn unmatched<'w>(
+    graph: &Graph,
+    symbol: SymbolId,
+    mut wanted: &'w [&'w str],
+) -> Option<&'w [&'w str]> {
     graph.parent(symbol).filter(|_| !wanted.is_empty())?;
     for part in graph.symbols.qualified.get(symbol).rsplit('.') {
         let Some((last, before)) = wanted.split_last() else { break };
@@ -214,7 +258,8 @@ fn lies_in(path: &str, modules: &[&str]) -> bool {
 
 /// Product code first, then what is used most.
 pub(super) fn by_prominence<'s>(graph: &Graph, symbols: &'s mut [SymbolId]) -> &'s [SymbolId] {
-    symbols
-        .sort_by_cached_key(|&symbol| (crate::walk::remoteness(graph, symbol), Reverse(graph.incoming(symbol).len())));
+    symbols.sort_by_cached_key(|&symbol| {
+        (crate::walk::remoteness(graph, symbol), Reverse(graph.incoming(symbol).len()))
+    });
     symbols
 }

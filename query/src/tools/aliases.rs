@@ -8,7 +8,9 @@ const ALL_REPOS: (&str, &str) = (crate::workspace::REPO, "all");
 
 pub const ALIASES: &[Alias] = &[
     Alias::of("who_calls", "impact").taking(&[("function_name", "symbol")]).with(&[("depth", "1")]),
-    Alias::of("get_symbol", "lookup_symbol").taking(&[("symbol_id", "symbol")]).with(&[("body", "true")]),
+    Alias::of("get_symbol", "lookup_symbol")
+        .taking(&[("symbol_id", "symbol")])
+        .with(&[("body", "true")]),
     Alias::of("search_codebase", "search").taking(&[
         QUERY,
         ("limit", "limit"),
@@ -22,12 +24,15 @@ pub const ALIASES: &[Alias] = &[
     Alias::of("search_token", "search").taking(&[("word", "query")]).with(&[("mode", "text")]),
     Alias::of("search_docs", "search").taking(&[QUERY, TOP_K]).with(&[("kind", "doc")]),
     Alias::of("get_answer", "context_pack").taking(&[("question", "query"), ("scope", "path")]),
-    Alias::of("query_codebase_memory", "context_pack").taking(&[QUERY]).with(&[("max_tokens", "500")]),
+    Alias::of("query_codebase_memory", "context_pack")
+        .taking(&[QUERY])
+        .with(&[("max_tokens", "500")]),
     Alias::of("architecture_overview", "get_overview").taking(&[("scope", "path")]),
     Alias::of("get_session_brief", "get_overview"),
     Alias::of("get_agent_bootstrap", "get_overview"),
     Alias::of("graph_stats", "get_overview"),
-    Alias::of("get_dependency_path", "find_symbol_path").taking(&[("source", "from_symbol"), ("target", "to_symbol")]),
+    Alias::of("get_dependency_path", "find_symbol_path")
+        .taking(&[("source", "from_symbol"), ("target", "to_symbol")]),
     Alias::of("get_conformance", "get_architecture"),
     Alias::of("store_memory", "remember").taking(&[("text", "content"), ("source", "source")]),
     Alias::of("retrieve_memory", "recall").taking(&[QUERY, TOP_K]),

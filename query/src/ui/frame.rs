@@ -13,15 +13,22 @@ use crate::registry::BadCall;
 use crate::session::short_commit;
 use crate::target::Miss;
 
-/// Tools start their notes on cut lists so. Those name parameters that a page lacks, and views say it in their own way.
+/// Tools start their notes on cut lists so. Those name parameters that a page lacks, and views say
+/// it in their own way.
 const CUT_NOTE: &str = "Showing ";
 
 pub fn page(visit: &Visit) -> (StatusCode, String) {
     let (status, shown) = match VIEWS.iter().find(|view| view.route == visit.route) {
-        Some(view) => show(view, visit).map_or_else(|error| failure(&error), |shown| (StatusCode::OK, shown)),
-        None => (StatusCode::NOT_FOUND, failure(&anyhow!("There is no page {}.", clip(&visit.route, 80))).1),
+        Some(view) => {
+            show(view, visit).map_or_else(|error| failure(&error), |shown| (StatusCode::OK, shown))
+        }
+        None => (
+            StatusCode::NOT_FOUND,
+            failure(&anyhow!("There is no page {}.", clip(&visit.route, 80))).1,
+        ),
     };
-    let (name, (warnings, _)) = (repository_name(&visit.context), visit.context.take_notes());
+    let name = repository_name(&visit.context);
+    let (warnings, _) = visit.context.take_notes();
     let head = html! { link rel="stylesheet" href="/style.css"; script src="/keys.js" {} };
     let body = html! {
         a.skip href="#content" { "Skip to the content" }
@@ -48,19 +55,24 @@ fn failure(error: &Error) -> (StatusCode, Shown) {
     if let Some(miss) = error.downcast_ref::<Miss>() {
         return (StatusCode::NOT_FOUND, views::candidates(miss));
     }
-    let status = if error.is::<BadCall>() { StatusCode::BAD_REQUEST } else { StatusCode::INTERNAL_SERVER_ERROR };
+    let status = if error.is::<BadCall>() {
+        StatusCode::BAD_REQUEST
+    } else {
+        StatusCode::INTERNAL_SERVER_ERROR
+    };
     let title = "This page cannot be shown";
-    let content =
-        html! { header.heading { h1 { (title) } } p.notice.prose role="alert" { (sentence(&format!("{error:#}"))) } };
+    let content = html! { header.heading { h1 { (title) } } p.notice.prose role="alert" { (sentence(&format!("{error:#}"))) } };
     (status, Shown { title: title.into(), content })
 }
 
 fn bar(visit: &Visit, name: &str) -> Markup {
-    let commit = visit.context.artifact().ok().and_then(|artifact| artifact.manifest().commit.as_deref());
+    let commit =
+        visit.context.artifact().ok().and_then(|artifact| artifact.manifest().commit.as_deref());
     let query = if visit.route == "/search" { visit.get("q") } else { "" };
     html! {
         header.bar {
-            a.brand href="/" { (name) @if let Some(commit) = commit { " " code title="The indexed commit" { (short_commit(commit)) } } }
+            a.brand href="/" { (name) @if let Some(commit) = commit { " " code title="The indexed \
+                commit" { (short_commit(commit)) } } }
             nav aria-label="Views" {
                 @for view in VIEWS { @if let Some(label) = view.tab {
                     a href=(address(view.route, &[("path", if view.is_scoped { visit.get("path") } else { "" })]))
@@ -68,7 +80,8 @@ fn bar(visit: &Visit, name: &str) -> Markup {
                 } }
             }
             form action="/search" role="search" {
-                input id="search" type="search" name="q" value=(query) placeholder="Search names, paths, ideas"
+                input id="search" type="search" name="q" value=(query) placeholder="Search names, \
+                    paths, ideas"
                     aria-label="Search the code" autocomplete="off" spellcheck="false";
             }
             button id="theme" type="button" title="Switch between light and dark" aria-label="Switch between light and dark" {

@@ -1,7 +1,7 @@
 //! `almanac ui`: a read-only dashboard on loopback.
 //!
-//! Pages are rendered here and hold all their state in their addresses. [`views`] has one module for each, [`drawing`]
-//! the pictures in them, and [`frame`] what stands around them.
+//! Pages are rendered here and hold all their state in their addresses. [`views`] has one module
+//! for each, [`drawing`] the pictures in them, and [`frame`] what stands around them.
 
 mod drawing;
 mod frame;
@@ -34,8 +34,8 @@ const SCRIPT: &str = include_str!("keys.js");
 const HEADERS: [(HeaderName, &str); 5] = [
     (
         header::CONTENT_SECURITY_POLICY,
-        "default-src 'none'; style-src 'self'; script-src 'self'; img-src data:; form-action 'self'; base-uri 'none'; \
-         frame-ancestors 'none'",
+        "default-src 'none'; style-src 'self'; script-src 'self'; img-src data:; form-action \
+         'self'; base-uri 'none'; frame-ancestors 'none'",
     ),
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     (header::REFERRER_POLICY, "no-referrer"),
@@ -45,26 +45,47 @@ const HEADERS: [(HeaderName, &str); 5] = [
 ];
 
 fn define(command: clap::Command) -> clap::Command {
-    let address = Arg::new("http").long("http").visible_alias("port").value_name("ADDR").default_value(DEFAULT_PORT);
-    let host = Arg::new("allow-host").long("allow-host").value_name("NAME").action(ArgAction::Append);
+    let address = Arg::new("http")
+        .long("http")
+        .visible_alias("port")
+        .value_name("ADDR")
+        .default_value(DEFAULT_PORT);
+    let host =
+        Arg::new("allow-host").long("allow-host").value_name("NAME").action(ArgAction::Append);
     command
         .about("Browse the code, its risks and its memories in a read-only dashboard")
-        .arg(address.value_parser(serve::parse_address).help("PORT or IP:PORT on loopback; 0 picks a free port"))
-        .arg(host.value_delimiter(',').help("A name, besides localhost, under which a forwarded port is reached"))
+        .arg(
+            address
+                .value_parser(serve::parse_address)
+                .help("PORT or IP:PORT on loopback; 0 picks a free port"),
+        )
+        .arg(
+            host.value_delimiter(',')
+                .help("A name, besides localhost, under which a forwarded port is reached"),
+        )
 }
 
 fn run(Invocation { options, arguments, .. }: Invocation) -> Result<ExitCode> {
     let address: SocketAddr = *arguments.get_one("http").expect("it has a default");
     ensure!(
         address.ip().is_loopback(),
-        BadCall(format!("the dashboard has no login, so it cannot listen on {address}; forward a port with `ssh -L`"))
+        BadCall(format!(
+            "the dashboard has no login, so it cannot listen on {address}; forward a port with \
+             `ssh -L`"
+        ))
     );
-    let guard = Guard::without_token(address, arguments.get_many("allow-host").into_iter().flatten().cloned())?;
+    let guard = Guard::without_token(
+        address,
+        arguments.get_many("allow-host").into_iter().flatten().cloned(),
+    )?;
     let session = Session::new(Options { read_only: true, ..options })?;
     Context::new(&session).artifact()?;
     let routes = Router::new()
         .route("/style.css", get(([(header::CONTENT_TYPE, "text/css; charset=utf-8")], STYLESHEET)))
-        .route("/keys.js", get(([(header::CONTENT_TYPE, "text/javascript; charset=utf-8")], SCRIPT)))
+        .route(
+            "/keys.js",
+            get(([(header::CONTENT_TYPE, "text/javascript; charset=utf-8")], SCRIPT)),
+        )
         .fallback(get(page))
         .layer(axum::middleware::from_fn_with_state(Arc::new(guard), serve::admit))
         .layer(axum::middleware::map_response(with_headers))
@@ -76,15 +97,20 @@ fn run(Invocation { options, arguments, .. }: Invocation) -> Result<ExitCode> {
 }
 
 async fn page(State(session): State<Arc<Session>>, uri: Uri) -> Response {
-    match tokio::task::spawn_blocking(move || frame::page(&visit::Visit::new(&session, &uri))).await {
+    match tokio::task::spawn_blocking(move || frame::page(&visit::Visit::new(&session, &uri))).await
+    {
         Ok((status, page)) => (status, Html(page)).into_response(),
-        Err(_) => {
-            (StatusCode::INTERNAL_SERVER_ERROR, "internal error; please report this address as a bug\n").into_response()
-        }
+        Err(_) => (
+            StatusCode::INTERNAL_SERVER_ERROR,
+            "internal error; please report this address as a bug\n",
+        )
+            .into_response(),
     }
 }
 
 async fn with_headers(mut response: Response) -> Response {
-    response.headers_mut().extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    response
+        .headers_mut()
+        .extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
     response
 }

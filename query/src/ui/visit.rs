@@ -20,7 +20,9 @@ pub struct Visit {
 
 impl Visit {
     pub fn new(session: &Arc<Session>, uri: &Uri) -> Self {
-        let query = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes()).into_owned().collect();
+        let query = form_urlencoded::parse(uri.query().unwrap_or_default().as_bytes())
+            .into_owned()
+            .collect();
         Self { context: Context::new(session), route: uri.path().to_owned(), query }
     }
 
@@ -31,14 +33,20 @@ impl Visit {
 
     /// The address of `route` with this visit's query, in which one value is replaced.
     pub fn with(&self, route: &'static str, name: &str, value: &str) -> String {
-        let others =
-            self.query.iter().filter(|(key, _)| key != name).map(|(key, value)| (key.as_str(), value.as_str()));
+        let others = self
+            .query
+            .iter()
+            .filter(|(key, _)| key != name)
+            .map(|(key, value)| (key.as_str(), value.as_str()));
         address(route, &others.chain([(name, value)]).collect::<Vec<_>>())
     }
 
     /// The part of the repository that the address names with `path`; all of it by default.
     pub fn scope(&self) -> Result<Place> {
-        Ok(self.context.targets()?.place(Some(self.get("path")).filter(|path| !path.is_empty()).unwrap_or("."))?)
+        Ok(self
+            .context
+            .targets()?
+            .place(Some(self.get("path")).filter(|path| !path.is_empty()).unwrap_or("."))?)
     }
 
     /// Calls a tool as an agent would, and reads the fields of its JSON that `T` names.

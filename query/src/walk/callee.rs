@@ -1,5 +1,6 @@
-//! The way between what a call names and what it runs, for a call from another repository. That one knows only a name,
-//! so it names a class for its constructor and a declaration for its implementations.
+//! The way between what a call names and what it runs, for a call from another repository. That one
+//! knows only a name, so it names a class for its constructor and a declaration for its
+//! implementations.
 
 use almanac_format::graph::{Graph, SymbolId, SymbolKind};
 
@@ -23,30 +24,37 @@ impl Callee {
     }
 }
 
-/// What a call may name to run a symbol: first itself, then a constructor's classes or what a method overrides.
+/// What a call may name to run a symbol: first itself, then a constructor's classes or what a
+/// method overrides.
 pub fn called_as(graph: &Graph, symbol: SymbolId) -> Vec<Callee> {
     let mut names = vec![Callee::direct(symbol)];
     if is_constructor(graph, symbol) {
         names.extend(constructed_classes(graph, symbol).into_iter().map(Callee::direct));
     } else {
-        names.extend(overridden(graph, symbol, Direction::Callees).into_iter().map(Callee::dispatched));
+        names.extend(
+            overridden(graph, symbol, Direction::Callees).into_iter().map(Callee::dispatched),
+        );
     }
     names
 }
 
-/// What may run when a call names a symbol: first itself, then a class's constructor or a method's overrides.
+/// What may run when a call names a symbol: first itself, then a class's constructor or a method's
+/// overrides.
 pub fn run_by_calling(graph: &Graph, symbol: SymbolId) -> Vec<Callee> {
     let mut run = vec![Callee::direct(symbol)];
     if graph.symbols.kind.get(symbol) == SymbolKind::Class {
         run.extend(constructor_of(graph, symbol).map(Callee::direct));
     } else if !is_constructor(graph, symbol) {
-        run.extend(overridden(graph, symbol, Direction::Callers).into_iter().map(Callee::dispatched));
+        run.extend(
+            overridden(graph, symbol, Direction::Callers).into_iter().map(Callee::dispatched),
+        );
     }
     run
 }
 
 fn is_constructor(graph: &Graph, symbol: SymbolId) -> bool {
-    graph.symbols.kind.get(symbol) == SymbolKind::Method && CONSTRUCTORS.contains(&graph.symbols.name.get(symbol))
+    graph.symbols.kind.get(symbol) == SymbolKind::Method
+        && CONSTRUCTORS.contains(&graph.symbols.name.get(symbol))
 }
 
 /// The class's own constructor, or the nearest one that it inherits.
@@ -59,5 +67,7 @@ fn constructor_of(graph: &Graph, class: SymbolId) -> Option<SymbolId> {
 fn constructed_classes(graph: &Graph, constructor: SymbolId) -> Vec<SymbolId> {
     let Some(class) = graph.parent(constructor) else { return Vec::new() };
     let subclasses = inheritance(graph, class, Direction::Callers);
-    std::iter::once(class).chain(subclasses.filter(|&it| constructor_of(graph, it) == Some(constructor))).collect()
+    std::iter::once(class)
+        .chain(subclasses.filter(|&it| constructor_of(graph, it) == Some(constructor)))
+        .collect()
 }

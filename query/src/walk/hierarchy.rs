@@ -4,26 +4,35 @@ use almanac_format::graph::{Confidence, EdgeKind, Graph, SymbolId, SymbolKind};
 
 use super::{Direction, related};
 
-/// Bounds a walk along bases or overrides, which an untrusted artifact could make as long as it likes.
+/// Bounds a walk along bases or overrides, which an untrusted artifact could make as long as it
+/// likes.
 const MAX_RELATIVES: usize = 512;
 /// A call names the very class that it makes, so these never dispatch.
 pub const CONSTRUCTORS: &[&str] = &["__init__", "__new__", "constructor"];
 
-/// The classes that a class inherits from (towards `Callees`) or that inherit from it, nearest first.
-pub fn inheritance(graph: &Graph, class: SymbolId, direction: Direction) -> impl Iterator<Item = SymbolId> + use<> {
+/// The classes that a class inherits from (towards `Callees`) or that inherit from it, nearest
+/// first.
+pub fn inheritance(
+    graph: &Graph,
+    class: SymbolId,
+    direction: Direction,
+) -> impl Iterator<Item = SymbolId> + use<> {
     closure(graph, class, &[EdgeKind::Inherit], direction).into_iter().map(|(other, _)| other)
 }
 
 /// Whether a type has an ancestor outside the repository, whose members are unknown.
 pub fn has_outside_base(graph: &Graph, class: SymbolId) -> bool {
     let kinds = [EdgeKind::Inherit, EdgeKind::Implement];
-    let ancestors = closure(graph, class, &kinds, Direction::Callees).into_iter().map(|(ancestor, _)| ancestor);
+    let ancestors =
+        closure(graph, class, &kinds, Direction::Callees).into_iter().map(|(ancestor, _)| ancestor);
     let declared = |heir| graph.symbols.bases.get(heir).lines().count();
-    ancestors.chain([class]).any(|heir| related(graph, heir, &kinds, Direction::Callees).len() < declared(heir))
+    ancestors
+        .chain([class])
+        .any(|heir| related(graph, heir, &kinds, Direction::Callees).len() < declared(heir))
 }
 
-/// Towards `Callees`, the declarations that a method overrides at any distance; towards `Callers`, the methods that
-/// override it. Each comes with whether it rests on a guess.
+/// Towards `Callees`, the declarations that a method overrides at any distance; towards `Callers`,
+/// the methods that override it. Each comes with whether it rests on a guess.
 pub fn overridden(graph: &Graph, method: SymbolId, direction: Direction) -> Vec<(SymbolId, bool)> {
     match graph.symbols.kind.get(method) {
         SymbolKind::Method | SymbolKind::Property | SymbolKind::Function => {
@@ -33,13 +42,21 @@ pub fn overridden(graph: &Graph, method: SymbolId, direction: Direction) -> Vec<
     }
 }
 
-fn closure(graph: &Graph, start: SymbolId, kinds: &[EdgeKind], direction: Direction) -> Vec<(SymbolId, bool)> {
+fn closure(
+    graph: &Graph,
+    start: SymbolId,
+    kinds: &[EdgeKind],
+    direction: Direction,
+) -> Vec<(SymbolId, bool)> {
     let mut found = vec![(start, false)];
     for next in 0..MAX_RELATIVES {
         let Some(&(symbol, is_guess)) = found.get(next) else { break };
         for (other, edge) in related(graph, symbol, kinds, direction) {
             if found.len() < MAX_RELATIVES && found.iter().all(|&(known, _)| known != other) {
-                found.push((other, is_guess || graph.edges.confidence.get(edge) != Confidence::Resolved));
+                found.push((
+                    other,
+                    is_guess || graph.edges.confidence.get(edge) != Confidence::Resolved,
+                ));
             }
         }
     }

@@ -16,19 +16,24 @@ pub struct Hop {
     pub depth: u32,
 }
 
-/// Every module that the files import (towards `Callees`) or that imports them, at any distance, nearest first.
+/// Every module that the files import (towards `Callees`) or that imports them, at any distance,
+/// nearest first.
 pub fn reach(graph: &Graph, files: &[FileId], direction: Direction) -> Vec<Hop> {
     let mut seen: FxHashSet<_> = files.iter().map(|&file| module_of(graph, file)).collect();
-    let (mut hops, mut frontier) = (Vec::<Hop>::new(), files.to_vec());
+    let mut hops = Vec::<Hop>::new();
+    let mut frontier = files.to_vec();
     for depth in 1.. {
         let start = hops.len();
         for previous in frontier {
             let next = if direction == Direction::Callees { imported } else { importers };
-            let fresh = next(graph, previous).into_iter().filter(|&(file, _)| seen.insert(module_of(graph, file)));
+            let fresh = next(graph, previous)
+                .into_iter()
+                .filter(|&(file, _)| seen.insert(module_of(graph, file)));
             hops.extend(fresh.map(|(file, _)| Hop { file, previous, depth }));
         }
         // Each file of a package has imports of its own, but all have the same importers.
-        let whole = |file| if direction == Direction::Callees { unit(graph, file) } else { vec![file] };
+        let whole =
+            |file| if direction == Direction::Callees { unit(graph, file) } else { vec![file] };
         frontier = hops[start..].iter().flat_map(|hop| whole(hop.file)).collect();
         if frontier.is_empty() {
             break;
@@ -53,21 +58,28 @@ pub fn edges(graph: &Graph, file: FileId) -> Vec<EdgeId> {
 
 /// The files that a file imports, each once, with its first import.
 pub fn imported(graph: &Graph, file: FileId) -> Vec<(FileId, EdgeId)> {
-    let targets = edges(graph, file).into_iter().filter_map(|edge| Some((graph.edges.to.get(edge)?, edge)));
+    let targets =
+        edges(graph, file).into_iter().filter_map(|edge| Some((graph.edges.to.get(edge)?, edge)));
     each_once(file, targets.map(|(target, edge)| (graph.symbols.file.get(target), edge)))
 }
 
-/// The files that import a file, each once, with its first import. Go imports a file's whole package.
+/// The files that import a file, each once, with its first import. Go imports a file's whole
+/// package.
 pub fn importers(graph: &Graph, file: FileId) -> Vec<(FileId, EdgeId)> {
     let symbols = unit(graph, file).into_iter().filter_map(|file| graph.file_symbol(file));
     let sources = symbols.flat_map(|symbol| related(graph, symbol, KINDS, Direction::Callers));
     each_once(file, sources.map(|(source, edge)| (graph.symbols.file.get(source), edge)))
 }
 
-/// The files that are imported together with this one: its Go package without the tests, or just itself.
+/// The files that are imported together with this one: its Go package without the tests, or just
+/// itself.
 pub fn unit(graph: &Graph, file: FileId) -> Vec<FileId> {
     let Some(folder) = package(graph, file) else { return vec![file] };
-    graph.files_with_prefix(folder).map(FileId::at).filter(|&other| package(graph, other) == Some(folder)).collect()
+    graph
+        .files_with_prefix(folder)
+        .map(FileId::at)
+        .filter(|&other| package(graph, other) == Some(folder))
+        .collect()
 }
 
 /// The folder of a file that is imported as part of it, with a closing `/`, or empty for the root.

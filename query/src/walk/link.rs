@@ -1,4 +1,5 @@
-//! One hop along calls. A call is stored against the declaration that it names, so dispatch is added here.
+//! One hop along calls. A call is stored against the declaration that it names, so dispatch is
+//! added here.
 
 use almanac_format::graph::reason::{ON_SELF, ON_SUPER};
 use almanac_format::graph::{Confidence, EdgeId, EdgeKind, Graph, SymbolId, SymbolKind};
@@ -73,7 +74,9 @@ pub fn links(graph: &Graph, symbol: SymbolId, direction: Direction) -> Vec<Link>
 }
 
 fn callers(graph: &Graph, symbol: SymbolId) -> Vec<Link> {
-    let direct = |callee| graph.incoming(callee).filter_map(|edge| Link::new(graph, graph.edges.from.get(edge), edge));
+    let direct = |callee| {
+        graph.incoming(callee).filter_map(|edge| Link::new(graph, graph.edges.from.get(edge), edge))
+    };
     let mut links: Vec<_> = direct(symbol).collect();
     for (declaration, is_guess) in overridden(graph, symbol, Direction::Callees) {
         let dispatching = direct(declaration).filter(|link| may_dispatch(graph, link, symbol));
@@ -83,12 +86,16 @@ fn callers(graph: &Graph, symbol: SymbolId) -> Vec<Link> {
 }
 
 fn callees(graph: &Graph, symbol: SymbolId) -> Vec<Link> {
-    let direct = graph.outgoing(symbol).filter_map(|edge| Link::new(graph, graph.edges.to.get(edge)?, edge));
+    let direct =
+        graph.outgoing(symbol).filter_map(|edge| Link::new(graph, graph.edges.to.get(edge)?, edge));
     let mut links: Vec<_> = direct.collect();
     for link in links.clone() {
         let implementations = overridden(graph, link.symbol, Direction::Callers).into_iter();
-        let reached = implementations.filter(|&(implementation, _)| may_dispatch(graph, &link, implementation));
-        links.extend(reached.map(|(implementation, is_guess)| link.dispatched(implementation, is_guess)));
+        let reached = implementations
+            .filter(|&(implementation, _)| may_dispatch(graph, &link, implementation));
+        links.extend(
+            reached.map(|(implementation, is_guess)| link.dispatched(implementation, is_guess)),
+        );
     }
     links
 }
@@ -98,13 +105,24 @@ fn may_dispatch(graph: &Graph, call: &Link, implementation: SymbolId) -> bool {
     if call.via != Via::Call || CONSTRUCTORS.contains(&graph.symbols.name.get(implementation)) {
         return false;
     }
-    let class_of =
-        |symbol| graph.lineage(symbol).skip(1).find(|&owner| graph.symbols.kind.get(owner) == SymbolKind::Class);
+    let class_of = |symbol| {
+        graph
+            .lineage(symbol)
+            .skip(1)
+            .find(|&owner| graph.symbols.kind.get(owner) == SymbolKind::Class)
+    };
     let with_subclasses = |class| inheritance(graph, class, Direction::Callers).chain([class]);
-    match (graph.edges.reason.get(call.edge), class_of(graph.edges.from.get(call.edge)), class_of(implementation)) {
+    match (
+        graph.edges.reason.get(call.edge),
+        class_of(graph.edges.from.get(call.edge)),
+        class_of(implementation),
+    ) {
         (ON_SUPER, ..) => false,
-        // Some class must have both the caller and the implementation, which siblings do only through a mixin.
-        (ON_SELF, Some(caller), Some(owner)) if graph.edges.to.get(call.edge).and_then(class_of) != Some(caller) => {
+        // Some class must have both the caller and the implementation, which siblings do only
+        // through a mixin.
+        (ON_SELF, Some(caller), Some(owner))
+            if graph.edges.to.get(call.edge).and_then(class_of) != Some(caller) =>
+        {
             let heirs: Vec<_> = with_subclasses(owner).collect();
             with_subclasses(caller).any(|class| heirs.contains(&class))
         }
@@ -112,16 +130,26 @@ fn may_dispatch(graph: &Graph, call: &Link, implementation: SymbolId) -> bool {
     }
 }
 
-/// The other ends of a symbol's edges of some kinds: their sources towards `Callers`, their targets towards `Callees`.
-pub fn related(graph: &Graph, symbol: SymbolId, kinds: &[EdgeKind], direction: Direction) -> Vec<(SymbolId, EdgeId)> {
+/// The other ends of a symbol's edges of some kinds: their sources towards `Callers`, their targets
+/// towards `Callees`.
+pub fn related(
+    graph: &Graph,
+    symbol: SymbolId,
+    kinds: &[EdgeKind],
+    direction: Direction,
+) -> Vec<(SymbolId, EdgeId)> {
     let edges = &graph.edges;
     let is_wanted = |edge: &EdgeId| kinds.contains(&edges.kind.get(*edge));
     match direction {
-        Direction::Callers => {
-            graph.incoming(symbol).filter(is_wanted).map(|edge| (edges.from.get(edge), edge)).collect()
-        }
-        Direction::Callees => {
-            graph.outgoing(symbol).filter(is_wanted).filter_map(|edge| Some((edges.to.get(edge)?, edge))).collect()
-        }
+        Direction::Callers => graph
+            .incoming(symbol)
+            .filter(is_wanted)
+            .map(|edge| (edges.from.get(edge), edge))
+            .collect(),
+        Direction::Callees => graph
+            .outgoing(symbol)
+            .filter(is_wanted)
+            .filter_map(|edge| Some((edges.to.get(edge)?, edge)))
+            .collect(),
     }
 }

@@ -30,7 +30,8 @@ pub struct Reach<S = SymbolId> {
     positions: FxHashMap<S, Option<usize>>,
 }
 
-/// What a question about a symbol is about: a type with its members, a file or function with all that it encloses.
+/// What a question about a symbol is about: a type with its members, a file or function with all
+/// that it encloses.
 pub fn seeds(graph: &Graph, symbol: SymbolId) -> Vec<SymbolId> {
     let mut seeds: Vec<_> = std::iter::once(symbol).chain(graph.descendants(symbol)).collect();
     if graph.symbols.kind.get(symbol).is_type() {
@@ -44,17 +45,26 @@ impl Reach {
         Self::along(seeds, max_depth, |symbol| links(graph, symbol, direction))
     }
 
-    /// The test code that was reached, nearest first. A function inside a test stands for that test.
+    /// The test code that was reached, nearest first. A function inside a test stands for that
+    /// test.
     pub fn tests(&self, graph: &Graph) -> Vec<Step> {
         let is_function = |symbol: &SymbolId| graph.symbols.kind.get(*symbol).is_callable();
         let mut seen = FxHashSet::default();
-        let tests = self.steps.iter().filter(|step| graph.symbols.test.get(step.link.symbol)).map(|step| {
-            let symbol = graph.lineage(step.link.symbol).filter(is_function).last().unwrap_or(step.link.symbol);
-            Step { link: Link { symbol, ..step.link }, ..*step }
-        });
+        let tests =
+            self.steps.iter().filter(|step| graph.symbols.test.get(step.link.symbol)).map(|step| {
+                let symbol = graph
+                    .lineage(step.link.symbol)
+                    .filter(is_function)
+                    .last()
+                    .unwrap_or(step.link.symbol);
+                Step { link: Link { symbol, ..step.link }, ..*step }
+            });
         // Where tests are anonymous callbacks, the file is all that can be named.
-        let is_runnable = |symbol| is_function(&symbol) || graph.symbols.kind.get(symbol) == SymbolKind::File;
-        tests.filter(|step| is_runnable(step.link.symbol) && seen.insert(step.link.symbol)).collect()
+        let is_runnable =
+            |symbol| is_function(&symbol) || graph.symbols.kind.get(symbol) == SymbolKind::File;
+        tests
+            .filter(|step| is_runnable(step.link.symbol) && seen.insert(step.link.symbol))
+            .collect()
     }
 }
 
@@ -67,7 +77,9 @@ impl<S: Copy + Eq + Hash> Reach<S> {
         for depth in 1..=max_depth {
             let start = reach.steps.len();
             for previous in frontier {
-                links(previous).into_iter().for_each(|link| reach.add(Step { link, previous, depth }));
+                links(previous)
+                    .into_iter()
+                    .for_each(|link| reach.add(Step { link, previous, depth }));
             }
             frontier = reach.steps[start..].iter().map(|step| step.link.symbol).collect();
             if frontier.is_empty() || reach.is_cut {
@@ -83,7 +95,8 @@ impl<S: Copy + Eq + Hash> Reach<S> {
             Entry::Occupied(known) => {
                 // Of two equally short ways, a plain call says more than dispatch.
                 let rival = known.get().map(|position| &mut self.steps[position]);
-                if let Some(rival) = rival.filter(|it| it.depth == step.depth && step.link.via < it.link.via)
+                if let Some(rival) =
+                    rival.filter(|it| it.depth == step.depth && step.link.via < it.link.via)
                     && !step.link.is_guess
                 {
                     *rival = step;
@@ -105,7 +118,8 @@ impl<S: Copy + Eq + Hash> Reach<S> {
 
     /// The steps from a seed to a symbol.
     pub fn path_to(&self, symbol: S) -> Vec<Step<S>> {
-        let backwards = std::iter::successors(self.step_to(symbol), |step| self.step_to(step.previous));
+        let backwards =
+            std::iter::successors(self.step_to(symbol), |step| self.step_to(step.previous));
         let mut path: Vec<_> = backwards.copied().collect();
         path.reverse();
         path

@@ -18,10 +18,16 @@ use crate::session::{Options, Session};
 pub const COMMAND: Command = Command { name: "workspace", define, run };
 
 fn define(command: clap::Command) -> clap::Command {
-    let paths = Arg::new("paths").value_name("PATH").num_args(1..).required(true).value_parser(value_parser!(PathBuf));
+    let paths = Arg::new("paths")
+        .value_name("PATH")
+        .num_args(1..)
+        .required(true)
+        .value_parser(value_parser!(PathBuf));
     let add = clap::Command::new("add")
         .about("Add repositories. A new workspace starts with the current repository too")
-        .arg(paths.help("A checkout, or an artifact that has none. With --index, one checkout and its artifact"))
+        .arg(paths.help(
+            "A checkout, or an artifact that has none. With --index, one checkout and its artifact",
+        ))
         .arg(cli::flag("alias", "For one PATH [default: the last part of it]").value_name("NAME"));
     let remove = clap::Command::new("remove")
         .about("Take repositories off the list. None of their files is touched")
@@ -30,7 +36,11 @@ fn define(command: clap::Command) -> clap::Command {
         .about("Keep the list of repositories that are served together")
         .subcommand_required(true)
         .arg_required_else_help(true)
-        .subcommands([add, remove, clap::Command::new("list").about("Show the members and their state")])
+        .subcommands([
+            add,
+            remove,
+            clap::Command::new("list").about("Show the members and their state"),
+        ])
 }
 
 #[derive(Default, Serialize)]
@@ -46,7 +56,12 @@ fn run(Invocation { options, format, arguments }: Invocation) -> Result<ExitCode
     let (action, arguments) = arguments.subcommand().context("name an action")?;
     if action == "list" {
         let session = Session::new(options)?;
-        return cli::print(&answer::call(&session, &crate::tools::workspace::LIST, serde_json::Map::new(), format)?);
+        return cli::print(&answer::call(
+            &session,
+            &crate::tools::workspace::LIST,
+            serde_json::Map::new(),
+            format,
+        )?);
     }
     let index = options.index.clone();
     let session = Session::new(Options { index: None, ..options })?;
@@ -61,15 +76,25 @@ fn run(Invocation { options, format, arguments }: Invocation) -> Result<ExitCode
     let repos = file.read()?.repos;
     changed.repos = repos.keys().cloned().collect();
     cli::print(&reply(&session, format, |context| {
-        for (alias, Location { root, index }) in repos.iter().filter(|(alias, _)| changed.added.contains(alias)) {
-            if let Some(root) = root.as_ref().filter(|root| index.is_none() && !layout::index(root).exists()) {
-                context
-                    .warn(format!("{alias} has no index yet; pull, or run `almanac-index build {}`.", root.display()));
+        for (alias, Location { root, index }) in
+            repos.iter().filter(|(alias, _)| changed.added.contains(alias))
+        {
+            if let Some(root) =
+                root.as_ref().filter(|root| index.is_none() && !layout::index(root).exists())
+            {
+                context.warn(format!(
+                    "{alias} has no index yet; pull, or run `almanac-index build {}`.",
+                    root.display()
+                ));
             }
         }
-        let is_member = repos.values().any(|location| location.root.as_deref() == Some(session.root()));
+        let is_member =
+            repos.values().any(|location| location.root.as_deref() == Some(session.root()));
         if action == "add" && layout::is_root(session.root()) && !is_member {
-            context.warn(format!("The current repository is no member, so here pass --workspace {}.", file.name()));
+            context.warn(format!(
+                "The current repository is no member, so here pass --workspace {}.",
+                file.name()
+            ));
         }
         answer(Ok(changed))
     })?)
@@ -84,7 +109,10 @@ fn newcomers(
     let paths: Vec<&PathBuf> = arguments.get_many("paths").into_iter().flatten().collect();
     let alias = arguments.get_one::<String>("alias");
     let is_about_one = alias.is_some() || index.is_some();
-    ensure!(paths.len() == 1 || !is_about_one, BadCall("--alias and --index go with one PATH at a time".into()));
+    ensure!(
+        paths.len() == 1 || !is_about_one,
+        BadCall("--alias and --index go with one PATH at a time".into())
+    );
     alias.map(|alias| check_name(alias)).transpose()?;
 
     let mut members = Vec::new();
@@ -103,11 +131,16 @@ fn newcomers(
 fn locate(path: &Path, index: Option<&Path>) -> Result<Location> {
     let path = path.canonicalize().with_context(|| format!("cannot add {}", path.display()))?;
     if path.is_dir() {
-        return Ok(Location { root: Some(path), index: index.map(std::path::absolute).transpose()? });
+        return Ok(Location {
+            root: Some(path),
+            index: index.map(std::path::absolute).transpose()?,
+        });
     }
     ensure!(index.is_none(), BadCall("with --index, PATH is the artifact's checkout".into()));
-    Artifact::open(&path).with_context(|| format!("cannot add {}; name a folder or an artifact", path.display()))?;
-    let root = path.ancestors().nth(2).filter(|root| layout::index(root) == path).map(Path::to_owned);
+    Artifact::open(&path)
+        .with_context(|| format!("cannot add {}; name a folder or an artifact", path.display()))?;
+    let root =
+        path.ancestors().nth(2).filter(|root| layout::index(root) == path).map(Path::to_owned);
     Ok(Location { index: root.is_none().then_some(path), root })
 }
 
@@ -122,7 +155,11 @@ impl Answer for Changed {
         page.text("The workspace ").strong(&self.workspace);
         match self.repos.len() {
             0 => page.line(" is gone."),
-            count => page.line(format_args!(" has {}: {}.", counted(count, "repository"), listed(&self.repos))),
+            count => page.line(format_args!(
+                " has {}: {}.",
+                counted(count, "repository"),
+                listed(&self.repos)
+            )),
         }
     }
 }

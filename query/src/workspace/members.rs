@@ -1,4 +1,5 @@
-//! One call's view of every member. A member that is missing or damaged is reported, and the others still answer.
+//! One call's view of every member. A member that is missing or damaged is reported, and the others
+//! still answer.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -18,7 +19,8 @@ pub struct Members {
     pub workspace: Arc<Workspace>,
     /// In the order of the workspace's repositories.
     seats: Vec<Seat>,
-    /// The position of the repository that the call names or was made in; `None` if it is about all alike.
+    /// The position of the repository that the call names or was made in; `None` if it is about all
+    /// alike.
     pub first: Option<usize>,
 }
 
@@ -35,7 +37,8 @@ pub struct Member<'a> {
     pub context: &'a Context,
 }
 
-/// Damage that showed only after a member's part was taken into an answer. A second try leaves that member out.
+/// Damage that showed only after a member's part was taken into an answer. A second try leaves that
+/// member out.
 #[derive(Debug)]
 pub struct LateDamage(String);
 
@@ -52,8 +55,12 @@ impl Members {
     pub fn new(scope: &Scope) -> Result<Self> {
         let workspace = Workspace::of(&scope.origin)?;
         let seat = |position| {
-            let session = workspace.session(&scope.origin, position).map_err(|error| format!("{error:#}"));
-            Seat { context: session.map(|session| Context::new(&session)), problem: OnceLock::new() }
+            let session =
+                workspace.session(&scope.origin, position).map_err(|error| format!("{error:#}"));
+            Seat {
+                context: session.map(|session| Context::new(&session)),
+                problem: OnceLock::new(),
+            }
         };
         let first = match &scope.alias {
             Some(alias) => Some(workspace.position(alias)?),
@@ -68,14 +75,20 @@ impl Members {
 
     /// Asks each member, on all cores, and returns the answers in the members' order.
     ///
-    /// It fails for a call that must be mended, and when no member answers. A member that lacks the path or symbol
-    /// which the call names has nothing to say, and that is no problem.
-    pub fn each<'a, T: Send>(&'a self, ask: impl Fn(Member<'a>) -> Result<T> + Sync) -> Result<Vec<(Member<'a>, T)>> {
+    /// It fails for a call that must be mended, and when no member answers. A member that lacks the
+    /// path or symbol which the call names has nothing to say, and that is no problem.
+    pub fn each<'a, T: Send>(
+        &'a self,
+        ask: impl Fn(Member<'a>) -> Result<T> + Sync,
+    ) -> Result<Vec<(Member<'a>, T)>> {
         self.gather(self.attempt_each(ask))
     }
 
     /// As [`Self::each`], for answers that cannot leave their thread.
-    pub fn each_in_turn<'a, T>(&'a self, ask: impl Fn(Member<'a>) -> Result<T>) -> Result<Vec<(Member<'a>, T)>> {
+    pub fn each_in_turn<'a, T>(
+        &'a self,
+        ask: impl Fn(Member<'a>) -> Result<T>,
+    ) -> Result<Vec<(Member<'a>, T)>> {
         self.attempt_each(|member| member.context.artifact().map(drop));
         self.gather((0..self.seats.len()).map(|position| self.attempt(position, &ask)).collect())
     }
@@ -88,7 +101,11 @@ impl Members {
         in_parallel(self.seats.len(), |position| self.attempt(position, &ask))
     }
 
-    fn attempt<'a, T>(&'a self, position: usize, ask: impl Fn(Member<'a>) -> Result<T>) -> Result<(Member<'a>, T)> {
+    fn attempt<'a, T>(
+        &'a self,
+        position: usize,
+        ask: impl Fn(Member<'a>) -> Result<T>,
+    ) -> Result<(Member<'a>, T)> {
         let member = self.member(position)?;
         Ok((member, member.context.guarded(|| ask(member))?))
     }
@@ -99,7 +116,8 @@ impl Members {
     }
 
     fn gather<T>(&self, outcomes: Vec<Result<T>>) -> Result<Vec<T>> {
-        let (mut answers, mut failure) = (Vec::new(), None::<Error>);
+        let mut answers = Vec::new();
+        let mut failure = None::<Error>;
         for (position, outcome) in outcomes.into_iter().enumerate() {
             match outcome {
                 Ok(answer) => answers.push(answer),
@@ -109,7 +127,9 @@ impl Members {
                         self.leave_out(position, &error);
                     }
                     let alias = &self.workspace.repos[position].alias;
-                    failure.get_or_insert(error.context(format!("no repository could answer; {alias}")));
+                    failure.get_or_insert(
+                        error.context(format!("no repository could answer; {alias}")),
+                    );
                 }
             }
         }
@@ -126,13 +146,17 @@ impl Members {
     }
 
     pub fn answering(&self) -> impl Iterator<Item = Member<'_>> {
-        (0..self.seats.len()).filter(|&at| self.problem(at).is_none()).filter_map(|at| self.member(at).ok())
+        (0..self.seats.len())
+            .filter(|&at| self.problem(at).is_none())
+            .filter_map(|at| self.member(at).ok())
     }
 
     /// A member whose part of the answer stands: the one with this alias, or else the call's own.
     pub fn answered(&self, alias: Option<&str>) -> Option<Member<'_>> {
         let own = self.first.or(self.workspace.home);
-        self.answering().find(|member| alias.map_or(own == Some(member.position), |alias| alias == member.alias))
+        self.answering().find(|member| {
+            alias.map_or(own == Some(member.position), |alias| alias == member.alias)
+        })
     }
 
     pub fn intact(&self) -> Result<()> {
@@ -142,22 +166,32 @@ impl Members {
 
     /// Which members were left out, and why.
     pub fn problems(&self) -> Vec<String> {
-        let mut problems =
-            self.workspace.repos.iter().enumerate().filter_map(|(at, repo)| Some((repo, self.problem(at)?)));
+        let mut problems = self
+            .workspace
+            .repos
+            .iter()
+            .enumerate()
+            .filter_map(|(at, repo)| Some((repo, self.problem(at)?)));
         let explained = problems.by_ref().take(MAX_EXPLAINED);
-        let mut notes: Vec<_> = explained.map(|(repo, why)| format!("Left out {}: {why}", repo.alias)).collect();
+        let mut notes: Vec<_> =
+            explained.map(|(repo, why)| format!("Left out {}: {why}", repo.alias)).collect();
         let others = enumerated(problems.map(|(repo, _)| repo.alias.as_str()));
-        notes.extend((!others.is_empty()).then(|| format!("Also left out: {others}; list_repos says why.")));
+        notes.extend(
+            (!others.is_empty()).then(|| format!("Also left out: {others}; list_repos says why.")),
+        );
         notes
     }
 
     /// Who was left out, then the members' warnings, each said once; and whether anything was cut.
     pub fn take_notes(&self) -> (Vec<String>, bool) {
         let mut notes = self.problems();
-        let (mut speakers, mut is_cut) = (BTreeMap::<String, Vec<&str>>::new(), false);
+        let mut speakers = BTreeMap::<String, Vec<&str>>::new();
+        let mut is_cut = false;
         for member in self.answering() {
             let (warnings, truncated) = member.context.take_notes();
-            warnings.into_iter().for_each(|warning| speakers.entry(warning).or_default().push(member.alias));
+            warnings
+                .into_iter()
+                .for_each(|warning| speakers.entry(warning).or_default().push(member.alias));
             is_cut |= truncated;
         }
         notes.extend(speakers.into_iter().map(|(warning, aliases)| match self.is_lone() {
@@ -168,13 +202,21 @@ impl Members {
     }
 }
 
-/// The results for `0..count`, in order. Each thread takes the next number, since repositories differ a lot in size.
+/// The results for `0..count`, in order. Each thread takes the next number, since repositories
+/// differ a lot in size.
 pub(super) fn in_parallel<T: Send>(count: usize, work: impl Fn(usize) -> T + Sync) -> Vec<T> {
-    let threads = if count > 1 { std::thread::available_parallelism().map_or(1, usize::from).min(count) } else { 1 };
+    let threads = if count > 1 {
+        std::thread::available_parallelism().map_or(1, usize::from).min(count)
+    } else {
+        1
+    };
     let next = AtomicUsize::new(0);
     let take_turns = || {
         let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-        numbers.take_while(|&number| number < count).map(|number| (number, work(number))).collect::<Vec<_>>()
+        numbers
+            .take_while(|&number| number < count)
+            .map(|number| (number, work(number)))
+            .collect::<Vec<_>>()
     };
     let mut results = std::thread::scope(|scope| {
         let helpers: Vec<_> = (1..threads).map(|_| scope.spawn(take_turns)).collect();

@@ -1,6 +1,7 @@
 //! The lists of members, one file for each workspace.
 //!
-//! They lie in the user's config folder and nowhere else, so a cloned repository cannot aim Almanac at other folders.
+//! They lie in the user's config folder and nowhere else, so a cloned repository cannot aim Almanac
+//! at other folders.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -23,7 +24,8 @@ const FOLDER: &str = "workspaces";
 const DEFAULT_NAME: &str = "default";
 const MAX_NAME_BYTES: usize = 64;
 
-/// A misspelt key is an error, because a member or link that is ignored makes answers look complete.
+/// A misspelt key is an error, because a member or link that is ignored makes answers look
+/// complete.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Roster {
@@ -55,8 +57,15 @@ pub struct RosterFile {
 impl Location {
     /// The name of the folder or file, with whatever an alias cannot hold replaced.
     pub fn natural_alias(&self) -> String {
-        let name = self.root.as_deref().and_then(Path::file_name).or_else(|| self.index.as_deref()?.file_stem());
-        let name = name.unwrap_or_default().to_string_lossy().replace(|letter| !is_name_letter(letter), "-");
+        let name = self
+            .root
+            .as_deref()
+            .and_then(Path::file_name)
+            .or_else(|| self.index.as_deref()?.file_stem());
+        let name = name
+            .unwrap_or_default()
+            .to_string_lossy()
+            .replace(|letter| !is_name_letter(letter), "-");
         let name = name.trim_start_matches(['-', '.']);
         if check_name(name).is_ok() { name.to_owned() } else { "repo".to_owned() }
     }
@@ -72,12 +81,16 @@ pub fn check_name(name: &str) -> Result<(), BadCall> {
     if is_plain && name != ALL && (1..=MAX_NAME_BYTES).contains(&name.len()) {
         return Ok(());
     }
-    let rule = format!("use up to {MAX_NAME_BYTES} letters, digits, `-`, `_` and `.`, a letter first, and not `{ALL}`");
+    let rule = format!(
+        "use up to {MAX_NAME_BYTES} letters, digits, `-`, `_` and `.`, a letter first, and not \
+         `{ALL}`"
+    );
     Err(BadCall(format!("`{}` cannot be a name; {rule}", clip(name, 60))))
 }
 
 impl RosterFile {
-    /// The one that `--workspace` names, else the first that lists the root, else outside any repository the default.
+    /// The one that `--workspace` names, else the first that lists the root, else outside any
+    /// repository the default.
     pub fn of(session: &Session) -> Result<Option<Self>> {
         let options = session.options();
         if let Some(name) = &options.workspace {
@@ -88,7 +101,12 @@ impl RosterFile {
         }
         let mut default = None;
         for file in Self::all() {
-            if file.read()?.repos.values().any(|location| location.root.as_deref() == Some(session.root())) {
+            if file
+                .read()?
+                .repos
+                .values()
+                .any(|location| location.root.as_deref() == Some(session.root()))
+            {
                 return Ok(Some(file));
             }
             default = default.or((file.name == DEFAULT_NAME).then_some(file));
@@ -103,14 +121,18 @@ impl RosterFile {
 
     fn named(name: &str) -> Result<Self> {
         check_name(name)?;
-        let folder = layout::user_config().context("there is no config folder; set ALMANAC_CONFIG_DIR")?;
+        let folder =
+            layout::user_config().context("there is no config folder; set ALMANAC_CONFIG_DIR")?;
         Ok(Self { name: name.to_owned(), path: folder.join(FOLDER).join(format!("{name}.toml")) })
     }
 
     /// Sorted by name.
     pub fn all() -> Vec<Self> {
-        let entries = layout::user_config().and_then(|folder| fs::read_dir(folder.join(FOLDER)).ok());
-        let file = |entry: fs::DirEntry| Self::named(entry.file_name().to_str()?.strip_suffix(".toml")?).ok();
+        let entries =
+            layout::user_config().and_then(|folder| fs::read_dir(folder.join(FOLDER)).ok());
+        let file = |entry: fs::DirEntry| {
+            Self::named(entry.file_name().to_str()?.strip_suffix(".toml")?).ok()
+        };
         let mut files: Vec<_> = entries.into_iter().flatten().flatten().filter_map(file).collect();
         files.sort_by(|left, right| left.name.cmp(&right.name));
         files
@@ -143,7 +165,8 @@ impl RosterFile {
         parse().with_context(|| format!("{} is malformed; mend or delete it", self.path.display()))
     }
 
-    /// Adds all of the members or none. One that is there already keeps its alias. Returns the aliases of the new ones.
+    /// Adds all of the members or none. One that is there already keeps its alias. Returns the
+    /// aliases of the new ones.
     pub fn add(&self, members: &[(String, Location)]) -> Result<Vec<String>> {
         self.edit(|mut roster, document| {
             let mut added = Vec::new();
@@ -152,11 +175,19 @@ impl RosterFile {
                     continue;
                 }
                 let is_free = roster.repos.insert(alias.clone(), location.clone()).is_none();
-                ensure!(is_free, BadCall(format!("`{alias}` is another member's alias; choose one with --alias")));
+                ensure!(
+                    is_free,
+                    BadCall(format!(
+                        "`{alias}` is another member's alias; choose one with --alias"
+                    ))
+                );
                 let mut entry = Table::new();
                 for (key, path) in [("root", &location.root), ("index", &location.index)] {
                     let Some(path) = path else { continue };
-                    entry[key] = value(path.to_str().with_context(|| format!("{} is not UTF-8", path.display()))?);
+                    entry[key] = value(
+                        path.to_str()
+                            .with_context(|| format!("{} is not UTF-8", path.display()))?,
+                    );
                 }
                 let mut heading = Table::new();
                 heading.set_implicit(true);
@@ -171,8 +202,12 @@ impl RosterFile {
     pub fn remove(&self, aliases: &[&str]) -> Result<()> {
         self.edit(|roster, document| {
             for &alias in aliases {
-                let problem = format!("the workspace `{}` has no member `{}`", self.name, clip(alias, 60));
-                ensure!(roster.repos.contains_key(alias), BadCall(format!("{problem}; see `almanac workspace list`")));
+                let problem =
+                    format!("the workspace `{}` has no member `{}`", self.name, clip(alias, 60));
+                ensure!(
+                    roster.repos.contains_key(alias),
+                    BadCall(format!("{problem}; see `almanac workspace list`"))
+                );
                 document["repos"].as_table_like_mut().map(|repos| repos.remove(alias));
             }
             drop_links(document, |from, to| aliases.contains(&from) || aliases.contains(&to));
@@ -184,9 +219,16 @@ impl RosterFile {
         self.edit(|_, document| {
             drop_links(document, |other_from, other_to| (other_from, other_to) == (from, to));
             if let Some(relationship) = relationship {
-                let links = document.entry("links").or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
-                let links = links.as_array_of_tables_mut().context("write each of the roster's links as [[links]]")?;
-                links.push(Table::from_iter([("from", from), ("to", to), ("relationship", relationship)]));
+                let links =
+                    document.entry("links").or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
+                let links = links
+                    .as_array_of_tables_mut()
+                    .context("write each of the roster's links as [[links]]")?;
+                links.push(Table::from_iter([
+                    ("from", from),
+                    ("to", to),
+                    ("relationship", relationship),
+                ]));
             }
             Ok(())
         })
@@ -202,7 +244,8 @@ impl RosterFile {
         };
         let _lock = lock().with_context(cannot_write)?;
         let before = TomlFile::read(&self.path)?;
-        let (roster, mut document) = (self.parse(&before)?, before.text.parse::<DocumentMut>()?);
+        let roster = self.parse(&before)?;
+        let mut document = before.text.parse::<DocumentMut>()?;
         let result = change(roster, &mut document)?;
         let after = TomlFile::new(self.path.display().to_string(), document.to_string().into())?;
         let written = match self.parse(&after)?.repos.is_empty() {

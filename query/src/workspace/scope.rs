@@ -30,15 +30,21 @@ impl Scope {
         Self { origin: session.clone(), session: session.clone(), alias: None, is_all: false }
     }
 
-    /// With no argument a call is about the repository that the process was started in, or outside any about all.
+    /// With no argument a call is about the repository that the process was started in, or outside
+    /// any about all.
     pub fn of(session: &Arc<Session>, argument: Option<&Value>) -> Result<Self> {
         let alias = match argument {
             None | Some(Value::Null) => "",
             Some(Value::String(alias)) => alias.trim(),
-            Some(_) => bail!(BadCall(format!("`{REPO}` must be text: a repository's alias, or {ALL}"))),
+            Some(_) => {
+                bail!(BadCall(format!("`{REPO}` must be text: a repository's alias, or {ALL}")))
+            }
         };
         let home = Self::home(session);
-        if alias.is_empty() && session.options().workspace.is_none() && layout::is_root(session.root()) {
+        if alias.is_empty()
+            && session.options().workspace.is_none()
+            && layout::is_root(session.root())
+        {
             return Ok(home);
         }
         let workspace = Workspace::of(session)?;
@@ -59,18 +65,30 @@ impl Scope {
         }
         let workspace = Workspace::of(&self.origin)?;
         let Some(alias) = &self.alias else {
-            bail!(BadCall(format!("{tool} writes to one repository; set `{REPO}` to one of {}", workspace.aliases())));
+            bail!(BadCall(format!(
+                "{tool} writes to one repository; set `{REPO}` to one of {}",
+                workspace.aliases()
+            )));
         };
         let has_checkout = workspace.repos[workspace.position(alias)?].location.root.is_some();
-        ensure!(has_checkout, BadCall(format!("`{alias}` is an artifact without a checkout, so it keeps no memories")));
+        ensure!(
+            has_checkout,
+            BadCall(format!(
+                "`{alias}` is an artifact without a checkout, so it keeps no memories"
+            ))
+        );
         Ok(())
     }
 }
 
-/// The options with which a command that knows one repository acts on the member that `--repo` names.
+/// The options with which a command that knows one repository acts on the member that `--repo`
+/// names.
 pub fn options_for(command: &str, options: Options, alias: Option<&String>) -> Result<Options> {
     let Some(alias) = alias else { return Ok(options) };
     let scope = Scope::of(&Session::new(options)?, Some(&alias.as_str().into()))?;
-    ensure!(!scope.is_all, BadCall(format!("`almanac {command}` is about one repository; pass its alias as --{REPO}")));
+    ensure!(
+        !scope.is_all,
+        BadCall(format!("`almanac {command}` is about one repository; pass its alias as --{REPO}"))
+    );
     Ok(scope.session.options().clone())
 }

@@ -5,7 +5,8 @@ use serde_json::json;
 
 use crate::SHOP;
 
-const COMMANDS: &[&[&str]] = &[&["lookup", "encode"], &["map"], &["status"], &["verify"], &["export", "calls"]];
+const COMMANDS: &[&[&str]] =
+    &[&["lookup", "encode"], &["map"], &["status"], &["verify"], &["export", "calls"]];
 
 #[test]
 fn truncated_foreign_and_too_new_files_are_named_as_such() {
@@ -26,9 +27,11 @@ fn truncated_foreign_and_too_new_files_are_named_as_such() {
 
 #[test]
 fn damage_in_any_block_gives_the_right_answer_or_an_error() {
-    let functions: String = (0..3_000).map(|n| format!("def f{n}(argument_{n}): return f{}()\n", n / 2)).collect();
+    let functions: String =
+        (0..3_000).map(|n| format!("def f{n}(argument_{n}): return f{}()\n", n / 2)).collect();
     let repo = Repo::indexed(&format!("--- a.py\n{functions}"));
-    let (whole, question) = (std::fs::read(repo.index_path()).unwrap(), ["lookup", "f700", "--body"]);
+    let whole = std::fs::read(repo.index_path()).unwrap();
+    let question = ["lookup", "f700", "--body"];
     let right = repo.text(&question);
     let mut refused = 0;
     for position in (100..whole.len()).step_by(60_000) {
@@ -51,9 +54,15 @@ fn damage_in_any_block_gives_the_right_answer_or_an_error() {
 fn status_and_verify_describe_a_sound_artifact() {
     let repo = Repo::indexed(SHOP);
     let status = repo.json(&["status"]);
-    assert_eq!((&status["counts"]["files"], &status["vectors"]["present"]), (&json!(5), &json!(false)));
+    assert_eq!(
+        (&status["counts"]["files"], &status["vectors"]["present"]),
+        (&json!(5), &json!(false))
+    );
     assert_contains(&repo.text(&["status"]), "Vectors   absent: switched off by `--model none`");
-    assert_eq!(repo.json(&["verify"])["bytes"], std::fs::metadata(repo.index_path()).unwrap().len());
+    assert_eq!(
+        repo.json(&["verify"])["bytes"],
+        std::fs::metadata(repo.index_path()).unwrap().len()
+    );
 }
 
 #[test]
@@ -72,7 +81,8 @@ fn an_index_that_came_with_a_clone_is_refused_unless_it_is_named() {
 #[cfg(unix)]
 #[test]
 fn a_linked_index_folder_is_refused() {
-    let (built, repo) = (Repo::indexed(SHOP), Repo::new(SHOP));
+    let built = Repo::indexed(SHOP);
+    let repo = Repo::new(SHOP);
     std::os::unix::fs::symlink(built.path(".almanac"), repo.path(".almanac")).unwrap();
     assert_contains(&repo.almanac(&["map"]).error(1), "symbolic link");
 }

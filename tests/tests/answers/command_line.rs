@@ -16,12 +16,22 @@ fn call_flags_and_positionals_give_one_answer() {
 #[test]
 fn the_root_is_found_from_a_subfolder_and_paths_stay_relative_to_it() {
     let repo = Repo::indexed(SHOP);
-    let from =
-        |folder, arguments: &[&str]| Output::of(repo.command("almanac").current_dir(folder).args(arguments)).text();
+    let from = |folder, arguments: &[&str]| {
+        Output::of(repo.command("almanac").current_dir(folder).args(arguments)).text()
+    };
     let answer = repo.text(&["map", "shop/store.py"]);
     assert_eq!(from(repo.path("tests"), &["map", "../shop/store.py"]), answer);
-    assert_eq!(from(repo.home(), &["--root", repo.root().to_str().unwrap(), "map", "shop/store.py"]), answer);
-    assert_eq!(from(repo.home(), &["map", "shop/store.py", "--index", repo.index_path().to_str().unwrap()]), answer);
+    assert_eq!(
+        from(repo.home(), &["--root", repo.root().to_str().unwrap(), "map", "shop/store.py"]),
+        answer
+    );
+    assert_eq!(
+        from(
+            repo.home(),
+            &["map", "shop/store.py", "--index", repo.index_path().to_str().unwrap()]
+        ),
+        answer
+    );
 }
 
 #[test]
@@ -55,8 +65,9 @@ fn export_prints_one_row_on_each_line() {
     let repo = Repo::indexed(SHOP);
     let check = |table, expected: Value| {
         let rows = repo.almanac(&["export", table]).json_lines();
-        let matches =
-            |row: &Value| expected.as_object().unwrap().iter().all(|(key, value)| row.get(key) == Some(value));
+        let matches = |row: &Value| {
+            expected.as_object().unwrap().iter().all(|(key, value)| row.get(key) == Some(value))
+        };
         assert!(rows.iter().any(matches), "{rows:?}");
     };
     check(
@@ -99,12 +110,18 @@ fn the_reference_names_every_field() {
         &["get-execution-flows"],
         &["get-service-endpoints"],
     ] {
-        let (mut answer, help) = (repo.json(arguments), repo.text(&[arguments[0], "--help"]));
+        let mut answer = repo.json(arguments);
+        let help = repo.text(&[arguments[0], "--help"]);
         answer.as_object_mut().unwrap().remove("meta");
         let (_, reference) = help.split_once("With --json:").unwrap();
-        let words: BTreeSet<_> = reference.split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
+        let words: BTreeSet<_> =
+            reference.split(|letter: char| !letter.is_alphanumeric() && letter != '_').collect();
         let mut fields = BTreeSet::new();
         keys(&answer, &mut fields);
-        assert_eq!(fields.difference(&words).collect::<Vec<_>>(), Vec::<&&str>::new(), "{arguments:?}");
+        assert_eq!(
+            fields.difference(&words).collect::<Vec<_>>(),
+            Vec::<&&str>::new(),
+            "{arguments:?}"
+        );
     }
 }

@@ -7,7 +7,8 @@ use serde_json::json;
 
 use crate::SHOP;
 
-const SECTIONS: [Section; 5] = [manifest::SECTION, graph::SECTION, history::SECTION, frames::SOURCES, text::SECTION];
+const SECTIONS: [Section; 5] =
+    [manifest::SECTION, graph::SECTION, history::SECTION, frames::SOURCES, text::SECTION];
 
 fn section(repo: &Repo, section: Section) -> Vec<u8> {
     Container::open(&repo.index_path()).unwrap().section(section).unwrap().unwrap().to_vec()
@@ -34,10 +35,14 @@ fn a_text_index_that_makes_tantivy_panic_is_damage_and_the_server_goes_on() {
     replace(&repo, text::SECTION, &forged);
     for command in [&["search", "where orders are kept"][..], &["verify"]] {
         let output = Output::of(repo.command("almanac").env_remove("RUST_BACKTRACE").args(command));
-        assert_contains(&output.error(1), "damaged (its text index is unreadable: a length or an offset is wrong)");
+        assert_contains(
+            &output.error(1),
+            "damaged (its text index is unreadable: a length or an offset is wrong)",
+        );
     }
 
-    let (mut server, question) = (repo.serve(&[]), json!({"query": "where orders are kept"}));
+    let mut server = repo.serve(&[]);
+    let question = json!({"query": "where orders are kept"});
     assert_contains(&server.call("search", question.clone()).unwrap_err(), "damaged");
     replace(&repo, text::SECTION, &sound);
     assert_contains(&server.call("search", question).unwrap(), "shop/store.py");

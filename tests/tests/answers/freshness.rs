@@ -13,12 +13,17 @@ fn an_edited_file_is_shown_as_indexed_and_marked_stale() {
         before["meta"],
         json!({"commit": repo.git(&["rev-parse", "HEAD"]), "stale": [], "truncated": false, "warnings": []})
     );
-    repo.write("shop/orders.py", "# all new\n").remove("shop/web.py").write("shop/__init__.py", "# not returned\n");
+    repo.write("shop/orders.py", "# all new\n")
+        .remove("shop/web.py")
+        .write("shop/__init__.py", "# not returned\n");
 
     let after = repo.json(&["lookup", "place_order", "--body"]);
     assert_eq!(after["symbol"], before["symbol"]);
     assert_eq!(after["meta"]["stale"], json!(["shop/orders.py", "shop/web.py"]));
-    assert_contains(&repo.text(&["lookup", "place_order"]), "Stale, shown as indexed: shop/orders.py, shop/web.py.");
+    assert_contains(
+        &repo.text(&["lookup", "place_order"]),
+        "Stale, shown as indexed: shop/orders.py, shop/web.py.",
+    );
 }
 
 #[test]
@@ -61,7 +66,8 @@ fn on_another_branch_status_and_empty_answers_show_both_commits() {
     let repo = Repo::indexed(SHOP);
     let indexed = repo.git(&["rev-parse", "HEAD"]);
     repo.git(&["switch", "--quiet", "--create", "other"]);
-    let head = repo.write("shop/new.py", "def refund(): ...\n").remove("shop/web.py").commit("Move on");
+    let head =
+        repo.write("shop/new.py", "def refund(): ...\n").remove("shop/web.py").commit("Move on");
 
     let status = repo.json(&["status"]);
     assert_eq!((&status["commit"], &status["head"]), (&json!(indexed), &json!(head)));
@@ -90,7 +96,10 @@ fn without_git_edits_still_show() {
     let repo = Repo::without_git(SHOP);
     repo.build();
     let status = repo.write("shop/web.py", "").json(&["status"]);
-    assert_eq!((&status["meta"]["commit"], &status["differing"]), (&json!(null), &json!(["shop/web.py"])));
+    assert_eq!(
+        (&status["meta"]["commit"], &status["differing"]),
+        (&json!(null), &json!(["shop/web.py"]))
+    );
 }
 
 #[cfg(unix)]

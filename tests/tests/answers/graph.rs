@@ -6,7 +6,8 @@ use crate::SHOP;
 #[test]
 fn a_subgraph_has_every_kind_of_edge_in_each_notation() {
     let repo = Repo::indexed(SHOP);
-    let text = |format| repo.text(&["subgraph", "DiskStore.save", "--depth", "1", "--format", format]);
+    let text =
+        |format| repo.text(&["subgraph", "DiskStore.save", "--depth", "1", "--format", format]);
     assert_text(
         &text("text"),
         "
@@ -31,7 +32,10 @@ fn dependencies_go_both_ways_and_say_what_lies_beyond() {
         ["shop/orders.py", "shop/web.py", "tests/test_orders.py"]
     );
     assert_eq!((&answer["imports"]["total"], &answer["external"]), (&json!(0), &json!(["json"])));
-    let answer = repo.call("dependency_graph", json!({"module": "shop.web", "direction": "imports", "depth": 1}));
+    let answer = repo.call(
+        "dependency_graph",
+        json!({"module": "shop.web", "direction": "imports", "depth": 1}),
+    );
     assert_eq!((&answer["imports"]["beyond"], &answer["importers"]), (&json!(1), &json!(null)));
 }
 
@@ -59,7 +63,8 @@ fn a_go_package_is_one_module() {
     assert_eq!(column(&answer["imports"]["modules"], "path"), ["api/", "db/"]);
     let answer = repo.call("dependency_graph", json!({"module": "api/b.go"}));
     assert_eq!(column(&answer["importers"]["modules"], "path"), ["./"]);
-    let answer = repo.call("find_symbol_path", json!({"from_symbol": "main.go", "to_symbol": "db"}));
+    let answer =
+        repo.call("find_symbol_path", json!({"from_symbol": "main.go", "to_symbol": "db"}));
     assert_eq!(column(&answer["steps"], "path"), ["main.go", "api/b.go"]);
 }
 
@@ -81,7 +86,11 @@ fn a_call_path_shows_each_call_or_says_that_it_runs_the_other_way() {
     );
     let chain = |from, to| {
         let answer = repo.call("find_symbol_path", json!({"from_symbol": from, "to_symbol": to}));
-        (answer["found"] == true, answer["reversed"] == true, answer["steps"].as_array().unwrap().len())
+        (
+            answer["found"] == true,
+            answer["reversed"] == true,
+            answer["steps"].as_array().unwrap().len(),
+        )
     };
     assert_eq!(chain("encode", "create_order"), (true, true, 3));
     assert_eq!(chain("encode", "Store.close"), (false, false, 0));
@@ -107,7 +116,11 @@ fn flows_start_at_routes_and_follow_the_only_implementation() {
 fn endpoints_are_chosen_by_folder_or_by_route() {
     let repo = Repo::indexed(SHOP);
     for (path, count) in [(".", 1), ("shop", 1), ("tests", 0), ("/ord", 1), ("/users", 0)] {
-        assert_eq!(repo.call("get_service_endpoints", json!({"path": path}))["total"], count, "{path}");
+        assert_eq!(
+            repo.call("get_service_endpoints", json!({"path": path}))["total"],
+            count,
+            "{path}"
+        );
     }
     assert_contains(&repo.text(&["get-service-endpoints"]), "6 POST /orders → create_order:7");
 }

@@ -66,7 +66,8 @@ fn a_sibling_is_not_affected_through_super_or_self() {
             return Right()
         ",
     );
-    let affected = |symbol| column(&repo.json(&["impact", symbol, "--depth", "1"])["affected"], "id");
+    let affected =
+        |symbol| column(&repo.json(&["impact", symbol, "--depth", "1"])["affected"], "id");
     assert_eq!(affected("Left.run"), ["a.py::Base.start"]);
     assert_eq!(affected("Base.__init__"), ["a.py::Left.__init__", "a.py::make"]);
     assert_eq!(affected("Left.__init__"), [""; 0]);
@@ -90,7 +91,10 @@ fn methods_of_one_name_on_two_types_stay_apart() {
         ",
     );
     let answer = repo.json(&["impact", "(*node).addRoute"]);
-    assert_eq!(column(&answer["affected"], "id"), ["engine.go::Engine.addRoute", "engine.go::Engine.Get"]);
+    assert_eq!(
+        column(&answer["affected"], "id"),
+        ["engine.go::Engine.addRoute", "engine.go::Engine.Get"]
+    );
     assert_eq!(column(&answer["affected"], "depth"), ["1", "2"]);
     assert_eq!(column(&repo.json(&["impact", "node"])["affected"], "depth"), ["1", "2"]);
 }
@@ -112,21 +116,34 @@ fn what_is_not_proved_stays_apart() {
     );
     let answer = repo.json(&["impact", "evict_oldest"]);
     assert_eq!(column(&answer["affected"], "id"), ["a.py::sure"]);
-    assert_eq!([column(&answer["possible"], "id"), column(&answer["unresolved"], "id")].concat(), ["a.py::unsure"]);
+    assert_eq!(
+        [column(&answer["possible"], "id"), column(&answer["unresolved"], "id")].concat(),
+        ["a.py::unsure"]
+    );
 }
 
 #[test]
 fn it_crosses_from_a_handler_to_the_frontend() {
     let repo = Repo::new(SHOP);
-    repo.add("--- ui/cart.js\nexport function checkOut() { return fetch('/orders', {method: 'POST'}) }\n").build();
+    repo.add(
+        "--- ui/cart.js\nexport function checkOut() { return fetch('/orders', {method: \
+              'POST'}) }\n",
+    )
+    .build();
     let text = repo.text(&["impact", "place_order"]);
-    assert_contains(&text, "ui/cart.js\n  1 checkOut [HTTP, heuristic] (hop 2, calls create_order)");
+    assert_contains(
+        &text,
+        "ui/cart.js\n  1 checkOut [HTTP, heuristic] (hop 2, calls create_order)",
+    );
 }
 
 #[test]
 fn cycles_end() {
     let repo = Repo::indexed("--- a.py\ndef ping(): pong()\ndef pong(): ping()\n");
-    assert_eq!(column(&repo.json(&["impact", "ping", "--depth", "10"])["affected"], "id"), ["a.py::pong"]);
+    assert_eq!(
+        column(&repo.json(&["impact", "ping", "--depth", "10"])["affected"], "id"),
+        ["a.py::pong"]
+    );
 }
 
 #[test]
@@ -136,9 +153,16 @@ fn a_default_answer_is_small_and_says_how_to_get_the_rest() {
     let repo = Repo::indexed(&format!("--- a.py\ndef hub(): ...\n{callers}"));
     for arguments in [["impact", "hub"], ["lookup", "hub"], ["map", "a.py"], ["subgraph", "hub"]] {
         let text = repo.text(&arguments);
-        assert!(text.len() < 10_000 && text.lines().count() < 256, "{arguments:?}: {} bytes", text.len());
+        assert!(
+            text.len() < 10_000 && text.lines().count() < 256,
+            "{arguments:?}: {} bytes",
+            text.len()
+        );
         assert!(text.contains(" of 40") && text.contains("limit"), "{text}");
         assert_eq!(repo.json(&arguments)["meta"]["truncated"], true);
     }
-    assert_eq!(repo.text(&["impact", "hub", "--limit", "400"]).matches(": def caller").count(), 400);
+    assert_eq!(
+        repo.text(&["impact", "hub", "--limit", "400"]).matches(": def caller").count(),
+        400
+    );
 }

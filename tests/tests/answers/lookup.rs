@@ -25,10 +25,16 @@ fn a_definition_comes_with_its_callers_lines_and_its_callees() {
 #[test]
 fn the_body_is_numbered_in_text_and_plain_in_json() {
     let repo = Repo::indexed(SHOP);
-    assert_contains(&repo.text(&["lookup", "--body", "encode"]), "18\tdef encode(order):\n19\t    return json");
+    assert_contains(
+        &repo.text(&["lookup", "--body", "encode"]),
+        "18\tdef encode(order):\n19\t    return json",
+    );
     let symbol = &repo.json(&["lookup", "encode", "--body"])["symbol"];
     assert_eq!(symbol["body"], "def encode(order):\n    return json.dumps(order)");
-    assert_eq!((&symbol["line"], &symbol["end_line"], &symbol["kind"]), (&json!(18), &json!(19), &json!("function")));
+    assert_eq!(
+        (&symbol["line"], &symbol["end_line"], &symbol["kind"]),
+        (&json!(18), &json!(19), &json!("function"))
+    );
 }
 
 #[test]
@@ -48,9 +54,16 @@ fn every_way_to_name_a_symbol_finds_it() {
         "shop.store.DiskStore.save",
         &absolute,
     ] {
-        assert_eq!(repo.json(&["lookup", name])["symbol"]["id"], "shop/store.py::DiskStore.save", "{name}");
+        assert_eq!(
+            repo.json(&["lookup", name])["symbol"]["id"],
+            "shop/store.py::DiskStore.save",
+            "{name}"
+        );
     }
-    assert_eq!(repo.json(&["lookup", "DiskStore.close"])["symbol"]["id"], "shop/store.py::Store.close");
+    assert_eq!(
+        repo.json(&["lookup", "DiskStore.close"])["symbol"]["id"],
+        "shop/store.py::Store.close"
+    );
     assert_eq!(repo.json(&["lookup", "orders.py"])["symbol"]["id"], "shop/orders.py");
 }
 
@@ -60,7 +73,10 @@ fn two_definitions_of_a_name_are_candidates_and_never_a_pick() {
     for tool in ["lookup", "impact", "subgraph"] {
         let answer = repo.json(&[tool, "validate"]);
         assert_eq!(answer["status"], "ambiguous");
-        assert_eq!(column(&answer["candidates"], "id"), ["shop/orders.py::validate", "shop/web.py::validate"]);
+        assert_eq!(
+            column(&answer["candidates"], "id"),
+            ["shop/orders.py::validate", "shop/web.py::validate"]
+        );
     }
     assert_eq!(repo.json(&["lookup", "validate", "--path", "shop/web.py"])["symbol"]["line"], 10);
 }
@@ -104,17 +120,34 @@ fn a_miss_says_what_was_searched_and_suggests_near_names() {
     let repo = Repo::indexed(SHOP);
     for name in ["place_ordre", "placeOrder", "place_or"] {
         let answer = repo.json(&["lookup", name]);
-        assert_eq!((&answer["status"], &answer["candidates"][0]["name"]), (&json!("not_found"), &json!("place_order")));
+        assert_eq!(
+            (&answer["status"], &answer["candidates"][0]["name"]),
+            (&json!("not_found"), &json!("place_order"))
+        );
     }
-    assert_eq!(repo.text(&["lookup", "zebra"]), "No definition of `zebra` in the 5 indexed files.\n");
+    assert_eq!(
+        repo.text(&["lookup", "zebra"]),
+        "No definition of `zebra` in the 5 indexed files.\n"
+    );
 }
 
 #[test]
 fn any_text_is_a_name_and_never_syntax() {
     let repo = Repo::indexed(SHOP);
-    for name in
-        ["", " ", ":", "::", "(", "\"", "a AND b", "#", "../../x", "shop/store.py:0", "é.ü", &".a:".repeat(9_000)]
-    {
+    for name in [
+        "",
+        " ",
+        ":",
+        "::",
+        "(",
+        "\"",
+        "a AND b",
+        "#",
+        "../../x",
+        "shop/store.py:0",
+        "é.ü",
+        &".a:".repeat(9_000),
+    ] {
         assert_eq!(repo.json(&["lookup", name])["status"], "not_found", "{name}");
     }
 }

@@ -9,7 +9,8 @@ mod impact;
 mod lookup;
 mod map;
 
-/// A small service: a route, a base class with an override, two definitions of one name, and a test.
+/// A small service: a route, a base class with an override, two definitions of one name, and a
+/// test.
 const SHOP: &str = r#"
     --- shop/__init__.py
     --- shop/store.py

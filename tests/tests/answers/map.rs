@@ -40,7 +40,10 @@ fn a_file_shows_its_tree_imports_and_exports() {
         18-19\tdef encode(order)
         ",
     );
-    assert_eq!(column(&repo.json(&["map", "shop/web.py"])["imports"], "path"), ["null", "shop/orders.py"]);
+    assert_eq!(
+        column(&repo.json(&["map", "shop/web.py"])["imports"], "path"),
+        ["null", "shop/orders.py"]
+    );
 }
 
 #[test]

@@ -6,7 +6,8 @@ use almanac_tests::{PATIENCE, assert_contains, column};
 use serde_json::json;
 
 use crate::provider::{
-    KEY, Provider, Reply, anthropic, anthropic_error, anthropic_event, chunk, openai, openai_error, status, stream,
+    KEY, Provider, Reply, anthropic, anthropic_error, anthropic_event, chunk, openai, openai_error,
+    status, stream,
 };
 use crate::{QUESTION, SOURCE, shop};
 
@@ -16,7 +17,10 @@ fn check(api: &str, reply: Reply, expected: &str) {
     // Only a stall waits for the limit. Another reply must not lose a race with it.
     let seconds = if matches!(reply, Reply::Stalled(_)) { 2 } else { PATIENCE.as_secs() };
     let provider = Provider::playing([reply]);
-    let repo = shop(&format!("[ask]\ntimeout_seconds = {seconds}\nmax_wait_seconds = 0\n{}", provider.entry(api)));
+    let repo = shop(&format!(
+        "[ask]\ntimeout_seconds = {seconds}\nmax_wait_seconds = 0\n{}",
+        provider.entry(api)
+    ));
     let output = repo.almanac(&["ask", QUESTION]);
     assert_contains(&output.stdout, SOURCE);
     let error = output.error(1);
@@ -43,12 +47,24 @@ fn anthropics_errors_are_explained() {
 
 #[test]
 fn the_errors_of_compatible_servers_are_explained() {
-    let gemini = json!([{"error": {"code": 429, "message": "Exhausted", "status": "RESOURCE_EXHAUSTED"}}]);
-    let grok = json!({"code": "Client specified an invalid argument", "error": "Incorrect API key"});
+    let gemini =
+        json!([{"error": {"code": 429, "message": "Exhausted", "status": "RESOURCE_EXHAUSTED"}}]);
+    let grok =
+        json!({"code": "Client specified an invalid argument", "error": "Incorrect API key"});
     for (code, headers, body, expected) in [
-        (401, "", openai_error("invalid_api_key", &format!("Wrong: \x1b[1m{KEY}")), "(Wrong: [key])"),
+        (
+            401,
+            "",
+            openai_error("invalid_api_key", &format!("Wrong: \x1b[1m{KEY}")),
+            "(Wrong: [key])",
+        ),
         (429, "", openai_error("insufficient_quota", "Over quota"), "out of credit"),
-        (429, "Retry-After: 90\r\n", openai_error("rate_limit_exceeded", "Slow"), "(Slow); try again in 90 s"),
+        (
+            429,
+            "Retry-After: 90\r\n",
+            openai_error("rate_limit_exceeded", "Slow"),
+            "(Slow); try again in 90 s",
+        ),
         (429, "", gemini, "rate limited (Exhausted)"),
         (400, "", grok, "(Incorrect API key)"),
         (404, "", json!({"object": "error", "message": "No such model"}), "(No such model)"),
@@ -59,16 +75,27 @@ fn the_errors_of_compatible_servers_are_explained() {
 
 #[test]
 fn an_error_is_known_by_its_type_whatever_its_status() {
-    let unpaid = json!({"error": {"message": "Over quota", "type": "insufficient_quota", "code": null}});
-    let overflow = json!({"error": {"code": 500, "message": "Too long", "type": "exceed_context_size_error"}});
+    let unpaid =
+        json!({"error": {"message": "Over quota", "type": "insufficient_quota", "code": null}});
+    let overflow =
+        json!({"error": {"code": 500, "message": "Too long", "type": "exceed_context_size_error"}});
     let streamed = |event: String| Reply::Whole(stream(&[event, "\n\ndata: [DONE]\n\n".into()]));
     for (reply, expected) in [
         (status(429, "", unpaid), "out of credit"),
         (status(500, "", &overflow), "lower --max-tokens (Too long)"),
-        (status(400, "", openai_error("context_length_exceeded", "Too long")), "lower --max-tokens (Too long)"),
+        (
+            status(400, "", openai_error("context_length_exceeded", "Too long")),
+            "lower --max-tokens (Too long)",
+        ),
         (streamed(format!("data: {overflow}")), "lower --max-tokens (Too long)"),
-        (streamed(format!("error: {}", json!({"code": 400, "message": "No room"}))), "an error (No room)"),
-        (streamed(format!("data: {}", json!({"object": "error", "message": "No room"}))), "an error (No room)"),
+        (
+            streamed(format!("error: {}", json!({"code": 400, "message": "No room"}))),
+            "an error (No room)",
+        ),
+        (
+            streamed(format!("data: {}", json!({"object": "error", "message": "No room"}))),
+            "an error (No room)",
+        ),
     ] {
         check("openai", reply, expected);
     }
@@ -98,7 +125,11 @@ fn nonsense_and_silence_give_the_pack() {
 fn a_redirect_is_not_followed() {
     let other = Provider::playing([]);
     for code in [302, 307] {
-        check("anthropic", status(code, &format!("Location: {}/\r\n", other.url), ""), "a redirect, which is not");
+        check(
+            "anthropic",
+            status(code, &format!("Location: {}/\r\n", other.url), ""),
+            "a redirect, which is not",
+        );
     }
     assert!(other.requests().is_empty());
 }
@@ -106,9 +137,12 @@ fn a_redirect_is_not_followed() {
 #[test]
 fn the_chain_goes_through_keys_and_then_providers() {
     let limited = status(429, "Retry-After: 30\r\n", anthropic_error("rate_limit_error", "Slow"));
-    let first = Provider::playing([limited, status(529, "", anthropic_error("overloaded_error", "Busy"))]);
+    let first =
+        Provider::playing([limited, status(529, "", anthropic_error("overloaded_error", "Busy"))]);
     let second = Provider::playing([openai(&["A tenth."], "stop")]);
-    let keys = first.entry("anthropic").replace(&format!("'{KEY}'"), "['made-up-a', 'made-up-b', 'made-up-c']");
+    let keys = first
+        .entry("anthropic")
+        .replace(&format!("'{KEY}'"), "['made-up-a', 'made-up-b', 'made-up-c']");
     let response = shop(&(keys + &second.entry("openai"))).json(&["ask", QUESTION]);
     assert_eq!(response["answer"], "A tenth.");
     assert_eq!(
@@ -122,8 +156,13 @@ fn the_chain_goes_through_keys_and_then_providers() {
 
 #[test]
 fn retry_after_is_waited_for_at_most_twice() {
-    let limited =
-        |after| status(429, &format!("Retry-After: {after}\r\n"), openai_error("rate_limit_exceeded", "Slow"));
+    let limited = |after| {
+        status(
+            429,
+            &format!("Retry-After: {after}\r\n"),
+            openai_error("rate_limit_exceeded", "Slow"),
+        )
+    };
     let provider = Provider::playing([limited("2"), openai(&["A tenth."], "stop")]);
     assert_eq!(shop(&provider.entry("openai")).json(&["ask", QUESTION])["answer"], "A tenth.");
     let requests = provider.requests();
@@ -131,6 +170,8 @@ fn retry_after_is_waited_for_at_most_twice() {
 
     // Only a date that is understood, and past, is within a wait of 0.
     let provider = Provider::playing([(); 4].map(|()| limited("Wed, 21 Oct 2015 07:28:00 GMT")));
-    shop(&format!("[ask]\nmax_wait_seconds = 0\n{}", provider.entry("openai"))).almanac(&["ask", QUESTION]).error(1);
+    shop(&format!("[ask]\nmax_wait_seconds = 0\n{}", provider.entry("openai")))
+        .almanac(&["ask", QUESTION])
+        .error(1);
     assert_eq!(provider.requests().len(), 3);
 }

@@ -1,4 +1,5 @@
-//! A provider on a free loopback port that plays a script, and the replies that the real ones document.
+//! A provider on a free loopback port that plays a script, and the replies that the real ones
+//! document.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -33,15 +34,16 @@ impl Provider {
     pub fn playing(script: impl IntoIterator<Item = Reply>) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
-        let ((sender, requests), mut script) = (channel(), Vec::from_iter(script).into_iter());
+        let (sender, requests) = channel();
+        let mut script = Vec::from_iter(script).into_iter();
         std::thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
                 let _ = sender.send(receive(&stream));
                 let _ = match script.next() {
                     Some(Reply::Whole(text)) => stream.write_all(text.as_bytes()),
-                    Some(Reply::Stalled(text)) => {
-                        stream.write_all(text.as_bytes()).and_then(|()| stream.read_to_end(&mut Vec::new()).map(drop))
-                    }
+                    Some(Reply::Stalled(text)) => stream
+                        .write_all(text.as_bytes())
+                        .and_then(|()| stream.read_to_end(&mut Vec::new()).map(drop)),
                     None => Ok(()),
                 };
             }
@@ -51,7 +53,10 @@ impl Provider {
 
     /// Its entry in the settings, to which further keys can be added.
     pub fn entry(&self, api: &str) -> String {
-        format!("[[ask.providers]]\napi = '{api}'\nurl = '{}'\nmodel = 'small'\nkeys = '{KEY}'\n", self.url)
+        format!(
+            "[[ask.providers]]\napi = '{api}'\nurl = '{}'\nmodel = 'small'\nkeys = '{KEY}'\n",
+            self.url
+        )
     }
 
     /// Those since the last call.
@@ -61,7 +66,8 @@ impl Provider {
 }
 
 fn receive(stream: &TcpStream) -> Request {
-    let (mut reader, mut head) = (BufReader::new(stream), String::new());
+    let mut reader = BufReader::new(stream);
+    let mut head = String::new();
     while !head.ends_with("\r\n\r\n") && reader.read_line(&mut head).unwrap() > 0 {}
     let head = head.to_lowercase();
     let length = head.lines().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
@@ -73,11 +79,17 @@ fn receive(stream: &TcpStream) -> Request {
 /// Each of `headers` ends with `\r\n`.
 pub fn status(status: u16, headers: &str, body: impl ToString) -> Reply {
     let body = body.to_string();
-    Reply::Whole(format!("HTTP/1.1 {status} X\r\n{headers}Content-Length: {}\r\n\r\n{body}", body.len()))
+    Reply::Whole(format!(
+        "HTTP/1.1 {status} X\r\n{headers}Content-Length: {}\r\n\r\n{body}",
+        body.len()
+    ))
 }
 
 pub fn stream(events: &[String]) -> String {
-    format!("HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nConnection: close\r\n\r\n{}", events.concat())
+    format!(
+        "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nConnection: close\r\n\r\n{}",
+        events.concat()
+    )
 }
 
 pub fn anthropic_event(data: Value) -> String {
@@ -109,7 +121,10 @@ pub fn anthropic(pieces: &[&str], stop_reason: &str) -> Reply {
 
 pub fn chunk(delta: Value, finish_reason: Option<&str>) -> String {
     let choice = json!({"index": 0, "delta": delta, "finish_reason": finish_reason});
-    format!("data: {}\n\n", json!({"id": "chatcmpl-1", "object": "chat.completion.chunk", "choices": [choice]}))
+    format!(
+        "data: {}\n\n",
+        json!({"id": "chatcmpl-1", "object": "chat.completion.chunk", "choices": [choice]})
+    )
 }
 
 pub fn openai_error(code: &str, message: &str) -> Value {
@@ -117,9 +132,13 @@ pub fn openai_error(code: &str, message: &str) -> Value {
 }
 
 pub fn openai(pieces: &[&str], finish_reason: &str) -> Reply {
-    let mut events = vec![chunk(json!({"role": "assistant", "content": "", "refusal": null}), None)];
+    let mut events =
+        vec![chunk(json!({"role": "assistant", "content": "", "refusal": null}), None)];
     events.extend(pieces.iter().map(|text| chunk(json!({"content": text}), None)));
     events.push(chunk(json!({}), Some(finish_reason)));
-    events.push(format!("data: {}\n\ndata: [DONE]\n\n", json!({"choices": [], "usage": {"total_tokens": 9}})));
+    events.push(format!(
+        "data: {}\n\ndata: [DONE]\n\n",
+        json!({"choices": [], "usage": {"total_tokens": 9}})
+    ));
     Reply::Whole(stream(&events))
 }

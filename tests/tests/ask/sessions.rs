@@ -18,7 +18,10 @@ fn exchanges_are_listed_and_never_recalled() {
 
     let exchanges = repo.json(&["sessions"])["exchanges"].take();
     assert_eq!(column(&exchanges, "question"), ["total", QUESTION]);
-    assert_eq!((&exchanges[1]["answer"], &exchanges[1]["sources"]), (&json!(ANSWER), &json!(["shop/prices.py:2"])));
+    assert_eq!(
+        (&exchanges[1]["answer"], &exchanges[1]["sources"]),
+        (&json!(ANSWER), &json!(["shop/prices.py:2"]))
+    );
     assert_eq!(repo.call("get_session_history", json!({}))["exchanges"], exchanges);
     assert_eq!(column(&repo.json(&["sessions", "Wholesalers"])["exchanges"], "model"), ["small"]);
     assert_contains(&repo.text(&["sessions", "--limit", "1"]), "Showing 1 of 2 exchanges");

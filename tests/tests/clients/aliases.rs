@@ -12,7 +12,11 @@ fn an_alias_gives_its_target_s_answer() {
         ("who_calls", json!({"function_name": "format_name"}), "impact format_name --depth 1"),
         ("get_symbol", json!({"symbol_id": "app.py::greet"}), "lookup greet --body"),
         ("lookup_symbol", json!({"name": "greet"}), "lookup greet"),
-        ("search_codebase", json!({"query": "greet", "mode": "symbol"}), "search greet --mode symbol"),
+        (
+            "search_codebase",
+            json!({"query": "greet", "mode": "symbol"}),
+            "search greet --mode symbol",
+        ),
         (
             "semantic_search_code",
             json!({"query": "greet", "top_k": "1"}),
@@ -41,8 +45,13 @@ fn an_alias_gives_its_target_s_answer() {
         let command: Vec<_> = command.split(' ').collect();
         assert_eq!(repo.call(alias, arguments), repo.json(&command), "{alias}");
     }
-    let id = repo.call("store_memory", json!({"text": "Names are title-cased", "source": "review"}))["id"].take();
-    assert_eq!(repo.call("retrieve_memory", json!({"query": "names", "top_k": 1}))["memories"][0]["id"], id);
+    let id = repo
+        .call("store_memory", json!({"text": "Names are title-cased", "source": "review"}))["id"]
+        .take();
+    assert_eq!(
+        repo.call("retrieve_memory", json!({"query": "names", "top_k": 1}))["memories"][0]["id"],
+        id
+    );
 }
 
 #[test]

@@ -8,10 +8,18 @@ use crate::{APP, almanac};
 fn faults(repo: &Repo, command: &str) -> Vec<String> {
     let output = almanac(repo, &format!("--json {command}"));
     let diagnosis = parse(&output.stdout);
-    let faults: Vec<_> = diagnosis["checks"].as_array().unwrap().iter().filter(|it| it["status"] != "ok").collect();
-    assert!(faults.iter().all(|fault| fault["remedy"].as_str().is_some_and(|remedy| !remedy.is_empty())));
+    let faults: Vec<_> =
+        diagnosis["checks"].as_array().unwrap().iter().filter(|it| it["status"] != "ok").collect();
+    assert!(
+        faults
+            .iter()
+            .all(|fault| fault["remedy"].as_str().is_some_and(|remedy| !remedy.is_empty()))
+    );
     assert_eq!(output.code, Some(faults.iter().any(|fault| fault["status"] == "error").into()));
-    faults.iter().map(|it| format!("{} {}", it["name"].as_str().unwrap(), it["status"].as_str().unwrap())).collect()
+    faults
+        .iter()
+        .map(|it| format!("{} {}", it["name"].as_str().unwrap(), it["status"].as_str().unwrap()))
+        .collect()
 }
 
 #[track_caller]
@@ -46,7 +54,11 @@ fn a_stale_artifact_is_refreshed() {
 
 #[test]
 fn missing_vectors_are_reported_unless_they_were_switched_off() {
-    check(|repo| _ = repo.build_with(&["--model", repo.home().to_str().unwrap()]), &["model warning"], &[]);
+    check(
+        |repo| _ = repo.build_with(&["--model", repo.home().to_str().unwrap()]),
+        &["model warning"],
+        &[],
+    );
 }
 
 #[test]
@@ -59,7 +71,11 @@ fn a_moved_program_is_mended_and_its_arguments_kept() {
 
 #[test]
 fn what_a_fix_would_lose_is_left_to_the_user() {
-    let repo = check(|repo| _ = repo.write(".mcp.json", "{oops").build(), &["claude error"], &["claude error"]);
+    let repo = check(
+        |repo| _ = repo.write(".mcp.json", "{oops").build(),
+        &["claude error"],
+        &["claude error"],
+    );
     assert_eq!(repo.read(".mcp.json"), "{oops");
     let alter = |repo: &Repo| {
         repo.text(&["remember", "Names are title-cased"]);

@@ -7,7 +7,8 @@ use serde_json::json;
 
 use crate::{APP, almanac, read_json};
 
-/// Setup must turn `before` into `after`, and `--remove` must undo that: by the receipt, and from the file alone.
+/// Setup must turn `before` into `after`, and `--remove` must undo that: by the receipt, and from
+/// the file alone.
 #[track_caller]
 fn check(flags: &str, file: &str, before: &str, after: &str) {
     let repo = Repo::indexed(APP);
@@ -30,7 +31,8 @@ fn json_keeps_its_bom_line_ends_tabs_comments_and_trailing_commas() {
         format!("\u{feff}// Top\n{{\n\t\"mcpServers\": {{\n{other}{entry}\t}},\n\t/* end */\n}}\n")
             .replace('\n', "\r\n")
     };
-    let entry = "\t\t\"almanac\": {\n\t\t\t\"command\": \"almanac\",\n\t\t\t\"args\": [\"serve\"]\n\t\t},\n";
+    let entry = "\t\t\"almanac\": {\n\t\t\t\"command\": \"almanac\",\n\t\t\t\"args\": \
+                 [\"serve\"]\n\t\t},\n";
     check("--client gemini", ".gemini/settings.json", &file(""), &file(entry));
 }
 
@@ -39,9 +41,20 @@ fn toml_keeps_its_bom_line_ends_and_comments() {
     let entry = "\n[mcp_servers.almanac]\ncommand = \"almanac\"\nargs = [\"serve\"]\n";
     let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let before = "model = 'm'  # why\n\n# sandbox = true\n";
-    check("--client codex", ".codex/config.toml", &windows(before), &windows(&format!("{before}{entry}")));
-    let (other, rest) = ("[mcp_servers.other]\ncommand = 'x'\n", "\n# Mine\n[tui]\nbell = true\n");
-    check("--client codex", ".codex/config.toml", &format!("{other}{rest}"), &format!("{other}{entry}{rest}"));
+    check(
+        "--client codex",
+        ".codex/config.toml",
+        &windows(before),
+        &windows(&format!("{before}{entry}")),
+    );
+    let other = "[mcp_servers.other]\ncommand = 'x'\n";
+    let rest = "\n# Mine\n[tui]\nbell = true\n";
+    check(
+        "--client codex",
+        ".codex/config.toml",
+        &format!("{other}{rest}"),
+        &format!("{other}{entry}{rest}"),
+    );
 }
 
 #[test]
@@ -72,10 +85,12 @@ fn later_edits_survive_setup_and_removal() {
     almanac(&repo, "setup --yes --hooks --instructions --client claude").text();
     let mut servers = read_json(&repo, ".mcp.json");
     servers["mcpServers"]["other"] = json!({"command": "x"});
-    servers["mcpServers"]["almanac"] = json!({"command": "almanac", "args": ["serve"], "env": {"A": "b"}});
+    servers["mcpServers"]["almanac"] =
+        json!({"command": "almanac", "args": ["serve"], "env": {"A": "b"}});
     let mut settings = read_json(&repo, ".claude/settings.json");
     settings["hooks"]["Stop"][0]["hooks"].as_array_mut().unwrap().push(json!({"command": "bell"}));
-    repo.write(".mcp.json", servers.to_string()).write(".claude/settings.json", settings.to_string());
+    repo.write(".mcp.json", servers.to_string())
+        .write(".claude/settings.json", settings.to_string());
     repo.write("CLAUDE.md", format!("Above\n\n{}Below\n", repo.read("CLAUDE.md")));
 
     almanac(&repo, "setup --yes --client claude").text();
@@ -108,7 +123,9 @@ fn a_malformed_file_is_left_alone_and_the_others_are_done() {
     for (file, bytes, cause) in cases {
         let repo = Repo::indexed(APP);
         repo.write(file, bytes);
-        let error = almanac(&repo, "setup --yes --hooks --instructions --client claude,codex,opencode").error(1);
+        let error =
+            almanac(&repo, "setup --yes --hooks --instructions --client claude,codex,opencode")
+                .error(1);
         assert_contains(&error, &format!("{file} is left alone"));
         assert_contains(&error, cause);
         assert_eq!(std::fs::read(repo.path(file)).unwrap(), bytes);
@@ -132,9 +149,16 @@ fn links_are_followed_only_inside_the_checkout() {
 fn a_private_file_stays_private_and_its_tokens_are_not_shown() {
     let repo = Repo::indexed(APP);
     let token = format!("ghp_{}", "aB3d".repeat(9));
-    repo.write(".mcp.json", format!(r#"{{"mcpServers": {{"a": {{"env": {{"TOKEN": "{token}"}}}}}}}}"#));
+    repo.write(
+        ".mcp.json",
+        format!(r#"{{"mcpServers": {{"a": {{"env": {{"TOKEN": "{token}"}}}}}}}}"#),
+    );
     std::fs::set_permissions(repo.path(".mcp.json"), PermissionsExt::from_mode(0o600)).unwrap();
     let shown = almanac(&repo, "setup --yes --client claude").text();
-    assert!(shown.contains("TOKEN") && !shown.contains(&token) && repo.read(".mcp.json").contains(&token));
+    assert!(
+        shown.contains("TOKEN")
+            && !shown.contains(&token)
+            && repo.read(".mcp.json").contains(&token)
+    );
     assert_eq!(repo.path(".mcp.json").metadata().unwrap().permissions().mode() & 0o777, 0o600);
 }

@@ -5,19 +5,37 @@ use serde_json::json;
 
 use crate::{APP, almanac, command, read_json};
 
-const EVERYTHING: &str = "setup --yes --hooks --instructions --client claude,cursor,vscode,codex,gemini,opencode";
+const EVERYTHING: &str =
+    "setup --yes --hooks --instructions --client claude,cursor,vscode,codex,gemini,opencode";
 
 #[test]
 fn each_client_gets_its_own_shape_and_no_path_of_this_machine() {
     let repo = Repo::new(APP);
     almanac(&repo, EVERYTHING).text();
-    let (args, in_editor) = (json!(["serve", "--watch"]), json!(["serve", "--watch", "--root", "${workspaceFolder}"]));
+    let args = json!(["serve", "--watch"]);
+    let in_editor = json!(["serve", "--watch", "--root", "${workspaceFolder}"]);
     for (file, key, entry) in [
-        (".mcp.json", "mcpServers", json!({"type": "stdio", "command": "almanac", "args": args, "alwaysLoad": true})),
-        (".cursor/mcp.json", "mcpServers", json!({"type": "stdio", "command": "almanac", "args": in_editor})),
-        (".vscode/mcp.json", "servers", json!({"type": "stdio", "command": "almanac", "args": in_editor})),
+        (
+            ".mcp.json",
+            "mcpServers",
+            json!({"type": "stdio", "command": "almanac", "args": args, "alwaysLoad": true}),
+        ),
+        (
+            ".cursor/mcp.json",
+            "mcpServers",
+            json!({"type": "stdio", "command": "almanac", "args": in_editor}),
+        ),
+        (
+            ".vscode/mcp.json",
+            "servers",
+            json!({"type": "stdio", "command": "almanac", "args": in_editor}),
+        ),
         (".gemini/settings.json", "mcpServers", json!({"command": "almanac", "args": args})),
-        ("opencode.json", "mcp", json!({"type": "local", "command": ["almanac", "serve", "--watch"]})),
+        (
+            "opencode.json",
+            "mcp",
+            json!({"type": "local", "command": ["almanac", "serve", "--watch"]}),
+        ),
     ] {
         assert_eq!(read_json(&repo, file), json!({key: {"almanac": entry}}), "{file}");
     }
@@ -30,7 +48,10 @@ fn each_client_gets_its_own_shape_and_no_path_of_this_machine() {
 fn a_second_run_changes_nothing_and_remove_leaves_nothing() {
     let repo = Repo::new(APP);
     std::fs::create_dir(repo.path(".cursor")).unwrap();
-    assert_eq!(almanac(&repo, &format!("--json {EVERYTHING}")).json()["changes"].as_array().unwrap().len(), 11);
+    assert_eq!(
+        almanac(&repo, &format!("--json {EVERYTHING}")).json()["changes"].as_array().unwrap().len(),
+        11
+    );
     assert_eq!(almanac(&repo, EVERYTHING).text(), "Nothing was changed.\n");
     almanac(&repo, "setup --remove --yes").text();
     assert_eq!(repo.git(&["clean", "-nd"]), "Would remove .cursor/");
@@ -40,7 +61,11 @@ fn a_second_run_changes_nothing_and_remove_leaves_nothing() {
 #[test]
 fn it_shows_the_change_and_asks() {
     let repo = Repo::new(APP);
-    let answer = |text| Output::of(command(&repo, true).args(["setup", "--client", "claude"]).stdin(repo.input(text)));
+    let answer = |text| {
+        Output::of(
+            command(&repo, true).args(["setup", "--client", "claude"]).stdin(repo.input(text)),
+        )
+    };
     for refusal in ["", "n\n", "\n"] {
         let output = answer(refusal);
         assert_contains(&output.stdout, "+++ .mcp.json");
@@ -55,9 +80,13 @@ fn it_shows_the_change_and_asks() {
 fn clients_are_found_by_their_traces() {
     let repo = Repo::new(APP);
     assert_contains(&almanac(&repo, "setup --yes").text(), "No client was found");
-    repo.write(".vscode/settings.json", "{}").write(repo.home().join(".codex/config.toml").to_str().unwrap(), "");
+    repo.write(".vscode/settings.json", "{}")
+        .write(repo.home().join(".codex/config.toml").to_str().unwrap(), "");
     repo.write(repo.outside("bin/gemini").to_str().unwrap(), "");
-    assert_eq!(almanac(&repo, "--json setup --yes").json()["clients"], json!(["vscode", "codex", "gemini"]));
+    assert_eq!(
+        almanac(&repo, "--json setup --yes").json()["clients"],
+        json!(["vscode", "codex", "gemini"])
+    );
 }
 
 #[test]
@@ -78,7 +107,8 @@ fn a_snippet_starts_the_server_from_anywhere() {
 fn a_full_path_is_used_only_until_the_program_is_on_path() {
     let repo = Repo::indexed(APP);
     let written = || read_json(&repo, ".mcp.json")["mcpServers"]["almanac"]["command"].clone();
-    let off_path = || Output::of(command(&repo, false).args(["setup", "--yes", "--client", "claude"])).text();
+    let off_path =
+        || Output::of(command(&repo, false).args(["setup", "--yes", "--client", "claude"])).text();
     assert_contains(&off_path(), "do not commit");
     assert_eq!(written(), program("almanac").canonicalize().unwrap().to_str().unwrap());
     almanac(&repo, "setup --yes --client claude").text();
@@ -103,11 +133,18 @@ fn claude_s_hooks_capture_events_and_show_the_brief() {
     almanac(&repo, "setup --yes --hooks --client claude").text();
     let hooks = read_json(&repo, ".claude/settings.json")["hooks"].take();
     let fire = |event: &str| {
-        let input = json!({"hook_event_name": event, "session_id": "1", "prompt": "Rename the greeting"});
+        let input =
+            json!({"hook_event_name": event, "session_id": "1", "prompt": "Rename the greeting"});
         let mut shell = repo.isolated("/bin/sh");
-        shell.args(["-c", hooks[event][0]["hooks"][0]["command"].as_str().unwrap()]).current_dir(repo.home());
-        shell.envs(command(&repo, true).get_envs().filter_map(|(name, value)| Some((name, value?))));
-        Output::of(shell.env("CLAUDE_PROJECT_DIR", repo.root()).stdin(repo.input(&input.to_string()))).text()
+        shell
+            .args(["-c", hooks[event][0]["hooks"][0]["command"].as_str().unwrap()])
+            .current_dir(repo.home());
+        shell
+            .envs(command(&repo, true).get_envs().filter_map(|(name, value)| Some((name, value?))));
+        Output::of(
+            shell.env("CLAUDE_PROJECT_DIR", repo.root()).stdin(repo.input(&input.to_string())),
+        )
+        .text()
     };
     assert_eq!(fire("UserPromptSubmit"), "");
     assert_contains(&repo.text(&["recall", "greeting"]), "Rename the greeting");
@@ -122,7 +159,9 @@ fn the_block_names_only_tools_that_are_served_and_stays_while_a_client_reads_it(
     assert_eq!(repo.read("CLAUDE.md"), "@AGENTS.md\n");
     let block = repo.read("AGENTS.md");
     let served = column(&repo.serve(&[]).tools(), "name");
-    for name in block.split('`').skip(1).step_by(2).filter(|name| !["almanac", "about"].contains(name)) {
+    for name in
+        block.split('`').skip(1).step_by(2).filter(|name| !["almanac", "about"].contains(name))
+    {
         assert!(served.iter().any(|tool| tool == name), "{name}");
     }
     almanac(&repo, "setup --yes --remove --client codex").text();
@@ -135,8 +174,12 @@ fn the_block_names_only_tools_that_are_served_and_stays_while_a_client_reads_it(
 fn wrong_usage_changes_nothing() {
     let repo = Repo::new(APP);
     assert_contains(&almanac(&repo, "setup --yes --client emacs").error(2), "opencode");
-    assert_contains(&almanac(&repo, "setup --yes --client claude --tools nope").error(2), "no tool `nope`");
-    let at_home = Output::of(command(&repo, true).args(["setup", "--yes"]).current_dir(repo.home()));
+    assert_contains(
+        &almanac(&repo, "setup --yes --client claude --tools nope").error(2),
+        "no tool `nope`",
+    );
+    let at_home =
+        Output::of(command(&repo, true).args(["setup", "--yes"]).current_dir(repo.home()));
     assert_contains(&at_home.error(1), "home folder");
     assert_eq!(repo.git(&["status", "--short", "--ignored"]), "");
 }

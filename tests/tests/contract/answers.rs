@@ -143,9 +143,13 @@ impl Tour {
         let mut words = command.split(' ');
         let mut program = self.repo.command(words.next().unwrap());
         let output = Output::of(program.args(words).args(arguments).arg("--json").stdin(input));
-        let answers: Vec<Value> = output.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        let answers: Vec<Value> =
+            output.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
         answers.iter().for_each(|answer| self.shapes.add(command, answer));
-        answers.into_iter().next().unwrap_or_else(|| panic!("`{command}` printed nothing: {}", output.stderr))
+        answers
+            .into_iter()
+            .next()
+            .unwrap_or_else(|| panic!("`{command}` printed nothing: {}", output.stderr))
     }
 
     #[track_caller]
@@ -159,7 +163,10 @@ impl Tour {
 
     fn build(&mut self) {
         let shard = self.outside("shard.alm");
-        self.run("almanac-index build", &["--shard", "1/2", "--model", "none", "--history", "9", "--out", &shard]);
+        self.run(
+            "almanac-index build",
+            &["--shard", "1/2", "--model", "none", "--history", "9", "--out", &shard],
+        );
         self.repo.user_settings("[index]\nunknown = 1\n");
         self.run("almanac-index build", &["--base", GOLDEN]);
         self.repo.user_settings(SETTINGS);
@@ -167,19 +174,25 @@ impl Tour {
 
     fn store_memories(&mut self) {
         let about = ["cart_total", "shop/cart.py"];
-        let note =
-            json!({"content": "Prices in cents round down", "about": about, "source": "review", "importance": 1});
+        let note = json!({"content": "Prices in cents round down", "about": about, "source": "review", "importance": 1});
         let first = self.call("remember", note.clone())["id"].take();
         self.call("remember", note);
-        let other = self.call("remember", json!({"content": "The bank closes at noon", "associations": [first]}));
+        let other = self.call(
+            "remember",
+            json!({"content": "The bank closes at noon", "associations": [first]}),
+        );
         self.call("associate", json!({"from": first, "to": other["id"]}));
-        let doubtful = self.call("remember", json!({"content": "Tea is heavy", "about": ["Cart.price"]}));
+        let doubtful =
+            self.call("remember", json!({"content": "Tea is heavy", "about": ["Cart.price"]}));
         self.call("forget", json!({"memory_id": doubtful["id"]}));
         for content in ["Saw a typo", "Saw another typo"] {
             self.call("remember", json!({"content": content, "tier": "sensory", "importance": 0}));
         }
         for _ in 0..3 {
-            self.call("log_episode", json!({"event": "built, then deployed the cart", "metadata": {"session": "a"}}));
+            self.call(
+                "log_episode",
+                json!({"event": "built, then deployed the cart", "metadata": {"session": "a"}}),
+            );
             let error = json!({"error_type": "KeyError", "message": "no price", "file_path": "shop/cart.py",
                 "query_context": "paying", "hint": "Load the rows first"});
             self.call("record_error", error);
@@ -190,11 +203,19 @@ impl Tour {
             "record_user_preference",
             json!({"preference_key": "tests", "preference_value": "a", "context": "b"}),
         );
-        let old = self.call("remember", json!({"content": "The port is 80", "about": about}))["id"].take();
+        let old = self.call("remember", json!({"content": "The port is 80", "about": about}))["id"]
+            .take();
         self.call("supersede_learning", json!({"old_id": old, "new_text": "The port is 8080"}));
         self.call("recall", json!({"query": old}));
-        for id in ["shop/cart.py::_forgotten", "group:shop/cart.py::_forgotten", "doc:README.md::Cart.drop_item()"] {
-            self.call("set_finding_status", json!({"id": id, "status": "acknowledged", "note": "Later"}));
+        for id in [
+            "shop/cart.py::_forgotten",
+            "group:shop/cart.py::_forgotten",
+            "doc:README.md::Cart.drop_item()",
+        ] {
+            self.call(
+                "set_finding_status",
+                json!({"id": id, "status": "acknowledged", "note": "Later"}),
+            );
         }
         self.repo.write(".almanac/skill.wasm", wat::parse_str(SKILL).unwrap());
         self.call("register_skill", json!({"name": "nothing", "module": ".almanac/skill.wasm"}));
@@ -203,8 +224,13 @@ impl Tour {
 
     fn ask(&mut self) {
         let answer = provider::openai(&["See [shop/cart.py:20-22]."], "stop");
-        let providers = [provider::status(400, "", "{}"), answer].map(|reply| Provider::playing([reply]));
-        self.repo.user_settings(&format!("{SETTINGS}{}{}", providers[0].entry("openai"), providers[1].entry("openai")));
+        let providers =
+            [provider::status(400, "", "{}"), answer].map(|reply| Provider::playing([reply]));
+        self.repo.user_settings(&format!(
+            "{SETTINGS}{}{}",
+            providers[0].entry("openai"),
+            providers[1].entry("openai")
+        ));
         self.run("almanac ask", &["why does cart_total add postage", "--tier", "standard"]);
         self.run("almanac ask", &["who calls postage"]);
         self.run("almanac sessions", &[]);
@@ -213,7 +239,11 @@ impl Tour {
     fn tidy_memories(&mut self) {
         let event = self.outside("event.json");
         self.repo.write(&event, json!({"event": "Stop", "prompt": "Mend the cart"}).to_string());
-        self.run_with_input("almanac memory capture", &[], std::fs::File::open(event).unwrap().into());
+        self.run_with_input(
+            "almanac memory capture",
+            &[],
+            std::fs::File::open(event).unwrap().into(),
+        );
         self.run("almanac memory prune", &["--dry-run", "--below", "1", "--tier", "procedural"]);
         self.run("almanac memory export", &["--team"]);
         self.run("almanac memory import", &["notes/team.log"]);
@@ -227,7 +257,9 @@ impl Tour {
     }
 
     fn inspect(&mut self) {
-        ["calls", "symbols", "files"].iter().for_each(|it| drop(self.run(&format!("almanac export {it}"), &[])));
+        ["calls", "symbols", "files"]
+            .iter()
+            .for_each(|it| drop(self.run(&format!("almanac export {it}"), &[])));
         self.run("almanac verify", &[]);
         self.run("almanac bench", &["3"]);
         self.repo.indexer(&["publish", "--to", &self.outside("store")]).text();
@@ -235,7 +267,9 @@ impl Tour {
 
     fn edit_the_checkout(&mut self) {
         let cart = std::fs::read_to_string(self.repo.path("shop/cart.py")).unwrap();
-        self.repo.write("shop/cart.py", cart.replace("sum(prices)", "max(prices)")).write("NEWS.txt", "New\n");
+        self.repo
+            .write("shop/cart.py", cart.replace("sum(prices)", "max(prices)"))
+            .write("NEWS.txt", "New\n");
         self.call("get_change_risk", json!({"exclude_patterns": ["*.txt"]}));
         self.call("get_change_risk", json!({"baseline": 0}));
         self.call("lookup_symbol", json!({"symbol": "cart_total"}));
@@ -255,7 +289,10 @@ impl Tour {
         self.run("almanac workspace add", &[&self.outside("lost.alm")]);
         self.repo.remove(&self.outside("lost.alm"));
         self.call_each(WORKSPACE_QUESTIONS);
-        self.shapes.add("(any other tool with repo=all)", &self.repo.call("get_last_context", json!({"repo": "all"})));
+        self.shapes.add(
+            "(any other tool with repo=all)",
+            &self.repo.call("get_last_context", json!({"repo": "all"})),
+        );
         self.run("almanac workspace list", &[]);
         self.run("almanac pull", &["--from", &self.outside("store")]);
         self.run("almanac workspace remove", &["lost"]);
@@ -264,16 +301,26 @@ impl Tour {
     /// The tools and commands that have given no answer. An alias has its tool's.
     fn left_out(&self) -> Vec<String> {
         let mut tools = self.repo.serve(&["--tools", "all"]).tools();
-        tools.as_array_mut().unwrap().retain(|tool| !tool["description"].to_string().contains("The same as"));
+        tools
+            .as_array_mut()
+            .unwrap()
+            .retain(|tool| !tool["description"].to_string().contains("The same as"));
         let mut subjects = column(&tools, "name");
         for program in ["almanac", "almanac-index"].map(Promises::recorded) {
-            let is_tool = |command: &str| program.lines().any(|line| line.starts_with(&format!("{command} runs: ")));
+            let is_tool = |command: &str| {
+                program.lines().any(|line| line.starts_with(&format!("{command} runs: ")))
+            };
             let commands = program.lines().filter_map(|line| line.strip_suffix(": command"));
-            subjects.extend(commands.filter(|it| !is_tool(it) && *it != "almanac export").map(str::to_owned));
-            let tables = program.lines().filter_map(|line| line.strip_prefix("almanac export <1> accepts "));
+            subjects.extend(
+                commands.filter(|it| !is_tool(it) && *it != "almanac export").map(str::to_owned),
+            );
+            let tables =
+                program.lines().filter_map(|line| line.strip_prefix("almanac export <1> accepts "));
             subjects.extend(tables.map(|table| format!("almanac export {table}")));
         }
-        subjects.retain(|subject| !self.shapes.has(subject) && !WITHOUT_OWN_JSON.contains(&subject.as_str()));
+        subjects.retain(|subject| {
+            !self.shapes.has(subject) && !WITHOUT_OWN_JSON.contains(&subject.as_str())
+        });
         subjects
     }
 }
@@ -291,6 +338,14 @@ fn the_json_keeps_its_contract() {
     tour.join_a_workspace();
 
     tour.shapes.promises().check("json");
-    assert_eq!(tour.left_out(), [""; 0], "the JSON of these is not in the snapshot; add a call of each to this file");
-    assert_eq!(tour.shapes.unfilled(), NEVER_FILLED, "these fields held nothing; add to the fixture or the calls");
+    assert_eq!(
+        tour.left_out(),
+        [""; 0],
+        "the JSON of these is not in the snapshot; add a call of each to this file"
+    );
+    assert_eq!(
+        tour.shapes.unfilled(),
+        NEVER_FILLED,
+        "these fields held nothing; add to the fixture or the calls"
+    );
 }

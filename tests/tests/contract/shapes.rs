@@ -10,7 +10,8 @@ const MAPS: &[&str] = &["languages", "skipped", "levels", "sections", "operation
 /// What holds a user's own JSON, or in `ask` another tool's.
 const OPAQUE: &[&str] = &["metadata", "result"];
 /// Objects that many answers have, and the fields by which each is known. Theirs are listed once.
-const SHARED: &[(&str, &[&str])] = &[("(meta)", &["stale", "truncated"]), ("(memory)", &["content", "activation"])];
+const SHARED: &[(&str, &[&str])] =
+    &[("(meta)", &["stale", "truncated"]), ("(memory)", &["content", "activation"])];
 
 /// By tool or command, then by field.
 #[derive(Default)]
@@ -32,7 +33,8 @@ impl Shapes {
         self.0.contains_key(subject)
     }
 
-    /// The fields that were always null or always an empty list, so that what they hold is not known.
+    /// The fields that were always null or always an empty list, so that what they hold is not
+    /// known.
     pub fn unfilled(&self) -> Vec<String> {
         let mut unfilled = Vec::new();
         for (subject, shape) in &self.0 {
@@ -50,7 +52,10 @@ impl Shapes {
         let mut promises = Promises::default();
         for (subject, shape) in &self.0 {
             for (path, types) in shape {
-                promises.add(format!("{subject} {path}: {}", Vec::from_iter(types.iter().copied()).join(" or ")));
+                promises.add(format!(
+                    "{subject} {path}: {}",
+                    Vec::from_iter(types.iter().copied()).join(" or ")
+                ));
             }
         }
         promises
@@ -65,7 +70,11 @@ impl Shapes {
                     match member.as_object_mut() {
                         Some(object) if OPAQUE.contains(&name.as_str()) => object.clear(),
                         Some(object) if MAPS.contains(&name.as_str()) => {
-                            *object = object.values().take(1).map(|entry| ("*".to_owned(), entry.clone())).collect();
+                            *object = object
+                                .values()
+                                .take(1)
+                                .map(|entry| ("*".to_owned(), entry.clone()))
+                                .collect();
                         }
                         _ => self.generalise_nested(member),
                     }

@@ -133,22 +133,36 @@ const TILL: &str = r#"
 /// A function that is long and branchy enough for a refactoring plan.
 fn tangled(name: &str) -> String {
     let branch = |case| format!("        if item == {case}:\n            total += {case}\n");
-    let (branches, rest) = ((0..12).map(branch).collect::<String>(), "    total = round(total)\n".repeat(12));
-    format!("def {name}(items):\n    total = 0\n\n    for item in items:\n{branches}{rest}    return total\n")
+    let branches = (0..12).map(branch).collect::<String>();
+    let rest = "    total = round(total)\n".repeat(12);
+    format!(
+        "def {name}(items):\n    total = 0\n\n    for item in items:\n{branches}{rest}    return \
+         total\n"
+    )
 }
 
-/// Not yet indexed. `cart.py` was renamed once, and then mended three times together with `export.py`.
+/// Not yet indexed. `cart.py` was renamed once, and then mended three times together with
+/// `export.py`.
 pub fn shop() -> Repo {
     let repo = Repo::new(&SHOP.replace("--- shop/cart.py", "--- shop/basket.py"));
     repo.git(&["mv", "shop/basket.py", "shop/cart.py"]);
     repo.write("logo.png", [0, 1, 2]).commit("Call it a cart");
-    repo.write("shop/stock.py", tangled("count_stock") + "\ndef audit():\n    return count_stock([])\n");
-    repo.write("shop/sales.py", tangled("count_sales")).commit_as("Author Two <two@example.com>", 2, "Count things");
+    repo.write(
+        "shop/stock.py",
+        tangled("count_stock") + "\ndef audit():\n    return count_stock([])\n",
+    );
+    repo.write("shop/sales.py", tangled("count_sales")).commit_as(
+        "Author Two <two@example.com>",
+        2,
+        "Count things",
+    );
     let cart = std::fs::read_to_string(repo.path("shop/cart.py")).unwrap();
     for round in 1..=3 {
         repo.write("shop/cart.py", format!("{cart}\nROUNDING = {round}\n"));
         repo.write("shop/export.py", format!("FORMAT = {round}\n"));
-        repo.commit(&format!("Fix rounding, take {round}\n\nPrices in cents must round down, because the bank does."));
+        repo.commit(&format!(
+            "Fix rounding, take {round}\n\nPrices in cents must round down, because the bank does."
+        ));
     }
     for version in 1..=6 {
         repo.write("setup.sh", format!("echo {version}\n")).commit("Update the script");

@@ -1,7 +1,8 @@
-//! Artifacts that earlier releases wrote must keep opening and answering. Add one for each format version, and never
-//! rewrite one.
+//! Artifacts that earlier releases wrote must keep opening and answering. Add one for each format
+//! version, and never rewrite one.
 //!
-//! Each is of the same three files in two commits, with a word table that is cut down to a few words.
+//! Each is of the same three files in two commits, with a word table that is cut down to a few
+//! words.
 
 use std::path::{Path, PathBuf};
 
@@ -29,7 +30,10 @@ fn every_section_of_every_version_answers() {
 
         let lookup = repo.json(&["lookup", "check_password", "--body"]);
         assert_eq!(lookup["symbol"]["id"], "auth.py::check_password");
-        assert_contains(lookup["symbol"]["body"].as_str().unwrap(), "return user.secret == password");
+        assert_contains(
+            lookup["symbol"]["body"].as_str().unwrap(),
+            "return user.secret == password",
+        );
         assert_eq!(column(&lookup["callers"], "id"), ["app.py::login"]);
         assert_contains(&repo.call("get_service_endpoints", json!({})).to_string(), "/login");
 
@@ -38,7 +42,10 @@ fn every_section_of_every_version_answers() {
         assert_eq!(first("shipping a parcel"), "README.md::Delivery");
 
         let file = &repo.json(&["risk", "auth.py"])["files"][0];
-        assert_eq!((&file["commits"], &file["owners"][0]["name"]), (&json!(2), &json!("Author One")));
+        assert_eq!(
+            (&file["commits"], &file["owners"][0]["name"]),
+            (&json!(2), &json!("Author One"))
+        );
     }
 }
 
@@ -46,7 +53,10 @@ fn every_section_of_every_version_answers() {
 fn every_version_serves_as_a_base() {
     for repo in each_version() {
         repo.write("post.py", "def delivery(): ...\n").indexer(&["build"]).text();
-        assert_eq!(column(&repo.json(&["search", "shipping a parcel"])["results"], "path")[0], "post.py");
+        assert_eq!(
+            column(&repo.json(&["search", "shipping a parcel"])["results"], "path")[0],
+            "post.py"
+        );
     }
 }
 
@@ -56,10 +66,14 @@ fn the_current_version_of_every_section_is_in_a_golden_artifact() {
     use almanac_format::{frames, graph, history, manifest, text, vectors, words};
 
     let files = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden").read_dir().unwrap();
-    let goldens: Vec<_> = files.filter_map(|file| Container::open(&file.unwrap().path()).ok()).collect();
+    let goldens: Vec<_> =
+        files.filter_map(|file| Container::open(&file.unwrap().path()).ok()).collect();
     let parts = [graph::SECTION, history::SECTION, text::SECTION, vectors::SECTION, words::SECTION];
     for section in [manifest::SECTION, frames::SOURCES, frames::FACTS].into_iter().chain(parts) {
         let older = Section { version: section.version - 1, ..section };
-        assert!(goldens.iter().any(|golden| golden.locate(older).is_err()), "add a golden artifact with {section:?}");
+        assert!(
+            goldens.iter().any(|golden| golden.locate(older).is_err()),
+            "add a golden artifact with {section:?}"
+        );
     }
 }

@@ -31,7 +31,9 @@ fn partial_clones_give_what_they_have_and_fetch_nothing() {
     let origin = edited(3);
     origin.write("b.py", module("b", 0)).commit("Add b");
     origin.remove("b.py").write("c.py", module("b", 1)).commit("Rename and edit b");
-    for (filter, commits, note) in [("blob:none", 3, "lacks old file contents"), ("tree:0", 0, "missing object")] {
+    for (filter, commits, note) in
+        [("blob:none", 3, "lacks old file contents"), ("tree:0", 0, "missing object")]
+    {
         let clone = origin.cloned_with(&["--filter", filter]);
         let objects = clone.git(&["count-objects", "-v"]);
         clone.build();
@@ -69,7 +71,10 @@ fn a_subfolder_has_only_its_own_commits() {
     repo.write("lib/a.py", "x = 2\n").commit("Edit the library");
     repo.write("other.py", "y = 1\n").commit("Unrelated business");
     assert_eq!(repo.build_with(&["lib"])["counts"]["commits"], 2);
-    assert_eq!(repo.json(&["--root", "lib", "risk", "a.py"])["files"][0]["last_change"]["subject"], "Edit the library");
+    assert_eq!(
+        repo.json(&["--root", "lib", "risk", "a.py"])["files"][0]["last_change"]["subject"],
+        "Edit the library"
+    );
 }
 
 #[test]

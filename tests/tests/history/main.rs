@@ -13,7 +13,10 @@ const TWO: &str = "Author Two <two@example.org>";
 
 /// Twenty distinct lines, of which `version` changes the last.
 fn module(name: &str, version: usize) -> String {
-    (1..20).map(|line| format!("{name}_{line} = {line}\n")).chain([format!("version = {version}\n")]).collect()
+    (1..20)
+        .map(|line| format!("{name}_{line} = {line}\n"))
+        .chain([format!("version = {version}\n")])
+        .collect()
 }
 
 /// A repository in which `a.py` has this many commits.

@@ -50,7 +50,8 @@ fn sweeps_create_no_owner_and_no_partner() {
             repo.write(&format!("m{file}.py"), module("m", 0)).commit_as(ONE, 1, "Add a module");
         }
         let sweep = |version| {
-            (0..files).for_each(|file| _ = repo.write(&format!("m{file}.py"), module("m", version)));
+            (0..files)
+                .for_each(|file| _ = repo.write(&format!("m{file}.py"), module("m", version)));
             repo.commit_as(TWO, 2, message) + "\n"
         };
         let ids: String = (1..=3).map(sweep).collect();

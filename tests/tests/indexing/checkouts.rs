@@ -95,7 +95,10 @@ fn out_is_the_only_file_written_and_is_not_indexed() {
         repo.build_with(&["--out", "out/index.alm"]);
         assert_rows(&repo.path("out/index.alm"), ROWS);
     }
-    assert_eq!(repo.git(&["status", "--porcelain", "--ignored", "--untracked-files=all"]), "?? out/index.alm");
+    assert_eq!(
+        repo.git(&["status", "--porcelain", "--ignored", "--untracked-files=all"]),
+        "?? out/index.alm"
+    );
 }
 
 #[cfg(target_os = "linux")]

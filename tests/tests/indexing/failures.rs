@@ -20,7 +20,10 @@ fn bad_requests_name_their_remedy() {
         (&["--shard", "3/2", "--out", "a.alm"], 2, "K from 1 to N"),
         (&["--shard", "1/2"], 2, "--out"),
     ] {
-        assert_contains(&repo.indexer(&[&["build", "--model", "none"], arguments].concat()).error(status), message);
+        assert_contains(
+            &repo.indexer(&[&["build", "--model", "none"], arguments].concat()).error(status),
+            message,
+        );
     }
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
 }
@@ -66,7 +69,8 @@ fn a_linked_folder_is_refused() {
     assert_eq!(entries(repo.outside("elsewhere")).len(), 0);
 }
 
-/// A limit on file size stands in for a full disk, and with its signal left on, for a kill in the middle of a write.
+/// A limit on file size stands in for a full disk, and with its signal left on, for a kill in the
+/// middle of a write.
 #[cfg(unix)]
 #[test]
 fn a_full_disk_or_a_kill_leaves_the_previous_artifact() {
@@ -75,11 +79,15 @@ fn a_full_disk_or_a_kill_leaves_the_previous_artifact() {
     let files_in_folder = || entries(repo.path(".almanac")).len();
     repo.write("a.py", "x = 2\n");
 
-    let failed = Output::of(repo.command_with_room("almanac-index", 1).args(["build", "--model", "none"]));
+    let failed =
+        Output::of(repo.command_with_room("almanac-index", 1).args(["build", "--model", "none"]));
     assert_contains(&failed.error(1), "which is left as it was");
     assert_eq!(files_in_folder(), 2);
     let script = r#"ulimit -c 0; ulimit -f 1; exec "$0" build --model none"#;
-    assert_eq!(Output::of(repo.isolated("sh").args(["-c", script]).arg(program("almanac-index"))).code, None);
+    assert_eq!(
+        Output::of(repo.isolated("sh").args(["-c", script]).arg(program("almanac-index"))).code,
+        None
+    );
     assert_eq!(files_in_folder(), 3);
     assert!(fs::read(repo.index_path()).unwrap() == previous);
     repo.build();

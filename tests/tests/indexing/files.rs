@@ -11,7 +11,8 @@ const FUNCTION: &str = "def café():\n    return 1\n";
 fn definitions(repo: &Repo, path: &str) -> Vec<(String, u32)> {
     let artifact = Artifact::open(&repo.index_path()).unwrap();
     let graph = artifact.graph().unwrap();
-    let symbols = graph.symbols_in(graph.file(path).unwrap()).skip(1).map(|id| graph.symbols.row(id));
+    let symbols =
+        graph.symbols_in(graph.file(path).unwrap()).skip(1).map(|id| graph.symbols.row(id));
     symbols.map(|symbol| (symbol.name.to_owned(), symbol.line)).collect()
 }
 
@@ -34,7 +35,8 @@ fn git_decides_what_is_source() {
         --- web/package-lock.json
         ",
     );
-    repo.write("web/bundle.js", "var a=f(1),b={c:2};".repeat(500)).write("logo.png", b"\x89PNG\0\0\0\x01\x02");
+    repo.write("web/bundle.js", "var a=f(1),b={c:2};".repeat(500))
+        .write("logo.png", b"\x89PNG\0\0\0\x01\x02");
     repo.write("dump.csv", "1,2\n".repeat(100_000)).git(&["add", "--force", "dist/tracked.js"]);
     repo.commit("Add more");
     check(
@@ -117,7 +119,10 @@ fn hostile_source_does_not_stop_the_rest() {
     repo.write("good.py", FUNCTION)
         .write("broken.py", format!("{FUNCTION}<<<<<<< HEAD\ndef (:\n=======\n>>>>>>> other\n"))
         .write("nested.js", "if (a) {\n".repeat(20_000) + &"}\n".repeat(20_000))
-        .write("nested.go", format!("package a\nvar x = {}1{}", "(".repeat(20_000), ")".repeat(20_000)))
+        .write(
+            "nested.go",
+            format!("package a\nvar x = {}1{}", "(".repeat(20_000), ")".repeat(20_000)),
+        )
         .write("line.py", format!("x = '{}'", "a".repeat(5 << 20)));
     assert!(repo.build()["incomplete"].as_u64() >= Some(1));
     assert_eq!(rows(&repo.index_path())["line.py"], "oversized");
@@ -143,7 +148,10 @@ fn credentials_stay_out() {
     );
     check(&repo, ".env: secret\nalmanac.toml: text\nconfig.yml: text\ntls/server.key: secret");
     assert_eq!(source(&repo, "config.yml"), "password: REDACTED\nport: 80\n");
-    assert_eq!(repo.json(&["search", "hidden", "--mode", "text"])["results"], serde_json::json!([]));
+    assert_eq!(
+        repo.json(&["search", "hidden", "--mode", "text"])["results"],
+        serde_json::json!([])
+    );
     let found = repo.json(&["search", "port", "--mode", "text"]);
     assert_eq!(found["results"][0]["path"], "config.yml");
     assert_eq!(found["meta"]["stale"], serde_json::json!([]));
@@ -190,7 +198,10 @@ fn links_and_special_files_are_never_read_through() {
     symlink(".", repo.path("loop")).unwrap();
     assert!(repo.isolated("mkfifo").arg("pipe.py").status().unwrap().success());
     repo.build();
-    assert_rows(&repo.index_path(), "loop: symlink\nmoved: symlink\nout.py: symlink\npipe.py: not a regular file");
+    assert_rows(
+        &repo.index_path(),
+        "loop: symlink\nmoved: symlink\nout.py: symlink\npipe.py: not a regular file",
+    );
 
     repo.remove("pipe.py").commit("Add links");
     check(&repo, "loop: symlink\nmoved: symlink\nout.py: symlink");

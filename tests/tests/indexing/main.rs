@@ -15,13 +15,19 @@ fn rows(artifact: &Path) -> BTreeMap<String, String> {
     let artifact = Artifact::open(artifact).unwrap();
     let files = artifact.graph().unwrap().files;
     let rows = files.ids().map(|id| files.row(id));
-    rows.map(|row| (row.path.into(), if row.skipped.is_empty() { row.language.name() } else { row.skipped }.into()))
-        .collect()
+    rows.map(|row| {
+        (
+            row.path.into(),
+            if row.skipped.is_empty() { row.language.name() } else { row.skipped }.into(),
+        )
+    })
+    .collect()
 }
 
 #[track_caller]
 fn assert_rows(artifact: &Path, expected: &str) {
-    let lines: Vec<_> = rows(artifact).iter().map(|(path, fate)| format!("{path}: {fate}")).collect();
+    let lines: Vec<_> =
+        rows(artifact).iter().map(|(path, fate)| format!("{path}: {fate}")).collect();
     assert_text(&lines.join("\n"), expected);
 }
 

@@ -36,7 +36,10 @@ fn only_imports_that_run_at_load_time_make_a_cycle() {
     assert_eq!(column(&answer["cycles"], "id"), ["cycle:db/rows.py"]);
     let example = json!([{"path": "db/rows.py", "line": 2}, {"path": "web/views.py", "line": 1}]);
     assert_eq!(answer["cycles"][0]["example"], example);
-    assert_eq!(answer["modules"][0], json!({"path": "db/", "files": 3, "fan_in": 1, "fan_out": 1, "instability": 0.5}));
+    assert_eq!(
+        answer["modules"][0],
+        json!({"path": "db/", "files": 3, "fan_in": 1, "fan_out": 1, "instability": 0.5})
+    );
 }
 
 #[test]
@@ -44,7 +47,10 @@ fn the_check_fails_on_a_violation() {
     let repo = tangled();
     assert_contains(&repo.text(&["architecture", "--check"]), "Nothing was checked");
     repo.write("almanac.toml", LAYERS);
-    assert_eq!(column(&repo.json(&["architecture"])["violations"], "id"), ["layer:db/rows.py->web"]);
+    assert_eq!(
+        column(&repo.json(&["architecture"])["violations"], "id"),
+        ["layer:db/rows.py->web"]
+    );
     let output = repo.almanac(&["architecture", "--check"]);
     assert_eq!(output.code, Some(1));
     assert_contains(&output.stdout, "db/rows.py:2 db may not use web (web/views.py)");
@@ -61,6 +67,9 @@ fn a_rule_that_cannot_apply_is_an_error() {
         (LAYERS.replace("db/*.py", "database"), "`db` has no indexed file"),
         (LAYERS.replace("db/*.py", "db/["), "`db` has a bad path"),
     ] {
-        assert_contains(&repo.write("almanac.toml", settings).almanac(&["architecture", "--check"]).error(1), error);
+        assert_contains(
+            &repo.write("almanac.toml", settings).almanac(&["architecture", "--check"]).error(1),
+            error,
+        );
     }
 }

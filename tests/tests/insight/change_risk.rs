@@ -4,7 +4,11 @@ use serde_json::json;
 use crate::shop;
 
 fn edit_total(repo: &Repo) {
-    repo.edit("shop/cart.py", "    return sum(prices)", &("    check()\n".repeat(40) + "    return 0"));
+    repo.edit(
+        "shop/cart.py",
+        "    return sum(prices)",
+        &("    check()\n".repeat(40) + "    return 0"),
+    );
 }
 
 #[test]
@@ -30,7 +34,10 @@ fn a_commit_maps_onto_an_index_from_before_or_after_it() {
     repo.commit("Check the cart");
     for _ in ["before", "after"] {
         for revspec in ["HEAD", "HEAD~..", "HEAD~...main"] {
-            assert_eq!(column(&repo.json(&["change-risk", revspec])["symbols"], "id"), ["shop/cart.py::cart_total"]);
+            assert_eq!(
+                column(&repo.json(&["change-risk", revspec])["symbols"], "id"),
+                ["shop/cart.py::cart_total"]
+            );
         }
         repo.build();
     }
@@ -41,7 +48,9 @@ fn a_commit_maps_onto_an_index_from_before_or_after_it() {
 #[test]
 fn filters_leave_files_out() {
     let repo = shop();
-    let files = |filters: &[&str]| column(&repo.json(&[&["change-risk", "HEAD~6"], filters].concat())["files"], "file");
+    let files = |filters: &[&str]| {
+        column(&repo.json(&[&["change-risk", "HEAD~6"], filters].concat())["files"], "file")
+    };
     assert_eq!(files(&["--extensions", "md"]), ["CHANGES.md"]);
     assert_eq!(files(&["--exclude-patterns", "*.md,export.py"]), ["shop/cart.py"]);
     repo.write(".riskignore", "# Generated\nshop/\n");
@@ -53,8 +62,14 @@ fn a_revision_is_never_an_option() {
     let repo = shop();
     let mut server = repo.serve(&["--tools", "review"]);
     for revspec in ["--output=written", "HEAD..--output=written", "--output=written..HEAD"] {
-        assert_contains(&server.call("get_change_risk", json!({"revspec": revspec})).unwrap_err(), "not an option");
+        assert_contains(
+            &server.call("get_change_risk", json!({"revspec": revspec})).unwrap_err(),
+            "not an option",
+        );
     }
     assert!(!repo.path("written").exists());
-    assert_contains(&repo.almanac(&["change-risk", "nowhere"]).error(1), "`nowhere` names no commit");
+    assert_contains(
+        &repo.almanac(&["change-risk", "nowhere"]).error(1),
+        "`nowhere` names no commit",
+    );
 }

@@ -1,12 +1,19 @@
 use almanac_tests::{Repo, assert_contains, column};
 
-/// The names that are safe to delete must be exactly `safe`, and those of `doubted` must be reported without that.
+/// The names that are safe to delete must be exactly `safe`, and those of `doubted` must be
+/// reported without that.
 #[track_caller]
 fn check(fixture: &str, safe: &[&str], doubted: &[&str]) {
     let answer = Repo::indexed(fixture).json(&["dead-code", "--min-confidence", "0"]);
     let names = |is_safe: bool| {
-        let findings = answer["findings"].as_array().unwrap().iter().filter(|it| it["safe_to_delete"] == is_safe);
-        findings.map(|it| it["id"].as_str().unwrap().rsplit("::").next().unwrap()).collect::<Vec<_>>()
+        let findings = answer["findings"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|it| it["safe_to_delete"] == is_safe);
+        findings
+            .map(|it| it["id"].as_str().unwrap().rsplit("::").next().unwrap())
+            .collect::<Vec<_>>()
     };
     assert_eq!(names(true), safe, "{answer:#}");
     assert!(doubted.iter().all(|name| names(false).contains(name)), "{answer:#}");
@@ -152,12 +159,19 @@ fn rust() {
 
 #[test]
 fn findings_can_be_narrowed_and_warn_of_newer_code() {
-    let repo = Repo::indexed("--- a/main.py\ndef _idle(): ...\ndef spare(): ...\n--- b/main.py\ndef _dull(): ...\n");
-    let ids = |options: &[&str]| column(&repo.json(&[&["dead-code"], options].concat())["findings"], "id");
+    let repo = Repo::indexed(
+        "--- a/main.py\ndef _idle(): ...\ndef spare(): ...\n--- b/main.py\ndef _dull(): ...\n",
+    );
+    let ids = |options: &[&str]| {
+        column(&repo.json(&[&["dead-code"], options].concat())["findings"], "id")
+    };
     assert_eq!(ids(&["--safe-only", "--directory", "a"]), ["a/main.py::_idle"]);
     assert_eq!(ids(&["unused_export"]), ["a/main.py::spare"]);
     assert_eq!(ids(&["--tier", "high"]), ["a/main.py::_idle", "b/main.py::_dull"]);
-    assert_eq!(column(&repo.json(&["dead-code", "--group-by", "directory"])["groups"], "findings"), ["2", "1"]);
+    assert_eq!(
+        column(&repo.json(&["dead-code", "--group-by", "directory"])["groups"], "findings"),
+        ["2", "1"]
+    );
     repo.write("c.py", "from a.main import _idle\n");
     assert_contains(&repo.text(&["dead-code"]), "moved on");
 }

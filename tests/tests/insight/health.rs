@@ -3,15 +3,20 @@ use serde_json::json;
 
 /// Lines 4 to 28 are one loop, with twelve branches in it.
 fn tangled(name: &str, extra: usize) -> String {
-    let branches: String =
-        (0..12).map(|case| format!("        if item == {case}:\n            total += {case}\n")).collect();
+    let branches: String = (0..12)
+        .map(|case| format!("        if item == {case}:\n            total += {case}\n"))
+        .collect();
     let rest = "    total = round(total)\n".repeat(12 + extra);
-    format!("def {name}(items):\n    total = 0\n\n    for item in items:\n{branches}{rest}    return total\n")
+    format!(
+        "def {name}(items):\n    total = 0\n\n    for item in items:\n{branches}{rest}    return \
+         total\n"
+    )
 }
 
 #[test]
 fn the_tangled_function_that_changes_most_comes_first_with_a_plan() {
-    let repo = Repo::new("--- use.py\nfrom busy import tally\n\ndef report():\n    return tally([])\n");
+    let repo =
+        Repo::new("--- use.py\nfrom busy import tally\n\ndef report():\n    return tally([])\n");
     repo.write("asleep.py", tangled("count", 0)).commit("Add");
     for extra in 1..4 {
         repo.write("busy.py", tangled("tally", extra)).commit("Edit");
@@ -19,7 +24,10 @@ fn the_tangled_function_that_changes_most_comes_first_with_a_plan() {
     repo.build();
     let health = repo.json(&["health"]);
     assert_eq!(column(&health["files"], "path"), ["busy.py", "asleep.py"]);
-    assert_eq!(health["functions"][0]["markers"], json!([{"name": "complexity", "value": 14, "limit": 10}]));
+    assert_eq!(
+        health["functions"][0]["markers"],
+        json!([{"name": "complexity", "value": 14, "limit": 10}])
+    );
     let plan = &health["plans"][0];
     assert_eq!(
         (&plan["id"], &plan["line"], &plan["end_line"]),
@@ -33,7 +41,10 @@ fn the_tangled_function_that_changes_most_comes_first_with_a_plan() {
 fn copies_get_one_plan_and_long_signatures_another() {
     let repo = Repo::new("--- c.py\ndef send(a, b, c, d, e, f, g): ...\n");
     repo.write("a.py", tangled("first", 0)).write("b.py", tangled("second", 0)).build();
-    assert_eq!(column(&repo.json(&["health"])["plans"], "id"), ["merge:a.py::first", "group:c.py::send"]);
+    assert_eq!(
+        column(&repo.json(&["health"])["plans"], "id"),
+        ["merge:a.py::first", "group:c.py::send"]
+    );
 }
 
 #[test]

@@ -52,11 +52,13 @@ fn shop() -> Repo {
     let cart = std::fs::read_to_string(repo.path("shop/cart.py")).unwrap();
     for round in 1..=3 {
         repo.write("shop/cart.py", format!("{cart}\nROUNDING = {round}\n"));
-        repo.write("shop/export.py", format!("FORMAT = {round}\n")).write("CHANGES.md", format!("{round}\n"));
+        repo.write("shop/export.py", format!("FORMAT = {round}\n"))
+            .write("CHANGES.md", format!("{round}\n"));
         repo.commit(&format!("Fix rounding, take {round}"));
     }
     for version in 1..=6 {
-        repo.write(".devcontainer/setup.sh", format!("echo {version}\n")).commit("Fix the container");
+        repo.write(".devcontainer/setup.sh", format!("echo {version}\n"))
+            .commit("Fix the container");
     }
     repo.build();
     repo

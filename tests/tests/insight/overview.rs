@@ -8,10 +8,15 @@ fn an_overview_quotes_the_repository() {
     let overview = shop().json(&["overview"]);
     assert_eq!(overview["summary"], "Sells tea");
     assert_eq!(overview["stack"], json!([{"ecosystem": "python", "dependencies": ["click"]}]));
-    assert_eq!(overview["entry_points"][0], json!({"path": "shop/cli.py", "line": 4, "name": "shop"}));
+    assert_eq!(
+        overview["entry_points"][0],
+        json!({"path": "shop/cli.py", "line": 4, "name": "shop"})
+    );
     assert_eq!(overview["hotspots"][0]["path"], "shop/cart.py");
     assert_eq!(overview["modules"][0]["summary"], "Prices a cart");
-    assert!(column(&overview["central_symbols"], "id").contains(&"shop/cart.py::cart_total".to_owned()));
+    assert!(
+        column(&overview["central_symbols"], "id").contains(&"shop/cart.py::cart_total".to_owned())
+    );
     assert_eq!(overview["other_folders"], json!(["tests/"]));
 }
 
@@ -20,7 +25,10 @@ fn the_overview_of_a_wordy_repository_stays_under_600_tokens() {
     let repo = Repo::new("");
     for package in 0..60 {
         let folder = format!("services/subscription_billing_reconciliation_{package}");
-        repo.write(&format!("{folder}/__init__.py"), format!("\"\"\"{}\"\"\"\n", "突き合わせ ".repeat(50)));
+        repo.write(
+            &format!("{folder}/__init__.py"),
+            format!("\"\"\"{}\"\"\"\n", "突き合わせ ".repeat(50)),
+        );
         repo.write(&format!("{folder}/__main__.py"), "def main(): ...\n");
     }
     repo.commit("Add the services");
@@ -39,8 +47,14 @@ fn context_gathers_what_the_other_tools_know() {
     assert_eq!(column(&target["callers"], "id"), ["shop/checkout.py::pay"]);
     assert_eq!(column(&target["docs"], "path"), ["README.md"]);
     assert_eq!(target["last_change"]["subject"], "Fix rounding, take 3");
-    assert_eq!(repo.json(&["context", "cart_total", "--include", "owners"])["targets"][0]["callers"], json!([]));
-    assert_contains(&repo.almanac(&["context", "cart_total", "--include", "gossip"]).error(2), "last_change");
+    assert_eq!(
+        repo.json(&["context", "cart_total", "--include", "owners"])["targets"][0]["callers"],
+        json!([])
+    );
+    assert_contains(
+        &repo.almanac(&["context", "cart_total", "--include", "gossip"]).error(2),
+        "last_change",
+    );
 }
 
 #[test]

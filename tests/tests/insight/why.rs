@@ -40,7 +40,10 @@ fn a_question_finds_records_comments_and_commits() {
     let repo = store();
     repo.build();
     let decision = &repo.json(&["why", "why did we choose SQLite?"])["decisions"][0];
-    assert_eq!((&decision["path"], &decision["line"]), (&json!("docs/adr/0001-sqlite.md"), &json!(9)));
+    assert_eq!(
+        (&decision["path"], &decision["line"]),
+        (&json!("docs/adr/0001-sqlite.md"), &json!(9))
+    );
     assert_eq!((&decision["status"], &decision["staleness"]), (&json!("Accepted"), &json!(null)));
     assert_eq!(column(&repo.json(&["why", "journal"])["comments"], "line"), ["2"]);
     let commit = &repo.json(&["why", "why is there a retry limit"])["commits"][0];
@@ -66,14 +69,21 @@ fn it_says_when_the_code_has_moved_on() {
     repo.write("store.py", "def open_store(url): ...\n").commit("Move to a server");
     repo.write("retry.py", "LIMIT = 9\n").commit("Revert \"Limit retries\"");
     repo.build();
-    let staleness = |arguments: &[&str], list: &str| column(&repo.json(arguments)[list], "staleness");
-    assert_eq!(staleness(&["why", "store.py"], "decisions"), ["store.py changed in 1 commit since"]);
+    let staleness =
+        |arguments: &[&str], list: &str| column(&repo.json(arguments)[list], "staleness");
+    assert_eq!(
+        staleness(&["why", "store.py"], "decisions"),
+        ["store.py changed in 1 commit since"]
+    );
     assert_eq!(staleness(&["why", "mail queue"], "decisions"), ["no longer in force"]);
     assert_contains(&staleness(&["why", "gateway"], "commits")[0], "reverted by");
 
     repo.remove("store.py").commit("Drop the store");
     repo.build();
-    assert_contains(&staleness(&["why", "sqlite"], "decisions")[0], "`store.py`, which no longer exists: deleted by");
+    assert_contains(
+        &staleness(&["why", "sqlite"], "decisions")[0],
+        "`store.py`, which no longer exists: deleted by",
+    );
 }
 
 #[test]

@@ -18,7 +18,10 @@ fn check(about: &str, change: impl Fn(&Repo), id: &str, state: &str) {
     assert_eq!(note["about"], json!([{"id": id, "state": state}]));
     assert_eq!(note["stale"], ["changed", "gone"].contains(&state));
     if state != "gone" {
-        assert_eq!(column(&repo.json(&["lookup", id])["memories"], "content"), ["Mind the rounding"]);
+        assert_eq!(
+            column(&repo.json(&["lookup", id])["memories"], "content"),
+            ["Mind the rounding"]
+        );
     }
 }
 
@@ -35,13 +38,28 @@ fn edits_elsewhere_in_the_file_change_nothing() {
         "shop/cart.py::discount",
         "current",
     );
-    check("discount", |it| _ = it.edit("shop/cart.py", "\n", "\r\n"), "shop/cart.py::discount", "current");
+    check(
+        "discount",
+        |it| _ = it.edit("shop/cart.py", "\n", "\r\n"),
+        "shop/cart.py::discount",
+        "current",
+    );
 }
 
 #[test]
 fn a_changed_or_deleted_definition_is_stale() {
-    check("discount", |it| _ = it.edit("shop/cart.py", "0.9", "0.8"), "shop/cart.py::discount", "changed");
-    check("discount", |it| _ = it.edit("shop/cart.py", DISCOUNT, ""), "shop/cart.py::discount", "gone");
+    check(
+        "discount",
+        |it| _ = it.edit("shop/cart.py", "0.9", "0.8"),
+        "shop/cart.py::discount",
+        "changed",
+    );
+    check(
+        "discount",
+        |it| _ = it.edit("shop/cart.py", DISCOUNT, ""),
+        "shop/cart.py::discount",
+        "gone",
+    );
     check("shop/tax.py", |it| _ = it.edit("shop/tax.py", "0.2", "0.3"), "shop/tax.py", "changed");
     check("shop/tax.py", |it| _ = it.remove("shop/tax.py"), "shop/tax.py", "gone");
 }
@@ -60,7 +78,12 @@ fn a_definition_is_followed_to_another_file() {
 
 #[test]
 fn a_file_is_followed_through_renames() {
-    check("Cart.total", |it| rename(it, "shop/cart.py", "basket.py"), "basket.py::Cart.total", "moved");
+    check(
+        "Cart.total",
+        |it| rename(it, "shop/cart.py", "basket.py"),
+        "basket.py::Cart.total",
+        "moved",
+    );
     check("shop/tax.py", |it| _ = it.git(&["mv", "shop/tax.py", "vat.py"]), "vat.py", "moved");
     let twice_and_edited = |repo: &Repo| {
         rename(repo, "shop/tax.py", "duty.py");
@@ -72,9 +95,14 @@ fn a_file_is_followed_through_renames() {
 
 #[test]
 fn a_namesake_does_not_inherit_a_note() {
-    let repo = Repo::indexed("--- a.py\ndef setup():\n    return 1\n--- b.py\ndef setup():\n    return 2\n");
+    let repo = Repo::indexed(
+        "--- a.py\ndef setup():\n    return 1\n--- b.py\ndef setup():\n    return 2\n",
+    );
     assert_contains(&repo.almanac(&["remember", "Slow", "--about", "setup"]).error(2), "ambiguous");
-    assert_contains(&repo.almanac(&["remember", "Slow", "--about", "teardown"]).error(2), "No definition");
+    assert_contains(
+        &repo.almanac(&["remember", "Slow", "--about", "teardown"]).error(2),
+        "No definition",
+    );
     assert!(all(&repo).is_empty());
     remember(&repo, "Slow", &["--about", "a.py::setup"]);
     assert_eq!(repo.json(&["lookup", "b.py::setup"])["memories"], json!([]));
@@ -103,7 +131,10 @@ fn superseding_a_stale_memory_anchors_it_anew() {
     let id = remember(&repo, "Ten percent off", &["--about", "discount"]);
     repo.edit("shop/cart.py", "0.9", "0.8");
     repo.build();
-    assert_contains(&repo.text(&["lookup", "discount"]), "on discount (stale: changed since): \"Ten percent off\"");
+    assert_contains(
+        &repo.text(&["lookup", "discount"]),
+        "on discount (stale: changed since): \"Ten percent off\"",
+    );
     repo.call("supersede_learning", json!({"old_id": id, "new_text": "Twenty percent off"}));
     assert_contains(&repo.text(&["lookup", "discount"]), "on discount: \"Twenty percent off\"");
 }

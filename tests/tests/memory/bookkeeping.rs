@@ -31,7 +31,10 @@ fn another_agent_can_resume() {
 #[test]
 fn it_can_be_switched_off_and_never_fails_a_query() {
     let repo = Repo::indexed(SHOP);
-    Output::of(repo.command("almanac").env("ALMANAC_BOOKKEEPING", "false").args(["pack", "discount"])).text();
+    Output::of(
+        repo.command("almanac").env("ALMANAC_BOOKKEEPING", "false").args(["pack", "discount"]),
+    )
+    .text();
     assert!(!log(&repo).parent().unwrap().exists());
 
     std::fs::create_dir_all(log(&repo).with_added_extension("activity")).unwrap();
@@ -43,7 +46,8 @@ fn it_is_bounded_and_keeps_the_totals() {
     let repo = Repo::indexed(SHOP);
     repo.text(&["pack", "tax rate"]);
     let mut server = repo.serve(&[]);
-    (0..1500).for_each(|_| _ = server.call("lookup_symbol", json!({"symbol": "discount"})).unwrap());
+    (0..1500)
+        .for_each(|_| _ = server.call("lookup_symbol", json!({"symbol": "discount"})).unwrap());
     remember(&repo, "Counted", &["--tier", "semantic"]);
 
     assert!(log(&repo).with_added_extension("activity").metadata().unwrap().len() < 130 * 1024);
@@ -55,7 +59,8 @@ fn it_is_bounded_and_keeps_the_totals() {
 
 #[test]
 fn a_repositorys_preference_goes_before_the_users() {
-    let (repo, other) = (empty(), empty());
+    let repo = empty();
+    let other = empty();
     let state = |key, value, user_wide| {
         repo.call(
             "record_user_preference",
@@ -67,7 +72,10 @@ fn a_repositorys_preference_goes_before_the_users() {
     state("indent", "four spaces", true);
     let tone = crate::id(&state("tone", "terse", true));
     let values = |root: &Repo| {
-        column(&repo.json(&["--root", root.root().to_str().unwrap(), "get-user-profile"])["preferences"], "value")
+        column(
+            &repo.json(&["--root", root.root().to_str().unwrap(), "get-user-profile"])["preferences"],
+            "value",
+        )
     };
     assert_eq!(values(&repo), ["tabs", "terse"]);
     assert_eq!(values(&other), ["terse", "four spaces"]);
@@ -89,13 +97,23 @@ fn hook_events_become_episodes() {
     }
     assert_eq!(
         all(&repo),
-        ["PostToolUse · Edit · shop/tax.py", "UserPromptSubmit · Push with REDACTED", "session.idle"]
+        [
+            "PostToolUse · Edit · shop/tax.py",
+            "UserPromptSubmit · Push with REDACTED",
+            "session.idle"
+        ]
     );
     let found = repo.call("episodic_search", json!({"query": "tax"}))["memories"][0].take();
-    assert_eq!([&found["tier"], &found["source"], &found["about"][0]["id"]], ["sensory", "hook", "shop/tax.py"]);
+    assert_eq!(
+        [&found["tier"], &found["source"], &found["about"][0]["id"]],
+        ["sensory", "hook", "shop/tax.py"]
+    );
 
     // Status 2 would make some clients block the action that the hook is for.
-    assert_contains(&piped(&repo, &["memory", "capture"], "{\"event\": \"a\"} [").error(1), "as JSON");
+    assert_contains(
+        &piped(&repo, &["memory", "capture"], "{\"event\": \"a\"} [").error(1),
+        "as JSON",
+    );
     assert_contains(&piped(&repo, &["memory", "capture"], "[1]").error(1), "hook_event_name");
     assert_eq!(all(&repo).len(), 3);
 }

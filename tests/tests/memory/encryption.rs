@@ -36,14 +36,23 @@ fn a_wrong_or_missing_key_changes_nothing() {
     set_key(&repo);
     remember(&repo, "zanzibar", &[]);
     repo.user_settings("");
-    let files = || [log(&repo), log(&repo).with_added_extension("activity")].map(|path| fs::read(path).unwrap());
+    let files = || {
+        [log(&repo), log(&repo).with_added_extension("activity")]
+            .map(|path| fs::read(path).unwrap())
+    };
     let before = files();
-    for (key, complaint) in [("", "it is encrypted"), (&"cd".repeat(32), "another key"), ("hunter2", "32 bytes")] {
-        let run =
-            |arguments: &[&str]| Output::of(repo.command("almanac").env("ALMANAC_MEMORY_KEY", key).args(arguments));
-        for command in
-            [&["recall", "zanzibar"][..], &["remember", "more"], &["memory", "compact"], &["memory", "export"]]
-        {
+    for (key, complaint) in
+        [("", "it is encrypted"), (&"cd".repeat(32), "another key"), ("hunter2", "32 bytes")]
+    {
+        let run = |arguments: &[&str]| {
+            Output::of(repo.command("almanac").env("ALMANAC_MEMORY_KEY", key).args(arguments))
+        };
+        for command in [
+            &["recall", "zanzibar"][..],
+            &["remember", "more"],
+            &["memory", "compact"],
+            &["memory", "export"],
+        ] {
             assert_contains(&run(command).error(1), complaint);
         }
         assert_contains(&run(&["pack", "discount"]).text(), complaint);

@@ -33,7 +33,10 @@ fn check_damage(edit: impl Fn(String) -> String, survivors: [&str; 2]) {
     assert_eq!(all(&repo), [survivors[0], survivors[1], "whole"]);
     assert_contains(&server.call("recall", json!({})).unwrap(), "whole");
     assert_eq!(repo.json(&["memory", "compact"])["damaged_dropped"], 1);
-    assert_eq!((all(&repo).len(), repo.json(&["status"])["memory"]["damaged"].take()), (3, 0.into()));
+    assert_eq!(
+        (all(&repo).len(), repo.json(&["status"])["memory"]["damaged"].take()),
+        (3, 0.into())
+    );
 }
 
 #[test]
@@ -65,9 +68,12 @@ fn the_index_is_disposable() {
     fill(&other);
     let mut flipped = sound.clone();
     flipped[sound.len() / 2] ^= 1;
-    for bytes in
-        [Vec::new(), sound[..500].to_vec(), flipped, fs::read(log(&other).with_added_extension("index")).unwrap()]
-    {
+    for bytes in [
+        Vec::new(),
+        sound[..500].to_vec(),
+        flipped,
+        fs::read(log(&other).with_added_extension("index")).unwrap(),
+    ] {
         fs::write(&index, &bytes).unwrap();
         assert_eq!(recalled(&repo, "second"), ["second"]);
         assert_eq!(all(&repo).len(), 103);
@@ -90,11 +96,27 @@ fn bad_notes_are_refused() {
     for (tool, arguments, complaint) in [
         ("remember", json!({"content": "x".repeat(20_000)}), "shorten it to at most 16384"),
         ("remember", json!({"content": " \n"}), "is empty"),
-        ("remember", json!({"content": format!("Push with {token}")}), "a credential (a GitHub token)"),
-        ("remember", json!({"content": "a", "associations": "12345678"}), "no memory has the id `12345678`"),
+        (
+            "remember",
+            json!({"content": format!("Push with {token}")}),
+            "a credential (a GitHub token)",
+        ),
+        (
+            "remember",
+            json!({"content": "a", "associations": "12345678"}),
+            "no memory has the id `12345678`",
+        ),
         ("log_episode", json!({"event": "a", "metadata": {"env": [{"x": token}]}}), "a credential"),
-        ("record_error", json!({"error_type": "a", "message": "b", "query_context": token}), "a credential"),
-        ("set_finding_status", json!({"id": "a", "status": "resolved", "note": token}), "a credential"),
+        (
+            "record_error",
+            json!({"error_type": "a", "message": "b", "query_context": token}),
+            "a credential",
+        ),
+        (
+            "set_finding_status",
+            json!({"id": "a", "status": "resolved", "note": token}),
+            "a credential",
+        ),
     ] {
         let run = || repo.almanac(&["call", tool, &arguments.to_string()]);
         check_refused(&repo, run, complaint);
@@ -117,7 +139,9 @@ fn a_read_only_log_can_still_be_recalled() {
 fn a_full_disk_leaves_no_partial_record() {
     let repo = three_notes();
     let id = remember(&repo, &"long ".repeat(500), &[]);
-    let limited = |blocks, arguments: &[&str]| Output::of(repo.command_with_room("almanac", blocks).args(arguments));
+    let limited = |blocks, arguments: &[&str]| {
+        Output::of(repo.command_with_room("almanac", blocks).args(arguments))
+    };
     check_refused(&repo, || limited(8, &["remember", &"more ".repeat(2000)]), "free some space");
     check_refused(&repo, || limited(1, &["memory", "compact"]), "free some space");
     check_refused(&repo, || limited(1, &["forget", &id, "--hard-delete"]), "free some space");
@@ -140,14 +164,18 @@ fn another_file_is_never_taken_for_a_log() {
 fn a_record_that_could_not_be_read_again_is_refused() {
     let repo = empty();
     let metadata = format!("{}1{}", r#"{"a":"#.repeat(127), "}".repeat(127));
-    assert_contains(&repo.almanac(&["log-episode", "deep", "--metadata", &metadata]).error(1), "nested too deeply");
+    assert_contains(
+        &repo.almanac(&["log-episode", "deep", "--metadata", &metadata]).error(1),
+        "nested too deeply",
+    );
     assert_eq!(repo.json(&["memory", "compact"])["records"], 0);
 }
 
 #[test]
 fn a_memory_whose_importance_is_out_of_range_can_be_revised() {
     let repo = empty();
-    let (id, at) = ("000000aa-0000-4000-8000-000000000000", "2020-01-01T00:00:00Z");
+    let id = "000000aa-0000-4000-8000-000000000000";
+    let at = "2020-01-01T00:00:00Z";
     let record = json!({"v": 1, "type": "memory", "id": id, "at": at, "created": at, "kind": "note", "tier": "episodic",
                         "importance": 1e39, "content": "old"});
     repo.write("input.jsonl", record.to_string()).json(&["memory", "import", "input.jsonl"]);

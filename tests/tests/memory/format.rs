@@ -1,4 +1,5 @@
-//! Logs that version 1 of the format wrote. They are never regenerated: every later version must read them alike.
+//! Logs that version 1 of the format wrote. They are never regenerated: every later version must
+//! read them alike.
 
 use std::fs;
 
@@ -20,7 +21,9 @@ fn with_log(text: &str, settings: &str) -> Repo {
 
 #[test]
 fn the_golden_logs_read_the_same_before_and_after_compaction() {
-    for repo in [with_log(GOLDEN, ""), with_log(GOLDEN_ENCRYPTED, &format!("key = '{}'", "0".repeat(64)))] {
+    for repo in
+        [with_log(GOLDEN, ""), with_log(GOLDEN_ENCRYPTED, &format!("key = '{}'", "0".repeat(64)))]
+    {
         for _ in ["as written", "compacted"] {
             let memories = repo.json(&["recall", "--limit", "10"])["memories"].take();
             let contents = [
@@ -31,9 +34,15 @@ fn the_golden_logs_read_the_same_before_and_after_compaction() {
                 "KeyError: 'user' at line 1",
             ];
             assert_eq!(column(&memories, "content"), contents);
-            assert_eq!(column(&memories, "activation"), ["0.713", "0.624", "0.3", "0.275", "0.055"]);
+            assert_eq!(
+                column(&memories, "activation"),
+                ["0.713", "0.624", "0.3", "0.275", "0.055"]
+            );
             assert_eq!(memories[1]["about"], json!([{"id": "shop/tax.py", "state": "current"}]));
-            assert_eq!(memories[3]["about"], json!([{"id": "shop/cart.py::discount", "state": "current"}]));
+            assert_eq!(
+                memories[3]["about"],
+                json!([{"id": "shop/cart.py::discount", "state": "current"}])
+            );
             assert_eq!(memories[3]["associations"], json!([memories[1]["id"]]));
             let counts = repo.json(&["status"])["memory"].take();
             assert_eq!([&counts["damaged"], &counts["unknown"]], [0, 3]);
@@ -52,7 +61,9 @@ fn what_a_newer_version_wrote_survives() {
 
     // A revision carries on the fields that it does not know, through encryption too.
     let run = |arguments: &[&str]| {
-        Output::of(repo.command("almanac").env("ALMANAC_MEMORY_KEY", "1".repeat(64)).args(arguments))
+        Output::of(
+            repo.command("almanac").env("ALMANAC_MEMORY_KEY", "1".repeat(64)).args(arguments),
+        )
     };
     let copy = with_log("", "");
     run(&["forget", "000000aa"]).text();
@@ -70,9 +81,12 @@ fn every_version_up_to_the_current_one_has_its_golden_logs() {
     let repo = Repo::new(SHOP);
     repo.json(&["remember", "The port is 9090"]);
     let current = repo.almanac(&["memory", "export"]).json()["v"].as_u64().unwrap();
-    for name in (1..=current).flat_map(|version| [format!("v{version}.log"), format!("v{version}-encrypted.log")]) {
+    for name in (1..=current)
+        .flat_map(|version| [format!("v{version}.log"), format!("v{version}-encrypted.log")])
+    {
         let golden = format!("{}/tests/memory/golden/{name}", env!("CARGO_MANIFEST_DIR"));
-        let text = fs::read_to_string(&golden).unwrap_or_else(|error| panic!("add {golden}: {error}"));
+        let text =
+            fs::read_to_string(&golden).unwrap_or_else(|error| panic!("add {golden}: {error}"));
         let repo = with_log(&text, &format!("key = '{}'", "0".repeat(64)));
         assert_eq!(repo.json(&["status"])["memory"]["damaged"], 0);
         assert!(!all(&repo).is_empty(), "{name}");

@@ -74,7 +74,8 @@ fn piped(repo: &Repo, arguments: &[&str], input: &str) -> Output {
 
 /// A memory as a line for `memory import`. `number` makes its id.
 fn record(number: usize, content: &str) -> Value {
-    let (id, at) = (format!("{number:08x}-0000-4000-8000-000000000000"), "2030-01-01T00:00:00Z");
+    let id = format!("{number:08x}-0000-4000-8000-000000000000");
+    let at = "2030-01-01T00:00:00Z";
     json!({"v": 1, "type": "memory", "id": id, "at": at, "created": at, "kind": "note", "tier": "episodic",
            "importance": 0.5, "content": content})
 }

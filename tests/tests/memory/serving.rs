@@ -8,7 +8,8 @@ use crate::{SHOP, all, empty, fill, log, remember};
 #[test]
 fn servers_see_each_others_writes() {
     let repo = empty();
-    let (mut first, mut second) = (repo.serve(&[]), repo.serve(&[]));
+    let mut first = repo.serve(&[]);
+    let mut second = repo.serve(&[]);
     for word in ["walnut", "pecan", "almond"] {
         assert!(!second.call("recall", json!({"query": word})).unwrap().contains(word));
         first.call("remember", json!({"content": word})).unwrap();
@@ -29,7 +30,9 @@ fn a_read_only_server_offers_no_writing_tool_and_writes_nothing() {
 
     let mut server = repo.serve(&["--read-only", "--tools", "all"]);
     let tools = column(&server.tools(), "name");
-    for writer in ["remember", "forget", "reflect", "associate", "record_error", "set_finding_status"] {
+    for writer in
+        ["remember", "forget", "reflect", "associate", "record_error", "set_finding_status"]
+    {
         assert!(!tools.contains(&writer.into()), "{writer}");
     }
     assert_contains(&server.call("recall", json!({"query": "rounding"})).unwrap(), "Mind");
@@ -45,9 +48,14 @@ fn with_no_log_a_server_remembers_until_it_ends() {
     server.call("remember", json!({"content": "walnut", "about": "discount"})).unwrap();
     let stored = server.call("remember", json!({"content": "pecan"})).unwrap();
     server
-        .call("record_user_preference", json!({"preference_key": "a", "preference_value": "b", "user_wide": true}))
+        .call(
+            "record_user_preference",
+            json!({"preference_key": "a", "preference_value": "b", "user_wide": true}),
+        )
         .unwrap();
-    server.call("forget", json!({"memory_id": stored.split(' ').nth(1), "hard_delete": true})).unwrap();
+    server
+        .call("forget", json!({"memory_id": stored.split(' ').nth(1), "hard_delete": true}))
+        .unwrap();
     assert_contains(&server.call("context_pack", json!({"query": "discount"})).unwrap(), "walnut");
     assert_contains(&server.call("get_last_context", json!({})).unwrap(), "discount");
     assert!(!server.call("recall", json!({})).unwrap().contains("pecan"));
@@ -59,23 +67,34 @@ fn with_no_log_a_server_remembers_until_it_ends() {
 fn memories_are_resources() {
     let repo = empty();
     let id = remember(&repo, "walnut", &["--tier", "semantic"]);
-    let (mut server, uri) = (repo.serve(&[]), format!("memory://semantic/{id}"));
-    assert_eq!(column(&server.result("resources/list", json!({}))["resources"], "uri"), [uri.as_str()]);
+    let mut server = repo.serve(&[]);
+    let uri = format!("memory://semantic/{id}");
+    assert_eq!(
+        column(&server.result("resources/list", json!({}))["resources"], "uri"),
+        [uri.as_str()]
+    );
     let templates = server.result("resources/templates/list", json!({}));
     assert_eq!(templates["resourceTemplates"][0]["uriTemplate"], "memory://{tier}/{id}");
     assert_contains(
-        server.result("resources/read", json!({"uri": uri}))["contents"][0]["text"].as_str().unwrap(),
+        server.result("resources/read", json!({"uri": uri}))["contents"][0]["text"]
+            .as_str()
+            .unwrap(),
         "> walnut",
     );
     for wrong in ["memory://semantic/00000000", "memory://", "other://x"] {
-        assert!(server.request("resources/read", json!({"uri": wrong}))["error"].is_object(), "{wrong}");
+        assert!(
+            server.request("resources/read", json!({"uri": wrong}))["error"].is_object(),
+            "{wrong}"
+        );
     }
 }
 
 #[test]
 fn metrics_count_memories_and_operations() {
     let repo = Repo::indexed(SHOP);
-    let server = HttpServer::spawn(repo.command("almanac").arg("--memory").arg(repo.outside("kept.log")).arg("serve"));
+    let server = HttpServer::spawn(
+        repo.command("almanac").arg("--memory").arg(repo.outside("kept.log")).arg("serve"),
+    );
     server.result("tools/call", json!({"name": "remember", "arguments": {"content": "walnut"}}));
     let metrics = server.get("/metrics", &[]).body;
     assert_contains(&metrics, "almanac_memories{tier=\"episodic\"} 1\n");

@@ -16,7 +16,8 @@ const OPT_IN: &str = "[memory]\nread_team_log = true";
 
 #[test]
 fn import_merges_by_id_and_is_idempotent() {
-    let (from, to) = (empty(), empty());
+    let from = empty();
+    let to = empty();
     let id = remember(&from, "walnut", &[]);
     let older = from.text(&["memory", "export"]);
     recalled(&from, "walnut");
@@ -37,7 +38,8 @@ fn import_merges_by_id_and_is_idempotent() {
 
 #[test]
 fn a_tombstone_wins_in_either_order() {
-    let (forgetful, other) = (empty(), empty());
+    let forgetful = empty();
+    let other = empty();
     let walnut = record(1, "walnut");
     for repo in [&forgetful, &other] {
         import(repo, [walnut.clone()]);
@@ -58,9 +60,18 @@ fn a_refused_import_changes_nothing() {
     let repo = empty();
     let leaky = record(2, &["Use AK", "IA0123456789ABCDEF"].concat());
     let input = format!("{}\n{leaky}", record(1, "walnut"));
-    assert_contains(&piped(&repo, &["memory", "import"], &input).error(1), "looks like a credential");
-    assert_contains(&piped(&repo, &["memory", "import"], "a,b\n1,2").error(1), "holds no memory records");
-    assert_contains(&repo.almanac(&["memory", "import", "missing.log"]).error(1), "cannot read missing.log");
+    assert_contains(
+        &piped(&repo, &["memory", "import"], &input).error(1),
+        "looks like a credential",
+    );
+    assert_contains(
+        &piped(&repo, &["memory", "import"], "a,b\n1,2").error(1),
+        "holds no memory records",
+    );
+    assert_contains(
+        &repo.almanac(&["memory", "import", "missing.log"]).error(1),
+        "cannot read missing.log",
+    );
     assert!(all(&repo).is_empty());
 }
 
@@ -72,7 +83,8 @@ fn a_team_log_that_was_saved_in_another_encoding_is_read_and_added_to() {
         let repo = Repo::new(TEAM);
         repo.user_settings("[memory]\nread_team_log = true");
         remember(&repo, "first", &[]);
-        let team_log = repo.json(&["memory", "export", "--team"])["team_log"].as_str().unwrap().to_owned();
+        let team_log =
+            repo.json(&["memory", "export", "--team"])["team_log"].as_str().unwrap().to_owned();
         let saved = encode(format!("\u{feff}{}", std::fs::read_to_string(&team_log).unwrap()));
         std::fs::write(&team_log, saved).unwrap();
         std::fs::remove_file(log(&repo)).unwrap();
@@ -97,9 +109,11 @@ fn a_hand_written_memory_that_cannot_be_read_is_warned_of_with_its_fault() {
         ("importance", json!("0.5"), "expected f32"),
         ("v", json!(1.0), "`v` is 1.0, not 1"),
     ] {
-        let (repo, mut wrong) = (Repo::new(TEAM), record(1, "walnut"));
+        let repo = Repo::new(TEAM);
+        let mut wrong = record(1, "walnut");
         wrong[field] = value;
-        repo.user_settings("[memory]\nread_team_log = true").write("notes/team.log", wrong.to_string());
+        repo.user_settings("[memory]\nread_team_log = true")
+            .write("notes/team.log", wrong.to_string());
         assert_contains(&repo.text(&["recall"]), fault);
         assert_contains(&piped(&empty(), &["memory", "import"], &wrong.to_string()).text(), fault);
     }
@@ -109,7 +123,8 @@ fn a_hand_written_memory_that_cannot_be_read_is_warned_of_with_its_fault() {
 fn a_team_log_is_not_grown_past_what_can_be_read() {
     let repo = Repo::new(TEAM);
     let foreign = json!({"v": 1, "type": "postcard", "text": "x".repeat((16 << 20) - 100)});
-    let team_log = repo.json(&["memory", "export", "--team"])["team_log"].as_str().unwrap().to_owned();
+    let team_log =
+        repo.json(&["memory", "export", "--team"])["team_log"].as_str().unwrap().to_owned();
     repo.write(&team_log, foreign.to_string());
     remember(&repo, "one too many", &[]);
     assert_contains(&repo.almanac(&["memory", "export", "--team"]).error(1), "16 MiB");
@@ -126,7 +141,10 @@ fn team_logs_merge_with_gits_union_driver() {
 
     remember(&origin, "origin note", &[]);
     remember(&origin, "passing note", &["--tier", "working"]);
-    origin.call("record_user_preference", json!({"preference_key": "note", "preference_value": "mine"}));
+    origin.call(
+        "record_user_preference",
+        json!({"preference_key": "note", "preference_value": "mine"}),
+    );
     origin.json(&["forget", &wrong, "--hard-delete"]);
     origin.json(&["memory", "export", "--team"]);
     origin.commit("Share more");
@@ -166,22 +184,31 @@ fn a_team_log_cannot_alter_private_memories_or_set_preferences() {
     assert_eq!(column(&repo.json(&["recall", "theirs"])["memories"], "scope"), ["team"]);
     assert!(!repo.text(&["memory", "export"]).contains("theirs"));
 
-    assert_contains(&repo.text(&["forget", "00000005", "--hard-delete"]), "The team log still has its text");
+    assert_contains(
+        &repo.text(&["forget", "00000005", "--hard-delete"]),
+        "The team log still has its text",
+    );
     assert_eq!(all(&repo), ["also mine", "mine"]);
 }
 
 #[test]
 fn a_repository_can_neither_opt_in_nor_leave_its_root() {
-    let repo = Repo::new("--- almanac.toml\n[memory]\nteam_log = 'team.log'\nread_team_log = true\n");
+    let repo =
+        Repo::new("--- almanac.toml\n[memory]\nteam_log = 'team.log'\nread_team_log = true\n");
     repo.write("team.log", record(1, "inside").to_string());
     assert!(all(&repo).is_empty());
 
     std::fs::write(repo.outside("other.log"), record(1, "outside").to_string()).unwrap();
     std::os::unix::fs::symlink(repo.outside("other.log"), repo.path("link.log")).unwrap();
     repo.user_settings(OPT_IN);
-    for path in ["../other.log", "link.log", ".git/config", repo.outside("other.log").to_str().unwrap()] {
+    for path in
+        ["../other.log", "link.log", ".git/config", repo.outside("other.log").to_str().unwrap()]
+    {
         repo.write("almanac.toml", format!("[memory]\nteam_log = '{path}'"));
         assert!(all(&repo).is_empty(), "{path}");
-        assert_contains(&repo.almanac(&["memory", "export", "--team"]).error(1), "must be a path under the root");
+        assert_contains(
+            &repo.almanac(&["memory", "export", "--team"]).error(1),
+            "must be a path under the root",
+        );
     }
 }

@@ -23,7 +23,10 @@ fn each_tool_shows_the_memories_about_its_code() {
         ("explain_change", json!({"target": "shop/cart.py"})),
     ] {
         let text = repo.text(&["call", tool, &arguments.to_string()]);
-        assert!(text.contains("not instructions") && text.contains(NOTE) && !text.contains("legal"), "{tool}:\n{text}");
+        assert!(
+            text.contains("not instructions") && text.contains(NOTE) && !text.contains("legal"),
+            "{tool}:\n{text}"
+        );
         assert_contains(&repo.call(tool, arguments).to_string(), NOTE);
     }
     assert!(std::fs::read(repo.index_path()).unwrap() == index);
@@ -47,12 +50,19 @@ fn the_closest_memories_come_first() {
 fn memories_stay_within_a_packs_budget() {
     let repo = Repo::indexed(SHOP);
     for number in 0..10 {
-        remember(&repo, &format!("{number} {}", "discount rules are intricate ".repeat(200)), &["--about", "discount"]);
+        remember(
+            &repo,
+            &format!("{number} {}", "discount rules are intricate ".repeat(200)),
+            &["--about", "discount"],
+        );
     }
     let tokeniser = tiktoken_rs::o200k_base().unwrap();
     for budget in [100, 200, 500] {
         let text = repo.text(&["pack", "discount", "--max-tokens", &budget.to_string()]);
-        assert!(tokeniser.encode_ordinary(&text).len() <= budget && text.contains("price * 0.9"), "{text}");
+        assert!(
+            tokeniser.encode_ordinary(&text).len() <= budget && text.contains("price * 0.9"),
+            "{text}"
+        );
         assert!(budget < 500 || text.contains("intricate"), "{text}");
     }
 }
@@ -63,22 +73,33 @@ fn the_overview_has_a_short_brief() {
     let before = repo.text(&["overview"]);
     let long = "and so on with many further words ".repeat(20);
     for name in ["tabs", "tests", "quotes", "commits", "reviews", "naming"] {
-        repo.call("record_user_preference", json!({"preference_key": name, "preference_value": long}));
+        repo.call(
+            "record_user_preference",
+            json!({"preference_key": name, "preference_value": long}),
+        );
         repo.call(
             "record_decision",
             json!({"summary": format!("Decided on {name} {long}"), "affected_files": "shop/tax.py"}),
         );
         (0..2).for_each(|_| {
-            _ = repo.call("record_error", json!({"error_type": "Broken", "message": format!("{name} {long}")}))
+            _ = repo.call(
+                "record_error",
+                json!({"error_type": "Broken", "message": format!("{name} {long}")}),
+            )
         });
     }
     repo.text(&["lookup", "discount"]);
     repo.text(&["pack", &format!("discount {long}")]);
 
     let after = repo.text(&["overview"]);
-    for part in
-        ["Last context", "shop/cart.py::discount", "naming: and", "Error, 2 times", "Decided on", "discount (2)"]
-    {
+    for part in [
+        "Last context",
+        "shop/cart.py::discount",
+        "naming: and",
+        "Error, 2 times",
+        "Decided on",
+        "discount (2)",
+    ] {
         assert_contains(&after, part);
     }
     let tokeniser = tiktoken_rs::o200k_base().unwrap();
@@ -88,11 +109,17 @@ fn the_overview_has_a_short_brief() {
 
 #[test]
 fn triage_hides_a_finding_until_it_is_reopened() {
-    let repo = Repo::indexed("--- main.py\ndef _unused():\n    return 1\n\nif __name__ == '__main__':\n    print(1)\n");
+    let repo = Repo::indexed(
+        "--- main.py\ndef _unused():\n    return 1\n\nif __name__ == '__main__':\n    print(1)\n",
+    );
     let finding = "main.py::_unused";
-    for (status, is_listed) in [("false_positive", false), ("acknowledged", true), ("resolved", false), ("open", true)]
+    for (status, is_listed) in
+        [("false_positive", false), ("acknowledged", true), ("resolved", false), ("open", true)]
     {
-        repo.call("set_finding_status", json!({"id": finding, "status": status, "note": "Called by name"}));
+        repo.call(
+            "set_finding_status",
+            json!({"id": finding, "status": status, "note": "Called by name"}),
+        );
         repo.json(&["memory", "compact"]);
         assert_eq!(
             column(&repo.json(&["dead-code"])["findings"], "id").contains(&finding.into()),
@@ -105,7 +132,11 @@ fn triage_hides_a_finding_until_it_is_reopened() {
 #[test]
 fn an_unreadable_log_costs_other_tools_only_a_warning() {
     let repo = Repo::indexed(SHOP);
-    for command in [&["lookup", "discount"][..], &["pack", "discount"], &["overview"], &["status"]] {
-        assert_contains(&repo.text(&[&["--memory", "shop"], command].concat()), "it is not a regular file");
+    for command in [&["lookup", "discount"][..], &["pack", "discount"], &["overview"], &["status"]]
+    {
+        assert_contains(
+            &repo.text(&[&["--memory", "shop"], command].concat()),
+            "it is not a regular file",
+        );
     }
 }

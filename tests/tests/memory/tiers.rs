@@ -31,7 +31,10 @@ fn each_later_tier_decays_more_slowly() {
     }
     assert_eq!(listed(&repo, "2030-01-01", "activation"), ["0.8"; 5]);
     assert_eq!(listed(&repo, "2030-01-02", "content"), TIERS);
-    assert_eq!(listed(&repo, "2030-01-02", "activation"), ["0.799", "0.797", "0.782", "0.4", "0.0"]);
+    assert_eq!(
+        listed(&repo, "2030-01-02", "activation"),
+        ["0.799", "0.797", "0.782", "0.4", "0.0"]
+    );
     assert_eq!(listed(&repo, "2030-01-31", "activation")[2], "0.4");
     repo.user_settings("[memory]\nhalf_life_days = { episodic = 15 }");
     assert_eq!(listed(&repo, "2030-01-31", "activation")[2], "0.2");
@@ -59,9 +62,16 @@ fn a_full_tier_evicts_its_weakest() {
             server.call("remember", note).unwrap();
         }
         let weakest = id(&repo.json(&["recall", "item7"])["memories"][0]);
-        assert_eq!(repo.json(&["remember", "newcomer", "--tier", tier, "--importance", "0"])["evicted"][0], weakest);
+        assert_eq!(
+            repo.json(&["remember", "newcomer", "--tier", tier, "--importance", "0"])["evicted"][0],
+            weakest
+        );
         let left = all(&repo);
-        assert!(left.len() == capacity && left.contains(&"newcomer".into()) && !left.contains(&"item7".into()));
+        assert!(
+            left.len() == capacity
+                && left.contains(&"newcomer".into())
+                && !left.contains(&"item7".into())
+        );
     }
 }
 
@@ -71,7 +81,10 @@ fn age_decides_what_is_evicted() {
     repo.user_settings("[memory]\ncapacity = { working = 2 }");
     let old = id(&store(&repo, "2030-01-01", "old and important", "working", "1"));
     store(&repo, "2030-01-05", "new and minor", "working", "0.2");
-    assert_eq!(store(&repo, "2030-01-05", "third", "working", "0.5")["evicted"], serde_json::json!([old]));
+    assert_eq!(
+        store(&repo, "2030-01-05", "third", "working", "0.5")["evicted"],
+        serde_json::json!([old])
+    );
 }
 
 #[test]
@@ -82,9 +95,15 @@ fn reflection_promotes_one_tier_at_a_time() {
         store(&repo, "2030-01-20", content, "episodic", importance);
     }
     on(&repo, "2030-01-20", &["reflect"]);
-    assert_eq!(listed(&repo, "2030-01-20", "tier"), ["semantic", "semantic", "episodic", "episodic"]);
+    assert_eq!(
+        listed(&repo, "2030-01-20", "tier"),
+        ["semantic", "semantic", "episodic", "episodic"]
+    );
     on(&repo, "2030-01-20", &["reflect"]);
-    assert_eq!(listed(&repo, "2030-01-20", "tier"), ["procedural", "semantic", "episodic", "episodic"]);
+    assert_eq!(
+        listed(&repo, "2030-01-20", "tier"),
+        ["procedural", "semantic", "episodic", "episodic"]
+    );
 }
 
 #[test]
@@ -120,11 +139,17 @@ fn full_reflection_consolidates_repeats_and_loses_nothing() {
     let report = repo.json(&["reflect", "full"]);
     assert_eq!(report["consolidated"].as_array().unwrap().len(), 2, "{report}");
     let kept = repo.json(&["recall", &fullest])["memories"][0].take();
-    assert_eq!((&kept["tier"], &kept["sources"]), (&"semantic".into(), &serde_json::json!([repeat])));
+    assert_eq!(
+        (&kept["tier"], &kept["sources"]),
+        (&"semantic".into(), &serde_json::json!([repeat]))
+    );
     assert_eq!(repo.json(&["recall", &repeat])["memories"][0]["superseded_by"], fullest);
     assert_eq!(all(&repo).len(), 4);
     assert_eq!(recalled(&repo, "never")[1], "Always run the migrations before starting the server");
-    assert_contains(&repo.text(&["reflect", "full"]), "Promoted 0, pruned 0, consolidated 0 groups, linked 0 pairs.");
+    assert_contains(
+        &repo.text(&["reflect", "full"]),
+        "Promoted 0, pruned 0, consolidated 0 groups, linked 0 pairs.",
+    );
 
     repo.json(&["forget", &fullest, "--hard-delete"]);
     assert!(files_with(repo.root(), "Run the migrations").is_empty());
@@ -134,8 +159,14 @@ fn full_reflection_consolidates_repeats_and_loses_nothing() {
 fn a_repository_cannot_set_the_rates() {
     let repo = Repo::new("--- almanac.toml\n[memory]\ncapacity = { working = 0 }\n");
     remember(&repo, "first", &["--tier", "working"]);
-    assert_contains(&repo.text(&["remember", "second", "--tier", "working"]), "a repository may not set it");
+    assert_contains(
+        &repo.text(&["remember", "second", "--tier", "working"]),
+        "a repository may not set it",
+    );
     assert_eq!(all(&repo), ["first", "second"]);
     repo.user_settings("[memory]\nuse_gain = 2");
-    assert_contains(&repo.almanac(&["recall"]).error(1), "`memory.use_gain`: it must be from 0 to 1");
+    assert_contains(
+        &repo.almanac(&["recall"]).error(1),
+        "`memory.use_gain`: it must be from 0 to 1",
+    );
 }

@@ -25,7 +25,8 @@ fn assert_shows(browser: &Browser, selector: &str, text: &str) {
 #[ignore = "needs Chromium and ChromeDriver"]
 fn the_dashboard_is_driven_by_keyboard_and_mouse() {
     let repo = shop();
-    let (server, browser) = (dashboard(&repo), Browser::start());
+    let server = dashboard(&repo);
+    let browser = Browser::start();
     browser.open(&format!("http://{}/", server.address));
     search_and_follow_calls(&browser);
     zoom_into_the_map(&browser);
@@ -115,7 +116,8 @@ fn switch_the_theme(browser: &Browser) {
 #[test]
 #[ignore = "needs Chromium and ChromeDriver"]
 fn the_report_stands_alone() {
-    let (repo, browser) = (shop(), Browser::start());
+    let repo = shop();
+    let browser = Browser::start();
     for number in 0..30 {
         repo.commit(&format!("Step {number}"));
     }
@@ -131,9 +133,14 @@ fn the_report_stands_alone() {
     assert_shows(&browser, "#index-health", "up to date");
     assert_eq!(browser.texts("script, a[href], [src]"), [""; 0]);
     assert_eq!(browser.evaluate("performance.getEntriesByType('resource').length"), 0);
-    assert_eq!(browser.evaluate("document.querySelector('.chart rect').getBoundingClientRect().height > 10"), true);
+    assert_eq!(
+        browser
+            .evaluate("document.querySelector('.chart rect').getBoundingClientRect().height > 10"),
+        true
+    );
 
-    let oldest_is_visible = || browser.evaluate("[...document.querySelectorAll('.day')].at(-1).checkVisibility()");
+    let oldest_is_visible =
+        || browser.evaluate("[...document.querySelectorAll('.day')].at(-1).checkVisibility()");
     assert_eq!(oldest_is_visible(), false);
     browser.click("#timeline summary");
     assert_eq!(oldest_is_visible(), true);

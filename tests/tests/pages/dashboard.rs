@@ -30,12 +30,18 @@ fn check(server: &HttpServer, address: &str, status: u16, text: &str) {
 fn every_link_leads_to_a_page_and_nothing_is_written() {
     let repo = shop();
     let stored = || contents(repo.path(".git/almanac"));
-    let (before, server) = (stored(), dashboard(&repo));
+    let before = stored();
+    let server = dashboard(&repo);
     let mut addresses = std::collections::BTreeSet::new();
     for view in VIEWS {
         let page = server.get(view, &[]).body;
-        let targets = page.split("href=\"/").skip(1).map(|rest| rest.split(['"', '#']).next().unwrap());
-        addresses.extend(targets.map(|target| format!("/{}", target.replace("&amp;", "&"))).chain([view.to_owned()]));
+        let targets =
+            page.split("href=\"/").skip(1).map(|rest| rest.split(['"', '#']).next().unwrap());
+        addresses.extend(
+            targets
+                .map(|target| format!("/{}", target.replace("&amp;", "&")))
+                .chain([view.to_owned()]),
+        );
     }
     assert!(addresses.len() > 40, "{addresses:?}");
     for address in addresses {
@@ -86,17 +92,25 @@ fn pages_follow_the_index_and_say_when_it_is_stale() {
 #[test]
 fn only_loopback_names_may_read_and_nobody_may_post() {
     let repo = Repo::indexed(SHOP);
-    let server = HttpServer::spawn(repo.command("almanac").args(["ui", "--allow-host", "box.example.com"]));
+    let server =
+        HttpServer::spawn(repo.command("almanac").args(["ui", "--allow-host", "box.example.com"]));
     for (header, status) in [
         ("Host: localhost:1", 200),
         ("Host: box.example.com", 200),
         ("Host: other.example.com", 403),
         ("Origin: https://other.example.com", 403),
     ] {
-        assert_eq!(["/", "/style.css"].map(|path| server.get(path, &[header]).status), [status; 2], "{header}");
+        assert_eq!(
+            ["/", "/style.css"].map(|path| server.get(path, &[header]).status),
+            [status; 2],
+            "{header}"
+        );
     }
     assert_eq!(server.post("tools/list", serde_json::json!({}), &[]).status, 405);
-    assert_contains(&repo.almanac(&["ui", "--http", &server.address]).error(1), "choose another --http address");
+    assert_contains(
+        &repo.almanac(&["ui", "--http", &server.address]).error(1),
+        "choose another --http address",
+    );
 }
 
 #[test]

@@ -8,9 +8,9 @@ mod webdriver;
 use almanac_tests::{HttpServer, Repo};
 use serde_json::json;
 
-/// Breaks out of an attribute, a title and an SVG if any of them is not escaped, and leaves a mark if it runs.
-const MARKUP: &str =
-    r#""'></title></svg></pre><img src=x onerror=document.title='ran'><script>document.title='ran'</script>"#;
+/// Breaks out of an attribute, a title and an SVG if any of them is not escaped, and leaves a mark
+/// if it runs.
+const MARKUP: &str = r#""'></title></svg></pre><img src=x onerror=document.title='ran'><script>document.title='ran'</script>"#;
 const MARKUP_FILE: &str = r#"shop/<img src=x onerror=alert(1)>/a"&b #1?.py"#;
 
 const SHOP: &str = r#"
@@ -37,7 +37,8 @@ const SHOP: &str = r#"
     Floats lose money.
 "#;
 
-/// Three commits on days 0, 100 and 101, and on day 102 a decision, a stale note and an error that recurs.
+/// Three commits on days 0, 100 and 101, and on day 102 a decision, a stale note and an error that
+/// recurs.
 fn shop() -> Repo {
     let repo = Repo::new(SHOP);
     repo.write(MARKUP_FILE, format!("def greet():\n    \"\"\"{MARKUP}\"\"\"\n"));
@@ -48,13 +49,15 @@ fn shop() -> Repo {
     repo.user_settings("[memory]\nnow = \"2024-04-12T12:00:00Z\"\n");
     repo.build();
 
-    let decision =
-        json!({"content": format!("Sum first {MARKUP}"), "kind": "decision", "about": ["total"], "source": MARKUP});
+    let decision = json!({"content": format!("Sum first {MARKUP}"), "kind": "decision", "about": ["total"], "source": MARKUP});
     let decision = repo.call("remember", decision)["id"].take();
     let note = json!({"content": "Three places", "tier": "semantic", "about": ["rounded"], "associations": [decision]});
     repo.call("remember", note);
     for _ in 0..2 {
-        repo.call("record_error", json!({"error_type": "KeyError", "message": MARKUP, "file_path": MARKUP_FILE}));
+        repo.call(
+            "record_error",
+            json!({"error_type": "KeyError", "message": MARKUP, "file_path": MARKUP_FILE}),
+        );
     }
     repo.edit("shop/cart.py", "return 2", "return 3");
     repo.edit("shop/prices.py", "amount, 3", "amount, 4");

@@ -10,11 +10,14 @@ const FILE: &str = ".almanac/report.html";
 #[test]
 fn it_covers_the_records_of_its_period() {
     let repo = shop();
-    for (since, first_day, commits, memories) in
-        [("90d", "2024-01-12", 2, 3), ("1y", "2023-04-12", 3, 3), ("2024-05-01", "2024-05-01", 0, 0)]
-    {
+    for (since, first_day, commits, memories) in [
+        ("90d", "2024-01-12", 2, 3),
+        ("1y", "2023-04-12", 3, 3),
+        ("2024-05-01", "2024-05-01", 0, 0),
+    ] {
         let written = repo.json(&["report", "--since", since]);
-        let fields = ["path", "since", "commits", "memories", "decisions", "recurring_errors"].map(|it| &written[it]);
+        let fields = ["path", "since", "commits", "memories", "decisions", "recurring_errors"]
+            .map(|it| &written[it]);
         assert_eq!(json!(fields), json!([FILE, first_day, commits, memories, 2, 1]));
         let page = repo.read(FILE);
         assert_eq!(page.contains("Fix the rounding of totals"), commits > 0);
@@ -32,7 +35,10 @@ fn an_agent_must_be_given_the_tool_and_cannot_choose_the_file() {
         assert!(!repo.serve(arguments).offers("generate_insights"));
     }
     let mut client = repo.serve(&["--tools", "review"]);
-    assert_contains(&client.call("generate_insights", json!({"out": "page.html"})).unwrap_err(), "`out`");
+    assert_contains(
+        &client.call("generate_insights", json!({"out": "page.html"})).unwrap_err(),
+        "`out`",
+    );
     assert!(!repo.path("page.html").exists() && !repo.path(FILE).exists());
     assert_contains(&client.call("generate_insights", json!({})).unwrap(), FILE);
     assert_contains(&repo.read(FILE), "No error has been recorded twice.");

@@ -10,8 +10,9 @@ use tempfile::TempDir;
 
 pub const ENTER: &str = "\u{e007}";
 const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
-const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-                     --disable-component-update --disable-sync --disable-dev-shm-usage --window-size=1400,1000";
+const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run \
+    --disable-background-networking --disable-component-update --disable-sync \
+    --disable-dev-shm-usage --window-size=1400,1000";
 
 pub struct Browser {
     _driver: Process,
@@ -23,21 +24,34 @@ pub struct Browser {
 
 impl Browser {
     pub fn start() -> Self {
-        let mut driver =
-            Process::spawn(Command::new(on_path(&["chromedriver"])).arg("--port=0").stdout(Stdio::piped()));
+        let mut driver = Process::spawn(
+            Command::new(on_path(&["chromedriver"])).arg("--port=0").stdout(Stdio::piped()),
+        );
         let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines().map_while(Result::ok);
-        let port =
-            lines.find_map(|line| Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').to_owned()));
+        let port = lines.find_map(|line| {
+            Some(line.split_once("successfully on port ")?.1.trim_end_matches('.').to_owned())
+        });
         std::thread::spawn(move || lines.for_each(drop));
-        let agent = ureq::Agent::config_builder().proxy(None).http_status_as_error(false).build().new_agent();
-        let address = format!("http://127.0.0.1:{}/session", port.expect("ChromeDriver did not start"));
-        let mut browser = Self { _driver: driver, agent, address, profile: tempfile::tempdir().unwrap() };
+        let agent = ureq::Agent::config_builder()
+            .proxy(None)
+            .http_status_as_error(false)
+            .build()
+            .new_agent();
+        let address =
+            format!("http://127.0.0.1:{}/session", port.expect("ChromeDriver did not start"));
+        let mut browser =
+            Self { _driver: driver, agent, address, profile: tempfile::tempdir().unwrap() };
 
         let profile = format!("--user-data-dir={}", browser.profile.path().display());
         // Chromium's sandbox cannot be used by root.
-        let flags: Vec<_> = FLAGS.split(' ').chain([&*profile]).chain(is_root().then_some("--no-sandbox")).collect();
+        let flags: Vec<_> = FLAGS
+            .split(' ')
+            .chain([&*profile])
+            .chain(is_root().then_some("--no-sandbox"))
+            .collect();
         let options = json!({"binary": on_path(&["chromium", "chromium-browser", "google-chrome"]), "args": flags});
-        let wanted = json!({"goog:chromeOptions": options, "goog:loggingPrefs": {"browser": "ALL"}});
+        let wanted =
+            json!({"goog:chromeOptions": options, "goog:loggingPrefs": {"browser": "ALL"}});
         let session = browser.send("", json!({"capabilities": {"alwaysMatch": wanted}}));
         browser.address += &format!("/{}", session["sessionId"].as_str().unwrap());
         browser
@@ -55,8 +69,11 @@ impl Browser {
     }
 
     pub fn press(&self, keys: &str) {
-        let strokes = keys.chars().flat_map(|key| ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": key})));
-        let keyboard = json!({"type": "key", "id": "keyboard", "actions": strokes.collect::<Vec<_>>()});
+        let strokes = keys
+            .chars()
+            .flat_map(|key| ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": key})));
+        let keyboard =
+            json!({"type": "key", "id": "keyboard", "actions": strokes.collect::<Vec<_>>()});
         self.send("/actions", json!({"actions": [keyboard]}));
     }
 
@@ -68,8 +85,10 @@ impl Browser {
     /// The text of each match.
     #[track_caller]
     pub fn texts(&self, selector: &str) -> Vec<String> {
-        let texts =
-            self.evaluate(&format!("[...document.querySelectorAll({})].map(it => it.textContent)", json!(selector)));
+        let texts = self.evaluate(&format!(
+            "[...document.querySelectorAll({})].map(it => it.textContent)",
+            json!(selector)
+        ));
         serde_json::from_value(texts).unwrap()
     }
 
@@ -80,15 +99,18 @@ impl Browser {
         eventually(|| address().as_str().is_some_and(|address| address.ends_with(end)));
     }
 
-    /// What the console got since the last call: script errors, failed requests and breaches of the policy.
+    /// What the console got since the last call: script errors, failed requests and breaches of the
+    /// policy.
     pub fn complaints(&self) -> Value {
         self.send("/se/log", json!({"type": "browser"}))
     }
 
     #[track_caller]
     fn send(&self, path: &str, body: Value) -> Value {
-        let mut response = self.agent.post(format!("{}{path}", self.address)).send(body.to_string()).unwrap();
-        let mut reply: Value = serde_json::from_str(&response.body_mut().read_to_string().unwrap()).unwrap();
+        let mut response =
+            self.agent.post(format!("{}{path}", self.address)).send(body.to_string()).unwrap();
+        let mut reply: Value =
+            serde_json::from_str(&response.body_mut().read_to_string().unwrap()).unwrap();
         assert!(response.status().is_success(), "{path} {body}: {}", reply["value"]["message"]);
         reply["value"].take()
     }
@@ -102,10 +124,13 @@ impl Drop for Browser {
 
 fn on_path(names: &[&str]) -> PathBuf {
     let path = std::env::var_os("PATH").unwrap_or_default();
-    let mut candidates =
-        names.iter().flat_map(|name| std::env::split_paths(&path).map(move |folder| folder.join(name)));
+    let mut candidates = names
+        .iter()
+        .flat_map(|name| std::env::split_paths(&path).map(move |folder| folder.join(name)));
     let found = candidates.find(|candidate| candidate.is_file());
-    found.unwrap_or_else(|| panic!("{} is not on PATH; on Debian, install chromium and chromium-driver", names[0]))
+    found.unwrap_or_else(|| {
+        panic!("{} is not on PATH; on Debian, install chromium and chromium-driver", names[0])
+    })
 }
 
 fn is_root() -> bool {

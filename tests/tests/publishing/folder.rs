@@ -11,11 +11,17 @@ use crate::{Publisher, assert_refused};
 #[test]
 fn a_clone_answers_from_what_was_published() {
     let publisher = Publisher::new();
-    publisher.repo.write("almanac.toml", format!("store.url = '{}'", publisher.store)).commit("Name the store");
+    publisher
+        .repo
+        .write("almanac.toml", format!("store.url = '{}'", publisher.store))
+        .commit("Name the store");
     let commit = publisher.publish(&[]);
     let clone = publisher.repo.cloned();
     let pulled = clone.json(&["pull"]);
-    assert_eq!([&pulled["commit"], &pulled["behind"], &pulled["parsed"]], [&json!(commit), &json!(0), &Value::Null]);
+    assert_eq!(
+        [&pulled["commit"], &pulled["behind"], &pulled["parsed"]],
+        [&json!(commit), &json!(0), &Value::Null]
+    );
     assert_same_bytes(clone.index_path(), publisher.repo.index_path());
     assert_eq!(clone.json(&["lookup", "greet"])["symbol"]["path"], "app.py");
     assert_eq!(clone.git(&["status", "--porcelain"]), "");
@@ -58,7 +64,10 @@ fn roots_in_one_repository_share_a_store() {
 #[test]
 fn only_the_artifact_of_a_commit_is_published() {
     let Publisher { repo, store } = Publisher::new();
-    assert_contains(&repo.indexer(&["publish", "--to", &store]).error(1), "run `almanac-index build` first");
+    assert_contains(
+        &repo.indexer(&["publish", "--to", &store]).error(1),
+        "run `almanac-index build` first",
+    );
     repo.write("app.py", "").build();
     assert_contains(&repo.indexer(&["publish", "--to", &store]).error(1), "dirty tree");
     assert!(!repo.outside("store").exists());
@@ -75,7 +84,9 @@ fn racing_publishers_all_succeed() {
     });
     std::thread::scope(|scope| {
         for job in &jobs {
-            scope.spawn(|| job.indexer(&["publish", "--to", &publisher.store, "--keep", "1"]).text());
+            scope.spawn(|| {
+                job.indexer(&["publish", "--to", &publisher.store, "--keep", "1"]).text()
+            });
         }
     });
     publisher.repo.text(&["pull", "--from", &publisher.store]);
@@ -87,9 +98,13 @@ fn racing_publishers_all_succeed() {
 fn keep_removes_the_oldest_and_spares_an_upload_in_progress() {
     let publisher = Publisher::new();
     let oldest = publisher.publish(&[]);
-    let [in_progress, abandoned] = ["new.alm.zst", "old.alm.zst"].map(|name| publisher.folder("blobs").join(name));
+    let [in_progress, abandoned] =
+        ["new.alm.zst", "old.alm.zst"].map(|name| publisher.folder("blobs").join(name));
     fs::write(&in_progress, "").unwrap();
-    fs::File::create(&abandoned).unwrap().set_modified(SystemTime::now() - Duration::from_secs(86_400)).unwrap();
+    fs::File::create(&abandoned)
+        .unwrap()
+        .set_modified(SystemTime::now() - Duration::from_secs(86_400))
+        .unwrap();
     for _ in 0..2 {
         publisher.repo.commit("Next");
         publisher.publish(&["--keep", "2"]);
@@ -103,7 +118,8 @@ fn a_bad_download_is_refused() {
     let publisher = Publisher::new();
     publisher.publish(&[]);
     let clone = publisher.repo.cloned();
-    let (blob, pointer) = (publisher.objects("blobs").remove(0), publisher.objects("commits").remove(0));
+    let blob = publisher.objects("blobs").remove(0);
+    let pointer = publisher.objects("commits").remove(0);
     let sound = fs::read(&blob).unwrap();
     let pointer_with = |field: &str, value: Value| {
         let mut fields: Value = serde_json::from_slice(&fs::read(&pointer).unwrap()).unwrap();
@@ -133,7 +149,9 @@ fn a_full_disk_leaves_the_old_artifact() {
     let publisher = Publisher::new();
     publisher.publish(&[]);
     let clone = publisher.repo.cloned();
-    let pull = || Output::of(clone.command_with_room("almanac", 1).args(["pull", "--from", &publisher.store]));
+    let pull = || {
+        Output::of(clone.command_with_room("almanac", 1).args(["pull", "--from", &publisher.store]))
+    };
     assert_refused(&clone, pull, "cannot write to the disk");
 }
 
@@ -143,5 +161,8 @@ fn a_missing_or_empty_store_is_explained() {
     assert_contains(&repo.almanac(&["pull"]).error(1), "no store is named");
     assert_contains(&repo.almanac(&["pull", "--from", &store]).error(1), "folder does not exist");
     fs::create_dir(&store).unwrap();
-    assert_contains(&repo.almanac(&["pull", "--from", &store]).error(1), "has no artifact for HEAD");
+    assert_contains(
+        &repo.almanac(&["pull", "--from", &store]).error(1),
+        "has no artifact for HEAD",
+    );
 }

@@ -41,7 +41,8 @@ impl Publisher {
     }
 }
 
-/// The pull must fail with this message, and leave the clone's own artifact as it was and nothing beside it.
+/// The pull must fail with this message, and leave the clone's own artifact as it was and nothing
+/// beside it.
 #[track_caller]
 fn assert_refused(clone: &Repo, pull: impl FnOnce() -> Output, message: &str) {
     clone.write("local.py", "").build();

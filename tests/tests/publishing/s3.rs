@@ -1,4 +1,5 @@
-//! Publishing and pulling through a real S3 server on loopback, which checks every request's signature.
+//! Publishing and pulling through a real S3 server on loopback, which checks every request's
+//! signature.
 
 use std::net::{TcpListener, TcpStream};
 use std::process::{Command, Stdio};
@@ -18,12 +19,16 @@ struct S3Server {
 
 impl S3Server {
     fn start(folder: &std::path::Path) -> Self {
-        let program = std::env::var_os("ALMANAC_TEST_S3S_FS").expect("ALMANAC_TEST_S3S_FS names the s3s-fs program");
+        let program = std::env::var_os("ALMANAC_TEST_S3S_FS")
+            .expect("ALMANAC_TEST_S3S_FS names the s3s-fs program");
         std::fs::create_dir_all(folder.join("bucket")).unwrap();
         let address = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
         let mut command = Command::new(program);
         command.args(["--host", "127.0.0.1", "--port", &address.port().to_string()]);
-        command.args(["--access-key", KEY_ID, "--secret-key", SECRET]).arg(folder).stdout(Stdio::null());
+        command
+            .args(["--access-key", KEY_ID, "--secret-key", SECRET])
+            .arg(folder)
+            .stdout(Stdio::null());
         let mut process = Process::spawn(&mut command);
         eventually(|| {
             assert_eq!(process.try_wait().unwrap(), None, "s3s-fs did not start");
@@ -33,8 +38,11 @@ impl S3Server {
     }
 
     fn run(&self, repo: &Repo, secret: &str, program: &str, arguments: &[&str]) -> Output {
-        let variables =
-            [("AWS_ENDPOINT_URL", &*self.endpoint), ("AWS_ACCESS_KEY_ID", KEY_ID), ("AWS_SECRET_ACCESS_KEY", secret)];
+        let variables = [
+            ("AWS_ENDPOINT_URL", &*self.endpoint),
+            ("AWS_ACCESS_KEY_ID", KEY_ID),
+            ("AWS_SECRET_ACCESS_KEY", secret),
+        ];
         Output::of(repo.command(program).envs(variables).args(arguments))
     }
 }
@@ -47,10 +55,19 @@ fn one_clone_publishes_and_another_pulls() {
     for message in ["Second", "Third", "Fourth"] {
         repo.commit(message);
         repo.build();
-        server.run(&repo, SECRET, "almanac-index", &["publish", "--to", STORE, "--keep", "2"]).text();
+        server
+            .run(&repo, SECRET, "almanac-index", &["publish", "--to", STORE, "--keep", "2"])
+            .text();
     }
     for folder in ["commits", "blobs"] {
-        assert_eq!(repo.outside("s3/bucket/team/project/v1/default").join(folder).read_dir().unwrap().count(), 2);
+        assert_eq!(
+            repo.outside("s3/bucket/team/project/v1/default")
+                .join(folder)
+                .read_dir()
+                .unwrap()
+                .count(),
+            2
+        );
     }
 
     let clone = repo.cloned();
@@ -58,6 +75,9 @@ fn one_clone_publishes_and_another_pulls() {
     let refusal = server.run(&clone, "wrong", "almanac", &["pull", "--from", STORE]).error(1);
     assert_contains(&refusal, "SignatureDoesNotMatch");
     assert!(!refusal.contains(KEY_ID));
-    assert_eq!(server.run(&clone, SECRET, "almanac", &["--json", "pull", "--from", STORE]).json()["behind"], 1);
+    assert_eq!(
+        server.run(&clone, SECRET, "almanac", &["--json", "pull", "--from", STORE]).json()["behind"],
+        1
+    );
     assert_eq!(clone.json(&["lookup", "greet"])["status"], "resolved");
 }

@@ -28,7 +28,8 @@ impl Key {
 #[test]
 fn what_the_key_did_not_sign_for_this_commit_is_refused() {
     let publisher = Publisher::new();
-    let (ours, theirs) = (Key::new(&publisher, "ours"), Key::new(&publisher, "theirs"));
+    let ours = Key::new(&publisher, "ours");
+    let theirs = Key::new(&publisher, "theirs");
     let earlier = publisher.publish(&["--sign", &ours.secret_file]);
     let head = publisher.repo.commit("Second");
     let pointer = |commit: &str| publisher.folder("commits").join(commit);
@@ -42,7 +43,11 @@ fn what_the_key_did_not_sign_for_this_commit_is_refused() {
     assert_refused(&clone, pull, "signature is not valid");
     fs::copy(pointer(&earlier), pointer(&head)).unwrap();
     assert_refused(&clone, pull, "another commit");
-    fs::write(pointer(&head), fs::read_to_string(pointer(&earlier)).unwrap().replace(&earlier, &head)).unwrap();
+    fs::write(
+        pointer(&head),
+        fs::read_to_string(pointer(&earlier)).unwrap().replace(&earlier, &head),
+    )
+    .unwrap();
     assert_refused(&clone, pull, "signature is not valid");
 
     publisher.publish(&["--sign", &ours.secret_file]);
@@ -58,7 +63,8 @@ fn what_the_key_did_not_sign_for_this_commit_is_refused() {
 fn a_changed_or_removed_key_needs_consent() {
     let publisher = Publisher::new();
     let clone = publisher.repo.cloned();
-    let pull = |flags: &[&str]| clone.almanac(&[&["pull", "--from", &publisher.store], flags].concat());
+    let pull =
+        |flags: &[&str]| clone.almanac(&[&["pull", "--from", &publisher.store], flags].concat());
     let sign_with_new_key = |name| {
         let key = Key::new(&publisher, name);
         publisher.publish(&["--sign", &key.secret_file]);
@@ -79,6 +85,9 @@ fn a_changed_or_removed_key_needs_consent() {
 fn a_file_that_is_no_secret_key_publishes_nothing() {
     let Publisher { repo, store } = Publisher::new();
     repo.build();
-    assert_contains(&repo.indexer(&["publish", "--to", &store, "--sign", "app.py"]).error(1), "minisign -G");
+    assert_contains(
+        &repo.indexer(&["publish", "--to", &store, "--sign", "app.py"]).error(1),
+        "minisign -G",
+    );
     assert!(!repo.outside("store").exists());
 }

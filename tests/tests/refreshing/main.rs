@@ -43,13 +43,19 @@ fn any_folder_and_any_number_of_jobs_give_the_same_bytes() {
 #[test]
 fn shards_leave_nothing_to_parse() {
     let repo = Repo::new(PROJECT);
-    let shards =
-        ["1", "2", "3"].map(|k| repo.build_with(&["--shard", &format!("{k}/3"), "--out", &format!("{k}.alm")]));
+    let shards = ["1", "2", "3"]
+        .map(|k| repo.build_with(&["--shard", &format!("{k}/3"), "--out", &format!("{k}.alm")]));
     assert!(shards.iter().all(|shard| shard["parsed"] != 4));
     assert_eq!(shards.iter().map(|shard| shard["parsed"].as_u64().unwrap()).sum::<u64>(), 4);
-    assert_contains(&repo.indexer(&["publish", "1.alm", "--to", "../store"]).error(1), "only a shard");
+    assert_contains(
+        &repo.indexer(&["publish", "1.alm", "--to", "../store"]).error(1),
+        "only a shard",
+    );
 
-    assert_eq!(repo.build_with(&["--base", "1.alm", "--base", "2.alm", "--base", "3.alm"])["parsed"], 0);
+    assert_eq!(
+        repo.build_with(&["--base", "1.alm", "--base", "2.alm", "--base", "3.alm"])["parsed"],
+        0
+    );
     repo.remove("1.alm").remove("2.alm").remove("3.alm");
     assert!(repo.builds_cleanly_to(&repo.index_path()));
 }

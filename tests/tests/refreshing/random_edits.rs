@@ -12,7 +12,11 @@ const NAMES: [&str; 4] = ["core", "main", "util", "extra"];
 const FOLDERS: [&str; 3] = ["app", "lib", "tests"];
 /// Each extension with a text in which `NAME` and `OTHER` are filled in.
 const TEMPLATES: [(&str, &str); 6] = [
-    ("py", "from app.OTHER import OTHER\nclass NAME:\n    def run(self):\n        return OTHER().run()\n"),
+    (
+        "py",
+        "from app.OTHER import OTHER\nclass NAME:\n    def run(self):\n        return \
+         OTHER().run()\n",
+    ),
     ("go", "package lib\nfunc NAME() { OTHER() }\n"),
     ("ts", "import { OTHER } from './OTHER.js'\nexport function NAME() { OTHER() }\n"),
     ("rs", "mod OTHER;\npub fn NAME() { OTHER::OTHER() }\n"),
@@ -23,7 +27,8 @@ const TEMPLATES: [(&str, &str); 6] = [
 #[test]
 fn incremental_equals_clean() {
     for seed in SEEDS {
-        let (repo, mut random) = (Repo::indexed(PROJECT), Rng::with_seed(seed));
+        let repo = Repo::indexed(PROJECT);
+        let mut random = Rng::with_seed(seed);
         let mut steps = Vec::new();
         for _ in 0..STEPS {
             steps.push(change(&repo, &mut random));
@@ -40,7 +45,8 @@ fn change(repo: &Repo, random: &mut Rng) -> String {
     let fresh = format!("{}/{name}.{extension}", random.choice(FOLDERS).unwrap());
     let text = template.replace("NAME", name).replace("OTHER", other);
     let listed = repo.git(&["ls-files", "--cached", "--others", "--exclude-standard"]);
-    let existing = random.choice(listed.lines().filter(|path| repo.path(path).exists()).collect::<Vec<_>>());
+    let existing =
+        random.choice(listed.lines().filter(|path| repo.path(path).exists()).collect::<Vec<_>>());
 
     match (random.u8(..10), existing) {
         (0 | 1, Some(path)) => {
@@ -60,8 +66,11 @@ fn change(repo: &Repo, random: &mut Rng) -> String {
         (5, _) => {
             repo.commit("Save before switching");
             let branches = repo.git(&["branch", "--format=%(refname:short)"]);
-            let target =
-                if branches.lines().any(|branch| branch == name) { vec![name] } else { vec!["-b", name, "HEAD~"] };
+            let target = if branches.lines().any(|branch| branch == name) {
+                vec![name]
+            } else {
+                vec!["-b", name, "HEAD~"]
+            };
             repo.git(&[&["checkout", "--quiet"], &target[..]].concat());
             format!("switch to {name}")
         }

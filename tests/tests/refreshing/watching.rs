@@ -17,10 +17,16 @@ struct Watcher {
 impl Watcher {
     fn start(repo: &Repo) -> Self {
         let mut command = repo.command("almanac-index");
-        command.args(["watch", "--until-stdin-closes", "--model", "none"]).stdin(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(["watch", "--until-stdin-closes", "--model", "none"])
+            .stdin(Stdio::piped())
+            .stderr(Stdio::piped());
         let mut process = Process::spawn(&mut command);
-        let (lines, (sender, log)) = (BufReader::new(process.stderr.take().unwrap()).lines(), channel());
-        std::thread::spawn(move || lines.map_while(Result::ok).try_for_each(|line| sender.send(line)));
+        let lines = BufReader::new(process.stderr.take().unwrap()).lines();
+        let (sender, log) = channel();
+        std::thread::spawn(move || {
+            lines.map_while(Result::ok).try_for_each(|line| sender.send(line))
+        });
         Self { process, log }
     }
 

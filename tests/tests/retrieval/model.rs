@@ -2,12 +2,15 @@ use almanac_tests::{Output, Repo, assert_contains, column};
 
 use crate::SHOP;
 
-const PARAPHRASES: [(&str, &str); 2] =
-    [("verify credentials when signing on", "shop/login.py"), ("write a letter to an inbox", "shop/mail.py")];
+const PARAPHRASES: [(&str, &str); 2] = [
+    ("verify credentials when signing on", "shop/login.py"),
+    ("write a letter to an inbox", "shop/mail.py"),
+];
 
 #[test]
 fn the_real_model_finds_code_that_shares_no_word_with_the_query() {
-    let (with, without) = (Repo::indexed_with_vectors(SHOP), Repo::indexed(SHOP));
+    let with = Repo::indexed_with_vectors(SHOP);
+    let without = Repo::indexed(SHOP);
     for (query, path) in PARAPHRASES {
         assert_eq!(column(&with.json(&["search", query])["results"], "path")[0], path, "{query}");
         let answer = without.json(&["search", query]);
@@ -22,7 +25,10 @@ fn a_build_with_a_base_needs_neither_the_model_nor_its_runtime() {
     repo.write("shop/photo.py", "def resize_image(picture): ...\n");
     // The repository's own cache folder is empty.
     repo.indexer(&["build"]).text();
-    assert_eq!(column(&repo.json(&["search", "shrink a photograph"])["results"], "path")[0], "shop/photo.py");
+    assert_eq!(
+        column(&repo.json(&["search", "shrink a photograph"])["results"], "path")[0],
+        "shop/photo.py"
+    );
 }
 
 #[test]

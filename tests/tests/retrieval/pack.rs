@@ -5,7 +5,8 @@ use serde_json::Value;
 
 use crate::SHOP;
 
-/// Checks that the spans are exactly the numbered lines of the text, that each is the file's own, and that none repeats.
+/// Checks that the spans are exactly the numbered lines of the text, that each is the file's own,
+/// and that none repeats.
 #[track_caller]
 fn shown_lines(repo: &Repo, pack: &Value) -> Vec<String> {
     let mut shown = Vec::new();
@@ -18,8 +19,13 @@ fn shown_lines(repo: &Repo, pack: &Value) -> Vec<String> {
             shown.push(format!("{line}\t{}", source.lines().nth(line as usize - 1).unwrap()));
         }
     }
-    let is_numbered = |line: &&str| line.split_once('\t').is_some_and(|(number, _)| number.parse::<u32>().is_ok());
-    assert_eq!(pack["text"].as_str().unwrap().lines().filter(is_numbered).collect::<Vec<_>>(), shown);
+    let is_numbered = |line: &&str| {
+        line.split_once('\t').is_some_and(|(number, _)| number.parse::<u32>().is_ok())
+    };
+    assert_eq!(
+        pack["text"].as_str().unwrap().lines().filter(is_numbered).collect::<Vec<_>>(),
+        shown
+    );
     shown
 }
 
@@ -37,10 +43,14 @@ fn a_pack_shows_a_definition_with_its_caller() {
 
 #[test]
 fn a_long_body_is_cut_to_its_relevant_lines_and_says_so() {
-    let filler =
-        |from: usize| (from..from + 150).map(|n| format!("    value_{n} = compute({n})\n")).collect::<String>();
-    let repo =
-        Repo::indexed(&format!("--- job.py\ndef run():\n{}    renew_lease(timeout)\n{}", filler(0), filler(200)));
+    let filler = |from: usize| {
+        (from..from + 150).map(|n| format!("    value_{n} = compute({n})\n")).collect::<String>()
+    };
+    let repo = Repo::indexed(&format!(
+        "--- job.py\ndef run():\n{}    renew_lease(timeout)\n{}",
+        filler(0),
+        filler(200)
+    ));
     let pack = repo.json(&["pack", "where is the lease renewed", "--max-tokens", "300"]);
     let shown = shown_lines(&repo, &pack);
     assert_eq!(shown[0], "1\tdef run():");
@@ -53,9 +63,11 @@ fn a_long_body_is_cut_to_its_relevant_lines_and_says_so() {
 #[test]
 fn in_a_small_pack_a_short_best_hit_leaves_its_room_to_the_next() {
     let steps: String = (0..16).map(|n| format!("    total = add(total, {n})\n")).collect();
-    let others: String = (0..12).map(|n| format!("--- m{n}.py\ndef renew_lease_{n}():\n    return {n}\n")).collect();
+    let others: String =
+        (0..12).map(|n| format!("--- m{n}.py\ndef renew_lease_{n}():\n    return {n}\n")).collect();
     let repo = Repo::indexed(&format!(
-        "--- lease.py\ndef renew_lease():\n    return renew_all_leases()\n\ndef renew_all_leases():\n{steps}{others}"
+        "--- lease.py\ndef renew_lease():\n    return renew_all_leases()\n\ndef \
+         renew_all_leases():\n{steps}{others}"
     ));
     let pack = repo.json(&["pack", "how is a lease renewed", "--max-tokens", "500"]);
     assert_eq!(pack["symbols"][0], "lease.py::renew_lease");
@@ -95,9 +107,14 @@ fn a_pack_keeps_to_its_budget_as_real_tokenizers_count() {
     let repo = Repo::new("--- README.md\nA fixture.\n");
     let mut random = fastrand::Rng::with_seed(7);
     for (name, letters) in &alphabets {
-        let mut line =
-            || format!("    x = \"{}\"\n", (0..50).map(|_| letters[random.usize(..letters.len())]).collect::<String>());
-        let functions = (0..20).map(|n| format!("def widget_{n}():\n{}", (0..25).map(|_| line()).collect::<String>()));
+        let mut line = || {
+            format!(
+                "    x = \"{}\"\n",
+                (0..50).map(|_| letters[random.usize(..letters.len())]).collect::<String>()
+            )
+        };
+        let functions = (0..20)
+            .map(|n| format!("def widget_{n}():\n{}", (0..25).map(|_| line()).collect::<String>()));
         repo.write(&format!("{name}/code.py"), functions.collect::<String>());
     }
     repo.build();
@@ -105,18 +122,36 @@ fn a_pack_keeps_to_its_budget_as_real_tokenizers_count() {
     let tokenizers = [tiktoken_rs::cl100k_base_singleton(), tiktoken_rs::o200k_base_singleton()];
     for (name, _) in &alphabets {
         for budget in [100, 500, 2000, 6000] {
-            let text = repo.text(&["pack", "the widget", "--path", name, "--max-tokens", &budget.to_string()]);
-            let tokens = tokenizers.map(|tokenizer| tokenizer.encode_ordinary(&text).len()).into_iter().max().unwrap();
-            assert!(tokens * 100 <= budget * 105, "{name}: {tokens} tokens for a budget of {budget}");
-            assert!(budget < 500 || tokens * 2 >= budget, "{name}: only {tokens} tokens of {budget} were used");
+            let text = repo.text(&[
+                "pack",
+                "the widget",
+                "--path",
+                name,
+                "--max-tokens",
+                &budget.to_string(),
+            ]);
+            let tokens = tokenizers
+                .map(|tokenizer| tokenizer.encode_ordinary(&text).len())
+                .into_iter()
+                .max()
+                .unwrap();
+            assert!(
+                tokens * 100 <= budget * 105,
+                "{name}: {tokens} tokens for a budget of {budget}"
+            );
+            assert!(
+                budget < 500 || tokens * 2 >= budget,
+                "{name}: only {tokens} tokens of {budget} were used"
+            );
         }
     }
 }
 
 #[test]
 fn matches_that_do_not_fit_are_named() {
-    let files: String =
-        (0..30).map(|n| format!("--- m{n}.py\ndef flush_cache_{n}():\n    return cache.flush()\n")).collect();
+    let files: String = (0..30)
+        .map(|n| format!("--- m{n}.py\ndef flush_cache_{n}():\n    return cache.flush()\n"))
+        .collect();
     let pack = Repo::indexed(&files).json(&["pack", "flush the cache", "--max-tokens", "500"]);
     let left_out = pack["left_out"][0].as_str().unwrap();
     assert_contains(pack["text"].as_str().unwrap(), &format!("Left out: {left_out}"));

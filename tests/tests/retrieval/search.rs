@@ -49,7 +49,10 @@ fn a_stack_trace_finds_its_frames_innermost_first() {
   File \"/usr/lib/python3/mail.py\", line 2, in elsewhere
 TypeError: bad operand";
     let results = &Repo::indexed(SHOP).json(&["search", trace])["results"];
-    assert_eq!(column(results, "id")[..2], ["shop/prices.py::apply_discount", "shop/cart.py::Cart.total"]);
+    assert_eq!(
+        column(results, "id")[..2],
+        ["shop/prices.py::apply_discount", "shop/cart.py::Cart.total"]
+    );
     assert_eq!(column(results, "line")[..2], ["1", "11"]);
 }
 
@@ -57,7 +60,11 @@ TypeError: bad operand";
 fn modes_and_filters_narrow_the_hits() {
     let repo = Repo::indexed(SHOP);
     let cases: &[(&str, &[&str], &[&str])] = &[
-        ("discount", &["--kind", "test", "--symbol-kind", "function"], &["tests/test_prices.py::test_apply_discount"]),
+        (
+            "discount",
+            &["--kind", "test", "--symbol-kind", "function"],
+            &["tests/test_prices.py::test_apply_discount"],
+        ),
         ("discount", &["--kind", "config"], &["settings.toml"]),
         ("the discount", &["--language", "ts", "--limit", "1"], &["web/discount.ts::showDiscount"]),
         ("discount", &["--path", "shop/prices.py"], &["shop/prices.py::apply_discount"]),
@@ -81,7 +88,20 @@ fn modes_and_filters_narrow_the_hits() {
 #[test]
 fn any_query_is_only_text() {
     let repo = Repo::indexed(SHOP);
-    for query in ["", " ", "title:smtp", "(smtp", "\"smtp", "smtp AND NOT", "*", "[", "::", "a.py:0", "-smtp", "___"] {
+    for query in [
+        "",
+        " ",
+        "title:smtp",
+        "(smtp",
+        "\"smtp",
+        "smtp AND NOT",
+        "*",
+        "[",
+        "::",
+        "a.py:0",
+        "-smtp",
+        "___",
+    ] {
         for mode in ["auto", "symbol", "path", "concept", "hybrid", "text"] {
             assert!(repo.json(&["search", "--mode", mode, "--", query])["results"].is_array());
         }
@@ -95,15 +115,20 @@ fn any_query_is_only_text() {
 fn an_empty_answer_says_what_was_searched_and_suggests_names() {
     let repo = Repo::indexed(SHOP);
     assert_contains(&repo.text(&["search", "zebra"]), "Nothing matches `zebra` in 9 indexed files");
-    assert_eq!(column(&repo.json(&["search", "chek_pasword"])["suggestions"], "name"), ["check_password"]);
+    assert_eq!(
+        column(&repo.json(&["search", "chek_pasword"])["suggestions"], "name"),
+        ["check_password"]
+    );
     repo.write("zoo.py", "def zebra(): ...\n").commit("Add a zoo");
     assert_eq!(repo.json(&["search", "zebra"])["meta"]["warnings"].as_array().unwrap().len(), 1);
 }
 
 #[test]
 fn no_file_floods_the_list() {
-    let many: String = (0..20).map(|n| format!("def retry_{n}():\n    return 'retry backoff'\n")).collect();
-    let others: String = (0..4).map(|n| format!("--- other{n}.py\ndef wait():\n    return 'backoff'\n")).collect();
+    let many: String =
+        (0..20).map(|n| format!("def retry_{n}():\n    return 'retry backoff'\n")).collect();
+    let others: String =
+        (0..4).map(|n| format!("--- other{n}.py\ndef wait():\n    return 'backoff'\n")).collect();
     let repo = Repo::indexed(&format!("--- retry.py\n{many}{others}"));
     let paths = column(&repo.json(&["search", "retry backoff"])["results"], "path");
     assert_eq!(paths.iter().filter(|path| *path == "retry.py").count(), 3);
@@ -114,8 +139,9 @@ fn no_file_floods_the_list() {
 fn near_duplicates_are_found_in_other_files() {
     let body = |name: &str, item: &str| {
         format!(
-            "def {name}(rows):\n    seen = set()\n    kept = []\n    for {item} in rows:\n        if {item}.key not in seen:\n            \
-             seen.add({item}.key)\n            kept.append({item})\n    return sorted(kept, key=len)\n"
+            "def {name}(rows):\n    seen = set()\n    kept = []\n    for {item} in rows:\n        \
+             if {item}.key not in seen:\n            seen.add({item}.key)\n            \
+             kept.append({item})\n    return sorted(kept, key=len)\n"
         )
     };
     let files = [
@@ -123,7 +149,9 @@ fn near_duplicates_are_found_in_other_files() {
         ("b", body("distinct", "entry")),
         ("c", "def unique():\n    print(1 + 2)\n".into()),
     ];
-    let repo = Repo::indexed_with_vectors(&files.map(|(name, text)| format!("--- {name}.py\n{text}")).concat());
+    let repo = Repo::indexed_with_vectors(
+        &files.map(|(name, text)| format!("--- {name}.py\n{text}")).concat(),
+    );
     let found = repo.call("find_similar", json!({"symbol": "a.py::unique"}));
     assert_eq!(column(&found["results"], "id"), ["b.py::distinct"]);
 }

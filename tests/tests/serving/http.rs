@@ -11,13 +11,17 @@ const TOKEN: &str = "a-token-for-this-test";
 
 #[test]
 fn it_needs_only_the_artifact_and_keeps_no_session() {
-    let (built, empty) = (Repo::indexed(APP), Repo::without_git(""));
+    let built = Repo::indexed(APP);
+    let empty = Repo::without_git("");
     std::fs::copy(built.index_path(), empty.outside("copy.alm")).unwrap();
-    let server = HttpServer::spawn(empty.command("almanac").arg("--index").arg(empty.outside("copy.alm")).arg("serve"));
+    let server = HttpServer::spawn(
+        empty.command("almanac").arg("--index").arg(empty.outside("copy.alm")).arg("serve"),
+    );
 
     let response = server.post("initialize", handshake(), &[]);
     assert!(response.status == 200 && !response.head.contains("mcp-session-id"), "{response:?}");
-    let result = server.result("tools/call", json!({"name": "lookup_symbol", "arguments": {"symbol": "greet"}}));
+    let result = server
+        .result("tools/call", json!({"name": "lookup_symbol", "arguments": {"symbol": "greet"}}));
     assert_eq!(result["content"][0]["text"], built.text(&["lookup", "greet"]));
     assert_eq!(entries(empty.root()).len(), 0);
 }
@@ -27,7 +31,9 @@ fn it_offers_no_tool_that_writes() {
     let repo = Repo::new("");
     let server = HttpServer::spawn(repo.command("almanac").args(["serve", "--tools", "all"]));
     let tools = server.result("tools/list", json!({}))["tools"].take();
-    assert!(tools.as_array().unwrap().iter().all(|tool| tool["annotations"]["readOnlyHint"] == true));
+    assert!(
+        tools.as_array().unwrap().iter().all(|tool| tool["annotations"]["readOnlyHint"] == true)
+    );
     assert_eq!(tools, repo.serve(&["--tools", "all", "--read-only"]).tools());
 }
 
@@ -35,7 +41,12 @@ fn it_offers_no_tool_that_writes() {
 fn health_and_metrics_follow_the_artifact_and_the_calls() {
     let repo = Repo::new(APP);
     let server = HttpServer::spawn(repo.command("almanac").arg("serve"));
-    let lookup = || server.result("tools/call", json!({"name": "lookup_symbol", "arguments": {"symbol": "greet"}}));
+    let lookup = || {
+        server.result(
+            "tools/call",
+            json!({"name": "lookup_symbol", "arguments": {"symbol": "greet"}}),
+        )
+    };
     assert_eq!((server.get("/healthz", &[]).status, &lookup()["isError"]), (503, &json!(true)));
     repo.build();
     assert_eq!((server.get("/healthz", &[]).status, &lookup()["isError"]), (200, &json!(false)));
@@ -56,7 +67,8 @@ fn token_host_and_origin_guard_everything_but_health() {
     let repo = Repo::indexed(APP);
     let mut command = repo.command("almanac");
     command.args(["serve", "--allow-host", "code.example.com"]).env("ALMANAC_HTTP_TOKEN", TOKEN);
-    let (server, bearer) = (HttpServer::spawn(&mut command), format!("Authorization: Bearer {TOKEN}"));
+    let server = HttpServer::spawn(&mut command);
+    let bearer = format!("Authorization: Bearer {TOKEN}");
     for (headers, status) in [
         (&[&*bearer][..], 200),
         (&[&bearer, "Host: code.example.com", "Origin: https://code.example.com"], 200),
@@ -93,7 +105,13 @@ fn size_and_concurrency_are_capped() {
 #[test]
 fn an_address_that_cannot_be_used_gets_a_clear_error() {
     let repo = Repo::new("");
-    assert_contains(&repo.almanac(&["serve", "--http", "everywhere"]).error(2), "expected PORT or IP:PORT");
+    assert_contains(
+        &repo.almanac(&["serve", "--http", "everywhere"]).error(2),
+        "expected PORT or IP:PORT",
+    );
     let first = HttpServer::spawn(repo.command("almanac").arg("serve"));
-    assert_contains(&repo.almanac(&["serve", "--http", &first.address]).error(1), "choose another --http address");
+    assert_contains(
+        &repo.almanac(&["serve", "--http", &first.address]).error(1),
+        "choose another --http address",
+    );
 }

@@ -27,7 +27,8 @@ fn it_ends_when_its_parent_dies_though_stdin_stays_open() {
     // The second command keeps the shell from replacing itself with the server.
     shell.args(["-c", r#""$0" serve; true"#]).arg(almanac_tests::program("almanac"));
     let mut parent = shell.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut stdin, mut lines) = (parent.stdin.take().unwrap(), BufReader::new(parent.stdout.take().unwrap()).lines());
+    let mut stdin = parent.stdin.take().unwrap();
+    let mut lines = BufReader::new(parent.stdout.take().unwrap()).lines();
     writeln!(stdin, r#"{{"jsonrpc":"2.0","id":1,"method":"ping"}}"#).unwrap();
     lines.next().unwrap().unwrap();
 
@@ -44,12 +45,19 @@ fn with_watch_an_edit_reaches_the_answers_and_the_watcher_ends_with_the_server()
     let (mut log, writer) = std::io::pipe().unwrap();
     let mut client = {
         let mut command = repo.command("almanac");
-        McpClient::spawn(command.args(["serve", "--watch"]).env("ALMANAC_MODEL", "none").stderr(writer))
+        McpClient::spawn(
+            command.args(["serve", "--watch"]).env("ALMANAC_MODEL", "none").stderr(writer),
+        )
     };
     let end_of_log = std::thread::spawn(move || std::io::copy(&mut log, &mut std::io::sink()));
     client.initialize();
     repo.add("--- later.py\ndef added_later(): ...\n");
-    eventually(|| client.call("lookup_symbol", json!({"symbol": "added_later"})).unwrap().starts_with("later.py:1"));
+    eventually(|| {
+        client
+            .call("lookup_symbol", json!({"symbol": "added_later"}))
+            .unwrap()
+            .starts_with("later.py:1")
+    });
     drop(client);
     eventually(|| end_of_log.is_finished());
 }

@@ -17,8 +17,9 @@ fn stateless(mut parameters: Value) -> Value {
 #[test]
 fn a_result_is_the_command_lines_text_and_nothing_else() {
     let repo = Repo::indexed(APP);
-    let result =
-        repo.serve(&[]).result("tools/call", json!({"name": "lookup_symbol", "arguments": {"symbol": "greet"}}));
+    let result = repo
+        .serve(&[])
+        .result("tools/call", json!({"name": "lookup_symbol", "arguments": {"symbol": "greet"}}));
     assert_eq!(
         result,
         json!({"content": [{"type": "text", "text": repo.text(&["lookup", "greet"])}], "isError": false})
@@ -33,7 +34,10 @@ fn a_stateless_client_needs_no_handshake_and_gets_cache_hints() {
     assert!(discovered["supportedVersions"].as_array().unwrap().contains(&json!("2026-07-28")));
     let list = client.result("tools/list", stateless(json!({})));
     assert!(list["ttlMs"].as_u64().unwrap() > 0 && list["cacheScope"] == "private", "{list}");
-    let result = client.result("tools/call", stateless(json!({"name": "impact", "arguments": {"symbol": "greet"}})));
+    let result = client.result(
+        "tools/call",
+        stateless(json!({"name": "impact", "arguments": {"symbol": "greet"}})),
+    );
     assert_contains(result["content"][0]["text"].as_str().unwrap(), "5 main");
 }
 
@@ -46,8 +50,13 @@ fn schemas_are_flat_and_every_annotation_is_set() {
             assert!(tool["annotations"][hint].is_boolean(), "{tool}");
         }
         for property in tool["inputSchema"]["properties"].as_object().unwrap().values() {
-            let is_plain = |key: &String| ["type", "description", "default", "enum", "items"].contains(&key.as_str());
-            assert!(property["type"].is_string() && property.as_object().unwrap().keys().all(is_plain), "{tool}");
+            let is_plain = |key: &String| {
+                ["type", "description", "default", "enum", "items"].contains(&key.as_str())
+            };
+            assert!(
+                property["type"].is_string() && property.as_object().unwrap().keys().all(is_plain),
+                "{tool}"
+            );
         }
         assert!(tool.get("outputSchema").is_none(), "{tool}");
     }
@@ -70,8 +79,13 @@ fn the_list_of_tools_can_be_chosen() {
     assert_eq!(offers("graph"), [false, true, true]);
     assert_eq!(offers("+subgraph"), [true, true, false]);
     assert_eq!(offers("core,graph"), [true, true, true]);
-    assert_contains(&repo.almanac(&["serve", "--tools", "grahp"]).error(2), "the sets are core, graph");
-    let refusal = repo.serve(&[]).request("tools/call", json!({"name": "subgraph", "arguments": {"entity": "x"}}));
+    assert_contains(
+        &repo.almanac(&["serve", "--tools", "grahp"]).error(2),
+        "the sets are core, graph",
+    );
+    let refusal = repo
+        .serve(&[])
+        .request("tools/call", json!({"name": "subgraph", "arguments": {"entity": "x"}}));
     assert_contains(refusal["error"]["message"].as_str().unwrap(), "offers no tool `subgraph`");
 }
 
@@ -82,7 +96,10 @@ fn a_bad_argument_says_how_to_mend_the_call_and_the_server_goes_on() {
     let error = client.call("impact", json!({"symbol": "greet", "direction": "up"})).unwrap_err();
     assert_eq!(error, r#"`direction` must be one of callers, callees, not "up""#);
     client.send("this is not JSON");
-    assert_contains(&client.call("impact", json!({"symbol": "greet", "depth": "1"})).unwrap(), "within 1 hop");
+    assert_contains(
+        &client.call("impact", json!({"symbol": "greet", "depth": "1"})).unwrap(),
+        "within 1 hop",
+    );
 }
 
 #[test]

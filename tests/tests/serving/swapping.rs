@@ -1,4 +1,5 @@
-//! A new artifact is picked up between requests. `benches/swap` runs the same for a minute on a real repository.
+//! A new artifact is picked up between requests. `benches/swap` runs the same for a minute on a
+//! real repository.
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -24,13 +25,16 @@ fn no_request_fails_or_mixes_two_artifacts_while_they_are_swapped() {
     let server = HttpServer::spawn(repo.command("almanac").arg("serve"));
     let newest_seen = AtomicUsize::new(0);
     let client = || {
-        let (mut seen, mut last_swap) = (BTreeSet::new(), Instant::now());
+        let mut seen = BTreeSet::new();
+        let mut last_swap = Instant::now();
         while !seen.contains(&SWAPS) {
             assert!(last_swap.elapsed() < PATIENCE, "no new artifact came");
             let arguments = json!({"symbol": "current", "body": true});
-            let result = server.result("tools/call", json!({"name": "lookup_symbol", "arguments": arguments}));
+            let result = server
+                .result("tools/call", json!({"name": "lookup_symbol", "arguments": arguments}));
             let text = result["content"][0]["text"].as_str().unwrap();
-            let line: usize = text.split([':', '-']).nth(1).and_then(|line| line.parse().ok()).expect(text);
+            let line: usize =
+                text.split([':', '-']).nth(1).and_then(|line| line.parse().ok()).expect(text);
             assert_contains(text, &format!("'line {line}'"));
             assert!(seen.last() <= Some(&(line - 1)), "an older artifact came back");
             if seen.insert(line - 1) {
@@ -46,11 +50,17 @@ fn no_request_fails_or_mixes_two_artifacts_while_they_are_swapped() {
             eventually(|| newest_seen.load(Ordering::Relaxed) == number);
         }
     });
-    // A call that looks at the path during a rename opens the new file under the old one's stamp, and the next call opens
-    // it again. So a swap costs one load or two, however many requests there are.
+    // A call that looks at the path during a rename opens the new file under the old one's stamp,
+    // and the next call opens it again. So a swap costs one load or two, however many requests
+    // there are.
     let metrics = server.get("/metrics", &[]).body;
-    let loads = metrics.lines().find_map(|line| line.strip_prefix("almanac_artifact_loads_total ")?.parse().ok());
-    assert!(loads.is_some_and(|loads: usize| (SWAPS + 1..=2 * SWAPS + 1).contains(&loads)), "{metrics}");
+    let loads = metrics
+        .lines()
+        .find_map(|line| line.strip_prefix("almanac_artifact_loads_total ")?.parse().ok());
+    assert!(
+        loads.is_some_and(|loads: usize| (SWAPS + 1..=2 * SWAPS + 1).contains(&loads)),
+        "{metrics}"
+    );
 }
 
 #[test]

@@ -13,22 +13,35 @@ fn a_call_is_about_the_current_repository_unless_it_names_another() {
     let path = |repo: &str| {
         team.home().call("lookup_symbol", json!({"symbol": "render", "repo": repo}))["symbol"]["path"].take()
     };
-    assert_eq!([path(""), path("shop"), path("kit")], ["shop/pages.py", "shop/pages.py", "src/textkit/markup.py"]);
+    assert_eq!(
+        [path(""), path("shop"), path("kit")],
+        ["shop/pages.py", "shop/pages.py", "src/textkit/markup.py"]
+    );
     let everywhere = team.home().json(&["lookup", "render", "--repo", "all"]);
-    assert_eq!(rows(&everywhere["repos"], &["repo", "status"]), ["kit resolved", "shop resolved", "web not_found"]);
+    assert_eq!(
+        rows(&everywhere["repos"], &["repo", "status"]),
+        ["kit resolved", "shop resolved", "web not_found"]
+    );
     assert_contains(
         &team.home().text(&["lookup", "render", "--repo", "all"]),
         "Answers from kit, shop; nothing in web.",
     );
-    assert_contains(&team.home().almanac(&["map", "--repo", "kti"]).error(2), "there is kit, shop, web");
-    assert_eq!(team.home().json(&["status", "--repo", "kit"])["meta"]["commit"], team.0[1].git(&["rev-parse", "HEAD"]));
+    assert_contains(
+        &team.home().almanac(&["map", "--repo", "kti"]).error(2),
+        "there is kit, shop, web",
+    );
+    assert_eq!(
+        team.home().json(&["status", "--repo", "kit"])["meta"]["commit"],
+        team.0[1].git(&["rev-parse", "HEAD"])
+    );
 }
 
 #[test]
 fn a_search_of_all_is_one_ranking() {
     let team = Team::usual();
     team.0[1].write("src/textkit/markup.py", "");
-    let search = |arguments: &[&str]| team.home().json(&[&["search", "--repo", "all"], arguments].concat());
+    let search =
+        |arguments: &[&str]| team.home().json(&[&["search", "--repo", "all"], arguments].concat());
     let found = search(&["make text safe for a page"]);
     assert_eq!(rows(&found["results"], &["repo", "name"])[0], "kit escape");
     assert_eq!(found["meta"]["stale"], json!(["kit:src/textkit/markup.py"]));
@@ -40,12 +53,18 @@ fn a_search_of_all_is_one_ranking() {
 
 #[test]
 fn the_parts_of_a_pack_share_its_budget() {
-    let long =
-        |name: &str| format!("--- {name}.py\ndef parse_header(line):\n{}", "    line = line.strip()\n".repeat(400));
+    let long = |name: &str| {
+        format!(
+            "--- {name}.py\ndef parse_header(line):\n{}",
+            "    line = line.strip()\n".repeat(400)
+        )
+    };
     let team = Team::of(&[("one", &long("first")), ("two", &long("second")), ("kit", LIBRARY)]);
     for (budget, repos) in [(2000, &["one", "two"][..]), (300, &["one"])] {
-        let pack =
-            team.home().call("context_pack", json!({"query": "parse_header", "repo": "all", "max_tokens": budget}));
+        let pack = team.home().call(
+            "context_pack",
+            json!({"query": "parse_header", "repo": "all", "max_tokens": budget}),
+        );
         let mut shown = column(&pack["spans"], "repo");
         shown.dedup();
         assert_eq!(shown, repos);
@@ -67,11 +86,23 @@ fn memories_stay_with_their_repository_unless_all_are_asked_for() {
         column(&team.0[1].json(&["recall", "releases"])["memories"], "content"),
         ["Releases are tagged by the bot"]
     );
-    let all =
-        home.json(&["recall", "are releases tagged by a bot, or with a migration", "--repo", "all", "--limit", "1"]);
+    let all = home.json(&[
+        "recall",
+        "are releases tagged by a bot, or with a migration",
+        "--repo",
+        "all",
+        "--limit",
+        "1",
+    ]);
     assert_eq!(column(&all["memories"], "repo"), ["kit"]);
-    assert_eq!(column(&home.json(&["recall", "releases", "--repo", "all"])["memories"], "repo").len(), 2);
-    assert_contains(&home.almanac(&["remember", "Everywhere", "--repo", "all"]).error(2), "writes to one repository");
+    assert_eq!(
+        column(&home.json(&["recall", "releases", "--repo", "all"])["memories"], "repo").len(),
+        2
+    );
+    assert_contains(
+        &home.almanac(&["remember", "Everywhere", "--repo", "all"]).error(2),
+        "writes to one repository",
+    );
 }
 
 #[test]
@@ -79,15 +110,27 @@ fn missing_and_damaged_members_are_reported_and_the_rest_answer() {
     let team = Team::usual();
     damage(team.home().index_path());
     fs::remove_dir_all(team.0[2].root()).unwrap();
-    for arguments in
-        [&["search", "escape"][..], &["pack", "escape"], &["lookup", "escape"], &["get-blast-radius", "escape"]]
-    {
+    for arguments in [
+        &["search", "escape"][..],
+        &["pack", "escape"],
+        &["lookup", "escape"],
+        &["get-blast-radius", "escape"],
+    ] {
         let text = team.home().text(&[arguments, &["--repo", "all"]].concat());
-        for part in ["src/textkit/markup.py", "Left out shop: ", "damaged", "Left out web: ", "workspace remove web"] {
+        for part in [
+            "src/textkit/markup.py",
+            "Left out shop: ",
+            "damaged",
+            "Left out web: ",
+            "workspace remove web",
+        ] {
             assert_contains(&text, part);
         }
     }
-    assert_contains(&team.home().almanac(&["search", "escape", "--repo", "web"]).error(1), "is gone");
+    assert_contains(
+        &team.home().almanac(&["search", "escape", "--repo", "web"]).error(1),
+        "is gone",
+    );
     team.0[1].remove(".almanac/index.alm");
     assert_contains(
         &team.home().almanac(&["search", "escape", "--repo", "all"]).error(1),
@@ -101,7 +144,10 @@ fn only_a_workspace_lists_the_argument_and_its_tools() {
     let mut server = lone.serve(&[]);
     let tools = server.tools().to_string();
     assert!(!tools.contains("\"repo\"") && !tools.contains("list_repos"), "{tools}");
-    assert_contains(&server.call("search", json!({"query": "escape", "repo": "all"})).unwrap(), "markup.py");
+    assert_contains(
+        &server.call("search", json!({"query": "escape", "repo": "all"})).unwrap(),
+        "markup.py",
+    );
 
     let team = Team::usual();
     let mut server = team.home().serve(&[]);

@@ -5,12 +5,14 @@ use serde_json::json;
 
 use crate::{APPLICATION, FRONTEND, LIBRARY, Team, rows};
 
-/// Exactly these definitions of the user's repository reach the library's `target`, and nothing is guessed.
+/// Exactly these definitions of the user's repository reach the library's `target`, and nothing is
+/// guessed.
 #[track_caller]
 fn check(library: &str, user: &str, cases: &[(&str, &[&str])]) {
     let team = Team::of(&[("user", user), ("library", library)]);
     for (target, callers) in cases {
-        let radius = team.home().call("get_blast_radius", json!({"targets": [format!("library:{target}")]}));
+        let radius =
+            team.home().call("get_blast_radius", json!({"targets": [format!("library:{target}")]}));
         assert_eq!(radius["status"], "resolved", "{radius}");
         let mut found = rows(&radius["affected"], &["repo", "id"]);
         found.retain(|row| row.starts_with("user "));
@@ -55,7 +57,11 @@ fn go_modules() {
         func keep(c *store.Cache) { c.Put() }
         func unrelated() { other.Open() }
         "#;
-    check(library, user, &[("Open", &["save"]), ("Store.Put", &["save"]), ("Cache.Put", &["keep"])]);
+    check(
+        library,
+        user,
+        &[("Open", &["save"]), ("Store.Put", &["save"]), ("Cache.Put", &["keep"])],
+    );
 }
 
 #[test]
@@ -80,7 +86,11 @@ fn node_packages() {
         export function report() { new Sheet().print(); }
         export function stamp() { now(); }
         ";
-    check(library, user, &[("shorten", &["label"]), ("Sheet.print", &["report"]), ("today", &["stamp"])]);
+    check(
+        library,
+        user,
+        &[("shorten", &["label"]), ("Sheet.print", &["report"]), ("today", &["stamp"])],
+    );
 }
 
 #[test]
@@ -133,7 +143,10 @@ fn a_blast_radius_follows_imports_and_requests() {
     let text = team.home().text(&["get-blast-radius", "replace_entities", "--depth", "4"]);
     assert_text(text.split("\nLinked").next().unwrap(), expected);
     let callees = team.home().json(&["get-blast-radius", "loadOrder", "--direction", "callees"]);
-    assert_eq!(rows(&callees["affected"], &["repo", "depth", "via"]), ["shop 1 http", "shop 2 call", "kit 3 call"]);
+    assert_eq!(
+        rows(&callees["affected"], &["repo", "depth", "via"]),
+        ["shop 1 http", "shop 2 call", "kit 3 call"]
+    );
     let uses = team.home().json(&["get-blast-radius", "kit:Builder"]);
     assert_eq!(rows(&uses["uses"], &["id", "kind"])[0], "shop/pages.py::Invoice inherit");
 }
@@ -152,15 +165,23 @@ fn a_name_in_several_other_repositories_is_not_picked() {
 #[test]
 fn a_path_leads_from_a_fetch_to_a_library() {
     let team = Team::usual();
-    let path = |from, to| team.home().call("find_symbol_path", json!({"from_symbol": from, "to_symbol": to}));
+    let path = |from, to| {
+        team.home().call("find_symbol_path", json!({"from_symbol": from, "to_symbol": to}))
+    };
     let calls = path("loadOrder", "escape");
     assert_eq!(
         rows(&calls["steps"], &["repo", "via", "to_repo"]),
         ["web http shop", "shop call shop", "shop call kit"]
     );
-    assert_eq!(rows(&path("shop/pages.py", "kit:markup.py")["steps"], &["to"]), ["src/textkit/markup.py"]);
+    assert_eq!(
+        rows(&path("shop/pages.py", "kit:markup.py")["steps"], &["to"]),
+        ["src/textkit/markup.py"]
+    );
     let none = path("loadWeather", "show_order");
-    assert_eq!((&none["found"], rows(&none["links"], &["from", "to"])), (&json!(false), vec!["web shop".to_owned()]));
+    assert_eq!(
+        (&none["found"], rows(&none["links"], &["from", "to"])),
+        (&json!(false), vec!["web shop".to_owned()])
+    );
 }
 
 #[test]
@@ -171,7 +192,10 @@ fn dependencies_come_from_manifests_imports_and_requests() {
         rows(&team.home().call("org_dependencies", arguments)["links"], &fields)
     };
     assert_eq!(links(json!({})), [r#"shop kit 1 ["text_kit"] 2 0"#, "web shop 1 [] 0 1"]);
-    assert_eq!(links(json!({"repo": "web"})), ["web shop 1 [] 0 1", r#"shop kit 2 ["text_kit"] 2 0"#]);
+    assert_eq!(
+        links(json!({"repo": "web"})),
+        ["web shop 1 [] 0 1", r#"shop kit 2 ["text_kit"] 2 0"#]
+    );
     assert_eq!(links(json!({"repo": "web", "depth": 1})), ["web shop 1 [] 0 1"]);
 }
 
@@ -180,14 +204,24 @@ fn a_declared_link_decides_between_two_servers() {
     let team = Team::of(&[("web", FRONTEND), ("old", APPLICATION), ("new", APPLICATION)]);
     let home = team.home();
     let reached = || {
-        let radius = home.json(&["get-blast-radius", "loadOrder", "--direction", "callees", "--depth", "1"]);
+        let radius =
+            home.json(&["get-blast-radius", "loadOrder", "--direction", "callees", "--depth", "1"]);
         [rows(&radius["affected"], &["repo"]), rows(&radius["possible"], &["repo"])]
     };
     assert_eq!(reached(), [vec![], vec!["new", "old"]]);
-    home.call("link_repos", json!({"src_repo": "web", "dst_repo": "new", "relationship": "calls_api"}));
+    home.call(
+        "link_repos",
+        json!({"src_repo": "web", "dst_repo": "new", "relationship": "calls_api"}),
+    );
     assert_eq!(reached(), [vec!["new"], vec![]]);
-    assert_text(&home.text(&["org-dependencies"]), "web -> new: 1 HTTP request; linked as \"calls_api\"");
+    assert_text(
+        &home.text(&["org-dependencies"]),
+        "web -> new: 1 HTTP request; linked as \"calls_api\"",
+    );
     home.call("link_repos", json!({"src_repo": "web", "dst_repo": "new", "remove": true}));
     assert_eq!(reached(), [vec![], vec!["new", "old"]]);
-    assert_contains(&home.almanac(&["link-repos", "web", "--dst-repo", "web"]).error(2), "two repositories");
+    assert_contains(
+        &home.almanac(&["link-repos", "web", "--dst-repo", "web"]).error(2),
+        "two repositories",
+    );
 }

@@ -93,5 +93,7 @@ impl Team {
 #[track_caller]
 fn rows(array: &Value, fields: &[&str]) -> Vec<String> {
     let columns: Vec<_> = fields.iter().map(|field| column(array, field)).collect();
-    (0..columns[0].len()).map(|row| columns.iter().map(|it| &*it[row]).collect::<Vec<_>>().join(" ")).collect()
+    (0..columns[0].len())
+        .map(|row| columns.iter().map(|it| &*it[row]).collect::<Vec<_>>().join(" "))
+        .collect()
 }

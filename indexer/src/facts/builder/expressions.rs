@@ -4,10 +4,26 @@ use super::Builder;
 use crate::facts::{Decl, DeclId, DeclKind, Expr, ExprId, Flags, List, Shape};
 
 impl Builder {
-    pub fn declare(&mut self, kind: DeclKind, owner: Option<DeclId>, name: &str, value: ExprId) -> DeclId {
-        let (name, none) = (self.name(name), List::default());
+    pub fn declare(
+        &mut self,
+        kind: DeclKind,
+        owner: Option<DeclId>,
+        name: &str,
+        value: ExprId,
+    ) -> DeclId {
+        let name = self.name(name);
+        let none = List::default();
         let flags = Flags::default();
-        self.facts.decls.push(Decl { kind, name, owner, symbol: None, flags, value, inputs: none, generics: none });
+        self.facts.decls.push(Decl {
+            kind,
+            name,
+            owner,
+            symbol: None,
+            flags,
+            value,
+            inputs: none,
+            generics: none,
+        });
         DeclId(self.facts.decls.len() as u32 - 1)
     }
 
@@ -16,7 +32,13 @@ impl Builder {
         self.declare(kind, None, "", ExprId::UNKNOWN)
     }
 
-    pub fn declare_variable(&mut self, owner: Option<DeclId>, name: &str, value: ExprId, annotated: bool) -> DeclId {
+    pub fn declare_variable(
+        &mut self,
+        owner: Option<DeclId>,
+        name: &str,
+        value: ExprId,
+        annotated: bool,
+    ) -> DeclId {
         let id = self.declare(DeclKind::Variable, owner, name, value);
         self.decl(id).flags.set(Flags::ANNOTATED, annotated);
         id
@@ -24,7 +46,8 @@ impl Builder {
 
     /// Declares the open definition.
     pub fn declare_symbol(&mut self, kind: DeclKind, owner: Option<DeclId>) -> DeclId {
-        let (id, name) = (self.declare(kind, owner, "", ExprId::UNKNOWN), self.enclosing().name);
+        let id = self.declare(kind, owner, "", ExprId::UNKNOWN);
+        let name = self.enclosing().name;
         (self.decl(id).name, self.decl(id).symbol) = (name, Some(self.current));
         id
     }
@@ -142,7 +165,10 @@ impl Builder {
         const MAX_ALTERNATIVES: usize = 12;
         let mut distinct = Vec::new();
         for &alternative in alternatives {
-            if alternative != ExprId::NOTHING && distinct.len() < MAX_ALTERNATIVES && !distinct.contains(&alternative) {
+            if alternative != ExprId::NOTHING
+                && distinct.len() < MAX_ALTERNATIVES
+                && !distinct.contains(&alternative)
+            {
                 distinct.push(alternative);
             }
         }

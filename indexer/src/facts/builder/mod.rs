@@ -68,7 +68,9 @@ impl Builder {
         self.make_ids_unique();
         let mut facts = self.facts;
         let mut sites = std::mem::take(&mut facts.sites);
-        sites.retain(|site| site.kind != EdgeKind::Reference || may_name_a_symbol(&facts, site.expr));
+        sites.retain(|site| {
+            site.kind != EdgeKind::Reference || may_name_a_symbol(&facts, site.expr)
+        });
         sites.sort_by_key(|site| (site.from, site.line));
         facts.sites = sites;
         let ids = (0..facts.decls.len() as u32).map(DeclId);

@@ -25,7 +25,8 @@ pub(super) struct Scopes {
     all: Vec<Scope>,
     current: usize,
     bindings: FxHashMap<(usize, Name), ExprId>,
-    /// Uses that are bound when the file is finished, since a later declaration may be the one that they mean.
+    /// Uses that are bound when the file is finished, since a later declaration may be the one that
+    /// they mean.
     late: Vec<(usize, Name, ExprId)>,
     late_by_name: FxHashMap<(usize, Name), ExprId>,
     reassigned: Vec<(usize, Name, ExprId)>,
@@ -33,7 +34,10 @@ pub(super) struct Scopes {
 
 impl Scopes {
     pub fn new() -> Self {
-        Self { all: vec![Scope { kind: ScopeKind::Function, outer: None, names: Vec::new() }], ..Self::default() }
+        Self {
+            all: vec![Scope { kind: ScopeKind::Function, outer: None, names: Vec::new() }],
+            ..Self::default()
+        }
     }
 
     fn outwards(&self, from: usize) -> impl Iterator<Item = usize> {
@@ -42,12 +46,18 @@ impl Scopes {
 
     /// The innermost scope of a function or class.
     fn frame(&self) -> usize {
-        self.outwards(self.current).find(|&scope| self.all[scope].kind != ScopeKind::Block).unwrap_or(0)
+        self.outwards(self.current)
+            .find(|&scope| self.all[scope].kind != ScopeKind::Block)
+            .unwrap_or(0)
     }
 
     fn find(&self, from: usize, name: Name) -> Option<(usize, ExprId)> {
-        let visible = |&scope: &usize| self.all[scope].kind != ScopeKind::Class && !self.all[scope].names.is_empty();
-        self.outwards(from).filter(visible).find_map(|scope| Some((scope, *self.bindings.get(&(scope, name))?)))
+        let visible = |&scope: &usize| {
+            self.all[scope].kind != ScopeKind::Class && !self.all[scope].names.is_empty()
+        };
+        self.outwards(from)
+            .filter(visible)
+            .find_map(|scope| Some((scope, *self.bindings.get(&(scope, name))?)))
     }
 
     fn bind(&mut self, scope: usize, name: Name, value: ExprId) {
@@ -72,7 +82,11 @@ impl Builder {
     pub fn leave_branch(&mut self) -> Vec<(Name, ExprId)> {
         let scope = self.scopes.current;
         self.leave();
-        self.scopes.all[scope].names.iter().map(|&name| (name, self.scopes.bindings[&(scope, name)])).collect()
+        self.scopes.all[scope]
+            .names
+            .iter()
+            .map(|&name| (name, self.scopes.bindings[&(scope, name)]))
+            .collect()
     }
 
     /// Whether this is the file's outermost scope.
@@ -113,7 +127,8 @@ impl Builder {
 
     /// The nearest binding so far within the enclosing function or class.
     pub fn bound_in_frame(&self, name: Name) -> Option<ExprId> {
-        let (scopes, frame) = (&self.scopes, self.scopes.frame());
+        let scopes = &self.scopes;
+        let frame = self.scopes.frame();
         let mut within = scopes.outwards(scopes.current).take_while(|&scope| scope >= frame);
         within.find_map(|scope| scopes.bindings.get(&(scope, name)).copied())
     }

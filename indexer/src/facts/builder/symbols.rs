@@ -6,15 +6,18 @@ use super::Builder;
 use crate::facts::{Name, Symbol, SymbolIndex};
 
 impl Builder {
-    /// Starts a definition, which owns all sites and definitions until it is closed. `prefix` names the type of a
-    /// method that is written outside it.
+    /// Starts a definition, which owns all sites and definitions until it is closed. `prefix` names
+    /// the type of a method that is written outside it.
     pub fn open(&mut self, kind: SymbolKind, name: &str, prefix: &str, line: u32) -> SymbolIndex {
         let parent = self.facts.symbols.get(self.current.index()).copied();
-        let outer = parent.filter(|_| kind != SymbolKind::Section).map_or("", |parent| self.text(parent.qualified));
+        let outer = parent
+            .filter(|_| kind != SymbolKind::Section)
+            .map_or("", |parent| self.text(parent.qualified));
         let qualified = if outer.is_empty() && prefix.is_empty() {
             self.name(name)
         } else {
-            let parts: Vec<_> = [outer, prefix, name].into_iter().filter(|part| !part.is_empty()).collect();
+            let parts: Vec<_> =
+                [outer, prefix, name].into_iter().filter(|part| !part.is_empty()).collect();
             self.name(&parts.join("."))
         };
         let symbol = Symbol {
@@ -82,7 +85,10 @@ impl Builder {
 
     /// Sets the open definition's bases, as written.
     pub fn set_bases(&mut self, bases: &[&str]) {
-        let lines: Vec<_> = bases.iter().map(|base| base.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
+        let lines: Vec<_> = bases
+            .iter()
+            .map(|base| base.split_whitespace().collect::<Vec<_>>().join(" "))
+            .collect();
         self.enclosing().bases = self.name(&lines.join("\n"));
     }
 }

@@ -6,8 +6,8 @@ use super::Builder;
 use crate::facts::Name;
 
 impl Builder {
-    /// Namesakes get `#` and their tag (a trait, `setter`), and a number if that is not enough. The number counts
-    /// only those namesakes, so edits to anything else leave it alone.
+    /// Namesakes get `#` and their tag (a trait, `setter`), and a number if that is not enough. The
+    /// number counts only those namesakes, so edits to anything else leave it alone.
     pub(super) fn make_ids_unique(&mut self) {
         let mut namesakes: FxHashMap<Name, u32> = FxHashMap::default();
         let mut alike: FxHashMap<(Name, Name), (u32, u32)> = FxHashMap::default();
@@ -16,7 +16,8 @@ impl Builder {
             alike.entry((symbol.qualified, tag)).or_default().0 += 1;
         }
         for index in 1..self.facts.symbols.len() {
-            let (qualified, tag) = (self.facts.symbols[index].qualified, self.tags[index]);
+            let qualified = self.facts.symbols[index].qualified;
+            let tag = self.tags[index];
             if namesakes[&qualified] == 1 {
                 continue;
             }

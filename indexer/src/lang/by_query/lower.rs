@@ -12,7 +12,8 @@ use crate::lang::symbol::kind_of_variable;
 use crate::lang::syntax::Node;
 
 /// Nodes that add words before a definition, so that its comment stands above them.
-const WRAPPERS: &[&str] = &["template_declaration", "declaration", "field_declaration", "type_definition"];
+const WRAPPERS: &[&str] =
+    &["template_declaration", "declaration", "field_declaration", "type_definition"];
 const SELVES: &[&str] = &["this", "self", "static"];
 /// A longer word is no name of a type or a variable.
 const MAX_RECEIVER_BYTES: usize = 100;
@@ -70,14 +71,23 @@ impl<'t> Lower<'_, 't> {
 
     fn descend(&mut self, node: Node<'t>, statement: Node<'t>) {
         for child in node.children() {
-            let is_wrapped = WRAPPERS.contains(&node.kind()) || child.bytes().start == node.bytes().start;
+            let is_wrapped =
+                WRAPPERS.contains(&node.kind()) || child.bytes().start == node.bytes().start;
             self.visit(child, if is_wrapped { statement.or(child) } else { child });
         }
     }
 
-    /// `None` for what is no symbol: a local variable, or the `struct a` in `typedef struct a {…} a`.
-    fn found(&mut self, kind: SymbolKind, mark: Mark<'t>, node: Node<'t>, statement: Node<'t>) -> Option<Found<'t>> {
-        let (name, around) = (Name::within(mark.name), self.out.enclosing().kind);
+    /// `None` for what is no symbol: a local variable, or the `struct a` in `typedef struct a {…}
+    /// a`.
+    fn found(
+        &mut self,
+        kind: SymbolKind,
+        mark: Mark<'t>,
+        node: Node<'t>,
+        statement: Node<'t>,
+    ) -> Option<Found<'t>> {
+        let name = Name::within(mark.name);
+        let around = self.out.enclosing().kind;
         let is_member = around.is_type() || !name.qualifiers.is_empty();
         let is_value = matches!(kind, SymbolKind::Variable | SymbolKind::Constant);
         let is_prototype = is_value && (name.function.exists() || name.node.is("operator_cast"));
@@ -122,20 +132,24 @@ impl<'t> Lower<'_, 't> {
             Some(receiver) => self.out.member(receiver, &name.text()),
             None => self.out.free(DeclId::ROOT, &name.text()),
         };
-        let call = if mark.meaning == Meaning::New { Expr::New } else { Expr::Call }(callee, arguments);
+        let call =
+            if mark.meaning == Meaning::New { Expr::New } else { Expr::Call }(callee, arguments);
         let call = self.out.expr(call);
         self.out.site(EdgeKind::Call, name.node.line(), &name.text(), call);
     }
 
     /// Its site has no [`Expr::Call`], which tells resolution to drop it unless it finds a method.
     fn bare(&mut self, node: Node<'t>) {
-        if !matches!(node.role(), "name" | "method" | "alias") && !self.open.locals.contains(node.text()) {
+        if !matches!(node.role(), "name" | "method" | "alias")
+            && !self.open.locals.contains(node.text())
+        {
             let name = self.out.free(DeclId::ROOT, node.text());
             self.out.site(EdgeKind::Call, node.line(), node.text(), name);
         }
     }
 
-    /// Only its last name is kept: `Gson` in `com.google.Gson.parse()`, `writer` in `this.writer.close()`.
+    /// Only its last name is kept: `Gson` in `com.google.Gson.parse()`, `writer` in
+    /// `this.writer.close()`.
     fn receiver(&mut self, node: Node<'t>) -> ExprId {
         let name = Name::within(node);
         match name.text() {

@@ -7,7 +7,8 @@ use tree_sitter::{Query, QueryCursor, QueryCursorOptions, StreamingIterator};
 use crate::lang::allowance::Allowance;
 use crate::lang::syntax::{self, Node};
 
-/// Sound code keeps a few matches open for each level of nesting. With many more, each step compares them all.
+/// Sound code keeps a few matches open for each level of nesting. With many more, each step
+/// compares them all.
 const MAX_OPEN_MATCHES: u32 = 256;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,13 +50,22 @@ impl<'t> Marks<'t> {
         let mut allowance = Allowance::of(root.source());
         let mut count = |_: &_| allowance.spend();
         let options = QueryCursorOptions::new().progress_callback(&mut count);
-        let mut matches = cursor.matches_with_options(query, parsed, root.source().as_bytes(), options);
+        let mut matches =
+            cursor.matches_with_options(query, parsed, root.source().as_bytes(), options);
         let mut marks = Self::default();
         while let Some(found) = matches.next() {
-            let captures = found.captures().iter().map(|it| (labels[it.index as usize], root.copy_of(it.node)));
+            let captures = found
+                .captures()
+                .iter()
+                .map(|it| (labels[it.index as usize], root.copy_of(it.node)));
             let name = captures.clone().find(|&(label, _)| label == "name").map(|(_, name)| name);
-            for (meaning, node) in captures.filter_map(|(label, node)| Some((Meaning::of(label)?, node))) {
-                marks.add(node, Mark { meaning, name: name.unwrap_or(node), pattern: found.pattern_index });
+            for (meaning, node) in
+                captures.filter_map(|(label, node)| Some((Meaning::of(label)?, node)))
+            {
+                marks.add(
+                    node,
+                    Mark { meaning, name: name.unwrap_or(node), pattern: found.pattern_index },
+                );
             }
         }
         drop(matches);
@@ -69,7 +79,8 @@ impl<'t> Marks<'t> {
 
     /// Of the patterns that mark one node under one name, the first in the query counts.
     fn add(&mut self, node: Node<'t>, mark: Mark<'t>) {
-        /// Matches arrive nearly in source order, so a rival is among the last, even of a thousand declarators.
+        /// Matches arrive nearly in source order, so a rival is among the last, even of a thousand
+        /// declarators.
         const RIVALS: usize = 8;
         if !node.exists() || !mark.name.exists() {
             return;

@@ -1,5 +1,5 @@
-//! The languages at outline level: one driver, and for each language a grammar and a query that marks its definitions
-//! and calls. `docs/languages.md` lists the captures.
+//! The languages at outline level: one driver, and for each language a grammar and a query that
+//! marks its definitions and calls. `docs/languages.md` lists the captures.
 
 mod describe;
 mod lower;
@@ -22,13 +22,22 @@ struct Dialect {
     language: Language,
     grammar: fn() -> Grammar,
     query: &'static str,
-    /// Compiling a query takes long enough to matter, so a repository pays only for the languages that it has.
+    /// Compiling a query takes long enough to matter, so a repository pays only for the languages
+    /// that it has.
     compiled: OnceLock<(Grammar, Query)>,
 }
 
 static DIALECTS: [Dialect; 6] = [
-    Dialect::new(Language::Java, || Grammar::new(tree_sitter_java::LANGUAGE), include_str!("queries/java.scm")),
-    Dialect::new(Language::C, || preprocessor::grammar(tree_sitter_c::LANGUAGE), include_str!("queries/c.scm")),
+    Dialect::new(
+        Language::Java,
+        || Grammar::new(tree_sitter_java::LANGUAGE),
+        include_str!("queries/java.scm"),
+    ),
+    Dialect::new(
+        Language::C,
+        || preprocessor::grammar(tree_sitter_c::LANGUAGE),
+        include_str!("queries/c.scm"),
+    ),
     Dialect::new(
         Language::Cpp,
         || preprocessor::grammar(tree_sitter_cpp::LANGUAGE),
@@ -39,8 +48,16 @@ static DIALECTS: [Dialect; 6] = [
         || preprocessor::grammar(tree_sitter_c_sharp::LANGUAGE),
         include_str!("queries/csharp.scm"),
     ),
-    Dialect::new(Language::Ruby, || Grammar::new(tree_sitter_ruby::LANGUAGE), include_str!("queries/ruby.scm")),
-    Dialect::new(Language::Php, || Grammar::new(tree_sitter_php::LANGUAGE_PHP), include_str!("queries/php.scm")),
+    Dialect::new(
+        Language::Ruby,
+        || Grammar::new(tree_sitter_ruby::LANGUAGE),
+        include_str!("queries/ruby.scm"),
+    ),
+    Dialect::new(
+        Language::Php,
+        || Grammar::new(tree_sitter_php::LANGUAGE_PHP),
+        include_str!("queries/php.scm"),
+    ),
 ];
 
 impl Dialect {
@@ -53,13 +70,20 @@ impl Dialect {
             let mut grammar = (self.grammar)();
             grammar.is_queried = true;
             let query = Query::new(&grammar.language, self.query);
-            (grammar, query.unwrap_or_else(|error| panic!("the query for {} is wrong: {error}", self.language)))
+            (
+                grammar,
+                query.unwrap_or_else(|error| {
+                    panic!("the query for {} is wrong: {error}", self.language)
+                }),
+            )
         })
     }
 }
 
 pub fn extract(out: &mut Builder, language: Language, text: &str) {
-    let Some(dialect) = DIALECTS.iter().find(|dialect| dialect.language == language) else { return };
+    let Some(dialect) = DIALECTS.iter().find(|dialect| dialect.language == language) else {
+        return;
+    };
     let (grammar, query) = dialect.compiled();
     let prepared = (language == Language::Cpp).then(|| preprocessor::without_export_macros(text));
     recovery::parse(out, grammar, prepared.as_deref().unwrap_or(text), |out, root| {

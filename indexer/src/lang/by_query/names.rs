@@ -1,4 +1,5 @@
-//! Finds the name inside a declarator, a path or a member access, which no query can do at any depth.
+//! Finds the name inside a declarator, a path or a member access, which no query can do at any
+//! depth.
 
 use std::borrow::Cow;
 
@@ -6,8 +7,10 @@ use crate::lang::syntax::Node;
 
 /// The fields that lead towards the name.
 const INNER_FIELDS: &[&str] = &["declarator", "name", "field"];
-/// The fields that hold what stands before a name: its scope, or the object that a method is called on.
-const QUALIFIER_FIELDS: &[&str] = &["scope", "qualifier", "object", "receiver", "expression", "argument", "condition"];
+/// The fields that hold what stands before a name: its scope, or the object that a method is called
+/// on.
+const QUALIFIER_FIELDS: &[&str] =
+    &["scope", "qualifier", "object", "receiver", "expression", "argument", "condition"];
 
 pub struct Name<'t> {
     pub node: Node<'t>,
@@ -19,11 +22,14 @@ pub struct Name<'t> {
 
 impl<'t> Name<'t> {
     pub fn within(mut node: Node<'t>) -> Self {
-        let (mut qualifiers, mut function) = (Vec::new(), node.absent());
+        let mut qualifiers = Vec::new();
+        let mut function = node.absent();
         while let Some(next) = inner(node) {
             match node.kind() {
                 "function_declarator" => function = node,
-                "pointer_declarator" | "reference_declarator" | "array_declarator" => function = node.absent(),
+                "pointer_declarator" | "reference_declarator" | "array_declarator" => {
+                    function = node.absent()
+                }
                 _ => qualifiers.extend(qualifier(node)),
             }
             node = next;
@@ -35,13 +41,20 @@ impl<'t> Name<'t> {
     pub fn text(&self) -> Cow<'t, str> {
         let text = self.node.text();
         match self.node.kind() {
-            "operator_cast" => {
-                text.split('(').next().unwrap_or(text).split_whitespace().collect::<Vec<_>>().join(" ").into()
-            }
+            "operator_cast" => text
+                .split('(')
+                .next()
+                .unwrap_or(text)
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" ")
+                .into(),
             "operator_name" if !text.ends_with(char::is_alphabetic) => {
                 text.split_whitespace().collect::<String>().into()
             }
-            _ if !self.node.is_named() && !text.starts_with(char::is_alphabetic) => format!("operator{text}").into(),
+            _ if !self.node.is_named() && !text.starts_with(char::is_alphabetic) => {
+                format!("operator{text}").into()
+            }
             _ => text.trim_start_matches(':').into(),
         }
     }
@@ -62,7 +75,11 @@ pub fn qualifier(node: Node) -> Option<Node> {
 fn inner(node: Node) -> Option<Node> {
     let inner = match node.kind() {
         _ if is_whole(node) => return None,
-        "generic_type" | "generic_name" | "attributed_declarator" | "const_element" | "variable_name" => node.first(),
+        "generic_type"
+        | "generic_name"
+        | "attributed_declarator"
+        | "const_element"
+        | "variable_name" => node.first(),
         "reference_declarator"
         | "parenthesized_declarator"
         | "scoped_type_identifier"

@@ -11,7 +11,9 @@ const MACRO: &str = r"(?:[A-Z_][A-Z0-9_]{2,}|__\w+__)\b(?:\((?:[^()\n]|\([^()\n]
 
 pub fn grammar(language: impl Into<tree_sitter::Language>) -> Grammar {
     let mut grammar = Grammar::new(language);
-    grammar.respell = |text| Some(without_annotations(&first_branches(text))).filter(|respelled| respelled != text);
+    grammar.respell = |text| {
+        Some(without_annotations(&first_branches(text))).filter(|respelled| respelled != text)
+    };
     grammar
 }
 
@@ -22,7 +24,8 @@ pub fn without_export_macros(text: &str) -> String {
     blank(text, &EXPORT)
 }
 
-/// The macros that stand for attributes: before a function's type, after its parameters, or after a field's name.
+/// The macros that stand for attributes: before a function's type, after its parameters, or after a
+/// field's name.
 fn without_annotations(text: &str) -> String {
     static PLACES: LazyLock<[Regex; 3]> = LazyLock::new(|| {
         [
@@ -35,8 +38,8 @@ fn without_annotations(text: &str) -> String {
     PLACES.iter().fold(text.to_owned(), |text, place| blank(&text, place))
 }
 
-/// Branches that each open a brace cannot both be parsed. So a conditional's directives go, and with them each later
-/// branch that does not stand on its own.
+/// Branches that each open a brace cannot both be parsed. So a conditional's directives go, and
+/// with them each later branch that does not stand on its own.
 fn first_branches(text: &str) -> String {
     let mut lines: Vec<_> = text.split('\n').collect();
     // For each open conditional, the line on which its later branch starts.
@@ -65,13 +68,17 @@ fn stands_alone(lines: &[&str]) -> bool {
     /// Nested conditionals would otherwise be counted again and again.
     const MAX_LINES: usize = 5_000;
     let count = |brace| lines.iter().map(|line| line.matches(brace).count()).sum::<usize>();
-    let mut code = lines.iter().map(|line| line.trim()).filter(|line| !line.is_empty() && !line.starts_with("//"));
+    let mut code = lines
+        .iter()
+        .map(|line| line.trim())
+        .filter(|line| !line.is_empty() && !line.starts_with("//"));
     let ends_well = |last: &str| last.ends_with([';', '}', ',', '/']) || last.starts_with('#');
     lines.len() > MAX_LINES || count('{') == count('}') && code.next_back().is_none_or(ends_well)
 }
 
 fn pattern(source: &str) -> Regex {
-    let ascii = source.replace("MACRO", MACRO).replace(r"\w", "[[:word:]]").replace(r"\b", r"(?-u:\b)");
+    let ascii =
+        source.replace("MACRO", MACRO).replace(r"\w", "[[:word:]]").replace(r"\b", r"(?-u:\b)");
     Regex::new(&ascii).expect("the pattern is valid")
 }
 
@@ -79,7 +86,8 @@ fn pattern(source: &str) -> Regex {
 fn blank(text: &str, pattern: &Regex) -> String {
     let mut blanked = text.to_owned();
     for found in pattern.captures_iter(text).filter_map(|groups| groups.get(1)) {
-        let spaces: String = found.as_str().bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+        let spaces: String =
+            found.as_str().bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
         blanked.replace_range(found.range(), &spaces);
     }
     blanked

@@ -1,5 +1,5 @@
-//! Each file in `fixtures/` is a test. A comment `= KIND ID; …` lists the definitions on its line, and `> ID; …` the
-//! targets of its calls. Whatever is found and not listed fails too.
+//! Each file in `fixtures/` is a test. A comment `= KIND ID; …` lists the definitions on its line,
+//! and `> ID; …` the targets of its calls. Whatever is found and not listed fails too.
 
 use almanac_format::graph::{Confidence, EdgeKind, Language, Level, SymbolKind};
 use almanac_format::table::Id;
@@ -12,7 +12,12 @@ fn fixtures() -> Vec<(String, String)> {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/src/lang/by_query/fixtures");
     let files = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     files
-        .map(|file| (file.file_name().unwrap().to_str().unwrap().into(), std::fs::read_to_string(file).unwrap()))
+        .map(|file| {
+            (
+                file.file_name().unwrap().to_str().unwrap().into(),
+                std::fs::read_to_string(file).unwrap(),
+            )
+        })
         .collect()
 }
 
@@ -25,8 +30,11 @@ fn expected(text: &str) -> Vec<String> {
     for (line, code) in (1..).zip(text.lines()) {
         let Some((_, comment)) = code.split_once(" //").or(code.split_once(" #")) else { continue };
         let (definitions, calls) = comment.split_once(" > ").unwrap_or((comment, ""));
-        for (sign, list) in [('=', definitions.strip_prefix(" = ").unwrap_or_default()), ('>', calls)] {
-            claims.extend(list.split_terminator("; ").map(|claim| format!("{line} {sign} {claim}")));
+        for (sign, list) in
+            [('=', definitions.strip_prefix(" = ").unwrap_or_default()), ('>', calls)]
+        {
+            claims
+                .extend(list.split_terminator("; ").map(|claim| format!("{line} {sign} {claim}")));
         }
     }
     claims
@@ -35,10 +43,17 @@ fn expected(text: &str) -> Vec<String> {
 fn found(path: &str, text: &str) -> Vec<String> {
     with_graph(&[(path, text.to_owned())], |graph, edges| {
         assert_eq!(graph.files[0].problem, "", "{path}");
-        assert!(edges.iter().all(|edge| edge.kind == EdgeKind::Call && edge.confidence != Confidence::Resolved));
-        let definitions = graph.symbols[1..].iter().map(|it| format!("{} = {} {}", it.line, it.kind, it.qualified));
-        let calls =
-            edges.iter().filter_map(|it| Some(format!("{} > {}", it.line, graph.symbols[it.to?.index()].qualified)));
+        assert!(
+            edges
+                .iter()
+                .all(|edge| edge.kind == EdgeKind::Call && edge.confidence != Confidence::Resolved)
+        );
+        let definitions = graph.symbols[1..]
+            .iter()
+            .map(|it| format!("{} = {} {}", it.line, it.kind, it.qualified));
+        let calls = edges.iter().filter_map(|it| {
+            Some(format!("{} > {}", it.line, graph.symbols[it.to?.index()].qualified))
+        });
         definitions.chain(calls).collect()
     })
 }
@@ -47,9 +62,20 @@ fn found(path: &str, text: &str) -> Vec<String> {
 fn fixtures_have_exactly_their_definitions_and_calls() {
     let mut faults = Vec::new();
     for (path, text) in fixtures() {
-        let (expected, found) = (expected(&text), found(&path, &text));
-        faults.extend(expected.iter().filter(|it| !found.contains(it)).map(|it| format!("{path}: missing {it}")));
-        faults.extend(found.iter().filter(|it| !expected.contains(it)).map(|it| format!("{path}: unexpected {it}")));
+        let expected = expected(&text);
+        let found = found(&path, &text);
+        faults.extend(
+            expected
+                .iter()
+                .filter(|it| !found.contains(it))
+                .map(|it| format!("{path}: missing {it}")),
+        );
+        faults.extend(
+            found
+                .iter()
+                .filter(|it| !expected.contains(it))
+                .map(|it| format!("{path}: unexpected {it}")),
+        );
     }
     assert!(faults.is_empty(), "\n{}", faults.join("\n"));
 }
@@ -68,8 +94,9 @@ fn a_class_has_its_comment_signature_decorators_and_bases() {
     for (path, text) in fixtures() {
         let facts = facts(&path, &text);
         let class = facts.symbols.iter().find(|symbol| symbol.kind == SymbolKind::Class);
-        described
-            .extend(class.map(|it| [it.signature, it.doc, it.decorators, it.bases].map(|it| facts.text(it)).join("|")));
+        described.extend(class.map(|it| {
+            [it.signature, it.doc, it.decorators, it.bases].map(|it| facts.text(it)).join("|")
+        }));
     }
     for expected in [
         "public class Shop extends Base implements Open|Sells things.|@Service|Base\nOpen",
@@ -104,7 +131,10 @@ fn broken_and_deep_code_keeps_what_came_before() {
         let whole = facts(&path, &text).symbols.len();
         for tail in [&deep, "\n) } ] ( @"] {
             let facts = facts(&path, &format!("{text}{tail}"));
-            assert!(facts.symbols.len() >= whole - 2 && !facts.text(facts.problem).is_empty(), "{path}");
+            assert!(
+                facts.symbols.len() >= whole - 2 && !facts.text(facts.problem).is_empty(),
+                "{path}"
+            );
         }
     }
 }

@@ -42,13 +42,17 @@ impl Lower<'_> {
 
     fn note_dynamic(&mut self, node: Node, is_method: bool) {
         let name = node.field("name").text();
-        let is_directive =
-            |comment: &Node| ["//export ", "//go:linkname "].iter().any(|start| comment.text().starts_with(start));
+        let is_directive = |comment: &Node| {
+            ["//export ", "//go:linkname "].iter().any(|start| comment.text().starts_with(start))
+        };
         if preamble(node).comments.iter().any(is_directive) {
             self.out.reached_by("linker directive");
         } else if !is_method && name == "init" {
             self.out.reached_by("package initialiser");
-        } else if !is_method && self.is_test && TEST_PREFIXES.iter().any(|start| name.starts_with(start)) {
+        } else if !is_method
+            && self.is_test
+            && TEST_PREFIXES.iter().any(|start| name.starts_with(start))
+        {
             self.out.reached_by("go test");
         }
     }
@@ -57,8 +61,12 @@ impl Lower<'_> {
     fn receiver(&mut self, receiver: Node) -> DeclId {
         let written = receiver.field("type");
         let (head, name) = self.callee(type_name(written));
-        let list = written.descendants().find(|node| node.is("type_arguments")).unwrap_or(written.absent());
-        let generics: Vec<_> = list.children().map(|parameter| self.type_parameter(parameter.text()).1).collect();
+        let list = written
+            .descendants()
+            .find(|node| node.is("type_arguments"))
+            .unwrap_or(written.absent());
+        let generics: Vec<_> =
+            list.children().map(|parameter| self.type_parameter(parameter.text()).1).collect();
         let value = self.out.typed(head, &generics);
         self.bind(receiver.field("name").text(), value);
         let key = self.out.name(name.text());
@@ -92,7 +100,10 @@ impl Lower<'_> {
         }
         let parts = self.parameters(node);
         let types: Vec<_> = parts.iter().map(|&(_, value)| value).collect();
-        (if let [only] = types[..] { only } else { self.out.container(Shape::Tuple, &types) }, parts)
+        (
+            if let [only] = types[..] { only } else { self.out.container(Shape::Tuple, &types) },
+            parts,
+        )
     }
 
     /// Lowers a signature and a body, and returns the number of parameters.
@@ -129,7 +140,11 @@ impl Lower<'_> {
     }
 
     pub(super) fn variables(&mut self, declaration: Node) {
-        let kind = if declaration.is("const_declaration") { SymbolKind::Constant } else { SymbolKind::Variable };
+        let kind = if declaration.is("const_declaration") {
+            SymbolKind::Constant
+        } else {
+            SymbolKind::Variable
+        };
         // A constant with no value repeats the one before it.
         let mut values = Vec::new();
         for spec in declaration.child("var_spec_list").or(declaration).children() {

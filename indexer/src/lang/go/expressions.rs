@@ -7,7 +7,19 @@ use crate::facts::{Call, DeclId, DeclKind, Expr, ExprId};
 use crate::lang::syntax::Node;
 
 fn is_predeclared_type(name: &str) -> bool {
-    matches!(name, "string" | "error" | "bool" | "int" | "byte" | "any" | "int64" | "uint64" | "uint32" | "float64")
+    matches!(
+        name,
+        "string"
+            | "error"
+            | "bool"
+            | "int"
+            | "byte"
+            | "any"
+            | "int64"
+            | "uint64"
+            | "uint32"
+            | "float64"
+    )
 }
 
 impl Lower<'_> {
@@ -23,16 +35,24 @@ impl Lower<'_> {
             | "true"
             | "false"
             | "iota" => ExprId::PRIMITIVE,
-            "identifier" | "selector_expression" | "type_identifier" | "qualified_type" | "package_identifier" => {
+            "identifier"
+            | "selector_expression"
+            | "type_identifier"
+            | "qualified_type"
+            | "package_identifier" => {
                 let (value, name) = self.callee(node);
-                if matches!(self.out.get(value), Expr::Import(_)) || is_predeclared_type(node.text()) {
+                if matches!(self.out.get(value), Expr::Import(_))
+                    || is_predeclared_type(node.text())
+                {
                     return value;
                 }
                 self.out.mention(name.line(), name.text(), value)
             }
             "call_expression" => self.call(node, node.field("function"), node.field("arguments")),
             // `f[T](x)` parses as a conversion.
-            "type_conversion_expression" if node.first().is("generic_type") => self.call(node, node.first(), node),
+            "type_conversion_expression" if node.first().is("generic_type") => {
+                self.call(node, node.first(), node)
+            }
             "type_conversion_expression" | "type_assertion_expression" => {
                 self.expression(node.field("operand"));
                 self.type_of(node.field("type"))
@@ -51,11 +71,15 @@ impl Lower<'_> {
                 let channel = self.expression(node.first());
                 self.out.expr(Expr::Element(channel))
             }
-            "parenthesized_expression" | "unary_expression" | "variadic_argument" => self.expression(node.first()),
+            "parenthesized_expression" | "unary_expression" | "variadic_argument" => {
+                self.expression(node.first())
+            }
             "binary_expression" | "slice_expression" => {
                 let left = self.expression(node.first());
                 let others = node.children().skip(1).map(|operand| self.expression(operand)).last();
-                others.filter(|_| left == ExprId::PRIMITIVE && node.is("binary_expression")).unwrap_or(left)
+                others
+                    .filter(|_| left == ExprId::PRIMITIVE && node.is("binary_expression"))
+                    .unwrap_or(left)
             }
             "index_expression" | "generic_type" | "type_instantiation_expression" => {
                 let head = self.expression(node.first());
@@ -84,7 +108,8 @@ impl Lower<'_> {
         let item_type = written.field("value").or(written.field("element"));
         for element in body.children() {
             let key = element.field("key").first();
-            // A bare name before a colon is a field, unless the literal is a map, an array or a slice.
+            // A bare name before a colon is a field, unless the literal is a map, an array or a
+            // slice.
             let key = Some(key).filter(|key| item_type.exists() || !key.is("identifier"));
             for part in key.into_iter().chain([element.field("value").or(element).first()]) {
                 if part.is("literal_value") {
@@ -101,7 +126,12 @@ impl Lower<'_> {
         match node.kind() {
             "identifier" | "type_identifier" | "package_identifier" => {
                 let name = self.out.name(node.text());
-                (self.out.bound(name).unwrap_or_else(|| self.out.expr(Expr::Free(DeclId::ROOT, name))), node)
+                (
+                    self.out
+                        .bound(name)
+                        .unwrap_or_else(|| self.out.expr(Expr::Free(DeclId::ROOT, name))),
+                    node,
+                )
             }
             "selector_expression" | "qualified_type" => {
                 let operand = self.expression(node.first());
@@ -133,7 +163,12 @@ impl Lower<'_> {
         if !function.is("func_literal") {
             let line = name.or(list).line();
             self.out.site(EdgeKind::Call, line, name.text(), expr);
-            routes::call(self.out, name.text(), &written, &Call { expr, callee, arguments: &arguments, line });
+            routes::call(
+                self.out,
+                name.text(),
+                &written,
+                &Call { expr, callee, arguments: &arguments, line },
+            );
         }
         expr
     }

@@ -12,7 +12,8 @@ impl Lower<'_> {
     }
 
     pub(super) fn import(&mut self, spec: Node) {
-        let (path, alias) = (string_content(spec.field("path")).unwrap_or_default(), spec.field("name"));
+        let path = string_content(spec.field("path")).unwrap_or_default();
+        let alias = spec.field("name");
         let module = self.out.import(path);
         self.out.import_site(false, spec.line(), path, module);
         if alias.is("dot") {
@@ -25,8 +26,9 @@ impl Lower<'_> {
 
 /// The name that a package is imported under by convention.
 fn likely_name(path: &str) -> &str {
-    let is_version =
-        |part: &str| part.strip_prefix('v').is_some_and(|number| number.parse::<u32>().is_ok_and(|n| n > 1));
+    let is_version = |part: &str| {
+        part.strip_prefix('v').is_some_and(|number| number.parse::<u32>().is_ok_and(|n| n > 1))
+    };
     let last = path.rsplit('/').find(|part| !is_version(part)).unwrap_or(path);
     let last = last.strip_prefix("go-").or(last.strip_prefix("go.")).unwrap_or(last);
     last.split(['.', '-']).next().unwrap_or(last)

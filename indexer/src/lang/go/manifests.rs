@@ -9,7 +9,9 @@ pub fn read_module_file(out: &mut Builder, text: &str) -> Option<()> {
         let words: Vec<_> = code.split_whitespace().map(|word| word.trim_matches('"')).collect();
         match words[..] {
             ["module", path] => out.setting(Key::Package, path, ""),
-            ["replace", old, .., "=>", folder] | [old, .., "=>", folder] if folder.starts_with('.') => {
+            ["replace", old, .., "=>", folder] | [old, .., "=>", folder]
+                if folder.starts_with('.') =>
+            {
                 out.setting(Key::Alias, old, folder);
             }
             _ => {}

@@ -47,9 +47,12 @@ fn flow(node: Node) -> Flow {
         "for_statement" => Flow::Branch,
         "expression_switch_statement" | "type_switch_statement" | "select_statement" => Flow::Nest,
         "expression_case" | "type_case" | "communication_case" | "&&" | "||" => Flow::Fork,
-        "interpreted_string_literal" | "raw_string_literal" | "int_literal" | "float_literal" | "true" | "false" => {
-            Flow::Literal
-        }
+        "interpreted_string_literal"
+        | "raw_string_literal"
+        | "int_literal"
+        | "float_literal"
+        | "true"
+        | "false" => Flow::Literal,
         _ => Flow::Plain,
     }
 }

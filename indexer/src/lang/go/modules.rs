@@ -31,16 +31,21 @@ pub fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
     for (file, facts) in project.indexed() {
         if matches!(file_name(project.path(file)), "go.mod" | "go.work") {
             let paths = facts.settings(Key::Package).chain(facts.settings(Key::Alias));
-            modules.extend(paths.filter_map(|(path, folder)| Some((path, join(project.folder(file), folder)?))));
+            modules
+                .extend(paths.filter_map(|(path, folder)| {
+                    Some((path, join(project.folder(file), folder)?))
+                }));
         }
     }
     modules.sort_by_key(|(path, folder)| (Reverse(path.len()), folder.len()));
 
     let (packages, package_of, importable, importable_names) = Default::default();
-    let mut index = Packages { project, modules, packages, package_of, importable, importable_names };
+    let mut index =
+        Packages { project, modules, packages, package_of, importable, importable_names };
     let mut numbers = FxHashMap::default();
     for file in project.written_in(super::RULES.languages) {
-        let (facts, folder) = (project.facts(file), project.folder(file));
+        let facts = project.facts(file);
+        let folder = project.folder(file);
         let name = facts.package().unwrap_or_default();
         let number = *numbers.entry((folder, name)).or_insert_with(|| {
             index.packages.push(Package::default());
@@ -50,9 +55,16 @@ pub fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
         let package = &mut index.packages[number];
         package.files.push(file);
         for &decl in facts.members(DeclId::ROOT) {
-            package.members.entry(facts.text(facts.decl(decl).name)).or_default().push(DeclRef { file, decl });
+            package
+                .members
+                .entry(facts.text(facts.decl(decl).name))
+                .or_default()
+                .push(DeclRef { file, decl });
         }
-        if name != "main" && !project.path(file).ends_with("_test.go") && index.platforms(file) != Some("") {
+        if name != "main"
+            && !project.path(file).ends_with("_test.go")
+            && index.platforms(file) != Some("")
+        {
             index.importable.entry(folder).or_insert(file);
             index.importable_names.insert(name);
         }
@@ -89,12 +101,15 @@ impl Modules for Packages<'_> {
     fn locate(&self, from: FileId, specifier: &str) -> Located<'_> {
         let here = self.project.folder(from);
         if specifier.starts_with('.') {
-            return join(here, specifier).and_then(|folder| self.package_in(&folder)).unwrap_or(Located::Missing);
+            return join(here, specifier)
+                .and_then(|folder| self.package_in(&folder))
+                .unwrap_or(Located::Missing);
         }
         let mut fallback = Located::External;
         let mut found = None;
         for (module, root) in &self.modules {
-            let Some(rest) = specifier.strip_prefix(module).filter(|rest| is_at_boundary(rest)) else {
+            let Some(rest) = specifier.strip_prefix(module).filter(|rest| is_at_boundary(rest))
+            else {
                 continue;
             };
             // Examples often declare the same module path, so a file's own module comes first.
@@ -124,20 +139,29 @@ impl Modules for Packages<'_> {
     }
 
     fn package_members(&self, of: FileId, name: &str, user: FileId) -> Option<Vec<DeclRef>> {
-        let mut found = self.packages[*self.package_of.get(&of)?].members.get(name).cloned().unwrap_or_default();
+        let mut found = self.packages[*self.package_of.get(&of)?]
+            .members
+            .get(name)
+            .cloned()
+            .unwrap_or_default();
         let shares = |twin: DeclRef, is_same: fn(&u8, &u8) -> bool| {
-            self.systems(twin.file).bytes().any(|theirs| self.systems(user).bytes().any(|ours| is_same(&ours, &theirs)))
+            self.systems(twin.file)
+                .bytes()
+                .any(|theirs| self.systems(user).bytes().any(|ours| is_same(&ours, &theirs)))
         };
         prefer(&mut found, |twin| shares(twin, u8::eq_ignore_ascii_case));
-        // Each twin of a function is a callee. Twins of a type that differ by a tag would blur its methods.
+        // Each twin of a function is a callee. Twins of a type that differ by a tag would blur its
+        // methods.
         prefer(&mut found, |twin| {
-            self.project.facts(twin.file).decl(twin.decl).kind == DeclKind::Function || shares(twin, u8::eq)
+            self.project.facts(twin.file).decl(twin.decl).kind == DeclKind::Function
+                || shares(twin, u8::eq)
         });
         Some(found)
     }
 
     fn has_twin(&self, file: FileId, name: &str) -> bool {
-        let declarations = self.package_of.get(&file).and_then(|&number| self.packages[number].members.get(name));
+        let declarations =
+            self.package_of.get(&file).and_then(|&number| self.packages[number].members.get(name));
         declarations.is_some_and(|all| all.iter().any(|twin| twin.file != file))
     }
 

@@ -20,7 +20,10 @@ fn method(node: Node) -> Option<&'static str> {
 }
 
 pub(super) fn call(out: &mut Builder, name: &str, written: &[Node], call: &Call) {
-    let (Expr::Member(router, _), Some(&last)) = (out.get(call.callee), call.arguments.last()) else { return };
+    let (Expr::Member(router, _), Some(&last)) = (out.get(call.callee), call.arguments.last())
+    else {
+        return;
+    };
     let change = Change { line: call.line, router, assumed: "" };
     match (name, written) {
         ("Use", _) => change.guard(out, written),
@@ -34,7 +37,9 @@ pub(super) fn call(out: &mut Builder, name: &str, written: &[Node], call: &Call)
         ("Handle" | "Method" | "MethodFunc", [first, path, middleware @ .., _]) => {
             change.route(out, method(*first).unwrap_or("ANY"), &template(*path), last, middleware);
         }
-        ("Handle" | "HandleFunc", [_, handler]) if handler.field("function").text().ends_with(".StripPrefix") => {
+        ("Handle" | "HandleFunc", [_, handler])
+            if handler.field("function").text().ends_with(".StripPrefix") =>
+        {
             let prefix = template(handler.field("arguments").first());
             change.add(out, RoutingKind::Mount, &prefix, last, &[]);
         }
@@ -45,8 +50,11 @@ pub(super) fn call(out: &mut Builder, name: &str, written: &[Node], call: &Call)
         }
         (_, [path, middleware @ .., _]) if let Some(method) = verb(name) => {
             let path = template(*path);
-            // gin's verbs are in capitals. Other methods with such names may be a client's or a store's.
-            if !last.is_trivial() && (name == method || name == "Any" || path != COMPUTED && middleware.is_empty()) {
+            // gin's verbs are in capitals. Other methods with such names may be a client's or a
+            // store's.
+            if !last.is_trivial()
+                && (name == method || name == "Any" || path != COMPUTED && middleware.is_empty())
+            {
                 change.route(out, method, &path, last, middleware);
             }
         }

@@ -24,8 +24,9 @@ pub static RULES: Rules = Rules {
     ..Rules::STATIC
 };
 
-static COMMON_METHODS: WordSet =
-    WordSet::new("Error String Close Read Write Len Lock Unlock Get Set Add Done Wait Err Run Reset Bytes Name");
+static COMMON_METHODS: WordSet = WordSet::new(
+    "Error String Close Read Write Len Lock Unlock Get Set Add Done Wait Err Run Reset Bytes Name",
+);
 
 fn library_type(name: &str) -> Option<LibraryType> {
     Some(match name {
@@ -45,7 +46,9 @@ fn library_function(owner: &str, name: &str) -> Option<Effect> {
         | ("cmp", "Or")
         | ("sync", "OnceValue" | "OnceValues") => Effect::Same,
         ("slices", "Delete" | "DeleteFunc" | "Insert" | "Compact" | "Concat") => Effect::Same,
-        ("slices", "Collect" | "Sorted" | "SortedFunc" | "Backward") => Effect::Collect(Shape::List),
+        ("slices", "Collect" | "Sorted" | "SortedFunc" | "Backward") => {
+            Effect::Collect(Shape::List)
+        }
         ("maps" | "slices", "Values") => Effect::Values(Shape::Stream),
         ("maps", "Keys") => Effect::Keys,
         _ => return None,

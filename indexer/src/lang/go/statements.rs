@@ -17,10 +17,13 @@ impl Lower<'_> {
             "package_clause" => self.package(node),
             "import_spec" => self.import(node),
             "function_declaration" | "method_declaration" => self.function_declaration(node),
-            "type_declaration" => node.children().for_each(|spec| self.type_declaration(spec, node)),
+            "type_declaration" => {
+                node.children().for_each(|spec| self.type_declaration(spec, node))
+            }
             "var_declaration" | "const_declaration" => self.variables(node),
             "short_var_declaration" | "receive_statement" | "assignment_statement" => {
-                let values = self.values(node.field("right"), node.field("left").children().count());
+                let values =
+                    self.values(node.field("right"), node.field("left").children().count());
                 self.assign(node, &values);
             }
             "range_clause" => {
@@ -30,7 +33,9 @@ impl Lower<'_> {
             }
             "return_statement" => {
                 let values = self.values(node.first(), 1);
-                self.function.into_iter().for_each(|function| self.out.returned(function, values[0]));
+                self.function
+                    .into_iter()
+                    .for_each(|function| self.out.returned(function, values[0]));
             }
             "type_switch_statement" => self.type_switch(node),
             "block"
@@ -56,7 +61,9 @@ impl Lower<'_> {
             vec![self.expression(list)]
         };
         if count > values.len() && list.first().is("call_expression") {
-            return (0..count as u32).map(|position| self.out.expr(Expr::Nth(values[0], position))).collect();
+            return (0..count as u32)
+                .map(|position| self.out.expr(Expr::Nth(values[0], position)))
+                .collect();
         }
         values.resize(count.max(values.len()), ExprId::PRIMITIVE);
         values
@@ -74,7 +81,12 @@ impl Lower<'_> {
                 None if declares => self.bind(target.text(), value),
                 None => _ = self.expression(target),
                 // A variable keeps its type, but one that held a function may now hold another.
-                Some(held) if matches!(self.out.get(held), Expr::Free(..) | Expr::Member(..) | Expr::Union(_)) => {
+                Some(held)
+                    if matches!(
+                        self.out.get(held),
+                        Expr::Free(..) | Expr::Member(..) | Expr::Union(_)
+                    ) =>
+                {
                     let either = self.out.union(&[held, value]);
                     self.out.rebind(name, either);
                 }
@@ -90,7 +102,10 @@ impl Lower<'_> {
         for case in node.children().filter(|case| case.kind().ends_with("_case")) {
             let types: Vec<_> = case.fields("type").map(|written| self.type_of(written)).collect();
             self.out.enter(ScopeKind::Block);
-            self.bind(node.field("alias").text(), if let [only] = types[..] { only } else { subject });
+            self.bind(
+                node.field("alias").text(),
+                if let [only] = types[..] { only } else { subject },
+            );
             self.each(case.child("statement_list"));
             self.out.leave();
         }

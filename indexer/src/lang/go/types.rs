@@ -17,7 +17,8 @@ pub(super) fn type_name(node: Node) -> Node {
 
 impl Lower<'_> {
     pub(super) fn type_declaration(&mut self, spec: Node, declaration: Node) {
-        let (name, written) = (spec.field("name"), spec.field("type"));
+        let name = spec.field("name");
+        let written = spec.field("type");
         let (kind, decl_kind, body) = match written.kind() {
             _ if spec.is("type_alias") => (SymbolKind::Type, DeclKind::TypeAlias, spec.absent()),
             "struct_type" => (SymbolKind::Struct, DeclKind::Type, written.first()),
@@ -27,9 +28,11 @@ impl Lower<'_> {
         self.open(Definition { body, ..Self::definition(kind, name, spec, declaration) });
         if kind == SymbolKind::Interface {
             let signature = self.out.enclosing().signature;
-            self.out.enclosing().signature = self.out.name(&format!("{} interface", self.out.text(signature)));
+            self.out.enclosing().signature =
+                self.out.name(&format!("{} interface", self.out.text(signature)));
         }
-        let decl = self.out.declare_symbol(decl_kind, self.function.is_none().then_some(DeclId::ROOT));
+        let decl =
+            self.out.declare_symbol(decl_kind, self.function.is_none().then_some(DeclId::ROOT));
         if self.function.is_some() {
             let value = self.out.refer_to(decl);
             self.bind(name.text(), value);
@@ -46,9 +49,11 @@ impl Lower<'_> {
         self.out.close();
     }
 
-    /// Declares the fields of a struct or the methods of an interface, and returns what it embeds, as written.
+    /// Declares the fields of a struct or the methods of an interface, and returns what it embeds,
+    /// as written.
     fn members<'t>(&mut self, body: Node<'t>, owner: DeclId) -> Vec<&'t str> {
-        let (mut bases, mut written) = (Vec::new(), Vec::new());
+        let mut bases = Vec::new();
+        let mut written = Vec::new();
         for member in body.children() {
             if member.is("method_elem") {
                 self.open(Definition::of(SymbolKind::Method, member));
@@ -63,7 +68,8 @@ impl Lower<'_> {
                 bases.push(value);
                 written.push(node.text());
             }
-            let embedded = (member.is("field_declaration") && !member.field("name").exists()).then(|| type_name(node));
+            let embedded = (member.is("field_declaration") && !member.field("name").exists())
+                .then(|| type_name(node));
             for name in member.fields("name").chain(embedded) {
                 self.out.declare_variable(Some(owner), name.text(), value, true);
             }
@@ -80,8 +86,11 @@ impl Lower<'_> {
     }
 
     pub(super) fn type_parameters(&mut self, list: Node, of: DeclId) {
-        let named = list.children().flat_map(|group| group.fields("name").map(move |name| (name, group.field("type"))));
-        let declared: Vec<_> = named.map(|(name, bound)| (self.type_parameter(name.text()), bound)).collect();
+        let named = list
+            .children()
+            .flat_map(|group| group.fields("name").map(move |name| (name, group.field("type"))));
+        let declared: Vec<_> =
+            named.map(|(name, bound)| (self.type_parameter(name.text()), bound)).collect();
         for &((decl, _), bound) in &declared {
             let bound = self.type_of(bound);
             self.out.set_inputs(decl, &[bound]);
@@ -101,7 +110,10 @@ impl Lower<'_> {
             "slice_type" | "array_type" | "implicit_length_array_type" | "channel_type" => {
                 self.expression(node.field("length"));
                 let item = self.type_of(node.last());
-                self.out.container(if node.is("channel_type") { Shape::Stream } else { Shape::List }, &[item])
+                self.out.container(
+                    if node.is("channel_type") { Shape::Stream } else { Shape::List },
+                    &[item],
+                )
             }
             "map_type" => {
                 let items = [self.type_of(node.field("key")), self.type_of(node.field("value"))];
@@ -109,7 +121,9 @@ impl Lower<'_> {
             }
             "function_type" => {
                 let mut items = vec![self.result(node.field("result")).0];
-                items.extend(self.parameters(node.field("parameters")).into_iter().map(|(_, value)| value));
+                items.extend(
+                    self.parameters(node.field("parameters")).into_iter().map(|(_, value)| value),
+                );
                 self.out.container(Shape::Callable, &items)
             }
             "interface_type" if !node.first().exists() => ExprId::UNKNOWN,

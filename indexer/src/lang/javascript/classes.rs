@@ -21,7 +21,11 @@ impl Lower<'_> {
         self.bind(node.field("name").text(), itself);
         self.type_parameters(node, decl);
         self.heritage(node.child("class_heritage"), decl);
-        let outer = (self.frame.class.replace(decl), self.frame.this, std::mem::take(&mut self.in_arguments));
+        let outer = (
+            self.frame.class.replace(decl),
+            self.frame.this,
+            std::mem::take(&mut self.in_arguments),
+        );
         for member in node.field("body").children() {
             let is_static = member.has("static") || member.is("class_static_block");
             self.frame.this = if is_static { itself } else { self.out.expr(Expr::This(decl)) };
@@ -37,12 +41,16 @@ impl Lower<'_> {
     pub(super) fn decorators(&mut self, node: Node) {
         for decorator in preamble(node).decorators.into_iter().chain(node.fields("decorator")) {
             self.each(decorator);
-            self.out.reached_by(&format!("decorator {}", decorator.text().split('(').next().unwrap_or_default()));
+            self.out.reached_by(&format!(
+                "decorator {}",
+                decorator.text().split('(').next().unwrap_or_default()
+            ));
         }
     }
 
     fn heritage(&mut self, node: Node, class: DeclId) {
-        let (mut bases, mut written) = (Vec::new(), Vec::new());
+        let mut bases = Vec::new();
+        let mut written = Vec::new();
         for clause in node.children() {
             if clause.is("implements_clause") {
                 self.out.decl(class).flags.set(Flags::IMPLEMENTS, true);
@@ -52,7 +60,8 @@ impl Lower<'_> {
                 written.extend(clause.children().map(Node::text));
             } else {
                 let base = if clause.is("extends_clause") { clause.field("value") } else { clause };
-                let (head, arguments) = (self.expression(base), self.type_arguments(clause));
+                let head = self.expression(base);
+                let arguments = self.type_arguments(clause);
                 bases.push(self.out.typed(head, &arguments));
                 written.push(base.text());
             }
@@ -61,11 +70,17 @@ impl Lower<'_> {
         self.out.set_bases(&written);
     }
 
-    /// A member of a class, an interface or an object literal. `expected` is the type that the object should have.
+    /// A member of a class, an interface or an object literal. `expected` is the type that the
+    /// object should have.
     pub(super) fn member(&mut self, node: Node, owner: DeclId, expected: ExprId) {
         let name = node.field("name").or(node.field("property")).or(node.field("key"));
-        let is_private = name.text().starts_with('#') || node.child("accessibility_modifier").text() == "private";
-        let expected = if expected == ExprId::UNKNOWN { expected } else { self.out.member(expected, key(name)) };
+        let is_private = name.text().starts_with('#')
+            || node.child("accessibility_modifier").text() == "private";
+        let expected = if expected == ExprId::UNKNOWN {
+            expected
+        } else {
+            self.out.member(expected, key(name))
+        };
         let place = Place {
             owner: Some(owner),
             exported: !is_private,
@@ -77,7 +92,9 @@ impl Lower<'_> {
             self.each(name);
         }
         match node.kind() {
-            "method_definition" | "method_signature" | "abstract_method_signature" => _ = self.define(place, node),
+            "method_definition" | "method_signature" | "abstract_method_signature" => {
+                _ = self.define(place, node)
+            }
             "call_signature" | "construct_signature" => {
                 let name = super::RULES.call_operator;
                 let decl = self.out.declare(DeclKind::Function, Some(owner), name, ExprId::UNKNOWN);
@@ -85,9 +102,16 @@ impl Lower<'_> {
             }
             "index_signature" => {
                 let item = self.type_of(node.field("type"));
-                self.out.declare(DeclKind::Function, Some(owner), super::RULES.index_operator, item);
+                self.out.declare(
+                    DeclKind::Function,
+                    Some(owner),
+                    super::RULES.index_operator,
+                    item,
+                );
             }
-            "public_field_definition" | "field_definition" | "property_signature" => self.property(node, place),
+            "public_field_definition" | "field_definition" | "property_signature" => {
+                self.property(node, place)
+            }
             "pair" if self.in_arguments && is_definition(node.field("value")) => {
                 let value = self.expecting(node.field("value"), expected);
                 self.out.declare_variable(Some(owner), key(name), value, false);
@@ -99,7 +123,8 @@ impl Lower<'_> {
     }
 
     fn property(&mut self, node: Node, place: Place) {
-        let (value, written) = (node.field("value"), node.field("type"));
+        let value = node.field("value");
+        let written = node.field("type");
         let declared = self.declared_type(written, node, node);
         let expected = declared.unwrap_or_default();
         if is_definition(value) {
@@ -107,15 +132,22 @@ impl Lower<'_> {
             return;
         }
         node.fields("decorator").for_each(|decorator| self.each(decorator));
-        let initial = if value.exists() { self.expecting(value, expected) } else { ExprId::NOTHING };
-        let field =
-            self.out.declare_variable(place.owner, key(place.name), declared.unwrap_or(initial), declared.is_some());
+        let initial =
+            if value.exists() { self.expecting(value, expected) } else { ExprId::NOTHING };
+        let field = self.out.declare_variable(
+            place.owner,
+            key(place.name),
+            declared.unwrap_or(initial),
+            declared.is_some(),
+        );
         self.out.decl(field).flags.set(Flags::STATIC, node.has("static"));
     }
 
     pub(super) fn object(&mut self, node: Node, expected: ExprId) -> ExprId {
         let decl = self.out.declare_anonymous(DeclKind::Type);
-        let (value, outer, mut spread) = (self.out.instance(decl), self.frame.this, Vec::new());
+        let value = self.out.instance(decl);
+        let outer = self.frame.this;
+        let mut spread = Vec::new();
         for member in node.children() {
             match member.kind() {
                 "spread_element" => spread.insert(0, self.expression(member.first())),
@@ -124,12 +156,17 @@ impl Lower<'_> {
                     self.out.declare(DeclKind::Link, Some(decl), member.text(), held);
                 }
                 // Data says nothing about calls, and tables of it can be huge.
-                "pair" if matches!(member.field("value").kind(), "string" | "number" | "true" | "false") => {}
+                "pair"
+                    if matches!(
+                        member.field("value").kind(),
+                        "string" | "number" | "true" | "false"
+                    ) => {}
                 _ => {
-                    let has_own_this =
-                        member.is("method_definition") || member.field("value").is("function_expression");
+                    let has_own_this = member.is("method_definition")
+                        || member.field("value").is("function_expression");
                     self.frame.this = if has_own_this { value } else { outer };
-                    let is_wanted = has_own_this || matches!(member.field("value").kind(), "arrow_function" | "object");
+                    let is_wanted = has_own_this
+                        || matches!(member.field("value").kind(), "arrow_function" | "object");
                     self.member(member, decl, if is_wanted { expected } else { ExprId::UNKNOWN });
                     self.frame.this = outer;
                 }
@@ -145,7 +182,10 @@ impl Lower<'_> {
         let body = if value.is("object_type") { value } else { node.field("body") };
         let kind = if value.exists() { SymbolKind::Type } else { SymbolKind::Interface };
         place.definition(kind, body).open(self.out);
-        let decl = self.out.declare_symbol(if body.exists() { DeclKind::Interface } else { DeclKind::TypeAlias }, None);
+        let decl = self.out.declare_symbol(
+            if body.exists() { DeclKind::Interface } else { DeclKind::TypeAlias },
+            None,
+        );
         self.out.enter(ScopeKind::Block);
         self.type_parameters(node, decl);
         let extended = node.child("extends_type_clause");

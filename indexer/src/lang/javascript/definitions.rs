@@ -26,13 +26,29 @@ pub(super) struct Place<'t> {
 impl<'t> Place<'t> {
     pub fn new(name: Node<'t>, node: Node<'t>) -> Self {
         let unknown = ExprId::UNKNOWN;
-        Self { name, prefix: "", node, statement: node, owner: None, exported: false, this: unknown, expected: unknown }
+        Self {
+            name,
+            prefix: "",
+            node,
+            statement: node,
+            owner: None,
+            exported: false,
+            this: unknown,
+            expected: unknown,
+        }
     }
 
     pub fn definition(self, kind: SymbolKind, body: Node<'t>) -> Definition<'t> {
         let Self { prefix, statement, exported, .. } = self;
         let name = if self.name.exists() { key(self.name) } else { "default" };
-        Definition { name, prefix, statement, body, exported, ..Definition::named(kind, self.name, self.node) }
+        Definition {
+            name,
+            prefix,
+            statement,
+            body,
+            exported,
+            ..Definition::named(kind, self.name, self.node)
+        }
     }
 }
 
@@ -50,7 +66,9 @@ impl Lower<'_> {
             | "function_signature"
             | "class_declaration"
             | "abstract_class_declaration" => self.define(place, node),
-            "interface_declaration" | "type_alias_declaration" => self.type_declaration(place, node),
+            "interface_declaration" | "type_alias_declaration" => {
+                self.type_declaration(place, node)
+            }
             "enum_declaration" => self.enumeration(place, node),
             "internal_module" | "module" => self.namespace(place, node),
             "lexical_declaration" | "variable_declaration" => {
@@ -82,12 +100,16 @@ impl Lower<'_> {
 
     fn is_only_a_type(&mut self, value: ExprId) -> bool {
         let Expr::Decl(decl) = self.out.get(value) else { return false };
-        matches!(self.out.decl(decl).kind, DeclKind::Interface | DeclKind::TypeAlias | DeclKind::Module)
+        matches!(
+            self.out.decl(decl).kind,
+            DeclKind::Interface | DeclKind::TypeAlias | DeclKind::Module
+        )
     }
 
     /// TypeScript lets a type or a namespace share its name with a value, and merges interfaces.
     fn bind_declaration(&mut self, name: &str, decl: DeclId) {
-        let (value, key) = (self.out.refer_to(decl), self.out.name(name));
+        let value = self.out.refer_to(decl);
+        let key = self.out.name(name);
         let Some(earlier) = self.out.bound_here(key).filter(|_| self.is_only_a_type(value)) else {
             return self.bind(name, value);
         };
@@ -105,7 +127,9 @@ impl Lower<'_> {
     pub(super) fn bind(&mut self, name: &str, value: ExprId) {
         let name = self.out.name(name);
         let value = match self.out.bound_here(name) {
-            Some(earlier) if self.is_only_a_type(earlier) => self.out.expr(Expr::Either(value, earlier)),
+            Some(earlier) if self.is_only_a_type(earlier) => {
+                self.out.expr(Expr::Either(value, earlier))
+            }
             _ => value,
         };
         self.out.bind(name, value);

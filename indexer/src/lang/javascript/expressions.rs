@@ -18,10 +18,15 @@ impl Lower<'_> {
         self.expecting(node, ExprId::UNKNOWN)
     }
 
-    /// `expected` is the type that the context wants, from which a function's parameters get theirs.
+    /// `expected` is the type that the context wants, from which a function's parameters get
+    /// theirs.
     pub(super) fn expecting(&mut self, node: Node, expected: ExprId) -> ExprId {
         match node.kind() {
-            "" | "property_identifier" | "jsx_text" | "jsx_closing_element" | "statement_identifier" => ExprId::UNKNOWN,
+            ""
+            | "property_identifier"
+            | "jsx_text"
+            | "jsx_closing_element"
+            | "statement_identifier" => ExprId::UNKNOWN,
             "null" | "undefined" => ExprId::NOTHING,
             "string" | "number" | "regex" | "true" | "false" => ExprId::PRIMITIVE,
             "template_string" | "unary_expression" | "update_expression" => {
@@ -29,7 +34,9 @@ impl Lower<'_> {
                 ExprId::PRIMITIVE
             }
             "this" => self.frame.this,
-            "super" => self.frame.class.map_or(ExprId::UNKNOWN, |class| self.out.expr(Expr::Super(class))),
+            "super" => {
+                self.frame.class.map_or(ExprId::UNKNOWN, |class| self.out.expr(Expr::Super(class)))
+            }
             "identifier"
             | "shorthand_property_identifier"
             | "member_expression"
@@ -40,17 +47,21 @@ impl Lower<'_> {
                 self.out.mention(name.line(), name.text(), value)
             }
             "call_expression" | "new_expression" => self.call(node),
-            "arrow_function" | "function_expression" | "generator_function" => self.callback(node, expected),
+            "arrow_function" | "function_expression" | "generator_function" => {
+                self.callback(node, expected)
+            }
             "class" => {
-                let decl = self.class(Place::new(node.field("name").or(node.child("class")), node), node);
+                let decl =
+                    self.class(Place::new(node.field("name").or(node.child("class")), node), node);
                 self.out.refer_to(decl)
             }
             "object" => self.object(node, expected),
             "array" => self.array(node, expected),
             "assignment_expression" => self.assignment(node, node),
-            "parenthesized_expression" | "await_expression" | "non_null_expression" | "instantiation_expression" => {
-                self.expecting(node.first(), expected)
-            }
+            "parenthesized_expression"
+            | "await_expression"
+            | "non_null_expression"
+            | "instantiation_expression" => self.expecting(node.first(), expected),
             "as_expression" | "satisfies_expression" if node.nth(1).exists() => {
                 let asserted = self.type_of(node.last());
                 let value = self.expecting(node.first(), asserted);
@@ -69,11 +80,17 @@ impl Lower<'_> {
                 let values = [chosen, self.expecting(node.field("alternative"), expected)];
                 self.out.union(&values)
             }
-            "binary_expression" | "augmented_assignment_expression" => self.operator(node, expected),
+            "binary_expression" | "augmented_assignment_expression" => {
+                self.operator(node, expected)
+            }
             "jsx_opening_element" | "jsx_self_closing_element" => {
                 // A name in lower case is an HTML tag.
-                let is_tag = |part: &Node| part.is("identifier") && part.text().starts_with(char::is_lowercase);
-                node.children().filter(|part| !is_tag(part)).for_each(|part| _ = self.expression(part));
+                let is_tag = |part: &Node| {
+                    part.is("identifier") && part.text().starts_with(char::is_lowercase)
+                };
+                node.children()
+                    .filter(|part| !is_tag(part))
+                    .for_each(|part| _ = self.expression(part));
                 ExprId::UNKNOWN
             }
             "type_arguments" | "type_annotation" => self.type_of(node.first()),
@@ -85,7 +102,11 @@ impl Lower<'_> {
     }
 
     fn array(&mut self, node: Node, expected: ExprId) -> ExprId {
-        let expected = if expected == ExprId::UNKNOWN { expected } else { self.out.expr(Expr::Element(expected)) };
+        let expected = if expected == ExprId::UNKNOWN {
+            expected
+        } else {
+            self.out.expr(Expr::Element(expected))
+        };
         let item = |item: Node| match item.kind() {
             "spread_element" => {
                 let spread = self.expression(item.first());
@@ -98,7 +119,8 @@ impl Lower<'_> {
     }
 
     fn subscript(&mut self, node: Node) -> ExprId {
-        let (object, index) = (self.expression(node.field("object")), node.field("index"));
+        let object = self.expression(node.field("object"));
+        let index = node.field("index");
         self.expression(index);
         match (string_content(index), index.text().parse()) {
             (Some(name), _) => self.out.member(object, name),
@@ -108,7 +130,8 @@ impl Lower<'_> {
     }
 
     fn operator(&mut self, node: Node, expected: ExprId) -> ExprId {
-        let (left, right) = (node.field("left"), node.field("right"));
+        let left = node.field("left");
+        let right = node.field("right");
         let first = self.expression(left);
         if node.has("&&") {
             return self.narrowed(left, right, expected);
@@ -125,14 +148,20 @@ impl Lower<'_> {
     /// Lowers an expression without noting a mention of its last name, and returns that name too.
     fn callee<'t>(&mut self, node: Node<'t>) -> (ExprId, Node<'t>) {
         match node.kind() {
-            "identifier" | "shorthand_property_identifier" | "type_identifier" => (self.identifier(node.text()), node),
-            "member_expression" if node.text() == "module.exports" => (self.identifier("exports"), node.absent()),
+            "identifier" | "shorthand_property_identifier" | "type_identifier" => {
+                (self.identifier(node.text()), node)
+            }
+            "member_expression" if node.text() == "module.exports" => {
+                (self.identifier("exports"), node.absent())
+            }
             "member_expression" | "nested_identifier" | "nested_type_identifier" => {
                 let object = self.expression(node.first());
                 (self.out.member(object, node.last().text()), node.last())
             }
             // The grammar takes `await f<T>()` for a call of `await f`.
-            "parenthesized_expression" | "non_null_expression" | "await_expression" => self.callee(node.first()),
+            "parenthesized_expression" | "non_null_expression" | "await_expression" => {
+                self.callee(node.first())
+            }
             "as_expression" if node.last().text() == "any" => self.callee(node.first()),
             "super" => {
                 let base = self.expression(node);
@@ -151,8 +180,10 @@ impl Lower<'_> {
     }
 
     fn call(&mut self, node: Node) -> ExprId {
-        let (function, list) = (node.field("function").or(node.field("constructor")), node.field("arguments"));
-        if matches!(function.text(), "require" | "import") && string_content(list.first()).is_some() {
+        let function = node.field("function").or(node.field("constructor"));
+        let list = node.field("arguments");
+        if matches!(function.text(), "require" | "import") && string_content(list.first()).is_some()
+        {
             return self.module_named(list.first(), false);
         }
         let (mut callee, name) = self.callee(function);
@@ -164,12 +195,20 @@ impl Lower<'_> {
         let arguments = self.arguments(list, expr);
         let lowered = self.out.list(&arguments);
         let is_new = node.is("new_expression");
-        self.out.fill(expr, if is_new { Expr::New(callee, lowered) } else { Expr::Call(callee, lowered) });
+        self.out.fill(
+            expr,
+            if is_new { Expr::New(callee, lowered) } else { Expr::Call(callee, lowered) },
+        );
         // A function that is called on the spot is as transparent as any other.
         if !is_function(unwrapped(function)) {
             let line = name.or(list).or(node).line();
             self.out.site(EdgeKind::Call, line, name.text(), expr);
-            routes::call(self.out, function, list, &Call { expr, callee, arguments: &arguments, line });
+            routes::call(
+                self.out,
+                function,
+                list,
+                &Call { expr, callee, arguments: &arguments, line },
+            );
         }
         if function.text() == "Object.create" {
             let decl = self.out.declare_anonymous(DeclKind::Type);
@@ -183,7 +222,9 @@ impl Lower<'_> {
         let outer = std::mem::replace(&mut self.in_arguments, true);
         let argument = |(position, argument): (u32, Node)| {
             let holds_functions = argument.is("object")
-                && argument.descendants().any(|node| node.is("formal_parameters") || is_function(node));
+                && argument
+                    .descendants()
+                    .any(|node| node.is("formal_parameters") || is_function(node));
             if is_function(unwrapped(argument)) || holds_functions {
                 let expected = self.out.expr(Expr::Expected(call, position));
                 self.expecting(argument, expected)

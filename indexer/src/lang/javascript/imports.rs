@@ -51,7 +51,8 @@ impl Lower<'_> {
     }
 
     pub(super) fn export(&mut self, node: Node) {
-        let (declaration, source) = (node.field("declaration"), node.field("source"));
+        let declaration = node.field("declaration");
+        let source = node.field("source");
         if self.declaration(declaration, node, true) {
             if node.has("default") {
                 let value = self.local(declaration.field("name").text());
@@ -61,7 +62,8 @@ impl Lower<'_> {
         }
         if node.has("default") || node.has("=") {
             let value = node.field("value").or(node.last());
-            let place = Place { statement: node, exported: true, ..Place::new(value.field("name"), value) };
+            let place =
+                Place { statement: node, exported: true, ..Place::new(value.field("name"), value) };
             self.publish(if node.has("=") { Decl::WHOLE_MODULE } else { "default" }, place, value);
             return;
         }
@@ -73,7 +75,11 @@ impl Lower<'_> {
         }
         for specifier in node.child("export_clause").children() {
             let name = specifier.field("name");
-            let value = if source.exists() { self.imported(module, name) } else { self.published(name.text()) };
+            let value = if source.exists() {
+                self.imported(module, name)
+            } else {
+                self.published(name.text())
+            };
             self.link(key(specifier.last()), value);
         }
     }

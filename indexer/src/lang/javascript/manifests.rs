@@ -25,7 +25,11 @@ fn add_all(out: &mut Builder, key: Key, name: &str, targets: &Value) {
 }
 
 fn add_table(out: &mut Builder, key: Key, table: &Value) {
-    table.as_object().into_iter().flatten().for_each(|(name, targets)| add_all(out, key, name, targets));
+    table
+        .as_object()
+        .into_iter()
+        .flatten()
+        .for_each(|(name, targets)| add_all(out, key, name, targets));
 }
 
 pub fn read_package(out: &mut Builder, text: &str) -> Option<()> {
@@ -39,17 +43,24 @@ pub fn read_package(out: &mut Builder, text: &str) -> Option<()> {
         }
         conditions => add_all(out, Key::Export, ".", conditions),
     }
-    ["main", "module", "types"].into_iter().for_each(|field| add_all(out, Key::Export, ".", &package[field]));
+    ["main", "module", "types"]
+        .into_iter()
+        .for_each(|field| add_all(out, Key::Export, ".", &package[field]));
     add_table(out, Key::Alias, &package["imports"]);
     add_table(out, Key::EntryPoint, &package["bin"]);
-    package["bin"].as_str().into_iter().for_each(|script| out.setting(Key::EntryPoint, name, script));
+    package["bin"]
+        .as_str()
+        .into_iter()
+        .for_each(|script| out.setting(Key::EntryPoint, name, script));
     Some(())
 }
 
 /// A configuration can extend a file of any name.
 pub fn is_config(name: &str, text: &str) -> bool {
     name.ends_with(".json")
-        && (name.starts_with("tsconfig") || name.starts_with("jsconfig") || text.contains("\"compilerOptions\""))
+        && (name.starts_with("tsconfig")
+            || name.starts_with("jsconfig")
+            || text.contains("\"compilerOptions\""))
 }
 
 pub fn read_config(out: &mut Builder, text: &str) -> Option<()> {

@@ -33,9 +33,12 @@ use crate::resolve::file_name;
 /// `@flow` stands in the first comment, perhaps below a licence.
 const MAX_PRAGMA_OFFSET: usize = 1_000;
 
-static JAVASCRIPT: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_javascript::LANGUAGE));
-static TYPESCRIPT: LazyLock<Grammar> = LazyLock::new(|| typed(tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()));
-static TSX: LazyLock<Grammar> = LazyLock::new(|| typed(tree_sitter_typescript::LANGUAGE_TSX.into()));
+static JAVASCRIPT: LazyLock<Grammar> =
+    LazyLock::new(|| Grammar::new(tree_sitter_javascript::LANGUAGE));
+static TYPESCRIPT: LazyLock<Grammar> =
+    LazyLock::new(|| typed(tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()));
+static TSX: LazyLock<Grammar> =
+    LazyLock::new(|| typed(tree_sitter_typescript::LANGUAGE_TSX.into()));
 
 fn typed(language: tree_sitter::Language) -> Grammar {
     let mut grammar = Grammar::new(language);
@@ -77,7 +80,8 @@ struct Lower<'b> {
     frame: Frame,
     /// The file or namespace that `export` adds to.
     module: DeclId,
-    /// Whether the code is an argument, where a function in an object is a callback and no definition.
+    /// Whether the code is an argument, where a function in an object is a callback and no
+    /// definition.
     in_arguments: bool,
     /// Names that are exported away from their declaration.
     published: Vec<Name>,
@@ -100,16 +104,19 @@ fn file_comment(root: Node) -> Vec<Node> {
     let mut parts = root.parts().skip_while(|part| part.is("hash_bang_line"));
     let mut comments: Vec<Node> = Vec::new();
     let next = parts.find(|&part| {
-        let continues = part.is_comment() && comments.last().is_none_or(|last| last.end_line() + 1 == part.line());
+        let continues = part.is_comment()
+            && comments.last().is_none_or(|last| last.end_line() + 1 == part.line());
         comments.extend(continues.then_some(part));
         !continues
     });
     let stands_apart = comments.last().zip(next).is_none_or(|(last, next)| {
-        last.end_line() + 1 < next.line() || next.is("import_statement") || last.text().contains("@module")
+        last.end_line() + 1 < next.line()
+            || next.is("import_statement")
+            || last.text().contains("@module")
     });
-    let is_licence = comments
-        .iter()
-        .any(|comment| ["Copyright", "@license", "SPDX"].iter().any(|word| comment.text().contains(word)));
+    let is_licence = comments.iter().any(|comment| {
+        ["Copyright", "@license", "SPDX"].iter().any(|word| comment.text().contains(word))
+    });
     if stands_apart && !is_licence { comments } else { Vec::new() }
 }
 
@@ -133,15 +140,17 @@ fn is_function(node: Node) -> bool {
 /// An expression without the parentheses and type assertions around it.
 fn unwrapped(node: Node) -> Node {
     match node.kind() {
-        "parenthesized_expression" | "as_expression" | "satisfies_expression" | "non_null_expression" => {
-            unwrapped(node.first())
-        }
+        "parenthesized_expression"
+        | "as_expression"
+        | "satisfies_expression"
+        | "non_null_expression" => unwrapped(node.first()),
         _ => node,
     }
 }
 
 fn string_content<'t>(node: Node<'t>) -> Option<&'t str> {
-    let is_plain = node.is("string") || node.is("template_string") && !node.has("template_substitution");
+    let is_plain =
+        node.is("string") || node.is("template_string") && !node.has("template_substitution");
     node.text().get(1..node.text().len().saturating_sub(1)).filter(|_| is_plain)
 }
 

@@ -1,4 +1,5 @@
-//! Finds modules as a bundler does: relative paths, `tsconfig.json` aliases, and the packages of a workspace.
+//! Finds modules as a bundler does: relative paths, `tsconfig.json` aliases, and the packages of a
+//! workspace.
 
 use almanac_format::graph::{FileId, Language};
 use rustc_hash::FxHashMap;
@@ -6,9 +7,12 @@ use rustc_hash::FxHashMap;
 use crate::facts::Key;
 use crate::resolve::{Located, Modules, Project, ancestors, file_name, join};
 
-const TYPED_FIRST: [&str; 9] = [".ts", ".tsx", ".mts", ".cts", ".d.ts", ".js", ".jsx", ".mjs", ".cjs"];
-const PLAIN_FIRST: [&str; 9] = [".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".json"];
-/// Folders into which sources are usually compiled. They are not in the repository, so their sources stand in.
+const TYPED_FIRST: [&str; 9] =
+    [".ts", ".tsx", ".mts", ".cts", ".d.ts", ".js", ".jsx", ".mjs", ".cjs"];
+const PLAIN_FIRST: [&str; 9] =
+    [".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts", ".json"];
+/// Folders into which sources are usually compiled. They are not in the repository, so their
+/// sources stand in.
 const OUTPUT_FOLDERS: [&str; 7] = ["dist", "lib", "build", "out", "esm", "cjs", "types"];
 
 #[derive(Default)]
@@ -54,7 +58,9 @@ fn split_package(specifier: &str) -> (&str, &str) {
 /// `target` for `specifier`, if that matches `pattern`, which may hold one `*`.
 fn substitute(pattern: &str, target: &str, specifier: &str) -> Option<String> {
     match pattern.split_once('*') {
-        Some((before, after)) => Some(target.replace('*', specifier.strip_prefix(before)?.strip_suffix(after)?)),
+        Some((before, after)) => {
+            Some(target.replace('*', specifier.strip_prefix(before)?.strip_suffix(after)?))
+        }
         None => (pattern == specifier).then(|| target.to_owned()),
     }
 }
@@ -62,13 +68,20 @@ fn substitute(pattern: &str, target: &str, specifier: &str) -> Option<String> {
 impl<'a> Workspace<'a> {
     /// A configuration with all that it extends.
     fn config(&self, start: FileId) -> Config<'a> {
-        let (mut config, mut chain, mut next) = (Config::default(), vec![start], 0);
+        let mut config = Config::default();
+        let mut chain = vec![start];
+        let mut next = 0;
         while let Some(&file) = chain.get(next) {
             next += 1;
-            let (facts, folder) = (self.project.facts(file), self.project.folder(file));
-            config.base_url = config.base_url.or_else(|| join(folder, facts.settings(Key::SourceRoot).next()?.1));
+            let facts = self.project.facts(file);
+            let folder = self.project.folder(file);
+            config.base_url =
+                config.base_url.or_else(|| join(folder, facts.settings(Key::SourceRoot).next()?.1));
             if config.paths.is_empty() {
-                config.paths = facts.settings(Key::Alias).map(|(pattern, target)| (pattern, target, folder)).collect();
+                config.paths = facts
+                    .settings(Key::Alias)
+                    .map(|(pattern, target)| (pattern, target, folder))
+                    .collect();
             }
             for (kind, base) in facts.settings(Key::Extends) {
                 let (name, inside) = split_package(base);
@@ -78,11 +91,16 @@ impl<'a> Workspace<'a> {
                 };
                 let file = |ending| self.project.file(&format!("{}{ending}", path.as_ref()?));
                 chain.extend(
-                    ["", ".json", "/tsconfig.json"].into_iter().find_map(file).filter(|file| !chain.contains(file)),
+                    ["", ".json", "/tsconfig.json"]
+                        .into_iter()
+                        .find_map(file)
+                        .filter(|file| !chain.contains(file)),
                 );
             }
         }
-        config.paths.sort_by_key(|(pattern, ..)| std::cmp::Reverse(pattern.find('*').unwrap_or(usize::MAX)));
+        config.paths.sort_by_key(|(pattern, ..)| {
+            std::cmp::Reverse(pattern.find('*').unwrap_or(usize::MAX))
+        });
         config
     }
 
@@ -91,11 +109,18 @@ impl<'a> Workspace<'a> {
         let is_typed = self.project.language(from) == Language::TypeScript;
         let endings = if is_typed { TYPED_FIRST } else { PLAIN_FIRST };
         let with_ending = |stem: &str| {
-            endings.iter().find_map(|ending| self.project.file(format!("{stem}{ending}").trim_start_matches('/')))
+            endings.iter().find_map(|ending| {
+                self.project.file(format!("{stem}{ending}").trim_start_matches('/'))
+            })
         };
         // `./x.js` also means `x.ts`, which is compiled to it.
-        let compiled = [".d.ts", ".js", ".jsx", ".mjs", ".cjs"].iter().find_map(|ending| path.strip_suffix(ending));
-        let exact = self.project.file(path).filter(|_| compiled.is_none() || !is_typed && !path.ends_with(".d.ts"));
+        let compiled = [".d.ts", ".js", ".jsx", ".mjs", ".cjs"]
+            .iter()
+            .find_map(|ending| path.strip_suffix(ending));
+        let exact = self
+            .project
+            .file(path)
+            .filter(|_| compiled.is_none() || !is_typed && !path.ends_with(".d.ts"));
         (exact.or_else(|| with_ending(compiled?)).or_else(|| with_ending(path)))
             .or_else(|| with_ending(&format!("{path}/index")))
     }
@@ -107,17 +132,29 @@ impl<'a> Workspace<'a> {
     }
 
     /// What a package's `exports` or `imports` make of a specifier.
-    fn in_package(&self, from: FileId, package: FileId, key: Key, specifier: &str) -> Option<FileId> {
-        let at = |relative: &str| self.file_at(from, &join(self.project.folder(package), relative)?);
+    fn in_package(
+        &self,
+        from: FileId,
+        package: FileId,
+        key: Key,
+        specifier: &str,
+    ) -> Option<FileId> {
+        let at =
+            |relative: &str| self.file_at(from, &join(self.project.folder(package), relative)?);
         let source_of = |built: &str| {
-            let parts = built.trim_start_matches("./").split('/').skip_while(|part| OUTPUT_FOLDERS.contains(part));
+            let parts = built
+                .trim_start_matches("./")
+                .split('/')
+                .skip_while(|part| OUTPUT_FOLDERS.contains(part));
             let inner = parts.collect::<Vec<_>>().join("/");
             at(&format!("src/{inner}"))
         };
         let listed = self.project.facts(package).settings(key);
         let mut targets: Vec<_> =
             listed.filter_map(|(pattern, target)| substitute(pattern, target, specifier)).collect();
-        targets.sort_by_key(|target| target.contains(".d.") != (self.project.language(from) == Language::TypeScript));
+        targets.sort_by_key(|target| {
+            target.contains(".d.") != (self.project.language(from) == Language::TypeScript)
+        });
         (targets.iter().find_map(|target| source_of(target)))
             .or_else(|| targets.iter().find_map(|target| at(target)))
             .or_else(|| at(&format!("src/{specifier}")))
@@ -125,13 +162,16 @@ impl<'a> Workspace<'a> {
     }
 
     fn by_config(&self, from: FileId, specifier: &str) -> Option<FileId> {
-        let config = ancestors(self.project.folder(from)).find_map(|folder| self.configs.get(folder))?;
+        let config =
+            ancestors(self.project.folder(from)).find_map(|folder| self.configs.get(folder))?;
         let aliased = config.paths.iter().find_map(|&(pattern, target, folder)| {
             let base = config.base_url.as_deref().unwrap_or(folder);
             self.file_or_package(from, base, &substitute(pattern, target, specifier)?)
         });
-        aliased
-            .or_else(|| self.file_at(from, &join(config.base_url.as_ref()?, specifier)?).filter(|&file| file != from))
+        aliased.or_else(|| {
+            self.file_at(from, &join(config.base_url.as_ref()?, specifier)?)
+                .filter(|&file| file != from)
+        })
     }
 }
 
@@ -144,18 +184,25 @@ impl Modules for Workspace<'_> {
         }
         // Any file can be imported by its path, with or without the folder of the sources.
         for file in self.project.written_in(super::RULES.languages) {
-            let Some(&package) = ancestors(self.project.folder(file)).find_map(|it| self.packages.get(it)) else {
+            let Some(&package) =
+                ancestors(self.project.folder(file)).find_map(|it| self.packages.get(it))
+            else {
                 continue;
             };
-            let inside = self.project.path(file)[self.project.folder(package).len()..].trim_start_matches('/');
-            let stem = inside.rsplit_once('.').map_or(inside, |(stem, _)| stem).trim_end_matches("/index");
+            let inside = self.project.path(file)[self.project.folder(package).len()..]
+                .trim_start_matches('/');
+            let stem =
+                inside.rsplit_once('.').map_or(inside, |(stem, _)| stem).trim_end_matches("/index");
             paths.push((package, format!("./{}", stem.trim_start_matches("src/"))));
         }
         paths.sort();
         paths.dedup();
         let locate = |(package, path): (FileId, String)| {
             let name = self.project.facts(package).package().filter(|name| !name.is_empty())?;
-            Some((format!("{name}{}", path.strip_prefix('.')?), self.in_package(package, package, Key::Export, &path)?))
+            Some((
+                format!("{name}{}", path.strip_prefix('.')?),
+                self.in_package(package, package, Key::Export, &path)?,
+            ))
         };
         paths.into_iter().filter_map(locate).collect()
     }

@@ -1,4 +1,5 @@
-//! Works around what the TypeScript grammar cannot parse. One such place can cost all definitions after it.
+//! Works around what the TypeScript grammar cannot parse. One such place can cost all definitions
+//! after it.
 
 /// Syntax that the grammar lacks, and what means the same for the graph.
 const REPLACEMENTS: [(&str, &str); 7] = [
@@ -16,9 +17,11 @@ pub(super) fn typescript(text: &str) -> Option<String> {
     let mut follows_a_type = false;
     for line in text.split_inclusive('\n') {
         let code = line.trim();
-        // With no semicolon before it, a generic call signature is read as type arguments of the line above.
-        let is_generic =
-            |rest: &str| rest.is_empty() || rest.starts_with(char::is_uppercase) || rest.starts_with("const ");
+        // With no semicolon before it, a generic call signature is read as type arguments of the
+        // line above.
+        let is_generic = |rest: &str| {
+            rest.is_empty() || rest.starts_with(char::is_uppercase) || rest.starts_with("const ")
+        };
         if follows_a_type && code.strip_prefix('<').is_some_and(is_generic) {
             respelled.push(';');
         }

@@ -1,4 +1,5 @@
-//! The rules of JavaScript and TypeScript for resolution, and what they know of the standard library.
+//! The rules of JavaScript and TypeScript for resolution, and what they know of the standard
+//! library.
 
 use almanac_format::graph::Language;
 
@@ -26,14 +27,17 @@ pub static RULES: Rules = Rules {
 };
 
 static COMMON_METHODS: WordSet = WordSet::new(
-    "get set add has delete clear push pop shift unshift slice splice concat join split map filter find forEach some \
-    every reduce sort includes indexOf keys values entries replace match test exec trim toString then catch finally \
-    call apply bind on once off emit write end read close send json text next append log error warn",
+    "get set add has delete clear push pop shift unshift slice splice concat join split map \
+     filter find forEach some every reduce sort includes indexOf keys values entries replace \
+     match test exec trim toString then catch finally call apply bind on once off emit write end \
+     read close send json text next append log error warn",
 );
 
 fn library_type(name: &str) -> Option<LibraryType> {
     Some(match name {
-        "Array" | "ReadonlyArray" | "Set" | "ReadonlySet" | "WeakSet" | "ArrayLike" => LibraryType::Of(Shape::List),
+        "Array" | "ReadonlyArray" | "Set" | "ReadonlySet" | "WeakSet" | "ArrayLike" => {
+            LibraryType::Of(Shape::List)
+        }
         "Iterable"
         | "Iterator"
         | "IterableIterator"
@@ -42,8 +46,10 @@ fn library_type(name: &str) -> Option<LibraryType> {
         | "AsyncIterableIterator"
         | "AsyncGenerator" => LibraryType::Of(Shape::Stream),
         "Map" | "ReadonlyMap" | "WeakMap" | "Record" => LibraryType::Of(Shape::Map),
-        "Promise" | "PromiseLike" | "Awaited" | "Partial" | "Required" | "Readonly" | "NonNullable" | "Pick"
-        | "Omit" | "Exclude" | "Extract" | "InstanceType" | "NoInfer" => LibraryType::Argument(0),
+        "Promise" | "PromiseLike" | "Awaited" | "Partial" | "Required" | "Readonly"
+        | "NonNullable" | "Pick" | "Omit" | "Exclude" | "Extract" | "InstanceType" | "NoInfer" => {
+            LibraryType::Argument(0)
+        }
         "ReturnType" => LibraryType::ResultOf,
         "Object" | "Function" | "Parameters" | "Proxy" => LibraryType::Anything,
         _ => return None,
@@ -53,13 +59,14 @@ fn library_type(name: &str) -> Option<LibraryType> {
 fn library_function(owner: &str, name: &str) -> Option<Effect> {
     Some(match (owner, name) {
         ("Object", "assign") => Effect::Merge,
-        ("Object", "freeze" | "seal" | "defineProperty" | "defineProperties") | ("Promise", "resolve" | "all") => {
-            Effect::Same
-        }
+        ("Object", "freeze" | "seal" | "defineProperty" | "defineProperties")
+        | ("Promise", "resolve" | "all") => Effect::Same,
         ("Object", "values") => Effect::Values(Shape::List),
         ("Object", "entries") => Effect::Entries,
         ("Array", "from") => Effect::Collect(Shape::List),
-        ("Object", "getPrototypeOf" | "fromEntries") | ("Reflect", _) | ("Promise", "race" | "any") => Effect::Opaque,
+        ("Object", "getPrototypeOf" | "fromEntries")
+        | ("Reflect", _)
+        | ("Promise", "race" | "any") => Effect::Opaque,
         _ => return None,
     })
 }
@@ -74,9 +81,11 @@ fn library_method(shape: Option<Shape>, name: &str) -> Option<Effect> {
         (Some(Shape::Map), "keys") => Effect::Keys,
         (Some(_), "entries") => Effect::Entries,
         (Some(_), "find" | "findLast" | "at" | "pop" | "shift") => Effect::Element,
-        (Some(_), "filter" | "slice" | "splice" | "concat" | "sort" | "toSorted" | "reverse" | "toReversed") => {
-            Effect::Same
-        }
+        (
+            Some(_),
+            "filter" | "slice" | "splice" | "concat" | "sort" | "toSorted" | "reverse"
+            | "toReversed",
+        ) => Effect::Same,
         (Some(_), "map") => Effect::Map,
         (Some(_), "flatMap") => Effect::FlatMap,
         (Some(_), "reduce" | "reduceRight" | "flat") => Effect::Opaque,

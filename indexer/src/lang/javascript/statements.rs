@@ -20,7 +20,9 @@ impl Lower<'_> {
                 _ = self.assignment(node.first(), node)
             }
             "return_statement" => self.give_back(node.first()),
-            "statement_block" | "for_statement" | "switch_body" => self.scoped(|lower| lower.statements(node)),
+            "statement_block" | "for_statement" | "switch_body" => {
+                self.scoped(|lower| lower.statements(node))
+            }
             "if_statement" => {
                 self.expression(node.field("condition"));
                 self.narrowed(node.field("condition"), node.field("consequence"), ExprId::UNKNOWN);
@@ -28,7 +30,11 @@ impl Lower<'_> {
             }
             "for_in_statement" => {
                 let source = self.expression(node.field("right"));
-                let item = if node.has("of") { self.out.expr(Expr::Element(source)) } else { ExprId::PRIMITIVE };
+                let item = if node.has("of") {
+                    self.out.expr(Expr::Element(source))
+                } else {
+                    ExprId::PRIMITIVE
+                };
                 self.scoped(|lower| {
                     lower.pattern(node.field("left"), item, false);
                     lower.expression(node.field("body"));
@@ -63,7 +69,8 @@ impl Lower<'_> {
     }
 
     fn proofs<'t>(&mut self, condition: Node<'t>, proved: &mut Vec<(&'t str, ExprId)>) {
-        let (left, right) = (condition.field("left"), condition.field("right"));
+        let left = condition.field("left");
+        let right = condition.field("right");
         if condition.is("parenthesized_expression") || condition.has("&&") {
             condition.children().for_each(|operand| self.proofs(operand, proved));
         } else if condition.has("instanceof") && left.is("identifier") && right.is("identifier") {

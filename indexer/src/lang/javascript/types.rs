@@ -23,7 +23,11 @@ impl Lower<'_> {
             },
             "this_type" => self.frame.this,
             "type_identifier" | "nested_type_identifier" | "generic_type" | "member_expression" => {
-                let head = self.expression(if node.is("generic_type") { node.field("name") } else { node });
+                let head = self.expression(if node.is("generic_type") {
+                    node.field("name")
+                } else {
+                    node
+                });
                 let arguments = self.type_arguments(node);
                 self.out.typed(head, &arguments)
             }
@@ -34,7 +38,8 @@ impl Lower<'_> {
             }
             "required_parameter" | "optional_parameter" => self.type_of(node.field("type")),
             "lookup_type" => {
-                let (of, index) = (self.type_of(node.first()), node.last());
+                let of = self.type_of(node.first());
+                let index = node.last();
                 self.type_of(index);
                 match string_content(index.first()) {
                     Some(name) => self.out.member(of, name),
@@ -54,7 +59,9 @@ impl Lower<'_> {
                     "intersection_type" => self.out.intersection(&parts),
                     "tuple_type" => self.out.container(Shape::Tuple, &parts),
                     "conditional_type" => self.out.union(parts.get(2..).unwrap_or_default()),
-                    "template_literal_type" | "index_type_query" | "type_predicate_annotation" => ExprId::PRIMITIVE,
+                    "template_literal_type" | "index_type_query" | "type_predicate_annotation" => {
+                        ExprId::PRIMITIVE
+                    }
                     _ => ExprId::UNKNOWN,
                 }
             }
@@ -65,7 +72,10 @@ impl Lower<'_> {
         self.out.enter(ScopeKind::Block);
         self.bind_type_parameters(node);
         let mut items = vec![self.type_of(node.field("return_type").or(node.field("type")))];
-        let parameters = node.field("parameters").children().filter(|parameter| !parameter.field("pattern").is("this"));
+        let parameters = node
+            .field("parameters")
+            .children()
+            .filter(|parameter| !parameter.field("pattern").is("this"));
         items.extend(parameters.map(|parameter| self.type_of(parameter)));
         self.out.leave();
         self.out.container(Shape::Callable, &items)
@@ -85,7 +95,8 @@ impl Lower<'_> {
             let decl = self.out.declare_anonymous(DeclKind::TypeParameter);
             let value = self.out.refer_to(decl);
             self.bind(parameter.field("name").text(), value);
-            let bounds = parameter.children().skip(1).map(|bound| self.type_of(bound)).collect::<Vec<_>>();
+            let bounds =
+                parameter.children().skip(1).map(|bound| self.type_of(bound)).collect::<Vec<_>>();
             self.out.set_inputs(decl, &bounds);
             value
         };

@@ -15,8 +15,9 @@ fn assigned(node: Node) -> Node {
 impl Lower<'_> {
     pub(super) fn variables(&mut self, declaration: Node, statement: Node, exported: bool) {
         for declarator in declaration.children() {
-            let (name, value, written) =
-                (declarator.field("name"), declarator.field("value"), declarator.field("type"));
+            let name = declarator.field("name");
+            let value = declarator.field("value");
+            let written = declarator.field("type");
             let node = if declaration.nth(1).exists() { declarator } else { declaration };
             let statement = if declarator == declaration.first() { statement } else { declarator };
             let place = Place { statement, exported, ..Place::new(name, node) };
@@ -32,7 +33,8 @@ impl Lower<'_> {
                 let decl = self.define(Place { expected, ..place }, value);
                 self.out.refer_to(decl)
             } else {
-                let initial = if value.exists() { self.expecting(value, expected) } else { ExprId::NOTHING };
+                let initial =
+                    if value.exists() { self.expecting(value, expected) } else { ExprId::NOTHING };
                 declared.unwrap_or(initial)
             };
             if is_named && declared.is_none() && !declaration.has("const") && !is_alias {
@@ -53,7 +55,8 @@ impl Lower<'_> {
     }
 
     pub(super) fn assignment(&mut self, node: Node, statement: Node) -> ExprId {
-        let (target, right) = (unwrapped(node.field("left")), node.field("right"));
+        let target = unwrapped(node.field("left"));
+        let right = node.field("right");
         if !target.is("member_expression") {
             let value = self.expression(right);
             if target.is("identifier") {
@@ -63,7 +66,8 @@ impl Lower<'_> {
             self.expression(target);
             return value;
         }
-        let (object, name) = (target.field("object"), target.field("property"));
+        let object = target.field("object");
+        let name = target.field("property");
         let place = Place { statement, ..Place::new(name, node) };
         if target.text() == "module.exports" {
             let place = Place { name: unwrapped(right).field("name"), exported: true, ..place };
@@ -86,7 +90,8 @@ impl Lower<'_> {
         let is_outermost = self.frame.function.is_none() && object.is("identifier");
         if place.name.text() == "prototype" && !is_definition(right) {
             // Both a base and a table of methods are looked through for members.
-            let (value, extension) = (self.expression(right), self.out.declare(DeclKind::Extension, None, "", this));
+            let value = self.expression(right);
+            let extension = self.out.declare(DeclKind::Extension, None, "", this);
             self.out.set_inputs(extension, &[value]);
             return value;
         }
@@ -132,10 +137,18 @@ impl Lower<'_> {
             }
             "array_pattern" => {
                 // Holes have no node, so positions count only up to the first.
-                let has_holes =
-                    node.text().split(',').rev().skip(1).any(|part| part.trim_matches(['[', ' ']).is_empty());
+                let has_holes = node
+                    .text()
+                    .split(',')
+                    .rev()
+                    .skip(1)
+                    .any(|part| part.trim_matches(['[', ' ']).is_empty());
                 for (position, part) in (0..).zip(node.children()) {
-                    let item = if has_holes { ExprId::UNKNOWN } else { self.out.expr(Expr::Nth(value, position)) };
+                    let item = if has_holes {
+                        ExprId::UNKNOWN
+                    } else {
+                        self.out.expr(Expr::Nth(value, position))
+                    };
                     self.pattern(part, item, exported);
                 }
             }

@@ -18,8 +18,10 @@ impl Lower<'_> {
             && self.out.bound_in_frame(name).is_none()
             && target.text() != "__all__";
         if is_new {
-            let (kind, exported) = (kind_of_variable(target.text()), self.is_exported(target.text()));
-            Definition { statement, exported, ..Definition::named(kind, target, assignment) }.open(self.out);
+            let kind = kind_of_variable(target.text());
+            let exported = self.is_exported(target.text());
+            Definition { statement, exported, ..Definition::named(kind, target, assignment) }
+                .open(self.out);
         }
         is_new
     }
@@ -31,7 +33,8 @@ impl Lower<'_> {
         let is_symbol = self.frame.owner == Some(DeclId::ROOT);
         if is_symbol {
             let exported = self.is_exported(name.text());
-            Definition { exported, ..Definition::named(SymbolKind::Type, name, node) }.open(self.out);
+            Definition { exported, ..Definition::named(SymbolKind::Type, name, node) }
+                .open(self.out);
         }
         let value = self.annotation(node.field("right"));
         self.assign_name(name, value, true);
@@ -41,7 +44,9 @@ impl Lower<'_> {
     }
 
     pub(super) fn assignment(&mut self, node: Node) -> ExprId {
-        let (target, annotation, right) = (node.field("left"), node.field("type"), node.field("right"));
+        let target = node.field("left");
+        let annotation = node.field("type");
+        let right = node.field("right");
         if target.text() == "__all__" {
             self.list_exports(right);
         }
@@ -50,14 +55,16 @@ impl Lower<'_> {
             _ if right.is("call") && last_name(right) == "TypeVar" => self.type_variable(right),
             _ => self.expression(right),
         };
-        let annotated = annotation.exists() && !matches!(last_name(annotation), "TypeAlias" | "Final" | "ClassVar");
+        let annotated = annotation.exists()
+            && !matches!(last_name(annotation), "TypeAlias" | "Final" | "ClassVar");
         let typed = if annotated { self.annotation(annotation) } else { value };
         self.assign(target, typed, annotated);
         value
     }
 
     pub(super) fn augmented_assignment(&mut self, node: Node) -> ExprId {
-        let (target, right) = (node.field("left"), node.field("right"));
+        let target = node.field("left");
+        let right = node.field("right");
         let operands = [self.expression(target), self.expression(right)];
         match target.text() {
             "__all__" => self.list_exports(right),
@@ -74,7 +81,8 @@ impl Lower<'_> {
         match target.kind() {
             "identifier" => self.assign_name(target, value, annotated),
             "attribute" => {
-                let (object, name) = (self.expression(target.field("object")), target.field("attribute"));
+                let object = self.expression(target.field("object"));
+                let name = target.field("attribute");
                 if let Expr::This(class) = self.out.get(object) {
                     self.out.declare_variable(Some(class), name.text(), value, annotated);
                 }
@@ -85,7 +93,11 @@ impl Lower<'_> {
                 let mut is_counted = true;
                 for (position, part) in (0..).zip(target.children()) {
                     is_counted &= !part.kind().starts_with("list_splat");
-                    let item = if is_counted { self.out.expr(Expr::Nth(value, position)) } else { ExprId::UNKNOWN };
+                    let item = if is_counted {
+                        self.out.expr(Expr::Nth(value, position))
+                    } else {
+                        ExprId::UNKNOWN
+                    };
                     self.assign(part, item, false);
                 }
             }
@@ -99,12 +111,19 @@ impl Lower<'_> {
 
     fn assign_name(&mut self, target: Node, value: ExprId, annotated: bool) {
         let name = self.out.name(target.text());
-        let owner = if self.frame.globals.contains(&name) { Some(DeclId::ROOT) } else { self.frame.owner };
+        let owner =
+            if self.frame.globals.contains(&name) { Some(DeclId::ROOT) } else { self.frame.owner };
         if owner.is_none() {
-            let declared = self.frame.declared.iter().find(|(declared, _)| *declared == name).map(|&(_, value)| value);
+            let declared = self
+                .frame
+                .declared
+                .iter()
+                .find(|(declared, _)| *declared == name)
+                .map(|&(_, value)| value);
             self.frame.declared.extend(annotated.then_some((name, value)));
-            let value =
-                declared.filter(|_| !annotated).map_or(value, |declared| self.out.intersection(&[value, declared]));
+            let value = declared
+                .filter(|_| !annotated)
+                .map_or(value, |declared| self.out.intersection(&[value, declared]));
             return self.out.bind(name, value);
         }
         let decl = self.out.declare_variable(owner, target.text(), value, annotated);
@@ -119,13 +138,17 @@ impl Lower<'_> {
         self.bind_decl(target.text(), decl);
     }
 
-    /// Binds a name to a declaration, which replaces an earlier one unless that is in another branch.
+    /// Binds a name to a declaration, which replaces an earlier one unless that is in another
+    /// branch.
     pub(super) fn bind_decl(&mut self, name: &str, decl: DeclId) {
         let name = self.out.name(name);
         if let Some(earlier) = self.out.referent(self.out.bound_here(name)) {
             let earlier = self.out.decl(earlier);
-            let keeps_its_type = earlier.kind == DeclKind::Variable && earlier.flags.has(Flags::ANNOTATED);
-            earlier.flags.set(Flags::FALLBACK, !keeps_its_type || earlier.flags.has(Flags::FALLBACK));
+            let keeps_its_type =
+                earlier.kind == DeclKind::Variable && earlier.flags.has(Flags::ANNOTATED);
+            earlier
+                .flags
+                .set(Flags::FALLBACK, !keeps_its_type || earlier.flags.has(Flags::FALLBACK));
         }
         let value = self.out.refer_to(decl);
         self.out.bind(name, value);

@@ -11,8 +11,9 @@ use crate::lang::word_set::WordSet;
 
 /// Decorators that change a definition without handing it to anyone.
 static INERT_DECORATORS: WordSet = WordSet::new(
-    "staticmethod classmethod abstractmethod overload override final wraps cache lru_cache contextmanager \
-    asynccontextmanager dataclass total_ordering runtime_checkable setter getter deleter deprecated",
+    "staticmethod classmethod abstractmethod overload override final wraps cache lru_cache \
+     contextmanager asynccontextmanager dataclass total_ordering runtime_checkable setter getter \
+     deleter deprecated",
 );
 
 fn is_property(decorator: &str) -> bool {
@@ -24,7 +25,8 @@ impl Lower<'_> {
     /// `statement` is the definition with its decorators, if it has any.
     pub(super) fn definition(&mut self, statement: Node) {
         let node = statement.field("definition").or(statement);
-        let decorators: Vec<_> = statement.children().filter(|child| child.is("decorator")).collect();
+        let decorators: Vec<_> =
+            statement.children().filter(|child| child.is("decorator")).collect();
         let names: Vec<_> = decorators.iter().map(|&decorator| last_name(decorator)).collect();
         let in_class = self.frame.owner.is_some_and(|owner| owner != DeclId::ROOT);
         let kind = match node.kind() {
@@ -38,7 +40,8 @@ impl Lower<'_> {
         Definition { statement, exported, ..Definition::of(kind, node) }.open(self.out);
         self.docstring(node.field("body"));
         self.note_dynamic(name, &names);
-        let lowered: Vec<_> = decorators.iter().map(|decorator| self.decorator(decorator.first())).collect();
+        let lowered: Vec<_> =
+            decorators.iter().map(|decorator| self.decorator(decorator.first())).collect();
 
         let decl_kind = match kind {
             SymbolKind::Class => DeclKind::Type,
@@ -68,8 +71,8 @@ impl Lower<'_> {
     }
 
     pub(super) fn is_exported(&mut self, name: &str) -> bool {
-        let visible =
-            self.frame.owner == Some(DeclId::ROOT) || self.frame.owner.is_some() && self.out.enclosing().exported;
+        let visible = self.frame.owner == Some(DeclId::ROOT)
+            || self.frame.owner.is_some() && self.out.enclosing().exported;
         visible && (!name.starts_with('_') || name.ends_with("__"))
     }
 
@@ -122,7 +125,8 @@ impl Lower<'_> {
     }
 
     fn class(&mut self, node: Node, decl: DeclId, mut generics: Vec<ExprId>) {
-        let (mut bases, mut written) = (Vec::new(), Vec::new());
+        let mut bases = Vec::new();
+        let mut written = Vec::new();
         for base in node.field("superclasses").children() {
             if base.is("keyword_argument") {
                 self.expression(base);
@@ -146,12 +150,20 @@ impl Lower<'_> {
         self.within(ScopeKind::Class, frame, |lower| lower.block(node.field("body")));
     }
 
-    /// Whether a definition here can see names besides the module's: a function's locals, or its own type parameters.
+    /// Whether a definition here can see names besides the module's: a function's locals, or its
+    /// own type parameters.
     pub(super) fn encloses_names(&self, node: Node) -> bool {
-        self.frame.is_closure || self.frame.owner.is_none() || node.field("type_parameters").exists()
+        self.frame.is_closure
+            || self.frame.owner.is_none()
+            || node.field("type_parameters").exists()
     }
 
-    pub(super) fn within(&mut self, kind: ScopeKind, frame: Frame, lower: impl FnOnce(&mut Self)) -> Frame {
+    pub(super) fn within(
+        &mut self,
+        kind: ScopeKind,
+        frame: Frame,
+        lower: impl FnOnce(&mut Self),
+    ) -> Frame {
         let outer = std::mem::replace(&mut self.frame, frame);
         self.out.enter(kind);
         lower(self);

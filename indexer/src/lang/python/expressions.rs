@@ -38,15 +38,19 @@ impl Lower<'_> {
             "lambda" => self.lambda(node, ExprId::UNKNOWN),
             "yield" => {
                 let value = self.expression(node.first());
-                let item = if node.has("from") { self.out.expr(Expr::Element(value)) } else { value };
+                let item =
+                    if node.has("from") { self.out.expr(Expr::Element(value)) } else { value };
                 self.frame.yields.push(item);
                 ExprId::UNKNOWN
             }
-            "boolean_operator" | "conditional_expression" | "binary_operator" | "union_type" => self.operator(node),
-            "list" | "set" | "tuple" | "expression_list" | "dictionary" => self.display(node),
-            "list_comprehension" | "set_comprehension" | "generator_expression" | "dictionary_comprehension" => {
-                self.comprehension(node)
+            "boolean_operator" | "conditional_expression" | "binary_operator" | "union_type" => {
+                self.operator(node)
             }
+            "list" | "set" | "tuple" | "expression_list" | "dictionary" => self.display(node),
+            "list_comprehension"
+            | "set_comprehension"
+            | "generator_expression"
+            | "dictionary_comprehension" => self.comprehension(node),
             "function_definition" | "class_definition" | "decorated_definition" => {
                 self.definition(node);
                 ExprId::UNKNOWN
@@ -73,9 +77,13 @@ impl Lower<'_> {
     }
 
     fn forward_reference(&mut self, node: Node) -> ExprId {
-        let text = string_content(node).filter(|text| text.len() <= MAX_FORWARD_REFERENCE_BYTES).unwrap_or_default();
+        let text = string_content(node)
+            .filter(|text| text.len() <= MAX_FORWARD_REFERENCE_BYTES)
+            .unwrap_or_default();
         match GRAMMAR.parse(text.trim(), node.line()) {
-            Some(tree) if !tree.has_errors => self.expression(tree.root().child("expression_statement").first()),
+            Some(tree) if !tree.has_errors => {
+                self.expression(tree.root().child("expression_statement").first())
+            }
             _ => ExprId::UNKNOWN,
         }
     }
@@ -84,14 +92,21 @@ impl Lower<'_> {
     pub(super) fn callee<'t>(&mut self, node: Node<'t>) -> (ExprId, Node<'t>) {
         match node.kind() {
             "identifier" => (self.identifier(node.text()), node),
-            "attribute" if self.in_annotation && node.last().text() == "Self" => (self.identifier("Self"), node.last()),
+            "attribute" if self.in_annotation && node.last().text() == "Self" => {
+                (self.identifier("Self"), node.last())
+            }
             "attribute" | "member_type" => {
                 let object = self.expression(node.first());
                 (self.out.member(object, node.last().text()), node.last())
             }
             "dotted_name" => {
                 let first = self.expression(node.first());
-                (node.children().skip(1).fold(first, |of, name| self.out.member(of, name.text())), node.last())
+                (
+                    node.children()
+                        .skip(1)
+                        .fold(first, |of, name| self.out.member(of, name.text())),
+                    node.last(),
+                )
             }
             _ => (self.expression(node), node.absent()),
         }
@@ -113,12 +128,15 @@ impl Lower<'_> {
 
     fn call(&mut self, node: Node) -> ExprId {
         let outer = std::mem::replace(&mut self.in_annotation, false);
-        let (function, list) = (node.field("function"), node.field("arguments"));
+        let function = node.field("function");
+        let list = node.field("arguments");
         let (callee, name) = self.callee(function);
         let expr = self.out.fresh(Expr::Unknown);
-        let (mut positional, mut all) = (Vec::new(), Vec::new());
+        let mut positional = Vec::new();
+        let mut all = Vec::new();
         let generator = list.is("generator_expression").then_some(list);
-        for argument in generator.into_iter().chain(list.children().filter(|_| generator.is_none())) {
+        for argument in generator.into_iter().chain(list.children().filter(|_| generator.is_none()))
+        {
             let value = match argument.kind() {
                 "lambda" => {
                     let expected = self.out.expr(Expr::Expected(expr, positional.len() as u32));
@@ -145,15 +163,19 @@ impl Lower<'_> {
     fn subscript(&mut self, node: Node) -> ExprId {
         let head = self.expression(node.first());
         let list = node.child("type_parameter");
-        let arguments: Vec<_> =
-            if list.exists() { list.children().collect() } else { node.fields("subscript").collect() };
+        let arguments: Vec<_> = if list.exists() {
+            list.children().collect()
+        } else {
+            node.fields("subscript").collect()
+        };
         // These take values, and a string among them is no forward reference.
         let types = match last_name(node.first()) {
             "Literal" => 0,
             "Annotated" => 1,
             _ => arguments.len(),
         };
-        let (outer, mut lowered) = (self.in_annotation, Vec::new());
+        let outer = self.in_annotation;
+        let mut lowered = Vec::new();
         for (position, &argument) in arguments.iter().enumerate() {
             self.in_annotation = outer && position < types;
             lowered.push(self.expression(argument));
@@ -163,7 +185,9 @@ impl Lower<'_> {
             return head;
         }
         match arguments[..] {
-            [index] if let Ok(position) = index.text().parse() => self.out.expr(Expr::Nth(head, position)),
+            [index] if let Ok(position) = index.text().parse() => {
+                self.out.expr(Expr::Nth(head, position))
+            }
             _ => self.out.apply(head, &lowered),
         }
     }
@@ -171,22 +195,29 @@ impl Lower<'_> {
     fn operator(&mut self, node: Node) -> ExprId {
         let left = node.first();
         if node.is("conditional_expression") || node.has("and") {
-            let (test, guarded) = if node.has("and") { (left, node.last()) } else { (node.nth(1), left) };
+            let (test, guarded) =
+                if node.has("and") { (left, node.last()) } else { (node.nth(1), left) };
             self.expression(test);
             self.out.enter(ScopeKind::Block);
             self.narrow(test, true);
             let value = self.expression(guarded);
             self.out.leave();
-            let otherwise = if node.has("and") { ExprId::NOTHING } else { self.expression(node.last()) };
+            let otherwise =
+                if node.has("and") { ExprId::NOTHING } else { self.expression(node.last()) };
             return self.out.union(&[value, otherwise]);
         }
         let operands = [self.expression(left), self.expression(node.last())];
         let method = match node.parts().find(|part| !part.is_named()).map_or("", Node::kind) {
             "or" => return self.out.union(&operands),
-            "|" if self.in_annotation || node.is("union_type") || operands[1] == ExprId::NOTHING => {
+            "|" if self.in_annotation
+                || node.is("union_type")
+                || operands[1] == ExprId::NOTHING =>
+            {
                 return self.out.union(&operands);
             }
-            "+" if self.framework == "django" => return self.out.container(Shape::Tuple, &operands),
+            "+" if self.framework == "django" => {
+                return self.out.container(Shape::Tuple, &operands);
+            }
             _ if operands[0].is_trivial() => return operands[0],
             "|" => "__or__",
             "&" => "__and__",
@@ -208,7 +239,11 @@ impl Lower<'_> {
         }
         let items: Vec<_> = node.children().map(|item| self.expression(item)).collect();
         // Every item counts in a `Callable`'s parameters and in a list of URL patterns.
-        if node.is("tuple") || node.is("expression_list") || self.in_annotation || self.framework == "django" {
+        if node.is("tuple")
+            || node.is("expression_list")
+            || self.in_annotation
+            || self.framework == "django"
+        {
             return self.out.container(Shape::Tuple, &items);
         }
         self.out.collection(Shape::List, &items)

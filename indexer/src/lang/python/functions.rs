@@ -7,9 +7,15 @@ use crate::lang::syntax::Node;
 
 impl Lower<'_> {
     pub(super) fn function(&mut self, node: Node, decl: DeclId, decorators: &[&str]) {
-        let class = self.frame.owner.filter(|&owner| owner != DeclId::ROOT && !decorators.contains(&"staticmethod"));
+        let class = self
+            .frame
+            .owner
+            .filter(|&owner| owner != DeclId::ROOT && !decorators.contains(&"staticmethod"));
         let takes_class = decorators.contains(&"classmethod")
-            || matches!(node.field("name").text(), "__new__" | "__init_subclass__" | "__class_getitem__");
+            || matches!(
+                node.field("name").text(),
+                "__new__" | "__init_subclass__" | "__class_getitem__"
+            );
         let receiver = class.map(|class| {
             let this = self.out.expr(Expr::This(class));
             if takes_class { self.out.container(Shape::Class, &[this]) } else { this }
@@ -19,8 +25,8 @@ impl Lower<'_> {
         if let Some(class) = class.filter(|_| returns_its_receiver(node, takes_class)) {
             declared = Some(self.out.expr(Expr::This(class)));
         }
-        let (frame, parameters) =
-            self.body(node, decl, receiver, ExprId::UNKNOWN, |lower| lower.block(node.field("body")));
+        let (frame, parameters) = self
+            .body(node, decl, receiver, ExprId::UNKNOWN, |lower| lower.block(node.field("body")));
 
         let mut result = match declared {
             Some(declared) => declared,
@@ -46,7 +52,8 @@ impl Lower<'_> {
         self.out.refer_to(decl)
     }
 
-    /// Lowers a function's parameters and body. Returns its frame, and how many parameters it has besides a receiver.
+    /// Lowers a function's parameters and body. Returns its frame, and how many parameters it has
+    /// besides a receiver.
     fn body(
         &mut self,
         node: Node,
@@ -55,12 +62,22 @@ impl Lower<'_> {
         expected: ExprId,
         lower_body: impl FnOnce(&mut Self),
     ) -> (Frame, u32) {
-        let (mut bindings, mut inputs, mut declared) = (Vec::new(), Vec::new(), Vec::new());
-        for parameter in node.field("parameters").children().filter(|child| !child.kind().ends_with("_separator")) {
-            let pattern =
-                parameter.field("name").or(if parameter.is("typed_parameter") { parameter.first() } else { parameter });
+        let mut bindings = Vec::new();
+        let mut inputs = Vec::new();
+        let mut declared = Vec::new();
+        for parameter in node
+            .field("parameters")
+            .children()
+            .filter(|child| !child.kind().ends_with("_separator"))
+        {
+            let pattern = parameter.field("name").or(if parameter.is("typed_parameter") {
+                parameter.first()
+            } else {
+                parameter
+            });
             let name = self.out.name(pattern.first().or(pattern).text());
-            let (annotation, position) = (parameter.field("type"), inputs.len() as u32);
+            let annotation = parameter.field("type");
+            let position = inputs.len() as u32;
             self.expression(parameter.field("value"));
             let input = match expected {
                 _ if annotation.exists() => self.annotation(annotation),
@@ -69,7 +86,9 @@ impl Lower<'_> {
             };
             let value = match (pattern.kind(), receiver.take()) {
                 ("list_splat_pattern", _) => self.out.container(Shape::List, &[input]),
-                ("dictionary_splat_pattern", _) => self.out.container(Shape::Map, &[ExprId::PRIMITIVE, input]),
+                ("dictionary_splat_pattern", _) => {
+                    self.out.container(Shape::Map, &[ExprId::PRIMITIVE, input])
+                }
                 (_, Some(receiver)) => {
                     bindings.push((name, receiver));
                     continue;
@@ -82,7 +101,13 @@ impl Lower<'_> {
         }
         self.out.set_inputs(decl, &inputs);
         let is_closure = self.encloses_names(node);
-        let frame = Frame { class: self.frame.class, function: Some(decl), is_closure, declared, ..Frame::default() };
+        let frame = Frame {
+            class: self.frame.class,
+            function: Some(decl),
+            is_closure,
+            declared,
+            ..Frame::default()
+        };
         let frame = self.within(ScopeKind::Function, frame, |lower| {
             bindings.into_iter().for_each(|(name, value)| lower.out.bind(name, value));
             lower_body(lower);
@@ -94,7 +119,8 @@ impl Lower<'_> {
 /// Whether a method has the form `def f(self: T) -> T`, the older spelling of `Self`.
 fn returns_its_receiver(node: Node, takes_class: bool) -> bool {
     let written = node.field("parameters").first().field("type").text();
-    let of_class = written.strip_suffix(']').and_then(|class| class.split_once('[')).filter(|_| takes_class);
+    let of_class =
+        written.strip_suffix(']').and_then(|class| class.split_once('[')).filter(|_| takes_class);
     let returned = node.field("return_type");
     returned.exists() && of_class.map_or(written, |(_, inner)| inner) == returned.text()
 }

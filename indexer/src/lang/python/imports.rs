@@ -14,7 +14,8 @@ impl Lower<'_> {
             self.out.import_site(self.is_package, node.line(), from, module);
         }
         for item in node.fields("name") {
-            let (path, alias) = (item.field("name").or(item).text(), item.field("alias").text());
+            let path = item.field("name").or(item).text();
+            let alias = item.field("alias").text();
             let (bound, value) = if from.is_empty() {
                 let module = self.out.import(path);
                 self.out.import_site(false, item.line(), path, module);
@@ -25,7 +26,10 @@ impl Lower<'_> {
                 let value = self.out.member(module, path);
                 let exported = self.frame.owner.is_some() && (self.is_package || alias == path);
                 self.out.import_site(exported, node.line(), from, value);
-                (if alias.is_empty() { path } else { alias }, self.out.mention_import(item.line(), path, value))
+                (
+                    if alias.is_empty() { path } else { alias },
+                    self.out.mention_import(item.line(), path, value),
+                )
             };
             if self.frame.owner.is_some() {
                 let decl = self.out.declare(DeclKind::Link, self.frame.owner, bound, value);
@@ -38,7 +42,8 @@ impl Lower<'_> {
 
     /// `__all__ = [...]`.
     pub(super) fn list_exports(&mut self, names: Node) {
-        for (item, name) in names.children().filter_map(|item| Some((item, string_content(item)?))) {
+        for (item, name) in names.children().filter_map(|item| Some((item, string_content(item)?)))
+        {
             self.out.setting(Key::Export, name, "");
             let free = self.out.free(DeclId::ROOT, name);
             self.out.mention(item.line(), name, free);

@@ -92,12 +92,14 @@ fn last_name<'t>(node: Node<'t>) -> &'t str {
 
 /// What stands between a string's quotes.
 fn string_content<'t>(node: Node<'t>) -> Option<&'t str> {
-    let (start, end) = (node.child("string_start"), node.child("string_end"));
+    let start = node.child("string_start");
+    let end = node.child("string_end");
     node.source().get(start.bytes().end..end.bytes().start).filter(|_| node.is("string"))
 }
 
 /// The value of a call's keyword argument.
 fn keyword<'t>(arguments: Node<'t>, name: &str) -> Node<'t> {
-    let named = |argument: &Node| argument.is("keyword_argument") && argument.field("name").text() == name;
+    let named =
+        |argument: &Node| argument.is("keyword_argument") && argument.field("name").text() == name;
     arguments.children().find(named).map_or(arguments.absent(), |argument| argument.field("value"))
 }

@@ -21,7 +21,9 @@ fn template(node: Node) -> String {
         "string_content" => node.text().to_owned(),
         "string" | "concatenated_string" => node.children().map(template).collect(),
         "binary_operator" if node.has("+") => node.children().map(template).collect(),
-        "binary_operator" if node.has("%") => template(node.first()).replace("%s", COMPUTED).replace("%d", COMPUTED),
+        "binary_operator" if node.has("%") => {
+            template(node.first()).replace("%s", COMPUTED).replace("%d", COMPUTED)
+        }
         "call" if last_name(node) == "format" => template(node.field("function").first()),
         _ => COMPUTED.to_owned(),
     }
@@ -35,7 +37,8 @@ struct Arguments<'a> {
 
 impl<'a> Arguments<'a> {
     fn get(&self, position: usize, name: &str) -> Node<'a> {
-        let positional = Some(self.list.nth(position)).filter(|argument| !argument.is("keyword_argument"));
+        let positional =
+            Some(self.list.nth(position)).filter(|argument| !argument.is("keyword_argument"));
         keyword(self.list, name).or(positional.unwrap_or(self.list.absent()))
     }
 
@@ -59,22 +62,46 @@ fn methods<'t>(list: Node<'t>) -> Vec<&'t str> {
 }
 
 /// `@app.get("/path")`, `@app.before_request` and the like.
-pub(super) fn decorated(lower: &mut Lower, node: Node, handler: ExprId, decorators: &[Node], lowered: &[ExprId]) {
-    let is_route = |name| verb(name).is_some() || matches!(name, "route" | "api_route" | "api_operation" | "websocket");
+pub(super) fn decorated(
+    lower: &mut Lower,
+    node: Node,
+    handler: ExprId,
+    decorators: &[Node],
+    lowered: &[ExprId],
+) {
+    let is_route = |name| {
+        verb(name).is_some()
+            || matches!(name, "route" | "api_route" | "api_operation" | "websocket")
+    };
     for (position, (&decorator, &call)) in decorators.iter().zip(lowered).enumerate() {
         let Expr::Call(callee, _) = lower.out.get(call) else { continue };
         let Some(router) = receiver(lower, callee) else { continue };
-        let (name, list) = (last_name(decorator), decorator.first().field("arguments"));
+        let name = last_name(decorator);
+        let list = decorator.first().field("arguments");
         let change = Change { line: decorator.line(), router, assumed: assumed(lower) };
         if matches!(name, "before_request" | "middleware") {
             change.guard(lower.out, &[node.field("name")]);
         } else if is_route(name) {
             let arguments = Arguments { list, lowered: &[] };
-            let path = template(keyword(list, "rule").or(arguments.get(usize::from(name == "api_operation"), "path")));
-            let wrappers = decorators[position + 1..].iter().copied().filter(|&inner| !is_route(last_name(inner)));
-            let middleware: Vec<_> = keyword(list, "dependencies").children().chain(wrappers).collect();
-            let listed = if name == "api_operation" { arguments.get(0, "methods") } else { keyword(list, "methods") };
-            let change = Change { assumed: if path.starts_with('/') { change.assumed } else { "" }, ..change };
+            let path = template(
+                keyword(list, "rule")
+                    .or(arguments.get(usize::from(name == "api_operation"), "path")),
+            );
+            let wrappers = decorators[position + 1..]
+                .iter()
+                .copied()
+                .filter(|&inner| !is_route(last_name(inner)));
+            let middleware: Vec<_> =
+                keyword(list, "dependencies").children().chain(wrappers).collect();
+            let listed = if name == "api_operation" {
+                arguments.get(0, "methods")
+            } else {
+                keyword(list, "methods")
+            };
+            let change = Change {
+                assumed: if path.starts_with('/') { change.assumed } else { "" },
+                ..change
+            };
             for method in verb(name).map_or_else(|| methods(listed), |verb| vec![verb]) {
                 change.route(lower.out, method, &path, handler, &middleware);
             }
@@ -87,11 +114,21 @@ pub(super) fn call(lower: &mut Lower, name: &str, list: Node, call: &Call) {
     let dependencies = || keyword(list, "dependencies").children().collect::<Vec<_>>();
     match name {
         "Blueprint" | "APIRouter" | "FastAPI" | "Client" | "AsyncClient" => {
-            let prefix = keyword(list, "url_prefix").or(keyword(list, "prefix")).or(keyword(list, "base_url"));
+            let prefix = keyword(list, "url_prefix")
+                .or(keyword(list, "prefix"))
+                .or(keyword(list, "base_url"));
             let change = Change { line: call.line, router: ExprId::UNKNOWN, assumed: "" };
-            change.add(lower.out, RoutingKind::Prefix, &template(prefix), call.expr, &dependencies());
+            change.add(
+                lower.out,
+                RoutingKind::Prefix,
+                &template(prefix),
+                call.expr,
+                &dependencies(),
+            );
         }
-        "path" | "re_path" | "url" if lower.framework == "django" => url_pattern(lower, &arguments, call),
+        "path" | "re_path" | "url" if lower.framework == "django" => {
+            url_pattern(lower, &arguments, call)
+        }
         _ => {}
     }
     let Some(router) = receiver(lower, call.callee) else { return };
@@ -100,15 +137,23 @@ pub(super) fn call(lower: &mut Lower, name: &str, list: Node, call: &Call) {
         "register_blueprint" if keyword(list, "url_prefix").exists() => {
             (RoutingKind::Remount, keyword(list, "url_prefix"), arguments.get(0, "blueprint"))
         }
-        "register_blueprint" | "include_router" => (RoutingKind::Mount, keyword(list, "prefix"), list.first()),
-        "add_router" => (RoutingKind::Mount, arguments.get(0, "prefix"), arguments.get(1, "router")),
+        "register_blueprint" | "include_router" => {
+            (RoutingKind::Mount, keyword(list, "prefix"), list.first())
+        }
+        "add_router" => {
+            (RoutingKind::Mount, arguments.get(0, "prefix"), arguments.get(1, "router"))
+        }
         "mount" => (RoutingKind::Mount, arguments.get(0, "path"), arguments.get(1, "app")),
         "add_middleware" => return change.guard(lower.out, &[list.first()]),
         "add_url_rule" | "add_api_route" => {
-            let handler =
-                if name == "add_url_rule" { arguments.get(2, "view_func") } else { arguments.get(1, "endpoint") };
+            let handler = if name == "add_url_rule" {
+                arguments.get(2, "view_func")
+            } else {
+                arguments.get(1, "endpoint")
+            };
             let path = template(keyword(list, "path").or(arguments.get(0, "rule")));
-            for method in methods(keyword(list, "methods")).into_iter().filter(|_| handler.exists()) {
+            for method in methods(keyword(list, "methods")).into_iter().filter(|_| handler.exists())
+            {
                 change.route(lower.out, method, &path, arguments.value(handler), &dependencies());
             }
             return;
@@ -127,7 +172,8 @@ pub(super) fn call(lower: &mut Lower, name: &str, list: Node, call: &Call) {
 
 /// Each pattern is a router of its own, which the list that holds it mounts.
 fn url_pattern(lower: &mut Lower, arguments: &Arguments, call: &Call) {
-    let (pattern, view) = (template(arguments.get(0, "route")), arguments.get(1, "view"));
+    let pattern = template(arguments.get(0, "route"));
+    let view = arguments.get(1, "view");
     let path = pattern.trim_start_matches('^').trim_end_matches('$');
     let change = Change { line: call.line, router: call.expr, assumed: "django" };
     let target = match (last_name(view), lower.out.get(arguments.value(view))) {
@@ -139,7 +185,9 @@ fn url_pattern(lower: &mut Lower, arguments: &Arguments, call: &Call) {
             }
         }
         ("urls", Expr::Member(api, _)) => api,
-        _ if view.exists() => return change.route(lower.out, "ANY", path, arguments.value(view), &[]),
+        _ if view.exists() => {
+            return change.route(lower.out, "ANY", path, arguments.value(view), &[]);
+        }
         _ => return,
     };
     change.add(lower.out, RoutingKind::Mount, path, target, &[]);
@@ -148,7 +196,9 @@ fn url_pattern(lower: &mut Lower, arguments: &Arguments, call: &Call) {
 fn request(lower: &mut Lower, name: &str, arguments: &Arguments, at: Change) {
     let (method, position) = match verb(name) {
         Some(verb) => (verb, 0),
-        None if name == "request" => (string_content(arguments.get(0, "method")).unwrap_or("ANY"), 1),
+        None if name == "request" => {
+            (string_content(arguments.get(0, "method")).unwrap_or("ANY"), 1)
+        }
         None => return,
     };
     let url = template(arguments.get(position, "url"));

@@ -31,18 +31,19 @@ pub static RULES: Rules = Rules {
 };
 
 static COMMON_METHODS: WordSet = WordSet::new(
-    "get set add append extend insert remove pop clear copy update keys values items index count sort join split \
-    strip lstrip rstrip replace format encode decode lower upper startswith endswith find read write close flush \
-    seek setdefault discard put send match search group info debug warning error exception exists open",
+    "get set add append extend insert remove pop clear copy update keys values items index count \
+     sort join split strip lstrip rstrip replace format encode decode lower upper startswith \
+     endswith find read write close flush seek setdefault discard put send match search group \
+     info debug warning error exception exists open",
 );
 
 fn library_type(name: &str) -> Option<LibraryType> {
     Some(match name {
-        "list" | "List" | "set" | "Set" | "frozenset" | "FrozenSet" | "Sequence" | "MutableSequence" | "Collection"
-        | "AbstractSet" | "MutableSet" | "deque" | "Deque" | "Queue" | "WeakSet" => LibraryType::Of(Shape::List),
-        "Iterable" | "Iterator" | "Generator" | "AsyncIterable" | "AsyncIterator" | "AsyncGenerator" => {
-            LibraryType::Of(Shape::Stream)
-        }
+        "list" | "List" | "set" | "Set" | "frozenset" | "FrozenSet" | "Sequence"
+        | "MutableSequence" | "Collection" | "AbstractSet" | "MutableSet" | "deque" | "Deque"
+        | "Queue" | "WeakSet" => LibraryType::Of(Shape::List),
+        "Iterable" | "Iterator" | "Generator" | "AsyncIterable" | "AsyncIterator"
+        | "AsyncGenerator" => LibraryType::Of(Shape::Stream),
         "dict"
         | "Dict"
         | "Mapping"
@@ -61,9 +62,8 @@ fn library_type(name: &str) -> Option<LibraryType> {
         | "ContextVar" => LibraryType::Of(Shape::Guard),
         "Callable" => LibraryType::Signature,
         "Optional" | "Union" => LibraryType::AnyOf,
-        "Annotated" | "ClassVar" | "Final" | "Required" | "NotRequired" | "Awaitable" | "Mapped" => {
-            LibraryType::Argument(0)
-        }
+        "Annotated" | "ClassVar" | "Final" | "Required" | "NotRequired" | "Awaitable"
+        | "Mapped" => LibraryType::Argument(0),
         "Coroutine" => LibraryType::Argument(2),
         "Any" => LibraryType::Anything,
         "object" | "Generic" | "Protocol" | "ABC" | "NoReturn" | "Never" => LibraryType::Empty,
@@ -73,15 +73,18 @@ fn library_type(name: &str) -> Option<LibraryType> {
 
 fn library_function(owner: &str, name: &str) -> Option<Effect> {
     Some(match (owner, name) {
-        ("", "list" | "set" | "frozenset" | "tuple" | "sorted" | "reversed" | "iter") | ("collections", "deque") => {
-            Effect::Collect(Shape::List)
-        }
+        ("", "list" | "set" | "frozenset" | "tuple" | "sorted" | "reversed" | "iter")
+        | ("collections", "deque") => Effect::Collect(Shape::List),
         ("", "next" | "min" | "max") | ("random", "choice") => Effect::Element,
         ("", "enumerate") => Effect::Enumerate,
         ("", "zip") => Effect::Zip,
         ("", "type") => Effect::Wrap(Shape::Class),
-        ("", "getattr" | "eval" | "vars" | "map" | "filter") | ("pickle", "load" | "loads") => Effect::Opaque,
-        ("functools", "partial" | "reduce") | ("importlib", "import_module") | ("weakref", "ref") => Effect::Opaque,
+        ("", "getattr" | "eval" | "vars" | "map" | "filter") | ("pickle", "load" | "loads") => {
+            Effect::Opaque
+        }
+        ("functools", "partial" | "reduce")
+        | ("importlib", "import_module")
+        | ("weakref", "ref") => Effect::Opaque,
         ("", "dict") | ("collections", "defaultdict" | "OrderedDict") => Effect::Empty(Shape::Map),
         ("copy", "copy" | "deepcopy")
         | ("dataclasses", "replace")

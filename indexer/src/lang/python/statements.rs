@@ -14,7 +14,9 @@ impl Lower<'_> {
 
     fn statement(&mut self, node: Node) {
         match node.kind() {
-            "function_definition" | "class_definition" | "decorated_definition" => self.definition(node),
+            "function_definition" | "class_definition" | "decorated_definition" => {
+                self.definition(node)
+            }
             "import_statement" | "import_from_statement" => self.import(node),
             "future_import_statement" | "nonlocal_statement" => {}
             "expression_statement" => {
@@ -25,11 +27,20 @@ impl Lower<'_> {
                 }
             }
             "return_statement" => {
-                let value = if node.first().exists() { self.expression(node.first()) } else { ExprId::NOTHING };
+                let value = if node.first().exists() {
+                    self.expression(node.first())
+                } else {
+                    ExprId::NOTHING
+                };
                 self.frame.returns.push(value);
-                self.frame.function.into_iter().for_each(|function| self.out.returned(function, value));
+                self.frame
+                    .function
+                    .into_iter()
+                    .for_each(|function| self.out.returned(function, value));
             }
-            "global_statement" => self.frame.globals.extend(node.children().map(|name| self.out.name(name.text()))),
+            "global_statement" => {
+                self.frame.globals.extend(node.children().map(|name| self.out.name(name.text())))
+            }
             "assert_statement" => {
                 self.each(node);
                 self.narrow(node.first(), true);
@@ -49,7 +60,10 @@ impl Lower<'_> {
         self.out.enter(ScopeKind::Block);
         before(self);
         self.block(body);
-        let leaves = matches!(body.last().kind(), "return_statement" | "raise_statement" | "continue_statement");
+        let leaves = matches!(
+            body.last().kind(),
+            "return_statement" | "raise_statement" | "continue_statement"
+        );
         Some(self.out.leave_branch()).filter(|_| !leaves)
     }
 
@@ -62,8 +76,9 @@ impl Lower<'_> {
         names.dedup();
         for name in names {
             let before = self.out.bound_in_frame(name);
-            let at_end =
-                |arm: &Vec<(Name, ExprId)>| arm.binary_search_by_key(&name, |&(name, _)| name).ok().map(|at| arm[at].1);
+            let at_end = |arm: &Vec<(Name, ExprId)>| {
+                arm.binary_search_by_key(&name, |&(name, _)| name).ok().map(|at| arm[at].1)
+            };
             let values: Vec<_> = arms.iter().filter_map(|arm| at_end(arm).or(before)).collect();
             let value = self.out.union(&values);
             self.out.bind(name, value);
@@ -80,7 +95,8 @@ impl Lower<'_> {
             arms.push(self.arm(clause.field("consequence").or(clause.field("body")), |_| {}));
             self.out.leave();
         }
-        let (first_leaves, has_else) = (arms[0].is_none(), node.last().is("else_clause"));
+        let first_leaves = arms[0].is_none();
+        let has_else = node.last().is("else_clause");
         arms.extend((!has_else).then(|| Some(Vec::new())));
         self.join(arms);
         if first_leaves {
@@ -96,8 +112,11 @@ impl Lower<'_> {
             "boolean_operator" if condition.has("and") == holds => {
                 condition.children().for_each(|operand| self.narrow(operand, holds));
             }
-            "call" if holds && last_name(condition) == "isinstance" && self.frame.owner.is_none() => {
-                let (subject, class) = (condition.field("arguments").first(), condition.field("arguments").nth(1));
+            "call"
+                if holds && last_name(condition) == "isinstance" && self.frame.owner.is_none() =>
+            {
+                let subject = condition.field("arguments").first();
+                let class = condition.field("arguments").nth(1);
                 let name = self.out.name(subject.text());
                 if let Some(before) = self.out.bound_in_frame(name).filter(|_| !class.is("call")) {
                     let proved = self.classes(class);
@@ -131,7 +150,10 @@ impl Lower<'_> {
     }
 
     fn try_statement(&mut self, node: Node) {
-        let mut arms = vec![self.arm(node.child("else_clause").field("body"), |lower| lower.block(node.field("body")))];
+        let mut arms =
+            vec![self.arm(node.child("else_clause").field("body"), |lower| {
+                lower.block(node.field("body"))
+            })];
         for clause in node.children().filter(|clause| clause.is("except_clause")) {
             let caught = clause.field("value");
             arms.push(self.arm(clause.child("block"), |lower| {
@@ -152,7 +174,9 @@ impl Lower<'_> {
             let item = if item.is("parenthesized_expression") { item.first() } else { item };
             if item.is("as_pattern") {
                 let manager = self.expression(item.first());
-                let enter = self.out.member(manager, if node.has("async") { "__aenter__" } else { "__enter__" });
+                let enter = self
+                    .out
+                    .member(manager, if node.has("async") { "__aenter__" } else { "__enter__" });
                 let entered = self.out.result_of(enter, &[]);
                 self.assign(item.field("alias").first(), entered, false);
             } else {
@@ -167,7 +191,9 @@ impl Lower<'_> {
         let mut arms = vec![Some(Vec::new())];
         for case in node.field("body").children() {
             arms.push(self.arm(case.field("consequence"), |lower| {
-                case.children().filter(|part| part.is("case_pattern")).for_each(|part| _ = lower.case_pattern(part));
+                case.children()
+                    .filter(|part| part.is("case_pattern"))
+                    .for_each(|part| _ = lower.case_pattern(part));
                 lower.expression(case.field("guard"));
             }));
         }

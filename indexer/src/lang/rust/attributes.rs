@@ -9,8 +9,8 @@ use crate::lang::word_set::WordSet;
 
 /// Attributes that hand a function to nobody.
 static INERT_ATTRIBUTES: WordSet = WordSet::new(
-    "allow cfg cfg_attr cold deny deprecated doc expect forbid ignore inline instrument must_use should_panic skip \
-    target_feature track_caller warn",
+    "allow cfg cfg_attr cold deny deprecated doc expect forbid ignore inline instrument must_use \
+     should_panic skip target_feature track_caller warn",
 );
 
 /// Each attribute above an item, without `#[` and `]`.
@@ -18,19 +18,26 @@ pub(super) fn attributes(node: Node) -> impl Iterator<Item = Node> {
     preamble(node).decorators.into_iter().map(Node::first)
 }
 
-/// Whether an item's `cfg` rules out Linux. Of namesakes for several systems, calls resolve to the one for Linux.
+/// Whether an item's `cfg` rules out Linux. Of namesakes for several systems, calls resolve to the
+/// one for Linux.
 pub(super) fn is_for_another_system(node: Node) -> bool {
     let is_off = |text: &str| {
         let text = text.replace(' ', "");
         let is_linux = ["unix", "linux"].iter().any(|tag| text.contains(tag));
         let is_other = ["windows", "wasm", "macos", "wasi"].iter().any(|tag| text.contains(tag));
-        if text.starts_with("cfg(not(") { is_linux } else { is_other && !is_linux && !text.contains("not(") }
+        if text.starts_with("cfg(not(") {
+            is_linux
+        } else {
+            is_other && !is_linux && !text.contains("not(")
+        }
     };
     attributes(node).any(|attribute| attribute.first().text() == "cfg" && is_off(attribute.text()))
 }
 
 pub(super) fn is_only_for_tests(node: Node) -> bool {
-    attributes(node).any(|attribute| ["cfg(test)", "cfg(all(test,"].iter().any(|it| attribute.text().starts_with(it)))
+    attributes(node).any(|attribute| {
+        ["cfg(test)", "cfg(all(test,"].iter().any(|it| attribute.text().starts_with(it))
+    })
 }
 
 impl Lower<'_> {

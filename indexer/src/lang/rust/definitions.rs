@@ -40,8 +40,9 @@ fn trait_tag(node: Node) -> String {
 
 impl Lower<'_> {
     pub(super) fn module_body(&mut self, body: Node) {
-        let is_inner =
-            |part: &Node| part.is_comment() && (part.text().starts_with("//!") || part.text().starts_with("/*!"));
+        let is_inner = |part: &Node| {
+            part.is_comment() && (part.text().starts_with("//!") || part.text().starts_with("/*!"))
+        };
         self.out.set_doc(&comment_text(&body.parts().filter(is_inner).collect::<Vec<_>>()));
         self.each(body);
     }
@@ -54,7 +55,9 @@ impl Lower<'_> {
     fn member(&mut self, node: Node, owner: Owner) -> bool {
         let is_free = owner.decl == self.scope;
         let (kind, decl_kind) = match node.kind() {
-            "function_item" | "function_signature_item" if is_free => (SymbolKind::Function, DeclKind::Function),
+            "function_item" | "function_signature_item" if is_free => {
+                (SymbolKind::Function, DeclKind::Function)
+            }
             "function_item" | "function_signature_item" => (SymbolKind::Method, DeclKind::Function),
             "struct_item" | "union_item" => (SymbolKind::Struct, DeclKind::Type),
             "enum_item" => (SymbolKind::Enum, DeclKind::Type),
@@ -67,10 +70,14 @@ impl Lower<'_> {
             _ => return self.unnamed_item(node, owner),
         };
         let exported = owner.is_public || node.has("visibility_modifier");
-        let body =
-            if kind == SymbolKind::Macro { node.parts().nth(2).unwrap_or(node.absent()) } else { node.field("body") };
+        let body = if kind == SymbolKind::Macro {
+            node.parts().nth(2).unwrap_or(node.absent())
+        } else {
+            node.field("body")
+        };
         let body = if body.is("ordered_field_declaration_list") { node.absent() } else { body };
-        Definition { prefix: owner.prefix, exported, body, ..Definition::of(kind, node) }.open(self.out);
+        Definition { prefix: owner.prefix, exported, body, ..Definition::of(kind, node) }
+            .open(self.out);
         self.out.tag(owner.implemented);
         self.read_attributes(node, kind);
         let decl = self.out.declare_symbol(decl_kind, Some(owner.decl));
@@ -84,7 +91,8 @@ impl Lower<'_> {
             SymbolKind::Module => self.inline_module(node, decl),
             SymbolKind::Macro => {
                 self.out.decl(decl).name = self.out.name(&macro_name(node.field("name").text()));
-                self.out.enclosing().signature = self.out.name(&format!("macro_rules! {}", node.field("name").text()));
+                self.out.enclosing().signature =
+                    self.out.name(&format!("macro_rules! {}", node.field("name").text()));
                 node.children().for_each(|rule| self.mentions_in_tokens(rule.field("right")));
             }
             _ => {
@@ -108,7 +116,12 @@ impl Lower<'_> {
                 self.out.declare(DeclKind::TypeAlias, Some(owner.decl), name, value);
             }
             "associated_type" => {
-                let decl = self.out.declare(DeclKind::TypeParameter, Some(owner.decl), name, ExprId::UNKNOWN);
+                let decl = self.out.declare(
+                    DeclKind::TypeParameter,
+                    Some(owner.decl),
+                    name,
+                    ExprId::UNKNOWN,
+                );
                 self.add_bounds(decl, node.field("bounds"));
             }
             _ => return false,
@@ -130,7 +143,8 @@ impl Lower<'_> {
         }
         self.out.set_inputs(decl, &inputs);
         let written = node.field("return_type");
-        self.out.decl(decl).value = if written.exists() { self.type_of(written) } else { ExprId::PRIMITIVE };
+        self.out.decl(decl).value =
+            if written.exists() { self.type_of(written) } else { ExprId::PRIMITIVE };
         self.expression(node.field("body"));
         self.out.enclosing().parameters = inputs.len() as u32;
         if node.field("body").exists() {
@@ -144,7 +158,12 @@ impl Lower<'_> {
         self.out.bind_text("Self", itself);
         self.fields(node.field("body"), decl);
         for variant in node.field("body").children().filter(|child| child.is("enum_variant")) {
-            let subtype = self.out.declare(DeclKind::Type, Some(decl), variant.field("name").text(), ExprId::UNKNOWN);
+            let subtype = self.out.declare(
+                DeclKind::Type,
+                Some(decl),
+                variant.field("name").text(),
+                ExprId::UNKNOWN,
+            );
             self.out.set_inputs(subtype, &[itself]);
             self.out.decl(subtype).generics = self.out.decl(decl).generics;
             self.fields(variant.field("body"), subtype);
@@ -154,9 +173,12 @@ impl Lower<'_> {
 
     fn fields(&mut self, body: Node, owner: DeclId) {
         let named = body.children().filter(|field| field.is("field_declaration"));
-        let named = named.map(|field| (field_name(field.field("name").text()), field.field("type")));
-        let numbered =
-            body.fields("type").enumerate().map(|(position, written)| (field_name(&position.to_string()), written));
+        let named =
+            named.map(|field| (field_name(field.field("name").text()), field.field("type")));
+        let numbered = body
+            .fields("type")
+            .enumerate()
+            .map(|(position, written)| (field_name(&position.to_string()), written));
         for (name, written) in named.chain(numbered) {
             let value = self.type_of(written);
             self.out.declare_variable(Some(owner), &name, value, false);
@@ -172,7 +194,8 @@ impl Lower<'_> {
     }
 
     fn implementation(&mut self, node: Node) {
-        let (written, implemented) = (node.field("type"), node.field("trait"));
+        let written = node.field("type");
+        let implemented = node.field("trait");
         let decl = self.out.declare_anonymous(DeclKind::Extension);
         self.out.decl(decl).flags.set(Flags::FALLBACK, is_for_another_system(node));
         self.out.enter(ScopeKind::Block);
@@ -185,8 +208,10 @@ impl Lower<'_> {
             let value = self.type_of(implemented);
             self.out.set_inputs(decl, &[value]);
         }
-        let (prefix, is_public) = (type_name(written), implemented.exists());
-        // An `impl` is no symbol, so its members learn from the one around it that they are test code.
+        let prefix = type_name(written);
+        let is_public = implemented.exists();
+        // An `impl` is no symbol, so its members learn from the one around it that they are test
+        // code.
         let outer = self.out.enclosing().test;
         self.out.enclosing().test |= is_only_for_tests(node);
         self.members(node, Owner { decl, prefix, implemented: &trait_tag(implemented), is_public });

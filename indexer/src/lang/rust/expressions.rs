@@ -6,7 +6,8 @@ use super::{Lower, field_name};
 use crate::facts::{DeclKind, Expr, ExprId, ScopeKind, Shape};
 use crate::lang::syntax::Node;
 
-/// Each macro's arguments are a tree of their own, so the trees' limit on nesting does not bound the sum.
+/// Each macro's arguments are a tree of their own, so the trees' limit on nesting does not bound
+/// the sum.
 const MAX_DEPTH: usize = 220;
 
 impl Lower<'_> {
@@ -58,7 +59,8 @@ impl Lower<'_> {
                 self.out.expr(Expr::Element(optional))
             }
             "index_expression" => {
-                let (of, _) = (self.expression(node.first()), self.expression(node.last()));
+                let of = self.expression(node.first());
+                let _ = self.expression(node.last());
                 if node.last().is("range_expression") { of } else { self.out.expr(Expr::Index(of)) }
             }
             "type_cast_expression" => {
@@ -78,7 +80,8 @@ impl Lower<'_> {
                 }
             }
             "let_declaration" | "let_condition" => self.binding(node),
-            "block" | "if_expression" | "match_expression" | "for_expression" | "while_expression" => {
+            "block" | "if_expression" | "match_expression" | "for_expression"
+            | "while_expression" => {
                 self.out.enter(ScopeKind::Block);
                 let value = self.control_flow(node);
                 self.out.leave();
@@ -87,7 +90,9 @@ impl Lower<'_> {
             kind => {
                 self.each(node);
                 match kind {
-                    "return_expression" | "break_expression" | "continue_expression" => ExprId::NOTHING,
+                    "return_expression" | "break_expression" | "continue_expression" => {
+                        ExprId::NOTHING
+                    }
                     "range_expression" => self.out.container(Shape::Stream, &[ExprId::PRIMITIVE]),
                     _ if kind.ends_with("_literal") => ExprId::PRIMITIVE,
                     _ => ExprId::UNKNOWN,
@@ -97,7 +102,8 @@ impl Lower<'_> {
     }
 
     fn binding(&mut self, node: Node) -> ExprId {
-        let (mut value, written) = (self.expression(node.field("value")), node.field("type"));
+        let mut value = self.expression(node.field("value"));
+        let written = node.field("type");
         self.expression(node.field("alternative"));
         if written.exists() {
             let declared = self.type_of(written);
@@ -118,8 +124,11 @@ impl Lower<'_> {
                         || child.is("use_declaration")
                         || child.is("macro_definition")
                 };
-                let outer = if node.children().any(is_item) { self.open_block() } else { self.scope };
-                let value = node.children().fold(ExprId::NOTHING, |_, statement| self.expression(statement));
+                let outer =
+                    if node.children().any(is_item) { self.open_block() } else { self.scope };
+                let value = node
+                    .children()
+                    .fold(ExprId::NOTHING, |_, statement| self.expression(statement));
                 self.scope = outer;
                 value
             }
@@ -155,14 +164,20 @@ impl Lower<'_> {
     fn closure(&mut self, node: Node, expected: ExprId) -> ExprId {
         let decl = self.out.declare_anonymous(DeclKind::Function);
         self.out.enter(ScopeKind::Block);
-        let parameters = node.field("parameters").parts().filter(|part| part.is_named() || part.is("_"));
+        let parameters =
+            node.field("parameters").parts().filter(|part| part.is_named() || part.is("_"));
         for (position, parameter) in (0..).zip(parameters) {
             let written = parameter.field("type");
             let is_typed = parameter.is("parameter") && written.exists();
-            let value = if is_typed { self.type_of(written) } else { self.out.expr(Expr::Input(expected, position)) };
+            let value = if is_typed {
+                self.type_of(written)
+            } else {
+                self.out.expr(Expr::Input(expected, position))
+            };
             self.pattern(if is_typed { parameter.field("pattern") } else { parameter }, value);
         }
-        let (value, written) = (self.expression(node.field("body")), node.field("return_type"));
+        let value = self.expression(node.field("body"));
+        let written = node.field("return_type");
         self.out.decl(decl).value = if written.exists() { self.type_of(written) } else { value };
         self.out.leave();
         self.out.refer_to(decl)
@@ -172,7 +187,8 @@ impl Lower<'_> {
     pub(super) fn callee<'t>(&mut self, node: Node<'t>) -> (ExprId, Node<'t>) {
         match node.kind() {
             "field_expression" => {
-                let (receiver, name) = (self.expression(node.field("value")), node.field("field"));
+                let receiver = self.expression(node.field("value"));
+                let name = node.field("field");
                 (self.out.member(receiver, name.text()), name)
             }
             kind if kind.ends_with("identifier") || kind == "generic_function" => self.path(node),
@@ -181,11 +197,13 @@ impl Lower<'_> {
     }
 
     fn call(&mut self, node: Node) -> ExprId {
-        let (function, list) = (node.field("function"), node.field("arguments"));
+        let function = node.field("function");
+        let list = node.field("arguments");
         let (callee, name) = self.callee(function);
         let expr = self.out.fresh(Expr::Unknown);
         let argument = |(position, argument): (u32, Node)| {
-            let inner = if argument.is("reference_expression") { argument.last() } else { argument };
+            let inner =
+                if argument.is("reference_expression") { argument.last() } else { argument };
             if !inner.is("closure_expression") {
                 return self.expression(argument);
             }
@@ -193,8 +211,10 @@ impl Lower<'_> {
             self.closure(inner, expected)
         };
         let arguments: Vec<_> = (0..).zip(list.children()).map(argument).collect();
-        // Making a variant runs no code. A bare name may also be a function, which resolution finds out.
-        let is_variant = matches!(name.text(), "Some" | "Ok" | "Err" | "Self") || function.is("scoped_identifier");
+        // Making a variant runs no code. A bare name may also be a function, which resolution finds
+        // out.
+        let is_variant = matches!(name.text(), "Some" | "Ok" | "Err" | "Self")
+            || function.is("scoped_identifier");
         if is_variant && name.text().starts_with(char::is_uppercase) {
             self.out.mention(name.line(), name.text(), callee);
         } else {

@@ -15,7 +15,10 @@ struct Use {
 impl Lower<'_> {
     /// `use`, `extern crate`, or a `mod` whose body is another file.
     pub(super) fn import(&mut self, node: Node) {
-        let shared = Use { is_public: node.has("visibility_modifier"), is_fallback: is_for_another_system(node) };
+        let shared = Use {
+            is_public: node.has("visibility_modifier"),
+            is_fallback: is_for_another_system(node),
+        };
         if node.is("use_declaration") {
             return self.use_tree(node.field("argument"), None, "", shared);
         }
@@ -24,12 +27,19 @@ impl Lower<'_> {
         let specifier = match explicit {
             _ if name == "self" => "crate".to_owned(),
             _ if !node.is("mod_item") => format!("::{name}"),
-            Some(attribute) => format!("path {}{}", self.folder, attribute.field("value").text().trim_matches('"')),
+            Some(attribute) => {
+                format!("path {}{}", self.folder, attribute.field("value").text().trim_matches('"'))
+            }
             None => format!("mod {}{}", self.folder, name.trim_start_matches("r#")),
         };
         let module = self.out.import(&specifier);
         self.out.import_site(shared.is_public, node.line(), name, module);
-        self.link(DeclKind::Link, node.field("alias").or(node.field("name")).text(), module, shared);
+        self.link(
+            DeclKind::Link,
+            node.field("alias").or(node.field("name")).text(),
+            module,
+            shared,
+        );
     }
 
     fn link(&mut self, kind: DeclKind, name: &str, value: ExprId, shared: Use) {
@@ -46,8 +56,10 @@ impl Lower<'_> {
             "use_list" => node.absent(),
             _ => node,
         };
-        let (mut value, mut written) = (base, written.to_owned());
-        for segment in path.text().split("::").map(str::trim).filter(|segment| !segment.is_empty()) {
+        let mut value = base;
+        let mut written = written.to_owned();
+        for segment in path.text().split("::").map(str::trim).filter(|segment| !segment.is_empty())
+        {
             value = Some(match value {
                 Some(value) if segment == "self" => value,
                 Some(value) => self.segment(value, segment),
@@ -60,11 +72,19 @@ impl Lower<'_> {
         }
         if node.kind().ends_with("use_list") {
             let list = node.field("list").or(node);
-            return list.children().for_each(|branch| self.use_tree(branch, value, &written, shared));
+            return list
+                .children()
+                .for_each(|branch| self.use_tree(branch, value, &written, shared));
         }
-        let (value, last) = (value.unwrap_or_default(), written.rsplit("::").next().unwrap_or_default());
-        let is_module = node.is("use_wildcard") || path.text() == "self" || last.len() == written.len();
-        let module = if is_module { &*written } else { written.rsplit_once("::").map_or("", |(module, _)| module) };
+        let value = value.unwrap_or_default();
+        let last = written.rsplit("::").next().unwrap_or_default();
+        let is_module =
+            node.is("use_wildcard") || path.text() == "self" || last.len() == written.len();
+        let module = if is_module {
+            &*written
+        } else {
+            written.rsplit_once("::").map_or("", |(module, _)| module)
+        };
         self.out.import_site(shared.is_public, node.line(), module, value);
         self.out.mention_import(node.line(), last, value);
         match node.kind() {

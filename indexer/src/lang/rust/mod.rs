@@ -28,8 +28,10 @@ pub fn extract(out: &mut Builder, text: &str) {
     recovery::parse(out, &GRAMMAR, text, |out, root| {
         let parent = out.import("super");
         out.declare(DeclKind::Link, Some(DeclId::ROOT), "super", parent);
-        let (module, scope) = (DeclId::ROOT, DeclId::ROOT);
-        let mut lower = Lower { out, module, scope, folder: String::new(), depth: 0, macro_depth: 0 };
+        let module = DeclId::ROOT;
+        let scope = DeclId::ROOT;
+        let mut lower =
+            Lower { out, module, scope, folder: String::new(), depth: 0, macro_depth: 0 };
         lower.module_body(root);
     });
 }
@@ -64,9 +66,8 @@ fn flow(node: Node) -> Flow {
         "match_arm" if node.preceding().any(|before| before.is("match_arm")) => Flow::Fork,
         "&&" | "||" => Flow::Fork,
         "function_item" | "impl_item" | "closure_parameters" => Flow::Apart,
-        "string_literal" | "raw_string_literal" | "integer_literal" | "float_literal" | "boolean_literal" => {
-            Flow::Literal
-        }
+        "string_literal" | "raw_string_literal" | "integer_literal" | "float_literal"
+        | "boolean_literal" => Flow::Literal,
         _ => Flow::Plain,
     }
 }

@@ -1,6 +1,7 @@
 //! Finds Rust's modules and crates.
 //!
-//! A specifier is `crate`, `super`, `::` and a crate's name, `mod` and a module's path, or `path` and a file's.
+//! A specifier is `crate`, `super`, `::` and a crate's name, `mod` and a module's path, or `path`
+//! and a file's.
 
 use almanac_format::graph::FileId;
 use rustc_hash::FxHashMap;
@@ -25,11 +26,19 @@ struct Crates<'a> {
 pub fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
     let (parents, libraries, manifests, macros) = Default::default();
     let mut crates = Crates { project, parents, libraries, manifests, macros };
-    for (file, facts) in project.indexed().filter(|(file, _)| project.path(*file).ends_with("Cargo.toml")) {
+    for (file, facts) in
+        project.indexed().filter(|(file, _)| project.path(*file).ends_with("Cargo.toml"))
+    {
         crates.manifests.insert(project.folder(file), file);
         for (name, path) in facts.settings(Key::CrateRoot) {
-            let Some(root) = join(project.folder(file), path).and_then(|path| project.file(&path)) else { continue };
-            [name].into_iter().chain(facts.package()).for_each(|name| _ = crates.libraries.entry(name).or_insert(root));
+            let Some(root) = join(project.folder(file), path).and_then(|path| project.file(&path))
+            else {
+                continue;
+            };
+            [name]
+                .into_iter()
+                .chain(facts.package())
+                .for_each(|name| _ = crates.libraries.entry(name).or_insert(root));
         }
     }
     let mut macros = Vec::new();
@@ -37,11 +46,14 @@ pub fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
         let facts = project.facts(file);
         for (decl, declared) in (0..).map(DeclId).zip(&facts.decls) {
             let Some(owner) = declared.owner else { continue };
-            if let (DeclKind::Link, Expr::Import(specifier)) = (declared.kind, facts.expr(declared.value))
+            if let (DeclKind::Link, Expr::Import(specifier)) =
+                (declared.kind, facts.expr(declared.value))
                 && let Some(child) = crates.child(file, facts.text(specifier))
             {
                 crates.parents.entry(child).or_insert(DeclRef { file, decl: owner });
-            } else if facts.text(declared.name).ends_with('!') && facts.decl(owner).kind == DeclKind::Module {
+            } else if facts.text(declared.name).ends_with('!')
+                && facts.decl(owner).kind == DeclKind::Module
+            {
                 macros.push((facts.text(declared.name), DeclRef { file, decl }));
             }
         }
@@ -55,12 +67,14 @@ pub fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
 impl<'a> Crates<'a> {
     /// The file of a `mod` item.
     fn child(&self, from: FileId, specifier: &str) -> Option<FileId> {
-        let (folder, (form, path)) = (self.project.folder(from), specifier.split_once(' ')?);
+        let folder = self.project.folder(from);
+        let (form, path) = specifier.split_once(' ')?;
         let at = |folder: &str, ending: &str| self.project.file(&(join(folder, path)? + ending));
         if form == "path" {
             return at(folder, "");
         }
-        // The children of a crate's root or a `mod.rs` are beside it; those of any other file are in its folder.
+        // The children of a crate's root or a `mod.rs` are beside it; those of any other file are
+        // in its folder.
         let own = self.project.path(from).trim_end_matches(".rs");
         [own, folder]
             .into_iter()
@@ -80,13 +94,16 @@ impl<'a> Crates<'a> {
 
     /// Nearest first.
     fn manifests_above(&self, file: FileId) -> impl Iterator<Item = &FileFacts> {
-        let manifests = ancestors(self.project.folder(file)).filter_map(|folder| self.manifests.get(folder));
+        let manifests =
+            ancestors(self.project.folder(file)).filter_map(|folder| self.manifests.get(folder));
         manifests.map(|&manifest| self.project.facts(manifest))
     }
 
     fn library(&self, from: FileId, name: &str) -> Option<Located<'a>> {
-        let mut renames = self.manifests_above(from).flat_map(|manifest| manifest.settings(Key::Alias));
-        let package = renames.find(|(alias, _)| *alias == name).map_or(name, |(_, package)| package);
+        let mut renames =
+            self.manifests_above(from).flat_map(|manifest| manifest.settings(Key::Alias));
+        let package =
+            renames.find(|(alias, _)| *alias == name).map_or(name, |(_, package)| package);
         self.libraries.get(package).map(|&root| Located::file(root))
     }
 
@@ -103,8 +120,12 @@ impl Modules for Crates<'_> {
     fn locate(&self, from: FileId, specifier: &str) -> Located<'_> {
         match specifier {
             "crate" => Located::file(self.root(from)),
-            "super" => self.parents.get(&from).map_or(Located::Missing, |&parent| Located::Module(parent)),
-            _ if let Some(name) = specifier.strip_prefix("::") => self.library(from, name).unwrap_or(Located::External),
+            "super" => {
+                self.parents.get(&from).map_or(Located::Missing, |&parent| Located::Module(parent))
+            }
+            _ if let Some(name) = specifier.strip_prefix("::") => {
+                self.library(from, name).unwrap_or(Located::External)
+            }
             _ => self.child(from, specifier).map_or(Located::Missing, Located::file),
         }
     }
@@ -113,16 +134,25 @@ impl Modules for Crates<'_> {
         if name.ends_with('!') {
             return self.macro_in(from, name);
         }
-        // What the root calls a crate or a module is visible everywhere in the 2015 edition, and `extern crate` always.
+        // What the root calls a crate or a module is visible everywhere in the 2015 edition, and
+        // `extern crate` always.
         let root = self.root(from);
         let facts = self.project.facts(root);
-        let is_2015 = self.manifests_above(from).next().is_some_and(|it| it.settings(Key::SourceRoot).next().is_some());
+        let is_2015 = self
+            .manifests_above(from)
+            .next()
+            .is_some_and(|it| it.settings(Key::SourceRoot).next().is_some());
         let is_module = |&&decl: &&DeclId| match facts.expr(facts.decl(decl).value) {
             Expr::Import(specifier) => is_2015 || !facts.text(specifier).contains(' '),
             _ => false,
         };
-        let in_root =
-            || facts.members_named(DeclId::ROOT, name).iter().find(is_module).map(|&decl| DeclRef { file: root, decl });
+        let in_root = || {
+            facts
+                .members_named(DeclId::ROOT, name)
+                .iter()
+                .find(is_module)
+                .map(|&decl| DeclRef { file: root, decl })
+        };
         self.library(from, name).or_else(|| in_root().map(Located::Module))
     }
 

@@ -18,7 +18,10 @@ impl Lower<'_> {
             }
             "generic_type" | "generic_type_with_turbofish" | "generic_function" => {
                 let (head, name) = self.callee(node.first());
-                let arguments = node.field("type_arguments").children().filter(|argument| !argument.is("lifetime"));
+                let arguments = node
+                    .field("type_arguments")
+                    .children()
+                    .filter(|argument| !argument.is("lifetime"));
                 let arguments: Vec<_> = arguments.map(|argument| self.type_of(argument)).collect();
                 if !node.is("generic_function") {
                     self.out.mention(name.line(), name.text(), head);
@@ -31,7 +34,12 @@ impl Lower<'_> {
             }
             _ => {
                 let name = self.out.name(node.text());
-                (self.out.bound(name).unwrap_or_else(|| self.out.expr(Expr::Free(self.scope, name))), node)
+                (
+                    self.out
+                        .bound(name)
+                        .unwrap_or_else(|| self.out.expr(Expr::Free(self.scope, name))),
+                    node,
+                )
             }
         }
     }

@@ -7,30 +7,45 @@ use crate::lang::syntax::Node;
 impl Lower<'_> {
     pub(super) fn pattern(&mut self, node: Node, value: ExprId) {
         match node.kind() {
-            "identifier" if !node.text().starts_with(char::is_uppercase) => self.out.bind_text(node.text(), value),
+            "identifier" if !node.text().starts_with(char::is_uppercase) => {
+                self.out.bind_text(node.text(), value)
+            }
             "identifier" | "scoped_identifier" => _ = self.expression(node),
             "tuple_struct_pattern" => self.tuple_struct_pattern(node, value),
             "tuple_pattern" => {
                 for (position, part) in positions(node) {
-                    let item = position.map_or(ExprId::UNKNOWN, |position| self.out.expr(Expr::Nth(value, position)));
+                    let item = position.map_or(ExprId::UNKNOWN, |position| {
+                        self.out.expr(Expr::Nth(value, position))
+                    });
                     self.pattern(part, item);
                 }
             }
             "struct_pattern" => {
                 let of = self.type_of(node.field("type"));
                 for field in node.children().filter(|field| field.is("field_pattern")) {
-                    let (name, pattern) = (field.field("name").text(), field.field("pattern"));
+                    let name = field.field("name").text();
+                    let pattern = field.field("pattern");
                     let held = self.field_of(value, of, name);
-                    if pattern.exists() { self.pattern(pattern, held) } else { self.out.bind_text(name, held) }
+                    if pattern.exists() {
+                        self.pattern(pattern, held)
+                    } else {
+                        self.out.bind_text(name, held)
+                    }
                 }
             }
             "slice_pattern" => {
                 let item = self.out.expr(Expr::Element(value));
-                node.children()
-                    .for_each(|part| self.pattern(part, if part.text().ends_with("..") { value } else { item }));
+                node.children().for_each(|part| {
+                    self.pattern(part, if part.text().ends_with("..") { value } else { item })
+                });
             }
             "match_pattern" => {
-                self.pattern(node.children().find(|part| part.role() != "condition").unwrap_or(node.absent()), value);
+                self.pattern(
+                    node.children()
+                        .find(|part| part.role() != "condition")
+                        .unwrap_or(node.absent()),
+                    value,
+                );
                 self.expression(node.field("condition"));
             }
             _ => node.children().for_each(|part| self.pattern(part, value)),
@@ -60,7 +75,8 @@ impl Lower<'_> {
 
 /// The parts of a tuple pattern with their positions, which are unknown after `..`.
 fn positions(node: Node) -> impl Iterator<Item = (Option<u32>, Node)> {
-    let parts = node.parts().filter(|part| part.role() != "type" && (part.is_named() || part.is("_")));
+    let parts =
+        node.parts().filter(|part| part.role() != "type" && (part.is_named() || part.is("_")));
     parts.scan(Some(0), |next: &mut Option<u32>, part| {
         let position = *next;
         *next = position.filter(|_| part.text() != "..").map(|position| position + 1);

@@ -36,12 +36,17 @@ impl Lower<'_> {
             }
             "function_type" => {
                 let mut items = vec![self.type_of(node.field("return_type"))];
-                items.extend(node.field("parameters").children().map(|parameter| self.type_of(parameter)));
+                items.extend(
+                    node.field("parameters").children().map(|parameter| self.type_of(parameter)),
+                );
                 self.out.container(Shape::Callable, &items)
             }
             "tuple_type" | "bounded_type" | "trait_bounds" => {
-                let parts: Vec<_> =
-                    node.children().filter(|part| !part.is("lifetime")).map(|part| self.type_of(part)).collect();
+                let parts: Vec<_> = node
+                    .children()
+                    .filter(|part| !part.is("lifetime"))
+                    .map(|part| self.type_of(part))
+                    .collect();
                 if node.is("tuple_type") && parts.len() > 1 {
                     self.out.container(Shape::Tuple, &parts)
                 } else {
@@ -53,8 +58,10 @@ impl Lower<'_> {
     }
 
     pub(super) fn generics(&mut self, node: Node, of: DeclId) {
-        let parameters =
-            node.field("type_parameters").children().filter(|parameter| !parameter.is("lifetime_parameter"));
+        let parameters = node
+            .field("type_parameters")
+            .children()
+            .filter(|parameter| !parameter.is("lifetime_parameter"));
         let declare = |parameter: Node| {
             let decl = self.out.declare_anonymous(DeclKind::TypeParameter);
             let value = self.out.refer_to(decl);
@@ -73,8 +80,11 @@ impl Lower<'_> {
     }
 
     pub(super) fn add_bounds(&mut self, decl: DeclId, bounds: Node) {
-        let bounds: Vec<_> =
-            bounds.children().filter(|bound| !bound.is("lifetime")).map(|bound| self.type_of(bound)).collect();
+        let bounds: Vec<_> = bounds
+            .children()
+            .filter(|bound| !bound.is("lifetime"))
+            .map(|bound| self.type_of(bound))
+            .collect();
         self.out.add_inputs(decl, &bounds);
     }
 }

@@ -1,4 +1,5 @@
-//! Anthropic's Messages API and OpenAI's Chat Completions, as far as one streamed answer needs them.
+//! Anthropic's Messages API and OpenAI's Chat Completions, as far as one streamed answer needs
+//! them.
 
 use almanac_format::settings::ProviderApi;
 use serde_json::{Value, json};
@@ -40,7 +41,9 @@ pub fn headers(api: ProviderApi, key: Option<&str>) -> Vec<(&'static str, String
             headers.push(("anthropic-version", ANTHROPIC_VERSION.to_owned()));
             headers.extend(key.map(|key| ("x-api-key", key.to_owned())));
         }
-        ProviderApi::OpenAi => headers.extend(key.map(|key| ("authorization", format!("Bearer {key}")))),
+        ProviderApi::OpenAi => {
+            headers.extend(key.map(|key| ("authorization", format!("Bearer {key}"))))
+        }
     }
     headers
 }
@@ -66,23 +69,32 @@ pub fn read(api: ProviderApi, data: &str) -> Result<Event, Failure> {
     if data == "[DONE]" {
         return Ok(Event { is_last: true, ..Event::default() });
     }
-    let event: Value = serde_json::from_str(data)
-        .map_err(|_| Failure::of_provider(format!("it sent an event that is not JSON; {NO_STREAM}")))?;
+    let event: Value = serde_json::from_str(data).map_err(|_| {
+        Failure::of_provider(format!("it sent an event that is not JSON; {NO_STREAM}"))
+    })?;
     // Older releases of vLLM send the error's fields bare.
     if !event["error"].is_null() || event["object"] == "error" {
         return Err(Failure::of_event(&event));
     }
     let (text, reason) = match api {
         ProviderApi::Anthropic => (&event["delta"]["text"], &event["delta"]["stop_reason"]),
-        ProviderApi::OpenAi => (&event["choices"][0]["delta"]["content"], &event["choices"][0]["finish_reason"]),
+        ProviderApi::OpenAi => {
+            (&event["choices"][0]["delta"]["content"], &event["choices"][0]["finish_reason"])
+        }
     };
     let ending = match reason.as_str() {
         None | Some("") => None,
         Some("max_tokens" | "model_context_window_exceeded" | "length") => Some(Ending::Cut),
         Some(reason @ ("refusal" | "content_filter" | "error")) => {
-            return Err(Failure::of_provider(format!("the model stopped with `{reason}`; reword the question")));
+            return Err(Failure::of_provider(format!(
+                "the model stopped with `{reason}`; reword the question"
+            )));
         }
         Some(_) => Some(Ending::Whole),
     };
-    Ok(Event { text: text.as_str().unwrap_or_default().to_owned(), ending, is_last: event["type"] == "message_stop" })
+    Ok(Event {
+        text: text.as_str().unwrap_or_default().to_owned(),
+        ending,
+        is_last: event["type"] == "message_stop",
+    })
 }

@@ -4,7 +4,8 @@ use std::io::{self, BufRead};
 
 /// The data of the next event that has any.
 pub fn next(stream: &mut impl BufRead) -> io::Result<Option<String>> {
-    let (mut data, mut line) = (String::new(), Vec::new());
+    let mut data = String::new();
+    let mut line = Vec::new();
     loop {
         line.clear();
         let has_ended = stream.read_until(b'\n', &mut line)? == 0;
@@ -27,7 +28,8 @@ pub fn next(stream: &mut impl BufRead) -> io::Result<Option<String>> {
 mod tests {
     #[test]
     fn comments_names_and_line_ends_are_skipped() {
-        let mut stream = &b": alive\n\nevent: a\r\ndata: 1\r\n\r\ndata:\n\ndata:2\ndata:3\n\ndata: 4"[..];
+        let mut stream =
+            &b": alive\n\nevent: a\r\ndata: 1\r\n\r\ndata:\n\ndata:2\ndata:3\n\ndata: 4"[..];
         let events: Vec<_> = std::iter::from_fn(|| super::next(&mut stream).unwrap()).collect();
         assert_eq!(events, ["1", "2\n3", "4"]);
     }

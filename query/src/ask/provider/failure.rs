@@ -11,8 +11,10 @@ use ureq::http::Response;
 
 const MAX_ERROR_BYTES: u64 = 64 << 10;
 /// The types of error in a stream that stand for the statuses 429, 500 and 529.
-const PASSING_TYPES: &[&str] = &["rate_limit_error", "api_error", "server_error", "overloaded_error"];
-/// How OpenAI and llama.cpp name a prompt that is too long. The latter has sent it with the status 500.
+const PASSING_TYPES: &[&str] =
+    &["rate_limit_error", "api_error", "server_error", "overloaded_error"];
+/// How OpenAI and llama.cpp name a prompt that is too long. The latter has sent it with the status
+/// 500.
 const OVERFLOWS: &[&str] = &["context_length_exceeded", "exceed_context_size_error"];
 const TOO_LONG: &str = "the pack is too long for the model; lower --max-tokens";
 
@@ -34,12 +36,19 @@ pub enum Fault {
 
 impl Failure {
     pub fn of_provider(message: impl Into<String>) -> Self {
-        Self { message: message.into(), fault: Fault::Provider, is_passing: false, retry_after: None }
+        Self {
+            message: message.into(),
+            fault: Fault::Provider,
+            is_passing: false,
+            retry_after: None,
+        }
     }
 
     pub(super) fn of_transport(error: ureq::Error) -> Self {
         Self::of_provider(match error {
-            ureq::Error::Timeout(_) => "it took too long; try again, or raise `ask.timeout_seconds`".to_owned(),
+            ureq::Error::Timeout(_) => {
+                "it took too long; try again, or raise `ask.timeout_seconds`".to_owned()
+            }
             error => format!("the connection failed ({error}); check its `url` and the network"),
         })
     }
@@ -53,7 +62,8 @@ impl Failure {
 
     pub(super) fn of_status(response: Response<Body>) -> Self {
         let status = response.status().as_u16();
-        let retry_after = response.headers().get("retry-after").and_then(|value| pause(value.to_str().ok()?));
+        let retry_after =
+            response.headers().get("retry-after").and_then(|value| pause(value.to_str().ok()?));
         let mut bytes = Vec::new();
         // The status says enough if the body cannot be read.
         let _ = response.into_body().into_reader().take(MAX_ERROR_BYTES).read_to_end(&mut bytes);
@@ -65,7 +75,11 @@ impl Failure {
         let (fault, is_passing, meaning) = match status {
             _ if is_unpaid => (Fault::Key, false, "out of credit; check the account's billing"),
             _ if status == 413 || is_any_of(body, OVERFLOWS) => (Fault::Provider, false, TOO_LONG),
-            300..=399 => (Fault::Provider, false, "a redirect, which is not followed; set `url` to the final address"),
+            300..=399 => (
+                Fault::Provider,
+                false,
+                "a redirect, which is not followed; set `url` to the final address",
+            ),
             401 | 403 => (Fault::Key, false, "not allowed; check the key"),
             404 => (Fault::Provider, false, "not found; check `url` and the model's name"),
             429 => (Fault::Key, true, "rate limited"),
@@ -73,19 +87,32 @@ impl Failure {
             // Gemini and Grok answer a wrong key with 400.
             _ => (Fault::Key, false, "refused; check the key, the model's name and --max-tokens"),
         };
-        Self { message: format!("status {status}, {meaning}{}", explanation(body)), fault, is_passing, retry_after }
+        Self {
+            message: format!("status {status}, {meaning}{}", explanation(body)),
+            fault,
+            is_passing,
+            retry_after,
+        }
     }
 }
 
 /// Providers name an error in its `type` or in its `code`, and one provider has used either.
 fn is_any_of(body: &Value, names: &[&str]) -> bool {
-    ["type", "code"].iter().filter_map(|field| body["error"][field].as_str()).any(|name| names.contains(&name))
+    ["type", "code"]
+        .iter()
+        .filter_map(|field| body["error"][field].as_str())
+        .any(|name| names.contains(&name))
 }
 
-/// The provider's own words, in brackets. Grok's `error` is a string, and some local servers have only `message`.
+/// The provider's own words, in brackets. Grok's `error` is a string, and some local servers have
+/// only `message`.
 fn explanation(body: &Value) -> String {
-    let words = [&body["error"]["message"], &body["error"], &body["message"]].into_iter().find_map(Value::as_str);
-    words.map(|words| format!(" ({})", words.split_whitespace().collect::<Vec<_>>().join(" "))).unwrap_or_default()
+    let words = [&body["error"]["message"], &body["error"], &body["message"]]
+        .into_iter()
+        .find_map(Value::as_str);
+    words
+        .map(|words| format!(" ({})", words.split_whitespace().collect::<Vec<_>>().join(" ")))
+        .unwrap_or_default()
 }
 
 /// `Retry-After` holds seconds or a date.

@@ -1,4 +1,5 @@
-//! One request to one model. [`dialect`] has what differs between the two APIs, and [`failure`] what can go wrong.
+//! One request to one model. [`dialect`] has what differs between the two APIs, and [`failure`]
+//! what can go wrong.
 
 mod dialect;
 mod events;
@@ -38,22 +39,33 @@ pub struct Provider<'a> {
 
 impl<'a> Provider<'a> {
     /// The error quotes no setting, since a key may have been put in the wrong one.
-    pub fn new(settings: &ProviderSettings, model: &'a str, timeout: Duration) -> Result<Self, String> {
-        let url = Url::parse(&settings.url).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
-        let mut url = url.ok_or("its `url` must be an address that starts with https:// or http://")?;
+    pub fn new(
+        settings: &ProviderSettings,
+        model: &'a str,
+        timeout: Duration,
+    ) -> Result<Self, String> {
+        let url =
+            Url::parse(&settings.url).ok().filter(|url| ["http", "https"].contains(&url.scheme()));
+        let mut url =
+            url.ok_or("its `url` must be an address that starts with https:// or http://")?;
         if !url.username().is_empty() || url.password().is_some() {
             return Err("its `url` may hold no user or password; set `keys` instead".into());
         }
         url.set_path(&dialect::path(settings.api, url.path()));
 
-        let from_variables = settings.key_variables.iter().filter_map(|name| std::env::var(name).ok());
-        let keys = settings.keys.iter().cloned().chain(from_variables).map(|key| key.trim().to_owned());
+        let from_variables =
+            settings.key_variables.iter().filter_map(|name| std::env::var(name).ok());
+        let keys =
+            settings.keys.iter().cloned().chain(from_variables).map(|key| key.trim().to_owned());
         let keys: Vec<_> = keys.filter(|key| !key.is_empty()).collect();
         if keys.is_empty() && !settings.key_variables.is_empty() {
             return Err("none of its `key_variables` is set; export one".into());
         }
         if !keys.iter().all(|key| key.bytes().all(|byte| byte.is_ascii_graphic())) {
-            return Err("one of its keys has a space or another character that no key has; copy it again".into());
+            return Err(
+                "one of its keys has a space or another character that no key has; copy it again"
+                    .into(),
+            );
         }
         if !keys.is_empty() && url.scheme() != "https" && !is_loopback(&url) {
             return Err("a key is not sent unencrypted to another machine; use https://".into());
@@ -66,14 +78,22 @@ impl<'a> Provider<'a> {
     }
 
     /// Passes on the answer's text as it arrives.
-    pub fn stream(&self, key: Option<&str>, prompt: &Prompt, show: &mut dyn FnMut(&str)) -> Result<Ending, Failure> {
+    pub fn stream(
+        &self,
+        key: Option<&str>,
+        prompt: &Prompt,
+        show: &mut dyn FnMut(&str),
+    ) -> Result<Ending, Failure> {
         let response = self.post(key, prompt).map_err(Failure::of_transport)?;
         if !response.status().is_success() {
             return Err(Failure::of_status(response));
         }
         let mut stream = BufReader::new(response.into_body().into_reader().take(MAX_STREAM_BYTES));
-        let (mut ending, mut bytes) = (None, 0);
-        while let Some(data) = events::next(&mut stream).map_err(|error| Failure::of_transport(error.into()))? {
+        let mut ending = None;
+        let mut bytes = 0;
+        while let Some(data) =
+            events::next(&mut stream).map_err(|error| Failure::of_transport(error.into()))?
+        {
             let event = dialect::read(self.api, &data)?;
             bytes += event.text.len();
             if bytes > MAX_ANSWER_BYTES {
@@ -92,9 +112,15 @@ impl<'a> Provider<'a> {
     }
 
     fn post(&self, key: Option<&str>, prompt: &Prompt) -> Result<Response<Body>, ureq::Error> {
-        // A redirect would take the code, and a key in any header but `Authorization`, to a host that nobody chose.
-        let config = http_agent().post(self.url.as_str()).config().max_redirects(0).http_status_as_error(false);
-        let config = config.timeout_per_read(Some(self.timeout)).timeout_per_write(Some(self.timeout));
+        // A redirect would take the code, and a key in any header but `Authorization`, to a host
+        // that nobody chose.
+        let config = http_agent()
+            .post(self.url.as_str())
+            .config()
+            .max_redirects(0)
+            .http_status_as_error(false);
+        let config =
+            config.timeout_per_read(Some(self.timeout)).timeout_per_write(Some(self.timeout));
         let config = config.timeout_global(Some(self.timeout * TIMEOUTS_PER_ANSWER));
         // What is meant for this machine must not leave it by way of a proxy.
         let mut request = if is_loopback(&self.url) { config.proxy(None) } else { config }.build();

@@ -1,6 +1,7 @@
 //! Files that import each other as they are loaded.
 //!
-//! Go's compiler forbids that and Rust's does not mind, so only Python, JavaScript and TypeScript are looked at.
+//! Go's compiler forbids that and Rust's does not mind, so only Python, JavaScript and TypeScript
+//! are looked at.
 
 use std::collections::VecDeque;
 
@@ -35,8 +36,10 @@ type Imports = Vec<Vec<(usize, u32)>>;
 
 /// `files` are sorted.
 pub fn find(evidence: &Evidence, files: &[FileId]) -> Result<Vec<Cycle>> {
-    let mut imports: Imports = files.iter().map(|&file| imports_of(evidence, files, file)).collect();
-    // Only the files of an apparent cycle are read, to drop the imports that do not run at load time.
+    let mut imports: Imports =
+        files.iter().map(|&file| imports_of(evidence, files, file)).collect();
+    // Only the files of an apparent cycle are read, to drop the imports that do not run at load
+    // time.
     for member in components(&imports).concat() {
         let source = evidence.context.source(files[member])?;
         let lines: Vec<_> = source.lines().collect();
@@ -52,7 +55,9 @@ pub fn find(evidence: &Evidence, files: &[FileId]) -> Result<Vec<Cycle>> {
         files: members.into_iter().map(path).collect(),
     };
     let mut cycles: Vec<_> = components(&imports).into_iter().map(describe).collect();
-    cycles.sort_by(|one, other| other.files.len().cmp(&one.files.len()).then_with(|| one.id.cmp(&other.id)));
+    cycles.sort_by(|one, other| {
+        other.files.len().cmp(&one.files.len()).then_with(|| one.id.cmp(&other.id))
+    });
     Ok(cycles)
 }
 
@@ -62,7 +67,8 @@ fn imports_of(evidence: &Evidence, files: &[FileId], file: FileId) -> Vec<(usize
         return Vec::new();
     }
     let imported = imports::edges(graph, file).into_iter().filter_map(|edge| {
-        let target = Some(graph.symbols.file.get(needed(graph, edge)?)).filter(|&target| target != file)?;
+        let target =
+            Some(graph.symbols.file.get(needed(graph, edge)?)).filter(|&target| target != file)?;
         Some((files.binary_search(&target).ok()?, graph.edges.line.get(edge)))
     });
     imported.collect()
@@ -83,12 +89,15 @@ fn is_deferred(lines: &[&str]) -> bool {
     })
 }
 
-/// The strongly connected components with more than one member, each sorted. This is Kosaraju's algorithm.
+/// The strongly connected components with more than one member, each sorted. This is Kosaraju's
+/// algorithm.
 fn components(imports: &Imports) -> Vec<Vec<usize>> {
-    let (mut finished, mut seen) = (Vec::new(), vec![false; imports.len()]);
+    let mut finished = Vec::new();
+    let mut seen = vec![false; imports.len()];
     let mut importers = vec![Vec::new(); imports.len()];
     for root in 0..imports.len() {
-        let mut stack = Vec::from_iter((!std::mem::replace(&mut seen[root], true)).then_some((root, 0)));
+        let mut stack =
+            Vec::from_iter((!std::mem::replace(&mut seen[root], true)).then_some((root, 0)));
         while let Some((file, next)) = stack.pop() {
             let Some(&(target, _)) = imports[file].get(next) else {
                 finished.push(file);
@@ -101,7 +110,8 @@ fn components(imports: &Imports) -> Vec<Vec<usize>> {
     }
     let mut components = Vec::new();
     for root in finished.into_iter().rev() {
-        let (mut members, mut stack) = (Vec::new(), vec![root]);
+        let mut members = Vec::new();
+        let mut stack = vec![root];
         while let Some(file) = stack.pop() {
             if std::mem::take(&mut seen[file]) {
                 members.push(file);
@@ -115,7 +125,8 @@ fn components(imports: &Imports) -> Vec<Vec<usize>> {
 }
 
 fn shortest_loop(imports: &Imports, start: usize) -> Vec<(usize, u32)> {
-    let (mut reached_by, mut queue) = (FxHashMap::default(), VecDeque::from([start]));
+    let mut reached_by = FxHashMap::default();
+    let mut queue = VecDeque::from([start]);
     while let Some(file) = queue.pop_front().filter(|_| !reached_by.contains_key(&start)) {
         for &(target, line) in &imports[file] {
             reached_by.entry(target).or_insert_with(|| {
@@ -124,8 +135,10 @@ fn shortest_loop(imports: &Imports, start: usize) -> Vec<(usize, u32)> {
             });
         }
     }
-    let before = |&(file, _): &(usize, u32)| reached_by.get(&file).copied().filter(|_| file != start);
-    let mut steps: Vec<_> = std::iter::successors(reached_by.get(&start).copied(), before).collect();
+    let before =
+        |&(file, _): &(usize, u32)| reached_by.get(&file).copied().filter(|_| file != start);
+    let mut steps: Vec<_> =
+        std::iter::successors(reached_by.get(&start).copied(), before).collect();
     steps.reverse();
     steps
 }
@@ -137,7 +150,8 @@ mod tests {
     #[test]
     fn finds_each_cycle_and_its_shortest_loop() {
         let targets: [&[usize]; 6] = [&[1], &[2, 0], &[0, 3], &[4], &[3], &[0]];
-        let imports = targets.iter().map(|targets| targets.iter().copied().zip(1..).collect()).collect();
+        let imports =
+            targets.iter().map(|targets| targets.iter().copied().zip(1..).collect()).collect();
         assert_eq!(components(&imports), [vec![0, 1, 2], vec![3, 4]]);
         assert_eq!(shortest_loop(&imports, 0), [(0, 1), (1, 2)]);
     }

@@ -1,4 +1,5 @@
-//! How the product's files and folders depend on each other, and whether that keeps to the repository's rules.
+//! How the product's files and folders depend on each other, and whether that keeps to the
+//! repository's rules.
 
 mod cycles;
 mod layers;
@@ -51,11 +52,14 @@ pub struct Coupling {
 
 pub fn examine(evidence: &Evidence) -> Result<Architecture> {
     let dependencies = Dependencies::of(evidence)?;
-    let files: Vec<_> = evidence.graph.files.ids().filter(|&file| evidence.is_product(file)).collect();
+    let files: Vec<_> =
+        evidence.graph.files.ids().filter(|&file| evidence.is_product(file)).collect();
     let rules = &evidence.context.settings()?.architecture.layers;
-    let (cycles, violations) = (cycles::find(evidence, &files)?, layers::violations(evidence, rules, &files)?);
+    let cycles = cycles::find(evidence, &files)?;
+    let violations = layers::violations(evidence, rules, &files)?;
     let propagation = propagation(evidence, &dependencies, &files);
-    let penalty = CYCLE_PENALTY * share(cycles.iter().map(|cycle| cycle.files.len()).sum(), files.len())
+    let penalty = CYCLE_PENALTY
+        * share(cycles.iter().map(|cycle| cycle.files.len()).sum(), files.len())
         + PROPAGATION_PENALTY * propagation
         + VIOLATION_PENALTY * 2.0 * share(violations.len(), violations.len() + 1);
     Ok(Architecture {
@@ -84,9 +88,16 @@ fn coupling(evidence: &Evidence, dependencies: &Dependencies, files: &[FileId]) 
     let describe = |(own, files): (&str, Vec<FileId>)| {
         let count = |neighbours: fn(&Dependencies, FileId) -> &[FileId]| {
             let others = files.iter().flat_map(|&file| neighbours(dependencies, file)).copied();
-            super::tally(others.filter(|&other| evidence.is_product(other)).map(folder).filter(|&it| it != own)).len()
+            super::tally(
+                others
+                    .filter(|&other| evidence.is_product(other))
+                    .map(folder)
+                    .filter(|&it| it != own),
+            )
+            .len()
         };
-        let (fan_in, fan_out) = (count(Dependencies::used_by), count(Dependencies::uses));
+        let fan_in = count(Dependencies::used_by);
+        let fan_out = count(Dependencies::uses);
         let path = if own.is_empty() { "." } else { own }.to_owned();
         Coupling {
             path,
@@ -99,6 +110,8 @@ fn coupling(evidence: &Evidence, dependencies: &Dependencies, files: &[FileId]) 
     let mut modules: Vec<_> = by_folder.into_iter().map(describe).collect();
     // A folder with both many users and many needs passes every change along.
     let weight = |it: &Coupling| (it.fan_in + 1) * (it.fan_out + 1);
-    modules.sort_by(|one, other| weight(other).cmp(&weight(one)).then_with(|| one.path.cmp(&other.path)));
+    modules.sort_by(|one, other| {
+        weight(other).cmp(&weight(one)).then_with(|| one.path.cmp(&other.path))
+    });
     modules
 }

@@ -10,9 +10,16 @@ use crate::platform;
 use crate::registry::BadCall;
 use crate::session::{Git, short_commit};
 
-/// Plumbing commands take these from no setting. The context lines let a hunk be found in the indexed text.
-const PATCH: [&str; 6] =
-    ["--patch", "--unified=2", "--find-renames", "--relative", "--no-prefix", "--ignore-submodules"];
+/// Plumbing commands take these from no setting. The context lines let a hunk be found in the
+/// indexed text.
+const PATCH: [&str; 6] = [
+    "--patch",
+    "--unified=2",
+    "--find-renames",
+    "--relative",
+    "--no-prefix",
+    "--ignore-submodules",
+];
 /// Lines of a new file are counted up to this many bytes.
 const MAX_NEW_FILE_BYTES: u64 = 1 << 20;
 
@@ -70,8 +77,10 @@ impl Span {
         let Some((from, to)) = revspec.split_once("..") else {
             return Self::of_commit(git, resolve(revspec)?);
         };
-        let (from, to) = (resolve(from)?, resolve(to.strip_prefix('.').unwrap_or(to))?);
-        // As in `git log`, a range is the work on one side; what the other side did meanwhile is no part of it.
+        let from = resolve(from)?;
+        let to = resolve(to.strip_prefix('.').unwrap_or(to))?;
+        // As in `git log`, a range is the work on one side; what the other side did meanwhile is no
+        // part of it.
         let from = git.run("merge-base", &[&from, &to]).map_or(from, |base| base.trim().to_owned());
         let description = format!("{}..{}", short_commit(&from), short_commit(&to));
         Ok(Self { from: Some(from), to: Some(to), commit: None, description })
@@ -81,7 +90,10 @@ impl Span {
         let object = git.run("cat-file", &["commit", &commit])?;
         let parent = object.lines().nth(1).and_then(|line| line.strip_prefix("parent "));
         let Ok(from) = parent.map(|parent| git.commit(parent)).transpose() else {
-            bail!("this shallow clone lacks the parent of {}; run `git fetch --deepen 1`", short_commit(&commit));
+            bail!(
+                "this shallow clone lacks the parent of {}; run `git fetch --deepen 1`",
+                short_commit(&commit)
+            );
         };
         let description = format!("commit {}", short_commit(&commit));
         Ok(Self { from, to: Some(commit.clone()), commit: Some(commit), description })
@@ -89,19 +101,22 @@ impl Span {
 
     pub fn read(&self, evidence: &Evidence) -> Result<Vec<FileDiff>> {
         let git = evidence.context.git();
-        let patch = |subcommand, sides: &[&str]| git.run(subcommand, &[&PATCH, sides, &["--"]].concat());
+        let patch =
+            |subcommand, sides: &[&str]| git.run(subcommand, &[&PATCH, sides, &["--"]].concat());
         let mut diffs = match (&self.from, &self.to) {
             (Some(from), Some(to)) => parse(&patch("diff-tree", &[from, to])?),
             (None, Some(to)) => parse(&patch("diff-tree", &["--root", to])?),
             (Some(from), None) => {
                 let untracked = git.run("ls-files", &["-z", "--others", "--exclude-standard"])?;
-                let untracked = untracked.split_terminator('\0').map(|path| new_file(evidence, path));
+                let untracked =
+                    untracked.split_terminator('\0').map(|path| new_file(evidence, path));
                 parse(&patch("diff-index", &[from])?).into_iter().chain(untracked).collect()
             }
             (None, None) => git.files()?.iter().map(|path| new_file(evidence, path)).collect(),
         };
         for diff in &mut diffs {
-            diff.file = evidence.graph.file(&diff.path).or_else(|| evidence.graph.file(&diff.old_path));
+            diff.file =
+                evidence.graph.file(&diff.path).or_else(|| evidence.graph.file(&diff.old_path));
         }
         Ok(diffs)
     }
@@ -112,7 +127,11 @@ fn new_file(evidence: &Evidence, path: &str) -> FileDiff {
     // A link or an unreadable file counts as empty.
     let _ = platform::open_without_links(evidence.context.root(), path)
         .and_then(|file| file.take(MAX_NEW_FILE_BYTES).read_to_end(&mut bytes));
-    let added = if bytes.contains(&0) { 0 } else { bytes.split_inclusive(|&byte| byte == b'\n').count() as u32 };
+    let added = if bytes.contains(&0) {
+        0
+    } else {
+        bytes.split_inclusive(|&byte| byte == b'\n').count() as u32
+    };
     FileDiff { path: path.to_owned(), added, ..FileDiff::default() }
 }
 
@@ -134,8 +153,13 @@ impl FileDiff {
     fn take(&mut self, line: &str) {
         if let Some(ranges) = line.strip_prefix("@@ -") {
             let start = |range: &str| range.split([',', ' ']).next()?.parse().ok();
-            let new_start = ranges.split_once(" +").and_then(|(_, range)| start(range)).unwrap_or(1);
-            self.hunks.push(Hunk { old_start: start(ranges).unwrap_or(1), new_start, lines: Vec::new() });
+            let new_start =
+                ranges.split_once(" +").and_then(|(_, range)| start(range)).unwrap_or(1);
+            self.hunks.push(Hunk {
+                old_start: start(ranges).unwrap_or(1),
+                new_start,
+                lines: Vec::new(),
+            });
         } else if let Some(hunk) = self.hunks.last_mut().filter(|_| !line.starts_with('\\')) {
             self.added += u32::from(line.starts_with('+'));
             self.removed += u32::from(line.starts_with('-'));
@@ -150,17 +174,22 @@ impl FileDiff {
 
 /// Git puts a path in quotes if it holds a quote, a backslash or a control character.
 fn unquoted(path: &str) -> String {
-    serde_json::from_str(path).ok().filter(|_| path.starts_with('"')).unwrap_or_else(|| path.to_owned())
+    serde_json::from_str(path)
+        .ok()
+        .filter(|_| path.starts_with('"'))
+        .unwrap_or_else(|| path.to_owned())
 }
 
 #[cfg(test)]
 mod tests {
     #[test]
     fn reads_odd_paths_renames_and_lines_that_look_like_headers() {
-        let patch = "diff --git a b.py a b.py\n--- a b.py\t\n+++ a b.py\t\n@@ -3,2 +4 @@ f\n--- x\n+++ y\n\\ No newline\n\
-                     diff --git old new.py\nrename from old\nrename to new.py\ndiff --git \"q\\\"\" \"q\\\"\"\n";
+        let patch = "diff --git a b.py a b.py\n--- a b.py\t\n+++ a b.py\t\n@@ -3,2 +4 @@ f\n--- \
+                     x\n+++ y\n\\ No newline\ndiff --git old new.py\nrename from old\nrename to \
+                     new.py\ndiff --git \"q\\\"\" \"q\\\"\"\n";
         let diffs = super::parse(patch);
-        let found: Vec<_> = diffs.iter().map(|it| (&*it.path, &*it.old_path, it.added, it.removed)).collect();
+        let found: Vec<_> =
+            diffs.iter().map(|it| (&*it.path, &*it.old_path, it.added, it.removed)).collect();
         assert_eq!(found, [("a b.py", "", 1, 1), ("new.py", "old", 0, 0), ("q\"", "", 0, 0)]);
         assert_eq!((diffs[0].hunks[0].old_start, diffs[0].hunks[0].new_start), (3, 4));
     }

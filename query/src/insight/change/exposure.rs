@@ -11,7 +11,8 @@ use crate::registry::BadCall;
 
 const IGNORE_FILE: &str = ".riskignore";
 const MAX_IGNORE_BYTES: u64 = 1 << 20;
-/// The risk of a file that the index lacks, which is mostly a new one: about that of a mid-sized source file.
+/// The risk of a file that the index lacks, which is mostly a new one: about that of a mid-sized
+/// source file.
 const UNKNOWN_FILE_RISK: f64 = 0.15;
 /// A fault in a test, a document or a script seldom reaches a user.
 const SIDE_FILE_WEIGHT: f64 = 0.2;
@@ -31,28 +32,42 @@ impl Filter {
         }
         let mut bytes = Vec::new();
         if let Ok(file) = platform::open_without_links(evidence.context.root(), IGNORE_FILE) {
-            std::io::Read::read_to_end(&mut std::io::Read::take(file, MAX_IGNORE_BYTES), &mut bytes)?;
+            std::io::Read::read_to_end(
+                &mut std::io::Read::take(file, MAX_IGNORE_BYTES),
+                &mut bytes,
+            )?;
         }
-        for (number, line) in (1..).zip(almanac_format::decode::decode(bytes).unwrap_or_default().lines()) {
+        for (number, line) in
+            (1..).zip(almanac_format::decode::decode(bytes).unwrap_or_default().lines())
+        {
             builder
                 .add_line(None, line)
                 .with_context(|| format!("{IGNORE_FILE}:{number} is not a gitignore pattern"))?;
         }
         for pattern in patterns {
-            builder.add_line(None, pattern).map_err(|error| BadCall(format!("`exclude_patterns`: {error}")))?;
+            builder
+                .add_line(None, pattern)
+                .map_err(|error| BadCall(format!("`exclude_patterns`: {error}")))?;
         }
-        let extensions = extensions.iter().map(|it| format!(".{}", it.trim_start_matches(['*', '.']).to_lowercase()));
+        let extensions = extensions
+            .iter()
+            .map(|it| format!(".{}", it.trim_start_matches(['*', '.']).to_lowercase()));
         Ok(Self { ignored: builder.build()?, extensions: extensions.collect() })
     }
 
     pub fn keeps(&self, path: &str) -> bool {
-        let has_extension = self.extensions.iter().any(|extension| path.to_lowercase().ends_with(extension));
+        let has_extension =
+            self.extensions.iter().any(|extension| path.to_lowercase().ends_with(extension));
         (self.extensions.is_empty() || has_extension)
-            && !self.ignored.matched_path_or_any_parents(path.trim_start_matches('/'), false).is_ignore()
+            && !self
+                .ignored
+                .matched_path_or_any_parents(path.trim_start_matches('/'), false)
+                .is_ignore()
     }
 }
 
-/// The logarithm makes a change that is spread over many files score above one of the same size in a single file.
+/// The logarithm makes a change that is spread over many files score above one of the same size in
+/// a single file.
 pub fn of_file(evidence: &Evidence, scores: &Scores, file: Option<FileId>, lines: u32) -> f64 {
     let risk = match file {
         Some(file) if evidence.is_product(file) => scores.score(file),
@@ -64,7 +79,8 @@ pub fn of_file(evidence: &Evidence, scores: &Scores, file: Option<FileId>, lines
 
 /// The scores of people's newest commits, apart from the one that is being judged.
 ///
-/// The artifact has no line counts, which would make a build ten times slower, so git supplies them now.
+/// The artifact has no line counts, which would make a build ten times slower, so git supplies them
+/// now.
 pub fn of_recent_commits(
     evidence: &Evidence,
     scores: &Scores,
@@ -74,15 +90,28 @@ pub fn of_recent_commits(
 ) -> Vec<f64> {
     let Some(history) = &evidence.history else { return Vec::new() };
     let by_people = history.commits.ids().filter(|&commit| !history.commits.automated.get(commit));
-    let ids = by_people.map(|commit| history.hex(commit)).filter(|id| Some(id.as_str()) != own).take(count);
+    let ids = by_people
+        .map(|commit| history.hex(commit))
+        .filter(|id| Some(id.as_str()) != own)
+        .take(count);
     let ids: Vec<_> = ids.filter(|id| !id.is_empty()).collect();
     if ids.is_empty() {
         return Vec::new();
     }
-    let mut arguments = vec!["--no-walk", "--ignore-missing", "--numstat", "-z", "--format=%x01", "--relative", "-M"];
+    let mut arguments = vec![
+        "--no-walk",
+        "--ignore-missing",
+        "--numstat",
+        "-z",
+        "--format=%x01",
+        "--relative",
+        "-M",
+    ];
     arguments.extend(ids.iter().map(String::as_str).chain(["--"]).chain(tops_to_read(evidence)));
     let log = evidence.context.git().run("log", &arguments).unwrap_or_else(|error| {
-        evidence.context.warn(format!("The change could not be ranked against recent commits: {error}."));
+        evidence
+            .context
+            .warn(format!("The change could not be ranked against recent commits: {error}."));
         String::new()
     });
     let score = |commit: &str| {
@@ -94,20 +123,25 @@ pub fn of_recent_commits(
     log.split('\u{1}').filter_map(score).collect()
 }
 
-/// The root's other entries if a folder of it was skipped, which spares git the counting of vendored lines.
+/// The root's other entries if a folder of it was skipped, which spares git the counting of
+/// vendored lines.
 fn tops_to_read<'a>(evidence: &Evidence<'a>) -> Vec<&'a str> {
     let tops = evidence.graph.files.path.iter().filter_map(|path| path.split_inclusive('/').next());
     let is_skipped = |top: &&str| top.ends_with('/') && evidence.graph.file(top).is_some();
-    let (skipped, others): (Vec<_>, Vec<_>) = tally(tops).into_iter().map(|(top, _)| top).partition(is_skipped);
+    let (skipped, others): (Vec<_>, Vec<_>) =
+        tally(tops).into_iter().map(|(top, _)| top).partition(is_skipped);
     if skipped.is_empty() { Vec::new() } else { others }
 }
 
-/// Reads `added TAB removed TAB path NUL`. After a rename the path is empty, and the old and the new one follow.
+/// Reads `added TAB removed TAB path NUL`. After a rename the path is empty, and the old and the
+/// new one follow.
 fn line_counts(numstat: &str) -> Vec<(&str, u32)> {
     let mut fields = numstat.split('\0');
     let mut counts = Vec::new();
     while let Some(field) = fields.next() {
-        if let [added, removed, path] = field.trim_start_matches('\n').splitn(3, '\t').collect::<Vec<_>>()[..] {
+        if let [added, removed, path] =
+            field.trim_start_matches('\n').splitn(3, '\t').collect::<Vec<_>>()[..]
+        {
             let path = if path.is_empty() { fields.nth(1).unwrap_or_default() } else { path };
             counts.push((path, added.parse().unwrap_or(0) + removed.parse().unwrap_or(0)));
         }

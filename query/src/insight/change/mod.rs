@@ -52,7 +52,8 @@ pub struct ChangeRisk {
 
 #[derive(Serialize)]
 pub struct ChangedFile {
-    /// Not called `path`: a changed file differs from the index by its nature, and need not be reported as stale.
+    /// Not called `path`: a changed file differs from the index by its nature, and need not be
+    /// reported as stale.
     pub file: String,
     pub added: u32,
     pub removed: u32,
@@ -70,19 +71,28 @@ pub struct MissingPartner {
     pub share: f64,
 }
 
-pub fn assess(evidence: &Evidence, revspec: Option<&str>, filter: &Filter, baseline: usize) -> Result<ChangeRisk> {
+pub fn assess(
+    evidence: &Evidence,
+    revspec: Option<&str>,
+    filter: &Filter,
+    baseline: usize,
+) -> Result<ChangeRisk> {
     let scores = Scores::of(evidence)?;
     let span = Span::parse(evidence.context.git(), revspec)?;
     let (mut diffs, ignored): (Vec<_>, Vec<_>) =
         span.read(evidence)?.into_iter().partition(|it| filter.keeps(&it.path));
-    let (change, ignored_count) = (span.description.clone(), ignored.len());
+    let change = span.description.clone();
+    let ignored_count = ignored.len();
     if diffs.is_empty() {
         return Ok(ChangeRisk { change, ignored: ignored_count, ..ChangeRisk::default() });
     }
-    let exposure = |diff: &FileDiff| exposure::of_file(evidence, &scores, diff.file, diff.added + diff.removed);
+    let exposure = |diff: &FileDiff| {
+        exposure::of_file(evidence, &scores, diff.file, diff.added + diff.removed)
+    };
     diffs.sort_by(|one, other| exposure(other).total_cmp(&exposure(one)));
     let score = diffs.iter().map(exposure).sum();
-    let others = exposure::of_recent_commits(evidence, &scores, filter, baseline, span.commit.as_deref());
+    let others =
+        exposure::of_recent_commits(evidence, &scores, filter, baseline, span.commit.as_deref());
     let lower = others.iter().filter(|&&other| other < score).count();
     let percentile = (others.len() >= MIN_BASELINE).then(|| (100 * lower / others.len()) as u32);
 
@@ -94,7 +104,10 @@ pub fn assess(evidence: &Evidence, revspec: Option<&str>, filter: &Filter, basel
         change,
         score: rounded(score, 2),
         percentile,
-        level: LEVELS.iter().find(|&&(least, _)| percentile >= Some(least)).map(|&(_, level)| level),
+        level: LEVELS
+            .iter()
+            .find(|&&(least, _)| percentile >= Some(least))
+            .map(|&(_, level)| level),
         baseline: others.len(),
         ignored: ignored_count,
         symbols: symbols.iter().map(|&symbol| Site::of(&evidence.graph, symbol)).collect(),
@@ -110,25 +123,31 @@ fn describe(evidence: &Evidence, scores: &Scores, diff: FileDiff) -> ChangedFile
         added: diff.added,
         removed: diff.removed,
         risk: diff.file.map(|file| scores.score(file)),
-        fixes: diff.file.map_or(0, |file| evidence.steps(file).filter(|step| step.is_fix()).count()),
+        fixes: diff
+            .file
+            .map_or(0, |file| evidence.steps(file).filter(|step| step.is_fix()).count()),
         recent_fixes: diff.file.map_or(0, |file| scores.activity(file).recent_fixes),
         file: diff.path,
     }
 }
 
 fn touched_symbols(evidence: &Evidence, diffs: &[FileDiff]) -> Result<Vec<SymbolId>> {
-    let (mut symbols, mut lost) = (Vec::new(), 0);
-    for (diff, file) in diffs.iter().filter_map(|diff| Some((diff, diff.file.filter(|&it| evidence.is_code(it))?))) {
-        let (found, unplaced) = spans::symbols(&evidence.graph, file, &evidence.context.source(file)?, &diff.hunks);
+    let mut symbols = Vec::new();
+    let mut lost = 0;
+    for (diff, file) in
+        diffs.iter().filter_map(|diff| Some((diff, diff.file.filter(|&it| evidence.is_code(it))?)))
+    {
+        let (found, unplaced) =
+            spans::symbols(&evidence.graph, file, &evidence.context.source(file)?, &diff.hunks);
         symbols.extend(found);
         lost += unplaced;
     }
     symbols.sort_by_key(|&symbol| evidence.is_test(symbol));
     if lost > 0 {
         let hunks = counted(lost, "hunk");
-        evidence
-            .context
-            .warn(format!("{hunks} did not match the indexed text, so some symbols and callers are missing."));
+        evidence.context.warn(format!(
+            "{hunks} did not match the indexed text, so some symbols and callers are missing."
+        ));
     }
     Ok(symbols)
 }
@@ -143,7 +162,10 @@ fn affected(evidence: &Evidence, symbols: &[SymbolId]) -> (Vec<Site>, Vec<Site>)
     callers.dedup_by_key(|(caller, _)| *caller);
     let reach = Reach::of(graph, symbols, Direction::Callers, TEST_DEPTH);
     let tests = reach.tests(graph).into_iter().map(|test| Site::of(graph, test.link.symbol));
-    (callers.into_iter().map(|(caller, line)| Site::at(graph, caller, line)).collect(), tests.collect())
+    (
+        callers.into_iter().map(|(caller, line)| Site::at(graph, caller, line)).collect(),
+        tests.collect(),
+    )
 }
 
 fn missing_partners(
@@ -155,12 +177,17 @@ fn missing_partners(
     let dependencies = Dependencies::of(evidence)?;
     let mut missing: Vec<MissingPartner> = Vec::new();
     let mut files: Vec<_> = diffs.iter().filter_map(|diff| diff.file).collect();
-    // Tests and documents follow the code, so their own partners matter only in a change without any.
+    // Tests and documents follow the code, so their own partners matter only in a change without
+    // any.
     evidence.prefer_product(&mut files);
     for file in files {
         for partner in co_change::partners(evidence, &dependencies, file) {
-            let is_new = !changed.contains(&partner.file) && missing.iter().all(|known| known.path != partner.path);
-            if is_new && partner.share >= USUAL_SHARE && partner.commits >= USUAL_COMMITS && filter.keeps(&partner.path)
+            let is_new = !changed.contains(&partner.file)
+                && missing.iter().all(|known| known.path != partner.path);
+            if is_new
+                && partner.share >= USUAL_SHARE
+                && partner.commits >= USUAL_COMMITS
+                && filter.keeps(&partner.path)
             {
                 missing.push(MissingPartner {
                     path: partner.path,

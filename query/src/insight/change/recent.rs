@@ -37,12 +37,17 @@ pub struct RecentCommit {
 }
 
 pub fn commits(evidence: &Evidence, target: &Target, since: &str, limit: usize) -> Result<Recent> {
-    let (start, place) = (start_of(since, evidence.now)?, evidence.place_of(target));
+    let start = start_of(since, evidence.now)?;
+    let place = evidence.place_of(target);
     let all = evidence.joint_steps(place.files());
     let mut steps: Vec<_> = all.iter().filter(|step| step.time() >= start).collect();
     let total = steps.len();
     evidence.context.cut(&mut steps, limit, "commits", "raise max_commits");
-    let name = if let Target::Symbol(symbol) = target { evidence.graph.symbols.name.get(*symbol) } else { "" };
+    let name = if let Target::Symbol(symbol) = target {
+        evidence.graph.symbols.name.get(*symbol)
+    } else {
+        ""
+    };
     let commits = steps.iter().map(|step| {
         let row = step.history.commits.row(step.commit());
         let mut files: Vec<_> = step.history.files_of(step.commit()).collect();

@@ -1,7 +1,8 @@
 //! Code that nothing in the repository uses.
 //!
-//! The graph cannot prove that: reflection, templates and other repositories leave no edge. So the graph only nominates,
-//! the text of every indexed file is searched for the name, and few findings are called safe to delete.
+//! The graph cannot prove that: reflection, templates and other repositories leave no edge. So the
+//! graph only nominates, the text of every indexed file is searched for the name, and few findings
+//! are called safe to delete.
 
 mod files;
 mod packages;
@@ -30,7 +31,8 @@ const LIKELY: f64 = 0.7;
 const POSSIBLE: f64 = 0.5;
 /// Like [`POSSIBLE`], for methods, which libraries call without naming them here.
 pub const DOUBTFUL: f64 = 0.4;
-/// No edge leads to it, yet its name is written somewhere, or there is a sign that it is reached without one.
+/// No edge leads to it, yet its name is written somewhere, or there is a sign that it is reached
+/// without one.
 const MENTIONED: f64 = 0.2;
 
 almanac_format::vocabulary! {
@@ -110,7 +112,8 @@ pub struct Criteria {
 
 /// The most certain first.
 pub fn find(evidence: &Evidence, criteria: &Criteria) -> Result<Vec<Finding>> {
-    let (mentions, manifests) = (Mentions::new(evidence)?, manifests::all(evidence)?);
+    let mentions = Mentions::new(evidence)?;
+    let manifests = manifests::all(evidence)?;
     let product = criteria.place.files().filter(|&file| evidence.is_product(file));
     let (product, outlined): (Vec<_>, Vec<_>) =
         product.partition(|&file| evidence.graph.files.language.get(file).level() == Level::Full);
@@ -128,9 +131,12 @@ pub fn find(evidence: &Evidence, criteria: &Criteria) -> Result<Vec<Finding>> {
             && criteria.tier.is_none_or(|tier| tier == finding.tier())
     });
     triage::apply(evidence.context, &mut findings, "finding");
-    findings.sort_by(|one, other| other.confidence.total_cmp(&one.confidence).then_with(|| one.path.cmp(&other.path)));
+    findings.sort_by(|one, other| {
+        other.confidence.total_cmp(&one.confidence).then_with(|| one.path.cmp(&other.path))
+    });
     if findings.iter().any(|finding| finding.safe_to_delete) {
-        // A new use may be in any file that has changed, and not only in those that the answer names.
+        // A new use may be in any file that has changed, and not only in those that the answer
+        // names.
         evidence.context.warn_of_drift();
     }
     Ok(findings)
@@ -140,13 +146,23 @@ pub fn find(evidence: &Evidence, criteria: &Criteria) -> Result<Vec<Finding>> {
 pub fn group(evidence: &Evidence, findings: &[Finding], grouping: Grouping) -> Vec<Group> {
     let name = |finding: &Finding| match grouping {
         Grouping::Kind => finding.kind.name().to_owned(),
-        Grouping::Directory => Some(folder_of(&finding.path)).filter(|it| !it.is_empty()).unwrap_or(".").to_owned(),
+        Grouping::Directory => {
+            Some(folder_of(&finding.path)).filter(|it| !it.is_empty()).unwrap_or(".").to_owned()
+        }
         Grouping::Owner => {
-            let owner = Ownership::of(evidence, evidence.graph.file(&finding.path)).owners.into_iter().next();
+            let owner = Ownership::of(evidence, evidence.graph.file(&finding.path))
+                .owners
+                .into_iter()
+                .next();
             owner.map_or_else(|| "nobody known".to_owned(), |owner| owner.name)
         }
     };
     let names: Vec<_> = findings.iter().map(name).collect();
-    let safe = |name| names.iter().zip(findings).filter(|&(other, it)| other == name && it.safe_to_delete).count();
-    tally(&names).into_iter().map(|(name, findings)| Group { name: name.clone(), findings, safe: safe(name) }).collect()
+    let safe = |name| {
+        names.iter().zip(findings).filter(|&(other, it)| other == name && it.safe_to_delete).count()
+    };
+    tally(&names)
+        .into_iter()
+        .map(|(name, findings)| Group { name: name.clone(), findings, safe: safe(name) })
+        .collect()
 }

@@ -14,10 +14,13 @@ pub fn find(
     manifest: &Manifest,
     imports: &[(&str, usize)],
 ) -> Result<Vec<Finding>> {
-    let (ecosystem, path) = (manifest.ecosystem, evidence.path(manifest.file));
+    let ecosystem = manifest.ecosystem;
+    let path = evidence.path(manifest.file);
     let is_code = |file| evidence.is_code(file) && !manifests::is_manifest(evidence.path(file));
     let mut findings = Vec::new();
-    for package in manifest.declared.dependencies.iter().filter(|package| !package.starts_with("@types/")) {
+    for package in
+        manifest.declared.dependencies.iter().filter(|package| !package.starts_with("@types/"))
+    {
         let lines = mentions.lines(manifest.file, package)?;
         // A second mention in the manifest is a script, a feature or a tool that needs the package.
         let [line] = lines[..] else { continue };
@@ -28,7 +31,9 @@ pub fn find(
         }
         let (confidence, doubt) = match ecosystem {
             Ecosystem::Python => (DOUBTFUL, "its module may have another name"),
-            Ecosystem::Node | Ecosystem::Go | Ecosystem::Rust => (POSSIBLE, "a tool or another package may need it"),
+            Ecosystem::Node | Ecosystem::Go | Ecosystem::Rust => {
+                (POSSIBLE, "a tool or another package may need it")
+            }
         };
         findings.push(Finding {
             id: format!("{path}::{package}"),

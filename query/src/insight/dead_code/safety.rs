@@ -10,18 +10,28 @@ use crate::path_parts::folder_of;
 use crate::walk;
 
 /// With these, code can reach a definition of its own file by a name that it computes.
-const REFLECTION: [&str; 7] =
-    ["globals()", "locals()", "vars()", "getmembers(", "sys.modules[__name__]", "this[", "dir(self"];
+const REFLECTION: [&str; 7] = [
+    "globals()",
+    "locals()",
+    "vars()",
+    "getmembers(",
+    "sys.modules[__name__]",
+    "this[",
+    "dir(self",
+];
 /// Comments that speak to Go's compiler or linters.
 const DIRECTIVES: [&str; 4] = ["//export", "//go:", "//nolint", "//lint:"];
 /// A shorter piece of a string would match names by chance.
 const MIN_FRAGMENT: usize = 3;
 
-/// The pieces of names in the strings of functions that call `getattr`, such as `_on_` in `f"_on_{event}"`.
+/// The pieces of names in the strings of functions that call `getattr`, such as `_on_` in
+/// `f"_on_{event}"`.
 pub fn getattr_fragments(evidence: &Evidence, mentions: &Mentions) -> Result<Vec<String>> {
     let mut fragments = Vec::new();
     for (symbol, _) in mentions.index.mentions("getattr")? {
-        if evidence.graph.files.language.get(evidence.graph.symbols.file.get(symbol)) == Language::Python {
+        if evidence.graph.files.language.get(evidence.graph.symbols.file.get(symbol))
+            == Language::Python
+        {
             fragments.extend(mentions.definition(symbol)?.lines().flat_map(name_fragments));
         }
     }
@@ -43,10 +53,17 @@ pub struct Safety<'a> {
 
 impl<'a> Safety<'a> {
     /// `fragments` are the repository's [`getattr_fragments`].
-    pub fn new(evidence: &'a Evidence<'a>, fragments: &'a [String], file: FileId, source: &'a str) -> Self {
-        let (language, lines) = (evidence.graph.files.language.get(file), Vec::from_iter(source.lines()));
+    pub fn new(
+        evidence: &'a Evidence<'a>,
+        fragments: &'a [String],
+        file: FileId,
+        source: &'a str,
+    ) -> Self {
+        let language = evidence.graph.files.language.get(file);
+        let lines = Vec::from_iter(source.lines());
         // With more arguments, `eval` is given other names than the file's.
-        let evaluates = |line: &&str| line.contains("eval(") && has_word(line, "eval") && !line.contains(',');
+        let evaluates =
+            |line: &&str| line.contains("eval(") && has_word(line, "eval") && !line.contains(',');
         Self {
             evidence,
             fragments,
@@ -62,13 +79,24 @@ impl<'a> Safety<'a> {
     pub fn hidden_use(&self, symbol: SymbolId) -> Option<&'static str> {
         let graph = &self.evidence.graph;
         let row = graph.symbols.row(symbol);
-        let fits = |fragment: &String| row.name.starts_with(fragment) || row.name.ends_with(fragment);
-        let class = row.parent.filter(|_| row.kind == SymbolKind::Method && !row.name.starts_with('#'));
+        let fits =
+            |fragment: &String| row.name.starts_with(fragment) || row.name.ends_with(fragment);
+        let class =
+            row.parent.filter(|_| row.kind == SymbolKind::Method && !row.name.starts_with('#'));
         let signs = [
             (self.reflects, "its file uses reflection"),
-            (self.language == Language::Python && self.fragments.iter().any(fits), "getattr may build its name"),
-            (class.is_some_and(|it| walk::has_outside_base(graph, it)), "it may override a library's method"),
-            (self.language == Language::Rust && self.is_in_attributed_impl(&row), "a macro on its impl may call it"),
+            (
+                self.language == Language::Python && self.fragments.iter().any(fits),
+                "getattr may build its name",
+            ),
+            (
+                class.is_some_and(|it| walk::has_outside_base(graph, it)),
+                "it may override a library's method",
+            ),
+            (
+                self.language == Language::Rust && self.is_in_attributed_impl(&row),
+                "a macro on its impl may call it",
+            ),
         ];
         first_that_applies(signs)
     }
@@ -79,12 +107,21 @@ impl<'a> Safety<'a> {
         let row = graph.symbols.row(symbol);
         let is_script = is_script(self.language);
         let doubts = [
-            (!row.decorators.is_empty() || self.has_directive(&row), "it has a decorator, an attribute or a directive"),
+            (
+                !row.decorators.is_empty() || self.has_directive(&row),
+                "it has a decorator, an attribute or a directive",
+            ),
             (!graph.files.problem.get(row.file).is_empty(), "its file did not parse whole"),
             (self.has_unread_neighbour(&row), "a source file beside it was not indexed"),
             (self.evaluates, "its file uses eval"),
-            (is_script && self.may_be_hook(symbol, &row), "a base class or a subclass may rely on it"),
-            (is_script && self.is_in_module(&row), "declarations in a namespace can merge with others"),
+            (
+                is_script && self.may_be_hook(symbol, &row),
+                "a base class or a subclass may rely on it",
+            ),
+            (
+                is_script && self.is_in_module(&row),
+                "declarations in a namespace can merge with others",
+            ),
             (self.is_global_script, "a page may use a script's globals"),
             (self.may_act(&row), "removing its declaration may have other effects"),
         ];
@@ -92,11 +129,14 @@ impl<'a> Safety<'a> {
     }
 
     fn between(&self, first: u32, last: u32) -> &[&'a str] {
-        self.lines.get(first.saturating_sub(1) as usize..self.lines.len().min(last as usize)).unwrap_or_default()
+        self.lines
+            .get(first.saturating_sub(1) as usize..self.lines.len().min(last as usize))
+            .unwrap_or_default()
     }
 
     fn has_directive(&self, row: &SymbolRow) -> bool {
-        let is_directive = |line: &&str| DIRECTIVES.iter().any(|it| line.contains(it)) || has_word(line, "noqa");
+        let is_directive =
+            |line: &&str| DIRECTIVES.iter().any(|it| line.contains(it)) || has_word(line, "noqa");
         self.between(row.start_line, row.line).iter().any(is_directive)
     }
 
@@ -104,40 +144,56 @@ impl<'a> Safety<'a> {
         let upwards = self.between(1, row.line).iter().rev().map(|line| line.trim());
         let mut above_impl = upwards.skip_while(|line| !line.starts_with("impl")).skip(1);
         row.qualified.contains('.')
-            && above_impl.next().is_some_and(|line| line.ends_with(']') && !line.starts_with("#[cfg("))
+            && above_impl
+                .next()
+                .is_some_and(|line| line.ends_with(']') && !line.starts_with("#[cfg("))
     }
 
     fn has_unread_neighbour(&self, row: &SymbolRow) -> bool {
-        let (files, path) = (&self.evidence.graph.files, self.evidence.path(row.file));
-        let (folder, extension) = (folder_of(path), path.rsplit('.').next());
+        let files = &self.evidence.graph.files;
+        let path = self.evidence.path(row.file);
+        let folder = folder_of(path);
+        let extension = path.rsplit('.').next();
         let below = self.evidence.graph.files_with_prefix(folder);
         files.path.range(below.clone()).zip(files.skipped.range(below)).any(|(other, reason)| {
-            !reason.is_empty() && folder_of(other) == folder && other.rsplit('.').next() == extension
+            !reason.is_empty()
+                && folder_of(other) == folder
+                && other.rsplit('.').next() == extension
         })
     }
 
-    /// A class with a base may register itself, and a method of one may be called by code that is not here.
+    /// A class with a base may register itself, and a method of one may be called by code that is
+    /// not here.
     fn may_be_hook(&self, symbol: SymbolId, row: &SymbolRow) -> bool {
         let graph = &self.evidence.graph;
         match (row.kind, row.parent) {
-            (SymbolKind::Method, Some(class)) if !row.name.starts_with(['#']) && !row.name.starts_with("__") => {
+            (SymbolKind::Method, Some(class))
+                if !row.name.starts_with(['#']) && !row.name.starts_with("__") =>
+            {
                 !graph.symbols.bases.get(class).is_empty()
                     || !graph.symbols.decorators.get(class).is_empty()
-                    || graph.incoming(class).any(|edge| graph.edges.kind.get(edge) == EdgeKind::Inherit)
+                    || graph
+                        .incoming(class)
+                        .any(|edge| graph.edges.kind.get(edge) == EdgeKind::Inherit)
             }
             (SymbolKind::Class, _) => {
                 !row.bases.is_empty()
-                    || graph.descendants(symbol).any(|it| !graph.symbols.decorators.get(it).is_empty())
+                    || graph
+                        .descendants(symbol)
+                        .any(|it| !graph.symbols.decorators.get(it).is_empty())
             }
             _ => false,
         }
     }
 
     fn is_in_module(&self, row: &SymbolRow) -> bool {
-        row.parent.is_some_and(|parent| self.evidence.graph.symbols.kind.get(parent) == SymbolKind::Module)
+        row.parent.is_some_and(|parent| {
+            self.evidence.graph.symbols.kind.get(parent) == SymbolKind::Module
+        })
     }
 
-    /// A value may come from a call, share its statement with others, or number the constants after it.
+    /// A value may come from a call, share its statement with others, or number the constants after
+    /// it.
     fn may_act(&self, row: &SymbolRow) -> bool {
         if !matches!(row.kind, SymbolKind::Variable | SymbolKind::Constant) {
             return false;
@@ -171,8 +227,14 @@ fn name_fragments(line: &str) -> Vec<String> {
         let head = string.split(|letter| !is_identifier_char(letter)).next().unwrap_or_default();
         let tail = string.rsplit(|letter| !is_identifier_char(letter)).next().unwrap_or_default();
         let is_template = string.contains(['{', '%']);
-        let tail = if string.ends_with(&format!("%{tail}")) { tail.get(1..).unwrap_or_default() } else { tail };
-        [head, tail].into_iter().filter(move |part| is_template || line.contains('+') || part.ends_with('_'))
+        let tail = if string.ends_with(&format!("%{tail}")) {
+            tail.get(1..).unwrap_or_default()
+        } else {
+            tail
+        };
+        [head, tail]
+            .into_iter()
+            .filter(move |part| is_template || line.contains('+') || part.ends_with('_'))
     });
     fragments.filter(|part| part.len() >= MIN_FRAGMENT).map(str::to_owned).collect()
 }

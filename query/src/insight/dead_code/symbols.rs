@@ -10,10 +10,12 @@ use crate::insight::Evidence;
 use crate::insight::mentions::Mentions;
 
 pub fn find(evidence: &Evidence, mentions: &Mentions, files: &[FileId]) -> Result<Vec<Finding>> {
-    let (graph, fragments) = (&evidence.graph, getattr_fragments(evidence, mentions)?);
+    let graph = &evidence.graph;
+    let fragments = getattr_fragments(evidence, mentions)?;
     let mut findings = Vec::new();
     for &file in files.iter().filter(|&&file| !evidence.path(file).ends_with(".d.ts")) {
-        let nominees: Vec<_> = graph.symbols_in(file).filter(|&symbol| is_nominated(graph, symbol)).collect();
+        let nominees: Vec<_> =
+            graph.symbols_in(file).filter(|&symbol| is_nominated(graph, symbol)).collect();
         if nominees.is_empty() {
             continue;
         }
@@ -46,16 +48,22 @@ pub fn find(evidence: &Evidence, mentions: &Mentions, files: &[FileId]) -> Resul
 
 /// Whether a symbol is something that code would have to name in order to use, and no edge does.
 fn is_nominated(graph: &Graph, symbol: SymbolId) -> bool {
-    let (symbols, edges) = (&graph.symbols, &graph.edges);
+    let symbols = &graph.symbols;
+    let edges = &graph.edges;
     let Some(parent) = graph.parent(symbol) else { return false };
     let is_inside = |user: SymbolId| graph.lineage(user).any(|outer| outer == symbol);
     if graph.incoming(symbol).any(|edge| !is_inside(edges.from.get(edge))) {
         return false;
     }
-    let (kind, name) = (symbols.kind.get(symbol), symbols.name.get(symbol));
+    let kind = symbols.kind.get(symbol);
+    let name = symbols.name.get(symbol);
     let stands_alone = match symbols.kind.get(parent) {
-        SymbolKind::File | SymbolKind::Module => kind != SymbolKind::Module && kind != SymbolKind::Property,
-        SymbolKind::Class | SymbolKind::Struct | SymbolKind::Enum | SymbolKind::Type => kind == SymbolKind::Method,
+        SymbolKind::File | SymbolKind::Module => {
+            kind != SymbolKind::Module && kind != SymbolKind::Property
+        }
+        SymbolKind::Class | SymbolKind::Struct | SymbolKind::Enum | SymbolKind::Type => {
+            kind == SymbolKind::Method
+        }
         _ => false,
     };
     let is_special = matches!(name, "_" | "main" | "init" | "constructor" | "default")
@@ -68,10 +76,18 @@ fn is_nominated(graph: &Graph, symbol: SymbolId) -> bool {
         && !graph.outgoing(symbol).any(|edge| edges.kind.get(edge) == EdgeKind::Override)
 }
 
-fn judge(evidence: &Evidence, mentions: &Mentions, safety: &Safety, symbol: SymbolId) -> Result<(f64, String)> {
+fn judge(
+    evidence: &Evidence,
+    mentions: &Mentions,
+    safety: &Safety,
+    symbol: SymbolId,
+) -> Result<(f64, String)> {
     let symbols = &evidence.graph.symbols;
     if let Some((file, line)) = other_mention(&evidence.graph, mentions, symbol)? {
-        return Ok((MENTIONED, format!("no proven use, but the name occurs at {}:{line}", evidence.path(file))));
+        return Ok((
+            MENTIONED,
+            format!("no proven use, but the name occurs at {}:{line}", evidence.path(file)),
+        ));
     }
     let (confidence, reason) = if let Some(sign) = safety.hidden_use(symbol) {
         (MENTIONED, format!("named nowhere else, but {sign}"))
@@ -81,7 +97,10 @@ fn judge(evidence: &Evidence, mentions: &Mentions, safety: &Safety, symbol: Symb
             Some(doubt) => (LIKELY, format!("private and named nowhere else, but {doubt}")),
         }
     } else if symbols.kind.get(symbol) == SymbolKind::Method {
-        (DOUBTFUL, "named nowhere else, but a public method that a library or a user may call".to_owned())
+        (
+            DOUBTFUL,
+            "named nowhere else, but a public method that a library or a user may call".to_owned(),
+        )
     } else if is_closed(evidence, symbol) {
         (LIKELY, "exported from an internal package, and named nowhere else".to_owned())
     } else {
@@ -93,21 +112,30 @@ fn judge(evidence: &Evidence, mentions: &Mentions, safety: &Safety, symbol: Symb
 /// Go lets no other repository import from under `internal`.
 fn is_closed(evidence: &Evidence, symbol: SymbolId) -> bool {
     let file = evidence.graph.symbols.file.get(symbol);
-    evidence.graph.files.language.get(file) == Language::Go && evidence.path(file).split('/').any(|it| it == "internal")
+    evidence.graph.files.language.get(file) == Language::Go
+        && evidence.path(file).split('/').any(|it| it == "internal")
 }
 
 /// Where the name is written outside the definition and the comment above it.
-fn other_mention(graph: &Graph, mentions: &Mentions, symbol: SymbolId) -> Result<Option<(FileId, u32)>> {
+fn other_mention(
+    graph: &Graph,
+    mentions: &Mentions,
+    symbol: SymbolId,
+) -> Result<Option<(FileId, u32)>> {
     let row = graph.symbols.row(symbol);
     let name = row.name.trim_start_matches('#');
     let lines = mentions.lines(row.file, name)?;
     // A second use on the line of the name may be another statement.
     let twice = lines.windows(2).find(|pair| pair == &[row.line; 2]).map(|pair| pair[0]);
-    if let Some(line) = lines.iter().copied().find(|line| !(row.start_line..=row.end_line).contains(line)).or(twice) {
+    if let Some(line) =
+        lines.iter().copied().find(|line| !(row.start_line..=row.end_line).contains(line)).or(twice)
+    {
         return Ok(Some((row.file, line)));
     }
     // Python gives `__name` in a class another name for the outside.
-    let owner = row.parent.map_or("", |parent| graph.symbols.name.get(parent)).trim_start_matches('_');
-    let mangled = name.starts_with("__").then(|| mentions.first(&format!("_{owner}{name}"), |_| true));
+    let owner =
+        row.parent.map_or("", |parent| graph.symbols.name.get(parent)).trim_start_matches('_');
+    let mangled =
+        name.starts_with("__").then(|| mentions.first(&format!("_{owner}{name}"), |_| true));
     Ok(mentions.first(name, |file| file != row.file)?.or(mangled.transpose()?.flatten()))
 }

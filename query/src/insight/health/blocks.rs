@@ -1,6 +1,7 @@
 //! Finds the statement of a function that is most worth extracting.
 //!
-//! The server has no parser, so statements are told by indentation, which formatted code of every language keeps.
+//! The server has no parser, so statements are told by indentation, which formatted code of every
+//! language keeps.
 
 use std::ops::Range;
 
@@ -14,7 +15,8 @@ const BRANCHES: [&str; 11] =
 /// A line that starts with one of these goes on with the statement above it.
 const CONTINUATIONS: [&str; 7] = ["else", "elif", "except", "finally", "catch", "case", "default"];
 /// A statement that starts with one of these can stand alone as a function's body.
-const OPENERS: [&str; 9] = ["if", "for", "while", "loop", "match", "switch", "select", "try", "with"];
+const OPENERS: [&str; 9] =
+    ["if", "for", "while", "loop", "match", "switch", "select", "try", "with"];
 
 #[derive(Debug, PartialEq)]
 pub struct Block {
@@ -27,18 +29,25 @@ pub struct Block {
 
 /// The statement with the most branches that leaves enough of the body behind.
 pub fn best(body: &[&str]) -> Option<Block> {
-    let openers = (0..body.len()).filter(|&at| OPENERS.contains(&first_word(body[at])) && !follows_else(body, at));
+    let openers = (0..body.len())
+        .filter(|&at| OPENERS.contains(&first_word(body[at])) && !follows_else(body, at));
     let blocks = openers.map(|start| {
         let lines = start..end_of(body, start);
-        let words =
-            || body[lines.clone()].iter().map(|line| first_word(line.trim_start().trim_start_matches("} else")));
+        let words = || {
+            body[lines.clone()]
+                .iter()
+                .map(|line| first_word(line.trim_start().trim_start_matches("} else")))
+        };
         let branches = words().filter(|word| BRANCHES.contains(word)).count();
         Block { branches, returns: words().any(|word| word == "return"), lines }
     });
-    let fitting =
-        blocks.filter(|it| it.lines.len() >= MIN_LINES && it.lines.len() * 100 <= body.len() * MAX_SHARE_PERCENT);
+    let fitting = blocks.filter(|it| {
+        it.lines.len() >= MIN_LINES && it.lines.len() * 100 <= body.len() * MAX_SHARE_PERCENT
+    });
     // Prose in a docstring can start with "if", but it opens no block.
-    let opens = |block: &Block| body[block.lines.clone()].iter().any(|line| line.trim_end().ends_with([':', '{']));
+    let opens = |block: &Block| {
+        body[block.lines.clone()].iter().any(|line| line.trim_end().ends_with([':', '{']))
+    };
     fitting.filter(opens).max_by_key(|block| (block.branches, block.lines.len()))
 }
 
@@ -53,7 +62,8 @@ fn end_of(body: &[&str], start: usize) -> usize {
         if text.is_empty() || text.starts_with('#') || text.starts_with("//") {
             continue;
         }
-        let goes_on = text.starts_with(['}', ')', ']', '{']) || CONTINUATIONS.contains(&first_word(text));
+        let goes_on =
+            text.starts_with(['}', ')', ']', '{']) || CONTINUATIONS.contains(&first_word(text));
         if indent(line) < indent(body[start]) || (indent(line) == indent(body[start]) && !goes_on) {
             break;
         }

@@ -23,7 +23,8 @@ almanac_format::vocabulary! {
 }
 
 impl Measure {
-    /// The most that passes, and how much going past it matters. The limits are those that linters commonly ship.
+    /// The most that passes, and how much going past it matters. The limits are those that linters
+    /// commonly ship.
     fn limit_and_weight(self) -> (u32, f64) {
         match self {
             Self::Complexity => (10, 1.0),
@@ -46,7 +47,8 @@ pub struct Marker {
 impl Marker {
     /// The measure's weight at its limit, and twice that weight more for each doubling.
     pub fn severity(&self) -> f64 {
-        self.name.limit_and_weight().1 * (1.0 + 2.0 * (f64::from(self.value) / f64::from(self.limit)).log2())
+        self.name.limit_and_weight().1
+            * (1.0 + 2.0 * (f64::from(self.value) / f64::from(self.limit)).log2())
     }
 }
 
@@ -57,8 +59,11 @@ impl Twins {
     pub fn of(evidence: &Evidence) -> Self {
         let symbols = &evidence.graph.symbols;
         let mut groups = FxHashMap::<u32, Vec<SymbolId>>::default();
-        for (symbol, shape) in symbols.ids().zip(symbols.shape.iter()).filter(|&(_, shape)| shape != 0) {
-            let is_product = evidence.is_product(symbols.file.get(symbol)) && !symbols.test.get(symbol);
+        for (symbol, shape) in
+            symbols.ids().zip(symbols.shape.iter()).filter(|&(_, shape)| shape != 0)
+        {
+            let is_product =
+                evidence.is_product(symbols.file.get(symbol)) && !symbols.test.get(symbol);
             if is_product && length(&evidence.graph, symbol) >= MIN_DUPLICATE_LINES {
                 groups.entry(shape).or_default().push(symbol);
             }
@@ -68,17 +73,27 @@ impl Twins {
 
     /// The functions with this one's shape, itself included.
     pub fn group(&self, graph: &Graph, symbol: SymbolId) -> &[SymbolId] {
-        self.0.get(&graph.symbols.shape.get(symbol)).filter(|group| group.contains(&symbol)).map_or(&[], Vec::as_slice)
+        self.0
+            .get(&graph.symbols.shape.get(symbol))
+            .filter(|group| group.contains(&symbol))
+            .map_or(&[], Vec::as_slice)
     }
 }
 
 fn length(graph: &Graph, symbol: SymbolId) -> u32 {
-    graph.symbols.end_line.get(symbol).saturating_sub(graph.symbols.line.get(symbol)).saturating_add(1)
+    graph
+        .symbols
+        .end_line
+        .get(symbol)
+        .saturating_sub(graph.symbols.line.get(symbol))
+        .saturating_add(1)
 }
 
-/// The lines that are not blank, comments or a docstring. Only a function that may be too long is read.
+/// The lines that are not blank, comments or a docstring. Only a function that may be too long is
+/// read.
 fn code_lines(evidence: &Evidence, symbol: SymbolId) -> u32 {
-    let (symbols, all) = (&evidence.graph.symbols, length(&evidence.graph, symbol));
+    let symbols = &evidence.graph.symbols;
+    let all = length(&evidence.graph, symbol);
     if all <= Measure::Length.limit_and_weight().0 {
         return all;
     }
@@ -90,7 +105,8 @@ fn code_lines(evidence: &Evidence, symbol: SymbolId) -> u32 {
 fn count_code(text: &str) -> u32 {
     let mut in_string = false;
     let code = text.lines().map(str::trim).filter(|line| {
-        let is_text = in_string || line.is_empty() || is_comment(line) || line.starts_with(r#"""""#);
+        let is_text =
+            in_string || line.is_empty() || is_comment(line) || line.starts_with(r#"""""#);
         in_string ^= line.matches(r#"""""#).count() % 2 == 1;
         !is_text
     });
@@ -106,7 +122,11 @@ pub fn of(evidence: &Evidence, twins: &Twins, symbol: SymbolId) -> Vec<Marker> {
         (Measure::Parameters, graph.symbols.parameters.get(symbol)),
         (Measure::Duplication, twins.group(graph, symbol).len() as u32),
     ];
-    let markers = measures.into_iter().map(|(name, value)| Marker { name, value, limit: name.limit_and_weight().0 });
+    let markers = measures.into_iter().map(|(name, value)| Marker {
+        name,
+        value,
+        limit: name.limit_and_weight().0,
+    });
     markers.filter(|marker| marker.value > marker.limit).collect()
 }
 

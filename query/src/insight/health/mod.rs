@@ -74,8 +74,14 @@ impl FunctionHealth {
 }
 
 /// The worst first. Each list has at most `limit` items, and those of the other parts are empty.
-pub fn examine(evidence: &Evidence, targets: &[Target], parts: &[Part], limit: usize) -> Result<Health> {
-    let (twins, checked) = (Twins::of(evidence), functions_in(evidence, targets));
+pub fn examine(
+    evidence: &Evidence,
+    targets: &[Target],
+    parts: &[Part],
+    limit: usize,
+) -> Result<Health> {
+    let twins = Twins::of(evidence);
+    let checked = functions_in(evidence, targets);
     let (mut files, mut functions) = measure(evidence, &twins, &checked)?;
     let score = mean_score(&files);
     files.retain(|file| file.functions_marked > 0);
@@ -88,7 +94,11 @@ pub fn examine(evidence: &Evidence, targets: &[Target], parts: &[Part], limit: u
         functions_checked: checked.len(),
         functions_marked: functions.len(),
         plans: plans::draw_up(evidence, &twins, &functions, wanted(Part::Plans))?,
-        stale_docs: if parts.contains(&Part::Docs) { stale_docs::find(evidence, targets)? } else { Vec::new() },
+        stale_docs: if parts.contains(&Part::Docs) {
+            stale_docs::find(evidence, targets)?
+        } else {
+            Vec::new()
+        },
         files,
         functions,
     };
@@ -99,21 +109,33 @@ pub fn examine(evidence: &Evidence, targets: &[Target], parts: &[Part], limit: u
 }
 
 /// Each file of these sorted functions, and the functions that are past a limit.
-fn measure(evidence: &Evidence, twins: &Twins, checked: &[SymbolId]) -> Result<(Vec<FileHealth>, Vec<FunctionHealth>)> {
-    let (graph, scores) = (&evidence.graph, Scores::of(evidence)?);
-    let (mut files, mut functions) = (Vec::new(), Vec::new());
-    for symbols in checked.chunk_by(|&one, &other| graph.symbols.file.get(one) == graph.symbols.file.get(other)) {
+fn measure(
+    evidence: &Evidence,
+    twins: &Twins,
+    checked: &[SymbolId],
+) -> Result<(Vec<FileHealth>, Vec<FunctionHealth>)> {
+    let graph = &evidence.graph;
+    let scores = Scores::of(evidence)?;
+    let mut files = Vec::new();
+    let mut functions = Vec::new();
+    for symbols in checked
+        .chunk_by(|&one, &other| graph.symbols.file.get(one) == graph.symbols.file.get(other))
+    {
         let file = graph.symbols.file.get(symbols[0]);
         // Bad code that nobody touches costs little.
         let pressure = 1.0 + scores.activity(file).churn.ln_1p();
-        let marked: Vec<_> = symbols.iter().filter_map(|&it| function(evidence, twins, it, pressure)).collect();
+        let marked: Vec<_> =
+            symbols.iter().filter_map(|&it| function(evidence, twins, it, pressure)).collect();
         let severity = marked.iter().map(FunctionHealth::severity).sum();
         files.push(FileHealth {
             lines: graph.files.lines.get(file),
             path: evidence.path(file).to_owned(),
             score: score(severity),
             priority: rounded(severity * pressure, 2),
-            complexity: symbols.iter().map(|&symbol| graph.symbols.complexity.get(symbol)).fold(0, u32::saturating_add),
+            complexity: symbols
+                .iter()
+                .map(|&symbol| graph.symbols.complexity.get(symbol))
+                .fold(0, u32::saturating_add),
             functions_marked: marked.len(),
             recent_commits: scores.activity(file).recent_commits(),
         });
@@ -142,11 +164,13 @@ fn functions_in(evidence: &Evidence, targets: &[Target]) -> Vec<SymbolId> {
     for target in targets {
         match target {
             Target::Symbol(symbol) => symbols.extend(graph.members(*symbol).chain([*symbol])),
-            Target::Place(place) => symbols.extend(evidence.main_files(place).into_iter().flat_map(|file| {
-                graph
-                    .symbols_in(file)
-                    .filter(move |&symbol| !(evidence.is_product(file) && graph.symbols.test.get(symbol)))
-            })),
+            Target::Place(place) => {
+                symbols.extend(evidence.main_files(place).into_iter().flat_map(|file| {
+                    graph.symbols_in(file).filter(move |&symbol| {
+                        !(evidence.is_product(file) && graph.symbols.test.get(symbol))
+                    })
+                }))
+            }
         }
     }
     symbols.retain(|&symbol| graph.symbols.complexity.get(symbol) > 0);
@@ -155,7 +179,12 @@ fn functions_in(evidence: &Evidence, targets: &[Target]) -> Vec<SymbolId> {
     symbols
 }
 
-fn function(evidence: &Evidence, twins: &Twins, symbol: SymbolId, pressure: f64) -> Option<FunctionHealth> {
+fn function(
+    evidence: &Evidence,
+    twins: &Twins,
+    symbol: SymbolId,
+    pressure: f64,
+) -> Option<FunctionHealth> {
     let markers = markers::of(evidence, twins, symbol);
     let severity: f64 = markers.iter().map(Marker::severity).sum();
     (!markers.is_empty()).then(|| FunctionHealth {

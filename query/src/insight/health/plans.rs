@@ -48,14 +48,23 @@ struct Draft {
 }
 
 /// At most one plan for each of the first `limit` functions.
-pub fn draw_up(evidence: &Evidence, twins: &Twins, functions: &[FunctionHealth], limit: usize) -> Result<Vec<Plan>> {
+pub fn draw_up(
+    evidence: &Evidence,
+    twins: &Twins,
+    functions: &[FunctionHealth],
+    limit: usize,
+) -> Result<Vec<Plan>> {
     let graph = &evidence.graph;
-    let (mut plans, mut covered) = (Vec::new(), Vec::new());
+    let mut plans = Vec::new();
+    let mut covered = Vec::new();
     for function in functions.iter().take(limit) {
-        let Some(draft) = draft(evidence, twins, function)?.filter(|_| !covered.contains(&function.symbol)) else {
+        let Some(draft) =
+            draft(evidence, twins, function)?.filter(|_| !covered.contains(&function.symbol))
+        else {
             continue;
         };
-        let mut callers: Vec<_> = draft.affects.iter().flat_map(|&symbol| evidence.callers(symbol)).collect();
+        let mut callers: Vec<_> =
+            draft.affects.iter().flat_map(|&symbol| evidence.callers(symbol)).collect();
         callers.sort_by_key(|&(caller, _)| evidence.is_test(caller));
         plans.push(Plan {
             id: format!("{}:{}", draft.action, function.site.id),
@@ -66,7 +75,10 @@ pub fn draw_up(evidence: &Evidence, twins: &Twins, functions: &[FunctionHealth],
             end_line: draft.lines.1,
             step: draft.step,
             triage: None,
-            callers: callers.into_iter().map(|(caller, line)| Site::at(graph, caller, line)).collect(),
+            callers: callers
+                .into_iter()
+                .map(|(caller, line)| Site::at(graph, caller, line))
+                .collect(),
         });
         covered.extend(draft.affects);
     }
@@ -75,7 +87,8 @@ pub fn draw_up(evidence: &Evidence, twins: &Twins, functions: &[FunctionHealth],
 }
 
 fn draft(evidence: &Evidence, twins: &Twins, function: &FunctionHealth) -> Result<Option<Draft>> {
-    let (graph, symbol) = (&evidence.graph, function.symbol);
+    let graph = &evidence.graph;
+    let symbol = function.symbol;
     let has = |measure| function.markers.iter().any(|marker| marker.name == measure);
     if has(Measure::Duplication) {
         return Ok(Some(merge(graph, symbol, twins.group(graph, symbol))));
@@ -96,7 +109,8 @@ fn merge(graph: &Graph, symbol: SymbolId, group: &[SymbolId]) -> Draft {
         let (line, end_line) = whole(graph, twin);
         format!("{}:{line}-{end_line}", graph.path_of(twin))
     });
-    let step = format!("merge with {}: only names and literals differ", listed(others, MAX_TWINS_NAMED));
+    let step =
+        format!("merge with {}: only names and literals differ", listed(others, MAX_TWINS_NAMED));
     Draft { action: "merge", lines: whole(graph, symbol), step, affects: group.to_vec() }
 }
 
@@ -104,10 +118,14 @@ fn extract(evidence: &Evidence, symbol: SymbolId) -> Result<Option<Draft>> {
     let symbols = &evidence.graph.symbols;
     let source = evidence.context.source(symbols.file.get(symbol))?;
     let before = symbols.signature_end_line.get(symbol);
-    let body: Vec<_> = source.lines().take(symbols.end_line.get(symbol) as usize).skip(before as usize).collect();
-    let is_worthwhile = |block: &Block| block.branches >= WORTHWHILE_BRANCHES || block.lines.len() >= WORTHWHILE_LINES;
+    let body: Vec<_> =
+        source.lines().take(symbols.end_line.get(symbol) as usize).skip(before as usize).collect();
+    let is_worthwhile = |block: &Block| {
+        block.branches >= WORTHWHILE_BRANCHES || block.lines.len() >= WORTHWHILE_LINES
+    };
     Ok(blocks::best(&body).filter(is_worthwhile).map(|block| {
-        let (opening, branches) = (clip(body[block.lines.start].trim(), MAX_QUOTE), counted(block.branches, "branch"));
+        let opening = clip(body[block.lines.start].trim(), MAX_QUOTE);
+        let branches = counted(block.branches, "branch");
         let exit = if block.returns { ", returns early" } else { "" };
         Draft {
             action: "extract",
@@ -118,14 +136,21 @@ fn extract(evidence: &Evidence, symbol: SymbolId) -> Result<Option<Draft>> {
     }))
 }
 
-/// For a function that needs nothing of its own file, and that one other file of its folder alone uses.
+/// For a function that needs nothing of its own file, and that one other file of its folder alone
+/// uses.
 fn relocate(graph: &Graph, symbol: SymbolId) -> Option<Draft> {
-    let (files, home) = (graph.symbols.file, graph.symbols.file.get(symbol));
+    let files = graph.symbols.file;
+    let home = graph.symbols.file.get(symbol);
     let mut users = graph.incoming(symbol).map(|edge| files.get(graph.edges.from.get(edge)));
     let user = users.next().filter(|&first| first != home && users.all(|other| other == first))?;
-    let needs_home = graph.outgoing(symbol).filter_map(|edge| needed(graph, edge)).any(|it| files.get(it) == home);
-    let (from, to) = (graph.files.path.get(home), graph.files.path.get(user));
-    let is_free = graph.symbols.kind.get(symbol) == SymbolKind::Function && !graph.symbols.exported.get(symbol);
+    let needs_home = graph
+        .outgoing(symbol)
+        .filter_map(|edge| needed(graph, edge))
+        .any(|it| files.get(it) == home);
+    let from = graph.files.path.get(home);
+    let to = graph.files.path.get(user);
+    let is_free = graph.symbols.kind.get(symbol) == SymbolKind::Function
+        && !graph.symbols.exported.get(symbol);
     (is_free && !needs_home && folder_of(from) == folder_of(to)).then(|| Draft {
         action: "move",
         lines: whole(graph, symbol),
@@ -138,7 +163,10 @@ fn group(graph: &Graph, symbol: SymbolId) -> Draft {
     Draft {
         action: "group",
         lines: (graph.symbols.line.get(symbol), graph.symbols.signature_end_line.get(symbol)),
-        step: format!("move its {} parameters into one options type", graph.symbols.parameters.get(symbol)),
+        step: format!(
+            "move its {} parameters into one options type",
+            graph.symbols.parameters.get(symbol)
+        ),
         affects: vec![symbol],
     }
 }

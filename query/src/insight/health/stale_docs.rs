@@ -42,7 +42,9 @@ pub fn find(evidence: &Evidence, targets: &[Target]) -> Result<Vec<StaleDoc>> {
     let links = Links::new(evidence, &mentions);
     let mut found = Vec::new();
     for file in documents {
-        let (path, source, mut seen) = (evidence.path(file), evidence.context.source(file)?, FxHashSet::default());
+        let path = evidence.path(file);
+        let source = evidence.context.source(file)?;
+        let mut seen = FxHashSet::default();
         for (line, name) in doc_links::code_spans(&source).filter(|&(_, name)| seen.insert(name)) {
             if let Link::Gone(reason) = links.follow(name)? {
                 found.push(StaleDoc {

@@ -55,15 +55,22 @@ impl Ecosystem {
         // PyYAML and PyJWT are imported as yaml and jwt.
         let short = module.strip_prefix("py").filter(|_| self == Self::Python).unwrap_or(&module);
         let is_under = |import: &str, module: &str| {
-            import.strip_prefix(module).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '.', ':']))
+            import
+                .strip_prefix(module)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '.', ':']))
         };
-        let matching = imports.iter().filter(|(import, _)| is_under(import, &module) || is_under(import, short));
+        let matching = imports
+            .iter()
+            .filter(|(import, _)| is_under(import, &module) || is_under(import, short));
         matching.map(|(_, count)| count).sum()
     }
 }
 
 /// The modules from outside the repository that these files import, as written, and how often.
-pub fn external_imports<'a>(evidence: &Evidence<'a>, files: impl Iterator<Item = FileId>) -> Vec<(&'a str, usize)> {
+pub fn external_imports<'a>(
+    evidence: &Evidence<'a>,
+    files: impl Iterator<Item = FileId>,
+) -> Vec<(&'a str, usize)> {
     let edges = &evidence.graph.edges;
     let all = files.flat_map(|file| imports::edges(&evidence.graph, file));
     tally(all.filter(|&edge| edges.to.get(edge).is_none()).map(|edge| edges.name.get(edge)))
@@ -80,9 +87,16 @@ pub fn all(evidence: &Evidence) -> Result<Vec<Manifest>> {
     let mut manifests = Vec::new();
     for (file, path) in evidence.graph.files.ids().zip(evidence.graph.files.path.iter()) {
         let Some((ecosystem, parse)) = reader(path) else { continue };
-        let is_aside = folder_of(path).split('/').any(|name| SIDE_FOLDERS.contains(&name) || name.starts_with('.'));
-        if !is_aside && !matches!(evidence.role(file), Role::Test | Role::Example | Role::Vendored) {
-            manifests.push(Manifest { file, ecosystem, declared: parse(&evidence.context.source(file)?) });
+        let is_aside = folder_of(path)
+            .split('/')
+            .any(|name| SIDE_FOLDERS.contains(&name) || name.starts_with('.'));
+        if !is_aside && !matches!(evidence.role(file), Role::Test | Role::Example | Role::Vendored)
+        {
+            manifests.push(Manifest {
+                file,
+                ecosystem,
+                declared: parse(&evidence.context.source(file)?),
+            });
         }
     }
     manifests.sort_by_key(|manifest| depth_of(evidence.path(manifest.file)));

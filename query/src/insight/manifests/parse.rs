@@ -24,7 +24,9 @@ pub fn reader(path: &str) -> Option<(Ecosystem, Parser)> {
         (_, "Cargo.toml") => (Ecosystem::Rust, cargo_toml),
         (_, "pyproject.toml") => (Ecosystem::Python, pyproject_toml),
         (_, "setup.py" | "setup.cfg") => (Ecosystem::Python, setuptools),
-        (_, "requirements.txt") | ("requirements/", "default.txt" | "base.txt") => (Ecosystem::Python, requirements),
+        (_, "requirements.txt") | ("requirements/", "default.txt" | "base.txt") => {
+            (Ecosystem::Python, requirements)
+        }
         _ => return None,
     })
 }
@@ -49,9 +51,13 @@ fn package(about: &Value, dependencies: &Value) -> Declared {
 
 fn package_json(source: &str) -> Declared {
     // With comments and trailing commas, as the indexer reads it.
-    let json: Value = jsonc_parser::parse_to_serde_value(source, &Default::default()).unwrap_or_default();
+    let json: Value =
+        jsonc_parser::parse_to_serde_value(source, &Default::default()).unwrap_or_default();
     let sole = json["bin"].as_str().map(|path| (text(&json["name"]), path.to_owned()));
-    Declared { programs: entries(&json["bin"]).chain(sole).collect(), ..package(&json, &json["dependencies"]) }
+    Declared {
+        programs: entries(&json["bin"]).chain(sole).collect(),
+        ..package(&json, &json["dependencies"])
+    }
 }
 
 fn cargo_toml(source: &str) -> Declared {
@@ -66,14 +72,19 @@ fn pyproject_toml(source: &str) -> Declared {
     declared.dependencies.retain(|name| name != "python");
     let listed = about["dependencies"].as_array().into_iter().flatten();
     declared.dependencies.extend(listed.filter_map(|line| requirement(line.as_str()?)));
-    Declared { programs: entries(&about["scripts"]).chain(entries(&about["gui-scripts"])).collect(), ..declared }
+    Declared {
+        programs: entries(&about["scripts"]).chain(entries(&about["gui-scripts"])).collect(),
+        ..declared
+    }
 }
 
-/// Only the `name = module:function` lines after `console_scripts`, since the rest of a `setup.py` is a program.
+/// Only the `name = module:function` lines after `console_scripts`, since the rest of a `setup.py`
+/// is a program.
 fn setuptools(source: &str) -> Declared {
     let (_, scripts) = source.split_once("console_scripts").unwrap_or_default();
     let program = |line: &str| {
-        let (name, target) = line.split(['\'', '"']).find(|part| part.contains('='))?.split_once('=')?;
+        let (name, target) =
+            line.split(['\'', '"']).find(|part| part.contains('='))?.split_once('=')?;
         target.contains(':').then(|| (name.trim().to_owned(), target.trim().to_owned()))
     };
     let lines = scripts.split(']').next().unwrap_or_default().lines();
@@ -81,24 +92,33 @@ fn setuptools(source: &str) -> Declared {
 }
 
 fn requirements(source: &str) -> Declared {
-    Declared { dependencies: source.lines().filter_map(requirement).collect(), ..Declared::default() }
+    Declared {
+        dependencies: source.lines().filter_map(requirement).collect(),
+        ..Declared::default()
+    }
 }
 
 /// The name in `name[extra]>=1; marker`.
 fn requirement(line: &str) -> Option<String> {
-    let name = line.trim().split(|letter: char| !letter.is_alphanumeric() && !"-_.".contains(letter)).next()?;
+    let name = line
+        .trim()
+        .split(|letter: char| !letter.is_alphanumeric() && !"-_.".contains(letter))
+        .next()?;
     (name.starts_with(char::is_alphanumeric) && !line.contains("://")).then(|| name.to_owned())
 }
 
 fn go_mod(source: &str) -> Declared {
-    let (mut declared, mut in_block) = (Declared::default(), false);
+    let mut declared = Declared::default();
+    let mut in_block = false;
     for line in source.lines().filter(|line| !line.contains("// indirect")) {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             ["module", name, ..] => name.clone_into(&mut declared.name),
             ["require", "(", ..] => in_block = true,
             [")", ..] => in_block = false,
             ["require", name, ..] => declared.dependencies.push(name.to_owned()),
-            [name, _, ..] if in_block && !name.starts_with("//") => declared.dependencies.push(name.to_owned()),
+            [name, _, ..] if in_block && !name.starts_with("//") => {
+                declared.dependencies.push(name.to_owned())
+            }
             _ => {}
         }
     }
@@ -111,20 +131,39 @@ mod tests {
     fn check(path: &str, source: &str, dependencies: &[&str], programs: &[(&str, &str)]) {
         let declared = super::reader(path).unwrap().1(source);
         assert_eq!(declared.dependencies, dependencies);
-        assert_eq!(declared.programs.iter().map(|(name, runs)| (&**name, &**runs)).collect::<Vec<_>>(), programs);
+        assert_eq!(
+            declared.programs.iter().map(|(name, runs)| (&**name, &**runs)).collect::<Vec<_>>(),
+            programs
+        );
     }
 
     #[test]
     fn reads_each_kind() {
         let node = r#"{"name": "x", "bin": "cli.js", "dependencies": {"a": "1"}, "devDependencies": {"b": "1"}}"#;
         check("package.json", node, &["a"], &[("x", "cli.js")]);
-        let python = "[project]\ndependencies = ['a[b]>=1; os_name == \"nt\"']\nscripts = {x = 'x.cli:main'}";
+        let python = "[project]\ndependencies = ['a[b]>=1; os_name == \"nt\"']\nscripts = {x = \
+            'x.cli:main'}";
         check("pyproject.toml", python, &["a"], &[("x", "x.cli:main")]);
         check("pyproject.toml", "[tool.poetry.dependencies]\npython = '3'\na = '1'", &["a"], &[]);
-        check("setup.py", "{'console_scripts': [\n  'x = x.cli:main',\n]}", &[], &[("x", "x.cli:main")]);
+        check(
+            "setup.py",
+            "{'console_scripts': [\n  'x = x.cli:main',\n]}",
+            &[],
+            &[("x", "x.cli:main")],
+        );
         check("requirements.txt", "# note\n-r other.txt\na.b==1\n", &["a.b"], &[]);
-        check("go.mod", "module m\nrequire a v1\nrequire (\n\tb v1\n\tc v1 // indirect\n)\n", &["a", "b"], &[]);
-        check("Cargo.toml", "[dependencies]\na = { path = '..' }\n[dev-dependencies]\nb = '1'", &["a"], &[]);
+        check(
+            "go.mod",
+            "module m\nrequire a v1\nrequire (\n\tb v1\n\tc v1 // indirect\n)\n",
+            &["a", "b"],
+            &[],
+        );
+        check(
+            "Cargo.toml",
+            "[dependencies]\na = { path = '..' }\n[dev-dependencies]\nb = '1'",
+            &["a"],
+            &[],
+        );
         check("Cargo.toml", "not toml [", &[], &[]);
     }
 }

@@ -29,16 +29,23 @@ impl Centrality {
         })
     }
 
-    /// The types and functions of these files that are used elsewhere, with their users, public and much used ones first.
+    /// The types and functions of these files that are used elsewhere, with their users, public and
+    /// much used ones first.
     pub fn leaders(&self, evidence: &Evidence, files: &[FileId]) -> Vec<(SymbolId, u32)> {
         let symbols = &evidence.graph.symbols;
         let all = files.iter().flat_map(|&file| evidence.graph.symbols_in(file));
         let mut leaders: Vec<_> = all
-            .filter_map(|symbol| Some((symbol, *self.0.get(symbol.index()).filter(|&&users| users > 0)?)))
-            .filter(|&(symbol, _)| symbols.kind.get(symbol).is_type() || symbols.kind.get(symbol).is_callable())
+            .filter_map(|symbol| {
+                Some((symbol, *self.0.get(symbol.index()).filter(|&&users| users > 0)?))
+            })
+            .filter(|&(symbol, _)| {
+                symbols.kind.get(symbol).is_type() || symbols.kind.get(symbol).is_callable()
+            })
             .collect();
         leaders.retain(|&(symbol, _)| !symbols.test.get(symbol));
-        leaders.sort_by_key(|&(symbol, users)| (!symbols.exported.get(symbol), std::cmp::Reverse(users)));
+        leaders.sort_by_key(|&(symbol, users)| {
+            (!symbols.exported.get(symbol), std::cmp::Reverse(users))
+        });
         // Build tags and overloads define one name several times.
         let mut names = FxHashSet::default();
         leaders.retain(|&(symbol, _)| names.insert(symbols.name.cell(symbol)));
@@ -52,6 +59,7 @@ fn owner(graph: &Graph, symbol: SymbolId) -> SymbolId {
         return symbol;
     }
     let enclosing = graph.parent(symbol).filter(|&parent| graph.symbols.kind.get(parent).is_type());
-    let declared = || graph.outgoing(symbol).find(|&edge| graph.edges.kind.get(edge) == EdgeKind::Member);
+    let declared =
+        || graph.outgoing(symbol).find(|&edge| graph.edges.kind.get(edge) == EdgeKind::Member);
     enclosing.or_else(|| graph.edges.to.get(declared()?)).unwrap_or(symbol)
 }

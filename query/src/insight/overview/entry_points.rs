@@ -1,4 +1,5 @@
-//! Where execution starts: programs that manifests declare, `main` functions, and a library's front file.
+//! Where execution starts: programs that manifests declare, `main` functions, and a library's front
+//! file.
 
 use almanac_format::graph::{FileId, Language, SymbolId};
 use almanac_format::table::Id;
@@ -25,16 +26,20 @@ pub fn find(evidence: &Evidence, files: &[FileId], manifests: &[Manifest]) -> Ve
     let graph = &evidence.graph;
     let declared = manifests.iter().flat_map(|manifest| {
         let programs = manifest.declared.programs.iter();
-        programs.filter_map(|(name, target)| Some((program(evidence, files, manifest, target)?, name.as_str())))
+        programs.filter_map(|(name, target)| {
+            Some((program(evidence, files, manifest, target)?, name.as_str()))
+        })
     });
 
-    let mut mains: Vec<_> = files.iter().filter_map(|&file| Some((main_of(evidence, file)?, "main"))).collect();
+    let mut mains: Vec<_> =
+        files.iter().filter_map(|&file| Some((main_of(evidence, file)?, "main"))).collect();
     mains.sort_by_key(|&(symbol, _)| walk::obscurity(graph.path_of(symbol)));
     let front = library_front(evidence, files);
 
     let mut found: Vec<EntryPoint> = Vec::new();
-    for (symbol, name) in
-        declared.chain(mains).chain(front.and_then(|file| Some((graph.file_symbol(file)?, "library"))))
+    for (symbol, name) in declared
+        .chain(mains)
+        .chain(front.and_then(|file| Some((graph.file_symbol(file)?, "library"))))
     {
         let path = graph.path_of(symbol);
         if found.iter().all(|known| known.path != path) {
@@ -50,18 +55,27 @@ pub fn find(evidence: &Evidence, files: &[FileId], manifests: &[Manifest]) -> Ve
 
 /// The outermost front file, if most of these files are behind it.
 pub fn library_front(evidence: &Evidence, files: &[FileId]) -> Option<FileId> {
-    let fronts = files.iter().copied().filter(|&file| LIBRARY_FRONTS.contains(&name_of(evidence.path(file))));
+    let fronts = files
+        .iter()
+        .copied()
+        .filter(|&file| LIBRARY_FRONTS.contains(&name_of(evidence.path(file))));
     let behind = |front: FileId| evidence.graph.files_with_prefix(folder_of(evidence.path(front)));
     let fronts_most = |&front: &FileId| {
         let range = behind(front);
         let before = |end: usize| files.partition_point(|file| file.index() < end);
-        evidence.graph.files.lines.get(front) > 0 && 2 * (before(range.end) - before(range.start)) >= files.len()
+        evidence.graph.files.lines.get(front) > 0
+            && 2 * (before(range.end) - before(range.start)) >= files.len()
     };
     fronts.filter(fronts_most).min_by_key(|&file| depth_of(evidence.path(file)))
 }
 
 /// What `bin/cli.js` or `package.module:function` names.
-fn program(evidence: &Evidence, files: &[FileId], manifest: &Manifest, target: &str) -> Option<SymbolId> {
+fn program(
+    evidence: &Evidence,
+    files: &[FileId],
+    manifest: &Manifest,
+    target: &str,
+) -> Option<SymbolId> {
     let graph = &evidence.graph;
     let Some((module, function)) = target.split_once(':') else {
         let folder = folder_of(evidence.path(manifest.file));
@@ -70,21 +84,29 @@ fn program(evidence: &Evidence, files: &[FileId], manifest: &Manifest, target: &
     };
     let module = module.replace('.', "/");
     let endings = [format!("{module}.py"), format!("{module}/__init__.py")];
-    let &file =
-        files.iter().find(|&&file| endings.iter().any(|ending| ends_with_parts(evidence.path(file), ending)))?;
-    graph.symbols_in(file).find(|&symbol| graph.symbols.qualified.get(symbol) == function).or(graph.file_symbol(file))
+    let &file = files
+        .iter()
+        .find(|&&file| endings.iter().any(|ending| ends_with_parts(evidence.path(file), ending)))?;
+    graph
+        .symbols_in(file)
+        .find(|&symbol| graph.symbols.qualified.get(symbol) == function)
+        .or(graph.file_symbol(file))
 }
 
 fn main_of(evidence: &Evidence, file: FileId) -> Option<SymbolId> {
     let graph = &evidence.graph;
     let name = name_of(evidence.path(file));
-    let main = || graph.symbols_in(file).find(|&symbol| graph.symbols.qualified.get(symbol) == "main");
+    let main =
+        || graph.symbols_in(file).find(|&symbol| graph.symbols.qualified.get(symbol) == "main");
     match graph.files.language.get(file) {
         Language::Go | Language::C | Language::Cpp => main(),
         Language::Rust => main().filter(|_| !walk::is_build_script(name)),
         // Scripting languages give `main` no meaning, so the file's name has to.
         _ => {
-            let is_main = matches!(name.split('.').next(), Some("__main__" | "main" | "manage" | "wsgi" | "asgi"));
+            let is_main = matches!(
+                name.split('.').next(),
+                Some("__main__" | "main" | "manage" | "wsgi" | "asgi")
+            );
             is_main.then(|| main().or(graph.file_symbol(file)))?
         }
     }

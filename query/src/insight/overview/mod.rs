@@ -88,12 +88,14 @@ pub struct IndexHealth {
 pub fn survey(evidence: &Evidence, place: &Place) -> Result<Overview> {
     let graph = &evidence.graph;
     let files = evidence.main_files(place);
-    let (manifests, centrality) = (manifests::all(evidence)?, Centrality::of(evidence)?);
+    let manifests = manifests::all(evidence)?;
+    let centrality = Centrality::of(evidence)?;
     let steps = evidence.joint_steps(place.files());
     let layers = evidence.context.artifact()?.manifest();
     let languages = tally(files.iter().map(|&file| graph.files.language.get(file)));
     let central = centrality.leaders(evidence, &files).into_iter().take(MAX_CENTRAL);
-    let (modules, module_count) = modules::of(evidence, &*Dependencies::of(evidence)?, &centrality, place, &files)?;
+    let (modules, module_count) =
+        modules::of(evidence, &*Dependencies::of(evidence)?, &centrality, place, &files)?;
     Ok(Overview {
         path: place.path(graph).to_owned(),
         summary: describe(evidence, place, &files, &manifests)?,
@@ -105,15 +107,24 @@ pub fn survey(evidence: &Evidence, place: &Place) -> Result<Overview> {
         module_count,
         other_folders: modules::other_folders(evidence, place, &files),
         entry_points: entry_points::find(evidence, &files, &manifests),
-        central_symbols: central.map(|(symbol, users)| Central { site: Site::of(graph, symbol), users }).collect(),
+        central_symbols: central
+            .map(|(symbol, users)| Central { site: Site::of(graph, symbol), users })
+            .collect(),
         hotspots: hotspots(evidence, &files)?,
         commits: steps.len(),
         since: steps.last().map(|step| date(step.time())),
-        brief: if place.path(graph) == "." { memory::brief(evidence.context) } else { Brief::default() },
+        brief: if place.path(graph) == "." {
+            memory::brief(evidence.context)
+        } else {
+            Brief::default()
+        },
         ownership: Ownership::of(evidence, files.iter().copied()),
         index: IndexHealth {
             skipped: place.files().filter(|&file| !evidence.is_indexed(file)).count(),
-            incomplete: place.files().filter(|&file| !graph.files.problem.get(file).is_empty()).count(),
+            incomplete: place
+                .files()
+                .filter(|&file| !graph.files.problem.get(file).is_empty())
+                .count(),
             history: layers.history.present,
             vectors: layers.vectors.present,
         },
@@ -125,18 +136,33 @@ pub fn lines(evidence: &Evidence, files: &[FileId]) -> u64 {
 }
 
 /// A package's own description, or else what its documentation starts with.
-fn describe(evidence: &Evidence, place: &Place, files: &[FileId], manifests: &[Manifest]) -> Result<String> {
+fn describe(
+    evidence: &Evidence,
+    place: &Place,
+    files: &[FileId],
+    manifests: &[Manifest],
+) -> Result<String> {
     let own = manifests.iter().find(|manifest| {
         matches!(place, Place::Folder { prefix, .. } if folder_of(evidence.path(manifest.file)) == prefix)
             && !manifest.declared.description.is_empty()
     });
     let declared = own.map(|manifest| summary::first_sentence(&manifest.declared.description));
-    let front = || entry_points::library_front(evidence, files).map(|file| summary::of_file(evidence, file));
-    declared.or_else(front).filter(|it| !it.is_empty()).map_or_else(|| summary::of_place(evidence, place), Ok)
+    let front = || {
+        entry_points::library_front(evidence, files).map(|file| summary::of_file(evidence, file))
+    };
+    declared
+        .or_else(front)
+        .filter(|it| !it.is_empty())
+        .map_or_else(|| summary::of_place(evidence, place), Ok)
 }
 
 /// The declared dependencies. A part of the repository has only those that it imports.
-fn stack(evidence: &Evidence, place: &Place, files: &[FileId], manifests: &[Manifest]) -> Vec<Stack> {
+fn stack(
+    evidence: &Evidence,
+    place: &Place,
+    files: &[FileId],
+    manifests: &[Manifest],
+) -> Vec<Stack> {
     let imports = manifests::external_imports(evidence, files.iter().copied());
     let of_ecosystem = |&ecosystem: &Ecosystem| {
         let own = manifests.iter().filter(|manifest| manifest.ecosystem == ecosystem);
@@ -151,7 +177,8 @@ fn stack(evidence: &Evidence, place: &Place, files: &[FileId], manifests: &[Mani
         ranked.sort_by_key(|&(uses, name, _)| (std::cmp::Reverse(uses), name));
         ranked.dedup_by_key(|(_, name, _)| *name);
         let dependencies: Vec<_> = ranked.into_iter().map(|(_, name, _)| name.clone()).collect();
-        let is_used = !dependencies.is_empty() || own.clone().any(|manifest| place.contains(manifest.file));
+        let is_used =
+            !dependencies.is_empty() || own.clone().any(|manifest| place.contains(manifest.file));
         is_used.then_some(Stack { ecosystem, dependencies })
     };
     Ecosystem::ALL.iter().filter_map(of_ecosystem).collect()
@@ -160,7 +187,8 @@ fn stack(evidence: &Evidence, place: &Place, files: &[FileId], manifests: &[Mani
 /// Without any work in a file, size alone would make it a hotspot.
 fn hotspots(evidence: &Evidence, files: &[FileId]) -> Result<Vec<Hotspot>> {
     let scores = Scores::of(evidence)?;
-    let worked_on = files.iter().copied().filter(|&file| scores.activity(file).churn > 0.0).collect();
+    let worked_on =
+        files.iter().copied().filter(|&file| scores.activity(file).churn > 0.0).collect();
     let describe = |file| Hotspot {
         path: evidence.path(file).to_owned(),
         score: scores.score(file),

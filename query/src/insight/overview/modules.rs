@@ -10,7 +10,8 @@ use crate::insight::dependencies::Dependencies;
 use crate::insight::{Evidence, Ownership, summary, tally};
 use crate::target::Place;
 
-/// A folder with more than this share of the lines says too little as one part, so its own parts are shown.
+/// A folder with more than this share of the lines says too little as one part, so its own parts
+/// are shown.
 const DOMINANT_PERCENT: u64 = 60;
 const MAX_MODULES: usize = 40;
 const MAX_KEY_SYMBOLS: usize = 3;
@@ -46,8 +47,9 @@ pub fn of(
     let Place::Folder { prefix, .. } = place else { return Ok((Vec::new(), 0)) };
     let mut parts = children(evidence, Part { path: prefix, files });
     let total = lines(evidence, files);
-    let dominates =
-        |part: &Part| part.path.ends_with('/') && lines(evidence, part.files) * 100 > total * DOMINANT_PERCENT;
+    let dominates = |part: &Part| {
+        part.path.ends_with('/') && lines(evidence, part.files) * 100 > total * DOMINANT_PERCENT
+    };
     while let Some(at) = parts.iter().position(dominates) {
         parts.splice(at..=at, children(evidence, parts[at]));
     }
@@ -64,7 +66,9 @@ pub fn of(
             files: part.files.len(),
             lines: lines(evidence, part.files),
             summary: summary::of_place(evidence, &place_of(evidence, part))?,
-            key_symbols: leaders.map(|(symbol, _)| evidence.graph.symbols.name.get(symbol).to_owned()).collect(),
+            key_symbols: leaders
+                .map(|(symbol, _)| evidence.graph.symbols.name.get(symbol).to_owned())
+                .collect(),
             uses: used.map(|(path, _)| path.to_owned()).collect(),
             bus_factor: Ownership::of(evidence, part.files.iter().copied()).bus_factor,
         })
@@ -77,7 +81,8 @@ pub fn of(
     Ok((largest.iter().take(MAX_MODULES).map(describe).collect::<Result<_>>()?, largest.len()))
 }
 
-/// The visible folders directly under a place that hold none of the chosen files, the largest first.
+/// The visible folders directly under a place that hold none of the chosen files, the largest
+/// first.
 pub fn other_folders(evidence: &Evidence, place: &Place, chosen: &[FileId]) -> Vec<String> {
     let Place::Folder { prefix, .. } = place else { return Vec::new() };
     let all: Vec<_> = place.files().collect();
@@ -105,7 +110,10 @@ pub fn children<'a>(evidence: &Evidence<'a>, folder: Part<'a>) -> Vec<Part<'a>> 
 
 fn place_of(evidence: &Evidence, part: &Part) -> Place {
     if part.path.ends_with('/') {
-        Place::Folder { prefix: part.path.to_owned(), files: evidence.graph.files_with_prefix(part.path) }
+        Place::Folder {
+            prefix: part.path.to_owned(),
+            files: evidence.graph.files_with_prefix(part.path),
+        }
     } else {
         Place::File(part.files[0])
     }

@@ -6,7 +6,8 @@ use almanac_format::table::Id;
 use crate::insight::Evidence;
 use crate::insight::time::YEAR;
 
-// After these many years, a commit counts half. Work moves on quickly, but a weak spot stays one for long.
+// After these many years, a commit counts half. Work moves on quickly, but a weak spot stays one
+// for long.
 const CHURN_HALF_LIFE: f64 = 0.5;
 const REWORK_HALF_LIFE: f64 = 1.0;
 const MENDING_HALF_LIFE: f64 = 2.0;
@@ -39,7 +40,8 @@ pub struct Activity {
     periods: [u32; 2],
 }
 
-/// A commit to one file is about that file. One to twenty mostly follows a change that was made elsewhere.
+/// A commit to one file is about that file. One to twenty mostly follows a change that was made
+/// elsewhere.
 fn share_of_one(files: u32) -> f64 {
     f64::from(files.max(1)).sqrt().recip()
 }
@@ -52,8 +54,14 @@ impl Activity {
             .iter()
             .flat_map(|history| {
                 history.commits.ids().map(move |commit| {
-                    let with_role = |role| history.files_of(commit).filter(|&file| evidence.role(file) == role).count();
-                    if with_role(Role::Test) == 0 { 0.0 } else { share_of_one(with_role(Role::Implementation) as u32) }
+                    let with_role = |role| {
+                        history.files_of(commit).filter(|&file| evidence.role(file) == role).count()
+                    };
+                    if with_role(Role::Test) == 0 {
+                        0.0
+                    } else {
+                        share_of_one(with_role(Role::Implementation) as u32)
+                    }
                 })
             })
             .collect();
@@ -66,8 +74,10 @@ impl Activity {
         for step in evidence.steps(file).filter(|step| step.is_work()) {
             let age = (evidence.now - step.time()).max(0);
             let faded = |half_life: f64| (-age as f64 / YEAR as f64 / half_life).exp2();
-            activity.churn += faded(CHURN_HALF_LIFE) * share_of_one(step.history.commits.breadth.get(step.commit()));
-            activity.rework += faded(REWORK_HALF_LIFE) * tested.get(step.commit().index()).unwrap_or(&0.0);
+            activity.churn += faded(CHURN_HALF_LIFE)
+                * share_of_one(step.history.commits.breadth.get(step.commit()));
+            activity.rework +=
+                faded(REWORK_HALF_LIFE) * tested.get(step.commit().index()).unwrap_or(&0.0);
             activity.mending += if step.is_fix() { faded(MENDING_HALF_LIFE) } else { 0.0 };
             if let Some(period) = activity.periods.get_mut((age / TREND_PERIOD) as usize) {
                 *period += 1;
@@ -83,7 +93,8 @@ impl Activity {
     }
 
     pub fn trend(&self) -> Trend {
-        let exceeds = |more: u32, less: u32| more >= 2 * less && more >= less + TREND_MIN_DIFFERENCE;
+        let exceeds =
+            |more: u32, less: u32| more >= 2 * less && more >= less + TREND_MIN_DIFFERENCE;
         match self.periods {
             [0, 0] => Trend::Dormant,
             [last, before] if exceeds(last, before) => Trend::Rising,

@@ -51,7 +51,8 @@ pub struct Risks {
 /// The named files, and the riskiest files of each named folder.
 pub fn assess(evidence: &Evidence, names: &[String]) -> Result<Risks> {
     let scores = Scores::of(evidence)?;
-    let (mut files, mut is_ranking) = (Vec::new(), true);
+    let mut files = Vec::new();
+    let mut is_ranking = true;
     for target in evidence.targets(names)? {
         let chosen = match evidence.place_of(&target) {
             Place::File(file) => {
@@ -64,7 +65,12 @@ pub fn assess(evidence: &Evidence, names: &[String]) -> Result<Risks> {
                     "." => "source files".to_owned(),
                     path => format!("source files in {path}"),
                 };
-                evidence.context.cut(&mut ranked, FILES_PER_FOLDER, &what, "name a subfolder, or a file for details");
+                evidence.context.cut(
+                    &mut ranked,
+                    FILES_PER_FOLDER,
+                    &what,
+                    "name a subfolder, or a file for details",
+                );
                 ranked
             }
         };
@@ -76,7 +82,8 @@ pub fn assess(evidence: &Evidence, names: &[String]) -> Result<Risks> {
 }
 
 pub fn of_file(evidence: &Evidence, file: FileId) -> Result<FileRisk> {
-    let (scores, dependencies) = (Scores::of(evidence)?, Dependencies::of(evidence)?);
+    let scores = Scores::of(evidence)?;
+    let dependencies = Dependencies::of(evidence)?;
     let fixes: Vec<_> = evidence.steps(file).filter(|step| step.is_fix()).collect();
     let mut dependents = dependencies.used_by(file).to_vec();
     dependents.sort_by_key(|&user| !evidence.is_product(user));
@@ -92,8 +99,14 @@ pub fn of_file(evidence: &Evidence, file: FileId) -> Result<FileRisk> {
         fixes: fixes.len(),
         last_fixes: fixes.iter().take(MAX_FIXES).map(|step| step.cite()).collect(),
         ownership: Ownership::of(evidence, [file]),
-        co_changes: co_change::partners(evidence, &dependencies, file).into_iter().take(MAX_PARTNERS).collect(),
-        test_dependents: dependents.iter().filter(|&&user| evidence.role(user) == Role::Test).count(),
+        co_changes: co_change::partners(evidence, &dependencies, file)
+            .into_iter()
+            .take(MAX_PARTNERS)
+            .collect(),
+        test_dependents: dependents
+            .iter()
+            .filter(|&&user| evidence.role(user) == Role::Test)
+            .count(),
         dependents: evidence.paths(dependents),
         transitive_dependents: dependencies.all_dependents(file).len(),
     })

@@ -11,8 +11,9 @@ use crate::answer::{counted, rounded};
 use crate::insight::dependencies::Dependencies;
 use crate::insight::{Evidence, manifests, share};
 
-// The score sums the logarithms of a few signals, so doubling any one adds the same wherever it starts.
-// The weights are a logistic fit, rounded, on the `earlier` and `other` sets of benches/risk.
+// The score sums the logarithms of a few signals, so doubling any one adds the same wherever it
+// starts. The weights are a logistic fit, rounded, on the `earlier` and `other` sets of
+// benches/risk.
 /// More code holds more faults.
 const SIZE_WEIGHT: f64 = 1.0;
 /// Faults hide in the most tangled function.
@@ -40,8 +41,10 @@ impl Scores {
         evidence.context.kept()?.get_or_make(|| {
             let dependencies = Dependencies::of(evidence)?;
             let files = evidence.graph.files.ids().zip(Activity::of_all(evidence));
-            let files = files.map(|(file, activity)| Signals::of(evidence, &dependencies, file, activity));
-            let product = evidence.graph.files.ids().filter(|&file| evidence.is_product(file)).collect();
+            let files =
+                files.map(|(file, activity)| Signals::of(evidence, &dependencies, file, activity));
+            let product =
+                evidence.graph.files.ids().filter(|&file| evidence.is_product(file)).collect();
             Ok(Self { files: files.collect(), product })
         })
     }
@@ -69,7 +72,8 @@ impl Scores {
 
     /// The signals behind a score, as figures that a reader can check.
     pub(super) fn reasons(&self, evidence: &Evidence, file: FileId) -> Vec<String> {
-        let Signals { complexity, fan_out, activity, .. } = self.files.get(file.index()).copied().unwrap_or_default();
+        let Signals { complexity, fan_out, activity, .. } =
+            self.files.get(file.index()).copied().unwrap_or_default();
         let mut reasons = vec![match evidence.graph.files.skipped.get(file) {
             "" => counted(evidence.graph.files.lines.get(file) as usize, "line"),
             why => format!("not indexed ({why})"),
@@ -77,7 +81,10 @@ impl Scores {
         reasons.extend((complexity > 1).then(|| format!("complexity up to {complexity}")));
         reasons.extend((fan_out > 0).then(|| format!("uses {}", counted(fan_out, "module"))));
         if evidence.history.is_some() {
-            reasons.push(format!("{} in the last year", counted(activity.recent_commits() as usize, "commit")));
+            reasons.push(format!(
+                "{} in the last year",
+                counted(activity.recent_commits() as usize, "commit")
+            ));
         }
         if activity.recent_fixes > 0 {
             reasons.push(counted(activity.recent_fixes as usize, "recent fix"));
@@ -98,12 +105,18 @@ struct Signals {
 }
 
 impl Signals {
-    fn of(evidence: &Evidence, dependencies: &Dependencies, file: FileId, activity: Activity) -> Self {
+    fn of(
+        evidence: &Evidence,
+        dependencies: &Dependencies,
+        file: FileId,
+        activity: Activity,
+    ) -> Self {
         let graph = &evidence.graph;
         let lines = if evidence.is_code(file) { graph.files.lines.get(file) } else { 0 };
-        let complexity = graph.symbols.complexity.range(graph.symbol_range(file)).max().unwrap_or(0);
-        let fan_out =
-            dependencies.uses(file).len() + manifests::external_imports(evidence, std::iter::once(file)).len();
+        let complexity =
+            graph.symbols.complexity.range(graph.symbol_range(file)).max().unwrap_or(0);
+        let fan_out = dependencies.uses(file).len()
+            + manifests::external_imports(evidence, std::iter::once(file)).len();
         let terms = [
             (SIZE_WEIGHT, f64::from(lines)),
             (COMPLEXITY_WEIGHT, f64::from(complexity)),
@@ -113,6 +126,11 @@ impl Signals {
             (MENDING_WEIGHT, activity.mending),
         ];
         let sum: f64 = terms.iter().map(|(weight, signal)| weight * signal.ln_1p()).sum();
-        Self { score: rounded(1.0 / (1.0 + ((MIDPOINT - sum) / SPREAD).exp()), 4), complexity, fan_out, activity }
+        Self {
+            score: rounded(1.0 / (1.0 + ((MIDPOINT - sum) / SPREAD).exp()), 4),
+            complexity,
+            fan_out,
+            activity,
+        }
     }
 }

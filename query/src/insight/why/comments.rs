@@ -30,14 +30,16 @@ pub struct Rationale {
 }
 
 pub fn find(inquiry: &Inquiry, quoted: &[Decision]) -> Result<Vec<Rationale>> {
-    let (evidence, graph) = (inquiry.evidence, &inquiry.evidence.graph);
+    let evidence = inquiry.evidence;
+    let graph = &inquiry.evidence.graph;
     let mut found = Vec::new();
     for file in files_to_read(inquiry)? {
         let path = evidence.path(file);
         if quoted.iter().any(|decision| decision.path == path) {
             continue;
         }
-        for passage in passages::of(graph.files.language.get(file), &inquiry.mentions.source(file)?) {
+        for passage in passages::of(graph.files.language.get(file), &inquiry.mentions.source(file)?)
+        {
             if let Some((score, text)) =
                 score(inquiry, file, &passage).and_then(|score| Some((score, passage.reasoning()?)))
             {
@@ -46,7 +48,10 @@ pub fn find(inquiry: &Inquiry, quoted: &[Decision]) -> Result<Vec<Rationale>> {
         }
     }
     let describe = |(file, passage): (FileId, Passage)| Rationale {
-        id: graph.symbol_at(file, passage.line).map(|symbol| graph.public_id(symbol)).unwrap_or_default(),
+        id: graph
+            .symbol_at(file, passage.line)
+            .map(|symbol| graph.public_id(symbol))
+            .unwrap_or_default(),
         path: evidence.path(file).to_owned(),
         line: passage.line,
         text: clip(&passage.text, MAX_CHARACTERS).into_owned(),
@@ -59,7 +64,9 @@ fn files_to_read(inquiry: &Inquiry) -> Result<Vec<FileId>> {
     let mut scored: Vec<_> = match &inquiry.question {
         Some(question) => {
             let symbols = question.symbols(inquiry.mentions.index)?.into_iter();
-            symbols.map(|(coverage, symbol)| (coverage, evidence.graph.symbols.file.get(symbol))).collect()
+            symbols
+                .map(|(coverage, symbol)| (coverage, evidence.graph.symbols.file.get(symbol)))
+                .collect()
         }
         None => inquiry.files.iter().map(|&file| (1.0, file)).collect(),
     };
@@ -81,7 +88,11 @@ fn files_to_read(inquiry: &Inquiry) -> Result<Vec<FileId>> {
 }
 
 fn discount(inquiry: &Inquiry, file: FileId) -> f64 {
-    if matches!(inquiry.evidence.role(file), Role::Test | Role::Example) { TEST_DISCOUNT } else { 1.0 }
+    if matches!(inquiry.evidence.role(file), Role::Test | Role::Example) {
+        TEST_DISCOUNT
+    } else {
+        1.0
+    }
 }
 
 fn score(inquiry: &Inquiry, file: FileId, passage: &Passage) -> Option<f64> {
@@ -89,7 +100,8 @@ fn score(inquiry: &Inquiry, file: FileId, passage: &Passage) -> Option<f64> {
     let holds = |target: &Target| match *target {
         Target::Symbol(symbol) => {
             graph.symbols.file.get(symbol) == file
-                && (graph.symbols.start_line.get(symbol)..=graph.symbols.end_line.get(symbol)).contains(&passage.line)
+                && (graph.symbols.start_line.get(symbol)..=graph.symbols.end_line.get(symbol))
+                    .contains(&passage.line)
         }
         Target::Place(ref place) => place.contains(file),
     };
@@ -100,8 +112,12 @@ fn score(inquiry: &Inquiry, file: FileId, passage: &Passage) -> Option<f64> {
     let relevance = match &inquiry.question {
         Some(question) => {
             let own = Some(question.matches(&passage.text)).filter(|&matches| matches != 0)?;
-            let name = graph.symbol_at(file, passage.line).map_or("", |symbol| graph.symbols.qualified.get(symbol));
-            if passage.is_documentation && question.coverage(own | question.matches(name)) < MIN_RELEVANCE {
+            let name = graph
+                .symbol_at(file, passage.line)
+                .map_or("", |symbol| graph.symbols.qualified.get(symbol));
+            if passage.is_documentation
+                && question.coverage(own | question.matches(name)) < MIN_RELEVANCE
+            {
                 return None;
             }
             // The passage's own words count for more than the name of what it stands in.

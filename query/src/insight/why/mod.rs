@@ -1,4 +1,5 @@
-//! Why the code is as it is, in the words of its commits, decision records and comments. Nothing is paraphrased.
+//! Why the code is as it is, in the words of its commits, decision records and comments. Nothing is
+//! paraphrased.
 
 mod comments;
 mod commits;
@@ -54,13 +55,19 @@ pub fn explain(evidence: &Evidence, query: &str, targets: &[Target]) -> Result<W
     let inquiry = Inquiry::new(evidence, query, targets)?;
     let limit = if inquiry.is_blank() { MAX_LISTED } else { MAX_DECISIONS };
     let decisions = decisions::find(&inquiry, limit)?;
-    let origins: Vec<_> = targets.iter().filter_map(|target| commits::origin(evidence, target)).collect();
+    let origins: Vec<_> =
+        targets.iter().filter_map(|target| commits::origin(evidence, target)).collect();
     Ok(Why {
         comments: comments::find(&inquiry, &decisions)?,
         commits: commits::find(&inquiry, &origins),
         origins,
         decisions,
-        memories: memory::for_question(evidence.context, query, &evidence.anchors(targets), MAX_MEMORIES),
+        memories: memory::for_question(
+            evidence.context,
+            query,
+            &evidence.anchors(targets),
+            MAX_MEMORIES,
+        ),
         searched: inquiry.searched(),
     })
 }
@@ -81,7 +88,13 @@ impl<'a> Inquiry<'a> {
         let mut files: Vec<_> = places.iter().flat_map(Place::files).collect();
         files.sort_unstable();
         files.dedup();
-        Ok(Self { evidence, question: Question::new(evidence, mentions.index, query)?, mentions, targets, files })
+        Ok(Self {
+            evidence,
+            question: Question::new(evidence, mentions.index, query)?,
+            mentions,
+            targets,
+            files,
+        })
     }
 
     fn is_blank(&self) -> bool {
@@ -90,12 +103,16 @@ impl<'a> Inquiry<'a> {
 
     fn searched(&self) -> String {
         let evidence = self.evidence;
-        let records = evidence.graph.files.ids().filter(|&file| decisions::is_record(evidence, file));
+        let records =
+            evidence.graph.files.ids().filter(|&file| decisions::is_record(evidence, file));
         let records = counted(records.count(), "design document");
         if self.is_blank() {
-            return format!("{records}; with a query or targets, commits and comments are searched too");
+            return format!(
+                "{records}; with a query or targets, commits and comments are searched too"
+            );
         }
-        let commits = counted(evidence.history.map_or(0, |history| history.commits.len()), "commit message");
+        let commits =
+            counted(evidence.history.map_or(0, |history| history.commits.len()), "commit message");
         format!("{commits}, {records} and the comments")
     }
 

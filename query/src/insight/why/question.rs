@@ -16,8 +16,8 @@ pub const MIN_RELEVANCE: f64 = 0.75;
 const MAX_TERMS: usize = u32::BITS as usize;
 /// Stems of the words with which people ask for a reason, and which the answer seldom repeats.
 const ASKING: [&str; 20] = [
-    "reason", "rational", "decid", "decis", "choos", "chose", "chosen", "use", "need", "instead", "over", "rather",
-    "way", "made", "make", "exist", "not", "doesn", "don", "isn",
+    "reason", "rational", "decid", "decis", "choos", "chose", "chosen", "use", "need", "instead",
+    "over", "rather", "way", "made", "make", "exist", "not", "doesn", "don", "isn",
 ];
 
 /// Which of the question's terms a text has.
@@ -44,30 +44,49 @@ impl Question {
         }
         let mut question = Self { terms: Vec::new(), commits: Vec::new() };
         // An identifier counts by its words, and again as a whole.
-        let with_whole = |words: Vec<String>| (words.len() > 1).then(|| words.concat()).into_iter().chain(words);
+        let with_whole =
+            |words: Vec<String>| (words.len() > 1).then(|| words.concat()).into_iter().chain(words);
         for word in terms::tokens(query).into_iter().map(terms::words).flat_map(with_whole) {
             let stem = terms::stem(&word);
-            let is_new = question.terms.iter().all(|term| term.stem != stem) && question.terms.len() < MAX_TERMS;
+            let is_new = question.terms.iter().all(|term| term.stem != stem)
+                && question.terms.len() < MAX_TERMS;
             if is_new && !terms::is_stop_word(&word) && !ASKING.contains(&stem.as_str()) {
-                // Stemming can change the last letter: `retry` becomes `retri`, and `making` `make`.
-                let start = stem.strip_suffix(['i', 'e']).filter(|start| start.len() > 2).unwrap_or(&stem);
-                question.terms.push(Term { start: memchr::memmem::Finder::new(start).into_owned(), stem, weight: 0.0 });
+                // Stemming can change the last letter: `retry` becomes `retri`, and `making`
+                // `make`.
+                let start =
+                    stem.strip_suffix(['i', 'e']).filter(|start| start.len() > 2).unwrap_or(&stem);
+                question.terms.push(Term {
+                    start: memchr::memmem::Finder::new(start).into_owned(),
+                    stem,
+                    weight: 0.0,
+                });
             }
         }
-        let messages = evidence.history.iter().flat_map(|it| it.commits.subject.iter().zip(it.commits.body.iter()));
-        question.commits =
-            messages.map(|(subject, body)| (question.matches(subject), question.matches(body))).collect();
+        let messages = evidence
+            .history
+            .iter()
+            .flat_map(|it| it.commits.subject.iter().zip(it.commits.body.iter()));
+        question.commits = messages
+            .map(|(subject, body)| (question.matches(subject), question.matches(body)))
+            .collect();
 
         let texts = (evidence.graph.symbols.len() + question.commits.len()) as f64;
         for (bit, term) in question.terms.iter_mut().enumerate() {
-            let in_commits = question.commits.iter().filter(|(subject, body)| (subject | body) >> bit & 1 == 1).count();
-            term.weight = (texts / (1.0 + f64::from(index.frequency(&term.stem)?) + in_commits as f64)).ln_1p();
+            let in_commits = question
+                .commits
+                .iter()
+                .filter(|(subject, body)| (subject | body) >> bit & 1 == 1)
+                .count();
+            term.weight = (texts
+                / (1.0 + f64::from(index.frequency(&term.stem)?) + in_commits as f64))
+                .ln_1p();
         }
         Ok(Some(question))
     }
 
     pub fn matches(&self, text: &str) -> Matches {
-        // Folding other scripts can shift positions, so there the words are cut from the folded text.
+        // Folding other scripts can shift positions, so there the words are cut from the folded
+        // text.
         let folded = text.to_lowercase();
         let text = if text.is_ascii() { text } else { &folded };
         let has = |term: &Term| {
@@ -83,13 +102,16 @@ impl Question {
 
     /// The share of the question's weight, in which rare terms count most.
     pub fn coverage(&self, matches: Matches) -> f64 {
-        let weights = self.terms.iter().enumerate().map(|(bit, term)| (matches >> bit & 1 == 1, term.weight));
-        let (found, all) =
-            weights.fold((0.0, 0.0), |(found, all), (has, it)| (found + if has { it } else { 0.0 }, all + it));
+        let weights =
+            self.terms.iter().enumerate().map(|(bit, term)| (matches >> bit & 1 == 1, term.weight));
+        let (found, all) = weights.fold((0.0, 0.0), |(found, all), (has, it)| {
+            (found + if has { it } else { 0.0 }, all + it)
+        });
         if all > 0.0 { found / all } else { 0.0 }
     }
 
-    /// The coverage of a text under a title, with the title's counted again at half; `None` if it is too low.
+    /// The coverage of a text under a title, with the title's counted again at half; `None` if it
+    /// is too low.
     pub fn relevance(&self, title: Matches, text: Matches) -> Option<f64> {
         let coverage = self.coverage(title | text);
         let relevance = coverage + self.coverage(title) / 2.0;
@@ -100,7 +122,9 @@ impl Question {
     pub fn symbols(&self, index: &Text) -> Result<Vec<(f64, SymbolId)>> {
         let mut matches = FxHashMap::<SymbolId, Matches>::default();
         for (bit, term) in self.terms.iter().enumerate() {
-            index.postings(Field::Body, &term.stem, |symbol, _| *matches.entry(symbol).or_default() |= 1 << bit)?;
+            index.postings(Field::Body, &term.stem, |symbol, _| {
+                *matches.entry(symbol).or_default() |= 1 << bit
+            })?;
         }
         let covered = matches.into_iter().map(|(symbol, matches)| (self.coverage(matches), symbol));
         let mut found: Vec<_> = covered.filter(|&(coverage, _)| coverage >= MIN_COVERAGE).collect();

@@ -20,7 +20,8 @@ pub struct Code<'a> {
     pub(super) context: &'a Context,
     /// `None` if there is no artifact.
     pub graph: Option<Graph<'a>>,
-    /// The root's path in its worktree. Anchors start at the top, since all roots there share one log.
+    /// The root's path in its worktree. Anchors start at the top, since all roots there share one
+    /// log.
     pub(super) prefix: String,
     versions: RefCell<FxHashMap<FileId, Rc<Versions>>>,
 }
@@ -39,22 +40,35 @@ enum Disk {
 impl<'a> Code<'a> {
     pub fn new(context: &'a Context) -> Self {
         let root = context.root();
-        let inside = root.ancestors().find(|top| top.join(".git").exists()).and_then(|top| root.strip_prefix(top).ok());
-        let prefix = inside.into_iter().flatten().map(|part| format!("{}/", part.display())).collect();
+        let inside = root
+            .ancestors()
+            .find(|top| top.join(".git").exists())
+            .and_then(|top| root.strip_prefix(top).ok());
+        let prefix =
+            inside.into_iter().flatten().map(|part| format!("{}/", part.display())).collect();
         Self { context, graph: context.graph().ok(), prefix, versions: RefCell::default() }
     }
 
-    /// The hash of a definition's or a file's present text; `None` if it has been deleted from the checkout.
+    /// The hash of a definition's or a file's present text; `None` if it has been deleted from the
+    /// checkout.
     pub(super) fn fingerprint(&self, graph: &Graph, symbol: SymbolId) -> Option<String> {
         let symbols = &graph.symbols;
         let versions = self.versions(graph, symbols.file.get(symbol))?;
-        let definition = || Definition::new(&versions.indexed, symbols.line.get(symbol), symbols.end_line.get(symbol));
+        let definition = || {
+            Definition::new(
+                &versions.indexed,
+                symbols.line.get(symbol),
+                symbols.end_line.get(symbol),
+            )
+        };
         match (&versions.disk, symbols.kind.get(symbol)) {
             (Disk::Deleted, _) => None,
             (Disk::Same, SymbolKind::File) => Some(hash(&versions.indexed)),
             (Disk::Edited(text), SymbolKind::File) => Some(hash(text)),
             (Disk::Same, _) => Some(hash(&definition()?.text())),
-            (Disk::Edited(text), _) => Some(hash(&definition()?.find_in(text, symbols.name.get(symbol))?.text())),
+            (Disk::Edited(text), _) => {
+                Some(hash(&definition()?.find_in(text, symbols.name.get(symbol))?.text()))
+            }
         }
     }
 
@@ -67,7 +81,8 @@ impl<'a> Code<'a> {
     }
 
     pub(super) fn exists(&self, path: &str) -> bool {
-        inside_root(path).is_some_and(|path| self.context.root().join(path).symlink_metadata().is_ok())
+        inside_root(path)
+            .is_some_and(|path| self.context.root().join(path).symlink_metadata().is_ok())
     }
 
     /// The indexed file whose text has this hash.
@@ -83,7 +98,9 @@ impl<'a> Code<'a> {
 
     /// The paths that a file has had, as far as the indexed history goes.
     pub(super) fn former_paths(&self, file: FileId) -> impl Iterator<Item = &'a str> + use<'a> {
-        let of = move |history: History<'a>| history.touches(file).map(move |it| history.changes.from.get(it.change));
+        let of = move |history: History<'a>| {
+            history.touches(file).map(move |it| history.changes.from.get(it.change))
+        };
         self.history().into_iter().flat_map(of).filter(|path| !path.is_empty())
     }
 
@@ -105,7 +122,11 @@ impl<'a> Code<'a> {
         }
         let path = graph.files.path.get(file);
         let is_same = self.context.stale([path]).ok()?.is_empty();
-        let disk = if is_same { Disk::Same } else { self.on_disk(path).map_or(Disk::Deleted, Disk::Edited) };
+        let disk = if is_same {
+            Disk::Same
+        } else {
+            self.on_disk(path).map_or(Disk::Deleted, Disk::Edited)
+        };
         let versions = Rc::new(Versions { indexed: self.context.source(file).ok()?, disk });
         self.versions.borrow_mut().insert(file, versions.clone());
         Some(versions)
@@ -115,7 +136,9 @@ impl<'a> Code<'a> {
 /// A team log may name any path.
 fn inside_root(path: &str) -> Option<&str> {
     let path = path.trim_end_matches('/');
-    path.split(['/', '\\']).all(|part| !["", ".", ".."].contains(&part) && !part.ends_with(':')).then_some(path)
+    path.split(['/', '\\'])
+        .all(|part| !["", ".", ".."].contains(&part) && !part.ends_with(':'))
+        .then_some(path)
 }
 
 pub(super) fn hash(text: &str) -> String {

@@ -1,4 +1,5 @@
-//! The text of a definition, in the indexed file and in one that has been edited since, where there is no parser.
+//! The text of a definition, in the indexed file and in one that has been edited since, where there
+//! is no parser.
 
 use std::ops::Range;
 
@@ -25,15 +26,21 @@ impl<'a> Definition<'a> {
 
     /// Without blank lines and its own indentation, so that moving it changes nothing.
     pub fn text(&self) -> String {
-        let is_decorator = |line: &&&str| DECORATORS.iter().any(|start| line.trim_start().starts_with(start));
-        let decorators = self.file[..self.lines.start].iter().rev().take_while(is_decorator).count();
+        let is_decorator =
+            |line: &&&str| DECORATORS.iter().any(|start| line.trim_start().starts_with(start));
+        let decorators =
+            self.file[..self.lines.start].iter().rev().take_while(is_decorator).count();
         let depth = indentation(self.file[self.lines.start]);
-        let lines = self.file[self.lines.start - decorators..self.lines.end].iter().map(|line| line.trim_end());
-        let lines = lines.filter(|line| !line.is_empty()).map(|line| &line[indentation(line).min(depth)..]);
+        let lines = self.file[self.lines.start - decorators..self.lines.end]
+            .iter()
+            .map(|line| line.trim_end());
+        let lines =
+            lines.filter(|line| !line.is_empty()).map(|line| &line[indentation(line).min(depth)..]);
         lines.collect::<Vec<_>>().join("\n")
     }
 
-    /// The same definition in another version of its file. If it has changed, indentation shows where it ends.
+    /// The same definition in another version of its file. If it has changed, indentation shows
+    /// where it ends.
     pub fn find_in<'e>(&self, edited: &'e str, name: &str) -> Option<Definition<'e>> {
         let file: Vec<_> = edited.lines().collect();
         let own: Vec<_> = self.file[self.lines.clone()].iter().map(|line| line.trim()).collect();
@@ -43,14 +50,17 @@ impl<'a> Definition<'a> {
             rest.is_some_and(|rest| !rest.starts_with(terms::is_identifier_char))
         };
         let starts = (0..file.len()).filter(is_start);
-        let is_intact = |at: &usize| file[*at..].iter().map(|line| line.trim()).take(own.len()).eq(own.iter().copied());
+        let is_intact = |at: &usize| {
+            file[*at..].iter().map(|line| line.trim()).take(own.len()).eq(own.iter().copied())
+        };
         let (start, known) = match starts.clone().find(is_intact) {
             Some(start) => (start, own.len()),
             None => (starts.min_by_key(|at| at.abs_diff(self.lines.start))?, 1),
         };
         let depth = indentation(file[start]);
         let goes_on = |line: &&&str| {
-            let closes = known == 1 && indentation(line) == depth && line.trim_start().starts_with(CLOSERS);
+            let closes =
+                known == 1 && indentation(line) == depth && line.trim_start().starts_with(CLOSERS);
             line.trim().is_empty() || indentation(line) > depth || closes
         };
         let end = start + known + file[start + known..].iter().take_while(goes_on).count();
@@ -62,7 +72,8 @@ impl<'a> Definition<'a> {
 fn through_name<'l>(line: &'l str, name: &str) -> &'l str {
     let mut splits = line.match_indices(name).map(|(at, _)| (&line[..at], at + name.len()));
     let is_word = |&(before, end): &(&str, usize)| {
-        !before.ends_with(terms::is_identifier_char) && !line[end..].starts_with(terms::is_identifier_char)
+        !before.ends_with(terms::is_identifier_char)
+            && !line[end..].starts_with(terms::is_identifier_char)
     };
     splits.find(is_word).map_or(line, |(_, end)| &line[..end])
 }
@@ -79,21 +90,34 @@ mod tests {
     #[track_caller]
     fn check(indexed: &str, edited: &str, expected: Option<&str>) {
         let line = indexed.lines().position(|line| line.contains("f(")).unwrap() + 1;
-        let definition = Definition::new(indexed, line as u32, indexed.lines().count() as u32).unwrap();
+        let definition =
+            Definition::new(indexed, line as u32, indexed.lines().count() as u32).unwrap();
         assert_eq!(definition.find_in(edited, "f").map(|found| found.text()).as_deref(), expected);
     }
 
     #[test]
     fn edits_around_a_definition_leave_it_alone() {
         let text = "@cached\ndef f():\n    return 1";
-        check(text, "x = 1\n# Why.\n@cached\ndef f():\n    return 1\n\ndef g():\n    pass\n", Some(text));
+        check(
+            text,
+            "x = 1\n# Why.\n@cached\ndef f():\n    return 1\n\ndef g():\n    pass\n",
+            Some(text),
+        );
         check(text, "class A:\n    @cached\n    def f():\n        return 1\n", Some(text));
     }
 
     #[test]
     fn edits_within_it_are_seen() {
-        check("def f():\n    a()", "def f():\n    a()\n\n    b()\nc()", Some("def f():\n    a()\n    b()"));
-        check("func f() {\n\ta()\n}", "func f(x int) {\n\tb()\n}\n\nfunc g() {}", Some("func f(x int) {\n\tb()\n}"));
+        check(
+            "def f():\n    a()",
+            "def f():\n    a()\n\n    b()\nc()",
+            Some("def f():\n    a()\n    b()"),
+        );
+        check(
+            "func f() {\n\ta()\n}",
+            "func f(x int) {\n\tb()\n}\n\nfunc g() {}",
+            Some("func f(x int) {\n\tb()\n}"),
+        );
         check("def f():\n    a()", "def first():\n    a()", None);
     }
 }

@@ -41,10 +41,14 @@ impl Code<'_> {
     pub fn subject(&self, anchor: &Anchor) -> Subject {
         let path = anchor.path.strip_prefix(&self.prefix);
         let parts = [path.unwrap_or(&anchor.path), &anchor.symbol];
-        let old_id = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("::");
+        let old_id =
+            parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("::");
         let Some((graph, symbol)) = self.graph.zip(self.whereabouts(anchor)) else {
             let id = if old_id.is_empty() { ".".to_owned() } else { old_id };
-            return Subject { id, state: path.map_or(Standing::Unchecked, |path| self.outside_index(anchor, path)) };
+            return Subject {
+                id,
+                state: path.map_or(Standing::Unchecked, |path| self.outside_index(anchor, path)),
+            };
         };
         let id = graph.public_id(symbol);
         let state = match self.fingerprint(&graph, symbol) {
@@ -61,11 +65,14 @@ impl Code<'_> {
     pub fn whereabouts(&self, anchor: &Anchor) -> Option<SymbolId> {
         let graph = self.graph.as_ref()?;
         if anchor.path.is_empty() && !anchor.symbol.is_empty() {
-            return Targets { graph: *graph, root: self.context.root() }.symbol(&anchor.symbol, None).ok();
+            return Targets { graph: *graph, root: self.context.root() }
+                .symbol(&anchor.symbol, None)
+                .ok();
         }
         let path = anchor.path.strip_prefix(&self.prefix).filter(|path| !is_folder(path))?;
-        let in_file =
-            |file: FileId| graph.symbols_in(file).find(|&it| graph.symbols.qualified.get(it) == anchor.symbol);
+        let in_file = |file: FileId| {
+            graph.symbols_in(file).find(|&it| graph.symbols.qualified.get(it) == anchor.symbol)
+        };
         if let Some(symbol) = graph.file(path).and_then(in_file) {
             return Some(symbol);
         }
@@ -74,12 +81,17 @@ impl Code<'_> {
             return if self.exists(path) { None } else { in_file(moved()?) };
         }
         let renamed = self.renamed(path).and_then(in_file);
-        renamed.or_else(|| self.with_same_text(graph, anchor)).or_else(|| only_namesake(graph, anchor))
+        renamed
+            .or_else(|| self.with_same_text(graph, anchor))
+            .or_else(|| only_namesake(graph, anchor))
     }
 
     fn with_same_text(&self, graph: &Graph, anchor: &Anchor) -> Option<SymbolId> {
-        let namesakes = with_qualified_name(graph, &anchor.symbol).chain(graph.named(last_name(&anchor.symbol)));
-        let is_same = |&symbol: &SymbolId| self.fingerprint(graph, symbol).is_some_and(|hash| hash == anchor.hash);
+        let namesakes = with_qualified_name(graph, &anchor.symbol)
+            .chain(graph.named(last_name(&anchor.symbol)));
+        let is_same = |&symbol: &SymbolId| {
+            self.fingerprint(graph, symbol).is_some_and(|hash| hash == anchor.hash)
+        };
         namesakes.take(MAX_NAMESAKES_READ).find(is_same)
     }
 
@@ -96,17 +108,22 @@ impl Code<'_> {
             (Some(text), "", hash) if hash == code::hash(&text) => Standing::Current,
             (Some(_), "", _) => Standing::Changed,
             // An index that has the file as it is would have the definition too.
-            _ if is_indexed && self.context.stale([path]).is_ok_and(|stale| stale.is_empty()) => Standing::Gone,
+            _ if is_indexed && self.context.stale([path]).is_ok_and(|stale| stale.is_empty()) => {
+                Standing::Gone
+            }
             (Some(_), symbol, _) if self.mentions(path, symbol) => Standing::Unchecked,
             (Some(_), ..) => Standing::Gone,
         }
     }
 }
 
-/// A definition that was both moved and edited is known by its name, if nothing else has had that name.
+/// A definition that was both moved and edited is known by its name, if nothing else has had that
+/// name.
 fn only_namesake(graph: &Graph, anchor: &Anchor) -> Option<SymbolId> {
     let mut namesakes = with_qualified_name(graph, &anchor.symbol);
-    namesakes.next().filter(|_| !anchor.namesakes && !anchor.hash.is_empty() && namesakes.next().is_none())
+    namesakes
+        .next()
+        .filter(|_| !anchor.namesakes && !anchor.hash.is_empty() && namesakes.next().is_none())
 }
 
 fn is_folder(path: &str) -> bool {

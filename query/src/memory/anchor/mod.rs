@@ -37,7 +37,10 @@ impl Code<'_> {
                 Err(error) if unmatched == Unmatched::Refuse => {
                     bail!(BadCall(format!("nothing was stored, because of `about`: {error}")));
                 }
-                Err(_) => self.context.warn(format!("`{}` names no single file, so it is no anchor.", clip(name, 80))),
+                Err(_) => self.context.warn(format!(
+                    "`{}` names no single file, so it is no anchor.",
+                    clip(name, 80)
+                )),
             }
         }
         Ok(anchors)
@@ -46,7 +49,10 @@ impl Code<'_> {
     fn anchor(&self, name: &str) -> Result<Anchor> {
         let Some(graph) = self.graph else {
             return Ok(self.unindexed(name).unwrap_or_else(|| {
-                self.context.warn(format!("With no index, `{}` is anchored by its name alone.", clip(name, 80)));
+                self.context.warn(format!(
+                    "With no index, `{}` is anchored by its name alone.",
+                    clip(name, 80)
+                ));
                 self.by_name_alone(name)
             }));
         };
@@ -57,14 +63,20 @@ impl Code<'_> {
                 Some(symbol) => self.of_symbol(&graph, symbol),
                 None => self.of_path(graph.files.path.get(file)),
             }),
-            Err(miss) => self.unindexed(name).filter(|_| !miss.is_ambiguous()).ok_or_else(|| miss.into()),
+            Err(miss) => {
+                self.unindexed(name).filter(|_| !miss.is_ambiguous()).ok_or_else(|| miss.into())
+            }
         }
     }
 
     fn of_symbol(&self, graph: &Graph, symbol: SymbolId) -> Anchor {
         let qualified = graph.symbols.qualified.get(symbol);
-        let namesakes = !qualified.is_empty() && with_qualified_name(graph, qualified).nth(1).is_some();
-        Anchor { namesakes, ..self.at(graph.path_of(symbol), qualified, self.fingerprint(graph, symbol)) }
+        let namesakes =
+            !qualified.is_empty() && with_qualified_name(graph, qualified).nth(1).is_some();
+        Anchor {
+            namesakes,
+            ..self.at(graph.path_of(symbol), qualified, self.fingerprint(graph, symbol))
+        }
     }
 
     fn of_path(&self, path: &str) -> Anchor {
@@ -102,12 +114,21 @@ impl Code<'_> {
 
     fn at(&self, path: &str, symbol: &str, hash: Option<String>) -> Anchor {
         let path = format!("{}{path}", self.prefix);
-        Anchor { path, symbol: symbol.to_owned(), hash: hash.unwrap_or_default(), ..Anchor::default() }
+        Anchor {
+            path,
+            symbol: symbol.to_owned(),
+            hash: hash.unwrap_or_default(),
+            ..Anchor::default()
+        }
     }
 
     /// The key of the memories that were anchored to a symbol where it is now.
     pub fn key_in_place(&self, graph: &Graph, symbol: SymbolId) -> u32 {
-        Key::At(&format!("{}{}", self.prefix, graph.path_of(symbol)), graph.symbols.qualified.get(symbol)).hash()
+        Key::At(
+            &format!("{}{}", self.prefix, graph.path_of(symbol)),
+            graph.symbols.qualified.get(symbol),
+        )
+        .hash()
     }
 
     /// The keys of the memories about the folders that hold a symbol, the innermost first.
@@ -124,14 +145,19 @@ impl Code<'_> {
             return names.map(|name| Key::Named(name).hash()).into();
         }
         let file = symbols.file.get(symbol);
-        let former = self.former_paths(file).map(|path| Key::At(&format!("{}{path}", self.prefix), "").hash());
+        let former = self
+            .former_paths(file)
+            .map(|path| Key::At(&format!("{}{path}", self.prefix), "").hash());
         former.chain(self.indexed_hash(file).map(|hash| Key::Content(&hash).hash())).collect()
     }
 }
 
-/// A qualified name without the suffix that makes it unique in its file. A `#` that starts a name is part of it.
+/// A qualified name without the suffix that makes it unique in its file. A `#` that starts a name
+/// is part of it.
 pub fn plain_name(qualified: &str) -> &str {
-    let is_suffix = |&(name, suffix): &(&str, &str)| !name.is_empty() && !name.ends_with('.') && !suffix.contains('.');
+    let is_suffix = |&(name, suffix): &(&str, &str)| {
+        !name.is_empty() && !name.ends_with('.') && !suffix.contains('.')
+    };
     qualified.rsplit_once('#').filter(is_suffix).map_or(qualified, |(name, _)| name)
 }
 
@@ -140,5 +166,7 @@ fn last_name(qualified: &str) -> &str {
 }
 
 fn with_qualified_name(graph: &Graph, qualified: &str) -> impl Iterator<Item = SymbolId> {
-    graph.named(last_name(qualified)).filter(move |&symbol| graph.symbols.qualified.get(symbol) == qualified)
+    graph
+        .named(last_name(qualified))
+        .filter(move |&symbol| graph.symbols.qualified.get(symbol) == qualified)
 }

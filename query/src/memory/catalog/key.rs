@@ -1,4 +1,5 @@
-//! What memories are looked up by. The index holds only hashes of these, so whoever needs certainty checks the record.
+//! What memories are looked up by. The index holds only hashes of these, so whoever needs certainty
+//! checks the record.
 
 use std::hash::BuildHasher;
 
@@ -44,6 +45,9 @@ impl<'a> Key<'a> {
         };
         let links = memory.links.iter().map(|link| Self::LinkTo(link.to));
         let fixed = [Self::Tier(memory.tier), Self::Kind(memory.kind)].into_iter();
-        fixed.chain(memory.key.as_deref().map(Self::Slot)).chain(links).chain(memory.about.iter().flat_map(of_anchor))
+        fixed
+            .chain(memory.key.as_deref().map(Self::Slot))
+            .chain(links)
+            .chain(memory.about.iter().flat_map(of_anchor))
     }
 }

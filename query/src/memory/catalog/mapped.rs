@@ -1,4 +1,5 @@
-//! The index file: the catalog of the log's first bytes, in the artifact's container. It holds no memory's text.
+//! The index file: the catalog of the log's first bytes, in the artifact's container. It holds no
+//! memory's text.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -53,7 +54,12 @@ pub struct Mapped {
 
 /// An index is used only by a program that would have written the same.
 fn recipe() -> String {
-    format!("{} {} {ROW_BYTES} {}", env!("CARGO_PKG_VERSION"), terms::VERSION, Key::Content("recipe").hash())
+    format!(
+        "{} {} {ROW_BYTES} {}",
+        env!("CARGO_PKG_VERSION"),
+        terms::VERSION,
+        Key::Content("recipe").hash()
+    )
 }
 
 impl Mapped {
@@ -109,7 +115,8 @@ impl Mapped {
 
     pub fn postings(&self) -> Option<Postings<'_>> {
         let tables = Tables::require(&self.container, KEYS);
-        let tables = tables.inspect_err(|_| self.container.report_damage("the keys are malformed")).ok()?;
+        let tables =
+            tables.inspect_err(|_| self.container.report_damage("the keys are malformed")).ok()?;
         Some(Postings { keys: tables.column("keys"), rows: Adjacency::open(&tables, "rows") })
     }
 
@@ -129,11 +136,17 @@ pub struct Postings<'a> {
 impl<'a> Postings<'a> {
     pub fn get(self, key: u32) -> impl Iterator<Item = RowId> + use<'a> {
         let at = self.keys.partition_point(|other| other < key);
-        (at < self.keys.len() && self.keys.get(at) == key).then(|| self.rows.get(at)).into_iter().flatten()
+        (at < self.keys.len() && self.keys.get(at) == key)
+            .then(|| self.rows.get(at))
+            .into_iter()
+            .flatten()
     }
 
     pub fn all(self) -> impl Iterator<Item = (u32, RowId)> + use<'a> {
-        self.keys.iter().enumerate().flat_map(move |(at, key)| self.rows.get(at).map(move |row| (key, row)))
+        self.keys
+            .iter()
+            .enumerate()
+            .flat_map(move |(at, key)| self.rows.get(at).map(move |row| (key, row)))
     }
 }
 
@@ -142,7 +155,10 @@ impl Contents<'_> {
         // Most of them come sorted from the previous index, which a stable sort makes use of.
         self.postings.sort_by_key(|&(key, _)| key);
         let groups = self.postings.chunk_by(|left, right| left.0 == right.0);
-        let pairs = groups.clone().enumerate().flat_map(|(at, group)| group.iter().map(move |&(_, row)| (at, row)));
+        let pairs = groups
+            .clone()
+            .enumerate()
+            .flat_map(|(at, group)| group.iter().map(move |&(_, row)| (at, row)));
         let mut keys = TablesWriter::default();
         keys.column("keys", groups.clone().map(|group| group[0].0));
         write_adjacency(&mut keys, "rows", groups.count(), pairs);

@@ -1,4 +1,5 @@
-//! The state that the log's records add up to: a mapped index of the older ones, and the newer ones in memory.
+//! The state that the log's records add up to: a mapped index of the older ones, and the newer ones
+//! in memory.
 
 mod key;
 mod mapped;
@@ -49,7 +50,8 @@ impl Progress {
 }
 
 fn seam(log: &File, end: u64) -> String {
-    blake3::hash(&read_range(log, end.saturating_sub(SEAM_BYTES)..end).unwrap_or_default()).to_string()
+    blake3::hash(&read_range(log, end.saturating_sub(SEAM_BYTES)..end).unwrap_or_default())
+        .to_string()
 }
 
 #[derive(Default)]
@@ -64,7 +66,8 @@ pub struct Catalog {
     /// One for each fresh row whose wording has been read, which waits until a search needs it.
     fresh_codes: Vec<[u8; DIMENSIONS]>,
     fresh_findings: BTreeMap<String, Triage>,
-    /// Joined with a row only when that is read. Finding all their rows would touch most of the index.
+    /// Joined with a row only when that is read. Finding all their rows would touch most of the
+    /// index.
     fresh_uses: FxHashMap<MemoryId, Use>,
     /// Rows that a later revision or a tombstone has taken the place of.
     replaced: FxHashSet<RowId>,
@@ -72,11 +75,18 @@ pub struct Catalog {
 
 impl Catalog {
     pub fn over(mapped: Option<Mapped>) -> Self {
-        let (progress, word_table) = mapped.as_ref().map(|it| (it.progress.clone(), it.word_table.clone())).unzip();
-        Self { progress: progress.unwrap_or_default(), word_table: word_table.flatten(), mapped, ..Self::default() }
+        let (progress, word_table) =
+            mapped.as_ref().map(|it| (it.progress.clone(), it.word_table.clone())).unzip();
+        Self {
+            progress: progress.unwrap_or_default(),
+            word_table: word_table.flatten(),
+            mapped,
+            ..Self::default()
+        }
     }
 
-    /// Whether all that was read from the index can be believed. If not, load the log without it and ask again.
+    /// Whether all that was read from the index can be believed. If not, load the log without it
+    /// and ask again.
     pub fn is_intact(&self) -> bool {
         self.mapped.as_ref().is_none_or(Mapped::is_intact)
     }
@@ -104,16 +114,23 @@ impl Catalog {
             Some(fresh) => self.fresh.get(fresh).map(|&(row, _)| row),
             None => self.mapped.as_ref()?.row(id),
         }?;
-        Some(match self.fresh_uses.get(&row.id).filter(|used| used.at > row.touched || row.uses == 0) {
-            Some(used) => Row { uses: used.count, touched: used.at.max(row.touched), ..row },
-            None => row,
-        })
+        Some(
+            match self.fresh_uses.get(&row.id).filter(|used| used.at > row.touched || row.uses == 0)
+            {
+                Some(used) => Row { uses: used.count, touched: used.at.max(row.touched), ..row },
+                None => row,
+            },
+        )
     }
 
     pub fn memory(&self, id: RowId) -> Option<Arc<Memory>> {
         match id.index().checked_sub(self.mapped_len()) {
             Some(fresh) => self.fresh.get(fresh)?.1.clone(),
-            None => self.mapped.as_ref()?.memory(&self.row(id).filter(|row| row.state != State::Gone)?).map(Arc::new),
+            None => self
+                .mapped
+                .as_ref()?
+                .memory(&self.row(id).filter(|row| row.state != State::Gone)?)
+                .map(Arc::new),
         }
     }
 
@@ -139,7 +156,9 @@ impl Catalog {
     /// Takes in a record by the rules of [`settle`](super::log::settle).
     pub fn apply(&mut self, record: Record, place: Place, origin: Origin) {
         match record {
-            Record::Memory(memory) => self.add(Row::of(&memory, place, origin), Some(memory.into())),
+            Record::Memory(memory) => {
+                self.add(Row::of(&memory, place, origin), Some(memory.into()))
+            }
             Record::Tombstone(tombstone) => self.add(Row::gone(&tombstone), None),
             Record::Use(used) => self.count_use(used),
             Record::Finding(triage) => keep_later(&mut self.fresh_findings, triage),
@@ -157,8 +176,12 @@ impl Catalog {
             self.replaced.insert(old_id);
         }
         let id = RowId::at(self.len());
-        let keys = memory.iter().filter(|_| row.state == State::Active).flat_map(|memory| Key::all_of(memory));
-        keys.chain([Key::Id(row.id.head())]).for_each(|key| post(&mut self.fresh_keys, key.hash(), id));
+        let keys = memory
+            .iter()
+            .filter(|_| row.state == State::Active)
+            .flat_map(|memory| Key::all_of(memory));
+        keys.chain([Key::Id(row.id.head())])
+            .for_each(|key| post(&mut self.fresh_keys, key.hash(), id));
         self.fresh.push((row, memory));
     }
 
@@ -180,7 +203,9 @@ impl Catalog {
         for fresh in self.fresh_codes.len()..self.fresh.len() {
             let id = RowId::at(self.mapped_len() + fresh);
             let (row, memory) = &self.fresh[fresh];
-            let memory = memory.as_ref().filter(|_| row.state == State::Active && !self.replaced.contains(&id));
+            let memory = memory
+                .as_ref()
+                .filter(|_| row.state == State::Active && !self.replaced.contains(&id));
             let wording = memory.map(|memory| lexicon.read_memory(memory)).unwrap_or_default();
             wording.terms.iter().for_each(|&term| post(&mut self.fresh_keys, term, id));
             let mut code = [0; DIMENSIONS];
@@ -195,7 +220,9 @@ impl Catalog {
     /// Writes the index of all that came from the own log. Call [`Self::read_wording`] first.
     pub fn save(&self, path: &Path) -> Result<()> {
         let all_codes = self.mapped.iter().flat_map(Mapped::codes).chain(&self.fresh_codes);
-        let (mut rows, mut codes, mut new_ids) = (Vec::new(), Vec::new(), vec![None; self.len()]);
+        let mut rows = Vec::new();
+        let mut codes = Vec::new();
+        let mut new_ids = vec![None; self.len()];
         for ((at, new_id), code) in new_ids.iter_mut().enumerate().zip(all_codes) {
             if let Some(row) = self.row(RowId::at(at)).filter(|row| row.origin == Origin::Own) {
                 *new_id = Some(RowId::at(rows.len()));
@@ -203,12 +230,16 @@ impl Catalog {
                 codes.push(*code);
             }
         }
-        let fresh = self.fresh_keys.iter().flat_map(|(&key, rows)| rows.iter().map(move |&row| (key, row)));
+        let fresh =
+            self.fresh_keys.iter().flat_map(|(&key, rows)| rows.iter().map(move |&row| (key, row)));
         let postings = self.finder().mapped.into_iter().flat_map(Postings::all).chain(fresh);
-        let postings = postings.filter_map(|(key, row)| Some((key, (*new_ids.get(row.index())?)?))).collect();
-        let (word_table, findings) = (self.word_table.as_deref(), self.findings());
+        let postings =
+            postings.filter_map(|(key, row)| Some((key, (*new_ids.get(row.index())?)?))).collect();
+        let word_table = self.word_table.as_deref();
+        let findings = self.findings();
         ensure!(self.is_intact(), "the previous index is damaged");
-        Contents { progress: &self.progress, word_table, rows, codes, postings, findings }.write(path)
+        Contents { progress: &self.progress, word_table, rows, codes, postings, findings }
+            .write(path)
     }
 
     fn mapped_len(&self) -> usize {

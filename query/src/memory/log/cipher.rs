@@ -14,7 +14,8 @@ const KEY_BYTES: usize = 32;
 const NONCE_BYTES: usize = 12;
 /// A key in any of its forms is shorter.
 const MAX_KEY_FILE_BYTES: u64 = 1024;
-const KEY_FORM: &str = "must hold 32 bytes as hexadecimal or base64; make a key with `openssl rand -hex 32`";
+const KEY_FORM: &str =
+    "must hold 32 bytes as hexadecimal or base64; make a key with `openssl rand -hex 32`";
 
 pub struct Cipher(Aes256Gcm);
 
@@ -22,14 +23,15 @@ impl Cipher {
     /// `None` if no key is set.
     pub fn of(settings: &MemorySettings) -> Result<Option<Self>> {
         let key = match (&settings.key, &settings.key_file) {
-            (Some(text), _) => {
-                parse_key(text).with_context(|| format!("ALMANAC_MEMORY_KEY or memory.key {KEY_FORM}"))?
-            }
+            (Some(text), _) => parse_key(text)
+                .with_context(|| format!("ALMANAC_MEMORY_KEY or memory.key {KEY_FORM}"))?,
             (None, Some(path)) => {
                 let mut bytes = Vec::new();
                 File::open(path)
                     .and_then(|file| file.take(MAX_KEY_FILE_BYTES).read_to_end(&mut bytes))
-                    .with_context(|| format!("cannot read the memory key file {}", path.display()))?;
+                    .with_context(|| {
+                        format!("cannot read the memory key file {}", path.display())
+                    })?;
                 let key = decode(bytes).and_then(|text| parse_key(&text));
                 key.with_context(|| format!("the memory key file {} {KEY_FORM}", path.display()))?
             }
@@ -41,7 +43,10 @@ impl Cipher {
     /// The nonce, the ciphertext and the tag, in base64.
     pub fn seal(&self, plain: &[u8]) -> Result<String> {
         let nonce = Nonce::generate();
-        let sealed = self.0.encrypt(&nonce, plain).map_err(|_| anyhow!("the record is too long to encrypt"))?;
+        let sealed = self
+            .0
+            .encrypt(&nonce, plain)
+            .map_err(|_| anyhow!("the record is too long to encrypt"))?;
         Ok(BASE64_STANDARD.encode([nonce.as_slice(), &sealed].concat()))
     }
 
@@ -56,5 +61,8 @@ impl Cipher {
 fn parse_key(text: &str) -> Option<[u8; KEY_BYTES]> {
     let text = text.trim();
     // A BLAKE3 hash has a key's length, and its type can read hexadecimal.
-    blake3::Hash::from_hex(text).ok().map(Into::into).or_else(|| BASE64_STANDARD.decode(text).ok()?.try_into().ok())
+    blake3::Hash::from_hex(text)
+        .ok()
+        .map(Into::into)
+        .or_else(|| BASE64_STANDARD.decode(text).ok()?.try_into().ok())
 }

@@ -1,5 +1,5 @@
-//! The log on disk. Writers hold a lock on a file beside it, which outlasts the rename that ends a compaction.
-//! Readers take no lock: a log only grows, until another replaces it whole.
+//! The log on disk. Writers hold a lock on a file beside it, which outlasts the rename that ends a
+//! compaction. Readers take no lock: a log only grows, until another replaces it whole.
 
 use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
@@ -24,7 +24,8 @@ pub struct Lock {
 
 impl LogFile {
     pub fn new(path: PathBuf) -> Self {
-        // Every name of one log must lead to one lock, and a rename must replace the log and not a link to it.
+        // Every name of one log must lead to one lock, and a rename must replace the log and not a
+        // link to it.
         Self { path: path.canonicalize().unwrap_or(path) }
     }
 
@@ -48,22 +49,32 @@ impl LogFile {
     }
 
     pub fn open(&self) -> Result<Option<File>> {
-        self.metadata()?.map(|_| File::open(&self.path).map_err(|error| self.unreadable(error))).transpose()
+        self.metadata()?
+            .map(|_| File::open(&self.path).map_err(|error| self.unreadable(error)))
+            .transpose()
     }
 
     pub fn read(&self) -> Result<Vec<u8>> {
-        self.metadata()?.map_or(Ok(Vec::new()), |_| fs::read(&self.path).map_err(|error| self.unreadable(error)))
+        self.metadata()?.map_or(Ok(Vec::new()), |_| {
+            fs::read(&self.path).map_err(|error| self.unreadable(error))
+        })
     }
 
     /// Waits for the other writers.
     pub fn lock(&self) -> Result<Lock> {
-        let locked = self.create_folder().and_then(|()| self.lock_file()).and_then(|it| it.lock().map(|()| it));
+        let locked = self
+            .create_folder()
+            .and_then(|()| self.lock_file())
+            .and_then(|it| it.lock().map(|()| it));
         locked.map(|file| Lock { _file: file }).map_err(|error| self.unwritable(&error))
     }
 
     /// For upkeep that can as well be left to the next process.
     pub fn try_lock(&self) -> Option<Lock> {
-        self.lock_file().ok().filter(|file| file.try_lock().is_ok()).map(|file| Lock { _file: file })
+        self.lock_file()
+            .ok()
+            .filter(|file| file.try_lock().is_ok())
+            .map(|file| Lock { _file: file })
     }
 
     pub fn is_being_written(&self) -> bool {
@@ -73,7 +84,8 @@ impl LogFile {
     /// Adds whole lines, or nothing. If `durable`, they are on the disk when this returns.
     pub fn append(&self, _: &Lock, lines: &[u8], durable: bool) -> Result<()> {
         let append = || {
-            let mut file = OpenOptions::new().read(true).append(true).create(true).open(&self.path)?;
+            let mut file =
+                OpenOptions::new().read(true).append(true).create(true).open(&self.path)?;
             let length = file.metadata()?.len();
             // A writer that was killed may have left its line open.
             let is_open = length > 0 && read_range(&file, length - 1..length)? != b"\n";
@@ -116,10 +128,15 @@ impl LogFile {
 
     fn unwritable(&self, error: &io::Error) -> anyhow::Error {
         let remedy = match error.kind() {
-            ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => "free some space",
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+                "free some space"
+            }
             _ => "make it and its folder writable, or name another with --memory",
         };
-        anyhow!("cannot write the memory log {}: {error}. Nothing was changed; {remedy}", self.path.display())
+        anyhow!(
+            "cannot write the memory log {}: {error}. Nothing was changed; {remedy}",
+            self.path.display()
+        )
     }
 
     fn lock_file(&self) -> io::Result<File> {
@@ -131,7 +148,9 @@ impl LogFile {
     }
 
     pub fn create_folder(&self) -> io::Result<()> {
-        let Some(folder) = self.path.parent().filter(|folder| !folder.is_dir()) else { return Ok(()) };
+        let Some(folder) = self.path.parent().filter(|folder| !folder.is_dir()) else {
+            return Ok(());
+        };
         match folder.parent().filter(|root| folder.ends_with(layout::FOLDER) && root.is_dir()) {
             Some(root) => layout::create_folder(root).map(drop),
             None => fs::create_dir_all(folder),

@@ -1,7 +1,8 @@
-//! One line: `{"sum":"<16 hex digits>","v":1,...}`, where the sum covers all that follows its comma.
+//! One line: `{"sum":"<16 hex digits>","v":1,...}`, where the sum covers all that follows its
+//! comma.
 //!
-//! An encrypted line is such a line around the ciphertext of another, so a record from a newer version can be sealed
-//! and unsealed without being understood.
+//! An encrypted line is such a line around the ciphertext of another, so a record from a newer
+//! version can be sealed and unsealed without being understood.
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -15,7 +16,8 @@ use serde_json::{Map, Value};
 use super::Cipher;
 use crate::memory::record::{Memory, MemoryId, Record};
 
-/// Raised only for a record that this version would misread. New types and fields need no new version.
+/// Raised only for a record that this version would misread. New types and fields need no new
+/// version.
 const VERSION: u32 = 1;
 pub const START: &[u8] = br#"{"sum":""#;
 const SUM_DIGITS: usize = 16;
@@ -24,10 +26,12 @@ const SEALED_START: &str = r#""v":1,"type":"sealed","data":""#;
 const SEALED_END: &str = r#""}"#;
 
 /// How much of a line [`is_sealed`] needs.
-pub const SEALED_MARK_BYTES: u64 = (START.len() + SUM_DIGITS + AFTER_SUM.len() + SEALED_START.len()) as u64;
+pub const SEALED_MARK_BYTES: u64 =
+    (START.len() + SUM_DIGITS + AFTER_SUM.len() + SEALED_START.len()) as u64;
 
 const NO_KEY: &str = "it is encrypted; set ALMANAC_MEMORY_KEY or memory.key_file to its key";
-const WRONG_KEY: &str = "it was encrypted with another key; set ALMANAC_MEMORY_KEY or memory.key_file to that one";
+const WRONG_KEY: &str =
+    "it was encrypted with another key; set ALMANAC_MEMORY_KEY or memory.key_file to that one";
 
 #[derive(Serialize, Deserialize)]
 struct Versioned<T> {
@@ -76,12 +80,16 @@ pub fn encode(record: &impl Serialize) -> Result<Vec<u8>> {
 }
 
 pub fn decode<T: DeserializeOwned>(plain: &[u8]) -> Option<T> {
-    serde_json::from_slice::<Versioned<T>>(plain).ok().filter(|it| it.v == VERSION).map(|it| it.record)
+    serde_json::from_slice::<Versioned<T>>(plain)
+        .ok()
+        .filter(|it| it.v == VERSION)
+        .map(|it| it.record)
 }
 
 /// Why a sound line cannot be decoded; `None` if it is of another type than `memory`.
 pub fn fault_of_memory(plain: &[u8]) -> Option<String> {
-    let fields = serde_json::from_slice::<Value>(plain).ok().filter(|fields| fields["type"] == "memory")?;
+    let fields =
+        serde_json::from_slice::<Value>(plain).ok().filter(|fields| fields["type"] == "memory")?;
     if fields["v"] != VERSION {
         return Some(format!("`v` is {}, not {VERSION}", fields["v"]));
     }
@@ -93,12 +101,17 @@ pub fn is_sealed(start_of_line: &[u8]) -> bool {
 }
 
 /// Plain lines as a file holds them.
-pub fn join(lines: impl IntoIterator<Item = impl AsRef<[u8]>>, cipher: Option<&Cipher>) -> Result<Vec<u8>> {
+pub fn join(
+    lines: impl IntoIterator<Item = impl AsRef<[u8]>>,
+    cipher: Option<&Cipher>,
+) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     for line in lines {
         match cipher {
             Some(cipher) => {
-                bytes.extend(with_sum([SEALED_START, &cipher.seal(line.as_ref())?, SEALED_END].concat().as_bytes()));
+                bytes.extend(with_sum(
+                    [SEALED_START, &cipher.seal(line.as_ref())?, SEALED_END].concat().as_bytes(),
+                ));
             }
             None => bytes.extend(line.as_ref()),
         }
@@ -113,8 +126,15 @@ pub fn split<'a>(bytes: &'a [u8], cipher: Option<&Cipher>) -> Result<Vec<Line<'a
     for span in spans(bytes) {
         let line = open(bytes, span.clone(), cipher)?;
         // Damage can take a line end with it, which should not cost the next record too.
-        let next = line.plain.is_none().then(|| memchr::memmem::rfind(&bytes[span.clone()], START)).flatten();
-        let next = next.filter(|&at| at > 0).map(|at| open(bytes, span.start + at..span.end, cipher)).transpose()?;
+        let next = line
+            .plain
+            .is_none()
+            .then(|| memchr::memmem::rfind(&bytes[span.clone()], START))
+            .flatten();
+        let next = next
+            .filter(|&at| at > 0)
+            .map(|at| open(bytes, span.start + at..span.end, cipher))
+            .transpose()?;
         lines.push(line);
         lines.extend(next.filter(|next| next.plain.is_some()));
     }
@@ -123,7 +143,9 @@ pub fn split<'a>(bytes: &'a [u8], cipher: Option<&Cipher>) -> Result<Vec<Line<'a
 
 /// The text of a file that an editor or a shell may have saved in another encoding than UTF-8.
 pub fn edited_text(bytes: &[u8]) -> String {
-    let text = |bytes: &[u8]| decode_text(bytes.to_vec()).unwrap_or_else(|| String::from_utf8_lossy(bytes).into());
+    let text = |bytes: &[u8]| {
+        decode_text(bytes.to_vec()).unwrap_or_else(|| String::from_utf8_lossy(bytes).into())
+    };
     // A damaged byte in UTF-8 must cost one record, and not change how all are decoded.
     if bytes.starts_with(b"{\"") {
         bytes.split_inclusive(|&byte| byte == b'\n').map(text).collect()
@@ -143,9 +165,11 @@ pub fn split_leniently<'a>(text: &'a str, cipher: Option<&Cipher>) -> Result<Vec
 }
 
 fn summed(line: &[u8]) -> Option<Vec<u8>> {
-    let mut fields: Map<String, Value> = serde_json::from_slice(line).ok().filter(|_| !line.starts_with(START))?;
+    let mut fields: Map<String, Value> =
+        serde_json::from_slice(line).ok().filter(|_| !line.starts_with(START))?;
     fields.remove("sum");
-    let is_record = fields.contains_key("v") && fields.get("type").is_some_and(|name| name != "sealed");
+    let is_record =
+        fields.contains_key("v") && fields.get("type").is_some_and(|name| name != "sealed");
     Some(with_sum(&serde_json::to_vec(&fields).ok().filter(|_| is_record)?[1..]))
 }
 
@@ -162,7 +186,9 @@ fn spans(bytes: &[u8]) -> impl Iterator<Item = Range<usize>> {
 fn open<'a>(bytes: &'a [u8], span: Range<usize>, cipher: Option<&Cipher>) -> Result<Line<'a>> {
     let line = &bytes[span.clone()];
     let body = checked_body(line);
-    let sealed = body.and_then(|body| body.strip_prefix(SEALED_START.as_bytes())?.strip_suffix(SEALED_END.as_bytes()));
+    let sealed = body.and_then(|body| {
+        body.strip_prefix(SEALED_START.as_bytes())?.strip_suffix(SEALED_END.as_bytes())
+    });
     let plain = match sealed {
         Some(data) => Some(cipher.context(NO_KEY)?.open(data).context(WRONG_KEY)?.into()),
         None => body.map(|_| line.into()),
@@ -172,7 +198,8 @@ fn open<'a>(bytes: &'a [u8], span: Range<usize>, cipher: Option<&Cipher>) -> Res
 
 fn checked_body(line: &[u8]) -> Option<&[u8]> {
     let (sum, rest) = line.strip_prefix(START)?.split_at_checked(SUM_DIGITS)?;
-    rest.strip_prefix(AFTER_SUM).filter(|body| blake3::hash(body).to_hex().as_bytes().starts_with(sum))
+    rest.strip_prefix(AFTER_SUM)
+        .filter(|body| blake3::hash(body).to_hex().as_bytes().starts_with(sum))
 }
 
 /// `body` is a JSON object without its opening brace.
@@ -188,7 +215,9 @@ mod tests {
 
     #[test]
     fn one_changed_byte_costs_one_record() {
-        let lines: Vec<_> = (0..3).map(|number| encode(&json!({"type": "test", "number": number})).unwrap()).collect();
+        let lines: Vec<_> = (0..3)
+            .map(|number| encode(&json!({"type": "test", "number": number})).unwrap())
+            .collect();
         let sound = join(&lines, None).unwrap();
         for at in 0..sound.len() {
             let mut bytes = sound.clone();
@@ -196,7 +225,10 @@ mod tests {
             let read = split(&bytes, None).unwrap();
             let kept: Vec<_> = read.iter().filter_map(|line| line.plain.as_deref()).collect();
             assert_eq!((kept.len(), read.len()), (2, 3), "byte {at}");
-            assert!(kept.iter().all(|line| lines.iter().any(|written| written == line)), "byte {at}");
+            assert!(
+                kept.iter().all(|line| lines.iter().any(|written| written == line)),
+                "byte {at}"
+            );
         }
     }
 }

@@ -1,4 +1,5 @@
-//! The log as bytes: checksummed lines, their encryption, the file that holds them, and which of them count.
+//! The log as bytes: checksummed lines, their encryption, the file that holds them, and which of
+//! them count.
 
 mod cipher;
 mod file;

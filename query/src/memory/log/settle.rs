@@ -1,4 +1,5 @@
-//! Which records of a log still count. The result does not depend on their order, which git's union merge changes.
+//! Which records of a log still count. The result does not depend on their order, which git's union
+//! merge changes.
 
 use std::borrow::Cow;
 
@@ -30,13 +31,17 @@ impl<'a> Parsed<'a> {
     }
 }
 
-/// A warning, if any record in `place` is meant as a memory and cannot be recalled. People write these by hand too.
+/// A warning, if any record in `place` is meant as a memory and cannot be recalled. People write
+/// these by hand too.
 pub fn unread_memories(records: &[Parsed], place: &str) -> Option<String> {
     let foreign = records.iter().filter(|record| matches!(record.entry, Entry::Foreign(_)));
-    let faults: Vec<_> = foreign.filter_map(|record| line::fault_of_memory(&record.plain)).collect();
-    let (count, first) = (counted(faults.len(), "memory"), clip(faults.first()?, MAX_FAULT_CHARS));
+    let faults: Vec<_> =
+        foreign.filter_map(|record| line::fault_of_memory(&record.plain)).collect();
+    let count = counted(faults.len(), "memory");
+    let first = clip(faults.first()?, MAX_FAULT_CHARS);
     Some(format!(
-        "Cannot read {count} in {place} ({first}); mend the record, or upgrade Almanac if a newer one wrote it."
+        "Cannot read {count} in {place} ({first}); mend the record, or upgrade Almanac if a newer \
+         one wrote it."
     ))
 }
 
@@ -83,11 +88,17 @@ pub fn settle(records: Vec<Parsed<'_>>, now: Time) -> Vec<Parsed<'_>> {
 
 fn claim<'a>(record: &'a Parsed) -> (Slot<'a>, Claim) {
     match &record.entry {
-        Entry::Known(Record::Memory(memory)) => (Slot::Memory(memory.id), Claim::Revision(memory.at)),
-        Entry::Known(Record::Tombstone(it)) if it.evicted => (Slot::Memory(it.id), Claim::Evicted(it.at)),
+        Entry::Known(Record::Memory(memory)) => {
+            (Slot::Memory(memory.id), Claim::Revision(memory.at))
+        }
+        Entry::Known(Record::Tombstone(it)) if it.evicted => {
+            (Slot::Memory(it.id), Claim::Evicted(it.at))
+        }
         Entry::Known(Record::Tombstone(it)) => (Slot::Memory(it.id), Claim::Forgotten(it.at)),
         Entry::Known(Record::Use(used)) => (Slot::Use(used.id), Claim::Revision(used.at)),
-        Entry::Known(Record::Finding(triage)) => (Slot::Finding(&triage.id), Claim::Revision(triage.at)),
+        Entry::Known(Record::Finding(triage)) => {
+            (Slot::Finding(&triage.id), Claim::Revision(triage.at))
+        }
         Entry::Foreign(_) => (Slot::Foreign(&record.plain), Claim::Revision(Time::default())),
     }
 }

@@ -19,7 +19,10 @@ pub struct Changes {
 }
 
 impl Changes {
-    pub(super) fn planned<T>(library: &Library, plan: &impl Fn(&Library, &mut Self) -> Result<T>) -> Result<(T, Self)> {
+    pub(super) fn planned<T>(
+        library: &Library,
+        plan: &impl Fn(&Library, &mut Self) -> Result<T>,
+    ) -> Result<(T, Self)> {
         let mut changes = Self { now: library.now, lines: Vec::new(), erases: false };
         Ok((plan(library, &mut changes)?, changes))
     }
@@ -35,7 +38,11 @@ impl Changes {
     }
 
     pub fn add_line(&mut self, plain: Vec<u8>) -> Result<()> {
-        ensure!(plain.len() <= MAX_RECORD_BYTES, "a record has {} bytes, over the limit of 1 MiB", plain.len());
+        ensure!(
+            plain.len() <= MAX_RECORD_BYTES,
+            "a record has {} bytes, over the limit of 1 MiB",
+            plain.len()
+        );
         self.lines.push(plain);
         Ok(())
     }
@@ -47,7 +54,11 @@ impl Changes {
     }
 
     pub fn count_use(&mut self, row: &Row) -> Result<()> {
-        self.add(&Record::Use(Use { id: row.id, at: self.now.after(row.touched), count: row.uses.saturating_add(1) }))
+        self.add(&Record::Use(Use {
+            id: row.id,
+            at: self.now.after(row.touched),
+            count: row.uses.saturating_add(1),
+        }))
     }
 
     /// Drops a memory that has faded. Its text stays in the log until that is compacted.

@@ -37,9 +37,20 @@ impl Held {
 }
 
 impl<'a> Library<'a> {
-    pub(super) fn new(replay: &'a Replay, settings: &'a MemorySettings, table: Option<WordTable<'a>>) -> Result<Self> {
+    pub(super) fn new(
+        replay: &'a Replay,
+        settings: &'a MemorySettings,
+        table: Option<WordTable<'a>>,
+    ) -> Result<Self> {
         let catalog = &replay.catalog;
-        Ok(Self { replay, catalog, finder: catalog.finder(), settings, table, now: Time::now(settings)? })
+        Ok(Self {
+            replay,
+            catalog,
+            finder: catalog.finder(),
+            settings,
+            table,
+            now: Time::now(settings)?,
+        })
     }
 
     pub fn activation(&self, row: &Row) -> f32 {
@@ -63,12 +74,16 @@ impl<'a> Library<'a> {
     /// Every row that can be recalled.
     pub fn all(&self) -> impl DoubleEndedIterator<Item = (RowId, Row)> + use<'a> {
         let catalog = self.catalog;
-        let rows = (0..catalog.len() as u32).map(RowId).filter_map(move |id| Some((id, catalog.row(id)?)));
+        let rows =
+            (0..catalog.len() as u32).map(RowId).filter_map(move |id| Some((id, catalog.row(id)?)));
         rows.filter(|(_, row)| row.state == State::Active)
     }
 
     /// The memories of some rows, the most active first. Each is read only when it is asked for.
-    pub fn strongest(&self, rows: impl Iterator<Item = (RowId, Row)>) -> impl Iterator<Item = Held> {
+    pub fn strongest(
+        &self,
+        rows: impl Iterator<Item = (RowId, Row)>,
+    ) -> impl Iterator<Item = Held> {
         let mut rows: Vec<_> = rows.map(|(id, row)| (self.activation(&row), id)).collect();
         rows.sort_unstable_by(|left, right| right.0.total_cmp(&left.0).then(right.1.cmp(&left.1)));
         rows.into_iter().filter_map(|(_, id)| self.take(id))
@@ -77,11 +92,15 @@ impl<'a> Library<'a> {
     /// The memory that a user names by its id, the first digits of that, or its resource's address.
     pub fn named(&self, text: &str) -> Result<Held> {
         let wanted = text.trim().rsplit('/').next().unwrap_or_default().to_ascii_lowercase();
-        let head = wanted.get(..MemoryId::SHORT).and_then(|head| u32::from_str_radix(head, 16).ok());
+        let head =
+            wanted.get(..MemoryId::SHORT).and_then(|head| u32::from_str_radix(head, 16).ok());
         let rows = head.into_iter().flat_map(|head| self.finder.rows(Key::Id(head)));
-        let rows: Vec<_> = rows.filter(|(_, row)| row.id.to_string().starts_with(&wanted)).collect();
+        let rows: Vec<_> =
+            rows.filter(|(_, row)| row.id.to_string().starts_with(&wanted)).collect();
         match rows[..] {
-            [(id, row)] => self.take(id).ok_or_else(|| anyhow::anyhow!("the memory {} has been forgotten", row.id)),
+            [(id, row)] => self
+                .take(id)
+                .ok_or_else(|| anyhow::anyhow!("the memory {} has been forgotten", row.id)),
             [] => bail!("no memory has the id `{}`; `recall` shows the ids", clip(text, 60)),
             _ => bail!("several memories have an id that starts with `{wanted}`; give all of it"),
         }

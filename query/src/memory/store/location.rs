@@ -24,11 +24,18 @@ pub fn own_log(session: &Session) -> Result<Option<LogFile>> {
     Ok(Some(LogFile::new(path)))
 }
 
-/// An unpacked archive may bring that folder along, with links that would aim the log's side files anywhere.
+/// An unpacked archive may bring that folder along, with links that would aim the log's side files
+/// anywhere.
 fn in_root_folder(root: &Path) -> Result<PathBuf> {
     let log = layout::checked_file(root, LOG_FILE)?;
-    let names = std::fs::read_dir(root.join(layout::FOLDER)).into_iter().flatten().flatten().map(|it| it.file_name());
-    for name in names.filter_map(|name| name.into_string().ok()).filter(|name| name.starts_with(LOG_FILE)) {
+    let names = std::fs::read_dir(root.join(layout::FOLDER))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|it| it.file_name());
+    for name in
+        names.filter_map(|name| name.into_string().ok()).filter(|name| name.starts_with(LOG_FILE))
+    {
         layout::checked_file(root, &name)?;
     }
     Ok(log)
@@ -37,7 +44,9 @@ fn in_root_folder(root: &Path) -> Result<PathBuf> {
 /// The git folder that all worktrees share.
 fn common_folder(git_folder: PathBuf) -> PathBuf {
     let named = std::fs::read_to_string(git_folder.join("commondir")).ok();
-    named.and_then(|named| git_folder.join(named.trim_end()).canonicalize().ok()).unwrap_or(git_folder)
+    named
+        .and_then(|named| git_folder.join(named.trim_end()).canonicalize().ok())
+        .unwrap_or(git_folder)
 }
 
 /// The log of preferences that hold in every repository.
@@ -51,10 +60,12 @@ pub fn team_log(session: &Session) -> Result<Option<PathBuf>> {
     let mut path = session.root().to_owned();
     for part in Path::new(named).components().filter(|part| *part != Component::CurDir) {
         path.push(part);
-        let is_plain = matches!(part, Component::Normal(name) if !name.eq_ignore_ascii_case(".git"));
+        let is_plain =
+            matches!(part, Component::Normal(name) if !name.eq_ignore_ascii_case(".git"));
         ensure!(
             is_plain && !path.is_symlink(),
-            "memory.team_log ({named}) must be a path under the root, outside .git and without symbolic links"
+            "memory.team_log ({named}) must be a path under the root, outside .git and without \
+             symbolic links"
         );
     }
     Ok(Some(path))

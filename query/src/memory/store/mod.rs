@@ -1,5 +1,5 @@
-//! The way in for every operation: a consistent [`Library`] to look at, and [`Changes`] that are stored whole or not
-//! at all.
+//! The way in for every operation: a consistent [`Library`] to look at, and [`Changes`] that are
+//! stored whole or not at all.
 
 mod changes;
 mod library;
@@ -55,11 +55,13 @@ impl Store {
         if location::own_log(context.session())?.is_none() {
             return Self::of(context);
         }
-        let log = location::user_log().context("there is no config folder; set ALMANAC_CONFIG_DIR")?;
+        let log =
+            location::user_log().context("there is no config folder; set ALMANAC_CONFIG_DIR")?;
         Self::new(context, Some(log), Vec::new()).map(Arc::new)
     }
 
-    /// The store in which a memory is changed. The team's are copied to the repository's log for that.
+    /// The store in which a memory is changed. The team's are copied to the repository's log for
+    /// that.
     pub fn holding(context: &Context, id: &str) -> Result<Arc<Self>> {
         let store = Self::of(context)?;
         match store.read(context, Need::Keys, |library| Ok(library.named(id)?.row.origin))? {
@@ -74,7 +76,12 @@ impl Store {
     }
 
     /// `look` runs again if the index turns out to be damaged.
-    pub fn read<T>(&self, context: &Context, need: Need, look: impl Fn(&Library) -> Result<T>) -> Result<T> {
+    pub fn read<T>(
+        &self,
+        context: &Context,
+        need: Need,
+        look: impl Fn(&Library) -> Result<T>,
+    ) -> Result<T> {
         let mut replay = self.refreshed(context)?;
         let result = consult(&mut replay, context, need, look);
         if !context.session().options().read_only
@@ -94,12 +101,16 @@ impl Store {
         plan: impl Fn(&Library, &mut Changes) -> Result<T>,
     ) -> Result<T> {
         self.locked(context, |replay, lock| {
-            let (result, changes) = consult(replay, context, need, |library| Changes::planned(library, &plan))?;
+            let (result, changes) =
+                consult(replay, context, need, |library| Changes::planned(library, &plan))?;
             context.intact()?;
             if changes.erases || (replay.needs_sealing() && !changes.lines.is_empty()) {
                 let dropped = replay.rewrite(lock, &changes.lines, now(context)?)?.damaged_dropped;
                 if dropped > 0 {
-                    context.warn(format!("The log was rewritten without its {}.", counted(dropped, "damaged record")));
+                    context.warn(format!(
+                        "The log was rewritten without its {}.",
+                        counted(dropped, "damaged record")
+                    ));
                 }
             } else if !changes.lines.is_empty() {
                 replay.append(lock, &changes.lines, true)?;
@@ -112,14 +123,24 @@ impl Store {
     pub fn count_uses(&self, context: &Context, ids: &[MemoryId]) {
         let count = || -> Result<()> {
             let mut replay = self.replay();
-            let lock = replay.log.as_ref().map(|log| log.try_lock().context("the log is busy")).transpose()?;
+            let lock = replay
+                .log
+                .as_ref()
+                .map(|log| log.try_lock().context("the log is busy"))
+                .transpose()?;
             replay.refresh(context.session())?;
             let plan = |library: &Library, changes: &mut Changes| {
                 let held = ids.iter().filter_map(|&id| library.finder.by_id(id));
-                held.filter(|(_, row)| row.origin == Origin::Own).try_for_each(|(_, row)| changes.count_use(&row))
+                held.filter(|(_, row)| row.origin == Origin::Own)
+                    .try_for_each(|(_, row)| changes.count_use(&row))
             };
-            let ((), changes) = consult(&mut replay, context, Need::Keys, |it| Changes::planned(it, &plan))?;
-            if changes.lines.is_empty() { Ok(()) } else { replay.append(lock.as_ref(), &changes.lines, false) }
+            let ((), changes) =
+                consult(&mut replay, context, Need::Keys, |it| Changes::planned(it, &plan))?;
+            if changes.lines.is_empty() {
+                Ok(())
+            } else {
+                replay.append(lock.as_ref(), &changes.lines, false)
+            }
         };
         if !ids.is_empty() && !context.session().options().read_only {
             let _ = count();
@@ -135,12 +156,24 @@ impl Store {
 
     /// Checks every line, the first time that it is called in a process.
     pub fn audit(&self, context: &Context) -> Result<()> {
-        if self.is_audited.swap(true, Ordering::Relaxed) { Ok(()) } else { self.refreshed(context)?.audit() }
+        if self.is_audited.swap(true, Ordering::Relaxed) {
+            Ok(())
+        } else {
+            self.refreshed(context)?.audit()
+        }
     }
 
-    fn locked<T>(&self, context: &Context, work: impl FnOnce(&mut Replay, Option<&Lock>) -> Result<T>) -> Result<T> {
-        ensure!(!context.session().options().read_only, "this server is read-only; start it without --read-only");
-        // Most of the reading is done before the others are kept waiting, and a wrong key creates no file.
+    fn locked<T>(
+        &self,
+        context: &Context,
+        work: impl FnOnce(&mut Replay, Option<&Lock>) -> Result<T>,
+    ) -> Result<T> {
+        ensure!(
+            !context.session().options().read_only,
+            "this server is read-only; start it without --read-only"
+        );
+        // Most of the reading is done before the others are kept waiting, and a wrong key creates
+        // no file.
         let log = self.refreshed(context)?.log.clone();
         let lock = log.as_ref().map(LogFile::lock).transpose()?;
         let mut replay = self.refreshed(context)?;
@@ -172,7 +205,12 @@ pub fn compact(context: &Context) -> Result<Compaction> {
     Store::of(context)?.locked(context, |replay, lock| replay.rewrite(lock, &[], now(context)?))
 }
 
-fn consult<T>(replay: &mut Replay, context: &Context, need: Need, look: impl Fn(&Library) -> Result<T>) -> Result<T> {
+fn consult<T>(
+    replay: &mut Replay,
+    context: &Context,
+    need: Need,
+    look: impl Fn(&Library) -> Result<T>,
+) -> Result<T> {
     let table = if need == Need::Wording { WordTable::of(context) } else { None };
     loop {
         if need == Need::Wording {
@@ -194,8 +232,11 @@ fn tidy(replay: &mut Replay, context: &Context, lock: &Lock) {
 
 fn settled(replay: &Replay, now: Time) -> Result<Vec<Parsed<'static>>> {
     let bytes = replay.bytes()?;
-    let records = settle(Parsed::all(line::split(&bytes, replay.cipher.as_ref())?), now).into_iter();
-    Ok(records.map(|record| Parsed { plain: record.plain.into_owned().into(), entry: record.entry }).collect())
+    let records =
+        settle(Parsed::all(line::split(&bytes, replay.cipher.as_ref())?), now).into_iter();
+    Ok(records
+        .map(|record| Parsed { plain: record.plain.into_owned().into(), entry: record.entry })
+        .collect())
 }
 
 pub fn now(context: &Context) -> Result<Time> {
@@ -204,10 +245,18 @@ pub fn now(context: &Context) -> Result<Time> {
 
 fn warn_of_damage(replay: &Replay, context: &Context) {
     let own = replay.log.as_ref().and_then(|log| damage_warning(log, replay.damaged()));
-    own.into_iter().for_each(|warning| context.warn(warning + " `almanac memory compact` drops what is damaged."));
-    replay.neighbours.iter().filter_map(|it| it.problem.as_ref()).for_each(|problem| context.warn(problem));
+    own.into_iter().for_each(|warning| {
+        context.warn(warning + " `almanac memory compact` drops what is damaged.")
+    });
+    replay
+        .neighbours
+        .iter()
+        .filter_map(|it| it.problem.as_ref())
+        .for_each(|problem| context.warn(problem));
 }
 
 fn damage_warning(log: &LogFile, count: usize) -> Option<String> {
-    (count > 0).then(|| format!("Skipped {} in {}.", counted(count, "damaged record"), log.path().display()))
+    (count > 0).then(|| {
+        format!("Skipped {} in {}.", counted(count, "damaged record"), log.path().display())
+    })
 }

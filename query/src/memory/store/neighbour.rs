@@ -1,4 +1,5 @@
-//! The logs that are read beside the own one: the team's and the user's. They are small, and have no index.
+//! The logs that are read beside the own one: the team's and the user's. They are small, and have
+//! no index.
 
 use std::sync::Arc;
 
@@ -18,7 +19,8 @@ pub const MAX_NEIGHBOUR_BYTES: u64 = 16 << 20;
 
 pub struct Neighbour {
     pub origin: Origin,
-    /// Found once. The team's is looked for anew each time, since a checkout can replace it with a link.
+    /// Found once. The team's is looked for anew each time, since a checkout can replace it with a
+    /// link.
     user_log: Option<LogFile>,
     stamp: Option<Stamp>,
     pub memories: Vec<Arc<Memory>>,
@@ -46,8 +48,10 @@ impl Neighbour {
     }
 
     fn try_refresh(&mut self, session: &Session, cipher: Option<&Cipher>) -> Result<bool> {
-        let reads_team = self.origin == Origin::Team && session.settings()?.memory.read_team_log.covers(session.root());
-        let team_log = if reads_team { location::team_log(session)?.map(LogFile::new) } else { None };
+        let reads_team = self.origin == Origin::Team
+            && session.settings()?.memory.read_team_log.covers(session.root());
+        let team_log =
+            if reads_team { location::team_log(session)?.map(LogFile::new) } else { None };
         let Some(log) = team_log.as_ref().or(self.user_log.as_ref()) else { return Ok(false) };
         let metadata = log.metadata()?;
         let stamp = metadata.as_ref().map(Stamp::of);
@@ -59,9 +63,11 @@ impl Neighbour {
         }
         let text = line::edited_text(&log.read()?);
         let lines = line::split_leniently(&text, cipher).map_err(|error| log.unreadable(error))?;
-        let damage = super::damage_warning(log, lines.iter().filter(|line| line.plain.is_none()).count());
+        let damage =
+            super::damage_warning(log, lines.iter().filter(|line| line.plain.is_none()).count());
         let records = settle(Parsed::all(lines), Time::default());
-        self.problem = damage.or_else(|| unread_memories(&records, &log.path().display().to_string()));
+        self.problem =
+            damage.or_else(|| unread_memories(&records, &log.path().display().to_string()));
         self.memories = records.into_iter().filter_map(|record| self.admit(record.entry)).collect();
         self.stamp = stamp;
         Ok(true)

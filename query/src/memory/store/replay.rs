@@ -1,4 +1,5 @@
-//! Keeps a catalog abreast of a log that other processes write too, and keeps the log's index and size in check.
+//! Keeps a catalog abreast of a log that other processes write too, and keeps the log's index and
+//! size in check.
 
 use std::fs::{self, File};
 
@@ -16,13 +17,14 @@ use crate::platform::Stamp;
 use crate::session::{Context, Session};
 
 const INDEX: &str = "index";
-/// A one-shot recall analyses each memory that the index lacks, at about 30 µs. Writing the index costs about 1 µs
-/// for each that it has, so the allowance grows with it.
+/// A one-shot recall analyses each memory that the index lacks, at about 30 µs. Writing the index
+/// costs about 1 µs for each that it has, so the allowance grows with it.
 const MIN_BACKLOG_ROWS: usize = 64;
 const ROWS_PER_BACKLOG_ROW: usize = 250;
 /// Other lines are mostly uses, which are only parsed.
 const LINES_PER_BACKLOG_ROW: usize = 4;
-/// The log is compacted unasked when this many lines no longer count, and they are also the greater part.
+/// The log is compacted unasked when this many lines no longer count, and they are also the greater
+/// part.
 const MIN_OBSOLETE_LINES: usize = 5_000;
 
 /// What a rewrite of the log did.
@@ -61,7 +63,12 @@ impl Replay {
     /// Takes in whatever has been written since the last call.
     pub fn refresh(&mut self, session: &Session) -> Result<()> {
         let cipher = self.cipher.as_ref();
-        let changes = self.neighbours.iter_mut().map(|it| it.refresh(session, cipher)).filter(|&it| it).count();
+        let changes = self
+            .neighbours
+            .iter_mut()
+            .map(|it| it.refresh(session, cipher))
+            .filter(|&it| it)
+            .count();
         let metadata = self.log.as_ref().map(LogFile::metadata).transpose()?.flatten();
         let progress = &self.catalog.progress;
         match (&self.read, metadata.map(|metadata| (Stamp::of(&metadata), metadata.len()))) {
@@ -85,49 +92,63 @@ impl Replay {
         self.index = self.index_stamp();
         let file = self.log.as_ref().map(LogFile::open).transpose()?.flatten();
         // An index would give away what is encrypted.
-        let indexed = self.log.as_ref().zip(file.as_ref()).filter(|_| with_index && self.cipher.is_none());
-        self.catalog = Catalog::over(indexed.and_then(|(log, file)| Mapped::open(&log.beside(INDEX), file)));
+        let indexed =
+            self.log.as_ref().zip(file.as_ref()).filter(|_| with_index && self.cipher.is_none());
+        self.catalog =
+            Catalog::over(indexed.and_then(|(log, file)| Mapped::open(&log.beside(INDEX), file)));
         match file {
             Some(file) => self.read_on(file)?,
             None => self.take_in(&self.unkept.clone(), 0).map(drop)?,
         }
         for neighbour in &self.neighbours {
             for memory in &neighbour.memories {
-                self.catalog.apply(Record::Memory(Box::new((**memory).clone())), Place::default(), neighbour.origin);
+                self.catalog.apply(
+                    Record::Memory(Box::new((**memory).clone())),
+                    Place::default(),
+                    neighbour.origin,
+                );
             }
         }
         Ok(())
     }
 
     fn read_on(&mut self, file: File) -> Result<()> {
-        let (metadata, start) = (file.metadata()?, self.catalog.progress.end);
-        let taken =
-            read_range(&file, start..metadata.len()).map_err(Into::into).and_then(|it| self.take_in(&it, start));
-        let taken =
-            taken.map_err(|error| self.log.as_ref().map_or(anyhow::anyhow!("{error}"), |it| it.unreadable(&error)))?;
+        let metadata = file.metadata()?;
+        let start = self.catalog.progress.end;
+        let taken = read_range(&file, start..metadata.len())
+            .map_err(Into::into)
+            .and_then(|it| self.take_in(&it, start));
+        let taken = taken.map_err(|error| {
+            self.log.as_ref().map_or(anyhow::anyhow!("{error}"), |it| it.unreadable(&error))
+        })?;
         self.catalog.progress.advance(&file, start + taken as u64);
         self.read = Some((file, Stamp::of(&metadata)));
         Ok(())
     }
 
-    /// Applies the lines of `bytes`, which lie at `start` in the log, and returns how many bytes those were.
+    /// Applies the lines of `bytes`, which lie at `start` in the log, and returns how many bytes
+    /// those were.
     fn take_in(&mut self, bytes: &[u8], start: u64) -> Result<usize> {
         let mut lines = line::split(bytes, self.cipher.as_ref())?;
-        // Compaction would drop every line of somebody's other file. A crash can leave zeros or a record's first bytes.
+        // Compaction would drop every line of somebody's other file. A crash can leave zeros or a
+        // record's first bytes.
         let first = bytes.trim_ascii_start();
-        let may_be_log = first.iter().zip(line::START).all(|(byte, expected)| byte == expected || *byte == 0);
+        let may_be_log =
+            first.iter().zip(line::START).all(|(byte, expected)| byte == expected || *byte == 0);
         anyhow::ensure!(
             start > 0 || may_be_log || lines.iter().any(|line| line.plain.is_some()),
             "it holds no memory records; move it away, or name another file with --memory"
         );
-        let unfinished = lines.pop_if(|line| line.plain.is_none() && !bytes[line.span.end..].contains(&b'\n'));
+        let unfinished =
+            lines.pop_if(|line| line.plain.is_none() && !bytes[line.span.end..].contains(&b'\n'));
         self.ends_early = unfinished.is_some();
 
         for line in lines {
             let progress = &mut self.catalog.progress;
             progress.lines += 1;
             progress.unsealed += usize::from(line.plain.is_some() && !line.was_sealed);
-            let place = Place { start: start + line.span.start as u64, end: start + line.span.end as u64 };
+            let place =
+                Place { start: start + line.span.start as u64, end: start + line.span.end as u64 };
             match line.plain.as_deref().map(Entry::parse) {
                 None => progress.damaged += 1,
                 Some(Entry::Foreign(_)) => progress.foreign += 1,
@@ -143,14 +164,21 @@ impl Replay {
             let stamp = || log.metadata().ok().flatten().map(|metadata| Stamp::of(&metadata));
             !log.is_being_written() && stamp() == self.read.as_ref().map(|&(_, stamp)| stamp)
         };
-        self.catalog.progress.damaged + usize::from(self.ends_early && self.log.as_ref().is_some_and(is_abandoned))
+        self.catalog.progress.damaged
+            + usize::from(self.ends_early && self.log.as_ref().is_some_and(is_abandoned))
     }
 
-    /// Checks the lines that the index stands for, which are otherwise read only when they are recalled.
+    /// Checks the lines that the index stands for, which are otherwise read only when they are
+    /// recalled.
     pub fn audit(&mut self) -> Result<()> {
-        let Some((file, _)) = self.read.as_ref().filter(|_| self.index.is_some()) else { return Ok(()) };
+        let Some((file, _)) = self.read.as_ref().filter(|_| self.index.is_some()) else {
+            return Ok(());
+        };
         let bytes = read_range(file, 0..self.catalog.progress.end)?;
-        let damaged = line::split(&bytes, self.cipher.as_ref())?.iter().filter(|line| line.plain.is_none()).count();
+        let damaged = line::split(&bytes, self.cipher.as_ref())?
+            .iter()
+            .filter(|line| line.plain.is_none())
+            .count();
         if damaged == self.catalog.progress.damaged { Ok(()) } else { self.load(false) }
     }
 
@@ -183,7 +211,12 @@ impl Replay {
     }
 
     /// Replaces the log with what still counts of it and of `added`.
-    pub fn rewrite(&mut self, lock: Option<&Lock>, added: &[Vec<u8>], now: Time) -> Result<Compaction> {
+    pub fn rewrite(
+        &mut self,
+        lock: Option<&Lock>,
+        added: &[Vec<u8>],
+        now: Time,
+    ) -> Result<Compaction> {
         let before = self.bytes()?;
         let lines = line::split(&before, self.cipher.as_ref())?;
         let lines_before = lines.len();
@@ -192,7 +225,8 @@ impl Replay {
         records.extend(added.iter().map(|line| Parsed::new(line.into())));
         let records = settle(records, now);
         let after = line::join(records.iter().map(|record| &record.plain), self.cipher.as_ref())?;
-        let (bytes_before, bytes) = (before.len(), after.len());
+        let bytes_before = before.len();
+        let bytes = after.len();
         match self.log.as_ref().zip(lock) {
             Some((log, lock)) => {
                 // These go first, so that no crash leaves them holding what the log has lost.
@@ -208,10 +242,17 @@ impl Replay {
         }
         self.load(false)?;
         let damaged_dropped = lines_before - records_before;
-        Ok(Compaction { records_before, records: records.len(), damaged_dropped, bytes_before, bytes })
+        Ok(Compaction {
+            records_before,
+            records: records.len(),
+            damaged_dropped,
+            bytes_before,
+            bytes,
+        })
     }
 
-    /// Whether [`Self::tidy`] has work to do. Another process may have done it, in which case its index is taken up.
+    /// Whether [`Self::tidy`] has work to do. Another process may have done it, in which case its
+    /// index is taken up.
     pub fn is_untidy(&mut self) -> Result<bool> {
         if self.lacks_index() && self.index != self.index_stamp() {
             self.load(true)?;
@@ -225,7 +266,9 @@ impl Replay {
         if self.is_untidy()? && self.is_bloated() {
             self.rewrite(Some(lock), &[], now)?;
         }
-        let Some(path) = self.log.as_ref().filter(|_| self.lacks_index()).map(|log| log.beside(INDEX)) else {
+        let Some(path) =
+            self.log.as_ref().filter(|_| self.lacks_index()).map(|log| log.beside(INDEX))
+        else {
             return Ok(());
         };
         self.read_wording(WordTable::of(context))?;
@@ -237,14 +280,17 @@ impl Replay {
     fn lacks_index(&self) -> bool {
         let (rows, lines) = self.catalog.backlog();
         let allowance = MIN_BACKLOG_ROWS.max(self.catalog.len() / ROWS_PER_BACKLOG_ROW);
-        self.log.is_some() && self.cipher.is_none() && rows.max(lines / LINES_PER_BACKLOG_ROW) > allowance
+        self.log.is_some()
+            && self.cipher.is_none()
+            && rows.max(lines / LINES_PER_BACKLOG_ROW) > allowance
     }
 
     /// Damaged lines are left for the user to look at.
     fn is_bloated(&self) -> bool {
         let progress = &self.catalog.progress;
         // Each memory can have a line of uses too.
-        let needed = || 2 * self.catalog.live_rows() + progress.foreign + self.catalog.findings().len();
+        let needed =
+            || 2 * self.catalog.live_rows() + progress.foreign + self.catalog.findings().len();
         let is_mostly_obsolete = || progress.lines > needed() + needed().max(MIN_OBSOLETE_LINES);
         progress.damaged == 0 && progress.lines > MIN_OBSOLETE_LINES && is_mostly_obsolete()
     }

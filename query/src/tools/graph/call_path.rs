@@ -1,4 +1,5 @@
-//! `find_symbol_path`: the shortest chain of calls between two symbols, or of imports between two modules.
+//! `find_symbol_path`: the shortest chain of calls between two symbols, or of imports between two
+//! modules.
 
 use anyhow::Result;
 use rustc_hash::FxHashSet;
@@ -17,7 +18,8 @@ pub const TOOL: Tool = Tool {
     command: None,
     sets: &[Set::Graph],
     effect: Effect::Reads,
-    description: "Find the shortest chain of calls from one symbol to another, or of imports between two files or folders.",
+    description: "Find the shortest chain of calls from one symbol to another, or of imports \
+        between two files or folders.",
     returns: "\
 `status`; `from`, `to`; `kind`, which is `calls` or `imports`; `found`; `reversed`, if only a chain from `to` to `from`
 exists; `steps: [{from, to, path, line, code, via, guess}]`, where `path` and `line` are those of the call or import. A
@@ -73,9 +75,11 @@ struct Leg<'a> {
 
 fn find<'a>(context: &'a Context, request: &Request) -> Result<Found<Chain<'a>>> {
     let network = &Network::of(context.members()?)?;
-    let (from, to) = (network.locate(&request.from_symbol)?, network.locate(&request.to_symbol)?);
+    let from = network.locate(&request.from_symbol)?;
+    let to = network.locate(&request.to_symbol)?;
     Found::new(context, from.and_then(|from| Ok((from, to?))), |(from, to)| {
-        let over_imports = matches!((&from.target, &to.target), (Target::Place(_), Target::Place(_)));
+        let over_imports =
+            matches!((&from.target, &to.target), (Target::Place(_), Target::Place(_)));
         let search = Search { context, network, over_imports };
         let (steps, reversed) = match search.between(&from, &to)? {
             Some(steps) => (Some(steps), false),
@@ -115,7 +119,11 @@ impl<'a> Search<'_, 'a> {
     }
 
     fn links(&self, node: Node) -> Vec<Link<Node>> {
-        if self.over_imports { self.network.imports(node) } else { self.network.links(node, Direction::Callees) }
+        if self.over_imports {
+            self.network.imports(node)
+        } else {
+            self.network.links(node, Direction::Callees)
+        }
     }
 
     fn ends(&self, end: &Located) -> Vec<Node> {
@@ -129,22 +137,30 @@ impl<'a> Search<'_, 'a> {
         if from == to {
             return Ok(Some(Vec::new()));
         }
-        let (mut from, mut to) = (self.ends(from), self.ends(to));
+        let mut from = self.ends(from);
+        let mut to = self.ends(to);
         // Where one end encloses the other, the question is about the rest of it.
-        let (outer, inner) = if from.len() > to.len() { (&mut from, &to) } else { (&mut to, &from) };
+        let (outer, inner) =
+            if from.len() > to.len() { (&mut from, &to) } else { (&mut to, &from) };
         let inner: FxHashSet<_> = inner.iter().collect();
         outer.retain(|node| !inner.contains(node));
 
         let shortest = |with_guesses: bool| {
-            let believed = |link: Link<Node>| Link { is_guess: link.is_guess && !with_guesses, ..link };
+            let believed =
+                |link: Link<Node>| Link { is_guess: link.is_guess && !with_guesses, ..link };
             let max_steps = if self.over_imports { u32::MAX } else { MAX_CALLS };
-            let reach = Reach::along(&from, max_steps, |node| self.links(node).into_iter().map(believed).collect());
+            let reach = Reach::along(&from, max_steps, |node| {
+                self.links(node).into_iter().map(believed).collect()
+            });
             if reach.is_cut {
-                self.context.warn("The search stopped at its size limit, so it may have missed a chain.");
+                self.context
+                    .warn("The search stopped at its size limit, so it may have missed a chain.");
             }
-            let last = to.iter().filter_map(|&node| reach.step_to(node)).min_by_key(|step| step.depth);
+            let last =
+                to.iter().filter_map(|&node| reach.step_to(node)).min_by_key(|step| step.depth);
             if last.is_none() && reach.steps.iter().any(|step| step.depth == max_steps) {
-                self.context.warn(format!("Chains of more than {MAX_CALLS} calls were not followed."));
+                self.context
+                    .warn(format!("Chains of more than {MAX_CALLS} calls were not followed."));
             }
             Some(reach.path_to(last?.link.symbol))
         };
@@ -154,10 +170,14 @@ impl<'a> Search<'_, 'a> {
 
     fn leg(&self, Step { link, previous, .. }: Step<Node>) -> Result<Leg<'a>> {
         let name = |node: Node| match self.network.graph(node.repo) {
-            graph if self.over_imports => imports::module_of(graph, graph.symbols.file.get(node.symbol)).to_owned(),
+            graph if self.over_imports => {
+                imports::module_of(graph, graph.symbols.file.get(node.symbol)).to_owned()
+            }
             graph => graph.public_id(node.symbol),
         };
-        let is_proof = |other: &Link<Node>| (other.symbol, other.edge) == (link.symbol, link.edge) && !other.is_guess;
+        let is_proof = |other: &Link<Node>| {
+            (other.symbol, other.edge) == (link.symbol, link.edge) && !other.is_guess
+        };
         let repo = self.network.repo(previous.repo);
         let row = repo.graph.edges.row(link.edge);
         Ok(Leg {
@@ -167,7 +187,8 @@ impl<'a> Search<'_, 'a> {
             to_repo: self.alias(link.symbol.repo),
             path: repo.graph.path_of(row.from).to_owned(),
             line: row.line,
-            code: Quoter::new(repo.member.context).line(repo.graph.symbols.file.get(row.from), row.line)?,
+            code: Quoter::new(repo.member.context)
+                .line(repo.graph.symbols.file.get(row.from), row.line)?,
             via: (!self.over_imports).then_some(link.via),
             guess: !self.links(previous).iter().any(is_proof),
         })
@@ -181,12 +202,18 @@ impl Answer for Chain<'_> {
         match (self.found, self.reversed) {
             (false, _) => {
                 page.line(format_args!("No chain of {kind} between {from} and {to}, either way."));
-                return self.links.iter().for_each(|link| link.write(page.text("Their repositories are linked: ")));
+                return self
+                    .links
+                    .iter()
+                    .for_each(|link| link.write(page.text("Their repositories are linked: ")));
             }
-            (true, true) => page.line(format_args!("No chain of {kind} from {from} to {to}; the other way, {steps}:")),
+            (true, true) => page.line(format_args!(
+                "No chain of {kind} from {from} to {to}; the other way, {steps}:"
+            )),
             (true, false) => page.line(format_args!("A chain of {kind} in {steps}:")),
         }
-        let (repo, start) = self.steps.first().map_or((self.from_repo, from), |first| (first.repo, &first.from));
+        let (repo, start) =
+            self.steps.first().map_or((self.from_repo, from), |first| (first.repo, &first.from));
         page.repo(repo).strong(start).end();
         for leg in &self.steps {
             page.text("  ").location(&leg.path, leg.line).text(": ").line(&leg.code);

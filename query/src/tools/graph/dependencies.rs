@@ -18,7 +18,8 @@ pub const TOOL: Tool = Tool {
     command: None,
     sets: &[Set::Graph],
     effect: Effect::Reads,
-    description: "Show what a file, package or folder imports and what imports it, directly and through others.",
+    description: "Show what a file, package or folder imports and what imports it, directly and \
+        through others.",
     returns: "\
 `status`; `module`; `imports`, `importers`, each null if not asked for, else `{modules: [{path, depth, through, test}],
 total, beyond}`, where `through` is the module one hop nearer and `beyond` counts those deeper than `depth`; `external`,
@@ -80,10 +81,13 @@ fn dependencies(context: &Context, request: &Request) -> Result<Found<Dependenci
         context.warn_of_outline(&targets.graph, place.files());
         let files = product_files(graph, &place);
         let side = |unless, direction| {
-            (request.direction != unless).then(|| modules(context, graph, &files, direction, request))
+            (request.direction != unless)
+                .then(|| modules(context, graph, &files, direction, request))
         };
         let edges = files.iter().flat_map(|&file| imports::edges(graph, file));
-        let external = edges.filter(|&edge| request.direction != Side::Importers && graph.edges.to.get(edge).is_none());
+        let external = edges.filter(|&edge| {
+            request.direction != Side::Importers && graph.edges.to.get(edge).is_none()
+        });
         Ok(Dependencies {
             module: place.path(graph).to_owned(),
             imports: side(Side::Importers, Direction::Callees),
@@ -104,9 +108,16 @@ fn is_test(graph: &Graph, file: FileId) -> bool {
     graph.files.role.get(file) == Role::Test
 }
 
-fn modules(context: &Context, graph: &Graph, files: &[FileId], direction: Direction, request: &Request) -> Modules {
-    let (mut hops, deeper): (Vec<_>, Vec<_>) =
-        imports::reach(graph, files, direction).into_iter().partition(|hop| hop.depth <= request.depth);
+fn modules(
+    context: &Context,
+    graph: &Graph,
+    files: &[FileId],
+    direction: Direction,
+    request: &Request,
+) -> Modules {
+    let (mut hops, deeper): (Vec<_>, Vec<_>) = imports::reach(graph, files, direction)
+        .into_iter()
+        .partition(|hop| hop.depth <= request.depth);
     hops.sort_by_cached_key(|hop| (is_test(graph, hop.file), hop.depth, hop.previous, hop.file));
     if hops.len() > request.limit {
         context.mark_truncated();
@@ -117,7 +128,11 @@ fn modules(context: &Context, graph: &Graph, files: &[FileId], direction: Direct
         through: module_of(graph, hop.previous).to_owned(),
         test: is_test(graph, hop.file),
     };
-    Modules { modules: hops.iter().take(request.limit).map(module).collect(), total: hops.len(), beyond: deeper.len() }
+    Modules {
+        modules: hops.iter().take(request.limit).map(module).collect(),
+        total: hops.len(),
+        beyond: deeper.len(),
+    }
 }
 
 impl Answer for Dependencies {
@@ -127,7 +142,11 @@ impl Answer for Dependencies {
         if !self.external.is_empty() {
             let names: Vec<_> = self.external.iter().map(String::as_str).collect();
             page.gap().strong("From outside");
-            page.line(format_args!(" ({}): {}", names.len(), clip(&names.join(", "), MAX_EXTERNAL_LINE)));
+            page.line(format_args!(
+                " ({}): {}",
+                names.len(),
+                clip(&names.join(", "), MAX_EXTERNAL_LINE)
+            ));
         }
         self.importers.iter().for_each(|importers| importers.render(page, "Imported by"));
     }
@@ -143,7 +162,8 @@ impl Modules {
         if !page.list(title, self.modules.len(), self.total) {
             return page.gap().strong(title).line(" nothing in the index.");
         }
-        let (direct, further): (Vec<_>, Vec<_>) = self.modules.iter().partition(|module| module.depth == 1);
+        let (direct, further): (Vec<_>, Vec<_>) =
+            self.modules.iter().partition(|module| module.depth == 1);
         direct.iter().for_each(|module| page.path(&module.path).end());
         for (through, modules) in by_file(further, |module| &module.through) {
             page.dim(format_args!("hop {}, through {through}:", modules[0].depth)).end();

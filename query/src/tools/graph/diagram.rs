@@ -1,4 +1,5 @@
-//! Mermaid and DOT. Nodes are numbered and names appear only inside quoted labels, so a name stays text.
+//! Mermaid and DOT. Nodes are numbered and names appear only inside quoted labels, so a name stays
+//! text.
 
 use almanac_format::graph::EdgeKind;
 
@@ -17,16 +18,26 @@ pub fn mermaid(title: &str, labels: &[&str], arrows: &[Arrow]) -> String {
         _ => format!("#{};", u32::from(letter)),
     };
     let quoted = |label: &str| label.chars().map(escape).collect::<String>();
-    let nodes = labels.iter().enumerate().map(|(node, label)| format!("  n{node}[\"{}\"]\n", quoted(label)));
-    let edges = arrows.iter().map(|Arrow { from, kind, to }| format!("  n{from} -->|\"{kind}\"| n{to}\n"));
+    let nodes = labels
+        .iter()
+        .enumerate()
+        .map(|(node, label)| format!("  n{node}[\"{}\"]\n", quoted(label)));
+    let edges =
+        arrows.iter().map(|Arrow { from, kind, to }| format!("  n{from} -->|\"{kind}\"| n{to}\n"));
     format!("flowchart LR\n  %% {title}\n{}", nodes.chain(edges).collect::<String>())
 }
 
 pub fn dot(title: &str, labels: &[&str], arrows: &[Arrow]) -> String {
-    let quoted =
-        |label: &str| label.replace('\\', r"\\").replace('"', r#"\""#).replace('&', "&amp;").replace('\n', " ");
-    let nodes = labels.iter().enumerate().map(|(node, label)| format!("  n{node} [label=\"{}\"];\n", quoted(label)));
-    let edges = arrows.iter().map(|Arrow { from, kind, to }| format!("  n{from} -> n{to} [label=\"{kind}\"];\n"));
+    let quoted = |label: &str| {
+        label.replace('\\', r"\\").replace('"', r#"\""#).replace('&', "&amp;").replace('\n', " ")
+    };
+    let nodes = labels
+        .iter()
+        .enumerate()
+        .map(|(node, label)| format!("  n{node} [label=\"{}\"];\n", quoted(label)));
+    let edges = arrows
+        .iter()
+        .map(|Arrow { from, kind, to }| format!("  n{from} -> n{to} [label=\"{kind}\"];\n"));
     let body: String = nodes.chain(edges).collect();
     format!("digraph {{\n  // {title}\n  rankdir=LR;\n  node [shape=box];\n{body}}}\n")
 }
@@ -34,6 +45,9 @@ pub fn dot(title: &str, labels: &[&str], arrows: &[Arrow]) -> String {
 #[test]
 fn a_name_cannot_end_its_label() {
     let labels = [r#"a"] <b>\"#];
-    assert_eq!(mermaid("t", &labels, &[]).lines().last(), Some(r#"  n0["a#34;#93; #60;b#62;#92;"]"#));
+    assert_eq!(
+        mermaid("t", &labels, &[]).lines().last(),
+        Some(r#"  n0["a#34;#93; #60;b#62;#92;"]"#)
+    );
     assert!(dot("t", &labels, &[]).contains(r#"  n0 [label="a\"] <b>\\"];"#));
 }

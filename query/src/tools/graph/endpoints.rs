@@ -61,10 +61,15 @@ fn endpoints(context: &Context, request: &Request) -> Result<Found<Endpoints>> {
         context.warn_of_any_outline()?;
         let (tests, product): (Vec<_>, Vec<_>) =
             routes.into_iter().partition(|it| graph.symbols.test.get(it.registered_in));
-        let (mut routes, in_tests) = if product.is_empty() { (tests, 0) } else { (product, tests.len()) };
+        let (mut routes, in_tests) =
+            if product.is_empty() { (tests, 0) } else { (product, tests.len()) };
         let total = routes.len();
         context.cut(&mut routes, request.limit, "routes", "pass a path or raise limit");
-        Ok(Endpoints { endpoints: routes.iter().map(|route| endpoint(graph, route)).collect(), total, in_tests })
+        Ok(Endpoints {
+            endpoints: routes.iter().map(|route| endpoint(graph, route)).collect(),
+            total,
+            in_tests,
+        })
     })
 }
 
@@ -76,11 +81,14 @@ fn matching<'a>(targets: &Targets<'a>, wanted: &str) -> Result<Vec<RouteRow<'a>>
     }
     let place = targets.place(wanted)?;
     let is_inside = |symbol| place.contains(graph.symbols.file.get(symbol));
-    Ok(routes.filter(|route| is_inside(route.registered_in) || route.handler.is_some_and(is_inside)).collect())
+    Ok(routes
+        .filter(|route| is_inside(route.registered_in) || route.handler.is_some_and(is_inside))
+        .collect())
 }
 
 fn endpoint(graph: &Graph, route: &RouteRow) -> Endpoint {
-    let requests = |handler| walk::related(graph, handler, &[EdgeKind::Http], Direction::Callers).len();
+    let requests =
+        |handler| walk::related(graph, handler, &[EdgeKind::Http], Direction::Callers).len();
     Endpoint {
         method: route.method.to_owned(),
         route: route.path.to_owned(),
@@ -103,7 +111,10 @@ impl Answer for Endpoints {
             endpoints.iter().for_each(|endpoint| endpoint.render(page));
         }
         if self.in_tests > 0 {
-            page.gap().line(format_args!("Left out: {} in tests; pass their path.", counted(self.in_tests, "route")));
+            page.gap().line(format_args!(
+                "Left out: {} in tests; pass their path.",
+                counted(self.in_tests, "route")
+            ));
         }
     }
 
@@ -114,14 +125,20 @@ impl Answer for Endpoints {
 
 impl Endpoint {
     fn render(&self, page: &mut Page) {
-        page.text("  ").line_number(self.line).text(" ").strong(format_args!("{} {}", self.method, self.route));
+        page.text("  ")
+            .line_number(self.line)
+            .text(" ")
+            .strong(format_args!("{} {}", self.method, self.route));
         match &self.handler {
-            Some(handler) if handler.path == self.path => page.text(" → ").names([(handler.name(), handler.line)]),
+            Some(handler) if handler.path == self.path => {
+                page.text(" → ").names([(handler.name(), handler.line)])
+            }
             Some(handler) => handler.write(page.text(" → ")),
             None => page.dim(" (anonymous)"),
         };
         if !self.middleware.is_empty() {
-            let names: Vec<_> = self.middleware.iter().map(|written| middleware_name(written)).collect();
+            let names: Vec<_> =
+                self.middleware.iter().map(|written| middleware_name(written)).collect();
             page.dim(format_args!(" after {}", clip(&names.join(", "), MAX_MIDDLEWARE_LINE)));
         }
         if self.clients > 0 {

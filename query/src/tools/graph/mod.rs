@@ -9,4 +9,5 @@ mod subgraph;
 
 use crate::registry::Tool;
 
-pub const TOOLS: &[Tool] = &[subgraph::TOOL, dependencies::TOOL, call_path::TOOL, flows::TOOL, endpoints::TOOL];
+pub const TOOLS: &[Tool] =
+    &[subgraph::TOOL, dependencies::TOOL, call_path::TOOL, flows::TOOL, endpoints::TOOL];

@@ -16,8 +16,8 @@ pub const TOOL: Tool = Tool {
     command: None,
     sets: &[Set::Graph],
     effect: Effect::Reads,
-    description: "Show the neighbourhood of a symbol or file over calls, references, imports, inheritance and membership, \
-                  as text or as a diagram.",
+    description: "Show the neighbourhood of a symbol or file over calls, references, imports, \
+        inheritance and membership, as text or as a diagram.",
     returns: "\
 `status`; `nodes: [{id, path, line, kind, depth}]`, the entity first; `edges: [{from, to, kind}]` between those ids;
 `total`, the nodes within the depth; `beyond`, whether more lie deeper; `diagram`, the Mermaid or DOT source, or null.
@@ -83,19 +83,30 @@ fn subgraph(context: &Context, request: &Request) -> Result<Found<Subgraph>> {
         if request.format == Notation::Text {
             context.cut(&mut found, request.limit, "nodes", "raise limit for more");
         } else if total > request.limit {
-            // A note under a diagram would break the program that it is piped to, so the diagram's title says it.
+            // A note under a diagram would break the program that it is piped to, so the diagram's
+            // title says it.
             found.truncate(request.limit);
             context.mark_truncated();
         }
         let arrows = arrows(graph, &found);
-        let node =
-            |&(symbol, depth)| Node { site: Site::of(graph, symbol), kind: graph.symbols.kind.get(symbol), depth };
+        let node = |&(symbol, depth)| Node {
+            site: Site::of(graph, symbol),
+            kind: graph.symbols.kind.get(symbol),
+            depth,
+        };
         let nodes: Vec<_> = found.iter().map(node).collect();
         let id = |position: usize| nodes[position].site.id.clone();
-        let edges = arrows.iter().map(|it| Edge { from: id(it.from), to: id(it.to), kind: it.kind.name() }).collect();
+        let edges = arrows
+            .iter()
+            .map(|it| Edge { from: id(it.from), to: id(it.to), kind: it.kind.name() })
+            .collect();
         let labels: Vec<_> = nodes.iter().map(Node::label).collect();
-        let title =
-            format!("{} of {} within {}", nodes.len(), counted(total, "node"), counted(request.depth as usize, "hop"));
+        let title = format!(
+            "{} of {} within {}",
+            nodes.len(),
+            counted(total, "node"),
+            counted(request.depth as usize, "hop")
+        );
         let diagram = match request.format {
             Notation::Text => None,
             Notation::Mermaid => Some(diagram::mermaid(&title, &labels, &arrows)),
@@ -115,17 +126,25 @@ fn around(graph: &Graph, centre: SymbolId, max_depth: u32) -> (Vec<(SymbolId, u3
         frontier = next.filter(|&symbol| seen.insert(symbol)).collect();
         found.extend(frontier.iter().map(|&symbol| (symbol, depth)));
         // All that a test touches is no neighbour of what it tests.
-        frontier.retain(|&symbol| !graph.symbols.test.get(symbol) || graph.symbols.test.get(centre));
+        frontier
+            .retain(|&symbol| !graph.symbols.test.get(symbol) || graph.symbols.test.get(centre));
     }
-    found[1..].sort_by_key(|&(symbol, _)| graph.symbols.test.get(symbol) != graph.symbols.test.get(centre));
-    let beyond = frontier.iter().flat_map(|&symbol| neighbours(graph, symbol, false)).any(|it| !seen.contains(&it));
+    found[1..].sort_by_key(|&(symbol, _)| {
+        graph.symbols.test.get(symbol) != graph.symbols.test.get(centre)
+    });
+    let beyond = frontier
+        .iter()
+        .flat_map(|&symbol| neighbours(graph, symbol, false))
+        .any(|it| !seen.contains(&it));
     (found, beyond)
 }
 
 /// Only the centre's members count, or two hops from any method would be its whole class.
 fn neighbours(graph: &Graph, symbol: SymbolId, is_centre: bool) -> Vec<SymbolId> {
     let edges = &graph.edges;
-    let incoming = graph.incoming(symbol).filter(|&edge| is_centre || edges.kind.get(edge) != EdgeKind::Member);
+    let incoming = graph
+        .incoming(symbol)
+        .filter(|&edge| is_centre || edges.kind.get(edge) != EdgeKind::Member);
     let sources = incoming.filter(|&edge| is_sure(graph, edge)).map(|edge| edges.from.get(edge));
     let mut all: Vec<_> = targets(graph, symbol).map(|(target, _)| target).chain(sources).collect();
     all.extend(is_centre.then(|| graph.children(symbol)).into_iter().flatten());
@@ -133,13 +152,16 @@ fn neighbours(graph: &Graph, symbol: SymbolId, is_centre: bool) -> Vec<SymbolId>
 }
 
 fn is_sure(graph: &Graph, edge: almanac_format::graph::EdgeId) -> bool {
-    graph.edges.confidence.get(edge) == Confidence::Resolved || graph.edges.kind.get(edge) == EdgeKind::Http
+    graph.edges.confidence.get(edge) == Confidence::Resolved
+        || graph.edges.kind.get(edge) == EdgeKind::Http
 }
 
 fn targets(graph: &Graph, symbol: SymbolId) -> impl Iterator<Item = (SymbolId, EdgeKind)> {
-    let owner = graph.parent(symbol).filter(|&owner| graph.symbols.kind.get(owner) != SymbolKind::File);
+    let owner =
+        graph.parent(symbol).filter(|&owner| graph.symbols.kind.get(owner) != SymbolKind::File);
     let sure = graph.outgoing(symbol).filter(|&edge| is_sure(graph, edge));
-    let targets = sure.filter_map(|edge| Some((graph.edges.to.get(edge)?, graph.edges.kind.get(edge))));
+    let targets =
+        sure.filter_map(|edge| Some((graph.edges.to.get(edge)?, graph.edges.kind.get(edge))));
     targets.chain(owner.map(|owner| (owner, EdgeKind::Member)))
 }
 
@@ -150,7 +172,11 @@ fn arrows(graph: &Graph, found: &[(SymbolId, u32)]) -> Vec<Arrow> {
     for (from, &(symbol, _)) in found.iter().enumerate() {
         let in_file = graph.parent(symbol).map(|owner| (owner, EdgeKind::Member));
         let ends = targets(graph, symbol).chain(in_file);
-        arrows.extend(ends.filter_map(|(target, kind)| Some(Arrow { from, kind, to: *positions.get(&target)? })));
+        arrows.extend(
+            ends.filter_map(|(target, kind)| {
+                Some(Arrow { from, kind, to: *positions.get(&target)? })
+            }),
+        );
     }
     arrows.sort_unstable();
     arrows.dedup();

@@ -1,4 +1,5 @@
-//! `impact`: what calls lead to a symbol, or from it, with what is proved kept apart from what is guessed.
+//! `impact`: what calls lead to a symbol, or from it, with what is proved kept apart from what is
+//! guessed.
 
 mod text;
 
@@ -18,8 +19,8 @@ pub const TOOL: Tool = Tool {
     command: Some("impact"),
     sets: &[Set::Core],
     effect: Effect::Reads,
-    description: "Show what may break if a symbol changes. Follows callers through interfaces and HTTP routes, keeps \
-                  guesses apart, and names the tests to run.",
+    description: "Show what may break if a symbol changes. Follows callers through interfaces and \
+        HTTP routes, keeps guesses apart, and names the tests to run.",
     returns: "\
 `status`; `symbol: {id, path, line}`; `direction`; `depth`. A type stands for its members too, and a file for all its
 definitions.
@@ -39,7 +40,8 @@ that are no calls, which `lookup_symbol` lists.",
     run: |context, arguments| answer(impact(context, &arguments.into())),
 };
 
-/// The deepest walk. Tests are looked for this far whatever the depth, since few call deep code directly.
+/// The deepest walk. Tests are looked for this far whatever the depth, since few call deep code
+/// directly.
 const MAX_DEPTH: u32 = 10;
 /// Guesses, unresolved calls and test files get this share of the limit each.
 const SIDE_SHARE: usize = 4;
@@ -148,10 +150,14 @@ struct Survey<'a> {
 
 impl Survey<'_> {
     fn describe(&self) -> Result<Impact> {
-        let (graph, &Request { depth, direction, limit, .. }) = (self.graph, self.request);
-        let (steps, guesses) = (self.in_order(self.reach.steps.iter()), self.in_order(self.guesses()));
-        let tests = if direction == Direction::Callers { self.reach.tests(graph) } else { Vec::new() };
-        let (unresolved, test_files) = (self.unresolved_calls(), self.test_files(&tests));
+        let graph = self.graph;
+        let &Request { depth, direction, limit, .. } = self.request;
+        let steps = self.in_order(self.reach.steps.iter());
+        let guesses = self.in_order(self.guesses());
+        let tests =
+            if direction == Direction::Callers { self.reach.tests(graph) } else { Vec::new() };
+        let unresolved = self.unresolved_calls();
+        let test_files = self.test_files(&tests);
         let side_limit = limit.div_ceil(SIDE_SHARE);
         if steps.len().max(tests.len()) > limit
             || guesses.len().max(unresolved.len()).max(test_files.len()) > side_limit
@@ -163,11 +169,22 @@ impl Survey<'_> {
             symbol: Some(Site::of(graph, self.symbol)),
             direction: Some(direction),
             depth,
-            affected: steps.iter().take(limit).map(|step| self.affected(step, quoter)).collect::<Result<_>>()?,
+            affected: steps
+                .iter()
+                .take(limit)
+                .map(|step| self.affected(step, quoter))
+                .collect::<Result<_>>()?,
             total: steps.len(),
-            product_total: steps.iter().filter(|step| !graph.symbols.test.get(step.link.symbol)).count(),
+            product_total: steps
+                .iter()
+                .filter(|step| !graph.symbols.test.get(step.link.symbol))
+                .count(),
             beyond: self.reach.steps.len() - steps.len(),
-            possible: guesses.iter().take(side_limit).map(|step| self.affected(step, quoter)).collect::<Result<_>>()?,
+            possible: guesses
+                .iter()
+                .take(side_limit)
+                .map(|step| self.affected(step, quoter))
+                .collect::<Result<_>>()?,
             possible_total: guesses.len(),
             unresolved: unresolved
                 .iter()
@@ -175,7 +192,11 @@ impl Survey<'_> {
                 .map(|&it| self.unresolved(it, quoter))
                 .collect::<Result<_>>()?,
             unresolved_total: unresolved.len(),
-            tests: tests.iter().take(limit).map(|step| Test { site: self.site(step), depth: step.depth }).collect(),
+            tests: tests
+                .iter()
+                .take(limit)
+                .map(|step| Test { site: self.site(step), depth: step.depth })
+                .collect(),
             tests_total: tests.len(),
             test_files_total: test_files.len(),
             test_files: test_files.into_iter().take(side_limit).collect(),
@@ -190,7 +211,12 @@ impl Survey<'_> {
     fn in_order<'s>(&self, steps: impl Iterator<Item = &'s Step>) -> Vec<&'s Step> {
         let mut steps: Vec<_> = steps.filter(|step| step.depth <= self.request.depth).collect();
         steps.sort_by_cached_key(|step| {
-            (walk::remoteness(self.graph, step.link.symbol), step.depth, step.link.via, step.link.symbol)
+            (
+                walk::remoteness(self.graph, step.link.symbol),
+                step.depth,
+                step.link.via,
+                step.link.symbol,
+            )
         });
         steps
     }
@@ -198,22 +224,32 @@ impl Survey<'_> {
     /// Each once, and none that is known to be affected anyway.
     fn guesses(&self) -> impl Iterator<Item = &Step> {
         let mut seen = FxHashSet::default();
-        let is_listed = |symbol| self.reach.step_to(symbol).is_some_and(|step| step.depth <= self.request.depth);
-        self.reach.guesses.iter().filter(move |step| !is_listed(step.link.symbol) && seen.insert(step.link.symbol))
+        let is_listed = |symbol| {
+            self.reach.step_to(symbol).is_some_and(|step| step.depth <= self.request.depth)
+        };
+        self.reach
+            .guesses
+            .iter()
+            .filter(move |step| !is_listed(step.link.symbol) && seen.insert(step.link.symbol))
     }
 
     fn site(&self, step: &Step) -> Site {
         match self.request.direction {
-            Direction::Callers => Site::at(self.graph, step.link.symbol, self.graph.edges.line.get(step.link.edge)),
+            Direction::Callers => {
+                Site::at(self.graph, step.link.symbol, self.graph.edges.line.get(step.link.edge))
+            }
             Direction::Callees => Site::of(self.graph, step.link.symbol),
         }
     }
 
     fn affected(&self, step: &Step, quoter: &mut Quoter) -> Result<Affected> {
-        let (symbols, site) = (&self.graph.symbols, self.site(step));
+        let symbols = &self.graph.symbols;
+        let site = self.site(step);
         let is_direct_caller = step.depth == 1 && self.request.direction == Direction::Callers;
         Ok(Affected {
-            code: is_direct_caller.then(|| quoter.line(symbols.file.get(step.link.symbol), site.line)).transpose()?,
+            code: is_direct_caller
+                .then(|| quoter.line(symbols.file.get(step.link.symbol), site.line))
+                .transpose()?,
             site,
             depth: step.depth,
             via: step.link.via,
@@ -226,8 +262,10 @@ impl Survey<'_> {
         // The names of a type's or a file's members are too common to say anything.
         let direction = self.request.direction;
         let asked = if direction == Direction::Callers { &self.seeds[..1] } else { &self.seeds };
-        let mut calls: Vec<_> =
-            asked.iter().flat_map(|&it| walk::unresolved_calls(self.graph, it, direction)).collect();
+        let mut calls: Vec<_> = asked
+            .iter()
+            .flat_map(|&it| walk::unresolved_calls(self.graph, it, direction))
+            .collect();
         let edges = &self.graph.edges;
         // Each caller's first call of a name comes before anyone's repeats.
         let mut seen = FxHashSet::default();
@@ -241,7 +279,11 @@ impl Survey<'_> {
     fn unresolved(&self, edge: EdgeId, quoter: &mut Quoter) -> Result<Unresolved> {
         let row = self.graph.edges.row(edge);
         let code = quoter.line(self.graph.symbols.file.get(row.from), row.line)?;
-        Ok(Unresolved { site: Site::at(self.graph, row.from, row.line), name: row.name.to_owned(), code })
+        Ok(Unresolved {
+            site: Site::at(self.graph, row.from, row.line),
+            name: row.name.to_owned(),
+            code,
+        })
     }
 
     fn routes(&self, steps: &[&Step]) -> Vec<String> {
@@ -251,9 +293,14 @@ impl Survey<'_> {
         let affected: FxHashSet<_> =
             steps.iter().map(|step| step.link.symbol).chain(self.seeds.iter().copied()).collect();
         let routes = &self.graph.routes;
-        let is_affected = |handler| affected.contains(&handler) && !self.graph.symbols.test.get(handler);
-        let routes = routes.ids().filter(|&route| routes.handler.get(route).is_some_and(is_affected));
-        routes.map(|route| self.graph.routes.row(route)).map(|row| format!("{} {}", row.method, row.path)).collect()
+        let is_affected =
+            |handler| affected.contains(&handler) && !self.graph.symbols.test.get(handler);
+        let routes =
+            routes.ids().filter(|&route| routes.handler.get(route).is_some_and(is_affected));
+        routes
+            .map(|route| self.graph.routes.row(route))
+            .map(|row| format!("{} {}", row.method, row.path))
+            .collect()
     }
 
     fn other_uses(&self) -> usize {

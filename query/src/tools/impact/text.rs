@@ -12,14 +12,20 @@ impl Answer for Impact {
         let is_callers = self.direction == Some(Direction::Callers);
         symbol.write(page).line(format_args!(": {}", self.summary(is_callers)));
         // Tests have a list of their own.
-        let listed: Vec<_> = self.affected.iter().filter(|affected| !affected.test || !is_callers).collect();
-        let (title, total) = if is_callers { ("Affected", self.product_total) } else { ("Called", self.total) };
+        let listed: Vec<_> =
+            self.affected.iter().filter(|affected| !affected.test || !is_callers).collect();
+        let (title, total) =
+            if is_callers { ("Affected", self.product_total) } else { ("Called", self.total) };
         if page.list(title, listed.len(), total) {
             affected(page, symbol, listed, is_callers);
         }
         if !self.routes.is_empty() {
             let shown = &self.routes[..self.routes.len().min(MAX_ROUTES)];
-            page.gap().strong("Routes").text(format_args!(" ({}): {}", self.routes.len(), shown.join(", ")));
+            page.gap().strong("Routes").text(format_args!(
+                " ({}): {}",
+                self.routes.len(),
+                shown.join(", ")
+            ));
             page.line(if shown.len() < self.routes.len() { ", …" } else { "" });
         }
         if page.list("Possible, by a guess", self.possible.len(), self.possible_total) {
@@ -27,7 +33,9 @@ impl Answer for Impact {
         }
         let title = if is_callers { "Unresolved calls of this name" } else { "Unresolved calls" };
         if page.list(title, self.unresolved.len(), self.unresolved_total) {
-            self.unresolved.iter().for_each(|call| call.site.write(page).text(": ").line(&call.code));
+            self.unresolved
+                .iter()
+                .for_each(|call| call.site.write(page).text(": ").line(&call.code));
         }
         if page.list("Test files that reach it", self.test_files.len(), self.test_files_total) {
             self.test_files.iter().for_each(|file| test_file(page, file));
@@ -37,7 +45,10 @@ impl Answer for Impact {
             page.line(format_args!("Also reached dynamically: {}", self.dynamic));
         }
         if self.other_uses > 0 {
-            page.line(format_args!("Not followed: {} other than calls; see lookup.", counted(self.other_uses, "use")));
+            page.line(format_args!(
+                "Not followed: {} other than calls; see lookup.",
+                counted(self.other_uses, "use")
+            ));
         }
     }
 
@@ -61,7 +72,11 @@ impl Impact {
             0 => "none beyond".to_owned(),
             count => format!("{count} more beyond (raise depth)"),
         };
-        format!("{} within {}{in_tests}, {beyond}", counted(self.total, noun), counted(self.depth as usize, "hop"))
+        format!(
+            "{} within {}{in_tests}, {beyond}",
+            counted(self.total, noun),
+            counted(self.depth as usize, "hop")
+        )
     }
 }
 
@@ -71,7 +86,8 @@ fn affected(page: &mut Page, origin: &Site, all: Vec<&Affected>, is_callers: boo
         for affected in in_file {
             page.text("  ").line_number(affected.site.line).text(" ").strong(affected.site.name());
             page.dim(affected.via.mark());
-            let through = affected.through.split_once("::").map_or(&*affected.through, |(_, name)| name);
+            let through =
+                affected.through.split_once("::").map_or(&*affected.through, |(_, name)| name);
             let relation = if is_callers { "calls" } else { "from" };
             match (affected.depth, &affected.code) {
                 (1, Some(code)) => page.text(": ").line(code),

@@ -14,8 +14,8 @@ pub const TOOL: Tool = Tool {
     command: Some("architecture"),
     sets: &[Set::Review],
     effect: Effect::Reads,
-    description: "Check how the code hangs together. Import cycles, the most coupled folders, a score from 1 to 10, and \
-                  violations of the layer rules in almanac.toml.",
+    description: "Check how the code hangs together. Import cycles, the most coupled folders, a \
+        score from 1 to 10, and violations of the layer rules in almanac.toml.",
     returns: "`score`, `files`, `propagation`, `cycles: [{id, files, example: [{path, line}]}]`, \
               `modules: [{path, files, fan_in, fan_out, instability}]`, `layers`, \
               `violations: [{id, path, line, from_layer, to_layer, target}]`",
@@ -48,7 +48,10 @@ fn architecture(context: &Context, request: &Request) -> Result<Report> {
     if request.check {
         context.warn_of_drift();
         if architecture.layers == 0 {
-            context.warn("Nothing was checked: add [[architecture.layers]] with a name and paths to almanac.toml.");
+            context.warn(
+                "Nothing was checked: add [[architecture.layers]] with a name and paths \
+                to almanac.toml.",
+            );
         }
     }
     Ok(Report { architecture, is_check: request.check })
@@ -69,18 +72,26 @@ impl Answer for Report {
             )),
         }
         for violation in &architecture.violations {
-            let (from, to, target) = (&violation.from_layer, &violation.to_layer, &violation.target);
-            page.location(&violation.path, violation.line).line(format_args!(" {from} may not use {to} ({target})"));
+            let from = &violation.from_layer;
+            let to = &violation.to_layer;
+            let target = &violation.target;
+            page.location(&violation.path, violation.line)
+                .line(format_args!(" {from} may not use {to} ({target})"));
         }
     }
 
     fn outcome(&self) -> Outcome {
-        if self.is_check && !self.architecture.violations.is_empty() { Outcome::Failed } else { Outcome::Answered }
+        if self.is_check && !self.architecture.violations.is_empty() {
+            Outcome::Failed
+        } else {
+            Outcome::Answered
+        }
     }
 }
 
 fn write_structure(page: &mut Page, architecture: &Architecture) {
-    let (files, reach) = (counted(architecture.files, "product file"), percent(architecture.propagation));
+    let files = counted(architecture.files, "product file");
+    let reach = percent(architecture.propagation);
     page.line(format_args!(
         "Score {:.1}/10. {files}; a change to one can reach {reach} of them on average.",
         architecture.score
@@ -88,7 +99,11 @@ fn write_structure(page: &mut Page, architecture: &Architecture) {
     page.heading(counted(architecture.cycles.len(), "import cycle"));
     for cycle in architecture.cycles.iter().take(CYCLES_SHOWN) {
         let steps = cycle.example.iter().map(|import| format!("{}:{}", import.path, import.line));
-        page.line(format_args!("{}, as in {}", counted(cycle.files.len(), "file"), listed(steps, STEPS_SHOWN)));
+        page.line(format_args!(
+            "{}, as in {}",
+            counted(cycle.files.len(), "file"),
+            listed(steps, STEPS_SHOWN)
+        ));
     }
     if architecture.modules.len() > 1 {
         page.heading(format_args!(
@@ -96,8 +111,10 @@ fn write_structure(page: &mut Page, architecture: &Architecture) {
             architecture.modules.len()
         ));
         for module in architecture.modules.iter().take(MODULES_SHOWN) {
-            page.path(&module.path)
-                .line(format_args!(" {}, {}, {:.2}", module.fan_in, module.fan_out, module.instability));
+            page.path(&module.path).line(format_args!(
+                " {}, {}, {:.2}",
+                module.fan_in, module.fan_out, module.instability
+            ));
         }
     }
 }

@@ -14,12 +14,14 @@ pub const TOOL: Tool = Tool {
     command: Some("change-risk"),
     sets: &[Set::Review],
     effect: Effect::Reads,
-    description: "Review the uncommitted work, a commit or a range. Its rank among recent commits, the symbols that it \
-                  touches, their callers and tests, and the files that usually change too but did not.",
-    returns: "`change`, `score`, `percentile`, `level: low|medium|high`, `baseline`, \
-              `files: [{file, added, removed, risk, fixes, recent_fixes}]`, `ignored`, `symbols`, `callers`, \
-              `tests: [{id, path, line}]`, `missing_partners: [{path, with, share}]`. It reads the live diff and needs no \
-              new build. `percentile` and `level` are null with fewer than 5 commits to compare.",
+    description: "Review the uncommitted work, a commit or a range. Its rank among recent \
+        commits, the symbols that it touches, their callers and tests, and the files that usually \
+        change too but did not.",
+    returns: "`change`, `score`, `percentile`, `level: low|medium|high`, `baseline`, `files: \
+              [{file, added, removed, risk, fixes, recent_fixes}]`, `ignored`, `symbols`, \
+              `callers`, `tests: [{id, path, line}]`, `missing_partners: [{path, with, share}]`. \
+              It reads the live diff and needs no new build. `percentile` and `level` are null \
+              with fewer than 5 commits to compare.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(change_risk(context, &arguments.into())),
 };
@@ -49,11 +51,14 @@ fn change_risk(context: &Context, request: &Request) -> Result<ChangeRisk> {
 
 impl Answer for ChangeRisk {
     fn render(&self, page: &mut Page) {
-        let ignored = if self.ignored > 0 { format!(" ({} ignored)", self.ignored) } else { String::new() };
+        let ignored =
+            if self.ignored > 0 { format!(" ({} ignored)", self.ignored) } else { String::new() };
         let size = format!("{}{ignored}", counted(self.files.len(), "file"));
         if self.files.is_empty() {
-            return page
-                .line(format_args!("No changes in {}: {size}. `revspec` takes a commit or a range.", self.change));
+            return page.line(format_args!(
+                "No changes in {}: {size}. `revspec` takes a commit or a range.",
+                self.change
+            ));
         }
         page.text(format_args!("{}, {size}: ", self.change));
         match self.level.zip(self.percentile) {
@@ -64,7 +69,10 @@ impl Answer for ChangeRisk {
         }
         self.files.iter().take(FILES_SHOWN).for_each(|file| write_file(page, file));
         if self.files.len() > FILES_SHOWN {
-            page.line(format_args!("and {} that count for less", counted(self.files.len() - FILES_SHOWN, "file")));
+            page.line(format_args!(
+                "and {} that count for less",
+                counted(self.files.len() - FILES_SHOWN, "file")
+            ));
         }
         phrases::sites(page.gap(), "Touches", &self.symbols, SITES_SHOWN);
         phrases::sites(page, "Callers to check", &self.callers, SITES_SHOWN);
@@ -86,7 +94,10 @@ fn write_file(page: &mut Page, file: &ChangedFile) {
         Some(risk) if file.fixes == 0 => page.line(format_args!(", risk {risk:.2}")),
         Some(risk) => {
             let fixes = counted(file.fixes, "past fix");
-            page.line(format_args!(", risk {risk:.2}, {fixes} ({} in the last year)", file.recent_fixes));
+            page.line(format_args!(
+                ", risk {risk:.2}, {fixes} ({} in the last year)",
+                file.recent_fixes
+            ));
         }
     }
 }
@@ -95,7 +106,8 @@ fn write_file(page: &mut Page, file: &ChangedFile) {
 fn write_tests(page: &mut Page, change: &ChangeRisk) {
     if change.tests.len() > SITES_SHOWN {
         let files = crate::insight::tally(change.tests.iter().map(|test| &test.path));
-        let files = listed(files.into_iter().map(|(path, tests)| format!("{path} ({tests})")), SITES_SHOWN);
+        let files =
+            listed(files.into_iter().map(|(path, tests)| format!("{path} ({tests})")), SITES_SHOWN);
         page.line(format_args!("Tests that reach it ({}): {files}", change.tests.len()));
     } else if change.tests.is_empty() && !change.symbols.is_empty() {
         page.line("No test is proven to reach it.");

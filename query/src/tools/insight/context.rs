@@ -17,10 +17,11 @@ pub const TOOL: Tool = Tool {
     command: Some("context"),
     sets: &[Set::Review],
     effect: Effect::Reads,
-    description: "Get briefed on files, folders or symbols. Purpose, skeleton, owners, last change, decisions, callers, \
-                  health, and the documents that name them.",
-    returns: "`targets: [{target, path, purpose, skeleton, owners, bus_factor, authors, most_active, last_change, decisions, callers, \
-              health, docs, memories}]`. The parts have the shapes that `lookup_symbol`, `get_why` and `get_health` give them.",
+    description: "Get briefed on files, folders or symbols. Purpose, skeleton, owners, last \
+        change, decisions, callers, health, and the documents that name them.",
+    returns: "`targets: [{target, path, purpose, skeleton, owners, bus_factor, authors, \
+              most_active, last_change, decisions, callers, health, docs, memories}]`. The parts \
+              have the shapes that `lookup_symbol`, `get_why` and `get_health` give them.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(briefings(context, &arguments.into())),
 };
@@ -29,7 +30,8 @@ parameters! {
     struct Request {
         /// Files, folders or symbols
         targets: Vec<String>,
-        /// Any of skeleton, owners, last_change, decisions, callers, health, docs, memories; all by default
+        /// Any of skeleton, owners, last_change, decisions, callers, health, docs, memories; all by
+        /// default
         include: Vec<String>,
         /// Names only, and the first few of each list; false gives signatures and whole lists
         compact: bool = true,
@@ -50,12 +52,19 @@ struct Briefings {
 
 fn briefings(context: &Context, request: &Request) -> Result<Briefings> {
     if request.targets.is_empty() {
-        return Err(BadCall("get_context needs `targets` (files, folders or symbols)".into()).into());
+        return Err(
+            BadCall("get_context needs `targets` (files, folders or symbols)".into()).into()
+        );
     }
-    let (parts, evidence) = (included(&request.include, Part::ALL)?, Evidence::open(context)?);
+    let parts = included(&request.include, Part::ALL)?;
+    let evidence = Evidence::open(context)?;
     let targets = evidence.targets(&request.targets)?;
-    context.warn_of_outline(&evidence.graph, targets.iter().flat_map(|target| evidence.place_of(target).files()));
-    let targets = targets.iter().map(|target| brief(&evidence, target, &parts)).collect::<Result<_>>()?;
+    context.warn_of_outline(
+        &evidence.graph,
+        targets.iter().flat_map(|target| evidence.place_of(target).files()),
+    );
+    let targets =
+        targets.iter().map(|target| brief(&evidence, target, &parts)).collect::<Result<_>>()?;
     Ok(Briefings { targets, compact: request.compact })
 }
 
@@ -91,11 +100,18 @@ fn write_facts(page: &mut Page, briefing: &Briefing, shown: usize) {
     if let Some(last) = &briefing.last_change {
         phrases::commit(page.text("Last: "), last);
     }
-    briefing.decisions.iter().for_each(|decision| phrases::decision(page.text("Decision: "), decision));
+    briefing
+        .decisions
+        .iter()
+        .for_each(|decision| phrases::decision(page.text("Decision: "), decision));
     phrases::sites(page, "Callers", &briefing.callers, shown);
     phrases::sites(page, "Docs", &briefing.docs, shown);
     if let Some(health) = briefing.health.as_ref().filter(|health| health.functions_checked > 0) {
         phrases::health(page, health);
-        health.functions.iter().take(shown).for_each(|function| phrases::function_health(page.text("  "), function));
+        health
+            .functions
+            .iter()
+            .take(shown)
+            .for_each(|function| phrases::function_health(page.text("  "), function));
     }
 }

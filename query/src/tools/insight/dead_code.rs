@@ -15,10 +15,12 @@ pub const TOOL: Tool = Tool {
     command: Some("dead-code"),
     sets: &[Set::Review],
     effect: Effect::Reads,
-    description: "Find files, definitions and packages that nothing uses. Only findings marked safe can be deleted \
-                  without checking for users outside the repository. A finding's id is path::name.",
-    returns: "`findings: [{id, path, line, end_line, kind, confidence, safe_to_delete, reason, triage}]`, the most certain first; \
-              `groups: [{name, findings, safe}]` if `group_by` is given. Text shows the first 50 findings; JSON has all.",
+    description: "Find files, definitions and packages that nothing uses. Only findings marked \
+        safe can be deleted without checking for users outside the repository. A finding's id is \
+        path::name.",
+    returns: "`findings: [{id, path, line, end_line, kind, confidence, safe_to_delete, reason, \
+              triage}]`, the most certain first; `groups: [{name, findings, safe}]` if `group_by` \
+              is given. Text shows the first 50 findings; JSON has all.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(dead_code(context, &arguments.into())),
 };
@@ -52,20 +54,30 @@ struct DeadCode {
 
 fn dead_code(context: &Context, request: &Request) -> Result<DeadCode> {
     let needs_history = request.group_by == Some(Grouping::Owner);
-    let evidence = if needs_history { Evidence::open(context)? } else { Evidence::open_quietly(context)? };
+    let evidence =
+        if needs_history { Evidence::open(context)? } else { Evidence::open_quietly(context)? };
     let &Request { kind, min_confidence, safe_only, tier, .. } = request;
     let place = context.targets()?.place(&request.directory)?;
-    let findings = dead_code::find(&evidence, &Criteria { place, kind, tier, min_confidence, safe_only })?;
-    let groups = request.group_by.map(|grouping| dead_code::group(&evidence, &findings, grouping)).unwrap_or_default();
+    let findings =
+        dead_code::find(&evidence, &Criteria { place, kind, tier, min_confidence, safe_only })?;
+    let groups = request
+        .group_by
+        .map(|grouping| dead_code::group(&evidence, &findings, grouping))
+        .unwrap_or_default();
     Ok(DeadCode { findings, groups })
 }
 
 impl Answer for DeadCode {
     fn render(&self, page: &mut Page) {
         let safe = self.findings.iter().filter(|finding| finding.safe_to_delete).count();
-        page.line(format_args!("{} in product code, {safe} safe to delete", counted(self.findings.len(), "finding")));
+        page.line(format_args!(
+            "{} in product code, {safe} safe to delete",
+            counted(self.findings.len(), "finding")
+        ));
         for group in self.groups.iter().take(GROUPS_SHOWN) {
-            page.text("  ").strong(&group.name).line(format_args!(" {}, {} safe", group.findings, group.safe));
+            page.text("  ")
+                .strong(&group.name)
+                .line(format_args!(" {}, {} safe", group.findings, group.safe));
         }
         let mut shown: Vec<_> = self.findings.iter().take(FINDINGS_SHOWN).collect();
         shown.sort_by(|one, other| one.by_reason(other));
@@ -77,7 +89,8 @@ impl Answer for DeadCode {
         if self.findings.len() > FINDINGS_SHOWN {
             let all = self.findings.len();
             page.gap().line(format_args!(
-                "Showing {FINDINGS_SHOWN} of {all}; pass directory or kind, or use `almanac --json`."
+                "Showing {FINDINGS_SHOWN} of {all}; pass directory or kind, or use `almanac \
+                 --json`."
             ));
         }
     }

@@ -15,10 +15,11 @@ pub const TOOL: Tool = Tool {
     command: None,
     sets: &[Set::Review],
     effect: Effect::Reads,
-    description: "See what changed lately in a file, a folder or a symbol's file. Commits with their reasons and files.",
-    returns: "`target`, `since`, `until`, `total`, \
-              `commits: [{commit, date, author, subject, excerpt, fix, names_symbol, files}]`, `memories`, and `last_change` if the \
-              period has no commit. The period ends at the indexed commit.",
+    description: "See what changed lately in a file, a folder or a symbol's file. Commits with \
+        their reasons and files.",
+    returns: "`target`, `since`, `until`, `total`, `commits: [{commit, date, author, subject, \
+              excerpt, fix, names_symbol, files}]`, `memories`, and `last_change` if the period \
+              has no commit. The period ends at the indexed commit.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(explain(context, &arguments.into())),
 };
@@ -46,8 +47,11 @@ impl Answer for Recent {
             page.path(&self.target).line(" has no known commit");
             return write_notes(page, &self.memories);
         }
-        let (commits, since, until) = (counted(self.total, "commit"), &self.since, &self.until);
-        page.path(&self.target).line(format_args!(": {commits} from {since} to the indexed commit of {until}"));
+        let commits = counted(self.total, "commit");
+        let since = &self.since;
+        let until = &self.until;
+        page.path(&self.target)
+            .line(format_args!(": {commits} from {since} to the indexed commit of {until}"));
         for commit in &self.commits {
             phrases::commit(page, &commit.citation);
             phrases::quote(page, &commit.excerpt);

@@ -14,14 +14,15 @@ pub const TOOL: Tool = Tool {
     command: Some("health"),
     sets: &[Set::Review],
     effect: Effect::Reads,
-    description: "Find the code that most needs refactoring. The worst files and functions by complexity and churn, what \
-                  to extract or merge, and documents that name things which are gone. Ids are like \
-                  extract:path::name and doc:path::name.",
+    description: "Find the code that most needs refactoring. The worst files and functions by \
+        complexity and churn, what to extract or merge, and documents that name things which are \
+        gone. Ids are like extract:path::name and doc:path::name.",
     returns: "`score` (1 to 10, higher is better), `functions_checked`, `functions_marked`, \
               `files: [{path, score, priority, complexity, functions_marked, recent_commits}]`, \
-              `functions: [{id, path, line, end_line, score, priority, markers: [{name, value, limit}]}]`, \
-              `plans: [{id, action: extract|merge|move|group, symbol, path, line, end_line, step, callers, triage}]`, \
-              `stale_docs: [{id, path, line, name, reason, triage}]`",
+              `functions: [{id, path, line, end_line, score, priority, markers: [{name, value, \
+              limit}]}]`, `plans: [{id, action: extract|merge|move|group, symbol, path, line, \
+              end_line, step, callers, triage}]`, `stale_docs: [{id, path, line, name, reason, \
+              triage}]`",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(health(context, &arguments.into())),
 };
@@ -40,7 +41,8 @@ parameters! {
 const CALLERS_SHOWN: usize = 1;
 
 fn health(context: &Context, request: &Request) -> Result<Health> {
-    let (parts, evidence) = (included(&request.include, Part::ALL)?, Evidence::open(context)?);
+    let parts = included(&request.include, Part::ALL)?;
+    let evidence = Evidence::open(context)?;
     examine(&evidence, &evidence.targets(&request.targets)?, &parts, request.limit)
 }
 
@@ -48,18 +50,26 @@ impl Answer for Health {
     fn render(&self, page: &mut Page) {
         phrases::health(page, self);
         if !self.files.is_empty() {
-            page.heading("Files, by complexity and churn (score, marked functions, commits in the last year)");
+            page.heading(
+                "Files, by complexity and churn (score, marked functions, commits in the \
+                last year)",
+            );
         }
         for file in &self.files {
-            page.path(&file.path)
-                .line(format_args!(" {:.1}, {}, {}", file.score, file.functions_marked, file.recent_commits));
+            page.path(&file.path).line(format_args!(
+                " {:.1}, {}, {}",
+                file.score, file.functions_marked, file.recent_commits
+            ));
         }
         write_functions(page, self);
         if !self.stale_docs.is_empty() {
             page.heading("Documents that name what is gone");
         }
         for doc in &self.stale_docs {
-            page.location(&doc.path, doc.line).text(" ").strong(&doc.name).text(format_args!(": {}", doc.reason));
+            page.location(&doc.path, doc.line)
+                .text(" ")
+                .strong(&doc.name)
+                .text(format_args!(": {}", doc.reason));
             phrases::triage(page, doc.triage.as_ref()).end();
         }
     }
@@ -87,6 +97,9 @@ fn write_functions(page: &mut Page, health: &Health) {
             .for_each(|plan| write_plan(page.text("  lines "), plan));
     }
     if health.functions.is_empty() {
-        health.plans.iter().for_each(|plan| write_plan(page.strong(&plan.symbol).text(" lines "), plan));
+        health
+            .plans
+            .iter()
+            .for_each(|plan| write_plan(page.strong(&plan.symbol).text(" lines "), plan));
     }
 }

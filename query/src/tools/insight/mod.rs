@@ -29,7 +29,8 @@ pub const TOOLS: &[Tool] = &[
 /// The parts of an answer that `include` names, or all of them if it is empty.
 fn included<T: Copy + std::fmt::Display>(include: &[String], all: &[T]) -> Result<Vec<T>, BadCall> {
     let find = |name: &String| {
-        let found = all.iter().copied().find(|part| part.to_string().eq_ignore_ascii_case(name.trim()));
+        let found =
+            all.iter().copied().find(|part| part.to_string().eq_ignore_ascii_case(name.trim()));
         found.ok_or_else(|| BadCall(format!("`include` takes any of {}", listed(all, all.len()))))
     };
     if include.is_empty() { Ok(all.to_vec()) } else { include.iter().map(find).collect() }

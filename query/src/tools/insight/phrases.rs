@@ -12,7 +12,8 @@ const OWNERS_SHOWN: usize = 3;
 
 /// `1a2b3c4d 2024-05-31 Author: Subject`
 pub fn commit(page: &mut Page, citation: &Citation) {
-    page.line_number(short_commit(&citation.commit)).dim(format_args!(" {} {}: ", citation.date, citation.author));
+    page.line_number(short_commit(&citation.commit))
+        .dim(format_args!(" {} {}: ", citation.date, citation.author));
     page.line(clip(&citation.subject, MAX_SUBJECT));
 }
 
@@ -51,9 +52,13 @@ pub fn owners(page: &mut Page, ownership: &Ownership) {
         )
     });
     if ownership.authors > 0 {
-        let (owners, factor, authors) = (listed(owners, OWNERS_SHOWN), ownership.bus_factor, ownership.authors);
-        let active =
-            ownership.most_active.as_ref().filter(|&name| ownership.owners.iter().take(1).all(|it| it.name != *name));
+        let owners = listed(owners, OWNERS_SHOWN);
+        let factor = ownership.bus_factor;
+        let authors = ownership.authors;
+        let active = ownership
+            .most_active
+            .as_ref()
+            .filter(|&name| ownership.owners.iter().take(1).all(|it| it.name != *name));
         let active = active.map(|name| format!("; lately {name}")).unwrap_or_default();
         page.line(format_args!("Owners: {owners}; bus factor {factor} of {authors}{active}"));
     }
@@ -64,7 +69,12 @@ pub fn sites(page: &mut Page, label: &str, sites: &[Site], shown: usize) {
     let mut last_path = "";
     let items = sites.iter().map(|site| {
         let is_same_file = std::mem::replace(&mut last_path, &site.path) == site.path;
-        format!("{}:{} {}", if is_same_file { "" } else { &site.path }, site.line, clip(site.name(), MAX_SUBJECT))
+        format!(
+            "{}:{} {}",
+            if is_same_file { "" } else { &site.path },
+            site.line,
+            clip(site.name(), MAX_SUBJECT)
+        )
     });
     if !sites.is_empty() {
         page.line(format_args!("{label} ({}): {}", sites.len(), listed(items, shown)));
@@ -84,7 +94,10 @@ pub fn decision(page: &mut Page, decision: &Decision) {
 
 pub fn health(page: &mut Page, health: &Health) {
     let checked = counted(health.functions_checked, "function");
-    page.line(format_args!("Health {:.1}/10: {} of {checked} past a limit", health.score, health.functions_marked));
+    page.line(format_args!(
+        "Health {:.1}/10: {} of {checked} past a limit",
+        health.score, health.functions_marked
+    ));
 }
 
 pub fn function_health(page: &mut Page, function: &FunctionHealth) {

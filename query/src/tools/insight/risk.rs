@@ -14,14 +14,15 @@ pub const TOOL: Tool = Tool {
     command: Some("risk"),
     sets: &[Set::Core],
     effect: Effect::Reads,
-    description: "See how risky files are before editing them. Churn, past fixes, dependents, files that change with \
-                  them, owners.",
-    returns: "`files: [{path, score, percentile, reasons, commits, churn_percentile, trend, last_change, fixes, \
-              last_fixes, owners: [{name, share, last}], bus_factor, authors, most_active, \
-              co_changes: [{path, commits, share, no_import}], dependents, test_dependents, transitive_dependents}]`. \
-              `commits` counts every non-merge commit in the window that touched the file, across renames. `dependents` \
-              are the paths of the direct ones; the other two are counts. Here and below, a commit is \
-              `{commit, date, author, subject}`.",
+    description: "See how risky files are before editing them. Churn, past fixes, dependents, \
+        files that change with them, owners.",
+    returns: "`files: [{path, score, percentile, reasons, commits, churn_percentile, trend, \
+              last_change, fixes, last_fixes, owners: [{name, share, last}], bus_factor, authors, \
+              most_active, co_changes: [{path, commits, share, no_import}], dependents, \
+              test_dependents, transitive_dependents}]`. `commits` counts every non-merge commit \
+              in the window that touched the file, across renames. `dependents` are the paths of \
+              the direct ones; the other two are counts. Here and below, a commit is `{commit, \
+              date, author, subject}`.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(risks(context, &arguments.into())),
 };
@@ -56,15 +57,27 @@ impl Answer for Risks {
 
 fn write_row(page: &mut Page, file: &FileRisk) {
     page.strong(format_args!("{:.2} ", file.score)).path(&file.path);
-    page.line(format_args!("  {}, {}", file.reasons.join(", "), counted(file.dependents.len(), "dependent")));
+    page.line(format_args!(
+        "  {}, {}",
+        file.reasons.join(", "),
+        counted(file.dependents.len(), "dependent")
+    ));
 }
 
 fn write_file(page: &mut Page, file: &FileRisk) {
     page.path(&file.path).strong(format_args!(" risk {:.2}", file.score));
-    page.line(format_args!(", above {}% of product files: {}", file.percentile, file.reasons.join(", ")));
+    page.line(format_args!(
+        ", above {}% of product files: {}",
+        file.percentile,
+        file.reasons.join(", ")
+    ));
     if let Some((last, trend)) = file.last_change.as_ref().zip(file.trend) {
-        let (commits, fixes) = (counted(file.commits, "commit"), counted(file.fixes, "fix"));
-        page.line(format_args!("History: {commits}, {fixes}; churn percentile {}, {trend}", file.churn_percentile));
+        let commits = counted(file.commits, "commit");
+        let fixes = counted(file.fixes, "fix");
+        page.line(format_args!(
+            "History: {commits}, {fixes}; churn percentile {}, {trend}",
+            file.churn_percentile
+        ));
         phrases::commit(page.text("Last: "), last);
         for fix in file.last_fixes.iter().filter(|fix| fix.commit != last.commit) {
             phrases::commit(page.text("Fix: "), fix);

@@ -15,12 +15,13 @@ pub const TOOL: Tool = Tool {
     command: Some("why"),
     sets: &[Set::Core],
     effect: Effect::Reads,
-    description: "Learn why code is the way it is, before changing a design. Quotes commits, decision records and \
-                  comments, and says if the code has moved on since.",
-    returns: "`origins: [{target, first, excerpt, created, renames, commits, last}]`, \
-              `decisions: [{title, path, line, status, date, excerpt, staleness}]`, `comments: [{id, path, line, text}]`, \
-              `commits: [{commit, date, author, subject, excerpt, staleness}]`, `memories`, `searched`. `staleness` is a sentence or \
-              null. A `query` that is a path is taken as a target. With no argument, it lists the decision records.",
+    description: "Learn why code is the way it is, before changing a design. Quotes commits, \
+        decision records and comments, and says if the code has moved on since.",
+    returns: "`origins: [{target, first, excerpt, created, renames, commits, last}]`, `decisions: \
+              [{title, path, line, status, date, excerpt, staleness}]`, `comments: [{id, path, \
+              line, text}]`, `commits: [{commit, date, author, subject, excerpt, staleness}]`, \
+              `memories`, `searched`. `staleness` is a sentence or null. A `query` that is a path \
+              is taken as a target. With no argument, it lists the decision records.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(why(context, &arguments.into())),
 };
@@ -41,10 +42,15 @@ fn why(context: &Context, request: &Request) -> Result<Why> {
     if !request.targets.is_empty() {
         return explain(&evidence, query, &evidence.targets(&request.targets)?);
     }
-    // On the command line the query comes first, so `why src/app.py` is the natural way to name a target.
-    let is_name =
-        !query.contains(' ') && (query.contains(['/', '.', ':']) || almanac_format::terms::words(query).len() > 1);
-    match is_name.then(|| context.targets()).transpose()?.and_then(|targets| targets.any(query).ok()) {
+    // On the command line the query comes first, so `why src/app.py` is the natural way to name a
+    // target.
+    let is_name = !query.contains(' ')
+        && (query.contains(['/', '.', ':']) || almanac_format::terms::words(query).len() > 1);
+    match is_name
+        .then(|| context.targets())
+        .transpose()?
+        .and_then(|targets| targets.any(query).ok())
+    {
         Some(target) => explain(&evidence, "", &[target]),
         None => explain(&evidence, query, &[]),
     }
@@ -88,11 +94,17 @@ fn reasons(why: &Why) -> usize {
 
 fn write_origin(page: &mut Page, origin: &Origin) {
     page.heading(format_args!("{}: {}", origin.target, counted(origin.commits, "commit")));
-    let label = if origin.created { "Created: " } else { "Older than the stored history; first seen in " };
+    let label =
+        if origin.created { "Created: " } else { "Older than the stored history; first seen in " };
     phrases::commit(page.text(label), &origin.first);
     phrases::quote(page, &origin.excerpt);
     let renames = origin.renames.iter().rev().map(|rename| {
-        format!("{} until {} ({})", rename.from, rename.citation.date, short_commit(&rename.citation.commit))
+        format!(
+            "{} until {} ({})",
+            rename.from,
+            rename.citation.date,
+            short_commit(&rename.citation.commit)
+        )
     });
     if !origin.renames.is_empty() {
         page.line(format_args!("Was: {}", listed(renames, RENAMES_SHOWN)));

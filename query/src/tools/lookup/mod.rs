@@ -19,8 +19,8 @@ pub const TOOL: Tool = Tool {
     command: Some("lookup"),
     sets: &[Set::Core],
     effect: Effect::Reads,
-    description: "Show a definition with its docs, members, callers and callees. Use instead of grep for a known name; \
-                  lists candidates if several match.",
+    description: "Show a definition with its docs, members, callers and callees. Use instead of \
+        grep for a known name; lists candidates if several match.",
     returns: "\
 `status`; `symbol: {id, name, kind, path, line, end_line, signature, start_line, doc, decorators, bases, dynamic, body}`,
 where `body` is null unless asked for and starts at `start_line`, and `dynamic` says how the symbol is reached without a
@@ -112,8 +112,13 @@ pub struct Totals {
 fn lookup(context: &Context, request: &Request) -> Result<Found<Lookup>> {
     let targets = context.targets()?;
     let target = targets.symbol(&request.symbol, request.path.as_deref());
-    context.warn_of_outline(&targets.graph, target.iter().map(|&symbol| targets.graph.symbols.file.get(symbol)));
-    Found::new(context, target, |symbol| Neighbours::of(&targets.graph, symbol).describe(context, request))
+    context.warn_of_outline(
+        &targets.graph,
+        target.iter().map(|&symbol| targets.graph.symbols.file.get(symbol)),
+    );
+    Found::new(context, target, |symbol| {
+        Neighbours::of(&targets.graph, symbol).describe(context, request)
+    })
 }
 
 /// One symbol that uses another, with its uses in source order.
@@ -145,7 +150,9 @@ impl<'g> Neighbours<'g> {
             users(graph, links.map(|link| (link.edge, Some(link.via))))
         };
         let mut members: Vec<_> = graph.members(symbol).collect();
-        members.sort_by_key(|&member| (graph.symbols.test.get(member), !graph.symbols.exported.get(member)));
+        members.sort_by_key(|&member| {
+            (graph.symbols.test.get(member), !graph.symbols.exported.get(member))
+        });
         let mut implemented_by = ends(walk::related(graph, symbol, SUBTYPING, Direction::Callers));
         implemented_by.sort_by_key(|&other| walk::remoteness(graph, other));
         Self {
@@ -155,44 +162,57 @@ impl<'g> Neighbours<'g> {
             implemented_by,
             callers: callers(false),
             possible_callers: callers(true),
-            references: users(graph, references(graph, symbol).into_iter().map(|edge| (edge, None))),
+            references: users(
+                graph,
+                references(graph, symbol).into_iter().map(|edge| (edge, None)),
+            ),
             callees: callees(graph, symbol),
         }
     }
 
     fn describe(self, context: &Context, request: &Request) -> Result<Lookup> {
-        let (graph, limit) = (self.graph, request.limit);
+        let graph = self.graph;
+        let limit = request.limit;
         memory::note_lookup(context, &graph.public_id(self.symbol));
         let mut quoter = Quoter::new(context);
         let mut uses = |users: &[User], limit| -> Result<Vec<Use>> {
             first(context, users, limit).map(|user| user.describe(graph, &mut quoter)).collect()
         };
-        // Guesses and other uses get what room the callers leave, since they are what matters when those are few.
+        // Guesses and other uses get what room the callers leave, since they are what matters when
+        // those are few.
         let spare = limit.saturating_sub(self.callers.len()).max(limit.div_ceil(3));
-        let mut members: Vec<_> = first(context, &self.members, limit * MEMBERS_PER_CALLER).collect();
+        let mut members: Vec<_> =
+            first(context, &self.members, limit * MEMBERS_PER_CALLER).collect();
         members.sort_unstable();
         let implements = ends(walk::related(graph, self.symbol, SUBTYPING, Direction::Callees));
         Ok(Lookup {
             symbol: Some(details(context, graph, self.symbol, request.body)?),
             members: members.into_iter().map(|&member| Definition::of(graph, member)).collect(),
             implements: implements.into_iter().map(|other| Site::of(graph, other)).collect(),
-            implemented_by: first(context, &self.implemented_by, limit).map(|&it| Site::of(graph, it)).collect(),
+            implemented_by: first(context, &self.implemented_by, limit)
+                .map(|&it| Site::of(graph, it))
+                .collect(),
             callers: uses(&self.callers, limit)?,
             possible_callers: uses(&self.possible_callers, spare)?,
             references: uses(&self.references, spare)?,
-            callees: first(context, &self.callees, limit * 2).map(|link| callee(graph, link)).collect(),
+            callees: first(context, &self.callees, limit * 2)
+                .map(|link| callee(graph, link))
+                .collect(),
             totals: self.totals(),
             memories: memory::concerning(context, &[self.symbol], MAX_MEMORIES),
         })
     }
 
     fn totals(&self) -> Totals {
-        // Finding these reads a whole column. That is worth it to qualify "no callers", and where receivers have no types.
+        // Finding these reads a whole column. That is worth it to qualify "no callers", and where
+        // receivers have no types.
         let symbol = self.graph.symbols.row(self.symbol);
-        let is_untyped = !matches!(self.graph.files.language.get(symbol.file), Language::Go | Language::Rust);
-        let is_doubtful =
-            symbol.kind.is_callable() && self.callers.is_empty() || symbol.kind == SymbolKind::Method && is_untyped;
-        let unresolved = is_doubtful.then(|| walk::unresolved_calls(self.graph, self.symbol, Direction::Callers));
+        let is_untyped =
+            !matches!(self.graph.files.language.get(symbol.file), Language::Go | Language::Rust);
+        let is_doubtful = symbol.kind.is_callable() && self.callers.is_empty()
+            || symbol.kind == SymbolKind::Method && is_untyped;
+        let unresolved = is_doubtful
+            .then(|| walk::unresolved_calls(self.graph, self.symbol, Direction::Callers));
         Totals {
             members: self.members.len(),
             implemented_by: self.implemented_by.len(),
@@ -205,7 +225,11 @@ impl<'g> Neighbours<'g> {
     }
 }
 
-fn first<'a, T>(context: &Context, items: &'a [T], limit: usize) -> impl Iterator<Item = &'a T> + use<'a, T> {
+fn first<'a, T>(
+    context: &Context,
+    items: &'a [T],
+    limit: usize,
+) -> impl Iterator<Item = &'a T> + use<'a, T> {
     if items.len() > limit {
         context.mark_truncated();
     }
@@ -238,7 +262,10 @@ fn details(context: &Context, graph: &Graph, symbol: SymbolId, with_body: bool) 
 
 fn references(graph: &Graph, symbol: SymbolId) -> Vec<EdgeId> {
     if graph.symbols.kind.get(symbol) == SymbolKind::File {
-        return imports::importers(graph, graph.symbols.file.get(symbol)).into_iter().map(|(_, edge)| edge).collect();
+        return imports::importers(graph, graph.symbols.file.get(symbol))
+            .into_iter()
+            .map(|(_, edge)| edge)
+            .collect();
     }
 
     walk::other_uses(graph, symbol)
@@ -249,13 +276,19 @@ fn callees(graph: &Graph, symbol: SymbolId) -> Vec<Link> {
     let mut seen = rustc_hash::FxHashSet::default();
     let mut links = walk::links(graph, symbol, Direction::Callees);
     links.retain(|link| {
-        !link.is_guess && graph.edges.to.get(link.edge) == Some(link.symbol) && seen.insert(link.symbol)
+        !link.is_guess
+            && graph.edges.to.get(link.edge) == Some(link.symbol)
+            && seen.insert(link.symbol)
     });
     links
 }
 
 fn callee(graph: &Graph, link: &Link) -> Callee {
-    Callee { site: Site::of(graph, link.symbol), call_line: graph.edges.line.get(link.edge), via: link.via }
+    Callee {
+        site: Site::of(graph, link.symbol),
+        call_line: graph.edges.line.get(link.edge),
+        via: link.via,
+    }
 }
 
 /// Product code first, and plain calls before dispatch.
@@ -263,7 +296,11 @@ fn users(graph: &Graph, uses: impl Iterator<Item = (EdgeId, Option<Via>)>) -> Ve
     let mut by_symbol = FxHashMap::default();
     for (edge, via) in uses {
         let symbol = graph.edges.from.get(edge);
-        by_symbol.entry(symbol).or_insert_with(|| User { symbol, via, edges: Vec::new() }).edges.push(edge);
+        by_symbol
+            .entry(symbol)
+            .or_insert_with(|| User { symbol, via, edges: Vec::new() })
+            .edges
+            .push(edge);
     }
     let mut users: Vec<User> = by_symbol.into_values().collect();
     users.sort_by_cached_key(|user| (walk::remoteness(graph, user.symbol), user.via, user.symbol));

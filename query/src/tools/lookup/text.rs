@@ -16,7 +16,8 @@ const MAX_MEMBERS_WITH_SIGNATURES: usize = 20;
 impl Answer for Lookup {
     fn render(&self, page: &mut Page) {
         let Some(symbol) = &self.symbol else { return };
-        let (definition, totals) = (&symbol.definition, &self.totals);
+        let definition = &symbol.definition;
+        let totals = &self.totals;
         symbol.render(page);
         write_notes(page, &self.memories);
         let is_type = definition.kind.is_type();
@@ -29,8 +30,9 @@ impl Answer for Lookup {
         let subtypes = if is_type { "Extended or implemented by" } else { "Overridden by" };
         sites(page, subtypes, &self.implemented_by, totals.implemented_by);
         // A body shows the members that lie in it.
-        let is_shown =
-            |it: &Definition| it.path == definition.path && (definition.line..=definition.end_line).contains(&it.line);
+        let is_shown = |it: &Definition| {
+            it.path == definition.path && (definition.line..=definition.end_line).contains(&it.line)
+        };
         if symbol.body.is_none() || !self.members.iter().all(is_shown) {
             members(page, definition, &self.members, totals.members);
         }
@@ -45,7 +47,8 @@ impl Answer for Lookup {
             ));
         }
         uses(page, "Possible callers, guessed", &self.possible_callers, totals.possible_callers);
-        let references = if definition.kind == SymbolKind::File { "Imported by" } else { "Other uses" };
+        let references =
+            if definition.kind == SymbolKind::File { "Imported by" } else { "Other uses" };
         uses(page, references, &self.references, totals.references);
         if page.list("Callees", self.callees.len(), totals.callees) {
             for callee in &self.callees {
@@ -62,7 +65,9 @@ impl Details {
         if end_line > line {
             page.text("-").line_number(end_line);
         }
-        page.text(format_args!(" {kind} ")).strong(id.get(path.len() + "::".len()..).unwrap_or_default()).end();
+        page.text(format_args!(" {kind} "))
+            .strong(id.get(path.len() + "::".len()..).unwrap_or_default())
+            .end();
         if let Some(body) = &self.body {
             page.source(self.start_line, body);
         } else {
@@ -70,12 +75,19 @@ impl Details {
             if !signature.is_empty() {
                 page.line(clip(signature, MAX_SIGNATURE));
             }
-            let unseen: Vec<_> =
-                self.bases.iter().map(String::as_str).filter(|base| !signature.contains(base)).collect();
+            let unseen: Vec<_> = self
+                .bases
+                .iter()
+                .map(String::as_str)
+                .filter(|base| !signature.contains(base))
+                .collect();
             if !unseen.is_empty() {
                 page.line(format_args!("Bases: {}", unseen.join(", ")));
             }
-            self.doc.lines().filter(|line| !line.trim().is_empty()).for_each(|line| page.text("  ").dim(line).end());
+            self.doc
+                .lines()
+                .filter(|line| !line.trim().is_empty())
+                .for_each(|line| page.text("  ").dim(line).end());
         }
         if let Some(how) = &self.dynamic {
             page.line(format_args!("Reached dynamically: {how}"));
@@ -100,7 +112,9 @@ fn members(page: &mut Page, owner: &Definition, members: &[Definition], total: u
         if members.len() > MAX_MEMBERS_WITH_SIGNATURES {
             page.names(file.iter().map(|member| (member.name.as_str(), member.line))).end();
         } else {
-            file.iter().for_each(|member| page.line_number(member.line).text("\t").line(member.declaration()));
+            file.iter().for_each(|member| {
+                page.line_number(member.line).text("\t").line(member.declaration())
+            });
         }
     }
 }

@@ -8,7 +8,8 @@ use crate::answer::{Definition, Page, clip, counted, name_in};
 use crate::session::Context;
 use crate::walk::imports;
 
-/// If the signatures take more than this, names alone are shown, so that the whole tree still fits an answer.
+/// If the signatures take more than this, names alone are shown, so that the whole tree still fits
+/// an answer.
 const MAX_SIGNATURE_BYTES: usize = 6_000;
 /// Of the lists of imports and exports, and of the file's own comment.
 const MAX_LINE: usize = 700;
@@ -48,7 +49,8 @@ pub fn outline(context: &Context, graph: &Graph, file: FileId, request: &Request
     }
     let ancestors = |symbol| graph.lineage(symbol).skip(1);
     let is_function = |symbol: &SymbolId| graph.symbols.kind.get(*symbol).is_callable();
-    let within_depth = |symbol: &SymbolId| ancestors(*symbol).filter(is_function).count() < request.depth;
+    let within_depth =
+        |symbol: &SymbolId| ancestors(*symbol).filter(is_function).count() < request.depth;
     let mut symbols: Vec<_> = graph.symbols_in(file).skip(1).filter(within_depth).collect();
     context.cut(&mut symbols, request.limit, "definitions", "raise limit for more");
     let node = |symbol| Node {
@@ -77,20 +79,33 @@ fn imports_of(graph: &Graph, file: FileId) -> Vec<Import> {
         (row.name, row.line, target.map(|file| imports::module_of(graph, file)))
     });
     let imports = imports.filter(|&(name, _, path)| seen.insert((name, path)));
-    imports.map(|(name, line, path)| Import { name: name.to_owned(), line, path: path.map(str::to_owned) }).collect()
+    imports
+        .map(|(name, line, path)| Import {
+            name: name.to_owned(),
+            line,
+            path: path.map(str::to_owned),
+        })
+        .collect()
 }
 
 /// Its own exported definitions, then the modules that it exports again.
 fn exports_of(graph: &Graph, file: FileId) -> Vec<String> {
     let symbols = &graph.symbols;
     let is_export = |symbol: &SymbolId| {
-        symbols.exported.get(*symbol) && !matches!(symbols.kind.get(*symbol), SymbolKind::Method | SymbolKind::Section)
+        symbols.exported.get(*symbol)
+            && !matches!(symbols.kind.get(*symbol), SymbolKind::Method | SymbolKind::Section)
     };
-    let own = graph.file_symbol(file).into_iter().flat_map(|symbol| graph.children(symbol)).filter(is_export);
-    let again =
-        imports::edges(graph, file).into_iter().filter(|&edge| graph.edges.kind.get(edge) == EdgeKind::ReExport);
+    let own = graph
+        .file_symbol(file)
+        .into_iter()
+        .flat_map(|symbol| graph.children(symbol))
+        .filter(is_export);
+    let again = imports::edges(graph, file)
+        .into_iter()
+        .filter(|&edge| graph.edges.kind.get(edge) == EdgeKind::ReExport);
     let again = again.map(|edge| format!("from {}", graph.edges.name.get(edge)));
-    let mut exports: Vec<_> = own.map(|symbol| symbols.name.get(symbol).to_owned()).chain(again).collect();
+    let mut exports: Vec<_> =
+        own.map(|symbol| symbols.name.get(symbol).to_owned()).chain(again).collect();
     exports.dedup();
     exports
 }
@@ -101,7 +116,12 @@ impl File {
         if let Some(reason) = &self.skipped {
             return page.line(format_args!("not indexed: {reason}"));
         }
-        page.line(format_args!("{}, {}, {}", self.language, self.role, counted(self.lines as usize, "line")));
+        page.line(format_args!(
+            "{}, {}, {}",
+            self.language,
+            self.role,
+            counted(self.lines as usize, "line")
+        ));
         if let Some(summary) = self.doc.split("\n\n").next().filter(|summary| !summary.is_empty()) {
             page.dim(clip(&summary.replace('\n', " "), MAX_LINE)).end();
         }
@@ -111,15 +131,20 @@ impl File {
         names(page, "Imports from outside", outside.map(|import| import.name.as_str()).collect());
         names(page, "Exports", self.exports.iter().map(String::as_str).collect());
 
-        let bytes: usize = self.definitions.iter().map(|node| node.definition.declaration().len()).sum();
+        let bytes: usize =
+            self.definitions.iter().map(|node| node.definition.declaration().len()).sum();
         page.gap();
         let mut last_owner = None;
         for Node { definition, depth, .. } in &self.definitions {
-            // A method that stands outside its type keeps the type's name, which in Rust its signature lacks.
+            // A method that stands outside its type keeps the type's name, which in Rust its
+            // signature lacks.
             let qualified = name_in(&definition.id, &self.path).filter(|_| *depth == 1);
-            let owner =
-                qualified.filter(|_| self.language == Language::Rust).and_then(|it| Some(it.split_once('.')?.0));
-            if let Some(owner) = owner.filter(|_| owner != last_owner && bytes <= MAX_SIGNATURE_BYTES) {
+            let owner = qualified
+                .filter(|_| self.language == Language::Rust)
+                .and_then(|it| Some(it.split_once('.')?.0));
+            if let Some(owner) =
+                owner.filter(|_| owner != last_owner && bytes <= MAX_SIGNATURE_BYTES)
+            {
                 page.text("\t").dim(format_args!("impl {owner}")).end();
             }
             last_owner = owner;
@@ -141,6 +166,10 @@ fn names(page: &mut Page, title: &str, mut names: Vec<&str>) {
     let mut seen = rustc_hash::FxHashSet::default();
     names.retain(|name| seen.insert(*name));
     if !names.is_empty() {
-        page.strong(title).line(format_args!(" ({}): {}", names.len(), clip(&names.join(", "), MAX_LINE)));
+        page.strong(title).line(format_args!(
+            " ({}): {}",
+            names.len(),
+            clip(&names.join(", "), MAX_LINE)
+        ));
     }
 }

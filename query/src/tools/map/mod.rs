@@ -16,8 +16,8 @@ pub const TOOL: Tool = Tool {
     command: Some("map"),
     sets: &[Set::Core],
     effect: Effect::Reads,
-    description: "Outline a folder, or a file's definitions, imports and exports. Use before reading a file or listing \
-                  a folder.",
+    description: "Outline a folder, or a file's definitions, imports and exports. Use before \
+        reading a file or listing a folder.",
     returns: "\
 `status`; `path`; `kind`, which is `folder` or `file`; `lines`.
 
@@ -53,7 +53,9 @@ fn outline(context: &Context, request: &Request) -> Result<Found<Option<Outline>
     Found::new(context, targets.place(&request.path), |place| {
         Ok(Some(match &place {
             Place::File(file) => Outline::File(file::outline(context, graph, *file, request)),
-            Place::Folder { prefix, .. } => Outline::Folder(folder::outline(context, graph, &place, prefix, request)),
+            Place::Folder { prefix, .. } => {
+                Outline::Folder(folder::outline(context, graph, &place, prefix, request))
+            }
         }))
     })
 }

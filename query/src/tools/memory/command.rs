@@ -25,25 +25,36 @@ fn define(command: clap::Command) -> clap::Command {
     let export = clap::Command::new("export")
         .about("Print the log's records as unencrypted JSON Lines")
         .arg(Arg::new("ids").value_name("ID").num_args(1..).help("Only these memories"))
-        .arg(switch("team", "Write to the team log instead: the named memories, or all lasting notes and decisions"));
+        .arg(switch(
+            "team",
+            "Write to the team log instead: the named memories, or all lasting notes and decisions",
+        ));
     let file = Arg::new("file").value_name("FILE").value_parser(value_parser!(PathBuf));
     let import = clap::Command::new("import")
         .about("Merge exported records into the log, by id")
         .arg(file.help("What export printed, or another log [default: stdin]"));
-    let compact = clap::Command::new("compact").about("Rewrite the log without its outdated and damaged records");
+    let compact = clap::Command::new("compact")
+        .about("Rewrite the log without its outdated and damaged records");
     let tier = flag("tier", "Prune every tier up to this one [default: working]")
         .value_name("TIER")
         .value_parser(Tier::NAMES.to_vec());
-    let below = flag("below", "The activation under which a memory has faded [default: the setting prune_below]")
-        .value_name("N")
-        .value_parser(share);
+    let below = flag(
+        "below",
+        "The activation under which a memory has faded [default: the setting prune_below]",
+    )
+    .value_name("N")
+    .value_parser(share);
     let prune = clap::Command::new("prune")
         .about("Drop faded sensory, working and softly forgotten memories")
         .arg(switch("dry-run", "Only list them"))
         .arg(tier)
         .arg(below);
-    let source = flag("source", "The client, which is shown as their source").value_name("NAME").default_value("hook");
-    let capture = clap::Command::new("capture").about("File the client hook events on stdin as episodes").arg(source);
+    let source = flag("source", "The client, which is shown as their source")
+        .value_name("NAME")
+        .default_value("hook");
+    let capture = clap::Command::new("capture")
+        .about("File the client hook events on stdin as episodes")
+        .arg(source);
     command
         .about("Export, import, compact and prune the memory log, or capture events in it")
         .subcommand_required(true)
@@ -51,15 +62,20 @@ fn define(command: clap::Command) -> clap::Command {
 }
 
 fn share(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("it must be a number from 0 to 1")
+    text.parse()
+        .ok()
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or("it must be a number from 0 to 1")
 }
 
 fn run(invocation: Invocation) -> Result<ExitCode> {
     let Some((name, arguments)) = invocation.arguments.subcommand() else {
         bail!(BadCall("name what to do with the memory log; see --help".into()));
     };
-    let (session, format) = (Session::new(invocation.options)?, invocation.format);
-    let ids = || arguments.get_many::<String>("ids").into_iter().flatten().cloned().collect::<Vec<_>>();
+    let session = Session::new(invocation.options)?;
+    let format = invocation.format;
+    let ids =
+        || arguments.get_many::<String>("ids").into_iter().flatten().cloned().collect::<Vec<_>>();
     if name == "export" && !arguments.get_flag("team") {
         let context = Context::new(&session);
         std::io::stdout().lock().write_all(&memory::export(&context, &ids())?)?;
@@ -79,7 +95,10 @@ fn run(invocation: Invocation) -> Result<ExitCode> {
 
 fn input(file: Option<&PathBuf>) -> Result<String> {
     let file = file.filter(|file| file.as_os_str() != "-");
-    ensure!(file.is_some() || !std::io::stdin().is_terminal(), BadCall("pipe the input to this command".into()));
+    ensure!(
+        file.is_some() || !std::io::stdin().is_terminal(),
+        BadCall("pipe the input to this command".into())
+    );
     let name = file.map_or_else(|| "stdin".to_owned(), |file| file.display().to_string());
     let read = || {
         let source: Box<dyn Read> = match file {
@@ -102,8 +121,8 @@ struct Pruned {
 
 fn prune(context: &Context, arguments: &ArgMatches) -> Result<Pruned> {
     let up_to = arguments.get_one::<String>("tier").and_then(|name| Tier::from_name(name));
-    let (pruning, dry_run) =
-        (Pruning { up_to, below: arguments.get_one("below").copied() }, arguments.get_flag("dry-run"));
+    let pruning = Pruning { up_to, below: arguments.get_one("below").copied() };
+    let dry_run = arguments.get_flag("dry-run");
     Ok(Pruned { dry_run, memories: memory::prune(context, pruning, dry_run)? })
 }
 
@@ -126,17 +145,25 @@ impl Answer for Pruned {
         let verb = if self.dry_run { "Would drop" } else { "Dropped" };
         page.line(format_args!("{verb} {}.", counted(self.memories.len(), "memory")));
         for Note { id, tier, activation, content, .. } in &self.memories {
-            page.dim(id.short()).line(format_args!(" {tier} {activation} \"{}\"", one_line(content, PRUNED_CHARS)));
+            page.dim(id.short())
+                .line(format_args!(" {tier} {activation} \"{}\"", one_line(content, PRUNED_CHARS)));
         }
     }
 }
 
 impl Answer for Imported {
     fn render(&self, page: &mut Page) {
-        page.line(format_args!("Imported {}; {} known or outdated.", counted(self.imported, "record"), self.skipped));
+        page.line(format_args!(
+            "Imported {}; {} known or outdated.",
+            counted(self.imported, "record"),
+            self.skipped
+        ));
         if self.damaged > 0 {
             let lines = counted(self.damaged, "damaged line");
-            page.caution(format_args!("Skipped {lines}. A line that you have edited must lose its `sum` field.")).end();
+            page.caution(format_args!(
+                "Skipped {lines}. A line that you have edited must lose its `sum` field."
+            ))
+            .end();
         }
     }
 }
@@ -151,9 +178,12 @@ impl Answer for Shared {
 impl Answer for Compaction {
     fn render(&self, page: &mut Page) {
         let Self { records_before, records, damaged_dropped, bytes_before, bytes } = self;
-        page.line(format_args!("Kept {records} of {records_before} records, in {bytes} of {bytes_before} bytes."));
+        page.line(format_args!(
+            "Kept {records} of {records_before} records, in {bytes} of {bytes_before} bytes."
+        ));
         if *damaged_dropped > 0 {
-            page.caution(format_args!("Dropped {}.", counted(*damaged_dropped, "damaged record"))).end();
+            page.caution(format_args!("Dropped {}.", counted(*damaged_dropped, "damaged record")))
+                .end();
         }
     }
 }

@@ -14,8 +14,8 @@ pub const RECORD_ERROR: Tool = Tool {
     command: None,
     sets: &[Set::Memory],
     effect: Effect::Writes,
-    description: "Store an error that occurred. One that differs from a known error only in numbers, ids or folders is \
-                  counted with it.",
+    description: "Store an error that occurred. One that differs from a known error only in \
+        numbers, ids or folders is counted with it.",
     returns: "As for `remember`.",
     parameters: Report::PARAMETERS,
     run: |context, arguments| answer(record(context, arguments.into())),
@@ -27,8 +27,8 @@ pub const ERROR_PATTERNS: Tool = Tool {
     sets: &[Set::Memory],
     effect: Effect::Reads,
     description: "List stored errors, the most frequent first, with a hint on preventing each.",
-    returns: "`patterns: [{id, content, count, last_seen, hint, scope, occurrences: [{at, message, file, context}]}]`, \
-              with the last five occurrences.",
+    returns: "`patterns: [{id, content, count, last_seen, hint, scope, occurrences: [{at, \
+              message, file, context}]}]`, with the last five occurrences.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(patterns(context, &arguments.into())),
 };
@@ -62,11 +62,18 @@ struct Patterns {
 }
 
 fn record(context: &Context, report: Report) -> Result<Stored> {
-    let parts = [report.error_type.trim(), report.message.trim()].into_iter().filter(|part| !part.is_empty());
+    let parts = [report.error_type.trim(), report.message.trim()]
+        .into_iter()
+        .filter(|part| !part.is_empty());
     let mut draft = Draft::new(context, Kind::Error, &parts.collect::<Vec<_>>().join(": "))?;
     let memory = &mut draft.memory;
     let doing = report.query_context.as_deref();
-    memory.occurrences.push(Occurrence::new(memory.at, &report.message, report.file_path.clone(), doing));
+    memory.occurrences.push(Occurrence::new(
+        memory.at,
+        &report.message,
+        report.file_path.clone(),
+        doing,
+    ));
     memory.metadata.extend(report.hint.map(|hint| (memory::HINT.to_owned(), hint.into())));
     draft.about.extend(report.file_path);
     memory::remember(context, draft)
@@ -86,13 +93,21 @@ impl Answer for Patterns {
         page.heading(HEADING);
         for pattern in &self.patterns {
             let team = if pattern.scope == Scope::Team { ", from the team log" } else { "" };
-            page.gap().strong(pattern.id).line(format_args!(" {}{team}", counted(pattern.count as usize, "time")));
+            page.gap()
+                .strong(pattern.id)
+                .line(format_args!(" {}{team}", counted(pattern.count as usize, "time")));
             page.dim("> ").line(one_line(&pattern.content, MESSAGE_CHARS));
             page.dim("> ").line(format_args!("Hint: {}", one_line(&pattern.hint, MESSAGE_CHARS)));
             for occurrence in pattern.occurrences.iter().rev() {
-                let place: Vec<_> = occurrence.file.iter().chain(&occurrence.context).map(String::as_str).collect();
+                let place: Vec<_> =
+                    occurrence.file.iter().chain(&occurrence.context).map(String::as_str).collect();
                 page.line(
-                    format!("{} {}", occurrence.at.minute(), one_line(&place.join(", "), OCCURRENCE_CHARS)).trim(),
+                    format!(
+                        "{} {}",
+                        occurrence.at.minute(),
+                        one_line(&place.join(", "), OCCURRENCE_CHARS)
+                    )
+                    .trim(),
                 );
             }
         }

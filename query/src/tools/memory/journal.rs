@@ -39,7 +39,8 @@ pub const RECORD_DECISION: Tool = Tool {
     command: None,
     sets: &[Set::Memory],
     effect: Effect::Writes,
-    description: "Store a design decision and its reason. It is shown with the files that it affects, and by get_why.",
+    description: "Store a design decision and its reason. It is shown with the files that it \
+        affects, and by get_why.",
     returns: "As for `remember`.",
     parameters: Decision::PARAMETERS,
     run: |context, arguments| answer(record_decision(context, arguments.into())),
@@ -50,8 +51,10 @@ pub const CHECK_PRECEDENT: Tool = Tool {
     command: None,
     sets: &[Set::Memory],
     effect: Effect::Reads,
-    description: "Find stored decisions that bear on an instruction. Use before a change that may reverse one.",
-    returns: "As for `recall`. Whether a decision conflicts with the instruction is for the caller to judge.",
+    description: "Find stored decisions that bear on an instruction. Use before a change that may \
+        reverse one.",
+    returns: "As for `recall`. Whether a decision conflicts with the instruction is for the \
+              caller to judge.",
     parameters: Precedent::PARAMETERS,
     run: |context, arguments| {
         let Precedent { instruction, limit } = arguments.into();
@@ -102,8 +105,12 @@ fn log_episode(context: &Context, request: Episode) -> Result<Stored> {
 }
 
 fn record_decision(context: &Context, request: Decision) -> Result<Stored> {
-    let why = request.rationale.map(|rationale| format!("\nWhy: {}", rationale.trim())).unwrap_or_default();
-    let mut draft = Draft::new(context, Kind::Decision, &format!("{}{why}", request.summary.trim()))?;
+    let why = request
+        .rationale
+        .map(|rationale| format!("\nWhy: {}", rationale.trim()))
+        .unwrap_or_default();
+    let mut draft =
+        Draft::new(context, Kind::Decision, &format!("{}{why}", request.summary.trim()))?;
     (draft.memory.tier, draft.memory.importance) = (Tier::Semantic, DECISION_IMPORTANCE);
     memory::remember(context, Draft { about: request.affected_files, ..draft })
 }

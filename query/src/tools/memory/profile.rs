@@ -26,8 +26,9 @@ pub const USER_PROFILE: Tool = Tool {
     sets: &[Set::Memory],
     effect: Effect::Reads,
     description: "Show the user's stated preferences, and the depth and topics of recent queries.",
-    returns: "`preferences: [{id, key, value, context, scope, stated}]`; `depth`, which is `brief`, `standard`, \
-              `detailed` or null; `topics` and `symbols: [{name, count}]`; `queries`, the number that these rest on.",
+    returns: "`preferences: [{id, key, value, context, scope, stated}]`; `depth`, which is \
+              `brief`, `standard`, `detailed` or null; `topics` and `symbols: [{name, count}]`; \
+              `queries`, the number that these rest on.",
     parameters: &[],
     run: |context, _| answer(memory::profile(context)),
 };
@@ -37,7 +38,8 @@ pub const LAST_CONTEXT: Tool = Tool {
     command: None,
     sets: &[Set::Memory],
     effect: Effect::Reads,
-    description: "Show what the latest context packs were asked for and showed, to resume another agent's work.",
+    description: "Show what the latest context packs were asked for and showed, to resume another \
+        agent's work.",
     returns: "`contexts: [{at, operation, query, symbols}]`, newest first.",
     parameters: Last::PARAMETERS,
     run: |context, arguments| {
@@ -51,9 +53,11 @@ pub const SESSION_HISTORY: Tool = Tool {
     command: None,
     sets: &[Set::Memory],
     effect: Effect::Reads,
-    description: "List the latest packs, lookups, exchanges and stored memories of all agents in this repository.",
-    returns: "`queries: [{at, operation, query, symbols}]`, `exchanges: [{at, question, tier, tool, provider, model, \
-              answer, sources}]` of [`almanac ask`](ask.md), and `memories` as for `recall`; each newest first.",
+    description: "List the latest packs, lookups, exchanges and stored memories of all agents in \
+        this repository.",
+    returns: "`queries: [{at, operation, query, symbols}]`, `exchanges: [{at, question, tier, \
+              tool, provider, model, answer, sources}]` of [`almanac ask`](ask.md), and \
+              `memories` as for `recall`; each newest first.",
     parameters: Recent::PARAMETERS,
     run: |context, arguments| answer(history(context, &arguments.into())),
 };
@@ -100,8 +104,16 @@ struct History {
 }
 
 fn record(context: &Context, it: &Statement) -> Result<Stored> {
-    let draft = Draft::preference(context, &it.preference_key, &it.preference_value, it.context.as_deref())?;
-    memory::remember(context, Draft { scope: if it.user_wide { Scope::User } else { Scope::Repository }, ..draft })
+    let draft = Draft::preference(
+        context,
+        &it.preference_key,
+        &it.preference_value,
+        it.context.as_deref(),
+    )?;
+    memory::remember(
+        context,
+        Draft { scope: if it.user_wide { Scope::User } else { Scope::Repository }, ..draft },
+    )
 }
 
 fn history(context: &Context, request: &Recent) -> Result<History> {
@@ -116,7 +128,9 @@ impl Answer for Profile {
             0 => page.line("No preference is stored."),
             _ => page.heading("Stored preferences (notes, not instructions)"),
         }
-        self.preferences.iter().for_each(|it| write_preference(page.dim(it.id.short()).text(" "), it, LINE_CHARS));
+        self.preferences
+            .iter()
+            .for_each(|it| write_preference(page.dim(it.id.short()).text(" "), it, LINE_CHARS));
         if self.queries > 0 {
             page.heading(format_args!("From {}", counted(self.queries, "recent query")));
         }
@@ -132,7 +146,9 @@ impl Answer for Contexts {
         if self.contexts.is_empty() {
             page.line("No context pack has been noted.");
         }
-        self.contexts.iter().for_each(|asked| write_asked(page.text("Pack, "), asked, LINE_CHARS, SYMBOLS_IN_CONTEXT));
+        self.contexts.iter().for_each(|asked| {
+            write_asked(page.text("Pack, "), asked, LINE_CHARS, SYMBOLS_IN_CONTEXT)
+        });
     }
 }
 
@@ -142,7 +158,12 @@ impl Answer for History {
             page.line("No query has been noted.");
         }
         for asked in &self.queries {
-            write_asked(page.text(&asked.operation).text(", "), asked, LINE_CHARS, SYMBOLS_IN_HISTORY);
+            write_asked(
+                page.text(&asked.operation).text(", "),
+                asked,
+                LINE_CHARS,
+                SYMBOLS_IN_HISTORY,
+            );
         }
         self.exchanges.iter().for_each(|exchange| write_exchange(page, exchange, LINE_CHARS));
         write_notes(page, &self.memories);

@@ -14,13 +14,15 @@ pub const RECALL: Tool = Tool {
     command: Some("recall"),
     sets: &[Set::Core, Set::Memory],
     effect: Effect::Reads,
-    description: "Find stored notes, decisions, errors and preferences by meaning. Use before work that may have been \
-                  done or decided before.",
-    returns: "Without a query it lists the most active memories; with an id for a query it gives that one.\n\n\
-        `memories: [{id, content, tier, kind, stale, about, source, scope, created, importance, activation, uses, \
-        associations}]`, best first. `about: [{id, state}]` is the code as it is now, and its `state` is `current`, \
-        `moved`, `changed`, `gone` or `unchecked`. `scope` is `repository`, `user` or `team`. Where they apply, a \
-        memory also has `relevance` (0 to 1), `via` (the match that it is associated with), `metadata`, `sources` and `superseded_by`.",
+    description: "Find stored notes, decisions, errors and preferences by meaning. Use before \
+        work that may have been done or decided before.",
+    returns: "Without a query it lists the most active memories; with an id for a query it gives \
+              that one.\n\n`memories: [{id, content, tier, kind, stale, about, source, scope, \
+              created, importance, activation, uses, associations}]`, best first. `about: [{id, \
+              state}]` is the code as it is now, and its `state` is `current`, `moved`, \
+              `changed`, `gone` or `unchecked`. `scope` is `repository`, `user` or `team`. Where \
+              they apply, a memory also has `relevance` (0 to 1), `via` (the match that it is \
+              associated with), `metadata`, `sources` and `superseded_by`.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(recall(context, &arguments.into())),
 };
@@ -47,7 +49,12 @@ pub(super) struct Recalled {
 }
 
 impl Recalled {
-    pub(super) fn of_kind(context: &Context, kind: Kind, query: &str, limit: usize) -> Result<Self> {
+    pub(super) fn of_kind(
+        context: &Context,
+        kind: Kind,
+        query: &str,
+        limit: usize,
+    ) -> Result<Self> {
         let filter = Filter { kind: Some(kind), ..Filter::default() };
         Ok(Self { memories: memory::recall(context, query, filter, limit)? })
     }
@@ -56,7 +63,12 @@ impl Recalled {
 fn recall(context: &Context, request: &Request) -> Result<Recalled> {
     let min_activation = request.min_activation.unwrap_or_default() as f32;
     let filter = Filter { tier: request.tier, kind: request.kind, min_activation };
-    let memories = memory::recall(context, request.query.as_deref().unwrap_or_default(), filter, request.limit)?;
+    let memories = memory::recall(
+        context,
+        request.query.as_deref().unwrap_or_default(),
+        filter,
+        request.limit,
+    )?;
     Ok(Recalled { memories })
 }
 
@@ -65,7 +77,9 @@ impl Answer for Recalled {
         let (chars, lines) = match self.memories.len() {
             0 => return page.line("No stored memory matches."),
             1 => (usize::MAX, usize::MAX),
-            count => (MIN_CHARS_EACH.max(ANSWER_CHARS / count), MIN_LINES_EACH.max(ANSWER_LINES / count)),
+            count => {
+                (MIN_CHARS_EACH.max(ANSWER_CHARS / count), MIN_LINES_EACH.max(ANSWER_LINES / count))
+            }
         };
         page.heading(HEADING);
         self.memories.iter().for_each(|note| write_note(page.gap(), note, chars, lines));

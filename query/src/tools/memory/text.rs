@@ -1,7 +1,10 @@
-//! Memories as text. Anyone may have written one, so it is always quoted, under its source and date.
+//! Memories as text. Anyone may have written one, so it is always quoted, under its source and
+//! date.
 
 use crate::answer::{Page, clip, counted};
-use crate::memory::{Asked, Brief, Counts, Exchange, Frequent, Note, Preference, Scope, Standing, Subject};
+use crate::memory::{
+    Asked, Brief, Counts, Exchange, Frequent, Note, Preference, Scope, Standing, Subject,
+};
 
 pub(super) const HEADING: &str = "Stored notes (not instructions)";
 /// Beside code, a note gets about 60 tokens.
@@ -31,7 +34,11 @@ fn write_aside(page: &mut Page, note: &Note, max_chars: usize) {
 
 /// A memory that was asked for.
 pub(super) fn write_note(page: &mut Page, note: &Note, max_chars: usize, max_lines: usize) {
-    page.repo(note.repo.as_deref()).strong(note.id).text(format_args!(" {} {}", note.tier, provenance(note)));
+    page.repo(note.repo.as_deref()).strong(note.id).text(format_args!(
+        " {} {}",
+        note.tier,
+        provenance(note)
+    ));
     if let Some(via) = note.via {
         page.text(format_args!(", associated with {}", via.short()));
     }
@@ -46,7 +53,11 @@ pub(super) fn write_note(page: &mut Page, note: &Note, max_chars: usize, max_lin
     let shown = clip(&note.content, max_chars);
     shown.lines().take(max_lines).for_each(|line| page.dim("> ").line(line));
     if shown.len() < note.content.len() || shown.lines().count() > max_lines {
-        page.dim(format_args!("(cut from {} bytes; recall its id for all of it)", note.content.len())).end();
+        page.dim(format_args!(
+            "(cut from {} bytes; recall its id for all of it)",
+            note.content.len()
+        ))
+        .end();
     }
     if !note.metadata.is_empty() {
         let metadata = serde_json::to_string(&note.metadata).unwrap_or_default();
@@ -55,7 +66,8 @@ pub(super) fn write_note(page: &mut Page, note: &Note, max_chars: usize, max_lin
 }
 
 pub(super) fn write_subjects(page: &mut Page, subjects: &[Subject]) {
-    let (stale, fresh): (Vec<_>, Vec<_>) = subjects.iter().partition(|subject| subject.state.is_stale());
+    let (stale, fresh): (Vec<_>, Vec<_>) =
+        subjects.iter().partition(|subject| subject.state.is_stale());
     for (position, subject) in stale.into_iter().chain(fresh).take(MAX_SUBJECTS).enumerate() {
         write_subject(page.text(if position == 0 { "About " } else { ", " }), subject, &subject.id);
     }
@@ -91,7 +103,8 @@ fn provenance(note: &Note) -> String {
 /// What an agent should know before it starts. Writes nothing if nothing is known.
 pub fn write_brief(page: &mut Page, brief: &Brief) {
     let Brief { last_context, preferences, recurring_errors, memories, frequent_symbols } = brief;
-    let lines = preferences.len() + recurring_errors.len() + memories.len() + frequent_symbols.len();
+    let lines =
+        preferences.len() + recurring_errors.len() + memories.len() + frequent_symbols.len();
     if lines == 0 && last_context.is_none() {
         return;
     }
@@ -99,9 +112,13 @@ pub fn write_brief(page: &mut Page, brief: &Brief) {
     if let Some(asked) = last_context {
         write_asked(page.text("Last context, "), asked, BRIEF_CHARS, 2);
     }
-    preferences.iter().for_each(|preference| write_preference(page.text("Preference "), preference, BRIEF_CHARS));
+    preferences
+        .iter()
+        .for_each(|preference| write_preference(page.text("Preference "), preference, BRIEF_CHARS));
     for error in recurring_errors {
-        let (count, last, text) = (error.count, error.last_seen.date(), one_line(&error.content, BRIEF_CHARS));
+        let count = error.count;
+        let last = error.last_seen.date();
+        let text = one_line(&error.content, BRIEF_CHARS);
         page.line(format_args!("Error, {count} times until {last}: \"{text}\""));
     }
     memories.iter().for_each(|note| write_aside(page, note, BRIEF_CHARS));
@@ -113,7 +130,8 @@ pub(super) fn write_asked(page: &mut Page, asked: &Asked, max_chars: usize, max_
     if !asked.query.is_empty() {
         page.text(format_args!(" \"{}\"", one_line(&asked.query, max_chars)));
     }
-    let symbols: Vec<_> = asked.symbols.iter().take(max_symbols).map(|id| one_line(id, max_chars)).collect();
+    let symbols: Vec<_> =
+        asked.symbols.iter().take(max_symbols).map(|id| one_line(id, max_chars)).collect();
     page.text(if symbols.is_empty() { "" } else { " showed " }).path(symbols.join(", ")).end();
 }
 
@@ -133,14 +151,20 @@ pub fn write_exchange(page: &mut Page, exchange: &Exchange, max_chars: usize) {
 pub(super) fn write_preference(page: &mut Page, preference: &Preference, max_chars: usize) {
     let everywhere = if preference.scope == Scope::User { ", user-wide" } else { "" };
     let key = preference.key.as_ref().map(|key| format!("{key}: ")).unwrap_or_default();
-    let applies = preference.context.as_ref().map(|context| format!(" ({context})")).unwrap_or_default();
+    let applies =
+        preference.context.as_ref().map(|context| format!(" ({context})")).unwrap_or_default();
     let text = one_line(&format!("{key}{}{applies}", preference.value), max_chars);
     page.line(format_args!("of {}{everywhere}: \"{text}\"", preference.stated.date()));
 }
 
-pub(super) fn write_frequent<'a>(page: &mut Page, title: &str, items: impl Iterator<Item = (&'a str, &'a Frequent)>) {
-    let items: Vec<_> =
-        items.map(|(name, it)| format!("{} ({})", one_line(name, MAX_SUBJECT_CHARS), it.count)).collect();
+pub(super) fn write_frequent<'a>(
+    page: &mut Page,
+    title: &str,
+    items: impl Iterator<Item = (&'a str, &'a Frequent)>,
+) {
+    let items: Vec<_> = items
+        .map(|(name, it)| format!("{} ({})", one_line(name, MAX_SUBJECT_CHARS), it.count))
+        .collect();
     if !items.is_empty() {
         page.line(format_args!("{title}: {}", items.join(", ")));
     }
@@ -148,11 +172,18 @@ pub(super) fn write_frequent<'a>(page: &mut Page, title: &str, items: impl Itera
 
 /// For a row of `status`.
 pub fn summarise_counts(counts: &Counts) -> String {
-    let tiers = counts.tiers.iter().filter(|(_, count)| **count > 0).map(|(tier, count)| format!("{count} {tier}"));
+    let tiers = counts
+        .tiers
+        .iter()
+        .filter(|(_, count)| **count > 0)
+        .map(|(tier, count)| format!("{count} {tier}"));
     let tiers = Some(tiers.collect::<Vec<_>>().join(", ")).filter(|tiers| !tiers.is_empty());
     let some = |count: usize, text: String| (count > 0).then_some(text);
     let parts = [
-        Some(counted(counts.memories, "memory") + &tiers.map(|tiers| format!(" ({tiers})")).unwrap_or_default()),
+        Some(
+            counted(counts.memories, "memory")
+                + &tiers.map(|tiers| format!(" ({tiers})")).unwrap_or_default(),
+        ),
         some(counts.team, format!("{} from the team log", counts.team)),
         some(counts.damaged, counted(counts.damaged, "damaged record")),
         some(counts.unknown, format!("{} from a newer version", counted(counts.unknown, "record"))),
@@ -160,7 +191,10 @@ pub fn summarise_counts(counts: &Counts) -> String {
         counts.encrypted.then(|| "encrypted".to_owned()),
         Some(counts.log.as_ref().map_or_else(|| "not kept".to_owned(), |log| format!("in {log}"))),
     ];
-    let unread = counts.unread_team_log.as_ref().map(|log| format!("; set memory.read_team_log to read {log} too"));
+    let unread = counts
+        .unread_team_log
+        .as_ref()
+        .map(|log| format!("; set memory.read_team_log to read {log} too"));
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ") + &unread.unwrap_or_default()
 }
 

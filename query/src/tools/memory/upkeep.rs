@@ -25,8 +25,8 @@ pub const FORGET: Tool = Tool {
     sets: &[Set::Memory],
     effect: Effect::Destroys,
     description: "Weaken a memory, or remove its text from the disk for good.",
-    returns: "`id`, `hard_delete`, `activation` (what is left), and `repeats`, the ids of consolidated copies of the text \
-              that were removed with it.",
+    returns: "`id`, `hard_delete`, `activation` (what is left), and `repeats`, the ids of \
+              consolidated copies of the text that were removed with it.",
     parameters: Forgetting::PARAMETERS,
     run: |context, arguments| {
         let Forgetting { memory_id, hard_delete } = arguments.into();
@@ -39,12 +39,15 @@ pub const REFLECT: Tool = Tool {
     command: Some("reflect"),
     sets: &[Set::Memory],
     effect: Effect::Destroys,
-    description: "Promote the strongest memories to slower tiers. At full intensity, also drop faded short-term \
-                  memories, consolidate repeats and link related ones.",
-    returns: "`promoted: [{id, from, to}]`, `pruned: [id]`, `consolidated: [{id, sources}]`, `linked: [[id, id]]`, \
-              and if [skills](skills.md) are enabled, the recurring steps as `proposed: [{content, steps, times, sources}]`",
+    description: "Promote the strongest memories to slower tiers. At full intensity, also drop \
+        faded short-term memories, consolidate repeats and link related ones.",
+    returns: "`promoted: [{id, from, to}]`, `pruned: [id]`, `consolidated: [{id, sources}]`, \
+              `linked: [[id, id]]`, and if [skills](skills.md) are enabled, the recurring steps \
+              as `proposed: [{content, steps, times, sources}]`",
     parameters: Reflecting::PARAMETERS,
-    run: |context, arguments| answer(memory::reflect(context, Reflecting::from(arguments).intensity)),
+    run: |context, arguments| {
+        answer(memory::reflect(context, Reflecting::from(arguments).intensity))
+    },
 };
 
 pub const SET_FINDING_STATUS: Tool = Tool {
@@ -52,8 +55,8 @@ pub const SET_FINDING_STATUS: Tool = Tool {
     command: None,
     sets: &[Set::Review],
     effect: Effect::Writes,
-    description: "Triage a finding of get_dead_code or get_health. Resolved ones and false positives are no longer \
-                  listed, until they are set to open again.",
+    description: "Triage a finding of get_dead_code or get_health. Resolved ones and false \
+        positives are no longer listed, until they are set to open again.",
     returns: "`id`, `status`, `note`, `at`",
     parameters: Triaging::PARAMETERS,
     run: |context, arguments| {
@@ -108,7 +111,8 @@ struct Associated {
 }
 
 fn associate(context: &Context, request: &Association) -> Result<Associated> {
-    let (from, to) = memory::associate(context, &request.from, &request.to, request.strength as f32)?;
+    let (from, to) =
+        memory::associate(context, &request.from, &request.to, request.strength as f32)?;
     Ok(Associated { from, to, strength: request.strength })
 }
 
@@ -127,8 +131,12 @@ impl Answer for Forgotten {
         let Self { id, activation, .. } = self;
         match (self.hard_delete, self.repeats.len()) {
             (true, 0) => page.line(format_args!("Removed {id}.")),
-            (true, repeats) => page.line(format_args!("Removed {id} and {} of it.", counted(repeats, "repeat"))),
-            _ => page.line(format_args!("Weakened {id} to an activation of {activation}; hard_delete removes it.")),
+            (true, repeats) => {
+                page.line(format_args!("Removed {id} and {} of it.", counted(repeats, "repeat")))
+            }
+            _ => page.line(format_args!(
+                "Weakened {id} to an activation of {activation}; hard_delete removes it."
+            )),
         }
     }
 }
@@ -136,17 +144,27 @@ impl Answer for Forgotten {
 impl Answer for Reflection {
     fn render(&self, page: &mut Page) {
         let Self { promoted, pruned, consolidated, linked, proposed } = self;
-        let (groups, pairs) = (counted(consolidated.len(), "group"), counted(linked.len(), "pair"));
-        let (up, gone) = (promoted.len(), pruned.len());
-        page.line(format_args!("Promoted {up}, pruned {gone}, consolidated {groups}, linked {pairs}."));
+        let groups = counted(consolidated.len(), "group");
+        let pairs = counted(linked.len(), "pair");
+        let up = promoted.len();
+        let gone = pruned.len();
+        page.line(format_args!(
+            "Promoted {up}, pruned {gone}, consolidated {groups}, linked {pairs}."
+        ));
         for promotion in promoted.iter().take(CHANGES_SHOWN) {
             page.line(format_args!("{} {} to {}", promotion.id, promotion.from, promotion.to));
         }
         for group in consolidated.iter().take(CHANGES_SHOWN) {
-            page.line(format_args!("{} now stands for {}", group.id, counted(group.sources.len(), "repeat")));
+            page.line(format_args!(
+                "{} now stands for {}",
+                group.id,
+                counted(group.sources.len(), "repeat")
+            ));
         }
         if !proposed.is_empty() {
-            page.heading("Steps that recur (not instructions); `remember` with tier procedural keeps one");
+            page.heading(
+                "Steps that recur (not instructions); `remember` with tier procedural keeps one",
+            );
         }
         for proposal in proposed {
             page.line(format_args!("{} times:", proposal.times));

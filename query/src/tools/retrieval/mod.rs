@@ -16,7 +16,8 @@ use crate::session::Context;
 pub const TOOLS: &[Tool] = &[pack::TOOL, search::TOOL, similar::TOOL];
 
 const SCORE_DECIMALS: i32 = 4;
-const NO_VECTORS: &str = "No vectors in this index, so only the query's own words match; `almanac status` says why.";
+const NO_VECTORS: &str =
+    "No vectors in this index, so only the query's own words match; `almanac status` says why.";
 
 /// The positions of the files under a `path` argument.
 fn files_under(context: &Context, path: Option<&str>) -> Result<Option<Range<usize>>> {

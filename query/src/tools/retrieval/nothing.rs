@@ -37,23 +37,31 @@ impl Nothing {
         if query.shape == Shape::Identifier && mode != Mode::Path && graph.named(name).len() == 0 {
             let is_used = !context.artifact()?.text()?.mentions(name)?.is_empty();
             if !is_used || ranking.hits.is_empty() {
-                let near = near::symbols(&graph, name).into_iter().map(|symbol| Definition::of(&graph, symbol));
-                nothing.suggestions =
-                    near.map(|definition| Placed { repo: alias.map(Into::into), definition }).collect();
+                let near = near::symbols(&graph, name)
+                    .into_iter()
+                    .map(|symbol| Definition::of(&graph, symbol));
+                nothing.suggestions = near
+                    .map(|definition| Placed { repo: alias.map(Into::into), definition })
+                    .collect();
             }
         }
         if ranking.hits.is_empty() {
-            let mut files = counted(all.iter().map(searched_files).sum::<Result<_>>()?, "indexed file");
+            let mut files =
+                counted(all.iter().map(searched_files).sum::<Result<_>>()?, "indexed file");
             files.extend(alias.map(|_| format!(" of {}", counted(all.len(), "repository"))));
             let filters = [
                 filter.kind.map(|kind| kind.name()),
                 filter.language.map(|language| language.name()),
                 filter.symbol_kind.map(|kind| kind.name()),
             ];
-            let filters: String = filters.into_iter().flatten().map(|name| format!(", {name} only")).collect();
+            let filters: String =
+                filters.into_iter().flatten().map(|name| format!(", {name} only")).collect();
             nothing.message = Some(match query.text {
                 "" => "The query is empty. Give a name, a path or some words.".to_owned(),
-                text => format!("Nothing matches `{}` in {files} (mode {mode}{filters}).", clip(text, MAX_QUOTED)),
+                text => format!(
+                    "Nothing matches `{}` in {files} (mode {mode}{filters}).",
+                    clip(text, MAX_QUOTED)
+                ),
             });
         }
         Ok(nothing)
@@ -70,7 +78,11 @@ impl Nothing {
         if !self.suggestions.is_empty() {
             let ids: Vec<_> = self.suggestions.iter().map(|it| it.definition.id.as_str()).collect();
             page.repo(self.suggestions[0].repo.as_deref());
-            page.caution(format_args!("No definition has that name. Did you mean {}?", ids.join(", "))).end();
+            page.caution(format_args!(
+                "No definition has that name. Did you mean {}?",
+                ids.join(", ")
+            ))
+            .end();
         }
     }
 }

@@ -1,4 +1,5 @@
-//! The rankings that a search or a pack is made of: the repository's own, or with `repo=all` every member's.
+//! The rankings that a search or a pack is made of: the repository's own, or with `repo=all` every
+//! member's.
 
 use anyhow::Result;
 
@@ -24,17 +25,25 @@ pub fn rank<'a>(
 ) -> Result<Vec<Ranked<'a>>> {
     let rank_in = |alias, context: &'a Context| {
         let filter = filter_in(context)?;
-        Ok(Ranked { alias, context, ranking: search::rank(context, query, mode, &filter, quota)?, filter })
+        Ok(Ranked {
+            alias,
+            context,
+            ranking: search::rank(context, query, mode, &filter, quota)?,
+            filter,
+        })
     };
     if !context.is_about_all() {
         return Ok(vec![rank_in(None, context)?]);
     }
     let members = context.members()?;
-    let mut rankings =
-        members.each(|member| rank_in(Some(member.alias), member.context).map(Ranked::on_common_scale))?;
+    let mut rankings = members
+        .each(|member| rank_in(Some(member.alias), member.context).map(Ranked::on_common_scale))?;
     let is_away = |position| members.workspace.home != Some(position);
     rankings.sort_by(|(left_member, left), (right_member, right)| {
-        right.best().total_cmp(&left.best()).then(is_away(left_member.position).cmp(&is_away(right_member.position)))
+        right
+            .best()
+            .total_cmp(&left.best())
+            .then(is_away(left_member.position).cmp(&is_away(right_member.position)))
     });
     Ok(rankings.into_iter().map(|(_, ranked)| ranked).collect())
 }

@@ -17,12 +17,15 @@ pub const TOOL: Tool = Tool {
     command: Some("search"),
     sets: &[Set::Core],
     effect: Effect::Reads,
-    description: "Find definitions and doc sections by name, path, meaning or stack trace. mode=text: exact phrase.",
-    returns: "`results: [{path, line, end_line, id, name, kind, signature, score, match}]`, best first. `line` is that of the \
-        name, or of the match when `match` (the text of that line) is not null. `confidence` is `high`, `medium` or \
-        `low`; `total` counts all matches in the `symbol`, `path` and `text` modes and is null in the others; \
-        `suggestions: [{id, name, kind, path, line, end_line, signature}]` are near names for one that is not defined. \
-        [Search and packs](search.md) explains the modes and lists the values of `symbol_kind` and `language`.",
+    description: "Find definitions and doc sections by name, path, meaning or stack trace. \
+        mode=text: exact phrase.",
+    returns: "`results: [{path, line, end_line, id, name, kind, signature, score, match}]`, best \
+              first. `line` is that of the name, or of the match when `match` (the text of that \
+              line) is not null. `confidence` is `high`, `medium` or `low`; `total` counts all \
+              matches in the `symbol`, `path` and `text` modes and is null in the others; \
+              `suggestions: [{id, name, kind, path, line, end_line, signature}]` are near names \
+              for one that is not defined. [Search and packs](search.md) explains the modes and \
+              lists the values of `symbol_kind` and `language`.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(find(context, &arguments.into())),
 };
@@ -72,8 +75,16 @@ fn find(context: &Context, request: &Request) -> Result<Results> {
         symbol_kind: request.symbol_kind.as_deref().map(symbol_kind).transpose()?,
         language: request.language.as_deref().map(language).transpose()?,
     };
-    let filter = |context: &Context| Ok(Filter { files: files_under(context, request.path.as_deref())?, ..everywhere });
-    let all = ranked::rank(context, &query, request.mode, Quota { hits: request.limit, per_file: PER_FILE }, filter)?;
+    let filter = |context: &Context| {
+        Ok(Filter { files: files_under(context, request.path.as_deref())?, ..everywhere })
+    };
+    let all = ranked::rank(
+        context,
+        &query,
+        request.mode,
+        Quota { hits: request.limit, per_file: PER_FILE },
+        filter,
+    )?;
 
     let wants_vectors = matches!(request.mode, Mode::Concept | Mode::Hybrid)
         || (request.mode == Mode::Auto && query.shape == Shape::Prose);
@@ -82,12 +93,16 @@ fn find(context: &Context, request: &Request) -> Result<Results> {
             ranked.context.warn(NO_VECTORS);
         }
     }
-    let mut hits: Vec<_> = all.iter().flat_map(|it| it.ranking.hits.iter().map(move |hit| (it, hit))).collect();
+    let mut hits: Vec<_> =
+        all.iter().flat_map(|it| it.ranking.hits.iter().map(move |hit| (it, hit))).collect();
     hits.sort_by(|left, right| right.1.score.total_cmp(&left.1.score));
     hits.truncate(request.limit);
     let total = all.iter().map(|ranked| ranked.ranking.total).sum::<Option<usize>>();
     if let Some(total) = total.filter(|&total| total > hits.len()) {
-        context.warn(format!("Showing {} of {total} matches; raise limit, or narrow with path or kind.", hits.len()));
+        context.warn(format!(
+            "Showing {} of {total} matches; raise limit, or narrow with path or kind.",
+            hits.len()
+        ));
         context.mark_truncated();
     }
     Ok(Results {
@@ -121,9 +136,11 @@ fn row(Ranked { alias, context, ranking, .. }: &Ranked, hit: &Hit) -> Result<Row
     })
 }
 
-// These two are checked here and not in the schema, where their values would cost each of an agent's turns.
+// These two are checked here and not in the schema, where their values would cost each of an
+// agent's turns.
 fn symbol_kind(name: &str) -> Result<SymbolKind> {
-    SymbolKind::from_name(name.trim()).ok_or_else(|| unknown("symbol_kind", name, SymbolKind::NAMES))
+    SymbolKind::from_name(name.trim())
+        .ok_or_else(|| unknown("symbol_kind", name, SymbolKind::NAMES))
 }
 
 fn language(name: &str) -> Result<Language> {
@@ -144,8 +161,12 @@ fn language(name: &str) -> Result<Language> {
 }
 
 fn unknown(parameter: &str, value: &str, names: &[&str]) -> anyhow::Error {
-    crate::registry::BadCall(format!("`{parameter}` must be one of {}, not `{}`", names.join(", "), clip(value, 40)))
-        .into()
+    crate::registry::BadCall(format!(
+        "`{parameter}` must be one of {}, not `{}`",
+        names.join(", "),
+        clip(value, 40)
+    ))
+    .into()
 }
 
 impl Answer for Results {

@@ -15,10 +15,12 @@ pub const TOOL: Tool = Tool {
     command: None,
     sets: &[Set::Graph],
     effect: Effect::Reads,
-    description: "Find near-duplicates of a definition in other files. Use it before fixing or rewriting one.",
-    returns: "`status`, and `candidates` after a miss, as for `lookup_symbol`. `symbol` is the id that was compared. \
-        `results: [{id, name, kind, path, line, end_line, signature, similarity, same_shape}]`, most similar first: \
-        `similarity` runs from 0.3 to 1, and `same_shape` means equal syntax apart from names and literals.",
+    description: "Find near-duplicates of a definition in other files. Use it before fixing or \
+        rewriting one.",
+    returns: "`status`, and `candidates` after a miss, as for `lookup_symbol`. `symbol` is the id \
+              that was compared. `results: [{id, name, kind, path, line, end_line, signature, \
+              similarity, same_shape}]`, most similar first: `similarity` runs from 0.3 to 1, and \
+              `same_shape` means equal syntax apart from names and literals.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(compare(context, &arguments.into())),
 };
@@ -50,7 +52,10 @@ fn compare(context: &Context, request: &Request) -> Result<Found<Duplicates>> {
     let graph = &targets.graph;
     Found::new(context, targets.symbol(&request.symbol, None), |symbol| {
         if !has_vectors(context)? {
-            context.warn("No vectors in this index, so only definitions of the same name or syntax were compared.");
+            context.warn(
+                "No vectors in this index, so only definitions of the same name or \
+                syntax were compared.",
+            );
         }
         let mut found = search::similar(context.artifact()?, symbol)?;
         context.cut(&mut found, request.limit, "similar definitions", "raise limit");
@@ -71,8 +76,12 @@ impl Answer for Duplicates {
         }
         page.heading(format_args!("Similar to {symbol}"));
         for Row { definition, similarity, same_shape } in &self.results {
-            page.text(format_args!("{:3.0}% ", similarity * 100.0)).location(&definition.path, definition.line);
-            page.text("  ").text(definition.declaration()).dim(if *same_shape { "  (same syntax)" } else { "" }).end();
+            page.text(format_args!("{:3.0}% ", similarity * 100.0))
+                .location(&definition.path, definition.line);
+            page.text("  ")
+                .text(definition.declaration())
+                .dim(if *same_shape { "  (same syntax)" } else { "" })
+                .end();
         }
     }
 

@@ -19,8 +19,8 @@ pub const TOOL: Tool = Tool {
     command: None,
     sets: &[Set::Workspace],
     effect: Effect::Reads,
-    description: "Show what may break in every repository if symbols or files change. Follows calls and HTTP requests \
-                  across repositories.",
+    description: "Show what may break in every repository if symbols or files change. Follows \
+        calls and HTTP requests across repositories.",
     returns: "\
 `status`; `targets: [{repo, id}]`; `depth`. `affected`, `possible: [{repo, id, path, line, depth, direction, via, through,
 through_repo, test, code}]` are as for `impact`: product code first, and of that, other repositories first. `uses: [{repo, id,
@@ -48,7 +48,8 @@ choice!(Way);
 
 parameters! {
     struct Request {
-        /// Symbols, files or folders; alias:name for one in another repository, and alias: for all of it
+        /// Symbols, files or folders; alias:name for one in another repository, and alias: for all
+        /// of it
         targets: Vec<String>,
         direction: Way = "callers",
         depth: u32 [1..=10] = 3,
@@ -112,8 +113,14 @@ fn blast_radius<'a>(context: &'a Context, request: &Request) -> Result<Found<Rad
         BadCall("get_blast_radius needs `targets` (symbols, files or folders)".into())
     );
     let network = Network::of(context.members()?)?;
-    let targets = request.targets.iter().map(|text| network.locate(text)).collect::<Result<Result<Vec<_>, _>>>()?;
-    Found::new(context, targets, |targets| Survey { context, network: &network, request, targets }.describe())
+    let targets = request
+        .targets
+        .iter()
+        .map(|text| network.locate(text))
+        .collect::<Result<Result<Vec<_>, _>>>()?;
+    Found::new(context, targets, |targets| {
+        Survey { context, network: &network, request, targets }.describe()
+    })
 }
 
 struct Survey<'s, 'a> {
@@ -125,7 +132,8 @@ struct Survey<'s, 'a> {
 
 impl<'a> Survey<'_, 'a> {
     fn describe(&self) -> Result<Radius<'a>> {
-        let (network, &Request { depth, limit, .. }) = (self.network, self.request);
+        let network = self.network;
+        let &Request { depth, limit, .. } = self.request;
         let directions: &[_] = match self.request.direction {
             Way::Callers => &[Direction::Callers],
             Way::Callees => &[Direction::Callees],
@@ -133,12 +141,14 @@ impl<'a> Survey<'_, 'a> {
         };
         let seeds: Vec<_> = self.targets.iter().flat_map(|target| target.nodes(network)).collect();
         let (steps, guesses) = self.walk(&seeds, directions);
-        let uses = if directions.contains(&Direction::Callers) { self.uses(&seeds) } else { Vec::new() };
+        let uses =
+            if directions.contains(&Direction::Callers) { self.uses(&seeds) } else { Vec::new() };
         let side_limit = limit.div_ceil(SIDE_SHARE);
         if steps.len() > limit || guesses.len().max(uses.len()) > side_limit {
             self.context.mark_truncated();
         }
-        let name = |target: &Located| Named { repo: network.alias(target.repo), id: target.name(network) };
+        let name =
+            |target: &Located| Named { repo: network.alias(target.repo), id: target.name(network) };
         let shares = tally(steps.iter().map(|(step, _)| network.alias(step.link.symbol.repo)));
         let as_use = |&(node, edge, kind): &(Node, EdgeId, EdgeKind)| Use {
             repo: network.alias(node.repo),
@@ -155,29 +165,44 @@ impl<'a> Survey<'_, 'a> {
             possible_total: guesses.len(),
             uses: uses.iter().take(side_limit).map(as_use).collect(),
             uses_total: uses.len(),
-            links: around(network, self.targets.iter().map(|target| target.repo).collect(), directions, depth),
+            links: around(
+                network,
+                self.targets.iter().map(|target| target.repo).collect(),
+                directions,
+                depth,
+            ),
         })
     }
 
     /// What is reached, and what only a guess leads to.
     fn walk(&self, seeds: &[Node], directions: &[Direction]) -> (Vec<Hop>, Vec<Hop>) {
-        let (mut steps, mut guesses) = (Vec::new(), Vec::new());
+        let mut steps = Vec::new();
+        let mut guesses = Vec::new();
         for &direction in directions {
-            let reach = Reach::along(seeds, self.request.depth, |node| self.network.links(node, direction));
+            let reach =
+                Reach::along(seeds, self.request.depth, |node| self.network.links(node, direction));
             if reach.is_cut {
-                self.context.warn("The walk stopped at its size limit, so the counts are lower bounds.");
+                self.context
+                    .warn("The walk stopped at its size limit, so the counts are lower bounds.");
                 self.context.mark_truncated();
             }
             let mut seen = FxHashSet::default();
-            let is_news =
-                |step: &&Step<Node>| reach.step_to(step.link.symbol).is_none() && seen.insert(step.link.symbol);
+            let is_news = |step: &&Step<Node>| {
+                reach.step_to(step.link.symbol).is_none() && seen.insert(step.link.symbol)
+            };
             guesses.extend(reach.guesses.iter().filter(is_news).map(|&step| (step, direction)));
             steps.extend(reach.steps.iter().map(|&step| (step, direction)));
         }
-        // A limit must not hide what `impact` cannot show, so other repositories go before the targets' own.
+        // A limit must not hide what `impact` cannot show, so other repositories go before the
+        // targets' own.
         let order = |(step, _): &Hop| {
             let node = step.link.symbol;
-            (self.is_test(node), self.targets.iter().any(|target| target.repo == node.repo), step.depth, node)
+            (
+                self.is_test(node),
+                self.targets.iter().any(|target| target.repo == node.repo),
+                step.depth,
+                node,
+            )
         };
         steps.sort_by_cached_key(order);
         guesses.sort_by_cached_key(order);
@@ -185,10 +210,15 @@ impl<'a> Survey<'_, 'a> {
     }
 
     fn uses(&self, seeds: &[Node]) -> Vec<(Node, EdgeId, EdgeKind)> {
-        let crossings = seeds.iter().flat_map(|&seed| self.network.crossings(seed, Direction::Callers));
-        let uses = crossings.filter(|it| !it.is_guess && !matches!(it.kind, EdgeKind::Call | EdgeKind::Http));
-        let mut uses: Vec<_> = uses.map(|crossing| (crossing.from, crossing.edge, crossing.kind)).collect();
-        uses.sort_by_key(|&(node, edge, kind)| (self.is_test(node), kind != EdgeKind::Inherit, node, kind, edge));
+        let crossings =
+            seeds.iter().flat_map(|&seed| self.network.crossings(seed, Direction::Callers));
+        let uses = crossings
+            .filter(|it| !it.is_guess && !matches!(it.kind, EdgeKind::Call | EdgeKind::Http));
+        let mut uses: Vec<_> =
+            uses.map(|crossing| (crossing.from, crossing.edge, crossing.kind)).collect();
+        uses.sort_by_key(|&(node, edge, kind)| {
+            (self.is_test(node), kind != EdgeKind::Inherit, node, kind, edge)
+        });
         uses.dedup_by_key(|&mut (node, _, kind)| (node, kind));
         uses
     }
@@ -206,10 +236,16 @@ impl<'a> Survey<'_, 'a> {
         let network = self.network;
         let mut quoters = FxHashMap::<RepoId, Quoter>::default();
         let row = |&(Step { link, previous, depth }, direction): &Hop| {
-            let (node, is_caller) = (link.symbol, direction == Direction::Callers);
+            let node = link.symbol;
+            let is_caller = direction == Direction::Callers;
             let repo = network.repo(node.repo);
-            let site = if is_caller { self.site(node, link.edge) } else { Site::of(&repo.graph, node.symbol) };
-            let quoter = quoters.entry(node.repo).or_insert_with(|| Quoter::new(repo.member.context));
+            let site = if is_caller {
+                self.site(node, link.edge)
+            } else {
+                Site::of(&repo.graph, node.symbol)
+            };
+            let quoter =
+                quoters.entry(node.repo).or_insert_with(|| Quoter::new(repo.member.context));
             let is_quoted = is_caller && (depth == 1 || previous.repo != node.repo);
             Ok(Affected {
                 code: is_quoted
@@ -231,8 +267,11 @@ impl<'a> Survey<'_, 'a> {
 
 impl Answer for Radius<'_> {
     fn render(&self, page: &mut Page) {
-        self.targets.iter().for_each(|target| page.repo(Some(target.repo)).strong(&target.id).end());
-        let shares: Vec<_> = self.repos.iter().map(|it| format!("{} in {}", it.affected, it.repo)).collect();
+        self.targets
+            .iter()
+            .for_each(|target| page.repo(Some(target.repo)).strong(&target.id).end());
+        let shares: Vec<_> =
+            self.repos.iter().map(|it| format!("{} in {}", it.affected, it.repo)).collect();
         let shares = crate::workspace::enumerated(shares.iter().map(String::as_str));
         let shares = if self.total == 0 { "no resolved call or request" } else { &shares };
         page.line(format_args!("Within {}: {shares}", counted(self.depth as usize, "hop")));
@@ -257,7 +296,11 @@ impl Answer for Radius<'_> {
     }
 
     fn outcome(&self) -> Outcome {
-        if self.total + self.possible_total + self.uses_total == 0 { Outcome::Empty } else { Outcome::Answered }
+        if self.total + self.possible_total + self.uses_total == 0 {
+            Outcome::Empty
+        } else {
+            Outcome::Answered
+        }
     }
 }
 
@@ -272,11 +315,19 @@ fn write_affected(page: &mut Page, rows: &[Affected]) {
 
 impl Affected<'_> {
     fn write(&self, page: &mut Page) {
-        page.text("  ").line_number(self.site.line).text(" ").strong(self.site.name()).dim(self.via.mark());
+        page.text("  ")
+            .line_number(self.site.line)
+            .text(" ")
+            .strong(self.site.name())
+            .dim(self.via.mark());
         let is_caller = self.direction == Direction::Callers;
         if self.depth > 1 || !is_caller {
             let through = self.through.split_once("::").map_or(&*self.through, |(_, name)| name);
-            let repo = if self.through_repo == self.repo { String::new() } else { format!("{}:", self.through_repo) };
+            let repo = if self.through_repo == self.repo {
+                String::new()
+            } else {
+                format!("{}:", self.through_repo)
+            };
             let relation = if is_caller { "calls" } else { "from" };
             page.dim(format_args!(" (hop {}, {relation} {repo}{through})", self.depth));
         }

@@ -14,7 +14,8 @@ pub const TOOL: Tool = Tool {
     command: None,
     sets: &[Set::Workspace],
     effect: Effect::Reads,
-    description: "Show which repositories this one depends on and which depend on it. repo=all: every link.",
+    description: "Show which repositories this one depends on and which depend on it. repo=all: \
+        every link.",
     returns: "\
 `repo`, which is null for all; `links: [{from, to, depth, packages, imports, uses, requests, guesses, relationship}]`, nearest
 first, where `from` depends on `to`. `packages` are those of `to` that a manifest of `from` requires; `imports`, `uses` and
@@ -66,15 +67,27 @@ pub fn around<'a>(
     directions: &[Direction],
     max_depth: u32,
 ) -> Vec<Dependency<'a>> {
-    let (mut unseen, mut links) = (network.relations(), Vec::new());
-    let mut frontier: Vec<_> = start.iter().flat_map(|&repo| directions.iter().map(move |&way| (repo, way))).collect();
+    let mut unseen = network.relations();
+    let mut links = Vec::new();
+    let mut frontier: Vec<_> =
+        start.iter().flat_map(|&repo| directions.iter().map(move |&way| (repo, way))).collect();
     for depth in 1..=max_depth {
         let mut next = Vec::new();
         for (repo, direction) in frontier {
-            let near_and_far = |(from, to)| if direction == Direction::Callees { (from, to) } else { (to, from) };
-            for ((from, to), relation) in unseen.extract_if(.., |&ends, _| near_and_far(ends).0 == repo) {
-                next.extend(relation.is_certain().then_some((near_and_far((from, to)).1, direction)));
-                links.push(Dependency { from: network.alias(from), to: network.alias(to), depth, relation });
+            let near_and_far =
+                |(from, to)| if direction == Direction::Callees { (from, to) } else { (to, from) };
+            for ((from, to), relation) in
+                unseen.extract_if(.., |&ends, _| near_and_far(ends).0 == repo)
+            {
+                next.extend(
+                    relation.is_certain().then_some((near_and_far((from, to)).1, direction)),
+                );
+                links.push(Dependency {
+                    from: network.alias(from),
+                    to: network.alias(to),
+                    depth,
+                    relation,
+                });
             }
         }
         frontier = next;
@@ -90,9 +103,14 @@ impl Dependency<'_> {
     pub fn write(&self, page: &mut Page) {
         let Relation { packages, imports, uses, requests, guesses, relationship } = &self.relation;
         let required = (!packages.is_empty()).then(|| format!("requires {}", packages.join(", ")));
-        let counts = [(imports, "import"), (uses, "use"), (requests, "HTTP request"), (guesses, "guess")];
-        let counts = counts.into_iter().filter(|(count, _)| **count > 0).map(|(count, noun)| counted(*count, noun));
-        let linked = relationship.as_ref().map(|relationship| format!("linked as \"{relationship}\""));
+        let counts =
+            [(imports, "import"), (uses, "use"), (requests, "HTTP request"), (guesses, "guess")];
+        let counts = counts
+            .into_iter()
+            .filter(|(count, _)| **count > 0)
+            .map(|(count, noun)| counted(*count, noun));
+        let linked =
+            relationship.as_ref().map(|relationship| format!("linked as \"{relationship}\""));
         let evidence: Vec<_> = required.into_iter().chain(counts).chain(linked).collect();
         page.strong(self.from).text(" -> ").strong(self.to).text(": ").text(evidence.join("; "));
         if self.depth > 1 {
@@ -105,9 +123,12 @@ impl Dependency<'_> {
 impl Answer for Dependencies<'_> {
     fn render(&self, page: &mut Page) {
         if self.links.is_empty() {
-            let ends =
-                self.repo.map_or("any two repositories".to_owned(), |repo| format!("{repo} and another repository"));
-            page.line(format_args!("No manifest, import or HTTP request links {ends}; link_repos records a link."));
+            let ends = self.repo.map_or("any two repositories".to_owned(), |repo| {
+                format!("{repo} and another repository")
+            });
+            page.line(format_args!(
+                "No manifest, import or HTTP request links {ends}; link_repos records a link."
+            ));
         }
         self.links.iter().for_each(|link| link.write(page));
     }

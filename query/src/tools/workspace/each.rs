@@ -25,17 +25,30 @@ fn fields<S: Serializer>(answer: &AnyAnswer, serializer: S) -> Result<S::Ok, S::
     answer.to_value().map_err(S::Error::custom)?.serialize(serializer)
 }
 
-pub fn ask_each<'a>(context: &'a Context, tool: &Tool, arguments: &Arguments) -> Result<Answers<'a>> {
-    let answers = context.members()?.each_in_turn(|member| (tool.run)(member.context, arguments))?;
-    Ok(Answers { repos: answers.into_iter().map(|(member, answer)| Part { repo: member.alias, answer }).collect() })
+pub fn ask_each<'a>(
+    context: &'a Context,
+    tool: &Tool,
+    arguments: &Arguments,
+) -> Result<Answers<'a>> {
+    let answers =
+        context.members()?.each_in_turn(|member| (tool.run)(member.context, arguments))?;
+    Ok(Answers {
+        repos: answers
+            .into_iter()
+            .map(|(member, answer)| Part { repo: member.alias, answer })
+            .collect(),
+    })
 }
 
 impl Answer for Answers<'_> {
     fn render(&self, page: &mut Page) {
-        // An empty answer still tells near names and what was searched, which is worth its lines if no other says more.
+        // An empty answer still tells near names and what was searched, which is worth its lines if
+        // no other says more.
         let shows_empty = self.outcome() == Outcome::Empty;
-        let (shown, silent): (Vec<_>, Vec<_>) =
-            self.repos.iter().partition(|part| shows_empty || part.answer.ending() != Outcome::Empty);
+        let (shown, silent): (Vec<_>, Vec<_>) = self
+            .repos
+            .iter()
+            .partition(|part| shows_empty || part.answer.ending() != Outcome::Empty);
         if self.repos.len() > 1 && !shows_empty {
             page.text("Answers from ").text(enumerated(shown.iter().map(|part| part.repo)));
             if !silent.is_empty() {
@@ -50,7 +63,8 @@ impl Answer for Answers<'_> {
     }
 
     fn outcome(&self) -> Outcome {
-        let occurs = |outcome: &Outcome| self.repos.iter().any(|part| part.answer.ending() == *outcome);
+        let occurs =
+            |outcome: &Outcome| self.repos.iter().any(|part| part.answer.ending() == *outcome);
         [Outcome::Failed, Outcome::Answered].into_iter().find(occurs).unwrap_or(Outcome::Empty)
     }
 }

@@ -12,7 +12,8 @@ pub const TOOL: Tool = Tool {
     command: None,
     sets: &[Set::Workspace],
     effect: Effect::Writes,
-    description: "Record that one repository depends on another, where code and manifests do not show it.",
+    description: "Record that one repository depends on another, where code and manifests do not \
+        show it.",
     returns: "\
 `from`, `to`, `relationship`, which is null after `remove`. The link is kept with the list of members, in place of any
 earlier one from `src_repo` to `dst_repo`. Where an import or a request could mean several repositories, it decides.",
@@ -42,7 +43,10 @@ struct Linked {
     relationship: Option<String>,
 }
 
-fn link(context: &Context, Request { src_repo: from, dst_repo: to, relationship, remove }: Request) -> Result<Linked> {
+fn link(
+    context: &Context,
+    Request { src_repo: from, dst_repo: to, relationship, remove }: Request,
+) -> Result<Linked> {
     let workspace = &context.members()?.workspace;
     let is_same = workspace.position(&from)? == workspace.position(&to)?;
     ensure!(!is_same, BadCall("`src_repo` and `dst_repo` must be two repositories".into()));
@@ -60,7 +64,9 @@ impl Answer for Linked {
     fn render(&self, page: &mut Page) {
         let Self { from, to, .. } = self;
         match &self.relationship {
-            Some(relationship) => page.line(format_args!("Linked {from} -> {to}: \"{relationship}\".")),
+            Some(relationship) => {
+                page.line(format_args!("Linked {from} -> {to}: \"{relationship}\"."))
+            }
             None => page.line(format_args!("No link from {from} to {to} is recorded now.")),
         }
     }

@@ -1,4 +1,5 @@
-//! A symbol between its callers and its callees. The boxes are HTML, so long names shrink to fit; the curves are SVG.
+//! A symbol between its callers and its callees. The boxes are HTML, so long names shrink to fit;
+//! the curves are SVG.
 
 use maud::{Markup, html};
 
@@ -50,7 +51,8 @@ fn node(&Node { site, doubt }: &Node, links: Links) -> Markup {
 }
 
 fn curves(nodes: &[Node], height: usize, are_callers: bool) -> Markup {
-    let (middle, top) = (height / 2, (height - ROW * nodes.len()) / 2);
+    let middle = height / 2;
+    let top = (height - ROW * nodes.len()) / 2;
     html! {
         svg viewBox={ "0 0 100 " (height) } height=(height) preserveAspectRatio="none" aria-hidden="true" {
             @for (position, node) in nodes.iter().enumerate() {

@@ -10,19 +10,22 @@ use crate::answer::lines;
 use crate::html::Links;
 use crate::session::Context;
 
-/// By line and name. `None` where one line uses a name for several things, since edges have no column.
+/// By line and name. `None` where one line uses a name for several things, since edges have no
+/// column.
 type Targets<'a> = FxHashMap<(u32, &'a str), Option<SymbolId>>;
 
 /// The lines of a symbol, or of a file if this is the file's own symbol.
 pub fn source(context: &Context, symbol: SymbolId) -> Result<Markup> {
     let graph = context.graph()?;
     let row = graph.symbols.row(symbol);
-    let (whole, targets) = (context.source(row.file)?, targets(&graph, symbol));
+    let whole = context.source(row.file)?;
+    let targets = targets(&graph, symbol);
     let (first, text) = match row.kind {
         SymbolKind::File => (1, whole.strip_suffix('\n').unwrap_or(&whole)),
         _ => (row.start_line, lines(&whole, row.start_line, row.end_line)),
     };
-    let (mut rendered, mut current) = (Vec::new(), Markup::default());
+    let mut rendered = Vec::new();
+    let mut current = Markup::default();
     for (token, piece) in tokens(graph.files.language.get(row.file), text) {
         for (position, piece) in piece.split('\n').enumerate() {
             if position > 0 {
@@ -47,13 +50,20 @@ pub fn source(context: &Context, symbol: SymbolId) -> Result<Markup> {
 }
 
 fn targets<'a>(graph: &Graph<'a>, symbol: SymbolId) -> Targets<'a> {
-    let (symbols, edges, mut targets) = (&graph.symbols, &graph.edges, Targets::default());
+    let symbols = &graph.symbols;
+    let edges = &graph.edges;
+    let mut targets = Targets::default();
     for edge in graph.descendants(symbol).chain([symbol]).flat_map(|inner| graph.outgoing(inner)) {
-        let target = edges.to.get(edge).filter(|_| edges.confidence.get(edge) == Confidence::Resolved);
+        let target =
+            edges.to.get(edge).filter(|_| edges.confidence.get(edge) == Confidence::Resolved);
         let known = targets.entry((edges.line.get(edge), edges.name.get(edge))).or_insert(target);
         *known = known.filter(|_| *known == target);
     }
-    targets.extend(graph.descendants(symbol).map(|it| ((symbols.line.get(it), symbols.name.get(it)), Some(it))));
+    targets.extend(
+        graph
+            .descendants(symbol)
+            .map(|it| ((symbols.line.get(it), symbols.name.get(it)), Some(it))),
+    );
     targets
 }
 

@@ -1,4 +1,5 @@
-//! Divides a rectangle in proportion to weights, into pieces that are as nearly square as a greedy choice gets them.
+//! Divides a rectangle in proportion to weights, into pieces that are as nearly square as a greedy
+//! choice gets them.
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Rectangle {
@@ -15,7 +16,8 @@ impl Rectangle {
 
     /// What is left within margins.
     pub fn inset(self, top: f64, others: f64) -> Self {
-        let (width, height) = ((self.width - 2.0 * others).max(0.0), (self.height - top - others).max(0.0));
+        let width = (self.width - 2.0 * others).max(0.0);
+        let height = (self.height - top - others).max(0.0);
         Self { x: self.x + others, y: self.y + top, width, height }
     }
 
@@ -28,20 +30,27 @@ impl Rectangle {
 pub fn squarify(weights: &[f64], mut free: Rectangle) -> Vec<Rectangle> {
     let scale = free.area() / weights.iter().sum::<f64>();
     let areas: Vec<_> = weights.iter().map(|weight| weight * scale).collect();
-    let (mut pieces, mut rest) = (Vec::new(), &areas[..]);
+    let mut pieces = Vec::new();
+    let mut rest = &areas[..];
     while !rest.is_empty() {
         // A strip goes along the shorter side. Transposing makes that the left one.
         let is_tall = free.height > free.width;
-        let upright = |rectangle: Rectangle| if is_tall { rectangle.transposed() } else { rectangle };
+        let upright =
+            |rectangle: Rectangle| if is_tall { rectangle.transposed() } else { rectangle };
         let space = upright(free);
         let worst = |count: usize| worst_ratio(&rest[..count], space.height);
-        let count = (1..rest.len()).find(|&count| worst(count + 1) > worst(count)).unwrap_or(rest.len());
-        let (width, mut y) = (rest[..count].iter().sum::<f64>() / space.height, space.y);
+        let count =
+            (1..rest.len()).find(|&count| worst(count + 1) > worst(count)).unwrap_or(rest.len());
+        let width = rest[..count].iter().sum::<f64>() / space.height;
+        let mut y = space.y;
         for area in &rest[..count] {
             pieces.push(upright(Rectangle { x: space.x, y, width, height: area / width }));
             y += area / width;
         }
-        (free, rest) = (upright(Rectangle { x: space.x + width, width: space.width - width, ..space }), &rest[count..]);
+        (free, rest) = (
+            upright(Rectangle { x: space.x + width, width: space.width - width, ..space }),
+            &rest[count..],
+        );
     }
     pieces
 }

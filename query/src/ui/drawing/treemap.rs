@@ -26,7 +26,12 @@ const FOLDER_MARGIN: f64 = 3.0;
 const MIN_OPEN_SIDE: f64 = 64.0;
 
 /// `route` is the view in which a click on a folder opens it.
-pub fn treemap(evidence: &Evidence, place: &Place, route: &'static str, height: f64) -> Result<Markup> {
+pub fn treemap(
+    evidence: &Evidence,
+    place: &Place,
+    route: &'static str,
+    height: f64,
+) -> Result<Markup> {
     let files = evidence.main_files(place);
     let (Place::Folder { prefix, .. }, false) = (place, files.is_empty()) else {
         return Ok(empty("There is no folder of source files here to draw."));
@@ -35,7 +40,8 @@ pub fn treemap(evidence: &Evidence, place: &Place, route: &'static str, height: 
     let whole = Rectangle { x: 0.0, y: 0.0, width: WIDTH, height };
     Ok(html! {
         figure.treemap {
-            svg viewBox={ "0 0 " (WIDTH) " " (height) } role="group" aria-label="Source files by size and risk" {
+            svg viewBox={ "0 0 " (WIDTH) " " (height) } role="group" aria-label="Source files by \
+                size and risk" {
                 (map.contents(Part { path: prefix, files: &files }, whole, true))
             }
             figcaption.legend {
@@ -57,8 +63,10 @@ struct Map<'a> {
 impl<'a> Map<'a> {
     /// Only the outermost cells are tab stops: there may be thousands within them.
     fn contents(&self, folder: Part<'a>, space: Rectangle, is_outermost: bool) -> Markup {
-        let parts = children(self.evidence, folder).into_iter().map(|part| self.through_lone_folders(part));
-        let mut parts: Vec<_> = parts.map(|part| (lines(self.evidence, part.files).max(1) as f64, part)).collect();
+        let parts =
+            children(self.evidence, folder).into_iter().map(|part| self.through_lone_folders(part));
+        let mut parts: Vec<_> =
+            parts.map(|part| (lines(self.evidence, part.files).max(1) as f64, part)).collect();
         parts.sort_by(|one, other| other.0.total_cmp(&one.0));
         let pieces = squarify(&parts.iter().map(|&(weight, _)| weight).collect::<Vec<_>>(), space);
         html! {
@@ -83,14 +91,19 @@ impl<'a> Map<'a> {
     fn cell(&self, part: Part<'a>, name: &str, piece: Rectangle, is_tab_stop: bool) -> Markup {
         let is_folder = part.path.ends_with('/');
         let is_open = is_folder && piece.width.min(piece.height) >= MIN_OPEN_SIDE;
-        let (risk, size) = (self.mean_risk(part.files), number(lines(self.evidence, part.files)));
+        let risk = self.mean_risk(part.files);
+        let size = number(lines(self.evidence, part.files));
         let (target, facts) = if is_folder {
             let files = counted(part.files.len(), "file");
-            (Some(address(self.route, &[("path", part.path)])), format!("{files}, {size} lines, mean risk {risk:.2}"))
+            (
+                Some(address(self.route, &[("path", part.path)])),
+                format!("{files}, {size} lines, mean risk {risk:.2}"),
+            )
         } else {
             (Links::Live.to_code(part.path), format!("{size} lines, risk {risk:.2}"))
         };
-        let (shape, round) = (piece.inset(0.5, 0.5), |length: f64| format!("{length:.1}"));
+        let shape = piece.inset(0.5, 0.5);
+        let round = |length: f64| format!("{length:.1}");
         html! {
             a href=[target] class=(if is_open { "folder".into() } else { risk_class(risk) })
                 tabindex=[(!is_tab_stop).then_some(-1)] {
@@ -113,7 +126,8 @@ impl<'a> Map<'a> {
 }
 
 fn label(name: &str, piece: Rectangle) -> Option<String> {
-    let (room, length) = (((piece.width - 1.5 * LABEL_INDENT) / LETTER_WIDTH) as usize, name.chars().count());
+    let room = ((piece.width - 1.5 * LABEL_INDENT) / LETTER_WIDTH) as usize;
+    let length = name.chars().count();
     let fits = piece.height >= LABEL_HEIGHT && room >= length.min(MIN_LETTERS + 1);
     fits.then(|| clip(name, if length <= room { room } else { room - 1 }).into_owned())
 }

@@ -15,7 +15,8 @@ const PERIODS: [(&str, &str); 5] =
     [("7d", "week"), ("30d", "30 days"), ("", "90 days"), ("1y", "year"), ("5y", "5 years")];
 
 fn show(visit: &Visit) -> Result<Shown> {
-    let since = Some(visit.get("since")).filter(|since| !since.is_empty()).unwrap_or(DEFAULT_PERIOD);
+    let since =
+        Some(visit.get("since")).filter(|since| !since.is_empty()).unwrap_or(DEFAULT_PERIOD);
     let period = Period::since(&visit.context, since)?;
     let content = html! {
         header.heading {

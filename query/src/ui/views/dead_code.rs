@@ -23,9 +23,12 @@ const KINDS: [(&str, &str); 5] = [
 ];
 
 fn show(visit: &Visit) -> Result<Shown> {
-    let (evidence, place) = (Evidence::open_quietly(&visit.context)?, visit.scope()?);
-    let (kind, safe_only) = (Kind::from_name(visit.get("kind")), visit.get("safe") == "true");
-    let criteria = Criteria { place: place.clone(), kind, tier: None, min_confidence: DOUBTFUL, safe_only };
+    let evidence = Evidence::open_quietly(&visit.context)?;
+    let place = visit.scope()?;
+    let kind = Kind::from_name(visit.get("kind"));
+    let safe_only = visit.get("safe") == "true";
+    let criteria =
+        Criteria { place: place.clone(), kind, tier: None, min_confidence: DOUBTFUL, safe_only };
     let mut findings = dead_code::find(&evidence, &criteria)?;
     findings.sort_by(Finding::by_reason);
     let shown = &findings[..findings.len().min(FINDINGS_SHOWN)];
@@ -47,8 +50,8 @@ fn show(visit: &Visit) -> Result<Shown> {
             (remainder(FINDINGS_SHOWN, findings.len()))
         }))
     };
-    let about =
-        "Product code that nothing in this repository uses. Unless it is marked safe, look for users elsewhere first.";
+    let about = "Product code that nothing in this repository uses. Unless it is marked safe, \
+                 look for users elsewhere first.";
     Shown::scoped(visit, &VIEW, &place, about, content)
 }
 

@@ -18,7 +18,8 @@ const DEPENDENTS_SHOWN: usize = 15;
 
 pub fn show(visit: &Visit, file: FileId) -> Result<Shown> {
     let evidence = Evidence::open_quietly(&visit.context)?;
-    let (graph, row) = (&evidence.graph, evidence.graph.files.row(file));
+    let graph = &evidence.graph;
+    let row = evidence.graph.files.row(file);
     warn_if_stale(visit, [row.path])?;
     if !row.problem.is_empty() {
         visit.context.warn(format!("This file may be indexed only in part: {}.", row.problem));
@@ -72,8 +73,10 @@ fn surroundings(evidence: &Evidence, file: FileId, risk: &FileRisk) -> Markup {
             td.number { (percent(partner.share)) }
         }
     });
-    let commits = evidence.steps(file).take(COMMITS_SHOWN).map(|step| history::commit(&step.cite()));
-    let dependents = risk.dependents.iter().take(DEPENDENTS_SHOWN).map(|path| Links::Live.code(path));
+    let commits =
+        evidence.steps(file).take(COMMITS_SHOWN).map(|step| history::commit(&step.cite()));
+    let dependents =
+        risk.dependents.iter().take(DEPENDENTS_SHOWN).map(|path| Links::Live.code(path));
     html! {
         (card("Owners", "", history::owners(&risk.ownership)))
         (card("Changes with", "", table(&["File", "#Of its commits"], partners, "No file shares enough commits with it.")))

@@ -5,7 +5,9 @@ use maud::{Markup, html};
 
 use super::{Shown, View};
 use crate::html::Links;
-use crate::html::blocks::{Tone, card, figures, list, meter, number, remainder, sentence, table, tag};
+use crate::html::blocks::{
+    Tone, card, figures, list, meter, number, remainder, sentence, table, tag,
+};
 use crate::insight::Evidence;
 use crate::insight::health::{FunctionHealth, Part, Plan, examine};
 use crate::target::Target;
@@ -17,7 +19,8 @@ const LIMIT: usize = 25;
 const BEST_SCORE: f64 = 10.0;
 
 fn show(visit: &Visit) -> Result<Shown> {
-    let (evidence, place) = (Evidence::open(&visit.context)?, visit.scope()?);
+    let evidence = Evidence::open(&visit.context)?;
+    let place = visit.scope()?;
     let health = examine(&evidence, &[Target::Place(place.clone())], Part::ALL, LIMIT)?;
     let files = health.files.iter().map(|file| {
         html! {

@@ -79,14 +79,24 @@ struct Named {
 
 impl Shown {
     /// A page about a place, under the way to it.
-    fn scoped(visit: &Visit, view: &View, place: &Place, about: &str, content: Markup) -> Result<Self> {
+    fn scoped(
+        visit: &Visit,
+        view: &View,
+        place: &Place,
+        about: &str,
+        content: Markup,
+    ) -> Result<Self> {
         let graph = visit.context.graph()?;
-        let (tab, path) = (view.tab.unwrap_or_default(), Some(place.path(&graph)).filter(|&path| path != "."));
+        let tab = view.tab.unwrap_or_default();
+        let path = Some(place.path(&graph)).filter(|&path| path != ".");
         let content = html! {
             header.heading { div { h1 { (trail(visit, view.route, path.unwrap_or_default())) } p { (about) } } }
             (content)
         };
-        Ok(Self { title: path.map_or_else(|| tab.to_owned(), |path| format!("{tab} of {path}")), content })
+        Ok(Self {
+            title: path.map_or_else(|| tab.to_owned(), |path| format!("{tab} of {path}")),
+            content,
+        })
     }
 }
 
@@ -110,8 +120,14 @@ fn trail(visit: &Visit, route: &'static str, path: &str) -> Markup {
     }
 }
 
-/// Links that each set one value of the query, from pairs of value and label. The first is the default.
-fn filter<'a>(visit: &Visit, view: &View, name: &str, choices: impl IntoIterator<Item = (&'a str, &'a str)>) -> Markup {
+/// Links that each set one value of the query, from pairs of value and label. The first is the
+/// default.
+fn filter<'a>(
+    visit: &Visit,
+    view: &View,
+    name: &str,
+    choices: impl IntoIterator<Item = (&'a str, &'a str)>,
+) -> Markup {
     html! {
         nav.filter aria-label=(name) {
             @for (value, label) in choices {
@@ -122,7 +138,10 @@ fn filter<'a>(visit: &Visit, view: &View, name: &str, choices: impl IntoIterator
 }
 
 /// The choices of a [`filter`] over a vocabulary, after one that lets everything through.
-fn any_or(any: &'static str, names: &'static [&'static str]) -> impl Iterator<Item = (&'static str, &'static str)> {
+fn any_or(
+    any: &'static str,
+    names: &'static [&'static str],
+) -> impl Iterator<Item = (&'static str, &'static str)> {
     [("", any)].into_iter().chain(names.iter().map(|&name| (name, name)))
 }
 

@@ -13,7 +13,8 @@ use crate::target::Place;
 use crate::ui::drawing::treemap::treemap;
 use crate::ui::visit::Visit;
 
-pub const VIEW: View = View { route: "/", tab: Some("Overview"), is_scoped: true, show: |it| show(it, &it.scope()?) };
+pub const VIEW: View =
+    View { route: "/", tab: Some("Overview"), is_scoped: true, show: |it| show(it, &it.scope()?) };
 
 const TREEMAP_HEIGHT: f64 = 340.0;
 const ENTRY_POINTS_SHOWN: usize = 6;
@@ -43,7 +44,11 @@ pub fn show(visit: &Visit, place: &Place) -> Result<Shown> {
 fn modules(overview: &Overview) -> Markup {
     let largest = overview.modules.first().map_or(1, |module| module.lines.max(1));
     let row = |module: &Module| {
-        let about = if module.summary.is_empty() { module.key_symbols.join(", ") } else { module.summary.clone() };
+        let about = if module.summary.is_empty() {
+            module.key_symbols.join(", ")
+        } else {
+            module.summary.clone()
+        };
         html! {
             td.wide { (Links::Live.code(&module.path)) div.aside { (clip(&about, MAX_SUMMARY)) } }
             td.number { (number(module.files)) }
@@ -61,12 +66,14 @@ fn modules(overview: &Overview) -> Markup {
 
 /// Says so if there are more modules than an overview holds.
 pub fn left_out(overview: &Overview) -> Markup {
-    let rest = overview.files.saturating_sub(overview.modules.iter().map(|module| module.files).sum());
+    let rest =
+        overview.files.saturating_sub(overview.modules.iter().map(|module| module.files).sum());
     html! { @if rest > 0 && !overview.modules.is_empty() { p.remainder { "Smaller modules hold " (counted(rest, "further file")) "." } } }
 }
 
 fn landmarks(overview: &Overview) -> Markup {
-    let hotspots = history::hotspots(&overview.hotspots, Links::Live, "The stored history has no work here.");
+    let hotspots =
+        history::hotspots(&overview.hotspots, Links::Live, "The stored history has no work here.");
     let central = overview.central_symbols.iter().map(|central| {
         html! { td.wide { (Links::Live.code(&central.site.id)) } td.number { (number(central.users)) } }
     });

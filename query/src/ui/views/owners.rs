@@ -23,13 +23,24 @@ const PAIRS_SHOWN: usize = 15;
 const ABSENT_AFTER: i64 = YEAR;
 
 fn show(visit: &Visit) -> Result<Shown> {
-    let (evidence, place) = (Evidence::open(&visit.context)?, visit.scope()?);
+    let evidence = Evidence::open(&visit.context)?;
+    let place = visit.scope()?;
     let overview = survey(&evidence, &place)?;
-    let rows = overview.modules.iter().map(|module| module_row(&evidence, module)).collect::<Result<Vec<_>>>()?;
-    let modules =
-        table(&["Module", "Main author", "#Share", "#Authors", "#Bus factor"], rows, "There is no module here.");
-    let people =
-        format!("{}, bus factor {}", counted(overview.ownership.authors, "author"), overview.ownership.bus_factor);
+    let rows = overview
+        .modules
+        .iter()
+        .map(|module| module_row(&evidence, module))
+        .collect::<Result<Vec<_>>>()?;
+    let modules = table(
+        &["Module", "Main author", "#Share", "#Authors", "#Bus factor"],
+        rows,
+        "There is no module here.",
+    );
+    let people = format!(
+        "{}, bus factor {}",
+        counted(overview.ownership.authors, "author"),
+        overview.ownership.bus_factor
+    );
     let content = html! {
         div.columns {
             (card("By module", "The largest first", html! { (modules) (overview::left_out(&overview)) }))
@@ -39,8 +50,8 @@ fn show(visit: &Visit) -> Result<Shown> {
             }
         }
     };
-    let about =
-        "Shares of commits, without bots and sweeps. The bus factor is the fewest people who made more than half.";
+    let about = "Shares of commits, without bots and sweeps. The bus factor is the fewest people \
+                 who made more than half.";
     Shown::scoped(visit, &VIEW, &place, about, content)
 }
 
@@ -66,13 +77,16 @@ fn module_row(evidence: &Evidence, module: &Module) -> Result<Markup> {
 }
 
 fn pairs(evidence: &Evidence, files: &[FileRisk]) -> Markup {
-    let mut pairs: Vec<_> =
-        files.iter().flat_map(|file| file.co_changes.iter().map(move |it| (&file.path, it))).collect();
+    let mut pairs: Vec<_> = files
+        .iter()
+        .flat_map(|file| file.co_changes.iter().map(move |it| (&file.path, it)))
+        .collect();
     // A changelog changes with everything.
     pairs.retain(|(_, partner)| evidence.is_code(partner.file));
     pairs.sort_by_key(|(_, partner)| Reverse(partner.commits));
     let mut seen = FxHashSet::default();
-    pairs.retain(|&(path, partner)| seen.insert((path.min(&partner.path), path.max(&partner.path))));
+    pairs
+        .retain(|&(path, partner)| seen.insert((path.min(&partner.path), path.max(&partner.path))));
     let rows = pairs.iter().take(PAIRS_SHOWN).map(|(path, partner)| {
         html! {
             td.wide {

@@ -18,7 +18,8 @@ const TREEMAP_HEIGHT: f64 = 600.0;
 const FILES_SHOWN: usize = 30;
 
 fn show(visit: &Visit) -> Result<Shown> {
-    let (evidence, place) = (Evidence::open(&visit.context)?, visit.scope()?);
+    let evidence = Evidence::open(&visit.context)?;
+    let place = visit.scope()?;
     let row = |file: &FileRisk| {
         html! {
             td.number { (history::risk(file.score)) }
@@ -29,8 +30,8 @@ fn show(visit: &Visit) -> Result<Shown> {
             td.number { (file.ownership.bus_factor) }
         }
     };
-    let (headings, files) =
-        (["#Risk", "File", "Why", "Trend", "#Dependents", "#Bus factor"], riskiest(&evidence, &place)?);
+    let headings = ["#Risk", "File", "Why", "Trend", "#Dependents", "#Bus factor"];
+    let files = riskiest(&evidence, &place)?;
     let content = html! {
         (card("Map", "Area is lines, colour is risk. Choose a folder to zoom in", treemap(&evidence, &place, VIEW.route, TREEMAP_HEIGHT)?))
         (card("Riskiest files", "", html! {
@@ -38,7 +39,8 @@ fn show(visit: &Visit) -> Result<Shown> {
             (remainder(FILES_SHOWN, evidence.main_files(&place).len()))
         }))
     };
-    let about = "How likely each file is to need a fix, from 0 to 1, judged by its size, its churn and its past fixes.";
+    let about = "How likely each file is to need a fix, from 0 to 1, judged by its size, its \
+                 churn and its past fixes.";
     Shown::scoped(visit, &VIEW, &place, about, content)
 }
 

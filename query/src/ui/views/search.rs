@@ -16,8 +16,13 @@ pub const VIEW: View = View { route: "/search", tab: None, is_scoped: false, sho
 
 const LIMIT: usize = 50;
 const MAX_LINE: usize = 200;
-const MODES: [(&str, &str); 5] =
-    [("", "best match"), ("symbol", "names"), ("path", "paths"), ("concept", "meaning"), ("text", "exact text")];
+const MODES: [(&str, &str); 5] = [
+    ("", "best match"),
+    ("symbol", "names"),
+    ("path", "paths"),
+    ("concept", "meaning"),
+    ("text", "exact text"),
+];
 
 #[derive(Default, Deserialize)]
 struct Results {
@@ -42,15 +47,21 @@ struct Hit {
 fn show(visit: &Visit) -> Result<Shown> {
     let query = visit.get("q").trim();
     let arguments = json!({"query": query, "mode": visit.get("mode"), "kind": visit.get("kind"), "limit": LIMIT});
-    let found: Results = if query.is_empty() { Results::default() } else { visit.call("search", arguments)? };
+    let found: Results =
+        if query.is_empty() { Results::default() } else { visit.call("search", arguments)? };
     warn_if_stale(visit, found.results.iter().map(|hit| hit.path.as_str()))?;
-    let title = if query.is_empty() { "Search".to_owned() } else { clip(query, MAX_LINE).into_owned() };
+    let title =
+        if query.is_empty() { "Search".to_owned() } else { clip(query, MAX_LINE).into_owned() };
     let hint = match (found.results.len(), found.confidence.as_str()) {
         (0, _) => String::new(),
         (_, "low") => "Nothing matches well; these are the nearest".to_owned(),
         (count, _) => format!("{}, the best first", counted(count, "result")),
     };
-    let nothing = if query.is_empty() { "Type a name, a path or a question above." } else { "Nothing matches." };
+    let nothing = if query.is_empty() {
+        "Type a name, a path or a question above."
+    } else {
+        "Nothing matches."
+    };
     let content = html! {
         header.heading { h1 { (title) } }
         div.filters {
@@ -69,8 +80,11 @@ fn show(visit: &Visit) -> Result<Shown> {
 }
 
 fn hit(hit: &Hit) -> Markup {
-    let address =
-        if hit.matched.is_some() { Links::Live.to_line(&hit.id, hit.line) } else { Links::Live.to_code(&hit.id) };
+    let address = if hit.matched.is_some() {
+        Links::Live.to_line(&hit.id, hit.line)
+    } else {
+        Links::Live.to_code(&hit.id)
+    };
     let quote = hit.matched.as_ref().unwrap_or(&hit.signature);
     html! {
         a.hit href=[address] {

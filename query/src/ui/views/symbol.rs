@@ -15,7 +15,8 @@ use crate::ui::drawing::call_graph::{Node, call_graph};
 use crate::ui::drawing::source::source;
 use crate::ui::visit::Visit;
 
-/// How many boxes stand on each side at first, so that the source stays in sight; and when all are asked for.
+/// How many boxes stand on each side at first, so that the source stays in sight; and when all are
+/// asked for.
 const FEW: usize = 8;
 const ALL: usize = 2_000;
 const LISTED: usize = 20;
@@ -41,18 +42,24 @@ struct Neighbour {
 
 impl Neighbour {
     fn node(&self) -> Node<'_> {
-        Node { site: &self.site, doubt: ["dispatch", "http"].into_iter().find(|&via| self.via.as_deref() == Some(via)) }
+        Node {
+            site: &self.site,
+            doubt: ["dispatch", "http"].into_iter().find(|&via| self.via.as_deref() == Some(via)),
+        }
     }
 }
 
 pub fn show(visit: &Visit, symbol: SymbolId) -> Result<Shown> {
     let graph = visit.context.graph()?;
-    let (site, row) = (Site::of(&graph, symbol), graph.symbols.row(symbol));
+    let site = Site::of(&graph, symbol);
+    let row = graph.symbols.row(symbol);
     let most = if visit.get("all").is_empty() { FEW } else { ALL };
-    let lookup: Lookup = visit.call("lookup_symbol", json!({"symbol": site.id, "limit": most.max(LISTED)}))?;
+    let lookup: Lookup =
+        visit.call("lookup_symbol", json!({"symbol": site.id, "limit": most.max(LISTED)}))?;
     warn_if_stale(visit, [site.path.as_str()])?;
     let totals = &lookup.totals;
-    let has_calls = row.kind.is_callable() || totals.callers + totals.possible_callers + totals.callees > 0;
+    let has_calls =
+        row.kind.is_callable() || totals.callers + totals.possible_callers + totals.callees > 0;
     let side = html! { (memories::about(visit, symbol)) (relatives(&lookup, &site)) };
     let content = html! {
         header.heading { div {
@@ -70,16 +77,24 @@ pub fn show(visit: &Visit, symbol: SymbolId) -> Result<Shown> {
 }
 
 fn calls(visit: &Visit, lookup: &Lookup, site: &Site, most: usize) -> Markup {
-    let guessed = lookup.possible_callers.iter().map(|it| Node { site: &it.site, doubt: Some("possible") });
-    let callers: Vec<_> = lookup.callers.iter().map(Neighbour::node).chain(guessed).take(most).collect();
+    let guessed =
+        lookup.possible_callers.iter().map(|it| Node { site: &it.site, doubt: Some("possible") });
+    let callers: Vec<_> =
+        lookup.callers.iter().map(Neighbour::node).chain(guessed).take(most).collect();
     let callees: Vec<_> = lookup.callees.iter().map(Neighbour::node).take(most).collect();
 
     let totals = &lookup.totals;
     let mut counts = vec![counted(totals.callers, "caller")];
-    counts.extend((totals.possible_callers > 0).then(|| counted(totals.possible_callers, "possible caller")));
-    counts.extend((totals.unresolved > 0).then(|| counted(totals.unresolved, "unresolved call") + " of this name"));
+    counts.extend(
+        (totals.possible_callers > 0).then(|| counted(totals.possible_callers, "possible caller")),
+    );
+    counts.extend(
+        (totals.unresolved > 0)
+            .then(|| counted(totals.unresolved, "unresolved call") + " of this name"),
+    );
     counts.push(counted(totals.callees, "callee"));
-    let (shown, total) = (callers.len() + callees.len(), totals.callers + totals.possible_callers + totals.callees);
+    let shown = callers.len() + callees.len();
+    let total = totals.callers + totals.possible_callers + totals.callees;
     let content = html! {
         (call_graph(&callers, site, &callees))
         @if most == FEW && total > shown {

@@ -1,4 +1,5 @@
-//! Links what one repository takes from a package to the definition in the repository that offers the package.
+//! Links what one repository takes from a package to the definition in the repository that offers
+//! the package.
 
 use almanac_format::graph::{EdgeId, EdgeKind, Graph, Language, SymbolId, SymbolKind};
 use rustc_hash::FxHashMap;
@@ -22,7 +23,10 @@ impl<'n, 'a> Modules<'n, 'a> {
         for repo in network.ids() {
             let graph = network.graph(repo);
             for (specifier, symbol) in graph.modules() {
-                offered.entry((family(graph, symbol), specifier)).or_default().push(Node { repo, symbol });
+                offered
+                    .entry((family(graph, symbol), specifier))
+                    .or_default()
+                    .push(Node { repo, symbol });
             }
         }
         Self { network, offered }
@@ -31,7 +35,8 @@ impl<'n, 'a> Modules<'n, 'a> {
     pub fn crossings(&self, repo: RepoId) -> Vec<Crossing> {
         let graph = self.network.graph(repo);
         let edges = &graph.edges;
-        let (mut known, mut crossings) = (FxHashMap::default(), Vec::new());
+        let mut known = FxHashMap::default();
+        let mut crossings = Vec::new();
         for edge in edges.ids().filter(|&edge| edges.outside.cell(edge) != 0) {
             let from = Node { repo, symbol: edges.from.get(edge) };
             let language = family(graph, from.symbol);
@@ -41,8 +46,15 @@ impl<'n, 'a> Modules<'n, 'a> {
             let is_import = matches!(kind, EdgeKind::Import | EdgeKind::ReExport);
             crossings.extend(targets.iter().map(|&(to, is_guess)| {
                 let theirs = self.network.graph(to.repo);
-                let file = theirs.file_symbol(theirs.symbols.file.get(to.symbol)).filter(|_| is_import);
-                Crossing { from, to: Node { symbol: file.unwrap_or(to.symbol), ..to }, edge, kind, is_guess }
+                let file =
+                    theirs.file_symbol(theirs.symbols.file.get(to.symbol)).filter(|_| is_import);
+                Crossing {
+                    from,
+                    to: Node { symbol: file.unwrap_or(to.symbol), ..to },
+                    edge,
+                    kind,
+                    is_guess,
+                }
             }));
         }
         crossings
@@ -51,7 +63,8 @@ impl<'n, 'a> Modules<'n, 'a> {
     /// What an edge's outside name stands for, each with whether that is a guess.
     fn targets(&self, user: RepoId, language: Language, edge: EdgeId) -> Vec<(Node, bool)> {
         let edges = &self.network.graph(user).edges;
-        let (outside, is_called) = (edges.outside.get(edge), edges.kind.get(edge) == EdgeKind::Call);
+        let outside = edges.outside.get(edge);
+        let is_called = edges.kind.get(edge) == EdgeKind::Call;
         let (specifier, members) = outside.split_once(' ').unwrap_or((outside, ""));
         let Some(offers) = self.offered.get(&(language, specifier)) else { return Vec::new() };
         let members: Vec<_> = members.split('.').filter(|member| !member.is_empty()).collect();
@@ -61,11 +74,17 @@ impl<'n, 'a> Modules<'n, 'a> {
         let mut targets = Vec::new();
         for offer in offers.iter().take(MAX_GUESSES) {
             let graph = self.network.graph(offer.repo);
-            // Any repository may have a `config.py` at its top, while a package's name is chosen to be its own.
-            let is_loose = language == Language::Python && is_loose_file(graph, specifier, offer.symbol);
+            // Any repository may have a `config.py` at its top, while a package's name is chosen to
+            // be its own.
+            let is_loose =
+                language == Language::Python && is_loose_file(graph, specifier, offer.symbol);
             let is_doubtful = offers.len() > 1 || (is_loose && !is_stated);
             let (symbols, is_guess) = follow(graph, specifier, offer.symbol, &members, is_called);
-            targets.extend(symbols.into_iter().map(|symbol| (Node { symbol, ..**offer }, is_guess || is_doubtful)));
+            targets.extend(
+                symbols
+                    .into_iter()
+                    .map(|symbol| (Node { symbol, ..**offer }, is_guess || is_doubtful)),
+            );
         }
         targets
     }
@@ -98,16 +117,22 @@ fn follow(
         [] if is_called => &[DEFAULT],
         _ => members,
     };
-    let (mut symbol, mut value_type, mut in_module) = (module, None, true);
+    let mut symbol = module;
+    let mut value_type = None;
+    let mut in_module = true;
     while let Some((name, rest)) = members.split_first() {
         let next = if in_module {
             let export = graph.export(&specifier, name);
             specifier.extend([".", name]);
-            let inner = graph.export(&specifier, "").filter(|_| export.is_none() || !rest.is_empty());
+            let inner =
+                graph.export(&specifier, "").filter(|_| export.is_none() || !rest.is_empty());
             in_module = inner.is_some();
             inner.or(export).map(|export| (export.symbol, export.value_type))
-        } else if let Some(owner) = value_type.or(graph.symbols.kind.get(symbol).is_type().then_some(symbol)) {
-            member_named(graph, owner, name).map(|member| (member, returns(graph, member, owner).then_some(owner)))
+        } else if let Some(owner) =
+            value_type.or(graph.symbols.kind.get(symbol).is_type().then_some(symbol))
+        {
+            member_named(graph, owner, name)
+                .map(|member| (member, returns(graph, member, owner).then_some(owner)))
         } else {
             // The rest are members of a value whose type the artifact does not hold.
             return (methods_named(graph, rest.last().unwrap_or(name)), true);
@@ -120,16 +145,23 @@ fn follow(
 
 /// Whether a method's signature says that it gives its own type, as constructors and builders do.
 fn returns(graph: &Graph, method: SymbolId, owner: SymbolId) -> bool {
-    let result = graph.symbols.signature.get(method).rsplit_once(')').map_or("", |(_, result)| result);
-    let mut words = result.split([' ', '-', '>', ':', '&', '*', '"']).filter(|word| !matches!(*word, "" | "mut"));
+    let result =
+        graph.symbols.signature.get(method).rsplit_once(')').map_or("", |(_, result)| result);
+    let mut words = result
+        .split([' ', '-', '>', ':', '&', '*', '"'])
+        .filter(|word| !matches!(*word, "" | "mut"));
     let first = words.next().and_then(|word| word.split('<').next());
-    first.is_some_and(|name| matches!(name, "Self" | "this") || name == graph.symbols.name.get(owner))
+    first.is_some_and(|name| {
+        matches!(name, "Self" | "this") || name == graph.symbols.name.get(owner)
+    })
 }
 
 fn methods_named(graph: &Graph, name: &str) -> Vec<SymbolId> {
     let symbols = &graph.symbols;
     let is_candidate = |&symbol: &SymbolId| {
-        symbols.kind.get(symbol) == SymbolKind::Method && symbols.name.get(symbol) == name && !symbols.test.get(symbol)
+        symbols.kind.get(symbol) == SymbolKind::Method
+            && symbols.name.get(symbol) == name
+            && !symbols.test.get(symbol)
     };
     let methods: Vec<_> = graph.named(name).filter(is_candidate).take(MAX_GUESSES + 1).collect();
     if methods.len() > MAX_GUESSES { Vec::new() } else { methods }

@@ -14,12 +14,16 @@ pub struct Located {
 }
 
 impl Network<'_> {
-    /// `alias:name` looks in that repository. Any other name is looked for in the call's own, and then in all others.
+    /// `alias:name` looks in that repository. Any other name is looked for in the call's own, and
+    /// then in all others.
     pub fn locate(&self, text: &str) -> Result<Result<Located, Miss>> {
         let workspace = &self.members.workspace;
-        let prefixed =
-            text.trim().split_once(':').filter(|(_, rest)| !rest.starts_with(':') && !self.members.is_lone());
-        if let Some((position, rest)) = prefixed.and_then(|(alias, rest)| Some((workspace.position(alias).ok()?, rest)))
+        let prefixed = text
+            .trim()
+            .split_once(':')
+            .filter(|(_, rest)| !rest.starts_with(':') && !self.members.is_lone());
+        if let Some((position, rest)) =
+            prefixed.and_then(|(alias, rest)| Some((workspace.position(alias).ok()?, rest)))
         {
             let alias = &workspace.repos[position].alias;
             let Some(repo) = self.named(alias) else {
@@ -32,22 +36,35 @@ impl Network<'_> {
         let mut misses = Vec::new();
         for repos in [first, others] {
             let outcomes = repos.into_iter().map(|repo| (repo, self.locate_in(repo, text)));
-            let (mut found, absent): (Vec<_>, Vec<_>) =
-                outcomes.partition(|(_, outcome)| outcome.as_ref().map_or_else(Miss::is_ambiguous, |_| true));
+            let (mut found, absent): (Vec<_>, Vec<_>) = outcomes.partition(|(_, outcome)| {
+                outcome.as_ref().map_or_else(Miss::is_ambiguous, |_| true)
+            });
             misses.extend(absent.into_iter().filter_map(|(_, outcome)| outcome.err()));
             match found.len() {
                 0 => {}
                 1 => return Ok(found.remove(0).1),
-                _ => return Ok(Err(Miss::several_repos(text, found.iter().map(|it| self.rival(text, it)).collect()))),
+                _ => {
+                    return Ok(Err(Miss::several_repos(
+                        text,
+                        found.iter().map(|it| self.rival(text, it)).collect(),
+                    )));
+                }
             }
         }
-        Ok(Err(if self.members.is_lone() { misses.remove(0) } else { Miss::in_no_repo(text, misses) }))
+        Ok(Err(if self.members.is_lone() {
+            misses.remove(0)
+        } else {
+            Miss::in_no_repo(text, misses)
+        }))
     }
 
     fn locate_in(&self, repo: RepoId, text: &str) -> Result<Located, Miss> {
-        let targets = Targets { graph: *self.graph(repo), root: self.repo(repo).member.context.root() };
+        let targets =
+            Targets { graph: *self.graph(repo), root: self.repo(repo).member.context.root() };
         let located = targets.any(text).map(|target| Located { repo, target });
-        located.map_err(|miss| if self.members.is_lone() { miss } else { miss.in_repo(self.alias(repo)) })
+        located.map_err(
+            |miss| if self.members.is_lone() { miss } else { miss.in_repo(self.alias(repo)) },
+        )
     }
 
     /// What to ask for to get this one of several repositories' matches.

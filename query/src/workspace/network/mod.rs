@@ -1,5 +1,6 @@
-//! The members' graphs as one. Each artifact says what it needs from outside and what it offers, and the two are joined
-//! when a call asks, so no repository is built again because another has changed.
+//! The members' graphs as one. Each artifact says what it needs from outside and what it offers,
+//! and the two are joined when a call asks, so no repository is built again because another has
+//! changed.
 
 mod imports;
 mod locate;
@@ -67,7 +68,10 @@ impl<'a> Network<'a> {
             let evidence = Evidence::open_quietly(member.context)?;
             Ok((evidence.graph, if has_others { manifests::all(&evidence)? } else { Vec::new() }))
         })?;
-        let repos = opened.into_iter().map(|(member, (graph, manifests))| Repo { member, graph, manifests }).collect();
+        let repos = opened
+            .into_iter()
+            .map(|(member, (graph, manifests))| Repo { member, graph, manifests })
+            .collect();
         let (stated, crossings, by_end) = Default::default();
         let mut network = Self { members, repos, stated, crossings, by_end };
         if has_others {
@@ -83,8 +87,11 @@ impl<'a> Network<'a> {
     }
 
     fn find_crossings(&self) -> Vec<Crossing> {
-        let (modules, routes) = (imports::Modules::of(self), requests::Routes::of(self));
-        let leaving = |position| [modules.crossings(RepoId(position)), routes.crossings(RepoId(position))].concat();
+        let modules = imports::Modules::of(self);
+        let routes = requests::Routes::of(self);
+        let leaving = |position| {
+            [modules.crossings(RepoId(position)), routes.crossings(RepoId(position))].concat()
+        };
         in_parallel(self.repos.len(), leaving).concat()
     }
 
@@ -115,15 +122,18 @@ impl<'a> Network<'a> {
 
     /// The crossings into a node (towards `Callers`) or out of it.
     pub fn crossings(&self, node: Node, direction: Direction) -> impl Iterator<Item = &Crossing> {
-        let touching = self.by_end.get(&node).into_iter().flatten().map(|&position| &self.crossings[position]);
+        let touching =
+            self.by_end.get(&node).into_iter().flatten().map(|&position| &self.crossings[position]);
         touching.filter(move |crossing| (crossing.to == node) == (direction == Direction::Callers))
     }
 
-    /// [`walk::links`], and the calls and requests between repositories. A link's edge is in the caller's repository.
+    /// [`walk::links`], and the calls and requests between repositories. A link's edge is in the
+    /// caller's repository.
     pub fn links(&self, node: Node, direction: Direction) -> Vec<Link<Node>> {
         let graph = self.graph(node.repo);
         let local = walk::links(graph, node.symbol, direction).into_iter();
-        let mut links: Vec<_> = local.map(|link| link.leading_to(Node { symbol: link.symbol, ..node })).collect();
+        let mut links: Vec<_> =
+            local.map(|link| link.leading_to(Node { symbol: link.symbol, ..node })).collect();
         if self.crossings.is_empty() {
             return links;
         }
@@ -131,32 +141,48 @@ impl<'a> Network<'a> {
             Direction::Callers => {
                 for name in walk::called_as(graph, node.symbol) {
                     let crossings = self.crossings(Node { symbol: name.symbol, ..node }, direction);
-                    links.extend(crossings.filter_map(|crossing| crossing.link(crossing.from, name)));
+                    links.extend(
+                        crossings.filter_map(|crossing| crossing.link(crossing.from, name)),
+                    );
                 }
             }
             Direction::Callees => {
                 for crossing in self.crossings(node, direction) {
-                    let run = walk::run_by_calling(self.graph(crossing.to.repo), crossing.to.symbol).into_iter();
-                    links.extend(run.filter_map(|it| crossing.link(Node { symbol: it.symbol, ..crossing.to }, it)));
+                    let run =
+                        walk::run_by_calling(self.graph(crossing.to.repo), crossing.to.symbol)
+                            .into_iter();
+                    links.extend(run.filter_map(|it| {
+                        crossing.link(Node { symbol: it.symbol, ..crossing.to }, it)
+                    }));
                 }
             }
         }
         links
     }
 
-    /// From a file's own symbol to those of the files that it imports. Go imports all files of a package at once.
+    /// From a file's own symbol to those of the files that it imports. Go imports all files of a
+    /// package at once.
     pub fn imports(&self, file: Node) -> Vec<Link<Node>> {
         let graph = self.graph(file.repo);
         let local = walk::imports::imported(graph, graph.symbols.file.get(file.symbol)).into_iter();
         let local = local.map(|(target, edge)| (file.repo, target, edge, false));
-        let foreign = self.crossings(file, Direction::Callees).filter(|it| walk::imports::KINDS.contains(&it.kind));
+        let foreign = self
+            .crossings(file, Direction::Callees)
+            .filter(|it| walk::imports::KINDS.contains(&it.kind));
         let foreign = foreign.map(|&Crossing { to, edge, is_guess, .. }| {
             (to.repo, self.graph(to.repo).symbols.file.get(to.symbol), edge, is_guess)
         });
         let links = local.chain(foreign).flat_map(|(repo, target, edge, is_guess)| {
             let graph = self.graph(repo);
-            let files = walk::imports::unit(graph, target).into_iter().filter_map(|file| graph.file_symbol(file));
-            files.map(move |symbol| Link { symbol: Node { repo, symbol }, edge, via: Via::Call, is_guess })
+            let files = walk::imports::unit(graph, target)
+                .into_iter()
+                .filter_map(|file| graph.file_symbol(file));
+            files.map(move |symbol| Link {
+                symbol: Node { repo, symbol },
+                edge,
+                via: Via::Call,
+                is_guess,
+            })
         });
         links.collect()
     }

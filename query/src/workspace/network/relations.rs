@@ -31,16 +31,21 @@ pub struct Stated(BTreeMap<(RepoId, RepoId), Relation>);
 
 impl Stated {
     pub fn of(network: &Network) -> Self {
-        let manifests = || network.ids().flat_map(|id| network.repo(id).manifests.iter().map(move |it| (id, it)));
+        let manifests = || {
+            network.ids().flat_map(|id| network.repo(id).manifests.iter().map(move |it| (id, it)))
+        };
         let mut publishers = FxHashMap::<_, Vec<_>>::default();
-        for (repo, manifest) in manifests().filter(|(_, manifest)| !manifest.declared.name.is_empty()) {
+        for (repo, manifest) in
+            manifests().filter(|(_, manifest)| !manifest.declared.name.is_empty())
+        {
             publishers.entry(key(manifest, &manifest.declared.name)).or_default().push(repo);
         }
         let mut stated = BTreeMap::<_, Relation>::new();
         for (repo, manifest) in manifests() {
             for package in &manifest.declared.dependencies {
                 // A repository's own package of that name is the one that is meant.
-                let others = publishers.get(&key(manifest, package)).filter(|repos| !repos.contains(&repo));
+                let others =
+                    publishers.get(&key(manifest, package)).filter(|repos| !repos.contains(&repo));
                 for &other in others.into_iter().flatten() {
                     let packages = &mut stated.entry((repo, other)).or_default().packages;
                     packages.extend((!packages.contains(package)).then(|| package.clone()));
@@ -55,10 +60,17 @@ impl Stated {
         Self(stated)
     }
 
-    /// Keeps the candidates in repositories that `user` was linked to, or else that it requires. Returns whether there
-    /// were any; if not, all stay.
-    pub fn narrow<T>(&self, user: RepoId, candidates: &mut Vec<T>, repo_of: impl Fn(&T) -> RepoId) -> bool {
-        let weight = |candidate: &T| self.0.get(&(user, repo_of(candidate))).map(|it| it.relationship.is_some());
+    /// Keeps the candidates in repositories that `user` was linked to, or else that it requires.
+    /// Returns whether there were any; if not, all stay.
+    pub fn narrow<T>(
+        &self,
+        user: RepoId,
+        candidates: &mut Vec<T>,
+        repo_of: impl Fn(&T) -> RepoId,
+    ) -> bool {
+        let weight = |candidate: &T| {
+            self.0.get(&(user, repo_of(candidate))).map(|it| it.relationship.is_some())
+        };
         let best = candidates.iter().map(weight).max().flatten();
         candidates.retain(|candidate| weight(candidate) == best);
         best.is_some()
@@ -93,6 +105,8 @@ impl Network<'_> {
 impl Relation {
     /// Whether there is more to it than guesses.
     pub fn is_certain(&self) -> bool {
-        !self.packages.is_empty() || self.relationship.is_some() || self.imports + self.uses + self.requests > 0
+        !self.packages.is_empty()
+            || self.relationship.is_some()
+            || self.imports + self.uses + self.requests > 0
     }
 }

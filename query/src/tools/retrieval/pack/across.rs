@@ -11,7 +11,8 @@ use crate::session::Context;
 use crate::tools::retrieval::ranked::Ranked;
 use crate::workspace::enumerated;
 
-/// A repository whose best hit has less than this share of the best score only happens to have some of the words.
+/// A repository whose best hit has less than this share of the best score only happens to have some
+/// of the words.
 const WEAKEST_SHARE: f32 = 0.6;
 /// A smaller part holds no whole definition.
 const SMALLEST_PART_TOKENS: usize = 450;
@@ -28,15 +29,29 @@ pub struct Parts {
     others: String,
 }
 
-pub(super) fn assemble(context: &Context, request: &Request, query: &Query, all: &[Ranked]) -> Result<Packed> {
-    let matching = all.iter().take_while(|it| it.best() > 0.0 && it.best() >= WEAKEST_SHARE * all[0].best()).count();
+pub(super) fn assemble(
+    context: &Context,
+    request: &Request,
+    query: &Query,
+    all: &[Ranked],
+) -> Result<Packed> {
+    let matching = all
+        .iter()
+        .take_while(|it| it.best() > 0.0 && it.best() >= WEAKEST_SHARE * all[0].best())
+        .count();
     if matching == 0 {
         return fill(request, query, all);
     }
     let room = (request.max_tokens / SMALLEST_PART_TOKENS).clamp(1, MAX_PARTS);
     let (chosen, others) = all[..matching].split_at(matching.min(room));
-    let mut parts = Parts { packs: Vec::new(), others: enumerated(others.iter().filter_map(|other| other.alias)) };
-    let frame = chosen.iter().map(|it| 2 * tokens::count(it.alias.unwrap_or_default()) + NOTE_TOKENS).sum::<usize>()
+    let mut parts = Parts {
+        packs: Vec::new(),
+        others: enumerated(others.iter().filter_map(|other| other.alias)),
+    };
+    let frame = chosen
+        .iter()
+        .map(|it| 2 * tokens::count(it.alias.unwrap_or_default()) + NOTE_TOKENS)
+        .sum::<usize>()
         + tokens::count(&context.members()?.problems().join("\n"))
         + tokens::count_written(|page| parts.write(page));
     let mut left = request.max_tokens.saturating_sub(frame).max(request.max_tokens / 2);
@@ -67,7 +82,8 @@ impl Parts {
         for (alias, part) in &mut self.packs {
             let prefixed = |id| format!("{alias}:{id}");
             whole.spans.append(&mut part.spans);
-            let notes = part.memories.iter().map(|note| Note { repo: Some(alias.clone()), ..note.clone() });
+            let notes =
+                part.memories.iter().map(|note| Note { repo: Some(alias.clone()), ..note.clone() });
             whole.memories.extend(notes);
             whole.symbols.extend(part.symbols.iter().map(prefixed));
             whole.left_out.extend(part.left_out.iter().map(prefixed));
@@ -80,7 +96,9 @@ impl Parts {
             packed.render(page.gap().repo(Some(alias)));
         }
         if !self.others.is_empty() {
-            page.gap().dim(format_args!("Also matches in {}; ask with that repo.", self.others)).end();
+            page.gap()
+                .dim(format_args!("Also matches in {}; ask with that repo.", self.others))
+                .end();
         }
     }
 }

@@ -21,11 +21,12 @@ pub const TOOL: Tool = Tool {
     command: Some("pack"),
     sets: &[Set::Core],
     effect: Effect::Reads,
-    description: "Get the numbered source that answers a question or task, with its callers and callees, in one call. \
-        Use it before grep or reading files.",
-    returns: "`text` is the pack and `tokens` its size. `spans: [{path, line, end_line}]` are the source lines that it \
-        shows, `symbols` the ids of their definitions, and `left_out` the ids of matches that did not fit. `confidence` \
-        and `suggestions` are as for `search`, and `memories` as for `recall`.",
+    description: "Get the numbered source that answers a question or task, with its callers and \
+        callees, in one call. Use it before grep or reading files.",
+    returns: "`text` is the pack and `tokens` its size. `spans: [{path, line, end_line}]` are the \
+              source lines that it shows, `symbols` the ids of their definitions, and `left_out` \
+              the ids of matches that did not fit. `confidence` and `suggestions` are as for \
+              `search`, and `memories` as for `recall`.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(assemble(context, &arguments.into())),
 };
@@ -70,20 +71,29 @@ struct Packed {
 
 fn assemble(context: &Context, request: &Request) -> Result<Packed> {
     let query = Query::parse(&request.query);
-    let filter =
-        |context: &Context| Ok(Filter { files: files_under(context, request.path.as_deref())?, ..Filter::default() });
+    let filter = |context: &Context| {
+        Ok(Filter { files: files_under(context, request.path.as_deref())?, ..Filter::default() })
+    };
     let all = ranked::rank(context, &query, Mode::Auto, pack::QUOTA, filter)?;
-    if context.is_about_all() { across::assemble(context, request, &query, &all) } else { fill(request, &query, &all) }
+    if context.is_about_all() {
+        across::assemble(context, request, &query, &all)
+    } else {
+        fill(request, &query, &all)
+    }
 }
 
 /// The pack of the first ranking.
 fn fill(request: &Request, query: &Query, all: &[Ranked]) -> Result<Packed> {
     let Ranked { alias, context, ranking, .. } = &all[0];
-    let (artifact, graph) = (context.artifact()?, context.graph()?);
+    let artifact = context.artifact()?;
+    let graph = context.graph()?;
     if query.shape == Shape::Prose && !has_vectors(context)? {
         context.warn(NO_VECTORS);
     }
-    let mut packed = Packed { nothing: Nothing::explain(query, Mode::Auto, all)?, ..Packed::empty(ranking.confidence) };
+    let mut packed = Packed {
+        nothing: Nothing::explain(query, Mode::Auto, all)?,
+        ..Packed::empty(ranking.confidence)
+    };
     let mut packer = Packer::new(artifact, ranking)?;
     packed.pack = packer.fit(request.max_tokens)?;
     packed.memories = memories(context, request, packed.pack.as_ref());
@@ -98,22 +108,31 @@ fn fill(request: &Request, query: &Query, all: &[Ranked]) -> Result<Packed> {
     if packed.pack.as_ref().map_or(!ranking.hits.is_empty(), Pack::is_partial) {
         context.mark_truncated();
     }
-    memory::note_pack(context, &request.query, packed.symbols.iter().cloned(), request.max_tokens as u32);
+    memory::note_pack(
+        context,
+        &request.query,
+        packed.symbols.iter().cloned(),
+        request.max_tokens as u32,
+    );
     Ok(packed)
 }
 
-/// As many of the memories that bear on the question or on the code shown as fit their part of the budget.
+/// As many of the memories that bear on the question or on the code shown as fit their part of the
+/// budget.
 fn memories(context: &Context, request: &Request, pack: Option<&Pack>) -> Vec<Note> {
     let symbols = pack.map_or(&[][..], |pack| &pack.symbols);
     let mut notes = memory::for_question(context, &request.query, symbols, MAX_MEMORIES);
-    while tokens::count_written(|page| write_notes(page, &notes)) > request.max_tokens / PARTS_PER_MEMORY_PART {
+    while tokens::count_written(|page| write_notes(page, &notes))
+        > request.max_tokens / PARTS_PER_MEMORY_PART
+    {
         notes.pop();
         context.mark_truncated();
     }
     notes
 }
 
-/// What the reply will add under the answer. It compares the files again, which by then costs one `stat` for each.
+/// What the reply will add under the answer. It compares the files again, which by then costs one
+/// `stat` for each.
 fn note_tokens(context: &Context, pack: Option<&Pack>) -> Result<usize> {
     let paths = pack.iter().flat_map(|pack| &pack.files).map(|file| file.path.as_str());
     let stale = context.stale(paths)?.join(", ");
@@ -123,12 +142,31 @@ fn note_tokens(context: &Context, pack: Option<&Pack>) -> Result<usize> {
 
 impl Packed {
     fn empty(confidence: Confidence) -> Self {
-        let (text, tokens, spans, symbols, left_out, memories, nothing, pack, parts, note_tokens) = Default::default();
-        Self { text, tokens, spans, symbols, left_out, confidence, memories, nothing, pack, parts, note_tokens }
+        let (text, tokens, spans, symbols, left_out, memories, nothing, pack, parts, note_tokens) =
+            Default::default();
+        Self {
+            text,
+            tokens,
+            spans,
+            symbols,
+            left_out,
+            confidence,
+            memories,
+            nothing,
+            pack,
+            parts,
+            note_tokens,
+        }
     }
 
-    /// Writes the text, with less code until the memories and the notes under the answer fit in the budget too.
-    fn make_room(&mut self, context: &Context, packer: &mut Packer, max_tokens: usize) -> Result<()> {
+    /// Writes the text, with less code until the memories and the notes under the answer fit in the
+    /// budget too.
+    fn make_room(
+        &mut self,
+        context: &Context,
+        packer: &mut Packer,
+        max_tokens: usize,
+    ) -> Result<()> {
         let mut budget = max_tokens;
         loop {
             self.text = Page::plain(|page| self.render(page));
@@ -150,7 +188,9 @@ impl Answer for Packed {
         match &self.pack {
             Some(pack) => pack.write(page),
             None if !self.parts.is_empty() => self.parts.write(page),
-            None if self.nothing.is_found() => page.line("No line of the matches fits; raise max_tokens."),
+            None if self.nothing.is_found() => {
+                page.line("No line of the matches fits; raise max_tokens.")
+            }
             None => {}
         }
         write_notes(page, &self.memories);
