@@ -23,8 +23,7 @@ impl Stamp {
             (Some((metadata.dev(), metadata.ino())), (metadata.ctime(), metadata.ctime_nsec()))
         };
         #[cfg(not(unix))]
-        let identity = None;
-        let changed = (0, 0);
+        let (identity, changed) = (None, (0, 0));
         Self { identity, length: metadata.len(), modified: metadata.modified().ok(), changed }
     }
 
