@@ -7,8 +7,8 @@ use std::{fs, io};
 
 /// The code between a file's bytes and its stored facts.
 const SOURCES: &[&str] = &[
-    "src/facts",
-    "src/lang",
+    "resolve/src/facts",
+    "lang/src",
     "../artifact-format/src/decode.rs",
     "../artifact-format/src/frames.rs",
     "../artifact-format/src/graph/vocabulary.rs",

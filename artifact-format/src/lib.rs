@@ -14,6 +14,7 @@ pub mod json;
 pub mod layout;
 pub mod lock;
 pub mod manifest;
+pub mod paths;
 pub mod secrets;
 pub mod settings;
 pub mod store;

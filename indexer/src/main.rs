@@ -7,13 +7,10 @@
 mod allocator;
 mod build;
 mod cli;
-mod facts;
 mod git;
 mod history;
-mod lang;
 mod model;
 mod publish;
-mod resolve;
 mod search;
 mod select;
 mod watch;

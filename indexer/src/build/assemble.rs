@@ -10,7 +10,7 @@ use anyhow::Result;
 
 use super::files::File;
 use super::layers::Layers;
-use crate::resolve;
+use almanac_resolve as resolve;
 
 /// Completes the manifest, and returns it with the artifact's length.
 pub(super) fn write(
@@ -39,7 +39,7 @@ fn write_sections(
         })
         .collect();
     let (linked, stored) =
-        rayon::join(|| resolve::link(&inputs), || write_unlinked(files, layers.as_ref(), out));
+        rayon::join(|| resolve::link(&inputs, &almanac_lang::RULES), || write_unlinked(files, layers.as_ref(), out));
     stored?;
 
     let graph = linked.rows();

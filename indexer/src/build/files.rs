@@ -13,8 +13,8 @@ use rayon::prelude::*;
 
 use super::bases::{Bases, Cache};
 use super::shard::Shard;
-use crate::facts::FileFacts;
-use crate::lang;
+use almanac_resolve::facts::FileFacts;
+use almanac_lang as lang;
 use crate::select::{Skip, Source, Tree};
 
 pub(super) struct File<'a> {

@@ -4,7 +4,7 @@ use almanac_format::decode::decode;
 use almanac_format::graph::{Language, Role};
 
 use super::{Candidate, Skip, role};
-use crate::lang;
+use almanac_lang as lang;
 
 /// People write hardly any larger file, and one takes about a second to parse.
 const MAX_TEXT_BYTES: usize = 2 << 20;

@@ -1,0 +1,138 @@
+//! Opens the symbol of a marked definition, with its signature, comment and measures.
+
+use std::sync::LazyLock;
+
+use almanac_format::graph::SymbolKind;
+use regex::Regex;
+
+use super::names::Name;
+use almanac_resolve::facts::Builder;
+use crate::excerpt::{cut, doc_text, one_line};
+use crate::metrics::{Flow, flow_of_if, measure};
+use crate::symbol::Definition;
+use crate::syntax::Node;
+
+/// Enough for the types of a few parameters; a number tells apart what is still alike.
+const MAX_TAG_BYTES: usize = 60;
+
+pub struct Found<'t> {
+    pub kind: SymbolKind,
+    pub name: Name<'t>,
+    pub node: Node<'t>,
+    pub statement: Node<'t>,
+    pub is_declaration: bool,
+    pub is_member: bool,
+}
+
+pub fn describe(out: &mut Builder, found: &Found) {
+    let &Found { kind, node, statement, .. } = found;
+    let prefix: Vec<_> =
+        found.name.qualifiers.iter().map(|&scope| Name::within(scope).text()).collect();
+    let body = node.field("body").or(node.field("accessors"));
+    let name = &found.name.text();
+    let prefix = &prefix.join(".");
+    let line = found.name.node.line();
+    Definition { kind, name, line, prefix, node, statement, body, exported: !is_private(found) }
+        .open(out);
+    lift_annotations(out, node);
+    strip_xml(out);
+
+    let holder = found.name.function.or(node);
+    let parameters =
+        holder.field("parameters").children().filter(|parameter| parameter.text() != "void");
+    let mut tag: Vec<_> = parameters.map(type_word).collect();
+    if kind.is_callable() {
+        out.enclosing().parameters = tag.len() as u32;
+        measure(out.enclosing(), body, flow);
+        tag.extend(tag.is_empty().then(|| "void".to_owned()));
+    }
+    if found.is_declaration {
+        tag.insert(0, "declaration".to_owned());
+        let signature = out.enclosing().signature;
+        out.enclosing().signature = out.name(&format!("{};", out.text(signature)));
+    }
+    out.tag(cut(&tag.join("-"), MAX_TAG_BYTES));
+}
+
+/// Whether no other file can name it.
+fn is_private(found: &Found) -> bool {
+    let modifiers = found.node.child("modifiers").or(found.node).parts();
+    let mut words = modifiers
+        .take_while(|part| part.bytes().start < found.name.node.bytes().start)
+        .map(Node::text);
+    words.any(|word| word == "private" || word == "static" && !found.is_member)
+}
+
+/// `List` for `java.util.List<T> items`, so that an overload's id outlasts the renaming of a
+/// parameter.
+fn type_word(parameter: Node) -> String {
+    let name = Name::within(parameter.field("type").or(parameter)).text();
+    name.chars()
+        .take(MAX_TAG_BYTES)
+        .filter(|&letter| letter.is_alphanumeric() || letter == '_')
+        .collect()
+}
+
+/// Java's grammar puts annotations among the modifiers, and so into the signature.
+fn lift_annotations(out: &mut Builder, node: Node) {
+    let parts =
+        node.child("modifiers").children().filter(|part| part.kind().ends_with("annotation"));
+    let annotations: Vec<_> = parts.map(|annotation| one_line(annotation.text())).collect();
+    if annotations.is_empty() {
+        return;
+    }
+    let signature = out.enclosing().signature;
+    let bare = annotations
+        .iter()
+        .fold(out.text(signature).to_owned(), |text, it| text.replacen(&format!("{it} "), "", 1));
+    (out.enclosing().signature, out.enclosing().decorators) =
+        (out.name(&bare), out.name(&annotations.join("\n")));
+}
+
+/// Leaves the words of a C# comment's summary.
+fn strip_xml(out: &mut Builder) {
+    static TAG: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"<\w+ \w+="([^"]*)" ?/>|</?\w[^<>]*(>|$)"#).expect("the pattern is valid")
+    });
+    let doc = out.enclosing().doc;
+    if out.text(doc).starts_with("<summary>") || out.text(doc).starts_with("<inheritdoc") {
+        let summary = out.text(doc).split("</summary>").next().unwrap_or_default();
+        out.enclosing().doc = out.name(&doc_text(TAG.replace_all(summary, "$1").lines()));
+    }
+}
+
+/// Grammars mostly agree on these names.
+fn flow(node: Node) -> Flow {
+    match node.kind().trim_end_matches("_statement").trim_end_matches("_expression") {
+        "&&" | "||" | "and" | "or" | "??" => Flow::Fork,
+        _ if !node.is_named() => Flow::Plain,
+        "if" => flow_of_if(node),
+        "for" | "enhanced_for" | "for_range_loop" | "foreach" | "while" | "until" | "unless" => {
+            Flow::Branch
+        }
+        "do" if node.is("do_statement") => Flow::Branch,
+        "case" if node.is("case_statement") => Flow::Fork,
+        "switch" | "match" | "case" | "case_match" => Flow::Nest,
+        "switch_label"
+        | "switch_section"
+        | "switch_expression_arm"
+        | "match_conditional"
+        | "when"
+        | "in_clause"
+        | "catch_clause"
+        | "rescue"
+        | "elsif"
+        | "else_if_clause"
+        | "ternary"
+        | "conditional"
+        | "if_modifier"
+        | "unless_modifier"
+        | "while_modifier"
+        | "until_modifier" => Flow::Fork,
+        "class_body" | "local_function" => Flow::Apart,
+        kind if kind.ends_with("_literal") || matches!(kind, "string" | "integer" | "float") => {
+            Flow::Literal
+        }
+        _ => Flow::Plain,
+    }
+}

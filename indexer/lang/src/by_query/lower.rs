@@ -1,0 +1,163 @@
+//! Walks a marked tree, and turns its marks into symbols and call sites.
+
+use almanac_format::graph::{EdgeKind, SymbolKind};
+use rustc_hash::FxHashSet;
+
+use super::describe::{Found, describe};
+use super::marks::{Mark, Marks, Meaning};
+use super::names::{self, Name};
+use almanac_resolve::facts::{Builder, DeclId, Expr, ExprId};
+use crate::excerpt::cut;
+use crate::symbol::kind_of_variable;
+use crate::syntax::Node;
+
+/// Nodes that add words before a definition, so that its comment stands above them.
+const WRAPPERS: &[&str] =
+    &["template_declaration", "declaration", "field_declaration", "type_definition"];
+const SELVES: &[&str] = &["this", "self", "static"];
+/// A longer word is no name of a type or a variable.
+const MAX_RECEIVER_BYTES: usize = 100;
+
+pub fn file<'t>(out: &mut Builder, marks: &Marks<'t>, root: Node<'t>) {
+    let mut lower = Lower { out, marks, open: Open::named(root.absent()) };
+    root.children().for_each(|child| lower.visit(child, child));
+}
+
+struct Lower<'b, 't> {
+    out: &'b mut Builder,
+    marks: &'b Marks<'t>,
+    open: Open<'t>,
+}
+
+/// What is gathered while the walk is inside a definition.
+struct Open<'t> {
+    name: Node<'t>,
+    locals: FxHashSet<&'t str>,
+    bases: Vec<&'t str>,
+}
+
+impl<'t> Open<'t> {
+    fn named(name: Node<'t>) -> Self {
+        Self { name, locals: FxHashSet::default(), bases: Vec::new() }
+    }
+}
+
+impl<'t> Lower<'_, 't> {
+    fn visit(&mut self, node: Node<'t>, statement: Node<'t>) {
+        let mut definitions = Vec::new();
+        for &mark in self.marks.of(node) {
+            match mark.meaning {
+                Meaning::Definition(kind) | Meaning::Declaration(kind) => {
+                    definitions.extend(self.found(kind, mark, node, statement));
+                }
+                Meaning::Call | Meaning::New => self.call(mark, node),
+                Meaning::Bare => self.bare(node),
+                Meaning::Local => _ = self.open.locals.insert(node.text()),
+                Meaning::Base => self.open.bases.push(mark.name.text()),
+            }
+        }
+        // In `int a, b = f();` the last name gets the calls.
+        let Some(last) = definitions.pop() else { return self.descend(node, statement) };
+        for found in definitions {
+            describe(self.out, &found);
+            self.out.close();
+        }
+        describe(self.out, &last);
+        let outer = std::mem::replace(&mut self.open, Open::named(last.name.node));
+        self.descend(node, node.absent());
+        self.out.set_bases(&std::mem::replace(&mut self.open, outer).bases);
+        self.out.close();
+    }
+
+    fn descend(&mut self, node: Node<'t>, statement: Node<'t>) {
+        for child in node.children() {
+            let is_wrapped =
+                WRAPPERS.contains(&node.kind()) || child.bytes().start == node.bytes().start;
+            self.visit(child, if is_wrapped { statement.or(child) } else { child });
+        }
+    }
+
+    /// `None` for what is no symbol: a local variable, or the `struct a` in `typedef struct a {…}
+    /// a`.
+    fn found(
+        &mut self,
+        kind: SymbolKind,
+        mark: Mark<'t>,
+        node: Node<'t>,
+        statement: Node<'t>,
+    ) -> Option<Found<'t>> {
+        let name = Name::within(mark.name);
+        let around = self.out.enclosing().kind;
+        let is_member = around.is_type() || !name.qualifiers.is_empty();
+        let is_value = matches!(kind, SymbolKind::Variable | SymbolKind::Constant);
+        let is_prototype = is_value && (name.function.exists() || name.node.is("operator_cast"));
+        let repeats_typedef = kind.is_type() && self.open.name.bytes().start >= node.bytes().end;
+        if name.text().is_empty()
+            || is_value && around.is_callable()
+            || repeats_typedef && self.open.name.text() == name.text()
+            // A data member of a C struct.
+            || kind == SymbolKind::Variable && !is_prototype && name.node.is("field_identifier")
+        {
+            return None;
+        }
+        let kind = match kind {
+            _ if is_prototype || kind == SymbolKind::Function => {
+                if is_member {
+                    SymbolKind::Method
+                } else {
+                    SymbolKind::Function
+                }
+            }
+            SymbolKind::Method if around == SymbolKind::File => SymbolKind::Function,
+            SymbolKind::Variable => kind_of_variable(&name.text()),
+            kind => kind,
+        };
+        // A pure virtual method has no definition but this.
+        let is_prototype = is_prototype && !node.field("default_value").exists();
+        let is_declaration = is_prototype || matches!(mark.meaning, Meaning::Declaration(_));
+        Some(Found { kind, name, node, statement, is_declaration, is_member })
+    }
+
+    fn call(&mut self, mark: Mark<'t>, node: Node<'t>) {
+        let name = Name::within(mark.name);
+        if !name.is_plain() || name.text().is_empty() {
+            return;
+        }
+        let arguments = node.field("arguments").or(node.child("arguments"));
+        let arguments = self.out.list(&vec![ExprId::UNKNOWN; arguments.children().count()]);
+        let receiver = name.qualifiers.last().copied().or(names::qualifier(node));
+        // C# puts the receiver of `a?.f()` outside the call.
+        let unseen = mark.name.is("member_binding_expression").then_some(ExprId::UNKNOWN);
+        let callee = match receiver.map(|receiver| self.receiver(receiver)).or(unseen) {
+            Some(receiver) => self.out.member(receiver, &name.text()),
+            None => self.out.free(DeclId::ROOT, &name.text()),
+        };
+        let call =
+            if mark.meaning == Meaning::New { Expr::New } else { Expr::Call }(callee, arguments);
+        let call = self.out.expr(call);
+        self.out.site(EdgeKind::Call, name.node.line(), &name.text(), call);
+    }
+
+    /// Its site has no [`Expr::Call`], which tells resolution to drop it unless it finds a method.
+    fn bare(&mut self, node: Node<'t>) {
+        if !matches!(node.role(), "name" | "method" | "alias")
+            && !self.open.locals.contains(node.text())
+        {
+            let name = self.out.free(DeclId::ROOT, node.text());
+            self.out.site(EdgeKind::Call, node.line(), node.text(), name);
+        }
+    }
+
+    /// Only its last name is kept: `Gson` in `com.google.Gson.parse()`, `writer` in
+    /// `this.writer.close()`.
+    fn receiver(&mut self, node: Node<'t>) -> ExprId {
+        let name = Name::within(node);
+        match name.text() {
+            text if SELVES.contains(&&*text) => self.out.expr(Expr::This(DeclId::ROOT)),
+            text if name.is_plain() && !node.field("arguments").exists() => {
+                self.out.free(DeclId::ROOT, cut(&text, MAX_RECEIVER_BYTES))
+            }
+            _ => ExprId::UNKNOWN,
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! The languages at outline level: one driver, and for each language a grammar and a query that
+//! marks its definitions and calls. `docs/languages.md` lists the captures.
+
+mod describe;
+mod lower;
+mod marks;
+mod names;
+mod preprocessor;
+#[cfg(test)]
+mod tests;
+
+use std::sync::OnceLock;
+
+use almanac_format::graph::Language;
+use tree_sitter::Query;
+
+use super::recovery;
+use super::syntax::Grammar;
+use almanac_resolve::facts::Builder;
+
+struct Dialect {
+    language: Language,
+    grammar: fn() -> Grammar,
+    query: &'static str,
+    /// Compiling a query takes long enough to matter, so a repository pays only for the languages
+    /// that it has.
+    compiled: OnceLock<(Grammar, Query)>,
+}
+
+static DIALECTS: [Dialect; 6] = [
+    Dialect::new(
+        Language::Java,
+        || Grammar::new(tree_sitter_java::LANGUAGE),
+        include_str!("queries/java.scm"),
+    ),
+    Dialect::new(
+        Language::C,
+        || preprocessor::grammar(tree_sitter_c::LANGUAGE),
+        include_str!("queries/c.scm"),
+    ),
+    Dialect::new(
+        Language::Cpp,
+        || preprocessor::grammar(tree_sitter_cpp::LANGUAGE),
+        concat!(include_str!("queries/cpp.scm"), include_str!("queries/c.scm")),
+    ),
+    Dialect::new(
+        Language::CSharp,
+        || preprocessor::grammar(tree_sitter_c_sharp::LANGUAGE),
+        include_str!("queries/csharp.scm"),
+    ),
+    Dialect::new(
+        Language::Ruby,
+        || Grammar::new(tree_sitter_ruby::LANGUAGE),
+        include_str!("queries/ruby.scm"),
+    ),
+    Dialect::new(
+        Language::Php,
+        || Grammar::new(tree_sitter_php::LANGUAGE_PHP),
+        include_str!("queries/php.scm"),
+    ),
+];
+
+impl Dialect {
+    const fn new(language: Language, grammar: fn() -> Grammar, query: &'static str) -> Self {
+        Self { language, grammar, query, compiled: OnceLock::new() }
+    }
+
+    fn compiled(&self) -> &(Grammar, Query) {
+        self.compiled.get_or_init(|| {
+            let mut grammar = (self.grammar)();
+            grammar.is_queried = true;
+            let query = Query::new(&grammar.language, self.query);
+            (
+                grammar,
+                query.unwrap_or_else(|error| {
+                    panic!("the query for {} is wrong: {error}", self.language)
+                }),
+            )
+        })
+    }
+}
+
+pub fn extract(out: &mut Builder, language: Language, text: &str) {
+    let Some(dialect) = DIALECTS.iter().find(|dialect| dialect.language == language) else {
+        return;
+    };
+    let (grammar, query) = dialect.compiled();
+    let prepared = (language == Language::Cpp).then(|| preprocessor::without_export_macros(text));
+    recovery::parse(out, grammar, prepared.as_deref().unwrap_or(text), |out, root| {
+        let marks = marks::Marks::find(query, root);
+        if marks.is_cut {
+            out.report("too costly to outline");
+        }
+        lower::file(out, &marks, root);
+    });
+}

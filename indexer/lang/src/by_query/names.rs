@@ -1,0 +1,97 @@
+//! Finds the name inside a declarator, a path or a member access, which no query can do at any
+//! depth.
+
+use std::borrow::Cow;
+
+use crate::syntax::Node;
+
+/// The fields that lead towards the name.
+const INNER_FIELDS: &[&str] = &["declarator", "name", "field"];
+/// The fields that hold what stands before a name: its scope, or the object that a method is called
+/// on.
+const QUALIFIER_FIELDS: &[&str] =
+    &["scope", "qualifier", "object", "receiver", "expression", "argument", "condition"];
+
+pub struct Name<'t> {
+    pub node: Node<'t>,
+    /// Outermost first.
+    pub qualifiers: Vec<Node<'t>>,
+    /// What makes it a function and not a pointer to one; absent if it is no function's declarator.
+    pub function: Node<'t>,
+}
+
+impl<'t> Name<'t> {
+    pub fn within(mut node: Node<'t>) -> Self {
+        let mut qualifiers = Vec::new();
+        let mut function = node.absent();
+        while let Some(next) = inner(node) {
+            match node.kind() {
+                "function_declarator" => function = node,
+                "pointer_declarator" | "reference_declarator" | "array_declarator" => {
+                    function = node.absent()
+                }
+                _ => qualifiers.extend(qualifier(node)),
+            }
+            node = next;
+        }
+        Self { node, qualifiers, function }
+    }
+
+    /// Without the `:` of a Ruby symbol, and with operators spelt in one way.
+    pub fn text(&self) -> Cow<'t, str> {
+        let text = self.node.text();
+        match self.node.kind() {
+            "operator_cast" => text
+                .split('(')
+                .next()
+                .unwrap_or(text)
+                .split_whitespace()
+                .collect::<Vec<_>>()
+                .join(" ")
+                .into(),
+            "operator_name" if !text.ends_with(char::is_alphabetic) => {
+                text.split_whitespace().collect::<String>().into()
+            }
+            _ if !self.node.is_named() && !text.starts_with(char::is_alphabetic) => {
+                format!("operator{text}").into()
+            }
+            _ => text.trim_start_matches(':').into(),
+        }
+    }
+
+    /// Whether it is a word or an operator, and not some larger expression.
+    pub fn is_plain(&self) -> bool {
+        is_whole(self.node) || self.node.children().next().is_none()
+    }
+}
+
+pub fn qualifier(node: Node) -> Option<Node> {
+    match node.kind() {
+        "nested_namespace_specifier" => Some(node.first()),
+        _ => node.children().find(|child| QUALIFIER_FIELDS.contains(&child.role())),
+    }
+}
+
+fn inner(node: Node) -> Option<Node> {
+    let inner = match node.kind() {
+        _ if is_whole(node) => return None,
+        "generic_type"
+        | "generic_name"
+        | "attributed_declarator"
+        | "const_element"
+        | "variable_name" => node.first(),
+        "reference_declarator"
+        | "parenthesized_declarator"
+        | "scoped_type_identifier"
+        | "qualified_name"
+        | "nested_namespace_specifier"
+        | "conditional_access_expression"
+        | "dependent_name" => node.last(),
+        _ => node.children().find(|child| INNER_FIELDS.contains(&child.role()))?,
+    };
+    inner.exists().then_some(inner)
+}
+
+fn is_whole(node: Node) -> bool {
+    matches!(node.kind(), "operator_cast" | "operator_name" | "destructor_name" | "setter")
+}

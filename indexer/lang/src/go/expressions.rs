@@ -1,0 +1,175 @@
+//! Expressions.
+
+use almanac_format::graph::EdgeKind;
+
+use super::{Lower, routes};
+use almanac_resolve::facts::{Call, DeclId, DeclKind, Expr, ExprId};
+use crate::syntax::Node;
+
+fn is_predeclared_type(name: &str) -> bool {
+    matches!(
+        name,
+        "string"
+            | "error"
+            | "bool"
+            | "int"
+            | "byte"
+            | "any"
+            | "int64"
+            | "uint64"
+            | "uint32"
+            | "float64"
+    )
+}
+
+impl Lower<'_> {
+    pub(super) fn expression(&mut self, node: Node) -> ExprId {
+        match node.kind() {
+            "" | "label_name" => ExprId::UNKNOWN,
+            "nil" => ExprId::NOTHING,
+            "interpreted_string_literal"
+            | "raw_string_literal"
+            | "int_literal"
+            | "float_literal"
+            | "rune_literal"
+            | "true"
+            | "false"
+            | "iota" => ExprId::PRIMITIVE,
+            "identifier"
+            | "selector_expression"
+            | "type_identifier"
+            | "qualified_type"
+            | "package_identifier" => {
+                let (value, name) = self.callee(node);
+                if matches!(self.out.get(value), Expr::Import(_))
+                    || is_predeclared_type(node.text())
+                {
+                    return value;
+                }
+                self.out.mention(name.line(), name.text(), value)
+            }
+            "call_expression" => self.call(node, node.field("function"), node.field("arguments")),
+            // `f[T](x)` parses as a conversion.
+            "type_conversion_expression" if node.first().is("generic_type") => {
+                self.call(node, node.first(), node)
+            }
+            "type_conversion_expression" | "type_assertion_expression" => {
+                self.expression(node.field("operand"));
+                self.type_of(node.field("type"))
+            }
+            "composite_literal" => {
+                let value = self.type_of(node.field("type"));
+                self.literal(node.field("body"), node.field("type"));
+                value
+            }
+            "func_literal" => {
+                let decl = self.out.declare_anonymous(DeclKind::Function);
+                self.function(node, decl);
+                self.out.refer_to(decl)
+            }
+            "unary_expression" if node.has("<-") => {
+                let channel = self.expression(node.first());
+                self.out.expr(Expr::Element(channel))
+            }
+            "parenthesized_expression" | "unary_expression" | "variadic_argument" => {
+                self.expression(node.first())
+            }
+            "binary_expression" | "slice_expression" => {
+                let left = self.expression(node.first());
+                let others = node.children().skip(1).map(|operand| self.expression(operand)).last();
+                others
+                    .filter(|_| left == ExprId::PRIMITIVE && node.is("binary_expression"))
+                    .unwrap_or(left)
+            }
+            "index_expression" | "generic_type" | "type_instantiation_expression" => {
+                let head = self.expression(node.first());
+                self.applied(head, node)
+            }
+            kind if kind.ends_with("_type") => self.type_of(node),
+            _ => {
+                self.statement(node);
+                ExprId::UNKNOWN
+            }
+        }
+    }
+
+    /// `head` with what `node` has in square brackets.
+    fn applied(&mut self, head: ExprId, node: Node) -> ExprId {
+        let list = node.field("type_arguments");
+        let arguments: Vec<_> = if list.exists() {
+            list.children().map(|argument| self.type_of(argument)).collect()
+        } else {
+            node.children().skip(1).map(|argument| self.expression(argument)).collect()
+        };
+        self.out.apply(head, &arguments)
+    }
+
+    fn literal(&mut self, body: Node, written: Node) {
+        let item_type = written.field("value").or(written.field("element"));
+        for element in body.children() {
+            let key = element.field("key").first();
+            // A bare name before a colon is a field, unless the literal is a map, an array or a
+            // slice.
+            let key = Some(key).filter(|key| item_type.exists() || !key.is("identifier"));
+            for part in key.into_iter().chain([element.field("value").or(element).first()]) {
+                if part.is("literal_value") {
+                    self.literal(part, item_type);
+                } else {
+                    self.expression(part);
+                }
+            }
+        }
+    }
+
+    /// Lowers an expression without noting a mention of its last name, and returns that name too.
+    pub(super) fn callee<'t>(&mut self, node: Node<'t>) -> (ExprId, Node<'t>) {
+        match node.kind() {
+            "identifier" | "type_identifier" | "package_identifier" => {
+                let name = self.out.name(node.text());
+                (
+                    self.out
+                        .bound(name)
+                        .unwrap_or_else(|| self.out.expr(Expr::Free(DeclId::ROOT, name))),
+                    node,
+                )
+            }
+            "selector_expression" | "qualified_type" => {
+                let operand = self.expression(node.first());
+                (self.out.member(operand, node.last().text()), node.last())
+            }
+            "parenthesized_expression" => self.callee(node.first()),
+            "unary_expression" if node.has("*") => self.callee(node.first()),
+            "index_expression" | "generic_type" => {
+                let (head, name) = self.callee(node.first());
+                self.out.mention(name.line(), name.text(), head);
+                (self.applied(head, node), name)
+            }
+            _ => (self.expression(node), node.absent()),
+        }
+    }
+
+    fn call(&mut self, node: Node, function: Node, list: Node) -> ExprId {
+        let (mut callee, name) = self.callee(function);
+        if node.field("type_arguments").exists() {
+            callee = self.applied(callee, node);
+        }
+        let written: Vec<_> = list.children().filter(|&argument| argument != function).collect();
+        let arguments: Vec<_> = written.iter().map(|&argument| self.expression(argument)).collect();
+        if function.is("identifier") && is_predeclared_type(name.text()) {
+            return self.out.typed(callee, &[]);
+        }
+        let expr = self.out.result_of(callee, &arguments);
+        // A function literal that is called on the spot is as transparent as any other.
+        if !function.is("func_literal") {
+            let line = name.or(list).line();
+            self.out.site(EdgeKind::Call, line, name.text(), expr);
+            routes::call(
+                self.out,
+                name.text(),
+                &written,
+                &Call { expr, callee, arguments: &arguments, line },
+            );
+        }
+        expr
+    }
+}

@@ -1,0 +1,177 @@
+//! Finds Go packages by their whole import path.
+
+use std::cmp::Reverse;
+
+use almanac_format::graph::{EdgeKind, FileId};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::platforms;
+use almanac_resolve::facts::{DeclId, DeclKind, Key, SymbolIndex};
+use almanac_resolve::{DeclRef, Located, Modules, Project, prefer};
+use almanac_format::paths::{ancestors, file_name, join};
+
+#[derive(Default)]
+struct Package<'a> {
+    files: Vec<FileId>,
+    members: FxHashMap<&'a str, Vec<DeclRef>>,
+}
+
+struct Packages<'a> {
+    project: &'a Project<'a>,
+    /// Module paths and their folders, longest path first.
+    modules: Vec<(&'a str, String)>,
+    packages: Vec<Package<'a>>,
+    package_of: FxHashMap<FileId, usize>,
+    /// A file of the package that importers of each folder get.
+    importable: FxHashMap<&'a str, FileId>,
+    importable_names: FxHashSet<&'a str>,
+}
+
+pub fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
+    let mut modules = Vec::new();
+    for (file, facts) in project.indexed() {
+        if matches!(file_name(project.path(file)), "go.mod" | "go.work") {
+            let paths = facts.settings(Key::Package).chain(facts.settings(Key::Alias));
+            modules
+                .extend(paths.filter_map(|(path, folder)| {
+                    Some((path, join(project.folder(file), folder)?))
+                }));
+        }
+    }
+    modules.sort_by_key(|(path, folder)| (Reverse(path.len()), folder.len()));
+
+    let (packages, package_of, importable, importable_names) = Default::default();
+    let mut index =
+        Packages { project, modules, packages, package_of, importable, importable_names };
+    let mut numbers = FxHashMap::default();
+    for file in project.written_in(super::RULES.languages) {
+        let facts = project.facts(file);
+        let folder = project.folder(file);
+        let name = facts.package().unwrap_or_default();
+        let number = *numbers.entry((folder, name)).or_insert_with(|| {
+            index.packages.push(Package::default());
+            index.packages.len() - 1
+        });
+        index.package_of.insert(file, number);
+        let package = &mut index.packages[number];
+        package.files.push(file);
+        for &decl in facts.members(DeclId::ROOT) {
+            package
+                .members
+                .entry(facts.text(facts.decl(decl).name))
+                .or_default()
+                .push(DeclRef { file, decl });
+        }
+        if name != "main"
+            && !project.path(file).ends_with("_test.go")
+            && index.platforms(file) != Some("")
+        {
+            index.importable.entry(folder).or_insert(file);
+            index.importable_names.insert(name);
+        }
+    }
+    Box::new(index)
+}
+
+impl<'a> Packages<'a> {
+    fn platforms(&self, file: FileId) -> Option<&'a str> {
+        self.project.facts(file).settings(Key::Platforms).next().map(|(_, letters)| letters)
+    }
+
+    /// A file with no constraint is compiled on all.
+    fn systems(&self, file: FileId) -> &'a str {
+        self.platforms(file).unwrap_or(platforms::ALL)
+    }
+
+    fn package_in(&self, folder: &str) -> Option<Located<'a>> {
+        self.importable.get(folder).map(|&file| Located::file(file))
+    }
+}
+
+impl Modules for Packages<'_> {
+    fn offered(&self) -> Vec<(String, FileId)> {
+        let import_path = |(&folder, &file): (&&str, &FileId)| {
+            let module_at = |root| self.modules.iter().find(|(_, other)| other == root);
+            let (module, root) = ancestors(folder).find_map(module_at)?;
+            let path = join(module, &folder[root.len()..])?;
+            path.split('/').all(|part| part != "internal").then_some((path, file))
+        };
+        self.importable.iter().filter_map(import_path).collect()
+    }
+
+    fn locate(&self, from: FileId, specifier: &str) -> Located<'_> {
+        let here = self.project.folder(from);
+        if specifier.starts_with('.') {
+            return join(here, specifier)
+                .and_then(|folder| self.package_in(&folder))
+                .unwrap_or(Located::Missing);
+        }
+        let mut fallback = Located::External;
+        let mut found = None;
+        for (module, root) in &self.modules {
+            let Some(rest) = specifier.strip_prefix(module).filter(|rest| is_at_boundary(rest))
+            else {
+                continue;
+            };
+            // Examples often declare the same module path, so a file's own module comes first.
+            let is_own = || root.is_empty() || here.strip_prefix(root).is_some_and(is_at_boundary);
+            if found.is_none() || is_own() {
+                found = join(root, rest).and_then(|folder| self.package_in(&folder)).or(found);
+            }
+            fallback = Located::Missing;
+        }
+        let vendored = || self.package_in(&format!("vendor/{specifier}"));
+        found.or_else(vendored).unwrap_or(fallback)
+    }
+
+    /// A package whose name is not what its path suggests.
+    fn implicit(&self, from: FileId, name: &str) -> Option<Located<'_>> {
+        // Most names that get here are built in, and need no search.
+        self.importable_names.get(name)?;
+        let facts = self.project.facts(from);
+        let imports = facts
+            .sites
+            .iter()
+            .take_while(|site| site.from == SymbolIndex::FILE)
+            .filter(|site| site.kind == EdgeKind::Import);
+        imports.map(|site| self.locate(from, facts.text(site.name))).find(|located| {
+            matches!(located, Located::Module(module) if self.project.facts(module.file).package() == Some(name))
+        })
+    }
+
+    fn package_members(&self, of: FileId, name: &str, user: FileId) -> Option<Vec<DeclRef>> {
+        let mut found = self.packages[*self.package_of.get(&of)?]
+            .members
+            .get(name)
+            .cloned()
+            .unwrap_or_default();
+        let shares = |twin: DeclRef, is_same: fn(&u8, &u8) -> bool| {
+            self.systems(twin.file)
+                .bytes()
+                .any(|theirs| self.systems(user).bytes().any(|ours| is_same(&ours, &theirs)))
+        };
+        prefer(&mut found, |twin| shares(twin, u8::eq_ignore_ascii_case));
+        // Each twin of a function is a callee. Twins of a type that differ by a tag would blur its
+        // methods.
+        prefer(&mut found, |twin| {
+            self.project.facts(twin.file).decl(twin.decl).kind == DeclKind::Function
+                || shares(twin, u8::eq)
+        });
+        Some(found)
+    }
+
+    fn has_twin(&self, file: FileId, name: &str) -> bool {
+        let declarations =
+            self.package_of.get(&file).and_then(|&number| self.packages[number].members.get(name));
+        declarations.is_some_and(|all| all.iter().any(|twin| twin.file != file))
+    }
+
+    fn package_files(&self, of: FileId) -> &[FileId] {
+        self.package_of.get(&of).map_or(&[], |&number| &self.packages[number].files)
+    }
+}
+
+/// Whether what is left of a path after a prefix shows that the prefix ended with a whole part.
+fn is_at_boundary(rest: &str) -> bool {
+    rest.is_empty() || rest.starts_with('/')
+}

@@ -1,0 +1,229 @@
+//! Classes, interfaces, enums, namespaces and object literals.
+
+use almanac_format::graph::SymbolKind;
+
+use super::definitions::{Place, is_definition};
+use super::{Lower, key};
+use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind};
+use crate::preamble::preamble;
+use crate::syntax::Node;
+
+impl Lower<'_> {
+    pub(super) fn class(&mut self, place: Place, node: Node) -> DeclId {
+        place.definition(SymbolKind::Class, node.field("body")).open(self.out);
+        self.decorators(node);
+        if place.statement != node {
+            self.decorators(place.statement);
+        }
+        let decl = self.out.declare_symbol(DeclKind::Type, place.owner);
+        self.out.enter(ScopeKind::Block);
+        let itself = self.out.refer_to(decl);
+        self.bind(node.field("name").text(), itself);
+        self.type_parameters(node, decl);
+        self.heritage(node.child("class_heritage"), decl);
+        let outer = (
+            self.frame.class.replace(decl),
+            self.frame.this,
+            std::mem::take(&mut self.in_arguments),
+        );
+        for member in node.field("body").children() {
+            let is_static = member.has("static") || member.is("class_static_block");
+            self.frame.this = if is_static { itself } else { self.out.expr(Expr::This(decl)) };
+            self.member(member, decl, ExprId::UNKNOWN);
+        }
+        (self.frame.class, self.frame.this, self.in_arguments) = outer;
+        self.out.leave();
+        self.out.close();
+        decl
+    }
+
+    /// Lowers the decorators of the open definition, which hand it to a framework.
+    pub(super) fn decorators(&mut self, node: Node) {
+        for decorator in preamble(node).decorators.into_iter().chain(node.fields("decorator")) {
+            self.each(decorator);
+            self.out.reached_by(&format!(
+                "decorator {}",
+                decorator.text().split('(').next().unwrap_or_default()
+            ));
+        }
+    }
+
+    fn heritage(&mut self, node: Node, class: DeclId) {
+        let mut bases = Vec::new();
+        let mut written = Vec::new();
+        for clause in node.children() {
+            if clause.is("implements_clause") {
+                self.out.decl(class).flags.set(Flags::IMPLEMENTS, true);
+                // The first base is the superclass, even if there is none.
+                bases.resize(1, ExprId::NOTHING);
+                bases.extend(clause.children().map(|interface| self.type_of(interface)));
+                written.extend(clause.children().map(Node::text));
+            } else {
+                let base = if clause.is("extends_clause") { clause.field("value") } else { clause };
+                let head = self.expression(base);
+                let arguments = self.type_arguments(clause);
+                bases.push(self.out.typed(head, &arguments));
+                written.push(base.text());
+            }
+        }
+        self.out.set_inputs(class, &bases);
+        self.out.set_bases(&written);
+    }
+
+    /// A member of a class, an interface or an object literal. `expected` is the type that the
+    /// object should have.
+    pub(super) fn member(&mut self, node: Node, owner: DeclId, expected: ExprId) {
+        let name = node.field("name").or(node.field("property")).or(node.field("key"));
+        let is_private = name.text().starts_with('#')
+            || node.child("accessibility_modifier").text() == "private";
+        let expected = if expected == ExprId::UNKNOWN {
+            expected
+        } else {
+            self.out.member(expected, key(name))
+        };
+        let place = Place {
+            owner: Some(owner),
+            exported: !is_private,
+            this: self.frame.this,
+            expected,
+            ..Place::new(name, node)
+        };
+        if name.is("computed_property_name") {
+            self.each(name);
+        }
+        match node.kind() {
+            "method_definition" | "method_signature" | "abstract_method_signature" => {
+                _ = self.define(place, node)
+            }
+            "call_signature" | "construct_signature" => {
+                let name = super::RULES.call_operator;
+                let decl = self.out.declare(DeclKind::Function, Some(owner), name, ExprId::UNKNOWN);
+                self.function(node, decl, Place::new(node.absent(), node));
+            }
+            "index_signature" => {
+                let item = self.type_of(node.field("type"));
+                self.out.declare(
+                    DeclKind::Function,
+                    Some(owner),
+                    super::RULES.index_operator,
+                    item,
+                );
+            }
+            "public_field_definition" | "field_definition" | "property_signature" => {
+                self.property(node, place)
+            }
+            "pair" if self.in_arguments && is_definition(node.field("value")) => {
+                let value = self.expecting(node.field("value"), expected);
+                self.out.declare_variable(Some(owner), key(name), value, false);
+            }
+            "pair" => _ = self.field(place, node.field("value")),
+            "decorator" => {}
+            _ => _ = self.expression(node),
+        }
+    }
+
+    fn property(&mut self, node: Node, place: Place) {
+        let value = node.field("value");
+        let written = node.field("type");
+        let declared = self.declared_type(written, node, node);
+        let expected = declared.unwrap_or_default();
+        if is_definition(value) {
+            self.define(Place { expected, ..place }, value);
+            return;
+        }
+        node.fields("decorator").for_each(|decorator| self.each(decorator));
+        let initial =
+            if value.exists() { self.expecting(value, expected) } else { ExprId::NOTHING };
+        let field = self.out.declare_variable(
+            place.owner,
+            key(place.name),
+            declared.unwrap_or(initial),
+            declared.is_some(),
+        );
+        self.out.decl(field).flags.set(Flags::STATIC, node.has("static"));
+    }
+
+    pub(super) fn object(&mut self, node: Node, expected: ExprId) -> ExprId {
+        let decl = self.out.declare_anonymous(DeclKind::Type);
+        let value = self.out.instance(decl);
+        let outer = self.frame.this;
+        let mut spread = Vec::new();
+        for member in node.children() {
+            match member.kind() {
+                "spread_element" => spread.insert(0, self.expression(member.first())),
+                "shorthand_property_identifier" => {
+                    let held = self.expression(member);
+                    self.out.declare(DeclKind::Link, Some(decl), member.text(), held);
+                }
+                // Data says nothing about calls, and tables of it can be huge.
+                "pair"
+                    if matches!(
+                        member.field("value").kind(),
+                        "string" | "number" | "true" | "false"
+                    ) => {}
+                _ => {
+                    let has_own_this = member.is("method_definition")
+                        || member.field("value").is("function_expression");
+                    self.frame.this = if has_own_this { value } else { outer };
+                    let is_wanted = has_own_this
+                        || matches!(member.field("value").kind(), "arrow_function" | "object");
+                    self.member(member, decl, if is_wanted { expected } else { ExprId::UNKNOWN });
+                    self.frame.this = outer;
+                }
+            }
+        }
+        self.out.set_inputs(decl, &spread);
+        value
+    }
+
+    /// An interface, or an alias of a type.
+    pub(super) fn type_declaration(&mut self, place: Place, node: Node) -> DeclId {
+        let value = node.field("value");
+        let body = if value.is("object_type") { value } else { node.field("body") };
+        let kind = if value.exists() { SymbolKind::Type } else { SymbolKind::Interface };
+        place.definition(kind, body).open(self.out);
+        let decl = self.out.declare_symbol(
+            if body.exists() { DeclKind::Interface } else { DeclKind::TypeAlias },
+            None,
+        );
+        self.out.enter(ScopeKind::Block);
+        self.type_parameters(node, decl);
+        let extended = node.child("extends_type_clause");
+        let bases: Vec<_> = extended.children().map(|base| self.type_of(base)).collect();
+        self.out.set_inputs(decl, &bases);
+        self.out.set_bases(&extended.children().map(Node::text).collect::<Vec<_>>());
+        if body.exists() {
+            self.type_members(body, decl);
+        } else {
+            self.out.decl(decl).value = self.type_of(value);
+        }
+        self.out.leave();
+        self.out.close();
+        decl
+    }
+
+    pub(super) fn type_members(&mut self, body: Node, decl: DeclId) {
+        let outer = self.frame.this;
+        self.frame.this = self.out.expr(Expr::This(decl));
+        body.children().for_each(|member| self.member(member, decl, ExprId::UNKNOWN));
+        self.frame.this = outer;
+    }
+
+    pub(super) fn enumeration(&mut self, place: Place, node: Node) -> DeclId {
+        place.definition(SymbolKind::Enum, node.field("body")).open(self.out);
+        let decl = self.out.declare_symbol(DeclKind::Type, None);
+        node.field("body").children().for_each(|member| _ = self.expression(member.field("value")));
+        self.out.close();
+        decl
+    }
+
+    pub(super) fn namespace(&mut self, place: Place, node: Node) -> DeclId {
+        place.definition(SymbolKind::Module, node.field("body")).open(self.out);
+        let decl = self.out.declare_symbol(DeclKind::Module, None);
+        let outer = std::mem::replace(&mut self.module, decl);
+        self.expression(node.field("body"));
+        self.module = outer;
+        self.out.close();
+        decl
+    }
+}

@@ -1,0 +1,136 @@
+//! Imports and exports, of ES modules and of CommonJS.
+
+use super::definitions::{Place, is_definition};
+use super::{Lower, key, string_content, unwrapped};
+use almanac_resolve::facts::{Decl, DeclKind, ExprId};
+use crate::syntax::Node;
+
+/// Whether an expression is `require("x")` or a member of it.
+pub(super) fn is_required(node: Node) -> bool {
+    if node.is("member_expression") {
+        is_required(node.field("object"))
+    } else {
+        node.field("function").text() == "require"
+    }
+}
+
+impl Lower<'_> {
+    /// The module that a string names; unknown if it is no string.
+    pub(super) fn module_named(&mut self, source: Node, exported: bool) -> ExprId {
+        let Some(specifier) = string_content(source) else { return ExprId::UNKNOWN };
+        let module = self.out.import(specifier);
+        self.out.import_site(exported, source.line(), specifier, module);
+        module
+    }
+
+    pub(super) fn import(&mut self, node: Node) {
+        let required = node.child("import_require_clause");
+        let module = self.module_named(required.or(node).field("source"), false);
+        self.bind(required.first().text(), module);
+        for clause in node.child("import_clause").children() {
+            match clause.kind() {
+                "namespace_import" => self.bind(clause.first().text(), module),
+                "identifier" => {
+                    let value = self.out.member(module, "default");
+                    self.out.mention_import(clause.line(), clause.text(), value);
+                    self.bind(clause.text(), value);
+                }
+                _ => {
+                    for specifier in clause.children() {
+                        let value = self.imported(module, specifier.field("name"));
+                        self.bind(specifier.last().text(), value);
+                    }
+                }
+            }
+        }
+    }
+
+    fn imported(&mut self, module: ExprId, name: Node) -> ExprId {
+        let value = self.out.member(module, key(name));
+        self.out.mention_import(name.line(), key(name), value)
+    }
+
+    pub(super) fn export(&mut self, node: Node) {
+        let declaration = node.field("declaration");
+        let source = node.field("source");
+        if self.declaration(declaration, node, true) {
+            if node.has("default") {
+                let value = self.local(declaration.field("name").text());
+                self.link("default", value);
+            }
+            return;
+        }
+        if node.has("default") || node.has("=") {
+            let value = node.field("value").or(node.last());
+            let place =
+                Place { statement: node, exported: true, ..Place::new(value.field("name"), value) };
+            self.publish(if node.has("=") { Decl::WHOLE_MODULE } else { "default" }, place, value);
+            return;
+        }
+        let module = self.module_named(source, true);
+        if node.has("namespace_export") {
+            self.link(key(node.child("namespace_export").first()), module);
+        } else if node.has("*") {
+            self.out.declare(DeclKind::Glob, Some(self.module), Decl::GLOB, module);
+        }
+        for specifier in node.child("export_clause").children() {
+            let name = specifier.field("name");
+            let value = if source.exists() {
+                self.imported(module, name)
+            } else {
+                self.published(name.text())
+            };
+            self.link(key(specifier.last()), value);
+        }
+    }
+
+    fn link(&mut self, name: &str, value: ExprId) {
+        self.out.declare(DeclKind::Link, Some(self.module), name, value);
+    }
+
+    /// What a name means here once all declarations are known.
+    fn local(&mut self, name: &str) -> ExprId {
+        let name = self.out.name(name);
+        self.out.bound_late(name)
+    }
+
+    /// As [`Self::local`], for a name that is exported away from its declaration.
+    fn published(&mut self, name: &str) -> ExprId {
+        self.published.push(self.out.name(name));
+        self.local(name)
+    }
+
+    pub(super) fn export_name(&mut self, name: &str) {
+        let value = self.local(name);
+        self.link(name, value);
+    }
+
+    /// Exports the value of an expression under a name.
+    pub(super) fn publish(&mut self, name: &str, place: Place, node: Node) -> ExprId {
+        let value = if is_definition(node) {
+            let decl = self.define(place, node);
+            self.out.refer_to(decl)
+        } else if node.is("identifier") {
+            self.published(node.text())
+        } else {
+            let members = unwrapped(node).children().filter(|_| unwrapped(node).is("object"));
+            let names = members
+                .map(|member| member.field("value").or(member))
+                .filter(|held| held.kind().ends_with("identifier"));
+            self.published.extend(names.map(|name| self.out.name(name.text())));
+            self.expression(node)
+        };
+        self.link(name, value);
+        value
+    }
+
+    pub(super) fn mark_published(&mut self) {
+        for name in std::mem::take(&mut self.published) {
+            if let Some(decl) = self.out.referent(self.out.bound(name))
+                && let Some(symbol) = self.out.decl(decl).symbol
+            {
+                self.out.symbol(symbol).exported = true;
+            }
+        }
+    }
+}

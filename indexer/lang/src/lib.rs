@@ -1,0 +1,73 @@
+//! Turns one file's text into its [`FileFacts`], and holds each language's rules for resolving
+//! them.
+//!
+//! The folders of the resolved languages are alike:
+//!
+//! | Files | Job |
+//! |---|---|
+//! | `definitions`, `imports`, `statements`, `expressions`, `types` and the like | lower the syntax tree to facts |
+//! | `routes` | recognises HTTP routes and requests |
+//! | `manifests` | reads what a package says of its layout |
+//! | `modules` | finds what an import means, once all files are known |
+//! | `rules` | tells the resolver about the language and its standard library |
+//! | `suite.md` | the tests |
+//!
+//! The files beside those folders are what the languages share.
+
+mod allowance;
+mod by_query;
+mod detect;
+mod excerpt;
+mod go;
+mod http;
+mod javascript;
+mod manifests;
+mod metrics;
+mod preamble;
+mod prose;
+mod python;
+mod recovery;
+mod rust;
+#[cfg(test)]
+mod suite;
+mod symbol;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod word_set;
+
+use almanac_format::graph::Language;
+pub use detect::detect;
+
+use almanac_resolve::facts::{Builder, FileFacts};
+use almanac_resolve::{Rules};
+use almanac_format::paths::{file_name};
+
+/// Never fails, and depends on the path and the text alone.
+pub fn extract(language: Language, path: &str, text: &str) -> FileFacts {
+    let mut out = Builder::new(path, text.lines().count() as u32);
+    match language {
+        Language::Python => python::extract(&mut out, path, text),
+        Language::Go => go::extract(&mut out, path, text),
+        Language::JavaScript | Language::TypeScript => {
+            javascript::extract(&mut out, language, path, text)
+        }
+        Language::Rust => rust::extract(&mut out, text),
+        Language::Java
+        | Language::C
+        | Language::Cpp
+        | Language::CSharp
+        | Language::Ruby
+        | Language::Php => {
+            by_query::extract(&mut out, language, text);
+        }
+        Language::Markdown | Language::ReStructuredText | Language::AsciiDoc => {
+            prose::extract(&mut out, language, text);
+        }
+        Language::Text => manifests::extract(&mut out, file_name(path), text),
+    }
+    out.finish()
+}
+
+/// The rules of each family of languages whose files can import each other.
+pub static RULES: [&Rules; 4] = [&python::RULES, &go::RULES, &javascript::RULES, &rust::RULES];

@@ -1,0 +1,167 @@
+//! Assignments, and the variables and fields that they define.
+
+use almanac_format::graph::SymbolKind;
+
+use super::{Lower, keyword, last_name};
+use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags, Shape};
+use crate::symbol::{Definition, kind_of_variable};
+use crate::syntax::Node;
+
+impl Lower<'_> {
+    /// Opens a symbol if the statement is the first to assign to a name of the module.
+    pub(super) fn open_variable(&mut self, assignment: Node, statement: Node) -> bool {
+        let target = assignment.field("left");
+        let name = self.out.name(target.text());
+        let is_new = self.frame.owner == Some(DeclId::ROOT)
+            && target.is("identifier")
+            && assignment.is("assignment")
+            && self.out.bound_in_frame(name).is_none()
+            && target.text() != "__all__";
+        if is_new {
+            let kind = kind_of_variable(target.text());
+            let exported = self.is_exported(target.text());
+            Definition { statement, exported, ..Definition::named(kind, target, assignment) }
+                .open(self.out);
+        }
+        is_new
+    }
+
+    /// `type Name[T] = ...`.
+    pub(super) fn type_alias(&mut self, node: Node) {
+        let written = node.field("left").first();
+        let name = written.first().or(written);
+        let is_symbol = self.frame.owner == Some(DeclId::ROOT);
+        if is_symbol {
+            let exported = self.is_exported(name.text());
+            Definition { exported, ..Definition::named(SymbolKind::Type, name, node) }
+                .open(self.out);
+        }
+        let value = self.annotation(node.field("right"));
+        self.assign_name(name, value, true);
+        if is_symbol {
+            self.out.close();
+        }
+    }
+
+    pub(super) fn assignment(&mut self, node: Node) -> ExprId {
+        let target = node.field("left");
+        let annotation = node.field("type");
+        let right = node.field("right");
+        if target.text() == "__all__" {
+            self.list_exports(right);
+        }
+        let value = match last_name(annotation) {
+            "TypeAlias" => self.annotation(right),
+            _ if right.is("call") && last_name(right) == "TypeVar" => self.type_variable(right),
+            _ => self.expression(right),
+        };
+        let annotated = annotation.exists()
+            && !matches!(last_name(annotation), "TypeAlias" | "Final" | "ClassVar");
+        let typed = if annotated { self.annotation(annotation) } else { value };
+        self.assign(target, typed, annotated);
+        value
+    }
+
+    pub(super) fn augmented_assignment(&mut self, node: Node) -> ExprId {
+        let target = node.field("left");
+        let right = node.field("right");
+        let operands = [self.expression(target), self.expression(right)];
+        match target.text() {
+            "__all__" => self.list_exports(right),
+            "urlpatterns" => {
+                let both = self.out.container(Shape::Tuple, &operands);
+                self.assign(target, both, false);
+            }
+            _ => {}
+        }
+        ExprId::UNKNOWN
+    }
+
+    pub(super) fn assign(&mut self, target: Node, value: ExprId, annotated: bool) {
+        match target.kind() {
+            "identifier" => self.assign_name(target, value, annotated),
+            "attribute" => {
+                let object = self.expression(target.field("object"));
+                let name = target.field("attribute");
+                if let Expr::This(class) = self.out.get(object) {
+                    self.out.declare_variable(Some(class), name.text(), value, annotated);
+                }
+                let member = self.out.member(object, name.text());
+                self.out.mention(name.line(), name.text(), member);
+            }
+            "pattern_list" | "tuple_pattern" | "list_pattern" | "tuple" | "list" => {
+                let mut is_counted = true;
+                for (position, part) in (0..).zip(target.children()) {
+                    is_counted &= !part.kind().starts_with("list_splat");
+                    let item = if is_counted {
+                        self.out.expr(Expr::Nth(value, position))
+                    } else {
+                        ExprId::UNKNOWN
+                    };
+                    self.assign(part, item, false);
+                }
+            }
+            "list_splat_pattern" | "list_splat" => {
+                let rest = self.out.collection(Shape::List, &[]);
+                self.assign(target.first(), rest, false);
+            }
+            _ => _ = self.expression(target),
+        }
+    }
+
+    fn assign_name(&mut self, target: Node, value: ExprId, annotated: bool) {
+        let name = self.out.name(target.text());
+        let owner =
+            if self.frame.globals.contains(&name) { Some(DeclId::ROOT) } else { self.frame.owner };
+        if owner.is_none() {
+            let declared = self
+                .frame
+                .declared
+                .iter()
+                .find(|(declared, _)| *declared == name)
+                .map(|&(_, value)| value);
+            self.frame.declared.extend(annotated.then_some((name, value)));
+            let value = declared
+                .filter(|_| !annotated)
+                .map_or(value, |declared| self.out.intersection(&[value, declared]));
+            return self.out.bind(name, value);
+        }
+        let decl = self.out.declare_variable(owner, target.text(), value, annotated);
+        if self.frame.owner.is_none() {
+            return;
+        }
+        self.out.decl(decl).symbol = match self.out.referent(self.out.bound_in_frame(name)) {
+            Some(earlier) => self.out.decl(earlier).symbol,
+            _ if owner != Some(DeclId::ROOT) => None,
+            _ => (self.out.enclosing().name == name).then(|| self.out.current()),
+        };
+        self.bind_decl(target.text(), decl);
+    }
+
+    /// Binds a name to a declaration, which replaces an earlier one unless that is in another
+    /// branch.
+    pub(super) fn bind_decl(&mut self, name: &str, decl: DeclId) {
+        let name = self.out.name(name);
+        if let Some(earlier) = self.out.referent(self.out.bound_here(name)) {
+            let earlier = self.out.decl(earlier);
+            let keeps_its_type =
+                earlier.kind == DeclKind::Variable && earlier.flags.has(Flags::ANNOTATED);
+            earlier
+                .flags
+                .set(Flags::FALLBACK, !keeps_its_type || earlier.flags.has(Flags::FALLBACK));
+        }
+        let value = self.out.refer_to(decl);
+        self.out.bind(name, value);
+    }
+
+    /// `T = TypeVar("T", bound=Base)`.
+    fn type_variable(&mut self, call: Node) -> ExprId {
+        let decl = self.out.declare_anonymous(DeclKind::TypeParameter);
+        let bound = keyword(call.field("arguments"), "bound");
+        if bound.exists() {
+            let bound = self.annotation(bound);
+            self.out.set_inputs(decl, &[bound]);
+        }
+        self.out.refer_to(decl)
+    }
+}

@@ -1,0 +1,280 @@
+//! Expressions, annotations included.
+
+use almanac_format::graph::EdgeKind;
+
+use super::{GRAMMAR, Lower, last_name, routes, string_content};
+use almanac_resolve::facts::{Call, DeclId, Expr, ExprId, ScopeKind, Shape};
+use crate::syntax::Node;
+
+/// A longer string in an annotation is a description.
+const MAX_FORWARD_REFERENCE_BYTES: usize = 200;
+
+impl Lower<'_> {
+    pub(super) fn expression(&mut self, node: Node) -> ExprId {
+        match node.kind() {
+            "" => ExprId::UNKNOWN,
+            "none" => ExprId::NOTHING,
+            "integer" | "float" | "true" | "false" | "ellipsis" => ExprId::PRIMITIVE,
+            "identifier" | "attribute" | "dotted_name" | "member_type" => {
+                let (value, name) = self.callee(node);
+                self.out.mention(name.line(), name.text(), value)
+            }
+            "call" => self.call(node),
+            "string" if self.in_annotation => self.forward_reference(node),
+            "string" | "concatenated_string" | "comparison_operator" | "not_operator" => {
+                self.each(node);
+                ExprId::PRIMITIVE
+            }
+            "type" | "parenthesized_expression" | "await" => self.expression(node.first()),
+            "keyword_argument" => self.expression(node.field("value")),
+            "assignment" => self.assignment(node),
+            "named_expression" => {
+                let value = self.expression(node.field("value"));
+                self.assign(node.field("name"), value, false);
+                value
+            }
+            "augmented_assignment" => self.augmented_assignment(node),
+            "subscript" | "generic_type" => self.subscript(node),
+            "lambda" => self.lambda(node, ExprId::UNKNOWN),
+            "yield" => {
+                let value = self.expression(node.first());
+                let item =
+                    if node.has("from") { self.out.expr(Expr::Element(value)) } else { value };
+                self.frame.yields.push(item);
+                ExprId::UNKNOWN
+            }
+            "boolean_operator" | "conditional_expression" | "binary_operator" | "union_type" => {
+                self.operator(node)
+            }
+            "list" | "set" | "tuple" | "expression_list" | "dictionary" => self.display(node),
+            "list_comprehension"
+            | "set_comprehension"
+            | "generator_expression"
+            | "dictionary_comprehension" => self.comprehension(node),
+            "function_definition" | "class_definition" | "decorated_definition" => {
+                self.definition(node);
+                ExprId::UNKNOWN
+            }
+            _ => {
+                self.each(node);
+                ExprId::UNKNOWN
+            }
+        }
+    }
+
+    pub(super) fn each(&mut self, node: Node) {
+        for child in node.children() {
+            self.expression(child);
+        }
+    }
+
+    /// A value of the type that `node` names.
+    pub(super) fn annotation(&mut self, node: Node) -> ExprId {
+        let outer = std::mem::replace(&mut self.in_annotation, true);
+        let head = self.expression(node);
+        self.in_annotation = outer;
+        if head.is_trivial() { head } else { self.out.typed(head, &[]) }
+    }
+
+    fn forward_reference(&mut self, node: Node) -> ExprId {
+        let text = string_content(node)
+            .filter(|text| text.len() <= MAX_FORWARD_REFERENCE_BYTES)
+            .unwrap_or_default();
+        match GRAMMAR.parse(text.trim(), node.line()) {
+            Some(tree) if !tree.has_errors => {
+                self.expression(tree.root().child("expression_statement").first())
+            }
+            _ => ExprId::UNKNOWN,
+        }
+    }
+
+    /// Lowers an expression without noting a mention of its last name, and returns that name too.
+    pub(super) fn callee<'t>(&mut self, node: Node<'t>) -> (ExprId, Node<'t>) {
+        match node.kind() {
+            "identifier" => (self.identifier(node.text()), node),
+            "attribute" if self.in_annotation && node.last().text() == "Self" => {
+                (self.identifier("Self"), node.last())
+            }
+            "attribute" | "member_type" => {
+                let object = self.expression(node.first());
+                (self.out.member(object, node.last().text()), node.last())
+            }
+            "dotted_name" => {
+                let first = self.expression(node.first());
+                (
+                    node.children()
+                        .skip(1)
+                        .fold(first, |of, name| self.out.member(of, name.text())),
+                    node.last(),
+                )
+            }
+            _ => (self.expression(node), node.absent()),
+        }
+    }
+
+    fn identifier(&mut self, text: &str) -> ExprId {
+        let name = self.out.name(text);
+        match self.out.bound_in_frame(name) {
+            Some(bound) => bound,
+            None if text == "Self"
+                && let Some(class) = self.frame.class =>
+            {
+                self.out.expr(Expr::This(class))
+            }
+            None if self.frame.is_closure => self.out.bound_late(name),
+            None => self.out.expr(Expr::Free(DeclId::ROOT, name)),
+        }
+    }
+
+    fn call(&mut self, node: Node) -> ExprId {
+        let outer = std::mem::replace(&mut self.in_annotation, false);
+        let function = node.field("function");
+        let list = node.field("arguments");
+        let (callee, name) = self.callee(function);
+        let expr = self.out.fresh(Expr::Unknown);
+        let mut positional = Vec::new();
+        let mut all = Vec::new();
+        let generator = list.is("generator_expression").then_some(list);
+        for argument in generator.into_iter().chain(list.children().filter(|_| generator.is_none()))
+        {
+            let value = match argument.kind() {
+                "lambda" => {
+                    let expected = self.out.expr(Expr::Expected(expr, positional.len() as u32));
+                    self.lambda(argument, expected)
+                }
+                _ if all.is_empty() && name.text() == "cast" => self.annotation(argument),
+                _ => self.expression(argument),
+            };
+            positional.extend((!argument.is("keyword_argument")).then_some(value));
+            all.push(value);
+        }
+        let arguments = self.out.list(&positional);
+        self.out.fill(expr, Expr::Call(callee, arguments));
+        let line = name.or(list).line();
+        self.out.site(EdgeKind::Call, line, name.text(), expr);
+        routes::call(self, name.text(), list, &Call { expr, callee, arguments: &all, line });
+        self.in_annotation = outer;
+        match self.frame.class {
+            Some(class) if function.text() == "super" => self.out.expr(Expr::Super(class)),
+            _ => expr,
+        }
+    }
+
+    fn subscript(&mut self, node: Node) -> ExprId {
+        let head = self.expression(node.first());
+        let list = node.child("type_parameter");
+        let arguments: Vec<_> = if list.exists() {
+            list.children().collect()
+        } else {
+            node.fields("subscript").collect()
+        };
+        // These take values, and a string among them is no forward reference.
+        let types = match last_name(node.first()) {
+            "Literal" => 0,
+            "Annotated" => 1,
+            _ => arguments.len(),
+        };
+        let outer = self.in_annotation;
+        let mut lowered = Vec::new();
+        for (position, &argument) in arguments.iter().enumerate() {
+            self.in_annotation = outer && position < types;
+            lowered.push(self.expression(argument));
+        }
+        self.in_annotation = outer;
+        if arguments.first().is_some_and(|index| index.is("slice")) {
+            return head;
+        }
+        match arguments[..] {
+            [index] if let Ok(position) = index.text().parse() => {
+                self.out.expr(Expr::Nth(head, position))
+            }
+            _ => self.out.apply(head, &lowered),
+        }
+    }
+
+    fn operator(&mut self, node: Node) -> ExprId {
+        let left = node.first();
+        if node.is("conditional_expression") || node.has("and") {
+            let (test, guarded) =
+                if node.has("and") { (left, node.last()) } else { (node.nth(1), left) };
+            self.expression(test);
+            self.out.enter(ScopeKind::Block);
+            self.narrow(test, true);
+            let value = self.expression(guarded);
+            self.out.leave();
+            let otherwise =
+                if node.has("and") { ExprId::NOTHING } else { self.expression(node.last()) };
+            return self.out.union(&[value, otherwise]);
+        }
+        let operands = [self.expression(left), self.expression(node.last())];
+        let method = match node.parts().find(|part| !part.is_named()).map_or("", Node::kind) {
+            "or" => return self.out.union(&operands),
+            "|" if self.in_annotation
+                || node.is("union_type")
+                || operands[1] == ExprId::NOTHING =>
+            {
+                return self.out.union(&operands);
+            }
+            "+" if self.framework == "django" => {
+                return self.out.container(Shape::Tuple, &operands);
+            }
+            _ if operands[0].is_trivial() => return operands[0],
+            "|" => "__or__",
+            "&" => "__and__",
+            "+" => "__add__",
+            "-" => "__sub__",
+            "*" => "__mul__",
+            "/" => "__truediv__",
+            _ => return ExprId::UNKNOWN,
+        };
+        let method = self.out.member(operands[0], method);
+        self.out.result_of(method, &operands[1..])
+    }
+
+    fn display(&mut self, node: Node) -> ExprId {
+        if node.is("dictionary") {
+            let (_, values): (Vec<_>, Vec<_>) = node.children().map(|pair| self.pair(pair)).unzip();
+            let value = if values.is_empty() { ExprId::UNKNOWN } else { self.out.union(&values) };
+            return self.out.container(Shape::Map, &[ExprId::UNKNOWN, value]);
+        }
+        let items: Vec<_> = node.children().map(|item| self.expression(item)).collect();
+        // Every item counts in a `Callable`'s parameters and in a list of URL patterns.
+        if node.is("tuple")
+            || node.is("expression_list")
+            || self.in_annotation
+            || self.framework == "django"
+        {
+            return self.out.container(Shape::Tuple, &items);
+        }
+        self.out.collection(Shape::List, &items)
+    }
+
+    fn pair(&mut self, node: Node) -> (ExprId, ExprId) {
+        (self.expression(node.field("key").or(node)), self.expression(node.field("value")))
+    }
+
+    fn comprehension(&mut self, node: Node) -> ExprId {
+        self.out.enter(ScopeKind::Block);
+        let owner = self.frame.owner.take();
+        for clause in node.children().skip(1) {
+            if clause.is("for_in_clause") {
+                let source = self.expression(clause.field("right"));
+                let item = self.out.expr(Expr::Element(source));
+                self.assign(clause.field("left"), item, false);
+            } else {
+                self.expression(clause);
+                self.narrow(clause.first(), true);
+            }
+        }
+        let value = if node.is("dictionary_comprehension") {
+            let (key, value) = self.pair(node.field("body"));
+            self.out.container(Shape::Map, &[key, value])
+        } else {
+            let item = self.expression(node.field("body"));
+            self.out.container(Shape::List, &[item])
+        };
+        self.frame.owner = owner;
+        self.out.leave();
+        value
+    }
+}

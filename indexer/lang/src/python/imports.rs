@@ -1,0 +1,52 @@
+//! Imports, and the exports that `__all__` lists.
+
+use super::{Lower, routes, string_content};
+use almanac_resolve::facts::{Decl, DeclId, DeclKind, Key};
+use crate::syntax::Node;
+
+impl Lower<'_> {
+    pub(super) fn import(&mut self, node: Node) {
+        let from = node.field("module_name").text();
+        routes::note_import(self, if from.is_empty() { node.field("name").text() } else { from });
+        if node.has("wildcard_import") {
+            let module = self.out.import(from);
+            self.out.declare(DeclKind::Glob, Some(DeclId::ROOT), Decl::GLOB, module);
+            self.out.import_site(self.is_package, node.line(), from, module);
+        }
+        for item in node.fields("name") {
+            let path = item.field("name").or(item).text();
+            let alias = item.field("alias").text();
+            let (bound, value) = if from.is_empty() {
+                let module = self.out.import(path);
+                self.out.import_site(false, item.line(), path, module);
+                let top = path.split('.').next().unwrap_or(path);
+                if alias.is_empty() { (top, self.out.import(top)) } else { (alias, module) }
+            } else {
+                let module = self.out.import(from);
+                let value = self.out.member(module, path);
+                let exported = self.frame.owner.is_some() && (self.is_package || alias == path);
+                self.out.import_site(exported, node.line(), from, value);
+                (
+                    if alias.is_empty() { path } else { alias },
+                    self.out.mention_import(item.line(), path, value),
+                )
+            };
+            if self.frame.owner.is_some() {
+                let decl = self.out.declare(DeclKind::Link, self.frame.owner, bound, value);
+                self.bind_decl(bound, decl);
+            } else {
+                self.out.bind_text(bound, value);
+            }
+        }
+    }
+
+    /// `__all__ = [...]`.
+    pub(super) fn list_exports(&mut self, names: Node) {
+        for (item, name) in names.children().filter_map(|item| Some((item, string_content(item)?)))
+        {
+            self.out.setting(Key::Export, name, "");
+            let free = self.out.free(DeclId::ROOT, name);
+            self.out.mention(item.line(), name, free);
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Python.
+
+mod assignments;
+mod definitions;
+mod expressions;
+mod functions;
+mod imports;
+mod manifests;
+mod modules;
+mod routes;
+mod rules;
+mod statements;
+
+use std::sync::LazyLock;
+
+pub use manifests::{read_pyproject, read_setup_cfg};
+pub use rules::RULES;
+
+use super::metrics::Flow;
+use super::recovery;
+use super::syntax::{Grammar, Node};
+use almanac_resolve::facts::{Builder, DeclId, ExprId, Name};
+
+static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE));
+
+pub fn extract(out: &mut Builder, path: &str, text: &str) {
+    recovery::parse(out, &GRAMMAR, text, |out, root| {
+        let frame = Frame { owner: Some(DeclId::ROOT), ..Frame::default() };
+        let is_package = path.ends_with("__init__.py") || path.ends_with("__init__.pyi");
+        let mut lower = Lower { out, frame, is_package, in_annotation: false, framework: "" };
+        lower.docstring(root);
+        lower.block(root);
+    });
+}
+
+struct Lower<'b> {
+    out: &'b mut Builder,
+    frame: Frame,
+    /// Whether the file is a package's `__init__`, whose imports are its exports.
+    is_package: bool,
+    /// Whether strings are forward references.
+    in_annotation: bool,
+    /// The web framework that the file has imported, if any.
+    framework: &'static str,
+}
+
+/// The module, class or function whose body is being lowered.
+#[derive(Default)]
+struct Frame {
+    /// The module or class of which assignments make members; `None` in a function.
+    owner: Option<DeclId>,
+    /// The nearest class around the code.
+    class: Option<DeclId>,
+    function: Option<DeclId>,
+    /// Whether a function encloses this frame, and may bind the names that are not bound in it.
+    is_closure: bool,
+    /// Names that `global` has handed to the module.
+    globals: Vec<Name>,
+    /// Locals with a declared type.
+    declared: Vec<(Name, ExprId)>,
+    returns: Vec<ExprId>,
+    yields: Vec<ExprId>,
+}
+
+fn flow(node: Node) -> Flow {
+    match node.kind() {
+        "if_statement" | "for_statement" | "while_statement" => Flow::Branch,
+        "try_statement" | "match_statement" => Flow::Nest,
+        "elif_clause"
+        | "except_clause"
+        | "case_clause"
+        | "conditional_expression"
+        | "boolean_operator"
+        | "for_in_clause"
+        | "if_clause" => Flow::Fork,
+        "function_definition" | "class_definition" => Flow::Apart,
+        "string" | "integer" | "float" | "true" | "false" => Flow::Literal,
+        _ => Flow::Plain,
+    }
+}
+
+/// The last name of `a.b.c` or of `a.b.c(...)`.
+fn last_name<'t>(node: Node<'t>) -> &'t str {
+    match node.kind() {
+        "decorator" | "type" => last_name(node.first()),
+        "call" => last_name(node.field("function")),
+        "attribute" => node.field("attribute").text(),
+        "identifier" => node.text(),
+        _ => "",
+    }
+}
+
+/// What stands between a string's quotes.
+fn string_content<'t>(node: Node<'t>) -> Option<&'t str> {
+    let start = node.child("string_start");
+    let end = node.child("string_end");
+    node.source().get(start.bytes().end..end.bytes().start).filter(|_| node.is("string"))
+}
+
+/// The value of a call's keyword argument.
+fn keyword<'t>(arguments: Node<'t>, name: &str) -> Node<'t> {
+    let named =
+        |argument: &Node| argument.is("keyword_argument") && argument.field("name").text() == name;
+    arguments.children().find(named).map_or(arguments.absent(), |argument| argument.field("value"))
+}

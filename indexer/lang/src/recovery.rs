@@ -1,0 +1,43 @@
+//! Parses a source file, and tries again without what is known to break a parse.
+
+use super::syntax::{Grammar, Node};
+use almanac_resolve::facts::Builder;
+
+/// Hands the root of the best tree to `lower`, and reports what is still wrong with it.
+pub fn parse(
+    out: &mut Builder,
+    grammar: &Grammar,
+    text: &str,
+    lower: impl FnOnce(&mut Builder, Node),
+) {
+    let Some(mut tree) = grammar.parse(text, 1) else {
+        return out.report("too costly to parse");
+    };
+    let merged = if tree.has_errors { without_conflict_markers(text) } else { None };
+    if let Some(merged) = &merged {
+        out.report("merge conflict markers");
+        tree = grammar.parse(merged, 1).unwrap_or(tree);
+    }
+    let respelled =
+        if tree.has_errors { (grammar.respell)(merged.as_deref().unwrap_or(text)) } else { None };
+    if let Some(better) = respelled.as_deref().and_then(|text| grammar.parse(text, 1))
+        && better.damage() < tree.damage()
+    {
+        tree = better;
+    }
+    if let Some(problem) = tree.problem() {
+        out.report(&problem);
+    }
+    lower(out, tree.root());
+}
+
+/// The text with both sides of each conflict and the same line numbers; `None` if it has no
+/// markers.
+fn without_conflict_markers(text: &str) -> Option<String> {
+    let is_marker = |line: &str| {
+        line.trim_end() == "======="
+            || ["<<<<<<<", "|||||||", ">>>>>>>"].iter().any(|start| line.starts_with(start))
+    };
+    let lines = text.split_inclusive('\n').map(|line| if is_marker(line) { "\n" } else { line });
+    memchr::memmem::find(text.as_bytes(), b"<<<<<<< ").is_some().then(|| lines.collect())
+}

@@ -1,0 +1,170 @@
+//! Finds Rust's modules and crates.
+//!
+//! A specifier is `crate`, `super`, `::` and a crate's name, `mod` and a module's path, or `path`
+//! and a file's.
+
+use almanac_format::graph::FileId;
+use rustc_hash::FxHashMap;
+
+use almanac_resolve::facts::{DeclId, DeclKind, Expr, FileFacts, Key};
+use almanac_resolve::{DeclRef, Located, Modules, Project};
+use almanac_format::paths::{ancestors, join};
+
+/// Bounds the climb to a crate's root, since `#[path]` can make modules each other's parents.
+const MAX_MODULE_DEPTH: usize = 64;
+
+struct Crates<'a> {
+    project: &'a Project<'a>,
+    /// The module that declares each file.
+    parents: FxHashMap<FileId, DeclRef>,
+    /// The first file of each library, by its own name and by its package's.
+    libraries: FxHashMap<&'a str, FileId>,
+    manifests: FxHashMap<&'a str, FileId>,
+    /// A `macro_rules!` is taken to be visible in its whole crate.
+    macros: FxHashMap<(FileId, &'a str), DeclRef>,
+}
+
+pub fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
+    let (parents, libraries, manifests, macros) = Default::default();
+    let mut crates = Crates { project, parents, libraries, manifests, macros };
+    for (file, facts) in
+        project.indexed().filter(|(file, _)| project.path(*file).ends_with("Cargo.toml"))
+    {
+        crates.manifests.insert(project.folder(file), file);
+        for (name, path) in facts.settings(Key::CrateRoot) {
+            let Some(root) = join(project.folder(file), path).and_then(|path| project.file(&path))
+            else {
+                continue;
+            };
+            [name]
+                .into_iter()
+                .chain(facts.package())
+                .for_each(|name| _ = crates.libraries.entry(name).or_insert(root));
+        }
+    }
+    let mut macros = Vec::new();
+    for file in project.written_in(super::RULES.languages) {
+        let facts = project.facts(file);
+        for (decl, declared) in (0..).map(DeclId).zip(&facts.decls) {
+            let Some(owner) = declared.owner else { continue };
+            if let (DeclKind::Link, Expr::Import(specifier)) =
+                (declared.kind, facts.expr(declared.value))
+                && let Some(child) = crates.child(file, facts.text(specifier))
+            {
+                crates.parents.entry(child).or_insert(DeclRef { file, decl: owner });
+            } else if facts.text(declared.name).ends_with('!')
+                && facts.decl(owner).kind == DeclKind::Module
+            {
+                macros.push((facts.text(declared.name), DeclRef { file, decl }));
+            }
+        }
+    }
+    for (name, defined) in macros {
+        crates.macros.entry((crates.root(defined.file), name)).or_insert(defined);
+    }
+    Box::new(crates)
+}
+
+impl<'a> Crates<'a> {
+    /// The file of a `mod` item.
+    fn child(&self, from: FileId, specifier: &str) -> Option<FileId> {
+        let folder = self.project.folder(from);
+        let (form, path) = specifier.split_once(' ')?;
+        let at = |folder: &str, ending: &str| self.project.file(&(join(folder, path)? + ending));
+        if form == "path" {
+            return at(folder, "");
+        }
+        // The children of a crate's root or a `mod.rs` are beside it; those of any other file are
+        // in its folder.
+        let own = self.project.path(from).trim_end_matches(".rs");
+        [own, folder]
+            .into_iter()
+            .find_map(|folder| at(folder, ".rs").or_else(|| at(folder, "/mod.rs")))
+            .filter(|&child| child != from)
+    }
+
+    /// A file, the file that declares it, and so on.
+    fn climb(&self, file: FileId) -> impl Iterator<Item = FileId> {
+        let parent = |file: &FileId| self.parents.get(file).map(|parent| parent.file);
+        std::iter::successors(Some(file), parent).take(MAX_MODULE_DEPTH)
+    }
+
+    fn root(&self, file: FileId) -> FileId {
+        self.climb(file).last().unwrap_or(file)
+    }
+
+    /// Nearest first.
+    fn manifests_above(&self, file: FileId) -> impl Iterator<Item = &FileFacts> {
+        let manifests =
+            ancestors(self.project.folder(file)).filter_map(|folder| self.manifests.get(folder));
+        manifests.map(|&manifest| self.project.facts(manifest))
+    }
+
+    fn library(&self, from: FileId, name: &str) -> Option<Located<'a>> {
+        let mut renames =
+            self.manifests_above(from).flat_map(|manifest| manifest.settings(Key::Alias));
+        let package =
+            renames.find(|(alias, _)| *alias == name).map_or(name, |(_, package)| package);
+        self.libraries.get(package).map(|&root| Located::file(root))
+    }
+
+    fn macro_in(&self, file: FileId, name: &str) -> Option<Located<'a>> {
+        self.macros.get(&(self.root(file), name)).map(|&defined| Located::Module(defined))
+    }
+}
+
+impl Modules for Crates<'_> {
+    fn offered(&self) -> Vec<(String, FileId)> {
+        self.libraries.iter().map(|(&name, &root)| (name.to_owned(), root)).collect()
+    }
+
+    fn locate(&self, from: FileId, specifier: &str) -> Located<'_> {
+        match specifier {
+            "crate" => Located::file(self.root(from)),
+            "super" => {
+                self.parents.get(&from).map_or(Located::Missing, |&parent| Located::Module(parent))
+            }
+            _ if let Some(name) = specifier.strip_prefix("::") => {
+                self.library(from, name).unwrap_or(Located::External)
+            }
+            _ => self.child(from, specifier).map_or(Located::Missing, Located::file),
+        }
+    }
+
+    fn implicit(&self, from: FileId, name: &str) -> Option<Located<'_>> {
+        if name.ends_with('!') {
+            return self.macro_in(from, name);
+        }
+        // What the root calls a crate or a module is visible everywhere in the 2015 edition, and
+        // `extern crate` always.
+        let root = self.root(from);
+        let facts = self.project.facts(root);
+        let is_2015 = self
+            .manifests_above(from)
+            .next()
+            .is_some_and(|it| it.settings(Key::SourceRoot).next().is_some());
+        let is_module = |&&decl: &&DeclId| match facts.expr(facts.decl(decl).value) {
+            Expr::Import(specifier) => is_2015 || !facts.text(specifier).contains(' '),
+            _ => false,
+        };
+        let in_root = || {
+            facts
+                .members_named(DeclId::ROOT, name)
+                .iter()
+                .find(is_module)
+                .map(|&decl| DeclRef { file: root, decl })
+        };
+        self.library(from, name).or_else(|| in_root().map(Located::Module))
+    }
+
+    fn submodule(&self, of: Located, name: &str) -> Option<Located<'_>> {
+        match of {
+            Located::Module(module) if name.ends_with('!') => self.macro_in(module.file, name),
+            _ => None,
+        }
+    }
+
+    fn is_inside(&self, file: FileId, module: FileId) -> bool {
+        self.climb(file).any(|above| above == module)
+    }
+}

@@ -1,0 +1,157 @@
+//! Outlines, measures and bad input. Each language's `suite.md` covers its edges.
+
+use super::suite::with_graph;
+use almanac_resolve::facts::FileFacts;
+
+/// Checks a file's symbols, each as `start-end kind id | signature | doc`, and returns its problem.
+fn check_outline(path: &str, text: &str, expected: &[&str]) -> String {
+    with_graph(&[(path, text.to_owned())], |graph, _| {
+        let outline = graph.symbols[1..].iter().map(|s| {
+            let line = format!(
+                "{}-{} {} {} | {} | {}",
+                s.start_line, s.end_line, s.kind, s.qualified, s.signature, s.doc
+            );
+            line.trim_end_matches([' ', '|']).to_owned()
+        });
+        assert_eq!(outline.collect::<Vec<_>>(), expected, "{path}");
+        graph.files[0].problem.to_owned()
+    })
+}
+
+#[test]
+fn definitions_have_their_lines_signatures_and_docs() {
+    let python = "LIMIT = 3\n@cache\ndef f(\n    a: int,\n) -> str:\n    \"\"\"Says hello.\"\"\"\n";
+    check_outline(
+        "a.py",
+        python,
+        &["1-1 constant LIMIT | LIMIT = 3", "2-6 function f | def f(a: int) -> str | Says hello."],
+    );
+    let go = "package a\n\n// T holds.\ntype T struct {\n\tx int\n}\nfunc (t *T) M() {}\n";
+    check_outline(
+        "a.go",
+        go,
+        &["3-6 struct T | type T struct | T holds.", "7-7 method T.M | func (t *T) M()"],
+    );
+    let typescript = "/** Adds. */\nexport const add = (a: number) => {\n  return a\n}\n";
+    check_outline("a.ts", typescript, &["1-4 function add | const add = (a: number) => | Adds."]);
+    let rust = "/// Runs.\n#[inline]\npub fn run() {\n}\n";
+    check_outline("a.rs", rust, &["1-4 function run | pub fn run() | Runs."]);
+}
+
+#[test]
+fn documents_are_split_by_heading() {
+    let expected = ["1-9 section One | One | Text.", "8-9 section Two | Two | More."];
+    check_outline("a.md", "# One\nText.\n\n```\n# code\n```\n\n## Two\nMore.\n", &expected);
+    check_outline("a.adoc", "= One\nText.\n\n----\n= code\n----\n\n== Two\nMore.\n", &expected);
+    let expected = ["1-9 section One | One | Text.", "6-9 section Two | Two | More."];
+    check_outline("a.rst", "===\nOne\n===\nText.\n\nTwo\n---\n\nMore.\n", &expected);
+}
+
+#[test]
+fn a_heading_may_look_like_a_comment() {
+    check_outline("a.md", "# //  notes\n", &["1-1 section // notes | // notes"]);
+}
+
+#[test]
+fn the_members_of_an_impl_for_tests_are_test_code() {
+    let text = "struct S;\n#[cfg(test)]\nimpl S { fn fake() {} }\nimpl S { fn real() {} }\n";
+    with_graph(&[("a.rs", text.to_owned())], |graph, _| {
+        let tests: Vec<_> =
+            graph.symbols.iter().filter(|symbol| symbol.test).map(|symbol| symbol.name).collect();
+        assert_eq!(tests, ["fake"]);
+    });
+}
+
+#[test]
+fn only_a_declaration_file_exports_without_saying_so() {
+    for (path, expected) in [("a.d.ts", true), ("conf.d.old/a.ts", false)] {
+        let files = [(path, "declare function f(): void\n".to_owned())];
+        assert_eq!(with_graph(&files, |graph, _| graph.symbols[1].exported), expected, "{path}");
+    }
+}
+
+#[test]
+fn functions_are_measured() {
+    let function = |name: &str, limit| {
+        format!(
+            "func {name}(a, b int) {{\nfor a > {limit} {{\nif a > 1 && b > 2 {{ a = a - b*2 }} \
+             else if b > 0 {{ g(a, b) }}\n}}\n}}\n"
+        )
+    };
+    let text =
+        format!("package a\n{}{}func small() {{}}\n", function("f", 1), function("other", 22));
+    with_graph(&[("a.go", text)], |graph, _| {
+        let [_, f, other, small] = graph.symbols[..] else { panic!("three functions") };
+        assert_eq!((f.complexity, f.nesting, f.parameters), (5, 2, 2));
+        assert_eq!((f.shape, small.shape), (other.shape, 0));
+        assert_ne!(f.shape, 0);
+    });
+}
+
+#[test]
+fn the_rest_of_a_broken_file_is_kept() {
+    let both = ["2-2 function ours | def ours()", "4-4 function theirs | def theirs()"];
+    let conflict = "<<<<<<< HEAD\ndef ours(): pass\n=======\ndef theirs(): pass\n>>>>>>> other\n";
+    assert_eq!(check_outline("a.py", conflict, &both), "merge conflict markers");
+    let both = ["1-1 function a | fn a()", "2-2 function b | fn b()"];
+    assert_eq!(
+        check_outline("a.rs", "fn a() { let = ; }\nfn b() {}\n", &both),
+        "syntax error at line 1"
+    );
+    assert!(check_outline("package.json", "{", &[]).starts_with("malformed manifest"));
+}
+
+#[test]
+fn deep_nesting_and_long_chains_fit_a_small_stack() {
+    let nest = |open: &str, close: &str| [open.repeat(20_000), close.repeat(20_000)].concat();
+    for (path, text) in [
+        ("a.py", format!("def kept(): pass\nx = {}\n", nest("f(", ")"))),
+        ("a.go", format!("package a\nfunc kept() {{}}\nfunc f() {}\n", nest("{", "}"))),
+        ("a.js", format!("function kept() {{}}\nx{}\n", ".f()".repeat(20_000))),
+        ("a.rs", format!("fn kept() {{}}\nfn f() {{ {} }}\n", nest("m!(f(", "))"))),
+    ] {
+        with_graph(&[(path, text)], |graph, _| {
+            assert_eq!(
+                (graph.symbols[1].name, graph.files[0].problem),
+                ("kept", "nested more than 200 levels deep")
+            );
+        });
+    }
+    let chain: String = (0..5_000).map(|n| format!("def f{n}(): return f{}()\n", n + 1)).collect();
+    with_graph(&[("a.py", format!("f0().x()\n{chain}"))], |_, edges| {
+        assert_eq!(edges.len(), 5_002)
+    });
+}
+
+#[test]
+fn damaged_facts_are_refused_or_harmless() {
+    let text = "import b\nclass A(b.B):\n    def f(self, x: list[A]): return x[0].f(self)\n";
+    let language = super::detect("a.py", text);
+    let bytes = super::extract(language, "a.py", text).to_bytes();
+    assert_eq!(FileFacts::from_bytes(&bytes).unwrap().to_bytes(), bytes);
+    assert!((0..bytes.len()).all(|length| FileFacts::from_bytes(&bytes[..length]).is_err()));
+    let folder = tempfile::tempdir().unwrap();
+    let mut out =
+        almanac_format::container::ContainerWriter::create(&folder.path().join("index.alm"))
+            .unwrap();
+    for (position, change) in
+        (0..bytes.len()).flat_map(|position| [1, 2, 7, 0x80].map(|change| (position, change)))
+    {
+        let mut damaged = bytes.clone();
+        damaged[position] ^= change;
+        if let Ok(facts) = FileFacts::from_bytes(&damaged) {
+            let role = almanac_format::graph::Role::Implementation;
+            let row = almanac_format::graph::FileRow {
+                path: "a.py",
+                language,
+                role,
+                lines: 3,
+                skipped: "",
+                problem: "",
+            };
+            let inputs = [almanac_resolve::Input { row, facts: Some(&facts) }];
+            let linked = almanac_resolve::link(&inputs, &super::RULES);
+            assert!(linked.rows().write(linked.edges(), &mut out).is_ok());
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Collects a file's facts while a language lowers its syntax tree.
+
+mod expressions;
+mod scopes;
+mod sites;
+mod symbols;
+mod unique_ids;
+
+use std::hash::BuildHasher;
+
+use almanac_format::graph::{EdgeKind, SymbolKind};
+use almanac_format::paths::file_name;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+pub use scopes::ScopeKind;
+use scopes::Scopes;
+use sites::may_name_a_symbol;
+
+use super::{DeclId, DeclKind, Expr, ExprId, FileFacts, Key, Name, Setting, SymbolIndex};
+
+pub struct Builder {
+    facts: FileFacts,
+    scopes: Scopes,
+    /// For each symbol, what tells it from its namesakes.
+    tags: Vec<Name>,
+    /// By the hash of their text; one whose hash is taken has the next free number.
+    names: FxHashMap<u64, Name>,
+    shared: FxHashMap<Expr, ExprId>,
+    referenced: FxHashSet<(SymbolIndex, ExprId)>,
+    /// The innermost definition around the code that is being lowered.
+    current: SymbolIndex,
+    /// While set, mentions are not noted.
+    pub muted: bool,
+}
+
+/// A call that has been lowered.
+pub struct Call<'a> {
+    pub expr: ExprId,
+    pub callee: ExprId,
+    pub arguments: &'a [ExprId],
+    pub line: u32,
+}
+
+impl Builder {
+    pub fn new(path: &str, lines: u32) -> Self {
+        let mut builder = Self {
+            facts: FileFacts::default(),
+            scopes: Scopes::new(),
+            tags: Vec::new(),
+            names: FxHashMap::default(),
+            shared: FxHashMap::default(),
+            referenced: FxHashSet::default(),
+            current: SymbolIndex::FILE,
+            muted: false,
+        };
+        builder.name("");
+        for constant in [Expr::Unknown, Expr::Nothing, Expr::Primitive] {
+            builder.expr(constant);
+        }
+        let file = builder.open(SymbolKind::File, file_name(path), "", 1);
+        let symbol = builder.symbol(file);
+        (symbol.qualified, symbol.end_line) = (Name::EMPTY, lines.max(1));
+        let root = builder.declare(DeclKind::Module, None, "", ExprId::UNKNOWN);
+        builder.decl(root).symbol = Some(file);
+        builder
+    }
+
+    pub fn finish(mut self) -> FileFacts {
+        self.bind_late_uses();
+        self.make_ids_unique();
+        let mut facts = self.facts;
+        let mut sites = std::mem::take(&mut facts.sites);
+        sites.retain(|site| {
+            site.kind != EdgeKind::Reference || may_name_a_symbol(&facts, site.expr)
+        });
+        sites.sort_by_key(|site| (site.from, site.line));
+        facts.sites = sites;
+        let ids = (0..facts.decls.len() as u32).map(DeclId);
+        let mut members: Vec<_> = ids.filter(|&id| facts.decl(id).owner.is_some()).collect();
+        members.sort_by_key(|&id| (facts.decl(id).owner, facts.text(facts.decl(id).name)));
+        facts.members = members;
+        facts
+    }
+
+    pub fn name(&mut self, text: &str) -> Name {
+        let mut key = FxBuildHasher.hash_one(text);
+        while let Some(&known) = self.names.get(&key) {
+            if self.facts.text(known) == text {
+                return known;
+            }
+            key = key.wrapping_add(1);
+        }
+        let name = Name(self.facts.text_ends.len() as u32);
+        self.facts.text.push_str(text);
+        self.facts.text_ends.push(self.facts.text.len() as u32);
+        self.names.insert(key, name);
+        name
+    }
+
+    pub fn text(&self, name: Name) -> &str {
+        self.facts.text(name)
+    }
+
+    /// Keeps the first problem that is reported.
+    pub fn report(&mut self, problem: &str) {
+        if self.facts.problem == Name::EMPTY {
+            self.facts.problem = self.name(problem);
+        }
+    }
+
+    pub fn setting(&mut self, key: Key, name: &str, value: &str) {
+        let setting = Setting { key, name: self.name(name), value: self.name(value) };
+        self.facts.settings.push(setting);
+    }
+}

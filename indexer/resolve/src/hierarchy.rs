@@ -1,0 +1,207 @@
+//! Edges between types, and between the methods that override each other.
+
+use almanac_format::graph::{Confidence, EdgeKind, SymbolId};
+
+use super::{DeclRef};
+use super::edges::{Edge, FileResolver, Label};
+use super::satisfaction::Interfaces;
+use super::value::{Space, Value};
+use crate::facts::{DeclId, DeclKind, Expr, Flags, Key};
+
+impl<'a> FileResolver<'a> {
+    pub fn hierarchy(&mut self, interfaces: &Interfaces<'a>) {
+        let decls = &self.evaluator.project.facts(self.file).decls;
+        for (index, declared) in (0..).zip(decls) {
+            let decl = DeclRef { file: self.file, decl: DeclId(index) };
+            self.evaluator.refuel();
+            self.note_twin(decl);
+            match (declared.kind, self.evaluator.project.symbol_of(decl)) {
+                (DeclKind::Type | DeclKind::Interface, Some(symbol)) => {
+                    self.inheritance(decl, symbol);
+                    if self.evaluator.rules.structural {
+                        self.satisfaction(decl, symbol, interfaces);
+                    } else {
+                        self.overrides(decl, decl);
+                    }
+                }
+                (DeclKind::Extension, _) => self.extension(decl),
+                _ => {}
+            }
+        }
+    }
+
+    /// A declaration that a default build passes over is still in use under its build tag.
+    fn note_twin(&mut self, decl: DeclRef) {
+        let project = self.evaluator.project;
+        let modules = &self.evaluator.family.modules;
+        let has_tag = |(_, systems): (_, &str)| systems.starts_with(char::is_uppercase);
+        if project.decl(decl).owner == Some(DeclId::ROOT)
+            && project.facts(self.file).settings(Key::Platforms).any(has_tag)
+            && modules.has_twin(self.file, project.name(decl))
+        {
+            self.out
+                .dynamic
+                .extend(project.symbol_of(decl).map(|symbol| (symbol, "build tag".to_owned())));
+        }
+    }
+
+    /// Adds an edge at the line of the symbol that it leaves.
+    pub fn relate(
+        &mut self,
+        from: SymbolId,
+        kind: EdgeKind,
+        to: SymbolId,
+        confidence: Confidence,
+        reason: &'static str,
+    ) {
+        let project = self.evaluator.project;
+        let edge = Edge {
+            from,
+            to: Some(to),
+            kind,
+            confidence,
+            line: project.symbol(from).line,
+            label: Label::Target,
+            reason,
+            outside: Box::default(),
+        };
+        self.file_under_source(edge);
+    }
+
+    fn file_under_source(&mut self, edge: Edge) {
+        let is_own = self.evaluator.project.file_of(edge.from) == self.file;
+        if is_own { &mut self.out.edges } else { &mut self.out.strays }.push(edge);
+    }
+
+    /// Relates a symbol to a declaration, or to the library type of this name.
+    fn relate_declared(&mut self, from: SymbolId, kind: EdgeKind, to: Value<'a>, name: &str) {
+        let project = self.evaluator.project;
+        let confidence = match to {
+            Value::Instance(decl, _) | Value::Function(decl, _) => {
+                return project
+                    .symbol_of(decl)
+                    .into_iter()
+                    .for_each(|to| self.relate(from, kind, to, Confidence::Resolved, "declared"));
+            }
+            Value::External { .. } | Value::Container(..) => Confidence::External,
+            Value::Nothing => return,
+            _ => Confidence::Unknown,
+        };
+        let line = project.symbol(from).line;
+        let label = Label::Text(name.into());
+        let edge = Edge {
+            from,
+            to: None,
+            kind,
+            confidence,
+            line,
+            label,
+            reason: "declared",
+            outside: self.evaluator.outside(to),
+        };
+        self.file_under_source(edge);
+    }
+
+    /// Each of a declaration's `inputs`, with its last name as written.
+    fn written_bases(&mut self, decl: DeclRef) -> Vec<(Value<'a>, &'a str)> {
+        let project = self.evaluator.project;
+        let facts = self.evaluator.project.facts(decl.file);
+        let last_name = |mut id| loop {
+            match facts.expr(id) {
+                Expr::Typed(inner, _) | Expr::Apply(inner, _) | Expr::Same(inner) if inner < id => {
+                    id = inner
+                }
+                Expr::Member(_, name) | Expr::Path(_, name) | Expr::Free(_, name) => {
+                    return facts.text(name);
+                }
+                Expr::Decl(named) => return facts.text(facts.decl(named).name),
+                _ => return "",
+            }
+        };
+        project
+            .list(decl.file, project.decl(decl).inputs)
+            .map(|base| (self.evaluator.value(base), last_name(base.expr)))
+            .collect()
+    }
+
+    fn inheritance(&mut self, decl: DeclRef, symbol: SymbolId) {
+        let implements = self.evaluator.project.decl(decl).flags.has(Flags::IMPLEMENTS);
+        for (position, (base, name)) in self.written_bases(decl).into_iter().enumerate() {
+            let kind =
+                if implements && position > 0 { EdgeKind::Implement } else { EdgeKind::Inherit };
+            self.evaluator
+                .alternatives(base)
+                .into_iter()
+                .for_each(|base| self.relate_declared(symbol, kind, base, name));
+        }
+        let hook = self.evaluator.rules.subclass_hook;
+        if !hook.is_empty()
+            && self.evaluator.member(Value::Super(decl), hook, Space::Value).decl.is_some()
+        {
+            self.out.dynamic.push((symbol, format!("registered by {hook}")));
+        }
+    }
+
+    /// Relates each method of `owner` to the nearest of its namesakes along each line of `decl`'s
+    /// ancestors.
+    fn overrides(&mut self, owner: DeclRef, decl: DeclRef) {
+        let project = self.evaluator.project;
+        let bases = if owner == decl || !self.evaluator.rules.traits {
+            self.evaluator.bases(decl)
+        } else {
+            self.written_bases(owner).into_iter().map(|(base, _)| base).collect()
+        };
+        for method in project.members(owner).filter(|_| !bases.is_empty()) {
+            let (Some(symbol), name) = (project.symbol_of(method), project.name(method)) else {
+                continue;
+            };
+            if project.decl(method).kind == DeclKind::Type
+                || name == self.evaluator.rules.constructor
+            {
+                continue;
+            }
+            self.evaluator.refuel();
+            for &base in &bases {
+                match self.evaluator.member(base, name, Space::Value).decl {
+                    Some(overridden) if overridden != method => {
+                        self.relate_declared(
+                            symbol,
+                            EdgeKind::Override,
+                            Value::Function(overridden, Default::default()),
+                            name,
+                        );
+                    }
+                    // All that a trait's `impl` holds is the trait's.
+                    None if owner != decl && self.evaluator.rules.traits => {
+                        self.relate_declared(symbol, EdgeKind::Override, Value::PRIMITIVE, name);
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn extension(&mut self, extension: DeclRef) {
+        let project = self.evaluator.project;
+        let targets = self.evaluator.extended_by(extension);
+        for symbol in targets.iter().filter_map(|&target| project.symbol_of(target)) {
+            for member in project.members(extension).filter_map(|member| project.symbol_of(member))
+            {
+                self.relate(member, EdgeKind::Member, symbol, Confidence::Resolved, "receiver");
+            }
+            let kind =
+                if self.evaluator.rules.traits { EdgeKind::Implement } else { EdgeKind::Inherit };
+            self.written_bases(extension)
+                .into_iter()
+                .for_each(|(base, name)| self.relate_declared(symbol, kind, base, name));
+        }
+        match targets.first() {
+            _ if self.evaluator.rules.structural => {}
+            Some(&target) => self.overrides(extension, target),
+            None if self.evaluator.rules.traits => {
+                self.overrides(extension, extension.sibling(DeclId::ROOT))
+            }
+            None => {}
+        }
+    }
+}

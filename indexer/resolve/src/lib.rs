@@ -1,0 +1,131 @@
+//! The global pass that turns every file's facts into the graph.
+//!
+//! Each file's sites are evaluated by an [`Evaluator`] of their own, which shares nothing that
+//! changes with the others. So files are resolved in parallel, and no result depends on which
+//! thread was first.
+
+mod by_name;
+mod calls;
+mod containers;
+mod edges;
+mod entry_points;
+mod evaluate;
+mod exports;
+pub mod facts;
+mod generics;
+mod hierarchy;
+mod imports;
+mod members;
+mod names;
+mod project;
+mod requests;
+mod routers;
+mod routes;
+mod rows;
+mod rules;
+mod satisfaction;
+mod value;
+mod verdict;
+mod world;
+
+use almanac_format::graph::{Confidence, FileId, FileRow, SymbolId};
+use almanac_format::manifest::Resolution;
+use almanac_format::table::Id;
+use edges::{Edge, FileEdges};
+use evaluate::Evaluator;
+pub use names::prefer;
+pub use project::{DeclRef, Project};
+use rayon::prelude::*;
+use routes::Route;
+pub use rules::{Effect, LibraryType, Located, Modules, Rules};
+use rustc_hash::FxHashSet;
+use satisfaction::Interfaces;
+use world::World;
+
+use crate::facts::FileFacts;
+
+/// One file of the repository.
+#[derive(Clone, Copy)]
+pub struct Input<'a> {
+    /// Its `problem` is filled in from the facts.
+    pub row: FileRow<'a>,
+    /// `None` for a file that was skipped.
+    pub facts: Option<&'a FileFacts>,
+}
+
+/// The graph of a repository.
+pub struct Linked<'a> {
+    project: Project<'a>,
+    /// For each file, sorted.
+    edges: Vec<Vec<Edge>>,
+    routes: Vec<Route>,
+    offers: Vec<exports::Offer>,
+    /// Symbols that other files show to be reached without a call, and how.
+    dynamic: Vec<(SymbolId, String)>,
+    pub calls: Resolution,
+    pub imports: Resolution,
+}
+
+/// `files` are sorted by path. `languages` has the rules of each family of languages.
+pub fn link<'a>(files: &'a [Input<'a>], languages: &[&'static Rules]) -> Linked<'a> {
+    let project = Project::new(files);
+    let world = World::new(&project, languages);
+    let interfaces = Interfaces::new(&world);
+    let namesakes = by_name::Namesakes::new(&project);
+    let resolve = |index| {
+        let file = FileId::at(index);
+        let mut found =
+            namesakes.edges(file).unwrap_or_else(|| FileEdges::new(&world, &interfaces, file));
+        edges::put_in_order(&mut found.edges);
+        found
+    };
+    let (resolved, (mut dynamic, offers)) = rayon::join(
+        || (0..files.len()).into_par_iter().with_max_len(1).map(resolve).collect::<Vec<_>>(),
+        || (entry_points::find(&world), exports::find(&world)),
+    );
+
+    let (mut calls, mut imports) = Default::default();
+    let mut edges = Vec::new();
+    let mut strays = Vec::new();
+    for file in resolved {
+        add(&mut calls, file.calls);
+        add(&mut imports, file.imports);
+        edges.push(file.edges);
+        dynamic.extend(file.dynamic);
+        strays.extend(file.strays);
+    }
+    let routers = routers::find(&world, &edges);
+    let routes = routes::assemble(&project, &routers);
+    strays.extend(requests::link(&world, &routers, &routes));
+    adopt(&project, strays, &mut edges);
+    drop((routers, interfaces, namesakes));
+    drop(world);
+    Linked { project, edges, routes, offers, dynamic, calls, imports }
+}
+
+/// Adds edges to the files that they leave.
+fn adopt(project: &Project, strays: Vec<Edge>, edges: &mut [Vec<Edge>]) {
+    let mut grown = FxHashSet::default();
+    for edge in strays {
+        let file = project.file_of(edge.from).index();
+        edges[file].push(edge);
+        grown.insert(file);
+    }
+    grown.into_iter().for_each(|file| edges::put_in_order(&mut edges[file]));
+}
+
+fn add(total: &mut Resolution, more: Resolution) {
+    total.resolved += more.resolved;
+    total.possible += more.possible;
+    total.external += more.external;
+    total.unknown += more.unknown;
+}
+
+fn count(total: &mut Resolution, confidence: Confidence) {
+    *match confidence {
+        Confidence::Resolved => &mut total.resolved,
+        Confidence::Possible => &mut total.possible,
+        Confidence::External => &mut total.external,
+        Confidence::Unknown => &mut total.unknown,
+    } += 1;
+}

@@ -1,0 +1,188 @@
+//! The repository's files and their facts, by path and by id.
+
+use almanac_format::graph::{FileId, Language, Role, SymbolId};
+use almanac_format::paths::folder_of;
+use almanac_format::table::Id;
+use rustc_hash::FxHashMap;
+
+use super::{Input};
+use crate::facts::{Decl, DeclId, Expr, ExprId, FileFacts, List, Symbol, SymbolIndex};
+
+/// A declaration of any file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct DeclRef {
+    pub file: FileId,
+    pub decl: DeclId,
+}
+
+/// An expression of any file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ExprRef {
+    pub file: FileId,
+    pub expr: ExprId,
+}
+
+impl DeclRef {
+    /// An expression of the same file.
+    pub(super) fn at(self, expr: ExprId) -> ExprRef {
+        ExprRef { file: self.file, expr }
+    }
+
+    pub(super) fn sibling(self, decl: DeclId) -> Self {
+        Self { decl, ..self }
+    }
+}
+
+impl ExprRef {
+    pub fn at(self, expr: ExprId) -> Self {
+        Self { expr, ..self }
+    }
+
+    pub fn decl(self, decl: DeclId) -> DeclRef {
+        DeclRef { file: self.file, decl }
+    }
+}
+
+pub struct Project<'a> {
+    pub(super) files: &'a [Input<'a>],
+    by_path: FxHashMap<&'a str, FileId>,
+    /// The id of each file's first symbol.
+    first_symbols: Vec<u32>,
+}
+
+impl<'a> Project<'a> {
+    pub(super) fn new(files: &'a [Input<'a>]) -> Self {
+        let mut project = Self { files, by_path: FxHashMap::default(), first_symbols: Vec::new() };
+        let mut symbols = 0;
+        for (index, file) in files.iter().enumerate() {
+            project.first_symbols.push(symbols);
+            if let Some(facts) = file.facts {
+                project.by_path.insert(file.row.path, FileId::at(index));
+                symbols += facts.symbols.len() as u32;
+            }
+        }
+        project
+    }
+
+    pub fn indexed(&self) -> impl Iterator<Item = (FileId, &'a FileFacts)> + use<'a> {
+        self.files
+            .iter()
+            .enumerate()
+            .filter_map(|(index, file)| Some((FileId::at(index), file.facts?)))
+    }
+
+    pub fn written_in(&self, languages: &'static [Language]) -> impl Iterator<Item = FileId> {
+        self.indexed()
+            .map(|(file, _)| file)
+            .filter(|&file| languages.contains(&self.language(file)))
+    }
+
+    /// The indexed file at a path.
+    pub fn file(&self, path: &str) -> Option<FileId> {
+        self.by_path.get(path).copied()
+    }
+
+    /// The paths of all files below a folder.
+    pub fn below(&self, folder: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let first = self.files.partition_point(|file| file.row.path < prefix.as_str());
+        self.files[first..]
+            .iter()
+            .map(|file| file.row.path)
+            .take_while(move |path| path.starts_with(&prefix))
+    }
+
+    pub fn existing_folder(&self, folder: &str) -> Option<&'a str> {
+        self.below(folder).next().map(|path| &path[..folder.len()])
+    }
+
+    pub fn path(&self, file: FileId) -> &'a str {
+        self.files[file.index()].row.path
+    }
+
+    pub fn folder(&self, file: FileId) -> &'a str {
+        folder_of(self.path(file))
+    }
+
+    pub fn language(&self, file: FileId) -> Language {
+        self.files[file.index()].row.language
+    }
+
+    pub(super) fn role(&self, file: FileId) -> Role {
+        self.files[file.index()].row.role
+    }
+
+    pub(super) fn is_indexed(&self, file: FileId) -> bool {
+        self.files[file.index()].facts.is_some()
+    }
+
+    /// # Panics
+    /// If the file was skipped. Nothing here hands out the id of such a file.
+    pub fn facts(&self, file: FileId) -> &'a FileFacts {
+        self.files[file.index()].facts.expect("only indexed files are referred to")
+    }
+
+    pub(super) fn decl(&self, at: DeclRef) -> &'a Decl {
+        self.facts(at.file).decl(at.decl)
+    }
+
+    pub(super) fn expr(&self, at: ExprRef) -> Expr {
+        self.facts(at.file).expr(at.expr)
+    }
+
+    pub(super) fn list(
+        &self,
+        file: FileId,
+        list: List,
+    ) -> impl ExactSizeIterator<Item = ExprRef> + Clone + use<'a> {
+        self.facts(file).list(list).iter().map(move |&expr| ExprRef { file, expr })
+    }
+
+    pub(super) fn name(&self, of: DeclRef) -> &'a str {
+        self.facts(of.file).text(self.decl(of).name)
+    }
+
+    pub(super) fn owner(&self, of: DeclRef) -> Option<DeclRef> {
+        self.decl(of).owner.map(|owner| of.sibling(owner))
+    }
+
+    pub(super) fn members(&self, of: DeclRef) -> impl Iterator<Item = DeclRef> + use<'a> {
+        self.facts(of.file).members(of.decl).iter().map(move |&member| of.sibling(member))
+    }
+
+    pub(super) fn members_named(
+        &self,
+        of: DeclRef,
+        name: &str,
+    ) -> impl Iterator<Item = DeclRef> + use<'a> {
+        self.facts(of.file)
+            .members_named(of.decl, name)
+            .iter()
+            .map(move |&member| of.sibling(member))
+    }
+
+    pub(super) fn symbol_id(&self, file: FileId, symbol: SymbolIndex) -> SymbolId {
+        SymbolId(self.first_symbols[file.index()] + symbol.0)
+    }
+
+    pub(super) fn symbol_of(&self, decl: DeclRef) -> Option<SymbolId> {
+        self.decl(decl).symbol.map(|symbol| self.symbol_id(decl.file, symbol))
+    }
+
+    pub(super) fn file_of(&self, symbol: SymbolId) -> FileId {
+        FileId::at(self.first_symbols.partition_point(|&first| first <= symbol.0) - 1)
+    }
+
+    pub(super) fn symbol(&self, id: SymbolId) -> &'a Symbol {
+        let file = self.file_of(id);
+        &self.facts(file).symbols[(id.0 - self.first_symbols[file.index()]) as usize]
+    }
+
+    pub(super) fn name_of(&self, id: SymbolId) -> &'a str {
+        self.facts(self.file_of(id)).text(self.symbol(id).name)
+    }
+
+    pub(super) fn is_test(&self, symbol: SymbolId) -> bool {
+        self.symbol(symbol).test || self.files[self.file_of(symbol).index()].row.role == Role::Test
+    }
+}
