@@ -21,9 +21,8 @@ use std::process::ExitCode;
 use clap::Parser;
 
 fn main() -> ExitCode {
-    // SAFETY: no other thread runs yet, and nothing has been parsed.
+    // SAFETY: no other thread runs yet.
     unsafe {
-        allocator::share_with_tree_sitter();
         model::disable_telemetry();
     }
     std::panic::set_hook(Box::new(|panic| {

@@ -1,6 +1,6 @@
 //! The graph's tables. Lines start at 1, and their ranges include both ends.
 
-use super::{Confidence, EdgeKind, Language, Role, SymbolKind};
+use super::{Confidence, EdgeKind, Language, Role, SymbolKind, Usage};
 use crate::{id, table};
 
 id! {
@@ -89,6 +89,7 @@ table! {
         from: SymbolId,
         to: Option<SymbolId>,
         kind: EdgeKind,
+        usage: Usage,
         confidence: Confidence,
         /// The line of the name token.
         line: u32,

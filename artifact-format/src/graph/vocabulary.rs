@@ -161,6 +161,18 @@ vocabulary! {
 }
 
 vocabulary! {
+    /// More about an edge than its kind says.
+    pub enum Usage {
+        /// Nothing more, or the artifact is from before this was stored.
+        Unstated = 0 as "unstated",
+        /// An import that runs as its file is loaded.
+        Eager = 1 as "eager",
+        /// An import that runs later or never: inside a function, or of types alone.
+        Deferred = 2 as "deferred",
+    }
+}
+
+vocabulary! {
     /// How much is known of an edge's target.
     pub enum Confidence {
         /// Nothing is known, and the edge has no target.

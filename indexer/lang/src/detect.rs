@@ -2,7 +2,7 @@
 
 use almanac_format::graph::Language;
 
-use almanac_format::paths::{file_name};
+use almanac_format::paths::file_name;
 
 /// Judges by the extension in any letter case, and by the shebang if there is no extension.
 pub fn detect(path: &str, text: &str) -> Language {

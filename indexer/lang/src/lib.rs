@@ -14,7 +14,7 @@
 //!
 //! The files beside those folders are what the languages share.
 
-mod allowance;
+mod bounds;
 mod by_query;
 mod detect;
 mod excerpt;
@@ -39,9 +39,9 @@ mod word_set;
 use almanac_format::graph::Language;
 pub use detect::detect;
 
+use almanac_format::paths::file_name;
+use almanac_resolve::Rules;
 use almanac_resolve::facts::{Builder, FileFacts};
-use almanac_resolve::{Rules};
-use almanac_format::paths::{file_name};
 
 /// Never fails, and depends on the path and the text alone.
 pub fn extract(language: Language, path: &str, text: &str) -> FileFacts {

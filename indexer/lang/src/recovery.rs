@@ -10,7 +10,9 @@ pub fn parse(
     text: &str,
     lower: impl FnOnce(&mut Builder, Node),
 ) {
-    let Some(mut tree) = grammar.parse(text, 1) else {
+    let tree = grammar.parse(text, 1);
+    let easier = if tree.is_none() { (grammar.respell)(text) } else { None };
+    let Some(mut tree) = tree.or_else(|| grammar.parse(easier.as_deref()?, 1)) else {
         return out.report("too costly to parse");
     };
     let merged = if tree.has_errors { without_conflict_markers(text) } else { None };

@@ -3,26 +3,20 @@
 //! Stepping through tree-sitter's own tree is slow, so it is done once. The copy ends at a fixed
 //! depth, which lets everything after it recurse freely.
 
-use std::cell::RefCell;
 use std::ops::Range;
 
-use tree_sitter::{ParseOptions, Parser};
-
-use super::allowance::{Allowance, has_too_many_open_angles};
+use crate::bounds;
 
 /// Deeper nodes are left out. Code that people write stays under 100, and lowering this many fits a
 /// 2 MB stack.
 pub const MAX_DEPTH: usize = 200;
-/// What the grammars call them.
-const TYPE_ARGUMENTS: [&str; 3] =
-    ["type_arguments", "type_argument_list", "template_argument_list"];
 
 /// A tree-sitter grammar, with its names in tables.
 pub struct Grammar {
     pub language: tree_sitter::Language,
     kinds: Vec<Kind>,
     fields: Vec<String>,
-    has_type_arguments: bool,
+
     /// Rewrites, line for line, sound code that the grammar is known to reject.
     pub respell: fn(&str) -> Option<String>,
     /// Whether its trees hold on to tree-sitter's own, which a query needs.
@@ -46,6 +40,7 @@ enum Class {
 
 impl Grammar {
     pub fn new(language: impl Into<tree_sitter::Language>) -> Self {
+        bounds::share_allocator();
         let language = language.into();
         let kind = |id| {
             let name = language.node_kind_for_id(id).unwrap_or_default();
@@ -66,37 +61,13 @@ impl Grammar {
         kinds[0] = Kind { name: String::new(), class: Class::Token };
         let field = |id| language.field_name_for_id(id).unwrap_or_default().to_owned();
         let fields = (0..=language.field_count() as u16).map(field).collect();
-        let has_type_arguments =
-            kinds.iter().any(|kind| TYPE_ARGUMENTS.contains(&kind.name.as_str()));
-        Self { language, kinds, fields, has_type_arguments, respell: |_| None, is_queried: false }
+        Self { language, kinds, fields, respell: |_| None, is_queried: false }
     }
 
     /// `None` if the parse takes too much work. `first_line` is the number of the text's first
     /// line.
     pub fn parse<'s>(&'s self, text: &'s str, first_line: u32) -> Option<Tree<'s>> {
-        if self.has_type_arguments && has_too_many_open_angles(text) {
-            return None;
-        }
-        self.parse_within(text, first_line, Allowance::of(text))
-    }
-
-    fn parse_within<'s>(
-        &'s self,
-        text: &'s str,
-        first_line: u32,
-        mut allowance: Allowance,
-    ) -> Option<Tree<'s>> {
-        thread_local!(static PARSER: RefCell<Parser> = RefCell::new(Parser::new()));
-        let parsed = PARSER.with_borrow_mut(|parser| {
-            parser.set_language(&self.language).ok()?;
-            let mut count = |_: &_| allowance.spend();
-            let mut read = |at: usize, _| text.as_bytes().get(at..).unwrap_or_default();
-            parser.parse_with_options(
-                &mut read,
-                None,
-                Some(ParseOptions::new().progress_callback(&mut count)),
-            )
-        })?;
+        let parsed = bounds::parse(&self.language, text)?;
         let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32).collect();
         let has_errors = parsed.root_node().has_error();
         let mut tree = Tree {
@@ -372,33 +343,5 @@ impl<'t> Node<'t> {
 
     pub fn contains(self, other: Self) -> bool {
         (self.index..self.stored().after).contains(&other.index)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_parse_that_runs_out_of_steps_leaves_nothing_behind() {
-        let grammar = Grammar::new(tree_sitter_python::LANGUAGE);
-        let text = "f(1)\n".repeat(1_000);
-        assert!(grammar.parse_within(&text, 1, Allowance(3)).is_none());
-        let tree = grammar.parse("pass\n", 1).unwrap();
-        assert_eq!(tree.root().children().map(Node::kind).collect::<Vec<_>>(), ["pass_statement"]);
-    }
-
-    #[test]
-    fn only_very_many_unclosed_type_arguments_are_refused() {
-        let grammar = Grammar::new(tree_sitter_typescript::LANGUAGE_TYPESCRIPT);
-        for (line, count, is_parsed) in
-            [("a<b,\n", 1_000, true), ("a<b,\n", 16_000, false), ("f<A, B>();\n", 16_000, true)]
-        {
-            assert_eq!(
-                grammar.parse(&line.repeat(count), 1).is_some(),
-                is_parsed,
-                "{count} of {line}"
-            );
-        }
     }
 }

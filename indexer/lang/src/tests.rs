@@ -1,5 +1,7 @@
 //! Outlines, measures and bad input. Each language's `suite.md` covers its edges.
 
+use almanac_format::graph::EdgeKind;
+
 use super::suite::with_graph;
 use almanac_resolve::facts::FileFacts;
 
@@ -153,5 +155,55 @@ fn damaged_facts_are_refused_or_harmless() {
             let linked = almanac_resolve::link(&inputs, &super::RULES);
             assert!(linked.rows().write(linked.edges(), &mut out).is_ok());
         }
+    }
+}
+
+#[test]
+fn a_costly_parse_is_given_up_and_leaves_nothing_behind() {
+    for (path, line) in
+        [("a.ts", "a<b,\n"), ("a.h", "(a) => \n"), ("a.ts", "/* a\n"), ("a.go", "/* a\n")]
+    {
+        assert_eq!(check_outline(path, &line.repeat(12_000), &[]), "too costly to parse", "{line}");
+        assert_eq!(check_outline("a.py", "def f(): pass\n", &["1-1 function f | def f()"]), "");
+    }
+}
+
+#[test]
+fn long_sound_files_are_parsed_whole() {
+    let commented_out = "#     total = total + price_of(item) * count_of(item)\n".repeat(3_000);
+    let text = format!("def f():\n    pass\n{commented_out}def g(): pass\n");
+    with_graph(&[("a.py", text)], |graph, _| {
+        assert_eq!((graph.symbols[2].line, graph.files[0].problem), (3_003, ""));
+    });
+    assert_eq!(check_outline("a.ts", &"f<A, B>('é€😀');\n".repeat(16_000), &[]), "");
+}
+
+#[test]
+fn what_a_limit_drops_is_a_problem_of_its_file() {
+    let text = format!("fn f() {{ {}g(){} }}\n", "m!(".repeat(8), ")".repeat(8));
+    let problem = check_outline("a.rs", &text, &["1-1 function f | fn f()"]);
+    assert_eq!(problem, "macros nested more than 6 deep");
+    let mounts: String = (0..300).map(|n| format!("app.use('/{n}', router)\n")).collect();
+    let text = format!(
+        "const express = require('express')\nconst app = express(), router = express.Router()\n\
+         router.get('/', () => {{}})\n{mounts}"
+    );
+    with_graph(&[("a.js", text)], |graph, _| {
+        assert_eq!(graph.routes.len(), 256);
+        assert_eq!(graph.files[0].problem, "a route is mounted in more ways than are followed");
+    });
+}
+
+#[test]
+fn every_item_of_a_list_and_every_value_of_a_variable_is_followed() {
+    let each = |line: fn(usize) -> String| (0..100).map(line).collect::<String>();
+    let classes = each(|n| format!("class C{n}:\n    def run(self): pass\n"));
+    let python = format!("{classes}for it in [{}]: it.run()\n", each(|n| format!("C{n}(), ")));
+    let javascript = each(|n| format!("function f{n}() {{}}\nrun = f{n}\n")) + "let run\nrun()\n";
+    for file in [("a.py", python), ("a.js", javascript)] {
+        with_graph(&[file], |_, edges| {
+            let calls = edges.iter().filter(|edge| edge.kind == EdgeKind::Call);
+            assert_eq!(calls.filter(|edge| edge.name == "run" && edge.to.is_some()).count(), 100);
+        });
     }
 }

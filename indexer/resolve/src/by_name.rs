@@ -2,7 +2,7 @@
 //! is ever `resolved`.
 
 use almanac_format::graph::{
-    self, Confidence, EdgeKind, FileId, Language, Level, SymbolId, SymbolKind,
+    self, Confidence, EdgeKind, FileId, Language, Level, SymbolId, SymbolKind, Usage,
 };
 use almanac_format::table::Id;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -122,6 +122,7 @@ impl<'a> Namesakes<'a> {
                 from: self.project.symbol_id(file, site.from),
                 to,
                 kind: EdgeKind::Call,
+                usage: Usage::Unstated,
                 confidence,
                 line: site.line,
                 label: Label::Written(site.name),

@@ -1,7 +1,7 @@
 //! Turns one file's calls and mentions into edges.
 
 use almanac_format::graph::reason::IMPORTED;
-use almanac_format::graph::{Confidence, EdgeKind, FileId, SymbolId};
+use almanac_format::graph::{Confidence, EdgeKind, FileId, SymbolId, Usage};
 use almanac_format::manifest::Resolution;
 use rustc_hash::FxHashSet;
 
@@ -16,6 +16,7 @@ pub struct Edge {
     pub from: SymbolId,
     pub to: Option<SymbolId>,
     pub kind: EdgeKind,
+    pub usage: Usage,
     pub confidence: Confidence,
     pub line: u32,
     pub label: Label,
@@ -103,6 +104,7 @@ impl<'a> FileResolver<'a> {
             from,
             to,
             kind,
+            usage: site.usage,
             confidence,
             line: site.line,
             label: Label::Written(site.name),

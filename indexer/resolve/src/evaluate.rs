@@ -14,8 +14,8 @@ use crate::facts::{DeclKind, Expr, ExprId, List, Shape};
 const MAX_DEPTH: u32 = 150;
 /// The steps that one site may take, which ends types that grow as they are expanded.
 const FUEL_PER_SITE: u32 = 20_000;
-/// A value that may be more things than this is as good as unknown.
-const MAX_ALTERNATIVES: usize = 64;
+/// A value that may be more things than this is unknown, and so are its uses.
+const MAX_ALTERNATIVES: usize = 256;
 
 #[derive(Clone, Copy)]
 enum Memo<'a> {
@@ -72,6 +72,11 @@ impl<'a> Evaluator<'a> {
 
     pub fn refuel(&mut self) {
         self.fuel = FUEL_PER_SITE;
+    }
+
+    /// Whether the steps since the last refuelling were cut short.
+    pub fn is_spent(&self) -> bool {
+        self.fuel == 0
     }
 
     /// Runs a step that may recurse, unless the limits are reached.
@@ -341,11 +346,14 @@ impl<'a> Evaluator<'a> {
                 Some(_) => {}
                 None => distinct.push(value),
             }
+            if distinct.len() > MAX_ALTERNATIVES {
+                return Value::Unknown;
+            }
         }
         match distinct[..] {
             [] => Value::Nothing,
             [only] => only,
-            _ if distinct.len() > MAX_ALTERNATIVES => Value::Unknown,
+
             _ => Value::Union(self.store(&distinct)),
         }
     }

@@ -1,7 +1,8 @@
 //! The names under which other repositories can use this one's definitions.
 
-use almanac_format::graph::{ExportRow, Role, SymbolId};
+use almanac_format::graph::{ExportRow, FileId, Role, SymbolId};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::value::{Meaning, Space, Value};
 use super::world::{Family, World};
@@ -10,8 +11,6 @@ use crate::facts::{Decl, DeclId, Flags, SymbolIndex};
 
 /// Bounds the modules below one import, since each may be exported under many paths.
 const MAX_MODULES: usize = 2_000;
-/// Bounds the modules whose names one module passes on through globs.
-const MAX_SOURCES: usize = 500;
 
 /// A module as others import it.
 pub struct Offer {
@@ -38,8 +37,9 @@ impl Offer {
     }
 }
 
-/// Sorted by specifier. Of two files with the same one, the first counts.
-pub fn find<'a>(world: &'a World<'a>) -> Vec<Offer> {
+/// Sorted by specifier. Of two files with the same one, the first counts. Also gives the files that
+/// offer more than is listed.
+pub fn find<'a>(world: &'a World<'a>) -> (Vec<Offer>, Vec<(FileId, &'static str)>) {
     let mut entries = Vec::new();
     for family in world.families() {
         entries.extend(
@@ -51,12 +51,15 @@ pub fn find<'a>(world: &'a World<'a>) -> Vec<Offer> {
     });
     entries.sort_by(|left, right| (&left.0, left.1).cmp(&(&right.0, right.1)));
     let describe = |(specifier, file, family): (String, _, &'a Family<'a>)| {
-        Evaluator::of(world, family).offers(specifier, DeclRef { file, decl: DeclId::ROOT })
+        (file, Evaluator::of(world, family).offers(specifier, DeclRef { file, decl: DeclId::ROOT }))
     };
-    let mut offers: Vec<_> = entries.into_par_iter().flat_map_iter(describe).collect();
+    let found: Vec<_> = entries.into_par_iter().map(describe).collect();
+    let full = found.iter().filter(|(_, offers)| offers.len() == MAX_MODULES);
+    let problems = full.map(|&(file, _)| (file, "exports more modules than are listed")).collect();
+    let mut offers: Vec<_> = found.into_iter().flat_map(|(_, offers)| offers).collect();
     offers.sort_by(|left, right| left.specifier.cmp(&right.specifier));
     offers.dedup_by(|later, earlier| later.specifier == earlier.specifier);
-    offers
+    (offers, problems)
 }
 
 impl<'a> Evaluator<'a> {
@@ -104,7 +107,8 @@ impl<'a> Evaluator<'a> {
         sources.retain(|source| project.role(source.file) != Role::Test);
         sources.push(module);
         let mut names = if self.rules.prototypes { vec!["default"] } else { Vec::new() };
-        for next in 0..MAX_SOURCES {
+        let mut seen: FxHashSet<_> = sources.iter().copied().collect();
+        for next in 0.. {
             let Some(&source) = sources.get(next) else { break };
             for member in project
                 .members(source)
@@ -117,7 +121,7 @@ impl<'a> Evaluator<'a> {
                             Value::Module(more) | Value::Function(more, _) => Some(more),
                             object => object.holder(),
                         };
-                        sources.extend(more.filter(|more| !sources.contains(more)));
+                        sources.extend(more.filter(|&more| seen.insert(more)));
                     }
                     name if !name.is_empty() && self.is_public(project.symbol_of(member)) => {
                         names.push(name)

@@ -1,8 +1,8 @@
 //! Edges between types, and between the methods that override each other.
 
-use almanac_format::graph::{Confidence, EdgeKind, SymbolId};
+use almanac_format::graph::{Confidence, EdgeKind, SymbolId, Usage};
 
-use super::{DeclRef};
+use super::DeclRef;
 use super::edges::{Edge, FileResolver, Label};
 use super::satisfaction::Interfaces;
 use super::value::{Space, Value};
@@ -59,6 +59,7 @@ impl<'a> FileResolver<'a> {
             from,
             to: Some(to),
             kind,
+            usage: Usage::Unstated,
             confidence,
             line: project.symbol(from).line,
             label: Label::Target,
@@ -93,6 +94,7 @@ impl<'a> FileResolver<'a> {
             from,
             to: None,
             kind,
+            usage: Usage::Unstated,
             confidence,
             line,
             label,

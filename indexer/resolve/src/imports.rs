@@ -3,7 +3,7 @@
 use almanac_format::graph::{Confidence, EdgeKind, FileId};
 use rustc_hash::FxHashSet;
 
-use super::{count};
+use super::count;
 use super::edges::FileResolver;
 use super::project::ExprRef;
 use super::value::{Space, Value};
@@ -26,7 +26,7 @@ impl<'a> FileResolver<'a> {
             self.evaluator.refuel();
             let module = self.imported_module(ExprRef { file: self.file, expr: site.expr });
             let file = if let Value::Module(module) = module { Some(module.file) } else { None };
-            if !seen.insert((site.name, site.kind, file)) {
+            if !seen.insert((site.name, site.kind, site.usage, file)) {
                 continue;
             }
             let (confidence, reason) = match module {

@@ -62,6 +62,8 @@ pub struct Linked<'a> {
     offers: Vec<exports::Offer>,
     /// Symbols that other files show to be reached without a call, and how.
     dynamic: Vec<(SymbolId, String)>,
+    /// The files in which a limit has dropped something, and what.
+    problems: Vec<(FileId, &'static str)>,
     pub calls: Resolution,
     pub imports: Resolution,
 }
@@ -79,7 +81,7 @@ pub fn link<'a>(files: &'a [Input<'a>], languages: &[&'static Rules]) -> Linked<
         edges::put_in_order(&mut found.edges);
         found
     };
-    let (resolved, (mut dynamic, offers)) = rayon::join(
+    let (resolved, (mut dynamic, (offers, mut problems))) = rayon::join(
         || (0..files.len()).into_par_iter().with_max_len(1).map(resolve).collect::<Vec<_>>(),
         || (entry_points::find(&world), exports::find(&world)),
     );
@@ -94,13 +96,13 @@ pub fn link<'a>(files: &'a [Input<'a>], languages: &[&'static Rules]) -> Linked<
         dynamic.extend(file.dynamic);
         strays.extend(file.strays);
     }
-    let routers = routers::find(&world, &edges);
-    let routes = routes::assemble(&project, &routers);
+    let routers = routers::find(&world, &edges, &mut problems);
+    let routes = routes::assemble(&project, &routers, &mut problems);
     strays.extend(requests::link(&world, &routers, &routes));
     adopt(&project, strays, &mut edges);
     drop((routers, interfaces, namesakes));
     drop(world);
-    Linked { project, edges, routes, offers, dynamic, calls, imports }
+    Linked { project, edges, routes, offers, dynamic, problems, calls, imports }
 }
 
 /// Adds edges to the files that they leave.

@@ -5,7 +5,7 @@ use almanac_format::paths::folder_of;
 use almanac_format::table::Id;
 use rustc_hash::FxHashMap;
 
-use super::{Input};
+use super::Input;
 use crate::facts::{Decl, DeclId, Expr, ExprId, FileFacts, List, Symbol, SymbolIndex};
 
 /// A declaration of any file.

@@ -1,9 +1,9 @@
 //! Links HTTP requests to the routes whose paths they match. That is a guess, and the edges say so.
 
-use almanac_format::graph::{Confidence, EdgeKind, RequestUrl, RoutePattern};
+use almanac_format::graph::{Confidence, EdgeKind, RequestUrl, RoutePattern, Usage};
 use rustc_hash::FxHashMap;
 
-use super::{Evaluator};
+use super::Evaluator;
 use super::edges::{Edge, Label};
 use super::names::prefer;
 use super::project::ExprRef;
@@ -54,6 +54,7 @@ pub fn link<'a>(world: &'a World<'a>, changes: &[Change], routes: &[Route]) -> V
                     from,
                     to,
                     kind: EdgeKind::Http,
+                    usage: Usage::Unstated,
                     confidence,
                     line: request.line,
                     label,

@@ -13,7 +13,7 @@ use super::{DeclRef, Evaluator};
 use crate::facts::{DeclKind, Expr, ExprId, FileFacts, Name, Routing, RoutingKind, Site};
 
 /// How many functions deep a router is followed as it is handed on.
-const MAX_HAND_OVERS: usize = 4;
+const MAX_HAND_OVERS: usize = 32;
 /// Methods of routers that return their receiver.
 const CHAINED: &str =
     "get post put patch delete head options all on use route onError notFound Use";
@@ -38,7 +38,11 @@ pub struct Change<'a> {
     pub handler: Option<SymbolId>,
 }
 
-pub fn find<'a>(world: &'a World<'a>, edges: &[Vec<Edge>]) -> Vec<Change<'a>> {
+pub fn find<'a>(
+    world: &'a World<'a>,
+    edges: &[Vec<Edge>],
+    problems: &mut Vec<(FileId, &'static str)>,
+) -> Vec<Change<'a>> {
     let files: Vec<_> =
         world.project.indexed().filter(|(_, facts)| !facts.routing.is_empty()).collect();
     let in_file = |&(file, facts): &(FileId, &'a FileFacts)| {
@@ -48,7 +52,7 @@ pub fn find<'a>(world: &'a World<'a>, edges: &[Vec<Edge>]) -> Vec<Change<'a>> {
     let mut changes: Vec<_> = files.par_iter().flat_map_iter(in_file).collect();
     changes.retain(|change| change.fact.kind != RoutingKind::Route || !change.framework.is_empty());
     let mut followed = FxHashSet::default();
-    for _ in 0..MAX_HAND_OVERS {
+    for round in 0.. {
         let mut wanted: FxHashMap<SymbolId, Vec<(DeclRef, u32)>> = FxHashMap::default();
         for &origin in changes
             .iter()
@@ -63,6 +67,12 @@ pub fn find<'a>(world: &'a World<'a>, edges: &[Vec<Edge>]) -> Vec<Change<'a>> {
         }
         if wanted.is_empty() || !changes.iter().any(|change| change.fact.kind == RoutingKind::Route)
         {
+            break;
+        }
+        if round == MAX_HAND_OVERS {
+            let files = wanted.keys().map(|&function| world.project.file_of(function));
+            problems
+                .extend(files.map(|file| (file, "a router is handed on further than is followed")));
             break;
         }
         for edge in edges.iter().flatten().filter(|edge| edge.kind == EdgeKind::Call) {

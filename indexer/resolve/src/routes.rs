@@ -1,18 +1,18 @@
 //! Gives each route its whole path and its middleware, through the routers on which it is mounted.
 
-use almanac_format::graph::{Language, SymbolId};
+use std::ops::ControlFlow;
+
+use almanac_format::graph::{FileId, Language, SymbolId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Project};
+use super::Project;
 use super::names::prefer;
 use super::routers::{Change, Origin};
 use crate::facts::{Routing, RoutingKind};
 
-/// A router that is served in more places than this is shared by tests.
-const MAX_PLACES: usize = 16;
-/// Ways up that end at one path count too, so that a tangle of mounts ends quickly.
-const MAX_WAYS: usize = 64;
-const MAX_MOUNT_DEPTH: usize = 12;
+/// Of the ways from a route up to an application, which a tangle of mounts multiplies.
+const MAX_WAYS: usize = 256;
+const MAX_MOUNT_DEPTH: usize = 32;
 
 #[derive(PartialEq)]
 pub struct Route {
@@ -40,17 +40,23 @@ struct Tree<'a> {
     middleware: FxHashMap<Origin, Vec<&'a Change<'a>>>,
 }
 
-pub fn assemble<'a>(project: &'a Project<'a>, changes: &'a [Change<'a>]) -> Vec<Route> {
+pub fn assemble<'a>(
+    project: &'a Project<'a>,
+    changes: &'a [Change<'a>],
+    problems: &mut Vec<(FileId, &'static str)>,
+) -> Vec<Route> {
     let tree = Tree::new(project, changes);
     let mut routes = Vec::new();
     for change in changes.iter().filter(|change| change.fact.kind == RoutingKind::Route) {
         let facts = project.facts(change.file);
         let mut places = Vec::new();
         let start = tree.through(change, &Place { path: String::new(), middleware: Vec::new() });
-        tree.climb(change, start, &mut Vec::new(), &mut places);
+        if tree.climb(change, start, &mut Vec::new(), &mut places).is_break() {
+            problems.push((change.file, "a route is mounted in more ways than are followed"));
+        }
         let mut seen = FxHashSet::default();
         places.retain(|place| seen.insert(place.path.clone()));
-        routes.extend(places.into_iter().take(MAX_PLACES).map(|place| Route {
+        routes.extend(places.into_iter().map(|place| Route {
             method: facts.text(change.fact.method).to_owned(),
             path: concatenate("/", &place.path),
             framework: change.framework.to_owned(),
@@ -129,16 +135,19 @@ impl<'a> Tree<'a> {
         place: Place<'a>,
         below: &mut Vec<Origin>,
         places: &mut Vec<Place<'a>>,
-    ) {
-        let mut routers = change
+    ) -> ControlFlow<()> {
+        let routers = change
             .routers
             .iter()
             .filter(|router| !below.contains(router))
             .copied()
             .collect::<Vec<_>>();
-        routers.truncate(if below.len() < MAX_MOUNT_DEPTH { MAX_PLACES } else { 0 });
+        if places.len() >= MAX_WAYS || below.len() == MAX_MOUNT_DEPTH {
+            return ControlFlow::Break(());
+        }
         if routers.is_empty() {
-            return places.push(place);
+            places.push(place);
+            return ControlFlow::Continue(());
         }
         for router in routers {
             let mut place = place.clone();
@@ -167,15 +176,14 @@ impl<'a> Tree<'a> {
                 places.push(prefixed.clone());
             }
             below.push(router);
-            for mount in mounts.into_iter().take(MAX_PLACES) {
-                if places.len() < MAX_WAYS {
-                    let inner =
-                        if mount.fact.kind == RoutingKind::Remount { &place } else { &prefixed };
-                    self.climb(mount, self.through(mount, inner), below, places);
-                }
+            for mount in mounts {
+                let inner =
+                    if mount.fact.kind == RoutingKind::Remount { &place } else { &prefixed };
+                self.climb(mount, self.through(mount, inner), below, places)?;
             }
             below.pop();
         }
+        ControlFlow::Continue(())
     }
 
     /// Whether middleware runs before what `change` has put at `path`. Only Python's frameworks

@@ -23,6 +23,10 @@ impl Linked<'_> {
                 add_symbols(&mut rows.symbols, FileId::at(index), file.row, facts);
             }
         }
+        for &(file, problem) in &self.problems {
+            let row = &mut rows.files[file.index()];
+            row.problem = if row.problem.is_empty() { problem } else { row.problem };
+        }
         for (symbol, reason) in self.dynamic.iter().rev() {
             rows.symbols[symbol.index()].dynamic = reason;
         }
@@ -51,13 +55,14 @@ impl Linked<'_> {
     }
 
     fn edge_row<'e>(&'e self, facts: &'e FileFacts, edge: &'e Edge) -> EdgeRow<'e> {
-        let &Edge { from, to, kind, confidence, line, ref label, reason, ref outside } = edge;
+        let &Edge { from, to, kind, usage, confidence, line, ref label, reason, ref outside } =
+            edge;
         let name = match label {
             Label::Written(name) => facts.text(*name),
             Label::Target => self.project.name_of(to.unwrap_or(from)),
             Label::Text(text) => text,
         };
-        EdgeRow { from, to, kind, confidence, line, name, reason, outside }
+        EdgeRow { from, to, kind, usage, confidence, line, name, reason, outside }
     }
 }
 

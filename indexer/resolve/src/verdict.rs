@@ -33,7 +33,7 @@ impl<'a> FileResolver<'a> {
         let alternatives = self.evaluator.alternatives(meaning.value);
         let mut targets = Vec::new();
         let mut reason = "";
-        let mut is_certain = true;
+        let mut is_certain = !self.evaluator.is_spent();
         for &alternative in &alternatives {
             let before = targets.len();
             let why = self.add_targets(alternative, callee, &mut targets);
@@ -47,12 +47,12 @@ impl<'a> FileResolver<'a> {
             (false, _) if is_certain && !is_ambiguous => {
                 Verdict { targets, confidence: Confidence::Resolved, reason }
             }
-            (false, _) if targets.len() <= MAX_GUESSES => Verdict {
+            (false, _) => Verdict {
                 targets,
                 confidence: Confidence::Possible,
                 reason: "one of several values",
             },
-            (false, _) => Verdict::without_target(Confidence::Unknown, "too many candidates"),
+
             (true, Some(variable)) => Verdict {
                 targets: vec![variable],
                 confidence: Confidence::Resolved,

@@ -38,8 +38,10 @@ fn write_sections(
             facts: file.indexed.as_ref().map(|indexed| &indexed.facts),
         })
         .collect();
-    let (linked, stored) =
-        rayon::join(|| resolve::link(&inputs, &almanac_lang::RULES), || write_unlinked(files, layers.as_ref(), out));
+    let (linked, stored) = rayon::join(
+        || resolve::link(&inputs, &almanac_lang::RULES),
+        || write_unlinked(files, layers.as_ref(), out),
+    );
     stored?;
 
     let graph = linked.rows();

@@ -13,9 +13,9 @@ use rayon::prelude::*;
 
 use super::bases::{Bases, Cache};
 use super::shard::Shard;
-use almanac_resolve::facts::FileFacts;
-use almanac_lang as lang;
 use crate::select::{Skip, Source, Tree};
+use almanac_lang as lang;
+use almanac_resolve::facts::FileFacts;
 
 pub(super) struct File<'a> {
     pub row: FileRow<'a>,

@@ -11,7 +11,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::git::ObjectId;
-use almanac_format::paths::{file_name};
+use almanac_format::paths::file_name;
 
 /// Git's default: half of the larger file must be in the other.
 const MIN_LIKENESS_PERCENT: u32 = 50;

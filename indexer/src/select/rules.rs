@@ -8,7 +8,7 @@ use ignore::Match;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::Skip;
-use almanac_format::paths::{file_name};
+use almanac_format::paths::file_name;
 
 /// Patterns in gitignore's syntax, at the root.
 pub const IGNORE_FILE: &str = ".almanacignore";

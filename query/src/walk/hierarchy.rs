@@ -2,11 +2,10 @@
 
 use almanac_format::graph::{Confidence, EdgeKind, Graph, SymbolId, SymbolKind};
 
+use rustc_hash::FxHashSet;
+
 use super::{Direction, related};
 
-/// Bounds a walk along bases or overrides, which an untrusted artifact could make as long as it
-/// likes.
-const MAX_RELATIVES: usize = 512;
 /// A call names the very class that it makes, so these never dispatch.
 pub const CONSTRUCTORS: &[&str] = &["__init__", "__new__", "constructor"];
 
@@ -49,10 +48,11 @@ fn closure(
     direction: Direction,
 ) -> Vec<(SymbolId, bool)> {
     let mut found = vec![(start, false)];
-    for next in 0..MAX_RELATIVES {
+    let mut seen = FxHashSet::default();
+    for next in 0.. {
         let Some(&(symbol, is_guess)) = found.get(next) else { break };
         for (other, edge) in related(graph, symbol, kinds, direction) {
-            if found.len() < MAX_RELATIVES && found.iter().all(|&(known, _)| known != other) {
+            if other != start && seen.insert(other) {
                 found.push((
                     other,
                     is_guess || graph.edges.confidence.get(edge) != Confidence::Resolved,

@@ -3,6 +3,7 @@
 
 use almanac_format::graph::reason::{ON_SELF, ON_SUPER};
 use almanac_format::graph::{Confidence, EdgeId, EdgeKind, Graph, SymbolId, SymbolKind};
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::hierarchy::{CONSTRUCTORS, inheritance, overridden};
@@ -123,7 +124,7 @@ fn may_dispatch(graph: &Graph, call: &Link, implementation: SymbolId) -> bool {
         (ON_SELF, Some(caller), Some(owner))
             if graph.edges.to.get(call.edge).and_then(class_of) != Some(caller) =>
         {
-            let heirs: Vec<_> = with_subclasses(owner).collect();
+            let heirs: FxHashSet<_> = with_subclasses(owner).collect();
             with_subclasses(caller).any(|class| heirs.contains(&class))
         }
         _ => true,

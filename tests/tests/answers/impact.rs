@@ -166,3 +166,12 @@ fn a_default_answer_is_small_and_says_how_to_get_the_rest() {
         400
     );
 }
+
+#[test]
+fn dispatch_reaches_every_one_of_very_many_implementations() {
+    let handlers = (0..700).map(|n| format!("class H{n}(Base):\n    def run(self): pass\n"));
+    let text = "class Base:\n    def run(self): pass\ndef main(b: Base): b.run()\n";
+    let repo = Repo::new("--- a.py\n");
+    repo.write("a.py", text.to_owned() + &handlers.collect::<String>()).build();
+    assert_eq!(repo.json(&["impact", "main", "--direction", "callees"])["total"], 701);
+}

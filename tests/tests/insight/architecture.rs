@@ -73,3 +73,40 @@ fn a_rule_that_cannot_apply_is_an_error() {
         );
     }
 }
+
+#[test]
+fn the_syntax_and_not_the_indentation_says_when_an_import_runs() {
+    let repo = Repo::indexed(
+        "
+        --- hub.py
+        import by_class, by_try, for_types, as_script
+        --- by_try.py
+        try:
+            import hub
+        except ImportError:
+            pass
+        --- by_class.py
+        class A:
+            import hub
+        --- for_types.py
+        if typing.TYPE_CHECKING:
+            import hub
+        --- as_script.py
+        if __name__ == '__main__':
+            import hub
+        --- js/hub.ts
+        import './block'; import './late'; import './types'
+        --- js/block.ts
+        if (ready) {
+          require('./hub')
+        }
+        --- js/late.ts
+        export const load = () => require('./hub')
+        --- js/types.ts
+        import { type Hub } from './hub'
+        ",
+    );
+    let cycles = &repo.json(&["architecture"])["cycles"];
+    assert_eq!(cycles[0]["files"], json!(["by_class.py", "by_try.py", "hub.py"]));
+    assert_eq!(cycles[1]["files"], json!(["js/block.ts", "js/hub.ts"]));
+}

@@ -6,11 +6,11 @@ use almanac_format::graph::SymbolKind;
 use regex::Regex;
 
 use super::names::Name;
-use almanac_resolve::facts::Builder;
 use crate::excerpt::{cut, doc_text, one_line};
 use crate::metrics::{Flow, flow_of_if, measure};
 use crate::symbol::Definition;
 use crate::syntax::Node;
+use almanac_resolve::facts::Builder;
 
 /// Enough for the types of a few parameters; a number tells apart what is still alike.
 const MAX_TAG_BYTES: usize = 60;

@@ -6,10 +6,10 @@ use rustc_hash::FxHashSet;
 use super::describe::{Found, describe};
 use super::marks::{Mark, Marks, Meaning};
 use super::names::{self, Name};
-use almanac_resolve::facts::{Builder, DeclId, Expr, ExprId};
 use crate::excerpt::cut;
 use crate::symbol::kind_of_variable;
 use crate::syntax::Node;
+use almanac_resolve::facts::{Builder, DeclId, Expr, ExprId};
 
 /// Nodes that add words before a definition, so that its comment stands above them.
 const WRAPPERS: &[&str] =

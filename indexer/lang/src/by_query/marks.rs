@@ -4,7 +4,7 @@ use almanac_format::graph::SymbolKind;
 use rustc_hash::FxHashMap;
 use tree_sitter::{Query, QueryCursor, QueryCursorOptions, StreamingIterator};
 
-use crate::allowance::Allowance;
+use crate::bounds::Allowance;
 use crate::syntax::{self, Node};
 
 /// Sound code keeps a few matches open for each level of nesting. With many more, each step

@@ -4,11 +4,11 @@ use almanac_format::graph::SymbolKind;
 
 use super::types::type_name;
 use super::{Lower, flow};
-use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, ScopeKind, Shape};
 use crate::metrics::measure;
 use crate::preamble::preamble;
 use crate::symbol::Definition;
 use crate::syntax::Node;
+use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, ScopeKind, Shape};
 
 const TEST_PREFIXES: [&str; 4] = ["Test", "Benchmark", "Fuzz", "Example"];
 

@@ -3,8 +3,8 @@
 use almanac_format::graph::EdgeKind;
 
 use super::{Lower, routes};
-use almanac_resolve::facts::{Call, DeclId, DeclKind, Expr, ExprId};
 use crate::syntax::Node;
+use almanac_resolve::facts::{Call, DeclId, DeclKind, Expr, ExprId};
 
 fn is_predeclared_type(name: &str) -> bool {
     matches!(

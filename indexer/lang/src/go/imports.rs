@@ -1,9 +1,11 @@
 //! A file's package and its imports.
 
+use almanac_format::graph::Usage;
+
 use super::{Lower, string_content};
-use almanac_resolve::facts::{Decl, DeclId, DeclKind, Key};
 use crate::preamble::{comment_text, preamble};
 use crate::syntax::Node;
+use almanac_resolve::facts::{Decl, DeclId, DeclKind, Key};
 
 impl Lower<'_> {
     pub(super) fn package(&mut self, node: Node) {
@@ -15,7 +17,7 @@ impl Lower<'_> {
         let path = string_content(spec.field("path")).unwrap_or_default();
         let alias = spec.field("name");
         let module = self.out.import(path);
-        self.out.import_site(false, spec.line(), path, module);
+        self.out.import_site(false, Usage::Eager, spec.line(), path, module);
         if alias.is("dot") {
             self.out.declare(DeclKind::Glob, Some(DeclId::ROOT), Decl::GLOB, module);
         } else {

@@ -6,9 +6,9 @@ use almanac_format::graph::{EdgeKind, FileId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::platforms;
+use almanac_format::paths::{ancestors, file_name, join};
 use almanac_resolve::facts::{DeclId, DeclKind, Key, SymbolIndex};
 use almanac_resolve::{DeclRef, Located, Modules, Project, prefer};
-use almanac_format::paths::{ancestors, file_name, join};
 
 #[derive(Default)]
 struct Package<'a> {

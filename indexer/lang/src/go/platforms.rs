@@ -1,7 +1,7 @@
 //! On which systems a file is compiled, which tells apart the namesakes of one package.
 
+use almanac_format::paths::file_name;
 use almanac_resolve::facts::{Builder, Key};
-use almanac_format::paths::{file_name};
 
 /// Each system's letter in the facts, and the build tags that hold on it.
 const SYSTEMS: [(char, &[&str]); 4] = [

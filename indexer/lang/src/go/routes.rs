@@ -1,9 +1,9 @@
 //! Routes of net/http, gin and chi.
 
 use super::string_content;
-use almanac_resolve::facts::{Builder, Call, Expr, ExprId, RoutingKind};
 use crate::http::{COMPUTED, Change, verb};
 use crate::syntax::Node;
+use almanac_resolve::facts::{Builder, Call, Expr, ExprId, RoutingKind};
 
 /// A string, with a placeholder for each part that is computed.
 fn template(node: Node) -> String {

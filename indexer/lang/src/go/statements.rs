@@ -1,8 +1,8 @@
 //! Statements and the locals that they bind.
 
 use super::Lower;
-use almanac_resolve::facts::{Expr, ExprId, ScopeKind};
 use crate::syntax::Node;
+use almanac_resolve::facts::{Expr, ExprId, ScopeKind};
 
 impl Lower<'_> {
     pub(super) fn each(&mut self, node: Node) {

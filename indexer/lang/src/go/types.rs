@@ -3,9 +3,9 @@
 use almanac_format::graph::SymbolKind;
 
 use super::Lower;
-use almanac_resolve::facts::{DeclId, DeclKind, ExprId, ScopeKind, Shape};
 use crate::symbol::Definition;
 use crate::syntax::Node;
+use almanac_resolve::facts::{DeclId, DeclKind, ExprId, ScopeKind, Shape};
 
 /// The name in `*pkg.Name[T]`.
 pub(super) fn type_name(node: Node) -> Node {

@@ -4,9 +4,9 @@ use almanac_format::graph::SymbolKind;
 
 use super::definitions::{Place, is_definition};
 use super::{Lower, key};
-use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind};
 use crate::preamble::preamble;
 use crate::syntax::Node;
+use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind};
 
 impl Lower<'_> {
     pub(super) fn class(&mut self, place: Place, node: Node) -> DeclId {

@@ -3,9 +3,9 @@
 use almanac_format::graph::SymbolKind;
 
 use super::{Lower, is_function, key, unwrapped};
-use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags};
 use crate::symbol::Definition;
 use crate::syntax::Node;
+use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags};
 
 /// The place that gives a function or class its name.
 #[derive(Clone, Copy)]

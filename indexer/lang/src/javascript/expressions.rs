@@ -4,8 +4,8 @@ use almanac_format::graph::EdgeKind;
 
 use super::definitions::Place;
 use super::{Lower, is_function, routes, string_content, unwrapped};
-use almanac_resolve::facts::{Call, DeclId, DeclKind, Expr, ExprId, Shape};
 use crate::syntax::Node;
+use almanac_resolve::facts::{Call, DeclId, DeclKind, Expr, ExprId, Shape};
 
 impl Lower<'_> {
     pub(super) fn each(&mut self, node: Node) {
@@ -184,7 +184,8 @@ impl Lower<'_> {
         let list = node.field("arguments");
         if matches!(function.text(), "require" | "import") && string_content(list.first()).is_some()
         {
-            return self.module_named(list.first(), false);
+            let is_deferred = function.text() == "import" || self.frame.function.is_some();
+            return self.module_named(list.first(), false, is_deferred);
         }
         let (mut callee, name) = self.callee(function);
         if node.field("type_arguments").exists() {

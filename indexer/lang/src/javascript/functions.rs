@@ -5,9 +5,9 @@ use almanac_format::graph::SymbolKind;
 use super::definitions::Place;
 use super::jsdoc::JsDoc;
 use super::{Frame, Lower, flow, unwrapped};
-use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind, Shape};
 use crate::metrics::measure;
 use crate::syntax::Node;
+use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind, Shape};
 
 impl Lower<'_> {
     /// Defines the function or class `node` under the name that `place` gives it.

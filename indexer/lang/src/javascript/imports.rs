@@ -1,9 +1,11 @@
 //! Imports and exports, of ES modules and of CommonJS.
 
+use almanac_format::graph::Usage;
+
 use super::definitions::{Place, is_definition};
 use super::{Lower, key, string_content, unwrapped};
-use almanac_resolve::facts::{Decl, DeclKind, ExprId};
 use crate::syntax::Node;
+use almanac_resolve::facts::{Decl, DeclKind, ExprId};
 
 /// Whether an expression is `require("x")` or a member of it.
 pub(super) fn is_required(node: Node) -> bool {
@@ -14,18 +16,32 @@ pub(super) fn is_required(node: Node) -> bool {
     }
 }
 
+/// Whether an `import` or `export` says that it takes types alone, so that the compiler erases it.
+fn is_of_types(statement: Node) -> bool {
+    let list = statement.child("import_clause").first().or(statement.child("export_clause"));
+    let is_list = list.is("named_imports") || list.is("export_clause");
+    statement.has("type")
+        || is_list && list.first().exists() && list.children().all(|name| name.has("type"))
+}
+
 impl Lower<'_> {
     /// The module that a string names; unknown if it is no string.
-    pub(super) fn module_named(&mut self, source: Node, exported: bool) -> ExprId {
+    pub(super) fn module_named(
+        &mut self,
+        source: Node,
+        exported: bool,
+        is_deferred: bool,
+    ) -> ExprId {
         let Some(specifier) = string_content(source) else { return ExprId::UNKNOWN };
         let module = self.out.import(specifier);
-        self.out.import_site(exported, source.line(), specifier, module);
+        let usage = if is_deferred { Usage::Deferred } else { Usage::Eager };
+        self.out.import_site(exported, usage, source.line(), specifier, module);
         module
     }
 
     pub(super) fn import(&mut self, node: Node) {
         let required = node.child("import_require_clause");
-        let module = self.module_named(required.or(node).field("source"), false);
+        let module = self.module_named(required.or(node).field("source"), false, is_of_types(node));
         self.bind(required.first().text(), module);
         for clause in node.child("import_clause").children() {
             match clause.kind() {
@@ -67,7 +83,7 @@ impl Lower<'_> {
             self.publish(if node.has("=") { Decl::WHOLE_MODULE } else { "default" }, place, value);
             return;
         }
-        let module = self.module_named(source, true);
+        let module = self.module_named(source, true, is_of_types(node));
         if node.has("namespace_export") {
             self.link(key(node.child("namespace_export").first()), module);
         } else if node.has("*") {

@@ -1,8 +1,8 @@
 //! Types in JSDoc comments.
 
 use super::{Lower, TYPESCRIPT};
-use almanac_resolve::facts::ExprId;
 use crate::syntax::Node;
+use almanac_resolve::facts::ExprId;
 
 /// A longer type describes data, and is not worth a parse.
 const MAX_TYPE_BYTES: usize = 200;

@@ -27,8 +27,8 @@ use super::metrics::{Flow, flow_of_if};
 use super::preamble::comment_text;
 use super::recovery;
 use super::syntax::{Grammar, Node};
+use almanac_format::paths::file_name;
 use almanac_resolve::facts::{Builder, DeclId, ExprId, Name};
-use almanac_format::paths::{file_name};
 
 /// `@flow` stands in the first comment, perhaps below a licence.
 const MAX_PRAGMA_OFFSET: usize = 1_000;

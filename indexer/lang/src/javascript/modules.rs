@@ -4,9 +4,9 @@
 use almanac_format::graph::{FileId, Language};
 use rustc_hash::FxHashMap;
 
+use almanac_format::paths::{ancestors, file_name, join};
 use almanac_resolve::facts::Key;
 use almanac_resolve::{Located, Modules, Project};
-use almanac_format::paths::{ancestors, file_name, join};
 
 const TYPED_FIRST: [&str; 9] =
     [".ts", ".tsx", ".mts", ".cts", ".d.ts", ".js", ".jsx", ".mjs", ".cjs"];

@@ -1,9 +1,9 @@
 //! Routes of Express and Hono, and requests.
 
 use super::{key, string_content, unwrapped};
-use almanac_resolve::facts::{Builder, Call, Expr, ExprId, RoutingKind};
 use crate::http::{COMPUTED, Change, is_url, verb};
 use crate::syntax::Node;
+use almanac_resolve::facts::{Builder, Call, Expr, ExprId, RoutingKind};
 
 /// A string, with a placeholder for each part that is computed.
 fn template(node: Node) -> String {

@@ -1,8 +1,8 @@
 //! Statements, and what their conditions prove.
 
 use super::Lower;
-use almanac_resolve::facts::{Expr, ExprId, ScopeKind};
 use crate::syntax::Node;
+use almanac_resolve::facts::{Expr, ExprId, ScopeKind};
 
 impl Lower<'_> {
     pub(super) fn statements(&mut self, block: Node) {

@@ -1,8 +1,8 @@
 //! TypeScript's types.
 
 use super::{Lower, string_content};
-use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, ScopeKind, Shape};
 use crate::syntax::Node;
+use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, ScopeKind, Shape};
 
 impl Lower<'_> {
     /// A value of the type that `node` names.

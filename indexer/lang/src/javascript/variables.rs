@@ -2,9 +2,9 @@
 
 use super::definitions::{Place, is_definition};
 use super::{Lower, imports, key, unwrapped};
-use almanac_resolve::facts::{Decl, DeclId, DeclKind, Expr, ExprId};
 use crate::symbol::kind_of_variable;
 use crate::syntax::Node;
+use almanac_resolve::facts::{Decl, DeclId, DeclKind, Expr, ExprId};
 
 /// What a chain of assignments assigns.
 fn assigned(node: Node) -> Node {

@@ -3,11 +3,11 @@
 use almanac_format::graph::{EdgeKind, SymbolKind};
 
 use super::{Frame, Lower, last_name, routes, string_content};
-use almanac_resolve::facts::{DeclId, DeclKind, ExprId, Flags, ScopeKind};
 use crate::excerpt::doc_text;
 use crate::symbol::Definition;
 use crate::syntax::Node;
 use crate::word_set::WordSet;
+use almanac_resolve::facts::{DeclId, DeclKind, ExprId, Flags, ScopeKind};
 
 /// Decorators that change a definition without handing it to anyone.
 static INERT_DECORATORS: WordSet = WordSet::new(

@@ -3,8 +3,8 @@
 use almanac_format::graph::EdgeKind;
 
 use super::{GRAMMAR, Lower, last_name, routes, string_content};
-use almanac_resolve::facts::{Call, DeclId, Expr, ExprId, ScopeKind, Shape};
 use crate::syntax::Node;
+use almanac_resolve::facts::{Call, DeclId, Expr, ExprId, ScopeKind, Shape};
 
 /// A longer string in an annotation is a description.
 const MAX_FORWARD_REFERENCE_BYTES: usize = 200;

@@ -1,9 +1,9 @@
 //! The parameters, bodies and results of functions and lambdas.
 
 use super::{Frame, Lower, flow};
-use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind, Shape};
 use crate::metrics::measure;
 use crate::syntax::Node;
+use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind, Shape};
 
 impl Lower<'_> {
     pub(super) fn function(&mut self, node: Node, decl: DeclId, decorators: &[&str]) {
@@ -110,7 +110,7 @@ impl Lower<'_> {
         };
         let frame = self.within(ScopeKind::Function, frame, |lower| {
             bindings.into_iter().for_each(|(name, value)| lower.out.bind(name, value));
-            lower_body(lower);
+            lower.deferred(lower_body);
         });
         (frame, inputs.len() as u32)
     }

@@ -1,8 +1,10 @@
 //! Imports, and the exports that `__all__` lists.
 
+use almanac_format::graph::Usage;
+
 use super::{Lower, routes, string_content};
-use almanac_resolve::facts::{Decl, DeclId, DeclKind, Key};
 use crate::syntax::Node;
+use almanac_resolve::facts::{Decl, DeclId, DeclKind, Key};
 
 impl Lower<'_> {
     pub(super) fn import(&mut self, node: Node) {
@@ -11,21 +13,21 @@ impl Lower<'_> {
         if node.has("wildcard_import") {
             let module = self.out.import(from);
             self.out.declare(DeclKind::Glob, Some(DeclId::ROOT), Decl::GLOB, module);
-            self.out.import_site(self.is_package, node.line(), from, module);
+            self.out.import_site(self.is_package, self.loading, node.line(), from, module);
         }
         for item in node.fields("name") {
             let path = item.field("name").or(item).text();
             let alias = item.field("alias").text();
             let (bound, value) = if from.is_empty() {
                 let module = self.out.import(path);
-                self.out.import_site(false, item.line(), path, module);
+                self.out.import_site(false, self.loading, item.line(), path, module);
                 let top = path.split('.').next().unwrap_or(path);
                 if alias.is_empty() { (top, self.out.import(top)) } else { (alias, module) }
             } else {
                 let module = self.out.import(from);
                 let value = self.out.member(module, path);
                 let exported = self.frame.owner.is_some() && (self.is_package || alias == path);
-                self.out.import_site(exported, node.line(), from, value);
+                self.out.import_site(exported, self.loading, node.line(), from, value);
                 (
                     if alias.is_empty() { path } else { alias },
                     self.out.mention_import(item.line(), path, value),
@@ -38,6 +40,14 @@ impl Lower<'_> {
                 self.out.bind_text(bound, value);
             }
         }
+    }
+
+    /// Lowers code that does not run as the module is imported.
+    pub(super) fn deferred<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.loading, Usage::Deferred);
+        let result = lower(self);
+        self.loading = outer;
+        result
     }
 
     /// `__all__ = [...]`.

@@ -1,8 +1,8 @@
 //! Reads `pyproject.toml` and `setup.cfg`.
 
-use almanac_resolve::facts::{Builder, Key};
 use crate::manifests::toml_at;
-use almanac_format::paths::{folder_of};
+use almanac_format::paths::folder_of;
+use almanac_resolve::facts::{Builder, Key};
 
 pub fn read_pyproject(out: &mut Builder, text: &str) -> Option<()> {
     let manifest: toml::Table = text.parse().ok()?;

@@ -13,6 +13,7 @@ mod statements;
 
 use std::sync::LazyLock;
 
+use almanac_format::graph::Usage;
 pub use manifests::{read_pyproject, read_setup_cfg};
 pub use rules::RULES;
 
@@ -21,13 +22,39 @@ use super::recovery;
 use super::syntax::{Grammar, Node};
 use almanac_resolve::facts::{Builder, DeclId, ExprId, Name};
 
-static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_python::LANGUAGE));
+static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
+    let mut grammar = Grammar::new(tree_sitter_python::LANGUAGE);
+    grammar.respell = without_long_comments;
+    grammar
+});
+
+/// The grammar reads a run of comment lines again at each of them, so the cost is its square.
+fn without_long_comments(text: &str) -> Option<String> {
+    const KEPT_LINES: usize = 100;
+    let mut run = 0;
+    let lines = text.split_inclusive('\n').map(|line| {
+        match line.trim_start().chars().next() {
+            Some('#') => run += 1,
+            Some(_) => run = 0,
+            None => {}
+        }
+        if run > KEPT_LINES { "\n" } else { line }
+    });
+    Some(lines.collect()).filter(|shorter: &String| shorter.len() < text.len())
+}
 
 pub fn extract(out: &mut Builder, path: &str, text: &str) {
     recovery::parse(out, &GRAMMAR, text, |out, root| {
         let frame = Frame { owner: Some(DeclId::ROOT), ..Frame::default() };
         let is_package = path.ends_with("__init__.py") || path.ends_with("__init__.pyi");
-        let mut lower = Lower { out, frame, is_package, in_annotation: false, framework: "" };
+        let mut lower = Lower {
+            out,
+            frame,
+            is_package,
+            in_annotation: false,
+            framework: "",
+            loading: Usage::Eager,
+        };
         lower.docstring(root);
         lower.block(root);
     });
@@ -42,6 +69,8 @@ struct Lower<'b> {
     in_annotation: bool,
     /// The web framework that the file has imported, if any.
     framework: &'static str,
+    /// Whether the code runs as the module is imported.
+    loading: Usage,
 }
 
 /// The module, class or function whose body is being lowered.

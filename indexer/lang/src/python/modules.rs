@@ -3,10 +3,10 @@
 use almanac_format::graph::FileId;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use almanac_resolve::facts::Key;
 use crate::word_set::WordSet;
-use almanac_resolve::{Located, Modules, Project};
 use almanac_format::paths::{ancestors, file_name, folder_of, join};
+use almanac_resolve::facts::Key;
+use almanac_resolve::{Located, Modules, Project};
 
 /// Modules of the standard library whose names repositories often use for their own.
 static STANDARD_MODULES: WordSet = WordSet::new(

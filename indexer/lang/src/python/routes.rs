@@ -1,9 +1,9 @@
 //! Routes of Flask, FastAPI, Django and Django Ninja, and requests.
 
 use super::{Lower, keyword, last_name, string_content};
-use almanac_resolve::facts::{Call, Expr, ExprId, RoutingKind};
 use crate::http::{COMPUTED, Change, is_url, verb};
 use crate::syntax::Node;
+use almanac_resolve::facts::{Call, Expr, ExprId, RoutingKind};
 
 pub(super) fn note_import(lower: &mut Lower, module: &str) {
     lower.framework = match module {

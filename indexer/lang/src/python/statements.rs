@@ -1,11 +1,19 @@
 //! Statements, and how bindings flow through their branches.
 
 use super::{Lower, last_name};
-use almanac_resolve::facts::{Expr, ExprId, Name, ScopeKind};
 use crate::syntax::Node;
+use almanac_resolve::facts::{Expr, ExprId, Name, ScopeKind};
 
 /// What one branch has bound by its end; `None` if it never gets there.
 type Arm = Option<Vec<(Name, ExprId)>>;
+
+fn is_false_on_import(condition: Node) -> bool {
+    let is_script_test =
+        condition.has("==") && condition.children().any(|side| side.text() == "__name__");
+    is_script_test
+        || matches!(last_name(condition), "TYPE_CHECKING" | "MYPY")
+        || condition.is("false")
+}
 
 impl Lower<'_> {
     pub(super) fn block(&mut self, block: Node) {
@@ -92,7 +100,10 @@ impl Lower<'_> {
             // What a test proves ends with its branch, so it gets a scope of its own.
             self.out.enter(ScopeKind::Block);
             self.narrow(clause.field("condition"), true);
-            arms.push(self.arm(clause.field("consequence").or(clause.field("body")), |_| {}));
+            let body = clause.field("consequence").or(clause.field("body"));
+            let arm = |lower: &mut Self| lower.arm(body, |_| {});
+            let is_skipped = is_false_on_import(clause.field("condition"));
+            arms.push(if is_skipped { self.deferred(arm) } else { arm(self) });
             self.out.leave();
         }
         let first_leaves = arms[0].is_none();

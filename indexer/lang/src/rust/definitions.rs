@@ -4,12 +4,12 @@ use almanac_format::graph::SymbolKind;
 
 use super::attributes::{is_for_another_system, is_only_for_tests};
 use super::{Lower, field_name, flow, macro_name};
-use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind};
 use crate::excerpt::one_line;
 use crate::metrics::measure;
 use crate::preamble::comment_text;
 use crate::symbol::Definition;
 use crate::syntax::Node;
+use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind};
 
 /// What an item is a member of.
 #[derive(Clone, Copy)]

@@ -3,8 +3,8 @@
 use almanac_format::graph::EdgeKind;
 
 use super::{Lower, field_name};
-use almanac_resolve::facts::{DeclKind, Expr, ExprId, ScopeKind, Shape};
 use crate::syntax::Node;
+use almanac_resolve::facts::{DeclKind, Expr, ExprId, ScopeKind, Shape};
 
 /// Each macro's arguments are a tree of their own, so the trees' limit on nesting does not bound
 /// the sum.
@@ -19,6 +19,7 @@ impl Lower<'_> {
 
     pub(super) fn expression(&mut self, node: Node) -> ExprId {
         if self.depth == MAX_DEPTH {
+            self.out.report(&format!("nested more than {MAX_DEPTH} levels deep"));
             return ExprId::UNKNOWN;
         }
         self.depth += 1;

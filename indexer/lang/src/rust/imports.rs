@@ -1,9 +1,11 @@
 //! `use` trees, `extern crate` and `mod`.
 
+use almanac_format::graph::Usage;
+
 use super::Lower;
 use super::attributes::{attributes, is_for_another_system};
-use almanac_resolve::facts::{Decl, DeclKind, ExprId, Flags};
 use crate::syntax::Node;
+use almanac_resolve::facts::{Decl, DeclKind, ExprId, Flags};
 
 /// What all the leaves of one `use` share.
 #[derive(Clone, Copy)]
@@ -33,7 +35,7 @@ impl Lower<'_> {
             None => format!("mod {}{}", self.folder, name.trim_start_matches("r#")),
         };
         let module = self.out.import(&specifier);
-        self.out.import_site(shared.is_public, node.line(), name, module);
+        self.out.import_site(shared.is_public, Usage::Eager, node.line(), name, module);
         self.link(
             DeclKind::Link,
             node.field("alias").or(node.field("name")).text(),
@@ -85,7 +87,7 @@ impl Lower<'_> {
         } else {
             written.rsplit_once("::").map_or("", |(module, _)| module)
         };
-        self.out.import_site(shared.is_public, node.line(), module, value);
+        self.out.import_site(shared.is_public, Usage::Eager, node.line(), module, value);
         self.out.mention_import(node.line(), last, value);
         match node.kind() {
             "use_wildcard" => self.link(DeclKind::Glob, Decl::GLOB, value, shared),

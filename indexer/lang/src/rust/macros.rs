@@ -3,8 +3,8 @@
 use almanac_format::graph::EdgeKind;
 
 use super::{GRAMMAR, Lower, macro_name};
-use almanac_resolve::facts::{Expr, ExprId};
 use crate::syntax::Node;
+use almanac_resolve::facts::{Expr, ExprId};
 
 /// Each level parses its arguments once more.
 const MAX_MACRO_DEPTH: usize = 6;
@@ -46,6 +46,10 @@ impl Lower<'_> {
         {
             return ExprId::UNKNOWN;
         }
+        if self.macro_depth == MAX_MACRO_DEPTH {
+            self.out.report(&format!("macros nested more than {MAX_MACRO_DEPTH} deep"));
+            return ExprId::UNKNOWN;
+        }
         let as_list = format!("[{inner}\n];");
         let as_items = inner.replace("static ref ", "static ");
         let readings = if tokens.text().starts_with('{') {
@@ -53,11 +57,11 @@ impl Lower<'_> {
         } else {
             [&as_list, &as_items]
         };
-        let mut trees = readings
-            .into_iter()
-            .filter(|_| self.macro_depth < MAX_MACRO_DEPTH)
-            .filter_map(|code| GRAMMAR.parse(code, tokens.line()));
-        let Some(first) = trees.next() else { return ExprId::UNKNOWN };
+        let mut trees = readings.into_iter().filter_map(|code| GRAMMAR.parse(code, tokens.line()));
+        let Some(first) = trees.next() else {
+            self.out.report("a macro is too costly to parse");
+            return ExprId::UNKNOWN;
+        };
         let tree = if first.has_errors {
             trees.next().filter(|second| !second.has_errors).unwrap_or(first)
         } else {

@@ -1,7 +1,7 @@
 //! Reads `Cargo.toml`.
 
-use almanac_resolve::facts::{Builder, Key};
 use crate::manifests::toml_at;
+use almanac_resolve::facts::{Builder, Key};
 
 pub fn read_cargo_manifest(out: &mut Builder, text: &str) -> Option<()> {
     let manifest: toml::Table = text.parse().ok()?;

@@ -6,9 +6,9 @@
 use almanac_format::graph::FileId;
 use rustc_hash::FxHashMap;
 
+use almanac_format::paths::{ancestors, join};
 use almanac_resolve::facts::{DeclId, DeclKind, Expr, FileFacts, Key};
 use almanac_resolve::{DeclRef, Located, Modules, Project};
-use almanac_format::paths::{ancestors, join};
 
 /// Bounds the climb to a crate's root, since `#[path]` can make modules each other's parents.
 const MAX_MODULE_DEPTH: usize = 64;

@@ -1,8 +1,8 @@
 //! Paths.
 
 use super::Lower;
-use almanac_resolve::facts::{Expr, ExprId};
 use crate::syntax::Node;
+use almanac_resolve::facts::{Expr, ExprId};
 
 impl Lower<'_> {
     /// Lowers a path without noting a mention of its last name, and returns that name too.

@@ -1,8 +1,8 @@
 //! Patterns, and the locals that they bind.
 
 use super::{Lower, field_name};
-use almanac_resolve::facts::{Expr, ExprId};
 use crate::syntax::Node;
+use almanac_resolve::facts::{Expr, ExprId};
 
 impl Lower<'_> {
     pub(super) fn pattern(&mut self, node: Node, value: ExprId) {

@@ -3,8 +3,8 @@
 use almanac_format::graph::Language;
 
 use super::modules;
-use almanac_resolve::facts::Shape;
 use crate::word_set::WordSet;
+use almanac_resolve::facts::Shape;
 use almanac_resolve::{Effect, LibraryType, Rules};
 
 pub static RULES: Rules = Rules {

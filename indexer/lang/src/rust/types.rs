@@ -1,8 +1,8 @@
 //! Types, type parameters and their bounds.
 
 use super::Lower;
-use almanac_resolve::facts::{DeclId, DeclKind, ExprId, Shape};
 use crate::syntax::Node;
+use almanac_resolve::facts::{DeclId, DeclKind, ExprId, Shape};
 
 impl Lower<'_> {
     /// A value of the type that `node` names. A reference counts as what it refers to.

@@ -8,7 +8,7 @@ mod builder;
 mod ir;
 mod wire;
 
-use almanac_format::graph::{EdgeKind, SymbolKind};
+use almanac_format::graph::{EdgeKind, SymbolKind, Usage};
 pub use builder::{Builder, Call, ScopeKind};
 pub use ir::{Decl, DeclId, DeclKind, Expr, ExprId, Flags, List, Shape};
 use wire::{local_id, record, tags};
@@ -87,6 +87,7 @@ record! {
         from: SymbolIndex,
         /// A call, a reference, an import or a re-export.
         kind: EdgeKind,
+        usage: Usage,
         line: u32,
         name: Name,
         /// For a call, the [`Expr::Call`].

@@ -4,7 +4,7 @@
 //! wrote them. They may come from someone else's artifact, so every id is checked against its
 //! table.
 
-use almanac_format::graph::{EdgeKind, SymbolKind};
+use almanac_format::graph::{EdgeKind, SymbolKind, Usage};
 use anyhow::Context;
 
 use super::{ExprId, FileFacts, Flags, List, Site};
@@ -90,6 +90,7 @@ as_number!(bool, u32::from, |number| number != 0);
 as_number!(Flags, |flags: Flags| flags.0, Flags);
 as_number!(SymbolKind, |kind| kind as u32, SymbolKind::from_number);
 as_number!(EdgeKind, |kind| kind as u32, EdgeKind::from_number);
+as_number!(Usage, |usage| usage as u32, Usage::from_number);
 
 impl<T: Wire> Wire for Option<T> {
     fn write(&self, out: &mut Writer) {

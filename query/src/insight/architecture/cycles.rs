@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use almanac_format::graph::{FileId, Language};
+use almanac_format::graph::{FileId, Language, Usage};
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -36,15 +36,8 @@ type Imports = Vec<Vec<(usize, u32)>>;
 
 /// `files` are sorted.
 pub fn find(evidence: &Evidence, files: &[FileId]) -> Result<Vec<Cycle>> {
-    let mut imports: Imports =
-        files.iter().map(|&file| imports_of(evidence, files, file)).collect();
-    // Only the files of an apparent cycle are read, to drop the imports that do not run at load
-    // time.
-    for member in components(&imports).concat() {
-        let source = evidence.context.source(files[member])?;
-        let lines: Vec<_> = source.lines().collect();
-        imports[member].retain(|&(_, line)| !is_deferred(&lines[..lines.len().min(line as usize)]));
-    }
+    let imports: Imports =
+        files.iter().map(|&file| imports_of(evidence, files, file)).collect::<Result<_>>()?;
     let path = |member: usize| evidence.path(files[member]).to_owned();
     let describe = |members: Vec<usize>| Cycle {
         id: format!("cycle:{}", path(members[0])),
@@ -61,31 +54,34 @@ pub fn find(evidence: &Evidence, files: &[FileId]) -> Result<Vec<Cycle>> {
     Ok(cycles)
 }
 
-fn imports_of(evidence: &Evidence, files: &[FileId], file: FileId) -> Vec<(usize, u32)> {
+fn imports_of(evidence: &Evidence, files: &[FileId], file: FileId) -> Result<Vec<(usize, u32)>> {
     let graph = &evidence.graph;
     if matches!(graph.files.language.get(file), Language::Go | Language::Rust) {
-        return Vec::new();
+        return Ok(Vec::new());
     }
-    let imported = imports::edges(graph, file).into_iter().filter_map(|edge| {
+    let mut edges = imports::edges(graph, file);
+    edges.retain(|&edge| graph.edges.usage.get(edge) != Usage::Deferred);
+    if edges.iter().any(|&edge| graph.edges.usage.get(edge) == Usage::Unstated) {
+        let source = evidence.context.source(file)?;
+        let lines: Vec<_> = source.lines().collect();
+        edges.retain(|&edge| {
+            !looks_deferred(&lines[..lines.len().min(graph.edges.line.get(edge) as usize)])
+        });
+    }
+    let imported = edges.into_iter().filter_map(|edge| {
         let target =
             Some(graph.symbols.file.get(needed(graph, edge)?)).filter(|&target| target != file)?;
         Some((files.binary_search(&target).ok()?, graph.edges.line.get(edge)))
     });
-    imported.collect()
+    Ok(imported.collect())
 }
 
-/// Whether the import that ends these lines is inside a block, or brings in types only.
-fn is_deferred(lines: &[&str]) -> bool {
-    let starts_statement = |line: &&&str| {
-        ["import", "from ", "export "].iter().any(|word| line.trim_start().starts_with(word))
-            || line.contains("require(")
-            || line.contains("import(")
-    };
-    lines.iter().rev().find(starts_statement).is_some_and(|line| {
-        indent(line) > 0
-            || line.starts_with("import type ")
-            || line.starts_with("export type ")
-            || line.contains("import(")
+/// For an artifact that does not say: whether the import that ends these lines is inside a block,
+/// or brings in types only.
+fn looks_deferred(lines: &[&str]) -> bool {
+    let last = lines.iter().rev().find(|line| line.contains("import") || line.contains("require("));
+    last.is_some_and(|line| {
+        indent(line) > 0 || line.starts_with("import type ") || line.contains("import(")
     })
 }
 

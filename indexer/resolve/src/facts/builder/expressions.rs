@@ -1,5 +1,7 @@
 //! Makes declarations and expressions.
 
+use rustc_hash::FxHashSet;
+
 use super::Builder;
 use crate::facts::{Decl, DeclId, DeclKind, Expr, ExprId, Flags, List, Shape};
 
@@ -161,15 +163,15 @@ impl Builder {
     }
 
     pub fn union(&mut self, alternatives: &[ExprId]) -> ExprId {
-        /// A table of a thousand rows says no more about its items than its first rows do.
-        const MAX_ALTERNATIVES: usize = 12;
+        /// A search is faster than a set up to here.
+        const FEW: usize = 16;
         let mut distinct = Vec::new();
-        for &alternative in alternatives {
-            if alternative != ExprId::NOTHING
-                && distinct.len() < MAX_ALTERNATIVES
-                && !distinct.contains(&alternative)
+        let mut seen = FxHashSet::default();
+        for &one in alternatives.iter().filter(|&&one| one != ExprId::NOTHING) {
+            if !distinct.iter().take(FEW).any(|&known| known == one)
+                && (distinct.len() < FEW || seen.insert(one))
             {
-                distinct.push(alternative);
+                distinct.push(one);
             }
         }
         match distinct[..] {

@@ -157,25 +157,26 @@ impl Builder {
     }
 
     pub(super) fn bind_late_uses(&mut self) {
-        /// Later values of a variable add little, and each one copies the list.
-        const MAX_VALUES: usize = 16;
         for (scope, name, slot) in std::mem::take(&mut self.scopes.late) {
             if let Some((_, value)) = self.scopes.find(scope, name) {
                 self.fill(slot, Expr::Same(value));
             }
         }
+        let mut later = Vec::new();
         for (scope, name, value) in std::mem::take(&mut self.scopes.reassigned) {
-            let Some((_, mut slot)) = self.scopes.find(scope, name) else { continue };
-            if let Expr::Decl(decl) = self.get(slot) {
-                slot = self.facts.decl(decl).value;
-            }
+            let Some((_, slot)) = self.scopes.find(scope, name) else { continue };
+            let decl = self.referent(Some(slot));
+            later.push((decl.map_or(slot, |decl| self.facts.decl(decl).value), value));
+        }
+        later.sort_unstable();
+        later.dedup();
+        for of_one in later.chunk_by(|one, other| one.0 == other.0) {
+            let slot = of_one[0].0;
             if let Expr::Union(known) = self.get(slot) {
-                let known = self.facts.list(known);
-                let value = if known.len() < MAX_VALUES { value } else { ExprId::UNKNOWN };
-                if !known.contains(&value) {
-                    let values = self.list(&[known, &[value]].concat());
-                    self.fill(slot, Expr::Union(values));
-                }
+                let known = self.facts.list(known).iter().copied();
+                let values: Vec<_> = known.chain(of_one.iter().map(|&(_, value)| value)).collect();
+                let values = self.list(&values);
+                self.fill(slot, Expr::Union(values));
             }
         }
     }

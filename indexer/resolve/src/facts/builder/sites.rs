@@ -1,6 +1,6 @@
 //! Notes the uses of names, the changes to routers, and HTTP requests.
 
-use almanac_format::graph::EdgeKind;
+use almanac_format::graph::{EdgeKind, Usage};
 
 use super::Builder;
 use crate::facts::{
@@ -10,14 +10,29 @@ use crate::facts::{
 
 impl Builder {
     pub fn site(&mut self, kind: EdgeKind, line: u32, name: &str, expr: ExprId) {
-        let site = Site { from: self.current, kind, line, name: self.name(name), expr };
+        let site = Site {
+            from: self.current,
+            kind,
+            usage: Usage::Unstated,
+            line,
+            name: self.name(name),
+            expr,
+        };
         self.facts.sites.push(site);
     }
 
     /// An import belongs to the file, wherever it stands.
-    pub fn import_site(&mut self, exported: bool, line: u32, written: &str, expr: ExprId) {
+    pub fn import_site(
+        &mut self,
+        exported: bool,
+        usage: Usage,
+        line: u32,
+        written: &str,
+        expr: ExprId,
+    ) {
         let kind = if exported { EdgeKind::ReExport } else { EdgeKind::Import };
-        let site = Site { from: SymbolIndex::FILE, kind, line, name: self.name(written), expr };
+        let site =
+            Site { from: SymbolIndex::FILE, kind, usage, line, name: self.name(written), expr };
         self.facts.sites.push(site);
     }
 
