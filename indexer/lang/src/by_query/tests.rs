@@ -9,7 +9,7 @@ use crate::{detect, extract};
 use almanac_resolve::facts::FileFacts;
 
 fn fixtures() -> Vec<(String, String)> {
-    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/src/lang/by_query/fixtures");
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/src/by_query/fixtures");
     let files = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     files
         .map(|file| {
