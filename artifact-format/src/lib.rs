@@ -1,15 +1,17 @@
 //! What `almanac-index` and `almanac` must agree on: the artifact and everything that is derived
 //! from text on both sides. Each section has its writer and its reader side by side.
 //!
-//! This crate knows no parser, no git and no protocol. `docs/format.md` describes the bytes.
+//! This crate knows no parser and no protocol. `docs/format.md` describes the bytes.
 
 mod artifact;
 pub mod container;
 pub mod decode;
 mod error;
 pub mod frames;
+pub mod git;
 pub mod graph;
 pub mod history;
+pub mod ignored;
 pub mod json;
 pub mod layout;
 pub mod lock;

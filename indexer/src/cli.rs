@@ -33,7 +33,7 @@ impl Command {
             Self::Build { request, json } => {
                 let summary = build::run(&request)?;
                 summary.warnings.iter().for_each(warn);
-                show(if json { serde_json::to_string(&summary)? } else { summary.to_string() })
+                show(if json { summary.to_json()? } else { summary.to_string() })
             }
             Self::Watch(request) => watch::run(request),
             Self::Publish(request) => show(publish::run(&request)?),

@@ -11,7 +11,6 @@ use anyhow::{Context, Result, ensure};
 use indicatif::DecimalBytes;
 
 use crate::cli::warn;
-use crate::git::Git;
 
 #[derive(clap::Args)]
 pub struct Request {
@@ -68,7 +67,7 @@ fn own_index(root: &Path) -> Result<PathBuf> {
         "there is no artifact at {}; run `almanac-index build` first",
         index.display()
     );
-    ensure!(!Git::is_tracked(root, layout::FOLDER), layout::TRACKED_FOLDER);
+    almanac_format::git::refuse_tracked_folder(root)?;
     Ok(index)
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use almanac_format::container::ContainerWriter;
 use almanac_format::frames;
-use almanac_format::graph::{GraphRows, SymbolKind};
+use almanac_format::graph::{GraphRows, SymbolKind, Unread};
 use almanac_format::manifest::{Counts, Manifest};
 use anyhow::Result;
 
@@ -12,18 +12,24 @@ use super::files::File;
 use super::layers::Layers;
 use almanac_resolve as resolve;
 
-/// Completes the manifest, and returns it with the artifact's length.
+pub(super) struct Written {
+    pub manifest: Manifest,
+    pub bytes: u64,
+    pub unread: Vec<Unread>,
+}
+
+/// Completes the manifest as it goes.
 pub(super) fn write(
     path: &Path,
     mut manifest: Manifest,
     files: Vec<File>,
     layers: Option<Layers>,
-) -> Result<(Manifest, u64)> {
+) -> Result<Written> {
     let mut out = ContainerWriter::create(path)?;
-    write_sections(&mut manifest, &files, layers, &mut out)?;
+    let unread = write_sections(&mut manifest, &files, layers, &mut out)?;
     // Freeing every file's facts takes about as long as putting the artifact in place.
     let (length, ()) = rayon::join(|| out.finish(), || drop(files));
-    Ok((manifest, length?))
+    Ok(Written { manifest, bytes: length?, unread })
 }
 
 fn write_sections(
@@ -31,7 +37,7 @@ fn write_sections(
     files: &[File],
     layers: Option<Layers>,
     out: &mut ContainerWriter,
-) -> Result<()> {
+) -> Result<Vec<Unread>> {
     let inputs: Vec<_> = (files.iter())
         .map(|file| resolve::Input {
             row: file.row,
@@ -63,7 +69,8 @@ fn write_sections(
             layers.describe(manifest);
         }
     }
-    Ok(manifest.write(out)?)
+    manifest.write(out)?;
+    Ok(graph.files.iter().filter_map(Unread::of).collect())
 }
 
 /// The sections that do not wait for the graph.

@@ -97,7 +97,7 @@ pub(super) fn is_current(artifact: &Artifact, manifest: &Manifest, files: &[File
 fn main_checkout_index(git: &Git) -> Option<PathBuf> {
     let root = git.main_checkout_root()?;
     let index = layout::checked_index(&root).ok().filter(|index| index.exists())?;
-    (!Git::is_tracked(&root, layout::FOLDER)).then_some(index)
+    almanac_format::git::refuse_tracked_folder(&root).is_ok().then_some(index)
 }
 
 /// The graph, sources and facts of each base that this extractor wrote.

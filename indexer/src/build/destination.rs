@@ -3,9 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use almanac_format::layout::{self, WriteGuard};
-use anyhow::{Context, Result, ensure};
-
-use crate::git::Git;
+use anyhow::{Context, Result};
 
 pub(super) struct Destination {
     path: PathBuf,
@@ -13,10 +11,10 @@ pub(super) struct Destination {
 }
 
 impl Destination {
-    pub(super) fn prepare(out: Option<&Path>, root: &Path, git: Option<&Git>) -> Result<Self> {
+    pub(super) fn prepare(out: Option<&Path>, root: &Path) -> Result<Self> {
         let path = match out {
             Some(out) => layout::prepare_named_index(out)?,
-            None => in_root(root, git)?,
+            None => in_root(root)?,
         };
         let destination = Self { _guard: WriteGuard::beside(&path), path };
         layout::partial_beside(&destination.path).with_context(|| destination.failure())?;
@@ -35,9 +33,9 @@ impl Destination {
     }
 }
 
-fn in_root(root: &Path, git: Option<&Git>) -> Result<PathBuf> {
+fn in_root(root: &Path) -> Result<PathBuf> {
     let path = layout::checked_index(root)?;
-    ensure!(!git.is_some_and(|git| git.tracks_under(layout::FOLDER)), layout::TRACKED_FOLDER);
+    almanac_format::git::refuse_tracked_folder(root)?;
     layout::create_folder(root).context("name a place that can be written with --out")?;
     Ok(path)
 }

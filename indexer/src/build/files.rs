@@ -67,7 +67,7 @@ impl<'a> File<'a> {
             language: lang::detect(path, ""),
             role,
             lines: 0,
-            skipped: skip.reason(),
+            skipped: skip.name(),
             problem: "",
         };
         Self { row, indexed: None }

@@ -15,8 +15,10 @@ mod summary;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
+use almanac_format::Artifact;
 use almanac_format::manifest::Manifest;
 use anyhow::{Context, Result, bail, ensure};
+use assemble::Written;
 use bases::Bases;
 use destination::Destination;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -25,7 +27,7 @@ pub use request::{Request, Tuning};
 pub use summary::Summary;
 
 use crate::git::{Commit, Git};
-use crate::select::Selection;
+use crate::select::{Selection, Skip};
 
 /// Changes by itself when the code between a file's bytes and its facts does: see `build.rs`.
 const EXTRACTOR: &str = env!("EXTRACTOR_FINGERPRINT");
@@ -78,14 +80,24 @@ struct Job<'a> {
 impl<'a> Job<'a> {
     fn prepare(request: &'a Request, warnings: &mut Vec<String>) -> Result<Self> {
         let root = root_of(&request.repo)?;
-        let git = Git::around(&root).unwrap_or_else(|error| {
-            warnings.push(format!(
-                "git cannot read this repository, so it counts as a plain folder: {error:#}"
-            ));
-            None
-        });
+        let git = match Git::around(&root) {
+            Ok(git) => git,
+            // Its settings are sound, and say what must stay out.
+            Err(error) if format!("{error:#}").contains("dubious ownership") => {
+                bail!(
+                    "cannot tell what git ignores here; add the checkout to git's safe.directory: \
+                     {error:#}"
+                )
+            }
+            Err(error) => {
+                warnings.push(format!(
+                    "git cannot read this repository, so it counts as a plain folder: {error:#}"
+                ));
+                None
+            }
+        };
         let commit = commit_to_index(request, git.as_ref(), warnings)?;
-        let destination = Destination::prepare(request.out.as_deref(), &root, git.as_ref())?;
+        let destination = Destination::prepare(request.out.as_deref(), &root)?;
         Ok(Self { request, root, git, commit, destination })
     }
 
@@ -124,25 +136,30 @@ impl<'a> Job<'a> {
             || files::read_all(&*tree, request.shard, bases, &progress),
         );
         let files = files?;
-        let manifest =
-            Manifest { dirty: tree.is_dirty(), options: recipe.options, ..self.identity() };
+        let lacks_files = files.iter().any(|file| file.row.skip() == Some(Skip::NotCheckedOut));
+        let dirty = tree.is_dirty() || lacks_files;
+        let manifest = Manifest { dirty, options: recipe.options, ..self.identity() };
+        // A pulled artifact has the files that a sparse, partial clone lacks.
+        let is_better = |old: &Manifest| {
+            lacks_files && !tree.is_dirty() && !old.dirty && old.commit == manifest.commit
+        };
+        let stays = |old: &&Artifact| {
+            is_better(old.manifest()) || bases::is_current(old, &manifest, &files)
+        };
 
         let summary = Summary::of_files(destination.path(), &files, warnings);
-        if let Some(current) = bases
-            .replaced()
-            .filter(|old| request.refresh && bases::is_current(old, &manifest, &files))
-        {
+        if let Some(current) = bases.replaced().filter(|_| request.refresh).filter(stays) {
             return Ok(Summary {
                 manifest: current.manifest().clone(),
                 bytes: current.container().size(),
-                ..summary
+                ..summary.with_unread(current.graph()?.files.unread())
             });
         }
         let layers = layers.or_else(|| request.refresh.then(find_layers));
         progress.set_message("Linking");
         let written = assemble::write(destination.path(), manifest, files, layers);
-        let (manifest, bytes) = written.with_context(|| destination.failure())?;
-        Ok(Summary { manifest, bytes, written: true, ..summary })
+        let Written { manifest, bytes, unread } = written.with_context(|| destination.failure())?;
+        Ok(Summary { manifest, bytes, written: true, ..summary.with_unread(unread) })
     }
 
     /// The part of the manifest that is known before any file is read.

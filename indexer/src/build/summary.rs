@@ -4,11 +4,15 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
+use almanac_format::graph::Unread;
 use almanac_format::manifest::{Layer, Manifest};
 use indicatif::{DecimalBytes, HumanCount};
 use serde::Serialize;
 
 use super::files::File;
+
+/// Of the files that were not read, and of those read in part. The JSON has all.
+const LISTED: usize = 10;
 
 #[derive(Default, Serialize)]
 pub struct Summary {
@@ -22,6 +26,7 @@ pub struct Summary {
     pub reused: u64,
     /// Indexed files whose definitions may be incomplete.
     pub incomplete: u64,
+    pub unread: Vec<Unread>,
     #[serde(flatten)]
     pub manifest: Manifest,
     pub warnings: Vec<String>,
@@ -34,9 +39,27 @@ impl Summary {
         for file in files.iter().filter_map(|file| file.indexed.as_ref()) {
             summary.parsed += u64::from(file.was_parsed);
             summary.reused += u64::from(!file.was_parsed);
-            summary.incomplete += u64::from(!file.facts.problem.is_empty());
         }
         summary
+    }
+
+    pub(super) fn with_unread(self, unread: Vec<Unread>) -> Self {
+        let incomplete = unread.iter().filter(|file| file.partial).count() as u64;
+        Self { unread, incomplete, ..self }
+    }
+
+    /// With the `meta` that every answer in JSON has.
+    pub fn to_json(&self) -> serde_json::Result<String> {
+        #[derive(Serialize)]
+        struct Object<'a> {
+            #[serde(flatten)]
+            summary: &'a Summary,
+            meta: serde_json::Value,
+        }
+        let meta = serde_json::json!({
+            "commit": self.manifest.commit, "stale": [], "truncated": false, "warnings": self.warnings,
+        });
+        serde_json::to_string(&Object { summary: self, meta })
     }
 
     pub fn headline(&self) -> String {
@@ -70,12 +93,14 @@ impl fmt::Display for Summary {
         }
         writeln!(f, "  files     {}", tally(&counts.languages))?;
         writeln!(f, "  skipped   {}", tally(&counts.skipped))?;
-        if self.incomplete > 0 {
-            writeln!(
-                f,
-                "  partial   {} with syntax errors or past a limit",
-                counted(self.incomplete, "file")
-            )?;
+        for (mut title, partial) in [("unread", false), ("partial", true)] {
+            let mut files = self.unread.iter().filter(|file| file.partial == partial);
+            for file in files.by_ref().take(LISTED) {
+                writeln!(f, "  {:<10}{file}", std::mem::take(&mut title))?;
+            }
+            if let more @ 1.. = files.count() {
+                writeln!(f, "            and {more} more, which --json lists")?;
+            }
         }
         if shard.is_none() {
             writeln!(

@@ -1,10 +1,10 @@
 //! Answers through libgit2.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, Once, PoisonError};
 
 use anyhow::{Context, Result, bail};
-use git2::{ErrorCode, ObjectType, Oid, Repository};
+use git2::{ErrorCode, IndexEntryExtendedFlag, ObjectType, Oid, Repository};
 
 use super::{Commit, Entry, EntryKind, Location, ObjectId};
 
@@ -20,6 +20,11 @@ pub(super) struct Library {
 
 impl Library {
     pub(super) fn discover(root: &Path) -> Result<Option<(Self, Location)>> {
+        // The check keeps another user's settings from running programs, and libgit2 runs none.
+        // With it, a container's bind mount would pass for a plain folder, ignored files and all.
+        static UNCHECKED: Once = Once::new();
+        // SAFETY: it sets a flag that is read when a repository is opened, which all wait for.
+        UNCHECKED.call_once(|| drop(unsafe { git2::opts::set_verify_owner_validation(false) }));
         let repository = match Repository::discover(root) {
             Err(error) if error.code() == ErrorCode::NotFound && !root.join(".git").exists() => {
                 return Ok(None);
@@ -44,10 +49,16 @@ impl Library {
     }
 
     pub(super) fn ignores_root(&self) -> bool {
-        !self.prefix.is_empty()
-            && self
-                .with(|repository| Ok(repository.is_path_ignored(&self.prefix)?))
-                .unwrap_or(false)
+        !self.prefix.is_empty() && self.ignores(Path::new("")).unwrap_or(false)
+    }
+
+    pub(super) fn ignores(&self, path: &Path) -> Result<bool> {
+        self.with(|repository| Ok(repository.is_path_ignored(Path::new(&self.prefix).join(path))?))
+    }
+
+    /// What `core.excludesFile` names.
+    pub(super) fn excludes_file(&self) -> Option<PathBuf> {
+        self.with(|repository| Ok(repository.config()?.get_path("core.excludesFile")?)).ok()
     }
 
     pub(super) fn commit(&self, revision: &str) -> Result<Commit> {
@@ -80,6 +91,8 @@ impl Library {
                     path,
                     kind: EntryKind::of_mode(entry.mode),
                     object: ObjectId::new(entry.id.as_bytes())?,
+                    is_sparse: IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended)
+                        .is_skip_worktree(),
                 })
             };
             Ok(repository.index()?.iter().filter_map(under_root).collect())
@@ -121,6 +134,7 @@ fn files_under(repository: &Repository, root: Oid) -> Result<Vec<Entry>> {
                     path,
                     kind,
                     object,
+                    is_sparse: false,
                 }));
             } else if path.len() < MAX_PATH_BYTES {
                 path.push(b'/');

@@ -1,8 +1,9 @@
-//! What a build asks of git: a commit, its files, and which files are tracked.
+//! What a build asks of git: a commit, its files, and which files are tracked or ignored.
 //!
 //! Each question goes to libgit2 first. The `git` program answers what that cannot: reftable,
 //! SHA-256 and partial clones, and split or sparse indexes.
 
+mod ignored;
 mod library;
 mod object_id;
 pub mod process;
@@ -11,7 +12,9 @@ mod program;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use almanac_format::git;
 use anyhow::{Context, Result, anyhow};
+pub use ignored::Ignored;
 use library::Library;
 pub use object_id::ObjectId;
 use program::Program;
@@ -34,6 +37,12 @@ pub struct Location {
     pub is_bare: bool,
 }
 
+impl Location {
+    pub fn may_be_sparse(&self) -> bool {
+        self.git_dir.join(git::SPARSE_PATTERNS).exists()
+    }
+}
+
 pub struct Commit {
     pub id: String,
     /// The committer's time in Unix seconds.
@@ -45,6 +54,8 @@ pub struct Entry {
     pub path: Vec<u8>,
     pub kind: EntryKind,
     pub object: ObjectId,
+    /// Whether the index says that the file need not be on the disk.
+    pub is_sparse: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -104,21 +115,22 @@ impl Git {
         Ok(self.tracked.get_or_init(|| tracked))
     }
 
-    /// Whether git tracks any file in this folder of the root, in any letter case.
-    pub fn tracks_under(&self, folder: &str) -> bool {
-        let is_under = |entry: &Entry| {
-            entry
-                .path
-                .split(|&byte| byte == b'/')
-                .next()
-                .is_some_and(|top| top.eq_ignore_ascii_case(folder.as_bytes()))
+    /// The places outside the root that say what git ignores under it, whether or not they exist.
+    pub fn outer_ignore_files(&self, root: &Path) -> Vec<PathBuf> {
+        let depth = self.location.prefix.matches('/').count();
+        let above = root.ancestors().skip(1).take(depth).map(|folder| folder.join(".gitignore"));
+        let by_default = || {
+            let configuration = std::env::var_os("XDG_CONFIG_HOME").map(PathBuf::from);
+            Some(
+                configuration
+                    .or(dirs::home_dir().map(|home| home.join(".config")))?
+                    .join("git/ignore"),
+            )
         };
-        self.tracked().is_ok_and(|tracked| tracked.iter().any(is_under))
-    }
-
-    /// As [`Self::tracks_under`], for a root whose repository is needed for nothing else.
-    pub fn is_tracked(root: &Path, folder: &str) -> bool {
-        Self::around(root).is_ok_and(|git| git.is_some_and(|git| git.tracks_under(folder)))
+        let named = self.library.as_ref().and_then(Library::excludes_file).or_else(by_default);
+        let top = root.ancestors().nth(depth).unwrap_or(root);
+        let named = named.map(|file| top.join(file));
+        above.chain([self.location.common_dir.join("info")]).chain(named).collect()
     }
 
     /// `None` if the blob has more than `limit` bytes.

@@ -1,42 +1,25 @@
-//! Starts the `git` program, and reads objects through it.
+//! Keeps the `git` program running, and reads objects through it.
 
 use std::fmt::Display;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-/// A hook exports the first four, which would point git away from the root. The others clash with
-/// literal paths.
-const UNSET: [&str; 7] = [
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_COMMON_DIR",
-    "GIT_GLOB_PATHSPECS",
-    "GIT_NOGLOB_PATHSPECS",
-    "GIT_ICASE_PATHSPECS",
-];
 /// What a pipe holds on Linux.
 const PIPE_BYTES: usize = 64 << 10;
 
-/// Git in a folder, before its subcommand.
-pub fn command(folder: &Path) -> Command {
-    let mut command = Command::new("git");
-    // A repository's config can name any program as its file monitor, and replacements are local to
-    // one clone.
-    command.current_dir(folder).args([
-        "-c",
-        "core.fsmonitor=false",
-        "--no-replace-objects",
-        "--literal-pathspecs",
-    ]);
-    for name in UNSET {
-        command.env_remove(name);
+/// An object that the clone lacks. Whoever said so can still be asked for others.
+#[derive(Debug)]
+pub struct Missing;
+
+impl Display for Missing {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("git does not have the object")
     }
-    command
 }
+
+impl std::error::Error for Missing {}
 
 /// A running command, which ends when this is dropped.
 pub struct Process {
@@ -86,8 +69,9 @@ impl Batch {
     pub fn receive_size(&mut self) -> Result<usize> {
         let mut header = String::new();
         self.0.output.read_line(&mut header)?;
+        ensure!(!header.ends_with(" missing\n"), Missing);
         let size = header.split_whitespace().nth(2).and_then(|size| size.parse().ok());
-        size.with_context(|| format!("git does not have the object ({})", header.trim_end()))
+        size.with_context(|| format!("git gave no object ({})", header.trim_end()))
     }
 
     /// The next object; `None` if it has more than `limit` bytes.

@@ -1,11 +1,13 @@
 //! Answers through the `git` program.
 
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{Context, Result, ensure};
+use almanac_format::git;
+use anyhow::{Context, Result};
 
-use super::process::{Batch, command};
+use super::process::{Batch, Missing};
 use super::{Commit, Entry, EntryKind, Location, ObjectId};
 
 pub(super) struct Program {
@@ -58,39 +60,45 @@ impl Program {
     }
 
     pub(super) fn files_of(&self, commit: &Commit) -> Result<Vec<Entry>> {
-        entries(&self.output(&["ls-tree", "-r", "-z", &commit.id])?, 2)
+        entries(&self.output(&["ls-tree", "-r", "-z", &commit.id])?, 0)
     }
 
     pub(super) fn tracked(&self) -> Result<Vec<Entry>> {
-        entries(&self.output(&["ls-files", "--stage", "-z"])?, 1)
+        entries(&self.output(&["ls-files", "--stage", "-t", "-z"])?, 1)
     }
 
     pub(super) fn blob(&self, id: &ObjectId, limit: usize) -> Result<Option<Vec<u8>>> {
         let mut slot = self.batch.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut batch = slot.take().map_or_else(|| Batch::start(command(&self.root)), Ok)?;
+        let start = || {
+            let mut command = git::command(&self.root);
+            command.stderr(Stdio::null());
+            Batch::start(command)
+        };
+        let mut batch = slot.take().map_or_else(start, Ok)?;
         batch.request(&[id])?;
-        let blob = batch.receive(limit)?;
-        *slot = Some(batch);
-        Ok(blob)
+        let blob = batch.receive(limit);
+        if blob.as_ref().err().is_none_or(|error| error.is::<Missing>()) {
+            *slot = Some(batch);
+        }
+        blob
     }
 
     fn output(&self, arguments: &[&str]) -> Result<Vec<u8>> {
-        let output = command(&self.root).args(arguments).output().context("cannot run git")?;
-        ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr).trim());
-        Ok(output.stdout)
+        Ok(git::run(&self.root, arguments[0], &arguments[1..])?)
     }
 }
 
-/// Parses records of the form `mode ... \t path \0`, in which the object's id is the field at
-/// `id_field`.
-fn entries(listing: &[u8], id_field: usize) -> Result<Vec<Entry>> {
+/// Parses records of the form `... \t path \0`, in which the mode is the field at `mode_field` and
+/// the object's id is the third.
+fn entries(listing: &[u8], mode_field: usize) -> Result<Vec<Entry>> {
     let entry = |record: &[u8]| {
         let tab = memchr::memchr(b'\t', record)?;
         let fields: Vec<_> = str::from_utf8(&record[..tab]).ok()?.split(' ').collect();
         Some(Entry {
             path: record[tab + 1..].to_vec(),
-            kind: EntryKind::of_mode(u32::from_str_radix(fields[0], 8).ok()?),
-            object: ObjectId::parse(fields.get(id_field)?)?,
+            kind: EntryKind::of_mode(u32::from_str_radix(fields.get(mode_field)?, 8).ok()?),
+            object: ObjectId::parse(fields.get(2)?)?,
+            is_sparse: fields[0] == "S",
         })
     };
     let records = listing.split(|&byte| byte == 0).filter(|record| !record.is_empty());

@@ -11,21 +11,10 @@ use anyhow::{Context, Result, bail};
 
 use super::renames::{Blobs, MAX_BLOB_BYTES};
 use crate::git::ObjectId;
-use crate::git::process::{self, Batch, Process};
+use crate::git::process::{Batch, Process};
 
-const SETTINGS: [&str; 2] = [
-    "protocol.allow=never",
-    // Six times as much by default, and no faster.
-    "core.deltaBaseCacheLimit=16m",
-];
-
-const ENVIRONMENT: [(&str, &str); 3] = [
-    // History never goes to the network for the objects that a partial clone lacks.
-    ("GIT_NO_LAZY_FETCH", "1"),
-    ("GIT_ALLOW_PROTOCOL", ""),
-    // Grafts are local to one clone.
-    ("GIT_GRAFT_FILE", ""),
-];
+/// Six times as much by default, and no faster.
+const DELTA_CACHE: &str = "core.deltaBaseCacheLimit=16m";
 
 /// Their ids fit the smallest pipe, so asking never waits for git, which may itself be waiting to
 /// answer.
@@ -92,11 +81,8 @@ impl Repository {
 }
 
 fn git(folder: &Path) -> Command {
-    let mut command = process::command(folder);
-    command
-        .args(SETTINGS.iter().flat_map(|setting| ["-c", setting]))
-        .envs(ENVIRONMENT)
-        .stderr(Stdio::null());
+    let mut command = almanac_format::git::command(folder);
+    command.args(["-c", DELTA_CACHE]).stderr(Stdio::null());
     command
 }
 

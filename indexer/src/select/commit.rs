@@ -49,13 +49,17 @@ pub(super) fn read_blob(
 ) -> Result<Result<Source, Skip>> {
     let bytes = git.blob(blob, candidate.read_limit());
     let bytes = bytes.with_context(|| {
-        format!("cannot read {} from git; fetch the commit again", candidate.path)
+        format!(
+            "cannot read {} from git, and nothing is fetched; check the commit out once, or \
+                 fetch it again",
+            candidate.path
+        )
     })?;
     Ok(bytes.ok_or(Skip::Oversized).and_then(|bytes| candidate.interpret(bytes)))
 }
 
 /// Empty if the commit has no such file.
-fn rules_file(git: &Git, files: &[Entry], name: &str) -> Result<Vec<u8>> {
+pub(super) fn rules_file(git: &Git, files: &[Entry], name: &str) -> Result<Vec<u8>> {
     let Some(file) = files.iter().find(|file| file.path == name.as_bytes()) else {
         return Ok(Vec::new());
     };

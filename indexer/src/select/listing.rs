@@ -16,6 +16,8 @@ pub struct Candidate {
     pub(super) requested: bool,
     /// The blob at this path in the commit.
     pub(super) blob: Option<ObjectId>,
+    /// The blob that stands for a file which a sparse checkout leaves off the disk.
+    pub(super) sparse: Option<ObjectId>,
 }
 
 pub(super) struct Listing {
@@ -30,15 +32,20 @@ impl Listing {
 
     pub(super) fn of_commit(rules: Rules, files: Vec<Entry>) -> Self {
         let mut listing = Self::new(rules);
-        for Entry { path, kind, object } in files {
-            let obstacle = match kind {
-                EntryKind::File => None,
-                EntryKind::Symlink => Some(Skip::Symlink),
-                EntryKind::Submodule => Some(Skip::Submodule),
-            };
-            listing.add(&path, obstacle).blob = Some(object);
+        for entry in files {
+            listing.add_entry(&entry).blob = Some(entry.object);
         }
         listing
+    }
+
+    /// Adds a file that is known only from git.
+    pub(super) fn add_entry(&mut self, entry: &Entry) -> &mut Candidate {
+        let obstacle = match entry.kind {
+            EntryKind::File => None,
+            EntryKind::Symlink => Some(Skip::Symlink),
+            EntryKind::Submodule => Some(Skip::Submodule),
+        };
+        self.add(&entry.path, obstacle)
     }
 
     /// Adds a file, unless it is there already. `obstacle` is why it cannot be read whatever the
@@ -67,6 +74,7 @@ impl Listing {
             skip,
             requested,
             blob: None,
+            sparse: None,
         })
     }
 

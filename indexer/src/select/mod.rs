@@ -11,6 +11,8 @@ mod working_tree;
 
 use std::path::{Path, PathBuf};
 
+pub use almanac_format::graph::Skip;
+use almanac_format::layout::SETTINGS_FILE;
 use almanac_format::settings::Settings;
 use anyhow::Result;
 pub use contents::Source;
@@ -21,47 +23,6 @@ use working_tree::WorkingTree;
 pub use working_tree::watched_folders;
 
 use crate::git::{Commit, Git};
-
-/// Why a file is left out.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Skip {
-    Excluded,
-    Vendored,
-    Secret,
-    LockFile,
-    Minified,
-    Oversized,
-    Binary,
-    LargeFileStorage,
-    Symlink,
-    Submodule,
-    Special,
-    Unreadable,
-    UnusablePath,
-    ParserFailed,
-}
-
-impl Skip {
-    /// These words are in artifacts and answers, so they never change.
-    pub fn reason(self) -> &'static str {
-        match self {
-            Self::Excluded => "excluded",
-            Self::Vendored => "vendored",
-            Self::Secret => "secret",
-            Self::LockFile => "lock file",
-            Self::Minified => "minified",
-            Self::Oversized => "oversized",
-            Self::Binary => "binary",
-            Self::LargeFileStorage => "LFS pointer",
-            Self::Symlink => "symlink",
-            Self::Submodule => "submodule",
-            Self::Special => "not a regular file",
-            Self::Unreadable => "unreadable",
-            Self::UnusablePath => "unusable path",
-            Self::ParserFailed => "parser failed",
-        }
-    }
-}
 
 /// Where the files of a build come from.
 pub trait Tree: Send + Sync {
@@ -97,7 +58,10 @@ impl<'a> Selection<'a> {
         head: Option<&Commit>,
         own_files: &[PathBuf],
     ) -> Result<Self> {
-        let settings = Settings::load(root)?;
+        let settings = match working_tree::sparse_rules_file(root, git, SETTINGS_FILE)? {
+            Some(file) => Settings::with_repository_file(file)?,
+            None => Settings::load(root)?,
+        };
         Ok(Self {
             tree: Box::new(WorkingTree::list(root, git, head, &settings.index, own_files)?),
             settings,

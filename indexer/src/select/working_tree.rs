@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use almanac_format::settings::IndexSettings;
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
-use super::commit::read_blob;
+use super::commit::{read_blob, rules_file};
 use super::listing::Listing;
 use super::rules::{IGNORE_FILE, MAX_RULES_BYTES, Rules};
 use super::{Candidate, Skip, Source, Tree, folder};
@@ -29,7 +29,7 @@ impl<'a> WorkingTree<'a> {
         settings: &IndexSettings,
         own_files: &[PathBuf],
     ) -> Result<Self> {
-        let rules = Rules::new(settings, ignore_file(root)?)?;
+        let rules = Rules::new(settings, ignore_file(root, git)?)?;
         let list_commit = |(git, head): (&Git, _)| {
             // A commit that cannot be listed cannot be vouched for, but the files on disk can still
             // be indexed.
@@ -72,6 +72,10 @@ impl Tree for WorkingTree<'_> {
         if let Some(skip) = candidate.skip {
             return Ok(Err(skip));
         }
+        if let (Some(git), Some(blob)) = (self.git, &candidate.sparse) {
+            self.dirty.fetch_or(candidate.blob != candidate.sparse, Ordering::Relaxed);
+            return read_blob(git, candidate, blob).or(Ok(Err(Skip::NotCheckedOut)));
+        }
         let bytes = read_file(&self.root.join(&candidate.path), candidate.read_limit());
         let bytes =
             bytes.map_err(|_| Skip::Unreadable).and_then(|bytes| bytes.ok_or(Skip::Oversized));
@@ -104,18 +108,20 @@ fn reads_as_committed(git: &Git, candidate: &Candidate, on_disk: &Result<Source,
     }
 }
 
-/// The folders in which a change can change the artifact.
+/// The folders in which a change can change the artifact, and the files outside them that say what
+/// git ignores.
 pub fn watched_folders(
     root: &Path,
     git: Option<&Git>,
     settings: &IndexSettings,
 ) -> Result<Vec<PathBuf>> {
     let mut folders = vec![root.to_owned()];
-    let rules = Rules::new(settings, ignore_file(root)?)?;
+    let rules = Rules::new(settings, ignore_file(root, git)?)?;
     let listing = folder::list(root, git, rules, &[], |folder| folders.push(folder.to_owned()))?;
-    // Tracked files may lie in ignored folders, where the walk does not go.
+    // Tracked files may lie in a nested repository, where the walk does not go.
     folders
         .extend(listing.readable().filter_map(|file| Some(root.join(file).parent()?.to_owned())));
+    folders.extend(git.into_iter().flat_map(|git| git.outer_ignore_files(root)));
     folders.sort();
     folders.dedup();
     Ok(folders)
@@ -136,7 +142,24 @@ fn read_file(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
     Ok((bytes.len() <= limit).then_some(bytes))
 }
 
-fn ignore_file(root: &Path) -> Result<Vec<u8>> {
+/// A file of rules that a sparse checkout leaves off the disk, and that holds all the same.
+pub(super) fn sparse_rules_file(
+    root: &Path,
+    git: Option<&Git>,
+    name: &str,
+) -> Result<Option<Vec<u8>>> {
+    let Some(git) = git.filter(|git| git.location.may_be_sparse()) else { return Ok(None) };
+    let tracked = git.tracked()?;
+    let is_off_disk = tracked.iter().any(|entry| entry.is_sparse && entry.path == name.as_bytes())
+        && root.join(name).symlink_metadata().is_err();
+    let file = is_off_disk.then(|| rules_file(git, tracked, name)).transpose();
+    file.with_context(|| format!("cannot read {name}; add it to the sparse checkout"))
+}
+
+fn ignore_file(root: &Path, git: Option<&Git>) -> Result<Vec<u8>> {
+    if let Some(file) = sparse_rules_file(root, git, IGNORE_FILE)? {
+        return Ok(file);
+    }
     match read_file(&root.join(IGNORE_FILE), MAX_RULES_BYTES) {
         Ok(Some(bytes)) => Ok(bytes),
         Ok(None) => bail!("{IGNORE_FILE} is over 1 MiB; shorten it"),

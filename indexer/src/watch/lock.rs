@@ -6,10 +6,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use almanac_format::layout;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use crate::cli::tell;
-use crate::git::Git;
 
 const LOCK_FILE: &str = "watch.lock";
 
@@ -20,7 +19,7 @@ pub(super) struct WatchLock {
 
 impl WatchLock {
     pub(super) fn wait_for(root: &Path) -> Result<Self> {
-        ensure!(!Git::is_tracked(root, layout::FOLDER), layout::TRACKED_FOLDER);
+        almanac_format::git::refuse_tracked_folder(root)?;
         loop {
             let path = layout::checked_file(root, LOCK_FILE)?;
             layout::create_folder(root)?;

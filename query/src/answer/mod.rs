@@ -3,6 +3,7 @@
 mod page;
 mod phrase;
 mod place;
+mod question;
 mod quote;
 mod reply;
 
@@ -60,6 +61,9 @@ pub struct Meta {
     stale: Vec<String>,
     truncated: bool,
     warnings: Vec<String>,
+    /// How many of the warnings, the first ones, say what the answer lacks. Text puts them on top.
+    #[serde(skip)]
+    leading: usize,
 }
 
 impl<T: Answer> Erased for T {

@@ -1,25 +1,26 @@
 //! Runs one call, the same way for the command line and for MCP.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 use serde_json::{Map, Value};
 
-use super::{AnyAnswer, Erased, Meta, Outcome, Page, answer, clip, listed};
+use super::{AnyAnswer, Erased, Meta, Outcome, Page, answer, clip, listed, question};
 use crate::registry::{Arguments, Tool};
-use crate::session::{Context, Session};
+use crate::session::{Context, Session, Shown};
+use crate::target::Miss;
 use crate::tools::workspace::{ask_each, spans_repos};
 use crate::workspace::{LateDamage, REPO, Scope};
 
-/// Clients cut or hide results beyond 10 KB or 256 lines. This leaves room for the notes under the
+/// Clients cut or hide results beyond 10 KB or 256 lines. This leaves room for the notes around the
 /// answer.
 const DEFAULT_BUDGET: Budget = Budget { bytes: 8_800, lines: 240 };
 /// For a caller who chose the size.
 const LARGEST_BUDGET: Budget = Budget { bytes: 1 << 20, lines: 20_000 };
-/// What the notes under an answer may take, besides the one on a cut.
-const NOTES_BUDGET: Budget = Budget { bytes: 1_000, lines: 12 };
+/// What the notes around an answer may take, besides the one on a cut.
+const NOTES_BUDGET: Budget = Budget { bytes: 1_100, lines: 12 };
 /// More stale paths than this say no more than that the index is old.
 const STALE_PATHS_SHOWN: usize = 5;
 
@@ -60,14 +61,20 @@ pub fn call(
         _ => "narrow the question, or get the rest with `almanac --json`",
     };
     let attempt = || {
-        respond(Context::within(scope.clone()), format, budget, remedy, |context| {
-            let is_for_each = context.is_about_all() && !spans_repos(tool);
-            if is_for_each {
-                answer(ask_each(context, tool, &arguments))
-            } else {
-                (tool.run)(context, &arguments)
-            }
-        })
+        respond(
+            Context::within(scope.clone()).asking(question::of(tool, &arguments)),
+            format,
+            budget,
+            remedy,
+            |context| {
+                let is_for_each = context.is_about_all() && !spans_repos(tool);
+                if is_for_each {
+                    answer(ask_each(context, tool, &arguments))
+                } else {
+                    (tool.run)(context, &arguments)
+                }
+            },
+        )
     };
     attempt().or_else(|error| if error.is::<LateDamage>() { attempt() } else { Err(error) })
 }
@@ -95,7 +102,7 @@ fn respond(
     run: impl for<'a> FnOnce(&'a Context) -> Result<AnyAnswer<'a>>,
 ) -> Result<Reply> {
     context.guarded(|| {
-        let answer = run(&context)?;
+        let answer = run(&context).map_err(|error| with_blind_spots(&context, error))?;
         let meta = meta(&context, &*answer)?;
         let text = match format {
             Format::Json => answer.to_json(&meta)? + "\n",
@@ -103,6 +110,15 @@ fn respond(
         };
         Ok(Reply { text, outcome: answer.ending() })
     })
+}
+
+/// What is missed may lie in something that was not read.
+fn with_blind_spots(context: &Context, error: anyhow::Error) -> anyhow::Error {
+    let is_miss = error.downcast_ref::<Miss>().is_some_and(|miss| !miss.is_ambiguous());
+    match is_miss.then(|| context.blind_note(Some(&BTreeMap::new()))) {
+        Some(Ok(Some(note))) => error.context(note.trim_end_matches('.').to_owned()),
+        _ => error,
+    }
 }
 
 pub fn without_panic<T>(run: impl FnOnce() -> Result<T>) -> Result<T> {
@@ -122,38 +138,49 @@ fn meta(context: &Context, answer: &dyn Erased) -> Result<Meta> {
     let mut meta = Meta::default();
     let indexed = |alias| context.behind(alias).filter(|context| context.artifact().is_ok());
     let value = answer.to_value()?;
-    let mut paths = BTreeMap::new();
-    collect_paths(&value, None, &mut paths);
-    for (alias, paths) in paths {
-        let stale =
-            indexed(alias).map(|context| context.stale(paths)).transpose()?.into_iter().flatten();
+    let mut parts = BTreeMap::new();
+    collect_parts(&value, None, &mut parts);
+    let is_empty = answer.ending() == Outcome::Empty;
+    for (&alias, part) in &mut parts {
+        part.is_empty = is_empty;
+        let stale = indexed(alias).map(|context| context.stale(part.paths.iter().copied()));
+        let stale = stale.transpose()?.into_iter().flatten();
         meta.stale
             .extend(stale.map(|path| alias.map(|alias| format!("{alias}:{path}")).unwrap_or(path)));
     }
+    meta.warnings.extend(context.blind_note(Some(&parts))?);
     if let Some(own) = indexed(None) {
         meta.commit = own.artifact()?.manifest().commit.clone();
-        if answer.ending() == Outcome::Empty {
+        if is_empty {
             own.warn_of_drift();
         }
     }
-    (meta.warnings, meta.truncated) = context.take_notes();
-    Ok(meta)
+    let leading = context.leading_warnings();
+    let (warnings, truncated) = context.take_notes();
+    // A member's has gained its alias.
+    let is_leading = |warning: &String| leading.iter().any(|it| warning.ends_with(it));
+    let (first, others): (Vec<_>, Vec<_>) = warnings.into_iter().partition(is_leading);
+    meta.warnings.extend(first);
+    meta.leading = meta.warnings.len();
+    meta.warnings.extend(others);
+    Ok(Meta { truncated, ..meta })
 }
 
-/// Gathers the paths of each repository.
-fn collect_paths<'a>(
+/// Gathers the paths and ids of each repository.
+fn collect_parts<'a>(
     value: &'a Value,
     repo: Option<&'a str>,
-    paths: &mut BTreeMap<Option<&'a str>, BTreeSet<&'a str>>,
+    parts: &mut BTreeMap<Option<&'a str>, Shown<'a>>,
 ) {
     match value {
-        Value::Array(items) => items.iter().for_each(|item| collect_paths(item, repo, paths)),
+        Value::Array(items) => items.iter().for_each(|item| collect_parts(item, repo, parts)),
         Value::Object(fields) => {
-            let repo = fields.get(REPO).and_then(Value::as_str).or(repo);
-            if let Some(path) = fields.get("path").and_then(Value::as_str) {
-                paths.entry(repo).or_default().insert(path);
-            }
-            fields.values().for_each(|field| collect_paths(field, repo, paths));
+            let text = |name| fields.get(name).and_then(Value::as_str);
+            let repo = text(REPO).or(repo);
+            let part = parts.entry(repo).or_default();
+            part.paths.extend(text("path"));
+            part.ids.extend(text("id"));
+            fields.values().for_each(|field| collect_parts(field, repo, parts));
         }
         _ => {}
     }
@@ -165,22 +192,34 @@ fn text(answer: &dyn Erased, meta: &Meta, colour: bool, budget: Budget, remedy: 
     // Colour codes count as bytes, and no client stands between a terminal and its reader.
     let cut = page.cut(if colour { LARGEST_BUDGET.bytes } else { budget.bytes }, budget.lines);
 
-    let mut notes = Page::new(colour);
-    if !meta.stale.is_empty() {
-        notes.caution(stale_note(&meta.stale)).end();
-    }
-    meta.warnings.iter().for_each(|warning| notes.caution(warning).end());
-    notes.cut(NOTES_BUDGET.bytes, NOTES_BUDGET.lines);
+    let (leading, trailing) = meta.warnings.split_at(meta.leading);
+    let stale = (!meta.stale.is_empty()).then(|| stale_note(&meta.stale));
+    let mut room = NOTES_BUDGET;
+    let above = notes(stale.iter().chain(leading), colour, &mut room);
+    let mut below = notes(trailing, colour, &mut room);
     if let Some((shown, total)) = cut {
-        notes.caution(format_args!("Showing {shown} of {total} lines; {remedy}.")).end();
+        let mut note = Page::new(colour);
+        note.caution(format_args!("Showing {shown} of {total} lines; {remedy}.")).end();
+        below += &note.finish();
     }
-    let body = page.finish();
-    let notes = notes.finish();
-    if notes.is_empty() {
-        format!("{}\n", body.trim_end())
-    } else {
-        format!("{}\n\n{}\n", body.trim_end(), notes.trim_end())
-    }
+    let parts = [above, page.finish(), below];
+    let parts = parts.iter().map(|part| part.trim_end()).filter(|part| !part.is_empty());
+    Vec::from_iter(parts).join("\n\n") + "\n"
+}
+
+/// As many as there is room for, which they use up.
+fn notes<'a>(
+    lines: impl IntoIterator<Item = &'a String>,
+    colour: bool,
+    room: &mut Budget,
+) -> String {
+    let mut page = Page::new(colour);
+    lines.into_iter().for_each(|line| page.caution(line).end());
+    page.cut(room.bytes, room.lines);
+    let text = page.finish();
+    room.bytes = room.bytes.saturating_sub(text.len());
+    room.lines = room.lines.saturating_sub(text.lines().count());
+    if text.is_empty() || text.ends_with('\n') { text } else { text + "\n" }
 }
 
 pub fn stale_note(paths: &[String]) -> String {

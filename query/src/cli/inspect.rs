@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use almanac_format::graph::{Language, Level};
+use almanac_format::graph::{Language, Level, Unread};
 use almanac_format::manifest::{Counts, Layer, Resolution};
 use anyhow::Result;
 use serde::Serialize;
@@ -15,6 +15,7 @@ use crate::tools::memory::summarise_counts;
 
 /// Of the files that differ; the JSON lists more, but not without bound.
 const PATHS_IN_TEXT: usize = 5;
+const UNREAD_IN_TEXT: usize = 20;
 const PATHS_IN_JSON: usize = 1_000;
 
 pub const STATUS: Command = Command {
@@ -45,6 +46,7 @@ struct Status<'a> {
     /// `None` if there is no checkout to compare with.
     differing_files: Option<usize>,
     differing: Vec<String>,
+    unread: Vec<Unread>,
     counts: &'a Counts,
     /// Of each language in `counts`.
     levels: BTreeMap<&'a str, Level>,
@@ -75,6 +77,7 @@ fn status(context: &Context) -> Result<Status<'_>> {
         head: head.flatten(),
         differing_files,
         differing,
+        unread: context.graph()?.files.unread(),
         counts: &manifest.counts,
         levels: manifest
             .counts
@@ -113,6 +116,15 @@ impl Answer for Status<'_> {
                 "Skipped",
                 format!("{}{}", counts.skipped.values().sum::<u64>(), shares(&counts.skipped)),
             );
+        }
+        for (mut title, partial) in [("Unread", false), ("Partial", true)] {
+            let mut files = self.unread.iter().filter(|file| file.partial == partial);
+            for file in files.by_ref().take(UNREAD_IN_TEXT) {
+                row(std::mem::take(&mut title), file.to_string());
+            }
+            if let more @ 1.. = files.count() {
+                row("", format!("and {more} more, which --json lists"));
+            }
         }
         let outlined: Vec<_> =
             self.levels.iter().filter(|it| *it.1 == Level::Outline).map(|it| *it.0).collect();

@@ -169,7 +169,7 @@ fn destination(session: &Session) -> Result<PathBuf> {
         return Ok(layout::prepare_named_index(named)?);
     }
     let index = layout::checked_index(session.root())?;
-    ensure!(!session.git().tracks(layout::FOLDER), layout::TRACKED_FOLDER);
+    almanac_format::git::refuse_tracked_folder(session.root())?;
     layout::create_folder(session.root())?;
     Ok(index)
 }

@@ -117,7 +117,7 @@ fn page(context: &Context, period: &Period) -> Result<String> {
 }
 
 fn own_file(context: &Context) -> Result<PathBuf> {
-    ensure!(!context.git().tracks(layout::FOLDER), layout::TRACKED_FOLDER);
+    almanac_format::git::refuse_tracked_folder(context.root())?;
     let file = layout::checked_file(context.root(), FILE)?;
     layout::create_folder(context.root())?;
     Ok(file)

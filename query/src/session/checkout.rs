@@ -5,18 +5,20 @@ use std::collections::BTreeSet;
 use std::fs::Metadata;
 use std::io::Read;
 use std::path::{Component, Path};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use almanac_format::frames::{Frames, MAX_FRAME_BYTES};
-use almanac_format::graph::{FileId, Graph};
+use almanac_format::git::SPARSE_PATTERNS;
+use almanac_format::graph::{FileId, Graph, Skip};
+use almanac_format::layout;
 use almanac_format::secrets::indexed_text;
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Session;
 use super::git::short_commit;
 use super::index::Index;
+use super::{Session, folder};
 use crate::answer::counted;
 use crate::platform::{self, Stamp};
 
@@ -32,7 +34,12 @@ const PRESENCE_SAMPLE: usize = 32;
 pub struct Checkout {
     verdicts: Mutex<FxHashMap<FileId, (Stamp, bool)>>,
     is_present: OnceLock<bool>,
+    /// With the stamp of git's index, from which they were read.
+    sparse: Mutex<Option<(Stamp, Arc<SparseFiles>)>>,
 }
+
+/// See [`Git::sparse_files`](super::Git::sparse_files).
+type SparseFiles = FxHashMap<String, bool>;
 
 /// The files that one call has found to be as indexed, so that it looks at each only once.
 #[derive(Default)]
@@ -76,6 +83,7 @@ pub struct Comparison<'a> {
     confirmed: &'a Confirmed,
     graph: Graph<'a>,
     sources: Frames<'a>,
+    sparse: OnceLock<Option<Arc<SparseFiles>>>,
 }
 
 impl<'a> Comparison<'a> {
@@ -86,6 +94,7 @@ impl<'a> Comparison<'a> {
             confirmed,
             graph: index.artifact.graph()?,
             sources: index.artifact.sources()?,
+            sparse: OnceLock::new(),
         })
     }
 
@@ -115,14 +124,22 @@ impl<'a> Comparison<'a> {
         let manifest = self.index.artifact.manifest();
         // Git knows which files to read only if the index is exactly a commit that it has.
         let clean_commit = manifest.commit.as_deref().filter(|_| !manifest.dirty);
-        let suspects =
-            clean_commit.and_then(|commit| git.changed_since(commit).ok()).unwrap_or_else(|| {
-                let on_disk = git.files().unwrap_or_default();
-                self.graph.files.path.iter().map(str::to_owned).chain(on_disk).collect()
+        let changed = clean_commit.and_then(|commit| git.changed_since(commit).ok());
+        let mut suspects = changed.unwrap_or_else(|| {
+            // Git lists nothing in a folder that it ignores.
+            let listed = git.files().ok().filter(|files| !files.is_empty());
+            let on_disk = listed.unwrap_or_else(|| {
+                folder::files(&self.session.root, |path| self.graph.file(path).is_none()).collect()
             });
+            self.graph.files.path.iter().map(str::to_owned).chain(on_disk).collect()
+        });
+        suspects.retain(|path| !layout::is_partial(Path::new(path)));
         let differs = |path: &String| match self.graph.file(path) {
             Some(file) => self.differs(file),
-            None => !self.is_in_skipped_folder(path) && self.session.root.join(path).is_file(),
+            None => {
+                !self.is_in_skipped_folder(path)
+                    && (self.is_new_on_disk(path) || self.sparse_verdict(path) == Some(true))
+            }
         };
         let differing = BTreeSet::from_iter(suspects).into_iter().filter(differs).collect();
         Some(Drift {
@@ -130,6 +147,28 @@ impl<'a> Comparison<'a> {
             head: git.commit("HEAD").ok(),
             differing,
         })
+    }
+
+    /// The artifact may lie in the tree, and is never indexed.
+    fn is_new_on_disk(&self, path: &str) -> bool {
+        let path = self.session.root.join(path);
+        path.is_file() && self.session.index_path().canonicalize().ok() != Some(path)
+    }
+
+    /// Whether a file that a sparse checkout leaves off the disk differs from the indexed commit's;
+    /// `None` for any other. Git runs only in such a checkout, once for each state of its index.
+    fn sparse_verdict(&self, path: &str) -> Option<bool> {
+        let read = || {
+            let git = self.session.git();
+            let folder = git.folder().filter(|folder| folder.join(SPARSE_PATTERNS).exists())?;
+            let stamp = Stamp::of(&folder.join("index").metadata().ok()?);
+            let mut held =
+                self.index.checkout.sparse.lock().unwrap_or_else(PoisonError::into_inner);
+            held.take_if(|(known, _)| *known != stamp);
+            let commit = self.index.artifact.manifest().commit.as_deref();
+            Some(held.get_or_insert_with(|| (stamp, git.sparse_files(commit).into())).1.clone())
+        };
+        self.sparse.get_or_init(read).as_ref()?.get(path).copied()
     }
 
     fn is_in_skipped_folder(&self, path: &str) -> bool {
@@ -153,11 +192,16 @@ impl<'a> Comparison<'a> {
     }
 
     fn differs(&self, file: FileId) -> bool {
-        if !self.graph.files.skipped.get(file).is_empty() || self.confirmed.files().contains(&file)
-        {
+        let row = self.graph.files.row(file);
+        if let Some(skip) = row.skip() {
+            return skip == Skip::NotCheckedOut && self.metadata(file).is_some();
+        }
+        if self.confirmed.files().contains(&file) {
             return false;
         }
-        let Some(metadata) = self.metadata(file).filter(Metadata::is_file) else { return true };
+        let Some(metadata) = self.metadata(file).filter(Metadata::is_file) else {
+            return self.sparse_verdict(row.path).unwrap_or(true);
+        };
         let known =
             self.verdicts().get(&file).copied().filter(|&(stamp, _)| stamp == Stamp::of(&metadata));
         known.map_or_else(|| self.compare(file, &metadata).is_none(), |(_, differs)| differs)

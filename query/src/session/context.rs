@@ -11,7 +11,7 @@ use anyhow::{Result, anyhow};
 
 use super::checkout::{Comparison, Confirmed};
 use super::index::Index;
-use super::{Drift, Git, Kept, Session};
+use super::{Drift, Git, Kept, Question, Session};
 use crate::answer::without_panic;
 use crate::target::Targets;
 use crate::workspace::{Members, Scope};
@@ -20,6 +20,9 @@ pub struct Context {
     scope: Scope,
     index: OnceLock<Result<Arc<Index>, String>>,
     members: OnceLock<Members>,
+    question: Option<Question>,
+    /// Those of the warnings that go on top.
+    leading: Mutex<Vec<String>>,
     confirmed: Confirmed,
     warnings: Mutex<Vec<String>>,
     truncated: AtomicBool,
@@ -31,8 +34,47 @@ impl Context {
     }
 
     pub fn within(scope: Scope) -> Self {
-        let (index, members, confirmed, warnings, truncated) = Default::default();
-        Self { scope, index, members, confirmed, warnings, truncated }
+        Self {
+            scope,
+            index: OnceLock::new(),
+            members: OnceLock::new(),
+            question: None,
+            leading: Mutex::default(),
+            confirmed: Confirmed::default(),
+            warnings: Mutex::default(),
+            truncated: AtomicBool::new(false),
+        }
+    }
+
+    /// For a call whose answer names its blind spots.
+    pub fn asking(self, question: Option<Question>) -> Self {
+        Self { question, ..self }
+    }
+
+    pub fn question(&self) -> Option<&Question> {
+        self.question.as_ref()
+    }
+
+    /// The contexts whose artifacts the call has read, with their aliases in a workspace.
+    pub(super) fn consulted(&self) -> Vec<(Option<&str>, &Self)> {
+        let all =
+            match self.members.get() {
+                Some(members) => Vec::from_iter(members.answering().map(|member| {
+                    (Some(member.alias).filter(|_| !members.is_lone()), member.context)
+                })),
+                None => vec![(None, self)],
+            };
+        all.into_iter().filter(|(_, context)| matches!(context.index.get(), Some(Ok(_)))).collect()
+    }
+
+    /// Those of the warnings that go on top: who was left out, and what [`Self::warn_first`] said.
+    pub fn leading_warnings(&self) -> Vec<String> {
+        let mut warnings = self.members.get().map(Members::problems).unwrap_or_default();
+        warnings.append(&mut self.leading.lock().unwrap_or_else(PoisonError::into_inner));
+        for member in self.members.get().into_iter().flat_map(Members::answering) {
+            warnings.extend(member.context.leading_warnings());
+        }
+        warnings
     }
 
     /// Whether the call is about every repository of the workspace.
@@ -113,9 +155,16 @@ impl Context {
         }
     }
 
-    /// Those so far, for an answer that counts them against a budget.
+    /// As [`Self::warn`], for what the answer lacks or has out of date. Text shows it on top.
+    pub fn warn_first(&self, warning: String) {
+        self.warn(&warning);
+        self.leading.lock().unwrap_or_else(PoisonError::into_inner).push(warning);
+    }
+
+    /// Those so far and the line on blind spots, for an answer that counts them against a budget.
     pub fn warnings(&self) -> Vec<String> {
-        self.held_warnings().clone()
+        let blind = self.blind_note(None).ok().flatten();
+        blind.into_iter().chain(self.held_warnings().clone()).collect()
     }
 
     /// Keeps the first `limit` items; if there were more, says "Showing 20 of 75 `{what}`;
@@ -147,7 +196,7 @@ impl Context {
 
     pub fn warn_of_drift(&self) {
         if let Some(warning) = self.drift().ok().flatten().and_then(|drift| drift.warning()) {
-            self.warn(warning);
+            self.warn_first(warning);
         }
     }
 
@@ -234,7 +283,7 @@ impl Context {
     fn index(&self) -> Result<&Index> {
         let index = self.index.get_or_init(|| {
             let (index, warning) = self.session().slot.current(self.session())?;
-            warning.into_iter().for_each(|warning| self.warn(warning));
+            warning.into_iter().for_each(|warning| self.warn_first(warning));
             Ok(index)
         });
         index.as_deref().map_err(|why| anyhow!("{why}"))

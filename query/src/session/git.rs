@@ -1,28 +1,15 @@
-//! The only way in which this program runs git. It switches off file monitors, text conversion,
-//! external diffs and fetching, each of which would make git run another program.
+//! What this program asks of git.
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
-use anyhow::{Context as _, Result, anyhow, ensure};
+use almanac_format::git;
+use anyhow::{Result, anyhow, ensure};
+use rustc_hash::FxHashMap;
 
 use crate::answer::clip;
 
-const GLOBAL_OPTIONS: &[&str] = &["--no-pager", "--no-optional-locks", "--literal-pathspecs"];
-const CONFIGURATION: &[&str] = &[
-    "core.fsmonitor=false",
-    "core.quotePath=false",
-    "log.showSignature=false",
-    "color.ui=never",
-    "protocol.allow=never",
-];
-/// Added to every subcommand that can show a diff.
-const DIFF_OPTIONS: &[&str] = &["--no-ext-diff", "--no-textconv", "--no-color"];
-const DIFF_SUBCOMMANDS: &[&str] = &["diff", "diff-files", "diff-index", "diff-tree", "log", "show"];
-/// A hook that runs Almanac sets these, and they would aim git at another repository than the
-/// root's.
-const REDIRECTING_VARIABLES: &[&str] =
-    &["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"];
+/// Makes a diff list the paths under the root.
+const NAMES: &[&str] = &["-z", "--name-only", "--no-renames", "--relative"];
 
 #[derive(Clone, Copy)]
 pub struct Git<'a> {
@@ -37,24 +24,7 @@ impl<'a> Git<'a> {
     /// Runs a subcommand in the root and returns its output. Pass a user's revision through
     /// [`Self::commit`] first, and paths after `--`.
     pub fn run(&self, subcommand: &str, arguments: &[&str]) -> Result<String> {
-        let mut command = Command::new("git");
-        command.current_dir(self.root).stdin(Stdio::null()).args(GLOBAL_OPTIONS);
-        command.args(CONFIGURATION.iter().flat_map(|&setting| ["-c", setting])).arg(subcommand);
-        if DIFF_SUBCOMMANDS.contains(&subcommand) {
-            command.args(DIFF_OPTIONS);
-        }
-        command.args(arguments).env("GIT_TERMINAL_PROMPT", "0").env("GIT_NO_LAZY_FETCH", "1");
-        for variable in REDIRECTING_VARIABLES {
-            command.env_remove(variable);
-        }
-        let output = command.output().context("cannot run git; install it or put it on PATH")?;
-        let complaint = String::from_utf8_lossy(&output.stderr);
-        ensure!(
-            output.status.success(),
-            "git {subcommand} failed: {}",
-            complaint.lines().next().unwrap_or("no reason")
-        );
-        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+        Ok(String::from_utf8_lossy(&git::run(self.root, subcommand, arguments)?).into_owned())
     }
 
     /// The full id of the commit that a revision names. The revision is never read as an option.
@@ -76,10 +46,7 @@ impl<'a> Git<'a> {
     /// untracked ones.
     pub fn changed_since(&self, revision: &str) -> Result<Vec<String>> {
         let commit = self.commit(revision)?;
-        let mut paths = self.paths(
-            "diff-index",
-            &["-z", "--name-only", "--no-renames", "--relative", &commit, "--"],
-        )?;
+        let mut paths = self.paths("diff-index", &[NAMES, &[&commit, "--"]].concat())?;
         paths.extend(self.paths("ls-files", &["-z", "--others", "--exclude-standard"])?);
         Ok(paths)
     }
@@ -89,35 +56,25 @@ impl<'a> Git<'a> {
         self.paths("ls-files", &["-z", "--cached", "--others", "--exclude-standard"])
     }
 
-    /// Whether anything under a folder of the root is tracked. Git runs only if its index may hold
-    /// that name.
-    pub fn tracks(&self, folder: &str) -> bool {
-        let Some(index) = self.folder().and_then(|git| std::fs::read(git.join("index")).ok())
-        else {
-            return false;
-        };
-        // Version 4 abbreviates its paths.
-        let may_hold = index.get(7) == Some(&4)
-            || memchr::memmem::find(&index, format!("{folder}/").as_bytes()).is_some();
-        may_hold
-            && self.paths("ls-files", &["-z", "--", folder]).is_ok_and(|paths| !paths.is_empty())
+    /// The tracked files that a sparse checkout leaves off the disk, each with whether it differs
+    /// from this commit's.
+    pub(super) fn sparse_files(&self, commit: Option<&str>) -> FxHashMap<String, bool> {
+        let tagged = self.paths("ls-files", &["-z", "-t"]).unwrap_or_default();
+        let sparse = tagged.iter().filter_map(|line| line.strip_prefix("S "));
+        let mut files: FxHashMap<_, _> = sparse.map(|path| (path.to_owned(), false)).collect();
+        let changed = commit.filter(|_| !files.is_empty()).and_then(|commit| {
+            let commit = self.commit(commit).ok()?;
+            self.paths("diff-index", &[NAMES, &["--cached", &commit, "--"]].concat()).ok()
+        });
+        for path in changed.unwrap_or_default() {
+            files.entry(path).and_modify(|differs| *differs = true);
+        }
+        files
     }
 
     /// This worktree's git folder, found without running git.
     pub fn folder(&self) -> Option<PathBuf> {
-        let marker = self
-            .root
-            .ancestors()
-            .map(|folder| folder.join(".git"))
-            .find(|marker| marker.exists())?;
-        if !marker.is_file() {
-            return Some(marker);
-        }
-        Some(
-            marker
-                .parent()?
-                .join(std::fs::read_to_string(&marker).ok()?.strip_prefix("gitdir:")?.trim()),
-        )
+        git::folder_of(self.root)
     }
 
     fn paths(&self, subcommand: &str, arguments: &[&str]) -> Result<Vec<String>> {

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use almanac_format::{Artifact, layout};
+use almanac_format::{Artifact, git, layout};
 
 use super::checkout::Checkout;
 use super::{Kept, Session};
@@ -67,7 +67,7 @@ impl Slot {
 fn open(session: &Session, path: &Path, stamp: Stamp) -> Result<Index, String> {
     if session.options.index.is_none() {
         layout::checked_index(&session.root).map_err(|error| error.to_string())?;
-        if session.git().tracks(layout::FOLDER) {
+        if git::tracks_own_folder(&session.root).map_err(|error| error.to_string())? {
             return Err(format!(
                 "{} is tracked by git, so it may be anyone's; run `git rm -r --cached {}` and \
                  `almanac-index build --clean`, or pass it as --index if you trust it",

@@ -1,8 +1,10 @@
 //! One repository as a process sees it: its root, its newest artifact and its settings. A
 //! [`Context`] is one call's view.
 
+mod blind;
 mod checkout;
 mod context;
+mod folder;
 mod git;
 mod index;
 mod kept;
@@ -13,6 +15,7 @@ use std::sync::{Arc, OnceLock};
 use almanac_format::layout;
 use almanac_format::settings::Settings;
 use anyhow::{Context as _, Result, anyhow, ensure};
+pub use blind::{Question, Reach, Shown};
 pub use checkout::{Comparison, Drift};
 pub use context::Context;
 pub use git::{Git, short_commit};

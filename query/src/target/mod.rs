@@ -69,14 +69,32 @@ pub enum Target {
 }
 
 impl Targets<'_> {
+    /// Everything that `text` may name. Unlike [`Self::any`], it spends nothing on near names.
+    pub fn all_meant(&self, text: &str) -> Vec<Target> {
+        if let Some(place) = self.exact_place(text) {
+            return vec![Target::Place(place)];
+        }
+        let symbols = self.matches(text.trim());
+        if symbols.is_empty() {
+            return self.places(text).into_iter().map(Target::Place).collect();
+        }
+        symbols.into_iter().map(|symbol| self.target_of(symbol)).collect()
+    }
+
+    fn target_of(&self, symbol: SymbolId) -> Target {
+        match self.graph.parent(symbol) {
+            Some(_) => Target::Symbol(symbol),
+            None => Target::Place(Place::File(self.graph.symbols.file.get(symbol))),
+        }
+    }
+
     /// A path from the root, else a symbol, else the end of a path.
     pub fn any(&self, text: &str) -> Result<Target, Miss> {
         if let Some(place) = self.exact_place(text) {
             return Ok(Target::Place(place));
         }
         match self.symbol(text, None) {
-            Ok(symbol) if self.graph.parent(symbol).is_some() => Ok(Target::Symbol(symbol)),
-            Ok(symbol) => Ok(Target::Place(Place::File(self.graph.symbols.file.get(symbol)))),
+            Ok(symbol) => Ok(self.target_of(symbol)),
             Err(miss) if miss.is_ambiguous() => Err(miss),
             Err(miss) => self
                 .place(text)

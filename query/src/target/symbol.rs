@@ -98,7 +98,7 @@ impl Targets<'_> {
         }
     }
 
-    fn matches(&self, text: &str) -> Vec<SymbolId> {
+    pub(super) fn matches(&self, text: &str) -> Vec<SymbolId> {
         let ways: [fn(&Self, &str) -> Vec<SymbolId>; 8] = [
             Self::by_exact_path,
             Self::by_id,

@@ -20,10 +20,8 @@ fn an_edited_file_is_shown_as_indexed_and_marked_stale() {
     let after = repo.json(&["lookup", "place_order", "--body"]);
     assert_eq!(after["symbol"], before["symbol"]);
     assert_eq!(after["meta"]["stale"], json!(["shop/orders.py", "shop/web.py"]));
-    assert_contains(
-        &repo.text(&["lookup", "place_order"]),
-        "Stale, shown as indexed: shop/orders.py, shop/web.py.",
-    );
+    let text = repo.text(&["lookup", "place_order"]);
+    assert!(text.starts_with("Stale, shown as indexed: shop/orders.py, shop/web.py."), "{text}");
 }
 
 #[test]
@@ -100,6 +98,15 @@ fn without_git_edits_still_show() {
         (&status["meta"]["commit"], &status["differing"]),
         (&json!(null), &json!(["shop/web.py"]))
     );
+}
+
+#[test]
+fn without_git_new_files_show_unless_they_would_not_be_indexed() {
+    let repo = Repo::without_git("--- a.py\n--- .gitignore\n*.log\n--- vendor/a.go\n");
+    repo.build();
+    assert_eq!(repo.json(&["status"])["differing"], json!([]));
+    repo.add("--- new/b.py\n--- run.log\n--- vendor/b.go\n");
+    assert_eq!(repo.json(&["status"])["differing"], json!(["new/b.py"]));
 }
 
 #[cfg(unix)]

@@ -1,6 +1,7 @@
 //! The answers of the navigation and graph tools, and of the commands that are no tools.
 
 mod artifact;
+mod blind_spots;
 mod command_line;
 mod forgery;
 mod freshness;

@@ -3,6 +3,8 @@
 mod checkouts;
 mod failures;
 mod files;
+mod ignored;
+mod sparse;
 
 use std::collections::BTreeMap;
 use std::path::Path;

@@ -88,3 +88,17 @@ fn a_second_watcher_waits_and_takes_over() {
     assert!(first.process.wait().unwrap().success(), "it ends when its stdin is closed");
     second.await_file(repo.write("later.py", ""), "later.py");
 }
+
+#[test]
+fn follows_what_git_ignores() {
+    let repo = Repo::new(PROJECT);
+    let patterns = repo.outside("patterns");
+    std::fs::write(&patterns, "").unwrap();
+    repo.git(&["config", "core.excludesFile", patterns.to_str().unwrap()]);
+    let watcher = Watcher::start(repo.add("--- one.md\n--- two.md\n"));
+    watcher.await_file(&repo, "two.md");
+    for (file, name) in [(patterns, "one.md"), (repo.path(".git/info/exclude"), "two.md")] {
+        std::fs::write(file, name).unwrap();
+        watcher.await_artifact(&repo, |artifact| artifact.graph().unwrap().file(name).is_none());
+    }
+}

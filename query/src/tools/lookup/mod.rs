@@ -245,10 +245,6 @@ fn ends(related: Vec<(SymbolId, EdgeId)>) -> Vec<SymbolId> {
 fn details(context: &Context, graph: &Graph, symbol: SymbolId, with_body: bool) -> Result<Details> {
     let row = graph.symbols.row(symbol);
     let source = with_body.then(|| context.source(row.file)).transpose()?;
-    let problem = graph.files.problem.get(row.file);
-    if !problem.is_empty() {
-        context.warn(format!("{} may be indexed only in part: {problem}.", graph.path_of(symbol)));
-    }
     Ok(Details {
         definition: Definition::of(graph, symbol),
         start_line: row.start_line,

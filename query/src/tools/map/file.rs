@@ -44,9 +44,6 @@ struct Node {
 
 pub fn outline(context: &Context, graph: &Graph, file: FileId, request: &Request) -> File {
     let row = graph.files.row(file);
-    if !row.problem.is_empty() {
-        context.warn(format!("{} may be indexed only in part: {}.", row.path, row.problem));
-    }
     let ancestors = |symbol| graph.lineage(symbol).skip(1);
     let is_function = |symbol: &SymbolId| graph.symbols.kind.get(*symbol).is_callable();
     let within_depth =

@@ -1,0 +1,155 @@
+//! The only way in which either program runs git. It switches off file monitors, text conversion,
+//! external diffs and fetching, each of which would make git run another program, and whatever else
+//! would make one clone answer unlike another.
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use memchr::memmem;
+
+use crate::layout;
+
+/// In the git folder of a checkout that is sparse, or once was.
+pub const SPARSE_PATTERNS: &str = "info/sparse-checkout";
+
+const GLOBAL_OPTIONS: &[&str] = &["--no-pager", "--no-optional-locks", "--no-replace-objects"];
+const CONFIGURATION: &[&str] = &[
+    "core.fsmonitor=false",
+    "core.quotePath=false",
+    "log.showSignature=false",
+    "color.ui=never",
+    "protocol.allow=never",
+];
+const ENVIRONMENT: &[(&str, &str)] = &[
+    ("GIT_TERMINAL_PROMPT", "0"),
+    // What a partial clone lacks is never fetched.
+    ("GIT_NO_LAZY_FETCH", "1"),
+    ("GIT_ALLOW_PROTOCOL", ""),
+    // Grafts are local to one clone.
+    ("GIT_GRAFT_FILE", ""),
+    (LITERAL_PATHS, "1"),
+];
+/// A hook exports the first four, which would point git away from the root. The others clash with
+/// literal paths.
+const UNSET: &[&str] = &[
+    "GIT_DIR",
+    "GIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_COMMON_DIR",
+    "GIT_GLOB_PATHSPECS",
+    "GIT_NOGLOB_PATHSPECS",
+    "GIT_ICASE_PATHSPECS",
+];
+/// Added to every subcommand that can show a diff.
+const DIFF_OPTIONS: &[&str] = &["--no-ext-diff", "--no-textconv", "--no-color"];
+const DIFF_SUBCOMMANDS: &[&str] = &["diff", "diff-files", "diff-index", "diff-tree", "log", "show"];
+const LITERAL_PATHS: &str = "GIT_LITERAL_PATHSPECS";
+
+/// Git in a folder, before its subcommand. Paths are literal.
+pub fn command(folder: &Path) -> Command {
+    let mut command = Command::new("git");
+    command.current_dir(folder).stdin(Stdio::null()).args(GLOBAL_OPTIONS);
+    command.args(CONFIGURATION.iter().flat_map(|&setting| ["-c", setting]));
+    command.envs(ENVIRONMENT.iter().copied());
+    for name in UNSET {
+        command.env_remove(name);
+    }
+    command
+}
+
+/// As [`command`], for a subcommand that needs magic in its paths or refuses literal ones.
+pub fn command_with_patterns(folder: &Path) -> Command {
+    let mut command = command(folder);
+    command.env_remove(LITERAL_PATHS);
+    command
+}
+
+/// Runs a subcommand in a folder and returns its output.
+pub fn run(folder: &Path, subcommand: &str, arguments: &[&str]) -> io::Result<Vec<u8>> {
+    finish(command(folder), subcommand, arguments)
+}
+
+fn finish(mut git: Command, subcommand: &str, arguments: &[&str]) -> io::Result<Vec<u8>> {
+    git.arg(subcommand);
+    if DIFF_SUBCOMMANDS.contains(&subcommand) {
+        git.args(DIFF_OPTIONS);
+    }
+    let output = git.args(arguments).output().map_err(|error| {
+        io::Error::other(format!("cannot run git; install it or put it on PATH: {error}"))
+    })?;
+    if output.status.success() {
+        return Ok(output.stdout);
+    }
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    let reason = complaint.lines().next().unwrap_or("no reason");
+    Err(io::Error::other(format!("git {subcommand} failed: {reason}")))
+}
+
+/// The top of the working tree that holds a path, found without running git.
+pub fn top_of(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| folder.join(".git").exists())
+}
+
+/// The git folder of the working tree that holds a path, found without running git.
+pub fn folder_of(path: &Path) -> Option<PathBuf> {
+    let top = top_of(path)?;
+    let marker = top.join(".git");
+    if !marker.is_file() {
+        return Some(marker);
+    }
+    Some(top.join(fs::read_to_string(&marker).ok()?.strip_prefix("gitdir:")?.trim()))
+}
+
+/// The git folder that the working tree of a path shares with its repository's others.
+pub fn common_folder_of(path: &Path) -> Option<PathBuf> {
+    let own = folder_of(path)?;
+    let shared = fs::read_to_string(own.join("commondir")).unwrap_or_default();
+    own.join(shared.trim()).canonicalize().ok()
+}
+
+/// Whether git tracks the root's [`layout::FOLDER`] or anything in it, in any letter case. Git runs
+/// only if its index may hold that name.
+///
+/// # Errors
+/// If it may, and git cannot tell. The folder is then no more to be trusted than a tracked one.
+pub fn tracks_own_folder(root: &Path) -> io::Result<bool> {
+    if !folder_of(root).is_some_and(|git| may_track_own_folder(&git)) {
+        return Ok(false);
+    }
+    let pattern = format!(":(icase){}", layout::FOLDER);
+    match finish(command_with_patterns(root), "ls-files", &["-z", "--", &pattern]) {
+        Ok(paths) => Ok(!paths.is_empty()),
+        Err(error) => Err(io::Error::other(format!(
+            "{}/ may have come with the repository, so Almanac does not trust it until git can \
+             tell ({error})",
+            layout::FOLDER
+        ))),
+    }
+}
+
+/// Fails unless what is in the root's [`layout::FOLDER`] is known not to have come with the
+/// repository.
+pub fn refuse_tracked_folder(root: &Path) -> io::Result<()> {
+    if tracks_own_folder(root)? { Err(io::Error::other(layout::TRACKED_FOLDER)) } else { Ok(()) }
+}
+
+fn may_track_own_folder(git: &Path) -> bool {
+    // A split index keeps most of its entries in one of these.
+    let entries = fs::read_dir(git).into_iter().flatten().flatten();
+    let shared =
+        entries.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"sharedindex."));
+    std::iter::once(git.join("index")).chain(shared.map(|entry| entry.path())).any(|index| {
+        fs::read(index)
+            .map_or_else(|error| error.kind() != ErrorKind::NotFound, may_name_own_folder)
+    })
+}
+
+fn may_name_own_folder(mut index: Vec<u8>) -> bool {
+    let abbreviates_paths = index.get(7) == Some(&4);
+    index.make_ascii_lowercase();
+    // A submodule's path ends with the name.
+    let ends_there = |at| matches!(index.get(at + layout::FOLDER.len()), Some(b'/' | 0));
+    abbreviates_paths || memmem::find_iter(&index, layout::FOLDER).any(ends_there)
+}
