@@ -80,6 +80,7 @@ fn skipped_and_broken_source_is_named_along_a_chain_of_calls() {
     assert_eq!(named(&repo, &["lookup", "charge"]), "");
     assert_eq!(named(&repo, &["impact", "charge"]), "big.py (oversized)");
     assert_contains(&named(&repo, &["impact", "refund"]), "old.py (syntax error");
+    assert_eq!(named(&repo, &["search", "refund"]), "", "its text is searched all the same");
 
     assert_eq!(column(&summary["unread"], "path"), ["big.py", "old.py"]);
     assert_eq!(summary["meta"]["commit"], summary["commit"]);

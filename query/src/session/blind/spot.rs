@@ -170,7 +170,7 @@ impl Spot {
             // Its text is searched all the same. Only its letters or its definitions can be wrong.
             return if self.unread.reason.contains("encoding") {
                 (subject.is_beyond_ascii || subject.shows(self.path())).then_some(Bearing::Known)
-            } else if is_code {
+            } else if is_code && !subject.is_defined {
                 self.holding(&subject.names, subject.is_missed, probe)
             } else {
                 None

@@ -40,6 +40,8 @@ pub(super) struct Subject<'a> {
     pub is_missed: bool,
     /// Whether a query has letters that a wrong encoding would garble.
     pub is_beyond_ascii: bool,
+    /// Whether the index has a definition of each name in a query.
+    pub is_defined: bool,
 }
 
 impl<'a> Subject<'a> {
@@ -57,6 +59,7 @@ impl<'a> Subject<'a> {
             prose: Vec::new(),
             is_missed: false,
             is_beyond_ascii: false,
+            is_defined: false,
         };
         let within = question.within.as_deref();
         subject.asked.extend(within.map(|text| path_in(targets.root, text)));
@@ -134,6 +137,8 @@ impl<'a> Subject<'a> {
             word.contains('_')
                 || word.chars().skip(1).any(char::is_uppercase) && word.contains(char::is_lowercase)
         };
+        let mut names = words.iter().filter(|word| words.len() == 1 || is_name(word));
+        self.is_defined = names.all(|name| targets.graph.named(name).len() > 0);
         if let [word] = words[..] {
             self.names = Words::spellings_of(word);
         } else if words.iter().any(is_name) {
