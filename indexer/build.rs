@@ -60,7 +60,10 @@ fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
     }
     // By line, so that a checkout with CRLF agrees; and only code, so that an editor's swap file
     // does not count.
-    if path.extension().is_some_and(|extension| extension == "rs" || extension == "scm") {
+    if path
+        .extension()
+        .is_some_and(|extension| ["rs", "scm", "toml"].iter().any(|it| extension == *it))
+    {
         fs::read_to_string(path)?.lines().for_each(|line| line.hash(hasher));
     }
     Ok(())

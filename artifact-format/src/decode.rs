@@ -1,10 +1,13 @@
 //! Turns a file's bytes into the text that is indexed. The server does the same to tell whether a
 //! file is stale.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::UTF_8;
 
 /// How much of a file decides whether it is binary; git looks at as much.
 const SNIFF_BYTES: usize = 8000;
+/// Code may have a NUL in a string. UTF-16 has one in every other byte, and half of what is
+/// compressed does not decode.
+const MIN_BINARY_PERCENT: usize = 25;
 
 /// Identifies a file's decoded text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,42 +25,53 @@ impl ContentHash {
     }
 }
 
-/// The text as UTF-8 with `\n` line ends and no byte order mark, or `None` for a binary file.
-///
-/// Bytes that are neither UTF-8 nor UTF-16 are read as Windows-1252, of which Latin-1 is a part.
-pub fn decode(bytes: Vec<u8>) -> Option<String> {
-    let encoding =
-        Encoding::for_bom(&bytes).map(|(encoding, _)| encoding).or_else(|| unmarked_utf16(&bytes));
-    let text = match encoding {
-        Some(encoding) => encoding.decode_with_bom_removal(&bytes).0.into_owned(),
-        None if has_nul(&bytes) => return None,
-        None => String::from_utf8(bytes).unwrap_or_else(|error| {
-            WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0.into_owned()
-        }),
-    };
-    (!has_nul(text.as_bytes())).then(|| unix_line_ends(text))
+/// A file's text, with `\n` line ends and no byte order mark.
+pub struct Decoded {
+    pub text: String,
+    /// Whether U+FFFD stands for bytes that could not be read.
+    pub is_lossy: bool,
 }
 
-fn has_nul(bytes: &[u8]) -> bool {
-    memchr::memchr(0, &bytes[..bytes.len().min(SNIFF_BYTES)]).is_some()
-}
+/// Says where a text could not be read, and what to do.
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("line {0} is in an unknown encoding; save the file as UTF-8")]
+pub struct UnknownEncoding(usize);
 
-/// Source code in UTF-16 is mostly ASCII, so nearly every other byte is zero.
-fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    if !bytes.len().is_multiple_of(2) || !has_nul(bytes) {
-        return None;
+impl Decoded {
+    /// Reads UTF-8, or the UTF-16 that a byte order mark announces. `None` for a binary file.
+    pub fn of(bytes: &[u8]) -> Option<Self> {
+        (!is_binary(&bytes[..bytes.len().min(SNIFF_BYTES)])).then(|| Self::lossy(bytes))
     }
-    let units = bytes[..bytes.len().min(SNIFF_BYTES)].chunks_exact(2);
-    let mostly_ascii = |low: usize| {
-        let is_ascii = |unit: &&[u8]| {
-            unit[1 - low] == 0 && (unit[low].is_ascii_graphic() || unit[low].is_ascii_whitespace())
-        };
-        units.clone().filter(is_ascii).count() * 4 >= units.len() * 3
+
+    /// The same for bytes that are meant to be text, however damaged.
+    pub fn lossy(bytes: &[u8]) -> Self {
+        let (text, _, is_lossy) = UTF_8.decode(bytes);
+        Self { text: unix_line_ends(text.into_owned()), is_lossy }
+    }
+}
+
+/// As much of the text as can be read, or `None` for a binary file.
+pub fn decode(bytes: Vec<u8>) -> Option<String> {
+    Decoded::of(&bytes).map(|decoded| decoded.text)
+}
+
+/// The text of a file in which one wrong letter would do harm, such as a pattern or a note.
+pub fn decode_whole(bytes: &[u8]) -> Result<String, UnknownEncoding> {
+    let Decoded { text, is_lossy } = Decoded::of(bytes).ok_or(UnknownEncoding(1))?;
+    match text.split_once(char::REPLACEMENT_CHARACTER).filter(|_| is_lossy) {
+        Some((before, _)) => Err(UnknownEncoding(1 + before.matches('\n').count())),
+        None => Ok(text),
+    }
+}
+
+fn is_binary(start: &[u8]) -> bool {
+    let is_noise = |letter: &char| {
+        *letter == char::REPLACEMENT_CHARACTER || (letter.is_control() && !letter.is_whitespace())
     };
-    [(0, UTF_16LE), (1, UTF_16BE)]
-        .into_iter()
-        .find(|&(low, _)| mostly_ascii(low))
-        .map(|(_, encoding)| encoding)
+    memchr::memchr(0, start).is_some() && {
+        let (text, ..) = UTF_8.decode(start);
+        text.chars().filter(is_noise).count() * 100 > text.chars().count() * MIN_BINARY_PERCENT
+    }
 }
 
 fn unix_line_ends(text: String) -> String {
@@ -72,7 +86,7 @@ fn unix_line_ends(text: String) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::decode;
+    use super::{UnknownEncoding, decode, decode_whole};
 
     const CLEAN: &str = "def café():\n    return 1\n";
 
@@ -89,12 +103,20 @@ mod tests {
             marked.clone().into_bytes(),
             utf16(u16::to_le_bytes, &marked),
             utf16(u16::to_be_bytes, &marked),
-            utf16(u16::to_le_bytes, CLEAN),
-            utf16(u16::to_be_bytes, CLEAN),
-            CLEAN.chars().map(|letter| letter as u8).collect(),
         ] {
             assert_eq!(decode(bytes.clone()).as_deref(), Some(CLEAN), "{bytes:?}");
         }
+    }
+
+    #[test]
+    fn what_cannot_be_read_is_marked_or_refused() {
+        assert_eq!(decode(b"a\n\xa9 b".to_vec()).as_deref(), Some("a\n\u{fffd} b"));
+        assert_eq!(decode_whole(b"a\n\xa9 b"), Err(UnknownEncoding(2)));
+        assert_eq!(decode_whole(&utf16(u16::to_le_bytes, CLEAN)), Err(UnknownEncoding(1)));
+        assert_eq!(
+            decode_whole("a = '\u{fffd}' + '\0'".as_bytes()).as_deref(),
+            Ok("a = '\u{fffd}' + '\0'")
+        );
     }
 
     #[test]

@@ -52,7 +52,6 @@ const WAYS_TO_SAVE: &[(&str, Save)] = &[
     ("UTF-8", |text| text.into()),
     ("a BOM and CRLF", |text| for_windows(text).into()),
     ("UTF-16", |text| for_windows(text).encode_utf16().flat_map(u16::to_le_bytes).collect()),
-    ("Latin-1", |text| text.chars().map(|letter| letter as u8).collect()),
 ];
 
 fn for_windows(text: &str) -> String {
@@ -98,6 +97,63 @@ fn a_workspace_file_is_read_and_edited() {
         let changed =
             repo.json(&["workspace", "add", other.root().to_str().unwrap(), "--alias", "other"]);
         assert_eq!(changed["repos"], json!(["café", "other"]), "{way}");
+    }
+}
+
+#[test]
+fn rules_in_an_unknown_encoding_stop_the_build() {
+    for path in ["almanac.toml", ".almanacignore"] {
+        let repo = Repo::new("--- app.py\n");
+        let error =
+            repo.write(path, b"\nindex.exclude = ['caf\xe9/']\n").indexer(&["build"]).error(1);
+        assert_contains(
+            &error,
+            &format!("{path}: line 2 is in an unknown encoding; save the file"),
+        );
+    }
+}
+
+#[test]
+fn source_in_an_unknown_encoding_is_read_as_far_as_it_can_be_and_named() {
+    let repo = Repo::new("--- app.py\n");
+    let unmarked: Vec<_> = "def wide(): pass\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    repo.write("latin.py", b"# \xa9 One\ndef narrow(): pass\n").write("wide.py", unmarked);
+    assert_eq!(repo.build()["incomplete"], 1);
+    let found = repo.json(&["lookup", "narrow"]);
+    assert_contains(&found.to_string(), "latin.py::narrow");
+    assert_contains(&found["meta"]["warnings"].to_string(), "encoding");
+    assert_eq!(found["meta"]["stale"], json!([]));
+    assert_contains(&repo.text(&["map"]), "wide.py  skipped: binary or in an unknown encoding");
+    assert_eq!(repo.indexer(&["build", "--refresh", "--json"]).json()["written"], false);
+}
+
+#[test]
+fn a_nul_in_a_string_makes_no_file_binary() {
+    let repo = Repo::indexed(
+        "--- key.ts\nexport function key(a) { return a.join('\0'); }\n\
+         --- use.ts\nimport { key } from './key';\nfunction user() { key([]); }\n",
+    );
+    assert_contains(&repo.json(&["impact", "key.ts::key"]).to_string(), "use.ts::user");
+}
+
+#[test]
+fn a_path_is_found_however_its_accents_are_composed() {
+    let spellings = ["\u{e9}", "e\u{301}"];
+    for [stored, typed] in [spellings, [spellings[1], spellings[0]]] {
+        let repo =
+            Repo::indexed(&format!("--- th{typed}/caf{stored}/cr{stored}.py\ndef brew(): pass\n"));
+        let path = format!("th{typed}/caf{typed}/cr{typed}.py");
+        let absolute = repo.path(&path).display().to_string();
+        for arguments in [
+            &["map", &path][..],
+            &["map", &absolute],
+            &["map", &format!("cr{typed}.py")],
+            &["lookup", &format!("{path}::brew")],
+            &["lookup", &format!("{path}:1")],
+            &["search", "brew", "--path", &format!("caf{typed}")],
+        ] {
+            assert_contains(&repo.text(arguments), "def brew");
+        }
     }
 }
 

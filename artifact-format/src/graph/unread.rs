@@ -24,6 +24,7 @@ vocabulary! {
         ParserFailed = 13 as "parser failed",
         /// Outside a sparse checkout, in a partial clone that lacks its contents.
         NotCheckedOut = 14 as "not checked out",
+        Encoding = 15 as "binary or in an unknown encoding; save it as UTF-8",
     }
 }
 

@@ -1,152 +1,258 @@
-//! Credentials that their key gives away: `password: hunter2`, `"apiKey": "..."`,
-//! `<token>...</token>`.
+//! The value that a config file, a script or some text gives to a key: `password: hunter2`,
+//! `"apiKey": "..."`, `<token>...</token>`, `name="password" value="..."`.
 
-use std::ops::Range;
+use super::files::{Dialect, Syntax};
+use super::keys::{Key, Value};
+use super::values::{Proof, SCHEMES};
+use super::{Scan, is_among, line_before, near, range_in};
 
-use super::{Secret, is_placeholder, lines};
+/// Longer ones come first.
+const SIGNS: &[&str] = &[":=", "?=", "=>", "=", ":"];
+/// The words after which a space is enough between a key and its value.
+const SETTERS: &str = "arg env setenv setx -x -gx";
+/// The fields that hold a setting's name, and those that then hold its value.
+const NAME_FIELDS: &str = "key name parameterkey variable";
+const VALUE_FIELDS: &[&str] = &["value", "Value", "default", "<string"];
+const QUOTES: [char; 3] = ['"', '\'', '\\'];
+/// No credential is longer. The bound keeps a huge line from costing quadratic time.
+const MAX_VALUE_BYTES: usize = 8192;
 
-/// How a key for a credential ends, in lower case and without separators.
-const KEY_ENDINGS: &[&str] = &[
-    "accesskey",
-    "accountkey",
-    "apikey",
-    "authorization",
-    "credential",
-    "credentials",
-    "encryptionkey",
-    "masterkey",
-    "passphrase",
-    "passwd",
-    "password",
-    "privatekey",
-    "secret",
-    "secretkey",
-    "secretkeybase",
-    "signingkey",
-    "token",
-];
-/// These count only as a key's whole last word, since `bypass` and `oauth` are no credentials.
-const KEY_WORDS: &[&str] = &["auth", "pass", "pwd"];
-/// Values that switch something, or name a type.
-const PLAIN_VALUES: &[&str] = &[
-    "false", "inherit", "no", "none", "null", "off", "on", "optional", "read", "required", "str",
-    "string", "true", "write", "yes", "~",
-];
-/// In prose, `token: the next word` is no credential, so a value must look like one.
-const MIN_PROSE_VALUE: usize = 6;
-/// Keys are short. The bound keeps a huge line from costing quadratic time.
-const MAX_KEY_BYTES: usize = 80;
-/// Likewise for counting the quotes before a key.
-const MAX_COMMAND_BYTES: usize = 500;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Syntax {
-    /// Whatever follows the key is its value.
-    Config,
-    Prose,
+/// A key's surroundings.
+struct Place<'a> {
+    text: &'a str,
+    /// `None` in prose, and in the strings and comments of code.
+    dialect: Option<Dialect>,
+    /// The line up to the key.
+    before: &'a str,
+    proof: Proof,
 }
 
-pub(super) fn find(text: &str, syntax: Syntax) -> Vec<Secret> {
-    let mut secrets = Vec::new();
-    // The indentation of a YAML key whose value is the block under it.
-    let mut block_under = None;
-    for (line_at, line) in lines(text) {
-        let mut found = |range: Range<usize>| {
-            secrets.push(Secret {
-                kind: "a password or token",
-                range: line_at + range.start..line_at + range.end,
-            });
-        };
-        let indent = line.len() - line.trim_start().len();
-        block_under = block_under.filter(|&key_indent| indent > key_indent || indent == line.len());
-        if block_under.is_some() {
-            found(indent..line.len());
-            continue;
-        }
-        let mut scanned = 0;
-        for separator in memchr::memchr3_iter(b':', b'=', b'>', line.as_bytes()) {
-            if separator < scanned || !has_credential_key(line, separator) {
-                continue;
-            }
-            let value = value_after(line, separator, syntax);
-            scanned = value.end;
-            if matches!(&line[value.clone()], "|" | "|-" | ">" | ">-") {
-                block_under = Some(line.len() - line.trim_start_matches([' ', '-']).len());
-            } else if is_credential(&line[value.clone()], syntax) {
-                found(value);
-            }
-        }
-    }
-    secrets
-}
-
-fn has_credential_key(line: &str, separator: usize) -> bool {
-    let before = line[..separator].trim_end().trim_end_matches(['"', '\'']);
-    let is_key_byte = |byte: &u8| byte.is_ascii_alphanumeric() || b"_-.".contains(byte);
-    let length = before.bytes().rev().take(MAX_KEY_BYTES).take_while(is_key_byte).count();
-    let (outside, key) = before.split_at(before.len() - length);
-    let is_assignment = match line.as_bytes()[separator] {
-        b'>' => outside.ends_with('<'),
-        // Not `${TOKEN:-default}`, a comparison or a path.
-        _ => !outside.ends_with("${") && !line[separator + 1..].starts_with([':', '=']),
+pub(super) fn values<'a>(scan: &Scan<'a>, key: &Key) -> Vec<Value<'a>> {
+    let text = &scan.text[..scan.end_of_text(key.range.start).max(key.range.end)];
+    let before = line_before(text, key.range.start);
+    let is_comment = before.trim_start().starts_with('#');
+    let dialect = match scan.syntax {
+        Syntax::Config(dialect) if !is_comment || before.trim() == "#" => Some(dialect),
+        _ => None,
     };
-    is_assignment && names_a_credential(key.as_bytes())
+    let place = Place { text, dialect, before, proof: key.proof };
+    let after = &text[key.range.end..text.floor_char_boundary(key.range.end + MAX_VALUE_BYTES)];
+    // What a string has in braces is code, unless it is JSON.
+    let in_braces = scan.literal_at(key.range.start).is_some_and(|literal| {
+        let own = &before[before.len().saturating_sub(key.range.start - literal.inside.start)..];
+        !literal.is_comment && own.rfind('{') > own.rfind('}')
+    });
+    let value = place.assigned(key, after).or_else(|| place.paired(key, after));
+    let is_quoted = |value: &Value| text[..range_in(text, value.text).start].ends_with(['"', '\'']);
+    value.filter(|value| !in_braces || is_quoted(value)).into_iter().collect()
 }
 
-fn names_a_credential(key: &[u8]) -> bool {
-    let is_separator = |byte: &u8| b"_-.".contains(byte);
-    let last_word = key.rsplit(is_separator).next().unwrap_or_default();
-    let letters =
-        || key.iter().rev().filter(|byte| !is_separator(byte)).map(u8::to_ascii_lowercase);
-    KEY_WORDS.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(last_word))
-        || KEY_ENDINGS.iter().any(|ending| letters().take(ending.len()).eq(ending.bytes().rev()))
-}
-
-/// Without its quotes or the comment after it.
-fn value_after(line: &str, separator: usize, syntax: Syntax) -> Range<usize> {
-    let rest = line[separator + 1..].trim_start();
-    let start = line.len() - rest.len();
-    // As in `curl -H "Authorization: ..."`, where the key is inside the string too.
-    let before = &line[..separator];
-    let is_in_string = before.len() <= MAX_COMMAND_BYTES
-        && !before.contains('\\')
-        && before.matches('"').count() % 2 == 1;
-    if is_in_string && line.as_bytes()[separator] == b':' {
-        return start..start + rest.find('"').unwrap_or(rest.len());
+impl<'a> Place<'a> {
+    fn assigned(&self, key: &Key, after: &'a str) -> Option<Value<'a>> {
+        if self.before.ends_with("${") {
+            let default = [":-", ":=", ":"].iter().find_map(|sign| after.strip_prefix(sign))?;
+            let text = near(default).split_once('}')?.0.trim_matches(['"', '\'']);
+            return (!text.starts_with(['?', '+']) && !text.contains('\n'))
+                .then(|| self.value(text));
+        }
+        if self.before.ends_with(['<', ':'])
+            && after.starts_with('>')
+            && !self.before.contains("</")
+            || self.before.ends_with('<') && after.starts_with('>')
+        {
+            return self.element(&after[1..]);
+        }
+        let is_quoted = self.before.ends_with(['"', '\'']);
+        let unquoted = if is_quoted { after.trim_start_matches(QUOTES) } else { after };
+        let spaced = unquoted.trim_start_matches(']').trim_start_matches([' ', '\t']);
+        if let Some(rest) = SIGNS.iter().find_map(|sign| spaced.strip_prefix(sign)) {
+            let is_setting = after.starts_with('=')
+                && (self.before.ends_with([';', '?', '&'])
+                    || !key.name.contains(char::is_lowercase));
+            let is_inside = is_quoted && unquoted.len() == after.len();
+            return (!rest.starts_with([':', '=']))
+                .then(|| self.scalar(rest, is_setting, is_inside))
+                .flatten();
+        }
+        if !after.starts_with([' ', '\t']) || spaced.starts_with('-') {
+            return None;
+        }
+        let last_word = self.before.split_whitespace().next_back();
+        let is_directive = self.dialect == Some(Dialect::Plain)
+            && last_word.is_none()
+            && !key.name.ends_with("_pass")
+            && spaced.lines().next().is_some_and(|it| !it.trim_end().contains(' '));
+        if is_directive || last_word.is_some_and(|word| is_among(word, SETTERS)) {
+            return self.scalar(spaced, self.dialect.is_some(), false);
+        }
+        // A flag, or SQL's `WITH PASSWORD '...'`.
+        let is_sql = key.name.eq_ignore_ascii_case("password") && spaced.starts_with('\'');
+        let value = (key.name.starts_with("--") || is_sql).then(|| word(spaced)).flatten()?;
+        let is_sure = key.name == "PASSWORD" || self.dialect == Some(Dialect::Shell);
+        Some(if is_sure { self.value(value) } else { self.doubtful(value) })
     }
-    if let Some(quote) = rest.bytes().next().filter(|byte| b"\"'".contains(byte)) {
-        let mut escaped = false;
-        let is_inside = |&byte: &u8| {
-            let inside = escaped || byte != quote;
-            escaped = !escaped && byte == b'\\';
-            inside
+
+    /// Where one field has the name and another the value.
+    fn paired(&self, key: &Key, after: &'a str) -> Option<Value<'a>> {
+        let is_sign = |letter: char| " :=>\"'\\".contains(letter);
+        let lead = self.before.trim_end_matches(is_sign);
+        let field = lead.rsplit(|it: char| !it.is_ascii_alphabetic()).next()?;
+        if !is_among(field, NAME_FIELDS) || lead.len() == self.before.len() {
+            return None;
+        }
+        let rest = after.trim_start_matches(QUOTES);
+        if let Some(content) = rest.strip_prefix('>').filter(|it| !it.trim_start().starts_with('<'))
+        {
+            return self.element(content);
+        }
+        let ends = ["/>", "}", "- ", "name:", "name=", "<key", "<name", "valueFrom"];
+        let record = ends.iter().fold(near(rest), |it, end| it.split(end).next().unwrap_or(it));
+        let is_attribute = self.before.contains('<') && !self.before.ends_with('>');
+        let has_child = rest.starts_with('>');
+        let record =
+            record.split_once('>').filter(|_| is_attribute && !has_child).map_or(record, |it| it.0);
+        let record =
+            if has_child && !rest[1..].trim_start().starts_with("<value") { "" } else { record };
+        let earlier = || {
+            let line_start = key.range.start - self.before.len();
+            let start = match self.before.rfind(['<', '{', '-']) {
+                Some(at) => line_start + at,
+                None => {
+                    let above = line_before(self.text, line_start.checked_sub(1)?);
+                    range_in(self.text, above.trim_start().strip_prefix("- ")?).start
+                }
+            };
+            Some(&self.text[start..key.range.start])
         };
-        return start + 1..start + 1 + rest.bytes().skip(1).take_while(is_inside).count();
+        let value_in = |record: &'a str| {
+            let mut fields = VALUE_FIELDS.iter().flat_map(|field| record.match_indices(field));
+            fields.find_map(|(_, field)| {
+                let from = range_in(self.text, field).end;
+                let rest = &self.text[from..self.text.floor_char_boundary(from + MAX_VALUE_BYTES)];
+                match rest.strip_prefix('>') {
+                    Some(content) => self.element(content),
+                    None => {
+                        let sign = rest.trim_start_matches(QUOTES).trim_start_matches(' ');
+                        self.scalar(sign.strip_prefix([':', '='])?, false, false)
+                    }
+                }
+            })
+        };
+        value_in(record).or_else(|| value_in(earlier()?))
     }
-    let is_tight = start == separator + 1;
-    let end = match line.as_bytes()[separator] {
-        b'>' => rest.find('<'),
-        // As in a shell command or a connection string, where more follows the value.
-        _ if is_tight || syntax == Syntax::Prose => rest.find([' ', '"', '\'', ';', '`']),
-        _ => rest.find(" #"),
-    };
-    start..start + rest[..end.unwrap_or(rest.len())].trim_end().trim_end_matches(',').len()
+
+    fn element(&self, content: &'a str) -> Option<Value<'a>> {
+        let text = match content.trim_start().strip_prefix("<![CDATA[") {
+            Some(data) => data.split_once("]]>")?.0,
+            None => content.split_once('<').filter(|it| it.1.starts_with('/'))?.0,
+        };
+        Some(if self.dialect.is_some() { self.value(text) } else { self.doubtful(text) })
+    }
+
+    /// What follows the sign, without its quotes or the comment after it. `is_setting` says that
+    /// even in prose it is a value, and `is_inside` that the key began a string which goes on.
+    fn scalar(&self, rest: &'a str, is_setting: bool, is_inside: bool) -> Option<Value<'a>> {
+        let start = rest.trim_start_matches([' ', '\t']);
+        let line = start.split('\n').next()?;
+        let in_string = is_inside || {
+            let outside = self.before.trim_end_matches(QUOTES);
+            (outside.matches('"').count() - outside.matches("\\\"").count()) % 2 == 1
+        };
+        // There a bare quote ends the string that holds the key.
+        if !(in_string && line.starts_with('"') && self.dialect.is_some())
+            && let Some(text) = quoted(line)
+        {
+            let is_joint = text.starts_with([' ', '+', ',']);
+            return (!is_joint).then(|| self.value(text));
+        }
+        let is_tight = start.len() == rest.len();
+        let is_first = self.before.trim_start_matches([' ', '\t', '-', '#', '"', '\'']).is_empty();
+        let whole = line.split(" #").next()?.trim_end();
+        match self.dialect.filter(|_| !in_string) {
+            Some(Dialect::Yaml) if matches!(whole, "|" | "|-" | "|+" | ">" | ">-") => {
+                let indent = self.before.len();
+                let below = &self.text[range_in(self.text, line).end..];
+                Some(self.value(block(below, indent)))
+            }
+            // An alias, a tag, a collection or a comment.
+            Some(Dialect::Yaml) if whole.starts_with(['*', '!', '{', '[', '#']) => None,
+            Some(Dialect::Yaml) if whole.starts_with('&') => {
+                let anchored = whole.split_once(' ')?.1;
+                Some(self.value(quoted(anchored).unwrap_or(anchored)))
+            }
+            Some(Dialect::Yaml | Dialect::Plain)
+                if is_first && !(is_tight && first_field(whole) != whole) =>
+            {
+                Some(self.value(whole.trim_end_matches([',', ';', '\\', ' '])))
+            }
+            Some(Dialect::Typed) => word(line)
+                .filter(|it| it.bytes().all(|it| it.is_ascii_digit()))
+                .map(|it| self.value(it)),
+            Some(_) if is_tight || is_first || is_setting || self.before.contains('{') => {
+                Some(self.value(word(line)?))
+            }
+            _ if is_setting && is_tight => Some(self.value(word(line)?)),
+            _ => {
+                let token = line.split_once(' ').filter(|it| is_among(it.0, SCHEMES));
+                Some(self.doubtful(word(token.map_or(line, |it| it.1))?))
+            }
+        }
+    }
+
+    fn value(&self, text: &'a str) -> Value<'a> {
+        Value { text, proof: self.proof }
+    }
+
+    fn doubtful(&self, text: &'a str) -> Value<'a> {
+        Value { text, proof: self.proof.at_least(Proof::Mixed) }
+    }
 }
 
-fn is_credential(value: &str, syntax: Syntax) -> bool {
-    let is_plain = PLAIN_VALUES.iter().any(|plain| plain.eq_ignore_ascii_case(value));
-    // A dependency such as `"jsonwebtoken": "^9.0.2"`.
-    let version = value.trim_start_matches(['^', '~', '>', '=']);
-    let is_version = version.starts_with(|first: char| first.is_ascii_digit())
-        && version.contains('.')
-        && version.bytes().all(|byte| byte.is_ascii_digit() || b".x".contains(&byte));
-    let looks_random = value.len() >= MIN_PROSE_VALUE
-        && value.bytes().any(|byte| byte.is_ascii_digit())
-        && value.bytes().any(|byte| byte.is_ascii_alphabetic())
-        && !value.contains(['(', ' ']);
-    !is_plain
-        && !is_version
-        && !is_placeholder(value)
-        && !value.starts_with("# ")
-        && (syntax == Syntax::Config || looks_random)
+/// The inside of the string that a line starts with. Its quotes may themselves be escaped.
+fn quoted(line: &str) -> Option<&str> {
+    if let Some(inside) = line.strip_prefix("\\\"") {
+        return Some(inside.split_once("\\\"")?.0.trim_end_matches('\\'));
+    }
+    let quote = line.bytes().next().filter(|byte| b"\"'".contains(byte))?;
+    let mut escaped = false;
+    let is_end = |byte: u8| {
+        let is_end = !escaped && byte == quote;
+        escaped = !escaped && byte == b'\\';
+        is_end
+    };
+    Some(&line[1..1 + line.bytes().skip(1).position(is_end)?])
+}
+
+/// The first word, as a shell or a connection string would take it. `None` if it is a call.
+pub(super) fn word(line: &str) -> Option<&str> {
+    let line = line.split('\n').next()?;
+    if let Some(text) = quoted(line) {
+        return Some(text);
+    }
+    if line.starts_with("${") {
+        return Some(&line[..=line.find('}')?]);
+    }
+    let is_end = |letter: char| letter.is_whitespace() || "\"'`\\".contains(letter);
+    let word = first_field(line.split(is_end).next()?);
+    let word = word.split("</").next()?.trim_end_matches([',', '.', ')', '}', ']']);
+    (!word.contains(['(', '[', '{']) && !word.starts_with('<')).then_some(word)
+}
+
+/// A `;` or `&` may be part of a password, unless another field or nothing follows it.
+fn first_field(text: &str) -> &str {
+    let is_end = |&(at, _): &(usize, &str)| {
+        let next = near(&text[at + 1..]);
+        let rest = next.trim_start_matches(|it: char| it.is_ascii_alphabetic() || it == '_');
+        next.is_empty()
+            || rest.is_empty() && next.starts_with(char::is_uppercase)
+            || rest.starts_with(['=', ';', '&', ' '])
+    };
+    &text[..text.match_indices([';', '&']).find(is_end).map_or(text.len(), |(at, _)| at)]
+}
+
+/// The lines of a YAML block, which are indented more than its key.
+pub(super) fn block(below: &str, indent: usize) -> &str {
+    let is_inside =
+        |line: &&str| line.trim().is_empty() || line.len() - line.trim_start().len() > indent;
+    &below[..below.split_inclusive('\n').take_while(is_inside).map(str::len).sum()]
 }

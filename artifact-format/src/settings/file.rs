@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 
 use super::SettingsError;
-use crate::decode::decode;
+use crate::decode::decode_whole;
 
 /// Far more than any settings need; every query reads these files.
 const MAX_FILE_BYTES: u64 = 1 << 20;
@@ -37,7 +37,7 @@ impl TomlFile {
         if bytes.len() as u64 > MAX_FILE_BYTES {
             return Err(fault(name, "it is over 1 MiB; shorten it"));
         }
-        let text = decode(bytes).ok_or_else(|| fault(&name, "it is not text; save it as UTF-8"))?;
+        let text = decode_whole(&bytes).map_err(|error| fault(&name, error))?;
         Ok(Self { name, text })
     }
 

@@ -47,7 +47,7 @@ use crate::facts::FileFacts;
 /// One file of the repository.
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
-    /// Its `problem` is filled in from the facts.
+    /// An empty `problem` is filled in from the facts.
     pub row: FileRow<'a>,
     /// `None` for a file that was skipped.
     pub facts: Option<&'a FileFacts>,

@@ -16,7 +16,8 @@ impl Linked<'_> {
             .reserve_exact(self.project.indexed().map(|(_, facts)| facts.symbols.len()).sum());
         for (index, file) in self.project.files.iter().enumerate() {
             rows.files.push(FileRow {
-                problem: file.facts.map_or("", |facts| facts.text(facts.problem)),
+                problem: (file.facts.filter(|_| file.row.problem.is_empty()))
+                    .map_or(file.row.problem, |facts| facts.text(facts.problem)),
                 ..file.row
             });
             if let Some(facts) = file.facts {

@@ -12,6 +12,7 @@ use anyhow::{Result, ensure};
 use super::files::File;
 use super::{EXTRACTOR, Request};
 use crate::git::Git;
+use crate::select::ENCODING_PROBLEM;
 
 /// Verified artifacts, the preferred one first.
 pub(super) struct Bases {
@@ -85,7 +86,10 @@ pub(super) fn is_current(artifact: &Artifact, manifest: &Manifest, files: &[File
     let state =
         |of: &Manifest| (of.commit.clone(), of.dirty, of.prefix.clone(), of.extractor.clone());
     let is_same = |(id, file): (_, &File)| {
-        FileRow { problem: "", ..graph.files.row(id) } == file.row
+        let stored = graph.files.row(id);
+        // Any other problem comes from the facts, for which the hash stands.
+        let problem = if stored.problem == ENCODING_PROBLEM { ENCODING_PROBLEM } else { "" };
+        FileRow { problem, ..stored } == file.row
             && sources.table.hash.get(id) == file.source().hash
     };
     state(artifact.manifest()) == state(manifest)

@@ -74,14 +74,13 @@ impl<'a> File<'a> {
     }
 
     fn index(path: &'a str, source: &Source, cache: &Cache<'a>) -> Result<Self> {
-        let &Source { ref text, language, role, lines } = source;
+        let &Source { ref text, language, role, lines, problem } = source;
         let indexed = Indexed::of(path, language, text, cache)?;
         Ok(match indexed {
             None => Self::skip(path, Skip::ParserFailed),
-            indexed => Self {
-                row: FileRow { path, language, role, lines, skipped: "", problem: "" },
-                indexed,
-            },
+            indexed => {
+                Self { row: FileRow { path, language, role, lines, skipped: "", problem }, indexed }
+            }
         })
     }
 

@@ -14,7 +14,8 @@ use super::repository::{Objects, Repository};
 use crate::git::ObjectId;
 
 /// The code that decides what is stored. Editing it retires the history in older artifacts.
-const RECIPE_SOURCES: [&str; 7] = [
+const RECIPE_SOURCES: [&str; 8] = [
+    almanac_format::secrets::FINGERPRINT,
     include_str!("authors.rs"),
     include_str!("commit.rs"),
     include_str!("log.rs"),

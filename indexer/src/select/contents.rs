@@ -1,6 +1,6 @@
 //! What a file's bytes decide: whether it is text worth indexing.
 
-use almanac_format::decode::decode;
+use almanac_format::decode::Decoded;
 use almanac_format::graph::{Language, Role};
 
 use super::{Candidate, Skip, role};
@@ -24,6 +24,13 @@ const MIN_MINIFIED_BYTES: usize = 2048;
 const MINIFIED_BYTES_PER_MARK: usize = 100;
 const MINIFIABLE_ENDINGS: &[&str] = &[".css", ".html", ".json", ".svg"];
 
+/// A file with one of these names is meant to be text, as is one in a known language.
+const TEXT_ENDINGS: &[&str] = &[
+    ".cfg", ".css", ".html", ".ini", ".json", ".ps1", ".sh", ".sql", ".toml", ".txt", ".xml",
+    ".yaml", ".yml", "go.mod",
+];
+pub const ENCODING_PROBLEM: &str = "some of it is in an unknown encoding; save it as UTF-8";
+
 const LFS_POINTER_START: &str = "version https://git-lfs.github.com/spec/";
 
 /// A file that will be indexed.
@@ -34,6 +41,8 @@ pub struct Source {
     pub language: Language,
     pub role: Role,
     pub lines: u32,
+    /// Empty if all of it could be decoded.
+    pub problem: &'static str,
 }
 
 impl Candidate {
@@ -43,7 +52,16 @@ impl Candidate {
     }
 
     pub(super) fn interpret(&self, bytes: Vec<u8>) -> Result<Source, Skip> {
-        let text = decode(bytes).ok_or(Skip::Binary)?;
+        let Some(Decoded { text, is_lossy }) = Decoded::of(&bytes) else {
+            return Err(if is_named_as_text(&self.path) { Skip::Encoding } else { Skip::Binary });
+        };
+        // A PDF or an archive may start with pages of text.
+        if text.contains('\0')
+            && !is_named_as_text(&self.path)
+            && (is_lossy || text.contains("\0\0"))
+        {
+            return Err(Skip::Binary);
+        }
         if text.starts_with(LFS_POINTER_START) {
             return Err(Skip::LargeFileStorage);
         }
@@ -61,9 +79,15 @@ impl Candidate {
         } else if text.len() > limit {
             Err(Skip::Oversized)
         } else {
-            Ok(Source { text, language, role, lines: lines as u32 })
+            let problem = if is_lossy { ENCODING_PROBLEM } else { "" };
+            Ok(Source { text, language, role, lines: lines as u32, problem })
         }
     }
+}
+
+fn is_named_as_text(path: &str) -> bool {
+    lang::detect(path, "") != Language::Text
+        || TEXT_ENDINGS.iter().any(|ending| path.ends_with(ending))
 }
 
 fn is_minified(path: &str, language: Language, text: &str, lines: usize) -> bool {

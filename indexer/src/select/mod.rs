@@ -15,7 +15,7 @@ pub use almanac_format::graph::Skip;
 use almanac_format::layout::SETTINGS_FILE;
 use almanac_format::settings::Settings;
 use anyhow::Result;
-pub use contents::Source;
+pub use contents::{ENCODING_PROBLEM, Source};
 pub use listing::Candidate;
 
 use commit::CommitTree;

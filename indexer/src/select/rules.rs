@@ -1,6 +1,6 @@
 //! What a path alone decides: the defaults, then `exclude`, then `include`, then `.almanacignore`.
 
-use almanac_format::decode::decode;
+use almanac_format::decode::decode_whole;
 use almanac_format::settings::IndexSettings;
 use almanac_format::{layout, secrets};
 use anyhow::{Context, Result};
@@ -46,8 +46,7 @@ pub enum Verdict {
 
 impl Rules {
     pub fn new(settings: &IndexSettings, ignore_file: Vec<u8>) -> Result<Self> {
-        let ignore_file = decode(ignore_file)
-            .with_context(|| format!("{IGNORE_FILE} is not text; save it as UTF-8"))?;
+        let ignore_file = decode_whole(&ignore_file).context(IGNORE_FILE)?;
         let lines = (settings.exclude.iter().map(|pattern| ("`index.exclude`", pattern.clone())))
             .chain(
                 settings.include.iter().map(|pattern| ("`index.include`", format!("!{pattern}"))),

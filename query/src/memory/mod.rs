@@ -46,6 +46,7 @@ pub use exchanges::keep_exchange;
 pub use exchanges::{Exchange, exchanges};
 pub use findings::{set_finding_status, triage};
 pub use forget::{Forgotten, Pruning, forget, prune};
+#[cfg(any(test, fuzzing))]
 pub use log::line::edited_text;
 pub use note::{Note, Scope};
 pub use profile::{Asked, Brief, Frequent, Preference, Profile, brief, profile, recently_asked};

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use almanac_format::graph::FileId;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{Miss, Place, Targets, near};
 
@@ -84,7 +85,7 @@ impl Targets<'_> {
     /// The path as the artifact would spell it, or `None` if it leaves the root.
     fn relative(&self, text: &str) -> Option<String> {
         let text = text.trim();
-        let inside = Path::new(text).strip_prefix(self.root).ok().and_then(Path::to_str);
+        let inside = below(self.root, text);
         if inside.is_none() && text.starts_with('/') && text != "/" {
             return None;
         }
@@ -100,6 +101,35 @@ impl Targets<'_> {
                 _ => parts.push(part),
             }
         }
-        Some(parts.join("/"))
+        Some(self.respelled(parts.join("/")))
     }
+
+    /// An accented letter is one code point as people type it, and two as some file systems store
+    /// it. This gives the spelling of the first indexed path that has these parts.
+    fn respelled(&self, typed: String) -> String {
+        if typed.is_ascii() || self.graph.file(&typed).is_some() || self.folder(&typed).is_some() {
+            return typed;
+        }
+        let stored = || self.graph.files.path.iter().filter(|path| !path.is_ascii());
+        let spelling_at = |rest: &str| {
+            let ends = rest.match_indices(['/', '.']).map(|(at, _)| at).chain([rest.len()]);
+            ends.map(|end| &rest[..end]).find(|it| it.nfc().eq(typed.nfc())).map(str::to_owned)
+        };
+        let further_down =
+            |path: &str| path.match_indices('/').find_map(|(at, _)| spelling_at(&path[at + 1..]));
+        let found = stored().find_map(spelling_at).or_else(|| stored().find_map(further_down));
+        found.unwrap_or(typed)
+    }
+}
+
+/// The rest of a path that starts with the root, however either spells its accents.
+fn below<'a>(root: &Path, path: &'a str) -> Option<&'a str> {
+    let mut parts = Path::new(path).components();
+    for own in root.components() {
+        let typed = parts.next()?;
+        if own != typed && !own.as_os_str().to_str()?.nfc().eq(typed.as_os_str().to_str()?.nfc()) {
+            return None;
+        }
+    }
+    parts.as_path().to_str()
 }

@@ -97,11 +97,10 @@ fn settings_and_the_ignore_file_override_both_ways() {
 fn the_way_a_file_is_saved_changes_no_definition() {
     let repo = Repo::without_git("");
     let text = format!("#!/usr/bin/env python3\n{FUNCTION}");
-    let saved: [(&str, Vec<u8>); 7] = [
+    let saved: [(&str, Vec<u8>); 6] = [
         ("crlf.py", text.replace('\n', "\r\n").into()),
         ("bom.py", format!("\u{feff}{text}").into()),
         ("utf16.py", format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect()),
-        ("latin1.py", text.chars().map(|letter| letter as u8).collect()),
         ("unended.py", text.trim_end().into()),
         ("UPPER.PY", text.clone().into()),
         ("script", text.clone().into()),
@@ -129,6 +128,32 @@ fn hostile_source_does_not_stop_the_rest() {
     for path in ["good.py", "broken.py"] {
         assert_eq!(definitions(&repo, path)[0].0, "café");
     }
+}
+
+#[test]
+fn a_password_in_source_is_in_no_section_and_changes_no_call() {
+    let password = ["Zq7h", "unter", "2Lm9x"].concat();
+    let repo = Repo::new(&format!(
+        r#"
+        --- app.py
+        import requests
+        SECRET_KEY = "{password}"
+        def connect(password="{password}"):
+            """Log in with password={password}."""
+            requests.get("https://app:{password}@host/items?token={password}")
+        def main():
+            connect(password="{password}")
+        "#
+    ));
+    repo.write("other.py", "x = 1\n").commit(&format!("Set DB_PASSWORD={password}"));
+    repo.build();
+    let artifact = std::fs::read(repo.index_path()).unwrap();
+    assert!(!String::from_utf8_lossy(&artifact).to_lowercase().contains(&password.to_lowercase()));
+    assert!(!source(&repo, "app.py").contains(&password));
+    assert_eq!(definitions(&repo, "app.py").last(), Some(&("main".to_owned(), 6)));
+    assert!(repo.json(&["impact", "connect"]).to_string().contains("app.py::main"));
+    repo.edit("app.py", "import requests", "import requests, os");
+    assert!(!repo.text(&["lookup", "connect", "--body"]).contains(&password));
 }
 
 #[test]

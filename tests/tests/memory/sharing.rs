@@ -95,11 +95,12 @@ fn a_team_log_that_was_saved_in_another_encoding_is_read_and_added_to() {
 }
 
 #[test]
-fn a_latin_1_file_is_imported_with_its_letters() {
+fn a_latin_1_file_is_refused_and_not_garbled() {
     let repo = empty();
     let bytes: Vec<_> = record(1, "café").to_string().chars().map(|letter| letter as u8).collect();
-    repo.write("notes.jsonl", bytes).json(&["memory", "import", "notes.jsonl"]);
-    assert_eq!(all(&repo), ["café"]);
+    let refusal = repo.write("notes.jsonl", bytes).almanac(&["memory", "import", "notes.jsonl"]);
+    assert_contains(&refusal.error(1), "notes.jsonl: line 1 is in an unknown encoding");
+    assert!(all(&repo).is_empty());
 }
 
 #[test]

@@ -7,7 +7,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use almanac_format::decode::decode as decode_text;
+use almanac_format::decode::Decoded;
 use anyhow::{Context as _, Result};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
@@ -141,17 +141,9 @@ pub fn split<'a>(bytes: &'a [u8], cipher: Option<&Cipher>) -> Result<Vec<Line<'a
     Ok(lines)
 }
 
-/// The text of a file that an editor or a shell may have saved in another encoding than UTF-8.
+/// The text of a log that an editor may have saved as UTF-16. A damaged byte costs one record.
 pub fn edited_text(bytes: &[u8]) -> String {
-    let text = |bytes: &[u8]| {
-        decode_text(bytes.to_vec()).unwrap_or_else(|| String::from_utf8_lossy(bytes).into())
-    };
-    // A damaged byte in UTF-8 must cost one record, and not change how all are decoded.
-    if bytes.starts_with(b"{\"") {
-        bytes.split_inclusive(|&byte| byte == b'\n').map(text).collect()
-    } else {
-        text(bytes)
-    }
+    Decoded::lossy(bytes).text
 }
 
 /// As [`split`], for an [`edited_text`], whose records may lack a sum.

@@ -110,7 +110,7 @@ fn input(file: Option<&PathBuf>) -> Result<String> {
     };
     let bytes = read().with_context(|| format!("cannot read {name}"))?;
     ensure!(bytes.len() as u64 <= MAX_INPUT_BYTES, "{name} has over 512 MiB; split it");
-    Ok(memory::edited_text(&bytes))
+    almanac_format::decode::decode_whole(&bytes).context(name)
 }
 
 #[derive(Serialize)]
