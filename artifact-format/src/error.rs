@@ -23,6 +23,11 @@ pub enum Error {
         "the {0} section would exceed the format's 2 GiB limit; exclude folders in almanac.toml"
     )]
     TooLarge(&'static str),
+    #[error(
+        "the artifact is oversized: its files unpack to {stated} bytes, and the limit for its size \
+         is {limit}; exclude generated files in almanac.toml and build it again"
+    )]
+    Oversized { stated: u64, limit: u64 },
 }
 
 impl Error {

@@ -49,12 +49,17 @@ pub fn decompress(frame: &[u8]) -> Result<Vec<u8>> {
     if frame.is_empty() {
         return Ok(Vec::new());
     }
-    let length = zstd::zstd_safe::get_frame_content_size(frame).ok().flatten();
-    let length = length.filter(|&length| length <= MAX_FRAME_BYTES as u64);
-    let length = length.ok_or_else(|| Error::damaged("a compressed file states no usable size"))?;
+    let length = stated_size(frame)?;
     DECOMPRESSOR.with_borrow_mut(|decompressor| {
         decompressor.decompress(frame, length as usize).map_err(Error::damaged)
     })
+}
+
+/// What a frame unpacks to at most, from its header alone.
+pub(crate) fn stated_size(frame: &[u8]) -> Result<u64> {
+    let length = zstd::zstd_safe::get_frame_content_size(frame).ok().flatten();
+    let length = length.filter(|&length| length <= MAX_FRAME_BYTES as u64);
+    length.ok_or_else(|| Error::damaged("a compressed file states no usable size"))
 }
 
 /// Stores one row for each file of the graph.

@@ -111,10 +111,22 @@ pub fn partial_beside(destination: &Path) -> io::Result<NamedTempFile> {
         .make_in(folder_of(destination), |path| File::create_new(path))
 }
 
-/// Renames and never overwrites, so whoever has mapped the old file keeps it whole.
+/// Renames and never overwrites, so whoever has mapped the old file keeps it whole. The bytes
+/// reach the disk before the name does, and the name before this returns.
 pub fn put_in_place(partial: NamedTempFile, destination: &Path) -> io::Result<()> {
     partial.as_file().sync_data()?;
-    partial.persist(destination).map(drop).map_err(|error| error.error)
+    partial.persist(destination).map_err(|error| error.error)?;
+    flush_folder(folder_of(destination))
+}
+
+/// Not every system can open a folder, and not every file system can flush one.
+fn flush_folder(folder: &Path) -> io::Result<()> {
+    match File::open(folder).map_or(Ok(()), |folder| folder.sync_all()) {
+        Err(error) if matches!(error.kind(), ErrorKind::InvalidInput | ErrorKind::Unsupported) => {
+            Ok(())
+        }
+        flushed => flushed,
+    }
 }
 
 /// Writes a small file whole or not at all, and creates its folder.

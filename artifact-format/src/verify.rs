@@ -4,36 +4,57 @@
 //! in proportion to the repository. So this also tells whether a panic was the artifact's fault.
 
 use crate::decode::ContentHash;
+use crate::frames::{self, Frames};
 use crate::graph::{Graph, SymbolId};
 use crate::history::History;
 use crate::table::Id;
 use crate::text::Segments;
 use crate::{Artifact, Error, Result};
 
+/// A real artifact is larger than its text. One that unpacks to far more is meant to hold up
+/// whoever reads it.
+const MAX_EXPANSION: u64 = 100;
+/// What an artifact of any size may unpack to, since a few repetitive files shrink to almost
+/// nothing.
+const ALWAYS_UNPACKED_BYTES: u64 = 512 << 20;
+const MAX_UNPACKED_BYTES: u64 = 16 << 30;
+
 impl Artifact {
     /// Reads every block, row and stored file. What it finds is remembered, as any other damage is.
     pub fn verify(&self) -> Result<()> {
-        let container = self.container();
-        container.verify()?;
-        match self.verify_sections() {
-            Err(Error::Damaged(cause)) => container.report_damage(&cause),
-            outcome => outcome?,
-        }
-        container.intact()
+        self.verify_structure()?;
+        self.remembering(|graph| {
+            read_rows(graph);
+            self.verify_sources(graph)
+        })
     }
 
-    fn verify_sections(&self) -> Result<()> {
-        let graph = self.graph()?;
-        verify_symbols(&graph)?;
-        verify_edges(&graph)?;
-        verify_indexes(&graph)?;
-        self.verify_sources(&graph)?;
-        History::open(self.container())?
-            .map_or(Ok(()), |history| verify_history(&history, &graph))?;
-        if self.manifest().shard.is_none() {
-            self.verify_search(&graph)?;
+    /// Checks every block, how the rows refer to each other, and the sizes that the stored files
+    /// state. It unpacks nothing, so every incremental build can afford it.
+    pub fn verify_structure(&self) -> Result<()> {
+        self.container().verify()?;
+        self.remembering(|graph| {
+            verify_symbols(graph)?;
+            verify_edges(graph)?;
+            verify_indexes(graph)?;
+            for stored in self.facts()?.into_iter().chain([self.sources()?]) {
+                verify_sizes(&stored, graph, self.container().size())?;
+            }
+            History::open(self.container())?
+                .map_or(Ok(()), |history| verify_history(&history, graph))?;
+            if self.manifest().shard.is_none() {
+                self.verify_search(graph)?;
+            }
+            Ok(())
+        })
+    }
+
+    fn remembering(&self, check: impl FnOnce(&Graph) -> Result<()>) -> Result<()> {
+        match self.graph().and_then(|graph| check(&graph)) {
+            Err(Error::Damaged(cause)) => self.container().report_damage(&cause),
+            outcome => outcome?,
         }
-        Ok(())
+        self.container().intact()
     }
 
     fn verify_sources(&self, graph: &Graph) -> Result<()> {
@@ -58,6 +79,23 @@ impl Artifact {
     }
 }
 
+/// A cell that cannot be read marks the container.
+fn read_rows(graph: &Graph) {
+    graph.symbols.ids().for_each(|id| _ = graph.symbols.row(id));
+    graph.edges.ids().for_each(|id| _ = graph.edges.row(id));
+}
+
+fn verify_sizes(stored: &Frames, graph: &Graph, artifact_bytes: u64) -> Result<()> {
+    require(
+        stored.table.frame.len() == graph.files.len(),
+        "the stored files are of another graph",
+    )?;
+    let frames = stored.table.frame.iter().filter(|frame| !frame.is_empty());
+    let stated = frames.map(frames::stated_size).sum::<Result<u64>>()?;
+    let limit = (artifact_bytes * MAX_EXPANSION).clamp(ALWAYS_UNPACKED_BYTES, MAX_UNPACKED_BYTES);
+    if stated > limit { Err(Error::Oversized { stated, limit }) } else { Ok(()) }
+}
+
 /// Each file has one run of symbols, of which the first encloses the others.
 fn verify_symbols(graph: &Graph) -> Result<()> {
     require(
@@ -68,11 +106,13 @@ fn verify_symbols(graph: &Graph) -> Result<()> {
     for file in graph.files.ids() {
         let first = graph.symbol_range(file).start;
         for symbol in graph.symbols_in(file) {
-            let row = graph.symbols.row(symbol);
             let is_enclosed = |parent: SymbolId| (first..symbol.index()).contains(&parent.index());
-            require(row.file == file, "a symbol names another file than its own")?;
             require(
-                row.parent.map_or(symbol.index() == first, is_enclosed),
+                graph.symbols.file.get(symbol) == file,
+                "a symbol names another file than its own",
+            )?;
+            require(
+                graph.symbols.parent.get(symbol).map_or(symbol.index() == first, is_enclosed),
                 "a symbol has the wrong parent",
             )?;
             symbols += 1;
@@ -84,9 +124,11 @@ fn verify_symbols(graph: &Graph) -> Result<()> {
 fn verify_edges(graph: &Graph) -> Result<()> {
     let mut edges = 0;
     for symbol in graph.symbols.ids() {
-        for row in graph.outgoing(symbol).map(|edge| graph.edges.row(edge)) {
+        for edge in graph.outgoing(symbol) {
+            let from = graph.edges.from.get(edge);
+            let to = graph.edges.to.get(edge);
             require(
-                row.from == symbol && all_below(row.to, graph.symbols.len()),
+                from == symbol && all_below(to, graph.symbols.len()),
                 "an edge has a wrong end",
             )?;
             edges += 1;

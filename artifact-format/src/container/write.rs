@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::thread::{self, JoinHandle};
 
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::Xxh3;
@@ -15,12 +16,16 @@ use crate::{Result, layout};
 /// Sections arrive in pieces as small as one name. The system and the checksum both want large
 /// ones.
 const BUFFER_BYTES: usize = 256 << 10;
+/// From this size a section is flushed while the next is made, which leaves `finish` less to wait
+/// for.
+const EARLY_FLUSH_BYTES: usize = 1 << 20;
 
 /// Writes one artifact. Dropping it unfinished leaves the destination as it was.
 pub struct ContainerWriter {
     destination: PathBuf,
     body: BufWriter<Body>,
     table: Vec<u8>,
+    flushes: Vec<JoinHandle<io::Result<()>>>,
 }
 
 impl ContainerWriter {
@@ -36,6 +41,7 @@ impl ContainerWriter {
             destination: destination.to_owned(),
             body: BufWriter::with_capacity(BUFFER_BYTES, body),
             table: Vec::new(),
+            flushes: Vec::new(),
         })
     }
 
@@ -52,6 +58,10 @@ impl ContainerWriter {
         let start = self.position();
         fill(&mut self.body)?;
         let end = self.position();
+        if end - start >= EARLY_FLUSH_BYTES {
+            let file = self.body.get_ref().file.as_file().try_clone()?;
+            self.flushes.extend(thread::Builder::new().spawn(move || file.sync_data()).ok());
+        }
         let mut tag = [0; TAG_LEN];
         tag[..section.tag.len()].copy_from_slice(section.tag.as_bytes());
         self.table.extend(tag);
@@ -61,10 +71,7 @@ impl ContainerWriter {
         Ok(self.body.write_all(&[0; ALIGNMENT][..end.next_multiple_of(ALIGNMENT) - end])?)
     }
 
-    /// Completes the file and renames it into place. Returns its length.
-    ///
-    /// It does not wait for the disk. What a power cut might lose, the checksums show and the next
-    /// build makes again.
+    /// Completes the file, flushes it and renames it into place. Returns its length.
     pub fn finish(mut self) -> Result<u64> {
         let table_at = self.position();
         self.body.write_all(&self.table)?;
@@ -87,7 +94,11 @@ impl ContainerWriter {
         file.write_all(&checksums)?;
         file.rewind()?;
         file.write_all(&header)?;
-        file.persist(&self.destination).map_err(|error| error.error)?;
+        // The system reports a failed write to one flush only.
+        for flush in self.flushes {
+            flush.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        }
+        layout::put_in_place(file, &self.destination)?;
         Ok(length as u64)
     }
 

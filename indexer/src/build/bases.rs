@@ -29,9 +29,10 @@ impl Bases {
         git: Option<&Git>,
         warnings: &mut Vec<String>,
     ) -> Result<Self> {
-        let mut open = |path: &Path| {
-            let verified = Artifact::open(path)
-                .and_then(|base| base.container().verify().map(drop).map(|()| base));
+        // The artifact that is replaced was built here or checked in full when it was pulled, and
+        // every edit pays for its check.
+        let mut open = |path: &Path, verify: fn(&Artifact) -> almanac_format::Result<()>| {
+            let verified = Artifact::open(path).and_then(|base| verify(&base).map(|()| base));
             verified
                 .map_err(|error| {
                     warnings.push(format!("{} is not reused: {error}", path.display()))
@@ -45,15 +46,18 @@ impl Bases {
                 "there is no base at {}; mend the path or leave out --base",
                 path.display()
             );
-            bases.artifacts.extend(open(path));
+            bases.artifacts.extend(open(path, Artifact::verify));
         }
         if !request.clean && replaced.metadata().is_ok_and(|file| file.len() > 0) {
-            let replaced = open(replaced);
+            let replaced = open(replaced, Artifact::verify_structure);
             bases.has_replaced = replaced.is_some();
             bases.artifacts.extend(replaced);
         }
         if !request.clean && bases.artifacts.is_empty() {
-            bases.artifacts.extend(git.and_then(main_checkout_index).and_then(|path| open(&path)));
+            bases.artifacts.extend(
+                git.and_then(main_checkout_index)
+                    .and_then(|path| open(&path, Artifact::verify_structure)),
+            );
         }
         Ok(bases)
     }
