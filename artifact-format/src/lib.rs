@@ -11,6 +11,7 @@ pub mod frames;
 pub mod git;
 pub mod graph;
 pub mod history;
+pub mod http;
 pub mod ignored;
 pub mod json;
 pub mod layout;

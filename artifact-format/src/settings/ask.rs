@@ -1,6 +1,6 @@
 //! `[ask]`: the models that `almanac ask` may send code to.
 
-use std::num::NonZeroU16;
+use std::num::{NonZeroU16, NonZeroU32};
 
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -18,7 +18,7 @@ pub struct AskSettings {
     pub providers: Vec<ProviderSettings>,
     /// How long a provider may be silent.
     pub timeout_seconds: NonZeroU16,
-    /// The longest `Retry-After` that is waited for.
+    /// The longest wait that a provider may ask for.
     pub max_wait_seconds: u16,
 }
 
@@ -44,6 +44,8 @@ pub struct ProviderSettings {
     pub standard: Option<String>,
     pub complex: Option<String>,
     pub expert: Option<String>,
+    /// The room for reasoning and answer together, which Anthropic's API must be told.
+    pub answer_tokens: Option<NonZeroU32>,
     #[serde(default, deserialize_with = "one_or_several")]
     pub keys: Vec<String>,
     /// The names of environment variables that hold further keys.

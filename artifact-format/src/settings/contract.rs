@@ -30,6 +30,7 @@ const FILLED: &str = "
     standard = 'c'
     complex = 'd'
     expert = 'e'
+    answer_tokens = 1
     keys = ['f']
     key_variables = ['g']
     [[ask.providers]]

@@ -9,8 +9,8 @@ use super::{Result, StoreError};
 pub(super) trait Backend: Sync {
     fn address(&self) -> String;
 
-    /// `None` if there is no such object.
-    fn get(&self, key: &str) -> Result<Option<Box<dyn Read>>>;
+    /// `None` if there is no such object. `bytes` is how much may be read, and sets the time limit.
+    fn get(&self, key: &str, bytes: u64) -> Result<Option<Box<dyn Read>>>;
 
     /// The same place, if it can be published to.
     fn writable(&self) -> Result<&dyn Writable> {

@@ -34,7 +34,7 @@ impl Backend for Folder {
         self.0.display().to_string()
     }
 
-    fn get(&self, key: &str) -> Result<Option<Box<dyn Read>>> {
+    fn get(&self, key: &str, _: u64) -> Result<Option<Box<dyn Read>>> {
         self.at(key, "read", |path| match fs::metadata(path) {
             Ok(file) if file.is_file() => Ok(Some(Box::new(File::open(path)?) as _)),
             // Opening a FIFO would block.

@@ -3,16 +3,17 @@
 //! ```text
 //! v<format>/<name>/blobs/<hash>.alm.zst    a compressed artifact, named by its BLAKE3 hash
 //! v<format>/<name>/commits/<commit>        a pointer: one line of JSON that names a blob, then its signature
+//! v<format>/<name>/commits/<commit>-<origin>   the same, from a second repository that has the commit
+//! v<format>/<name>/readable                shows whoever can read it that a refusal means absence
 //! ```
 //!
 //! A blob is written before its pointer, and the pointer is one object. So whatever publishers race
 //! or die, a pointer names a whole blob and carries that blob's signature.
 
-mod agent;
 mod backend;
-mod error;
 mod folder;
 mod http;
+mod origin;
 mod pointer;
 mod prune;
 mod publish;
@@ -22,14 +23,14 @@ mod signing;
 
 use std::path::Path;
 
-pub use agent::http_agent;
 use backend::Backend;
-pub use error::StoreError;
-pub use http::is_loopback;
+pub use origin::{Origin, Owner};
 pub use pointer::Pointer;
+pub use prune::Pruned;
 pub use signing::{PublicKey, SigningKey};
 
 use crate::container::FORMAT_VERSION;
+pub use crate::http::Failure as StoreError;
 use crate::settings::StoreSettings;
 
 type Result<T, E = StoreError> = std::result::Result<T, E>;
@@ -40,6 +41,9 @@ const MAX_NAME_BYTES: usize = 100;
 pub struct Store {
     backend: Box<dyn Backend>,
     name: String,
+    /// Whether the user chose the name.
+    is_named: bool,
+    tell: fn(&str),
 }
 
 impl Store {
@@ -72,7 +76,13 @@ impl Store {
                 )));
             }
         };
-        Ok(Self { backend, name: index_name(settings.name.as_deref(), prefix)? })
+        let name = index_name(settings.name.as_deref(), prefix)?;
+        Ok(Self { backend, name, is_named: settings.name.is_some(), tell: |_| {} })
+    }
+
+    /// `tell` hears of each wait that the store asks for.
+    pub fn telling(self, tell: fn(&str)) -> Self {
+        Self { tell, ..self }
     }
 
     /// The address in one standard form, free of credentials.
@@ -86,6 +96,23 @@ impl Store {
 
     fn pointers(&self) -> String {
         format!("v{FORMAT_VERSION}/{}/commits/", self.name)
+    }
+
+    fn pointer_key(&self, commit: &str) -> String {
+        self.pointers() + commit
+    }
+
+    /// Where a repository files a commit that another has published already.
+    fn second_pointer_key(&self, commit: &str, origin: &Origin) -> String {
+        format!("{}-{}", self.pointer_key(commit), origin.as_str())
+    }
+
+    fn marker_key(&self) -> String {
+        format!("v{FORMAT_VERSION}/{}/readable", self.name)
+    }
+
+    fn retrying<T>(&self, attempt: impl FnMut() -> Result<T>) -> Result<T> {
+        crate::http::with_retries(self.tell, attempt)
     }
 
     fn blobs(&self) -> String {

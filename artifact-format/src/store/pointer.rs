@@ -4,10 +4,9 @@ use std::io::Read;
 
 use serde::{Deserialize, Serialize};
 
-use super::error::with_retries;
-use super::{PublicKey, Result, SigningKey, Store, StoreError};
+use super::{Origin, Owner, PublicKey, Result, SigningKey, Store, StoreError};
 
-/// A pointer and its signature take about 600 bytes.
+/// A pointer and its signature take about 700 bytes.
 const MAX_POINTER_BYTES: u64 = 16 << 10;
 /// Under S3's limit for one upload.
 const MAX_BLOB_BYTES: u64 = 4 << 30;
@@ -27,6 +26,8 @@ pub struct Pointer {
     pub artifact_bytes: u64,
     /// By the publisher's clock, in Unix milliseconds. It decides what `--keep` keeps.
     pub published: i64,
+    #[serde(flatten)]
+    pub owner: Owner,
 }
 
 impl Pointer {
@@ -54,6 +55,12 @@ impl Pointer {
         }
     }
 
+    /// Whether a pointer's text names a repository, and not this one.
+    pub(super) fn is_foreign(text: &str, own: &Origin) -> bool {
+        let origin = Self::parse(text, None).ok().and_then(|pointer| pointer.owner.origin);
+        origin.is_some_and(|origin| origin != *own)
+    }
+
     fn check(&self) -> Result<()> {
         if !is_hash(&self.commit) || !is_hash(&self.blob) {
             return Err(malformed());
@@ -71,10 +78,10 @@ impl Pointer {
 }
 
 impl Store {
-    /// `None` if there is no such pointer.
-    pub(super) fn pointer_text(&self, key: &str) -> Result<Option<String>> {
-        with_retries(|| {
-            let Some(reader) = self.backend.get(key)? else { return Ok(None) };
+    /// A pointer or the marker; `None` if there is no such object.
+    pub(super) fn small_text(&self, key: &str) -> Result<Option<String>> {
+        self.retrying(|| {
+            let Some(reader) = self.backend.get(key, MAX_POINTER_BYTES)? else { return Ok(None) };
             let mut bytes = Vec::new();
             reader
                 .take(MAX_POINTER_BYTES)

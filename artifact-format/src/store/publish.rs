@@ -2,19 +2,25 @@
 
 use std::io::Write;
 
-use super::error::with_retries;
-use super::{Pointer, Result, SigningKey, Store, StoreError};
+use super::{Owner, Pointer, Result, SigningKey, Store, StoreError};
 use crate::Artifact;
 
 /// An artifact is compressed once and downloaded often. Higher levels take many times as long for a
 /// few percent.
 const LEVEL: i32 = 9;
+const MARKER: &[u8] = b"Whoever can read this may pull from here.\n";
 
 impl Store {
-    /// Publishes an artifact as its commit's, in place of any other.
-    pub fn publish(&self, artifact: &Artifact, key: Option<&SigningKey>) -> Result<Pointer> {
+    /// Publishes an artifact as its commit's, in place of any other that this repository published.
+    pub fn publish(
+        &self,
+        artifact: &Artifact,
+        owner: Owner,
+        key: Option<&SigningKey>,
+    ) -> Result<Pointer> {
         let store = self.backend.writable()?;
         let commit = publishable_commit(artifact)?.to_owned();
+        artifact.verify()?;
         let bytes = artifact.container().verify()?;
         let blob = compress(bytes).map_err(crate::Error::Io)?;
         let pointer = Pointer {
@@ -24,11 +30,28 @@ impl Store {
             blob_bytes: blob.len() as u64,
             artifact_bytes: bytes.len() as u64,
             published: jiff::Timestamp::now().as_millisecond(),
+            owner,
         };
         let text = pointer.to_text(key)?;
-        with_retries(|| store.put(&self.blob_key(&pointer), &blob))?;
-        with_retries(|| store.put(&(self.pointers() + &pointer.commit), text.as_bytes()))?;
+        self.retrying(|| store.put(&self.blob_key(&pointer), &blob))?;
+        let place = self.place_for(&pointer);
+        self.retrying(|| store.put(&place, text.as_bytes()))?;
+        // A publisher's rights may end at the two folders, and a pull does without the marker.
+        let _ = self.retrying(|| store.put(&self.marker_key(), MARKER));
         Ok(pointer)
+    }
+
+    /// Beside the pointer of another repository, such as a fork, that has published this commit.
+    fn place_for(&self, pointer: &Pointer) -> String {
+        let first = self.pointer_key(&pointer.commit);
+        let Some(origin) = &pointer.owner.origin else { return first };
+        // A publisher may have the right to write and not to read.
+        match self.small_text(&first) {
+            Ok(Some(text)) if Pointer::is_foreign(&text, origin) => {
+                self.second_pointer_key(&pointer.commit, origin)
+            }
+            _ => first,
+        }
     }
 }
 

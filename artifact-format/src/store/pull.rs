@@ -1,12 +1,13 @@
 //! Takes an artifact out of a store, believing nothing that has not been checked.
 
+use std::cell::LazyCell;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
-use super::error::{Kind, with_retries};
 use super::publish::publishable_commit;
-use super::{Pointer, PublicKey, Result, Store, StoreError};
+use super::{Origin, Pointer, PublicKey, Result, Store, StoreError};
+use crate::http::Kind;
 use crate::{Artifact, layout};
 
 /// How many commits are asked for at once. An HTTP server cannot list, so each commit costs a round
@@ -16,10 +17,11 @@ const CHUNK_BYTES: usize = 256 << 10;
 
 impl Store {
     /// The first of `commits` that is published, with its position. It must be signed by `signer`,
-    /// if there is one.
+    /// if there is one. Where two repositories have published a commit, `origin`'s is taken.
     pub fn find(
         &self,
         commits: &[&str],
+        origin: Option<&Origin>,
         signer: Option<&PublicKey>,
     ) -> Result<Option<(usize, Pointer)>> {
         // The first is usually there, and if the store is unusable one error says as much as
@@ -27,13 +29,21 @@ impl Store {
         let (first, rest) = commits.split_at(commits.len().min(1));
         let answers =
             [first].into_iter().chain(rest.chunks(PROBES)).flat_map(|batch| self.probe(batch));
+        let is_readable =
+            LazyCell::new(|| matches!(self.small_text(&self.marker_key()), Ok(Some(_))));
         let mut refusal = None;
         for (position, answer) in answers.enumerate() {
             match answer {
                 Ok(None) => {}
-                Err(error) if error.kind == Kind::Forbidden => refusal = Some(error),
+                // A store may have no marker, so the nearest commits are tried in any case.
+                Err(error)
+                    if error.kind == Kind::Forbidden && (position < PROBES || *is_readable) =>
+                {
+                    refusal = Some(error);
+                }
                 Err(error) => return Err(error),
                 Ok(Some(text)) => {
+                    let text = self.own_or(text, commits[position], origin)?;
                     let pointer = Pointer::parse(&text, signer)?;
                     if pointer.commit != commits[position] || pointer.name != self.name {
                         return Err(misfiled());
@@ -42,11 +52,23 @@ impl Store {
                 }
             }
         }
-        refusal.map_or(Ok(None), Err)
+        refusal.filter(|_| !*is_readable).map_or(Ok(None), Err)
     }
 
-    /// Replaces `destination` only once the artifact is whole, and is of the pointer's commit and
-    /// this `prefix`.
+    /// The artifact of a commit is of the same files whoever built it, so a clone of a fork or a
+    /// mirror that publishes nothing takes the `first` pointer.
+    fn own_or(&self, first: String, commit: &str, origin: Option<&Origin>) -> Result<String> {
+        let Some(origin) = origin.filter(|origin| Pointer::is_foreign(&first, origin)) else {
+            return Ok(first);
+        };
+        match self.small_text(&self.second_pointer_key(commit, origin)) {
+            Err(error) if error.kind == Kind::Forbidden => Ok(first),
+            own => Ok(own?.unwrap_or(first)),
+        }
+    }
+
+    /// Replaces `destination` only once the artifact is whole and sound, and is of the pointer's
+    /// commit and this `prefix`.
     ///
     /// `progress` is told how many bytes have arrived.
     pub fn pull(
@@ -58,7 +80,7 @@ impl Store {
     ) -> Result<()> {
         let _guard = layout::WriteGuard::beside(destination);
         let partial = || layout::partial_beside(destination).map_err(StoreError::of_disk);
-        let mut blob = with_retries(|| {
+        let mut blob = self.retrying(|| {
             let mut blob = partial()?;
             self.download(pointer, blob.as_file_mut(), progress).map(|()| blob)
         })?;
@@ -67,7 +89,7 @@ impl Store {
         drop(blob);
 
         let artifact = Artifact::open(unpacked.path())?;
-        artifact.container().verify()?;
+        artifact.verify()?;
         if publishable_commit(&artifact)? != pointer.commit || artifact.manifest().prefix != prefix
         {
             return Err(misfiled());
@@ -79,8 +101,8 @@ impl Store {
     fn probe(&self, commits: &[&str]) -> Vec<Result<Option<String>>> {
         std::thread::scope(|scope| {
             let ask = |commit: &&str| {
-                let key = self.pointers() + commit;
-                scope.spawn(move || self.pointer_text(&key))
+                let key = self.pointer_key(commit);
+                scope.spawn(move || self.small_text(&key))
             };
             let probes: Vec<_> = commits.iter().map(ask).collect();
             probes
@@ -91,7 +113,7 @@ impl Store {
     }
 
     fn download(&self, pointer: &Pointer, file: &mut File, progress: &dyn Fn(u64)) -> Result<()> {
-        let blob = self.backend.get(&self.blob_key(pointer))?;
+        let blob = self.backend.get(&self.blob_key(pointer), pointer.blob_bytes)?;
         let blob = blob.ok_or_else(|| {
             StoreError::new("the store has lost the artifact's blob; publish it again")
         })?;

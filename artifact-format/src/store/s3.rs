@@ -9,14 +9,13 @@ use std::time::{Duration, SystemTime};
 use rustc_hash::FxHashSet;
 use rusty_s3::actions::ListObjectsV2;
 use rusty_s3::{Credentials, S3Action, UrlStyle};
-use ureq::http::{Method, Request, StatusCode};
-use ureq::{Agent, AsSendBody, Body};
+use ureq::http::{Method, StatusCode};
+use ureq::{AsSendBody, Body};
 use url::Url;
 
 use super::backend::{Backend, Object, Writable};
-use super::error::Kind;
-use super::http::{answered, kind_of};
-use super::{Result, StoreError, http_agent};
+use super::{Result, StoreError};
+use crate::http::{Client, Kind, Patience, Route};
 use crate::settings::StoreSettings;
 
 /// A request need only start within this time.
@@ -24,9 +23,25 @@ const SIGNATURE_LIFE: Duration = Duration::from_secs(15 * 60);
 const DEFAULT_REGION: &str = "us-east-1";
 /// A million objects, at the usual thousand to a page.
 const MAX_LISTING_PAGES: usize = 1_000;
+/// A page of a thousand keys. Any other reply without an object is shorter.
+const REPLY_BYTES: u64 = 1 << 20;
+/// What Amazon's own clients try again, or are told to, whatever the status.
+const PASSING_CODES: &[&str] = &[
+    "BandwidthLimitExceeded",
+    "ConditionalRequestConflict",
+    "OperationAborted",
+    "PriorRequestNotComplete",
+    "RequestLimitExceeded",
+    "RequestThrottled",
+    "RequestTimeout",
+    "RequestTimeoutException",
+    "SlowDown",
+    "Throttling",
+    "ThrottlingException",
+];
 
 pub(super) struct Bucket {
-    agent: Agent,
+    client: Client,
     bucket: rusty_s3::Bucket,
     /// Empty, or ends in `/`.
     prefix: String,
@@ -67,7 +82,7 @@ impl Bucket {
             .ok()
             .and_then(|url| rusty_s3::Bucket::new(url, style, name.to_owned(), region).ok());
         Ok(Self {
-            agent: http_agent(),
+            client: Client::default(),
             bucket: bucket.ok_or_else(|| {
                 StoreError::new(
                     "the S3 endpoint or the bucket's name is malformed; an endpoint is written \
@@ -83,42 +98,44 @@ impl Bucket {
         format!("{}{key}", self.prefix)
     }
 
-    /// `None` if there is no such object.
-    fn send(&self, method: Method, url: &Url, body: impl AsSendBody) -> Result<Option<Body>> {
-        let request = Request::builder().method(method).uri(url.as_str()).body(body);
-        let request = request
-            .map_err(|error| StoreError::new(format!("cannot form the request: {error}")))?;
-        let request = self
-            .agent
-            .configure_request(request)
-            .http_status_as_error(false)
-            .max_redirects(0)
-            .build();
-        let response = answered(self.agent.run(request), url)?;
+    /// `None` if there is no such object. `bytes` is how much may go either way.
+    fn send(
+        &self,
+        method: Method,
+        url: &Url,
+        body: impl AsSendBody,
+        bytes: u64,
+    ) -> Result<Option<Body>> {
+        let patience = Patience::for_bytes(bytes);
+        let mut response = self.client.send(method, url, &[], body, patience, Route::Usual)?;
         let status = response.status();
-        let mut body = response.into_body();
         if status.is_success() {
-            return Ok(Some(body));
+            return Ok(Some(response.into_body()));
         }
-        let complaint = body.read_to_string().unwrap_or_default();
+        let complaint = response.body_mut().read_to_string().unwrap_or_default();
         let code = complaint.split_once("<Code>").map_or("", |(_, rest)| rest);
         let code: String = code.chars().take_while(char::is_ascii_alphanumeric).take(64).collect();
         let (kind, remedy) = match (status, code.as_str()) {
+            (_, code) if PASSING_CODES.contains(&code) => (Kind::Passing, "try again later"),
+            (_, "RequestTimeTooSkewed") => (Kind::Lasting, "set this machine's clock"),
             (_, "NoSuchBucket") => (Kind::Lasting, "check its name, or create it"),
             (StatusCode::NOT_FOUND, _) => return Ok(None),
             (_, "PermanentRedirect" | "AuthorizationQueryParametersError") => {
                 (Kind::Lasting, "set AWS_REGION to its region")
             }
             (StatusCode::FORBIDDEN, code) => {
-                let kind = if code == "AccessDenied" { Kind::Forbidden } else { Kind::Lasting };
+                // Amazon names the right that is lacking, which for a missing object is ListBucket.
+                let may_be_missing = code == "AccessDenied" && !complaint.contains("s3:GetObject");
+                let kind = if may_be_missing { Kind::Forbidden } else { Kind::Lasting };
                 (kind, "set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY to keys that may use it")
             }
-            _ => (kind_of(status), "check the endpoint and the keys, or try again later"),
+            _ => (Kind::of_status(status), "check the endpoint and the keys, or try again later"),
         };
-        Err(StoreError::of_kind(
-            kind,
-            format!("the bucket {} answered {status} {code}; {remedy}", self.bucket.name()),
-        ))
+        let name = self.bucket.name();
+        let message = format!("the bucket {name} answered {status} {code}; {remedy}");
+        let mut failure = StoreError::of_response(&response, message);
+        failure.kind = kind;
+        Err(failure)
     }
 
     fn expect(&self, answer: Option<Body>) -> Result<Body> {
@@ -136,12 +153,12 @@ impl Backend for Bucket {
         format!("s3://{}/{}", self.bucket.name(), self.prefix).trim_end_matches('/').to_owned()
     }
 
-    fn get(&self, key: &str) -> Result<Option<Box<dyn Read>>> {
+    fn get(&self, key: &str, bytes: u64) -> Result<Option<Box<dyn Read>>> {
         let url = self
             .bucket
             .get_object(self.credentials.as_ref(), &self.object(key))
             .sign(SIGNATURE_LIFE);
-        Ok(self.send(Method::GET, &url, ())?.map(|body| Box::new(body.into_reader()) as _))
+        Ok(self.send(Method::GET, &url, (), bytes)?.map(|body| Box::new(body.into_reader()) as _))
     }
 
     fn writable(&self) -> Result<&dyn Writable> {
@@ -155,7 +172,7 @@ impl Writable for Bucket {
             .bucket
             .put_object(self.credentials.as_ref(), &self.object(key))
             .sign(SIGNATURE_LIFE);
-        self.expect(self.send(Method::PUT, &url, bytes)?).map(drop)
+        self.expect(self.send(Method::PUT, &url, bytes, bytes.len() as u64)?).map(drop)
     }
 
     fn list(&self, folder: &str) -> Result<Vec<Object>> {
@@ -165,8 +182,12 @@ impl Writable for Bucket {
         let mut request = self.bucket.list_objects_v2(self.credentials.as_ref());
         request.with_prefix(&prefix);
         loop {
-            let mut body =
-                self.expect(self.send(Method::GET, &request.sign(SIGNATURE_LIFE), ())?)?;
+            let mut body = self.expect(self.send(
+                Method::GET,
+                &request.sign(SIGNATURE_LIFE),
+                (),
+                REPLY_BYTES,
+            )?)?;
             let page =
                 body.read_to_vec().map_err(|error| StoreError::of_transfer(error.into_io()))?;
             let page = ListObjectsV2::parse_response(&String::from_utf8_lossy(&page)).map_err(
@@ -194,7 +215,7 @@ impl Writable for Bucket {
             .bucket
             .delete_object(self.credentials.as_ref(), &self.object(key))
             .sign(SIGNATURE_LIFE);
-        self.send(Method::DELETE, &url, ()).map(drop)
+        self.send(Method::DELETE, &url, (), REPLY_BYTES).map(drop)
     }
 }
 

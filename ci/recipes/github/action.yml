@@ -16,7 +16,7 @@ inputs:
     description: The text of a minisign secret key; set ALMANAC_SIGN_PASSWORD if it has a password
     default: ""
   keep:
-    description: How many artifacts the store keeps
+    description: How many of this repository's artifacts the store keeps
     default: "100"
   shard:
     description: K/N, to parse one slice into the folder `shards` and publish nothing

@@ -3,11 +3,13 @@
 
 mod distil;
 mod encoder;
+mod hub;
 mod runtime;
 mod source;
 
 use std::fs::{self, File};
 use std::path::Path;
+use std::time::Duration;
 
 use almanac_format::container::{Container, ContainerWriter};
 use almanac_format::manifest::{Layer, Manifest};
@@ -20,6 +22,8 @@ use source::Source;
 use crate::cli::{tell, warn};
 
 const DEFAULT_MODEL: &str = "Xenova/all-MiniLM-L6-v2";
+/// Enough for another build to wait out the hub's rate limit, download a model and distil it.
+const LOCK_PATIENCE: Duration = Duration::from_secs(20 * 60);
 
 /// The word table, or why the build goes on without vectors.
 pub enum Outcome<'a> {
@@ -45,6 +49,13 @@ const NO_RUNTIME: &str = "ONNX Runtime could not be loaded; run `pip download --
     onnxruntime/capi/libonnxruntime.* and build again";
 const NO_MODEL: &str = "the model could not be loaded; build again with a network connection, or \
     pass `--model DIR` with a folder that holds tokenizer.json and onnx/model.onnx";
+const NOT_DELIVERED: &str =
+    "the model hub did not deliver the model; set HF_TOKEN or try later, and build again";
+
+/// Whether an artifact lacks vectors only because the hub turned its build away.
+pub fn was_turned_away(manifest: &Manifest) -> bool {
+    manifest.vectors.note == NOT_DELIVERED
+}
 
 /// `choice` is a model's name on the hub, a folder, or `none`. Without one, the base's table is as
 /// good as any.
@@ -55,7 +66,13 @@ pub fn word_table<'a>(choice: Option<&str>, base: Option<&'a Artifact>) -> Outco
     find(choice, base).map_or_else(
         |error| {
             warn(format_args!("building without vectors: {error:#}"));
-            Outcome::Absent(if error.is::<runtime::Unavailable>() { NO_RUNTIME } else { NO_MODEL })
+            Outcome::Absent(if error.is::<runtime::Unavailable>() {
+                NO_RUNTIME
+            } else if error.is::<hub::NotDelivered>() {
+                NOT_DELIVERED
+            } else {
+                NO_MODEL
+            })
         },
         Outcome::Table,
     )
@@ -82,7 +99,7 @@ fn from_cache(source: &Source) -> Result<Table<'static>> {
     }
 
     let environment = runtime::load()?;
-    let _lock = lock(&path).with_context(|| format!("cannot write to {}", folder.display()))?;
+    let _lock = lock(&path).with_context(|| format!("cannot use {}", folder.display()))?;
     // Another build may have made the table while this one waited.
     cached().or_else(|_| {
         tell(format_args!(
@@ -101,7 +118,7 @@ fn from_cache(source: &Source) -> Result<Table<'static>> {
 fn lock(path: &Path) -> std::io::Result<File> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
     let file = File::create(path.with_extension("lock"))?;
-    file.lock()?;
+    almanac_format::lock::exclusive(&file, LOCK_PATIENCE)?;
     Ok(file)
 }
 

@@ -2,19 +2,16 @@
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::{env, io};
 
-use almanac_format::store::http_agent;
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 
-const HUB: &str = "https://huggingface.co";
+use super::hub::Hub;
+
 const TOKENIZER: &str = "tokenizer.json";
 /// Not the quantised file beside it, whose output for a word depends on the other words in its
 /// batch.
 const WEIGHTS: &str = "onnx/model.onnx";
-/// No ONNX file is larger: that is protobuf's limit.
-const MAX_DOWNLOAD_BYTES: u64 = 2 << 30;
 
 pub enum Source {
     Hub(String),
@@ -89,35 +86,12 @@ impl Source {
                 _download: None,
             }),
             Self::Hub(name) => {
+                let hub = Hub::from_environment()?;
                 let folder = TempDir::new_in(scratch)?;
-                let tokenizer = download(name, TOKENIZER, folder.path())?;
-                let weights = download(name, WEIGHTS, folder.path())?;
+                let tokenizer = hub.download(name, TOKENIZER, folder.path())?;
+                let weights = hub.download(name, WEIGHTS, folder.path())?;
                 Ok(ModelFiles { tokenizer, weights, _download: Some(folder) })
             }
         }
     }
-}
-
-/// Honours the variables of the hub's own clients: `HF_ENDPOINT` for a mirror, and
-/// `HF_HUB_OFFLINE`.
-fn download(model: &str, file: &str, folder: &Path) -> Result<PathBuf> {
-    let offline = env::var("HF_HUB_OFFLINE").unwrap_or_default().to_ascii_lowercase();
-    ensure!(
-        !["1", "true", "yes", "on"].contains(&offline.as_str()),
-        "HF_HUB_OFFLINE forbids downloading {model}"
-    );
-    let hub = env::var("HF_ENDPOINT").unwrap_or_else(|_| HUB.to_owned());
-    let url = format!("{}/{model}/resolve/main/{file}", hub.trim_end_matches('/'));
-    let path = folder.join(file.replace('/', "-"));
-    let save = || -> Result<()> {
-        let mut response = http_agent().get(&url).call()?;
-        ensure!(response.status().is_success(), "the hub answered {}", response.status());
-        io::copy(
-            &mut response.body_mut().with_config().limit(MAX_DOWNLOAD_BYTES).reader(),
-            &mut File::create(&path)?,
-        )?;
-        Ok(())
-    };
-    save().with_context(|| format!("cannot download {url}"))?;
-    Ok(path)
 }

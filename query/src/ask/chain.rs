@@ -7,14 +7,14 @@ use almanac_format::settings::{AskSettings, ProviderSettings};
 use serde::Serialize;
 
 use super::mask::Mask;
-use super::provider::{Ending, Failure, Fault, Prompt, Provider};
+use super::provider::{Ending, Failure, Fault, Finish, Prompt, Provider};
 use super::route::Tier;
 use crate::answer::clip;
 use crate::cli::complain;
 
 /// As in the providers' own clients.
 const MAX_RETRIES: u32 = 2;
-/// Without a `Retry-After`; it doubles with each retry.
+/// Unless the provider states a wait; it doubles with each retry.
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const MAX_ERROR_CHARS: usize = 400;
 
@@ -29,7 +29,9 @@ pub struct Completion {
     pub provider: String,
     pub model: String,
     pub text: String,
-    pub ending: Ending,
+    pub finish: Finish,
+    /// What to do if the answer reached the model's limit.
+    pub more_room: &'static str,
 }
 
 #[derive(Serialize)]
@@ -65,8 +67,8 @@ impl<'a> Chain<'a> {
         self.links.is_empty()
     }
 
-    /// The first whole answer. Text goes to `screen` as it comes, and each failure to stderr and
-    /// `failures`.
+    /// The first answer that does not break off. Text goes to `screen` as it comes, and each
+    /// failure to stderr and `failures`.
     pub fn ask(
         &self,
         prompt: &Prompt,
@@ -164,26 +166,64 @@ impl Turn<'_> {
             show(piece);
             text.push_str(piece);
         };
-        let ending = self.provider.stream(self.key(), prompt, &mut |piece| add(mask.push(piece)));
+        let finish = self.provider.stream(self.key(), prompt, &mut |piece| add(mask.push(piece)));
         add(mask.finish(""));
         if !text.is_empty() {
             show(if text.ends_with('\n') { "\n" } else { "\n\n" });
         }
-        match ending {
+        let more_room = self.provider.more_room();
+        match finish {
+            Ok(Finish { ending: Ending::Cut, read_only: None }) if text.is_empty() => {
+                Err(Failure::of_provider(format!(
+                    "the model reached its limit of tokens before it began to answer; {more_room}"
+                )))
+            }
             // LM Studio answers so when the prompt is too long.
             Ok(_) if text.is_empty() => Err(Failure::of_provider(
                 "its answer was empty; lower --max-tokens, or try another model",
             )),
-            Ok(ending) => {
+            Ok(finish) => {
                 let provider = self.provider.host().to_owned();
                 let model = self.provider.model.to_owned();
-                Ok(Completion { provider, model, text: text.trim_end().to_owned(), ending })
+                Ok(Completion {
+                    provider,
+                    model,
+                    text: text.trim_end().to_owned(),
+                    finish,
+                    more_room,
+                })
             }
             Err(failure) if text.is_empty() => Err(failure),
             Err(failure) => {
                 Err(Failure::of_provider(format!("its answer broke off: {}", failure.message)))
             }
         }
+    }
+}
+
+impl Completion {
+    /// Each reason why it may not be the whole answer to the whole pack.
+    pub fn shortfalls(&self) -> Vec<String> {
+        let of_pack = self.finish.read_only.map(|tokens| {
+            format!(
+                "The model saw only part of the pack: its server cut the prompt to {tokens} \
+                 tokens. Lower --max-tokens, or raise the server's context length \
+                 (OLLAMA_CONTEXT_LENGTH)."
+            )
+        });
+        let of_answer = match self.finish.ending {
+            Ending::Whole => None,
+            Ending::Cut => Some(format!(
+                "The answer is cut short: the model reached its limit of tokens; {}.",
+                self.more_room
+            )),
+            Ending::Unstated => Some(
+                "The answer may be cut short: the provider did not say that the model had \
+                 finished."
+                    .into(),
+            ),
+        };
+        of_pack.into_iter().chain(of_answer).collect()
     }
 }
 

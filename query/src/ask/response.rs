@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 
 use super::chain::{Chain, FailedAttempt};
 use super::citations::{self, Citation};
-use super::provider::{Ending, Prompt};
+use super::provider::Prompt;
 use super::route::Route;
 use crate::answer::{self, Answer, Format, Outcome, Page, Reply};
 use crate::cli::complain;
@@ -38,6 +38,8 @@ pub struct Response {
     citations: Vec<Citation>,
     failures: Vec<FailedAttempt>,
     #[serde(skip)]
+    shortfalls: Vec<String>,
+    #[serde(skip)]
     notes: Notes,
 }
 
@@ -50,8 +52,21 @@ struct Notes {
 
 impl Response {
     pub fn new(question: String, route: Route, tool: &'static str) -> Self {
-        let (result, answer, provider, model, citations, failures, notes) = Default::default();
-        Self { question, route, tool, result, answer, provider, model, citations, failures, notes }
+        let (result, answer, provider, model, citations, failures, shortfalls, notes) =
+            Default::default();
+        Self {
+            question,
+            route,
+            tool,
+            result,
+            answer,
+            provider,
+            model,
+            citations,
+            failures,
+            shortfalls,
+            notes,
+        }
     }
 
     pub fn take_result(&mut self, mut result: Map<String, Value>) {
@@ -78,13 +93,12 @@ impl Response {
         else {
             return complain("no provider answered, so here is the pack");
         };
-        self.notes.truncated = completion.ending == Ending::Cut;
-        if self.notes.truncated {
-            self.notes
-                .warnings
-                .push("The answer is cut short: the model reached its limit of tokens.".into());
-        }
-        self.citations = citations::check(&completion.text, &shown);
+        self.shortfalls = completion.shortfalls();
+        self.notes.truncated = !self.shortfalls.is_empty();
+        self.notes.warnings.extend(self.shortfalls.iter().cloned());
+        // Nothing says which lines a server dropped.
+        let seen = if completion.finish.read_only.is_some() { &[][..] } else { &shown };
+        self.citations = citations::check(&completion.text, seen);
         (self.answer, self.provider, self.model) =
             (Some(completion.text), Some(completion.provider), Some(completion.model));
     }
@@ -100,13 +114,15 @@ impl Response {
     }
 
     pub fn exchange(&self) -> Exchange {
+        // First, since a long answer is kept without its end.
+        let shortfalls = self.shortfalls.iter().map(|shortfall| format!("[{shortfall}]\n"));
         Exchange {
             question: self.question.clone(),
             tier: self.route.tier.to_string(),
             tool: self.tool.to_owned(),
             provider: self.provider.clone(),
             model: self.model.clone(),
-            answer: self.answer.clone(),
+            answer: self.answer.clone().map(|answer| shortfalls.chain([answer]).collect()),
             sources: self.cited(true),
             ..Exchange::default()
         }

@@ -66,7 +66,7 @@ fn pull(choices: &mut Choices, scratch: &Scratch) {
     scratch.write(ARTIFACT, "old");
     let store = open("store", scratch, None);
     let destination = scratch.path(ARTIFACT);
-    let found = store.find(&[COMMIT], None).ok().flatten();
+    let found = store.find(&[COMMIT], None, None).ok().flatten();
     if found.is_some_and(|(_, pointer)| store.pull(&pointer, "", &destination, &drop).is_ok()) {
         let pulled = Artifact::open(&destination).unwrap();
         pulled.container().verify().unwrap();
@@ -104,7 +104,7 @@ fn check_signature(choices: &mut Choices, scratch: &Scratch) {
     }
     scratch.write(&format!("store/{INDEX_FOLDER}commits/{COMMIT}"), &text);
     let Ok(signer) = PublicKey::parse(&String::from_utf8_lossy(&key)) else { return };
-    match open("store", scratch, None).find(&[COMMIT], Some(&signer)) {
+    match open("store", scratch, None).find(&[COMMIT], None, Some(&signer)) {
         Ok(found) => assert_eq!(found, Some((0, signed_pointer()))),
         Err(error) => {
             assert!(key != PUBLIC_KEY.as_bytes() || text != SIGNED_POINTER.as_bytes(), "{error}")
@@ -141,7 +141,9 @@ fn prune(choices: &mut Choices, scratch: &Scratch) {
     }
     *BUCKET.lock().unwrap() = Bucket { listing, pointer, deleted: Vec::new() };
     let own = Pointer { commit: "0".repeat(40), ..signed_pointer() };
-    let _ = open("s3://bucket", scratch, Some(ENDPOINT.clone())).prune(choices.below(2), &own);
+    let _ =
+        open("s3://bucket", scratch, Some(ENDPOINT.clone()))
+            .prune(choices.below(2), &own, || [COMMIT.to_owned()].into());
     let deleted = std::mem::take(&mut BUCKET.lock().unwrap().deleted);
     assert!(
         deleted.iter().all(|path| path.starts_with(&format!("/bucket/{INDEX_FOLDER}"))),

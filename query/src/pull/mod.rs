@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::{ExitCode, Stdio};
 
 use almanac_format::layout;
-use almanac_format::store::{Pointer, Store};
+use almanac_format::store::{Origin, Pointer, Store};
 use anyhow::{Context as _, Result, ensure};
 use clap::ArgMatches;
 use indicatif::{DecimalBytes, ProgressBar, ProgressFinish, ProgressStyle};
@@ -16,7 +16,7 @@ use pins::Trust;
 use serde::{Deserialize, Serialize};
 
 use crate::answer::{Answer, Page, answer, counted, reply};
-use crate::cli::{self, Command, Invocation, flag, switch};
+use crate::cli::{self, Command, Invocation, complain, flag, switch};
 use crate::session::{Session, short_commit};
 use crate::workspace::{ALL, REPO, Scope, Workspace};
 
@@ -38,7 +38,8 @@ fn define(command: clap::Command) -> clap::Command {
         .arg(switch("no-build", "Do not run almanac-index afterwards"))
         .arg(switch(
             "trust-new-key",
-            "Accept that the settings name another public key than this store had, or none",
+            "Accept that the settings name another public key than this store or repository had, \
+             or none",
         ))
 }
 
@@ -132,11 +133,13 @@ fn pull(session: &Session, arguments: &ArgMatches, warnings: &mut Vec<String>) -
     let ancestors: Vec<_> = ancestors.lines().collect();
     let prefix = git.run("rev-parse", &["--show-prefix"])?;
     let prefix = prefix.trim_end_matches('\n');
-    let store = Store::open(address, &relative_to, prefix, settings)?;
-    let trust =
-        Trust::of(&store, settings.public_key.as_deref(), arguments.get_flag("trust-new-key"))?;
+    let store = Store::open(address, &relative_to, prefix, settings)?.telling(complain);
+    let origin = Origin::of_checkout(session.root());
+    let origin = origin.as_ref();
+    let key = settings.public_key.as_deref();
+    let trust = Trust::of(&store, origin, prefix, key, arguments.get_flag("trust-new-key"))?;
 
-    let (position, pointer) = store.find(&ancestors, trust.key())?.with_context(|| {
+    let (position, pointer) = store.find(&ancestors, origin, trust.key())?.with_context(|| {
         format!(
             "{} has no artifact for HEAD or the {} before it; publish one, fetch more history, or \
              run `almanac-index build`",

@@ -42,6 +42,14 @@ fn anthropics_errors_are_explained() {
     }
     let overloaded = anthropic_event(anthropic_error("overloaded_error", "Overloaded"));
     check("anthropic", Reply::Whole(stream(&[overloaded])), "it reported an error (Overloaded)");
+    let too_long = anthropic_error("invalid_request_error", "prompt is too long: 9 tokens > 8");
+    check("anthropic", status(400, "", too_long), "too long for the model; lower --max-tokens");
+    check(
+        "anthropic",
+        anthropic(&[], "max_tokens"),
+        "to answer; raise the provider's `answer_tokens`",
+    );
+    check("anthropic", anthropic(&["A ten"], "pause_turn"), "its answer broke off");
     check("anthropic", anthropic(&[], "refusal"), "the model stopped with `refusal`");
 }
 
@@ -49,6 +57,9 @@ fn anthropics_errors_are_explained() {
 fn the_errors_of_compatible_servers_are_explained() {
     let gemini =
         json!([{"error": {"code": 429, "message": "Exhausted", "status": "RESOURCE_EXHAUSTED"}}]);
+    let wait = json!({"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "41.5s"});
+    let gemini_with_wait =
+        json!([{"error": {"code": 429, "message": "Quota", "details": [{}, wait]}}]);
     let grok =
         json!({"code": "Client specified an invalid argument", "error": "Incorrect API key"});
     for (code, headers, body, expected) in [
@@ -65,6 +76,7 @@ fn the_errors_of_compatible_servers_are_explained() {
             openai_error("rate_limit_exceeded", "Slow"),
             "(Slow); try again in 90 s",
         ),
+        (429, "", gemini_with_wait, "(Quota); try again in 41 s"),
         (429, "", gemini, "rate limited (Exhausted)"),
         (400, "", grok, "(Incorrect API key)"),
         (404, "", json!({"object": "error", "message": "No such model"}), "(No such model)"),
@@ -111,6 +123,9 @@ fn nonsense_and_silence_give_the_pack() {
         (status(200, "", "<html>Sign in</html>"), "its reply is no streamed answer"),
         (status(502, "", "<html>Bad gateway</html>"), "status 502, unavailable"),
         (Reply::Whole(stream(&["data: {broken\n\n".into()])), "an event that is not JSON"),
+        (openai(&["A ten"], "abort"), "its answer broke off: the model stopped with `abort`"),
+        (openai(&["A ten"], "content_filter: RECITATION"), "its answer broke off"),
+        (Reply::Whole(start.clone() + "data: [{\"error\": {}}]\n\n"), "broke off: it reported an"),
         (openai(&[" "], "stop"), "its answer was empty"),
         (openai(&[&endless], "stop"), "it wrote without end"),
         (Reply::Whole(start.clone()), "its answer broke off: the stream ended early"),

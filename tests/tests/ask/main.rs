@@ -1,6 +1,7 @@
 //! `almanac ask` and `almanac sessions`, against providers on this machine.
 
 mod answers;
+mod endings;
 mod failures;
 mod provider;
 mod sessions;

@@ -2,8 +2,11 @@
 
 mod folder;
 mod http;
+mod hub;
 mod s3;
+mod sharing;
 mod signing;
+mod soundness;
 
 use std::fs;
 use std::path::PathBuf;

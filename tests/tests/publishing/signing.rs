@@ -82,6 +82,30 @@ fn a_changed_or_removed_key_needs_consent() {
 }
 
 #[test]
+fn another_store_with_another_key_needs_consent_too() {
+    let mut publisher = Publisher::new();
+    let clone = publisher.repo.cloned();
+    let mut move_to = |name: &str| {
+        publisher.store = publisher.repo.outside(name).to_str().unwrap().to_owned();
+        let key = Key::new(&publisher, &format!("{name}.key"));
+        publisher.publish(&["--sign", &key.secret_file]);
+        let address = format!("store.url = '{}'\n", publisher.store);
+        clone.write("almanac.toml", format!("{address}store.public_key = '{}'", key.public));
+        address
+    };
+    move_to("first");
+    clone.text(&["pull"]);
+
+    let address = move_to("second");
+    assert_refused(&clone, || clone.almanac(&["pull"]), "key of this repository has changed");
+    clone.write("almanac.toml", address);
+    assert_refused(&clone, || clone.almanac(&["pull"]), "now name none");
+    move_to("third");
+    clone.text(&["pull", "--trust-new-key"]);
+    clone.text(&["pull"]);
+}
+
+#[test]
 fn a_file_that_is_no_secret_key_publishes_nothing() {
     let Publisher { repo, store } = Publisher::new();
     repo.build();

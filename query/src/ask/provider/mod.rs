@@ -4,17 +4,19 @@
 mod dialect;
 mod events;
 mod failure;
+mod overflow;
+mod terms;
 
 use std::io::{BufReader, Read};
 use std::time::Duration;
 
+use almanac_format::http::{self, Client, Patience, Response, Route, Url};
 use almanac_format::settings::{ProviderApi, ProviderSettings};
-use almanac_format::store::{http_agent, is_loopback};
 pub use dialect::Ending;
+use failure::Refusal;
 pub use failure::{Failure, Fault};
-use ureq::Body;
-use ureq::http::Response;
-use url::Url;
+use terms::Terms;
+use ureq::http::Method;
 
 /// A provider that is never silent and never ends is given up after this many timeouts.
 const TIMEOUTS_PER_ANSWER: u32 = 10;
@@ -22,6 +24,8 @@ const TIMEOUTS_PER_ANSWER: u32 = 10;
 const MAX_STREAM_BYTES: u64 = 64 << 20;
 /// Far more than anyone reads; a model that writes more is in a loop.
 const MAX_ANSWER_BYTES: usize = 128 << 10;
+/// A server may object to each of the terms in turn.
+const MAX_EASINGS: usize = 2;
 const NO_STREAM: &str = "check `url` and `api` in your settings";
 
 pub struct Prompt {
@@ -29,7 +33,16 @@ pub struct Prompt {
     pub user: String,
 }
 
+/// How an answer came to its end.
+pub struct Finish {
+    pub ending: Ending,
+    /// How many tokens the model read, if that was not the whole prompt.
+    pub read_only: Option<u64>,
+}
+
 pub struct Provider<'a> {
+    client: Client,
+    terms: Terms,
     api: ProviderApi,
     url: Url,
     pub model: &'a str,
@@ -67,14 +80,30 @@ impl<'a> Provider<'a> {
                     .into(),
             );
         }
-        if !keys.is_empty() && url.scheme() != "https" && !is_loopback(&url) {
+        if !keys.is_empty() && !http::is_confidential(&url) {
             return Err("a key is not sent unencrypted to another machine; use https://".into());
         }
-        Ok(Self { api: settings.api, url, model, keys, timeout })
+        if settings.answer_tokens.is_some() && matches!(settings.api, ProviderApi::OpenAi) {
+            return Err("`answer_tokens` is for `api = \"anthropic\"` alone; remove it".into());
+        }
+        let terms = Terms::new(settings.answer_tokens);
+        Ok(Self { client: Client::default(), terms, api: settings.api, url, model, keys, timeout })
     }
 
     pub fn host(&self) -> &str {
         self.url.authority()
+    }
+
+    /// What to do about an answer that reached the model's limit.
+    pub fn more_room(&self) -> &'static str {
+        match self.api {
+            ProviderApi::Anthropic => {
+                "raise the provider's `answer_tokens`, or ask a narrower question"
+            }
+            ProviderApi::OpenAi => {
+                "raise the model's limits on its server, or ask a narrower question"
+            }
+        }
     }
 
     /// Passes on the answer's text as it arrives.
@@ -83,50 +112,71 @@ impl<'a> Provider<'a> {
         key: Option<&str>,
         prompt: &Prompt,
         show: &mut dyn FnMut(&str),
-    ) -> Result<Ending, Failure> {
-        let response = self.post(key, prompt).map_err(Failure::of_transport)?;
-        if !response.status().is_success() {
-            return Err(Failure::of_status(response));
-        }
+    ) -> Result<Finish, Failure> {
+        let response = self.begin(key, prompt)?;
         let mut stream = BufReader::new(response.into_body().into_reader().take(MAX_STREAM_BYTES));
         let mut ending = None;
         let mut bytes = 0;
-        while let Some(data) =
-            events::next(&mut stream).map_err(|error| Failure::of_transport(error.into()))?
-        {
+        let mut read = 0;
+        let mut is_ollama = false;
+        let broken = |error| Failure::of_transport(&http::Failure::of_transfer(error));
+        while let Some(data) = events::next(&mut stream).map_err(broken)? {
             let event = dialect::read(self.api, &data)?;
             bytes += event.text.len();
             if bytes > MAX_ANSWER_BYTES {
                 return Err(Failure::of_provider("it wrote without end; try another model"));
             }
             show(&event.text);
-            ending = event.ending.or(ending);
+            // A clean end takes back no cut, and vouches for no text that follows it.
+            if ending != Some(Ending::Cut) {
+                ending = event.ending.or(ending.filter(|_| event.text.trim().is_empty()));
+            }
+            if event.prompt_tokens > 0 {
+                read = event.prompt_tokens;
+            }
+            is_ollama |= event.is_from_ollama;
             if event.is_last {
-                return Ok(ending.unwrap_or(Ending::Whole));
+                ending.get_or_insert(Ending::Unstated);
+                break;
             }
         }
-        ending.ok_or_else(|| match bytes {
+        let ending = ending.ok_or_else(|| match bytes {
             0 => Failure::of_provider(format!("its reply is no streamed answer; {NO_STREAM}")),
             _ => Failure::of_provider("the stream ended early; try again"),
-        })
+        })?;
+        Ok(Finish { ending, read_only: overflow::was_cut(prompt, read, is_ollama).then_some(read) })
     }
 
-    fn post(&self, key: Option<&str>, prompt: &Prompt) -> Result<Response<Body>, ureq::Error> {
-        // A redirect would take the code, and a key in any header but `Authorization`, to a host
-        // that nobody chose.
-        let config = http_agent()
-            .post(self.url.as_str())
-            .config()
-            .max_redirects(0)
-            .http_status_as_error(false);
-        let config =
-            config.timeout_per_read(Some(self.timeout)).timeout_per_write(Some(self.timeout));
-        let config = config.timeout_global(Some(self.timeout * TIMEOUTS_PER_ANSWER));
-        // What is meant for this machine must not leave it by way of a proxy.
-        let mut request = if is_loopback(&self.url) { config.proxy(None) } else { config }.build();
-        for (name, value) in dialect::headers(self.api, key) {
-            request = request.header(name, value);
+    /// Asks again for less if the server objects to the terms.
+    fn begin(&self, key: Option<&str>, prompt: &Prompt) -> Result<Response, Failure> {
+        let mut terms = self.terms;
+        let mut easings = 0;
+        loop {
+            let response = self.post(key, prompt, terms)?;
+            if response.status().is_success() {
+                return Ok(response);
+            }
+            let refusal = Refusal::read(response);
+            let eased = refusal.objection().map_or(terms, |words| terms.eased(&words));
+            let body = |terms| dialect::body(self.api, self.model, prompt, terms);
+            if easings == MAX_EASINGS || body(eased) == body(terms) {
+                return Err(refusal.into());
+            }
+            terms = eased;
+            easings += 1;
         }
-        request.send(dialect::body(self.api, self.model, prompt).to_string())
+    }
+
+    /// No redirect is followed, since it would take the code and the key to a host that nobody
+    /// chose.
+    fn post(&self, key: Option<&str>, prompt: &Prompt, terms: Terms) -> Result<Response, Failure> {
+        let patience =
+            Patience { silence: self.timeout, in_all: self.timeout * TIMEOUTS_PER_ANSWER };
+        // What is meant for this machine must not leave it by way of a proxy.
+        let route = if http::is_loopback(&self.url) { Route::Direct } else { Route::Usual };
+        let headers = dialect::headers(self.api, key);
+        let body = dialect::body(self.api, self.model, prompt, terms).to_string();
+        let response = self.client.send(Method::POST, &self.url, &headers, body, patience, route);
+        response.map_err(|failure| Failure::of_transport(&failure))
     }
 }

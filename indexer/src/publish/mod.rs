@@ -1,16 +1,21 @@
 //! `almanac-index publish`: the command around [`Store::publish`].
 
+mod checkout;
+
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use almanac_format::decode::decode;
+use almanac_format::manifest::Manifest;
 use almanac_format::settings::Settings;
 use almanac_format::store::{PublicKey, SigningKey, Store};
 use almanac_format::{Artifact, layout};
 use anyhow::{Context, Result, ensure};
+use checkout::Checkout;
 use indicatif::DecimalBytes;
 
-use crate::cli::warn;
+use crate::cli::{tell, warn};
+use crate::model;
 
 #[derive(clap::Args)]
 pub struct Request {
@@ -23,7 +28,7 @@ pub struct Request {
     /// ALMANAC_SIGN_PASSWORD
     #[arg(long, value_name = "KEY")]
     sign: Option<PathBuf>,
-    /// Then remove all but the N most recently published artifacts
+    /// Then remove all but this repository's N most recently published artifacts
     #[arg(long, value_name = "N")]
     keep: Option<NonZeroUsize>,
 }
@@ -35,14 +40,17 @@ pub fn run(request: &Request) -> Result<String> {
     let file = request.file.clone().map_or_else(|| own_index(root), Ok)?;
     let artifact =
         Artifact::open(&file).with_context(|| format!("cannot publish {}", file.display()))?;
+    check_vectors(artifact.manifest())?;
     let settings = Settings::load(root)?;
     settings.warnings.iter().for_each(warn);
     let key = request.sign.as_deref().map(signing_key).transpose()?;
     warn_if_pull_would_refuse(settings.store.public_key.as_deref(), key.as_ref());
 
-    let store = Store::open(&request.to, &here, &artifact.manifest().prefix, &settings.store)?;
+    let store = Store::open(&request.to, &here, &artifact.manifest().prefix, &settings.store)?
+        .telling(|wait| tell(wait));
+    let checkout = Checkout::of(&artifact, &file, &here);
     let pointer = store
-        .publish(&artifact, key.as_ref())
+        .publish(&artifact, checkout.owner(), key.as_ref())
         .with_context(|| format!("cannot publish {}", file.display()))?;
     let signed = if key.is_some() { "signed" } else { "unsigned" };
     let mut report = format!(
@@ -52,12 +60,28 @@ pub fn run(request: &Request) -> Result<String> {
         DecimalBytes(pointer.blob_bytes)
     );
     if let Some(keep) = request.keep {
-        let removed = store
-            .prune(keep.get(), &pointer)
+        let pruned = store
+            .prune(keep.get(), &pointer, || checkout.commits())
             .context("published, but cannot remove older artifacts")?;
-        report += &format!("; removed {removed} older");
+        report += &format!("; removed {} older", pruned.removed);
+        if pruned.unclaimed > 0 {
+            report += &format!(", and left {} that may be another repository's", pruned.unclaimed);
+        }
     }
     Ok(report)
+}
+
+/// Everyone who pulls would search without vectors, and nobody reads the log of a job that passed.
+fn check_vectors(manifest: &Manifest) -> Result<()> {
+    let note = &manifest.vectors.note;
+    ensure!(
+        !model::was_turned_away(manifest),
+        "the artifact has no vectors: {note}, or build with `--model none` to publish without them"
+    );
+    if !manifest.vectors.present && !manifest.options.no_vectors && manifest.shard.is_none() {
+        warn(format_args!("publishing without vectors: {note}"));
+    }
+    Ok(())
 }
 
 fn own_index(root: &Path) -> Result<PathBuf> {
