@@ -16,6 +16,7 @@ pub mod fuzzing;
 mod html;
 mod indexer;
 mod insight;
+mod leash;
 mod memory;
 mod pack;
 mod path_parts;

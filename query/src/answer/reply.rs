@@ -19,6 +19,8 @@ use crate::workspace::{LateDamage, REPO, Scope};
 const DEFAULT_BUDGET: Budget = Budget { bytes: 8_800, lines: 240 };
 /// For a caller who chose the size.
 const LARGEST_BUDGET: Budget = Budget { bytes: 1 << 20, lines: 20_000 };
+/// The same over MCP, where clients refuse or hide a result of over 50 KB.
+const LARGEST_MCP_BUDGET: Budget = Budget { bytes: 45_000, ..LARGEST_BUDGET };
 /// What the notes around an answer may take, besides the one on a cut.
 const NOTES_BUDGET: Budget = Budget { bytes: 1_100, lines: 12 };
 /// More stale paths than this say no more than that the index is old.
@@ -32,7 +34,11 @@ struct Budget {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
-    Text { colour: bool },
+    Text {
+        colour: bool,
+    },
+    /// Text for a client of the server.
+    Mcp,
     Json,
 }
 
@@ -55,9 +61,13 @@ pub fn call(
     if tool.takes_repo() {
         scope.admit(tool.name, tool.effect)?;
     }
-    let budget = if arguments.is_sized() { LARGEST_BUDGET } else { DEFAULT_BUDGET };
+    let largest = if format == Format::Mcp { LARGEST_MCP_BUDGET } else { LARGEST_BUDGET };
+    let budget = if arguments.is_sized() { largest } else { DEFAULT_BUDGET };
     let remedy = match tool.parameters.iter().any(|parameter| parameter.name == "limit") {
         true if !arguments.is_sized() => "pass a larger limit for the rest",
+        _ if tool.parameters.iter().any(|parameter| parameter.name == "body") => {
+            "look up one member, read the file from the last line shown, or use `almanac --json`"
+        }
         _ => "narrow the question, or get the rest with `almanac --json`",
     };
     let attempt = || {
@@ -106,6 +116,7 @@ fn respond(
         let meta = meta(&context, &*answer)?;
         let text = match format {
             Format::Json => answer.to_json(&meta)? + "\n",
+            Format::Mcp => text(&*answer, &meta, false, budget, remedy),
             Format::Text { colour } => text(&*answer, &meta, colour, budget, remedy),
         };
         Ok(Reply { text, outcome: answer.ending() })
@@ -123,6 +134,7 @@ fn with_blind_spots(context: &Context, error: anyhow::Error) -> anyhow::Error {
 
 pub fn without_panic<T>(run: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|panic| {
+        let panic = crate::leash::unless_stopped(panic);
         let cause = panic
             .downcast_ref::<String>()
             .map(String::as_str)

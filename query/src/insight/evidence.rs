@@ -144,6 +144,7 @@ impl<'a> Evidence<'a> {
 
     /// The history of a file, newest first.
     pub fn steps(&self, file: FileId) -> impl DoubleEndedIterator<Item = Step<'_>> {
+        crate::leash::check();
         self.history.iter().flat_map(move |history| {
             history.touches(file).map(move |touch| Step { history, touch })
         })

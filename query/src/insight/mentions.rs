@@ -36,6 +36,7 @@ impl<'a> Mentions<'a> {
 
     /// A file's indexed text, decompressed once for each call.
     pub fn source(&self, file: FileId) -> Result<Rc<str>> {
+        crate::leash::check();
         if let Some(text) = self.sources.borrow().get(&file) {
             return Ok(text.clone());
         }

@@ -12,6 +12,7 @@ static VOCABULARY: &[u8; SLOTS * 8] = include_bytes!(concat!(env!("OUT_DIR"), "/
 const MAX_PIECE_CHARS: usize = 48;
 
 pub fn count(text: &str) -> usize {
+    crate::leash::check();
     let mut total = 0;
     let mut rest = text;
     while !rest.is_empty() {

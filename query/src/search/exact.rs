@@ -29,6 +29,7 @@ pub fn find(search: &Search) -> Result<Vec<Hit>> {
     let finder = Finder::new(&folded_phrase);
     let mut hits = Vec::new();
     for file in candidates(search)? {
+        crate::leash::check();
         let source = sources.text(file)?;
         let folded = source.to_ascii_lowercase();
         let mut matches = finder

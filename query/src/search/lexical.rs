@@ -75,6 +75,7 @@ impl Lexical {
             counts: vec![None; files],
         };
         for term in &search.query.terms {
+            crate::leash::check();
             matches.collect(search, &term.text)?;
             lexical.add(search, term, &mut matches);
         }

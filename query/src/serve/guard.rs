@@ -139,7 +139,7 @@ pub async fn admit(State(guard): State<Arc<Guard>>, request: Request, next: Next
                 ("busy", StatusCode::SERVICE_UNAVAILABLE, "too many requests at once; try again\n")
             }
             Refusal::Timeout => {
-                ("timeout", StatusCode::REQUEST_TIMEOUT, "the request took too long\n")
+                ("timeout", StatusCode::REQUEST_TIMEOUT, "the request took over 60 seconds\n")
             }
         };
         guard.metrics.record_refusal(reason);

@@ -4,9 +4,10 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use anyhow::anyhow;
 use rmcp::model::{
     CacheScope, CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock,
-    Implementation, JsonObject, ListResourceTemplatesResult, ListResourcesResult, ListToolsResult,
+    Implementation, ListResourceTemplatesResult, ListResourcesResult, ListToolsResult,
     PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult,
     Resource, ResourceContents, ResourceTemplate, ServerCapabilities, ServerConfig,
     ToolAnnotations,
@@ -14,6 +15,7 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
+use super::calls::Calls;
 use super::metrics::Metrics;
 use crate::answer::{self, Format, clip, without_escapes};
 use crate::registry::{Effect, Selection, Tool};
@@ -27,6 +29,8 @@ const INSTRUCTIONS: &str = "Almanac answers from an index of this repository: de
 /// The list changes only when the server is restarted with other flags or another version.
 const LIST_TTL_MS: u64 = 5 * 60 * 1000;
 const TEXT: &str = "text/plain";
+/// Clients refuse or hide a result of over 50 KB. This leaves room for the note on the cut.
+const MAX_TEXT_BYTES: usize = 49_000;
 
 #[derive(Clone)]
 pub struct Server {
@@ -35,9 +39,7 @@ pub struct Server {
     selection: Arc<Selection>,
     /// As it was at the start; `None` for a lone repository.
     workspace: Option<Arc<Workspace>>,
-    /// Whether calls run beside each other. One client's calls are answered sooner, and in order,
-    /// if they do not.
-    concurrent: bool,
+    pub calls: Calls,
 }
 
 impl Server {
@@ -51,12 +53,12 @@ impl Server {
             metrics: Arc::default(),
             selection: Arc::new(selection),
             workspace,
-            concurrent: false,
+            calls: Calls::in_order(),
         }
     }
 
     pub fn concurrent(self) -> Self {
-        Self { concurrent: true, ..self }
+        Self { calls: Calls::side_by_side(), ..self }
     }
 
     fn offered(&self, name: &str) -> Result<&'static Tool, ErrorData> {
@@ -72,18 +74,48 @@ impl Server {
         })
     }
 
-    /// Text only: when a result has `structuredContent`, some clients hide its text.
-    fn call(&self, tool: &'static Tool, arguments: JsonObject) -> CallToolResult {
-        let start = Instant::now();
-        let reply = answer::call(&self.session, tool, arguments, Format::Text { colour: false });
-        self.metrics.record_call(tool.name, reply.is_ok(), start.elapsed());
-        match reply {
-            Ok(reply) => CallToolResult::success(vec![ContentBlock::text(reply.text)]),
-            Err(error) => CallToolResult::error(vec![ContentBlock::text(without_escapes(
-                &format!("{error:#}"),
-            ))]),
-        }
+    /// Runs work in its turn, until the client cancels the request or goes away.
+    async fn attend<T: Send + 'static>(
+        &self,
+        request: &RequestContext<RoleServer>,
+        effect: Effect,
+        work: impl FnOnce(&Arc<Session>) -> anyhow::Result<T> + Send + 'static,
+    ) -> anyhow::Result<T> {
+        let session = self.session.clone();
+        let running = self.calls.run(effect, move || work(&session));
+        request
+            .ct
+            .run_until_cancelled(running)
+            .await
+            .unwrap_or_else(|| Err(anyhow!("cancelled")))?
     }
+
+    async fn read<T: Send + 'static>(
+        &self,
+        request: &RequestContext<RoleServer>,
+        read: impl FnOnce(&Context) -> anyhow::Result<T> + Send + 'static,
+    ) -> anyhow::Result<T> {
+        self.attend(request, Effect::Reads, |session| {
+            let context = Context::new(session);
+            context.guarded(|| read(&context))
+        })
+        .await
+    }
+}
+
+/// All text leaves through this. A tool's answer has been cut to fit already, with a better note.
+fn bounded(mut text: String) -> String {
+    let total = text.len();
+    if total > MAX_TEXT_BYTES {
+        text.truncate(text.floor_char_boundary(MAX_TEXT_BYTES));
+        let shown = text.len();
+        text += &format!("\n\nShowing {shown} of {total} bytes; `almanac --json` has the rest.\n");
+    }
+    text
+}
+
+fn explained(error: &anyhow::Error) -> String {
+    bounded(without_escapes(&format!("{error:#}")).into_owned())
 }
 
 /// Every hint is set, since some clients refuse to run a tool without them.
@@ -136,12 +168,10 @@ impl ServerHandler for Server {
     async fn list_resources(
         &self,
         _: Option<PaginatedRequestParams>,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ListResourcesResult, ErrorData> {
-        let context = Context::new(&self.session);
-        let listed = context.guarded(|| resources::list(&context));
-        let listed =
-            listed.map_err(|error| ErrorData::internal_error(format!("{error:#}"), None))?;
+        let listed = self.read(&context, resources::list).await;
+        let listed = listed.map_err(|error| ErrorData::internal_error(explained(&error), None))?;
         let resource = |it: Listed| {
             Resource::new(it.uri, it.name).with_description(it.description).with_mime_type(TEXT)
         };
@@ -163,29 +193,34 @@ impl ServerHandler for Server {
     async fn read_resource(
         &self,
         request: ReadResourceRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<ReadResourceResponse, ErrorData> {
-        let context = Context::new(&self.session);
-        let text = context.guarded(|| resources::read(&context, &request.uri));
-        let text =
-            text.map_err(|error| ErrorData::resource_not_found(format!("{error:#}"), None))?;
+        let uri = request.uri.clone();
+        let text = self.read(&context, move |context| resources::read(context, &uri)).await;
+        let text = text.map_err(|error| ErrorData::resource_not_found(explained(&error), None))?;
+        let text = bounded(text);
         let result = ReadResourceResult::new(vec![ResourceContents::text(text, request.uri)]);
         Ok(result.with_ttl_ms(0).with_cache_scope(CacheScope::Private).into())
     }
 
+    /// Text only: when a result has `structuredContent`, some clients hide its text.
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let tool = self.offered(&request.name)?;
         let arguments = request.arguments.unwrap_or_default();
-        if !self.concurrent {
-            return Ok(self.call(tool, arguments).into());
-        }
-        let server = self.clone();
-        let result = tokio::task::spawn_blocking(move || server.call(tool, arguments)).await;
-        result.map(Into::into).map_err(|error| ErrorData::internal_error(error.to_string(), None))
+        let start = Instant::now();
+        let call =
+            move |session: &Arc<Session>| answer::call(session, tool, arguments, Format::Mcp);
+        let reply = self.attend(&context, tool.effect, call).await;
+        self.metrics.record_call(tool.name, reply.is_ok(), start.elapsed());
+        let result = match reply {
+            Ok(reply) => CallToolResult::success(vec![ContentBlock::text(bounded(reply.text))]),
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(explained(&error))]),
+        };
+        Ok(result.into())
     }
 }
 

@@ -1,37 +1,25 @@
 //! Streamable HTTP at `/mcp`, without sessions, beside `/healthz` and `/metrics`.
 
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use axum::Router;
-use axum::extract::State;
-use axum::http::{StatusCode, header};
-use axum::response::IntoResponse;
+use axum::body::{Body, to_bytes};
+use axum::extract::{Request, State};
+use axum::http::{Method, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use axum::serve::ListenerExt;
 use rmcp::transport::streamable_http_server::session::never::NeverSessionManager;
 use rmcp::transport::streamable_http_server::{StreamableHttpServerConfig, StreamableHttpService};
 
 use super::Server;
+use super::connections::listen;
 use super::guard::{self, Guard};
+use super::message::{self, MAX_MESSAGE_BYTES, Reading};
 use crate::cli::complain;
-use crate::platform;
 use crate::session::Context;
-
-/// Several times the largest arguments that a tool accepts.
-const MAX_REQUEST_BYTES: usize = 1 << 20;
-/// Calls are mostly computation; the spare threads cover those that wait for git or the disk.
-const CALLS_PER_CORE: usize = 4;
-
-/// `8080`, `:8080` and `localhost:8080` are on loopback. Other names are not looked up.
-pub fn parse_address(text: &str) -> Result<SocketAddr, String> {
-    let port = text.strip_prefix("localhost:").or_else(|| text.strip_prefix(':')).unwrap_or(text);
-    let on_loopback = port.parse().map(|port: u16| (Ipv4Addr::LOCALHOST, port).into());
-    on_loopback
-        .or_else(|_| text.parse())
-        .map_err(|_| "expected PORT or IP:PORT, such as 8080 or 0.0.0.0:8080".into())
-}
 
 pub fn serve(
     server: Server,
@@ -44,26 +32,6 @@ pub fn serve(
     })
 }
 
-/// Serves until the process is asked to stop. `announce` gets the address, with the port that was
-/// picked for 0.
-pub fn listen(
-    address: SocketAddr,
-    routes: Router,
-    announce: impl FnOnce(SocketAddr),
-) -> Result<()> {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let mut runtime = tokio::runtime::Builder::new_multi_thread();
-    runtime.max_blocking_threads(cores * CALLS_PER_CORE).enable_all().build()?.block_on(async {
-        let listener = tokio::net::TcpListener::bind(address).await;
-        let listener = listener.with_context(|| {
-            format!("cannot listen on {address}; choose another --http address")
-        })?;
-        announce(listener.local_addr()?);
-        let listener = listener.tap_io(|connection| drop(connection.set_nodelay(true)));
-        Ok(axum::serve(listener, routes).with_graceful_shutdown(platform::stop_requested()).await?)
-    })
-}
-
 fn routes(server: Server, guard: Guard) -> Router {
     // The guard checks Host and Origin, for `/metrics` as well.
     let config =
@@ -73,14 +41,35 @@ fn routes(server: Server, guard: Guard) -> Router {
     let mcp = StreamableHttpService::new(
         move || Ok(handler.clone()),
         Arc::new(NeverSessionManager::default()),
-        config.with_max_request_body_bytes(MAX_REQUEST_BYTES),
+        config,
     );
     Router::new()
         .route_service("/mcp", mcp)
+        .route_layer(axum::middleware::from_fn(read_message))
         .route("/metrics", get(metrics))
         .route_layer(axum::middleware::from_fn_with_state(Arc::new(guard), guard::admit))
         .route("/healthz", get(health))
         .with_state(server)
+}
+
+/// Reads a body as a line on stdio is read, and hands it on in the form that the protocol crate
+/// takes.
+async fn read_message(request: Request, next: Next) -> Response {
+    if request.method() != Method::POST {
+        return next.run(request).await;
+    }
+    let (head, body) = request.into_parts();
+    // A client that broke off gets no answer, so one that hears of a failure has sent too much.
+    let body = to_bytes(body, MAX_MESSAGE_BYTES).await.map(|it| message::mended(&it).into_owned());
+    let (reading, status) = match &body {
+        Ok(body) => (message::read(body), StatusCode::BAD_REQUEST),
+        Err(_) => (message::too_long(&[]), StatusCode::PAYLOAD_TOO_LARGE),
+    };
+    if let Reading::Refused(error) = reading {
+        let error = serde_json::to_vec(&error).unwrap_or_default();
+        return (status, [(header::CONTENT_TYPE, "application/json")], error).into_response();
+    }
+    next.run(Request::from_parts(head, Body::from(body.unwrap_or_default()))).await
 }
 
 /// Open to load balancers, which have no token, so it names no path.

@@ -1,8 +1,12 @@
 //! `almanac serve`: the tools over MCP. Only this folder knows the protocol.
 
+mod calls;
+mod connections;
 mod guard;
 mod handler;
 mod http;
+mod lines;
+mod message;
 mod metrics;
 mod stdio;
 #[cfg(test)]
@@ -16,8 +20,9 @@ use clap::ArgAction;
 use handler::Server;
 #[cfg(feature = "ui")]
 pub use {
+    calls::Calls,
+    connections::{Ends, listen, parse_address},
     guard::{Guard, admit},
-    http::{listen, parse_address},
 };
 
 use crate::cli::{Command, Invocation, complain, flag, switch};
@@ -38,7 +43,7 @@ fn define(command: clap::Command) -> clap::Command {
         .about("Serve the tools over MCP, on stdin and stdout or over HTTP")
         .arg(flag("tools", tools).value_name("LIST"))
         .arg(switch("watch", "Keep the index fresh by running `almanac-index watch`"))
-        .arg(flag("http", http).value_name("ADDR").value_parser(http::parse_address))
+        .arg(flag("http", http).value_name("ADDR").value_parser(connections::parse_address))
         .arg(
             flag("allow-host", host)
                 .value_name("NAME")

@@ -7,6 +7,7 @@ use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 
 use super::Server;
+use super::lines::Lines;
 use crate::platform;
 
 /// A client that is killed may leave stdin open in another of its children, so its own death is
@@ -17,8 +18,11 @@ pub fn serve(server: Server) -> Result<()> {
     let parent = platform::parent_id();
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     let result = runtime.block_on(async {
+        let (lines, output) = Lines::open(server.calls.clone());
         tokio::select! {
-            result = converse(server) => result,
+            biased;
+            () = output.broken.notified() => Ok(()),
+            result = converse(server, lines) => result,
             () = orphaned(parent) => Ok(()),
         }
     });
@@ -27,8 +31,8 @@ pub fn serve(server: Server) -> Result<()> {
     result
 }
 
-async fn converse(server: Server) -> Result<()> {
-    match server.serve(rmcp::transport::io::stdio_pipes()).await {
+async fn converse(server: Server, lines: Lines) -> Result<()> {
+    match server.serve(lines).await {
         Ok(running) => Ok(running.waiting().await.map(drop)?),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(error.into()),

@@ -192,6 +192,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn differs(&self, file: FileId) -> bool {
+        crate::leash::check();
         let row = self.graph.files.row(file);
         if let Some(skip) = row.skip() {
             return skip == Skip::NotCheckedOut && self.metadata(file).is_some();

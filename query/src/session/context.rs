@@ -281,6 +281,7 @@ impl Context {
     }
 
     fn index(&self) -> Result<&Index> {
+        crate::leash::check();
         let index = self.index.get_or_init(|| {
             let (index, warning) = self.session().slot.current(self.session())?;
             warning.into_iter().for_each(|warning| self.warn_first(warning));

@@ -183,7 +183,9 @@ fn agreed(preview: &str, yes: bool, format: Format) -> Result<bool> {
         return Ok(true);
     }
     match format {
-        Format::Text { .. } => writeln!(std::io::stdout(), "{}", without_escapes(preview))?,
+        Format::Text { .. } | Format::Mcp => {
+            writeln!(std::io::stdout(), "{}", without_escapes(preview))?
+        }
         Format::Json if !yes => writeln!(std::io::stderr(), "{}", without_escapes(preview))?,
         Format::Json => {}
     }

@@ -3,8 +3,10 @@
 //! Pages are rendered here and hold all their state in their addresses. [`views`] has one module
 //! for each, [`drawing`] the pictures in them, and [`frame`] what stands around them.
 
+mod access;
 mod drawing;
 mod frame;
+mod platform;
 mod views;
 mod visit;
 
@@ -21,8 +23,8 @@ use axum::routing::get;
 use clap::{Arg, ArgAction};
 
 use crate::cli::{Command, Invocation, complain};
-use crate::registry::BadCall;
-use crate::serve::{self, Guard};
+use crate::registry::{BadCall, Effect};
+use crate::serve::{self, Calls, Guard};
 use crate::session::{Context, Options, Session};
 
 pub const COMMAND: Command = Command { name: "ui", define, run };
@@ -70,7 +72,7 @@ fn run(Invocation { options, arguments, .. }: Invocation) -> Result<ExitCode> {
     ensure!(
         address.ip().is_loopback(),
         BadCall(format!(
-            "the dashboard has no login, so it cannot listen on {address}; forward a port with \
+            "the dashboard has no TLS, so it cannot listen on {address}; forward a port with \
              `ssh -L`"
         ))
     );
@@ -80,6 +82,7 @@ fn run(Invocation { options, arguments, .. }: Invocation) -> Result<ExitCode> {
     )?;
     let session = Session::new(Options { read_only: true, ..options })?;
     Context::new(&session).artifact()?;
+    let key = Arc::new(access::Key::random());
     let routes = Router::new()
         .route("/style.css", get(([(header::CONTENT_TYPE, "text/css; charset=utf-8")], STYLESHEET)))
         .route(
@@ -87,24 +90,26 @@ fn run(Invocation { options, arguments, .. }: Invocation) -> Result<ExitCode> {
             get(([(header::CONTENT_TYPE, "text/javascript; charset=utf-8")], SCRIPT)),
         )
         .fallback(get(page))
+        .layer(axum::middleware::from_fn_with_state(key.clone(), access::admit))
         .layer(axum::middleware::from_fn_with_state(Arc::new(guard), serve::admit))
         .layer(axum::middleware::map_response(with_headers))
-        .with_state(session);
+        .with_state((session, Calls::side_by_side()));
     serve::listen(address, routes, |bound| {
-        complain(&format!("the dashboard is at http://{bound}/ (Ctrl-C stops it)"))
+        let keyed = format!("http://{bound}/{}", key.query());
+        if platform::TELLS_OWNERS {
+            complain(&format!("the dashboard is at http://{bound}/ (Ctrl-C stops it)"));
+            complain(&format!("from another account or a container's host, open {keyed}"));
+        } else {
+            complain(&format!("the dashboard is at {keyed} (Ctrl-C stops it)"));
+        }
     })?;
     Ok(ExitCode::SUCCESS)
 }
 
-async fn page(State(session): State<Arc<Session>>, uri: Uri) -> Response {
-    match tokio::task::spawn_blocking(move || frame::page(&visit::Visit::new(&session, &uri))).await
-    {
+async fn page(State((session, calls)): State<(Arc<Session>, Calls)>, uri: Uri) -> Response {
+    match calls.run(Effect::Reads, move || frame::page(&visit::Visit::new(&session, &uri))).await {
         Ok((status, page)) => (status, Html(page)).into_response(),
-        Err(_) => (
-            StatusCode::INTERNAL_SERVER_ERROR,
-            "internal error; please report this address as a bug\n",
-        )
-            .into_response(),
+        Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, format!("{error}\n")).into_response(),
     }
 }
 

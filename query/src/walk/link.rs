@@ -68,6 +68,7 @@ impl Link {
 
 /// A link for each call site, direct calls first.
 pub fn links(graph: &Graph, symbol: SymbolId, direction: Direction) -> Vec<Link> {
+    crate::leash::check();
     match direction {
         Direction::Callers => callers(graph, symbol),
         Direction::Callees => callees(graph, symbol),

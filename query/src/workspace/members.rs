@@ -211,6 +211,7 @@ pub(super) fn in_parallel<T: Send>(count: usize, work: impl Fn(usize) -> T + Syn
         1
     };
     let next = AtomicUsize::new(0);
+    let leash = crate::leash::Leash::current();
     let take_turns = || {
         let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         numbers
@@ -219,7 +220,7 @@ pub(super) fn in_parallel<T: Send>(count: usize, work: impl Fn(usize) -> T + Syn
             .collect::<Vec<_>>()
     };
     let mut results = std::thread::scope(|scope| {
-        let helpers: Vec<_> = (1..threads).map(|_| scope.spawn(take_turns)).collect();
+        let helpers: Vec<_> = (1..threads).map(|_| scope.spawn(|| leash.run(take_turns))).collect();
         let mut results = take_turns();
         for helper in helpers {
             results.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));

@@ -116,6 +116,6 @@ fn only_loopback_names_may_read_and_nobody_may_post() {
 #[test]
 fn it_starts_only_on_loopback_and_with_an_index() {
     let repo = Repo::new(SHOP);
-    assert_contains(&repo.almanac(&["ui", "--http", "0.0.0.0:0"]).error(2), "has no login");
+    assert_contains(&repo.almanac(&["ui", "--http", "0.0.0.0:0"]).error(2), "has no TLS");
     assert_contains(&repo.almanac(&["ui", "--port", "0"]).error(1), "run `almanac-index build`");
 }

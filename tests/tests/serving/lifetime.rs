@@ -61,3 +61,20 @@ fn with_watch_an_edit_reaches_the_answers_and_the_watcher_ends_with_the_server()
     drop(client);
     eventually(|| end_of_log.is_finished());
 }
+
+#[test]
+fn it_ends_when_its_output_is_closed() {
+    use std::io::Write;
+    use std::process::Stdio;
+
+    let repo = Repo::new("");
+    let mut server = almanac_tests::Process::spawn(
+        repo.command("almanac").arg("serve").stdin(Stdio::piped()).stdout(Stdio::piped()),
+    );
+    drop(server.stdout.take());
+    let mut stdin = server.stdin.take().unwrap();
+    eventually(|| {
+        let _ = writeln!(stdin, r#"{{"jsonrpc":"2.0","id":1,"method":"ping"}}"#);
+        server.try_wait().unwrap().is_some()
+    });
+}

@@ -1,5 +1,6 @@
 //! `almanac serve`, as MCP clients meet it.
 
+mod bounds;
 mod http;
 mod lifetime;
 mod sdk;
