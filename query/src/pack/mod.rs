@@ -50,6 +50,8 @@ pub struct Pack {
     pub symbols: Vec<SymbolId>,
     /// Each shown definition that calls others that are shown, with those.
     calls: Vec<(String, Vec<String>)>,
+    /// How many more such definitions there was no room for.
+    calls_left_out: usize,
     /// How many of the shown definitions lack lines.
     cut: usize,
     /// The ids of the best matches that are not shown.

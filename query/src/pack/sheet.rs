@@ -167,6 +167,7 @@ impl<'m, 'a> Sheet<'m, 'a> {
             confidence,
             files: files.map(|file| file.excerpt(graph, &symbols)).collect(),
             calls: calls_among(graph, &symbols),
+            calls_left_out: 0,
             cut: shown.iter().filter(|pick| self.cuts(pick)).count(),
             left_out: left_out.iter().map(|pick| graph.public_id(pick.symbol)).collect(),
             named_left_out: 0,

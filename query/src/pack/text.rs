@@ -73,7 +73,11 @@ impl Pack {
                 .iter()
                 .map(|(from, to)| format!("{from} -> {}", to.join(", ")))
                 .collect();
-            page.line(format_args!("Calls: {}", calls.join("; ")));
+            page.text(format_args!("Calls: {}", calls.join("; ")));
+            if self.calls_left_out > 0 {
+                page.dim(format_args!("; {} more", self.calls_left_out));
+            }
+            page.end();
         }
         if self.cut > 0 {
             page.dim(format_args!("Cut short: {}. ", counted(self.cut, "definition")));
@@ -100,6 +104,7 @@ impl Pack {
         const MOST_NAMED: usize = 4;
         const MOST_CALLERS: usize = 12;
         self.named_left_out = self.left_out.len().min(MOST_NAMED);
+        self.calls_left_out += self.calls.len().saturating_sub(MOST_CALLERS);
         self.calls.truncate(MOST_CALLERS);
         let cost = |pack: &Self| {
             tokens::count_written(|page| {
@@ -110,6 +115,7 @@ impl Pack {
         while cost(self) > budget && self.calls.len() + self.named_left_out > 0 {
             if self.calls.len() >= self.named_left_out.max(1) {
                 self.calls.pop();
+                self.calls_left_out += 1;
             } else {
                 self.named_left_out -= 1;
             }

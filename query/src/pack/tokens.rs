@@ -23,6 +23,11 @@ pub fn count(text: &str) -> usize {
     total
 }
 
+/// Whether a word in lower case is frequent enough in text to be one token.
+pub fn is_common_word(word: &str) -> bool {
+    rank(format!(" {word}").as_bytes()).is_some()
+}
+
 /// The tokens of what `write` writes.
 pub fn count_written(write: impl FnOnce(&mut Page)) -> usize {
     count(&Page::plain(write))

@@ -3,10 +3,12 @@
 /// A stem this short starts too many other words, so it must be the whole word.
 const SHORT_STEM: usize = 3;
 
-/// A bit for each term. A query has no more terms than this has bits.
+/// A bit for each term of a [`Group`].
 type Terms = u64;
 
-pub struct LineMatcher<'a> {
+pub struct LineMatcher<'a>(Vec<Group<'a>>);
+
+struct Group<'a> {
     /// Each with its term's weight.
     stems: Vec<(&'a [u8], f32)>,
     /// The terms that may start with a byte, and that may go on with one. Few places in a line pass
@@ -17,6 +19,23 @@ pub struct LineMatcher<'a> {
 
 impl<'a> LineMatcher<'a> {
     pub fn new(terms: &'a [(String, f32)]) -> Self {
+        Self(terms.chunks(Terms::BITS as usize).map(Group::new).collect())
+    }
+
+    /// The summed weight of the terms with which a word of the line starts.
+    pub fn score(&self, line: &str) -> f32 {
+        self.0.iter().map(|group| group.score(line)).sum()
+    }
+
+    /// The first of the numbered lines that score highest, if any matches.
+    pub fn best<'l>(&self, lines: impl Iterator<Item = (u32, &'l str)>) -> Option<(u32, &'l str)> {
+        let scored = lines.map(|line| (self.score(line.1), line)).filter(|(score, _)| *score > 0.0);
+        scored.min_by(|left, right| right.0.total_cmp(&left.0)).map(|(_, line)| line)
+    }
+}
+
+impl<'a> Group<'a> {
+    fn new(terms: &'a [(String, f32)]) -> Self {
         let mut matcher = Self { stems: Vec::new(), by_first: [0; 256], by_second: [0; 256] };
         for (position, (term, weight)) in (0..Terms::BITS).zip(terms) {
             // The stemmer turns a closing `y` into `i`.
@@ -37,8 +56,7 @@ impl<'a> LineMatcher<'a> {
         matcher
     }
 
-    /// The summed weight of the terms with which a word of the line starts.
-    pub fn score(&self, line: &str) -> f32 {
+    fn score(&self, line: &str) -> f32 {
         let bytes = line.as_bytes();
         let mut found: Terms = 0;
         for (at, &byte) in bytes.iter().enumerate() {
@@ -51,12 +69,6 @@ impl<'a> LineMatcher<'a> {
             }
         }
         positions(found).map(|term| self.stems[term].1).sum()
-    }
-
-    /// The first of the numbered lines that score highest, if any matches.
-    pub fn best<'l>(&self, lines: impl Iterator<Item = (u32, &'l str)>) -> Option<(u32, &'l str)> {
-        let scored = lines.map(|line| (self.score(line.1), line)).filter(|(score, _)| *score > 0.0);
-        scored.min_by(|left, right| right.0.total_cmp(&left.0)).map(|(_, line)| line)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Finds the definitions and sections that answer a query. `docs/search.md` explains the ranking.
 
+mod absent;
 mod corpus;
 mod exact;
 mod fit;
@@ -19,6 +20,7 @@ mod wish;
 
 use std::sync::Arc;
 
+pub use absent::absent_words;
 use almanac_format::Artifact;
 use almanac_format::graph::{Graph, SymbolId};
 use anyhow::Result;

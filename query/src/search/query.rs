@@ -1,13 +1,10 @@
 //! Reads a query. It is only ever text: no character or word in it is an operator.
 
 use almanac_format::terms;
+use rustc_hash::FxHashMap;
 
 use super::trace::{self, Frame};
 use super::wish::{self, Wish};
-
-/// Bounds the work of a search, and fits a `LineMatcher`. What a long text is about is said near
-/// its start.
-const MAX_TERMS: usize = 64;
 
 /// The words of `getUserName` say less than the identifier does.
 const PART_WEIGHT: f32 = 0.9;
@@ -44,8 +41,10 @@ pub struct Query<'q> {
     pub text: &'q str,
     pub shape: Shape,
     pub(super) terms: Vec<Term>,
-    /// Unstemmed, for the word table.
-    pub(super) words: Vec<(String, f32)>,
+    /// Of each term among those.
+    positions: FxHashMap<String, usize>,
+    /// Unstemmed, for the word table, each with its weight and the position of its term.
+    pub(super) words: Vec<(String, f32, usize)>,
     pub(super) frames: Vec<Frame<'q>>,
     pub(super) wish: Option<Wish>,
 }
@@ -57,7 +56,15 @@ impl<'q> Query<'q> {
         let shape = if frames.is_empty() { shape_of(text) } else { Shape::Trace };
         let mut tokens: Vec<_> = terms::tokens(text).into_iter().map(terms::words).collect();
         let wish = if shape == Shape::Prose { wish::take(text, &mut tokens) } else { None };
-        let mut query = Self { text, shape, terms: Vec::new(), words: Vec::new(), frames, wish };
+        let mut query = Self {
+            text,
+            shape,
+            terms: Vec::new(),
+            positions: FxHashMap::default(),
+            words: Vec::new(),
+            frames,
+            wish,
+        };
         query.weigh(&tokens);
         query
     }
@@ -85,10 +92,7 @@ impl<'q> Query<'q> {
     pub(super) fn paths(&self) -> impl Iterator<Item = &'q str> {
         let parts =
             self.text.split(|letter| !terms::is_identifier_char(letter) && !"./-".contains(letter));
-        parts
-            .map(|part| part.trim_end_matches(['.', '/']))
-            .filter(|part| part.contains(['.', '/']))
-            .take(MAX_TERMS)
+        parts.map(|part| part.trim_end_matches(['.', '/'])).filter(|part| part.contains(['.', '/']))
     }
 
     /// The parts of the repository that the text names, in a label before a colon or as a path.
@@ -102,10 +106,7 @@ impl<'q> Query<'q> {
     fn spellings(&self) -> impl Iterator<Item = &'q str> + use<'q> {
         let parts =
             self.text.split(|letter| !terms::is_identifier_char(letter) && !".:$".contains(letter));
-        parts
-            .map(|part| part.trim_matches(['.', ':']))
-            .filter(|part| !part.is_empty())
-            .take(4 * MAX_TERMS)
+        parts.map(|part| part.trim_matches(['.', ':'])).filter(|part| !part.is_empty())
     }
 
     fn weigh(&mut self, tokens: &[Vec<String>]) {
@@ -137,20 +138,21 @@ impl<'q> Query<'q> {
     }
 
     fn add_word(&mut self, word: &str, weight: f32) {
-        self.add_term(word, weight, false);
-        if self.words.len() < MAX_TERMS {
-            self.words.push((word.to_owned(), weight));
-        }
+        let term = self.add_term(word, weight, false);
+        self.words.push((word.to_owned(), weight, term));
     }
 
-    fn add_term(&mut self, word: &str, weight: f32, is_pair: bool) {
+    /// Returns its position.
+    fn add_term(&mut self, word: &str, weight: f32, is_pair: bool) -> usize {
         let text = terms::stem(word);
-        if let Some(term) = self.terms.iter_mut().find(|term| term.text == text) {
+        let position = *self.positions.entry(text.clone()).or_insert(self.terms.len());
+        if let Some(term) = self.terms.get_mut(position) {
             term.weight = term.weight.max(weight) + REPEAT_GAIN * term.weight.min(weight);
             term.is_pair &= is_pair;
-        } else if self.terms.len() < MAX_TERMS {
+        } else {
             self.terms.push(Term { text, weight, is_pair });
         }
+        position
     }
 }
 

@@ -1,7 +1,6 @@
 //! How near each symbol's vector is to the query's.
 
 use almanac_format::graph::FileId;
-use almanac_format::terms;
 use almanac_format::vectors::Vector;
 use anyhow::Result;
 
@@ -30,11 +29,9 @@ impl Semantic {
             return Ok(None);
         };
         let mut sum = Vector::ZERO;
-        for (word, weight) in &search.query.words {
-            let stem = terms::stem(word);
-            let term = search.query.terms.iter().position(|term| term.text == stem);
-            if let (Some(vector), Some(term)) = (words.vector(word), term) {
-                sum.add(&vector, weight * lexical.rarities[term].0.powf(RARITY_POWER));
+        for (word, weight, term) in &search.query.words {
+            if let Some(vector) = words.vector(word) {
+                sum.add(&vector, weight * lexical.rarities[*term].0.powf(RARITY_POWER));
             }
         }
         if sum == Vector::ZERO {

@@ -1,11 +1,13 @@
 //! Finds near-duplicates. Stored vectors and syntax hashes propose them, and their sources decide.
 
+use std::collections::BTreeSet;
+
 use almanac_format::Artifact;
 use almanac_format::graph::{FileId, Graph, SymbolId, SymbolKind};
 use almanac_format::table::Id;
 use almanac_format::terms;
 use anyhow::Result;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::keep_best;
 use crate::answer::lines;
@@ -28,7 +30,7 @@ pub struct Similar {
 pub fn similar(artifact: &Artifact, symbol: SymbolId) -> Result<Vec<Similar>> {
     let graph = artifact.graph()?;
     let shape = graph.symbols.shape.get(symbol);
-    let mut texts = Texts { artifact, graph, sources: FxHashMap::default() };
+    let mut texts = Texts { artifact, graph, last: None };
     let own = texts.pairs(symbol)?;
     let mut found = Vec::new();
     for other in candidates(artifact, &graph, symbol)? {
@@ -44,7 +46,7 @@ pub fn similar(artifact: &Artifact, symbol: SymbolId) -> Result<Vec<Similar>> {
     Ok(found)
 }
 
-fn candidates(artifact: &Artifact, graph: &Graph, symbol: SymbolId) -> Result<FxHashSet<SymbolId>> {
+fn candidates(artifact: &Artifact, graph: &Graph, symbol: SymbolId) -> Result<BTreeSet<SymbolId>> {
     let symbols = &graph.symbols;
     let class = |kind: SymbolKind| {
         (kind.is_callable(), kind.is_type(), kind == SymbolKind::File, kind == SymbolKind::Section)
@@ -56,11 +58,10 @@ fn candidates(artifact: &Artifact, graph: &Graph, symbol: SymbolId) -> Result<Fx
         symbols.file.get(other) != file && class(symbols.kind.get(other)) == class(kind)
     };
 
-    let mut candidates: FxHashSet<_> =
-        graph.named(symbols.name.get(symbol)).filter(is_comparable).take(CANDIDATES).collect();
+    let mut candidates: BTreeSet<_> =
+        graph.named(symbols.name.get(symbol)).filter(is_comparable).collect();
     if shape != 0 {
-        candidates
-            .extend(symbols.shape.rows_with_cell(shape).filter(is_comparable).take(CANDIDATES));
+        candidates.extend(symbols.shape.rows_with_cell(shape).filter(is_comparable));
     }
     if let Some(vectors) = artifact.vectors()?
         && let Some(code) = vectors.codes(symbol.index()..symbol.index() + 1)?.next()
@@ -76,17 +77,21 @@ fn candidates(artifact: &Artifact, graph: &Graph, symbol: SymbolId) -> Result<Fx
 struct Texts<'a> {
     artifact: &'a Artifact,
     graph: Graph<'a>,
-    sources: FxHashMap<FileId, String>,
+    /// Candidates come in the order of their files.
+    last: Option<(FileId, String)>,
 }
 
 impl Texts<'_> {
     /// The definition's tokens, and each pair of neighbouring ones.
     fn pairs(&mut self, symbol: SymbolId) -> Result<FxHashSet<String>> {
         let row = self.graph.symbols.row(symbol);
-        if !self.sources.contains_key(&row.file) {
-            self.sources.insert(row.file, self.artifact.sources()?.text(row.file)?);
-        }
-        let tokens = terms::tokens(lines(&self.sources[&row.file], row.line, row.end_line));
+        crate::leash::check();
+        let source = match self.last.take() {
+            Some((file, source)) if file == row.file => source,
+            _ => self.artifact.sources()?.text(row.file)?,
+        };
+        let (_, source) = self.last.insert((row.file, source));
+        let tokens = terms::tokens(lines(source, row.line, row.end_line));
         Ok(tokens.windows(1).chain(tokens.windows(2)).map(|window| window.join(" ")).collect())
     }
 }

@@ -11,7 +11,6 @@ use crate::path_parts::ends_with_parts;
 const INNERMOST_BONUS: f32 = 4.0;
 /// Each frame further out gets this much of the one before.
 const OUTER_DECAY: f32 = 0.75;
-const MAX_FRAMES: usize = 40;
 
 #[derive(Debug, PartialEq)]
 pub struct Frame<'q> {
@@ -33,7 +32,6 @@ pub fn frames(text: &str) -> Vec<Frame<'_>> {
         }
         previous = line;
     }
-    frames.truncate(MAX_FRAMES);
     frames
 }
 

@@ -157,3 +157,21 @@ fn matches_that_do_not_fit_are_named() {
     assert_contains(pack["text"].as_str().unwrap(), &format!("Left out: {left_out}"));
     assert!(!column(&pack["spans"], "path").iter().any(|path| left_out.starts_with(path)));
 }
+
+#[test]
+fn a_telling_word_that_occurs_nowhere_is_named() {
+    let repo = Repo::indexed("--- sync.py\ndef sync_parcels(depot):\n    return depot\n");
+    for (question, absent) in [
+        ("how are parcels synced to Zeppelin", Some("`Zeppelin`.")),
+        ("are parcels synced through kafka or zookeeper", Some("`kafka`, `zookeeper`.")),
+        ("does syncing call flushQueue or `drain`", Some("`flushQueue`, `drain`.")),
+        ("Explain how parcels are gracefully reconciled. Which Depots retried syncing?", None),
+        ("How Parcels Get Synced Today", None),
+    ] {
+        for command in ["pack", "search"] {
+            let text = repo.text(&[command, question]);
+            let said = text.lines().find_map(|line| line.strip_prefix("No indexed file has "));
+            assert_eq!(said, absent, "{text}");
+        }
+    }
+}

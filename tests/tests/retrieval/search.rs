@@ -155,3 +155,13 @@ fn near_duplicates_are_found_in_other_files() {
     let found = repo.call("find_similar", json!({"symbol": "a.py::unique"}));
     assert_eq!(column(&found["results"], "id"), ["b.py::distinct"]);
 }
+
+#[test]
+fn the_end_of_a_long_query_counts() {
+    let repo = Repo::indexed("--- a.py\ndef other(): ...\n--- b.py\ndef refund_order(): ...\n");
+    let words: Vec<_> = (0..300).map(|number| format!("word{number}")).collect();
+    let frames = "    at call (/lib/runtime.js:1:1)\n".repeat(60);
+    for query in [format!("{} refund", words.join(" ")), format!("{frames}    at b.py:1:1")] {
+        assert_eq!(repo.json(&["search", &query])["results"][0]["id"], "b.py::refund_order");
+    }
+}

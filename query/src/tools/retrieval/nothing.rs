@@ -4,11 +4,14 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::ranked::Ranked;
-use crate::answer::{Definition, Page, clip, counted};
-use crate::search::{Mode, Query, Shape};
+use crate::answer::{Definition, Page, clip, counted, listed};
+use crate::pack::tokens;
+use crate::search::{Mode, Query, Shape, absent_words};
+use crate::session::Context;
 use crate::target::near;
 
 const MAX_QUOTED: usize = 80;
+const ABSENT_WORDS_NAMED: usize = 3;
 
 #[derive(Default, Serialize)]
 pub struct Nothing {
@@ -85,6 +88,24 @@ impl Nothing {
             .end();
         }
     }
+}
+
+/// Says which telling words of a question are in none of the repositories that were asked.
+pub fn warn_of_absent_words(context: &Context, query: &Query, all: &[Ranked]) -> Result<()> {
+    // With no hit, the answer says more than that. With a total, each hit has all that was asked
+    // for.
+    if all[0].ranking.hits.is_empty() || all[0].ranking.total.is_some() {
+        return Ok(());
+    }
+    let texts: Vec<_> =
+        all.iter().map(|it| Ok(it.context.artifact()?.text()?)).collect::<Result<_>>()?;
+    let absent = absent_words(query, &texts, tokens::is_common_word)?;
+    if !absent.is_empty() {
+        let quoted: Vec<_> =
+            absent.iter().map(|it| format!("`{}`", clip(it, MAX_QUOTED))).collect();
+        context.warn(format!("No indexed file has {}.", listed(&quoted, ABSENT_WORDS_NAMED)));
+    }
+    Ok(())
 }
 
 fn searched_files(ranked: &Ranked) -> Result<usize> {

@@ -4,7 +4,7 @@ use almanac_format::graph::{Language, SymbolKind};
 use anyhow::Result;
 use serde::Serialize;
 
-use super::nothing::{Nothing, Placed};
+use super::nothing::{Nothing, Placed, warn_of_absent_words};
 use super::ranked::{self, Ranked};
 use super::{NO_VECTORS, SCORE_DECIMALS, files_under, has_vectors};
 use crate::answer::{Answer, Definition, Outcome, Page, answer, clip, name_in, rounded};
@@ -86,6 +86,7 @@ fn find(context: &Context, request: &Request) -> Result<Results> {
         filter,
     )?;
 
+    warn_of_absent_words(context, &query, &all)?;
     let wants_vectors = matches!(request.mode, Mode::Concept | Mode::Hybrid)
         || (request.mode == Mode::Auto && query.shape == Shape::Prose);
     for ranked in all.iter().filter(|_| wants_vectors) {

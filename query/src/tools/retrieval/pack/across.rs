@@ -53,6 +53,7 @@ pub(super) fn assemble(
         .map(|it| 2 * tokens::count(it.alias.unwrap_or_default()) + NOTE_TOKENS)
         .sum::<usize>()
         + tokens::count(&context.members()?.problems().join("\n"))
+        + tokens::count(&context.warnings().join("\n"))
         + tokens::count_written(|page| parts.write(page));
     let mut left = request.max_tokens.saturating_sub(frame).max(request.max_tokens / 2);
 

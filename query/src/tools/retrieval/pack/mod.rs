@@ -5,7 +5,7 @@ mod across;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::nothing::Nothing;
+use super::nothing::{Nothing, warn_of_absent_words};
 use super::ranked::{self, Ranked};
 use super::{NO_VECTORS, files_under, has_vectors};
 use crate::answer::{Answer, Outcome, Page, answer};
@@ -75,6 +75,7 @@ fn assemble(context: &Context, request: &Request) -> Result<Packed> {
         Ok(Filter { files: files_under(context, request.path.as_deref())?, ..Filter::default() })
     };
     let all = ranked::rank(context, &query, Mode::Auto, pack::QUOTA, filter)?;
+    warn_of_absent_words(context, &query, &all)?;
     if context.is_about_all() {
         across::assemble(context, request, &query, &all)
     } else {
