@@ -176,7 +176,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// An artifact can be served with no checkout at all, and then nothing is stale.
-    fn is_present(&self) -> bool {
+    pub fn is_present(&self) -> bool {
         *self.index.checkout.is_present.get_or_init(|| {
             let files = self.graph.files;
             let mut sample = files.ids().step_by(files.len().div_ceil(PRESENCE_SAMPLE).max(1));

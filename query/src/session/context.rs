@@ -101,6 +101,10 @@ impl Context {
         }
     }
 
+    pub fn scope(&self) -> &Scope {
+        &self.scope
+    }
+
     pub fn session(&self) -> &Session {
         &self.scope.session
     }

@@ -55,10 +55,9 @@ impl Members {
     pub fn new(scope: &Scope) -> Result<Self> {
         let workspace = Workspace::of(&scope.origin)?;
         let seat = |position| {
-            let session =
-                workspace.session(&scope.origin, position).map_err(|error| format!("{error:#}"));
+            let context = scope.member(&workspace, position).map(Context::within);
             Seat {
-                context: session.map(|session| Context::new(&session)),
+                context: context.map_err(|error| format!("{error:#}")),
                 problem: OnceLock::new(),
             }
         };

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::Workspace;
 use crate::registry::{BadCall, Effect};
-use crate::session::{Options, Session};
+use crate::session::{Context, Options, Session};
 
 pub const REPO: &str = "repo";
 /// The value of [`REPO`] that means every member.
@@ -56,6 +56,30 @@ impl Scope {
         let Some(position) = position else { return Ok(Self { is_all: true, ..home }) };
         let alias = Some(workspace.repos[position].alias.clone());
         Ok(Self { session: workspace.session(session, position)?, alias, ..home })
+    }
+
+    /// The scope of one member of this one's workspace.
+    pub(super) fn member(&self, workspace: &Workspace, position: usize) -> Result<Self> {
+        Ok(Self {
+            origin: self.origin.clone(),
+            session: workspace.session(&self.origin, position)?,
+            alias: Some(workspace.repos[position].alias.clone()),
+            is_all: false,
+        })
+    }
+
+    /// The workspace's other members by alias, for a call whose answer stays about this one.
+    pub fn others(&self) -> Vec<(String, Result<Context>)> {
+        let workspace = match Workspace::of(&self.origin) {
+            Ok(workspace) => workspace,
+            Err(error) => return vec![("the workspace".to_owned(), Err(error))],
+        };
+        let own = self.alias.as_ref().map_or(workspace.home, |it| workspace.position(it).ok());
+        let other = |position: usize| {
+            let context = self.member(&workspace, position).map(Context::within);
+            (workspace.repos[position].alias.clone(), context)
+        };
+        (0..workspace.repos.len()).filter(|&position| Some(position) != own).map(other).collect()
     }
 
     /// What is stored goes to one repository, which must have somewhere to keep it.

@@ -175,3 +175,109 @@ fn findings_can_be_narrowed_and_warn_of_newer_code() {
     repo.write("c.py", "from a.main import _idle\n");
     assert_contains(&repo.text(&["dead-code"]), "moved on");
 }
+
+#[test]
+fn what_the_compiler_merges_or_a_runtime_calls_is_not_safe() {
+    check(
+        r#"
+        --- index.ts
+        declare global {
+          interface WindowEventMap { done: Event }
+        }
+        declare module "library" {
+        interface Options { loud: boolean }
+        }
+        function spare() {}
+        const React = window.framework
+        class Sink {
+          write() {}
+          private toJSON() {}
+          private idle() {}
+        }
+        export const sink = [new Sink(), "<br/>"]
+        --- globals.ts
+        // Nothing to import here.
+        interface Navigator { brand: string }
+        "#,
+        &["spare", "Sink.idle"],
+        &["Navigator", "React"],
+    );
+}
+
+#[test]
+fn derived_and_built_names_are_uses() {
+    check(
+        r#"
+        --- go.mod
+        module example.org/m
+        --- m.go
+        package m
+
+        const width = 8
+        const spare = 1
+        type point struct{ x int }
+        --- m_amd64.s
+        MOVQ $const_width, point_x(AX)
+        --- rules.py
+        def _check_size(): ...
+        def _csv_reader(): ...
+        def _idle(): ...
+        def _idle_too(): ...
+        class Vault:
+            def __open(self): ...
+            def _asdict(self): ...
+        --- steps.py
+        def _first(): ...
+        --- main.py
+        import rules, steps
+        PREFIX = "_check_"
+        def load(kind): return find(rules, f"_{kind}_reader"), vars(steps)
+        rules.Vault()._Vault__open()
+        "#,
+        &["spare", "_idle", "_idle_too"],
+        &["width", "point", "_check_size", "_csv_reader", "Vault._asdict", "_first"],
+    );
+}
+
+const LIBRARY: &str = "--- lib/main.py\ndef _wanted(): ...\ndef _spare(): ...\n";
+
+fn safe(repo: &Repo) -> Vec<String> {
+    column(&repo.json(&["dead-code", "--safe-only"])["findings"], "id")
+}
+
+#[test]
+fn text_that_is_not_indexed_is_searched_too() {
+    let notebook = format!(r#"{{"source": "x\n_wanted()", "plot": "{}"}}"#, "A".repeat(300_000));
+    for (path, text) in [
+        ("plot.ipynb", notebook.as_str()),
+        ("vendor/tool/use.py", "_wanted()"),
+        ("bundle.min.js", "call('_wanted')"),
+    ] {
+        let repo = Repo::new(LIBRARY);
+        repo.write(path, text).commit("Use it");
+        repo.build();
+        assert_eq!(safe(&repo), ["lib/main.py::_spare"], "{path}");
+    }
+    for repo in [Repo::new(LIBRARY), Repo::without_git(LIBRARY)] {
+        repo.build();
+        repo.write("later.py", "_wanted()\n");
+        assert_eq!(safe(&repo), ["lib/main.py::_spare"]);
+        repo.edit("lib/main.py", "_spare(): ...", "_spare(): return 1");
+        assert_eq!(safe(&repo), [""; 0]);
+    }
+}
+
+#[test]
+fn what_cannot_be_searched_leaves_nothing_safe() {
+    let repo = Repo::new(LIBRARY);
+    let link = format!("160000,{},plugin", repo.git(&["rev-parse", "HEAD"]));
+    repo.git(&["update-index", "--add", "--cacheinfo", &link]);
+    std::fs::create_dir(repo.path("plugin")).unwrap();
+    repo.build();
+    assert_eq!(safe(&repo), [""; 0]);
+    assert_contains(&repo.text(&["dead-code"]), "plugin/ could not be searched");
+
+    repo.git(&["init", "-q", "plugin"]);
+    repo.write("plugin/use.py", "_wanted()\n");
+    assert_eq!(safe(&repo), ["lib/main.py::_spare"]);
+}

@@ -225,3 +225,20 @@ fn a_declared_link_decides_between_two_servers() {
         "two repositories",
     );
 }
+
+#[test]
+fn dead_code_counts_uses_in_other_members() {
+    let team = Team::of(&[
+        ("kit", "--- main.py\ndef shared(): ...\ndef _borrowed(): ...\ndef _spare(): ...\n"),
+        ("shop", "--- main.py\nfrom kit import shared, _borrowed\n"),
+    ]);
+    let found = |findings: &serde_json::Value| rows(findings, &["id", "safe_to_delete"]);
+    let alone = team.home().json(&["dead-code"]);
+    assert_eq!(found(&alone["findings"]), ["main.py::_spare true"]);
+    let all = team.home().json(&["dead-code", "--repo", "all"]);
+    assert_eq!(found(&all["repos"][0]["findings"]), ["main.py::_spare true"]);
+
+    std::fs::remove_file(team.0[1].index_path()).unwrap();
+    assert_contains(&team.home().text(&["dead-code"]), "Uses in shop are not counted");
+    assert_eq!(found(&team.home().json(&["dead-code", "--safe-only"])["findings"]), [""; 0]);
+}

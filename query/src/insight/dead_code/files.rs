@@ -52,6 +52,7 @@ pub fn find(evidence: &Evidence, mentions: &Mentions, files: &[FileId]) -> Resul
             safe_to_delete: false,
             reason,
             triage: None,
+            symbol: None,
         });
     }
     Ok(findings)

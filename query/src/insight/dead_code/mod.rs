@@ -1,17 +1,21 @@
 //! Code that nothing in the repository uses.
 //!
 //! The graph cannot prove that: reflection, templates and other repositories leave no edge. So the
-//! graph only nominates, the text of every indexed file is searched for the name, and few findings
-//! are called safe to delete.
+//! graph only nominates, and the indexed text of the workspace is searched for the name. A finding
+//! is safe to delete only if no convention loads it, and all text, indexed or not, lacks its name.
 
+mod conventions;
 mod files;
+mod neighbours;
 mod packages;
+mod proof;
 mod safety;
 mod symbols;
+mod texts;
 
 use std::cmp::Ordering;
 
-use almanac_format::graph::Level;
+use almanac_format::graph::{Level, SymbolId};
 use anyhow::Result;
 use serde::Serialize;
 
@@ -72,6 +76,8 @@ pub struct Finding {
     pub safe_to_delete: bool,
     pub reason: String,
     pub triage: Option<Triage>,
+    #[serde(skip)]
+    symbol: Option<SymbolId>,
 }
 
 triaged!(Finding);
@@ -84,6 +90,15 @@ impl Finding {
     /// The most certain first, and those with one reason together.
     pub fn by_reason(&self, other: &Self) -> Ordering {
         other.confidence.total_cmp(&self.confidence).then_with(|| self.reason.cmp(&other.reason))
+    }
+
+    /// Lowers the confidence, unless there is as strong a doubt already.
+    fn doubt(&mut self, confidence: f64, reason: String) {
+        if confidence < self.confidence {
+            self.confidence = confidence;
+            self.safe_to_delete = false;
+            self.reason = reason;
+        }
     }
 
     fn tier(&self) -> Tier {
@@ -124,17 +139,20 @@ pub fn find(evidence: &Evidence, criteria: &Criteria) -> Result<Vec<Finding>> {
     for manifest in manifests.iter().filter(|manifest| criteria.place.contains(manifest.file)) {
         findings.extend(packages::find(evidence, &mentions, manifest, &imports)?);
     }
+    findings.retain(|finding| criteria.kind.is_none_or(|kind| kind == finding.kind));
+    let neighbours = neighbours::Neighbours::of(evidence.context);
+    neighbours.count_uses(evidence, &mut findings);
+    proof::demand(evidence, &mentions, &neighbours, &mut findings)?;
     findings.retain(|finding| {
         finding.confidence >= criteria.min_confidence
             && (finding.safe_to_delete || !criteria.safe_only)
-            && criteria.kind.is_none_or(|kind| kind == finding.kind)
             && criteria.tier.is_none_or(|tier| tier == finding.tier())
     });
     triage::apply(evidence.context, &mut findings, "finding");
     findings.sort_by(|one, other| {
         other.confidence.total_cmp(&one.confidence).then_with(|| one.path.cmp(&other.path))
     });
-    if findings.iter().any(|finding| finding.safe_to_delete) {
+    if !findings.is_empty() {
         // A new use may be in any file that has changed, and not only in those that the answer
         // names.
         evidence.context.warn_of_drift();

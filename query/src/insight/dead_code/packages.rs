@@ -45,6 +45,7 @@ pub fn find(
             safe_to_delete: false,
             reason: format!("no code imports or names it, but {doubt}"),
             triage: None,
+            symbol: None,
         });
     }
     Ok(findings)

@@ -4,13 +4,13 @@ use almanac_format::graph::{EdgeKind, FileId, Language, SymbolId, SymbolKind, Sy
 use almanac_format::terms::is_identifier_char;
 use anyhow::Result;
 
+use super::conventions;
 use crate::insight::Evidence;
 use crate::insight::mentions::{Mentions, has_word};
-use crate::path_parts::folder_of;
 use crate::walk;
 
 /// With these, code can reach a definition of its own file by a name that it computes.
-const REFLECTION: [&str; 7] = [
+const REFLECTION: &[&str] = &[
     "globals()",
     "locals()",
     "vars()",
@@ -18,7 +18,21 @@ const REFLECTION: [&str; 7] = [
     "sys.modules[__name__]",
     "this[",
     "dir(self",
+    "dir(cls",
+    "dir(type(",
+    "vars(cls",
+    "vars(type(",
+    "cls.__dict__",
+    "__class__.__dict__",
+    "type(self).__dict__",
+    "getOwnPropertyNames(",
+    "Reflect.get(this",
+    "Reflect.ownKeys(",
+    "(this as any)[",
 ];
+/// Beside `getattr`, these put an underscore before a name that is computed.
+const MAKING_PRIVATE: &[&str] =
+    &["\"_\" +", "'_' +", "\"_\"+", "'_'+", "\"_{", "'_{", "\"_%s", "'_%s"];
 /// Comments that speak to Go's compiler or linters.
 const DIRECTIVES: [&str; 4] = ["//export", "//go:", "//nolint", "//lint:"];
 /// A shorter piece of a string would match names by chance.
@@ -45,6 +59,7 @@ pub struct Safety<'a> {
     evidence: &'a Evidence<'a>,
     fragments: &'a [String],
     language: Language,
+    source: &'a str,
     lines: Vec<&'a str>,
     reflects: bool,
     evaluates: bool,
@@ -64,13 +79,16 @@ impl<'a> Safety<'a> {
         // With more arguments, `eval` is given other names than the file's.
         let evaluates =
             |line: &&str| line.contains("eval(") && has_word(line, "eval") && !line.contains(',');
+        let has_any = |marks: &[&str]| marks.iter().any(|mark| source.contains(mark));
         Self {
             evidence,
             fragments,
             language,
-            reflects: is_script(language) && REFLECTION.iter().any(|it| source.contains(it)),
+            source,
+            reflects: is_script(language)
+                && (has_any(REFLECTION) || has_any(&["getattr("]) && has_any(MAKING_PRIVATE)),
             evaluates: is_script(language) && lines.iter().any(evaluates),
-            is_global_script: language == Language::JavaScript && is_global_script(source),
+            is_global_script: is_global_script(language, source),
             lines,
         }
     }
@@ -112,7 +130,6 @@ impl<'a> Safety<'a> {
                 "it has a decorator, an attribute or a directive",
             ),
             (!graph.files.problem.get(row.file).is_empty(), "its file did not parse whole"),
-            (self.has_unread_neighbour(&row), "a source file beside it was not indexed"),
             (self.evaluates, "its file uses eval"),
             (
                 is_script && self.may_be_hook(symbol, &row),
@@ -122,10 +139,24 @@ impl<'a> Safety<'a> {
                 is_script && self.is_in_module(&row),
                 "declarations in a namespace can merge with others",
             ),
-            (self.is_global_script, "a page may use a script's globals"),
+            (
+                self.language == Language::TypeScript && self.is_ambient(&row),
+                "it augments or declares what exists elsewhere",
+            ),
+            (
+                self.is_global_script
+                    && (self.language == Language::JavaScript || row.kind != SymbolKind::Function),
+                "a page may use a script's globals, and the compiler merges their types",
+            ),
+            (is_script && self.is_open_method(&row), "a library that gets the object may call it"),
+            (self.language == Language::Python && self.has_doctest(&row), "it holds a doctest"),
+            (
+                self.language == Language::Rust && self.is_in_attributed_module(&row),
+                "a macro on its module may use it",
+            ),
             (self.may_act(&row), "removing its declaration may have other effects"),
         ];
-        first_that_applies(doubts)
+        first_that_applies(doubts).or_else(|| conventions::doubt(self.language, &row, self.source))
     }
 
     fn between(&self, first: u32, last: u32) -> &[&'a str] {
@@ -149,16 +180,46 @@ impl<'a> Safety<'a> {
                 .is_some_and(|line| line.ends_with(']') && !line.starts_with("#[cfg("))
     }
 
-    fn has_unread_neighbour(&self, row: &SymbolRow) -> bool {
-        let files = &self.evidence.graph.files;
-        let path = self.evidence.path(row.file);
-        let folder = folder_of(path);
-        let extension = path.rsplit('.').next();
-        let below = self.evidence.graph.files_with_prefix(folder);
-        files.path.range(below.clone()).zip(files.skipped.range(below)).any(|(other, reason)| {
-            !reason.is_empty()
-                && folder_of(other) == folder
-                && other.rsplit('.').next() == extension
+    /// Whether it says what exists elsewhere, or adds to a type that the compiler merges it with.
+    fn is_ambient(&self, row: &SymbolRow) -> bool {
+        let is_declaration =
+            |line: &&str| line.trim_start().trim_start_matches("export ").starts_with("declare ");
+        let above = self.between(1, row.line);
+        let Some(start) = above.iter().rposition(is_declaration) else { return false };
+        // A block ends with a brace as far left as its first line.
+        let indentation = |line: &str| line.len() - line.trim_start().len();
+        let is_outside = |line: &&str| {
+            !line.trim().is_empty()
+                && line.trim() != "{"
+                && indentation(line) <= indentation(above[start])
+        };
+        let braces =
+            |brace| above[start..].iter().map(|it| it.matches(brace).count()).sum::<usize>();
+        let own = above.last().map_or(0, |line| line.matches('{').count());
+        let closed = above.last().map_or(0, |line| line.matches('}').count());
+        !above[start + 1..].iter().any(is_outside) || braces('{') - own > braces('}') - closed
+    }
+
+    /// Whoever gets an object of a private class can call what the class does not mark as private.
+    fn is_open_method(&self, row: &SymbolRow) -> bool {
+        row.kind == SymbolKind::Method
+            && !row.name.starts_with(['_', '#'])
+            && !self.between(row.line, row.line).iter().any(|line| has_word(line, "private"))
+    }
+
+    fn has_doctest(&self, row: &SymbolRow) -> bool {
+        let lines = self.between(row.line, row.end_line);
+        lines.iter().any(|line| line.trim_start().starts_with(">>> "))
+    }
+
+    /// A macro on a module, such as `#[pymodule]`, reads all that is in it.
+    fn is_in_attributed_module(&self, row: &SymbolRow) -> bool {
+        let symbols = &self.evidence.graph.symbols;
+        let mut around = row.parent.into_iter().flat_map(|it| self.evidence.graph.lineage(it));
+        around.any(|outer| {
+            let mut attributes = symbols.decorators.get(outer).lines();
+            symbols.kind.get(outer) == SymbolKind::Module
+                && attributes.any(|it| !has_word(it, "cfg") && !has_word(it, "allow"))
         })
     }
 
@@ -216,8 +277,17 @@ fn is_script(language: Language) -> bool {
     matches!(language, Language::Python | Language::JavaScript | Language::TypeScript)
 }
 
-fn is_global_script(source: &str) -> bool {
-    !["import", "export", "exports", "require"].iter().any(|word| has_word(source, word))
+fn is_global_script(language: Language, source: &str) -> bool {
+    let is_comment = |line: &&str| line.trim_start().starts_with(['/', '*']);
+    let has_word_of = |words: &[&str]| {
+        let mut code = source.lines().filter(|line| !is_comment(line));
+        code.any(|line| words.iter().any(|word| has_word(line, word)))
+    };
+    match language {
+        Language::JavaScript => !has_word_of(&["import", "export", "exports", "require"]),
+        Language::TypeScript => !has_word_of(&["import", "export"]),
+        _ => false,
+    }
 }
 
 /// The words in a line's strings that start or end a string, and that are joined to something else.

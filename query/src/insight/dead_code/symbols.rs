@@ -40,6 +40,7 @@ pub fn find(evidence: &Evidence, mentions: &Mentions, files: &[FileId]) -> Resul
                 safe_to_delete: confidence == CERTAIN,
                 reason,
                 triage: None,
+                symbol: Some(symbol),
             });
         }
     }
@@ -132,10 +133,5 @@ fn other_mention(
     {
         return Ok(Some((row.file, line)));
     }
-    // Python gives `__name` in a class another name for the outside.
-    let owner =
-        row.parent.map_or("", |parent| graph.symbols.name.get(parent)).trim_start_matches('_');
-    let mangled =
-        name.starts_with("__").then(|| mentions.first(&format!("_{owner}{name}"), |_| true));
-    Ok(mentions.first(name, |file| file != row.file)?.or(mangled.transpose()?.flatten()))
+    mentions.first(name, |file| file != row.file)
 }

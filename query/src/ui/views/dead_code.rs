@@ -50,8 +50,8 @@ fn show(visit: &Visit) -> Result<Shown> {
             (remainder(FINDINGS_SHOWN, findings.len()))
         }))
     };
-    let about = "Product code that nothing in this repository uses. Unless it is marked safe, \
-                 look for users elsewhere first.";
+    let about = "Product code that nothing in this repository or its workspace uses. Unless it is \
+                 marked safe, look for users elsewhere first.";
     Shown::scoped(visit, &VIEW, &place, about, content)
 }
 
