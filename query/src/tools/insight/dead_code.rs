@@ -79,6 +79,10 @@ impl Answer for DeadCode {
                 .strong(&group.name)
                 .line(format_args!(" {}, {} safe", group.findings, group.safe));
         }
+        if self.groups.len() > GROUPS_SHOWN {
+            let all = self.groups.len();
+            page.line(format_args!("  Showing {GROUPS_SHOWN} of {all} groups; pass directory."));
+        }
         let mut shown: Vec<_> = self.findings.iter().take(FINDINGS_SHOWN).collect();
         shown.sort_by(|one, other| one.by_reason(other));
         for alike in shown.chunk_by(|one, other| one.reason == other.reason) {
