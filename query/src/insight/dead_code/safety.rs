@@ -186,18 +186,17 @@ impl<'a> Safety<'a> {
             |line: &&str| line.trim_start().trim_start_matches("export ").starts_with("declare ");
         let above = self.between(1, row.line);
         let Some(start) = above.iter().rposition(is_declaration) else { return false };
-        // A block ends with a brace as far left as its first line.
+        // Strings may hold braces and a block may not be indented, so both must say that it ended.
         let indentation = |line: &str| line.len() - line.trim_start().len();
-        let is_outside = |line: &&str| {
-            !line.trim().is_empty()
-                && line.trim() != "{"
+        let mut depth = 0;
+        let mut ends_block = |line: &&str| {
+            depth += line.matches('{').count().cast_signed();
+            depth -= line.matches('}').count().cast_signed();
+            depth <= 0
                 && indentation(line) <= indentation(above[start])
+                && (line.contains(['}', ';']) || !has_word(line, "declare"))
         };
-        let braces =
-            |brace| above[start..].iter().map(|it| it.matches(brace).count()).sum::<usize>();
-        let own = above.last().map_or(0, |line| line.matches('{').count());
-        let closed = above.last().map_or(0, |line| line.matches('}').count());
-        !above[start + 1..].iter().any(is_outside) || braces('{') - own > braces('}') - closed
+        !above[start..above.len() - 1].iter().any(&mut ends_block)
     }
 
     /// Whoever gets an object of a private class can call what the class does not mark as private.
