@@ -83,12 +83,10 @@ fn run(Invocation { options, arguments, .. }: Invocation) -> Result<ExitCode> {
     let session = Session::new(Options { read_only: true, ..options })?;
     Context::new(&session).artifact()?;
     let key = Arc::new(access::Key::random());
+    let file = |kind: &'static str, text: &'static str| get(([(header::CONTENT_TYPE, kind)], text));
     let routes = Router::new()
-        .route("/style.css", get(([(header::CONTENT_TYPE, "text/css; charset=utf-8")], STYLESHEET)))
-        .route(
-            "/keys.js",
-            get(([(header::CONTENT_TYPE, "text/javascript; charset=utf-8")], SCRIPT)),
-        )
+        .route("/style.css", file("text/css; charset=utf-8", STYLESHEET))
+        .route("/keys.js", file("text/javascript; charset=utf-8", SCRIPT))
         .fallback(get(page))
         .layer(axum::middleware::from_fn_with_state(key.clone(), access::admit))
         .layer(axum::middleware::from_fn_with_state(Arc::new(guard), serve::admit))
