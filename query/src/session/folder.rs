@@ -6,7 +6,7 @@ use almanac_format::ignored::{IgnoreFiles, is_tool_folder};
 
 /// The regular files under a root that no ignore file matches, by their paths from it. Only the
 /// folders that `enters` accepts are listed; their paths end in `/`.
-pub(super) fn files(root: &Path, enters: impl Fn(&str) -> bool) -> impl Iterator<Item = String> {
+pub fn files(root: &Path, enters: impl Fn(&str) -> bool) -> impl Iterator<Item = String> {
     let mut ignored = IgnoreFiles::of(root);
     let mut folders = vec![String::new()];
     let next_folder = move || {

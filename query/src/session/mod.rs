@@ -4,7 +4,7 @@
 mod blind;
 mod checkout;
 mod context;
-mod folder;
+pub mod folder;
 mod git;
 mod index;
 mod kept;

@@ -5,17 +5,18 @@ use std::io::Read;
 use std::path::{Component, Path};
 
 use almanac_format::decode::decode;
+use almanac_format::graph::{Language, Skip};
 use almanac_format::layout;
 use anyhow::Result;
 
-use crate::session::{Context, Git};
+use crate::session::{Context, Git, folder};
 use crate::{leash, platform};
 
 /// A file is held in memory to be searched.
 const MAX_FILE_BYTES: u64 = 256 << 20;
 const LFS_POINTER_START: &[u8] = b"version https://git-lfs.github.com/spec/";
 /// The reasons for skipping a file which say that it holds no code.
-const WITHOUT_CODE: &[&str] = &["binary", "lock file", "not a regular file", "symlink"];
+const WITHOUT_CODE: &[Skip] = &[Skip::Binary, Skip::LockFile, Skip::Special];
 /// Neither do these, which may be large.
 const MEDIA_EXTENSIONS: &[&str] = &[
     "avi", "avif", "bmp", "eot", "flac", "gif", "ico", "jpeg", "jpg", "mov", "mp3", "mp4", "ogg",
@@ -43,12 +44,17 @@ pub fn each(context: &Context, mut visit: impl FnMut(&str, &[u8])) -> Result<Opt
     let mut unsearched = None;
     for path in listing.files.union(&listing.absent).filter(|path| !is_media(path)) {
         leash::check();
-        let row = graph.file(path).map(|file| (file, graph.files.skipped.get(file)));
-        match (if has_checkout { read(root, path) } else { OnDisk::Missing }, row) {
-            (OnDisk::Text(text), _) => visit(path, &text),
+        let row = graph.file(path).map(|file| (file, graph.files.row(file)));
+        let is_source = row.as_ref().is_some_and(|(_, row)| row.language != Language::Text);
+        let on_disk = if has_checkout { read(root, path) } else { OnDisk::Missing };
+        match (on_disk, row.map(|(file, row)| (file, row.skip()))) {
+            (OnDisk::Text(text), _) => visit(path, text.as_bytes()),
+            // What is no text may still hold a name, as a pickle does.
+            (OnDisk::Binary(bytes), _) if !is_source => visit(path, &bytes),
             (OnDisk::NoFile, _) if !listing.absent.contains(path) => {}
-            (_, Some((file, ""))) => visit(path, context.source(file)?.as_bytes()),
-            (_, Some((_, reason))) if WITHOUT_CODE.contains(&reason) => {}
+            (OnDisk::Missing, Some((file, None))) => visit(path, context.source(file)?.as_bytes()),
+            (_, Some((_, Some(Skip::Symlink)))) => {}
+            (_, Some((_, Some(skip)))) if WITHOUT_CODE.contains(&skip) && !is_source => {}
             // Deleted, though git still tracks it.
             (OnDisk::Missing, None) if !listing.absent.contains(path) => {}
             _ => _ = unsearched.get_or_insert_with(|| path.clone()),
@@ -65,16 +71,17 @@ struct Listing {
 }
 
 impl Listing {
-    /// `folder` is empty or ends with a slash.
-    fn add(&mut self, root: &Path, folder: &str) {
-        let here = root.join(folder);
+    /// `under` is empty or ends with a slash.
+    fn add(&mut self, root: &Path, under: &str) {
+        let here = root.join(under);
         let options = ["-z", "-t", "--cached", "--others", "--exclude-standard"];
         let listed = Git::new(&here).run("ls-files", &options).unwrap_or_default();
         if listed.is_empty() {
-            return self.walk(root, &here);
+            let files = folder::files(&here, |_| true).filter(|path| !is_own(path));
+            return self.files.extend(files.map(|path| format!("{under}{path}")));
         }
         for (tag, path) in listed.split_terminator('\0').filter_map(|it| it.split_once(' ')) {
-            let path = format!("{folder}{}", path.trim_end_matches('/'));
+            let path = format!("{under}{}", path.trim_end_matches('/'));
             let is_folder = root.join(&path).symlink_metadata().is_ok_and(|it| it.is_dir());
             if is_folder && root.join(&path).join(".git").exists() {
                 self.add(root, &format!("{path}/"));
@@ -88,24 +95,14 @@ impl Listing {
         }
     }
 
-    /// For a folder that git does not know.
-    fn walk(&mut self, root: &Path, folder: &Path) {
-        let mut walker = ignore::WalkBuilder::new(folder);
-        walker.hidden(false).ignore(false).parents(false).require_git(false);
-        walker.filter_entry(|entry| !is_own(&entry.file_name().to_string_lossy()));
-        for entry in walker.build().flatten().filter(|entry| entry.path().is_file()) {
-            let names = entry.path().strip_prefix(root).unwrap_or(entry.path()).iter();
-            self.files.insert(Vec::from_iter(names.map(|name| name.to_string_lossy())).join("/"));
-        }
-    }
-
     fn has_file_under(&self, folder: &str) -> bool {
         self.files.range(folder.to_owned()..).next().is_some_and(|path| path.starts_with(folder))
     }
 }
 
 enum OnDisk {
-    Text(Vec<u8>),
+    Text(String),
+    Binary(Vec<u8>),
     Missing,
     /// A link, a folder or a device.
     NoFile,
@@ -132,8 +129,7 @@ fn read(root: &Path, path: &str) -> OnDisk {
     if !is_read || bytes.starts_with(LFS_POINTER_START) {
         return OnDisk::Unreadable;
     }
-    // What is no text may still hold a name, as a pickle does.
-    OnDisk::Text(decode(bytes.clone()).map_or(bytes, String::into_bytes))
+    decode(bytes.clone()).map_or(OnDisk::Binary(bytes), OnDisk::Text)
 }
 
 /// Almanac's and git's own files name everything.
