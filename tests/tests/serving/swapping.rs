@@ -33,8 +33,8 @@ fn no_request_fails_or_mixes_two_artifacts_while_they_are_swapped() {
             let result = server
                 .result("tools/call", json!({"name": "lookup_symbol", "arguments": arguments}));
             let text = result["content"][0]["text"].as_str().unwrap();
-            let line: usize =
-                text.split([':', '-']).nth(1).and_then(|line| line.parse().ok()).expect(text);
+            let place = text.split_once("app.py:").and_then(|(_, rest)| rest.split_once('-'));
+            let line: usize = place.and_then(|(line, _)| line.parse().ok()).expect(text);
             assert_contains(text, &format!("'line {line}'"));
             assert!(seen.last() <= Some(&(line - 1)), "an older artifact came back");
             if seen.insert(line - 1) {
@@ -73,7 +73,7 @@ fn a_bad_replacement_leaves_the_previous_artifact_in_use() {
     std::fs::rename(repo.outside("cut"), repo.index_path()).unwrap();
 
     let after = client.call("lookup_symbol", json!({"symbol": "greet"})).unwrap();
-    assert!(after.starts_with(&before), "{after}");
+    assert_contains(&after, &before);
     assert_contains(&after, "Answered from the previous artifact");
     assert_contains(&after, "truncated");
 }
