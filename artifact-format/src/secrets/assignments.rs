@@ -9,7 +9,7 @@ use super::{Scan, is_among, line_before, near, range_in};
 /// Longer ones come first.
 const SIGNS: &[&str] = &[":=", "?=", "=>", "=", ":"];
 /// The words after which a space is enough between a key and its value.
-const SETTERS: &str = "arg env setenv setx -x -gx";
+const SETTERS: &str = "arg env fastcgi_param setenv setx -x -gx";
 /// The fields that hold a setting's name, and those that then hold its value.
 const NAME_FIELDS: &str = "key name parameterkey variable";
 const VALUE_FIELDS: &[&str] = &["value", "Value", "default", "<string"];
@@ -55,12 +55,13 @@ impl<'a> Place<'a> {
             return (!text.starts_with(['?', '+']) && !text.contains('\n'))
                 .then(|| self.value(text));
         }
-        if self.before.ends_with(['<', ':'])
-            && after.starts_with('>')
-            && !self.before.contains("</")
-            || self.before.ends_with('<') && after.starts_with('>')
-        {
-            return self.element(&after[1..]);
+        let unprefixed =
+            self.before.trim_end_matches(|it: char| it.is_ascii_alphabetic() || it == ':');
+        if unprefixed.ends_with('<') && after.starts_with(['>', ' ']) {
+            let (attributes, _) = near(after).split_once('>')?;
+            return self
+                .element(&after[attributes.len() + 1..])
+                .filter(|_| !attributes.ends_with('/'));
         }
         let is_quoted = self.before.ends_with(['"', '\'']);
         let unquoted = if is_quoted { after.trim_start_matches(QUOTES) } else { after };
@@ -87,8 +88,9 @@ impl<'a> Place<'a> {
         }
         // A flag, or SQL's `WITH PASSWORD '...'`.
         let is_sql = key.name.eq_ignore_ascii_case("password") && spaced.starts_with('\'');
-        let value = (key.name.starts_with("--") || is_sql).then(|| word(spaced)).flatten()?;
-        let is_sure = key.name == "PASSWORD" || self.dialect == Some(Dialect::Shell);
+        let value = (key.name.starts_with('-') || is_sql).then(|| word(spaced)).flatten()?;
+        let is_sure =
+            key.name == "PASSWORD" || (self.dialect.is_some() && key.name.starts_with('-'));
         Some(if is_sure { self.value(value) } else { self.doubtful(value) })
     }
 
@@ -173,6 +175,12 @@ impl<'a> Place<'a> {
                 let indent = self.before.len();
                 let below = &self.text[range_in(self.text, line).end..];
                 Some(self.value(block(below, indent)))
+            }
+            Some(Dialect::Yaml) if whole.is_empty() && is_first => {
+                let below = block(&self.text[range_in(self.text, line).end..], self.before.len());
+                let scalar = near(below).trim();
+                let is_collection = scalar.contains([':', '\n']) || scalar.starts_with(['-', '#']);
+                (!is_collection).then(|| self.value(quoted(scalar).unwrap_or(scalar)))
             }
             // An alias, a tag, a collection or a comment.
             Some(Dialect::Yaml) if whole.starts_with(['*', '!', '{', '[', '#']) => None,

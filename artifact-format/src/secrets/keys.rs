@@ -8,7 +8,7 @@ use aho_corasick::AhoCorasick;
 
 use super::files::Syntax;
 use super::values::{self, Proof};
-use super::{Scan, Secret, assignments, is_among, lines, range_in, source};
+use super::{Scan, Secret, assignments, is_among, line_before, lines, range_in, source};
 
 /// Every name below holds one of these.
 const STEMS: &str = "auth credential getConnection key login pass pw secret token";
@@ -26,7 +26,7 @@ const VAGUE: &str = "auth authorization credential credentials pass pw pwd token
 /// Those of them that a config file uses for little else.
 const PLAIN_IN_CONFIG: &str = "pass pwd token";
 /// Servers' directives that are written as one word.
-const DIRECTIVES: &str = "authtoken dbpass masterauth requirepass rootpw sshpass";
+const DIRECTIVES: &str = "authtoken dbpass keypass masterauth requirepass rootpw sshpass storepass";
 /// Words that may follow a credential's name.
 const SUFFIXES: &str = "b base default dev local prod production staging test value";
 /// A name with one of these is that of an action, a switch, a label or a reference.
@@ -81,7 +81,12 @@ pub(super) fn find(scan: &Scan, secrets: &mut Vec<Secret>) {
         }
         for value in given {
             let credential = values::narrowed(value.text);
-            if values::is_credential(credential, name, value.proof) {
+            // Base64 may lack digits, but no word after `Basic` has a capital inside it.
+            let lead = line_before(text, range_in(text, credential).start);
+            let is_encoded =
+                lead.ends_with("Basic ") && credential.chars().skip(1).any(char::is_uppercase);
+            let proof = if is_encoded { Proof::None } else { value.proof };
+            if values::is_credential(credential, name, proof) {
                 push_lines(text, credential, secrets);
                 done = done.max(range_in(text, credential).end);
             }

@@ -30,6 +30,8 @@ const WRAPPERS: &[&str] = &[
 ];
 /// A type that a declared key may have holds one of these.
 const TYPES: &[&str] = &["str", "Str", "bytes", "char", "u8", "Final", "[]"];
+/// What precedes a default in a call.
+const DEFAULTS: &[&str] = &["default=", "default =", "default:", "unwrap_or(", "orElse("];
 /// The last word of a function that takes a name and then its value or default.
 const PAIR_TAKERS: &str = "add append config default define env fetch get getenv header property \
     put set setdefault setenv";
@@ -55,7 +57,11 @@ pub(super) fn values<'a>(scan: &Scan<'a>, key: &Key) -> Option<Vec<Value<'a>>> {
                 &scan.text[outer.end..first.whole.start],
             )
     };
-    let Some(first) = following.first().filter(is_given) else { return Some(Vec::new()) };
+    let Some(first) = following.first().filter(is_given) else {
+        let fallback = fallback(scan, outer.end, following);
+        let proof = key.proof.at_least(Proof::Mixed);
+        return Some(fallback.map(|text| Value { text, proof }).into_iter().collect());
+    };
     // A long value is often written in pieces.
     let is_joined = |pair: &&[Literal]| {
         let between = &scan.text[pair[0].whole.end..pair[1].whole.start];
@@ -67,6 +73,25 @@ pub(super) fn values<'a>(scan: &Scan<'a>, key: &Key) -> Option<Vec<Value<'a>>> {
     let more = following.windows(2).take_while(is_joined).map(|pair| &pair[1]);
     let pieces = [first].into_iter().chain(more).take_while(|piece| is_closed_string(piece));
     Some(pieces.map(|it| Value { text: &scan.text[it.inside.clone()], proof: key.proof }).collect())
+}
+
+/// The string that is used when a setting is missing, as in `password = getenv("PW", "...")`.
+fn fallback<'a>(scan: &Scan<'a>, key_end: usize, following: &[Literal]) -> Option<&'a str> {
+    let line = super::near(&scan.text[key_end..]).split('\n').next()?;
+    if !line.trim_start().starts_with(['=', ':', ',']) {
+        return None;
+    }
+    let on_line = |it: &&Literal| (key_end..key_end + line.len()).contains(&it.whole.start);
+    let is_fallback = |literal: &&Literal| {
+        let lead = line[..literal.whole.start - key_end].trim_end();
+        let depth = lead.matches('(').count() as isize - lead.matches(')').count() as isize;
+        let reads_setting = keys::words(lead).any(|word| is_among(word, "env environ getenv"));
+        is_closed_string(literal)
+            && (DEFAULTS.iter().any(|it| lead.ends_with(it))
+                || (reads_setting && depth == 1 && lead.ends_with(','))
+                || (reads_setting && ["||", "??", " or"].iter().any(|it| lead.ends_with(it))))
+    };
+    Some(&scan.text[following.iter().take_while(on_line).find(is_fallback)?.inside.clone()])
 }
 
 fn is_closed_string(literal: &Literal) -> bool {
@@ -90,12 +115,11 @@ fn is_assignment(syntax: Syntax, before: &str, key: &Key, is_quoted: bool, gap: 
                     && !before.ends_with("case")
                     && (is_quoted || syntax != Syntax::Code(Family::Python))
             }
-            "," | ",default=" => {
+            "," => {
                 let callee = before.strip_suffix('(').and_then(|it| keys::words(it).next());
                 is_quoted
                     && !tight.starts_with([']', ')'])
-                    && (before.is_empty() && sign != ","
-                        || callee.is_some_and(|it| is_among(it, PAIR_TAKERS)))
+                    && callee.is_some_and(|it| is_among(it, PAIR_TAKERS))
             }
             "(" => {
                 let method = key.name.rsplit('.').next().unwrap_or(key.name);

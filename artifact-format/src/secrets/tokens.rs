@@ -31,10 +31,8 @@ pub(super) fn find(scan: &Scan, secrets: &mut Vec<Secret>) {
             };
             let is_called = bytes.get(range.end) == Some(&b'(');
             let is_name = (rule.fits_code || is_called) && scan.is_code(range.start);
-            if !is_name
-                && !token.contains(['\n', '\\'])
-                && !(rule.fits_code && values::is_no_secret(token))
-            {
+            let is_other_value = rule.fits_code && values::is_no_secret(token);
+            if !is_name && !is_other_value && !token.contains(['\n', '\\']) {
                 secrets.push(Secret { kind: rule.id, range });
             }
         }

@@ -5,9 +5,9 @@ use super::is_among;
 use super::keys::words;
 
 /// Values that switch something, or name a type.
-const SWITCHES: &str = "auto bool boolean default disabled enabled false include inherit nil no \
-    none null number object off omit on optional read required str string text true undefined \
-    write yes";
+const SWITCHES: &str = "auto bool boolean default disabled enabled false hashed include inherit \
+    nil no none null nullable number object off omit on optional read required str string text \
+    true undefined varchar write yes";
 /// A value that is made of these and of its key's own words describes a credential.
 const FILLERS: &str = "a access api change client current db goes here is it key me my new old \
     pass password the this to token user value x";
@@ -74,7 +74,9 @@ pub(super) fn is_credential(value: &str, key: &str, proof: Proof) -> bool {
 
 /// Whether a value is something else, whatever its key.
 pub(super) fn is_no_secret(value: &str) -> bool {
-    is_among(value, SWITCHES) || is_placeholder(value) || is_version(value) || is_reference(value)
+    // A column's type or a form's rules, as in `varchar(64)` and `required|min:8`.
+    let first = value.split(['|', '(']).next().unwrap_or(value);
+    is_among(first, SWITCHES) || is_placeholder(value) || is_version(value) || is_reference(value)
 }
 
 fn is_mixed(value: &str) -> bool {

@@ -22,7 +22,7 @@ const MINIFIED_LINE_BYTES: usize = 400;
 const MIN_MINIFIED_BYTES: usize = 2048;
 /// Tells dense code from a written file with one long literal in it.
 const MINIFIED_BYTES_PER_MARK: usize = 100;
-const MINIFIABLE_ENDINGS: &[&str] = &[".css", ".html", ".json", ".svg"];
+const MINIFIABLE_ENDINGS: &[&str] = &[".css", ".html", ".json", ".mailmap", ".svg"];
 
 /// A file with one of these names is meant to be text, as is one in a known language.
 const TEXT_ENDINGS: &[&str] = &[
