@@ -53,6 +53,7 @@ fn define(command: clap::Command) -> clap::Command {
         )
         .arg(tier.help("Use this tier whatever the question scores; local sends nothing"))
         .arg(budget.help("The pack's budget [default: by tier]"))
+        .arg(cli::switch("include-private", "Send the model your private memories too"))
         .arg(
             Arg::new("verbose")
                 .long("verbose")
@@ -96,7 +97,11 @@ fn run(Invocation { options, format, arguments }: Invocation) -> Result<ExitCode
     let (exchange, reply) = if chain.is_empty() && format != Format::Json {
         (response.exchange(), answer::call(&session, Tool::named(tool)?, request, format)?)
     } else {
-        response.take_result(call_for_json(&session, tool, request)?);
+        let mut options = session.options().clone();
+        if !chain.is_empty() && !arguments.get_flag("include-private") {
+            options.audience = memory::Audience::Others;
+        }
+        response.take_result(call_for_json(&Session::new(options)?, tool, request)?);
         if !chain.is_empty() {
             response.consult(&chain, format != Format::Json);
         }

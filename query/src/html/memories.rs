@@ -1,23 +1,24 @@
 //! How a stored memory is shown.
 
-use maud::{Markup, html};
+use maud::{Markup, PreEscaped, html};
 
 use super::Links;
 use super::blocks::{Tone, tag};
 use crate::answer::clip;
-use crate::memory::{Note, Scope, Standing, Subject};
+use crate::memory::{self, MemoryId, Note, Scope, Standing, Subject};
 
 /// Enough of a memory for a list, in which one long one should not push the others out of sight.
 pub const EXCERPT: usize = 600;
 
 /// Its text up to `max_chars`, the code that it is about, and the memories that it is linked with.
 pub fn note(note: &Note, links: Links, max_chars: usize) -> Markup {
-    html! {
+    let article = html! {
         article.note {
             p.prose { (clip(&note.content, max_chars)) }
             @for subject in &note.about { (about(subject, links)) }
             div.byline {
                 @if note.stale { (tag(Tone::Caution, "stale")) }
+                @if note.forgotten { (tag(Tone::Caution, "forgotten")) }
                 (tag(Tone::Neutral, note.kind.name()))
                 span { (note.tier.name()) }
                 @if note.scope != Scope::Repository { span { (note.scope.name()) " memory" } }
@@ -32,7 +33,14 @@ pub fn note(note: &Note, links: Links, max_chars: usize) -> Markup {
                 }
             }
         }
-    }
+    };
+    fenced(note.id, &article)
+}
+
+/// Whatever shows a memory's text goes through this, so that a hard forget finds it in a report.
+pub fn fenced(id: MemoryId, markup: &Markup) -> Markup {
+    let [opening, closing] = memory::fences(id);
+    html! { (PreEscaped(opening)) (markup) (PreEscaped(closing)) }
 }
 
 fn about(subject: &Subject, links: Links) -> Markup {

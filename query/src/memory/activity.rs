@@ -1,24 +1,26 @@
 //! Bookkeeping: what was asked lately, and how often each operation ran. It has a small file of its
-//! own that is never synced, and a query neither waits for it nor fails by it.
+//! own that is never synced, and a query hardly waits for it and never fails by it.
 
 use std::collections::BTreeMap;
 use std::fs::{self, OpenOptions};
 use std::io::{ErrorKind, Write};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use almanac_format::{layout, secrets};
+use almanac_format::secrets;
 use anyhow::{Context as _, Result};
 use serde::{Deserialize, Serialize};
 
+use super::Time;
+use super::log::sealing::{self, ACTIVITY};
 use super::log::{LogFile, line, read_range};
 use super::store::{self, Library, Need, Store};
-use super::wording::Lexicon;
-use super::{Time, exchanges};
 use crate::answer::clip;
 use crate::session::Context;
 
-const EXTENSION: &str = "activity";
 const DRAFT_EXTENSION: &str = "activity.new";
+/// Time for another process to fold the file. After it the event is not noted.
+const PATIENCE: Duration = Duration::from_millis(50);
 /// Beyond this, the older events are folded into totals.
 const MAX_BYTES: u64 = 128 * 1024;
 const KEPT_BYTES: usize = 64 * 1024;
@@ -125,37 +127,39 @@ fn append(library: &Library, event: &Event) -> Result<()> {
         let is_full = library.unkept_activity().bytes().len() as u64 > MAX_BYTES;
         return if is_full { replace(library, &folded(events(library))) } else { Ok(()) };
     };
-    let open =
-        || OpenOptions::new().read(true).append(true).create(true).open(log.beside(EXTENSION));
-    let mut file = match open() {
-        // A question asked outside any repository leaves no folder behind.
-        Err(error) if error.kind() == ErrorKind::NotFound && !is_in_root_folder(log) => {
-            log.create_folder().and_then(|()| open())
-        }
-        opened => opened,
-    }?;
-    let length = file.metadata()?.len();
-    let is_sealed = line::is_sealed(&read_range(&file, 0..line::SEALED_MARK_BYTES)?);
-    match (length, is_sealed, library.cipher()) {
-        (1.., true, None) => return Ok(()),
-        (1.., false, Some(_)) => file.set_len(0)?,
-        _ => {}
+    library.allow_writing()?;
+    let activity = log.companion(ACTIVITY);
+    if let Some(cipher) = library.cipher().filter(|_| starts_sealed(&activity) == Some(false)) {
+        sealing::seal(&activity, cipher)?;
     }
+    let shared = match activity.share_lock(PATIENCE) {
+        // A question asked outside any repository leaves no folder behind.
+        Err(error) if error.kind() == ErrorKind::NotFound && !log.is_in_root_folder() => {
+            log.create_folder().and_then(|()| activity.share_lock(PATIENCE))
+        }
+        locked => locked,
+    }?;
+    if library.cipher().is_none() && starts_sealed(&activity) == Some(true) {
+        return Ok(());
+    }
+    let mut file = OpenOptions::new().append(true).create(true).open(activity.path())?;
     file.write_all(&bytes)?;
-    match (length > MAX_BYTES).then(|| log.try_lock()).flatten() {
+    drop(shared);
+    match (file.metadata()?.len() > MAX_BYTES).then(|| activity.try_lock()).flatten() {
         Some(_lock) => replace(library, &folded(events(library))),
         None => Ok(()),
     }
 }
 
-fn is_in_root_folder(log: &LogFile) -> bool {
-    log.path().parent().is_some_and(|folder| folder.ends_with(layout::FOLDER))
+/// `None` if there is nothing in it.
+fn starts_sealed(file: &LogFile) -> Option<bool> {
+    let start = read_range(&fs::File::open(file.path()).ok()?, 0..line::SEALED_MARK_BYTES).ok()?;
+    (!start.is_empty()).then(|| line::is_sealed(&start))
 }
 
 /// Oldest first. What cannot be read is not missed.
 pub(super) fn events(library: &Library) -> Vec<Event> {
-    let read =
-        |log: &LogFile| read_range(&fs::File::open(log.beside(EXTENSION))?, 0..4 * MAX_BYTES);
+    let read = |log: &LogFile| read_range(&fs::File::open(log.beside(ACTIVITY))?, 0..4 * MAX_BYTES);
     let bytes = library.log().map_or_else(
         || library.unkept_activity().bytes().clone(),
         |it| read(it).unwrap_or_default(),
@@ -191,7 +195,7 @@ fn folded(events: Vec<Event>) -> Vec<Event> {
     kept
 }
 
-/// The caller holds the log's lock. An event that another process adds meanwhile is lost.
+/// The caller holds the file's lock.
 fn replace(library: &Library, events: &[Event]) -> Result<()> {
     let bytes =
         line::join(events.iter().map(line::encode).collect::<Result<Vec<_>>>()?, library.cipher())?;
@@ -200,29 +204,23 @@ fn replace(library: &Library, events: &[Event]) -> Result<()> {
         return Ok(());
     };
     let draft = log.beside(DRAFT_EXTENSION);
-    let path = log.beside(EXTENSION);
+    let path = log.beside(ACTIVITY);
     let replaced = fs::write(&draft, bytes).and_then(|()| fs::rename(draft, &path));
     replaced.with_context(|| {
         format!("cannot rewrite {}; free some space, or remove it", path.display())
     })
 }
 
-/// Blanks each noted query that has a word of a text that is being erased, since it may quote that
-/// text.
-pub(super) fn erase_mentions(library: &Library, text: &str) -> Result<()> {
-    exchanges::erase_mentions(library, text)?;
-    let mut lexicon = Lexicon::new(None);
-    let erased = lexicon.read(text);
+/// Blanks the noted queries that `must_go`, and counts them.
+pub(super) fn blank_queries(library: &Library, must_go: impl Fn(&str) -> bool) -> Result<usize> {
+    let file = library.log().map(|log| log.companion(ACTIVITY)).filter(|it| it.path().is_file());
+    let lock = file.as_ref().map(LogFile::lock).transpose()?;
+    file.iter().zip(&lock).for_each(|(file, lock)| file.discard_draft(lock));
     let mut events = events(library);
-    let mentions =
-        events.iter_mut().filter(|event| erased.overlap(&lexicon.read(&event.query)) > 0.0);
-    let blanked = mentions.map(|event| event.query.clear()).count();
-    if blanked > 0 { replace(library, &events) } else { Ok(()) }
-}
-
-pub(super) fn discard(log: &LogFile) {
-    exchanges::discard(log);
-    for extension in [EXTENSION, DRAFT_EXTENSION] {
-        let _ = fs::remove_file(log.beside(extension));
+    let found = events.iter_mut().filter(|event| must_go(&event.query));
+    let blanked = found.map(|event| event.query.clear()).count();
+    if blanked > 0 {
+        replace(library, &events)?;
     }
+    Ok(blanked)
 }

@@ -37,7 +37,7 @@ pub fn associate(
         };
         let mut memory = (*holder.memory).clone();
         memory.link(other.row.id, strength);
-        changes.revise(memory)?;
+        changes.revise(library, memory)?;
         Ok(ids)
     })?;
     activity::note_operation(context, Operation::Associate);

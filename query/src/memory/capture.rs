@@ -1,7 +1,7 @@
 //! Files the events of clients' hooks as episodes: Claude Code's and Gemini CLI's, Codex's notices,
 //! OpenCode's, or any object with an `event`.
 
-use almanac_format::secrets;
+use almanac_format::{json, secrets};
 use anyhow::{Context as _, Result, bail};
 use serde_json::Value;
 
@@ -40,8 +40,9 @@ const IMPORTANCE: f32 = 0.3;
 /// `input` is one or more JSON objects. Credentials in them are masked, since nobody is there to
 /// mend a refusal.
 pub fn capture(context: &Context, input: &str, source: &str) -> Result<Vec<MemoryId>> {
+    let input = json::mend_surrogates(input.as_bytes());
     let events: Result<Vec<Value>, _> =
-        serde_json::Deserializer::from_str(input).into_iter().collect();
+        serde_json::Deserializer::from_slice(&input).into_iter().collect();
     let events = events.context("stdin must hold a hook's event as JSON")?;
     let drafts =
         events.iter().map(|event| draft(context, event, source)).collect::<Result<Vec<_>>>()?;

@@ -100,6 +100,30 @@ pub(super) fn sign(memory: &mut Memory) {
 pub(super) fn add_occurrences(memory: &mut Memory, occurrences: Vec<Occurrence>) {
     memory.count = memory.count.saturating_add(1);
     memory.occurrences.extend(occurrences);
+    keep_latest(memory);
+}
+
+/// Gives an error the occurrences and anchors that either of two logs has for it.
+pub(super) fn unite(memory: &mut Memory, revisions: [&Memory; 2]) {
+    for revision in revisions {
+        for occurrence in &revision.occurrences {
+            let is_same =
+                |it: &Occurrence| it.at == occurrence.at && it.message == occurrence.message;
+            if !memory.occurrences.iter().any(is_same) {
+                memory.occurrences.push(occurrence.clone());
+            }
+        }
+        for anchor in &revision.about {
+            if !memory.about.iter().any(|it| it.path == anchor.path && it.symbol == anchor.symbol) {
+                memory.about.push(anchor.clone());
+            }
+        }
+    }
+    memory.occurrences.sort_by_key(|occurrence| occurrence.at);
+    keep_latest(memory);
+}
+
+fn keep_latest(memory: &mut Memory) {
     memory.occurrences.drain(..memory.occurrences.len().saturating_sub(OCCURRENCES_KEPT));
     memory.about.drain(..memory.about.len().saturating_sub(MAX_ANCHORS));
 }

@@ -6,13 +6,12 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::Time;
+use super::log::sealing::EXCHANGES;
 use super::log::{LogFile, line};
 use super::store::{Library, Need, Store};
-use super::wording::Lexicon;
 use crate::answer::clip;
 use crate::session::Context;
 
-const EXTENSION: &str = "exchanges";
 /// Each new exchange rewrites the file, which these keep to a few megabytes at the worst.
 const KEPT: usize = 200;
 const MAX_TEXT_CHARS: usize = 16_000;
@@ -56,7 +55,8 @@ pub fn keep_exchange(context: &Context, exchange: Exchange) -> Result<()> {
     Store::of(context)?.read(context, Need::Keys, |library| {
         let Some(file) = library.log().map(beside) else { return Ok(()) };
         let lock = file.lock()?;
-        let mut lines = read(&file, library)?;
+        library.allow_writing()?;
+        let mut lines = file.plain_lines(library.cipher())?;
         lines.push(line::encode(&Exchange { at: library.now, ..exchange.clone() })?);
         file.replace(
             &lock,
@@ -69,38 +69,28 @@ pub fn keep_exchange(context: &Context, exchange: Exchange) -> Result<()> {
 pub fn exchanges(context: &Context) -> Result<Vec<Exchange>> {
     Store::of(context)?.read(context, Need::Keys, |library| {
         let Some(file) = library.log().map(beside) else { return Ok(Vec::new()) };
-        Ok(read(&file, library)?.iter().rev().filter_map(|plain| line::decode(plain)).collect())
+        let lines = file.plain_lines(library.cipher())?;
+        Ok(lines.iter().rev().filter_map(|plain| line::decode(plain)).collect())
     })
 }
 
-/// Drops each exchange that has a word of a text that is being erased, since it may quote that
-/// text.
-pub(super) fn erase_mentions(library: &Library, text: &str) -> Result<()> {
+/// Drops the exchanges whose text `must_go`. Returns their number, and the others.
+pub(super) fn drop_where(
+    library: &Library,
+    must_go: impl Fn(&str) -> bool,
+) -> Result<(usize, Vec<Exchange>)> {
     let Some(file) = library.log().map(beside).filter(|file| file.path().is_file()) else {
-        return Ok(());
+        return Ok((0, Vec::new()));
     };
     let lock = file.lock()?;
-    let mut lexicon = Lexicon::new(None);
-    let erased = lexicon.read(text);
-    let mut lines = read(&file, library)?;
-    lines.retain(|plain| {
-        line::decode::<Exchange>(plain)
-            .is_some_and(|it| erased.overlap(&lexicon.read(&it.text())) == 0.0)
-    });
-    file.replace(&lock, &line::join(lines, library.cipher())?)
-}
-
-pub(super) fn discard(log: &LogFile) {
-    let _ = std::fs::remove_file(log.beside(EXTENSION));
+    let lines = file.plain_lines(library.cipher())?;
+    let all = lines.iter().filter_map(|plain| Some((plain, line::decode::<Exchange>(plain)?)));
+    let (gone, kept): (Vec<_>, Vec<_>) = all.partition(|(_, exchange)| must_go(&exchange.text()));
+    let (lines, kept): (Vec<_>, Vec<_>) = kept.into_iter().unzip();
+    file.replace(&lock, &line::join(lines, library.cipher())?)?;
+    Ok((gone.len(), kept))
 }
 
 fn beside(log: &LogFile) -> LogFile {
-    LogFile::new(log.beside(EXTENSION))
-}
-
-/// The sound lines, unsealed, oldest first.
-fn read(file: &LogFile, library: &Library) -> Result<Vec<Vec<u8>>> {
-    let bytes = file.read()?;
-    let lines = line::split(&bytes, library.cipher()).map_err(|error| file.unreadable(error))?;
-    Ok(lines.into_iter().filter_map(|line| Some(line.plain?.into_owned())).collect())
+    log.companion(EXCHANGES)
 }

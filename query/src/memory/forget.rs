@@ -1,4 +1,4 @@
-//! Weakens, erases and prunes memories.
+//! Forgets and prunes memories.
 
 use anyhow::Result;
 use serde::Serialize;
@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::activity::{self, Operation};
 use super::anchor::Code;
 use super::catalog::{Origin, Row};
+use super::erase::{Sweep, erase};
 use super::note::rounded;
 use super::record::{MemoryId, Tier};
 use super::store::{Changes, Held, Library, Need, Store};
@@ -17,55 +18,33 @@ pub struct Forgotten {
     pub id: MemoryId,
     pub hard_delete: bool,
     pub activation: f64,
-    /// The repeats of its text that were erased with it.
+    /// Its earlier versions and consolidated repeats, which were erased with it.
     pub repeats: Vec<MemoryId>,
+    pub removed: Sweep,
 }
 
 pub fn forget(context: &Context, id: &str, hard_delete: bool) -> Result<Forgotten> {
-    let forgotten =
+    let forgotten = if hard_delete {
+        erase(context, id)?
+    } else {
         Store::holding(context, id)?.write(context, Need::Keys, |library, changes| {
-            let held = library.named(id)?;
-            if hard_delete {
-                erase(context, library, changes, &held)
-            } else {
-                weaken(library, changes, &held)
-            }
-        })?;
+            weaken(library, changes, &library.named(id)?)
+        })?
+    };
     activity::note_operation(context, Operation::Forget);
     Ok(forgotten)
 }
 
 fn weaken(library: &Library, changes: &mut Changes, held: &Held) -> Result<Forgotten> {
     let row = Row { weakened: held.row.weakened.saturating_add(1), ..held.row };
-    changes.revise(super::Memory { weakened: row.weakened, ..(*held.memory).clone() })?;
+    changes.revise(library, super::Memory { weakened: row.weakened, ..(*held.memory).clone() })?;
     Ok(Forgotten {
         id: row.id,
         hard_delete: false,
         activation: rounded(library.activation(&row)),
         repeats: Vec::new(),
+        removed: Sweep::default(),
     })
-}
-
-fn erase(
-    context: &Context,
-    library: &Library,
-    changes: &mut Changes,
-    held: &Held,
-) -> Result<Forgotten> {
-    let id = held.row.id;
-    let sources = held.memory.sources.iter().filter_map(|&source| library.get(source));
-    let repeats: Vec<_> =
-        sources.filter(|it| it.memory.superseded_by == Some(id)).map(|it| it.row.id).collect();
-    repeats.iter().chain([&id]).try_for_each(|&id| changes.erase(id))?;
-    activity::erase_mentions(library, &held.memory.content)?;
-    #[cfg(feature = "skills")]
-    super::skills::discard_module(library, held)?;
-    if library.is_in_team_log(id) {
-        context.warn(
-            "The team log still has its text; `almanac memory export --team` removes it there.",
-        );
-    }
-    Ok(Forgotten { id, hard_delete: true, activation: 0.0, repeats })
 }
 
 /// Which memories have faded enough to be dropped.

@@ -26,6 +26,9 @@ pub struct Note {
     pub kind: Kind,
     /// Whether any code that it is about has changed or gone.
     pub stale: bool,
+    /// Whether it was softly forgotten.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub forgotten: bool,
     pub about: Vec<Subject>,
     pub source: Option<String>,
     pub scope: Scope,
@@ -83,6 +86,7 @@ impl Note {
             tier: row.tier,
             kind: row.kind,
             stale: about.iter().any(|subject| subject.state.is_stale()),
+            forgotten: row.is_forgotten(),
             about,
             source: memory.source.clone(),
             scope: Scope::of(held),

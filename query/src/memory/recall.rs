@@ -5,10 +5,13 @@ use anyhow::Result;
 use super::activity::{self, Operation};
 use super::anchor::Code;
 use super::associations::spread;
-use super::catalog::Row;
+use super::catalog::{Origin, Row};
+use super::figures::{Agreement, Figures};
+use super::privacy::{Audience, Screen, warn_of_withheld};
 use super::record::{Kind, MemoryId, Tier};
 use super::relevance::{Query, liveliness};
 use super::store::{Held, Library, Need, Store};
+use super::surface::is_worth_raising;
 use super::{Note, Scope};
 use crate::session::Context;
 use crate::workspace::Member;
@@ -19,18 +22,23 @@ const SHORTLIST_MARGIN: usize = 40;
 const MIN_RELEVANCE: f32 = 0.15;
 /// A match this much worse than the best is noise beside it.
 const MIN_SHARE_OF_BEST: f32 = 0.45;
+/// What is left to a memory with another number than the query's, beside one that has that number.
+const RIVAL_SHARE: f32 = 0.5;
 
 #[derive(Clone, Copy, Default)]
 pub struct Filter {
     pub tier: Option<Tier>,
     pub kind: Option<Kind>,
     pub min_activation: f32,
+    /// Otherwise what was softly forgotten is ranked low, and labelled.
+    pub without_forgotten: bool,
 }
 
 impl Filter {
     fn admits(&self, library: &Library, row: &Row) -> bool {
         self.tier.is_none_or(|tier| tier == row.tier)
             && self.kind.is_none_or(|kind| kind == row.kind)
+            && !(self.without_forgotten && row.is_forgotten())
             && library.activation(row) >= self.min_activation
     }
 }
@@ -106,7 +114,8 @@ fn scored(
     }
     store.read(context, Need::Wording, |library| {
         if let Some(held) = library.named(query).ok().filter(|_| !query.trim().contains(' ')) {
-            return Ok(vec![(1.0, Note::of(library, &code, &held))]);
+            let is_shown = !(filter.without_forgotten && held.row.is_forgotten());
+            return Ok(Vec::from_iter(is_shown.then(|| (1.0, Note::of(library, &code, &held)))));
         }
         let found = with_associates(library, matches(library, query, filter, limit), filter)
             .into_iter()
@@ -134,14 +143,30 @@ pub fn by_id(context: &Context, id: &str) -> Result<Note> {
         .read(context, Need::Keys, |library| Ok(Note::of(library, &code, &library.named(id)?)))
 }
 
-/// What was stored or changed last, the newest first.
+/// What was stored or changed last and is not forgotten, the newest first.
 pub fn latest(context: &Context, limit: usize) -> Result<Vec<Note>> {
     let code = Code::new(context);
     Store::of(context)?.read(context, Need::Keys, |library| {
-        let mut rows: Vec<_> = library.all().collect();
+        let mut rows: Vec<_> = library.all().filter(|(_, row)| !row.is_forgotten()).collect();
         rows.sort_by_key(|&(id, row)| std::cmp::Reverse((row.at, id)));
         let held = rows.into_iter().take(limit).filter_map(|(id, _)| library.take(id));
         Ok(held.map(|held| Note::of(library, &code, &held)).collect())
+    })
+}
+
+/// What belongs in the repository's chronicle and this audience may see: not what was forgotten,
+/// superseded or captured, nor what is about no repository. The latest to be stored come first.
+pub fn chronicle(context: &Context, audience: Audience) -> Result<Vec<Note>> {
+    let code = Code::new(context);
+    Store::of(context)?.read(context, Need::Keys, |library| {
+        let screen = Screen::new(context, library, audience);
+        let rows =
+            library.all().filter(|(_, row)| is_worth_raising(row) && row.origin != Origin::User);
+        let (mut shown, withheld): (Vec<_>, Vec<_>) =
+            rows.rev().filter_map(|(id, _)| library.take(id)).partition(|held| screen.admits(held));
+        warn_of_withheld(context, withheld.len());
+        shown.sort_by_key(|held| std::cmp::Reverse(held.memory.created));
+        Ok(shown.iter().map(|held| Note::of(library, &code, held)).collect())
     })
 }
 
@@ -161,11 +186,31 @@ pub(super) fn matches(library: &Library, text: &str, filter: Filter, limit: usiz
         })
     });
     let mut matches: Vec<_> = compared.collect();
+    weigh_figures(&mut matches, &Figures::of(text), filter);
     rank(&mut matches);
     let best = matches.first().map_or(0.0, |best| best.relevance);
     matches.retain(|found| found.relevance >= best * MIN_SHARE_OF_BEST);
     matches.truncate(limit);
     matches
+}
+
+/// Texts that differ in a few digits are alike in every other way, and about different things.
+fn weigh_figures(matches: &mut Vec<Match>, wanted: &Figures, filter: Filter) {
+    if wanted.is_empty() {
+        return;
+    }
+    let agreement = |found: &Match| wanted.compare(&Figures::of(&found.held.memory.content));
+    // A decision for one code is a precedent for choosing another.
+    if filter.kind != Some(Kind::Decision) {
+        matches.retain(|found| agreement(found) != Agreement::OtherCode);
+    }
+    if matches.iter().any(|found| agreement(found) == Agreement::Same) {
+        let is_rival = |found: &&mut Match| agreement(found) >= Agreement::OtherNumber;
+        for rival in matches.iter_mut().filter(is_rival) {
+            rival.relevance *= RIVAL_SHARE;
+            rival.score *= RIVAL_SHARE;
+        }
+    }
 }
 
 impl Match {
@@ -183,7 +228,7 @@ fn with_associates(library: &Library, matches: Vec<Match>, filter: Filter) -> Ve
     for found in &matches {
         let reached = spread(library, &found.held)
             .into_iter()
-            .filter(|(held, _)| filter.admits(library, &held.row));
+            .filter(|(held, _)| filter.admits(library, &held.row) && !held.row.is_forgotten());
         associates.extend(reached.map(|(held, share)| {
             let relevance = found.relevance * share;
             let score = found.score * share * liveliness(library, &held.row);

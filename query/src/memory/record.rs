@@ -1,8 +1,8 @@
 //! What the log holds. `docs/memory.md` describes the same fields; none of them may ever change its
 //! meaning.
 //!
-//! A record is the whole state of one thing. Of those with one type and id the latest counts, and a
-//! tombstone beats them all, so logs merge in any order.
+//! A record is the whole state of one thing. Of those with one type and id the latest counts, a
+//! memory's part by part, and a tombstone beats them all, so logs merge in any order.
 
 use std::fmt;
 use std::str::FromStr;
@@ -68,6 +68,8 @@ pub struct Memory {
     /// Whether it came from a team log, and so from someone else.
     #[serde(default, skip_serializing_if = "is_default")]
     pub team: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub revised: Option<Revised>,
     #[serde(flatten)]
     pub unknown: Unknown,
 }
@@ -94,6 +96,7 @@ impl Memory {
             superseded_by: None,
             sources: Vec::new(),
             team: false,
+            revised: None,
             unknown: Unknown::new(),
         }
     }
@@ -103,6 +106,21 @@ impl Memory {
         self.links.retain(|link| link.to != to);
         self.links.extend((strength > 0.0).then(|| Link { to, strength, unknown: Unknown::new() }));
     }
+}
+
+/// When each part of a memory was last changed, by which revisions from two logs are merged.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Revised {
+    /// The revision that this describes. A program or a person may have made a later one without
+    /// keeping it up.
+    pub at: Time,
+    /// The time of all parts that are not listed.
+    pub since: Time,
+    pub parts: Vec<(String, Time)>,
+    /// How much each log has added to the count.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub counts: Vec<(String, u32)>,
 }
 
 /// Fields from a newer version, which every revision carries on.

@@ -74,7 +74,7 @@ pub fn reflect(context: &Context, intensity: Intensity) -> Result<Reflection> {
             pass.prune();
             pass.relate();
         }
-        pass.revised.into_values().try_for_each(|memory| changes.revise(memory))?;
+        pass.revised.into_values().try_for_each(|memory| changes.revise(library, memory))?;
         pass.report.pruned.iter().try_for_each(|&id| changes.evict(id))?;
         Ok(pass.report)
     })?;

@@ -110,7 +110,7 @@ pub fn supersede(context: &Context, old_id: &str, text: &str) -> Result<(MemoryI
             // The new one goes first, so that a crash in between leaves both and not neither.
             let stored = Stored::of(&new, &code);
             changes.add(&Record::Memory(new.into()))?;
-            changes.revise(old)?;
+            changes.revise(library, old)?;
             Ok((held.row.id, stored))
         })?;
     activity::note_operation(context, activity::Operation::Supersede);
@@ -136,7 +136,7 @@ fn place(library: &Library, changes: &mut Changes, code: &Code, memory: Memory) 
     if let Some(known) = with_same_key(library, &memory) {
         let merged = merge(&known.memory, memory);
         let stored = Stored { updated: true, ..Stored::of(&merged, code) };
-        changes.revise(merged)?;
+        changes.revise(library, merged)?;
         changes.count_use(&known.row)?;
         return Ok(stored);
     }
@@ -185,7 +185,7 @@ fn merge(known: &Memory, new: Memory) -> Memory {
 
 fn near_duplicates(library: &Library, memory: &Memory) -> Vec<Held> {
     let mut query = Query::new(library, &memory.content);
-    let mut held = query.shortlist(MAX_NEAR_DUPLICATES, |_| true);
+    let mut held = query.shortlist(MAX_NEAR_DUPLICATES, |row| !row.is_forgotten());
     held.retain(|other| {
         let comparison = query.compare(other);
         query.wording.overlap(&comparison.wording) >= NEAR_DUPLICATE_OVERLAP

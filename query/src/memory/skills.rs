@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use super::admission;
 use super::catalog::Key;
-use super::log::line;
+use super::log::{line, sealing};
 use super::note::rounded;
 use super::record::{Kind, Memory, MemoryId, Tier};
 use super::store::{Held, Library, Need, Store};
@@ -95,7 +95,7 @@ pub fn attach(
         skill.write_into(&mut memory);
         admission::check_memory(&memory)?;
         write_module(library, name, module)?;
-        changes.revise(memory)?;
+        changes.revise(library, memory)?;
         Ok(skill)
     })
 }
@@ -142,7 +142,7 @@ pub fn record_run(context: &Context, name: &str, succeeded: bool) -> Result<Skil
             Skill::new(old.id, name, successes, old.failures.saturating_add((!succeeded).into()));
         let mut memory = (*held.memory).clone();
         skill.write_into(&mut memory);
-        changes.revise(memory)?;
+        changes.revise(library, memory)?;
         Ok(skill)
     })
 }
@@ -199,7 +199,7 @@ fn module_path(library: &Library, name: &str) -> Result<PathBuf> {
     let log = library
         .log()
         .context("a module is kept beside the memory log, so skills do not work with :memory:")?;
-    Ok(log.beside(&format!("skill-{}", &blake3::hash(name.as_bytes()).to_hex()[..32])))
+    Ok(log.beside(&format!("{}{}", sealing::MODULE, &blake3::hash(name.as_bytes()).to_hex()[..32])))
 }
 
 fn write_module(library: &Library, name: &str, module: &[u8]) -> Result<()> {

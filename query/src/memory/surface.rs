@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 use super::Note;
 use super::anchor::Code;
 use super::catalog::{Key, Row, RowId};
+use super::privacy::{Screen, warn_of_withheld};
 use super::recall::{Filter, matches};
-use super::record::Kind;
 use super::store::{Held, Library, Need, Store};
 use crate::session::Context;
 
@@ -26,10 +26,7 @@ pub fn concerning(context: &Context, symbols: &[SymbolId], limit: usize) -> Vec<
             return Vec::new();
         }
         let code = Code::new(context);
-        anchored(library, &code, symbols, limit)
-            .iter()
-            .map(|held| Note::of(library, &code, held))
-            .collect()
+        shown(context, library, &code, anchored(library, &code, symbols, limit))
     })
 }
 
@@ -55,8 +52,17 @@ pub fn for_question(
         let (first, rest) = matching.split_at(matching.len().min(limit.div_ceil(2)));
         let mut seen = FxHashSet::default();
         let all = first.iter().chain(&near).chain(rest).filter(|held| seen.insert(held.row.id));
-        all.take(limit).map(|held| Note::of(library, &code, held)).collect()
+        shown(context, library, &code, all.take(limit).cloned().collect())
     })
+}
+
+/// Those that the session's audience may see.
+fn shown(context: &Context, library: &Library, code: &Code, mut found: Vec<Held>) -> Vec<Note> {
+    let screen = Screen::new(context, library, context.session().options().audience);
+    let count = found.len();
+    found.retain(|held| screen.admits(held));
+    warn_of_withheld(context, count - found.len());
+    found.iter().map(|held| Note::of(library, code, held)).collect()
 }
 
 pub(super) fn or_warn<T: Default>(
@@ -74,7 +80,7 @@ pub(super) fn or_warn<T: Default>(
 
 /// Not what was softly forgotten, nor the passing events that hooks capture.
 pub(super) fn is_worth_raising(row: &Row) -> bool {
-    row.weakened == 0 && (row.kind != Kind::Episode || row.tier > super::Tier::Working)
+    !row.is_forgotten() && !row.is_captured()
 }
 
 /// How a memory may be tied to the code in question.

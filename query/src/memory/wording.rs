@@ -8,8 +8,14 @@ use almanac_format::words::Words;
 use rustc_hash::FxHashMap;
 
 use super::catalog::Key;
+use super::figures;
 use super::record::Memory;
 use crate::session::Context;
+
+/// Raised when a text gets other terms or another vector, so that indexes are written anew.
+pub const VERSION: u32 = 2;
+/// An address such as `10.0.0.1` has this many starts, and no version has more.
+const MAX_SERIES: usize = 3;
 
 /// The artifact's word table.
 #[derive(Clone, Copy)]
@@ -102,18 +108,34 @@ impl<'a> Lexicon<'a> {
         words.dedup_by_key(|word| word.term);
         let mut terms: Vec<_> =
             words.iter().chain(&self.words_of(labels)).map(|word| word.term).collect();
+        // Whoever asks for 3.11 wants to hear of 3.11.4, though not the other way round.
+        for (version, _) in figures::versions(text) {
+            let series = version.match_indices('.').take(MAX_SERIES);
+            terms.extend(series.map(|(end, _)| Key::Term(&version[..end]).hash()));
+        }
         terms.sort_unstable();
         terms.dedup();
         Wording { words, terms }
     }
 
+    /// A version is one word, or `1.2.3` would be the same as `3.2.1`.
     fn words_of(&mut self, text: &str) -> Vec<Word> {
         let mut words = Vec::new();
+        let mut end = 0;
+        for (version, span) in figures::versions(text) {
+            self.add_tokens(&text[end..span.start], &mut words);
+            words.push(Word { term: Key::Term(version).hash(), vector: None });
+            end = span.end;
+        }
+        self.add_tokens(&text[end..], &mut words);
+        words
+    }
+
+    fn add_tokens(&mut self, text: &str, words: &mut Vec<Word>) {
         terms::for_each_token(text, |token| {
             let known = self.tokens.get(token).cloned().unwrap_or_else(|| self.learn(token));
             words.extend_from_slice(&self.words[known]);
         });
-        words
     }
 
     fn learn(&mut self, token: &str) -> Range<usize> {
@@ -123,7 +145,9 @@ impl<'a> Lexicon<'a> {
         for (at, term) in terms::terms_of(&parts).enumerate() {
             let part = parts.get(at);
             if !part.is_some_and(|part| terms::is_stop_word(part)) {
-                let vector = part.and_then(|part| self.table?.words.vector(part));
+                // The table gives all codes of one form, and all numbers, much the same sense.
+                let spelt = part.filter(|part| !part.contains(|it: char| it.is_ascii_digit()));
+                let vector = spelt.and_then(|part| self.table?.words.vector(part));
                 self.words.push(Word {
                     term: Key::Term(&term).hash(),
                     vector: vector.map(|_| self.vectors.len()),

@@ -20,10 +20,10 @@ use crate::answer::{Answer, Page, answer, counted, reply};
 use crate::cli::{self, Command};
 use crate::html::{Links, STYLESHEET, document, repository_name};
 use crate::insight::time::date;
+use crate::memory::{self, Audience};
 use crate::registry::{Arguments, Effect, Set, Tool, parameters};
 use crate::session::{Context, Session};
 
-const FILE: &str = "report.html";
 /// The file runs no script and loads nothing, wherever it is opened.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri \
     'none'; form-action 'none'";
@@ -37,13 +37,13 @@ pub const TOOL: Tool = Tool {
         activity, hotspots and index health, in .almanac/report.html.",
     returns: "`path` (of the file), `bytes`, `since` (the first day), and how many `commits`, \
               `memories`, `decisions` and `recurring_errors` the report covers. Only the command \
-              has `--out FILE`.",
+              has `--out FILE` and `--include-private`.",
     parameters: Request::PARAMETERS,
-    run: |context, arguments| answer(write(context, &arguments.into(), None)),
+    run: |context, arguments| answer(write(context, &arguments.into(), None, Audience::Others)),
 };
 
-/// The tool with `--out`, which an agent must not have: it could then replace any file of the
-/// user's.
+/// The tool with the flags that an agent must not have: it could replace any file of the user's, or
+/// publish their notes.
 pub const COMMAND: Command = Command {
     name: "report",
     define: |_| {
@@ -51,12 +51,15 @@ pub const COMMAND: Command = Command {
             Arg::new("out").long("out").value_name("FILE").value_parser(value_parser!(PathBuf));
         cli::subcommand(&TOOL)
             .arg(out.help("Where to write it [default: .almanac/report.html under the root]"))
+            .arg(cli::switch("include-private", "Show your private memories too"))
     },
     run: |it| {
         let request = Request::from(&Arguments::check(&TOOL, cli::gather(&TOOL, it.arguments))?);
         let out = it.arguments.get_one::<PathBuf>("out").map(PathBuf::as_path);
+        let is_private = it.arguments.get_flag("include-private");
+        let audience = if is_private { Audience::Owner } else { Audience::Others };
         cli::print(&reply(&Session::new(it.options)?, it.format, |context| {
-            answer(write(context, &request, out))
+            answer(write(context, &request, out, audience))
         })?)
     },
 };
@@ -81,11 +84,22 @@ struct Written {
     recurring_errors: usize,
 }
 
-fn write(context: &Context, request: &Request, out: Option<&Path>) -> Result<Written> {
-    let period = Period::since(context, &request.since)?;
+fn write(
+    context: &Context,
+    request: &Request,
+    out: Option<&Path>,
+    audience: Audience,
+) -> Result<Written> {
+    let period = Period::since(context, &request.since, audience)?;
     let page = page(context, &period)?;
     context.intact()?;
     let location = out.map_or_else(|| own_file(context), named_file)?;
+    if !period.notes.is_empty() || period.decisions().next().is_some() || !period.errors.is_empty()
+    {
+        memory::note_report(context, &location).unwrap_or_else(|error| {
+            context.warn(format!("A hard forget will not find this report: {error:#}."))
+        });
+    }
     save(&page, &location).with_context(|| {
         format!("cannot write {}; name another place with --out", location.display())
     })?;
@@ -105,6 +119,7 @@ fn page(context: &Context, period: &Period) -> Result<String> {
     let name = repository_name(context);
     let head = html! {
         meta http-equiv="Content-Security-Policy" content=(POLICY);
+        (PreEscaped(memory::FENCED))
         style { (PreEscaped(STYLESHEET)) }
     };
     let body = html! {
@@ -118,7 +133,7 @@ fn page(context: &Context, period: &Period) -> Result<String> {
 
 fn own_file(context: &Context) -> Result<PathBuf> {
     almanac_format::git::refuse_tracked_folder(context.root())?;
-    let file = layout::checked_file(context.root(), FILE)?;
+    let file = layout::checked_file(context.root(), memory::REPORT_FILE)?;
     layout::create_folder(context.root())?;
     Ok(file)
 }

@@ -4,13 +4,14 @@ use std::cmp::Reverse;
 
 use almanac_format::history::CommitId;
 use anyhow::Result;
+use rustc_hash::FxHashSet;
 
 use crate::insight::overview::Hotspot;
 use crate::insight::risk::Scores;
 use crate::insight::time::{date, start_of};
 use crate::insight::why::{self, Decision};
 use crate::insight::{Citation, Evidence};
-use crate::memory::{self, ErrorPattern, Kind, Note, Scope};
+use crate::memory::{self, Audience, ErrorPattern, Kind, Note};
 use crate::session::Context;
 use crate::target::Place;
 
@@ -44,14 +45,12 @@ pub struct Commit {
 }
 
 impl Period {
-    pub fn since(context: &Context, since: &str) -> Result<Self> {
+    pub fn since(context: &Context, since: &str, audience: Audience) -> Result<Self> {
         let evidence = Evidence::open(context)?;
-        // A report is passed around, and user-wide memories are not about this repository.
-        let mut notes = memory::latest(context, usize::MAX)?;
-        notes.retain(|note| note.scope != Scope::User);
-        notes.sort_by_key(|note| Reverse(note.created));
+        let mut notes = memory::chronicle(context, audience)?;
+        let shown: FxHashSet<_> = notes.iter().map(|note| note.id).collect();
         let mut errors = memory::error_patterns(context, RECURRING)?;
-        errors.retain(|error| error.scope != Scope::User);
+        errors.retain(|error| shown.contains(&error.id));
 
         let latest_note = notes.first().map(|note| note.created.seconds());
         let now = context.artifact()?.manifest().commit_time.or(latest_note);

@@ -145,13 +145,14 @@ fn commit_event(commit: &Commit) -> Markup {
 }
 
 fn note_event(note: &Note, links: Links) -> Markup {
-    html! {
+    let event = html! {
         li {
             i."series-2" title="Memory" {}
             span { (clip(&note.content, MAX_EVENT_CHARS)) }
             span.aside { (note.kind.name()) " " a.id href=[links.to_memory(note.id)] { (note.id.short()) } }
         }
-    }
+    };
+    memories::fenced(note.id, &event)
 }
 
 fn decisions(period: &Period, links: Links) -> Markup {
@@ -193,7 +194,7 @@ fn errors(errors: &[ErrorPattern], links: Links) -> Markup {
     let item = |error: &ErrorPattern| {
         let files =
             tally(error.occurrences.iter().filter_map(|occurrence| occurrence.file.as_deref()));
-        html! {
+        let article = html! {
             article.note {
                 p.prose { code { (clip(&error.content, memories::EXCERPT)) } }
                 p.dim { (clip(&error.hint, memories::EXCERPT)) }
@@ -203,7 +204,8 @@ fn errors(errors: &[ErrorPattern], links: Links) -> Markup {
                     @for (file, _) in files { (links.code(file)) }
                 }
             }
-        }
+        };
+        memories::fenced(error.id, &article)
     };
     html! {
         (list(errors.iter().take(ERRORS_SHOWN).map(item), "No error has been recorded twice."))

@@ -39,6 +39,8 @@ pub struct Options {
     pub alone: bool,
     /// Ranking ignores this many of the newest commits, so that `bench` can ask what they did.
     pub hidden_commits: u32,
+    /// Who is to see the memories that answers bring up.
+    pub audience: crate::memory::Audience,
 }
 
 pub struct Session {

@@ -240,7 +240,7 @@ impl RosterFile {
         let lock = || {
             self.path.parent().map_or(Ok(()), fs::create_dir_all)?;
             let file = File::create(self.path.with_file_name(".lock"))?;
-            file.lock().map(|()| file)
+            almanac_format::lock::exclusive(&file, almanac_format::lock::PATIENCE).map(|()| file)
         };
         let _lock = lock().with_context(cannot_write)?;
         let before = TomlFile::read(&self.path)?;

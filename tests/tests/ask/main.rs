@@ -3,6 +3,7 @@
 mod answers;
 mod endings;
 mod failures;
+mod privacy;
 mod provider;
 mod sessions;
 

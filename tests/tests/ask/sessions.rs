@@ -28,7 +28,11 @@ fn exchanges_are_listed_and_never_recalled() {
     assert!(!repo.text(&["recall", "a tenth off"]).contains("wholesalers"));
 
     let note = repo.json(&["remember", "Wholesalers pay less"]);
-    repo.text(&["forget", note["id"].as_str().unwrap(), "--hard-delete"]);
+    let answer = repo.text(&["forget", note["id"].as_str().unwrap(), "--hard-delete"]);
+    assert_contains(&answer, "Kept 1 saved exchange");
+    let note = repo.json(&["remember", "Wholesalers get a tenth off"]);
+    let answer = repo.text(&["forget", note["id"].as_str().unwrap(), "--hard-delete"]);
+    assert_contains(&answer, "With it went 1 saved exchange");
     assert_eq!(column(&repo.json(&["sessions"])["exchanges"], "question"), ["total"]);
 }
 

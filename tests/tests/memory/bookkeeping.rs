@@ -117,3 +117,13 @@ fn hook_events_become_episodes() {
     assert_contains(&piped(&repo, &["memory", "capture"], "[1]").error(1), "hook_event_name");
     assert_eq!(all(&repo).len(), 3);
 }
+
+#[test]
+fn text_that_was_cut_inside_an_emoji_is_captured_and_imported() {
+    let repo = crate::empty();
+    crate::piped(&repo, &["memory", "capture"], r#"{"event": "Stop", "prompt": "done \ud83d"}"#)
+        .text();
+    let record = crate::record(1, "cut HALF").to_string().replace("HALF", r"\ud83d");
+    crate::piped(&repo, &["memory", "import"], &record).text();
+    assert_eq!(crate::all(&repo), ["Stop · done \u{fffd}", "cut \u{fffd}"]);
+}

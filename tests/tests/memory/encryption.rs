@@ -3,8 +3,9 @@
 use std::fs;
 
 use almanac_tests::{Output, Repo, assert_contains};
+use serde_json::json;
 
-use crate::{SHOP, all, files_with, fill, log, recalled, remember};
+use crate::{SHOP, all, files_with, fill, log, piped, recalled, remember};
 
 fn set_key(repo: &Repo) {
     fs::write(repo.outside("key"), "ab".repeat(32) + "\r\n").unwrap();
@@ -60,4 +61,64 @@ fn a_wrong_or_missing_key_changes_nothing() {
     assert_eq!(files(), before);
     repo.user_settings(&format!("[memory]\nkey = '{}q6s='", "q6ur".repeat(10)));
     assert_eq!(all(&repo), ["zanzibar"]);
+}
+
+#[test]
+fn a_process_without_the_key_writes_nothing_once_any_has_had_it() {
+    for earlier in [&[][..], &["Written before the key"]] {
+        let repo = Repo::indexed(SHOP);
+        for text in earlier {
+            remember(&repo, text, &[]);
+        }
+        Output::of(
+            repo.command("almanac").env("ALMANAC_MEMORY_KEY", "ab".repeat(32)).arg("status"),
+        )
+        .text();
+
+        let mut server = repo.serve(&["--tools", "core,memory"]);
+        let preference =
+            json!({"preference_key": "a", "preference_value": "zanzibar", "user_wide": true});
+        for (tool, arguments) in
+            [("remember", json!({"content": "zanzibar"})), ("record_user_preference", preference)]
+        {
+            assert_contains(&server.call(tool, arguments).unwrap_err(), "meant to be encrypted");
+        }
+        server.call("context_pack", json!({"query": "zanzibar discount"})).unwrap();
+        repo.text(&["ask", "where is the zanzibar discount"]);
+        piped(&repo, &["memory", "capture"], r#"{"event": "zanzibar"}"#).error(1);
+        assert!(files_with(repo.root(), "zanzibar").is_empty());
+        assert_eq!(all(&repo), earlier);
+    }
+}
+
+#[test]
+fn the_key_is_given_up_by_importing_into_a_new_log() {
+    let repo = Repo::indexed(SHOP);
+    set_key(&repo);
+    remember(&repo, "zanzibar", &[]);
+    let exported = repo.text(&["memory", "export"]);
+    repo.user_settings("");
+    fs::remove_file(log(&repo)).unwrap();
+    piped(&repo, &["memory", "import"], "nonsense").error(1);
+    repo.almanac(&["remember", "too early"]).error(1);
+    assert_contains(&piped(&repo, &["memory", "import"], &exported).text(), "not encrypted");
+
+    // As a client passes on a variable that is not set.
+    let mut command = repo.command("almanac");
+    command.env("ALMANAC_MEMORY_KEY", "${env:ALMANAC_MEMORY_KEY}").args(["remember", "more"]);
+    Output::of(&mut command).text();
+    assert_eq!(all(&repo), ["more", "zanzibar"]);
+}
+
+#[test]
+fn a_new_key_seals_exchanges_and_queries_and_keeps_them() {
+    for first_write in [&["remember", "more"][..], &["memory", "compact"]] {
+        let repo = Repo::indexed(SHOP);
+        repo.text(&["ask", "where is the zanzibar discount"]);
+        set_key(&repo);
+        repo.text(first_write);
+        assert!(files_with(repo.root(), "zanzibar").is_empty());
+        assert_contains(&repo.text(&["sessions"]), "zanzibar");
+        assert_contains(&repo.text(&["get-last-context"]), "zanzibar");
+    }
 }

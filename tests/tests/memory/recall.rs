@@ -246,3 +246,29 @@ fn errors_are_counted_by_signature() {
         ["7"]
     );
 }
+
+#[test]
+fn codes_versions_and_numbers_are_told_apart_by_their_digits() {
+    let repo = Repo::indexed_with_vectors(SHOP);
+    let notes = [
+        "The error TS2345 means that an argument has the wrong type, so regenerate the client",
+        "Error TS6133",
+        "CVE-2024-3094 was patched in the base image along with much else",
+        "CVE-2024-6387 is open",
+        "The parser has leaked handles ever since v1.2.3 came out",
+        "Parser 3.2.1",
+        "Workers run on Python 3.11.4 until the scheduler is replaced",
+        "Python 3.12",
+        "The replica behind the proxy listens on port 5433 on weekdays",
+        "Port 5432",
+    ];
+    crate::import(&repo, notes.iter().zip(1..).map(|(text, number)| crate::record(number, text)));
+    for (query, note) in [("TS2345", 0), ("error ts2345", 0), ("CVE-2024-3094", 2), ("1.2.3", 4)] {
+        let found = recalled(&repo, query);
+        assert!(found[0] == notes[note] && !found.contains(&notes[note + 1].into()), "{found:?}");
+    }
+    for (query, note) in [("parser 1.2.3", 4), ("python 3.11", 6), ("port 5433", 8)] {
+        assert_eq!(recalled(&repo, query)[0], notes[note]);
+    }
+    assert_eq!(recalled(&repo, "TS2322"), [""; 0]);
+}

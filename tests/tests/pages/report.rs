@@ -11,8 +11,8 @@ const FILE: &str = ".almanac/report.html";
 fn it_covers_the_records_of_its_period() {
     let repo = shop();
     for (since, first_day, commits, memories) in [
-        ("90d", "2024-01-12", 2, 3),
-        ("1y", "2023-04-12", 3, 3),
+        ("90d", "2024-01-12", 2, 2),
+        ("1y", "2023-04-12", 3, 2),
         ("2024-05-01", "2024-05-01", 0, 0),
     ] {
         let written = repo.json(&["report", "--since", since]);
@@ -26,6 +26,37 @@ fn it_covers_the_records_of_its_period() {
     }
     assert_eq!(repo.git(&["status", "--porcelain"]), "");
     assert_contains(&repo.almanac(&["report", "--since", "soon"]).error(2), "`since` must be like");
+}
+
+#[test]
+fn it_shows_only_what_may_be_passed_around() {
+    let repo = Repo::indexed(SHOP);
+    repo.write("almanac.toml", "[memory]\nteam_log = 'team.log'");
+    let store = |text: &str, kind: &str| {
+        repo.json(&["remember", text, "--kind", kind])["id"].as_str().unwrap().to_owned()
+    };
+    repo.json(&["memory", "export", "--team", &store("xshared", "note")]);
+    store("xprivate", "note");
+    repo.json(&["forget", &store("xforgotten", "decision")]);
+    repo.call(
+        "supersede_learning",
+        json!({"old_id": store("xold", "decision"), "new_text": "xdecided"}),
+    );
+    let prompt = repo.input(r#"{"event": "Prompt", "prompt": "xcaptured"}"#);
+    almanac_tests::Output::of(repo.command("almanac").args(["memory", "capture"]).stdin(prompt))
+        .text();
+
+    let shown = |flags: &[&str]| {
+        repo.text(&[&["report"], flags].concat());
+        let page = repo.read(FILE);
+        let all = ["xshared", "xdecided", "xprivate", "xforgotten", "xold", "xcaptured"];
+        all.into_iter().filter(|text| page.contains(text)).collect::<Vec<_>>()
+    };
+    assert_contains(&repo.text(&["report"]), "Left out 1 private memory");
+    assert_eq!(shown(&[]), ["xshared", "xdecided"]);
+    assert_eq!(shown(&["--include-private"]), ["xshared", "xdecided", "xprivate"]);
+    repo.user_settings(&format!("[memory]\nkey = '{}'", "ab".repeat(32)));
+    assert_eq!(shown(&[]), ["xshared"]);
 }
 
 #[test]

@@ -18,6 +18,7 @@ use super::row::{ArchivedRow, Row, RowId};
 use super::{Key, Progress};
 use crate::memory::log::{line, read_range};
 use crate::memory::record::{Memory, Record, Triage};
+use crate::memory::wording;
 
 const HEADER: Section = Section::new("header", 1);
 const ROWS: Section = Section::new("rows", 1);
@@ -55,9 +56,10 @@ pub struct Mapped {
 /// An index is used only by a program that would have written the same.
 fn recipe() -> String {
     format!(
-        "{} {} {ROW_BYTES} {}",
+        "{} {} {} {ROW_BYTES} {}",
         env!("CARGO_PKG_VERSION"),
         terms::VERSION,
+        wording::VERSION,
         Key::Content("recipe").hash()
     )
 }

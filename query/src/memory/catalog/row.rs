@@ -48,6 +48,16 @@ pub enum Origin {
 }
 
 impl Row {
+    /// Whether it was softly forgotten.
+    pub fn is_forgotten(&self) -> bool {
+        self.weakened > 0
+    }
+
+    /// Whether it is one of the passing events that hooks capture.
+    pub fn is_captured(&self) -> bool {
+        self.kind == Kind::Episode && self.tier <= Tier::Working
+    }
+
     pub(super) fn of(memory: &Memory, place: Place, origin: Origin) -> Self {
         Self {
             id: memory.id,

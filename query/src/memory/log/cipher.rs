@@ -22,7 +22,10 @@ pub struct Cipher(Aes256Gcm);
 impl Cipher {
     /// `None` if no key is set.
     pub fn of(settings: &MemorySettings) -> Result<Option<Self>> {
-        let key = match (&settings.key, &settings.key_file) {
+        let key = settings.key.as_ref().filter(|key| !is_placeholder(key));
+        let key_file =
+            settings.key_file.as_ref().filter(|path| !is_placeholder(&path.to_string_lossy()));
+        let key = match (key, key_file) {
             (Some(text), _) => parse_key(text)
                 .with_context(|| format!("ALMANAC_MEMORY_KEY or memory.key {KEY_FORM}"))?,
             (None, Some(path)) => {
@@ -56,6 +59,11 @@ impl Cipher {
         let (nonce, sealed) = bytes.split_first_chunk::<NONCE_BYTES>()?;
         self.0.decrypt(&(*nonce).into(), sealed).ok()
     }
+}
+
+/// What some clients pass on for a variable that their entry names and the user has not set.
+fn is_placeholder(value: &str) -> bool {
+    value.starts_with('$') && value.contains("ALMANAC_MEMORY_KEY")
 }
 
 fn parse_key(text: &str) -> Option<[u8; KEY_BYTES]> {

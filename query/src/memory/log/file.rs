@@ -5,9 +5,12 @@ use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use almanac_format::layout;
+use almanac_format::{layout, lock};
 use anyhow::{Result, anyhow};
+
+use super::{Cipher, line};
 
 const LOCK: &str = "lock";
 const DRAFT: &str = "new";
@@ -38,6 +41,11 @@ impl LogFile {
         self.path.with_added_extension(extension)
     }
 
+    /// The same, for a file of lines that has a lock of its own.
+    pub fn companion(&self, extension: &str) -> Self {
+        Self { path: self.beside(extension) }
+    }
+
     /// `None` if there is no log yet.
     pub fn metadata(&self) -> Result<Option<Metadata>> {
         match fs::metadata(&self.path) {
@@ -46,6 +54,13 @@ impl LogFile {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             Err(error) => Err(self.unreadable(error)),
         }
+    }
+
+    /// Tells this file from every other log, on any machine. A rewrite changes it.
+    pub fn identity(&self) -> String {
+        let born = fs::metadata(&self.path).and_then(|it| it.created().or_else(|_| it.modified()));
+        blake3::hash(format!("{}{:?}", self.path.display(), born.ok()).as_bytes()).to_hex()[..8]
+            .to_owned()
     }
 
     pub fn open(&self) -> Result<Option<File>> {
@@ -60,13 +75,26 @@ impl LogFile {
         })
     }
 
-    /// Waits for the other writers.
+    /// The sound lines, unsealed.
+    pub fn plain_lines(&self, cipher: Option<&Cipher>) -> Result<Vec<Vec<u8>>> {
+        let bytes = self.read()?;
+        let lines = line::split(&bytes, cipher).map_err(|error| self.unreadable(error))?;
+        Ok(lines.into_iter().filter_map(|line| Some(line.plain?.into_owned())).collect())
+    }
+
+    /// Waits for the other writers, though not for one that is suspended.
     pub fn lock(&self) -> Result<Lock> {
         let locked = self
             .create_folder()
             .and_then(|()| self.lock_file())
-            .and_then(|it| it.lock().map(|()| it));
+            .and_then(|it| lock::exclusive(&it, lock::PATIENCE).map(|()| it));
         locked.map(|file| Lock { _file: file }).map_err(|error| self.unwritable(&error))
+    }
+
+    /// Keeps out whoever would replace the file, but not others who append to it.
+    pub fn share_lock(&self, patience: Duration) -> io::Result<File> {
+        let file = self.lock_file()?;
+        lock::shared(&file, patience).map(|()| file)
     }
 
     /// For upkeep that can as well be left to the next process.
@@ -122,6 +150,11 @@ impl LogFile {
         })
     }
 
+    /// Removes what a writer that was killed had prepared.
+    pub fn discard_draft(&self, _: &Lock) {
+        let _ = fs::remove_file(self.beside(DRAFT));
+    }
+
     pub fn unreadable(&self, cause: impl std::fmt::Display) -> anyhow::Error {
         anyhow!("cannot read the memory log {}: {cause}", self.path.display())
     }
@@ -131,6 +164,7 @@ impl LogFile {
             ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
                 "free some space"
             }
+            ErrorKind::TimedOut => "reading works meanwhile",
             _ => "make it and its folder writable, or name another with --memory",
         };
         anyhow!(
@@ -144,7 +178,12 @@ impl LogFile {
         if fs::metadata(&self.path).is_ok_and(|metadata| metadata.permissions().readonly()) {
             return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
         }
-        OpenOptions::new().append(true).create(true).open(self.beside(LOCK))
+        OpenOptions::new().read(true).append(true).create(true).open(self.beside(LOCK))
+    }
+
+    /// Whether its folder is `.almanac`, which nothing but a write may bring into being.
+    pub fn is_in_root_folder(&self) -> bool {
+        self.path.parent().is_some_and(|folder| folder.ends_with(layout::FOLDER))
     }
 
     pub fn create_folder(&self) -> io::Result<()> {

@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use almanac_format::decode::Decoded;
+use almanac_format::json::mend_surrogates;
 use anyhow::{Context as _, Result};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
@@ -63,6 +64,18 @@ impl Entry {
         decode(plain).map_or_else(|| Self::Foreign(id()), Self::Known)
     }
 
+    pub fn into_memory(self) -> Option<Box<Memory>> {
+        match self {
+            Self::Known(Record::Memory(memory)) => Some(memory),
+            _ => None,
+        }
+    }
+
+    /// The memory that it is the hard forget of.
+    pub fn forgotten(&self) -> Option<MemoryId> {
+        self.id().filter(|_| matches!(self, Self::Known(Record::Tombstone(it)) if !it.evicted))
+    }
+
     /// The memory that it belongs to.
     pub fn id(&self) -> Option<MemoryId> {
         match self {
@@ -80,7 +93,7 @@ pub fn encode(record: &impl Serialize) -> Result<Vec<u8>> {
 }
 
 pub fn decode<T: DeserializeOwned>(plain: &[u8]) -> Option<T> {
-    serde_json::from_slice::<Versioned<T>>(plain)
+    serde_json::from_slice::<Versioned<T>>(&mend_surrogates(plain))
         .ok()
         .filter(|it| it.v == VERSION)
         .map(|it| it.record)
@@ -158,7 +171,7 @@ pub fn split_leniently<'a>(text: &'a str, cipher: Option<&Cipher>) -> Result<Vec
 
 fn summed(line: &[u8]) -> Option<Vec<u8>> {
     let mut fields: Map<String, Value> =
-        serde_json::from_slice(line).ok().filter(|_| !line.starts_with(START))?;
+        serde_json::from_slice(&mend_surrogates(line)).ok().filter(|_| !line.starts_with(START))?;
     fields.remove("sum");
     let is_record =
         fields.contains_key("v") && fields.get("type").is_some_and(|name| name != "sealed");

@@ -4,6 +4,7 @@
 mod cipher;
 mod file;
 pub mod line;
+pub mod sealing;
 mod settle;
 
 pub use cipher::Cipher;

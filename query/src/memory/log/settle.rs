@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::line::{self, Entry, Line};
 use crate::answer::{clip, counted};
-use crate::memory::Time;
-use crate::memory::record::{MemoryId, Record};
+use crate::memory::record::{Memory, MemoryId, Record};
+use crate::memory::{Time, revision};
 
 /// Long enough to outlast the copies that other checkouts hold of a sensory or working memory.
 const EVICTION_REMEMBERED_DAYS: f32 = 30.0;
@@ -64,7 +64,7 @@ enum Claim {
 }
 
 /// The records that nothing has replaced, in their order.
-pub fn settle(records: Vec<Parsed<'_>>, now: Time) -> Vec<Parsed<'_>> {
+pub fn settle(mut records: Vec<Parsed<'_>>, now: Time) -> Vec<Parsed<'_>> {
     let mut winners = FxHashMap::default();
     let mut gone = FxHashSet::default();
     for (position, record) in records.iter().enumerate() {
@@ -83,7 +83,31 @@ pub fn settle(records: Vec<Parsed<'_>>, now: Time) -> Vec<Parsed<'_>> {
             Claim::Forgotten(_) => true,
         };
     }
+    merge_revisions(&mut records, &stays);
     records.into_iter().zip(stays).filter_map(|(record, stays)| stays.then_some(record)).collect()
+}
+
+/// Has each memory that stays take in what its other revisions have and it lacks.
+fn merge_revisions(records: &mut [Parsed], stays: &[bool]) {
+    let mut outdated = FxHashMap::<MemoryId, Vec<&Memory>>::default();
+    let memories = records.iter().enumerate().filter_map(|(at, record)| match &record.entry {
+        Entry::Known(Record::Memory(memory)) => Some((at, &**memory)),
+        _ => None,
+    });
+    let (staying, others): (Vec<_>, Vec<_>) = memories.partition(|&(at, _)| stays[at]);
+    others.into_iter().for_each(|(_, memory)| outdated.entry(memory.id).or_default().push(memory));
+    let merged = staying.into_iter().filter_map(|(at, latest)| {
+        let mut others = outdated.remove(&latest.id)?;
+        others.sort_by_key(|other| std::cmp::Reverse(other.at));
+        let mut merged = others.into_iter().fold(None, |merged: Option<Memory>, other| {
+            revision::merge(merged.as_ref().unwrap_or(latest), other).or(merged)
+        })?;
+        revision::advance(&mut merged);
+        Some((at, line::encode(&Record::Memory(merged.into())).ok()?))
+    });
+    for (at, plain) in merged.collect::<Vec<_>>() {
+        records[at] = Parsed::new(plain.into());
+    }
 }
 
 fn claim<'a>(record: &'a Parsed) -> (Slot<'a>, Claim) {

@@ -3,10 +3,10 @@
 use anyhow::{Result, ensure};
 
 use super::Library;
-use crate::memory::Time;
 use crate::memory::catalog::Row;
-use crate::memory::log::line;
+use crate::memory::log::{LogFile, line};
 use crate::memory::record::{Memory, MemoryId, Record, Tombstone, Use};
+use crate::memory::{Time, revision};
 
 /// Room for the longest note with thousands of anchors and associations.
 const MAX_RECORD_BYTES: usize = 1 << 20;
@@ -48,8 +48,12 @@ impl Changes {
     }
 
     /// Stores a changed copy of a memory, once for each memory.
-    pub fn revise(&mut self, mut memory: Memory) -> Result<()> {
+    pub fn revise(&mut self, library: &Library, mut memory: Memory) -> Result<()> {
         memory.at = self.now.after(memory.at);
+        if let Some(old) = library.get(memory.id) {
+            let log = library.log().map(LogFile::identity).unwrap_or_default();
+            revision::stamp(&mut memory, &old.memory, &log);
+        }
         self.add(&Record::Memory(memory.into()))
     }
 

@@ -9,7 +9,7 @@ use anyhow::{Result, bail};
 use super::replay::Replay;
 use crate::answer::clip;
 use crate::memory::catalog::{Catalog, Finder, Key, Origin, Row, RowId, State};
-use crate::memory::log::{Cipher, LogFile, Parsed};
+use crate::memory::log::{Cipher, LogFile, Parsed, sealing};
 use crate::memory::record::{Memory, MemoryId, Triage};
 use crate::memory::wording::WordTable;
 use crate::memory::{Time, activation, activity};
@@ -79,6 +79,14 @@ impl<'a> Library<'a> {
         rows.filter(|(_, row)| row.state == State::Active)
     }
 
+    /// Every memory that another has taken the place of.
+    pub fn superseded(&self) -> impl Iterator<Item = Held> {
+        let is_superseded =
+            |&id: &RowId| self.catalog.row(id).is_some_and(|row| row.state == State::Superseded);
+        let rows = (0..self.catalog.len() as u32).map(RowId).filter(is_superseded);
+        rows.filter_map(|id| self.take(id))
+    }
+
     /// The memories of some rows, the most active first. Each is read only when it is asked for.
     pub fn strongest(
         &self,
@@ -115,16 +123,22 @@ impl<'a> Library<'a> {
         super::settled(self.replay, self.now)
     }
 
-    pub fn is_in_team_log(&self, id: MemoryId) -> bool {
-        self.replay.neighbours.iter().any(|log| log.origin == Origin::Team && log.holds(id))
-    }
-
     pub fn log(&self) -> Option<&LogFile> {
         self.replay.log.as_ref()
     }
 
     pub fn cipher(&self) -> Option<&Cipher> {
         self.replay.cipher.as_ref()
+    }
+
+    /// Whether a key is in use, even if this process lacks it.
+    pub fn is_meant_to_be_encrypted(&self) -> bool {
+        self.cipher().is_some() || self.log().is_some_and(sealing::is_marked)
+    }
+
+    /// Ask this before writing anything beside the log.
+    pub fn allow_writing(&self) -> Result<()> {
+        self.replay.allow_writing()
     }
 
     pub fn unkept_activity(&self) -> &activity::Unkept {

@@ -16,12 +16,22 @@ pub fn own_log(session: &Session) -> Result<Option<LogFile>> {
     let path = match session.options().memory.as_ref().or(session.settings()?.memory.log.as_ref()) {
         Some(path) if path == Path::new(NO_LOG) => return Ok(None),
         Some(path) => std::path::absolute(path)?,
-        None => match session.git().folder() {
-            Some(folder) => common_folder(folder).join(FOLDER_IN_GIT).join(LOG_FILE),
-            None => in_root_folder(session.root())?,
-        },
+        None => usual_log(session)?,
     };
     Ok(Some(LogFile::new(path)))
+}
+
+/// The file whose lock stands for the team log's, which would litter the checkout. It is the same
+/// whichever log each writer shares from.
+pub fn team_lock(session: &Session) -> Result<LogFile> {
+    Ok(LogFile::new(usual_log(session)?).companion("team"))
+}
+
+fn usual_log(session: &Session) -> Result<PathBuf> {
+    match session.git().folder() {
+        Some(folder) => Ok(common_folder(folder).join(FOLDER_IN_GIT).join(LOG_FILE)),
+        None => in_root_folder(session.root()),
+    }
 }
 
 /// An unpacked archive may bring that folder along, with links that would aim the log's side files

@@ -30,6 +30,7 @@ use crate::session::Context;
 pub struct Store {
     replay: Mutex<Replay>,
     is_audited: AtomicBool,
+    is_announced: AtomicBool,
 }
 
 /// What an operation needs of the catalog.
@@ -55,6 +56,8 @@ impl Store {
         if location::own_log(context.session())?.is_none() {
             return Self::of(context);
         }
+        // What is said in an encrypted repository is not written elsewhere in the clear.
+        Self::of(context)?.refreshed(context)?.allow_writing()?;
         let log =
             location::user_log().context("there is no config folder; set ALMANAC_CONFIG_DIR")?;
         Self::new(context, Some(log), Vec::new()).map(Arc::new)
@@ -72,7 +75,11 @@ impl Store {
 
     fn new(context: &Context, log: Option<LogFile>, neighbours: Vec<Neighbour>) -> Result<Self> {
         let replay = Replay::new(log, Cipher::of(&context.settings()?.memory)?, neighbours);
-        Ok(Self { replay: Mutex::new(replay), is_audited: false.into() })
+        Ok(Self {
+            replay: Mutex::new(replay),
+            is_audited: false.into(),
+            is_announced: false.into(),
+        })
     }
 
     /// `look` runs again if the index turns out to be damaged.
@@ -129,6 +136,7 @@ impl Store {
                 .map(|log| log.try_lock().context("the log is busy"))
                 .transpose()?;
             replay.refresh(context.session())?;
+            replay.allow_writing()?;
             let plan = |library: &Library, changes: &mut Changes| {
                 let held = ids.iter().filter_map(|&id| library.finder.by_id(id));
                 held.filter(|(_, row)| row.origin == Origin::Own)
@@ -177,6 +185,8 @@ impl Store {
         let log = self.refreshed(context)?.log.clone();
         let lock = log.as_ref().map(LogFile::lock).transpose()?;
         let mut replay = self.refreshed(context)?;
+        replay.allow_writing()?;
+        replay.mark_if_keyed();
         let result = work(&mut replay, lock.as_ref())?;
         lock.iter().for_each(|lock| tidy(&mut replay, context, lock));
         Ok(result)
@@ -185,6 +195,11 @@ impl Store {
     fn refreshed(&self, context: &Context) -> Result<MutexGuard<'_, Replay>> {
         let mut replay = self.replay();
         replay.refresh(context.session())?;
+        if !context.session().options().read_only
+            && !self.is_announced.swap(true, Ordering::Relaxed)
+        {
+            replay.mark_if_keyed();
+        }
         Ok(replay)
     }
 
@@ -198,6 +213,11 @@ impl Store {
             replay
         })
     }
+}
+
+/// If this process has a key, keeps those that lack it from writing in the clear.
+pub fn announce_key(context: &Context) -> Result<()> {
+    Store::of(context)?.refreshed(context).map(drop)
 }
 
 /// Rewrites the repository's log with only the records that still count.

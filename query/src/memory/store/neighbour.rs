@@ -10,7 +10,7 @@ use crate::memory::Time;
 use crate::memory::catalog::Origin;
 use crate::memory::log::line::{self, Entry};
 use crate::memory::log::{Cipher, LogFile, Parsed, settle, unread_memories};
-use crate::memory::record::{Kind, Memory, MemoryId, Record};
+use crate::memory::record::{Kind, Memory, Record};
 use crate::platform::Stamp;
 use crate::session::Session;
 
@@ -32,10 +32,6 @@ impl Neighbour {
     pub fn new(origin: Origin) -> Self {
         let user_log = (origin == Origin::User).then(location::user_log).flatten();
         Self { origin, user_log, stamp: None, memories: Vec::new(), problem: None }
-    }
-
-    pub fn holds(&self, id: MemoryId) -> bool {
-        self.memories.iter().any(|memory| memory.id == id)
     }
 
     /// Returns whether its memories may have changed.

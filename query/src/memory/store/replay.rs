@@ -9,7 +9,7 @@ use anyhow::Result;
 use super::neighbour::Neighbour;
 use crate::memory::catalog::{Catalog, Mapped, Origin, Place};
 use crate::memory::log::line::{self, Entry};
-use crate::memory::log::{Cipher, Lock, LogFile, Parsed, read_range, settle};
+use crate::memory::log::{Cipher, Lock, LogFile, Parsed, read_range, sealing, settle};
 use crate::memory::record::Record;
 use crate::memory::wording::WordTable;
 use crate::memory::{Time, activity};
@@ -196,9 +196,20 @@ impl Replay {
         Ok(())
     }
 
-    /// Whether a key was set after some of the log was written.
+    /// Whether a key was set after some of the log, or of what lies beside it, was written.
     pub fn needs_sealing(&self) -> bool {
-        self.cipher.is_some() && self.catalog.progress.unsealed > 0
+        let progress = &self.catalog.progress;
+        self.cipher.is_some() && (progress.unsealed > 0 || progress.lines == 0)
+    }
+
+    /// Fails if the store is meant to be encrypted, and this process has no key.
+    pub fn allow_writing(&self) -> Result<()> {
+        self.log.iter().filter(|_| self.cipher.is_none()).try_for_each(sealing::allow_plain)
+    }
+
+    /// Lets the processes that are started without the key know that there is one.
+    pub fn mark_if_keyed(&self) {
+        self.log.iter().filter(|_| self.cipher.is_some()).for_each(sealing::mark);
     }
 
     pub fn append(&mut self, lock: Option<&Lock>, lines: &[Vec<u8>], durable: bool) -> Result<()> {
@@ -233,8 +244,8 @@ impl Replay {
                 let index = log.beside(INDEX);
                 drop(WriteGuard::beside(&index));
                 let _ = fs::remove_file(index);
-                if self.needs_sealing() {
-                    activity::discard(log);
+                if let Some(cipher) = &self.cipher {
+                    sealing::seal_companions(log, cipher)?;
                 }
                 log.replace(lock, &after)?;
             }
@@ -262,6 +273,7 @@ impl Replay {
 
     /// Compacts the log and writes the index, where that is due.
     pub fn tidy(&mut self, context: &Context, lock: &Lock, now: Time) -> Result<()> {
+        self.allow_writing()?;
         self.refresh(context.session())?;
         if self.is_untidy()? && self.is_bloated() {
             self.rewrite(Some(lock), &[], now)?;

@@ -22,7 +22,7 @@ pub const RECALL: Tool = Tool {
               state}]` is the code as it is now, and its `state` is `current`, `moved`, \
               `changed`, `gone` or `unchecked`. `scope` is `repository`, `user` or `team`. Where \
               they apply, a memory also has `relevance` (0 to 1), `via` (the match that it is \
-              associated with), `metadata`, `sources` and `superseded_by`.",
+              associated with), `forgotten`, `metadata`, `sources` and `superseded_by`.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(recall(context, &arguments.into())),
 };
@@ -55,14 +55,15 @@ impl Recalled {
         query: &str,
         limit: usize,
     ) -> Result<Self> {
-        let filter = Filter { kind: Some(kind), ..Filter::default() };
+        let filter = Filter { kind: Some(kind), without_forgotten: true, ..Filter::default() };
         Ok(Self { memories: memory::recall(context, query, filter, limit)? })
     }
 }
 
 fn recall(context: &Context, request: &Request) -> Result<Recalled> {
     let min_activation = request.min_activation.unwrap_or_default() as f32;
-    let filter = Filter { tier: request.tier, kind: request.kind, min_activation };
+    let filter =
+        Filter { tier: request.tier, kind: request.kind, min_activation, without_forgotten: false };
     let memories = memory::recall(
         context,
         request.query.as_deref().unwrap_or_default(),

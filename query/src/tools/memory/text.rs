@@ -45,6 +45,9 @@ pub(super) fn write_note(page: &mut Page, note: &Note, max_chars: usize, max_lin
     if note.is_weak_match() {
         page.caution(", a weak match");
     }
+    if note.forgotten {
+        page.caution(", forgotten");
+    }
     if let Some(successor) = note.superseded_by {
         page.caution(format_args!(", superseded by {successor}"));
     }

@@ -25,8 +25,9 @@ pub const FORGET: Tool = Tool {
     sets: &[Set::Memory],
     effect: Effect::Destroys,
     description: "Weaken a memory, or remove its text from the disk for good.",
-    returns: "`id`, `hard_delete`, `activation` (what is left), and `repeats`, the ids of \
-              consolidated copies of the text that were removed with it.",
+    returns: "`id`, `hard_delete`, `activation` (what is left); `repeats`, the ids of its earlier \
+              versions and consolidated copies, which were removed with it; and `removed: \
+              {captured_events, exchanges, queries, files}`, what else held its text.",
     parameters: Forgetting::PARAMETERS,
     run: |context, arguments| {
         let Forgetting { memory_id, hard_delete } = arguments.into();
@@ -131,12 +132,16 @@ impl Answer for Forgotten {
         let Self { id, activation, .. } = self;
         match (self.hard_delete, self.repeats.len()) {
             (true, 0) => page.line(format_args!("Removed {id}.")),
-            (true, repeats) => {
-                page.line(format_args!("Removed {id} and {} of it.", counted(repeats, "repeat")))
-            }
+            (true, repeats) => page.line(format_args!(
+                "Removed {id} and {} of it.",
+                counted(repeats, "earlier version")
+            )),
             _ => page.line(format_args!(
                 "Weakened {id} to an activation of {activation}; hard_delete removes it."
             )),
+        }
+        if let Some(removals) = self.removed.removals() {
+            page.line(format_args!("With it went {removals}."));
         }
     }
 }

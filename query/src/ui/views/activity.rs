@@ -17,7 +17,7 @@ const PERIODS: [(&str, &str); 5] =
 fn show(visit: &Visit) -> Result<Shown> {
     let since =
         Some(visit.get("since")).filter(|since| !since.is_empty()).unwrap_or(DEFAULT_PERIOD);
-    let period = Period::since(&visit.context, since)?;
+    let period = Period::since(&visit.context, since, crate::memory::Audience::Owner)?;
     let content = html! {
         header.heading {
             div { h1 { "Activity" } p { (period.dates()) ". Periods count back from the indexed commit. " code { "almanac report" } " writes this page as one file." } }
