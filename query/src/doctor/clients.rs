@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Check, Fix};
 use crate::registry::Selection;
-use crate::setup::{CLIENTS, Client, Document, Entry, Part, can_run};
+use crate::setup::{CLIENTS, Client, Document, Entry, KEY_VARIABLES, Part, can_run, is_set};
 
 pub fn examine(root: &Path) -> Vec<Check> {
     let checks: Vec<_> = CLIENTS.iter().filter_map(|client| check(client, root)).collect();
@@ -36,6 +36,8 @@ fn check(client: &'static Client, root: &Path) -> Option<Check> {
     let broken = |what: String, remedy: &str| Check::error(name, format!("{file} {what}"), remedy);
     let line = entry.line();
     let tools = line.iter().skip_while(|word| *word != "--tools").nth(1);
+    let withholds_key =
+        entry.withheld(client).iter().any(|it| KEY_VARIABLES.contains(it) && is_set(it));
     Some(match (line.first(), Selection::parse(tools.map_or("", String::as_str), false)) {
         _ if entry.is_disabled() => {
             Check::warning(name, format!("{file} disables the server"), "enable it there")
@@ -54,6 +56,10 @@ fn check(client: &'static Client, root: &Path) -> Option<Check> {
         }
         (_, Err(error)) => {
             broken(format!("has a wrong --tools: {error}"), "run `almanac setup --tools LIST`")
+        }
+        _ if withholds_key => {
+            broken("does not pass your memory key on to the server".into(), &setup)
+                .fixed_by(Some(Fix::File(part)))
         }
         _ => Check::ok(
             name,

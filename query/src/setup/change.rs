@@ -58,7 +58,7 @@ impl Part {
         let text = document.text();
         let contents = document.with_text(&match self.kind {
             Kind::Server(client) => server::add(client, self.file, &text, launch, root)?,
-            Kind::Instructions => instructions::add(&text)?,
+            Kind::Instructions => instructions::add(&document, root)?,
             Kind::ClaudeHooks => hooks::add_to_claude(&text, launch)?,
             Kind::OpenCodePlugin => hooks::add_plugin(&text, launch)?,
         });

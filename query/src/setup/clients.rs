@@ -12,6 +12,7 @@ pub struct Client {
     /// The key under which the file lists its servers.
     pub key: &'static str,
     pub style: Style,
+    pub environment: Environment,
     /// Where it reads a project's instructions.
     pub instructions: &'static str,
     /// What the user must still do before the client starts the server.
@@ -40,11 +41,25 @@ pub enum Style {
     OneArray,
 }
 
+/// How the user's variables reach a server.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Environment {
+    Inherited,
+    /// Only those that the entry's `env_vars` lists.
+    Listed,
+    /// Those that look like secrets only if the entry's `env` names them, with this before the name
+    /// and `}` after it.
+    Expanded(&'static str),
+    /// An application that is not started from a shell has none of them.
+    Absent,
+}
+
 const DEFAULTS: Client = Client {
     name: "",
     home: Home::Project(&[]),
     key: "mcpServers",
     style: Style::Plain,
+    environment: Environment::Inherited,
     instructions: "AGENTS.md",
     last_step: "restart it",
     traces: &[],
@@ -66,6 +81,7 @@ pub const CLIENTS: &[Client] = &[
         name: "cursor",
         home: Home::Project(&[".cursor/mcp.json"]),
         style: Style::Editor,
+        environment: Environment::Expanded("${env:"),
         last_step: "enable the server in Cursor's MCP settings",
         traces: &[".cursor"],
         program: "cursor",
@@ -85,6 +101,7 @@ pub const CLIENTS: &[Client] = &[
         name: "codex",
         home: Home::Project(&[".codex/config.toml"]),
         key: "mcp_servers",
+        environment: Environment::Listed,
         last_step: "trust this folder when Codex asks, or it ignores the file",
         traces: &[".codex"],
         program: "codex",
@@ -93,6 +110,7 @@ pub const CLIENTS: &[Client] = &[
     Client {
         name: "gemini",
         home: Home::Project(&[".gemini/settings.json"]),
+        environment: Environment::Expanded("${"),
         instructions: "GEMINI.md",
         last_step: "trust this folder when Gemini CLI asks, or it ignores the file",
         traces: &[".gemini", "GEMINI.md"],
@@ -111,6 +129,7 @@ pub const CLIENTS: &[Client] = &[
     Client {
         name: "windsurf",
         home: Home::User("~/.codeium/windsurf/mcp_config.json"),
+        environment: Environment::Absent,
         traces: &[".windsurf", ".codeium/windsurf"],
         program: "windsurf",
         ..DEFAULTS
@@ -118,6 +137,7 @@ pub const CLIENTS: &[Client] = &[
     Client {
         name: "cline",
         home: Home::User("cline_mcp_settings.json (MCP Servers > Configure)"),
+        environment: Environment::Absent,
         traces: &[".clinerules", ".cline"],
         program: "cline",
         ..DEFAULTS
@@ -125,6 +145,7 @@ pub const CLIENTS: &[Client] = &[
     Client {
         name: "claude-desktop",
         home: Home::User("claude_desktop_config.json (Settings > Developer > Edit Config)"),
+        environment: Environment::Absent,
         traces: &["Library/Application Support/Claude", "AppData/Roaming/Claude"],
         program: "claude-desktop",
         ..DEFAULTS

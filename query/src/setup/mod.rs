@@ -21,18 +21,19 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 pub use change::Part;
 use clap::{ArgAction, ArgMatches};
-use clients::Home;
 pub use clients::{CLIENTS, Client};
+use clients::{Environment, Home};
 pub use document::Document;
 pub use index::Indexing;
 pub use launch::{Launch, can_run};
 use plan::{Plan, Snippet};
-pub use server::Entry;
+pub use server::{Entry, KEY_VARIABLES};
 
 use crate::answer::{Format, answer, reply, without_escapes};
 use crate::cli::{self, Command, Invocation, flag, switch};
+use crate::memory;
 use crate::registry::Selection;
-use crate::session::Session;
+use crate::session::{Context, Session};
 
 pub const COMMAND: Command = Command { name: "setup", define, run };
 
@@ -83,6 +84,10 @@ fn run(Invocation { options, format, arguments }: Invocation) -> Result<ExitCode
     report.errors().iter().for_each(|error| cli::complain(error));
     cli::print(&reply(&session, format, |context| {
         warnings.into_iter().for_each(|warning| context.warn(warning));
+        if !arguments.get_flag("remove") {
+            // Whatever is wrong with the settings or the log is for `doctor` to say.
+            let _ = memory::announce_key(&Context::new(&session));
+        }
         answer(Ok(report))
     })?)
 }
@@ -128,6 +133,13 @@ fn plan_setup(
     }
     for client in clients {
         plan.report.clients.push(client.name);
+        if client.environment == Environment::Absent && KEY_VARIABLES.iter().any(|it| is_set(it)) {
+            plan.report.next_steps.push(format!(
+                "{}: it will not pass on your memory key, so set memory.key_file in your own \
+                 almanac.toml",
+                client.name
+            ));
+        }
         if let Home::User(file) = client.home {
             let text = server::snippet(client, &launch, root)?;
             plan.report.snippets.push(Snippet { client: client.name, file, text });
@@ -136,6 +148,10 @@ fn plan_setup(
         }
     }
     Ok(plan)
+}
+
+pub fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| !value.is_empty())
 }
 
 fn plan_removal(session: &Session, arguments: &ArgMatches) -> Plan {

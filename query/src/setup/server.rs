@@ -5,12 +5,23 @@ use std::path::Path;
 use anyhow::Result;
 use serde_json::Value;
 
-use super::clients::{Client, Style};
+use super::clients::{Client, Environment, Style};
 use super::launch::{Launch, NAME};
 use super::{json, toml};
 
 /// With one of these, an entry names a server that runs elsewhere.
 const REMOTE_FIELDS: &[&str] = &["url", "httpUrl", "serverUrl"];
+
+/// The variables that give the memory key.
+pub const KEY_VARIABLES: &[&str] = &["ALMANAC_MEMORY_KEY", "ALMANAC_MEMORY_KEY_FILE"];
+/// Those that lead to the settings, which may have the key, and those that say what is kept where.
+const OTHER_VARIABLES: &[&str] = &[
+    "ALMANAC_CONFIG_DIR",
+    "XDG_CONFIG_HOME",
+    "ALMANAC_MEMORY",
+    "ALMANAC_BOOKKEEPING",
+    "ALMANAC_READ_TEAM_LOG",
+];
 
 pub struct Entry(Value);
 
@@ -26,6 +37,21 @@ impl Entry {
 
     pub fn is_disabled(&self) -> bool {
         self.0["enabled"] == false || self.0["disabled"] == true
+    }
+
+    /// The variables that memory depends on, and that this client would keep from the server.
+    pub fn withheld(&self, client: &Client) -> Vec<&'static str> {
+        let needed = match client.environment {
+            Environment::Listed => [KEY_VARIABLES, OTHER_VARIABLES].concat(),
+            Environment::Expanded(_) => KEY_VARIABLES.to_vec(),
+            Environment::Inherited | Environment::Absent => Vec::new(),
+        };
+        let listed = self.0["env_vars"].as_array().map_or(&[][..], Vec::as_slice);
+        let is_passed = |name: &str| {
+            self.0["env"].get(name).is_some()
+                || listed.iter().any(|it| it == name || it["name"] == name)
+        };
+        needed.into_iter().filter(|name| !is_passed(name)).collect()
     }
 
     /// The program and its arguments.
@@ -53,7 +79,23 @@ pub fn add(
     fields.extend(
         client.style.default_fields().into_iter().filter(|(field, _)| entry.0.get(field).is_none()),
     );
-    write(client, file, text, &fields)
+    pass_on(client, &write(client, file, text, &fields)?, &entry.withheld(client))
+}
+
+/// Names variables in the entry, and never their values, since the file may be committed.
+fn pass_on(client: &Client, text: &str, names: &[&str]) -> Result<String> {
+    match client.environment {
+        _ if names.is_empty() => Ok(text.to_owned()),
+        Environment::Expanded(opening) => json::edit(text, |top| {
+            let entry = json::object(&json::object(top, client.key)?, NAME)?;
+            let variables = json::object(&entry, "env")?;
+            for name in names {
+                json::set(&variables, name, &format!("{opening}{name}}}").into());
+            }
+            Ok(())
+        }),
+        _ => toml::extend(text, client.key, NAME, "env_vars", names),
+    }
 }
 
 /// A whole file with only this server in it, for the user to merge.

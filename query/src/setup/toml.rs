@@ -33,6 +33,15 @@ pub fn set(text: &str, key: &str, name: &str, fields: &[(&str, Value)]) -> Resul
     Ok(document.to_string())
 }
 
+/// Adds texts to a list in `[key.name]`.
+pub fn extend(text: &str, key: &str, name: &str, field: &str, items: &[&str]) -> Result<String> {
+    let mut document = parse(text)?;
+    let entry = table(table(document.as_table_mut(), key)?, name)?;
+    let list = entry.entry(field).or_insert(toml_edit::value(Array::new())).as_array_mut();
+    list.with_context(|| format!("`{field}` is not a list"))?.extend(items.iter().copied());
+    Ok(document.to_string())
+}
+
 /// The comments above the table stay, since they may be about what comes before it.
 pub fn remove(text: &str, key: &str, name: &str) -> Result<String> {
     let mut document = parse(text)?;

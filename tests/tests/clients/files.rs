@@ -32,13 +32,18 @@ fn json_keeps_its_bom_line_ends_tabs_comments_and_trailing_commas() {
             .replace('\n', "\r\n")
     };
     let entry = "\t\t\"almanac\": {\n\t\t\t\"command\": \"almanac\",\n\t\t\t\"args\": \
-                 [\"serve\"]\n\t\t},\n";
+                 [\"serve\"],\n\t\t\t\"env\": {\n\t\t\t\t\"ALMANAC_MEMORY_KEY\": \
+                 \"${ALMANAC_MEMORY_KEY}\",\n\t\t\t\t\"ALMANAC_MEMORY_KEY_FILE\": \
+                 \"${ALMANAC_MEMORY_KEY_FILE}\"\n\t\t\t}\n\t\t},\n";
     check("--client gemini", ".gemini/settings.json", &file(""), &file(entry));
 }
 
 #[test]
 fn toml_keeps_its_bom_line_ends_and_comments() {
-    let entry = "\n[mcp_servers.almanac]\ncommand = \"almanac\"\nargs = [\"serve\"]\n";
+    let entry = "\n[mcp_servers.almanac]\ncommand = \"almanac\"\nargs = [\"serve\"]\nenv_vars = \
+                 [\"ALMANAC_MEMORY_KEY\", \"ALMANAC_MEMORY_KEY_FILE\", \"ALMANAC_CONFIG_DIR\", \
+                 \"XDG_CONFIG_HOME\", \"ALMANAC_MEMORY\", \"ALMANAC_BOOKKEEPING\", \
+                 \"ALMANAC_READ_TEAM_LOG\"]\n";
     let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let before = "model = 'm'  # why\n\n# sandbox = true\n";
     check(

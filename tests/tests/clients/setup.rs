@@ -14,6 +14,10 @@ fn each_client_gets_its_own_shape_and_no_path_of_this_machine() {
     almanac(&repo, EVERYTHING).text();
     let args = json!(["serve", "--watch"]);
     let in_editor = json!(["serve", "--watch", "--root", "${workspaceFolder}"]);
+    let env = |opening: &str| {
+        json!({"ALMANAC_MEMORY_KEY": format!("{opening}ALMANAC_MEMORY_KEY}}"),
+               "ALMANAC_MEMORY_KEY_FILE": format!("{opening}ALMANAC_MEMORY_KEY_FILE}}")})
+    };
     for (file, key, entry) in [
         (
             ".mcp.json",
@@ -23,14 +27,18 @@ fn each_client_gets_its_own_shape_and_no_path_of_this_machine() {
         (
             ".cursor/mcp.json",
             "mcpServers",
-            json!({"type": "stdio", "command": "almanac", "args": in_editor}),
+            json!({"type": "stdio", "command": "almanac", "args": in_editor, "env": env("${env:")}),
         ),
         (
             ".vscode/mcp.json",
             "servers",
             json!({"type": "stdio", "command": "almanac", "args": in_editor}),
         ),
-        (".gemini/settings.json", "mcpServers", json!({"command": "almanac", "args": args})),
+        (
+            ".gemini/settings.json",
+            "mcpServers",
+            json!({"command": "almanac", "args": args, "env": env("${")}),
+        ),
         (
             "opencode.json",
             "mcp",
@@ -40,7 +48,8 @@ fn each_client_gets_its_own_shape_and_no_path_of_this_machine() {
         assert_eq!(read_json(&repo, file), json!({key: {"almanac": entry}}), "{file}");
     }
     let toml = "[mcp_servers.almanac]\ncommand = \"almanac\"\nargs = [\"serve\", \"--watch\"]\n";
-    assert_eq!(repo.read(".codex/config.toml"), toml);
+    let passed = "env_vars = [\"ALMANAC_MEMORY_KEY\", \"ALMANAC_MEMORY_KEY_FILE\", ";
+    assert_contains(&repo.read(".codex/config.toml"), &[toml, passed].concat());
     assert_eq!(repo.json(&["status"])["differing_files"], 0);
 }
 
@@ -182,4 +191,40 @@ fn wrong_usage_changes_nothing() {
         Output::of(command(&repo, true).args(["setup", "--yes"]).current_dir(repo.home()));
     assert_contains(&at_home.error(1), "home folder");
     assert_eq!(repo.git(&["status", "--short", "--ignored"]), "");
+}
+
+#[test]
+fn an_entry_that_withholds_the_memory_key_is_found_and_mended() {
+    let repo = Repo::indexed(APP);
+    let entry = "[mcp_servers.almanac]\ncommand = 'almanac'\nargs = ['serve']\nenv_vars = [{ name \
+                 = 'MINE' }]\n";
+    repo.write(".codex/config.toml", entry);
+    let key = "ab".repeat(32);
+    let run = |line: &str| {
+        Output::of(command(&repo, true).env("ALMANAC_MEMORY_KEY", &key).args(line.split(' ')))
+    };
+    assert_contains(&run("setup --yes --client claude-desktop").text(), "memory.key_file");
+    assert_contains(&almanac(&repo, "remember walnut").error(1), "meant to be encrypted");
+    assert_contains(&run("doctor").stdout, "does not pass your memory key");
+    run("doctor --fix").text();
+    let mended = repo.read(".codex/config.toml");
+    assert_contains(&mended, "{ name = 'MINE' }, \"ALMANAC_MEMORY_KEY\"");
+    assert!(!mended.contains(&key));
+}
+
+#[test]
+fn a_new_instructions_file_leads_on_to_the_one_that_it_would_hide() {
+    for (own, client, new, lead) in [
+        ("AGENTS.md", "claude", "CLAUDE.md", "\n@AGENTS.md\n"),
+        ("CLAUDE.md", "opencode", "AGENTS.md", "Read CLAUDE.md"),
+    ] {
+        let repo = Repo::new(APP);
+        repo.write(own, "Never push to main.\n");
+        let setup = format!("setup --yes --instructions --client {client}");
+        almanac(&repo, &setup).text();
+        assert_contains(&repo.read(new), lead);
+        assert_eq!(almanac(&repo, &setup).text(), "Nothing was changed.\n");
+        almanac(&repo, "setup --yes --remove").text();
+        assert!(!repo.path(new).exists() && repo.read(own) == "Never push to main.\n");
+    }
 }
