@@ -1,5 +1,6 @@
 //! Writes the log that a team commits with its code.
 
+use almanac_format::decode::decode_whole;
 use almanac_format::layout;
 use anyhow::{Context as _, Result, bail, ensure};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -79,7 +80,8 @@ fn update(
     };
     let log = LogFile::new(path);
     let _lock = location::team_lock(context.session())?.lock()?;
-    let before = line::edited_text(&log.read()?);
+    // It is written anew, which would make a misread letter last.
+    let before = decode_whole(&log.read()?).map_err(|error| log.unreadable(error))?;
     let lines = line::split_leniently(&before, None)?;
     let damaged = lines.iter().filter(|line| line.plain.is_none()).count();
     ensure!(

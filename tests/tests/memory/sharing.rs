@@ -213,3 +213,12 @@ fn a_repository_can_neither_opt_in_nor_leave_its_root() {
         );
     }
 }
+
+#[test]
+fn a_team_log_in_an_unknown_encoding_is_not_rewritten() {
+    let repo = Repo::new(TEAM);
+    let bytes: Vec<_> = record(1, "café").to_string().chars().map(|letter| letter as u8).collect();
+    repo.write("notes/team.log", &bytes);
+    assert_contains(&repo.almanac(&["memory", "export", "--team"]).error(1), "UTF-8");
+    assert_eq!(std::fs::read(repo.path("notes/team.log")).unwrap(), bytes);
+}
