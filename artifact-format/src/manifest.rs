@@ -30,6 +30,9 @@ pub struct Manifest {
     /// cannot be searched.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shard: Option<String>,
+    /// Whether the graph has parts, asides and every reference. Without, it has one reference
+    /// from each user of a definition.
+    pub references: bool,
     pub options: Options,
     pub counts: Counts,
     pub history: Layer,

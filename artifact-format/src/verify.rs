@@ -72,10 +72,11 @@ impl Artifact {
 
     fn verify_search(&self, graph: &Graph) -> Result<()> {
         let lengths = Segments::open(self.container())?.symbol_lengths;
-        require(lengths.len() == graph.symbols.len(), "the text index is of other symbols")?;
+        require(lengths.len() == graph.definitions().len(), "the text index is of other symbols")?;
         self.text()?;
         self.words()?;
-        self.vectors()?.map_or(Ok(()), |vectors| vectors.codes(0..graph.symbols.len()).map(drop))
+        self.vectors()?
+            .map_or(Ok(()), |vectors| vectors.codes(0..graph.definitions().len()).map(drop))
     }
 }
 
@@ -118,7 +119,17 @@ fn verify_symbols(graph: &Graph) -> Result<()> {
             symbols += 1;
         }
     }
-    require(symbols == graph.symbols.len(), "a symbol is in no file")
+    require(symbols == graph.definitions().len(), "a symbol is in no file")?;
+    let parts = (symbols..graph.symbols.len()).map(SymbolId::at);
+    require(
+        parts.clone().map(|part| graph.symbols.parent.get(part)).is_sorted(),
+        "the parts are out of order",
+    )?;
+    for row in parts.map(|part| graph.symbols.row(part)) {
+        let is_in_file = |parent: SymbolId| graph.symbol_range(row.file).contains(&parent.index());
+        require(row.parent.is_some_and(is_in_file), "a part has the wrong parent")?;
+    }
+    Ok(())
 }
 
 fn verify_edges(graph: &Graph) -> Result<()> {

@@ -1,6 +1,7 @@
 //! The graph section: files, their symbols, the edges between symbols, HTTP routes, and what others
 //! can import.
 
+mod asides;
 mod exports;
 mod read;
 pub mod reason;
@@ -10,6 +11,7 @@ mod url;
 mod vocabulary;
 mod write;
 
+pub use asides::Aside;
 pub use exports::*;
 pub use read::Graph;
 pub use rows::*;

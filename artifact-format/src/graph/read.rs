@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::asides::AsideTable;
 use super::{
     EdgeId, EdgeKind, EdgeTable, ExportTable, FileId, FileTable, RouteTable, SECTION, SymbolId,
     SymbolKind, SymbolTable, compare_names,
@@ -22,6 +23,9 @@ pub struct Graph<'a> {
     edge_ends: Column<'a, SymbolId, u32>,
     incoming: Adjacency<'a, SymbolId, EdgeId>,
     by_name: Column<'a, usize, SymbolId>,
+    parts_by_name: Column<'a, usize, SymbolId>,
+    pub(super) aside_table: AsideTable<'a>,
+    pub(super) aside_ends: Column<'a, FileId, u32>,
 }
 
 fn ids<I: Id>(
@@ -43,6 +47,9 @@ impl<'a> Graph<'a> {
             edge_ends: tables.column("symbols.edge_ends"),
             incoming: Adjacency::open(&tables, "incoming"),
             by_name: tables.column("by_name"),
+            parts_by_name: tables.column("parts_by_name"),
+            aside_table: AsideTable::open(&tables),
+            aside_ends: tables.column("files.aside_ends"),
         })
     }
 
@@ -61,8 +68,42 @@ impl<'a> Graph<'a> {
             ..paths.partition_point(|path| path < prefix || path.starts_with(prefix))
     }
 
-    /// The positions of a file's symbols, of which the first is the file itself. A skipped file has
-    /// none.
+    /// Every symbol that is no part.
+    pub fn definitions(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = SymbolId> + ExactSizeIterator + Clone + use<> {
+        ids(0..self.symbols.file.len().saturating_sub(self.parts_by_name.len()))
+    }
+
+    pub fn is_part(&self, symbol: SymbolId) -> bool {
+        symbol.index() >= self.definitions().len()
+    }
+
+    /// The parts whose parent is this definition, in source order.
+    pub fn parts_of(&self, parent: SymbolId) -> impl ExactSizeIterator<Item = SymbolId> + use<> {
+        self.parts_below(parent.index()..parent.index() + 1)
+    }
+
+    /// The parts of all of a file's definitions.
+    pub fn parts_in(&self, file: FileId) -> impl ExactSizeIterator<Item = SymbolId> + use<> {
+        self.parts_below(self.symbol_range(file))
+    }
+
+    fn parts_below(
+        &self,
+        parents: Range<usize>,
+    ) -> impl ExactSizeIterator<Item = SymbolId> + use<> {
+        let parts = self.definitions().len()..self.symbols.file.len();
+        let first_of = |parent| {
+            self.symbols
+                .parent
+                .partition_point_in(parts.clone(), |other| other < Some(SymbolId::at(parent)))
+        };
+        ids(first_of(parents.start)..first_of(parents.end))
+    }
+
+    /// The positions of a file's definitions, of which the first is the file itself. A skipped file
+    /// has none.
     pub fn symbol_range(&self, file: FileId) -> Range<usize> {
         self.symbol_ends.run(file, self.symbols.file.len())
     }
@@ -79,7 +120,7 @@ impl<'a> Graph<'a> {
         self.symbols_in(file).next()
     }
 
-    /// The innermost symbol that spans a line.
+    /// The innermost definition that spans a line.
     pub fn symbol_at(&self, file: FileId, line: u32) -> Option<SymbolId> {
         let spans = |id: &SymbolId| {
             (self.symbols.start_line.get(*id)..=self.symbols.end_line.get(*id)).contains(&line)
@@ -109,7 +150,7 @@ impl<'a> Graph<'a> {
         std::iter::successors(Some(symbol), |&inner| self.parent(inner))
     }
 
-    /// The symbols that a symbol encloses, at any depth.
+    /// The definitions that a symbol encloses, at any depth.
     pub fn descendants(&self, symbol: SymbolId) -> impl Iterator<Item = SymbolId> + use<'a> {
         let parents = self.symbols.parent;
         ids(symbol.index() + 1..self.symbol_range(self.symbols.file.get(symbol)).end)
@@ -156,14 +197,27 @@ impl<'a> Graph<'a> {
         self.edges.name.rows_with_cell(self.symbols.name.cell(symbol))
     }
 
-    /// The symbols with this name in any ASCII letter case, in id order.
+    /// The definitions with this name in any ASCII letter case, in id order.
     pub fn named(&self, name: &str) -> impl ExactSizeIterator<Item = SymbolId> + use<'a> {
-        let order = |symbol| compare_names(self.symbols.name.get(symbol), name);
-        let start = self.by_name.partition_point(|symbol| order(symbol).is_lt());
-        self.by_name.range(start..self.by_name.partition_point(|symbol| order(symbol).is_le()))
+        self.look_up(self.by_name, name)
     }
 
-    /// Every symbol, in the order of their names.
+    /// As [`Self::named`], for parts.
+    pub fn parts_named(&self, name: &str) -> impl ExactSizeIterator<Item = SymbolId> + use<'a> {
+        self.look_up(self.parts_by_name, name)
+    }
+
+    fn look_up(
+        &self,
+        index: Column<'a, usize, SymbolId>,
+        name: &str,
+    ) -> impl ExactSizeIterator<Item = SymbolId> + use<'a> {
+        let order = |symbol| compare_names(self.symbols.name.get(symbol), name);
+        let start = index.partition_point(|symbol| order(symbol).is_lt());
+        index.range(start..index.partition_point(|symbol| order(symbol).is_le()))
+    }
+
+    /// Every definition, in the order of their names.
     pub fn by_name(&self) -> impl ExactSizeIterator<Item = SymbolId> + use<'a> {
         self.by_name.iter()
     }

@@ -9,7 +9,11 @@ id! {
 }
 
 id! {
-    /// Symbols are sorted by file, then in source order, so a parent comes before its children.
+    /// Definitions come first, sorted by file and then in source order, so a parent comes before
+    /// its children.
+    ///
+    /// Parts follow, sorted by parent. A part is a field, an enum member or any other name that is
+    /// too small to rank: it encloses nothing, makes no calls, and has no document and no vector.
     pub struct SymbolId
 }
 

@@ -118,6 +118,9 @@ vocabulary! {
         Property = 13 as "property",
         /// A heading of a document and the text under it.
         Section = 14 as "section",
+        /// A field, an attribute, a property of an object or a type, or a component's prop.
+        Field = 15 as "field",
+        EnumMember = 16 as "enum_member",
     }
 }
 
@@ -137,8 +140,7 @@ impl SymbolKind {
 vocabulary! {
     /// How one symbol depends on another.
     pub enum EdgeKind {
-        /// Any other use of a name: a function passed as a value, a JSX element, a type or a
-        /// constant.
+        /// Any other use of a name. Its [`Usage`] says which.
         Reference = 0 as "reference",
         Call = 1 as "call",
         /// From a file to a file; the edge's name is the module as written.
@@ -149,7 +151,7 @@ vocabulary! {
         Inherit = 4 as "inherit",
         /// From a type to an interface or trait.
         Implement = 5 as "implement",
-        /// From a method to the declaration that it overrides or implements.
+        /// From a member to the declaration that it overrides or implements.
         Override = 6 as "override",
         /// From a method that is defined outside its type (Go, Rust's `impl`, a prototype) to that
         /// type.
@@ -169,6 +171,26 @@ vocabulary! {
         Eager = 1 as "eager",
         /// An import that runs later or never: inside a function, or of types alone.
         Deferred = 2 as "deferred",
+        /// A reference to a type.
+        Type = 3 as "type",
+        /// A reference that reads a field, a property, a variable or a constant.
+        Read = 4 as "read",
+        /// A reference that sets one: an assignment, a key of a literal or a JSX attribute.
+        Write = 5 as "write",
+        /// A reference to a function as a value.
+        Value = 6 as "value",
+        /// A name in an import or an export.
+        Import = 7 as "import",
+        /// A reference to a base type.
+        Inheritance = 8 as "inheritance",
+        /// The tag of a JSX element.
+        Jsx = 9 as "jsx",
+        /// The type that a Rust `impl` or a Go method is for, which is part of that type.
+        Receiver = 10 as "receiver",
+        /// A call on what a library returned, which may yet be a value of the repository's.
+        OnResult = 11 as "on_result",
+        /// An override that is a function stored in a field, whose callers may thus run it.
+        Stored = 12 as "stored",
     }
 }
 

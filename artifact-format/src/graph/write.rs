@@ -1,8 +1,12 @@
 //! Stores the graph's rows and derives its indexes.
 
+use super::asides::AsideRow;
 use super::{
-    EdgeId, EdgeRow, ExportRow, FileRow, RouteRow, SECTION, SymbolId, SymbolRow, compare_names,
+    Aside, EdgeId, EdgeRow, ExportRow, FileId, FileRow, RouteRow, SECTION, SymbolId, SymbolRow,
+    compare_names,
 };
+use std::ops::Range;
+
 use crate::Result;
 use crate::container::ContainerWriter;
 use crate::table::{Id, Row, TablesWriter, write_adjacency};
@@ -16,12 +20,19 @@ const STRINGS_PER_SYMBOL: usize = 4;
 #[derive(Default)]
 pub struct GraphRows<'a> {
     pub files: Vec<FileRow<'a>>,
+    /// The definitions.
     pub symbols: Vec<SymbolRow<'a>>,
+    pub parts: Vec<SymbolRow<'a>>,
+    pub asides: Vec<(FileId, Aside)>,
     pub routes: Vec<RouteRow<'a>>,
     pub exports: Vec<ExportRow<'a>>,
 }
 
 impl<'a> GraphRows<'a> {
+    pub fn symbol(&self, id: SymbolId) -> &SymbolRow<'a> {
+        self.symbols.get(id.index()).unwrap_or_else(|| &self.parts[id.index() - self.symbols.len()])
+    }
+
     /// # Panics
     /// If a table is out of order, which is a bug in the indexer.
     pub fn write(
@@ -31,14 +42,16 @@ impl<'a> GraphRows<'a> {
     ) -> Result<()> {
         assert!(self.files.is_sorted_by_key(|file| file.path), "files are sorted by path");
         assert!(self.symbols.is_sorted_by_key(|symbol| symbol.file), "symbols are sorted by file");
+        assert!(self.parts.is_sorted_by_key(|part| part.parent), "parts are sorted by parent");
         assert!(
             self.exports.is_sorted_by_key(|export| export.module),
             "exports are sorted by module"
         );
 
-        let mut tables = TablesWriter::with_capacity(STRINGS_PER_SYMBOL * self.symbols.len());
+        let symbols = self.symbols.len() + self.parts.len();
+        let mut tables = TablesWriter::with_capacity(STRINGS_PER_SYMBOL * symbols);
         FileRow::write_all(self.files.iter().copied(), &mut tables);
-        SymbolRow::write_all(self.symbols.iter().copied(), &mut tables);
+        SymbolRow::write_all(self.symbols.iter().chain(&self.parts).copied(), &mut tables);
         let mut ends = Vec::with_capacity(edges.size_hint().0);
         EdgeRow::write_all(edges.inspect(|edge| ends.push((edge.from, edge.to))), &mut tables);
         assert!(ends.is_sorted_by_key(|&(from, _)| from), "edges are sorted by source");
@@ -51,25 +64,31 @@ impl<'a> GraphRows<'a> {
         );
         tables.column(
             "symbols.edge_ends",
-            running_totals(self.symbols.len(), ends.iter().map(|&(from, _)| from)),
+            running_totals(symbols, ends.iter().map(|&(from, _)| from)),
         );
         let incoming =
             ends.iter().enumerate().filter_map(|(index, &(_, to))| Some((to?, EdgeId::at(index))));
-        write_adjacency(&mut tables, "incoming", self.symbols.len(), incoming);
+        write_adjacency(&mut tables, "incoming", symbols, incoming);
 
-        tables.column("by_name", self.symbols_by_name());
+        tables.column("by_name", self.by_name(0..self.symbols.len()));
+        tables.column("parts_by_name", self.by_name(self.symbols.len()..symbols));
+        AsideRow::write_all(self.asides.iter().map(|(_, aside)| AsideRow::of(aside)), &mut tables);
+        tables.column(
+            "files.aside_ends",
+            running_totals(self.files.len(), self.asides.iter().map(|&(file, _)| file)),
+        );
         tables.write(SECTION, out)
     }
 
-    fn symbols_by_name(&self) -> impl Iterator<Item = SymbolId> {
+    fn by_name(&self, symbols: Range<usize>) -> impl Iterator<Item = SymbolId> {
         // The first letters, as a number, settle most comparisons without a look at the names.
         let start = |name: &str| {
             let letter = |at| name.as_bytes().get(at).map_or(0, u8::to_ascii_lowercase);
             u128::from_be_bytes(std::array::from_fn(letter))
         };
-        let name = |id: SymbolId| self.symbols[id.index()].name;
+        let name = |id: SymbolId| self.symbol(id).name;
         let mut sorted: Vec<_> =
-            self.symbols.iter().map(|row| start(row.name)).zip((0..).map(SymbolId)).collect();
+            symbols.map(SymbolId::at).map(|id| (start(name(id)), id)).collect();
         sorted.sort_unstable_by(|left, right| {
             left.0
                 .cmp(&right.0)

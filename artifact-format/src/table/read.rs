@@ -160,11 +160,21 @@ impl<'a, I: Id, T: Cell<'a>> Column<'a, I, T> {
 
     /// The position of the first value for which `before` is false, in a column that is sorted that
     /// way.
-    pub fn partition_point(&self, mut before: impl FnMut(T) -> bool) -> usize {
-        let cells = self.cells.unwrap_or_default();
-        cells.partition_point(|cell| {
-            self.pool.container.touch(cell) && before(T::decode(cell.to_native(), &self.pool))
-        })
+    pub fn partition_point(&self, before: impl FnMut(T) -> bool) -> usize {
+        self.partition_point_in(0..self.len(), before)
+    }
+
+    /// The same, where only these rows are sorted.
+    pub fn partition_point_in(
+        &self,
+        rows: Range<usize>,
+        mut before: impl FnMut(T) -> bool,
+    ) -> usize {
+        let cells = self.cells.and_then(|cells| cells.get(rows.clone())).unwrap_or_default();
+        rows.start
+            + cells.partition_point(|cell| {
+                self.pool.container.touch(cell) && before(T::decode(cell.to_native(), &self.pool))
+            })
     }
 
     #[inline]

@@ -54,3 +54,13 @@ fn shortened(text: &str, bytes: usize) -> String {
 pub fn cut(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]
 }
+
+/// A quoted word as `"word`, whichever its quotes; `None` for any longer string, which no signature
+/// names.
+pub fn short_literal(quoted: &str) -> Option<String> {
+    const MAX_BYTES: usize = 24;
+    let is_word =
+        |word: &str| word.bytes().all(|it| it.is_ascii_alphanumeric() || b"_-".contains(&it));
+    let word = quoted.strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])?;
+    (word.len() <= MAX_BYTES && is_word(word)).then(|| format!("\"{word}"))
+}

@@ -14,6 +14,7 @@
 //!
 //! The files beside those folders are what the languages share.
 
+mod asides;
 mod bounds;
 mod by_query;
 mod detect;
@@ -34,6 +35,7 @@ mod symbol;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod toml_path;
 mod word_set;
 
 use almanac_format::graph::Language;

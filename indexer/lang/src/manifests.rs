@@ -17,10 +17,3 @@ pub fn extract(out: &mut Builder, name: &str, text: &str) {
         out.report("malformed manifest: imports that depend on it stay unresolved");
     }
 }
-
-/// The value at a dotted path of keys.
-pub fn toml_at<'t>(table: &'t toml::Table, keys: &str) -> Option<&'t toml::Value> {
-    let mut keys = keys.split('.');
-    let first = table.get(keys.next()?)?;
-    keys.try_fold(first, |value, key| value.get(key))
-}

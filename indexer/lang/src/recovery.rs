@@ -1,5 +1,6 @@
 //! Parses a source file, and tries again without what is known to break a parse.
 
+use super::asides;
 use super::syntax::{Grammar, Node};
 use almanac_resolve::facts::Builder;
 
@@ -8,7 +9,7 @@ pub fn parse(
     out: &mut Builder,
     grammar: &Grammar,
     text: &str,
-    lower: impl FnOnce(&mut Builder, Node),
+    lower: impl for<'t> FnOnce(&'t mut Builder, Node<'t>),
 ) {
     let tree = grammar.parse(text, 1);
     let easier = if tree.is_none() { (grammar.respell)(text) } else { None };
@@ -30,6 +31,7 @@ pub fn parse(
     if let Some(problem) = tree.problem() {
         out.report(&problem);
     }
+    asides::note(out, tree.root(), text);
     lower(out, tree.root());
 }
 

@@ -8,6 +8,7 @@
 //! | `a.py::f`, or `f` in the same file | a resolved call |
 //! | `?f` | a possible call |
 //! | `inherit B`, `implement I`, `override B.f`, `http ?f` | an edge of that kind |
+//! | `read A.x`, `write A.x`, `type A`, `value f`, `imported f`, `jsx A`, ... | a reference; each must be listed if the heading starts with "Uses" |
 //! | `route GET /path handler [middleware, ...]` | a route |
 //!
 //! Any of these that is not listed fails the test. What is too plentiful for that is checked only
@@ -53,9 +54,13 @@ pub(super) fn with_graph<T>(
 }
 
 /// What must be listed, and what may be.
-fn findings(graph: &GraphRows, edges: &[EdgeRow]) -> (BTreeSet<Finding>, BTreeSet<Finding>) {
-    let path = |symbol: SymbolId| graph.files[graph.symbols[symbol.index()].file.index()].path;
-    let id = |symbol: SymbolId, seen_from: SymbolId| match graph.symbols[symbol.index()].qualified {
+fn findings(
+    graph: &GraphRows,
+    edges: &[EdgeRow],
+    checks_uses: bool,
+) -> (BTreeSet<Finding>, BTreeSet<Finding>) {
+    let path = |symbol: SymbolId| graph.files[graph.symbol(symbol).file.index()].path;
+    let id = |symbol: SymbolId, seen_from: SymbolId| match graph.symbol(symbol).qualified {
         "" => path(symbol).to_owned(),
         qualified if path(symbol) == path(seen_from) => qualified.to_owned(),
         qualified => format!("{}::{qualified}", path(symbol)),
@@ -79,6 +84,14 @@ fn findings(graph: &GraphRows, edges: &[EdgeRow]) -> (BTreeSet<Finding>, BTreeSe
             EdgeKind::Inherit | EdgeKind::Implement | EdgeKind::Override | EdgeKind::Http => {
                 required.insert(at(format!("{} {target}", edge.kind)))
             }
+            EdgeKind::Reference => {
+                optional.insert(at(format!("reference {target}")));
+                let is_wanted = edge.confidence == Confidence::Resolved && checks_uses;
+                if is_wanted { &mut required } else { &mut optional }.insert(at(format!(
+                    "{} {target}",
+                    edge.usage.name().replace("import", "imported")
+                )))
+            }
             kind => optional.insert(at(format!("{kind} {target}"))),
         };
     }
@@ -98,7 +111,7 @@ fn findings(graph: &GraphRows, edges: &[EdgeRow]) -> (BTreeSet<Finding>, BTreeSe
             text.trim_end_matches(" []").to_owned(),
         ));
     }
-    for (index, symbol) in graph.symbols.iter().enumerate() {
+    for (index, symbol) in graph.symbols.iter().chain(&graph.parts).enumerate() {
         let texts = [
             format!("symbol {} {}", symbol.kind, symbol.qualified),
             format!("dynamic {}", symbol.dynamic),
@@ -128,7 +141,8 @@ fn failures(test: &str) -> Vec<String> {
         files.push((path, text));
     }
     assert!(!files.is_empty(), "a test has files");
-    let (required, optional) = with_graph(&files, findings);
+    let (required, optional) =
+        with_graph(&files, |graph, edges| findings(graph, edges, test.starts_with("Uses")));
     let missing = listed.difference(&required).filter(|finding| !optional.contains(finding));
     let all = missing
         .map(|finding| ("missing", finding))

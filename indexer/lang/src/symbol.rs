@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use almanac_format::graph::SymbolKind;
+use almanac_format::graph::{SymbolKind, Usage};
 
 use super::excerpt::{cut, one_line};
 use super::preamble::{Preamble, comment_text, is_decorator, preamble};
 use super::syntax::Node;
-use almanac_resolve::facts::Builder;
+use almanac_resolve::facts::{Builder, DeclId, ExprId};
 
 /// A longer name is data, such as a string key, and would be repeated in the id of everything
 /// inside it.
@@ -78,6 +78,21 @@ impl<'t> Definition<'t> {
         symbol.exported = self.exported;
     }
 
+    /// Makes a declaration a part: a symbol that encloses nothing.
+    pub fn declare_part(self, out: &mut Builder, decl: DeclId) {
+        let Preamble { comments, line: start_line, .. } = preamble(self.statement);
+        let header = self.node.source().get(self.header()).unwrap_or_default();
+        let signature = out.name(one_line(header).trim_end_matches([':', ';', ',', '=', ' ']));
+        let doc = out.name(&comment_text(&comments));
+        let name = cut(self.name, MAX_NAME_BYTES);
+        let part = out.part(decl, self.kind, name, cut(self.prefix, MAX_NAME_BYTES), self.line);
+        part.signature = signature;
+        part.doc = doc;
+        part.start_line = start_line.min(self.line);
+        part.end_line = self.node.end_line().max(self.line);
+        part.exported = self.exported;
+    }
+
     /// The bytes of the signature: after any decorators, and before the body and its comments.
     fn header(self) -> Range<usize> {
         let mut parts = self.node.parts();
@@ -99,4 +114,13 @@ impl<'t> Definition<'t> {
 pub fn kind_of_variable(name: &str) -> SymbolKind {
     let in_capitals = name.chars().any(char::is_uppercase) && !name.chars().any(char::is_lowercase);
     if in_capitals { SymbolKind::Constant } else { SymbolKind::Variable }
+}
+
+/// Notes the use of `name`, the last name of `node`, and returns `value`.
+pub fn mention(out: &mut Builder, node: Node, name: Node, value: ExprId, usage: Usage) -> ExprId {
+    if node == name {
+        out.mention_name(name.line(), name.text(), value, usage)
+    } else {
+        out.mention(name.line(), name.text(), value, usage)
+    }
 }

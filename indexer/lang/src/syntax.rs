@@ -11,6 +11,21 @@ use crate::bounds;
 /// 2 MB stack.
 pub const MAX_DEPTH: usize = 200;
 
+/// What the grammars call the text of a string, without what it interpolates.
+const STRING_TEXT: [&str; 11] = [
+    "string_content",
+    "string_fragment",
+    "string_literal_content",
+    "multiline_string_fragment",
+    "interpreted_string_literal",
+    "raw_string_literal",
+    "verbatim_string_literal",
+    "heredoc_content",
+    "nowdoc_string",
+    "regex_pattern",
+    "jsx_text",
+];
+
 /// A tree-sitter grammar, with its names in tables.
 pub struct Grammar {
     pub language: tree_sitter::Language,
@@ -26,6 +41,8 @@ pub struct Grammar {
 struct Kind {
     name: String,
     class: Class,
+    /// Whether it is a comment or the text of a string.
+    is_aside: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,11 +71,13 @@ impl Grammar {
                 }
                 _ => Class::Token,
             };
-            Kind { name: name.to_owned(), class }
+            let is_aside =
+                class == Class::Comment || class == Class::Named && STRING_TEXT.contains(&name);
+            Kind { name: name.to_owned(), class, is_aside }
         };
         let mut kinds: Vec<_> = (0..language.node_kind_count() as u16).map(kind).collect();
-        kinds.push(Kind { name: "ERROR".to_owned(), class: Class::Named });
-        kinds[0] = Kind { name: String::new(), class: Class::Token };
+        kinds.push(Kind { name: "ERROR".to_owned(), class: Class::Named, is_aside: false });
+        kinds[0] = Kind { name: String::new(), class: Class::Token, is_aside: false };
         let field = |id| language.field_name_for_id(id).unwrap_or_default().to_owned();
         let fields = (0..=language.field_count() as u16).map(field).collect();
         Self { language, kinds, fields, respell: |_| None, is_queried: false }
@@ -252,6 +271,10 @@ impl<'t> Node<'t> {
 
     pub fn is_comment(self) -> bool {
         self.class() == Class::Comment
+    }
+
+    pub fn is_aside(self) -> bool {
+        self.tree.grammar.kinds[usize::from(self.stored().kind)].is_aside
     }
 
     pub fn is_named(self) -> bool {

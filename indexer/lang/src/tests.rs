@@ -207,3 +207,20 @@ fn every_item_of_a_list_and_every_value_of_a_variable_is_followed() {
         });
     }
 }
+
+#[test]
+fn comments_and_the_text_of_strings_are_set_aside() {
+    let cases = [
+        ("a.py", "# one\n# two\nf(f'a {b} c')\n", &["# one\n# two", "a ", " c"][..]),
+        ("a.go", "package a // one\nvar x = `raw`\n", &["// one", "`raw`"]),
+        // This one is parsed in another spelling.
+        ("a.ts", "type A<in out T> = T\nf(`t${x}`) /* c */\n", &["t", "/* c */"]),
+    ];
+    for (path, text, expected) in cases {
+        with_graph(&[(path, text.to_owned())], |graph, _| {
+            let found = graph.asides.iter().map(|(_, aside)| &text[aside.bytes.clone()]);
+            let found: Vec<_> = found.collect();
+            assert_eq!(found, expected, "{path}");
+        });
+    }
+}

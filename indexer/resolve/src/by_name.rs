@@ -7,9 +7,9 @@ use almanac_format::graph::{
 use almanac_format::table::Id;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::edges::{Edge, FileEdges, Label};
+use super::edges::{Edge, FileEdges, Label, count};
 use super::world::MAX_GUESSES;
-use super::{Project, count, prefer};
+use super::{Project, prefer};
 use crate::facts::{Expr, FileFacts, Site, Symbol, SymbolIndex};
 
 /// Methods of strings, collections and streams, in lower case. On an unknown receiver they are

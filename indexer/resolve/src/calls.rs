@@ -1,10 +1,11 @@
 //! What a call gives, and what it wants for its arguments.
 
 use super::names::prefer;
+use super::policy::Policy;
 use super::project::ExprRef;
 use super::value::{Space, Value, Values};
-use super::{DeclRef, Evaluator, LibraryType};
-use crate::facts::{DeclKind, Expr, Flags, Shape};
+use super::{DeclRef, Effect, Evaluator, LibraryType};
+use crate::facts::{DeclKind, Expr, ExprId, Flags, Shape};
 
 impl<'a> Evaluator<'a> {
     /// The function, type or signature that runs when a value is called.
@@ -31,19 +32,30 @@ impl<'a> Evaluator<'a> {
     pub(super) fn call(&mut self, callee: Value<'a>, arguments: &[ExprRef]) -> Value<'a> {
         self.step(Value::Unknown, |this| match this.callable(callee) {
             Value::Function(function, bound) => {
-                let result = this.value_of(function);
-                this.instantiate(result, function, bound, arguments, None)
+                let result = this.result(function, bound, arguments);
+                let signatures = this.signatures(function, bound);
+                if signatures.is_empty() {
+                    return result;
+                }
+                let declared = this.overloaded_result(signatures, arguments);
+                if declared.is_known()
+                    && !declared.is_external()
+                    && !matches!(declared, Value::Placeholder(_))
+                {
+                    declared
+                } else {
+                    result
+                }
             }
             Value::Type(decl, given) => this.new_instance(decl, given, arguments),
             Value::Container(Shape::Callable | Shape::Class, items) => this.item(items, 0),
             Value::Operation(effect, receiver, _) => this.operate(effect, receiver, arguments),
+            Value::Union(signatures) if this.are_overloads(signatures) => {
+                this.overloaded_result(signatures, arguments)
+            }
             Value::Union(alternatives) => {
-                let results: Vec<_> = this
-                    .overloads(alternatives, arguments)
-                    .into_iter()
-                    .map(|one| this.call(one, arguments))
-                    .collect();
-                if this.are_overloads(alternatives) { results[0] } else { this.union(&results) }
+                let results = this.map(alternatives, |this, one| this.call(one, arguments));
+                this.union(&results)
             }
             Value::External { name, .. } if this.rules.opaque_results.contains(&name) => {
                 Value::Unknown
@@ -54,13 +66,29 @@ impl<'a> Evaluator<'a> {
                 this.container(shape, &[])
             }
             // A conversion to a named type keeps the type's name.
-            external @ Value::External { .. } if this.rules.structural => external,
+            external @ Value::External { .. } if this.rules.has(Policy::ConversionsKeepNames) => {
+                external
+            }
             container @ Value::Container(..) => container,
-            Value::Unknown if this.rules.is_static && matches!(callee, Value::Instance(..)) => {
+            Value::Unknown
+                if this.rules.has(Policy::CallsConvert)
+                    && matches!(callee, Value::Instance(..)) =>
+            {
                 callee
             }
             other => other.derived(),
         })
+    }
+
+    /// What one signature of a function gives.
+    pub(super) fn result(
+        &mut self,
+        function: DeclRef,
+        bound: Values,
+        arguments: &[ExprRef],
+    ) -> Value<'a> {
+        let result = self.value_of(function);
+        self.instantiate(result, function, bound, arguments, None)
     }
 
     /// `new`, with which a plain function makes an instance too.
@@ -127,57 +155,12 @@ impl<'a> Evaluator<'a> {
         self.substitute(value, bindings)
     }
 
+    fn is_literal_object(&self, argument: ExprRef) -> bool {
+        matches!(self.project.expr(argument), Expr::Typed(head, _) if matches!(self.project.expr(argument.at(head)), Expr::Decl(_)))
+    }
+
     fn is_callback(&self, argument: ExprRef) -> bool {
         matches!(self.project.expr(argument), Expr::Decl(decl) if self.project.decl(argument.decl(decl)).kind == DeclKind::Function)
-    }
-
-    /// Whether alternatives are signatures of one function, of which a call means the first that
-    /// fits.
-    fn are_overloads(&self, alternatives: Values) -> bool {
-        let owner = |value: &Value| {
-            if let Value::Function(decl, _) = *value { self.project.owner(decl) } else { None }
-        };
-        let all = self.slice(alternatives);
-        self.rules.is_static
-            || all.iter().all(|one| owner(one).is_some() && owner(one) == owner(&all[0]))
-    }
-
-    /// The alternatives that could take these arguments, or else all; for overloads, only the first
-    /// few.
-    pub(super) fn overloads(
-        &mut self,
-        alternatives: Values,
-        arguments: &[ExprRef],
-    ) -> Vec<Value<'a>> {
-        /// Later signatures of a long list only repeat the first with more parameters.
-        const MAX_TRIED: usize = 3;
-        let mut fitting = self.slice(alternatives).to_vec();
-        if !self.are_overloads(alternatives) {
-            return fitting;
-        }
-        prefer(&mut fitting, |one| {
-            let Value::Function(function, _) = one else { return false };
-            let declared = self.project.decl(function);
-            let inputs = self.project.list(function.file, declared.inputs);
-            if !self.rules.is_static {
-                return inputs.len() >= arguments.len() || declared.flags.has(Flags::VARIADIC);
-            }
-            inputs.zip(arguments).all(|(input, &argument)| {
-                let input = self.value(input);
-                let argument = self.value(argument);
-                self.may_match(input, argument)
-            })
-        });
-        // A signature with just as many parameters is likelier than one whose others are optional.
-        let takes_as_many = |function: DeclRef| {
-            self.project.list(function.file, self.project.decl(function).inputs).len()
-                == arguments.len()
-        };
-        fitting.sort_by_key(
-            |one| !matches!(*one, Value::Function(function, _) if takes_as_many(function)),
-        );
-        fitting.truncate(if self.rules.is_static { fitting.len() } else { MAX_TRIED });
-        fitting
     }
 
     /// The type that a call wants for one of its arguments.
@@ -191,6 +174,14 @@ impl<'a> Evaluator<'a> {
         let arguments = self.project.list(call.file, arguments).collect::<Vec<_>>();
         let callees = match self.callable(callee) {
             Value::Union(alternatives) => self.overloads(alternatives, &arguments),
+            Value::Function(function, bound)
+                if !self.project.decl(function).overloads.is_empty() =>
+            {
+                let signatures = self.signatures(function, bound);
+                let mut callees = self.overloads(signatures, &arguments);
+                callees.push(Value::Function(function, bound));
+                callees
+            }
             only => vec![only],
         };
         let mut wanted: Vec<_> =
@@ -203,10 +194,16 @@ impl<'a> Evaluator<'a> {
     }
 
     fn wanted(&mut self, callee: Value<'a>, arguments: &[ExprRef], position: usize) -> Value<'a> {
-        let callee = if let Value::Type(decl, _) = callee {
-            self.constructor(decl).unwrap_or(Value::Unknown)
-        } else {
-            callee
+        let callee = match callee {
+            Value::Type(decl, given) => match self.underlying(Value::Instance(decl, given)) {
+                Some(Value::Container(Shape::Component, items))
+                    if self.item(items, 0).is_known() =>
+                {
+                    return self.item(items, position);
+                }
+                _ => self.constructor(decl).unwrap_or(Value::Unknown),
+            },
+            other => other,
         };
         match callee {
             Value::Function(function, bound) => {
@@ -216,7 +213,42 @@ impl<'a> Evaluator<'a> {
                 {
                     input = signature;
                 }
+                if arguments.get(position).is_some_and(|&argument| self.is_literal_object(argument))
+                {
+                    // What a literal is checked against does not come from the literal itself.
+                    let others: Vec<_> = arguments
+                        .iter()
+                        .enumerate()
+                        .map(|(at, &it)| if at == position { it.at(ExprId::UNKNOWN) } else { it })
+                        .collect();
+                    return self.instantiate(input, function, bound, &others, Some(position));
+                }
                 self.instantiate(input, function, bound, arguments, Some(position))
+            }
+            Value::Operation(Effect::Update, receiver, _) => {
+                let Value::Container(_, items) = self.item(receiver, 0) else {
+                    return Value::Unknown;
+                };
+                let state = self.item(items, 1);
+                let is_callback =
+                    arguments.get(position).is_some_and(|&argument| self.is_callback(argument));
+                if is_callback {
+                    self.container(Shape::Callable, &[state, state, self.item(items, 0)])
+                } else {
+                    state
+                }
+            }
+            Value::Operation(effect, receiver, _)
+                if !receiver.is_empty()
+                    && arguments.get(position).is_some_and(|&argument| {
+                        !self.is_callback(argument) && self.is_literal_object(argument)
+                    }) =>
+            {
+                // What is put in a container is one of its items.
+                self.fed(
+                    if effect == Effect::Plain { Effect::Value } else { effect },
+                    self.item(receiver, 0),
+                )
             }
             Value::Operation(effect, receiver, name)
                 if !receiver.is_empty() && !self.rules.unfed_callbacks.contains(&name) =>
@@ -235,7 +267,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn declared_input(&mut self, function: DeclRef, position: usize) -> Value<'a> {
+    pub(super) fn declared_input(&mut self, function: DeclRef, position: usize) -> Value<'a> {
         let declared = self.project.decl(function);
         let mut inputs = self.project.list(function.file, declared.inputs);
         match (position + 1)

@@ -1,5 +1,6 @@
 //! Follows the repository's types through the containers and functions of libraries.
 
+use super::policy::Policy;
 use super::project::ExprRef;
 use super::value::{Space, Value, Values};
 use super::{Effect, Evaluator};
@@ -77,7 +78,7 @@ impl<'a> Evaluator<'a> {
     /// What a library method gives to its callback.
     pub(super) fn fed(&mut self, effect: Effect, receiver: Value<'a>) -> Value<'a> {
         match (effect, receiver) {
-            (Effect::Then, _) if !self.rules.traits => receiver,
+            (Effect::Then, _) if !self.rules.has(Policy::CallbacksLast) => receiver,
             (Effect::Value, _) => self.index(receiver),
             _ => self.element(receiver),
         }
@@ -101,7 +102,15 @@ impl<'a> Evaluator<'a> {
         let shape = if let Value::Container(shape, _) = subject { shape } else { Shape::List };
         let (shape, item) = match effect {
             Effect::Same => return subject,
-            Effect::Plain => return Value::PRIMITIVE,
+            Effect::Load => {
+                let module = self.callback_result(arguments);
+                return if let Value::Module(_) = module {
+                    self.member(module, "default", Space::Value).value
+                } else {
+                    module
+                };
+            }
+            Effect::Plain | Effect::Update => return Value::PRIMITIVE,
             Effect::Opaque => return Value::Unknown,
             Effect::Instantiate => return self.instance_of(subject),
             Effect::Element => return self.element(subject),
@@ -148,7 +157,11 @@ impl<'a> Evaluator<'a> {
     }
 
     fn callback_result(&mut self, arguments: &[ExprRef]) -> Value<'a> {
-        let callback = if self.rules.traits { arguments.last() } else { arguments.first() };
+        let callback = if self.rules.has(Policy::CallbacksLast) {
+            arguments.last()
+        } else {
+            arguments.first()
+        };
         let callback = callback.map_or(Value::Unknown, |&callback| self.value(callback));
         if callback.is_external() { Value::Unknown } else { self.call(callback, &[]) }
     }

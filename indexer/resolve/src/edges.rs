@@ -1,16 +1,17 @@
-//! Turns one file's calls and mentions into edges.
+//! The edges of one file, and those that its calls make.
 
-use almanac_format::graph::reason::IMPORTED;
 use almanac_format::graph::{Confidence, EdgeKind, FileId, SymbolId, Usage};
 use almanac_format::manifest::Resolution;
+
 use rustc_hash::FxHashSet;
 
+use super::policy::Policy;
 use super::project::ExprRef;
-use super::satisfaction::Interfaces;
+
 use super::value::{Space, Value};
-use super::world::World;
-use super::{DeclRef, Evaluator, count};
-use crate::facts::{DeclId, DeclKind, Expr, Name, Site};
+
+use super::Evaluator;
+use crate::facts::{DeclKind, Expr, ExprId, Name, Site};
 
 pub struct Edge {
     pub from: SymbolId,
@@ -35,9 +36,12 @@ pub enum Label {
 
 /// Sorts one file's edges as the graph stores them, without repeats.
 pub fn put_in_order(edges: &mut Vec<Edge>) {
-    edges.sort_by_key(|edge| (edge.from, edge.line, edge.kind, edge.to, edge.confidence));
+    edges.sort_by_key(|edge| {
+        (edge.from, edge.line, edge.kind, edge.to, edge.confidence, edge.usage)
+    });
     edges.dedup_by(|a, b| {
-        (a.from, a.line, a.kind, a.to, &a.label) == (b.from, b.line, b.kind, b.to, &b.label)
+        (a.from, a.line, a.kind, a.usage, a.to, &a.label)
+            == (b.from, b.line, b.kind, b.usage, b.to, &b.label)
     });
 }
 
@@ -56,38 +60,8 @@ pub(super) struct FileResolver<'a> {
     pub file: FileId,
     pub evaluator: Evaluator<'a>,
     pub out: FileEdges,
-    referenced: FxHashSet<(SymbolId, SymbolId)>,
-}
-
-impl FileEdges {
-    pub fn new<'a>(world: &'a World<'a>, interfaces: &Interfaces<'a>, file: FileId) -> Self {
-        let Some(evaluator) =
-            Evaluator::new(world, file).filter(|_| world.project.is_indexed(file))
-        else {
-            return Self::default();
-        };
-        let mut resolver = FileResolver {
-            file,
-            evaluator,
-            out: Self::default(),
-            referenced: FxHashSet::default(),
-        };
-        let sites = &world.project.facts(file).sites;
-        resolver.evaluator.reserve(2 * sites.len());
-        resolver.out.edges.reserve(sites.len());
-        for site in sites {
-            resolver.evaluator.refuel();
-            match site.kind {
-                EdgeKind::Call => resolver.call(site),
-                EdgeKind::Reference => resolver.mention(site),
-                _ => {}
-            }
-        }
-        resolver.imports();
-        resolver.hierarchy(interfaces);
-        resolver.out.edges.shrink_to_fit();
-        resolver.out
-    }
+    /// The unions of which a member has been read.
+    pub tested: FxHashSet<ExprId>,
 }
 
 impl<'a> FileResolver<'a> {
@@ -129,66 +103,7 @@ impl<'a> FileResolver<'a> {
             .for_each(|edge| edge.outside = self.evaluator.outside(value));
     }
 
-    fn mention(&mut self, site: &Site) {
-        let meaning =
-            self.evaluator.meaning(ExprRef { file: self.file, expr: site.expr }, Space::Value);
-        let meaning = self.evaluator.whole(meaning);
-        self.refer(site, meaning.decl);
-        // What another repository may define, but not the fields of a value that comes from it.
-        let project = self.evaluator.project;
-        let is_named = match project.expr(ExprRef { file: self.file, expr: site.expr }) {
-            Expr::Member(of, _) => matches!(
-                project.expr(ExprRef { file: self.file, expr: of }),
-                Expr::Import(_) | Expr::Free(..) | Expr::Same(_)
-            ),
-            _ => true,
-        };
-        if is_named
-            && meaning.decl.is_none_or(|decl| project.decl(decl).kind == DeclKind::Link)
-            && self.evaluator.outside(meaning.value).contains(' ')
-        {
-            self.add_open(site, meaning.value, Confidence::External, "imported library");
-        }
-        if let Value::Union(_) = meaning.value {
-            let twins = self.evaluator.alternatives(meaning.value).into_iter();
-            twins.for_each(|twin| {
-                self.refer(
-                    site,
-                    if let Value::Function(decl, _) | Value::Type(decl, _) = twin {
-                        Some(decl)
-                    } else {
-                        None
-                    },
-                )
-            });
-        }
-    }
-
-    fn refer(&mut self, site: &Site, decl: Option<DeclRef>) {
-        let project = self.evaluator.project;
-        let Some(decl) = decl.filter(|decl| decl.decl != DeclId::ROOT) else { return };
-        // A variant stands for its enum.
-        let of_variant = || {
-            project.symbol_of(
-                project.owner(decl).filter(|_| project.decl(decl).kind == DeclKind::Type)?,
-            )
-        };
-        let from = project.symbol_id(self.file, site.from);
-        let is_imported = matches!(project.facts(self.file).expr(site.expr), Expr::Imported(_));
-        let to = project.symbol_of(decl).or_else(of_variant);
-        if to.is_some_and(|to| to != from && (is_imported || self.referenced.insert((from, to)))) {
-            // Queries read the reason, to leave import lines out of a symbol's uses.
-            self.add(
-                site,
-                EdgeKind::Reference,
-                to,
-                Confidence::Resolved,
-                if is_imported { IMPORTED } else { "named" },
-            );
-        }
-    }
-
-    fn call(&mut self, site: &Site) {
+    pub(super) fn call(&mut self, site: &Site) {
         let project = self.evaluator.project;
         let at = ExprRef { file: self.file, expr: site.expr };
         let (Expr::Call(callee, arguments) | Expr::New(callee, arguments)) = project.expr(at)
@@ -198,7 +113,7 @@ impl<'a> FileResolver<'a> {
         let meaning = self.evaluator.meaning(at.at(callee), Space::Value);
         let mut meaning = self.evaluator.whole(meaning);
         let named = meaning.decl.map(|decl| project.decl(decl).kind);
-        if self.evaluator.rules.is_static {
+        if self.evaluator.rules.has(Policy::CallsConvert) {
             if matches!(
                 named,
                 Some(
@@ -209,9 +124,11 @@ impl<'a> FileResolver<'a> {
                 )
             ) {
                 // A conversion runs no code.
-                return self.refer(site, meaning.decl);
+                return self.refer_to(site, meaning.decl);
             }
-            if let (Value::Union(candidates), true) = (meaning.value, self.evaluator.rules.traits) {
+            if let (Value::Union(candidates), true) =
+                (meaning.value, self.evaluator.rules.has(Policy::Traits))
+            {
                 let fitting = self
                     .evaluator
                     .overloads(candidates, &project.list(self.file, arguments).collect::<Vec<_>>());
@@ -221,7 +138,15 @@ impl<'a> FileResolver<'a> {
         let verdict = self.verdict(site, at.at(callee), meaning);
         count(&mut self.out.calls, verdict.confidence);
         if verdict.targets.is_empty() {
-            self.add_open(site, meaning.value, verdict.confidence, verdict.reason);
+            let is_on_result =
+                !self.evaluator.rules.has(Policy::ClosedTypes) && meaning.value.is_loose();
+            let usage = if is_on_result { Usage::OnResult } else { site.usage };
+            self.add_open(
+                &Site { usage, ..*site },
+                meaning.value,
+                verdict.confidence,
+                verdict.reason,
+            );
         }
         for &target in &verdict.targets {
             self.add(site, EdgeKind::Call, Some(target), verdict.confidence, verdict.reason);
@@ -229,10 +154,19 @@ impl<'a> FileResolver<'a> {
         if named == Some(DeclKind::Variable)
             && meaning
                 .decl
-                .and_then(|decl| project.symbol_of(decl))
+                .and_then(|decl| project.target_of(decl))
                 .is_some_and(|variable| !verdict.targets.contains(&variable))
         {
-            self.refer(site, meaning.decl);
+            self.refer_to(site, meaning.decl);
         }
     }
+}
+
+pub fn count(total: &mut Resolution, confidence: Confidence) {
+    *match confidence {
+        Confidence::Resolved => &mut total.resolved,
+        Confidence::Possible => &mut total.possible,
+        Confidence::External => &mut total.external,
+        Confidence::Unknown => &mut total.unknown,
+    } += 1;
 }

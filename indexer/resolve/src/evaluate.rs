@@ -3,6 +3,7 @@
 use almanac_format::graph::FileId;
 use rustc_hash::FxHashMap;
 
+use super::policy::Policy;
 use super::project::ExprRef;
 use super::value::{Meaning, Space, Trail, Value, Values};
 use super::world::{Family, World};
@@ -173,7 +174,8 @@ impl<'a> Evaluator<'a> {
     fn compute(&mut self, at: ExprRef, space: Space) -> Meaning<'a> {
         let facts = self.project.facts(at.file);
         match facts.expr(at.expr) {
-            Expr::Same(inner) | Expr::Imported(inner) => self.meaning(at.at(inner), space),
+            Expr::Literal(text) => Value::built_in(facts.text(text)).into(),
+            Expr::Same(inner) => self.meaning(at.at(inner), space),
             Expr::Either(value, as_type) => {
                 self.meaning(at.at(if space == Space::Type { as_type } else { value }), space)
             }
@@ -187,6 +189,7 @@ impl<'a> Evaluator<'a> {
                 let of = self.meaning(at.at(of), Space::Value).value;
                 self.member_for(at.file, of, facts.text(name), space)
             }
+            Expr::Keyword(callee, name) => self.keyword(at.at(callee), facts.text(name)),
             Expr::Path(of, name) => {
                 let of = self.meaning(at.at(of), Space::Type).value;
                 self.member_for(at.file, of, facts.text(name), space)
@@ -246,6 +249,15 @@ impl<'a> Evaluator<'a> {
                 let as_type = operand(as_type);
                 self.matched(value, as_type)
             }
+            Expr::Tagged(of, name, word) => {
+                let of = operand(of);
+                let facts = self.project.facts(at.file);
+                self.tagged(of, facts.text(name), Value::built_in(facts.text(word)))
+            }
+            Expr::Proved(test) => match operand(test) {
+                Value::Container(Shape::Proof, items) => self.item(items, 0),
+                _ => Value::Unknown,
+            },
             Expr::Typed(head, arguments) => self.typed(at.at(head), arguments),
             Expr::Container(shape, items) => {
                 let items = self.values(at.file, items, space);
@@ -298,7 +310,8 @@ impl<'a> Evaluator<'a> {
 
     /// The value of an expression with several branches.
     fn join(&mut self, values: &[Value<'a>]) -> Value<'a> {
-        if !self.rules.is_static || values.iter().any(|value| matches!(value, Value::Function(..)))
+        if !self.rules.has(Policy::OneType)
+            || values.iter().any(|value| matches!(value, Value::Function(..)))
         {
             return self.union(values);
         }
@@ -343,6 +356,10 @@ impl<'a> Evaluator<'a> {
             };
             match distinct.iter_mut().find(is_alike) {
                 Some(known) if self.detail(value) > self.detail(*known) => *known = value,
+                // Two literals are some value of a built-in type.
+                Some(known) if self.is_literal(*known) && *known != value => {
+                    *known = self.widened(*known, value)
+                }
                 Some(_) => {}
                 None => distinct.push(value),
             }

@@ -4,6 +4,7 @@ use almanac_format::graph::{ExportRow, FileId, Role, SymbolId};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::policy::Policy;
 use super::value::{Meaning, Space, Value};
 use super::world::{Family, World};
 use super::{DeclRef, Evaluator};
@@ -65,7 +66,7 @@ pub fn find<'a>(world: &'a World<'a>) -> (Vec<Offer>, Vec<(FileId, &'static str)
 impl<'a> Evaluator<'a> {
     /// A module, and those that can only be reached as its members.
     fn offers(&mut self, specifier: String, root: DeclRef) -> Vec<Offer> {
-        let has_inner_modules = self.rules.traits || self.rules.prototypes;
+        let has_inner_modules = self.rules.has(Policy::InnerModules);
         let mut modules = vec![(specifier, vec![root])];
         let mut offers = Vec::new();
         while let Some((specifier, path)) =
@@ -106,7 +107,8 @@ impl<'a> Evaluator<'a> {
             package.map(|&file| DeclRef { file, decl: DeclId::ROOT }).collect();
         sources.retain(|source| project.role(source.file) != Role::Test);
         sources.push(module);
-        let mut names = if self.rules.prototypes { vec!["default"] } else { Vec::new() };
+        let mut names =
+            if self.rules.has(Policy::DefaultExports) { vec!["default"] } else { Vec::new() };
         let mut seen: FxHashSet<_> = sources.iter().copied().collect();
         for next in 0.. {
             let Some(&source) = sources.get(next) else { break };
@@ -137,7 +139,8 @@ impl<'a> Evaluator<'a> {
 
     /// Only a compiler keeps others from naming what is private.
     fn is_public(&self, symbol: Option<SymbolId>) -> bool {
-        !self.rules.is_static || symbol.is_none_or(|symbol| self.project.symbol(symbol).exported)
+        !self.rules.has(Policy::EnforcedPrivacy)
+            || symbol.is_none_or(|symbol| self.project.symbol(symbol).exported)
     }
 
     fn export(&mut self, name: &str, meaning: Meaning<'a>) -> Option<Export> {

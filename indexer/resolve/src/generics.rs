@@ -1,5 +1,6 @@
 //! Types with arguments: applying them, inferring them, and putting them in place of placeholders.
 
+use super::policy::Policy;
 use super::project::ExprRef;
 use super::value::{Meaning, Space, Value, Values};
 use super::{DeclRef, Effect, Evaluator, LibraryType};
@@ -45,7 +46,7 @@ impl<'a> Evaluator<'a> {
         let meaning = self.meaning(head, Space::Type);
         let arguments = self.type_arguments(head, arguments);
         match self.with_arguments(meaning, &arguments) {
-            Value::Function(constructor, _) if self.rules.prototypes => {
+            Value::Function(constructor, _) if self.rules.has(Policy::Prototypes) => {
                 Value::Instance(constructor, Values::NONE)
             }
             value => self.instance_of(value),
@@ -71,7 +72,7 @@ impl<'a> Evaluator<'a> {
             {
                 self.library_type(known, arguments)
             }
-            (Value::Union(_), _) if !self.rules.is_static && arguments.is_empty() => {
+            (Value::Union(_), _) if !self.rules.has(Policy::OneType) && arguments.is_empty() => {
                 self.distribute(head.value, Self::as_type)
             }
             _ if arguments.is_empty() => head.value,
@@ -82,11 +83,14 @@ impl<'a> Evaluator<'a> {
             }
             (Value::Type(decl, _), _) => Value::Type(decl, self.store(arguments)),
             // A library's wrapper may dereference to its argument.
-            (Value::External { .. }, _)
-                if self.rules.traits
-                    && arguments.iter().any(|argument| argument.holder().is_some()) =>
+            (Value::External { package, name, trail, .. }, _)
+                if arguments.iter().any(|argument| argument.holder().is_some()) =>
             {
-                Value::Unknown
+                if self.rules.has(Policy::Dereferencing) {
+                    Value::Unknown
+                } else {
+                    Value::External { package, name, trail, is_loose: true }
+                }
             }
             (other, _) => other,
         }
@@ -110,6 +114,9 @@ impl<'a> Evaluator<'a> {
                 };
                 self.container(Shape::Callable, &[&[argument(1)], &parameters[..]].concat())
             }
+            LibraryType::Function => {
+                self.container(Shape::Callable, &[Value::Unknown, argument(0)])
+            }
             LibraryType::ResultOf => self.call(argument(0), &[]),
             LibraryType::Anything => Value::Unknown,
             LibraryType::Empty => Value::Nothing,
@@ -128,7 +135,7 @@ impl<'a> Evaluator<'a> {
                 Value::Function(function, self.store(&bindings))
             }
             Value::Operation(_, _, name) => match self.type_arguments(of, list)[..] {
-                [named @ Value::Instance(..)] if self.rules.traits => {
+                [named @ Value::Instance(..)] if self.rules.has(Policy::TypedResults) => {
                     Value::Operation(Effect::Same, self.store(&[named]), name)
                 }
                 _ => head.value,
@@ -141,7 +148,7 @@ impl<'a> Evaluator<'a> {
                 self.with_arguments(head, &arguments)
             }
             // These languages index with syntax that has another expression.
-            _ if self.rules.traits || self.rules.prototypes => head.value,
+            _ if self.rules.has(Policy::IndexSyntax) => head.value,
             _ => return self.index(head.value).into(),
         };
         Meaning {
@@ -158,7 +165,7 @@ impl<'a> Evaluator<'a> {
     /// In a static language, a type argument that was not inferred is some type, and not the
     /// parameter's bound.
     pub(super) fn forget_unbound(&mut self, of: DeclRef, bindings: &mut Bindings<'a>) {
-        if self.rules.is_static {
+        if self.rules.has(Policy::ExactSignatures) {
             bindings.extend(
                 self.generics(of).into_iter().flat_map(|placeholder| [placeholder, Value::Unknown]),
             );
@@ -204,7 +211,9 @@ impl<'a> Evaluator<'a> {
                 // to infer.
                 bindings.extend(
                     pairs
-                        .filter(|(key, value)| key != value || self.rules.is_static)
+                        .filter(|(key, value)| {
+                            key != value || self.rules.has(Policy::ExactSignatures)
+                        })
                         .flat_map(<[_; 2]>::from),
                 );
             }
@@ -351,7 +360,7 @@ impl<'a> Evaluator<'a> {
                 a == b || a.is_empty() || b.is_empty()
             }
             (Value::Nothing, other) | (other, Value::Nothing) => {
-                other == Value::Nothing || !self.rules.structural
+                other == Value::Nothing || !self.rules.has(Policy::StrictNothing)
             }
             _ => [left, right].iter().any(|side| {
                 !matches!(side, Value::Instance(..) | Value::Container(..) | Value::External { .. })

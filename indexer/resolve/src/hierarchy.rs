@@ -2,8 +2,11 @@
 
 use almanac_format::graph::{Confidence, EdgeKind, SymbolId, Usage};
 
+use rustc_hash::FxHashSet;
+
 use super::DeclRef;
 use super::edges::{Edge, FileResolver, Label};
+use super::policy::Policy;
 use super::satisfaction::Interfaces;
 use super::value::{Space, Value};
 use crate::facts::{DeclId, DeclKind, Expr, Flags, Key};
@@ -18,10 +21,10 @@ impl<'a> FileResolver<'a> {
             match (declared.kind, self.evaluator.project.symbol_of(decl)) {
                 (DeclKind::Type | DeclKind::Interface, Some(symbol)) => {
                     self.inheritance(decl, symbol);
-                    if self.evaluator.rules.structural {
-                        self.satisfaction(decl, symbol, interfaces);
-                    } else {
+                    self.satisfaction(decl, symbol, interfaces);
+                    if !self.evaluator.rules.has(Policy::Embedding) {
                         self.overrides(decl, decl);
+                        self.overrides_among_bases(decl);
                     }
                 }
                 (DeclKind::Extension, _) => self.extension(decl),
@@ -54,12 +57,23 @@ impl<'a> FileResolver<'a> {
         confidence: Confidence,
         reason: &'static str,
     ) {
+        self.relate_as(from, (kind, Usage::Unstated), to, confidence, reason);
+    }
+
+    pub fn relate_as(
+        &mut self,
+        from: SymbolId,
+        (kind, usage): (EdgeKind, Usage),
+        to: SymbolId,
+        confidence: Confidence,
+        reason: &'static str,
+    ) {
         let project = self.evaluator.project;
         let edge = Edge {
             from,
             to: Some(to),
             kind,
-            usage: Usage::Unstated,
+            usage,
             confidence,
             line: project.symbol(from).line,
             label: Label::Target,
@@ -80,7 +94,7 @@ impl<'a> FileResolver<'a> {
         let confidence = match to {
             Value::Instance(decl, _) | Value::Function(decl, _) => {
                 return project
-                    .symbol_of(decl)
+                    .target_of(decl)
                     .into_iter()
                     .for_each(|to| self.relate(from, kind, to, Confidence::Resolved, "declared"));
             }
@@ -148,16 +162,18 @@ impl<'a> FileResolver<'a> {
     /// ancestors.
     fn overrides(&mut self, owner: DeclRef, decl: DeclRef) {
         let project = self.evaluator.project;
-        let bases = if owner == decl || !self.evaluator.rules.traits {
+        let bases = if owner == decl || !self.evaluator.rules.has(Policy::Traits) {
             self.evaluator.bases(decl)
         } else {
             self.written_bases(owner).into_iter().map(|(base, _)| base).collect()
         };
+        let mut seen = FxHashSet::default();
         for method in project.members(owner).filter(|_| !bases.is_empty()) {
-            let (Some(symbol), name) = (project.symbol_of(method), project.name(method)) else {
+            let (Some(symbol), name) = (project.target_of(method), project.name(method)) else {
                 continue;
             };
             if project.decl(method).kind == DeclKind::Type
+                || !seen.insert(symbol)
                 || name == self.evaluator.rules.constructor
             {
                 continue;
@@ -174,10 +190,62 @@ impl<'a> FileResolver<'a> {
                         );
                     }
                     // All that a trait's `impl` holds is the trait's.
-                    None if owner != decl && self.evaluator.rules.traits => {
+                    None if owner != decl && self.evaluator.rules.has(Policy::Traits) => {
                         self.relate_declared(symbol, EdgeKind::Override, Value::PRIMITIVE, name);
                     }
                     _ => {}
+                }
+            }
+        }
+    }
+
+    /// What a type inherits from one base overrides the namesakes in its later ones.
+    fn overrides_among_bases(&mut self, decl: DeclRef) {
+        let project = self.evaluator.project;
+        if self.evaluator.rules.has(Policy::Traits) || project.decl(decl).kind != DeclKind::Type {
+            return;
+        }
+        let bases = self.evaluator.bases(decl).into_iter().skip(1).filter_map(Value::holder);
+        for base in bases {
+            let lineage = self.evaluator.lineage(base);
+            let owners: Vec<_> =
+                self.evaluator.slice(lineage).iter().filter_map(|it| it.holder()).collect();
+            for hidden in owners.into_iter().flat_map(|owner| project.members(owner)) {
+                let name = project.name(hidden);
+                if project.decl(hidden).kind != DeclKind::Function
+                    || name == self.evaluator.rules.constructor
+                {
+                    continue;
+                }
+                self.evaluator.refuel();
+                let mut member_of = |class| {
+                    self.evaluator
+                        .member(Value::Instance(class, Default::default()), name, Space::Value)
+                        .decl
+                };
+                let (Some(winner), true) = (member_of(decl), member_of(base) == Some(hidden))
+                else {
+                    continue;
+                };
+                let Some(holder) = project.owner(winner).filter(|&holder| holder != decl) else {
+                    continue;
+                };
+                let lineage = self.evaluator.lineage(holder);
+                let is_related = self
+                    .evaluator
+                    .slice(lineage)
+                    .iter()
+                    .any(|it| it.holder() == project.owner(hidden));
+                if let Some((from, to)) =
+                    project.symbol_of(winner).zip(project.symbol_of(hidden)).filter(|_| !is_related)
+                {
+                    self.relate(
+                        from,
+                        EdgeKind::Override,
+                        to,
+                        Confidence::Resolved,
+                        "in a type that has both",
+                    );
                 }
             }
         }
@@ -191,16 +259,19 @@ impl<'a> FileResolver<'a> {
             {
                 self.relate(member, EdgeKind::Member, symbol, Confidence::Resolved, "receiver");
             }
-            let kind =
-                if self.evaluator.rules.traits { EdgeKind::Implement } else { EdgeKind::Inherit };
+            let kind = if self.evaluator.rules.has(Policy::Traits) {
+                EdgeKind::Implement
+            } else {
+                EdgeKind::Inherit
+            };
             self.written_bases(extension)
                 .into_iter()
                 .for_each(|(base, name)| self.relate_declared(symbol, kind, base, name));
         }
         match targets.first() {
-            _ if self.evaluator.rules.structural => {}
+            _ if self.evaluator.rules.has(Policy::Embedding) => {}
             Some(&target) => self.overrides(extension, target),
-            None if self.evaluator.rules.traits => {
+            None if self.evaluator.rules.has(Policy::Traits) => {
                 self.overrides(extension, extension.sibling(DeclId::ROOT))
             }
             None => {}

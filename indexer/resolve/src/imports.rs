@@ -3,8 +3,8 @@
 use almanac_format::graph::{Confidence, EdgeKind, FileId};
 use rustc_hash::FxHashSet;
 
-use super::count;
-use super::edges::FileResolver;
+use super::edges::{FileResolver, count};
+use super::policy::Policy;
 use super::project::ExprRef;
 use super::value::{Space, Value};
 use crate::facts::{Expr, SymbolIndex};
@@ -14,7 +14,8 @@ impl<'a> FileResolver<'a> {
     pub fn imports(&mut self) {
         let project = self.evaluator.project;
         let certain = self.out.edges.iter().filter(|edge| {
-            edge.confidence == Confidence::Resolved && self.evaluator.rules.structural
+            edge.confidence == Confidence::Resolved
+                && self.evaluator.rules.has(Policy::SharedPackages)
         });
         let used: FxHashSet<_> =
             certain.filter_map(|edge| Some(project.file_of(edge.to?))).collect();

@@ -4,6 +4,7 @@
 //! changes with the others. So files are resolved in parallel, and no result depends on which
 //! thread was first.
 
+mod binder;
 mod by_name;
 mod calls;
 mod containers;
@@ -11,13 +12,17 @@ mod edges;
 mod entry_points;
 mod evaluate;
 mod exports;
+mod extensions;
 pub mod facts;
+mod file;
 mod generics;
 mod hierarchy;
 mod imports;
 mod members;
 mod names;
+mod policy;
 mod project;
+mod references;
 mod requests;
 mod routers;
 mod routes;
@@ -28,30 +33,20 @@ mod value;
 mod verdict;
 mod world;
 
-use almanac_format::graph::{Confidence, FileId, FileRow, SymbolId};
+use almanac_format::graph::{FileId, SymbolId};
 use almanac_format::manifest::Resolution;
 use almanac_format::table::Id;
 use edges::{Edge, FileEdges};
 use evaluate::Evaluator;
 pub use names::prefer;
-pub use project::{DeclRef, Project};
+pub use policy::{Policies, Policy};
+pub use project::{DeclRef, Input, Project};
 use rayon::prelude::*;
 use routes::Route;
 pub use rules::{Effect, LibraryType, Located, Modules, Rules};
 use rustc_hash::FxHashSet;
 use satisfaction::Interfaces;
 use world::World;
-
-use crate::facts::FileFacts;
-
-/// One file of the repository.
-#[derive(Clone, Copy)]
-pub struct Input<'a> {
-    /// An empty `problem` is filled in from the facts.
-    pub row: FileRow<'a>,
-    /// `None` for a file that was skipped.
-    pub facts: Option<&'a FileFacts>,
-}
 
 /// The graph of a repository.
 pub struct Linked<'a> {
@@ -71,7 +66,7 @@ pub struct Linked<'a> {
 /// `files` are sorted by path. `languages` has the rules of each family of languages.
 pub fn link<'a>(files: &'a [Input<'a>], languages: &[&'static Rules]) -> Linked<'a> {
     let project = Project::new(files);
-    let world = World::new(&project, languages);
+    let world = World::new(&project, languages).with_extensions();
     let interfaces = Interfaces::new(&world);
     let namesakes = by_name::Namesakes::new(&project);
     let resolve = |index| {
@@ -121,13 +116,4 @@ fn add(total: &mut Resolution, more: Resolution) {
     total.possible += more.possible;
     total.external += more.external;
     total.unknown += more.unknown;
-}
-
-fn count(total: &mut Resolution, confidence: Confidence) {
-    *match confidence {
-        Confidence::Resolved => &mut total.resolved,
-        Confidence::Possible => &mut total.possible,
-        Confidence::External => &mut total.external,
-        Confidence::Unknown => &mut total.unknown,
-    } += 1;
 }

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use almanac_format::graph::FileId;
 
 use super::names::prefer;
+use super::policy::Policy;
 use super::value::{Meaning, Space, Value, Values};
 use super::{DeclRef, Effect, Evaluator, LibraryType, Located};
 use crate::facts::{DeclKind, ExprId, Flags, Shape};
@@ -57,15 +58,17 @@ impl<'a> Evaluator<'a> {
             Value::External { .. } | Value::Container(..) | Value::Operation(..) => {
                 this.library_member(of, name, space)
             }
-            Value::Function(..) if this.rules.prototypes && matches!(name, "call" | "apply") => {
+            Value::Function(..)
+                if this.rules.has(Policy::Prototypes) && matches!(name, "call" | "apply") =>
+            {
                 of.into()
             }
             Value::Function(decl, _) | Value::Type(decl, _)
-                if this.rules.prototypes && name == "prototype" =>
+                if this.rules.has(Policy::Prototypes) && name == "prototype" =>
             {
                 Value::Instance(decl, Values::NONE).into()
             }
-            Value::Function(..) if !this.rules.prototypes => {
+            Value::Function(..) if !this.rules.has(Policy::Prototypes) => {
                 this.universal(of, name).unwrap_or(Value::Unknown).into()
             }
             Value::Function(decl, _) => this.inherited(of, decl, name, space),
@@ -112,10 +115,15 @@ impl<'a> Evaluator<'a> {
             {
                 self.item(items, position)
             }
+            Value::Container(shape, items)
+                if let Some(position) = (self.rules.library_field)(shape, name) =>
+            {
+                self.item(items, position)
+            }
             Value::Container(shape, _) => match (self.rules.library_method)(Some(shape), name) {
                 Some(effect) => Value::Operation(effect, self.store(&[of]), name),
                 None if shape == Shape::Map
-                    && self.rules.prototypes
+                    && self.rules.has(Policy::Prototypes)
                     && !self.rules.is_common(name) =>
                 {
                     self.index(of)
@@ -128,7 +136,9 @@ impl<'a> Evaluator<'a> {
             },
             Value::External { name: owner, .. } => {
                 match (self.external(of, name, space), (self.rules.library_type)(owner)) {
-                    (Value::External { .. }, Some(LibraryType::Of(shape))) if self.rules.traits => {
+                    (Value::External { .. }, Some(LibraryType::Of(shape)))
+                        if self.rules.has(Policy::TypedResults) =>
+                    {
                         Value::Operation(Effect::Empty(shape), Values::NONE, name)
                     }
                     (member, _) => member,
@@ -142,7 +152,7 @@ impl<'a> Evaluator<'a> {
     /// A method that every value has.
     fn universal(&mut self, of: Value<'a>, name: &'a str) -> Option<Value<'a>> {
         let effect = (self.rules.library_method)(None, name)?;
-        let subject = if self.rules.is_static { self.instance_of(of) } else { of };
+        let subject = if self.rules.has(Policy::OneType) { self.instance_of(of) } else { of };
         // `__class__` is read, where the others are called.
         Some(if let Effect::Wrap(shape) = effect {
             self.container(shape, &[subject])
@@ -153,9 +163,9 @@ impl<'a> Evaluator<'a> {
 
     /// A method that a trait of the repository adds to a library type, or to every type.
     fn foreign_extension(&mut self, of: Value<'a>, name: &'a str) -> Option<Meaning<'a>> {
-        if !self.rules.traits
+        if !self.rules.has(Policy::Traits)
             || self.rules.is_common(name)
-            || self.family.members.get(name).is_none_or(Vec::is_empty)
+            || self.family.members.get(name).is_none_or(|named| named.methods.is_empty())
         {
             return None;
         }
@@ -228,7 +238,9 @@ impl<'a> Evaluator<'a> {
             match found {
                 // What a subclass assigns may be untyped where its base declares a type.
                 Some(found)
-                    if found.decl.is_some() && !found.value.is_known() && !self.rules.is_static =>
+                    if found.decl.is_some()
+                        && !found.value.is_known()
+                        && !self.rules.has(Policy::ClosedTypes) =>
                 {
                     outcome = Meaning { value: Value::Unknown, decl: outcome.decl.or(found.decl) };
                 }
@@ -236,7 +248,7 @@ impl<'a> Evaluator<'a> {
                 // A library base that comes first very likely has a method with such a name.
                 Some(found)
                     if found.value.is_external()
-                        && !self.rules.is_static
+                        && !self.rules.has(Policy::ClosedTypes)
                         && self.rules.is_common(name) =>
                 {
                     return found;
@@ -251,7 +263,7 @@ impl<'a> Evaluator<'a> {
             }
         }
         if outcome.decl.is_some()
-            || matches!(outcome.value, Value::Operation(..)) && !self.rules.traits
+            || matches!(outcome.value, Value::Operation(..)) && !self.rules.has(Policy::Traits)
         {
             return outcome;
         }
@@ -276,7 +288,7 @@ impl<'a> Evaluator<'a> {
         {
             return Some(universal.into());
         }
-        if !self.rules.traits || matches!(receiver, Value::Type(..)) {
+        if !self.rules.has(Policy::Dereferencing) || matches!(receiver, Value::Type(..)) {
             return None;
         }
         if let Some(target) = self.result_of_method(receiver, self.rules.dereference) {
@@ -307,7 +319,7 @@ impl<'a> Evaluator<'a> {
     fn candidates(&mut self, owner: DeclRef, name: &'a str, receiver: Value<'a>) -> Vec<DeclRef> {
         let project = self.project;
         let mut found: Vec<_> = project.members_named(owner, name).collect();
-        if found.is_empty() || self.rules.prototypes {
+        if found.is_empty() || self.rules.has(Policy::Prototypes) {
             found.extend(self.world.added_members(owner, name));
         }
         if found.len() > 1 {
@@ -315,7 +327,7 @@ impl<'a> Evaluator<'a> {
             prefer(&mut found, |member| {
                 project.decl(member).flags.has(Flags::STATIC) == matches!(receiver, Value::Type(..))
             });
-            if self.rules.traits {
+            if self.rules.has(Policy::Traits) {
                 prefer(&mut found, |member| {
                     !project.decl(extension(member)).flags.has(Flags::FALLBACK)
                 });
@@ -343,7 +355,7 @@ impl<'a> Evaluator<'a> {
     ) -> Option<Meaning<'a>> {
         let owner = self.project.owner(*candidates.first()?)?;
         let found = self.choose(candidates, space)?;
-        let this = (!self.rules.structural).then(|| self.instance_of(receiver));
+        let this = (!self.rules.has(Policy::Embedding)).then(|| self.instance_of(receiver));
         let bindings = self.bindings_of(owner, ancestor, this);
         Some(Meaning { value: self.substitute(found.value, bindings), ..found })
     }
@@ -407,7 +419,7 @@ impl<'a> Evaluator<'a> {
             if let Some(position) =
                 order.iter().position(|earlier| earlier.holder() == Some(holder))
             {
-                if self.rules.is_static || position == 0 {
+                if self.rules.has(Policy::NearestBaseFirst) || position == 0 {
                     continue;
                 }
                 order.remove(position);
@@ -415,7 +427,7 @@ impl<'a> Evaluator<'a> {
             order.extend(matches!(next, Value::Instance(..)).then_some(next));
             let bases: Vec<_> =
                 self.bases(holder).into_iter().map(|base| self.seen_from(next, base)).collect();
-            if self.rules.is_static {
+            if self.rules.has(Policy::NearestBaseFirst) {
                 waiting.extend(bases);
             } else {
                 bases.into_iter().rev().for_each(|base| waiting.push_front(base));

@@ -2,6 +2,7 @@
 
 use almanac_format::graph::FileId;
 
+use super::policy::Policy;
 use super::value::{Meaning, Space, Trail, Value, Values};
 use super::{DeclRef, Evaluator, Located};
 use crate::facts::{Decl, DeclId, DeclKind, Expr, Flags};
@@ -23,6 +24,7 @@ impl<'a> Evaluator<'a> {
                     package: specifier.trim_start_matches(':'),
                     name,
                     trail: Trail::START,
+                    is_loose: false,
                 }
                 .into()
             }
@@ -36,7 +38,7 @@ impl<'a> Evaluator<'a> {
         name: &'a str,
         space: Space,
     ) -> Meaning<'a> {
-        while !self.rules.prototypes {
+        while !self.rules.has(Policy::DefaultExports) {
             if let Some(found) = self.in_module(scope, name, space, scope.file, &mut Vec::new()) {
                 return found;
             }
@@ -48,10 +50,13 @@ impl<'a> Evaluator<'a> {
                 _ => break,
             }
         }
+        if let Some(global) = self.global(name, space) {
+            return global;
+        }
         match self.family.modules.implicit(scope.file, name) {
             Some(located) => self.located(located, name, space),
             // A path may start with a crate that nothing has imported.
-            None if self.rules.traits
+            None if self.rules.has(Policy::ImplicitPackages)
                 && space == Space::Type
                 && name.starts_with(char::is_lowercase) =>
             {
@@ -61,9 +66,38 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// What the repository declares for all its files, or adds to a built-in object.
+    fn global(&mut self, name: &'a str, space: Space) -> Option<Meaning<'a>> {
+        let object = self.rules.global_objects.iter().find(|&&(object, _)| object == name);
+        let declared = self.family.globals.get(object.map_or(name, |&(_, interface)| interface))?;
+        if (self.rules.library_type)(name).is_some() {
+            return None;
+        }
+        let space = if object.is_some() { Space::Type } else { space };
+        let mut meanings: Vec<_> =
+            declared.iter().map(|&decl| self.declared(decl, space)).collect();
+        // An interface alone is no value, and may only add to a built-in one.
+        let is_interface = |it: &Meaning| {
+            it.decl.is_some_and(|decl| self.project.decl(decl).kind == DeclKind::Interface)
+        };
+        meanings.retain(|meaning| space == Space::Type || !is_interface(meaning));
+        let first = *meanings.first()?;
+        if !is_interface(&first) {
+            return Some(first);
+        }
+        let mut parts: Vec<_> = meanings.into_iter().map(|it| self.instance_of(it.value)).collect();
+        parts.push(self.external(Value::PRIMITIVE, name, space));
+        Some(Meaning {
+            value: self.intersection(&parts),
+            decl: first.decl.filter(|_| object.is_none()),
+        })
+    }
+
     /// A member of something external.
     pub(super) fn external(&mut self, of: Value<'a>, name: &'a str, space: Space) -> Value<'a> {
-        let Value::External { package, name: owner, mut trail } = of else { return Value::Unknown };
+        let Value::External { package, name: owner, mut trail, is_loose } = of else {
+            return Value::Unknown;
+        };
         if let Some(effect) =
             (self.rules.library_function)(owner, name).filter(|_| space == Space::Value)
         {
@@ -73,7 +107,7 @@ impl<'a> Evaluator<'a> {
             self.trails.push((trail, name));
             trail = Trail(self.trails.len() as u32);
         }
-        Value::External { package, name, trail }
+        Value::External { package, name, trail, is_loose }
     }
 
     /// What [`almanac_format::graph::EdgeRow::outside`] says of a value.
@@ -116,7 +150,7 @@ impl<'a> Evaluator<'a> {
         }
         let itself = Meaning { value: Value::Module(module), decl: Some(module) };
         match self.whole(itself) {
-            _ if self.rules.prototypes && name == "default" => itself,
+            _ if self.rules.has(Policy::DefaultExports) && name == "default" => itself,
             whole if whole.value != itself.value => self.member(whole.value, name, space),
             _ => self
                 .external_glob(module)
@@ -127,7 +161,8 @@ impl<'a> Evaluator<'a> {
 
     /// What a module stands for when it is used as a value.
     pub(super) fn whole(&mut self, meaning: Meaning<'a>) -> Meaning<'a> {
-        let (Value::Module(module), true) = (meaning.value, self.rules.prototypes) else {
+        let (Value::Module(module), true) = (meaning.value, self.rules.has(Policy::DefaultExports))
+        else {
             return meaning;
         };
         let Some(whole) = self.project.members_named(module, Decl::WHOLE_MODULE).last() else {
@@ -192,7 +227,7 @@ impl<'a> Evaluator<'a> {
     /// applies.
     pub(super) fn choose(&mut self, mut decls: Vec<DeclRef>, space: Space) -> Option<Meaning<'a>> {
         let project = self.project;
-        if self.rules.is_static && space == Space::Type {
+        if self.rules.has(Policy::SeparateNamespaces) && space == Space::Type {
             decls.retain(|&decl| {
                 !matches!(project.decl(decl).kind, DeclKind::Function | DeclKind::Variable)
             });
@@ -215,7 +250,7 @@ impl<'a> Evaluator<'a> {
         if meanings.len() <= 1 {
             return meanings.pop().map(|(_, meaning)| meaning);
         }
-        if self.rules.is_static {
+        if self.rules.has(Policy::SeparateNamespaces) {
             prefer(&mut meanings, |(_, meaning)| {
                 matches!(meaning.value, Value::Module(_)) == (space == Space::Type)
             });

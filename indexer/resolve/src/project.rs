@@ -1,12 +1,20 @@
 //! The repository's files and their facts, by path and by id.
 
-use almanac_format::graph::{FileId, Language, Role, SymbolId};
+use almanac_format::graph::{FileId, FileRow, Language, Role, SymbolId};
 use almanac_format::paths::folder_of;
 use almanac_format::table::Id;
 use rustc_hash::FxHashMap;
 
-use super::Input;
 use crate::facts::{Decl, DeclId, Expr, ExprId, FileFacts, List, Symbol, SymbolIndex};
+
+/// One file of the repository.
+#[derive(Clone, Copy)]
+pub struct Input<'a> {
+    /// An empty `problem` is filled in from the facts.
+    pub row: FileRow<'a>,
+    /// `None` for a file that was skipped.
+    pub facts: Option<&'a FileFacts>,
+}
 
 /// A declaration of any file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -48,11 +56,18 @@ pub struct Project<'a> {
     by_path: FxHashMap<&'a str, FileId>,
     /// The id of each file's first symbol.
     first_symbols: Vec<u32>,
+    /// The id of each file's first part.
+    first_parts: Vec<u32>,
 }
 
 impl<'a> Project<'a> {
     pub(super) fn new(files: &'a [Input<'a>]) -> Self {
-        let mut project = Self { files, by_path: FxHashMap::default(), first_symbols: Vec::new() };
+        let mut project = Self {
+            files,
+            by_path: FxHashMap::default(),
+            first_symbols: Vec::new(),
+            first_parts: Vec::new(),
+        };
         let mut symbols = 0;
         for (index, file) in files.iter().enumerate() {
             project.first_symbols.push(symbols);
@@ -60,6 +75,10 @@ impl<'a> Project<'a> {
                 project.by_path.insert(file.row.path, FileId::at(index));
                 symbols += facts.symbols.len() as u32;
             }
+        }
+        for file in files {
+            project.first_parts.push(symbols);
+            symbols += file.facts.map_or(0, |facts| facts.parts.len() as u32);
         }
         project
     }
@@ -169,13 +188,32 @@ impl<'a> Project<'a> {
         self.decl(decl).symbol.map(|symbol| self.symbol_id(decl.file, symbol))
     }
 
+    /// The definition or the part that stands for a declaration.
+    pub(super) fn target_of(&self, decl: DeclRef) -> Option<SymbolId> {
+        self.symbol_of(decl).or_else(|| self.part_of(decl))
+    }
+
+    pub(super) fn part_of(&self, decl: DeclRef) -> Option<SymbolId> {
+        self.decl(decl).part.map(|part| SymbolId(self.first_parts[decl.file.index()] + part.0))
+    }
+
+    pub(super) fn is_part(&self, symbol: SymbolId) -> bool {
+        symbol.0 >= self.first_parts[0]
+    }
+
     pub(super) fn file_of(&self, symbol: SymbolId) -> FileId {
-        FileId::at(self.first_symbols.partition_point(|&first| first <= symbol.0) - 1)
+        let firsts = if self.is_part(symbol) { &self.first_parts } else { &self.first_symbols };
+        FileId::at(firsts.partition_point(|&first| first <= symbol.0) - 1)
     }
 
     pub(super) fn symbol(&self, id: SymbolId) -> &'a Symbol {
         let file = self.file_of(id);
-        &self.facts(file).symbols[(id.0 - self.first_symbols[file.index()]) as usize]
+        let facts = self.facts(file);
+        if self.is_part(id) {
+            &facts.parts[(id.0 - self.first_parts[file.index()]) as usize]
+        } else {
+            &facts.symbols[(id.0 - self.first_symbols[file.index()]) as usize]
+        }
     }
 
     pub(super) fn name_of(&self, id: SymbolId) -> &'a str {

@@ -7,7 +7,7 @@ use almanac_format::table::Id;
 
 use super::edges::{Edge, Label};
 use super::{Linked, exports};
-use crate::facts::{FileFacts, SymbolIndex};
+use crate::facts::{FileFacts, Symbol};
 
 impl Linked<'_> {
     pub fn rows(&self) -> GraphRows<'_> {
@@ -21,7 +21,8 @@ impl Linked<'_> {
                 ..file.row
             });
             if let Some(facts) = file.facts {
-                add_symbols(&mut rows.symbols, FileId::at(index), file.row, facts);
+                add_symbols(&mut rows, FileId::at(index), file.row, facts);
+                rows.asides.extend(facts.asides().map(|aside| (FileId::at(index), aside)));
             }
         }
         for &(file, problem) in &self.problems {
@@ -45,8 +46,15 @@ impl Linked<'_> {
     }
 
     pub fn edges(&self) -> impl Iterator<Item = EdgeRow<'_>> {
-        let of_files =
-            self.project.indexed().map(|(file, facts)| (facts, &self.edges[file.index()]));
+        let leaving = move |parts: bool| {
+            self.project.indexed().map(move |(file, facts)| {
+                let edges = &self.edges[file.index()];
+                let split =
+                    edges.split_at(edges.partition_point(|edge| !self.project.is_part(edge.from)));
+                (facts, if parts { split.1 } else { split.0 })
+            })
+        };
+        let of_files = leaving(false).chain(leaving(true));
         let mut edges = of_files.flat_map(move |(facts, edges)| {
             edges.iter().map(move |edge| self.edge_row(facts, edge))
         });
@@ -67,36 +75,31 @@ impl Linked<'_> {
     }
 }
 
-fn add_symbols<'a>(
-    rows: &mut Vec<SymbolRow<'a>>,
-    file: FileId,
-    row: FileRow,
-    facts: &'a FileFacts,
-) {
-    let first = rows.len();
-    rows.extend(facts.symbols.iter().enumerate().map(|(index, symbol)| {
-        SymbolRow {
-            file,
-            parent: (index != SymbolIndex::FILE.index())
-                .then(|| SymbolId::at(first + symbol.parent.index())),
-            kind: symbol.kind,
-            name: facts.text(symbol.name),
-            qualified: facts.text(symbol.qualified),
-            line: symbol.line,
-            start_line: symbol.start_line,
-            signature_end_line: symbol.signature_end_line,
-            end_line: symbol.end_line,
-            signature: facts.text(symbol.signature),
-            doc: facts.text(symbol.doc),
-            decorators: facts.text(symbol.decorators),
-            bases: facts.text(symbol.bases),
-            exported: symbol.exported,
-            test: symbol.test || row.role == Role::Test,
-            dynamic: facts.text(symbol.dynamic),
-            complexity: symbol.complexity,
-            nesting: symbol.nesting,
-            parameters: symbol.parameters,
-            shape: symbol.shape,
-        }
-    }));
+fn add_symbols<'a>(rows: &mut GraphRows<'a>, file: FileId, row: FileRow, facts: &'a FileFacts) {
+    let first = rows.symbols.len();
+    let describe = |symbol: &Symbol| SymbolRow {
+        file,
+        parent: Some(SymbolId::at(first + symbol.parent.index())),
+        kind: symbol.kind,
+        name: facts.text(symbol.name),
+        qualified: facts.text(symbol.qualified),
+        line: symbol.line,
+        start_line: symbol.start_line,
+        signature_end_line: symbol.signature_end_line,
+        end_line: symbol.end_line,
+        signature: facts.text(symbol.signature),
+        doc: facts.text(symbol.doc),
+        decorators: facts.text(symbol.decorators),
+        bases: facts.text(symbol.bases),
+        exported: symbol.exported,
+        test: symbol.test || row.role == Role::Test,
+        dynamic: facts.text(symbol.dynamic),
+        complexity: symbol.complexity,
+        nesting: symbol.nesting,
+        parameters: symbol.parameters,
+        shape: symbol.shape,
+    };
+    rows.symbols.extend(facts.symbols.iter().map(describe));
+    rows.symbols[first].parent = None;
+    rows.parts.extend(facts.parts.iter().map(describe));
 }

@@ -2,6 +2,7 @@
 
 use almanac_format::graph::{FileId, Language};
 
+use super::policy::{Policies, Policy};
 use super::{DeclRef, Project};
 use crate::facts::{DeclId, Shape};
 
@@ -13,17 +14,13 @@ pub struct Rules {
     pub library_function: fn(owner: &str, name: &str) -> Option<Effect>,
     /// With no shape: a method that any value has unless its type defines it.
     pub library_method: fn(Option<Shape>, name: &str) -> Option<Effect>,
+    /// Which of a container's items a field of it holds.
+    pub library_field: fn(Shape, name: &str) -> Option<usize>,
+    /// The built-in type of a literal as written, or of such a type's name.
+    pub literal_type: fn(text: &str) -> Option<&'static str>,
     /// Whether an import names the standard library, which no other repository provides.
     pub is_standard: fn(package: &str) -> bool,
-    /// Whether every expression has one type, so that the first of several values speaks for all.
-    pub is_static: bool,
-    /// Whether a type implements every interface whose methods it has.
-    pub structural: bool,
-    /// Whether extensions implement traits, and can extend the types of libraries.
-    pub traits: bool,
-    /// Whether any object or function can be given members, and a module's names are not its
-    /// exports.
-    pub prototypes: bool,
+    pub policies: Policies,
     /// The methods with a meaning of their own; empty where the language has none.
     pub constructor: &'static str,
     pub call_operator: &'static str,
@@ -41,23 +38,24 @@ pub struct Rules {
     pub is_common_method: fn(name: &str) -> bool,
     /// Each web framework, with the packages that make its routers and the names of their types.
     pub frameworks: &'static [(&'static str, &'static [&'static str])],
+    /// Built-in values, each with the global interface to which a repository can add members.
+    pub global_objects: &'static [(&'static str, &'static str)],
     /// Packages and globals that make HTTP requests.
     pub http_clients: &'static [&'static str],
 }
 
 impl Rules {
-    /// What a dynamically typed language starts from.
-    pub const DYNAMIC: Self = Self {
+    /// What a language starts from.
+    pub const NONE: Self = Self {
         languages: &[],
         modules: |_| Box::new(NoModules),
         library_type: |_| None,
         library_function: |_, _| None,
         library_method: |_, _| None,
+        library_field: |_, _| None,
+        literal_type: |_| None,
         is_standard: |_| false,
-        is_static: false,
-        structural: false,
-        traits: false,
-        prototypes: false,
+        policies: Policies::of(&[]),
         constructor: "",
         call_operator: "",
         index_operator: "",
@@ -69,10 +67,13 @@ impl Rules {
         opaque_results: &[],
         is_common_method: |_| false,
         frameworks: &[],
+        global_objects: &[],
         http_clients: &[],
     };
 
-    pub const STATIC: Self = Self { is_static: true, ..Self::DYNAMIC };
+    pub(super) fn has(&self, policy: Policy) -> bool {
+        self.policies.has(policy)
+    }
 
     pub(super) fn is_common(&self, method: &str) -> bool {
         method.starts_with("__") && method.ends_with("__") || (self.is_common_method)(method)
@@ -159,6 +160,8 @@ pub enum LibraryType {
     AnyOf,
     /// Python's `Callable[[parameters], result]`.
     Signature,
+    /// A function whose first parameter has the type of its argument.
+    Function,
     /// What calling its argument gives.
     ResultOf,
     Anything,
@@ -196,6 +199,11 @@ pub enum Effect {
     FlatMap,
     /// The callback's result.
     Then,
+    /// Nothing. It takes a value of the subject's second type argument, or a function that makes
+    /// one.
+    Update,
+    /// The default export of the module that the callback gives.
+    Load,
     /// Nothing of the repository's.
     Plain,
     /// It may be anything.

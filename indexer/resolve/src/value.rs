@@ -35,6 +35,9 @@ pub enum Value<'a> {
         package: &'a str,
         name: &'a str,
         trail: Trail,
+        /// Whether a library made it, perhaps of the repository's own values, so that its type is
+        /// only known to be unknown here.
+        is_loose: bool,
     },
     Module(DeclRef),
     Folder(&'a str),
@@ -55,11 +58,19 @@ pub enum Value<'a> {
     Intersection(Values),
 }
 
-impl Value<'_> {
-    pub const PRIMITIVE: Self = Self::External { package: "", name: "", trail: Trail::START };
+impl<'a> Value<'a> {
+    pub const PRIMITIVE: Self = Self::built_in("");
+
+    pub fn is_loose(self) -> bool {
+        matches!(self, Self::External { is_loose: true, .. })
+    }
 
     pub fn is_known(self) -> bool {
         !matches!(self, Self::Unknown | Self::Absent | Self::Nothing)
+    }
+
+    pub const fn built_in(name: &'a str) -> Self {
+        Self::External { package: "", name, trail: Trail::START, is_loose: false }
     }
 
     pub fn is_external(self) -> bool {
@@ -70,7 +81,9 @@ impl Value<'_> {
     pub fn derived(self) -> Self {
         match self {
             Self::Nothing => Self::Nothing,
-            Self::External { package, trail, .. } => Self::External { package, name: "", trail },
+            Self::External { package, trail, .. } => {
+                Self::External { package, name: "", trail, is_loose: true }
+            }
             _ => Self::Unknown,
         }
     }

@@ -4,6 +4,7 @@ use almanac_format::graph::reason::{ON_SELF, ON_SUPER};
 use almanac_format::graph::{Confidence, SymbolId};
 
 use super::edges::FileResolver;
+use super::policy::Policy;
 use super::project::ExprRef;
 use super::value::{Meaning, Value};
 use super::world::MAX_GUESSES;
@@ -41,8 +42,11 @@ impl<'a> FileResolver<'a> {
             reason = if targets.len() > before { why } else { reason };
         }
         let variable = meaning.decl.filter(|&decl| project.decl(decl).kind == DeclKind::Variable);
-        let variable = variable.and_then(|variable| project.symbol_of(variable));
-        let is_ambiguous = self.evaluator.rules.traits && targets.len() > 1;
+        // A field that holds what a library defines is only the way there.
+        let is_library = alternatives.iter().all(|value| value.is_external() && !value.is_loose());
+        let variable = variable
+            .and_then(|it| project.symbol_of(it).or(project.part_of(it).filter(|_| !is_library)));
+        let is_ambiguous = self.evaluator.rules.has(Policy::Traits) && targets.len() > 1;
         match (targets.is_empty(), variable) {
             (false, _) if is_certain && !is_ambiguous => {
                 Verdict { targets, confidence: Confidence::Resolved, reason }
@@ -92,7 +96,9 @@ impl<'a> FileResolver<'a> {
                     (Some(DeclKind::Interface), _) => "declaration in the receiver's interface",
                     (Some(DeclKind::Type | DeclKind::Extension), _) => "type of the receiver",
                     _ if function.file == self.file => "same file",
-                    (_, Expr::Free(..)) if self.evaluator.rules.structural => "same package",
+                    (_, Expr::Free(..)) if self.evaluator.rules.has(Policy::SharedPackages) => {
+                        "same package"
+                    }
                     _ => "import",
                 }
             }
@@ -112,7 +118,7 @@ impl<'a> FileResolver<'a> {
                 }
                 _ => "",
             },
-            Value::Instance(..) if !self.evaluator.rules.is_static => {
+            Value::Instance(..) if !self.evaluator.rules.has(Policy::ClosedTypes) => {
                 if let Value::Function(operator, _) = self.evaluator.callable(value) {
                     targets.extend(project.symbol_of(operator));
                 }
@@ -158,28 +164,42 @@ impl<'a> FileResolver<'a> {
         if meaning.decl.is_some() {
             return unknown("unresolved import");
         }
-        let Some(methods) = self.evaluator.family.members.get(name) else {
+        let Some(members) = self.evaluator.family.members.get(name) else {
             return Verdict::without_target(
                 Confidence::External,
                 "no member in the repository has this name",
             );
         };
-        if meaning.value == Value::Absent && self.evaluator.rules.is_static {
+        if meaning.value == Value::Absent && self.evaluator.rules.has(Policy::ClosedTypes) {
             return Verdict::without_target(
                 Confidence::External,
                 "derived, or from a library's trait",
             );
         }
+        self.namesakes(site, name, members.methods.iter().copied())
+    }
+
+    /// For a member of an unknown receiver: the candidates that have its name, if they are few.
+    pub(super) fn namesakes(
+        &self,
+        site: &Site,
+        name: &str,
+        candidates: impl Iterator<Item = SymbolId>,
+    ) -> Verdict {
+        let project = self.evaluator.project;
+        let unknown = |reason| Verdict::without_target(Confidence::Unknown, reason);
         if self.evaluator.rules.is_common(name) {
             return unknown("unknown receiver, and a name that libraries use");
         }
-        let in_test = project.is_test(project.symbol_id(self.file, site.from));
+        let from = project.symbol_id(self.file, site.from);
+        let in_test = project.is_test(from);
+        // A method that calls its own name on something else forwards to another's.
         let candidates =
-            methods.iter().copied().filter(|&method| in_test || !project.is_test(method));
+            candidates.filter(|&member| member != from && (in_test || !project.is_test(member)));
         match candidates.take(MAX_GUESSES + 1).collect::<Vec<_>>() {
             targets if targets.is_empty() => unknown("unknown receiver"),
             targets if targets.len() > MAX_GUESSES => {
-                unknown("unknown receiver, and many methods of this name")
+                unknown("unknown receiver, and many members of this name")
             }
             targets => Verdict {
                 targets,

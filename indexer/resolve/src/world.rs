@@ -4,9 +4,10 @@ use almanac_format::graph::{FileId, SymbolId, SymbolKind};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::value::Value;
-use super::{DeclRef, Evaluator, Modules, Project, Rules};
-use crate::facts::{DeclId, DeclKind};
+use super::policy::Policy;
+
+use super::{DeclRef, Modules, Project, Rules};
+use crate::facts::{DeclId, DeclKind, Flags};
 
 /// With more methods of one name than this, a list of them all is noise.
 pub const MAX_GUESSES: usize = 4;
@@ -28,29 +29,30 @@ pub struct Family<'a> {
     pub rules: &'static Rules,
     pub modules: Box<dyn Modules + 'a>,
     pub files: Vec<FileId>,
-    /// The name of every member, with the methods that have it.
-    pub members: FxHashMap<&'a str, Vec<SymbolId>>,
+    /// By the name of every member.
+    pub members: FxHashMap<&'a str, Members>,
+    pub globals: FxHashMap<&'a str, Vec<DeclRef>>,
+}
+
+/// The members that share a name.
+#[derive(Default)]
+pub struct Members {
+    pub methods: Vec<SymbolId>,
+    /// Fields, properties and the like.
+    pub others: Vec<SymbolId>,
+    /// Whether a module has one, which only a value of unknown type could be.
+    pub is_exported: bool,
 }
 
 impl<'a> World<'a> {
+    /// It knows of no extension yet.
     pub fn new(project: &'a Project<'a>, languages: &[&'static Rules]) -> Self {
         let families = languages.par_iter().map(|rules| Family::new(project, rules)).collect();
         let (extensions, added_members, foreign_extensions) = Default::default();
-        let mut world = Self { project, families, extensions, added_members, foreign_extensions };
-        let files: Vec<_> =
-            world.families.iter().flat_map(|family| &family.files).copied().collect();
-        let found: Vec<_> =
-            files.par_iter().flat_map_iter(|&file| world.extensions_in(file)).collect();
-        for (extension, target) in found {
-            match target {
-                Some(target) => world.extend(target, extension),
-                None => world.foreign_extensions.push(extension),
-            }
-        }
-        world
+        Self { project, families, extensions, added_members, foreign_extensions }
     }
 
-    fn extend(&mut self, target: DeclRef, extension: DeclRef) {
+    pub(super) fn extend(&mut self, target: DeclRef, extension: DeclRef) {
         self.extensions.entry(target).or_default().push(extension);
         for member in self.project.members(extension) {
             self.added_members.entry((target, self.project.name(member))).or_default().push(member);
@@ -75,20 +77,6 @@ impl<'a> World<'a> {
         self.added_members.get(&(of, name)).map_or(&[], Vec::as_slice)
     }
 
-    /// Each extension of a file, with the type that it extends if that is in the repository.
-    fn extensions_in(&self, file: FileId) -> Vec<(DeclRef, Option<DeclRef>)> {
-        let Some(mut evaluator) = Evaluator::new(self, file) else { return Vec::new() };
-        let mut found = Vec::new();
-        for extension in self.decls_of_kind(file, DeclKind::Extension) {
-            let targets = evaluator.extended_by(extension);
-            if targets.is_empty() && evaluator.rules.traits {
-                found.push((extension, None));
-            }
-            found.extend(targets.into_iter().map(|target| (extension, Some(target))));
-        }
-        found
-    }
-
     pub fn decls_of_kind(
         &self,
         file: FileId,
@@ -105,37 +93,39 @@ impl<'a> Family<'a> {
     fn new(project: &'a Project<'a>, rules: &'static Rules) -> Self {
         let files: Vec<_> = project.written_in(rules.languages).collect();
         let index_members = || {
-            let mut members: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            let mut members: FxHashMap<_, Members> = FxHashMap::default();
             for (file, facts) in files.iter().map(|&file| (file, project.facts(file))) {
                 // In a static language, a value is never a module.
-                let is_member = |owner| owner != DeclId::ROOT || !rules.is_static;
-                for decl in facts.decls.iter().filter(|decl| decl.owner.is_some_and(is_member)) {
-                    let method = decl
-                        .symbol
-                        .filter(|symbol| facts.symbols[symbol.index()].kind == SymbolKind::Method);
-                    let methods = members.entry(facts.text(decl.name)).or_default();
-                    methods.extend(method.map(|method| project.symbol_id(file, method)));
+                let is_member = |owner| owner != DeclId::ROOT || !rules.has(Policy::ClosedTypes);
+                for (id, decl) in (0..).map(DeclId).zip(&facts.decls) {
+                    if !decl.owner.is_some_and(is_member) {
+                        continue;
+                    }
+                    let named = members.entry(facts.text(decl.name)).or_default();
+                    let is_method = decl.symbol.is_some_and(|symbol| {
+                        facts.symbols[symbol.index()].kind == SymbolKind::Method
+                    });
+                    let symbol = project.target_of(DeclRef { file, decl: id });
+                    match decl.owner {
+                        Some(DeclId::ROOT) => named.is_exported = true,
+                        _ if is_method => named.methods.extend(symbol),
+                        _ => named
+                            .others
+                            .extend(symbol.filter(|symbol| named.others.last() != Some(symbol))),
+                    }
                 }
             }
             members
         };
         let (modules, members) = rayon::join(|| (rules.modules)(project), index_members);
-        Self { rules, modules, files, members }
-    }
-}
-
-impl Evaluator<'_> {
-    /// The declarations to which an extension adds members.
-    pub(super) fn extended_by(&mut self, extension: DeclRef) -> Vec<DeclRef> {
-        self.refuel();
-        let target = self.value_of(extension);
-        let target = self.whole(target.into()).value;
-        let extended = self.alternatives(target).into_iter().filter_map(|target| match target {
-            Value::Type(decl, _) | Value::Instance(decl, _) | Value::Function(decl, _) => {
-                Some(decl)
+        let mut globals: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for &file in files.iter().filter(|_| !rules.global_objects.is_empty()) {
+            let decls = (0..).map(DeclId).zip(&project.facts(file).decls);
+            for (decl, _) in decls.filter(|(_, decl)| decl.flags.has(Flags::GLOBAL)) {
+                let global = DeclRef { file, decl };
+                globals.entry(project.name(global)).or_default().push(global);
             }
-            _ => None,
-        });
-        extended.collect()
+        }
+        Self { rules, modules, files, members, globals }
     }
 }

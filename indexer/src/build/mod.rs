@@ -167,6 +167,7 @@ impl<'a> Job<'a> {
         Manifest {
             indexer: env!("CARGO_PKG_VERSION").to_owned(),
             extractor: EXTRACTOR.to_owned(),
+            references: true,
             commit: self.commit.as_ref().map(|commit| commit.id.clone()),
             commit_time: self.commit.as_ref().map(|commit| commit.time),
             prefix: self.git.as_ref().map(|git| git.location.prefix.clone()).unwrap_or_default(),

@@ -107,7 +107,11 @@ fn from_symbols(
             && !symbols.test.get(symbol)
             && evidence.is_product(symbols.file.get(symbol))
     };
-    let all: Vec<_> = symbols.ids().filter_map(|symbol| Some((symbol, text_of(symbol)?))).collect();
+    let all: Vec<_> = evidence
+        .graph
+        .definitions()
+        .filter_map(|symbol| Some((symbol, text_of(symbol)?)))
+        .collect();
     let mut counts = FxHashMap::<&str, usize>::default();
     all.iter().for_each(|(_, text)| *counts.entry(text).or_default() += 1);
     let unique: Vec<_> = all

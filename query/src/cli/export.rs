@@ -3,7 +3,7 @@
 use std::io::{BufWriter, Write};
 use std::process::ExitCode;
 
-use almanac_format::graph::{Confidence, EdgeKind, Graph, Language, Role, SymbolKind};
+use almanac_format::graph::{Confidence, EdgeKind, Graph, Language, Role, SymbolKind, Usage};
 use anyhow::Result;
 use clap::Arg;
 use serde::Serialize;
@@ -16,17 +16,19 @@ use crate::session::{Context, Session};
 pub const EXPORT: Command = Command {
     name: "export",
     define: |command| {
-        let table = Arg::new("table")
-            .value_name("TABLE")
-            .required(true)
-            .value_parser(["calls", "symbols", "files"]);
-        command.about("Print all calls, symbols or files as JSON Lines").arg(table)
+        let table = Arg::new("table").value_name("TABLE").required(true).value_parser([
+            "calls",
+            "symbols",
+            "files",
+            "references",
+        ]);
+        command.about("Print all calls, references, symbols or files as JSON Lines").arg(table)
     },
     run: export,
 };
 
 #[derive(Serialize)]
-struct Call<'a> {
+struct Use<'a> {
     path: &'a str,
     line: u32,
     name: &'a str,
@@ -34,6 +36,8 @@ struct Call<'a> {
     target_line: u32,
     confidence: Confidence,
     reason: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kind: Option<Usage>,
 }
 
 #[derive(Serialize)]
@@ -64,7 +68,8 @@ fn export(invocation: Invocation) -> Result<ExitCode> {
     verified?;
     let graph = &context.graph()?;
     match invocation.arguments.get_one::<String>("table").map(String::as_str) {
-        Some("calls") => print(&context, calls(graph)),
+        Some("calls") => print(&context, uses(graph, EdgeKind::Call)),
+        Some("references") => print(&context, uses(graph, EdgeKind::Reference)),
         Some("symbols") => print(&context, symbols(graph)),
         _ => print(
             &context,
@@ -85,11 +90,11 @@ fn print(context: &Context, rows: impl Iterator<Item = impl Serialize>) -> Resul
     Ok(ExitCode::SUCCESS)
 }
 
-fn calls<'a>(graph: &Graph<'a>) -> impl Iterator<Item = Call<'a>> {
-    let calls = graph.edges.ids().filter(|&edge| graph.edges.kind.get(edge) == EdgeKind::Call);
-    calls.map(|edge| graph.edges.row(edge)).filter_map(|row| {
+fn uses<'a>(graph: &Graph<'a>, kind: EdgeKind) -> impl Iterator<Item = Use<'a>> {
+    let edges = graph.edges.ids().filter(move |&edge| graph.edges.kind.get(edge) == kind);
+    edges.map(|edge| graph.edges.row(edge)).filter_map(move |row| {
         let target = row.to?;
-        Some(Call {
+        Some(Use {
             path: graph.path_of(row.from),
             line: row.line,
             name: row.name,
@@ -97,6 +102,7 @@ fn calls<'a>(graph: &Graph<'a>) -> impl Iterator<Item = Call<'a>> {
             target_line: graph.symbols.line.get(target),
             confidence: row.confidence,
             reason: row.reason,
+            kind: (kind == EdgeKind::Reference).then_some(row.usage),
         })
     })
 }

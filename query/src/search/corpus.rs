@@ -29,7 +29,7 @@ pub struct Corpus {
 impl Corpus {
     pub fn new(artifact: &Artifact, graph: &Graph) -> Result<Self> {
         let members: Vec<_> = graph.files.ids().map(|file| graph.symbol_range(file)).collect();
-        let mut file_of = vec![FileId(0); graph.symbols.len()];
+        let mut file_of = vec![FileId(0); graph.definitions().len()];
         for (file, members) in graph.files.ids().zip(&members) {
             file_of[members.clone()].fill(file);
         }

@@ -56,7 +56,7 @@ struct Matches {
 
 impl Lexical {
     pub fn score(search: &Search) -> Result<Self> {
-        let symbols = search.graph.symbols.len();
+        let symbols = search.graph.definitions().len();
         let files = search.graph.files.len();
         let mut lexical = Self {
             symbols: vec![0.0; symbols],

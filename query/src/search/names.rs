@@ -81,7 +81,7 @@ pub fn find(search: &Search) -> Result<Vec<Hit>> {
         let fragment = last.to_lowercase();
         let holds =
             |symbol: &SymbolId| graph.symbols.name.get(*symbol).to_lowercase().contains(&fragment);
-        fits.extend(graph.symbols.ids().filter(holds).map(|symbol| (symbol, likeness(symbol))));
+        fits.extend(graph.definitions().filter(holds).map(|symbol| (symbol, likeness(symbol))));
     }
     fits.retain(|&symbol, fit| {
         *fit *= search.scope.weight(symbol);

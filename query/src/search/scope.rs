@@ -55,7 +55,7 @@ impl Scope {
             files: files.clone(),
             symbols: 0..0,
             file_weights: vec![0.0; graph.files.len()],
-            symbol_weights: vec![0.0; graph.symbols.len()],
+            symbol_weights: vec![0.0; graph.definitions().len()],
         };
         let weight = |role, language| filter.weight(role, language, wish);
         for file in files.clone().map(FileId::at) {

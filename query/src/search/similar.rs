@@ -66,8 +66,8 @@ fn candidates(artifact: &Artifact, graph: &Graph, symbol: SymbolId) -> Result<BT
     if let Some(vectors) = artifact.vectors()?
         && let Some(code) = vectors.codes(symbol.index()..symbol.index() + 1)?.next()
     {
-        let cosines = vectors.scan(&code.vector().normalised(), 0..symbols.len())?;
-        let mut nearest: Vec<_> = symbols.ids().filter(is_comparable).collect();
+        let cosines = vectors.scan(&code.vector().normalised(), 0..graph.definitions().len())?;
+        let mut nearest: Vec<_> = graph.definitions().filter(is_comparable).collect();
         keep_best(&mut nearest, CANDIDATES, |&other| (cosines[other.index()], other));
         candidates.extend(nearest);
     }

@@ -1,6 +1,6 @@
 //! Functions, methods, variables and constants.
 
-use almanac_format::graph::SymbolKind;
+use almanac_format::graph::{SymbolKind, Usage};
 
 use super::types::type_name;
 use super::{Lower, flow};
@@ -61,6 +61,7 @@ impl Lower<'_> {
     fn receiver(&mut self, receiver: Node) -> DeclId {
         let written = receiver.field("type");
         let (head, name) = self.callee(type_name(written));
+        self.out.mention_name(name.line(), name.text(), head, Usage::Receiver);
         let list = written
             .descendants()
             .find(|node| node.is("type_arguments"))

@@ -1,6 +1,7 @@
 //! Expressions.
 
-use almanac_format::graph::EdgeKind;
+use crate::symbol::mention;
+use almanac_format::graph::{EdgeKind, Usage};
 
 use super::{Lower, routes};
 use crate::syntax::Node;
@@ -46,7 +47,7 @@ impl Lower<'_> {
                 {
                     return value;
                 }
-                self.out.mention(name.line(), name.text(), value)
+                mention(self.out, node, name, value, Usage::Read)
             }
             "call_expression" => self.call(node, node.field("function"), node.field("arguments")),
             // `f[T](x)` parses as a conversion.
@@ -59,7 +60,7 @@ impl Lower<'_> {
             }
             "composite_literal" => {
                 let value = self.type_of(node.field("type"));
-                self.literal(node.field("body"), node.field("type"));
+                self.literal(node.field("body"), value, Some(node.field("type")));
                 value
             }
             "func_literal" => {
@@ -104,19 +105,36 @@ impl Lower<'_> {
         self.out.apply(head, &arguments)
     }
 
-    fn literal(&mut self, body: Node, written: Node) {
-        let item_type = written.field("value").or(written.field("element"));
+    /// `of` is a value of the literal's type, which is `written` unless that is left out.
+    fn literal(&mut self, body: Node, of: ExprId, written: Option<Node>) {
+        let item_type = written.map(|written| written.field("value").or(written.field("element")));
+        let is_collection = item_type.is_some_and(Node::exists);
         for element in body.children() {
             let key = element.field("key").first();
-            // A bare name before a colon is a field, unless the literal is a map, an array or a
-            // slice.
-            let key = Some(key).filter(|key| item_type.exists() || !key.is("identifier"));
-            for part in key.into_iter().chain([element.field("value").or(element).first()]) {
-                if part.is("literal_value") {
-                    self.literal(part, item_type);
-                } else {
-                    self.expression(part);
-                }
+            let value = element.field("value").or(element).first();
+            let mut field = None;
+            if key.is("literal_value") {
+                let key_type = self.out.expr(Expr::Key(of));
+                self.literal(key, key_type, None);
+            } else if key.is("identifier") && !is_collection {
+                // A named type may be a map or a slice too, whose key is a value.
+                let member = self.out.member(of, key.text());
+                let (constant, _) = self.callee(key);
+                let name = self.out.name(key.text());
+                let is_local = self.out.bound(name).is_some();
+                let either =
+                    if is_local { member } else { self.out.expr(Expr::Keyed(member, constant)) };
+                self.out.mention(key.line(), key.text(), either, Usage::Write);
+                field = Some(member);
+            } else {
+                self.expression(key);
+            }
+            if value.is("literal_value") {
+                let item = self.out.expr(Expr::Index(of));
+                self.literal(value, item, item_type.filter(|written| written.exists()));
+            } else {
+                let value = self.expression(value);
+                field.into_iter().for_each(|field| self.out.stored(key.line(), field, value));
             }
         }
     }
@@ -141,7 +159,7 @@ impl Lower<'_> {
             "unary_expression" if node.has("*") => self.callee(node.first()),
             "index_expression" | "generic_type" => {
                 let (head, name) = self.callee(node.first());
-                self.out.mention(name.line(), name.text(), head);
+                mention(self.out, node.first(), name, head, Usage::Read);
                 (self.applied(head, node), name)
             }
             _ => (self.expression(node), node.absent()),

@@ -5,7 +5,7 @@ use almanac_format::graph::Language;
 use super::modules;
 use crate::word_set::WordSet;
 use almanac_resolve::facts::Shape;
-use almanac_resolve::{Effect, LibraryType, Rules};
+use almanac_resolve::{Effect, LibraryType, Policies, Policy, Rules};
 
 pub static RULES: Rules = Rules {
     languages: &[Language::Go],
@@ -14,14 +14,26 @@ pub static RULES: Rules = Rules {
     library_function,
     library_method,
     is_standard: |package| !package.split('/').next().unwrap_or_default().contains('.'),
-    structural: true,
+    policies: Policies::of(&[
+        Policy::OneType,
+        Policy::ClosedTypes,
+        Policy::ExactSignatures,
+        Policy::SeparateNamespaces,
+        Policy::EnforcedPrivacy,
+        Policy::CallsConvert,
+        Policy::NearestBaseFirst,
+        Policy::ConversionsKeepNames,
+        Policy::StrictNothing,
+        Policy::Embedding,
+        Policy::SharedPackages,
+    ]),
     is_common_method: |name| COMMON_METHODS.contains(name),
     frameworks: &[
         ("net/http", &["net/http"]),
         ("gin", &["github.com/gin-gonic/gin", "RouterGroup", "IRoutes"]),
         ("chi", &["github.com/go-chi/chi"]),
     ],
-    ..Rules::STATIC
+    ..Rules::NONE
 };
 
 static COMMON_METHODS: WordSet = WordSet::new(

@@ -2,6 +2,7 @@
 
 use super::Lower;
 use crate::syntax::Node;
+use almanac_format::graph::Usage;
 use almanac_resolve::facts::{Expr, ExprId, ScopeKind};
 
 impl Lower<'_> {
@@ -26,6 +27,7 @@ impl Lower<'_> {
                     self.values(node.field("right"), node.field("left").children().count());
                 self.assign(node, &values);
             }
+            "inc_statement" | "dec_statement" => _ = self.write(node.first()),
             "range_clause" => {
                 let source = self.expression(node.field("right"));
                 let values = [self.out.expr(Expr::Key(source)), self.out.expr(Expr::Index(source))];
@@ -73,13 +75,16 @@ impl Lower<'_> {
         let declares = node.has(":=");
         for (target, &value) in node.field("left").children().zip(values) {
             if !target.is("identifier") {
-                self.expression(target);
+                let member = self.write(target);
+                if target.is("selector_expression") {
+                    self.out.stored(target.line(), member, value);
+                }
                 continue;
             }
             let name = self.out.name(target.text());
             match if declares { self.out.bound_here(name) } else { self.out.bound(name) } {
                 None if declares => self.bind(target.text(), value),
-                None => _ = self.expression(target),
+                None => _ = self.write(target),
                 // A variable keeps its type, but one that held a function may now hold another.
                 Some(held)
                     if matches!(
@@ -93,6 +98,13 @@ impl Lower<'_> {
                 Some(_) => {}
             }
         }
+    }
+
+    fn write(&mut self, target: Node) -> ExprId {
+        let value = self.expression(target);
+        let name = target.field("field").or(target);
+        self.out.qualify(name.line(), name.text(), Usage::Write);
+        value
     }
 
     fn type_switch(&mut self, node: Node) {

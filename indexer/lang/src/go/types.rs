@@ -1,11 +1,11 @@
 //! Types, where they are declared and where they are named.
 
-use almanac_format::graph::SymbolKind;
+use almanac_format::graph::{SymbolKind, Usage};
 
 use super::Lower;
 use crate::symbol::Definition;
 use crate::syntax::Node;
-use almanac_resolve::facts::{DeclId, DeclKind, ExprId, ScopeKind, Shape};
+use almanac_resolve::facts::{DeclId, DeclKind, ExprId, Flags, ScopeKind, Shape};
 
 /// The name in `*pkg.Name[T]`.
 pub(super) fn type_name(node: Node) -> Node {
@@ -33,6 +33,7 @@ impl Lower<'_> {
         }
         let decl =
             self.out.declare_symbol(decl_kind, self.function.is_none().then_some(DeclId::ROOT));
+        self.out.decl(decl).flags.set(Flags::STRUCTURAL, decl_kind == DeclKind::Interface);
         if self.function.is_some() {
             let value = self.out.refer_to(decl);
             self.bind(name.text(), value);
@@ -66,12 +67,25 @@ impl Lower<'_> {
             let value = self.type_of(node);
             if !member.field("name").exists() {
                 bases.push(value);
+                let name = type_name(if node.is("type_elem") { node.first() } else { node });
+                self.out.qualify(name.line(), name.text(), Usage::Inheritance);
                 written.push(node.text());
             }
             let embedded = (member.is("field_declaration") && !member.field("name").exists())
                 .then(|| type_name(node));
             for name in member.fields("name").chain(embedded) {
-                self.out.declare_variable(Some(owner), name.text(), value, true);
+                let field = self.out.declare_variable(Some(owner), name.text(), value, true);
+                // The rows of a function's own table are used nowhere else.
+                if self.function.is_none() || self.out.decl(owner).symbol.is_some() {
+                    let exported = name.text().starts_with(char::is_uppercase);
+                    let body = if node.is("struct_type") { node.first() } else { node.absent() };
+                    Definition {
+                        exported,
+                        body,
+                        ..Definition::named(SymbolKind::Field, name, member)
+                    }
+                    .declare_part(self.out, field);
+                }
             }
         }
         self.out.set_inputs(owner, &bases);
@@ -132,6 +146,7 @@ impl Lower<'_> {
                 let is_struct = node.is("struct_type");
                 let kind = if is_struct { DeclKind::Type } else { DeclKind::Interface };
                 let decl = self.out.declare_anonymous(kind);
+                self.out.decl(decl).flags.set(Flags::STRUCTURAL, !is_struct);
                 self.members(if is_struct { node.first() } else { node }, decl);
                 self.out.instance(decl)
             }

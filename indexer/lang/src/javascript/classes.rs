@@ -1,6 +1,6 @@
-//! Classes, interfaces, enums, namespaces and object literals.
+//! Classes, interfaces, enums and namespaces.
 
-use almanac_format::graph::SymbolKind;
+use almanac_format::graph::{SymbolKind, Usage};
 
 use super::definitions::{Place, is_definition};
 use super::{Lower, key};
@@ -56,11 +56,12 @@ impl Lower<'_> {
                 self.out.decl(class).flags.set(Flags::IMPLEMENTS, true);
                 // The first base is the superclass, even if there is none.
                 bases.resize(1, ExprId::NOTHING);
-                bases.extend(clause.children().map(|interface| self.type_of(interface)));
+                bases.extend(clause.children().map(|interface| self.base_type(interface)));
                 written.extend(clause.children().map(Node::text));
             } else {
                 let base = if clause.is("extends_clause") { clause.field("value") } else { clause };
                 let head = self.expression(base);
+                self.qualify(base, Usage::Inheritance);
                 let arguments = self.type_arguments(clause);
                 bases.push(self.out.typed(head, &arguments));
                 written.push(base.text());
@@ -68,6 +69,15 @@ impl Lower<'_> {
         }
         self.out.set_inputs(class, &bases);
         self.out.set_bases(&written);
+    }
+
+    fn base_type(&mut self, node: Node) -> ExprId {
+        let base = self.type_of(node);
+        self.qualify(
+            if node.is("generic_type") { node.field("name") } else { node },
+            Usage::Inheritance,
+        );
+        base
     }
 
     /// A member of a class, an interface or an object literal. `expected` is the type that the
@@ -93,7 +103,12 @@ impl Lower<'_> {
         }
         match node.kind() {
             "method_definition" | "method_signature" | "abstract_method_signature" => {
-                _ = self.define(place, node)
+                let decl = self.define(place, node);
+                self.out.decl(decl).flags.set(Flags::OPTIONAL, node.has("?"));
+                if expected != ExprId::UNKNOWN {
+                    let method = self.out.refer_to(decl);
+                    self.out.stored(name.line(), expected, method);
+                }
             }
             "call_signature" | "construct_signature" => {
                 let name = super::RULES.call_operator;
@@ -112,11 +127,7 @@ impl Lower<'_> {
             "public_field_definition" | "field_definition" | "property_signature" => {
                 self.property(node, place)
             }
-            "pair" if self.in_arguments && is_definition(node.field("value")) => {
-                let value = self.expecting(node.field("value"), expected);
-                self.out.declare_variable(Some(owner), key(name), value, false);
-            }
-            "pair" => _ = self.field(place, node.field("value")),
+
             "decorator" => {}
             _ => _ = self.expression(node),
         }
@@ -125,13 +136,20 @@ impl Lower<'_> {
     fn property(&mut self, node: Node, place: Place) {
         let value = node.field("value");
         let written = node.field("type");
+        let outer = self.prefix.len();
+        self.prefix.extend([if outer == 0 { "" } else { "." }, key(place.name)]);
         let declared = self.declared_type(written, node, node);
+        self.prefix.truncate(outer);
         let expected = declared.unwrap_or_default();
         if is_definition(value) {
             self.define(Place { expected, ..place }, value);
             return;
         }
         node.fields("decorator").for_each(|decorator| self.each(decorator));
+        if self.is_wrapped_function(place, value) {
+            let decl = self.wrapped_function(Place { expected, ..place }, value);
+            return self.out.decl(decl).flags.set(Flags::STATIC, node.has("static"));
+        }
         let initial =
             if value.exists() { self.expecting(value, expected) } else { ExprId::NOTHING };
         let field = self.out.declare_variable(
@@ -141,39 +159,10 @@ impl Lower<'_> {
             declared.is_some(),
         );
         self.out.decl(field).flags.set(Flags::STATIC, node.has("static"));
-    }
-
-    pub(super) fn object(&mut self, node: Node, expected: ExprId) -> ExprId {
-        let decl = self.out.declare_anonymous(DeclKind::Type);
-        let value = self.out.instance(decl);
-        let outer = self.frame.this;
-        let mut spread = Vec::new();
-        for member in node.children() {
-            match member.kind() {
-                "spread_element" => spread.insert(0, self.expression(member.first())),
-                "shorthand_property_identifier" => {
-                    let held = self.expression(member);
-                    self.out.declare(DeclKind::Link, Some(decl), member.text(), held);
-                }
-                // Data says nothing about calls, and tables of it can be huge.
-                "pair"
-                    if matches!(
-                        member.field("value").kind(),
-                        "string" | "number" | "true" | "false"
-                    ) => {}
-                _ => {
-                    let has_own_this = member.is("method_definition")
-                        || member.field("value").is("function_expression");
-                    self.frame.this = if has_own_this { value } else { outer };
-                    let is_wanted = has_own_this
-                        || matches!(member.field("value").kind(), "arrow_function" | "object");
-                    self.member(member, decl, if is_wanted { expected } else { ExprId::UNKNOWN });
-                    self.frame.this = outer;
-                }
-            }
-        }
-        self.out.set_inputs(decl, &spread);
-        value
+        self.out.decl(field).flags.set(Flags::OPTIONAL, node.has("?"));
+        let is_nested = written.first().is("object_type");
+        let body = if is_nested { written.first() } else { node.absent() };
+        Place { prefix: &self.prefix, ..place }.part(self.out, SymbolKind::Field, body, field);
     }
 
     /// An interface, or an alias of a type.
@@ -186,10 +175,11 @@ impl Lower<'_> {
             if body.exists() { DeclKind::Interface } else { DeclKind::TypeAlias },
             None,
         );
+        self.out.decl(decl).flags.set(Flags::STRUCTURAL, body.exists());
         self.out.enter(ScopeKind::Block);
         self.type_parameters(node, decl);
         let extended = node.child("extends_type_clause");
-        let bases: Vec<_> = extended.children().map(|base| self.type_of(base)).collect();
+        let bases: Vec<_> = extended.children().map(|base| self.base_type(base)).collect();
         self.out.set_inputs(decl, &bases);
         self.out.set_bases(&extended.children().map(Node::text).collect::<Vec<_>>());
         if body.exists() {
@@ -212,7 +202,22 @@ impl Lower<'_> {
     pub(super) fn enumeration(&mut self, place: Place, node: Node) -> DeclId {
         place.definition(SymbolKind::Enum, node.field("body")).open(self.out);
         let decl = self.out.declare_symbol(DeclKind::Type, None);
-        node.field("body").children().for_each(|member| _ = self.expression(member.field("value")));
+        self.scoped(|lower| {
+            for member in node.field("body").children() {
+                let name = member.field("name").or(member);
+                lower.expression(member.field("value"));
+                let constant =
+                    lower.out.declare_variable(Some(decl), key(name), ExprId::PRIMITIVE, true);
+                Place { exported: place.exported, ..Place::new(name, member) }.part(
+                    lower.out,
+                    SymbolKind::EnumMember,
+                    node.absent(),
+                    constant,
+                );
+                let constant = lower.out.refer_to(constant);
+                lower.bind(key(name), constant);
+            }
+        });
         self.out.close();
         decl
     }

@@ -5,7 +5,7 @@ use almanac_format::graph::SymbolKind;
 use super::{Lower, is_function, key, unwrapped};
 use crate::symbol::Definition;
 use crate::syntax::Node;
-use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags};
+use almanac_resolve::facts::{Builder, DeclId, DeclKind, Expr, ExprId, Flags};
 
 /// The place that gives a function or class its name.
 #[derive(Clone, Copy)]
@@ -35,6 +35,12 @@ impl<'t> Place<'t> {
             exported: false,
             this: unknown,
             expected: unknown,
+        }
+    }
+
+    pub fn part(self, out: &mut Builder, kind: SymbolKind, body: Node<'t>, decl: DeclId) {
+        if self.name.exists() && !self.name.is("computed_property_name") {
+            self.definition(kind, body).declare_part(out, decl);
         }
     }
 
@@ -75,6 +81,10 @@ impl Lower<'_> {
                 self.variables(node, statement, exported);
                 return true;
             }
+            "ambient_declaration" if node.has("global") => {
+                self.scoped(|lower| lower.globals(node.first()));
+                return true;
+            }
             "ambient_declaration" => return self.declaration(node.first(), statement, exported),
             _ => return false,
         };
@@ -84,6 +94,16 @@ impl Lower<'_> {
             self.export_name(place.name.text());
         }
         true
+    }
+
+    /// Lowers declarations that every file sees.
+    pub(super) fn globals(&mut self, block: Node) {
+        self.statements(block);
+        for (name, value) in self.out.bindings_here() {
+            let decl = self.out.declare(DeclKind::Link, None, "", value);
+            self.out.decl(decl).name = name;
+            self.out.decl(decl).flags.set(Flags::GLOBAL, true);
+        }
     }
 
     /// Callers see the signatures above an implementation, and not what its body returns.
@@ -126,6 +146,7 @@ impl Lower<'_> {
 
     pub(super) fn bind(&mut self, name: &str, value: ExprId) {
         let name = self.out.name(name);
+        self.forget_proofs(name);
         let value = match self.out.bound_here(name) {
             Some(earlier) if self.is_only_a_type(earlier) => {
                 self.out.expr(Expr::Either(value, earlier))

@@ -1,11 +1,28 @@
 //! Expressions.
 
-use almanac_format::graph::EdgeKind;
+use crate::excerpt::short_literal;
+use crate::symbol::mention;
+use almanac_format::graph::{EdgeKind, Usage};
 
 use super::definitions::Place;
-use super::{Lower, is_function, routes, string_content, unwrapped};
+use super::{Lower, is_function, key, routes, string_content, unwrapped};
 use crate::syntax::Node;
 use almanac_resolve::facts::{Call, DeclId, DeclKind, Expr, ExprId, Shape};
+
+/// A short string, as the facts spell it.
+pub(super) fn word(node: Node) -> Option<String> {
+    short_literal(node.text()).filter(|_| node.is("string"))
+}
+
+/// What tells overloads apart in a literal: its text if that is short, or else its type.
+pub(super) fn literal(node: Node) -> Option<String> {
+    match node.kind() {
+        "string" | "template_string" => word(node).or_else(|| Some("string".to_owned())),
+        "number" => Some("number".to_owned()),
+        "true" | "false" => Some(node.kind().to_owned()),
+        _ => None,
+    }
+}
 
 impl Lower<'_> {
     pub(super) fn each(&mut self, node: Node) {
@@ -22,18 +39,19 @@ impl Lower<'_> {
     /// theirs.
     pub(super) fn expecting(&mut self, node: Node, expected: ExprId) -> ExprId {
         match node.kind() {
-            ""
-            | "property_identifier"
-            | "jsx_text"
-            | "jsx_closing_element"
-            | "statement_identifier" => ExprId::UNKNOWN,
+            "" | "property_identifier" | "jsx_text" | "statement_identifier" => ExprId::UNKNOWN,
             "null" | "undefined" => ExprId::NOTHING,
             "string" | "number" | "regex" | "true" | "false" => ExprId::PRIMITIVE,
-            "template_string" | "unary_expression" | "update_expression" => {
+            "update_expression" => {
+                self.write(node.first());
+                ExprId::PRIMITIVE
+            }
+            "template_string" | "unary_expression" => {
                 self.each(node);
                 ExprId::PRIMITIVE
             }
             "this" => self.frame.this,
+            "meta_property" => self.out.free(DeclId::ROOT, node.text()),
             "super" => {
                 self.frame.class.map_or(ExprId::UNKNOWN, |class| self.out.expr(Expr::Super(class)))
             }
@@ -44,7 +62,12 @@ impl Lower<'_> {
             | "type_identifier"
             | "nested_type_identifier" => {
                 let (value, name) = self.callee(node);
-                self.out.mention(name.line(), name.text(), value)
+                let usage = if node.kind().ends_with("type_identifier") {
+                    Usage::Type
+                } else {
+                    Usage::Read
+                };
+                mention(self.out, node, name, value, usage)
             }
             "call_expression" | "new_expression" => self.call(node),
             "arrow_function" | "function_expression" | "generator_function" => {
@@ -55,13 +78,17 @@ impl Lower<'_> {
                     self.class(Place::new(node.field("name").or(node.child("class")), node), node);
                 self.out.refer_to(decl)
             }
-            "object" => self.object(node, expected),
+            "object" => self.object(node, expected, None),
             "array" => self.array(node, expected),
             "assignment_expression" => self.assignment(node, node),
-            "parenthesized_expression"
-            | "await_expression"
-            | "non_null_expression"
-            | "instantiation_expression" => self.expecting(node.first(), expected),
+            "instantiation_expression" => {
+                let generic = self.expression(node.first());
+                let arguments = self.type_arguments(node);
+                self.out.apply(generic, &arguments)
+            }
+            "parenthesized_expression" | "await_expression" | "non_null_expression" => {
+                self.expecting(node.first(), expected)
+            }
             "as_expression" | "satisfies_expression" if node.nth(1).exists() => {
                 let asserted = self.type_of(node.last());
                 let value = self.expecting(node.first(), asserted);
@@ -76,21 +103,20 @@ impl Lower<'_> {
             "ternary_expression" => {
                 let condition = node.field("condition");
                 self.expression(condition);
-                let chosen = self.narrowed(condition, node.field("consequence"), expected);
-                let values = [chosen, self.expecting(node.field("alternative"), expected)];
+                let chosen = self.narrowed(condition, true, node.field("consequence"), expected);
+                let values =
+                    [chosen, self.narrowed(condition, false, node.field("alternative"), expected)];
                 self.out.union(&values)
             }
             "binary_expression" | "augmented_assignment_expression" => {
                 self.operator(node, expected)
             }
             "jsx_opening_element" | "jsx_self_closing_element" => {
-                // A name in lower case is an HTML tag.
-                let is_tag = |part: &Node| {
-                    part.is("identifier") && part.text().starts_with(char::is_lowercase)
-                };
-                node.children()
-                    .filter(|part| !is_tag(part))
-                    .for_each(|part| _ = self.expression(part));
+                self.element(node);
+                ExprId::UNKNOWN
+            }
+            "jsx_closing_element" => {
+                self.closing_element(node);
                 ExprId::UNKNOWN
             }
             "type_arguments" | "type_annotation" => self.type_of(node.first()),
@@ -123,7 +149,10 @@ impl Lower<'_> {
         let index = node.field("index");
         self.expression(index);
         match (string_content(index), index.text().parse()) {
-            (Some(name), _) => self.out.member(object, name),
+            (Some(name), _) => {
+                let member = self.out.member(object, name);
+                self.out.mention(index.line(), name, member, Usage::Read)
+            }
             (None, Ok(position)) => self.out.expr(Expr::Nth(object, position)),
             (None, Err(_)) => self.out.expr(Expr::Index(object)),
         }
@@ -132,17 +161,43 @@ impl Lower<'_> {
     fn operator(&mut self, node: Node, expected: ExprId) -> ExprId {
         let left = node.field("left");
         let right = node.field("right");
-        let first = self.expression(left);
+        let first = if node.is("binary_expression") {
+            self.expecting(left, if node.has("&&") { ExprId::UNKNOWN } else { expected })
+        } else {
+            self.write(left)
+        };
         if node.has("&&") {
-            return self.narrowed(left, right, expected);
+            return self.narrowed(left, true, right, expected);
         }
-        let second = self.expecting(right, expected);
+        let second = if node.has("||") {
+            self.narrowed(left, false, right, expected)
+        } else {
+            self.expecting(right, expected)
+        };
         if left.is("identifier") && (node.has("||=") || node.has("??=")) {
             let name = self.out.name(left.text());
             self.out.reassign(name, second);
         }
         let chooses = ["||", "??", "||=", "??="].iter().any(|operator| node.has(operator));
         if chooses { self.out.union(&[first, second]) } else { ExprId::PRIMITIVE }
+    }
+
+    /// Says how the last name of `node`, which has just been lowered, is used.
+    pub(super) fn qualify(&mut self, node: Node, usage: Usage) {
+        let node = unwrapped(node);
+        let name = node.field("property").or(node.field("name")).or(node.field("index")).or(node);
+        self.out.qualify(name.line(), key(name), usage);
+    }
+
+    /// Lowers the target of an assignment.
+    pub(super) fn write(&mut self, target: Node) -> ExprId {
+        if target.is("identifier") {
+            let name = self.out.name(target.text());
+            self.forget_proofs(name);
+        }
+        let value = self.expression(target);
+        self.qualify(target, Usage::Write);
+        value
     }
 
     /// Lowers an expression without noting a mention of its last name, and returns that name too.
@@ -171,12 +226,12 @@ impl Lower<'_> {
         }
     }
 
-    fn identifier(&mut self, text: &str) -> ExprId {
+    pub(super) fn identifier(&mut self, text: &str) -> ExprId {
         let name = self.out.name(text);
         if text == "exports" && self.out.bound(name).is_none() {
             return self.out.refer_to(DeclId::ROOT);
         }
-        self.out.bound_here(name).unwrap_or_else(|| self.out.bound_late(name))
+        self.proved(name).or(self.out.bound_here(name)).unwrap_or_else(|| self.out.bound_late(name))
     }
 
     fn call(&mut self, node: Node) -> ExprId {
@@ -188,12 +243,19 @@ impl Lower<'_> {
             return self.module_named(list.first(), false, is_deferred);
         }
         let (mut callee, name) = self.callee(function);
-        if node.field("type_arguments").exists() {
-            let arguments = self.type_arguments(node);
-            callee = self.out.apply(callee, &arguments);
+        if list.is("template_string") {
+            mention(self.out, function, name, callee, Usage::Read);
+        }
+        let type_arguments = self.type_arguments(node);
+        if !type_arguments.is_empty() {
+            callee = self.out.apply(callee, &type_arguments);
         }
         let expr = self.out.fresh(Expr::Unknown);
-        let arguments = self.arguments(list, expr);
+        // `forwardRef<Element, Props>` types the function that it takes.
+        let props = type_arguments.get(1).filter(|_| name.text() == "forwardRef");
+        let render =
+            props.map(|&props| self.out.container(Shape::Callable, &[ExprId::UNKNOWN, props]));
+        let arguments = self.arguments(list, expr, render);
         let lowered = self.out.list(&arguments);
         let is_new = node.is("new_expression");
         self.out.fill(
@@ -211,6 +273,9 @@ impl Lower<'_> {
                 &Call { expr, callee, arguments: &arguments, line },
             );
         }
+        if matches!(name.text(), "lazy" | "dynamic" | "defineAsyncComponent" | "loadable") {
+            self.loaded(list.first(), arguments.first());
+        }
         if function.text() == "Object.create" {
             let decl = self.out.declare_anonymous(DeclKind::Type);
             self.out.set_inputs(decl, arguments.get(..1).unwrap_or_default());
@@ -219,19 +284,30 @@ impl Lower<'_> {
         expr
     }
 
-    fn arguments(&mut self, list: Node, call: ExprId) -> Vec<ExprId> {
+    /// A loader, such as `() => import("./Page")`, uses the module's default export.
+    fn loaded(&mut self, loader: Node, value: Option<&ExprId>) {
+        if let Some(&value) = value.filter(|_| is_function(loader)) {
+            let module = self.out.result_of(value, &[]);
+            let default = self.out.member(module, "default");
+            self.out.mention(loader.line(), "default", default, Usage::Value);
+        }
+    }
+
+    fn arguments(&mut self, list: Node, call: ExprId, wanted: Option<ExprId>) -> Vec<ExprId> {
         let outer = std::mem::replace(&mut self.in_arguments, true);
         let argument = |(position, argument): (u32, Node)| {
-            let holds_functions = argument.is("object")
-                && argument
-                    .descendants()
-                    .any(|node| node.is("formal_parameters") || is_function(node));
-            if is_function(unwrapped(argument)) || holds_functions {
-                let expected = self.out.expr(Expr::Expected(call, position));
-                self.expecting(argument, expected)
+            let is_typed_by_context = is_function(unwrapped(argument))
+                || matches!(
+                    unwrapped(argument).kind(),
+                    "object" | "array" | "ternary_expression" | "binary_expression"
+                );
+            let expected = if is_typed_by_context {
+                self.out.expr(Expr::Expected(call, position))
             } else {
-                self.expression(argument)
-            }
+                ExprId::UNKNOWN
+            };
+            let value = self.expecting(argument, wanted.unwrap_or(expected));
+            literal(argument).map_or(value, |text| self.out.literal(&text))
         };
         let arguments = (0..).zip(list.children()).map(argument).collect();
         self.in_arguments = outer;

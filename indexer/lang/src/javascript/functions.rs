@@ -37,6 +37,9 @@ impl Lower<'_> {
         self.out.tag(tag.iter().find(|(applies, _)| *applies).map_or("", |(_, tag)| tag));
         self.out.decl(decl).flags.set(Flags::FALLBACK, node.has("set") || is_overload);
         self.out.decl(decl).flags.set(Flags::STATIC, place.node.has("static"));
+        if !is_accessor {
+            self.out.overload(decl, is_overload);
+        }
 
         let is_constructor =
             place.owner.is_none() && place.name.text().starts_with(char::is_uppercase);
@@ -68,6 +71,7 @@ impl Lower<'_> {
         let outer =
             (std::mem::replace(&mut self.frame, frame), std::mem::take(&mut self.in_arguments));
         self.out.enter(ScopeKind::Function);
+        let proofs = self.proofs.len();
         if node.is("function_expression") && node.field("name").exists() {
             let value = self.out.refer_to(decl);
             self.bind(node.field("name").text(), value);
@@ -89,6 +93,7 @@ impl Lower<'_> {
             self.give_back(body);
         }
         self.out.leave();
+        self.proofs.truncate(proofs);
         let returns = std::mem::replace(&mut self.frame, outer.0).returns;
         self.in_arguments = outer.1;
         let inferred = if node.has("*") { ExprId::UNKNOWN } else { self.out.union(&returns) };
@@ -113,12 +118,17 @@ impl Lower<'_> {
         let mut inputs = Vec::new();
         for parameter in node.field("parameters").children().chain(node.fields("parameter")) {
             let pattern = parameter.field("pattern").or(parameter.field("left")).or(parameter);
-            let default = self.expression(parameter.field("value").or(parameter.field("right")));
+
             parameter.fields("decorator").for_each(|decorator| self.each(decorator));
             let written = parameter.field("type");
             let position = inputs.len() as u32;
+            let declared = written.exists().then(|| self.type_of(written));
+            let default = self.expecting(
+                parameter.field("value").or(parameter.field("right")),
+                declared.unwrap_or_default(),
+            );
             let input = match doc.get("@param", pattern.text()) {
-                _ if written.exists() => self.type_of(written),
+                _ if let Some(declared) = declared => declared,
                 Some(documented) => self.documented_type(documented, node),
                 None if pattern.is("rest_pattern") => self.out.collection(Shape::List, &[]),
                 None if expected != ExprId::UNKNOWN => {
@@ -143,7 +153,15 @@ impl Lower<'_> {
             if (parameter.has("accessibility_modifier") || parameter.has("readonly"))
                 && self.frame.class.is_some()
             {
-                self.out.declare_variable(self.frame.class, pattern.text(), input, true);
+                let field =
+                    self.out.declare_variable(self.frame.class, pattern.text(), input, true);
+                let exported = parameter.child("accessibility_modifier").text() != "private";
+                Place { exported, ..Place::new(pattern, parameter) }.part(
+                    self.out,
+                    SymbolKind::Field,
+                    node.absent(),
+                    field,
+                );
             }
         }
         self.out.set_inputs(decl, &inputs);

@@ -4,6 +4,7 @@ use almanac_format::graph::Usage;
 
 use super::definitions::{Place, is_definition};
 use super::{Lower, key, string_content, unwrapped};
+use crate::symbol::kind_of_variable;
 use crate::syntax::Node;
 use almanac_resolve::facts::{Decl, DeclKind, ExprId};
 
@@ -42,28 +43,33 @@ impl Lower<'_> {
     pub(super) fn import(&mut self, node: Node) {
         let required = node.child("import_require_clause");
         let module = self.module_named(required.or(node).field("source"), false, is_of_types(node));
-        self.bind(required.first().text(), module);
+        self.bind_alias(required.first().text(), module);
         for clause in node.child("import_clause").children() {
             match clause.kind() {
                 "namespace_import" => self.bind(clause.first().text(), module),
                 "identifier" => {
                     let value = self.out.member(module, "default");
-                    self.out.mention_import(clause.line(), clause.text(), value);
-                    self.bind(clause.text(), value);
+                    self.out.mention(clause.line(), clause.text(), value, Usage::Import);
+                    self.bind_alias(clause.text(), value);
                 }
                 _ => {
                     for specifier in clause.children() {
                         let value = self.imported(module, specifier.field("name"));
-                        self.bind(specifier.last().text(), value);
+                        self.bind_alias(specifier.last().text(), value);
                     }
                 }
             }
         }
     }
 
+    fn bind_alias(&mut self, name: &str, value: ExprId) {
+        self.out.alias(name, value);
+        self.bind(name, value);
+    }
+
     fn imported(&mut self, module: ExprId, name: Node) -> ExprId {
         let value = self.out.member(module, key(name));
-        self.out.mention_import(name.line(), key(name), value)
+        self.out.mention(name.line(), key(name), value, Usage::Import)
     }
 
     pub(super) fn export(&mut self, node: Node) {
@@ -91,11 +97,8 @@ impl Lower<'_> {
         }
         for specifier in node.child("export_clause").children() {
             let name = specifier.field("name");
-            let value = if source.exists() {
-                self.imported(module, name)
-            } else {
-                self.published(name.text())
-            };
+            let value =
+                if source.exists() { self.imported(module, name) } else { self.published(name) };
             self.link(key(specifier.last()), value);
         }
     }
@@ -111,9 +114,10 @@ impl Lower<'_> {
     }
 
     /// As [`Self::local`], for a name that is exported away from its declaration.
-    fn published(&mut self, name: &str) -> ExprId {
-        self.published.push(self.out.name(name));
-        self.local(name)
+    fn published(&mut self, name: Node) -> ExprId {
+        self.published.push(self.out.name(name.text()));
+        let value = self.local(name.text());
+        self.out.mention_name(name.line(), name.text(), value, Usage::Import)
     }
 
     pub(super) fn export_name(&mut self, name: &str) {
@@ -127,14 +131,21 @@ impl Lower<'_> {
             let decl = self.define(place, node);
             self.out.refer_to(decl)
         } else if node.is("identifier") {
-            self.published(node.text())
+            self.published(node)
         } else {
             let members = unwrapped(node).children().filter(|_| unwrapped(node).is("object"));
             let names = members
                 .map(|member| member.field("value").or(member))
                 .filter(|held| held.kind().ends_with("identifier"));
             self.published.extend(names.map(|name| self.out.name(name.text())));
-            self.expression(node)
+            let value = self.expression(node);
+            if place.name.exists() && place.name.text() == name && !is_required(node) {
+                let decl = self.out.declare_variable(None, name, value, false);
+                place.part(self.out, kind_of_variable(name), node.absent(), decl);
+                self.out.refer_to(decl)
+            } else {
+                value
+            }
         };
         self.link(name, value);
         value

@@ -6,20 +6,27 @@ mod expressions;
 mod functions;
 mod imports;
 mod jsdoc;
+mod jsx;
 mod manifests;
 mod modules;
+mod narrowing;
+mod objects;
+mod patterns;
 mod respell;
 mod routes;
 mod rules;
 mod statements;
 mod types;
 mod variables;
+mod wrappers;
 
+use std::cell::OnceCell;
 use std::sync::LazyLock;
 
 use almanac_format::graph::Language;
 pub use manifests::{is_config, read_config, read_package};
 pub use rules::RULES;
+use rustc_hash::FxHashSet;
 
 use super::detect::extension;
 use super::excerpt::cut;
@@ -65,9 +72,19 @@ pub fn extract(out: &mut Builder, language: Language, path: &str, text: &str) {
             module: DeclId::ROOT,
             in_arguments: false,
             published: Vec::new(),
+
+            root,
+            prefix: String::new(),
+            proofs: Vec::new(),
+            called: OnceCell::new(),
         };
         lower.typedefs(root);
-        lower.statements(root);
+        let is_module = root.has("import_statement") || root.has("export_statement");
+        if lower.is_ambient && !is_module {
+            lower.globals(root);
+        } else {
+            lower.statements(root);
+        }
         lower.mark_published();
     });
 }
@@ -85,6 +102,14 @@ struct Lower<'b> {
     in_arguments: bool,
     /// Names that are exported away from their declaration.
     published: Vec<Name>,
+
+    /// The names that the file calls.
+    called: OnceCell<FxHashSet<&'b str>>,
+    root: Node<'b>,
+    /// The properties that lead from the open definition to the type that is being lowered.
+    prefix: String,
+    /// What tests have proved of names, latest last; `None` where that no longer holds.
+    proofs: Vec<(Name, Option<ExprId>)>,
 }
 
 /// The function whose body is being lowered.

@@ -6,7 +6,7 @@ use almanac_format::graph::Language;
 use super::modules;
 use crate::word_set::WordSet;
 use almanac_resolve::facts::Shape;
-use almanac_resolve::{Effect, LibraryType, Rules};
+use almanac_resolve::{Effect, LibraryType, Policies, Policy, Rules};
 
 pub static RULES: Rules = Rules {
     languages: &[Language::JavaScript, Language::TypeScript],
@@ -14,16 +14,31 @@ pub static RULES: Rules = Rules {
     library_type,
     library_function,
     library_method,
+    library_field,
+    literal_type,
     is_standard: |package| package.starts_with("node:"),
     constructor: "constructor",
     call_operator: "()",
     index_operator: "[]",
-    prototypes: true,
+    policies: Policies::of(&[
+        Policy::OptionalParameters,
+        Policy::DeclaredInterfaces,
+        Policy::IndexSyntax,
+        Policy::Prototypes,
+        Policy::DefaultExports,
+        Policy::InnerModules,
+    ]),
     unfed_callbacks: &["reduce", "reduceRight", "catch", "finally"],
     is_common_method: |name| COMMON_METHODS.contains(name),
     frameworks: &[("express", &["express", "router"]), ("hono", &["hono", "Hono"])],
+    global_objects: &[
+        ("window", "Window"),
+        ("self", "Window"),
+        ("globalThis", "Window"),
+        ("import.meta", "ImportMeta"),
+    ],
     http_clients: &["fetch", "axios", "node-fetch", "cross-fetch", "undici"],
-    ..Rules::DYNAMIC
+    ..Rules::NONE
 };
 
 static COMMON_METHODS: WordSet = WordSet::new(
@@ -50,15 +65,35 @@ fn library_type(name: &str) -> Option<LibraryType> {
         | "NonNullable" | "Pick" | "Omit" | "Exclude" | "Extract" | "InstanceType" | "NoInfer" => {
             LibraryType::Argument(0)
         }
+        "Component" | "PureComponent" => LibraryType::Of(Shape::Component),
+        "FC" | "FunctionComponent" | "ComponentType" | "VFC" => LibraryType::Function,
+        "PropsWithChildren" | "MemoExoticComponent" => LibraryType::Argument(0),
         "ReturnType" => LibraryType::ResultOf,
         "Object" | "Function" | "Parameters" | "Proxy" => LibraryType::Anything,
         _ => return None,
     })
 }
 
+fn library_field(shape: Shape, name: &str) -> Option<usize> {
+    ["props", "state"].iter().position(|&field| shape == Shape::Component && field == name)
+}
+
+fn literal_type(text: &str) -> Option<&'static str> {
+    match text {
+        "true" | "false" | "boolean" => Some("boolean"),
+        "number" => Some("number"),
+        _ => (text == "string" || text.starts_with('"')).then_some("string"),
+    }
+}
+
 fn library_function(owner: &str, name: &str) -> Option<Effect> {
     Some(match (owner, name) {
         ("Object", "assign") => Effect::Merge,
+        (
+            "react" | "React" | "default" | "compat" | "hooks",
+            "memo" | "forwardRef" | "useCallback",
+        ) => Effect::Same,
+        ("react" | "React" | "default" | "compat", "lazy") => Effect::Load,
         ("Object", "freeze" | "seal" | "defineProperty" | "defineProperties")
         | ("Promise", "resolve" | "all") => Effect::Same,
         ("Object", "values") => Effect::Values(Shape::List),
@@ -76,6 +111,8 @@ fn library_method(shape: Option<Shape>, name: &str) -> Option<Effect> {
         // A promise counts as what it resolves to.
         (None, "then") => Effect::Then,
         (None, "catch" | "finally" | "bind") => Effect::Same,
+        (Some(Shape::Component), "setState") => Effect::Update,
+        (Some(Shape::Component), _) => return None,
         (Some(Shape::Map), "get" | "forEach") => Effect::Value,
         (Some(_), "values") => Effect::Values(Shape::List),
         (Some(Shape::Map), "keys") => Effect::Keys,

@@ -1,4 +1,4 @@
-//! Statements, and what their conditions prove.
+//! Statements.
 
 use super::Lower;
 use crate::syntax::Node;
@@ -20,14 +20,9 @@ impl Lower<'_> {
                 _ = self.assignment(node.first(), node)
             }
             "return_statement" => self.give_back(node.first()),
-            "statement_block" | "for_statement" | "switch_body" => {
-                self.scoped(|lower| lower.statements(node))
-            }
-            "if_statement" => {
-                self.expression(node.field("condition"));
-                self.narrowed(node.field("condition"), node.field("consequence"), ExprId::UNKNOWN);
-                self.expression(node.field("alternative"));
-            }
+            "statement_block" | "for_statement" => self.scoped(|lower| lower.statements(node)),
+            "if_statement" => self.if_statement(node),
+            "switch_statement" => self.switch_statement(node),
             "for_in_statement" => {
                 let source = self.expression(node.field("right"));
                 let item = if node.has("of") {
@@ -36,7 +31,11 @@ impl Lower<'_> {
                     ExprId::PRIMITIVE
                 };
                 self.scoped(|lower| {
-                    lower.pattern(node.field("left"), item, false);
+                    if node.has("const") || node.has("let") || node.has("var") {
+                        lower.pattern(node.field("left"), item, false);
+                    } else {
+                        lower.write(node.field("left"));
+                    }
                     lower.expression(node.field("body"));
                 });
             }
@@ -48,34 +47,12 @@ impl Lower<'_> {
         }
     }
 
-    fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn scoped<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
         self.out.enter(ScopeKind::Block);
+        let proofs = self.proofs.len();
         let result = lower(self);
+        self.proofs.truncate(proofs);
         self.out.leave();
         result
-    }
-
-    /// Lowers `node` with what `instanceof` proves when `condition` holds.
-    pub(super) fn narrowed(&mut self, condition: Node, node: Node, expected: ExprId) -> ExprId {
-        let mut proved = Vec::new();
-        self.proofs(condition, &mut proved);
-        if proved.is_empty() {
-            return self.expecting(node, expected);
-        }
-        self.scoped(|lower| {
-            proved.into_iter().for_each(|(name, value)| lower.bind(name, value));
-            lower.expecting(node, expected)
-        })
-    }
-
-    fn proofs<'t>(&mut self, condition: Node<'t>, proved: &mut Vec<(&'t str, ExprId)>) {
-        let left = condition.field("left");
-        let right = condition.field("right");
-        if condition.is("parenthesized_expression") || condition.has("&&") {
-            condition.children().for_each(|operand| self.proofs(operand, proved));
-        } else if condition.has("instanceof") && left.is("identifier") && right.is("identifier") {
-            let class = self.expression(right);
-            proved.push((left.text(), self.out.typed(class, &[])));
-        }
     }
 }

@@ -1,7 +1,9 @@
 //! TypeScript's types.
 
+use super::expressions::literal;
 use super::{Lower, string_content};
 use crate::syntax::Node;
+use almanac_format::graph::Usage;
 use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, ScopeKind, Shape};
 
 impl Lower<'_> {
@@ -15,11 +17,16 @@ impl Lower<'_> {
             | "constraint"
             | "default_type"
             | "opting_type_annotation"
-            | "omitting_type_annotation" => self.type_of(node.first()),
+            | "omitting_type_annotation"
+            | "adding_type_annotation" => self.type_of(node.first()),
             "predefined_type" | "literal_type" => match node.text() {
                 "any" | "unknown" | "object" => ExprId::UNKNOWN,
                 "void" | "never" | "null" | "undefined" => ExprId::NOTHING,
-                _ => ExprId::PRIMITIVE,
+                "string" | "number" | "boolean" => self.out.literal(node.text()),
+                // A number stands for its type, so it fits any other.
+                _ => {
+                    literal(node.first()).map_or(ExprId::PRIMITIVE, |text| self.out.literal(&text))
+                }
             },
             "this_type" => self.frame.this,
             "type_identifier" | "nested_type_identifier" | "generic_type" | "member_expression" => {
@@ -32,6 +39,15 @@ impl Lower<'_> {
                 self.out.typed(head, &arguments)
             }
             "type_query" => self.expression(node.first()),
+            "asserts_annotation" => {
+                self.type_of(node.first());
+                ExprId::NOTHING
+            }
+            "identifier" => ExprId::UNKNOWN,
+            "type_predicate_annotation" => {
+                let proved = self.type_of(node.first().field("type"));
+                self.out.container(Shape::Proof, &[proved])
+            }
             "array_type" => {
                 let item = self.type_of(node.first());
                 self.out.container(Shape::List, &[item])
@@ -42,30 +58,57 @@ impl Lower<'_> {
                 let index = node.last();
                 self.type_of(index);
                 match string_content(index.first()) {
-                    Some(name) => self.out.member(of, name),
+                    Some(name) => {
+                        let member = self.out.member(of, name);
+                        self.out.mention(index.line(), name, member, Usage::Read)
+                    }
                     None => self.out.expr(Expr::Index(of)),
                 }
             }
             "function_type" | "constructor_type" => self.function_type(node),
+            "object_type" if node.first().has("mapped_type_clause") => {
+                self.mapped_type(node.first())
+            }
             "object_type" => {
                 let decl = self.out.declare_anonymous(DeclKind::Interface);
                 self.type_members(node, decl);
                 self.out.instance(decl)
             }
             kind => {
-                let parts: Vec<_> = node.children().map(|part| self.type_of(part)).collect();
+                let mut parts: Vec<_> = node.children().map(|part| self.type_of(part)).collect();
                 match kind {
                     "union_type" => self.out.union(&parts),
-                    "intersection_type" => self.out.intersection(&parts),
+                    // A later part is the one that replaces a member, as in `Omit<A, "x"> & { x: T
+                    // }`.
+                    "intersection_type" => {
+                        parts.reverse();
+                        self.out.intersection(&parts)
+                    }
                     "tuple_type" => self.out.container(Shape::Tuple, &parts),
                     "conditional_type" => self.out.union(parts.get(2..).unwrap_or_default()),
-                    "template_literal_type" | "index_type_query" | "type_predicate_annotation" => {
-                        ExprId::PRIMITIVE
-                    }
+                    "template_literal_type" | "index_type_query" => ExprId::PRIMITIVE,
                     _ => ExprId::UNKNOWN,
                 }
             }
         }
+    }
+
+    /// A type that maps the keys of another has that one's members; any other is a map.
+    fn mapped_type(&mut self, signature: Node) -> ExprId {
+        let clause = signature.child("mapped_type_clause");
+        self.scoped(|lower| {
+            lower.bind(clause.field("name").text(), ExprId::PRIMITIVE);
+            let keys = clause.field("type");
+            let source =
+                lower.type_of(if keys.is("index_type_query") { keys.first() } else { keys });
+            lower.type_of(clause.field("alias"));
+            let item = lower.type_of(signature.field("type"));
+            if keys.is("index_type_query") {
+                source
+            } else {
+                lower.out.container(Shape::Map, &[source, item])
+            }
+        })
     }
 
     fn function_type(&mut self, node: Node) -> ExprId {

@@ -1,10 +1,12 @@
 //! Variables, and the assignments that define members and exports.
 
 use super::definitions::{Place, is_definition};
+use super::patterns::Binds;
 use super::{Lower, imports, key, unwrapped};
 use crate::symbol::kind_of_variable;
 use crate::syntax::Node;
-use almanac_resolve::facts::{Decl, DeclId, DeclKind, Expr, ExprId};
+use almanac_format::graph::{SymbolKind, Usage};
+use almanac_resolve::facts::{Decl, DeclId, DeclKind, Expr, ExprId, Flags};
 
 /// What a chain of assignments assigns.
 fn assigned(node: Node) -> Node {
@@ -23,7 +25,9 @@ impl Lower<'_> {
             let place = Place { statement, exported, ..Place::new(name, node) };
             let is_named = name.is("identifier");
             let is_alias = imports::is_required(value) || is_definition(assigned(value));
-            let is_symbol = is_named && !is_alias && (self.out.at_top() || exported);
+            let is_wrapped = is_named && self.is_wrapped_function(place, value);
+            let is_outermost = self.out.at_top() || exported;
+            let is_symbol = is_named && !is_alias && !is_wrapped && is_outermost;
             if is_symbol {
                 place.definition(kind_of_variable(name.text()), node.absent()).open(self.out);
             }
@@ -32,12 +36,24 @@ impl Lower<'_> {
             let mut bound = if is_named && is_definition(value) {
                 let decl = self.define(Place { expected, ..place }, value);
                 self.out.refer_to(decl)
+            } else if is_wrapped {
+                let decl = self.wrapped_function(Place { expected, ..place }, value);
+                self.out.refer_to(decl)
             } else {
-                let initial =
-                    if value.exists() { self.expecting(value, expected) } else { ExprId::NOTHING };
+                let path = (is_symbol && declared.is_none()).then_some(&[][..]);
+                let initial = if value.exists() {
+                    self.constant(value, expected, path)
+                } else {
+                    ExprId::NOTHING
+                };
                 declared.unwrap_or(initial)
             };
-            if is_named && declared.is_none() && !declaration.has("const") && !is_alias {
+            if is_named
+                && declared.is_none()
+                && !declaration.has("const")
+                && !is_alias
+                && !is_wrapped
+            {
                 bound = self.out.mutable(bound);
             }
             if is_symbol {
@@ -50,7 +66,15 @@ impl Lower<'_> {
                 let name = self.out.name(name.text());
                 self.out.bind_in_function(name, bound);
             }
-            self.pattern(name, bound, exported);
+            if is_named && is_alias {
+                self.out.alias(name.text(), bound);
+            }
+            let binds = match is_named {
+                false if is_alias => Binds::Aliases,
+                false if is_outermost => Binds::Parts(Place { exported, ..Place::new(name, node) }),
+                _ => Binds::Locals,
+            };
+            self.destructure(name, bound, exported, binds);
         }
     }
 
@@ -58,12 +82,13 @@ impl Lower<'_> {
         let target = unwrapped(node.field("left"));
         let right = node.field("right");
         if !target.is("member_expression") {
-            let value = self.expression(right);
+            let expected = self.write(target);
+            let value =
+                self.expecting(right, if self.is_typescript { expected } else { ExprId::UNKNOWN });
             if target.is("identifier") {
                 let name = self.out.name(target.text());
                 self.out.reassign(name, value);
             }
-            self.expression(target);
             return value;
         }
         let object = target.field("object");
@@ -83,8 +108,20 @@ impl Lower<'_> {
     /// `this.f =`, `A.prototype.f =` and `a.f =` add a member to what `object` means.
     fn assign_member(&mut self, object: Node, place: Place, right: Node) -> ExprId {
         let this = self.expression(object);
-        if let Expr::This(class) = self.out.get(this) {
-            return self.field(Place { owner: Some(class), this, ..place }, right);
+        let member = self.out.member(this, place.name.text());
+        // TypeScript declares its fields, and an assignment only sets one.
+        let expected = if self.is_typescript { member } else { ExprId::UNKNOWN };
+        let is_own = matches!(self.out.get(this), Expr::This(_));
+        if self.is_typescript
+            || !is_definition(right)
+            || !is_own && !object.is("identifier") && object.field("property").text() != "prototype"
+        {
+            self.out.mention(place.name.line(), place.name.text(), member, Usage::Write);
+        }
+        if let Expr::This(class) = self.out.get(this)
+            && (!self.is_typescript || is_definition(right))
+        {
+            return self.assigned_field(Place { owner: Some(class), this, ..place }, right);
         }
         let is_prototype = object.field("property").text() == "prototype";
         let is_outermost = self.frame.function.is_none() && object.is("identifier");
@@ -96,12 +133,36 @@ impl Lower<'_> {
             return value;
         }
         if !(is_prototype || is_outermost || is_definition(right) && object.is("identifier")) {
-            return self.expression(right);
+            let value = self.expecting(right, expected);
+            self.out.stored(place.name.line(), member, value);
+            return value;
         }
         let extension = self.out.declare(DeclKind::Extension, None, "", this);
         let prefix = if is_prototype { object.field("object") } else { object }.text();
         let exported = is_prototype || is_outermost;
-        self.field(Place { prefix, owner: Some(extension), exported, this, ..place }, right)
+        let place = Place { prefix, owner: Some(extension), exported, this, ..place };
+        // In TypeScript only a function gains members so, and that is nearly always a component.
+        if self.is_typescript && !prefix.starts_with(char::is_uppercase) {
+            self.field(place, right)
+        } else {
+            self.assigned_field(place, right)
+        }
+    }
+
+    fn assigned_field(&mut self, place: Place, value: Node) -> ExprId {
+        if is_definition(value) {
+            return self.field(place, value);
+        }
+        let value = self.expression(value);
+        let decl = self.out.declare_variable(place.owner, key(place.name), value, false);
+        self.out.decl(decl).flags.set(Flags::ASSIGNED, true);
+        Place { exported: true, ..place }.part(
+            self.out,
+            SymbolKind::Field,
+            place.node.absent(),
+            decl,
+        );
+        value
     }
 
     /// Adds a member to `place`'s owner: a method if `value` is a function, and otherwise a field.
@@ -113,46 +174,5 @@ impl Lower<'_> {
         let value = self.expecting(value, place.expected);
         self.out.declare_variable(place.owner, key(place.name), value, false);
         value
-    }
-
-    pub(super) fn pattern(&mut self, node: Node, value: ExprId, exported: bool) {
-        match node.kind() {
-            "identifier" | "shorthand_property_identifier_pattern" => {
-                self.bind(node.text(), value);
-                if exported {
-                    self.export_name(node.text());
-                }
-            }
-            "assignment_pattern" | "object_assignment_pattern" => {
-                self.expression(node.field("right"));
-                self.pattern(node.field("left"), value, exported);
-            }
-            "rest_pattern" => self.pattern(node.first(), ExprId::UNKNOWN, exported),
-            "object_pattern" => {
-                for part in node.children() {
-                    let name = part.field("key").or(part.field("left")).or(part);
-                    let member = self.out.member(value, key(name));
-                    self.pattern(part.field("value").or(part), member, exported);
-                }
-            }
-            "array_pattern" => {
-                // Holes have no node, so positions count only up to the first.
-                let has_holes = node
-                    .text()
-                    .split(',')
-                    .rev()
-                    .skip(1)
-                    .any(|part| part.trim_matches(['[', ' ']).is_empty());
-                for (position, part) in (0..).zip(node.children()) {
-                    let item = if has_holes {
-                        ExprId::UNKNOWN
-                    } else {
-                        self.out.expr(Expr::Nth(value, position))
-                    };
-                    self.pattern(part, item, exported);
-                }
-            }
-            _ => _ = self.expression(node),
-        }
     }
 }

@@ -1,6 +1,6 @@
 //! Assignments, and the variables and fields that they define.
 
-use almanac_format::graph::SymbolKind;
+use almanac_format::graph::{SymbolKind, Usage};
 
 use super::{Lower, keyword, last_name};
 use crate::symbol::{Definition, kind_of_variable};
@@ -37,7 +37,7 @@ impl Lower<'_> {
                 .open(self.out);
         }
         let value = self.annotation(node.field("right"));
-        self.assign_name(name, value, true);
+        self.assign_name(node, name, value, true);
         if is_symbol {
             self.out.close();
         }
@@ -58,14 +58,20 @@ impl Lower<'_> {
         let annotated = annotation.exists()
             && !matches!(last_name(annotation), "TypeAlias" | "Final" | "ClassVar");
         let typed = if annotated { self.annotation(annotation) } else { value };
-        self.assign(target, typed, annotated);
+        self.assign_in(node, target, typed, annotated);
         value
     }
 
     pub(super) fn augmented_assignment(&mut self, node: Node) -> ExprId {
         let target = node.field("left");
         let right = node.field("right");
-        let operands = [self.expression(target), self.expression(right)];
+        let before = self.expression(target);
+        self.out.qualify(
+            target.field("attribute").or(target).line(),
+            last_name(target),
+            Usage::Write,
+        );
+        let operands = [before, self.expression(right)];
         match target.text() {
             "__all__" => self.list_exports(right),
             "urlpatterns" => {
@@ -78,16 +84,27 @@ impl Lower<'_> {
     }
 
     pub(super) fn assign(&mut self, target: Node, value: ExprId, annotated: bool) {
+        self.assign_in(target, target, value, annotated);
+    }
+
+    /// `statement` describes a field that the assignment makes.
+    fn assign_in(&mut self, statement: Node, target: Node, value: ExprId, annotated: bool) {
         match target.kind() {
-            "identifier" => self.assign_name(target, value, annotated),
+            "identifier" => self.assign_name(statement, target, value, annotated),
             "attribute" => {
                 let object = self.expression(target.field("object"));
                 let name = target.field("attribute");
                 if let Expr::This(class) = self.out.get(object) {
-                    self.out.declare_variable(Some(class), name.text(), value, annotated);
+                    let decl =
+                        self.out.declare_variable(Some(class), name.text(), value, annotated);
+                    self.out.decl(decl).flags.set(Flags::ASSIGNED, true);
+                    self.part(SymbolKind::Field, name, statement, decl);
                 }
                 let member = self.out.member(object, name.text());
-                self.out.mention(name.line(), name.text(), member);
+                self.out.mention(name.line(), name.text(), member, Usage::Write);
+                if !matches!(self.out.get(object), Expr::This(_)) {
+                    self.out.stored(name.line(), member, value);
+                }
             }
             "pattern_list" | "tuple_pattern" | "list_pattern" | "tuple" | "list" => {
                 let mut is_counted = true;
@@ -98,7 +115,7 @@ impl Lower<'_> {
                     } else {
                         ExprId::UNKNOWN
                     };
-                    self.assign(part, item, false);
+                    self.assign_in(statement, part, item, false);
                 }
             }
             "list_splat_pattern" | "list_splat" => {
@@ -109,7 +126,13 @@ impl Lower<'_> {
         }
     }
 
-    fn assign_name(&mut self, target: Node, value: ExprId, annotated: bool) {
+    fn part(&mut self, kind: SymbolKind, name: Node, statement: Node, decl: DeclId) {
+        let exported = !name.text().starts_with('_');
+        Definition { exported, ..Definition::named(kind, name, statement) }
+            .declare_part(self.out, decl);
+    }
+
+    fn assign_name(&mut self, statement: Node, target: Node, value: ExprId, annotated: bool) {
         let name = self.out.name(target.text());
         let owner =
             if self.frame.globals.contains(&name) { Some(DeclId::ROOT) } else { self.frame.owner };
@@ -127,14 +150,32 @@ impl Lower<'_> {
             return self.out.bind(name, value);
         }
         let decl = self.out.declare_variable(owner, target.text(), value, annotated);
+        let variable = self.out.refer_to(decl);
         if self.frame.owner.is_none() {
-            return;
+            let global = self.out.free(DeclId::ROOT, target.text());
+            self.out.mention(target.line(), target.text(), global, Usage::Write);
+            self.out.decl(decl).flags.set(Flags::ASSIGNED, true);
+            return self.part(kind_of_variable(target.text()), target, statement, decl);
         }
+        let is_rebound = self.out.bound_in_frame(name).is_some();
         self.out.decl(decl).symbol = match self.out.referent(self.out.bound_in_frame(name)) {
             Some(earlier) => self.out.decl(earlier).symbol,
             _ if owner != Some(DeclId::ROOT) => None,
             _ => (self.out.enclosing().name == name).then(|| self.out.current()),
         };
+        if self.out.decl(decl).symbol.is_none() && !matches!(target.text(), "__all__" | "_") {
+            let kind = match kind_of_variable(target.text()) {
+                _ if self.frame.is_enum && !target.text().starts_with('_') => {
+                    SymbolKind::EnumMember
+                }
+                SymbolKind::Variable if owner != Some(DeclId::ROOT) => SymbolKind::Field,
+                kind => kind,
+            };
+            self.part(kind, target, statement, decl);
+        }
+        if is_rebound {
+            self.out.mention(target.line(), target.text(), variable, Usage::Write);
+        }
         self.bind_decl(target.text(), decl);
     }
 

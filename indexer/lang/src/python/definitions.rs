@@ -1,10 +1,10 @@
 //! `def` and `class`, with their decorators and docstrings.
 
-use almanac_format::graph::{EdgeKind, SymbolKind};
+use almanac_format::graph::{EdgeKind, SymbolKind, Usage};
 
 use super::{Frame, Lower, last_name, routes, string_content};
 use crate::excerpt::doc_text;
-use crate::symbol::Definition;
+use crate::symbol::{Definition, mention};
 use crate::syntax::Node;
 use crate::word_set::WordSet;
 use almanac_resolve::facts::{DeclId, DeclKind, ExprId, Flags, ScopeKind};
@@ -53,6 +53,9 @@ impl Lower<'_> {
         if let Some(tag) = twin {
             self.out.tag(tag);
             self.out.decl(decl).flags.set(Flags::FALLBACK, true);
+        }
+        if decl_kind == DeclKind::Function {
+            self.out.overload(decl, twin == Some(&"overload"));
         }
         self.out.enter(ScopeKind::Block);
         let generics = self.type_parameters(node.field("type_parameters"));
@@ -103,6 +106,7 @@ impl Lower<'_> {
             return self.expression(node);
         }
         let (callee, name) = self.callee(node);
+        mention(self.out, node, name, callee, Usage::Read);
         let call = self.out.result_of(callee, &[]);
         self.out.site(EdgeKind::Call, name.or(node).line(), name.text(), call);
         call
@@ -127,12 +131,25 @@ impl Lower<'_> {
     fn class(&mut self, node: Node, decl: DeclId, mut generics: Vec<ExprId>) {
         let mut bases = Vec::new();
         let mut written = Vec::new();
+        let mut is_enum = false;
         for base in node.field("superclasses").children() {
             if base.is("keyword_argument") {
                 self.expression(base);
                 continue;
             }
             bases.push(self.annotation(base));
+            let head = base.field("value").or(base);
+            self.out.qualify(
+                head.field("attribute").or(head).line(),
+                last_name(head),
+                Usage::Inheritance,
+            );
+            let flags = &mut self.out.decl(decl).flags;
+            flags.set(
+                Flags::STRUCTURAL,
+                flags.has(Flags::STRUCTURAL) || last_name(head) == "Protocol",
+            );
+            is_enum |= ["Enum", "Flag", "Choices"].iter().any(|end| last_name(head).ends_with(end));
             written.push(base.text());
             // Resolution keeps those of the arguments that are type variables.
             if matches!(last_name(base.field("value")), "Generic" | "Protocol") {
@@ -146,7 +163,8 @@ impl Lower<'_> {
         self.out.set_inputs(decl, &bases);
         self.out.set_generics(decl, &generics);
         let is_closure = self.encloses_names(node);
-        let frame = Frame { owner: Some(decl), class: Some(decl), is_closure, ..Frame::default() };
+        let frame =
+            Frame { owner: Some(decl), class: Some(decl), is_closure, is_enum, ..Frame::default() };
         self.within(ScopeKind::Class, frame, |lower| lower.block(node.field("body")));
     }
 

@@ -1,6 +1,8 @@
 //! Expressions, annotations included.
 
-use almanac_format::graph::EdgeKind;
+use crate::excerpt::short_literal;
+use crate::symbol::mention;
+use almanac_format::graph::{EdgeKind, Usage};
 
 use super::{GRAMMAR, Lower, last_name, routes, string_content};
 use crate::syntax::Node;
@@ -8,6 +10,20 @@ use almanac_resolve::facts::{Call, DeclId, Expr, ExprId, ScopeKind, Shape};
 
 /// A longer string in an annotation is a description.
 const MAX_FORWARD_REFERENCE_BYTES: usize = 200;
+
+/// What tells overloads apart in a literal: its text if that is a short word, or else its type.
+fn literal(node: Node) -> Option<String> {
+    let text = match node.kind() {
+        "type" => return literal(node.first()),
+        "true" | "false" => node.text(),
+        "integer" => "int",
+        "float" => "float",
+        "string" if node.text().starts_with(['b', 'B']) || node.text().starts_with("rb") => "bytes",
+        "string" => return short_literal(node.text()).or_else(|| Some("str".to_owned())),
+        _ => return None,
+    };
+    Some(text.to_owned())
+}
 
 impl Lower<'_> {
     pub(super) fn expression(&mut self, node: Node) -> ExprId {
@@ -17,7 +33,10 @@ impl Lower<'_> {
             "integer" | "float" | "true" | "false" | "ellipsis" => ExprId::PRIMITIVE,
             "identifier" | "attribute" | "dotted_name" | "member_type" => {
                 let (value, name) = self.callee(node);
-                self.out.mention(name.line(), name.text(), value)
+                let usage = if self.in_annotation { Usage::Type } else { Usage::Read };
+                let node =
+                    if node.is("dotted_name") && !node.nth(1).exists() { name } else { node };
+                mention(self.out, node, name, value, usage)
             }
             "call" => self.call(node),
             "string" if self.in_annotation => self.forward_reference(node),
@@ -100,13 +119,14 @@ impl Lower<'_> {
                 (self.out.member(object, node.last().text()), node.last())
             }
             "dotted_name" => {
-                let first = self.expression(node.first());
-                (
-                    node.children()
-                        .skip(1)
-                        .fold(first, |of, name| self.out.member(of, name.text())),
-                    node.last(),
-                )
+                let mut value = self.identifier(node.first().text());
+                let mut last = node.first();
+                for name in node.children().skip(1) {
+                    mention(self.out, node.first(), last, value, Usage::Read);
+                    value = self.out.member(value, name.text());
+                    last = name;
+                }
+                (value, last)
             }
             _ => (self.expression(node), node.absent()),
         }
@@ -143,7 +163,7 @@ impl Lower<'_> {
                     self.lambda(argument, expected)
                 }
                 _ if all.is_empty() && name.text() == "cast" => self.annotation(argument),
-                _ => self.expression(argument),
+                _ => self.argument(argument, callee),
             };
             positional.extend((!argument.is("keyword_argument")).then_some(value));
             all.push(value);
@@ -158,6 +178,19 @@ impl Lower<'_> {
             Some(class) if function.text() == "super" => self.out.expr(Expr::Super(class)),
             _ => expr,
         }
+    }
+
+    fn argument(&mut self, node: Node, callee: ExprId) -> ExprId {
+        let value = self.expression(node);
+        if node.is("keyword_argument") {
+            let name = node.field("name");
+            let key = self.out.name(name.text());
+            let field = self.out.expr(Expr::Keyword(callee, key));
+            self.out.mention(name.line(), name.text(), field, Usage::Write);
+            self.out.stored(name.line(), field, value);
+            return value;
+        }
+        literal(node).map_or(value, |text| self.out.literal(&text))
     }
 
     fn subscript(&mut self, node: Node) -> ExprId {
@@ -178,7 +211,12 @@ impl Lower<'_> {
         let mut lowered = Vec::new();
         for (position, &argument) in arguments.iter().enumerate() {
             self.in_annotation = outer && position < types;
-            lowered.push(self.expression(argument));
+            let value = self.expression(argument);
+            lowered.push(
+                literal(argument)
+                    .filter(|_| types == 0)
+                    .map_or(value, |text| self.out.literal(&text)),
+            );
         }
         self.in_annotation = outer;
         if arguments.first().is_some_and(|index| index.is("slice")) {

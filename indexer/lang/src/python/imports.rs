@@ -30,13 +30,14 @@ impl Lower<'_> {
                 self.out.import_site(exported, self.loading, node.line(), from, value);
                 (
                     if alias.is_empty() { path } else { alias },
-                    self.out.mention_import(item.line(), path, value),
+                    self.out.mention(item.line(), path, value, Usage::Import),
                 )
             };
             if self.frame.owner.is_some() {
                 let decl = self.out.declare(DeclKind::Link, self.frame.owner, bound, value);
                 self.bind_decl(bound, decl);
             } else {
+                self.out.alias(bound, value);
                 self.out.bind_text(bound, value);
             }
         }
@@ -56,7 +57,7 @@ impl Lower<'_> {
         {
             self.out.setting(Key::Export, name, "");
             let free = self.out.free(DeclId::ROOT, name);
-            self.out.mention(item.line(), name, free);
+            self.out.mention(item.line(), name, free, Usage::Read);
         }
     }
 }

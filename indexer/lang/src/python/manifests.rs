@@ -1,6 +1,6 @@
 //! Reads `pyproject.toml` and `setup.cfg`.
 
-use crate::manifests::toml_at;
+use crate::toml_path::toml_at;
 use almanac_format::paths::folder_of;
 use almanac_resolve::facts::{Builder, Key};
 

@@ -83,6 +83,8 @@ struct Frame {
     function: Option<DeclId>,
     /// Whether a function encloses this frame, and may bind the names that are not bound in it.
     is_closure: bool,
+    /// Whether the class is an enumeration.
+    is_enum: bool,
     /// Names that `global` has handed to the module.
     globals: Vec<Name>,
     /// Locals with a declared type.

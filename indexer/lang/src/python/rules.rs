@@ -13,6 +13,7 @@ pub static RULES: Rules = Rules {
     library_type,
     library_function,
     library_method,
+    literal_type,
     is_standard: modules::is_standard,
     constructor: "__init__",
     call_operator: "__call__",
@@ -27,7 +28,7 @@ pub static RULES: Rules = Rules {
         ("django-ninja", &["ninja", "NinjaAPI"]),
     ],
     http_clients: &["requests", "httpx", "fastapi.testclient"],
-    ..Rules::DYNAMIC
+    ..Rules::NONE
 };
 
 static COMMON_METHODS: WordSet = WordSet::new(
@@ -36,6 +37,16 @@ static COMMON_METHODS: WordSet = WordSet::new(
      endswith find read write close flush seek setdefault discard put send match search group \
      info debug warning error exception exists open",
 );
+
+fn literal_type(text: &str) -> Option<&'static str> {
+    // An `int` may be passed for a `float`, so the two tell no overloads apart for certain.
+    match text {
+        "True" | "False" | "bool" => Some("bool"),
+        "int" => Some("int"),
+        "bytes" => Some("bytes"),
+        _ => (text == "str" || text.starts_with('"')).then_some("str"),
+    }
+}
 
 fn library_type(name: &str) -> Option<LibraryType> {
     Some(match name {
@@ -61,7 +72,7 @@ fn library_type(name: &str) -> Option<LibraryType> {
         | "AbstractAsyncContextManager"
         | "ContextVar" => LibraryType::Of(Shape::Guard),
         "Callable" => LibraryType::Signature,
-        "Optional" | "Union" => LibraryType::AnyOf,
+        "Optional" | "Union" | "Literal" => LibraryType::AnyOf,
         "Annotated" | "ClassVar" | "Final" | "Required" | "NotRequired" | "Awaitable"
         | "Mapped" => LibraryType::Argument(0),
         "Coroutine" => LibraryType::Argument(2),

@@ -2,6 +2,7 @@
 
 use super::{Lower, last_name};
 use crate::syntax::Node;
+use almanac_format::graph::Usage;
 use almanac_resolve::facts::{Expr, ExprId, Name, ScopeKind};
 
 /// What one branch has bound by its end; `None` if it never gets there.
@@ -222,8 +223,14 @@ impl Lower<'_> {
                 self.assign(node.last(), value, false);
             }
             "class_pattern" => {
-                node.children().skip(1).for_each(|part| _ = self.case_pattern(part));
-                return self.annotation(node.first());
+                let class = self.annotation(node.first());
+                for part in node.children().skip(1) {
+                    let keyword = part.child("keyword_pattern").first();
+                    let field = self.out.member(class, keyword.text());
+                    self.out.mention(keyword.line(), keyword.text(), field, Usage::Read);
+                    self.case_pattern(part);
+                }
+                return class;
             }
             _ => node.children().for_each(|part| _ = self.case_pattern(part)),
         }

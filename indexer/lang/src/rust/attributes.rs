@@ -1,6 +1,6 @@
 //! What the attributes above an item say of it.
 
-use almanac_format::graph::SymbolKind;
+use almanac_format::graph::{SymbolKind, Usage};
 
 use super::Lower;
 use crate::preamble::preamble;
@@ -11,6 +11,12 @@ use crate::word_set::WordSet;
 static INERT_ATTRIBUTES: WordSet = WordSet::new(
     "allow cfg cfg_attr cold deny deprecated doc expect forbid ignore inline instrument must_use \
      should_panic skip target_feature track_caller warn",
+);
+
+/// The keys of serde, schemars, validator and the like whose string is a path.
+static PATH_KEYS: WordSet = WordSet::new(
+    "default with serialize_with deserialize_with skip_serializing_if getter from try_from into \
+     remote schema_with example function custom format_with parse_with map",
 );
 
 /// Each attribute above an item, without `#[` and `]`.
@@ -41,8 +47,43 @@ pub(super) fn is_only_for_tests(node: Node) -> bool {
 }
 
 impl Lower<'_> {
+    /// Notes what the attributes above an item, a field or a variant name, as a path or in a
+    /// string.
+    pub(super) fn names_in_attributes(&mut self, node: Node) {
+        for attribute in
+            attributes(node).filter(|it| !matches!(it.first().text(), "cfg" | "doc" | "allow"))
+        {
+            let arguments = attribute.field("arguments");
+            self.mentions_in_tokens(arguments);
+            for string in arguments.descendants().filter(|token| token.is("string_literal")) {
+                let key = string.preceding().nth(1).map_or("", Node::text);
+                if PATH_KEYS.contains(key) {
+                    self.path_in_string(string, key);
+                }
+            }
+        }
+    }
+
+    fn path_in_string(&mut self, string: Node, key: &str) {
+        let mut segments = string.text().trim_matches('"').split("::");
+        let mut name = segments.next().unwrap_or_default();
+        let bound = self.out.name(name);
+        let mut path = self.out.bound(bound).unwrap_or_else(|| self.first_segment(name));
+        for segment in segments {
+            path = self.segment(path, segment);
+            name = segment;
+        }
+        self.out.mention(string.line(), name, path, Usage::Read);
+        // This names a module, of which serde calls two functions.
+        for function in ["serialize", "deserialize"].into_iter().filter(|_| key == "with") {
+            let function_path = self.segment(path, function);
+            self.out.mention(string.line(), function, function_path, Usage::Read);
+        }
+    }
+
     pub(super) fn read_attributes(&mut self, node: Node, kind: SymbolKind) {
         self.out.enclosing().test |= is_only_for_tests(node);
+        self.names_in_attributes(node);
         for attribute in attributes(node) {
             let name = attribute.first().field("name").or(attribute.first()).text();
             self.out.enclosing().test |= name.ends_with("test") || name == "bench";

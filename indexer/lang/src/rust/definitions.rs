@@ -1,6 +1,6 @@
 //! Items.
 
-use almanac_format::graph::SymbolKind;
+use almanac_format::graph::{SymbolKind, Usage};
 
 use super::attributes::{is_for_another_system, is_only_for_tests};
 use super::{Lower, field_name, flow, macro_name};
@@ -156,7 +156,7 @@ impl Lower<'_> {
     fn data_type(&mut self, node: Node, decl: DeclId) {
         let itself = self.out.instance(decl);
         self.out.bind_text("Self", itself);
-        self.fields(node.field("body"), decl);
+        self.fields(node.field("body"), decl, "");
         for variant in node.field("body").children().filter(|child| child.is("enum_variant")) {
             let subtype = self.out.declare(
                 DeclKind::Type,
@@ -166,22 +166,43 @@ impl Lower<'_> {
             );
             self.out.set_inputs(subtype, &[itself]);
             self.out.decl(subtype).generics = self.out.decl(decl).generics;
-            self.fields(variant.field("body"), subtype);
+            let exported = self.out.enclosing().exported;
+            Definition {
+                exported,
+                body: variant.absent(),
+                ..Definition::of(SymbolKind::EnumMember, variant)
+            }
+            .declare_part(self.out, subtype);
+            self.names_in_attributes(variant);
+            self.fields(variant.field("body"), subtype, variant.field("name").text());
             self.expression(variant.field("value"));
         }
     }
 
-    fn fields(&mut self, body: Node, owner: DeclId) {
-        let named = body.children().filter(|field| field.is("field_declaration"));
-        let named =
-            named.map(|field| (field_name(field.field("name").text()), field.field("type")));
-        let numbered = body
-            .fields("type")
-            .enumerate()
-            .map(|(position, written)| (field_name(&position.to_string()), written));
-        for (name, written) in named.chain(numbered) {
+    /// `variant` is empty for a struct.
+    fn fields(&mut self, body: Node, owner: DeclId, variant: &str) {
+        for field in body.children().filter(|field| field.is("field_declaration")) {
+            let value = self.type_of(field.field("type"));
+            let decl = self.out.declare_variable(
+                Some(owner),
+                &field_name(field.field("name").text()),
+                value,
+                false,
+            );
+            let exported = field.has("visibility_modifier")
+                || !variant.is_empty() && self.out.enclosing().exported;
+            Definition { prefix: variant, exported, ..Definition::of(SymbolKind::Field, field) }
+                .declare_part(self.out, decl);
+            self.names_in_attributes(field);
+        }
+        for (position, written) in body.fields("type").enumerate() {
             let value = self.type_of(written);
-            self.out.declare_variable(Some(owner), &name, value, false);
+            self.out.declare_variable(
+                Some(owner),
+                &field_name(&position.to_string()),
+                value,
+                false,
+            );
         }
     }
 
@@ -189,6 +210,9 @@ impl Lower<'_> {
         let this = self.out.expr(Expr::This(decl));
         self.out.bind_text("Self", this);
         self.add_bounds(decl, node.field("bounds"));
+        for bound in node.field("bounds").children() {
+            self.out.qualify(bound.line(), type_name(bound), Usage::Inheritance);
+        }
         self.out.set_bases(&node.field("bounds").children().map(Node::text).collect::<Vec<_>>());
         self.members(node, Owner { decl, prefix: "", implemented: "", is_public });
     }
@@ -201,11 +225,13 @@ impl Lower<'_> {
         self.out.enter(ScopeKind::Block);
         self.generics(node, decl);
         // An `impl` is part of its type, and no use of it.
-        let target = self.without_mentions(|lower| lower.type_of(written));
+        let target = self.type_of(written);
+        self.out.qualify(written.line(), type_name(written), Usage::Receiver);
         self.out.decl(decl).value = target;
         self.out.bind_text("Self", target);
         if implemented.exists() {
             let value = self.type_of(implemented);
+            self.out.qualify(implemented.line(), type_name(implemented), Usage::Inheritance);
             self.out.set_inputs(decl, &[value]);
         }
         let prefix = type_name(written);
@@ -217,13 +243,6 @@ impl Lower<'_> {
         self.members(node, Owner { decl, prefix, implemented: &trait_tag(implemented), is_public });
         self.out.enclosing().test = outer;
         self.out.leave();
-    }
-
-    fn without_mentions(&mut self, lower: impl FnOnce(&mut Self) -> ExprId) -> ExprId {
-        self.out.muted = true;
-        let value = lower(self);
-        self.out.muted = false;
-        value
     }
 
     fn members(&mut self, node: Node, owner: Owner) {

@@ -1,6 +1,7 @@
 //! Expressions and statements.
 
-use almanac_format::graph::EdgeKind;
+use crate::symbol::mention;
+use almanac_format::graph::{EdgeKind, Usage};
 
 use super::{Lower, field_name};
 use crate::syntax::Node;
@@ -34,11 +35,19 @@ impl Lower<'_> {
             "identifier" if node.text() == "None" => ExprId::NOTHING,
             "identifier" | "scoped_identifier" | "generic_function" | "self" => {
                 let (value, name) = self.path(node);
-                self.out.mention(name.line(), name.text(), value)
+                mention(self.out, node, name, value, Usage::Read)
             }
             "field_expression" => {
                 let of = self.expression(node.field("value"));
-                self.out.member(of, &field_name(node.field("field").text()))
+                self.field(of, node.field("field"), Usage::Read)
+            }
+            "assignment_expression" | "compound_assignment_expr" => {
+                let left = node.field("left");
+                self.expression(left);
+                let name = left.field("field").or(left.field("name")).or(left);
+                self.out.qualify(name.line(), name.text(), Usage::Write);
+                self.expression(node.field("right"));
+                ExprId::UNKNOWN
             }
             "call_expression" => self.call(node),
             "macro_invocation" => self.invocation(node),
@@ -68,10 +77,7 @@ impl Lower<'_> {
                 self.expression(node.field("value"));
                 self.type_of(node.field("type"))
             }
-            "struct_expression" => {
-                self.each(node.field("body"));
-                self.type_of(node.field("name"))
-            }
+            "struct_expression" => self.struct_literal(node),
             "tuple_expression" | "array_expression" => {
                 let items: Vec<_> = node.children().map(|item| self.expression(item)).collect();
                 if node.is("tuple_expression") {
@@ -100,6 +106,29 @@ impl Lower<'_> {
                 }
             }
         }
+    }
+
+    pub(super) fn field(&mut self, of: ExprId, name: Node, usage: Usage) -> ExprId {
+        let field = self.out.member(of, &field_name(name.text()));
+        if name.is("integer_literal") {
+            field
+        } else {
+            self.out.mention(name.line(), name.text(), field, usage)
+        }
+    }
+
+    fn struct_literal(&mut self, node: Node) -> ExprId {
+        let made = self.type_of(node.field("name"));
+        for part in node.field("body").children() {
+            let is_shorthand = part.is("shorthand_field_initializer");
+            let name = if is_shorthand { part.last() } else { part.field("field") };
+            let value = self.expression(part.field("value").or(part.last()));
+            if name.exists() {
+                let field = self.field(made, name, Usage::Write);
+                self.out.stored(name.line(), field, value);
+            }
+        }
+        made
     }
 
     fn binding(&mut self, node: Node) -> ExprId {
@@ -217,7 +246,7 @@ impl Lower<'_> {
         let is_variant = matches!(name.text(), "Some" | "Ok" | "Err" | "Self")
             || function.is("scoped_identifier");
         if is_variant && name.text().starts_with(char::is_uppercase) {
-            self.out.mention(name.line(), name.text(), callee);
+            mention(self.out, function, name, callee, Usage::Read);
         } else {
             self.out.site(EdgeKind::Call, name.or(list).line(), name.text(), expr);
         }

@@ -68,6 +68,11 @@ impl Lower<'_> {
                 None if path.text().starts_with("::") => self.out.import(&format!("::{segment}")),
                 None => self.first_segment(segment),
             });
+            if segment.starts_with(char::is_uppercase)
+                && (node != path && !node.is("use_as_clause") || !path.text().ends_with(segment))
+            {
+                self.out.mention(path.line(), segment, value.unwrap_or_default(), Usage::Import);
+            }
             if segment != "self" || written.is_empty() {
                 written.extend([if written.is_empty() { "" } else { "::" }, segment]);
             }
@@ -88,7 +93,9 @@ impl Lower<'_> {
             written.rsplit_once("::").map_or("", |(module, _)| module)
         };
         self.out.import_site(shared.is_public, Usage::Eager, node.line(), module, value);
-        self.out.mention_import(node.line(), last, value);
+        if !node.is("use_wildcard") {
+            self.out.mention(path.end_line(), last, value, Usage::Import);
+        }
         match node.kind() {
             "use_wildcard" => self.link(DeclKind::Glob, Decl::GLOB, value, shared),
             "use_as_clause" => self.link(DeclKind::Link, node.field("alias").text(), value, shared),

@@ -1,6 +1,6 @@
 //! Macros are not expanded, but most take ordinary code, which is parsed as such.
 
-use almanac_format::graph::EdgeKind;
+use almanac_format::graph::{EdgeKind, Usage};
 
 use super::{GRAMMAR, Lower, macro_name};
 use crate::syntax::Node;
@@ -41,6 +41,10 @@ impl Lower<'_> {
         // These hold code for another place.
         let is_quoted =
             matches!(name, "quote" | "quote_spanned" | "parse_quote" | "stringify" | "cfg");
+        self.format_arguments(tokens);
+        if is_quoted {
+            self.unread(tokens);
+        }
         if is_quoted
             || !tokens.descendants().any(|token| token.is("identifier") || token.is("self"))
         {
@@ -67,6 +71,9 @@ impl Lower<'_> {
         } else {
             first
         };
+        if tree.has_errors {
+            self.unread(tokens);
+        }
         self.macro_depth += 1;
         let statement = |_, node: Node| {
             self.expression(if node.is("expression_statement") { node.first() } else { node })
@@ -74,6 +81,31 @@ impl Lower<'_> {
         let value = tree.root().children().fold(ExprId::UNKNOWN, statement);
         self.macro_depth -= 1;
         value
+    }
+
+    fn unread(&mut self, tokens: Node) {
+        for token in tokens.descendants().filter(|token| token.is("identifier")) {
+            self.out.mention_unread(token.line(), token.text());
+        }
+    }
+
+    /// The constants that a format string names, as in `"{LIMIT}"`.
+    fn format_arguments(&mut self, tokens: Node) {
+        for string in tokens.children().filter(|token| token.is("string_literal")) {
+            for (at, _) in string.text().match_indices('{') {
+                let name =
+                    string.text()[at + 1..].split(['}', ':', '{']).next().unwrap_or_default();
+                if name.starts_with(char::is_uppercase) && !string.text()[..at].ends_with('{') {
+                    let constant = self.first_segment(name);
+                    self.out.mention(
+                        string.line_at(string.bytes().start + at),
+                        name,
+                        constant,
+                        Usage::Read,
+                    );
+                }
+            }
+        }
     }
 
     /// Notes the names in a macro's template, as the module that defines the macro sees them.
@@ -99,8 +131,9 @@ impl Lower<'_> {
                 }
                 None => None,
             };
-            if let Some(path) = path {
-                self.out.mention(token.line(), token.text(), path);
+            match path {
+                Some(path) => _ = self.out.mention(token.line(), token.text(), path, Usage::Read),
+                None => self.out.mention_unread(token.line(), token.text()),
             }
         }
     }

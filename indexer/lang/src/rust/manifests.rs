@@ -1,6 +1,6 @@
 //! Reads `Cargo.toml`.
 
-use crate::manifests::toml_at;
+use crate::toml_path::toml_at;
 use almanac_resolve::facts::{Builder, Key};
 
 pub fn read_cargo_manifest(out: &mut Builder, text: &str) -> Option<()> {

@@ -1,7 +1,9 @@
 //! Paths.
 
 use super::Lower;
+use crate::symbol::mention;
 use crate::syntax::Node;
+use almanac_format::graph::Usage;
 use almanac_resolve::facts::{Expr, ExprId};
 
 impl Lower<'_> {
@@ -24,7 +26,7 @@ impl Lower<'_> {
                     .filter(|argument| !argument.is("lifetime"));
                 let arguments: Vec<_> = arguments.map(|argument| self.type_of(argument)).collect();
                 if !node.is("generic_function") {
-                    self.out.mention(name.line(), name.text(), head);
+                    mention(self.out, node.first(), name, head, Usage::Type);
                 }
                 (self.out.apply(head, &arguments), name)
             }
@@ -59,7 +61,11 @@ impl Lower<'_> {
         }
         let (value, name) = self.path(node);
         let is_type = name.text().starts_with(char::is_uppercase);
-        Some(if is_type { self.out.mention(name.line(), name.text(), value) } else { value })
+        Some(if is_type && !node.kind().starts_with("generic") {
+            mention(self.out, node, name, value, Usage::Type)
+        } else {
+            value
+        })
     }
 
     pub(super) fn first_segment(&mut self, name: &str) -> ExprId {

@@ -2,6 +2,7 @@
 
 use super::{Lower, field_name};
 use crate::syntax::Node;
+use almanac_format::graph::Usage;
 use almanac_resolve::facts::{Expr, ExprId};
 
 impl Lower<'_> {
@@ -26,6 +27,7 @@ impl Lower<'_> {
                     let name = field.field("name").text();
                     let pattern = field.field("pattern");
                     let held = self.field_of(value, of, name);
+                    self.out.mention(field.field("name").line(), name, held, Usage::Read);
                     if pattern.exists() {
                         self.pattern(pattern, held)
                     } else {

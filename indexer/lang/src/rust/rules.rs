@@ -5,7 +5,7 @@ use almanac_format::graph::Language;
 use super::modules;
 use crate::word_set::WordSet;
 use almanac_resolve::facts::Shape;
-use almanac_resolve::{Effect, LibraryType, Rules};
+use almanac_resolve::{Effect, LibraryType, Policies, Policy, Rules};
 
 pub static RULES: Rules = Rules {
     languages: &[Language::Rust],
@@ -19,7 +19,22 @@ pub static RULES: Rules = Rules {
             .is_some_and(|bits| bits == "size" || bits.parse::<u8>().is_ok());
         is_number || matches!(package, "std" | "core" | "alloc" | "str" | "char" | "bool")
     },
-    traits: true,
+    policies: Policies::of(&[
+        Policy::OneType,
+        Policy::ClosedTypes,
+        Policy::ExactSignatures,
+        Policy::SeparateNamespaces,
+        Policy::EnforcedPrivacy,
+        Policy::CallsConvert,
+        Policy::NearestBaseFirst,
+        Policy::Traits,
+        Policy::Dereferencing,
+        Policy::TypedResults,
+        Policy::CallbacksLast,
+        Policy::IndexSyntax,
+        Policy::InnerModules,
+        Policy::ImplicitPackages,
+    ]),
     index_operator: "index",
     iteration: &["into_iter", "next"],
     dereference: "deref",
@@ -47,7 +62,7 @@ pub static RULES: Rules = Rules {
         "with",
     ],
     is_common_method: |name| COMMON_METHODS.contains(name),
-    ..Rules::STATIC
+    ..Rules::NONE
 };
 
 static COMMON_METHODS: WordSet = WordSet::new(

@@ -1,7 +1,9 @@
 //! Types, type parameters and their bounds.
 
 use super::Lower;
+use crate::symbol::mention;
 use crate::syntax::Node;
+use almanac_format::graph::Usage;
 use almanac_resolve::facts::{DeclId, DeclKind, ExprId, Shape};
 
 impl Lower<'_> {
@@ -24,8 +26,8 @@ impl Lower<'_> {
             | "primitive_type"
             | "qualified_type" => {
                 let (head, name) = self.path(node);
-                if !node.is("primitive_type") {
-                    self.out.mention(name.line(), name.text(), head);
+                if !node.is("primitive_type") && !node.kind().starts_with("generic") {
+                    mention(self.out, node, name, head, Usage::Type);
                 }
                 self.out.typed(head, &[])
             }
@@ -53,6 +55,7 @@ impl Lower<'_> {
                     self.out.intersection(&parts)
                 }
             }
+            "macro_invocation" | "block" => self.expression(node),
             _ => ExprId::UNKNOWN,
         }
     }
@@ -70,6 +73,9 @@ impl Lower<'_> {
         };
         let generics: Vec<_> = parameters.clone().map(declare).collect();
         self.out.set_generics(of, &generics);
+        for parameter in parameters.clone() {
+            self.type_of(parameter.field("default_type").or(parameter.field("type")));
+        }
         for bounded in parameters.chain(node.child("where_clause").children()) {
             let name = self.out.name(bounded.field("name").or(bounded.field("left")).text());
             match self.out.referent(self.out.bound(name)) {

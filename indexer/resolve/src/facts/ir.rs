@@ -3,51 +3,8 @@
 //! It keeps only what decides the target of a name. Locals have no entry: a use of one is the
 //! expression that it was bound to. A type is written as an expression for a value of that type.
 
-use std::ops::Range;
-
-use super::wire::{local_id, record, tags, variants};
-use super::{Name, SymbolIndex};
-
-local_id! {
-    DeclId in decls
-}
-
-local_id! {
-    ExprId in exprs
-}
-
-impl DeclId {
-    /// The file as a module.
-    pub const ROOT: Self = Self(0);
-}
-
-impl ExprId {
-    pub const UNKNOWN: Self = Self(0);
-    pub const NOTHING: Self = Self(1);
-    pub const PRIMITIVE: Self = Self(2);
-
-    /// Whether it is one of those three, which lead to no definition.
-    pub fn is_trivial(self) -> bool {
-        self <= Self::PRIMITIVE
-    }
-}
-
-/// A run of expressions in the file's pool of lists.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct List {
-    pub(super) start: u32,
-    pub(super) len: u32,
-}
-
-impl List {
-    pub fn is_empty(self) -> bool {
-        self.len == 0
-    }
-
-    pub(super) fn range(self) -> Range<usize> {
-        self.start as usize..(self.start + self.len) as usize
-    }
-}
+use super::ids::{DeclId, ExprId, List, Name, PartIndex, SymbolIndex};
+use super::wire::{Reader, Wire, Writer, record, tags, variants};
 
 tags! {
     /// Says what a [`Decl`]'s `value` and `inputs` hold.
@@ -80,6 +37,17 @@ tags! {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Flags(pub(super) u32);
 
+impl Wire for Flags {
+    fn write(&self, out: &mut Writer) {
+        self.0.write(out);
+    }
+
+    #[inline]
+    fn read(from: &mut Reader) -> Option<Self> {
+        u32::read(from).map(Self)
+    }
+}
+
 impl Flags {
     /// A variable whose type is written out, which outranks whatever is assigned to it.
     pub const ANNOTATED: Self = Self(1);
@@ -94,6 +62,14 @@ impl Flags {
     pub const IMPLEMENTS: Self = Self(16);
     /// An import that a glob of its module does not pass on, except to the module's descendants.
     pub const PRIVATE: Self = Self(32);
+    /// An interface that a type implements by having its members, without saying so.
+    pub const STRUCTURAL: Self = Self(64);
+    /// A member of an interface that a type may lack.
+    pub const OPTIONAL: Self = Self(128);
+    /// A member that is known from an assignment to it, and not from a declaration.
+    pub const ASSIGNED: Self = Self(256);
+    /// A name that every file sees without importing it.
+    pub const GLOBAL: Self = Self(512);
 
     pub fn has(self, flag: Self) -> bool {
         self.0 & flag.0 != 0
@@ -112,11 +88,15 @@ record! {
         /// Whose member it is; `None` if only the code around it can name it.
         owner: Option<DeclId>,
         symbol: Option<SymbolIndex>,
+        /// What stands for it in the graph if it is no definition.
+        part: Option<PartIndex>,
         flags: Flags,
         value: ExprId,
         inputs: List,
         /// Its type parameters.
         generics: List,
+        /// The signatures by which callers see a function, if it has several.
+        overloads: List,
     }
 }
 
@@ -145,6 +125,10 @@ tags! {
         Callable,
         /// The class of its one item.
         Class,
+        /// The result of a test, which proves that its first argument has this type.
+        Proof,
+        /// The base of a UI component: its props, then its state.
+        Component,
     }
 }
 
@@ -156,8 +140,9 @@ variants! {
         /// A string, number or other built-in value.
         Primitive,
         Same(expr: ExprId),
-        /// A name in an import statement, which is a weaker use than any other.
-        Imported(name: ExprId),
+        /// A built-in value of a kind that tells overloads apart: a type's name, or a literal as
+        /// written.
+        Literal(text: Name),
         Decl(decl: DeclId),
         /// A name that is looked up from a module or block outwards, once all files are known.
         Free(scope: DeclId, name: Name),
@@ -166,6 +151,11 @@ variants! {
         /// A name that has one meaning as a value and another as a type.
         Either(value: ExprId, as_type: ExprId),
         Member(of: ExprId, name: Name),
+        /// The key of a literal: the `field` of a struct, or the `value` that indexes a collection.
+        Keyed(field: ExprId, value: ExprId),
+        /// A named argument of a call, which is a field if the callee is a class made of its
+        /// fields.
+        Keyword(callee: ExprId, name: Name),
         /// As `Member`, with a type or module on the left.
         Path(of: ExprId, name: Name),
         Call(callee: ExprId, arguments: List),
@@ -184,6 +174,10 @@ variants! {
         /// The variant or struct `as_type`, with the type arguments of the value that a pattern has
         /// matched.
         Matched(value: ExprId, as_type: ExprId),
+        /// Those alternatives of a value whose member `name` can be the [`Expr::Literal`] `word`.
+        Tagged(of: ExprId, name: Name, word: Name),
+        /// The type that a test has proved, if its result is a [`Shape::Proof`].
+        Proved(test: ExprId),
         /// One of several values.
         Union(alternatives: List),
         /// A value that has all of these types.

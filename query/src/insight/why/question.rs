@@ -70,7 +70,7 @@ impl Question {
             .map(|(subject, body)| (question.matches(subject), question.matches(body)))
             .collect();
 
-        let texts = (evidence.graph.symbols.len() + question.commits.len()) as f64;
+        let texts = (evidence.graph.definitions().len() + question.commits.len()) as f64;
         for (bit, term) in question.terms.iter_mut().enumerate() {
             let in_commits = question
                 .commits

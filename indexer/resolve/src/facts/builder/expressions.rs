@@ -21,10 +21,12 @@ impl Builder {
             name,
             owner,
             symbol: None,
+            part: None,
             flags,
             value,
             inputs: none,
             generics: none,
+            overloads: none,
         });
         DeclId(self.facts.decls.len() as u32 - 1)
     }
@@ -69,6 +71,30 @@ impl Builder {
 
     pub fn set_generics(&mut self, id: DeclId, generics: &[ExprId]) {
         self.decl(id).generics = self.list(generics);
+    }
+
+    /// Notes a function that is only a `signature`, or gives those before it to their
+    /// implementation.
+    pub fn overload(&mut self, function: DeclId, is_signature: bool) {
+        let place = |id| (self.facts.decl(id).owner, self.facts.decl(id).name);
+        if self.signatures.last().is_some_and(|&last| place(last) != place(function)) {
+            self.signatures.clear();
+        }
+        self.signatures.extend(is_signature.then_some(function));
+        // Among a type's members, signatures without an implementation are found by their name.
+        if !is_signature || self.facts.decl(function).owner.is_none() && self.signatures.len() > 1 {
+            let signatures = self.signatures.clone().into_iter().map(|id| self.refer_to(id));
+            let signatures: Vec<_> = signatures.collect();
+            self.decl(function).overloads = self.list(&signatures);
+        }
+        if !is_signature {
+            self.signatures.clear();
+        }
+    }
+
+    pub fn literal(&mut self, text: &str) -> ExprId {
+        let text = self.name(text);
+        self.expr(Expr::Literal(text))
     }
 
     /// Equal expressions share an id, so each is stored and evaluated once.

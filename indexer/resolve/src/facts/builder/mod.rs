@@ -1,6 +1,8 @@
 //! Collects a file's facts while a language lowers its syntax tree.
 
 mod expressions;
+mod parts;
+mod references;
 mod scopes;
 mod sites;
 mod symbols;
@@ -8,14 +10,15 @@ mod unique_ids;
 
 use std::hash::BuildHasher;
 
-use almanac_format::graph::{EdgeKind, SymbolKind};
+use almanac_format::graph::{Aside, SymbolKind};
 use almanac_format::paths::file_name;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 pub use scopes::ScopeKind;
 use scopes::Scopes;
-use sites::may_name_a_symbol;
 
-use super::{DeclId, DeclKind, Expr, ExprId, FileFacts, Key, Name, Setting, SymbolIndex};
+use super::{
+    DeclId, DeclKind, Expr, ExprId, FileFacts, Key, Name, Setting, StoredAside, SymbolIndex,
+};
 
 pub struct Builder {
     facts: FileFacts,
@@ -25,11 +28,16 @@ pub struct Builder {
     /// By the hash of their text; one whose hash is taken has the next free number.
     names: FxHashMap<u64, Name>,
     shared: FxHashMap<Expr, ExprId>,
-    referenced: FxHashSet<(SymbolIndex, ExprId)>,
+    /// The positions of the sites that are lone names, and so may be locals.
+    lone_names: Vec<usize>,
+    /// The bindings that are other names for what they are bound to, as imports are.
+    aliases: FxHashSet<(Name, ExprId)>,
+    /// The overloads that wait for their implementation.
+    signatures: Vec<DeclId>,
+    /// Where the last aside ends.
+    aside_end: usize,
     /// The innermost definition around the code that is being lowered.
     current: SymbolIndex,
-    /// While set, mentions are not noted.
-    pub muted: bool,
 }
 
 /// A call that has been lowered.
@@ -48,9 +56,11 @@ impl Builder {
             tags: Vec::new(),
             names: FxHashMap::default(),
             shared: FxHashMap::default(),
-            referenced: FxHashSet::default(),
+            lone_names: Vec::new(),
+            aliases: FxHashSet::default(),
+            signatures: Vec::new(),
+            aside_end: 0,
             current: SymbolIndex::FILE,
-            muted: false,
         };
         builder.name("");
         for constant in [Expr::Unknown, Expr::Nothing, Expr::Primitive] {
@@ -66,19 +76,16 @@ impl Builder {
 
     pub fn finish(mut self) -> FileFacts {
         self.bind_late_uses();
-        self.make_ids_unique();
-        let mut facts = self.facts;
-        let mut sites = std::mem::take(&mut facts.sites);
-        sites.retain(|site| {
-            site.kind != EdgeKind::Reference || may_name_a_symbol(&facts, site.expr)
-        });
-        sites.sort_by_key(|site| (site.from, site.line));
-        facts.sites = sites;
+        self.drop_uses_of_locals();
+        let facts = &mut self.facts;
+        facts.sites.sort_by_key(|site| (site.from, site.line));
         let ids = (0..facts.decls.len() as u32).map(DeclId);
         let mut members: Vec<_> = ids.filter(|&id| facts.decl(id).owner.is_some()).collect();
         members.sort_by_key(|&id| (facts.decl(id).owner, facts.text(facts.decl(id).name)));
         facts.members = members;
-        facts
+        self.merge_parts();
+        self.make_ids_unique();
+        self.facts
     }
 
     pub fn name(&mut self, text: &str) -> Name {
@@ -104,6 +111,18 @@ impl Builder {
     pub fn report(&mut self, problem: &str) {
         if self.facts.problem == Name::EMPTY {
             self.facts.problem = self.name(problem);
+        }
+    }
+
+    /// Asides are added in source order.
+    pub fn aside(&mut self, Aside { bytes, is_comment }: Aside) {
+        if let Some(gap) = bytes.start.checked_sub(self.aside_end).filter(|_| !bytes.is_empty()) {
+            self.facts.asides.push(StoredAside {
+                gap: gap as u32,
+                length: bytes.len() as u32,
+                is_comment,
+            });
+            self.aside_end = bytes.end;
         }
     }
 

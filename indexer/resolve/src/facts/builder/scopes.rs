@@ -80,8 +80,14 @@ impl Builder {
 
     /// Leaves a block whose bindings outlive it, and returns them.
     pub fn leave_branch(&mut self) -> Vec<(Name, ExprId)> {
-        let scope = self.scopes.current;
+        let bindings = self.bindings_here();
         self.leave();
+        bindings
+    }
+
+    /// In the order of their first binding.
+    pub fn bindings_here(&self) -> Vec<(Name, ExprId)> {
+        let scope = self.scopes.current;
         self.scopes.all[scope]
             .names
             .iter()

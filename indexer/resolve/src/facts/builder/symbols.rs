@@ -9,7 +9,22 @@ impl Builder {
     /// Starts a definition, which owns all sites and definitions until it is closed. `prefix` names
     /// the type of a method that is written outside it.
     pub fn open(&mut self, kind: SymbolKind, name: &str, prefix: &str, line: u32) -> SymbolIndex {
-        let parent = self.facts.symbols.get(self.current.index()).copied();
+        let symbol = self.new_symbol(self.current, kind, name, prefix, line);
+        self.current = SymbolIndex(self.facts.symbols.len() as u32);
+        self.facts.symbols.push(symbol);
+        self.tags.push(Name::EMPTY);
+        self.current
+    }
+
+    pub(super) fn new_symbol(
+        &mut self,
+        within: SymbolIndex,
+        kind: SymbolKind,
+        name: &str,
+        prefix: &str,
+        line: u32,
+    ) -> Symbol {
+        let parent = self.facts.symbols.get(within.index()).copied();
         let outer = parent
             .filter(|_| kind != SymbolKind::Section)
             .map_or("", |parent| self.text(parent.qualified));
@@ -20,8 +35,8 @@ impl Builder {
                 [outer, prefix, name].into_iter().filter(|part| !part.is_empty()).collect();
             self.name(&parts.join("."))
         };
-        let symbol = Symbol {
-            parent: self.current,
+        Symbol {
+            parent: within,
             kind,
             name: self.name(name),
             qualified,
@@ -40,11 +55,7 @@ impl Builder {
             nesting: 0,
             parameters: 0,
             shape: 0,
-        };
-        self.current = SymbolIndex(self.facts.symbols.len() as u32);
-        self.facts.symbols.push(symbol);
-        self.tags.push(Name::EMPTY);
-        self.current
+        }
     }
 
     pub fn close(&mut self) {

@@ -32,5 +32,15 @@ impl Builder {
             let unique = format!("{}#{suffix}", self.text(qualified));
             self.facts.symbols[index].qualified = self.name(&unique);
         }
+        // A part gives way, so that no definition's id depends on one.
+        for index in 0..self.facts.parts.len() {
+            let qualified = self.facts.parts[index].qualified;
+            let taken = namesakes.entry(qualified).or_default();
+            *taken += 1;
+            if *taken > 1 {
+                let unique = format!("{}#{taken}", self.text(qualified));
+                self.facts.parts[index].qualified = self.name(&unique);
+            }
+        }
     }
 }

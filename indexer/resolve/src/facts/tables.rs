@@ -1,0 +1,231 @@
+//! The tables of one file.
+
+use almanac_format::graph::{Aside, EdgeKind, SymbolKind, Usage};
+
+use super::ids::{DeclId, ExprId, List, Name, SymbolIndex};
+use super::ir::{Decl, Expr};
+use super::wire::{record, tags};
+
+#[derive(Debug, Default)]
+pub struct FileFacts {
+    /// Why the definitions may be incomplete.
+    pub problem: Name,
+    pub symbols: Vec<Symbol>,
+    /// Sorted by parent, then by line.
+    pub parts: Vec<Symbol>,
+    pub decls: Vec<Decl>,
+    /// Sorted by symbol, then by line.
+    pub sites: Vec<Site>,
+    pub settings: Vec<Setting>,
+    pub routing: Vec<Routing>,
+    pub requests: Vec<Request>,
+    pub(super) asides: Vec<StoredAside>,
+    pub(super) exprs: Vec<Expr>,
+    pub(super) lists: Vec<ExprId>,
+    /// The declarations that have an owner, sorted by it, then by name.
+    pub(super) members: Vec<DeclId>,
+    /// All strings, one after another.
+    pub(super) text: String,
+    pub(super) text_ends: Vec<u32>,
+}
+
+record! {
+    /// The file-local form of [`almanac_format::graph::SymbolRow`], which documents the fields.
+    pub struct Symbol {
+        /// The file is its own parent.
+        parent: SymbolIndex,
+        kind: SymbolKind,
+        name: Name,
+        qualified: Name,
+        line: u32,
+        start_line: u32,
+        signature_end_line: u32,
+        end_line: u32,
+        signature: Name,
+        doc: Name,
+        decorators: Name,
+        bases: Name,
+        exported: bool,
+        test: bool,
+        dynamic: Name,
+        complexity: u32,
+        nesting: u32,
+        parameters: u32,
+        shape: u32,
+    }
+}
+
+record! {
+    /// A use of a name, from which resolution makes edges.
+    pub struct Site {
+        from: SymbolIndex,
+        /// A call, a reference, an import, a re-export, or the override that storing a value may
+        /// be.
+        kind: EdgeKind,
+        usage: Usage,
+        line: u32,
+        name: Name,
+        /// For a call, the [`Expr::Call`]; for an override, a tuple of the member and the value.
+        expr: ExprId,
+    }
+}
+
+record! {
+    /// An [`Aside`], by how far it starts from the end of the one before.
+    pub struct StoredAside {
+        gap: u32,
+        length: u32,
+        is_comment: bool,
+    }
+}
+
+tags! {
+    /// What a [`Setting`] says. Paths are relative to the file's folder.
+    pub enum Key {
+        /// `name` is the package, module or crate that the file declares.
+        Package,
+        /// `value` is a folder below which modules are found.
+        SourceRoot,
+        /// The command or plug-in `name` runs `value`.
+        EntryPoint,
+        /// Others who import the package's `name` get `value`.
+        Export,
+        /// Inside the package, an import of `name` means `value`.
+        Alias,
+        /// `value` is a file whose settings apply where this one is silent.
+        Extends,
+        /// `value` is the first file of a crate.
+        CrateRoot,
+        /// `value` lists the systems on which the file is compiled, a letter for each; in capitals
+        /// if that takes a tag.
+        Platforms,
+    }
+}
+
+record! {
+    /// A statement about how modules are found, mostly from a manifest.
+    pub struct Setting {
+        key: Key,
+        name: Name,
+        value: Name,
+    }
+}
+
+tags! {
+    pub enum RoutingKind {
+        /// `target` handles `method` at `path`.
+        Route,
+        /// The routes of the router `target` are served below `path`.
+        Mount,
+        /// As `Mount`, but `path` takes the place of the prefix that `target` was made with.
+        Remount,
+        /// `target` is a new router whose routes all start with `path`.
+        Prefix,
+        /// `target` is a new router, a view of this one below `path`.
+        Group,
+        /// `middleware` runs before the routes below `path`, unless `target` proves to be a router
+        /// that is mounted.
+        Middleware,
+    }
+}
+
+record! {
+    /// Code that has the form of a change to an HTTP router. Resolution decides whether `router` is
+    /// one.
+    pub struct Routing {
+        kind: RoutingKind,
+        from: SymbolIndex,
+        line: u32,
+        router: ExprId,
+        method: Name,
+        path: Name,
+        target: ExprId,
+        /// As written, one on each line.
+        middleware: Name,
+        /// The framework to assume if the router's type is unknown; empty if the form alone is too
+        /// weak a sign.
+        assumed: Name,
+    }
+}
+
+impl Routing {
+    /// The `line` of the mount by which a function hands its router to its callers, which no line
+    /// of code makes.
+    pub const RETURNED: u32 = 0;
+}
+
+record! {
+    /// Code that has the form of an HTTP request. Resolution decides whether `client` is an HTTP
+    /// client.
+    pub struct Request {
+        from: SymbolIndex,
+        line: u32,
+        client: ExprId,
+        method: Name,
+        /// With `{}` for each part that is computed.
+        url: Name,
+    }
+}
+
+impl FileFacts {
+    #[inline]
+    pub fn text(&self, name: Name) -> &str {
+        &self.text[self.span(name)]
+    }
+
+    #[inline]
+    fn span(&self, name: Name) -> std::ops::Range<usize> {
+        let start = name.index().checked_sub(1).map_or(0, |before| self.text_ends[before]);
+        start as usize..self.text_ends[name.index()] as usize
+    }
+
+    pub fn expr(&self, id: ExprId) -> Expr {
+        self.exprs[id.index()]
+    }
+
+    pub fn list(&self, list: List) -> &[ExprId] {
+        &self.lists[list.range()]
+    }
+
+    pub fn decl(&self, id: DeclId) -> &Decl {
+        &self.decls[id.index()]
+    }
+
+    /// What `owner` declares, by name.
+    pub fn members(&self, owner: DeclId) -> &[DeclId] {
+        let rest =
+            &self.members[self.members.partition_point(|&id| self.decl(id).owner < Some(owner))..];
+        &rest[..rest.partition_point(|&id| self.decl(id).owner == Some(owner))]
+    }
+
+    /// What `owner` declares under `name`, in source order.
+    pub fn members_named(&self, owner: DeclId, name: &str) -> &[DeclId] {
+        let order = |&id: &DeclId| {
+            let decl = self.decl(id);
+            decl.owner
+                .cmp(&Some(owner))
+                .then_with(|| self.text.as_bytes()[self.span(decl.name)].cmp(name.as_bytes()))
+        };
+        let rest = &self.members[self.members.partition_point(|id| order(id).is_lt())..];
+        &rest[..rest.iter().take_while(|id| order(id).is_eq()).count()]
+    }
+
+    pub fn asides(&self) -> impl Iterator<Item = Aside> {
+        self.asides.iter().scan(0, |end, stored| {
+            let start = *end + stored.gap as usize;
+            *end = start + stored.length as usize;
+            Some(Aside { bytes: start..*end, is_comment: stored.is_comment })
+        })
+    }
+
+    /// The name and value of each setting with this key.
+    pub fn settings(&self, key: Key) -> impl Iterator<Item = (&str, &str)> {
+        let settings = self.settings.iter().filter(move |setting| setting.key == key);
+        settings.map(|setting| (self.text(setting.name), self.text(setting.value)))
+    }
+
+    /// The package, module or crate that the file declares.
+    pub fn package(&self) -> Option<&str> {
+        self.settings(Key::Package).next().map(|(name, _)| name)
+    }
+}

@@ -1,0 +1,37 @@
+//! Resolves one file: its sites, its imports and its types.
+
+use almanac_format::graph::{EdgeKind, FileId};
+use rustc_hash::FxHashSet;
+
+use super::Evaluator;
+use super::edges::{FileEdges, FileResolver};
+use super::satisfaction::Interfaces;
+use super::world::World;
+
+impl FileEdges {
+    pub fn new<'a>(world: &'a World<'a>, interfaces: &Interfaces<'a>, file: FileId) -> Self {
+        let Some(evaluator) =
+            Evaluator::new(world, file).filter(|_| world.project.is_indexed(file))
+        else {
+            return Self::default();
+        };
+        let mut resolver =
+            FileResolver { file, evaluator, out: Self::default(), tested: FxHashSet::default() };
+        let sites = &world.project.facts(file).sites;
+        resolver.evaluator.reserve(2 * sites.len());
+        resolver.out.edges.reserve(sites.len());
+        for site in sites {
+            resolver.evaluator.refuel();
+            match site.kind {
+                EdgeKind::Call => resolver.call(site),
+                EdgeKind::Reference => resolver.reference(site),
+                EdgeKind::Override => resolver.stored(site),
+                _ => {}
+            }
+        }
+        resolver.imports();
+        resolver.hierarchy(interfaces);
+        resolver.out.edges.shrink_to_fit();
+        resolver.out
+    }
+}
