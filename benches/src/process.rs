@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
-pub struct Finished {
+pub(crate) struct Finished {
     pub stdout: String,
     pub seconds: f64,
     /// The greatest resident size of the process or of any one child.
@@ -15,7 +15,7 @@ pub struct Finished {
 }
 
 /// Fails unless the program succeeds.
-pub fn finish(command: &mut Command) -> Result<Finished> {
+pub(crate) fn finish(command: &mut Command) -> Result<Finished> {
     let mut stdout = tempfile::tempfile()?;
     let mut stderr = tempfile::tempfile()?;
     command.stdin(Stdio::null()).stdout(stdout.try_clone()?).stderr(stderr.try_clone()?);
@@ -45,17 +45,17 @@ pub fn finish(command: &mut Command) -> Result<Finished> {
     })
 }
 
-pub fn git(repository: &Path, arguments: &[&str]) -> Result<String> {
+pub(crate) fn git(repository: &Path, arguments: &[&str]) -> Result<String> {
     let identity = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.invalid"];
     Ok(finish(Command::new("git").current_dir(repository).args(identity).args(arguments))?.stdout)
 }
 
 /// One of Almanac's programs, from the folder that holds this one.
-pub fn program(name: &str) -> Result<Command> {
+pub(crate) fn program(name: &str) -> Result<Command> {
     Ok(Command::new(std::env::current_exe()?.with_file_name(name)))
 }
 
-pub fn median(mut values: Vec<f64>) -> f64 {
+pub(crate) fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values.get(values.len() / 2).copied().unwrap_or(f64::NAN)
 }

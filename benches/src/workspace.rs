@@ -17,7 +17,7 @@ const QUESTIONS_EACH: usize = 5;
 const STARTS: usize = 9;
 
 #[derive(clap::Args)]
-pub struct Options {
+pub(crate) struct Options {
     /// Git checkouts, whose artifacts are copied in turn until there are enough. The first is the
     /// current repository
     #[arg(required = true)]
@@ -33,7 +33,7 @@ pub struct Options {
 /// A config folder with one workspace, and the members' artifacts.
 struct Scratch(tempfile::TempDir);
 
-pub fn run(options: &Options) -> Result<()> {
+pub(crate) fn run(options: &Options) -> Result<()> {
     let scratch = Scratch::of(options)?;
     let mut questions = Vec::new();
     for checkout in &options.checkouts {

@@ -3,7 +3,7 @@
 const MARKER: &str = "--- ";
 
 /// Each file's path and text.
-pub fn files(fixture: &str) -> Vec<(String, String)> {
+pub(crate) fn files(fixture: &str) -> Vec<(String, String)> {
     let mut files: Vec<(String, String)> = Vec::new();
     for line in unindent(fixture).split_inclusive('\n') {
         match (line.strip_prefix(MARKER), files.last_mut()) {

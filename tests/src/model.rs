@@ -9,7 +9,7 @@ impl Repo {
     pub fn indexed_with_vectors(fixture: &str) -> Self {
         let repo = Self::new(fixture);
         let mut command = repo.command("almanac-index");
-        command.env("ALMANAC_CACHE_DIR", almanac_format::layout::user_cache().unwrap());
+        command.env("ALMANAC_CACHE_DIR", almanac_host::layout::user_cache().unwrap());
         command.envs(
             std::env::var_os("ALMANAC_ONNXRUNTIME").map(|library| ("ALMANAC_ONNXRUNTIME", library)),
         );

@@ -114,7 +114,7 @@ impl Repo {
     }
 
     pub fn index_path(&self) -> PathBuf {
-        almanac_format::layout::index(&self.root)
+        almanac_host::layout::index(&self.root)
     }
 
     /// Writes a fixture's files over those that are there.
@@ -156,11 +156,7 @@ impl Repo {
     /// Writes the user's own settings file.
     pub fn user_settings(&self, toml: &str) -> &Self {
         self.write(
-            self.home()
-                .join("config")
-                .join(almanac_format::layout::SETTINGS_FILE)
-                .to_str()
-                .unwrap(),
+            self.home().join("config").join(almanac_host::layout::SETTINGS_FILE).to_str().unwrap(),
             toml,
         )
     }

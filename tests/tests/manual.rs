@@ -7,7 +7,7 @@ use almanac_tests::{Repo, entries};
 
 /// A path in backticks that starts so is one of the project's.
 const FOLDERS: [&str; 7] =
-    ["artifact-format/", "benches/", "ci/", "fuzz/", "indexer/", "query/", "tests/tests/"];
+    ["artifact-format/", "benches/", "ci/", "tests/fuzz/", "indexer/", "query/", "tests/tests/"];
 
 fn project() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()

@@ -17,19 +17,19 @@ use crate::process::git;
 const SHARED_WORDS: f64 = 0.95;
 
 #[derive(Deserialize)]
-pub struct Lines {
+pub(super) struct Lines {
     pub path: String,
     pub line: u32,
     pub end_line: u32,
 }
 
 impl Lines {
-    pub fn overlaps(&self, other: &Self) -> bool {
+    pub(super) fn overlaps(&self, other: &Self) -> bool {
         self.path == other.path && self.line <= other.end_line && other.line <= self.end_line
     }
 }
 
-pub struct Commits<'a> {
+pub(super) struct Commits<'a> {
     repository: &'a Path,
     base: &'a str,
     later: Vec<Commit>,
@@ -49,7 +49,7 @@ struct Hunk {
 }
 
 impl<'a> Commits<'a> {
-    pub fn after(repository: &'a Path, base: &'a str) -> Result<Self> {
+    pub(super) fn after(repository: &'a Path, base: &'a str) -> Result<Self> {
         let format = "--format=%x1e%H%x1f%B%x1f";
         let log = git(
             repository,
@@ -70,7 +70,11 @@ impl<'a> Commits<'a> {
         Ok(Self { repository, base, later: log.split('\x1e').filter_map(commit).collect() })
     }
 
-    pub fn changed_functions(&self, artifact: &Artifact, query: &Query) -> Result<Vec<Lines>> {
+    pub(super) fn changed_functions(
+        &self,
+        artifact: &Artifact,
+        query: &Query,
+    ) -> Result<Vec<Lines>> {
         let Some(commit) = self.with_message(query) else { return Ok(Vec::new()) };
         let graph = artifact.graph()?;
         let parent = format!("{}^", commit.id);

@@ -1,6 +1,6 @@
 //! Scores `search` and `pack` on sets of queries with known answer files.
 
-#[path = "../../../query/src/bench/baseline.rs"]
+#[path = "../../../query/cli/src/bench/baseline.rs"]
 mod baseline;
 mod changed;
 
@@ -17,7 +17,7 @@ use crate::process::{finish, program};
 const NDCG_DEPTH: usize = 10;
 
 #[derive(clap::Args)]
-pub struct Options {
+pub(crate) struct Options {
     /// JSON files, each with repo, commit, root, and queries that have query and relevant
     #[arg(required = true)]
     sets: Vec<PathBuf>,
@@ -57,7 +57,7 @@ const COLUMNS: [&str; 7] = [
 /// function.
 type Figures = [Option<f64>; COLUMNS.len()];
 
-pub fn run(options: &Options) -> Result<()> {
+pub(crate) fn run(options: &Options) -> Result<()> {
     println!(
         "| Set | Queries | {} |\n|---|---|{}",
         COLUMNS.join(" | "),

@@ -12,7 +12,7 @@ use crate::process::git;
 
 /// The seconds that all cores take to read and parse the indexed code, and to drop each tree
 /// unread.
-pub fn bare_parse(copy: &Scratch) -> Result<f64> {
+pub(super) fn bare_parse(copy: &Scratch) -> Result<f64> {
     let artifact = copy.artifact()?;
     let files = artifact.graph()?.files;
     let indexed = files.ids().map(|file| files.row(file)).filter(|file| file.skipped.is_empty());
@@ -30,7 +30,7 @@ pub fn bare_parse(copy: &Scratch) -> Result<f64> {
 
 /// The seconds that git takes to list the indexed commits with their files. It looks for no
 /// renames.
-pub fn git_log(copy: &Scratch) -> Result<f64> {
+pub(super) fn git_log(copy: &Scratch) -> Result<f64> {
     let count = format!("--max-count={}", copy.artifact()?.manifest().counts.commits);
     let started = Instant::now();
     git(&copy.root, &["log", "--no-merges", "--no-renames", "--name-status", &count])?;

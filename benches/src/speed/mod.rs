@@ -2,7 +2,7 @@
 
 mod floor;
 mod peer;
-pub mod scale;
+pub(crate) mod scale;
 mod scratch;
 mod server;
 
@@ -21,7 +21,7 @@ const ONE_SHOT_RUNS: usize = 15;
 const EDITS: usize = 7;
 
 #[derive(clap::Args)]
-pub struct Options {
+pub(crate) struct Options {
     /// Git checkouts. Each is measured in a copy without its top-level vendor/ folder
     #[arg(required = true)]
     checkouts: Vec<PathBuf>,
@@ -33,7 +33,7 @@ pub struct Options {
     runs: usize,
 }
 
-pub fn run(options: &Options) -> Result<()> {
+pub(crate) fn run(options: &Options) -> Result<()> {
     for checkout in &options.checkouts {
         let copy = Scratch::of(checkout, Vendor::Removed)?;
         let peer = Peer::new(&options.codegraph, &copy)?;

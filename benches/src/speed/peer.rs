@@ -11,16 +11,16 @@ use tempfile::TempDir;
 use super::scratch::Scratch;
 
 /// Where it keeps its index.
-pub const FOLDER: &str = ".codegraph";
+pub(super) const FOLDER: &str = ".codegraph";
 
-pub struct Peer {
+pub(super) struct Peer {
     program: PathBuf,
     root: PathBuf,
     home: TempDir,
 }
 
 impl Peer {
-    pub fn new(program: &Path, copy: &Scratch) -> Result<Self> {
+    pub(super) fn new(program: &Path, copy: &Scratch) -> Result<Self> {
         fs::create_dir_all(copy.root.join(".git/info"))?;
         fs::write(copy.root.join(".git/info/exclude"), format!("{FOLDER}/\n"))?;
         Ok(Self {
@@ -30,7 +30,7 @@ impl Peer {
         })
     }
 
-    pub fn command(&self, arguments: &[&str]) -> Command {
+    pub(super) fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(&self.program);
         command.current_dir(&self.root).args(arguments);
         command.env("HOME", self.home.path()).env("CODEGRAPH_TELEMETRY", "0");
@@ -41,7 +41,7 @@ impl Peer {
         command
     }
 
-    pub fn remove_index(&self) -> Result<()> {
+    pub(super) fn remove_index(&self) -> Result<()> {
         let folder = self.root.join(FOLDER);
         if folder.exists() {
             fs::remove_dir_all(folder)?;

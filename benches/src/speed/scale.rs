@@ -10,7 +10,7 @@ use super::{ONE_SHOT_RUNS, Unit, answering, fold_in, peak, seconds};
 use crate::process::{Finished, finish, git};
 
 #[derive(clap::Args)]
-pub struct Options {
+pub(crate) struct Options {
     /// A git checkout
     checkout: PathBuf,
     /// How many copies of it each tree has
@@ -21,7 +21,7 @@ pub struct Options {
     runs: usize,
 }
 
-pub fn run(options: &Options) -> Result<()> {
+pub(crate) fn run(options: &Options) -> Result<()> {
     println!(
         "| Tree | Lines | Clean build | Peak memory | Artifact | Fold-in | One-shot lookup | \
          One-shot search |"

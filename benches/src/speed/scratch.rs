@@ -5,9 +5,10 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use almanac_format::Artifact;
 use almanac_format::graph::{Language, Role, SymbolKind};
 use almanac_format::history::History;
-use almanac_format::{Artifact, layout};
+use almanac_host::layout;
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
@@ -15,20 +16,20 @@ use crate::process::{finish, git, program};
 
 const PROBES: usize = 200;
 
-pub struct Scratch {
+pub(super) struct Scratch {
     pub title: String,
     pub root: PathBuf,
     _folder: TempDir,
 }
 
 /// What becomes of a checkout's top-level `vendor/`.
-pub enum Vendor {
+pub(super) enum Vendor {
     Removed,
     Indexed,
 }
 
 /// Queries that are taken from the repository itself, evenly spread.
-pub struct Probes {
+pub(super) struct Probes {
     /// Product functions whose names are unique.
     pub names: Vec<String>,
     /// Ids of product functions, which are unique even where no name is.
@@ -40,7 +41,7 @@ pub struct Probes {
 }
 
 impl Scratch {
-    pub fn of(checkout: &Path, vendor: Vendor) -> Result<Self> {
+    pub(super) fn of(checkout: &Path, vendor: Vendor) -> Result<Self> {
         let checkout = checkout
             .canonicalize()
             .with_context(|| format!("cannot open {}", checkout.display()))?;
@@ -68,11 +69,11 @@ impl Scratch {
         Ok(Self { title, root, _folder: folder })
     }
 
-    pub fn almanac(&self, arguments: &[&str]) -> Result<Command> {
+    pub(super) fn almanac(&self, arguments: &[&str]) -> Result<Command> {
         Ok(self.inside(program("almanac")?, arguments))
     }
 
-    pub fn indexer(&self, arguments: &[&str]) -> Result<Command> {
+    pub(super) fn indexer(&self, arguments: &[&str]) -> Result<Command> {
         Ok(self.inside(program("almanac-index")?, arguments))
     }
 
@@ -81,7 +82,7 @@ impl Scratch {
         command
     }
 
-    pub fn megabytes(&self, folder: &str) -> Result<f64> {
+    pub(super) fn megabytes(&self, folder: &str) -> Result<f64> {
         fn bytes(path: &Path) -> std::io::Result<u64> {
             match path.is_dir() {
                 true => fs::read_dir(path)?.map(|entry| bytes(&entry?.path())).sum(),
@@ -91,12 +92,12 @@ impl Scratch {
         Ok(bytes(&self.root.join(folder))? as f64 / 1e6)
     }
 
-    pub fn artifact(&self) -> Result<Artifact> {
+    pub(super) fn artifact(&self) -> Result<Artifact> {
         Ok(Artifact::open(&layout::index(&self.root))?)
     }
 
     /// Caches the word table and brings the files into the page cache.
-    pub fn warm_up(&self) -> Result<()> {
+    pub(super) fn warm_up(&self) -> Result<()> {
         finish(&mut self.indexer(&["build"])?)?;
         // A build that leaves a layer out would be faster, and no fair measure.
         let artifact = self.artifact()?;
@@ -108,7 +109,7 @@ impl Scratch {
         Ok(())
     }
 
-    pub fn probes(&self) -> Result<Probes> {
+    pub(super) fn probes(&self) -> Result<Probes> {
         let artifact = self.artifact()?;
         let graph = artifact.graph()?;
         let is_product = |file| {
@@ -148,7 +149,7 @@ impl Scratch {
         Ok(probes)
     }
 
-    pub fn add_function(&self, path: &str, name: &str) -> Result<()> {
+    pub(super) fn add_function(&self, path: &str, name: &str) -> Result<()> {
         let artifact = self.artifact()?;
         let graph = artifact.graph()?;
         let definition = match graph.file(path).map(|file| graph.files.language.get(file)) {

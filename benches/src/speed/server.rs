@@ -20,7 +20,7 @@ const WARM_CALLS: [(&str, &str, &str); 3] = [
     ("warm pack", "context_pack", "query"),
 ];
 
-pub fn measure(copy: &Scratch, probes: &Probes) -> Result<()> {
+pub(super) fn measure(copy: &Scratch, probes: &Probes) -> Result<()> {
     let start = || -> Result<(McpClient, f64)> {
         let started = Instant::now();
         let mut client = McpClient::spawn(&mut copy.almanac(&["serve"])?);

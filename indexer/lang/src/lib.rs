@@ -14,6 +14,8 @@
 //!
 //! The files beside those folders are what the languages share.
 
+#![allow(unreachable_pub)]
+
 mod asides;
 mod bounds;
 mod by_query;

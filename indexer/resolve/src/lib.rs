@@ -4,6 +4,8 @@
 //! changes with the others. So files are resolved in parallel, and no result depends on which
 //! thread was first.
 
+#![allow(unreachable_pub)]
+
 mod binder;
 mod by_name;
 mod calls;

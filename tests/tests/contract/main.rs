@@ -28,8 +28,7 @@ fn with_every_tool() -> Repo {
 /// The string literals in the programs' source that follow a marker, without their quotes.
 fn literals_after(marker: &str) -> BTreeSet<String> {
     let project = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-    let mut pending =
-        Vec::from(["artifact-format", "indexer", "query"].map(|it| project.join(it).join("src")));
+    let mut pending = Vec::from(["artifact-format", "indexer", "query"].map(|it| project.join(it)));
     let mut literals = BTreeSet::new();
     while let Some(path) = pending.pop() {
         if let Ok(entries) = path.read_dir() {

@@ -15,10 +15,10 @@ const SHARED: &[(&str, &[&str])] =
 
 /// By tool or command, then by field.
 #[derive(Default)]
-pub struct Shapes(BTreeMap<String, BTreeMap<String, BTreeSet<&'static str>>>);
+pub(crate) struct Shapes(BTreeMap<String, BTreeMap<String, BTreeSet<&'static str>>>);
 
 impl Shapes {
-    pub fn add(&mut self, subject: &str, answer: &Value) {
+    pub(crate) fn add(&mut self, subject: &str, answer: &Value) {
         let mut answer = answer.clone();
         self.generalise(&mut answer);
         let mut found = BTreeMap::new();
@@ -29,13 +29,13 @@ impl Shapes {
         }
     }
 
-    pub fn has(&self, subject: &str) -> bool {
+    pub(crate) fn has(&self, subject: &str) -> bool {
         self.0.contains_key(subject)
     }
 
     /// The fields that were always null or always an empty list, so that what they hold is not
     /// known.
-    pub fn unfilled(&self) -> Vec<String> {
+    pub(crate) fn unfilled(&self) -> Vec<String> {
         let mut unfilled = Vec::new();
         for (subject, shape) in &self.0 {
             for (path, types) in shape {
@@ -48,7 +48,7 @@ impl Shapes {
         unfilled
     }
 
-    pub fn promises(&self) -> Promises {
+    pub(crate) fn promises(&self) -> Promises {
         let mut promises = Promises::default();
         for (subject, shape) in &self.0 {
             for (path, types) in shape {

@@ -143,7 +143,7 @@ fn tangled(name: &str) -> String {
 
 /// Not yet indexed. `cart.py` was renamed once, and then mended three times together with
 /// `export.py`.
-pub fn shop() -> Repo {
+pub(crate) fn shop() -> Repo {
     let repo = Repo::new(&SHOP.replace("--- shop/cart.py", "--- shop/basket.py"));
     repo.git(&["mv", "shop/basket.py", "shop/cart.py"]);
     repo.write("logo.png", [0, 1, 2]).commit("Call it a cart");
@@ -170,6 +170,6 @@ pub fn shop() -> Repo {
     repo
 }
 
-pub fn till() -> Repo {
+pub(crate) fn till() -> Repo {
     Repo::indexed(TILL)
 }

@@ -8,13 +8,13 @@ use almanac_tests::{Process, eventually};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-pub const ENTER: &str = "\u{e007}";
+pub(crate) const ENTER: &str = "\u{e007}";
 const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
 const FLAGS: &str = "--headless --disable-gpu --disable-quic --no-first-run \
     --disable-background-networking --disable-component-update --disable-sync \
     --disable-dev-shm-usage --window-size=1400,1000";
 
-pub struct Browser {
+pub(crate) struct Browser {
     _driver: Process,
     agent: ureq::Agent,
     /// The driver's address, and then the session's.
@@ -23,7 +23,7 @@ pub struct Browser {
 }
 
 impl Browser {
-    pub fn start() -> Self {
+    pub(crate) fn start() -> Self {
         let mut driver = Process::spawn(
             Command::new(on_path(&["chromedriver"])).arg("--port=0").stdout(Stdio::piped()),
         );
@@ -57,18 +57,18 @@ impl Browser {
         browser
     }
 
-    pub fn open(&self, address: &str) {
+    pub(crate) fn open(&self, address: &str) {
         self.send("/url", json!({"url": address}));
     }
 
     /// Clicks the first match with the mouse.
     #[track_caller]
-    pub fn click(&self, selector: &str) {
+    pub(crate) fn click(&self, selector: &str) {
         let element = self.send("/element", json!({"using": "css selector", "value": selector}));
         self.send(&format!("/element/{}/click", element[ELEMENT].as_str().unwrap()), json!({}));
     }
 
-    pub fn press(&self, keys: &str) {
+    pub(crate) fn press(&self, keys: &str) {
         let strokes = keys
             .chars()
             .flat_map(|key| ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": key})));
@@ -78,13 +78,13 @@ impl Browser {
     }
 
     #[track_caller]
-    pub fn evaluate(&self, expression: &str) -> Value {
+    pub(crate) fn evaluate(&self, expression: &str) -> Value {
         self.send("/execute/sync", json!({"script": format!("return {expression}"), "args": []}))
     }
 
     /// The text of each match.
     #[track_caller]
-    pub fn texts(&self, selector: &str) -> Vec<String> {
+    pub(crate) fn texts(&self, selector: &str) -> Vec<String> {
         let texts = self.evaluate(&format!(
             "[...document.querySelectorAll({})].map(it => it.textContent)",
             json!(selector)
@@ -94,14 +94,14 @@ impl Browser {
 
     /// Waits until a page whose address ends so has loaded.
     #[track_caller]
-    pub fn arrives_at(&self, end: &str) {
+    pub(crate) fn arrives_at(&self, end: &str) {
         let address = || self.evaluate("document.readyState == 'complete' ? location.href : ''");
         eventually(|| address().as_str().is_some_and(|address| address.ends_with(end)));
     }
 
     /// What the console got since the last call: script errors, failed requests and breaches of the
     /// policy.
-    pub fn complaints(&self) -> Value {
+    pub(crate) fn complaints(&self) -> Value {
         self.send("/se/log", json!({"type": "browser"}))
     }
 

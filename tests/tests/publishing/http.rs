@@ -8,7 +8,7 @@ use almanac_tests::{Output, assert_contains};
 
 use crate::{Publisher, assert_refused};
 
-pub struct Request {
+pub(crate) struct Request {
     /// From 0.
     pub number: usize,
     path: String,
@@ -16,13 +16,13 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn header(&self, name: &str) -> Option<&str> {
+    pub(crate) fn header(&self, name: &str) -> Option<&str> {
         self.head.iter().find_map(|line| line.strip_prefix(name)?.strip_prefix(": "))
     }
 }
 
 /// Lives until the tests end.
-pub struct WebServer {
+pub(crate) struct WebServer {
     host: String,
     pub requests: Arc<Mutex<Vec<Request>>>,
 }
@@ -30,7 +30,7 @@ pub struct WebServer {
 impl WebServer {
     /// `respond` is given each request and the response of a static file server, and returns what
     /// to send.
-    pub fn start(
+    pub(crate) fn start(
         publisher: &Publisher,
         respond: impl Fn(&Request, Vec<u8>) -> Vec<u8> + Send + 'static,
     ) -> Self {
@@ -63,7 +63,7 @@ impl WebServer {
         server
     }
 
-    pub fn url(&self) -> String {
+    pub(crate) fn url(&self) -> String {
         format!("http://{}", self.host)
     }
 
@@ -74,7 +74,7 @@ impl WebServer {
     }
 }
 
-pub fn response(status: &str, body: &[u8]) -> Vec<u8> {
+pub(crate) fn response(status: &str, body: &[u8]) -> Vec<u8> {
     [
         format!("HTTP/1.1 {status}\r\nConnection: close\r\nContent-Length: {}\r\n\r\n", body.len())
             .as_bytes(),

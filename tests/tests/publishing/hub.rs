@@ -17,7 +17,7 @@ fn the_hub_is_asked_again_with_the_token_and_its_refusal_is_not_published() {
         _ => response("429 Too Many Requests\r\nRetry-After: 3600", &[]),
     });
     let runtime = std::env::var_os("ALMANAC_ONNXRUNTIME").unwrap_or_else(|| {
-        let cache = almanac_format::layout::user_cache().unwrap();
+        let cache = almanac_host::layout::user_cache().unwrap();
         cache.join(format!("onnxruntime/{DLL_PREFIX}onnxruntime{DLL_SUFFIX}")).into()
     });
     let mut build = publisher.repo.command("almanac-index");

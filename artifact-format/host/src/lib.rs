@@ -1,0 +1,14 @@
+//! What both programs need of the machine that they run on: settings, folders, git, HTTP and stores.
+//!
+//! This crate knows no parser and no query.
+
+pub mod git;
+pub mod http;
+pub mod ignored;
+pub mod layout;
+pub mod lock;
+pub mod logging;
+pub mod platform;
+pub mod settings;
+pub mod store;
+pub mod terminal;

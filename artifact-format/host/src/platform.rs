@@ -1,0 +1,73 @@
+//! All that differs between operating systems.
+
+use std::fs::{File, Metadata};
+use std::io;
+use std::path::Path;
+use std::time::SystemTime;
+
+/// Changes when a file is written or replaced.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Stamp {
+    identity: Option<(u64, u64)>,
+    length: u64,
+    modified: Option<SystemTime>,
+    /// Unlike the time of modification, no program can set this one back.
+    changed: (i64, i64),
+}
+
+impl Stamp {
+    pub fn of(metadata: &Metadata) -> Self {
+        #[cfg(unix)]
+        let (identity, changed) = {
+            use std::os::unix::fs::MetadataExt;
+            (Some((metadata.dev(), metadata.ino())), (metadata.ctime(), metadata.ctime_nsec()))
+        };
+        #[cfg(not(unix))]
+        let (identity, changed) = (None, (0, 0));
+        Self { identity, length: metadata.len(), modified: metadata.modified().ok(), changed }
+    }
+
+    pub fn is_same_file(&self, other: &Self) -> bool {
+        self.identity.is_some() && self.identity == other.identity
+    }
+}
+
+/// Opens a file under a root, unless any part of the way there is a symbolic link. It never waits
+/// on a FIFO.
+#[cfg(unix)]
+pub fn open_without_links(root: &Path, path: &str) -> io::Result<File> {
+    use rustix::fs::{Mode, OFlags, open, openat};
+    let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+    // One call does it all, unless the kernel is older than 5.6 or a sandbox forbids the call.
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, ResolveFlags, openat2};
+        if let Ok(file) =
+            openat2(CWD, root.join(path), flags, Mode::empty(), ResolveFlags::NO_SYMLINKS)
+        {
+            return Ok(file.into());
+        }
+    }
+    let root = open(root, flags, Mode::empty())?;
+    Ok(path
+        .split('/')
+        .try_fold(root, |folder, part| openat(folder, part, flags, Mode::empty()))?
+        .into())
+}
+
+#[cfg(not(unix))]
+pub fn open_without_links(root: &Path, path: &str) -> io::Result<File> {
+    let path = path.split('/').fold(root.to_owned(), |folder, part| folder.join(part));
+    if path.canonicalize()? != path {
+        return Err(io::Error::other("the path passes through a link"));
+    }
+    File::open(path)
+}
+
+/// Changes when the parent dies, because the orphan is adopted. `None` where that cannot be told.
+pub fn parent_id() -> Option<u32> {
+    #[cfg(unix)]
+    return Some(std::os::unix::process::parent_id());
+    #[cfg(not(unix))]
+    None
+}

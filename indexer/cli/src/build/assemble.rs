@@ -1,0 +1,100 @@
+//! The global half of a build: links the files and writes the sections, always in the same order.
+
+use std::path::Path;
+
+use almanac_format::container::ContainerWriter;
+use almanac_format::frames;
+use almanac_format::graph::{GraphRows, SymbolKind, Unread};
+use almanac_format::manifest::{Counts, Manifest};
+use almanac_resolve as resolve;
+use anyhow::Result;
+
+use super::files::File;
+use super::layers::Layers;
+
+pub(super) struct Written {
+    pub manifest: Manifest,
+    pub bytes: u64,
+    pub unread: Vec<Unread>,
+}
+
+/// Completes the manifest as it goes.
+pub(super) fn write(
+    path: &Path,
+    mut manifest: Manifest,
+    files: Vec<File>,
+    layers: Option<Layers>,
+) -> Result<Written> {
+    let mut out = ContainerWriter::create(path)?;
+    let unread = write_sections(&mut manifest, &files, layers, &mut out)?;
+    // Freeing every file's facts takes about as long as putting the artifact in place.
+    let (length, ()) = rayon::join(|| out.finish(), || drop(files));
+    Ok(Written { manifest, bytes: length?, unread })
+}
+
+fn write_sections(
+    manifest: &mut Manifest,
+    files: &[File],
+    layers: Option<Layers>,
+    out: &mut ContainerWriter,
+) -> Result<Vec<Unread>> {
+    let inputs: Vec<_> = (files.iter())
+        .map(|file| resolve::Input {
+            row: file.row,
+            facts: file.indexed.as_ref().map(|indexed| &indexed.facts),
+        })
+        .collect();
+    let (linked, stored) = rayon::join(
+        || resolve::link(&inputs, &almanac_lang::RULES),
+        || write_unlinked(files, layers.as_ref(), out),
+    );
+    stored?;
+
+    let graph = linked.rows();
+    manifest.counts = Counts { calls: linked.calls, imports: linked.imports, ..count(&graph) };
+    match &layers {
+        // A shard.
+        None => graph.write(linked.edges(), out)?,
+        Some(layers) => {
+            let (searchable, stored) = rayon::join(
+                || layers.search_index(&graph, files),
+                || {
+                    graph
+                        .write(linked.edges(), out)
+                        .and_then(|()| layers.history.write(&graph, out))
+                },
+            );
+            stored?;
+            searchable?.write(out)?;
+            layers.describe(manifest);
+        }
+    }
+    manifest.write(out)?;
+    Ok(graph.files.iter().filter_map(Unread::of).collect())
+}
+
+/// The sections that do not wait for the graph.
+fn write_unlinked(
+    files: &[File],
+    layers: Option<&Layers>,
+    out: &mut ContainerWriter,
+) -> Result<()> {
+    frames::write(frames::FACTS, files.iter().map(File::stored_facts), out)?;
+    frames::write(frames::SOURCES, files.iter().map(File::source), out)?;
+    layers.map_or(Ok(()), |layers| layers.model.write(out))
+}
+
+fn count(graph: &GraphRows) -> Counts {
+    let symbols = graph.symbols.iter().filter(|symbol| symbol.kind != SymbolKind::File).count();
+    let mut counts = Counts { symbols: symbols as u64, ..Counts::default() };
+    for file in &graph.files {
+        if file.skipped.is_empty() {
+            counts.files += 1;
+            counts.lines += u64::from(file.lines);
+            *counts.languages.entry(file.language.name().to_owned()).or_default() += 1;
+        } else {
+            *counts.skipped.entry(file.skipped.to_owned()).or_default() += 1;
+        }
+    }
+    counts
+}

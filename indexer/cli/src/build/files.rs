@@ -1,0 +1,147 @@
+//! The parallel half of a build: each file becomes its facts and two compressed frames, and its
+//! text is dropped.
+
+use std::borrow::Cow;
+
+use almanac_format::decode::ContentHash;
+use almanac_format::frames::{self, FrameRow};
+use almanac_format::graph::{FileRow, Language, Role};
+use almanac_format::secrets;
+use almanac_lang as lang;
+use almanac_resolve::facts::FileFacts;
+use anyhow::Result;
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+
+use super::bases::{Bases, Cache};
+use super::shard::Shard;
+use crate::select::{Skip, Source, Tree};
+
+pub(super) struct File<'a> {
+    pub row: FileRow<'a>,
+    /// `None` if the file is skipped.
+    pub indexed: Option<Indexed<'a>>,
+}
+
+pub(super) struct Indexed<'a> {
+    pub facts: FileFacts,
+    pub was_parsed: bool,
+    hash: ContentHash,
+    source_frame: Cow<'a, [u8]>,
+    facts_frame: Cow<'a, [u8]>,
+}
+
+const NO_FRAME: FrameRow = FrameRow { hash: &[], frame: &[] };
+
+pub(super) fn read_all<'a>(
+    tree: &'a dyn Tree,
+    shard: Option<Shard>,
+    bases: &'a Bases,
+    progress: &ProgressBar,
+) -> Result<Vec<File<'a>>> {
+    let cache = bases.cache();
+    let in_shard = tree
+        .candidates()
+        .iter()
+        .filter(|candidate| shard.is_none_or(|shard| shard.holds(&candidate.path)));
+    let candidates: Vec<_> = in_shard.collect();
+    progress.set_length(candidates.len() as u64);
+    // Files differ in size a thousandfold, so a thread that is given a long run of them may finish
+    // alone.
+    let files = candidates.into_par_iter().with_max_len(1).map(|candidate| {
+        let file = match tree.read(candidate)? {
+            Ok(source) => File::index(&candidate.path, &source, &cache)?,
+            Err(skip) => File::skip(&candidate.path, skip),
+        };
+        progress.inc(1);
+        Ok(file)
+    });
+    files.collect()
+}
+
+impl<'a> File<'a> {
+    fn skip(path: &'a str, skip: Skip) -> Self {
+        let role = if skip == Skip::Vendored { Role::Vendored } else { Role::Data };
+        let row = FileRow {
+            path,
+            language: lang::detect(path, ""),
+            role,
+            lines: 0,
+            skipped: skip.name(),
+            problem: "",
+        };
+        Self { row, indexed: None }
+    }
+
+    fn index(path: &'a str, source: &Source, cache: &Cache<'a>) -> Result<Self> {
+        let &Source { ref text, language, role, lines, problem } = source;
+        let indexed = Indexed::of(path, language, text, cache)?;
+        Ok(match indexed {
+            None => Self::skip(path, Skip::ParserFailed),
+            indexed => {
+                Self { row: FileRow { path, language, role, lines, skipped: "", problem }, indexed }
+            }
+        })
+    }
+
+    pub(super) fn source(&self) -> FrameRow<'_> {
+        self.indexed.as_ref().map_or(NO_FRAME, |file| FrameRow {
+            hash: file.hash.as_bytes(),
+            frame: &file.source_frame,
+        })
+    }
+
+    pub(super) fn stored_facts(&self) -> FrameRow<'_> {
+        self.indexed.as_ref().map_or(NO_FRAME, |file| FrameRow {
+            hash: file.hash.as_bytes(),
+            frame: &file.facts_frame,
+        })
+    }
+}
+
+impl<'a> Indexed<'a> {
+    fn of(path: &str, language: Language, text: &str, cache: &Cache<'a>) -> Result<Option<Self>> {
+        let hash = ContentHash::of(text);
+        // A base holds only redacted text, so text that it has needs no search for credentials.
+        if let Some(cached) = Self::recall(path, hash, cache) {
+            return Ok(Some(cached));
+        }
+        let Cow::Owned(text) = secrets::redact(path, text) else {
+            return Self::parse(path, language, text, hash);
+        };
+        let hash = ContentHash::of(&text);
+        Self::recall(path, hash, cache)
+            .map_or_else(|| Self::parse(path, language, &text, hash), |it| Ok(Some(it)))
+    }
+
+    fn recall(path: &str, hash: ContentHash, cache: &Cache<'a>) -> Option<Self> {
+        let cached = cache.get(path, &hash)?;
+        let facts = FileFacts::from_bytes(&frames::decompress(cached.facts).ok()?).ok()?;
+        Some(Self {
+            facts,
+            was_parsed: false,
+            hash,
+            source_frame: cached.source.into(),
+            facts_frame: cached.facts.into(),
+        })
+    }
+
+    /// `None` if the extractor has a bug that this file meets: one file never fails a build.
+    fn parse(
+        path: &str,
+        language: Language,
+        text: &str,
+        hash: ContentHash,
+    ) -> Result<Option<Self>> {
+        let Ok(facts) = std::panic::catch_unwind(|| lang::extract(language, path, text)) else {
+            return Ok(None);
+        };
+        Ok(Some(Self {
+            was_parsed: true,
+            hash,
+            source_frame: frames::compress(text.as_bytes())?.into(),
+            facts_frame: frames::compress(&facts.to_bytes())?.into(),
+            facts,
+        }))
+    }
+}

@@ -1,0 +1,89 @@
+//! Reads the newest commits of a repository into the history section.
+//!
+//! What is stored for a commit depends only on that commit and the `.mailmap`, so it can be taken
+//! from a base artifact. Everything that depends on other commits or on today's files (who is one
+//! person, where a renamed file ended up, what counts as a sweep) is worked out again, in
+//! [`section`], whenever either has changed.
+
+mod authors;
+mod commit;
+mod log;
+mod mailmap;
+mod message;
+mod renames;
+mod repository;
+mod section;
+mod walk;
+
+use std::path::Path;
+
+use almanac_format::Artifact;
+use almanac_format::container::ContainerWriter;
+use almanac_format::graph::GraphRows;
+use almanac_format::history::{History, SECTION};
+use almanac_format::manifest::{Layer, Manifest};
+use walk::{Plan, Walk};
+
+/// The history of one build.
+pub(crate) enum Outcome<'a> {
+    Walked(Walk),
+    /// The base's section, which is of the same commits and the same paths.
+    Unchanged {
+        section: &'a [u8],
+        commits: usize,
+    },
+}
+
+/// Reads up to `limit` non-merge commits that end at `tip`. The manifest gets to say what could not
+/// be read.
+///
+/// `files` are the paths of the graph's files.
+pub(crate) fn read<'a>(
+    root: &Path,
+    tip: Option<&str>,
+    limit: usize,
+    files: &[&str],
+    base: Option<&'a Artifact>,
+) -> Outcome<'a> {
+    let outcome = Plan::new(root, tip, limit).and_then(|plan| {
+        match base.and_then(|base| unchanged(base, &plan, files)) {
+            Some(unchanged) => Ok(unchanged),
+            None => plan.walk(base).map(Outcome::Walked),
+        }
+    });
+    outcome.unwrap_or_else(|cause| Outcome::Walked(Walk::failed(&cause)))
+}
+
+fn unchanged<'a>(base: &'a Artifact, plan: &Plan, files: &[&str]) -> Option<Outcome<'a>> {
+    let history = History::open(base.container()).ok()??;
+    let is_same = plan.is_met_by(&history.window())
+        // What was missing then may have been fetched since.
+        && base.manifest().history.note.is_empty()
+        && base.graph().ok()?.files.path.iter().eq(files.iter().copied());
+    let section = base.container().section(SECTION).ok()??;
+    is_same.then_some(Outcome::Unchanged { section, commits: history.commits.len() })
+}
+
+impl Outcome<'_> {
+    /// Writes nothing if there are no commits.
+    pub(crate) fn write(
+        &self,
+        graph: &GraphRows,
+        out: &mut ContainerWriter,
+    ) -> almanac_format::Result<()> {
+        match self {
+            Self::Walked(walk) if walk.commits.is_empty() => Ok(()),
+            Self::Walked(walk) => section::rows(walk, graph).write(out),
+            Self::Unchanged { section, .. } => out.add(SECTION, section),
+        }
+    }
+
+    pub(crate) fn describe(&self, manifest: &mut Manifest) {
+        let (commits, note) = match self {
+            Self::Walked(walk) => (walk.commits.len(), walk.note.clone()),
+            Self::Unchanged { commits, .. } => (*commits, String::new()),
+        };
+        manifest.history = Layer { present: commits > 0, note };
+        manifest.counts.commits = commits as u64;
+    }
+}

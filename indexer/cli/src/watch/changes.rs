@@ -1,0 +1,129 @@
+//! Tells when a checkout may have changed. The build finds out what did.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use almanac_host::layout;
+use almanac_host::settings::Settings;
+use almanac_host::terminal::warn;
+use anyhow::{Context, Result};
+use notify::event::ModifyKind;
+use notify::{
+    Config, ErrorKind, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher,
+};
+
+use crate::git::Git;
+use crate::select::watched_folders;
+
+/// An editor's save or a checkout is a burst of events; this much silence ends one.
+const QUIET: Duration = Duration::from_millis(100);
+/// A tree that never falls silent is still indexed this often.
+const LONGEST_BURST: Duration = Duration::from_secs(2);
+/// How often to look if the system cannot watch every folder.
+const POLL_INTERVAL: Duration = Duration::from_secs(5);
+
+pub(super) struct Changes {
+    root: PathBuf,
+    watcher: RecommendedWatcher,
+    events: Receiver<notify::Result<Event>>,
+    /// Watched one by one, so that `target/` and `node_modules/` cost no watches and cause no
+    /// builds.
+    folders: BTreeSet<PathBuf>,
+    must_poll: bool,
+}
+
+impl Changes {
+    pub(super) fn watch(root: &Path) -> Result<Self> {
+        let (sender, events) = channel();
+        // Reads are left out, or each build would set off the next.
+        let config =
+            Config::default().with_event_kinds(EventKindMask::CORE).with_follow_symlinks(false);
+        let watcher = RecommendedWatcher::new(sender, config)
+            .context("cannot watch files; on Linux, raise fs.inotify.max_user_instances")?;
+        let mut changes = Self {
+            root: root.to_owned(),
+            watcher,
+            events,
+            folders: BTreeSet::new(),
+            must_poll: false,
+        };
+        changes.watch_new_folders();
+        Ok(changes)
+    }
+
+    /// Returns whether there were any.
+    pub(super) fn watch_new_folders(&mut self) -> bool {
+        let git = Git::around(&self.root).ok().flatten();
+        // The build reports broken settings. The root stays watched, so mending them is noticed.
+        let settings = Settings::load(&self.root).unwrap_or_default();
+        let source = watched_folders(&self.root, git.as_ref(), &settings.index).unwrap_or_default();
+        let flat = source.into_iter().chain([self.root.clone(), self.root.join(layout::FOLDER)]);
+        let flat = flat.chain(git.iter().map(|git| git.location.git_dir.clone()));
+        let branches = git.iter().flat_map(|git| {
+            ["refs/heads", "reftable"].map(|name| git.location.common_dir.join(name))
+        });
+
+        let before = self.folders.len();
+        flat.for_each(|folder| self.add(folder, RecursiveMode::NonRecursive));
+        branches.for_each(|folder| self.add(folder, RecursiveMode::Recursive));
+        self.folders.len() > before
+    }
+
+    /// Returns after the next burst of changes.
+    pub(super) fn wait(&mut self) {
+        let mut deadline = None;
+        loop {
+            let patience = match deadline {
+                Some(deadline) if Instant::now() > deadline => return,
+                Some(_) => QUIET,
+                None if self.must_poll => POLL_INTERVAL,
+                None => Duration::MAX,
+            };
+            let Ok(event) = self.events.recv_timeout(patience) else { return };
+            if event.map_or(true, |event| self.take_in(&event)) {
+                deadline.get_or_insert_with(|| Instant::now() + LONGEST_BURST);
+            }
+        }
+    }
+
+    fn add(&mut self, folder: PathBuf, mode: RecursiveMode) {
+        if self.folders.contains(&folder) {
+            return;
+        }
+        match self.watcher.watch(&folder, mode) {
+            Ok(()) => drop(self.folders.insert(folder)),
+            Err(error) if matches!(error.kind, ErrorKind::MaxFilesWatch) && !self.must_poll => {
+                warn(
+                    "too many folders to watch, so changes are looked for every few seconds; \
+                     raise fs.inotify.max_user_watches",
+                );
+                self.must_poll = true;
+            }
+            // It is gone or cannot be read, and so is not indexed either.
+            Err(_) => {}
+        }
+    }
+
+    /// Returns whether the event calls for a build.
+    fn take_in(&mut self, event: &Event) -> bool {
+        if event.need_rescan() {
+            self.folders.clear();
+            return true;
+        }
+        // A folder that takes the place of a removed one needs a watch of its own.
+        if matches!(event.kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))) {
+            for gone in &event.paths {
+                if self.folders.contains(gone) {
+                    self.folders.retain(|folder| !folder.starts_with(gone));
+                }
+            }
+        }
+        // Of Almanac's own files only the artifact counts: one that was pulled or deleted lacks the
+        // local changes.
+        let own = self.root.join(layout::FOLDER);
+        let index = layout::index(&self.root);
+        event.paths.iter().any(|path| *path == index || path.parent() != Some(&own))
+    }
+}

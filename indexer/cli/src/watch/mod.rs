@@ -1,0 +1,84 @@
+//! `almanac-index watch`: builds again whenever the checkout changes.
+
+mod changes;
+mod lock;
+
+use std::io;
+use std::path::PathBuf;
+
+use almanac_host::terminal::{tell, warn};
+use anyhow::{Result, ensure};
+use changes::Changes;
+use lock::WatchLock;
+
+use crate::allocator;
+use crate::build::{self, Tuning};
+
+#[derive(clap::Args)]
+pub(crate) struct Request {
+    /// The folder to watch
+    #[arg(default_value = ".")]
+    repo: PathBuf,
+    #[command(flatten)]
+    tuning: Tuning,
+    /// Exit when standard input closes, so as to end with the program that started this one
+    #[arg(long)]
+    until_stdin_closes: bool,
+}
+
+pub(crate) fn run(request: Request) -> Result<()> {
+    if request.until_stdin_closes {
+        std::thread::spawn(exit_when_stdin_closes);
+    }
+    let root = build::root_of(&request.repo)?;
+    let mut lock = WatchLock::wait_for(&root)?;
+    let mut changes = Changes::watch(&root)?;
+    tell(format_args!("Watching {}", root.display()));
+
+    // Flags may differ from those that made the artifact, so with any the first build is never
+    // spared.
+    let refresh = request.tuning.model.is_none() && request.tuning.history.is_none();
+    let mut job = build::Request {
+        repo: root.clone(),
+        tuning: request.tuning,
+        refresh,
+        ..Default::default()
+    };
+    let mut reported = Vec::new();
+    loop {
+        build_once(&job, &mut reported);
+        job.refresh = true;
+        allocator::release_memory();
+        // What was written to a new folder before it was watched has sent no event.
+        if !changes.watch_new_folders() {
+            changes.wait();
+        }
+        ensure!(root.is_dir(), "{} has been removed", root.display());
+        if !lock.is_held() {
+            lock = WatchLock::wait_for(&root)?;
+        }
+    }
+}
+
+/// A failure is only reported, since the next edit may mend it. A complaint is not repeated while
+/// it lasts.
+fn build_once(job: &build::Request, reported: &mut Vec<String>) {
+    let complaints = match build::run(job) {
+        Ok(summary) => {
+            if summary.written {
+                tell(summary.headline());
+            }
+            summary.warnings
+        }
+        Err(error) => vec![format!("the artifact is not refreshed: {error:#}")],
+    };
+    complaints.iter().filter(|complaint| !reported.contains(complaint)).for_each(warn);
+    *reported = complaints;
+}
+
+/// The system closes the pipe however the parent dies. A build that this cuts short leaves the old
+/// artifact whole.
+fn exit_when_stdin_closes() {
+    let _ = io::copy(&mut io::stdin(), &mut io::sink());
+    std::process::exit(0);
+}

@@ -1,0 +1,84 @@
+//! Indexed source with numbered lines, in which a name leads to its definition.
+
+use almanac_engine::session::Context;
+use almanac_engine::source_line::lines;
+use almanac_format::graph::{Confidence, Graph, SymbolId, SymbolKind};
+use almanac_tools::html::Links;
+use anyhow::Result;
+use maud::{Markup, Render, html};
+use rustc_hash::FxHashMap;
+
+use super::syntax::{Token, tokens};
+
+/// By line and name. `None` where one line uses a name for several things, since edges have no
+/// column.
+type Targets<'a> = FxHashMap<(u32, &'a str), Option<SymbolId>>;
+
+/// The lines of a symbol, or of a file if this is the file's own symbol.
+pub(crate) fn source(context: &Context, symbol: SymbolId) -> Result<Markup> {
+    let graph = context.graph()?;
+    let row = graph.symbols.row(symbol);
+    let whole = context.source(row.file)?;
+    let targets = targets(&graph, symbol);
+    let (first, text) = match row.kind {
+        SymbolKind::File => (1, whole.strip_suffix('\n').unwrap_or(&whole)),
+        _ => (row.start_line, lines(&whole, row.start_line, row.end_line)),
+    };
+    let mut rendered = Vec::new();
+    let mut current = Markup::default();
+    for (token, piece) in tokens(graph.files.language.get(row.file), text) {
+        for (position, piece) in piece.split('\n').enumerate() {
+            if position > 0 {
+                rendered.push(std::mem::take(&mut current));
+            }
+            let line = first.saturating_add(rendered.len() as u32);
+            let is_word = matches!(token, Token::Name | Token::Keyword);
+            match is_word.then(|| targets.get(&(line, piece)).copied()).flatten().flatten() {
+                Some(target) => link(&graph, target, piece).render_to(&mut current.0),
+                None => coloured(token, piece).render_to(&mut current.0),
+            }
+        }
+    }
+    rendered.push(current);
+    Ok(html! {
+        div.source {
+            @for (line, content) in (u64::from(first)..).zip(rendered) {
+                div id={ "L" (line) } { a.line href={ "#L" (line) } tabindex="-1" { (line) } code { (content) } }
+            }
+        }
+    })
+}
+
+fn targets<'a>(graph: &Graph<'a>, symbol: SymbolId) -> Targets<'a> {
+    let symbols = &graph.symbols;
+    let edges = &graph.edges;
+    let mut targets = Targets::default();
+    for edge in graph.descendants(symbol).chain([symbol]).flat_map(|inner| graph.outgoing(inner)) {
+        let target =
+            edges.to.get(edge).filter(|_| edges.confidence.get(edge) == Confidence::Resolved);
+        let known = targets.entry((edges.line.get(edge), edges.name.get(edge))).or_insert(target);
+        *known = known.filter(|_| *known == target);
+    }
+    targets.extend(
+        graph
+            .descendants(symbol)
+            .map(|it| ((symbols.line.get(it), symbols.name.get(it)), Some(it))),
+    );
+    targets
+}
+
+/// Not a tab stop: the graph and the outline lead to the same places.
+fn link(graph: &Graph, target: SymbolId, name: &str) -> Markup {
+    html! { a href=[Links::Live.to_code(&graph.public_id(target))] tabindex="-1" { (name) } }
+}
+
+fn coloured(token: Token, piece: &str) -> Markup {
+    html! {
+        @match token {
+            Token::Plain | Token::Name => (piece),
+            Token::Keyword => span.keyword { (piece) },
+            Token::Number | Token::String => span.literal { (piece) },
+            Token::Comment => span.comment { (piece) },
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The first page: what a repository or a folder consists of.
+
+use almanac_engine::phrase::{clip, counted};
+use almanac_engine::target::Place;
+use almanac_insight::Evidence;
+use almanac_insight::overview::{Module, Overview, survey};
+use almanac_tools::html::blocks::{card, figures, list, meter, number, table};
+use almanac_tools::html::{Links, history};
+use anyhow::Result;
+use maud::{Markup, html};
+
+use super::{Shown, View};
+use crate::ui::drawing::treemap::treemap;
+use crate::ui::visit::Visit;
+
+pub(super) const VIEW: View =
+    View { route: "/", tab: Some("Overview"), is_scoped: true, show: |it| show(it, &it.scope()?) };
+
+const TREEMAP_HEIGHT: f64 = 340.0;
+const ENTRY_POINTS_SHOWN: usize = 6;
+const MAX_SUMMARY: usize = 140;
+
+pub(super) fn show(visit: &Visit, place: &Place) -> Result<Shown> {
+    let evidence = Evidence::open(&visit.context)?;
+    let overview = survey(&evidence, place)?;
+    let content = html! {
+        (figures(&[
+            ("Source files", number(overview.files)),
+            ("Lines", number(overview.lines)),
+            ("Language", overview.languages.first().copied().unwrap_or("none").to_owned()),
+            (&overview.since.as_ref().map_or("Commits".into(), |it| format!("Commits since {it}")), number(overview.commits)),
+            ("Authors", number(overview.ownership.authors)),
+            ("Bus factor", number(overview.ownership.bus_factor)),
+        ]))
+        (card("Map", "Area is lines, colour is risk", treemap(&evidence, place, VIEW.route, TREEMAP_HEIGHT)?))
+        div.columns {
+            (card("Modules", "The largest first", modules(&overview)))
+            div.stack { (landmarks(&overview)) }
+        }
+    };
+    Shown::scoped(visit, &VIEW, place, &overview.summary, content)
+}
+
+fn modules(overview: &Overview) -> Markup {
+    let largest = overview.modules.first().map_or(1, |module| module.lines.max(1));
+    let row = |module: &Module| {
+        let about = if module.summary.is_empty() {
+            module.key_symbols.join(", ")
+        } else {
+            module.summary.clone()
+        };
+        html! {
+            td.wide { (Links::Live.code(&module.path)) div.aside { (clip(&about, MAX_SUMMARY)) } }
+            td.number { (number(module.files)) }
+            td.number { (number(module.lines)) (meter(module.lines as f64 / largest as f64)) }
+        }
+    };
+    html! {
+        (table(&["Module", "#Files", "#Lines"], overview.modules.iter().map(row), "There is no source code here."))
+        (left_out(overview))
+        @if !overview.other_folders.is_empty() {
+            p.remainder { "Not product code:" @for folder in &overview.other_folders { " " (Links::Live.code(folder)) } }
+        }
+    }
+}
+
+/// Says so if there are more modules than an overview holds.
+pub(super) fn left_out(overview: &Overview) -> Markup {
+    let rest =
+        overview.files.saturating_sub(overview.modules.iter().map(|module| module.files).sum());
+    html! { @if rest > 0 && !overview.modules.is_empty() { p.remainder { "Smaller modules hold " (counted(rest, "further file")) "." } } }
+}
+
+fn landmarks(overview: &Overview) -> Markup {
+    let hotspots =
+        history::hotspots(&overview.hotspots, Links::Live, "The stored history has no work here.");
+    let central = overview.central_symbols.iter().map(|central| {
+        html! { td.wide { (Links::Live.code(&central.site.id)) } td.number { (number(central.users)) } }
+    });
+    let entries = overview.entry_points.iter().take(ENTRY_POINTS_SHOWN).map(|entry| {
+        html! { (Links::Live.line(&entry.path, entry.line)) " " span.aside { (entry.name) } }
+    });
+    html! {
+        (card("Hotspots", "Commits and fixes of the last year", hotspots))
+        (card("Central symbols", "", table(&["Symbol", "#Files using it"], central, "No symbol is used by another file.")))
+        (card("Entry points", "", list(entries, "None was found here.")))
+    }
+}

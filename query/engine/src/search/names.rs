@@ -1,0 +1,104 @@
+//! Finds definitions by their names.
+
+use almanac_format::graph::{Graph, SymbolId, SymbolKind};
+use almanac_format::terms;
+use almanac_format::text::Field;
+use anyhow::Result;
+use rustc_hash::FxHashMap;
+
+use super::{Hit, Pin, Search, Shape};
+
+/// When the whole query is a name, its definition outranks anything that only mentions it.
+const DEFINITION_BONUS: f32 = 2.0;
+/// For a name within prose, shared among its definitions.
+const MENTION_BONUS: f32 = 0.15;
+/// A name in another letter case, or under another qualifier, may be a coincidence.
+const INEXACT_SHARE: f32 = 0.3;
+/// Every file that imports a module in JavaScript has a variable of its name.
+const VARIABLE_SHARE: f32 = 0.25;
+/// A type or a function is more often meant than a method of the same name.
+const MEMBER_SHARE: f32 = 0.7;
+
+/// The definitions of the names that the query holds.
+pub(super) fn pins(search: &Search) -> Vec<Pin> {
+    let mut pins = Vec::new();
+    for name in search.query.names() {
+        let definitions = definitions(search, name);
+        let bonus = match search.query.shape {
+            Shape::Identifier | Shape::Path => DEFINITION_BONUS,
+            Shape::Prose | Shape::Trace => MENTION_BONUS / (definitions.len() as f32).sqrt(),
+        };
+        pins.extend(definitions.into_iter().map(|(symbol, fit)| Pin {
+            symbol,
+            bonus: bonus * fit,
+            line: None,
+        }));
+    }
+    pins
+}
+
+/// The symbols called `name`, each with how well it fits, up to 1.
+fn definitions(search: &Search, name: &str) -> Vec<(SymbolId, f32)> {
+    let graph = &search.graph;
+    let mut parts = name.rsplit(['.', ':']).filter(|part| !part.is_empty());
+    let last = parts.next().unwrap_or_default();
+    let qualifier = parts.next();
+    let fit = |symbol: SymbolId| {
+        let exact = |is_exact: bool| if is_exact { 1.0 } else { INEXACT_SHARE };
+        let kind = match graph.symbols.kind.get(symbol) {
+            SymbolKind::File | SymbolKind::Section => 0.0,
+            SymbolKind::Variable | SymbolKind::Module => VARIABLE_SHARE,
+            SymbolKind::Method | SymbolKind::Property if qualifier.is_none() => MEMBER_SHARE,
+            _ => 1.0,
+        };
+        kind * search.scope.weight(symbol)
+            * exact(graph.symbols.name.get(symbol) == last)
+            * exact(qualifier.is_none_or(|qualifier| is_under(graph, symbol, qualifier)))
+    };
+    graph.named(last).map(|symbol| (symbol, fit(symbol))).filter(|&(_, fit)| fit > 0.0).collect()
+}
+
+/// Whether `qualifier` is a type, a module or a folder around the symbol.
+fn is_under(graph: &Graph, symbol: SymbolId, qualifier: &str) -> bool {
+    let outer = graph.symbols.qualified.get(symbol).rsplit('.').skip(1);
+    outer
+        .chain(graph.path_of(symbol).split(['/', '.']))
+        .any(|part| part.eq_ignore_ascii_case(qualifier))
+}
+
+/// The definitions whose names are the query, then those whose names have all its words, then those
+/// that contain it.
+pub(super) fn find(search: &Search) -> Result<Vec<Hit>> {
+    let graph = &search.graph;
+    let name = search.query.name();
+    let last = search.query.bare_name();
+    let likeness =
+        |symbol| (last.len() as f32 / graph.symbols.name.get(symbol).len() as f32).min(1.0);
+
+    let mut fits: FxHashMap<_, _> =
+        with_all_words(search, last)?.map(|symbol| (symbol, likeness(symbol))).collect();
+    if fits.is_empty() && !last.is_empty() {
+        let fragment = last.to_lowercase();
+        let holds =
+            |symbol: &SymbolId| graph.symbols.name.get(*symbol).to_lowercase().contains(&fragment);
+        fits.extend(graph.definitions().filter(holds).map(|symbol| (symbol, likeness(symbol))));
+    }
+    fits.retain(|&symbol, fit| {
+        *fit *= search.scope.weight(symbol);
+        *fit > 0.0
+            && !matches!(graph.symbols.kind.get(symbol), SymbolKind::File | SymbolKind::Section)
+    });
+    fits.extend(definitions(search, name).into_iter().map(|(symbol, fit)| (symbol, 1.0 + fit)));
+    Ok(fits.into_iter().map(|(symbol, score)| Hit { symbol, score, line: None }).collect())
+}
+
+fn with_all_words(search: &Search, text: &str) -> Result<impl Iterator<Item = SymbolId> + use<>> {
+    let words: Vec<_> = terms::tokens(text).into_iter().flat_map(terms::words).collect();
+    let mut found = FxHashMap::<SymbolId, usize>::default();
+    for word in &words {
+        search.artifact.text()?.postings(Field::Name, &terms::stem(word), |symbol, _| {
+            *found.entry(symbol).or_default() += 1
+        })?;
+    }
+    Ok(found.into_iter().filter(move |&(_, count)| count == words.len()).map(|(symbol, _)| symbol))
+}

@@ -1,0 +1,296 @@
+//! What one call may ask for, and the notes that it leaves for its answer's `meta`.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use almanac_format::Artifact;
+use almanac_format::graph::{FileId, Graph, Language, Level};
+use almanac_host::settings::Settings;
+use anyhow::{Result, anyhow};
+
+use super::checkout::{Comparison, Confirmed};
+use super::index::Index;
+use super::{Drift, Git, Kept, Question, Session};
+use crate::leash::without_panic;
+use crate::session::workspace::{Members, Scope};
+use crate::target::Targets;
+
+pub struct Context {
+    scope: Scope,
+    index: OnceLock<Result<Arc<Index>, String>>,
+    members: OnceLock<Members>,
+    question: Option<Question>,
+    /// Those of the warnings that go on top.
+    leading: Mutex<Vec<String>>,
+    confirmed: Confirmed,
+    warnings: Mutex<Vec<String>>,
+    truncated: AtomicBool,
+}
+
+impl Context {
+    pub fn new(session: &Arc<Session>) -> Self {
+        Self::within(Scope::home(session))
+    }
+
+    pub fn within(scope: Scope) -> Self {
+        Self {
+            scope,
+            index: OnceLock::new(),
+            members: OnceLock::new(),
+            question: None,
+            leading: Mutex::default(),
+            confirmed: Confirmed::default(),
+            warnings: Mutex::default(),
+            truncated: AtomicBool::new(false),
+        }
+    }
+
+    /// For a call whose answer names its blind spots.
+    pub fn asking(self, question: Option<Question>) -> Self {
+        Self { question, ..self }
+    }
+
+    pub fn question(&self) -> Option<&Question> {
+        self.question.as_ref()
+    }
+
+    /// The contexts whose artifacts the call has read, with their aliases in a workspace.
+    pub(super) fn consulted(&self) -> Vec<(Option<&str>, &Self)> {
+        let all =
+            match self.members.get() {
+                Some(members) => Vec::from_iter(members.answering().map(|member| {
+                    (Some(member.alias).filter(|_| !members.is_lone()), member.context)
+                })),
+                None => vec![(None, self)],
+            };
+        all.into_iter().filter(|(_, context)| matches!(context.index.get(), Some(Ok(_)))).collect()
+    }
+
+    /// Those of the warnings that go on top: who was left out, and what [`Self::warn_first`] said.
+    pub fn leading_warnings(&self) -> Vec<String> {
+        let mut warnings = self.members.get().map(Members::problems).unwrap_or_default();
+        warnings.append(&mut self.leading.lock().unwrap_or_else(PoisonError::into_inner));
+        for member in self.members.get().into_iter().flat_map(Members::answering) {
+            warnings.extend(member.context.leading_warnings());
+        }
+        warnings
+    }
+
+    /// Whether the call is about every repository of the workspace.
+    pub fn is_about_all(&self) -> bool {
+        self.scope.is_all
+    }
+
+    /// Every repository of the workspace, each with a context of its own. Whoever asks for them
+    /// reads only through those.
+    pub fn members(&self) -> Result<&Members> {
+        if let Some(members) = self.members.get() {
+            return Ok(members);
+        }
+        let members = Members::new(&self.scope)?;
+        Ok(self.members.get_or_init(|| members))
+    }
+
+    /// The context that a part of the answer came from: that of the member with this alias, or else
+    /// the call's own.
+    pub fn behind(&self, alias: Option<&str>) -> Option<&Self> {
+        match self.members.get() {
+            Some(members) => members.answered(alias).map(|member| member.context),
+            None => alias.is_none().then_some(self),
+        }
+    }
+
+    pub fn scope(&self) -> &Scope {
+        &self.scope
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.scope.session
+    }
+
+    pub fn root(&self) -> &Path {
+        self.session().root()
+    }
+
+    /// The same artifact throughout the call. The error says where it was looked for and what to
+    /// run; a tool that can do without one ignores it.
+    pub fn artifact(&self) -> Result<&Artifact> {
+        Ok(&self.index()?.artifact)
+    }
+
+    /// Takes some microseconds, so call it once and pass the graph down.
+    pub fn graph(&self) -> Result<Graph<'_>> {
+        Ok(self.artifact()?.graph()?)
+    }
+
+    /// The graph, with the way from a user's argument to a symbol, a file or a folder.
+    pub fn targets(&self) -> Result<Targets<'_>> {
+        Ok(Targets { graph: self.graph()?, root: self.root() })
+    }
+
+    /// A file's text as it was indexed.
+    pub fn source(&self, file: FileId) -> Result<String> {
+        Ok(self.artifact()?.sources()?.text(file)?)
+    }
+
+    /// Values that last until the artifact is replaced.
+    pub fn kept(&self) -> Result<&Kept> {
+        Ok(&self.index()?.kept)
+    }
+
+    /// The settings' own warnings join the answer's.
+    pub fn settings(&self) -> Result<&Settings> {
+        let settings = self.session().settings()?;
+        settings.warnings.iter().for_each(|warning| self.warn(warning));
+        Ok(settings)
+    }
+
+    pub fn git(&self) -> Git<'_> {
+        self.session().git()
+    }
+
+    /// Adds a sentence to `meta.warnings`, which text shows under the answer.
+    pub fn warn(&self, warning: impl Into<String>) {
+        let warning = warning.into();
+        let mut warnings = self.held_warnings();
+        if !warnings.contains(&warning) {
+            warnings.push(warning);
+        }
+    }
+
+    /// As [`Self::warn`], for what the answer lacks or has out of date. Text shows it on top.
+    pub fn warn_first(&self, warning: String) {
+        self.warn(&warning);
+        self.leading.lock().unwrap_or_else(PoisonError::into_inner).push(warning);
+    }
+
+    /// Those so far and the line on blind spots, for an answer that counts them against a budget.
+    pub fn warnings(&self) -> Vec<String> {
+        let blind = self.blind_note(None).ok().flatten();
+        blind.into_iter().chain(self.held_warnings().clone()).collect()
+    }
+
+    /// Keeps the first `limit` items; if there were more, says "Showing 20 of 75 `{what}`;
+    /// `{remedy}`."
+    pub fn cut<T>(&self, items: &mut Vec<T>, limit: usize, what: &str, remedy: &str) {
+        if items.len() > limit {
+            self.warn(format!("Showing {limit} of {} {what}; {remedy}.", items.len()));
+            self.mark_truncated();
+            items.truncate(limit);
+        }
+    }
+
+    /// Sets `meta.truncated`, for an answer that says by itself what was left out.
+    pub fn mark_truncated(&self) {
+        self.truncated.store(true, Ordering::Relaxed);
+    }
+
+    /// Those of the paths that are indexed and differ on disk. Replies do this for every `path`
+    /// field.
+    pub fn stale<'p>(&self, paths: impl IntoIterator<Item = &'p str>) -> Result<Vec<String>> {
+        Ok(self.comparison()?.stale(paths))
+    }
+
+    /// How far the checkout has moved on from the index; `None` if there is no checkout. This runs
+    /// git.
+    pub fn drift(&self) -> Result<Option<Drift>> {
+        Ok(self.comparison()?.drift())
+    }
+
+    pub fn warn_of_drift(&self) {
+        if let Some(warning) = self.drift().ok().flatten().and_then(|drift| drift.warning()) {
+            self.warn_first(warning);
+        }
+    }
+
+    /// For an answer that rests on these files' edges: says which of their languages have only
+    /// guessed ones.
+    pub fn warn_of_outline(&self, graph: &Graph, files: impl IntoIterator<Item = FileId>) {
+        let languages = files.into_iter().map(|file| graph.files.language.get(file));
+        let outlined =
+            languages.filter(|language| language.level() == Level::Outline).map(Language::name);
+        let names = Vec::from_iter(outlined.collect::<std::collections::BTreeSet<_>>()).join(", ");
+        if !names.is_empty() {
+            self.warn(format!(
+                "At outline level ({names}): calls are guessed by name, and imports, routes and \
+                 dead code are not analysed."
+            ));
+        }
+    }
+
+    /// The same, for an answer that rests on the whole repository's edges.
+    pub fn warn_of_any_outline(&self) -> Result<()> {
+        let graph = self.graph()?;
+        self.warn_of_outline(
+            &graph,
+            graph.files.ids().filter(|&file| graph.files.skipped.get(file).is_empty()),
+        );
+        Ok(())
+    }
+
+    /// Runs work that reads the artifact. Damage reads as empty values, so it explains whatever
+    /// else happened.
+    pub fn guarded<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let mut has_panicked = true;
+        let result = without_panic(|| {
+            let result = work();
+            has_panicked = false;
+            result
+        });
+        if has_panicked {
+            self.look_for_damage();
+        }
+        self.intact()?;
+        result
+    }
+
+    /// An artifact can have right checksums and still contradict itself, as a forged one may.
+    fn look_for_damage(&self) {
+        if let Some(members) = self.members.get() {
+            members.answering().for_each(|member| member.context.look_for_damage());
+        }
+        if let Some(Ok(index)) = self.index.get() {
+            let _ = index.artifact.verify();
+        }
+    }
+
+    /// Fails if anything that was read from the artifact was damaged.
+    pub fn intact(&self) -> Result<()> {
+        if let Some(members) = self.members.get() {
+            return members.intact();
+        }
+        let Some(Ok(index)) = self.index.get() else { return Ok(()) };
+        index
+            .artifact
+            .container()
+            .intact()
+            .map_err(|error| anyhow!("{}: {error}", self.session().index_path().display()))
+    }
+
+    /// The warnings, and whether anything was cut.
+    pub fn take_notes(&self) -> (Vec<String>, bool) {
+        let (mut warnings, truncated) =
+            self.members.get().map(Members::take_notes).unwrap_or_default();
+        warnings.append(&mut self.held_warnings());
+        (warnings, self.truncated.swap(false, Ordering::Relaxed) || truncated)
+    }
+
+    fn held_warnings(&self) -> MutexGuard<'_, Vec<String>> {
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn comparison(&self) -> Result<Comparison<'_>> {
+        Comparison::new(self.session(), self.index()?, &self.confirmed)
+    }
+
+    fn index(&self) -> Result<&Index> {
+        crate::leash::check();
+        let index = self.index.get_or_init(|| {
+            let (index, warning) = self.session().slot.current(self.session())?;
+            warning.into_iter().for_each(|warning| self.warn_first(warning));
+            Ok(index)
+        });
+        index.as_deref().map_err(|why| anyhow!("{why}"))
+    }
+}

@@ -1,0 +1,132 @@
+//! One repository as a process sees it: its root, its newest artifact and its settings. A
+//! [`Context`] is one call's view.
+
+mod blind;
+mod checkout;
+mod context;
+pub mod folder;
+mod git;
+mod index;
+mod kept;
+mod quote;
+pub mod workspace;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use almanac_host::layout;
+use almanac_host::settings::Settings;
+use anyhow::{Context as _, Result, anyhow, ensure};
+pub use blind::{Question, Reach, Shown};
+pub use checkout::{Comparison, Drift};
+pub use context::Context;
+pub use git::{Git, short_commit};
+use index::Slot;
+pub use kept::Kept;
+pub use quote::Quoter;
+
+/// As `--memory`, it keeps nothing.
+pub const NO_LOG: &str = ":memory:";
+
+/// The global flags.
+#[derive(Clone, Default)]
+pub struct Options {
+    pub index: Option<PathBuf>,
+    pub root: Option<PathBuf>,
+    pub memory: Option<PathBuf>,
+    /// Nothing may be written, not even bookkeeping.
+    pub read_only: bool,
+    /// The name of the workspace to be in, whether or not it lists the root.
+    pub workspace: Option<String>,
+    /// A workspace that lists the root is ignored.
+    pub alone: bool,
+    /// Ranking ignores this many of the newest commits, so that `bench` can ask what they did.
+    pub hidden_commits: u32,
+    /// Who is to see the memories that answers bring up.
+    pub audience: Audience,
+}
+
+/// Who is to see the memories.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Audience {
+    /// The user and the user's agents.
+    #[default]
+    Owner,
+    Others,
+}
+
+pub struct Session {
+    options: Options,
+    root: PathBuf,
+    slot: Slot,
+    settings: OnceLock<Result<Settings, String>>,
+    kept: Kept,
+}
+
+impl Session {
+    /// Opens nothing yet, so a missing or damaged artifact fails only the calls that need it.
+    pub fn new(options: Options) -> Result<Arc<Self>> {
+        let root = find_root(&options)?;
+        Ok(Arc::new(Self {
+            options,
+            root,
+            slot: Slot::default(),
+            settings: OnceLock::new(),
+            kept: Kept::default(),
+        }))
+    }
+
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// Absolute, and without symbolic links.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Where the artifact is looked for.
+    pub fn index_path(&self) -> PathBuf {
+        self.options.index.clone().unwrap_or_else(|| layout::index(&self.root))
+    }
+
+    /// Read once in a process, when first needed.
+    pub fn settings(&self) -> Result<&Settings> {
+        let settings = self
+            .settings
+            .get_or_init(|| Settings::load(&self.root).map_err(|error| error.to_string()));
+        settings.as_ref().map_err(|message| anyhow!("{message}"))
+    }
+
+    /// How many artifacts this process has opened.
+    pub fn artifacts_opened(&self) -> u64 {
+        self.slot.opened()
+    }
+
+    pub fn git(&self) -> Git<'_> {
+        Git::new(&self.root)
+    }
+
+    /// Values that last as long as the process.
+    pub fn kept(&self) -> &Kept {
+        &self.kept
+    }
+}
+
+/// `--root`, else the folder that `--index` belongs to, else the nearest folder above with an index
+/// or a `.git`.
+fn find_root(options: &Options) -> Result<PathBuf> {
+    if let Some(root) = &options.root {
+        ensure!(root.is_dir(), "--root {} is not a folder", root.display());
+        return Ok(root.canonicalize()?);
+    }
+    let folder = options.index.as_deref().and_then(|index| index.parent()?.canonicalize().ok());
+    if let Some(root) =
+        folder.as_deref().filter(|folder| folder.ends_with(layout::FOLDER)).and_then(Path::parent)
+    {
+        return Ok(root.to_owned());
+    }
+    let current = std::env::current_dir().and_then(|current| current.canonicalize());
+    let current = current.context("the current folder cannot be read; pass --root")?;
+    Ok(layout::find_root(&current).to_owned())
+}

@@ -1,0 +1,67 @@
+//! What inherits from what, and what overrides what.
+
+use almanac_format::graph::{Confidence, EdgeKind, Graph, SymbolId, SymbolKind};
+use rustc_hash::FxHashSet;
+
+use super::{Direction, related};
+
+/// A call names the very class that it makes, so these never dispatch.
+pub(super) const CONSTRUCTORS: &[&str] = &["__init__", "__new__", "constructor"];
+
+/// The classes that a class inherits from (towards `Callees`) or that inherit from it, nearest
+/// first.
+pub(super) fn inheritance(
+    graph: &Graph,
+    class: SymbolId,
+    direction: Direction,
+) -> impl Iterator<Item = SymbolId> + use<> {
+    closure(graph, class, &[EdgeKind::Inherit], direction).into_iter().map(|(other, _)| other)
+}
+
+/// Whether a type has an ancestor outside the repository, whose members are unknown.
+pub fn has_outside_base(graph: &Graph, class: SymbolId) -> bool {
+    let kinds = [EdgeKind::Inherit, EdgeKind::Implement];
+    let ancestors =
+        closure(graph, class, &kinds, Direction::Callees).into_iter().map(|(ancestor, _)| ancestor);
+    let declared = |heir| graph.symbols.bases.get(heir).lines().count();
+    ancestors
+        .chain([class])
+        .any(|heir| related(graph, heir, &kinds, Direction::Callees).len() < declared(heir))
+}
+
+/// Towards `Callees`, the declarations that a method overrides at any distance; towards `Callers`,
+/// the methods that override it. Each comes with whether it rests on a guess.
+pub(super) fn overridden(
+    graph: &Graph,
+    method: SymbolId,
+    direction: Direction,
+) -> Vec<(SymbolId, bool)> {
+    match graph.symbols.kind.get(method) {
+        SymbolKind::Method | SymbolKind::Property | SymbolKind::Function => {
+            closure(graph, method, &[EdgeKind::Override], direction)
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn closure(
+    graph: &Graph,
+    start: SymbolId,
+    kinds: &[EdgeKind],
+    direction: Direction,
+) -> Vec<(SymbolId, bool)> {
+    let mut found = vec![(start, false)];
+    let mut seen = FxHashSet::default();
+    for next in 0.. {
+        let Some(&(symbol, is_guess)) = found.get(next) else { break };
+        for (other, edge) in related(graph, symbol, kinds, direction) {
+            if other != start && seen.insert(other) {
+                found.push((
+                    other,
+                    is_guess || graph.edges.confidence.get(edge) != Confidence::Resolved,
+                ));
+            }
+        }
+    }
+    found.split_off(1)
+}

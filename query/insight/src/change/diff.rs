@@ -1,0 +1,196 @@
+//! Reads the live diff of a commit, a range or the uncommitted work.
+
+use std::io::Read;
+
+use almanac_engine::BadCall;
+use almanac_engine::session::{Git, short_commit};
+use almanac_format::graph::FileId;
+use almanac_host::platform;
+use anyhow::{Context as _, Result, bail};
+
+use crate::Evidence;
+
+/// Plumbing commands take these from no setting. The context lines let a hunk be found in the
+/// indexed text.
+const PATCH: [&str; 6] = [
+    "--patch",
+    "--unified=2",
+    "--find-renames",
+    "--relative",
+    "--no-prefix",
+    "--ignore-submodules",
+];
+/// Lines of a new file are counted up to this many bytes.
+const MAX_NEW_FILE_BYTES: u64 = 1 << 20;
+
+/// The two sides of a change.
+pub(super) struct Span {
+    /// `None` before the first commit.
+    from: Option<String>,
+    /// `None` for the working tree.
+    to: Option<String>,
+    /// Set if the change is a single commit.
+    pub commit: Option<String>,
+    pub description: String,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct FileDiff {
+    pub path: String,
+    /// Differs from `path` after a rename.
+    old_path: String,
+    /// The indexed file, under either path.
+    pub file: Option<FileId>,
+    pub added: u32,
+    pub removed: u32,
+    pub hunks: Vec<Hunk>,
+}
+
+#[derive(Debug, Default, PartialEq)]
+pub(super) struct Hunk {
+    pub old_start: u32,
+    pub new_start: u32,
+    /// Each starts with ` `, `-` or `+`.
+    pub lines: Vec<String>,
+}
+
+impl Span {
+    /// Git only ever sees the ids that the caller's revisions resolve to.
+    pub(super) fn parse(git: Git, revspec: Option<&str>) -> Result<Self> {
+        let Some(revspec) = revspec.map(str::trim) else {
+            git.run("rev-parse", &["--git-dir"])
+                .context("a change is read from a git checkout; pass its folder as --root")?;
+            return Ok(Self {
+                from: git.commit("HEAD").ok(),
+                to: None,
+                commit: None,
+                description: "uncommitted work".into(),
+            });
+        };
+        let resolve = |revision: &str| match revision {
+            "" => git.commit("HEAD"),
+            _ if revision.starts_with('-') => {
+                Err(BadCall("`revspec` must be a commit or a range, not an option".into()).into())
+            }
+            _ => git.commit(revision),
+        };
+        let Some((from, to)) = revspec.split_once("..") else {
+            return Self::of_commit(git, resolve(revspec)?);
+        };
+        let from = resolve(from)?;
+        let to = resolve(to.strip_prefix('.').unwrap_or(to))?;
+        // As in `git log`, a range is the work on one side; what the other side did meanwhile is no
+        // part of it.
+        let from = git.run("merge-base", &[&from, &to]).map_or(from, |base| base.trim().to_owned());
+        let description = format!("{}..{}", short_commit(&from), short_commit(&to));
+        Ok(Self { from: Some(from), to: Some(to), commit: None, description })
+    }
+
+    fn of_commit(git: Git, commit: String) -> Result<Self> {
+        let object = git.run("cat-file", &["commit", &commit])?;
+        let parent = object.lines().nth(1).and_then(|line| line.strip_prefix("parent "));
+        let Ok(from) = parent.map(|parent| git.commit(parent)).transpose() else {
+            bail!(
+                "this shallow clone lacks the parent of {}; run `git fetch --deepen 1`",
+                short_commit(&commit)
+            );
+        };
+        let description = format!("commit {}", short_commit(&commit));
+        Ok(Self { from, to: Some(commit.clone()), commit: Some(commit), description })
+    }
+
+    pub(super) fn read(&self, evidence: &Evidence) -> Result<Vec<FileDiff>> {
+        let git = evidence.context.git();
+        let patch =
+            |subcommand, sides: &[&str]| git.run(subcommand, &[&PATCH, sides, &["--"]].concat());
+        let mut diffs = match (&self.from, &self.to) {
+            (Some(from), Some(to)) => parse(&patch("diff-tree", &[from, to])?),
+            (None, Some(to)) => parse(&patch("diff-tree", &["--root", to])?),
+            (Some(from), None) => {
+                let untracked = git.run("ls-files", &["-z", "--others", "--exclude-standard"])?;
+                let untracked =
+                    untracked.split_terminator('\0').map(|path| new_file(evidence, path));
+                parse(&patch("diff-index", &[from])?).into_iter().chain(untracked).collect()
+            }
+            (None, None) => git.files()?.iter().map(|path| new_file(evidence, path)).collect(),
+        };
+        for diff in &mut diffs {
+            diff.file =
+                evidence.graph.file(&diff.path).or_else(|| evidence.graph.file(&diff.old_path));
+        }
+        Ok(diffs)
+    }
+}
+
+fn new_file(evidence: &Evidence, path: &str) -> FileDiff {
+    let mut bytes = Vec::new();
+    // A link or an unreadable file counts as empty.
+    let _ = platform::open_without_links(evidence.context.root(), path)
+        .and_then(|file| file.take(MAX_NEW_FILE_BYTES).read_to_end(&mut bytes));
+    let added = if bytes.contains(&0) {
+        0
+    } else {
+        bytes.split_inclusive(|&byte| byte == b'\n').count() as u32
+    };
+    FileDiff { path: path.to_owned(), added, ..FileDiff::default() }
+}
+
+fn parse(patch: &str) -> Vec<FileDiff> {
+    let mut diffs: Vec<FileDiff> = Vec::new();
+    for line in patch.lines() {
+        if let Some(paths) = line.strip_prefix("diff --git ") {
+            // The path is given twice. If it changed, the lines that follow give both.
+            let path = unquoted(paths.get(..paths.len() / 2).unwrap_or_default());
+            diffs.push(FileDiff { path, ..FileDiff::default() });
+        } else if let Some(diff) = diffs.last_mut() {
+            diff.take(line);
+        }
+    }
+    diffs
+}
+
+impl FileDiff {
+    fn take(&mut self, line: &str) {
+        if let Some(ranges) = line.strip_prefix("@@ -") {
+            let start = |range: &str| range.split([',', ' ']).next()?.parse().ok();
+            let new_start =
+                ranges.split_once(" +").and_then(|(_, range)| start(range)).unwrap_or(1);
+            self.hunks.push(Hunk {
+                old_start: start(ranges).unwrap_or(1),
+                new_start,
+                lines: Vec::new(),
+            });
+        } else if let Some(hunk) = self.hunks.last_mut().filter(|_| !line.starts_with('\\')) {
+            self.added += u32::from(line.starts_with('+'));
+            self.removed += u32::from(line.starts_with('-'));
+            hunk.lines.push(if line.is_empty() { " " } else { line }.to_owned());
+        } else if let Some(path) = line.strip_prefix("rename from ") {
+            self.old_path = unquoted(path);
+        } else if let Some(path) = line.strip_prefix("rename to ") {
+            self.path = unquoted(path);
+        }
+    }
+}
+
+/// Git puts a path in quotes if it holds a quote, a backslash or a control character.
+fn unquoted(path: &str) -> String {
+    serde_json::from_str(path)
+        .ok()
+        .filter(|_| path.starts_with('"'))
+        .unwrap_or_else(|| path.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn reads_odd_paths_renames_and_lines_that_look_like_headers() {
+        let patch = "diff --git a b.py a b.py\n--- a b.py\t\n+++ a b.py\t\n@@ -3,2 +4 @@ f\n--- \
+                     x\n+++ y\n\\ No newline\ndiff --git old new.py\nrename from old\nrename to \
+                     new.py\ndiff --git \"q\\\"\" \"q\\\"\"\n";
+        let diffs = super::parse(patch);
+        let found: Vec<_> =
+            diffs.iter().map(|it| (&*it.path, &*it.old_path, it.added, it.removed)).collect();
+        assert_eq!(found, [("a b.py", "", 1, 1), ("new.py", "old", 0, 0), ("q\"", "", 0, 0)]);
+        assert_eq!((diffs[0].hunks[0].old_start, diffs[0].hunks[0].new_start), (3, 4));
+    }
+}

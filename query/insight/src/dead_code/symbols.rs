@@ -1,0 +1,141 @@
+//! Definitions that no edge leads to.
+
+use almanac_format::graph::{EdgeKind, FileId, Graph, Language, SymbolId, SymbolKind};
+use almanac_format::terms::is_identifier_char;
+use anyhow::Result;
+
+use super::safety::{Safety, getattr_fragments};
+use super::{CERTAIN, DOUBTFUL, Finding, Kind, LIKELY, MENTIONED, POSSIBLE};
+use crate::Evidence;
+use crate::mentions::Mentions;
+
+pub(super) fn find(
+    evidence: &Evidence,
+    mentions: &Mentions,
+    files: &[FileId],
+) -> Result<Vec<Finding>> {
+    let graph = &evidence.graph;
+    let fragments = getattr_fragments(evidence, mentions)?;
+    let mut findings = Vec::new();
+    for &file in files.iter().filter(|&&file| !evidence.path(file).ends_with(".d.ts")) {
+        let nominees: Vec<_> =
+            graph.symbols_in(file).filter(|&symbol| is_nominated(graph, symbol)).collect();
+        if nominees.is_empty() {
+            continue;
+        }
+        let source = mentions.source(file)?;
+        let safety = Safety::new(evidence, &fragments, file, &source);
+        // The members of an unused type go with it.
+        let mut reported_until = 0;
+        for symbol in nominees {
+            let row = graph.symbols.row(symbol);
+            if row.line <= reported_until && graph.parent(symbol) != graph.file_symbol(file) {
+                continue;
+            }
+            let (confidence, reason) = judge(evidence, mentions, &safety, symbol)?;
+            reported_until = if confidence > MENTIONED { row.end_line } else { reported_until };
+            findings.push(Finding {
+                id: graph.public_id(symbol),
+                path: evidence.path(file).to_owned(),
+                line: row.line,
+                end_line: row.end_line,
+                kind: if row.exported { Kind::UnusedExport } else { Kind::UnusedInternal },
+                confidence,
+                safe_to_delete: confidence == CERTAIN,
+                reason,
+                triage: None,
+                symbol: Some(symbol),
+            });
+        }
+    }
+    Ok(findings)
+}
+
+/// Whether a symbol is something that code would have to name in order to use, and no edge does.
+fn is_nominated(graph: &Graph, symbol: SymbolId) -> bool {
+    let symbols = &graph.symbols;
+    let edges = &graph.edges;
+    let Some(parent) = graph.parent(symbol) else { return false };
+    let is_inside = |user: SymbolId| graph.lineage(user).any(|outer| outer == symbol);
+    if graph.incoming(symbol).any(|edge| !is_inside(edges.from.get(edge))) {
+        return false;
+    }
+    let kind = symbols.kind.get(symbol);
+    let name = symbols.name.get(symbol);
+    let stands_alone = match symbols.kind.get(parent) {
+        SymbolKind::File | SymbolKind::Module => {
+            kind != SymbolKind::Module && kind != SymbolKind::Property
+        }
+        SymbolKind::Class | SymbolKind::Struct | SymbolKind::Enum | SymbolKind::Type => {
+            kind == SymbolKind::Method
+        }
+        _ => false,
+    };
+    let is_special = matches!(name, "_" | "main" | "init" | "constructor" | "default")
+        || (name.starts_with('_') && name.ends_with('_'))
+        || !name.trim_start_matches('#').chars().all(is_identifier_char);
+    stands_alone
+        && !is_special
+        && !symbols.test.get(symbol)
+        && symbols.dynamic.get(symbol).is_empty()
+        && !graph.outgoing(symbol).any(|edge| edges.kind.get(edge) == EdgeKind::Override)
+}
+
+fn judge(
+    evidence: &Evidence,
+    mentions: &Mentions,
+    safety: &Safety,
+    symbol: SymbolId,
+) -> Result<(f64, String)> {
+    let symbols = &evidence.graph.symbols;
+    if let Some((file, line)) = other_mention(&evidence.graph, mentions, symbol)? {
+        return Ok((
+            MENTIONED,
+            format!("no proven use, but the name occurs at {}:{line}", evidence.path(file)),
+        ));
+    }
+    let (confidence, reason) = if let Some(sign) = safety.hidden_use(symbol) {
+        (MENTIONED, format!("named nowhere else, but {sign}"))
+    } else if !symbols.exported.get(symbol) {
+        match safety.doubt(symbol) {
+            None => (CERTAIN, "private, and its name occurs nowhere else".to_owned()),
+            Some(doubt) => (LIKELY, format!("private and named nowhere else, but {doubt}")),
+        }
+    } else if symbols.kind.get(symbol) == SymbolKind::Method {
+        (
+            DOUBTFUL,
+            "named nowhere else, but a public method that a library or a user may call".to_owned(),
+        )
+    } else if is_closed(evidence, symbol) {
+        (LIKELY, "exported from an internal package, and named nowhere else".to_owned())
+    } else {
+        (POSSIBLE, "named nowhere else, but it may be public API".to_owned())
+    };
+    Ok((confidence, reason))
+}
+
+/// Go lets no other repository import from under `internal`.
+fn is_closed(evidence: &Evidence, symbol: SymbolId) -> bool {
+    let file = evidence.graph.symbols.file.get(symbol);
+    evidence.graph.files.language.get(file) == Language::Go
+        && evidence.path(file).split('/').any(|it| it == "internal")
+}
+
+/// Where the name is written outside the definition and the comment above it.
+fn other_mention(
+    graph: &Graph,
+    mentions: &Mentions,
+    symbol: SymbolId,
+) -> Result<Option<(FileId, u32)>> {
+    let row = graph.symbols.row(symbol);
+    let name = row.name.trim_start_matches('#');
+    let lines = mentions.lines(row.file, name)?;
+    // A second use on the line of the name may be another statement.
+    let twice = lines.windows(2).find(|pair| pair == &[row.line; 2]).map(|pair| pair[0]);
+    if let Some(line) =
+        lines.iter().copied().find(|line| !(row.start_line..=row.end_line).contains(line)).or(twice)
+    {
+        return Ok(Some((row.file, line)));
+    }
+    mentions.first(name, |file| file != row.file)
+}

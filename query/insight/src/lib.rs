@@ -1,0 +1,46 @@
+//! What history and the graph say about the code, as plain data. `almanac-tools` defines the tools
+//! and writes the text.
+//!
+//! Everything is derived from the artifact's columns when it is asked for, so a better formula
+//! needs no new build.
+
+pub mod architecture;
+pub mod briefing;
+pub mod change;
+mod co_change;
+pub mod dead_code;
+mod dependencies;
+mod doc_links;
+mod evidence;
+pub mod health;
+pub mod manifests;
+mod mentions;
+pub mod network;
+pub mod overview;
+mod ownership;
+pub mod risk;
+mod step;
+mod summary;
+pub mod time;
+mod triage;
+pub mod why;
+
+pub use evidence::Evidence;
+pub use ownership::Ownership;
+pub use step::Citation;
+pub use summary::first_sentence;
+
+/// `part / whole`, or 0 of nothing.
+fn share(part: usize, whole: usize) -> f64 {
+    part as f64 / whole.max(1) as f64
+}
+
+/// Each distinct item with how often it occurs: the most frequent first, then in the items' own
+/// order.
+pub fn tally<T: Ord + Copy>(items: impl IntoIterator<Item = T>) -> Vec<(T, usize)> {
+    let mut items: Vec<_> = items.into_iter().collect();
+    items.sort_unstable();
+    let mut counts: Vec<_> = items.chunk_by(T::eq).map(|run| (run[0], run.len())).collect();
+    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    counts
+}

@@ -1,0 +1,103 @@
+//! Finds where a name is written, in code, strings, comments, settings or documents.
+//!
+//! The text index narrows the files down, and their stored text settles it.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use almanac_engine::source_line::lines;
+use almanac_format::frames::Frames;
+use almanac_format::graph::{FileId, Graph, SymbolId};
+use almanac_format::terms::is_identifier_char;
+use almanac_format::text::Text;
+use anyhow::Result;
+use rustc_hash::FxHashMap;
+
+use crate::Evidence;
+
+pub(crate) struct Mentions<'a> {
+    graph: Graph<'a>,
+    pub index: &'a Text,
+    frames: Frames<'a>,
+    sources: RefCell<FxHashMap<FileId, Rc<str>>>,
+}
+
+impl<'a> Mentions<'a> {
+    pub(crate) fn new(evidence: &Evidence<'a>) -> Result<Self> {
+        let artifact = evidence.context.artifact()?;
+        let index = artifact.text()?;
+        Ok(Self {
+            graph: evidence.graph,
+            index,
+            frames: artifact.sources()?,
+            sources: RefCell::default(),
+        })
+    }
+
+    /// A file's indexed text, decompressed once for each call.
+    pub(crate) fn source(&self, file: FileId) -> Result<Rc<str>> {
+        almanac_engine::leash::check();
+        if let Some(text) = self.sources.borrow().get(&file) {
+            return Ok(text.clone());
+        }
+        let text = Rc::<str>::from(self.frames.text(file)?);
+        self.sources.borrow_mut().insert(file, text.clone());
+        Ok(text)
+    }
+
+    /// A symbol's lines, from the one with its name.
+    pub(crate) fn definition(&self, symbol: SymbolId) -> Result<String> {
+        let symbols = &self.graph.symbols;
+        let source = self.source(symbols.file.get(symbol))?;
+        Ok(lines(&source, symbols.line.get(symbol), symbols.end_line.get(symbol)).to_owned())
+    }
+
+    /// The files that may hold a name, in order. None that does is missing.
+    pub(crate) fn candidates(&self, name: &str) -> Result<Vec<FileId>> {
+        let symbols = self.index.mentions(name)?.into_iter();
+        let mut files: Vec<_> =
+            symbols.map(|(symbol, _)| self.graph.symbols.file.get(symbol)).collect();
+        files.dedup();
+        Ok(files)
+    }
+
+    /// The lines of a file that hold a name as a whole word, once for each time that they do.
+    pub(crate) fn lines(&self, file: FileId, name: &str) -> Result<Vec<u32>> {
+        let source = self.source(file)?;
+        let mut line = 1;
+        let mut counted = 0;
+        let lines = word_positions(&source, name).map(|at| {
+            line += memchr::memchr_iter(b'\n', &source.as_bytes()[counted..at]).count() as u32;
+            counted = at;
+            line
+        });
+        Ok(lines.collect())
+    }
+
+    /// The first line that holds a name, among the files that `wanted` accepts.
+    pub(crate) fn first(
+        &self,
+        name: &str,
+        wanted: impl Fn(FileId) -> bool,
+    ) -> Result<Option<(FileId, u32)>> {
+        for file in self.candidates(name)?.into_iter().filter(|&file| wanted(file)) {
+            if let Some(&line) = self.lines(file, name)?.first() {
+                return Ok(Some((file, line)));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Where a text holds a word with no letter, digit or underscore on either side.
+pub(crate) fn word_positions<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = usize> + 't {
+    memchr::memmem::find_iter(text.as_bytes(), word).filter(move |&at| {
+        !word.is_empty()
+            && !text[..at].ends_with(is_identifier_char)
+            && !text[at + word.len()..].starts_with(is_identifier_char)
+    })
+}
+
+pub(crate) fn has_word(text: &str, word: &str) -> bool {
+    word_positions(text, word).next().is_some()
+}

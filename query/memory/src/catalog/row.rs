@@ -1,0 +1,92 @@
+//! What the catalog knows of a memory without reading its record.
+
+use crate::Time;
+use crate::record::{Kind, Memory, MemoryId, Tier, Tombstone};
+
+almanac_format::id! {
+    /// Rows are in the order of the log. They are numbered anew whenever the catalog is loaded.
+    pub struct RowId
+}
+
+#[derive(Clone, Copy, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
+pub struct Row {
+    pub id: MemoryId,
+    pub at: Time,
+    /// When it was created or last used.
+    pub touched: Time,
+    pub place: Place,
+    pub importance: f32,
+    pub uses: u32,
+    pub weakened: u32,
+    pub tier: Tier,
+    pub kind: Kind,
+    pub state: State,
+    pub origin: Origin,
+}
+
+/// Where a line lies in the log.
+#[derive(Clone, Copy, Default, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
+pub struct Place {
+    pub start: u64,
+    pub end: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
+pub enum State {
+    Active,
+    Superseded,
+    /// A tombstone.
+    Gone,
+}
+
+/// Which log a row came from.
+#[derive(Clone, Copy, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
+pub enum Origin {
+    Own,
+    Team,
+    User,
+}
+
+impl Row {
+    /// Whether it was softly forgotten.
+    pub fn is_forgotten(&self) -> bool {
+        self.weakened > 0
+    }
+
+    /// Whether it is one of the passing events that hooks capture.
+    pub fn is_captured(&self) -> bool {
+        self.kind == Kind::Episode && self.tier <= Tier::Working
+    }
+
+    pub(super) fn of(memory: &Memory, place: Place, origin: Origin) -> Self {
+        Self {
+            id: memory.id,
+            at: memory.at,
+            touched: memory.created,
+            place,
+            importance: memory.importance,
+            uses: 0,
+            weakened: memory.weakened,
+            tier: memory.tier,
+            kind: memory.kind,
+            state: if memory.superseded_by.is_some() { State::Superseded } else { State::Active },
+            origin,
+        }
+    }
+
+    pub(super) fn gone(tombstone: &Tombstone) -> Self {
+        Self {
+            id: tombstone.id,
+            at: tombstone.at,
+            touched: tombstone.at,
+            place: Place::default(),
+            importance: 0.0,
+            uses: 0,
+            weakened: 0,
+            tier: Tier::Sensory,
+            kind: Kind::Note,
+            state: State::Gone,
+            origin: Origin::Own,
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! The records that one operation adds.
+
+use anyhow::{Result, ensure};
+
+use super::Library;
+use crate::catalog::Row;
+use crate::log::{LogFile, line};
+use crate::record::{Memory, MemoryId, Record, Tombstone, Use};
+use crate::{Time, revision};
+
+/// Room for the longest note with thousands of anchors and associations.
+const MAX_RECORD_BYTES: usize = 1 << 20;
+
+pub(crate) struct Changes {
+    now: Time,
+    pub(super) lines: Vec<Vec<u8>>,
+    /// Whether text must leave the disk, for which the log is rewritten.
+    pub(super) erases: bool,
+}
+
+impl Changes {
+    pub(super) fn planned<T>(
+        library: &Library,
+        plan: &impl Fn(&Library, &mut Self) -> Result<T>,
+    ) -> Result<(T, Self)> {
+        let mut changes = Self { now: library.now, lines: Vec::new(), erases: false };
+        Ok((plan(library, &mut changes)?, changes))
+    }
+
+    pub(crate) fn add(&mut self, record: &Record) -> Result<()> {
+        let plain = line::encode(record)?;
+        // JSON is written to any depth, and read only to a limit.
+        ensure!(
+            line::decode::<Record>(&plain).is_some(),
+            "nothing was stored, because the metadata is nested too deeply"
+        );
+        self.add_line(plain)
+    }
+
+    pub(crate) fn add_line(&mut self, plain: Vec<u8>) -> Result<()> {
+        ensure!(
+            plain.len() <= MAX_RECORD_BYTES,
+            "a record has {} bytes, over the limit of 1 MiB",
+            plain.len()
+        );
+        self.lines.push(plain);
+        Ok(())
+    }
+
+    /// Stores a changed copy of a memory, once for each memory.
+    pub(crate) fn revise(&mut self, library: &Library, mut memory: Memory) -> Result<()> {
+        memory.at = self.now.after(memory.at);
+        if let Some(old) = library.get(memory.id) {
+            let log = library.log().map(LogFile::identity).unwrap_or_default();
+            revision::stamp(&mut memory, &old.memory, &log);
+        }
+        self.add(&Record::Memory(memory.into()))
+    }
+
+    pub(crate) fn count_use(&mut self, row: &Row) -> Result<()> {
+        self.add(&Record::Use(Use {
+            id: row.id,
+            at: self.now.after(row.touched),
+            count: row.uses.saturating_add(1),
+        }))
+    }
+
+    /// Drops a memory that has faded. Its text stays in the log until that is compacted.
+    pub(crate) fn evict(&mut self, id: MemoryId) -> Result<()> {
+        self.add(&Record::Tombstone(Tombstone { id, at: self.now, evicted: true }))
+    }
+
+    pub(crate) fn erase(&mut self, id: MemoryId) -> Result<()> {
+        self.rewrite_log();
+        self.add(&Record::Tombstone(Tombstone { id, at: self.now, evicted: false }))
+    }
+
+    pub(crate) fn rewrite_log(&mut self) {
+        self.erases = true;
+    }
+}

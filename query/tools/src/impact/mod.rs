@@ -1,0 +1,325 @@
+//! `impact`: what calls lead to a symbol, or from it, with what is proved kept apart from what is
+//! guessed.
+
+mod text;
+
+use almanac_engine::place::{Site, by_file};
+use almanac_engine::session::{Context, Quoter};
+use almanac_engine::walk::{self, Direction, Reach, Step, Via};
+use almanac_format::graph::{EdgeId, EdgeKind, Graph, SymbolId};
+use anyhow::Result;
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use crate::answer::{Found, answer};
+use crate::registry::{Effect, Set, Tool, choice, parameters};
+
+pub(crate) const TOOL: Tool = Tool {
+    name: "impact",
+    command: Some("impact"),
+    sets: &[Set::Core],
+    effect: Effect::Reads,
+    description: "Show what may break if a symbol changes. Follows callers through interfaces and \
+        HTTP routes, keeps guesses apart, and names the tests to run.",
+    returns: "\
+`status`; `symbol: {id, path, line}`; `direction`; `depth`. A type stands for its members too, and a file for all its
+definitions.
+
+`affected`, `possible: [{id, path, line, depth, via, through, test, code}]`: product code first, then by depth. For a
+caller `line` is that of the call, and for a callee that of its definition. `via` is `call`, `dispatch` or `http`; `through`
+is the id one hop nearer; `code` is the text of a direct caller's line. Only a guess leads to what is `possible`, and the
+walk does not go on from there. `total` and `possible_total` count before `limit`; `beyond` counts the symbols that lie
+deeper than `depth`.
+
+`unresolved: [{id, path, line, name, code}]` and `unresolved_total`: calls with no known target that have the symbol's
+name, or for `callees` that it makes. `tests: [{id, path, line, depth}]` and `tests_total`: test code that reaches the
+symbol within 10 hops, nearest first, and `test_files: [{path, depth, count}]` and `test_files_total` for the same by file.
+`routes`: the HTTP routes whose handlers are affected. `other_uses` counts the uses
+that are no calls, which `lookup_symbol` lists.",
+    parameters: Request::PARAMETERS,
+    run: |context, arguments| answer(impact(context, &arguments.into())),
+};
+
+/// The deepest walk. Tests are looked for this far whatever the depth, since few call deep code
+/// directly.
+const MAX_DEPTH: u32 = 10;
+/// Guesses, unresolved calls and test files get this share of the limit each.
+const SIDE_SHARE: usize = 4;
+
+/// Whoever runs a file's first few tests will run the file.
+const TESTS_NAMED_PER_FILE: usize = 3;
+
+choice!(Direction);
+
+parameters! {
+    struct Request {
+        /// A name, Class.method, file:name, id or file
+        symbol: String,
+        depth: u32 [1..=MAX_DEPTH] = 2,
+        direction: Direction = "callers",
+        limit: usize [1..=100_000] = 50,
+    }
+}
+
+#[derive(Default, Serialize)]
+struct Impact {
+    symbol: Option<Site>,
+    direction: Option<Direction>,
+    depth: u32,
+    affected: Vec<Affected>,
+    total: usize,
+    beyond: usize,
+    possible: Vec<Affected>,
+    possible_total: usize,
+    unresolved: Vec<Unresolved>,
+    unresolved_total: usize,
+    tests: Vec<Test>,
+    tests_total: usize,
+    test_files: Vec<TestFile>,
+    test_files_total: usize,
+    routes: Vec<String>,
+    other_uses: usize,
+    /// How many of `total` are not test code.
+    #[serde(skip)]
+    product_total: usize,
+    #[serde(skip)]
+    dynamic: String,
+    /// Whether the walk stopped at its size limit.
+    #[serde(skip)]
+    is_cut: bool,
+}
+
+#[derive(Serialize)]
+struct Affected {
+    #[serde(flatten)]
+    site: Site,
+    depth: u32,
+    via: Via,
+    through: String,
+    test: bool,
+    code: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Unresolved {
+    #[serde(flatten)]
+    site: Site,
+    name: String,
+    code: String,
+}
+
+#[derive(Serialize)]
+struct Test {
+    #[serde(flatten)]
+    site: Site,
+    depth: u32,
+}
+
+#[derive(Serialize)]
+struct TestFile {
+    path: String,
+    depth: u32,
+    count: usize,
+    #[serde(skip)]
+    nearest: Vec<Site>,
+}
+
+fn impact(context: &Context, request: &Request) -> Result<Found<Impact>> {
+    let targets = context.targets()?;
+    Found::new(context, targets.symbol(&request.symbol, None), |symbol| {
+        let graph = &targets.graph;
+        context.warn_of_outline(graph, [graph.symbols.file.get(symbol)]);
+        let seeds = walk::seeds(graph, symbol);
+        let reach = Reach::of(graph, &seeds, request.direction, MAX_DEPTH);
+        if reach.is_cut {
+            context.warn("The walk stopped at its size limit, so the counts are lower bounds.");
+            context.mark_truncated();
+        }
+        Survey { context, graph, request, symbol, seeds, reach }.describe()
+    })
+}
+
+struct Survey<'a> {
+    context: &'a Context,
+    graph: &'a Graph<'a>,
+    request: &'a Request,
+    symbol: SymbolId,
+    seeds: Vec<SymbolId>,
+    reach: Reach,
+}
+
+impl Survey<'_> {
+    fn describe(&self) -> Result<Impact> {
+        let graph = self.graph;
+        let &Request { depth, direction, limit, .. } = self.request;
+        let steps = self.in_order(self.reach.steps.iter());
+        let guesses = self.in_order(self.guesses());
+        let tests =
+            if direction == Direction::Callers { self.reach.tests(graph) } else { Vec::new() };
+        let unresolved = self.unresolved_calls();
+        let test_files = self.test_files(&tests);
+        let side_limit = limit.div_ceil(SIDE_SHARE);
+        if steps.len().max(tests.len()) > limit
+            || guesses.len().max(unresolved.len()).max(test_files.len()) > side_limit
+        {
+            self.context.mark_truncated();
+        }
+        let quoter = &mut Quoter::new(self.context);
+        Ok(Impact {
+            symbol: Some(Site::of(graph, self.symbol)),
+            direction: Some(direction),
+            depth,
+            affected: steps
+                .iter()
+                .take(limit)
+                .map(|step| self.affected(step, quoter))
+                .collect::<Result<_>>()?,
+            total: steps.len(),
+            product_total: steps
+                .iter()
+                .filter(|step| !graph.symbols.test.get(step.link.symbol))
+                .count(),
+            beyond: self.reach.steps.len() - steps.len(),
+            possible: guesses
+                .iter()
+                .take(side_limit)
+                .map(|step| self.affected(step, quoter))
+                .collect::<Result<_>>()?,
+            possible_total: guesses.len(),
+            unresolved: unresolved
+                .iter()
+                .take(side_limit)
+                .map(|&it| self.unresolved(it, quoter))
+                .collect::<Result<_>>()?,
+            unresolved_total: unresolved.len(),
+            tests: tests
+                .iter()
+                .take(limit)
+                .map(|step| Test { site: self.site(step), depth: step.depth })
+                .collect(),
+            tests_total: tests.len(),
+            test_files_total: test_files.len(),
+            test_files: test_files.into_iter().take(side_limit).collect(),
+            routes: self.routes(&steps),
+            other_uses: self.other_uses(),
+            is_cut: self.reach.is_cut,
+            dynamic: graph.symbols.dynamic.get(self.symbol).to_owned(),
+        })
+    }
+
+    /// Those within the depth: product code first, then the nearest.
+    fn in_order<'s>(&self, steps: impl Iterator<Item = &'s Step>) -> Vec<&'s Step> {
+        let mut steps: Vec<_> = steps.filter(|step| step.depth <= self.request.depth).collect();
+        steps.sort_by_cached_key(|step| {
+            (
+                walk::remoteness(self.graph, step.link.symbol),
+                step.depth,
+                step.link.via,
+                step.link.symbol,
+            )
+        });
+        steps
+    }
+
+    /// Each once, and none that is known to be affected anyway.
+    fn guesses(&self) -> impl Iterator<Item = &Step> {
+        let mut seen = FxHashSet::default();
+        let is_listed = |symbol| {
+            self.reach.step_to(symbol).is_some_and(|step| step.depth <= self.request.depth)
+        };
+        self.reach
+            .guesses
+            .iter()
+            .filter(move |step| !is_listed(step.link.symbol) && seen.insert(step.link.symbol))
+    }
+
+    fn site(&self, step: &Step) -> Site {
+        match self.request.direction {
+            Direction::Callers => {
+                Site::at(self.graph, step.link.symbol, self.graph.edges.line.get(step.link.edge))
+            }
+            Direction::Callees => Site::of(self.graph, step.link.symbol),
+        }
+    }
+
+    fn affected(&self, step: &Step, quoter: &mut Quoter) -> Result<Affected> {
+        let symbols = &self.graph.symbols;
+        let site = self.site(step);
+        let is_direct_caller = step.depth == 1 && self.request.direction == Direction::Callers;
+        Ok(Affected {
+            code: is_direct_caller
+                .then(|| quoter.line(symbols.file.get(step.link.symbol), site.line))
+                .transpose()?,
+            site,
+            depth: step.depth,
+            via: step.link.via,
+            through: self.graph.public_id(step.previous),
+            test: symbols.test.get(step.link.symbol),
+        })
+    }
+
+    fn unresolved_calls(&self) -> Vec<EdgeId> {
+        // The names of a type's or a file's members are too common to say anything.
+        let direction = self.request.direction;
+        let asked = if direction == Direction::Callers { &self.seeds[..1] } else { &self.seeds };
+        let mut calls: Vec<_> = asked
+            .iter()
+            .flat_map(|&it| walk::unresolved_calls(self.graph, it, direction))
+            .collect();
+        let edges = &self.graph.edges;
+        // Each caller's first call of a name comes before anyone's repeats.
+        let mut seen = FxHashSet::default();
+        calls.sort_by_cached_key(|&edge| {
+            let from = edges.from.get(edge);
+            (!seen.insert((from, edges.name.cell(edge))), walk::remoteness(self.graph, from))
+        });
+        calls
+    }
+
+    fn unresolved(&self, edge: EdgeId, quoter: &mut Quoter) -> Result<Unresolved> {
+        let row = self.graph.edges.row(edge);
+        let code = quoter.line(self.graph.symbols.file.get(row.from), row.line)?;
+        Ok(Unresolved {
+            site: Site::at(self.graph, row.from, row.line),
+            name: row.name.to_owned(),
+            code,
+        })
+    }
+
+    fn routes(&self, steps: &[&Step]) -> Vec<String> {
+        if self.request.direction == Direction::Callees {
+            return Vec::new();
+        }
+        let affected: FxHashSet<_> =
+            steps.iter().map(|step| step.link.symbol).chain(self.seeds.iter().copied()).collect();
+        let routes = &self.graph.routes;
+        let is_affected =
+            |handler| affected.contains(&handler) && !self.graph.symbols.test.get(handler);
+        let routes =
+            routes.ids().filter(|&route| routes.handler.get(route).is_some_and(is_affected));
+        routes
+            .map(|route| self.graph.routes.row(route))
+            .map(|row| format!("{} {}", row.method, row.path))
+            .collect()
+    }
+
+    fn other_uses(&self) -> usize {
+        if self.request.direction == Direction::Callees {
+            return 0;
+        }
+        let kinds = [EdgeKind::Inherit, EdgeKind::Implement, EdgeKind::Override, EdgeKind::Import];
+        let dependents = walk::related(self.graph, self.symbol, &kinds, Direction::Callers);
+        dependents.len() + walk::other_uses(self.graph, self.symbol).len()
+    }
+
+    fn test_files(&self, tests: &[Step]) -> Vec<TestFile> {
+        let files = by_file(tests, |step| self.graph.path_of(step.link.symbol));
+        let describe = |(path, steps): (&str, Vec<&Step>)| TestFile {
+            path: path.to_owned(),
+            depth: steps[0].depth,
+            count: steps.len(),
+            nearest: steps.iter().take(TESTS_NAMED_PER_FILE).map(|step| self.site(step)).collect(),
+        };
+        files.into_iter().map(describe).collect()
+    }
+}

@@ -1,0 +1,119 @@
+//! `get_change_risk`
+
+use almanac_engine::page::Page;
+use almanac_engine::phrase::{counted, listed, percent};
+use almanac_engine::session::Context;
+use almanac_insight::Evidence;
+use almanac_insight::change::{ChangeRisk, ChangedFile, Filter, assess};
+use anyhow::Result;
+
+use super::phrases;
+use crate::answer::{Answer, answer};
+use crate::registry::{Effect, Set, Tool, parameters};
+
+pub(super) const TOOL: Tool = Tool {
+    name: "get_change_risk",
+    command: Some("change-risk"),
+    sets: &[Set::Review],
+    effect: Effect::Reads,
+    description: "Review the uncommitted work, a commit or a range. Its rank among recent \
+        commits, the symbols that it touches, their callers and tests, and the files that usually \
+        change too but did not.",
+    returns: "`change`, `score`, `percentile`, `level: low|medium|high`, `baseline`, `files: \
+              [{file, added, removed, risk, fixes, recent_fixes}]`, `ignored`, `symbols`, \
+              `callers`, `tests: [{id, path, line}]`, `missing_partners: [{path, with, share}]`. \
+              It reads the live diff and needs no new build. `percentile` and `level` are null \
+              with fewer than 5 commits to compare.",
+    parameters: Request::PARAMETERS,
+    run: |context, arguments| answer(change_risk(context, &arguments.into())),
+};
+
+parameters! {
+    struct Request {
+        /// A commit, or a range such as main..HEAD; the uncommitted work by default
+        revspec: Option<String>,
+        /// Count only files with these extensions
+        extensions: Vec<String>,
+        /// Gitignore patterns to leave out, besides those in .riskignore
+        exclude_patterns: Vec<String>,
+        /// How many recent commits to rank it against
+        baseline: usize [0..=2000] = 200,
+    }
+}
+
+const FILES_SHOWN: usize = 10;
+const SITES_SHOWN: usize = 10;
+const PARTNERS_SHOWN: usize = 5;
+
+fn change_risk(context: &Context, request: &Request) -> Result<ChangeRisk> {
+    let evidence = Evidence::open(context)?;
+    let filter = Filter::new(&evidence, &request.extensions, &request.exclude_patterns)?;
+    assess(&evidence, request.revspec.as_deref(), &filter, request.baseline)
+}
+
+impl Answer for ChangeRisk {
+    fn render(&self, page: &mut Page) {
+        let ignored =
+            if self.ignored > 0 { format!(" ({} ignored)", self.ignored) } else { String::new() };
+        let size = format!("{}{ignored}", counted(self.files.len(), "file"));
+        if self.files.is_empty() {
+            return page.line(format_args!(
+                "No changes in {}: {size}. `revspec` takes a commit or a range.",
+                self.change
+            ));
+        }
+        page.text(format_args!("{}, {size}: ", self.change));
+        match self.level.zip(self.percentile) {
+            Some((level, percentile)) => page
+                .strong(format_args!("{level} risk"))
+                .line(format_args!(", above {percentile}% of {} recent commits", self.baseline)),
+            None => page.line("too few commits to rank it against"),
+        }
+        self.files.iter().take(FILES_SHOWN).for_each(|file| write_file(page, file));
+        if self.files.len() > FILES_SHOWN {
+            page.line(format_args!(
+                "and {} that count for less",
+                counted(self.files.len() - FILES_SHOWN, "file")
+            ));
+        }
+        phrases::sites(page.gap(), "Touches", &self.symbols, SITES_SHOWN);
+        phrases::sites(page, "Callers to check", &self.callers, SITES_SHOWN);
+        write_tests(page, self);
+        let partners = self
+            .missing_partners
+            .iter()
+            .map(|it| format!("{} ({} of commits to {})", it.path, percent(it.share), it.with));
+        if !self.missing_partners.is_empty() {
+            page.line(format_args!("Usually changed too: {}", listed(partners, PARTNERS_SHOWN)));
+        }
+    }
+}
+
+fn write_file(page: &mut Page, file: &ChangedFile) {
+    page.path(&file.file).text(format_args!(" +{} -{}", file.added, file.removed));
+    match file.risk {
+        None => page.line(", not in the index"),
+        Some(risk) if file.fixes == 0 => page.line(format_args!(", risk {risk:.2}")),
+        Some(risk) => {
+            let fixes = counted(file.fixes, "past fix");
+            page.line(format_args!(
+                ", risk {risk:.2}, {fixes} ({} in the last year)",
+                file.recent_fixes
+            ));
+        }
+    }
+}
+
+/// Tests are run by file, so beyond a handful only their files are named.
+fn write_tests(page: &mut Page, change: &ChangeRisk) {
+    if change.tests.len() > SITES_SHOWN {
+        let files = almanac_insight::tally(change.tests.iter().map(|test| &test.path));
+        let files =
+            listed(files.into_iter().map(|(path, tests)| format!("{path} ({tests})")), SITES_SHOWN);
+        page.line(format_args!("Tests that reach it ({}): {files}", change.tests.len()));
+    } else if change.tests.is_empty() && !change.symbols.is_empty() {
+        page.line("No test is proven to reach it.");
+    } else {
+        phrases::sites(page, "Tests that reach it", &change.tests, SITES_SHOWN);
+    }
+}

@@ -1,0 +1,74 @@
+//! `explain_change`
+
+use almanac_engine::page::Page;
+use almanac_engine::phrase::{counted, listed};
+use almanac_engine::session::Context;
+use almanac_insight::Evidence;
+use almanac_insight::change::recent::{self, Recent};
+use anyhow::Result;
+
+use super::phrases;
+use crate::answer::{Answer, Outcome, answer};
+use crate::memory::write_notes;
+use crate::registry::{Effect, Set, Tool, parameters};
+
+pub(super) const TOOL: Tool = Tool {
+    name: "explain_change",
+    command: None,
+    sets: &[Set::Review],
+    effect: Effect::Reads,
+    description: "See what changed lately in a file, a folder or a symbol's file. Commits with \
+        their reasons and files.",
+    returns: "`target`, `since`, `until`, `total`, `commits: [{commit, date, author, subject, \
+              excerpt, fix, names_symbol, files}]`, `memories`, and `last_change` if the period \
+              has no commit. The period ends at the indexed commit.",
+    parameters: Request::PARAMETERS,
+    run: |context, arguments| answer(explain(context, &arguments.into())),
+};
+
+parameters! {
+    struct Request {
+        /// A file, folder or symbol
+        target: String = ".",
+        /// Such as 36h, 2w, 3m, 1y or 2024-05-31
+        since: String = "7d",
+        max_commits: usize [1..=500] = 10,
+    }
+}
+
+const FILES_SHOWN: usize = 4;
+
+fn explain(context: &Context, request: &Request) -> Result<Recent> {
+    let target = context.targets()?.any(&request.target)?;
+    recent::commits(&Evidence::open(context)?, &target, &request.since, request.max_commits)
+}
+
+impl Answer for Recent {
+    fn render(&self, page: &mut Page) {
+        if self.total == 0 && self.last_change.is_none() {
+            page.path(&self.target).line(" has no known commit");
+            return write_notes(page, &self.memories);
+        }
+        let commits = counted(self.total, "commit");
+        let since = &self.since;
+        let until = &self.until;
+        page.path(&self.target)
+            .line(format_args!(": {commits} from {since} to the indexed commit of {until}"));
+        for commit in &self.commits {
+            phrases::commit(page, &commit.citation);
+            phrases::quote(page, &commit.excerpt);
+            let others = commit.files.iter().filter(|file| **file != self.target);
+            if others.clone().next().is_some() {
+                page.text("  ").dim(listed(others, FILES_SHOWN)).end();
+            }
+        }
+        if let Some(last) = &self.last_change {
+            phrases::commit(page.text("Last: "), last);
+        }
+        write_notes(page, &self.memories);
+    }
+
+    fn outcome(&self) -> Outcome {
+        if self.commits.is_empty() { Outcome::Empty } else { Outcome::Answered }
+    }
+}

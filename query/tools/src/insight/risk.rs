@@ -1,0 +1,103 @@
+//! `get_risk`
+
+use almanac_engine::page::Page;
+use almanac_engine::phrase::{counted, listed, percent};
+use almanac_engine::session::Context;
+use almanac_insight::Evidence;
+use almanac_insight::risk::{FileRisk, Risks, assess};
+use anyhow::Result;
+
+use super::phrases;
+use crate::answer::{Answer, Outcome, answer};
+use crate::registry::{Effect, Set, Tool, parameters};
+
+pub(super) const TOOL: Tool = Tool {
+    name: "get_risk",
+    command: Some("risk"),
+    sets: &[Set::Core],
+    effect: Effect::Reads,
+    description: "See how risky files are before editing them. Churn, past fixes, dependents, \
+        files that change with them, owners.",
+    returns: "`files: [{path, score, percentile, reasons, commits, churn_percentile, trend, \
+              last_change, fixes, last_fixes, owners: [{name, share, last}], bus_factor, authors, \
+              most_active, co_changes: [{path, commits, share, no_import}], dependents, \
+              test_dependents, transitive_dependents}]`. `commits` counts every non-merge commit \
+              in the window that touched the file, across renames. `dependents` are the paths of \
+              the direct ones; the other two are counts. Here and below, a commit is `{commit, \
+              date, author, subject}`.",
+    parameters: Request::PARAMETERS,
+    run: |context, arguments| answer(risks(context, &arguments.into())),
+};
+
+parameters! {
+    struct Request {
+        /// Files or symbols; a folder or none ranks its files
+        targets: Vec<String>,
+    }
+}
+
+const PATHS_SHOWN: usize = 5;
+
+fn risks(context: &Context, request: &Request) -> Result<Risks> {
+    assess(&Evidence::open(context)?, &request.targets)
+}
+
+impl Answer for Risks {
+    fn render(&self, page: &mut Page) {
+        if self.files.is_empty() {
+            page.line("There is no source file here to rank.");
+        }
+        for file in &self.files {
+            if self.is_ranking { write_row(page, file) } else { write_file(page.gap(), file) }
+        }
+    }
+
+    fn outcome(&self) -> Outcome {
+        if self.files.is_empty() { Outcome::Empty } else { Outcome::Answered }
+    }
+}
+
+fn write_row(page: &mut Page, file: &FileRisk) {
+    page.strong(format_args!("{:.2} ", file.score)).path(&file.path);
+    page.line(format_args!(
+        "  {}, {}",
+        file.reasons.join(", "),
+        counted(file.dependents.len(), "dependent")
+    ));
+}
+
+fn write_file(page: &mut Page, file: &FileRisk) {
+    page.path(&file.path).strong(format_args!(" risk {:.2}", file.score));
+    page.line(format_args!(
+        ", above {}% of product files: {}",
+        file.percentile,
+        file.reasons.join(", ")
+    ));
+    if let Some((last, trend)) = file.last_change.as_ref().zip(file.trend) {
+        let commits = counted(file.commits, "commit");
+        let fixes = counted(file.fixes, "fix");
+        page.line(format_args!(
+            "History: {commits}, {fixes}; churn percentile {}, {trend}",
+            file.churn_percentile
+        ));
+        phrases::commit(page.text("Last: "), last);
+        for fix in file.last_fixes.iter().filter(|fix| fix.commit != last.commit) {
+            phrases::commit(page.text("Fix: "), fix);
+        }
+    }
+    phrases::owners(page, &file.ownership);
+    match (file.dependents.len(), file.test_dependents, file.transitive_dependents) {
+        (0, ..) => page.line("Dependents: none proven"),
+        (direct, tests, all) => page.line(format_args!(
+            "Dependents: {direct} direct ({tests} of them tests), {all} in all: {}",
+            listed(&file.dependents, PATHS_SHOWN)
+        )),
+    }
+    let partners = file.co_changes.iter().map(|partner| {
+        let note = if partner.no_import { " (no import links them)" } else { "" };
+        format!("{} {}{note}", partner.path, percent(partner.share))
+    });
+    if !file.co_changes.is_empty() {
+        page.line(format_args!("Changes with: {}", listed(partners, PATHS_SHOWN)));
+    }
+}

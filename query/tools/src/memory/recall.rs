@@ -1,0 +1,89 @@
+//! `recall`
+
+use almanac_engine::page::Page;
+use almanac_engine::session::Context;
+use almanac_memory::{self as memory, Filter, Kind, Note, Tier};
+use anyhow::Result;
+use serde::Serialize;
+
+use super::text::{HEADING, write_note};
+use crate::answer::{Answer, answer};
+use crate::registry::{Effect, Set, Tool, parameters};
+
+pub(super) const RECALL: Tool = Tool {
+    name: "recall",
+    command: Some("recall"),
+    sets: &[Set::Core, Set::Memory],
+    effect: Effect::Reads,
+    description: "Find stored notes, decisions, errors and preferences by meaning. Use before \
+        work that may have been done or decided before.",
+    returns: "Without a query it lists the most active memories; with an id for a query it gives \
+              that one.\n\n`memories: [{id, content, tier, kind, stale, about, source, scope, \
+              created, importance, activation, uses, associations}]`, best first. `about: [{id, \
+              state}]` is the code as it is now, and its `state` is `current`, `moved`, \
+              `changed`, `gone` or `unchecked`. `scope` is `repository`, `user` or `team`. Where \
+              they apply, a memory also has `relevance` (0 to 1), `via` (the match that it is \
+              associated with), `forgotten`, `metadata`, `sources` and `superseded_by`.",
+    parameters: Request::PARAMETERS,
+    run: |context, arguments| answer(recall(context, &arguments.into())),
+};
+
+/// The memories of a default answer share these, so that none is cut off whole.
+const ANSWER_CHARS: usize = 5_000;
+const ANSWER_LINES: usize = 200;
+const MIN_CHARS_EACH: usize = 400;
+const MIN_LINES_EACH: usize = 8;
+
+parameters! {
+    struct Request {
+        query: Option<String>,
+        tier: Option<Tier>,
+        kind: Option<Kind>,
+        limit: usize [1..=100_000] = 5,
+        min_activation: Option<f64> [0..=1],
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Recalled {
+    memories: Vec<Note>,
+}
+
+impl Recalled {
+    pub(super) fn of_kind(
+        context: &Context,
+        kind: Kind,
+        query: &str,
+        limit: usize,
+    ) -> Result<Self> {
+        let filter = Filter { kind: Some(kind), without_forgotten: true, ..Filter::default() };
+        Ok(Self { memories: memory::recall(context, query, filter, limit)? })
+    }
+}
+
+fn recall(context: &Context, request: &Request) -> Result<Recalled> {
+    let min_activation = request.min_activation.unwrap_or_default() as f32;
+    let filter =
+        Filter { tier: request.tier, kind: request.kind, min_activation, without_forgotten: false };
+    let memories = memory::recall(
+        context,
+        request.query.as_deref().unwrap_or_default(),
+        filter,
+        request.limit,
+    )?;
+    Ok(Recalled { memories })
+}
+
+impl Answer for Recalled {
+    fn render(&self, page: &mut Page) {
+        let (chars, lines) = match self.memories.len() {
+            0 => return page.line("No stored memory matches."),
+            1 => (usize::MAX, usize::MAX),
+            count => {
+                (MIN_CHARS_EACH.max(ANSWER_CHARS / count), MIN_LINES_EACH.max(ANSWER_LINES / count))
+            }
+        };
+        page.heading(HEADING);
+        self.memories.iter().for_each(|note| write_note(page.gap(), note, chars, lines));
+    }
+}

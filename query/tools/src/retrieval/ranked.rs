@@ -1,0 +1,60 @@
+//! The rankings that a search or a pack is made of: the repository's own, or with `repo=all` every
+//! member's.
+
+use almanac_engine::search::{self, Filter, Mode, Query, Quota, Ranking};
+use almanac_engine::session::Context;
+use anyhow::Result;
+
+pub(super) struct Ranked<'a> {
+    /// `None` unless the call is about all repositories.
+    pub alias: Option<&'a str>,
+    pub context: &'a Context,
+    pub filter: Filter,
+    /// Its scores compare with those of the other repositories.
+    pub ranking: Ranking,
+}
+
+/// The repository with the best hit comes first. There is at least one.
+pub(super) fn rank<'a>(
+    context: &'a Context,
+    query: &Query,
+    mode: Mode,
+    quota: Quota,
+    filter_in: impl Fn(&Context) -> Result<Filter> + Sync,
+) -> Result<Vec<Ranked<'a>>> {
+    let rank_in = |alias, context: &'a Context| {
+        let filter = filter_in(context)?;
+        Ok(Ranked {
+            alias,
+            context,
+            ranking: search::rank(context, query, mode, &filter, quota)?,
+            filter,
+        })
+    };
+    if !context.is_about_all() {
+        return Ok(vec![rank_in(None, context)?]);
+    }
+    let members = context.members()?;
+    let mut rankings = members
+        .each(|member| rank_in(Some(member.alias), member.context).map(Ranked::on_common_scale))?;
+    let is_away = |position| members.workspace.home != Some(position);
+    rankings.sort_by(|(left_member, left), (right_member, right)| {
+        right
+            .best()
+            .total_cmp(&left.best())
+            .then(is_away(left_member.position).cmp(&is_away(right_member.position)))
+    });
+    Ok(rankings.into_iter().map(|(_, ranked)| ranked).collect())
+}
+
+impl Ranked<'_> {
+    pub(super) fn best(&self) -> f32 {
+        self.ranking.hits.first().map_or(0.0, |hit| hit.score)
+    }
+
+    fn on_common_scale(mut self) -> Self {
+        let scale = self.ranking.strength / self.best().max(f32::MIN_POSITIVE);
+        self.ranking.hits.iter_mut().for_each(|hit| hit.score *= scale);
+        self
+    }
+}
