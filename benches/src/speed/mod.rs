@@ -1,6 +1,7 @@
 //! Times Almanac and codegraph on the same copy of each checkout, in one run.
 
 mod floor;
+mod grep;
 mod peer;
 pub(crate) mod scale;
 mod scratch;
@@ -28,6 +29,9 @@ pub(crate) struct Options {
     /// The codegraph program
     #[arg(long)]
     codegraph: PathBuf,
+    /// The ripgrep program
+    #[arg(long, default_value = "rg")]
+    ripgrep: PathBuf,
     /// How often each build is repeated; the median is shown
     #[arg(long, default_value_t = 3)]
     runs: usize,
@@ -45,6 +49,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         pull(&copy, &probes.names[0], options.runs, peer_build)?;
         one_shots(&copy, &peer, &probes)?;
         server::measure(&copy, &probes)?;
+        grep::measure(&copy, &options.ripgrep)?;
         edits(&copy, &peer, &probes.file)?;
     }
     Ok(())

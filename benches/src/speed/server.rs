@@ -14,8 +14,9 @@ use crate::process::median;
 /// can spoil. Each round has a new server, so that no call finds what an earlier round has left.
 const SERVERS: usize = 5;
 /// Each row's label, tool and parameter.
-const WARM_CALLS: [(&str, &str, &str); 3] = [
+const WARM_CALLS: [(&str, &str, &str); 4] = [
     ("warm lookup", "lookup_symbol", "symbol"),
+    ("warm refs", "find_references", "symbol"),
     ("warm search", "search", "query"),
     ("warm pack", "context_pack", "query"),
 ];

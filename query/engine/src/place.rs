@@ -1,6 +1,9 @@
 //! The two ways in which answers point at code.
 
-use almanac_format::graph::{Graph, SymbolId, SymbolKind};
+use almanac_format::frames::MAX_FRAME_BYTES;
+use almanac_format::graph::{FileId, Graph, SymbolId, SymbolKind};
+use almanac_format::table::Id;
+use almanac_format::text::line_owners;
 use serde::{Deserialize, Serialize};
 
 use crate::page::Page;
@@ -85,4 +88,26 @@ pub fn by_file<'a, T>(
         groups[position].1.push(item);
     }
     groups
+}
+
+/// The innermost definition of each line of an indexed file.
+pub struct LineOwners {
+    first: usize,
+    positions: Vec<u32>,
+}
+
+impl LineOwners {
+    pub fn of(graph: &Graph, file: FileId) -> Self {
+        let symbols = graph.symbol_range(file);
+        let starts = graph.symbols.start_line.range(symbols.clone());
+        let spans = starts.zip(graph.symbols.end_line.range(symbols.clone()));
+        // A stored file has no more lines than bytes, whatever an artifact says.
+        let lines = (graph.files.lines.get(file) as usize).min(MAX_FRAME_BYTES);
+        Self { first: symbols.start, positions: line_owners(lines, spans) }
+    }
+
+    pub fn get(&self, line: u32) -> SymbolId {
+        let position = line.checked_sub(1).and_then(|index| self.positions.get(index as usize));
+        SymbolId::at(self.first + position.map_or(0, |&position| position as usize))
+    }
 }

@@ -2,7 +2,7 @@
 
 use almanac_engine::session::Context;
 use almanac_engine::target::{Place, Target};
-use almanac_engine::walk::{self, Direction};
+use almanac_engine::walk::{self};
 use almanac_format::graph::{FileId, Graph, Role, SymbolId};
 use almanac_format::history::{ChangeKind, History};
 use almanac_memory::{self as memory, Note};
@@ -126,9 +126,9 @@ impl<'a> Evidence<'a> {
         }
     }
 
-    /// The other symbols that are proven to call this one, each with the line of its first call.
+    /// The other symbols that are proven to call or use this one, each with its first such line.
     pub fn callers(&self, symbol: SymbolId) -> Vec<(SymbolId, u32)> {
-        let links = walk::links(&self.graph, symbol, Direction::Callers).into_iter();
+        let links = walk::users(&self.graph, symbol).into_iter();
         let calls = links.filter(|link| !link.is_guess && link.symbol != symbol);
         let mut callers: Vec<_> =
             calls.map(|link| (link.symbol, self.graph.edges.line.get(link.edge))).collect();

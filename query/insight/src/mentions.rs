@@ -5,10 +5,10 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use almanac_engine::grep::{on_lines, word_positions};
 use almanac_engine::source_line::lines;
 use almanac_format::frames::Frames;
 use almanac_format::graph::{FileId, Graph, SymbolId};
-use almanac_format::terms::is_identifier_char;
 use almanac_format::text::Text;
 use anyhow::Result;
 use rustc_hash::FxHashMap;
@@ -64,14 +64,8 @@ impl<'a> Mentions<'a> {
     /// The lines of a file that hold a name as a whole word, once for each time that they do.
     pub(crate) fn lines(&self, file: FileId, name: &str) -> Result<Vec<u32>> {
         let source = self.source(file)?;
-        let mut line = 1;
-        let mut counted = 0;
-        let lines = word_positions(&source, name).map(|at| {
-            line += memchr::memchr_iter(b'\n', &source.as_bytes()[counted..at]).count() as u32;
-            counted = at;
-            line
-        });
-        Ok(lines.collect())
+        let places = on_lines(&source, word_positions(&source, name));
+        Ok(places.into_iter().map(|place| place.line).collect())
     }
 
     /// The first line that holds a name, among the files that `wanted` accepts.
@@ -87,15 +81,6 @@ impl<'a> Mentions<'a> {
         }
         Ok(None)
     }
-}
-
-/// Where a text holds a word with no letter, digit or underscore on either side.
-pub(crate) fn word_positions<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = usize> + 't {
-    memchr::memmem::find_iter(text.as_bytes(), word).filter(move |&at| {
-        !word.is_empty()
-            && !text[..at].ends_with(is_identifier_char)
-            && !text[at + word.len()..].starts_with(is_identifier_char)
-    })
 }
 
 pub(crate) fn has_word(text: &str, word: &str) -> bool {

@@ -15,6 +15,7 @@ mod insight;
 pub mod lookup;
 mod map;
 pub mod memory;
+mod references;
 pub mod registry;
 pub mod report;
 mod retrieval;

@@ -9,6 +9,8 @@ mod graph;
 mod impact;
 mod lookup;
 mod map;
+mod references;
+mod uses;
 
 /// A small service: a route, a base class with an override, two definitions of one name, and a
 /// test.

@@ -60,6 +60,8 @@ const QUESTIONS: &str = r#"
     lookup_symbol {"symbol": "price"}
     impact {"symbol": "cart_total", "depth": 4, "limit": 2}
     impact {"symbol": "Cart", "depth": 4}
+    find_references {"symbol": "cart_total", "all": true}
+    find_references {"symbol": "price"}
     impact {"symbol": "Cart.add_item", "direction": "callees"}
     impact {"symbol": "refill", "direction": "callees"}
     impact {"symbol": "postage"}

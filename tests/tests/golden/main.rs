@@ -50,6 +50,14 @@ fn every_section_of_every_version_answers() {
 }
 
 #[test]
+fn an_artifact_from_before_references_says_that_it_lacks_them() {
+    let answer = each_version().next().unwrap().json(&["refs", "check_password"]);
+    assert_eq!(answer["references"][0]["id"], "app.py::login");
+    assert_eq!(answer["complete"], false);
+    assert_contains(answer["meta"]["warnings"][0].as_str().unwrap(), "it lacks fields");
+}
+
+#[test]
 fn every_version_serves_as_a_base() {
     for repo in each_version() {
         repo.write("post.py", "def delivery(): ...\n").indexer(&["build"]).text();

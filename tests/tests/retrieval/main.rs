@@ -1,5 +1,6 @@
 //! Search, context packs, near-duplicates and the word table, end to end.
 
+mod lines;
 mod model;
 mod pack;
 mod search;

@@ -80,7 +80,7 @@ fn modes_and_filters_narrow_the_hits() {
     }
     assert_text(
         &repo.text(&["search", "--mode", "text", "items.append"]),
-        "shop/cart.py:8 Cart.add_item  self.items.append(item)",
+        "shop/cart.py\n  8 Cart.add_item: self.items.append(item)",
     );
     assert_contains(&repo.almanac(&["search", "x", "--language", "cobol"]).error(2), "python, go");
 }

@@ -32,6 +32,7 @@ use scope::Scope;
 pub use scope::{Filter, Kind};
 pub use similar::similar;
 
+use crate::grep::Pattern;
 use crate::session::Context;
 
 almanac_format::vocabulary! {
@@ -43,6 +44,14 @@ almanac_format::vocabulary! {
         Concept = 3 as "concept",
         Hybrid = 4 as "hybrid",
         Text = 5 as "text",
+        Regex = 6 as "regex",
+    }
+}
+
+impl Mode {
+    /// Whether each hit is a line, as with grep.
+    pub fn is_by_line(self) -> bool {
+        matches!(self, Self::Text | Self::Regex)
     }
 }
 
@@ -95,6 +104,7 @@ struct Search<'a> {
     artifact: &'a Artifact,
     graph: Graph<'a>,
     query: &'a Query<'a>,
+    filter: &'a Filter,
     corpus: Arc<Corpus>,
     scope: Arc<Scope>,
     /// How many of the newest commits say nothing about their files.
@@ -102,7 +112,7 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(context: &'a Context, query: &'a Query, filter: &Filter) -> Result<Self> {
+    fn new(context: &'a Context, query: &'a Query, filter: &'a Filter) -> Result<Self> {
         let artifact = context.artifact()?;
         let graph = context.graph()?;
         let kept = context.kept()?;
@@ -112,7 +122,7 @@ impl<'a> Search<'a> {
         let is_plain = *filter == Filter::default() && query.wish.is_none();
         let scope = if is_plain { kept.get_or_make(|| Ok(scope()))? } else { Arc::new(scope()) };
         let hidden_commits = context.session().options().hidden_commits;
-        Ok(Self { artifact, graph, query, corpus, scope, hidden_commits })
+        Ok(Self { artifact, graph, query, filter, corpus, scope, hidden_commits })
     }
 }
 
@@ -124,8 +134,11 @@ pub fn rank(
     quota: Quota,
 ) -> Result<Ranking> {
     let search = Search::new(context, query, filter)?;
+    let listing = |hits, quota| listing(&search.graph, hits, quota);
+    let lines = |pattern| Ok(listing(exact::find(context, &search, &pattern)?, quota));
     match mode {
-        Mode::Text => Ok(listing(exact::find(&search)?, quota)),
+        Mode::Text => lines(Pattern::Phrase(query.text)),
+        Mode::Regex => lines(Pattern::regex(query.untrimmed)?),
         Mode::Symbol => Ok(listing(names::find(&search)?, quota)),
         Mode::Path => Ok(listing(paths::find(&search), quota)),
         Mode::Auto if query.shape == Shape::Path => match paths::find(&search) {
@@ -136,9 +149,11 @@ pub fn rank(
     }
 }
 
-fn listing(mut hits: Vec<Hit>, quota: Quota) -> Ranking {
+fn listing(graph: &Graph, mut hits: Vec<Hit>, quota: Quota) -> Ranking {
     let total = hits.len();
-    keep_best(&mut hits, quota.hits, |hit| (hit.score, hit.symbol));
+    keep_best(&mut hits, quota.hits, |hit| {
+        (hit.score, (graph.symbols.file.get(hit.symbol), hit.line, hit.symbol))
+    });
     let confidence = if hits.is_empty() { Confidence::Low } else { Confidence::High };
     let strength = hits.first().map_or(0.0, |hit| hit.score);
     Ranking { hits, total: Some(total), confidence, strength, terms: Vec::new() }

@@ -28,11 +28,18 @@ pub(super) fn pins(search: &Search) -> Vec<Pin> {
             Shape::Identifier | Shape::Path => DEFINITION_BONUS,
             Shape::Prose | Shape::Trace => MENTION_BONUS / (definitions.len() as f32).sqrt(),
         };
-        pins.extend(definitions.into_iter().map(|(symbol, fit)| Pin {
-            symbol,
-            bonus: bonus * fit,
-            line: None,
-        }));
+        for (symbol, fit) in definitions {
+            let graph = &search.graph;
+            // A part is not ranked, so what holds it stands for it.
+            let holder = graph.parent(symbol).filter(|_| graph.is_part(symbol));
+            let line = holder.map(|_| graph.symbols.line.get(symbol));
+            let symbol = holder.unwrap_or(symbol);
+            pins.extend((search.scope.weight(symbol) > 0.0).then_some(Pin {
+                symbol,
+                bonus: bonus * fit,
+                line,
+            }));
+        }
     }
     pins
 }
@@ -48,14 +55,23 @@ fn definitions(search: &Search, name: &str) -> Vec<(SymbolId, f32)> {
         let kind = match graph.symbols.kind.get(symbol) {
             SymbolKind::File | SymbolKind::Section => 0.0,
             SymbolKind::Variable | SymbolKind::Module => VARIABLE_SHARE,
+            SymbolKind::Field if qualifier.is_none() => VARIABLE_SHARE,
             SymbolKind::Method | SymbolKind::Property if qualifier.is_none() => MEMBER_SHARE,
             _ => 1.0,
         };
-        kind * search.scope.weight(symbol)
+        kind * weight(search, symbol)
             * exact(graph.symbols.name.get(symbol) == last)
             * exact(qualifier.is_none_or(|qualifier| is_under(graph, symbol, qualifier)))
     };
-    graph.named(last).map(|symbol| (symbol, fit(symbol))).filter(|&(_, fit)| fit > 0.0).collect()
+    let named = graph.named(last).chain(graph.parts_named(last));
+    named.map(|symbol| (symbol, fit(symbol))).filter(|&(_, fit)| fit > 0.0).collect()
+}
+
+fn weight(search: &Search, symbol: SymbolId) -> f32 {
+    match search.graph.is_part(symbol) {
+        true => search.filter.weight_of_part(&search.graph, symbol),
+        false => search.scope.weight(symbol),
+    }
 }
 
 /// Whether `qualifier` is a type, a module or a folder around the symbol.
@@ -81,10 +97,10 @@ pub(super) fn find(search: &Search) -> Result<Vec<Hit>> {
         let fragment = last.to_lowercase();
         let holds =
             |symbol: &SymbolId| graph.symbols.name.get(*symbol).to_lowercase().contains(&fragment);
-        fits.extend(graph.definitions().filter(holds).map(|symbol| (symbol, likeness(symbol))));
+        fits.extend(graph.symbols.ids().filter(holds).map(|symbol| (symbol, likeness(symbol))));
     }
     fits.retain(|&symbol, fit| {
-        *fit *= search.scope.weight(symbol);
+        *fit *= weight(search, symbol);
         *fit > 0.0
             && !matches!(graph.symbols.kind.get(symbol), SymbolKind::File | SymbolKind::Section)
     });

@@ -39,6 +39,8 @@ pub(super) struct Term {
 
 pub struct Query<'q> {
     pub text: &'q str,
+    /// White space counts in a regular expression.
+    pub(super) untrimmed: &'q str,
     pub shape: Shape,
     pub(super) terms: Vec<Term>,
     /// Of each term among those.
@@ -50,14 +52,15 @@ pub struct Query<'q> {
 }
 
 impl<'q> Query<'q> {
-    pub fn parse(text: &'q str) -> Self {
-        let text = text.trim();
+    pub fn parse(untrimmed: &'q str) -> Self {
+        let text = untrimmed.trim();
         let frames = trace::frames(text);
         let shape = if frames.is_empty() { shape_of(text) } else { Shape::Trace };
         let mut tokens: Vec<_> = terms::tokens(text).into_iter().map(terms::words).collect();
         let wish = if shape == Shape::Prose { wish::take(text, &mut tokens) } else { None };
         let mut query = Self {
             text,
+            untrimmed,
             shape,
             terms: Vec::new(),
             positions: FxHashMap::default(),

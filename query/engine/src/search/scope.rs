@@ -100,6 +100,16 @@ impl Scope {
 }
 
 impl Filter {
+    /// A [`Scope`] weighs only definitions.
+    pub(super) fn weight_of_part(&self, graph: &Graph, part: SymbolId) -> f32 {
+        let file = graph.symbols.file.get(part);
+        let is_admitted = self.admits(graph.symbols.kind.get(part))
+            && self.files.as_ref().is_none_or(|files| files.contains(&file.index()));
+        let role =
+            if graph.symbols.test.get(part) { Role::Test } else { graph.files.role.get(file) };
+        f32::from(is_admitted) * self.weight(role, graph.files.language.get(file), None)
+    }
+
     fn admits(&self, kind: SymbolKind) -> bool {
         // Users do not always know whether the language calls it a function or a method, a class or
         // a struct.

@@ -219,7 +219,20 @@ impl Context {
         }
     }
 
-    /// The same, for an answer that rests on the whole repository's edges.
+    /// For an answer that rests on uses other than calls. Returns whether the artifact has them all.
+    pub fn expect_references(&self) -> Result<bool> {
+        let has_them = self.artifact()?.manifest().references;
+        if !has_them {
+            self.warn_first(
+                "This index is of an older release: it lacks fields, and most references other \
+                 than calls. `almanac-index build` adds them."
+                    .to_owned(),
+            );
+        }
+        Ok(has_them)
+    }
+
+    /// As [`Self::warn_of_outline`], for an answer that rests on the whole repository's edges.
     pub fn warn_of_any_outline(&self) -> Result<()> {
         let graph = self.graph()?;
         self.warn_of_outline(

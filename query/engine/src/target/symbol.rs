@@ -98,7 +98,7 @@ impl Targets<'_> {
         }
     }
 
-    pub(super) fn matches(&self, text: &str) -> Vec<SymbolId> {
+    pub fn matches(&self, text: &str) -> Vec<SymbolId> {
         let ways: [fn(&Self, &str) -> Vec<SymbolId>; 8] = [
             Self::by_exact_path,
             Self::by_id,
@@ -156,7 +156,7 @@ impl Targets<'_> {
         let dotted = name.replace("::", ".");
         let is_id =
             |symbol: &SymbolId| [name, &dotted].contains(&graph.symbols.qualified.get(*symbol));
-        if let Some(symbol) = graph.symbols_in(file).find(is_id) {
+        if let Some(symbol) = graph.symbols_in(file).chain(graph.parts_in(file)).find(is_id) {
             return vec![symbol];
         }
         if let Ok(line) = name.split([':', '-']).next().unwrap_or_default().parse() {
@@ -165,7 +165,8 @@ impl Targets<'_> {
         let wanted = parts(name);
         let ends_so =
             |symbol: &SymbolId| unmatched(graph, *symbol, &wanted).is_some_and(<[_]>::is_empty);
-        graph.symbols_in(file).filter(ends_so).collect()
+        let named = graph.symbols_in(file).chain(graph.parts_in(file)).filter(ends_so);
+        without_lesser_parts(graph, named.collect())
     }
 
     /// Headings, and files, whose names hold separators.
@@ -181,7 +182,8 @@ impl Targets<'_> {
         let Some(name) = wanted.last() else { return Vec::new() };
         let mut enclosed = Vec::new();
         let mut in_module = Vec::new();
-        for symbol in self.graph.named(without_suffix(name)) {
+        let name = without_suffix(name);
+        for symbol in self.graph.named(name).chain(self.graph.parts_named(name)) {
             match unmatched(&self.graph, symbol, wanted) {
                 Some([]) => enclosed.push(symbol),
                 Some(modules) if lies_in(self.graph.path_of(symbol), modules) => {
@@ -190,7 +192,7 @@ impl Targets<'_> {
                 _ => {}
             }
         }
-        if enclosed.is_empty() { in_module } else { enclosed }
+        without_lesser_parts(&self.graph, if enclosed.is_empty() { in_module } else { enclosed })
     }
 
     /// `Child.method`, where the nearest base that has the method defines it.
@@ -204,6 +206,16 @@ impl Targets<'_> {
     }
 }
 
+/// Fields are named after the types and functions that they hold, and are no rivals to those.
+fn without_lesser_parts(graph: &Graph, mut symbols: Vec<SymbolId>) -> Vec<SymbolId> {
+    let is_code =
+        |it: &SymbolId| !graph.is_part(*it) && graph.symbols.kind.get(*it) != SymbolKind::Section;
+    if symbols.iter().any(is_code) {
+        symbols.retain(|&symbol| !graph.is_part(symbol));
+    }
+    symbols
+}
+
 /// A type's own member, or that of the nearest base that has one of this name.
 pub fn member_named(graph: &Graph, owner: SymbolId, name: &str) -> Option<SymbolId> {
     let mut ancestors = vec![owner];
@@ -213,7 +225,10 @@ pub fn member_named(graph: &Graph, owner: SymbolId, name: &str) -> Option<Symbol
             .outgoing(ancestor)
             .filter(|&edge| graph.edges.kind.get(edge) == EdgeKind::Inherit);
         ancestors.extend(bases.filter_map(|edge| graph.edges.to.get(edge)));
-        graph.members(ancestor).find(|&member| graph.symbols.name.get(member) == name)
+        graph
+            .members(ancestor)
+            .chain(graph.parts_of(ancestor))
+            .find(|&member| graph.symbols.name.get(member) == name)
     })
 }
 

@@ -3,7 +3,7 @@
 use almanac_format::graph::{Confidence, EdgeKind, Graph, SymbolId, SymbolKind};
 use rustc_hash::FxHashSet;
 
-use super::{Direction, related};
+use super::{Direction, Link, Via, related};
 
 /// A call names the very class that it makes, so these never dispatch.
 pub(super) const CONSTRUCTORS: &[&str] = &["__init__", "__new__", "constructor"];
@@ -31,17 +31,25 @@ pub fn has_outside_base(graph: &Graph, class: SymbolId) -> bool {
 
 /// Towards `Callees`, the declarations that a method overrides at any distance; towards `Callers`,
 /// the methods that override it. Each comes with whether it rests on a guess.
-pub(super) fn overridden(
-    graph: &Graph,
-    method: SymbolId,
-    direction: Direction,
-) -> Vec<(SymbolId, bool)> {
+pub fn overridden(graph: &Graph, method: SymbolId, direction: Direction) -> Vec<(SymbolId, bool)> {
     match graph.symbols.kind.get(method) {
-        SymbolKind::Method | SymbolKind::Property | SymbolKind::Function => {
+        SymbolKind::Method | SymbolKind::Property | SymbolKind::Function | SymbolKind::Field => {
             closure(graph, method, &[EdgeKind::Override], direction)
         }
         _ => Vec::new(),
     }
+}
+
+/// A link to each member that overrides this one, at any distance.
+pub(super) fn implementations(graph: &Graph, member: SymbolId) -> Vec<Link> {
+    let link = |(symbol, is_guess)| {
+        let edge =
+            graph.outgoing(symbol).find(|&it| graph.edges.kind.get(it) == EdgeKind::Override)?;
+        Some(Link { symbol, edge, via: Via::Override, is_guess })
+    };
+    let is_constructor = CONSTRUCTORS.contains(&graph.symbols.name.get(member));
+    let overrides = overridden(graph, member, Direction::Callers).into_iter();
+    overrides.filter(|_| !is_constructor).filter_map(link).collect()
 }
 
 fn closure(

@@ -23,6 +23,10 @@ pub enum Via {
     Dispatch,
     /// A request whose URL matches a route: a heuristic.
     Http,
+    /// Any other use of the name: a read, a write, a type, a function passed as a value.
+    Reference,
+    /// It overrides or implements the other, and so must keep to its signature.
+    Override,
 }
 
 impl Via {
@@ -32,6 +36,8 @@ impl Via {
             Self::Call => "",
             Self::Dispatch => " [dispatch]",
             Self::Http => " [HTTP, heuristic]",
+            Self::Reference => "",
+            Self::Override => " [implements it]",
         }
     }
 }
@@ -48,10 +54,19 @@ pub struct Link<S = SymbolId> {
 }
 
 impl Link {
-    fn new(graph: &Graph, symbol: SymbolId, edge: EdgeId) -> Option<Self> {
-        let is_guess = graph.edges.confidence.get(edge) != Confidence::Resolved;
+    /// As sure as its edge is.
+    pub(super) fn along(graph: &Graph, symbol: SymbolId, edge: EdgeId, via: Via) -> Self {
+        Self {
+            symbol,
+            edge,
+            via,
+            is_guess: graph.edges.confidence.get(edge) != Confidence::Resolved,
+        }
+    }
+
+    pub(super) fn new(graph: &Graph, symbol: SymbolId, edge: EdgeId) -> Option<Self> {
         match graph.edges.kind.get(edge) {
-            EdgeKind::Call => Some(Self { symbol, edge, via: Via::Call, is_guess }),
+            EdgeKind::Call => Some(Self::along(graph, symbol, edge, Via::Call)),
             EdgeKind::Http => Some(Self { symbol, edge, via: Via::Http, is_guess: false }),
             _ => None,
         }
@@ -61,7 +76,7 @@ impl Link {
         Link { symbol, edge: self.edge, via: self.via, is_guess: self.is_guess }
     }
 
-    fn dispatched(self, symbol: SymbolId, is_guess: bool) -> Self {
+    pub(super) fn dispatched(self, symbol: SymbolId, is_guess: bool) -> Self {
         Self { symbol, via: Via::Dispatch, is_guess: self.is_guess || is_guess, ..self }
     }
 }
@@ -103,8 +118,8 @@ fn callees(graph: &Graph, symbol: SymbolId) -> Vec<Link> {
 }
 
 /// Whether a call of a declaration may run this implementation of it.
-fn may_dispatch(graph: &Graph, call: &Link, implementation: SymbolId) -> bool {
-    if call.via != Via::Call || CONSTRUCTORS.contains(&graph.symbols.name.get(implementation)) {
+pub(super) fn may_dispatch(graph: &Graph, call: &Link, implementation: SymbolId) -> bool {
+    if call.via == Via::Http || CONSTRUCTORS.contains(&graph.symbols.name.get(implementation)) {
         return false;
     }
     let class_of = |symbol| {

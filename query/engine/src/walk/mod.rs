@@ -1,4 +1,4 @@
-//! Follows the graph's edges: calls through dispatch and HTTP, imports, and where execution starts.
+//! Follows the graph's edges: calls through dispatch and HTTP, other uses, imports, and where execution starts.
 
 mod callee;
 mod entry;
@@ -6,11 +6,13 @@ mod hierarchy;
 pub mod imports;
 mod link;
 mod reach;
+mod users;
 mod uses;
 
 pub use callee::{Callee, called_as, run_by_calling};
 pub use entry::{EntryPoint, entry_points, is_build_script, obscurity};
-pub use hierarchy::has_outside_base;
+pub use hierarchy::{has_outside_base, overridden};
 pub use link::{Direction, Link, Via, links, related};
 pub use reach::{Reach, Step, seeds};
-pub use uses::{other_uses, remoteness, unresolved_calls};
+pub use users::{lines_of_use, users};
+pub use uses::{other_uses, remoteness, unresolved_calls, unresolved_uses};

@@ -1,12 +1,14 @@
-//! All that calls lead to, breadth first, so that each symbol has its fewest hops.
+//! All that calls and other uses lead to, breadth first, so that each symbol has its fewest hops.
 
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
-use almanac_format::graph::{Graph, SymbolId, SymbolKind};
+use almanac_format::graph::{EdgeKind, Graph, SymbolId, SymbolKind, Usage};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Direction, Link, links};
+use super::hierarchy::implementations;
+use super::users::Users;
+use super::{Direction, Link, Via, links, related};
 
 /// Keeps a walk from the most used function of a huge repository within some tens of milliseconds.
 const MAX_STEPS: usize = 50_000;
@@ -37,12 +39,46 @@ pub fn seeds(graph: &Graph, symbol: SymbolId) -> Vec<SymbolId> {
     if graph.symbols.kind.get(symbol).is_type() {
         seeds.extend(graph.members(symbol).filter(|&member| graph.parent(member) != Some(symbol)));
     }
-    seeds
+    let parts: Vec<_> = seeds.iter().flat_map(|&seed| graph.parts_of(seed)).collect();
+    [seeds, parts].concat()
+}
+
+/// What a symbol calls, and the functions that it runs in other ways: properties, callbacks and
+/// components.
+fn run_by(graph: &Graph, symbol: SymbolId) -> Vec<Link> {
+    let mut run = links(graph, symbol, Direction::Callees);
+    for (target, edge) in related(graph, symbol, &[EdgeKind::Reference], Direction::Callees) {
+        let runs = match graph.edges.usage.get(edge) {
+            Usage::Jsx => true,
+            Usage::Import | Usage::Type => false,
+            _ => graph.symbols.kind.get(target).is_callable(),
+        };
+        run.extend(runs.then(|| Link::along(graph, target, edge, Via::Reference)));
+    }
+    run
 }
 
 impl Reach {
     pub fn of(graph: &Graph, seeds: &[SymbolId], direction: Direction, max_depth: u32) -> Self {
-        Self::along(seeds, max_depth, |symbol| links(graph, symbol, direction))
+        let mut users = Users::new(graph);
+        Self::along(seeds, max_depth, |symbol| match direction {
+            Direction::Callers => users.take(symbol),
+            Direction::Callees => run_by(graph, symbol),
+        })
+    }
+
+    /// What a changed signature breaks: the seeds' users, their implementations at any distance,
+    /// and the users of those.
+    pub fn of_change(graph: &Graph, seeds: &[SymbolId], max_depth: u32) -> Self {
+        let changed: FxHashSet<_> = seeds.iter().copied().collect();
+        let mut users = Users::new(graph);
+        Self::along(seeds, max_depth, |symbol| {
+            let mut links = users.take(symbol);
+            if changed.contains(&symbol) {
+                links.extend(implementations(graph, symbol));
+            }
+            links
+        })
     }
 
     /// The test code that was reached, nearest first. A function inside a test stands for that
@@ -70,7 +106,7 @@ impl Reach {
 
 impl<S: Copy + Eq + Hash> Reach<S> {
     /// As [`Reach::of`], over any links.
-    pub fn along(seeds: &[S], max_depth: u32, links: impl Fn(S) -> Vec<Link<S>>) -> Self {
+    pub fn along(seeds: &[S], max_depth: u32, mut links: impl FnMut(S) -> Vec<Link<S>>) -> Self {
         let positions = seeds.iter().map(|&seed| (seed, None)).collect();
         let mut reach = Self { steps: Vec::new(), guesses: Vec::new(), is_cut: false, positions };
         let mut frontier = seeds.to_vec();

@@ -1,7 +1,7 @@
 //! The uses of a symbol that no link stands for, and the order in which users are listed.
 
 use almanac_format::graph::reason::IMPORTED;
-use almanac_format::graph::{Confidence, EdgeId, EdgeKind, Graph, Role, SymbolId};
+use almanac_format::graph::{Confidence, EdgeId, EdgeKind, Graph, Role, SymbolId, Usage};
 use rustc_hash::FxHashSet;
 
 use super::Direction;
@@ -10,18 +10,24 @@ use super::Direction;
 /// those that it makes.
 pub fn unresolved_calls(graph: &Graph, symbol: SymbolId, direction: Direction) -> Vec<EdgeId> {
     let edges = &graph.edges;
-    let is_unresolved = |edge: &EdgeId| {
-        edges.confidence.get(*edge) == Confidence::Unknown
-            && edges.kind.get(*edge) == EdgeKind::Call
-    };
-    let family = |symbol| graph.files.language.get(graph.symbols.file.get(symbol)).family();
-    let could_name_it = |edge: &EdgeId| family(edges.from.get(*edge)) == family(symbol);
+    let is_call = |edge: &EdgeId| edges.kind.get(*edge) == EdgeKind::Call;
+    let is_unknown = |edge: &EdgeId| edges.confidence.get(*edge) == Confidence::Unknown;
     match direction {
-        Direction::Callers => {
-            graph.edges_naming(symbol).filter(is_unresolved).filter(could_name_it).collect()
-        }
-        Direction::Callees => graph.outgoing(symbol).filter(is_unresolved).collect(),
+        Direction::Callers => unresolved_uses(graph, symbol).into_iter().filter(is_call).collect(),
+        Direction::Callees => graph.outgoing(symbol).filter(is_call).filter(is_unknown).collect(),
     }
+}
+
+/// The calls and references of a symbol's name whose target is unknown.
+pub fn unresolved_uses(graph: &Graph, symbol: SymbolId) -> Vec<EdgeId> {
+    let edges = &graph.edges;
+    let family = |symbol| graph.files.language.get(graph.symbols.file.get(symbol)).family();
+    let could_name_it = |edge: &EdgeId| {
+        edges.confidence.get(*edge) == Confidence::Unknown
+            && matches!(edges.kind.get(*edge), EdgeKind::Call | EdgeKind::Reference)
+            && family(edges.from.get(*edge)) == family(symbol)
+    };
+    graph.edges_naming(symbol).filter(could_name_it).collect()
 }
 
 /// The uses of a symbol that are no calls. Its own code says nothing, nor does an import in a file
@@ -33,6 +39,7 @@ pub fn other_uses(graph: &Graph, symbol: SymbolId) -> Vec<EdgeId> {
     let mut uses: Vec<_> = graph
         .incoming(symbol)
         .filter(|&edge| edges.kind.get(edge) == EdgeKind::Reference)
+        .filter(|&edge| edges.usage.get(edge) != Usage::Receiver)
         .collect();
     if !uses.is_empty() {
         let own = FxHashSet::from_iter(super::seeds(graph, symbol));

@@ -7,7 +7,8 @@ mod locate;
 mod relations;
 mod requests;
 
-use almanac_engine::session::workspace::{Member, Members, in_parallel};
+use almanac_engine::parallel::in_parallel;
+use almanac_engine::session::workspace::{Member, Members};
 use almanac_engine::walk::{self, Direction, Link, Via};
 use almanac_format::graph::{EdgeId, EdgeKind, Graph, SymbolId};
 use anyhow::Result;

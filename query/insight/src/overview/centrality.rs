@@ -55,7 +55,8 @@ impl Centrality {
 
 /// The type of a member, or else the symbol itself.
 fn owner(graph: &Graph, symbol: SymbolId) -> SymbolId {
-    if !matches!(graph.symbols.kind.get(symbol), SymbolKind::Method | SymbolKind::Property) {
+    let kind = graph.symbols.kind.get(symbol);
+    if !matches!(kind, SymbolKind::Method | SymbolKind::Property) && !graph.is_part(symbol) {
         return symbol;
     }
     let enclosing = graph.parent(symbol).filter(|&parent| graph.symbols.kind.get(parent).is_type());

@@ -3,7 +3,7 @@
 
 use almanac_format::graph::Language;
 
-use crate::mentions::word_positions;
+use almanac_engine::grep::word_positions;
 
 /// Words with which a writer gives a reason, in lower case.
 const REASONS: &str = "because|to avoid|to prevent|workaround|work \

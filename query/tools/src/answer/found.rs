@@ -15,6 +15,9 @@ pub struct Found<T> {
     resolution: Resolution,
     #[serde(flatten)]
     answer: T,
+    /// Whether `answer` has something to say.
+    #[serde(skip)]
+    has_more: bool,
 }
 
 #[derive(Serialize)]
@@ -35,22 +38,28 @@ impl<T: Default> Found<T> {
             Ok(target) => Self {
                 resolution: Resolution::Resolved { status: Status::Resolved },
                 answer: describe(target)?,
+                has_more: true,
             },
-            Err(miss) => {
-                if miss.is_cut() {
-                    context.mark_truncated();
-                }
-                Self { resolution: Resolution::Missed(miss), answer: T::default() }
-            }
+            Err(miss) => Self { has_more: false, ..Self::missed(context, miss, T::default()) },
         })
+    }
+
+    /// With what can be said even so.
+    pub fn missed(context: &Context, miss: Miss, answer: T) -> Self {
+        if miss.is_cut() {
+            context.mark_truncated();
+        }
+        Self { resolution: Resolution::Missed(miss), answer, has_more: true }
     }
 }
 
 impl<T: Answer> Answer for Found<T> {
     fn render(&self, page: &mut Page) {
-        match &self.resolution {
-            Resolution::Resolved { .. } => self.answer.render(page),
-            Resolution::Missed(miss) => miss.render(page),
+        if let Resolution::Missed(miss) = &self.resolution {
+            miss.render(page);
+        }
+        if self.has_more {
+            self.answer.render(page);
         }
     }
 

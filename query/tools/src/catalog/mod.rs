@@ -5,13 +5,15 @@ mod aliases;
 mod reference;
 
 use crate::registry::Registry;
-use crate::{graph, impact, insight, lookup, map, memory, report, retrieval, workspace};
+use crate::{
+    graph, impact, insight, lookup, map, memory, references, report, retrieval, workspace,
+};
 
 /// In the order in which they are listed.
 pub static REGISTRY: Registry = Registry::new(
     &[
         retrieval::TOOLS,
-        &[lookup::TOOL, impact::TOOL, map::TOOL],
+        &[lookup::TOOL, references::TOOL, impact::TOOL, map::TOOL],
         insight::TOOLS,
         &[report::TOOL],
         memory::TOOLS,

@@ -1,12 +1,15 @@
-//! `impact`: what calls lead to a symbol, or from it, with what is proved kept apart from what is
+//! `impact`: what uses lead to a symbol, or what calls lead from it, with what is proved kept apart from what is
 //! guessed.
 
 mod text;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use almanac_engine::place::{Site, by_file};
 use almanac_engine::session::{Context, Quoter};
 use almanac_engine::walk::{self, Direction, Reach, Step, Via};
 use almanac_format::graph::{EdgeId, EdgeKind, Graph, SymbolId};
+use almanac_format::table::Id;
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -19,23 +22,24 @@ pub(crate) const TOOL: Tool = Tool {
     command: Some("impact"),
     sets: &[Set::Core],
     effect: Effect::Reads,
-    description: "Show what may break if a symbol changes. Follows callers through interfaces and \
-        HTTP routes, keeps guesses apart, and names the tests to run.",
+    description: "Show what may break if a symbol changes. Its users, implementations and their \
+        callers, across HTTP too, and the tests to run.",
     returns: "\
 `status`; `symbol: {id, path, line}`; `direction`; `depth`. A type stands for its members too, and a file for all its
 definitions.
 
-`affected`, `possible: [{id, path, line, depth, via, through, test, code}]`: product code first, then by depth. For a
-caller `line` is that of the call, and for a callee that of its definition. `via` is `call`, `dispatch` or `http`; `through`
-is the id one hop nearer; `code` is the text of a direct caller's line. Only a guess leads to what is `possible`, and the
+`affected`, `possible: [{id, path, line, lines, depth, via, through, test, code}]`: product code first, then by depth. For a
+user `line` is that of the use, and for a callee or an implementation that of its definition. `via` is `call`, `dispatch`,
+`http`, `reference` or `override`; `through` is the id one hop nearer. A direct user has all its `lines`, and the first
+one's `code`. Only a guess leads to what is `possible`, and the
 walk does not go on from there. `total` and `possible_total` count before `limit`; `beyond` counts the symbols that lie
 deeper than `depth`.
 
-`unresolved: [{id, path, line, name, code}]` and `unresolved_total`: calls with no known target that have the symbol's
-name, or for `callees` that it makes. `tests: [{id, path, line, depth}]` and `tests_total`: test code that reaches the
+`unresolved: [{id, path, line, name, code}]` and `unresolved_total`: uses with no known target that have the symbol's
+name, or for `callees` such calls that it makes. `tests: [{id, path, line, depth}]` and `tests_total`: test code that reaches the
 symbol within 10 hops, nearest first, and `test_files: [{path, depth, count}]` and `test_files_total` for the same by file.
-`routes`: the HTTP routes whose handlers are affected. `other_uses` counts the uses
-that are no calls, which `lookup_symbol` lists.",
+`routes`: the HTTP routes whose handlers are affected. `implements: [{id, path, line}]`: the declarations that it must
+still fit. `other_uses` counts the direct uses that are no calls.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(impact(context, &arguments.into())),
 };
@@ -78,7 +82,11 @@ struct Impact {
     test_files: Vec<TestFile>,
     test_files_total: usize,
     routes: Vec<String>,
+    implements: Vec<Site>,
     other_uses: usize,
+    /// Whether anything but a call leads to what is affected.
+    #[serde(skip)]
+    has_other_ways: bool,
     /// How many of `total` are not test code.
     #[serde(skip)]
     product_total: usize,
@@ -87,12 +95,16 @@ struct Impact {
     /// Whether the walk stopped at its size limit.
     #[serde(skip)]
     is_cut: bool,
+    /// Whether a guess, an unresolved use or the greatest depth may hide more.
+    #[serde(skip)]
+    may_go_on: bool,
 }
 
 #[derive(Serialize)]
 struct Affected {
     #[serde(flatten)]
     site: Site,
+    lines: Vec<u32>,
     depth: u32,
     via: Via,
     through: String,
@@ -122,6 +134,9 @@ struct TestFile {
     count: usize,
     #[serde(skip)]
     nearest: Vec<Site>,
+    /// Those of its direct uses that `nearest` does not show.
+    #[serde(skip)]
+    further_lines: Vec<u32>,
 }
 
 fn impact(context: &Context, request: &Request) -> Result<Found<Impact>> {
@@ -130,12 +145,18 @@ fn impact(context: &Context, request: &Request) -> Result<Found<Impact>> {
         let graph = &targets.graph;
         context.warn_of_outline(graph, [graph.symbols.file.get(symbol)]);
         let seeds = walk::seeds(graph, symbol);
-        let reach = Reach::of(graph, &seeds, request.direction, MAX_DEPTH);
+        let (reach, lines) = match request.direction {
+            Direction::Callers => {
+                context.expect_references()?;
+                (Reach::of_change(graph, &seeds, MAX_DEPTH), walk::lines_of_use(graph, &seeds))
+            }
+            way => (Reach::of(graph, &seeds, way, MAX_DEPTH), BTreeMap::new()),
+        };
         if reach.is_cut {
             context.warn("The walk stopped at its size limit, so the counts are lower bounds.");
             context.mark_truncated();
         }
-        Survey { context, graph, request, symbol, seeds, reach }.describe()
+        Survey { context, graph, request, symbol, seeds, reach, lines }.describe()
     })
 }
 
@@ -146,6 +167,8 @@ struct Survey<'a> {
     symbol: SymbolId,
     seeds: Vec<SymbolId>,
     reach: Reach,
+    /// Of each direct user.
+    lines: BTreeMap<SymbolId, Vec<u32>>,
 }
 
 impl Survey<'_> {
@@ -201,8 +224,15 @@ impl Survey<'_> {
             test_files_total: test_files.len(),
             test_files: test_files.into_iter().take(side_limit).collect(),
             routes: self.routes(&steps),
+            implements: self.implements(),
             other_uses: self.other_uses(),
+            has_other_ways: steps
+                .iter()
+                .any(|it| [Via::Reference, Via::Override].contains(&it.link.via)),
             is_cut: self.reach.is_cut,
+            may_go_on: direction == Direction::Callers
+                && (self.guesses().next().is_some() || !unresolved.is_empty())
+                || self.reach.steps.last().is_some_and(|step| step.depth == MAX_DEPTH),
             dynamic: graph.symbols.dynamic.get(self.symbol).to_owned(),
         })
     }
@@ -235,10 +265,10 @@ impl Survey<'_> {
 
     fn site(&self, step: &Step) -> Site {
         match self.request.direction {
-            Direction::Callers => {
+            Direction::Callers if step.link.via != Via::Override => {
                 Site::at(self.graph, step.link.symbol, self.graph.edges.line.get(step.link.edge))
             }
-            Direction::Callees => Site::of(self.graph, step.link.symbol),
+            _ => Site::of(self.graph, step.link.symbol),
         }
     }
 
@@ -250,6 +280,7 @@ impl Survey<'_> {
             code: is_direct_caller
                 .then(|| quoter.line(symbols.file.get(step.link.symbol), site.line))
                 .transpose()?,
+            lines: self.lines_of(step, &site),
             site,
             depth: step.depth,
             via: step.link.via,
@@ -258,14 +289,29 @@ impl Survey<'_> {
         })
     }
 
+    fn lines_of(&self, step: &Step, site: &Site) -> Vec<u32> {
+        let mut lines = self.lines.get(&step.link.symbol).cloned().unwrap_or_default();
+        if let Err(position) = lines.binary_search(&site.line) {
+            lines.insert(position, site.line);
+        }
+        lines
+    }
+
+    fn implements(&self) -> Vec<Site> {
+        let declarations =
+            walk::overridden(self.graph, self.symbol, Direction::Callees).into_iter();
+        let declarations = declarations.filter(|_| self.request.direction == Direction::Callers);
+        declarations.map(|(symbol, _)| Site::of(self.graph, symbol)).collect()
+    }
+
     fn unresolved_calls(&self) -> Vec<EdgeId> {
         // The names of a type's or a file's members are too common to say anything.
-        let direction = self.request.direction;
-        let asked = if direction == Direction::Callers { &self.seeds[..1] } else { &self.seeds };
-        let mut calls: Vec<_> = asked
-            .iter()
-            .flat_map(|&it| walk::unresolved_calls(self.graph, it, direction))
-            .collect();
+        let mut calls = match self.request.direction {
+            Direction::Callers => walk::unresolved_uses(self.graph, self.symbol),
+            way => Vec::from_iter(
+                self.seeds.iter().flat_map(|&it| walk::unresolved_calls(self.graph, it, way)),
+            ),
+        };
         let edges = &self.graph.edges;
         // Each caller's first call of a name comes before anyone's repeats.
         let mut seen = FxHashSet::default();
@@ -314,11 +360,21 @@ impl Survey<'_> {
 
     fn test_files(&self, tests: &[Step]) -> Vec<TestFile> {
         let files = by_file(tests, |step| self.graph.path_of(step.link.symbol));
-        let describe = |(path, steps): (&str, Vec<&Step>)| TestFile {
-            path: path.to_owned(),
-            depth: steps[0].depth,
-            count: steps.len(),
-            nearest: steps.iter().take(TESTS_NAMED_PER_FILE).map(|step| self.site(step)).collect(),
+        let describe = |(path, steps): (&str, Vec<&Step>)| {
+            let nearest: Vec<_> =
+                steps.iter().take(TESTS_NAMED_PER_FILE).map(|step| self.site(step)).collect();
+            let symbols =
+                self.graph.symbol_range(self.graph.symbols.file.get(steps[0].link.symbol));
+            let users = self.lines.range(SymbolId::at(symbols.start)..SymbolId::at(symbols.end));
+            let lines = users.flat_map(|(_, lines)| lines).copied();
+            let further = lines.filter(|&line| nearest.iter().all(|site| site.line != line));
+            TestFile {
+                path: path.to_owned(),
+                depth: steps[0].depth,
+                count: steps.len(),
+                further_lines: Vec::from_iter(BTreeSet::from_iter(further)),
+                nearest,
+            }
         };
         files.into_iter().map(describe).collect()
     }

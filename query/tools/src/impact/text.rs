@@ -1,14 +1,17 @@
 //! An impact as text, by file.
 
 use almanac_engine::page::Page;
-use almanac_engine::phrase::counted;
+use almanac_engine::phrase::{counted, listed};
 use almanac_engine::place::{Site, by_file};
-use almanac_engine::walk::Direction;
+use almanac_engine::walk::{Direction, Via};
 
 use super::{Affected, Impact, TestFile};
 use crate::answer::{Answer, Outcome};
 
 const MAX_ROUTES: usize = 10;
+const MAX_DECLARATIONS: usize = 5;
+/// Of the further lines of one user or test file.
+const MAX_LINES: usize = 40;
 
 impl Answer for Impact {
     fn render(&self, page: &mut Page) {
@@ -16,12 +19,12 @@ impl Answer for Impact {
         let is_callers = self.direction == Some(Direction::Callers);
         symbol.write(page).line(format_args!(": {}", self.summary(is_callers)));
         // Tests have a list of their own.
-        let listed: Vec<_> =
+        let shown: Vec<_> =
             self.affected.iter().filter(|affected| !affected.test || !is_callers).collect();
         let (title, total) =
             if is_callers { ("Affected", self.product_total) } else { ("Called", self.total) };
-        if page.list(title, listed.len(), total) {
-            affected(page, symbol, listed, is_callers);
+        if page.list(title, shown.len(), total) {
+            affected(page, symbol, shown, is_callers);
         }
         if !self.routes.is_empty() {
             let shown = &self.routes[..self.routes.len().min(MAX_ROUTES)];
@@ -35,7 +38,7 @@ impl Answer for Impact {
         if page.list("Possible, by a guess", self.possible.len(), self.possible_total) {
             affected(page, symbol, self.possible.iter().collect(), is_callers);
         }
-        let title = if is_callers { "Unresolved calls of this name" } else { "Unresolved calls" };
+        let title = if is_callers { "Unresolved uses of this name" } else { "Unresolved calls" };
         if page.list(title, self.unresolved.len(), self.unresolved_total) {
             self.unresolved
                 .iter()
@@ -48,11 +51,10 @@ impl Answer for Impact {
         if is_callers && !self.dynamic.is_empty() {
             page.line(format_args!("Also reached dynamically: {}", self.dynamic));
         }
-        if self.other_uses > 0 {
-            page.line(format_args!(
-                "Not followed: {} other than calls; see lookup.",
-                counted(self.other_uses, "use")
-            ));
+        if !self.implements.is_empty() {
+            let declarations =
+                self.implements.iter().map(|it| format!("{}:{} {}", it.path, it.line, it.name()));
+            page.line(format_args!("Must still fit: {}", listed(declarations, MAX_DECLARATIONS)));
         }
     }
 
@@ -63,7 +65,11 @@ impl Answer for Impact {
 
 impl Impact {
     fn summary(&self, is_callers: bool) -> String {
-        let noun = if is_callers { "caller" } else { "callee" };
+        let noun = match is_callers {
+            true if self.has_other_ways || self.total == 0 => "user",
+            true => "caller",
+            false => "callee",
+        };
         if self.total == 0 {
             return format!("no resolved {noun}s in the index");
         }
@@ -72,7 +78,7 @@ impl Impact {
             count => format!(" ({count} in tests)"),
         };
         let beyond = match self.beyond {
-            0 if self.is_cut => "perhaps more".to_owned(),
+            0 if self.is_cut || self.may_go_on => "perhaps more".to_owned(),
             0 => "none beyond".to_owned(),
             count => format!("{count} more beyond (raise depth)"),
         };
@@ -92,7 +98,12 @@ fn affected(page: &mut Page, origin: &Site, all: Vec<&Affected>, is_callers: boo
             page.dim(affected.via.mark());
             let through =
                 affected.through.split_once("::").map_or(&*affected.through, |(_, name)| name);
-            let relation = if is_callers { "calls" } else { "from" };
+            let relation = match affected.via {
+                _ if !is_callers => "from",
+                Via::Reference => "uses",
+                _ => "calls",
+            };
+            also(page, affected.lines.iter().filter(|&&line| line != affected.site.line));
             match (affected.depth, &affected.code) {
                 (1, Some(code)) => page.text(": ").line(code),
                 (1, None) if affected.through == origin.id => page.end(),
@@ -108,5 +119,13 @@ fn test_file(page: &mut Page, file: &TestFile) {
     if file.count > file.nearest.len() {
         page.text(format_args!(" and {} more", file.count - file.nearest.len()));
     }
+    also(page, file.further_lines.iter());
     page.end();
+}
+
+fn also<'l>(page: &mut Page, lines: impl Iterator<Item = &'l u32>) {
+    let lines = listed(lines, MAX_LINES);
+    if !lines.is_empty() {
+        page.dim(format_args!(" (also {lines})"));
+    }
 }

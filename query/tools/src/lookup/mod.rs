@@ -6,7 +6,7 @@ use almanac_engine::place::{Definition, Site};
 use almanac_engine::session::{Context, Quoter};
 use almanac_engine::source_line::lines;
 use almanac_engine::walk::{self, Direction, Link, Via, imports};
-use almanac_format::graph::{EdgeId, EdgeKind, Graph, Language, SymbolId, SymbolKind};
+use almanac_format::graph::{Confidence, EdgeId, EdgeKind, Graph, Language, SymbolId, SymbolKind};
 use almanac_memory::{self as memory, Note};
 use anyhow::Result;
 use rustc_hash::FxHashMap;
@@ -20,18 +20,18 @@ pub const TOOL: Tool = Tool {
     command: Some("lookup"),
     sets: &[Set::Core],
     effect: Effect::Reads,
-    description: "Show a definition with its docs, members, callers and callees. Use instead of \
-        grep for a known name; lists candidates if several match.",
+    description: "Show a definition with its docs, members, callers and callees. Lists \
+        candidates if several match.",
     returns: "\
 `status`; `symbol: {id, name, kind, path, line, end_line, signature, start_line, doc, decorators, bases, dynamic, body}`,
 where `body` is null unless asked for and starts at `start_line`, and `dynamic` says how the symbol is reached without a
-call; `members: [{id, name, kind, path, line, end_line, signature}]`; `implements`, `implemented_by: [{id, path, line}]`
+call; `members`, `fields: [{id, name, kind, path, line, end_line, signature}]`; `implements`, `implemented_by: [{id, path, line}]`
 for bases, interfaces and overrides.
 
-`callers`, `possible_callers`, `references: [{id, path, line, lines, via, code}]` have one entry for each symbol that uses
+`callers`, `possible_callers`, `references: [{id, path, line, lines, via, possible, code}]` have one entry for each symbol that uses
 this one: `lines` are its uses, `line` is the first and `code` is that line's text. `references` are uses other than calls,
-and for a file its importers. `callees: [{id, path, line, call_line, via}]` point at the callee's definition.
-`totals: {members, implemented_by, callers, possible_callers, references, callees, unresolved}` count before `limit`;
+and for a file its importers. `possible` marks a guess. `callees: [{id, path, line, call_line, via}]` point at the callee's definition.
+`totals: {members, fields, implemented_by, callers, possible_callers, references, callees, unresolved}` count before `limit`;
 `unresolved` counts calls of this name whose target is unknown, for what has no callers and for methods outside Go and Rust.
 `memories` are those about the symbol, its members or what encloses it, as `recall` gives them.",
     parameters: Request::PARAMETERS,
@@ -60,6 +60,7 @@ const MAX_MEMORIES: usize = 3;
 struct Lookup {
     symbol: Option<Details>,
     members: Vec<Definition>,
+    fields: Vec<Definition>,
     implements: Vec<Site>,
     implemented_by: Vec<Site>,
     callers: Vec<Use>,
@@ -88,6 +89,7 @@ struct Use {
     site: Site,
     lines: Vec<u32>,
     via: Option<Via>,
+    possible: bool,
     code: String,
 }
 
@@ -102,6 +104,7 @@ struct Callee {
 #[derive(Default, Serialize, serde::Deserialize)]
 pub struct Totals {
     pub members: usize,
+    pub fields: usize,
     pub implemented_by: usize,
     pub callers: usize,
     pub possible_callers: usize,
@@ -185,10 +188,14 @@ impl<'g> Neighbours<'g> {
         let mut members: Vec<_> =
             first(context, &self.members, limit * MEMBERS_PER_CALLER).collect();
         members.sort_unstable();
+        let fields: Vec<_> = graph.parts_of(self.symbol).collect();
         let implements = ends(walk::related(graph, self.symbol, SUBTYPING, Direction::Callees));
         Ok(Lookup {
             symbol: Some(details(context, graph, self.symbol, request.body)?),
             members: members.into_iter().map(|&member| Definition::of(graph, member)).collect(),
+            fields: first(context, &fields, limit * MEMBERS_PER_CALLER)
+                .map(|&it| Definition::of(graph, it))
+                .collect(),
             implements: implements.into_iter().map(|other| Site::of(graph, other)).collect(),
             implemented_by: first(context, &self.implemented_by, limit)
                 .map(|&it| Site::of(graph, it))
@@ -216,6 +223,7 @@ impl<'g> Neighbours<'g> {
             .then(|| walk::unresolved_calls(self.graph, self.symbol, Direction::Callers));
         Totals {
             members: self.members.len(),
+            fields: self.graph.parts_of(self.symbol).len(),
             implemented_by: self.implemented_by.len(),
             callers: self.callers.len(),
             possible_callers: self.possible_callers.len(),
@@ -264,7 +272,6 @@ fn references(graph: &Graph, symbol: SymbolId) -> Vec<EdgeId> {
             .map(|(_, edge)| edge)
             .collect();
     }
-
     walk::other_uses(graph, symbol)
 }
 
@@ -311,6 +318,8 @@ impl User {
         lines.dedup();
         let line = lines.first().copied().unwrap_or_default();
         let code = quoter.line(graph.symbols.file.get(self.symbol), line)?;
-        Ok(Use { site: Site::at(graph, self.symbol, line), lines, via: self.via, code })
+        let possible =
+            self.edges.iter().all(|&it| graph.edges.confidence.get(it) != Confidence::Resolved);
+        Ok(Use { site: Site::at(graph, self.symbol, line), lines, via: self.via, possible, code })
     }
 }

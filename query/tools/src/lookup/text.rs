@@ -39,9 +39,16 @@ impl Answer for Lookup {
         if symbol.body.is_none() || !self.members.iter().all(is_shown) {
             members(page, definition, &self.members, totals.members);
         }
+        if symbol.body.is_none() && page.list("Fields", self.fields.len(), totals.fields) {
+            page.names(self.fields.iter().map(|field| (field.name.as_str(), field.line))).end();
+        }
         uses(page, "Callers", &self.callers, totals.callers);
         if totals.callers == 0 && definition.kind.is_callable() {
-            page.gap().line("No resolved callers.");
+            page.gap().line(if totals.references == 0 {
+                "No resolved callers."
+            } else {
+                "No resolved calls, but other uses."
+            });
         }
         if totals.unresolved > 0 {
             page.line(format_args!(
@@ -128,6 +135,7 @@ fn uses(page: &mut Page, title: &str, uses: &[Use], total: usize) {
     }
     for used in uses {
         used.site.write(page).dim(used.via.map_or("", Via::mark));
+        page.dim(if used.possible && used.via.is_none() { " [guess]" } else { "" });
         let further = used.lines.get(1..).unwrap_or_default();
         match further.len() {
             0 => &mut *page,

@@ -11,7 +11,7 @@ use super::{Kind, Parameter, Tool};
 const MAX_TEXT_BYTES: usize = 32 * 1024;
 const MAX_LIST_ITEMS: usize = 200;
 /// Whoever passes one of these has chosen the answer's size, so the default budget does not apply.
-const SIZE_PARAMETERS: &[&str] = &["limit", "max_tokens", "max_commits", "body", "compact"];
+const SIZE_PARAMETERS: &[&str] = &["limit", "max_tokens", "max_commits", "body", "compact", "all"];
 
 /// Arguments that have the types which the tool declares, with the defaults filled in.
 pub struct Arguments {
@@ -59,6 +59,11 @@ fn unknown(tool: &Tool, name: &str) -> BadCall {
     let known: Vec<_> = tool.parameters.iter().map(|parameter| parameter.name).collect();
     let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
     BadCall(format!("{} has no parameter `{}`; it takes {known}", tool.name, clip(name, 60)))
+}
+
+/// For a value that the tool checks itself, since the list would make its schema long.
+pub fn one_of(parameter: &str, value: &str, names: &[&str]) -> BadCall {
+    BadCall(format!("`{parameter}` must be one of {}, not `{}`", names.join(", "), clip(value, 40)))
 }
 
 fn missing(tool: &Tool, parameter: &Parameter) -> BadCall {

@@ -13,7 +13,7 @@ mod selection;
 
 pub use alias::Alias;
 use almanac_engine::session::Context;
-pub use arguments::Arguments;
+pub use arguments::{Arguments, one_of};
 pub use index::Registry;
 pub(crate) use parameter::choice;
 pub use parameter::{Argument, Kind, Parameter};

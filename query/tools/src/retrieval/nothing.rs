@@ -39,7 +39,11 @@ impl Nothing {
         let graph = context.graph()?;
         let mut nothing = Self::default();
         let name = query.bare_name();
-        if query.shape == Shape::Identifier && mode != Mode::Path && graph.named(name).len() == 0 {
+        let is_defined = graph.named(name).chain(graph.parts_named(name)).next().is_some();
+        if query.shape == Shape::Identifier
+            && ![Mode::Path, Mode::Regex].contains(&mode)
+            && !is_defined
+        {
             let is_used = !context.artifact()?.text()?.mentions(name)?.is_empty();
             if !is_used || ranking.hits.is_empty() {
                 let near = near::symbols(&graph, name)

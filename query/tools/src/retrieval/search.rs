@@ -2,11 +2,11 @@
 
 use almanac_engine::page::Page;
 use almanac_engine::phrase::{clip, name_in, rounded};
-use almanac_engine::place::Definition;
+use almanac_engine::place::{Definition, by_file};
 use almanac_engine::search::{
     Confidence, Filter, Hit, Kind, LineMatcher, Mode, Query, Quota, Shape,
 };
-use almanac_engine::session::Context;
+use almanac_engine::session::{Context, Quoter};
 use almanac_format::graph::{Language, SymbolKind};
 use anyhow::Result;
 use serde::Serialize;
@@ -15,7 +15,7 @@ use super::nothing::{Nothing, Placed, warn_of_absent_words};
 use super::ranked::{self, Ranked};
 use super::{NO_VECTORS, SCORE_DECIMALS, files_under, has_vectors};
 use crate::answer::{Answer, Outcome, answer};
-use crate::registry::{Effect, Set, Tool, choice, parameters};
+use crate::registry::{Effect, Set, Tool, choice, one_of, parameters};
 
 pub(super) const TOOL: Tool = Tool {
     name: "search",
@@ -23,20 +23,29 @@ pub(super) const TOOL: Tool = Tool {
     sets: &[Set::Core],
     effect: Effect::Reads,
     description: "Find definitions and doc sections by name, path, meaning or stack trace. \
-        mode=text: exact phrase.",
+        mode=text or regex: every matching line, like grep.",
     returns: "`results: [{path, line, end_line, id, name, kind, signature, score, match}]`, best \
               first. `line` is that of the name, or of the match when `match` (the text of that \
               line) is not null. `confidence` is `high`, `medium` or `low`; `total` counts all \
-              matches in the `symbol`, `path` and `text` modes and is null in the others; \
+              matches in the `symbol`, `path`, `text` and `regex` modes and is null in the others. The last \
+              two give a result for each line, and 100 unless `limit` is given; \
               `suggestions: [{id, name, kind, path, line, end_line, signature}]` are near names \
               for one that is not defined. [Search and packs](search.md) explains the modes and \
               lists the values of `symbol_kind` and `language`.",
     parameters: Request::PARAMETERS,
-    run: |context, arguments| answer(find(context, &arguments.into())),
+    run: |context, arguments| {
+        let mut request = Request::from(arguments);
+        if request.mode.is_by_line() && !arguments.is_sized() {
+            request.limit = DEFAULT_LINES;
+        }
+        answer(find(context, &request))
+    },
 };
 
 /// More hits from one file would push other files off the list.
 const PER_FILE: usize = 3;
+/// Whoever asks for lines wants them all, and this many fit a default answer.
+const DEFAULT_LINES: usize = 100;
 const MAX_MATCH: usize = 140;
 
 choice!(Mode);
@@ -61,6 +70,8 @@ struct Results {
     total: Option<usize>,
     #[serde(flatten)]
     nothing: Nothing,
+    #[serde(skip)]
+    is_by_line: bool,
 }
 
 #[derive(Serialize)]
@@ -99,8 +110,9 @@ fn find(context: &Context, request: &Request) -> Result<Results> {
             ranked.context.warn(NO_VECTORS);
         }
     }
-    let mut hits: Vec<_> =
-        all.iter().flat_map(|it| it.ranking.hits.iter().map(move |hit| (it, hit))).collect();
+    let mut hits: Vec<_> = (0..all.len())
+        .flat_map(|at| all[at].ranking.hits.iter().map(move |hit| (at, hit)))
+        .collect();
     hits.sort_by(|left, right| right.1.score.total_cmp(&left.1.score));
     hits.truncate(request.limit);
     let total = all.iter().map(|ranked| ranked.ranking.total).sum::<Option<usize>>();
@@ -111,29 +123,32 @@ fn find(context: &Context, request: &Request) -> Result<Results> {
         ));
         context.mark_truncated();
     }
+    let mut quoters: Vec<_> = all.iter().map(|ranked| Quoter::new(ranked.context)).collect();
+    let rows = hits.into_iter().map(|(at, hit)| row(&all[at], hit, &mut quoters[at]));
     Ok(Results {
-        results: hits.into_iter().map(|(ranked, hit)| row(ranked, hit)).collect::<Result<_>>()?,
+        results: rows.collect::<Result<_>>()?,
+        is_by_line: request.mode.is_by_line(),
         confidence: all[0].ranking.confidence,
         total,
         nothing: Nothing::explain(&query, request.mode, &all)?,
     })
 }
 
-fn row(Ranked { alias, context, ranking, .. }: &Ranked, hit: &Hit) -> Result<Row> {
+fn row(ranked: &Ranked, hit: &Hit, quoter: &mut Quoter) -> Result<Row> {
+    let Ranked { alias, context, ranking, .. } = ranked;
     let graph = &context.graph()?;
+    let file = graph.symbols.file.get(hit.symbol);
     let mut definition = Definition::of(graph, hit.symbol);
-    let mut matched = None;
+    let mut line = hit.line;
     // A file as a whole has no signature to show why it is here.
-    if hit.line.is_some() || definition.kind == SymbolKind::File {
-        let source = context.source(graph.symbols.file.get(hit.symbol))?;
-        let mut lines = (1..).zip(source.lines());
-        let best = match hit.line {
-            Some(wanted) => lines.find(|&(line, _)| line == wanted),
-            None => LineMatcher::new(&ranking.terms).best(lines),
-        };
-        if let Some((line, text)) = best {
-            (definition.line, matched) = (line, Some(clip(text.trim(), MAX_MATCH).into_owned()));
-        }
+    if line.is_none() && definition.kind == SymbolKind::File {
+        let source = context.source(file)?;
+        line = LineMatcher::new(&ranking.terms).best((1..).zip(source.lines())).map(|it| it.0);
+    }
+    let mut matched = None;
+    if let Some(line) = line.filter(|&line| line <= graph.files.lines.get(file)) {
+        definition.line = line;
+        matched = Some(clip(quoter.whole_line(file, line)?, MAX_MATCH).into_owned());
     }
     Ok(Row {
         placed: Placed { repo: alias.map(Into::into), definition },
@@ -146,7 +161,7 @@ fn row(Ranked { alias, context, ranking, .. }: &Ranked, hit: &Hit) -> Result<Row
 // agent's turns.
 fn symbol_kind(name: &str) -> Result<SymbolKind> {
     SymbolKind::from_name(name.trim())
-        .ok_or_else(|| unknown("symbol_kind", name, SymbolKind::NAMES))
+        .ok_or_else(|| one_of("symbol_kind", name, SymbolKind::NAMES).into())
 }
 
 fn language(name: &str) -> Result<Language> {
@@ -163,16 +178,7 @@ fn language(name: &str) -> Result<Language> {
         "rst" => Some(Language::ReStructuredText),
         name => Language::from_name(name),
     };
-    language.ok_or_else(|| unknown("language", name, Language::NAMES))
-}
-
-fn unknown(parameter: &str, value: &str, names: &[&str]) -> anyhow::Error {
-    almanac_engine::BadCall(format!(
-        "`{parameter}` must be one of {}, not `{}`",
-        names.join(", "),
-        clip(value, 40)
-    ))
-    .into()
+    language.ok_or_else(|| one_of("language", name, Language::NAMES).into())
 }
 
 impl Answer for Results {
@@ -180,6 +186,9 @@ impl Answer for Results {
         self.nothing.render(page);
         if self.confidence == Confidence::Low && !self.results.is_empty() {
             page.caution("Nothing matches well. The nearest:").end();
+        }
+        if self.is_by_line {
+            return self.render_lines(page);
         }
         for Row { placed: Placed { repo, definition }, matched, .. } in &self.results {
             page.repo(repo.as_deref()).location(&definition.path, definition.line);
@@ -196,5 +205,26 @@ impl Answer for Results {
 
     fn outcome(&self) -> Outcome {
         if self.results.is_empty() { Outcome::Empty } else { Outcome::Answered }
+    }
+}
+
+impl Results {
+    /// Each file's path once, and each definition's name once for a run of its lines.
+    fn render_lines(&self, page: &mut Page) {
+        for rows in self.results.chunk_by(|left, right| left.placed.repo == right.placed.repo) {
+            for (path, mut rows) in by_file(rows, |row| &row.placed.definition.path) {
+                rows.sort_by_key(|row| row.placed.definition.line);
+                page.repo(rows[0].placed.repo.as_deref()).path(path).end();
+                let mut last = None;
+                for Row { placed: Placed { definition, .. }, matched, .. } in rows {
+                    let name = name_in(&definition.id, path);
+                    page.text("  ").line_number(definition.line);
+                    if std::mem::replace(&mut last, name) != name {
+                        page.text(" ").strong(name.unwrap_or("(top level)"));
+                    }
+                    page.text(": ").line(matched.as_deref().unwrap_or_default());
+                }
+            }
+        }
     }
 }

@@ -25,6 +25,7 @@ const LISTED: usize = 20;
 #[derive(Deserialize)]
 struct Lookup {
     members: Vec<Named>,
+    fields: Vec<Named>,
     implements: Vec<Named>,
     implemented_by: Vec<Named>,
     callers: Vec<Neighbour>,
@@ -113,7 +114,7 @@ fn relatives(lookup: &Lookup, site: &Site) -> Markup {
         html! { @if shown > 0 { (card(title, "", html! { (list(items, "")) (remainder(shown, total)) })) } }
     };
     let named = |others: &[Named]| others.iter().map(|other| Links::Live.code(&other.id)).collect();
-    let members = lookup.members.iter().map(|member| {
+    let members = lookup.fields.iter().chain(&lookup.members).map(|member| {
         let name = member.id.strip_prefix(&site.id).and_then(|rest| rest.strip_prefix('.'));
         name.map_or_else(
             || Links::Live.code(&member.id),
@@ -126,7 +127,7 @@ fn relatives(lookup: &Lookup, site: &Site) -> Markup {
     html! {
         (group("Extends or implements", named(&lookup.implements), 0))
         (group("Implemented by", named(&lookup.implemented_by), lookup.totals.implemented_by))
-        (group("Members", members.collect(), lookup.totals.members))
+        (group("Members", members.collect(), lookup.totals.fields + lookup.totals.members))
         (group("Other uses", references.collect(), lookup.totals.references))
     }
 }

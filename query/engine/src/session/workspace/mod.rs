@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use almanac_host::platform::Stamp;
 use anyhow::{Result, ensure};
-pub use members::{LateDamage, Member, Members, in_parallel};
+pub use members::{LateDamage, Member, Members};
 pub use roster::{DeclaredLink, Location};
 use roster::{Roster, RosterFile};
 pub use scope::{ALL, REPO, Scope, options_for};
