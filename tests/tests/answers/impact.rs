@@ -96,7 +96,10 @@ fn methods_of_one_name_on_two_types_stay_apart() {
         ["engine.go::Engine.addRoute", "engine.go::Engine.Get"]
     );
     assert_eq!(column(&answer["affected"], "depth"), ["1", "2"]);
-    assert_eq!(column(&repo.json(&["impact", "node"])["affected"], "depth"), ["1", "2"]);
+    assert_eq!(
+        column(&repo.json(&["impact", "node"])["affected"], "id"),
+        ["engine.go::Engine.addRoute", "engine.go::Engine", "engine.go::Engine.Get"]
+    );
 }
 
 #[test]

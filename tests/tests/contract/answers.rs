@@ -55,6 +55,7 @@ const QUESTIONS: &str = r#"
     search {"query": "cart_totl", "mode": "symbol"}
     lookup_symbol {"name": "cart_total", "body": true}
     lookup_symbol {"symbol": "Cart"}
+    lookup_symbol {"symbol": "Gift"}
     lookup_symbol {"symbol": "Cart.add_item"}
     lookup_symbol {"symbol": "show_total"}
     lookup_symbol {"symbol": "price"}
@@ -65,6 +66,7 @@ const QUESTIONS: &str = r#"
     impact {"symbol": "Cart.add_item", "direction": "callees"}
     impact {"symbol": "refill", "direction": "callees"}
     impact {"symbol": "postage"}
+    impact {"symbol": "Cart.add_item"}
     impact {"symbol": "price"}
     code_map {"depth": 2}
     code_map {"path": "logo.png"}
@@ -259,7 +261,7 @@ impl Tour {
     }
 
     fn inspect(&mut self) {
-        ["calls", "symbols", "files"]
+        ["calls", "references", "symbols", "files"]
             .iter()
             .for_each(|it| drop(self.run(&format!("almanac export {it}"), &[])));
         self.run("almanac verify", &[]);

@@ -52,7 +52,7 @@ const SHOP: &str = r#"
         def add_item(self, item):
             return item.wrap()
 
-    class Gift(Cart): ...
+    class Gift(Cart): wrapped = True
 
     def cart_total(prices):
         """Adds up the prices of a cart."""

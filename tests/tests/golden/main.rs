@@ -52,7 +52,7 @@ fn every_section_of_every_version_answers() {
 #[test]
 fn an_artifact_from_before_references_says_that_it_lacks_them() {
     let answer = each_version().next().unwrap().json(&["refs", "check_password"]);
-    assert_eq!(answer["references"][0]["id"], "app.py::login");
+    assert_eq!(column(&answer["references"], "id")[..2], ["app.py", "app.py::login"]);
     assert_eq!(answer["complete"], false);
     assert_contains(answer["meta"]["warnings"][0].as_str().unwrap(), "it lacks fields");
 }
