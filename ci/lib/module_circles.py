@@ -19,7 +19,7 @@ EXPORT = re.compile(r"^pub(?:\(crate\))? use (?:self::)?(\w+)::([^;]*);", re.MUL
 def names_from_root(file: Path, depth: int) -> set[str]:
     """The names that a file takes from its crate's root, which lies `depth` modules up."""
     code = COMMENT.sub("", TESTS.split(file.read_text())[0])
-    starts = re.findall(rf"(?<![\w:])(?:crate::|{'super::' * depth})(\w+|\{{[^}}]*)", code)
+    starts = re.findall(rf"(?<![\w:])(?:crate::|{'super::' * depth})(\w+|\{{[^;]*)", code)
     return {name for start in starts for name in re.findall(r"\w+", start)}
 
 

@@ -1,65 +1,53 @@
 //! What agents and people have learnt, kept in an append-only log beside the artifact.
 //! `docs/memory.md` is the manual.
 //!
-//! From the bottom up: [`record`] is what is stored, [`log`] its bytes, [`catalog`] the state that
-//! the records add up to, and [`store`] keeps that state current and takes the locks. Each
-//! operation is a module over the store. Other tools use [`surface`], [`brief`], [`triage`],
-//! [`counts()`] and the `note_` functions.
+//! Each module uses only those above it here.
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `record` | what is stored, what may be, and how two revisions merge |
+//! | `log` | records as bytes on a disk |
+//! | `catalog` | the state that they add up to, and its index |
+//! | `store` | the locks, and the one way to read or change that state |
+//! | `anchor` | the ties between memories and code |
+//! | `companions` | the files beside the log |
+//! | `reading` | recall, and the memories that other tools bring up |
+//! | `writing`, `skills` | what adds to the log |
+//! | `digests` | counts, recurring errors and the user's profile |
+//! | `upkeep` | forgetting, reflection, import and export |
 
-mod activation;
-mod activity;
-mod admission;
 mod anchor;
-mod associations;
-mod capture;
 mod catalog;
-mod counts;
-mod erase;
-mod errors;
-mod exchanges;
-mod figures;
-mod findings;
-mod forget;
+mod companions;
+mod digests;
 mod log;
-mod note;
-mod privacy;
-mod procedures;
-mod profile;
-mod quotation;
-mod recall;
+mod reading;
 mod record;
-mod reflect;
-mod relevance;
-mod remember;
-mod reports;
-mod revision;
 pub mod skills;
 mod store;
-mod surface;
-mod team;
-mod time;
-mod transfer;
-mod wording;
+mod upkeep;
+mod writing;
 
-pub use activity::{note_lookup, note_pack};
 pub use anchor::{Standing, Subject, Unmatched};
-pub use associations::associate;
-pub use capture::capture;
-pub use counts::{Counts, counts};
-pub use errors::{ErrorPattern, HINT, error_patterns};
-pub use exchanges::{Exchange, exchanges, keep_exchange};
-pub use findings::{set_finding_status, triage};
-pub use forget::{Forgotten, Pruning, forget, prune};
+pub use companions::activity::{note_lookup, note_pack};
+pub use companions::exchanges::{Exchange, exchanges, keep_exchange};
+pub use companions::reports::{FENCED, REPORT_FILE, fences, note_report};
+pub use companions::team::{Shared, share};
+pub use digests::counts::{Counts, counts};
+pub use digests::errors::{ErrorPattern, HINT, error_patterns};
+pub use digests::profile::{
+    Asked, Brief, Frequent, Preference, Profile, brief, profile, recently_asked,
+};
 pub use log::line::edited_text;
-pub use note::{Note, Scope};
-pub use profile::{Asked, Brief, Frequent, Preference, Profile, brief, profile, recently_asked};
-pub use recall::{Filter, by_id, chronicle, latest, recall};
-pub use record::{Kind, Memory, MemoryId, Occurrence, Status, Tier, Triage};
-pub use reflect::{Intensity, Reflection, reflect};
-pub use remember::{Draft, Stored, remember, supersede};
-pub use reports::{FENCED, REPORT_FILE, fences, note_report};
+pub use reading::note::{Note, Scope};
+pub use reading::recall::{Filter, by_id, chronicle, latest, recall};
+pub use reading::surface::{concerning, for_question};
+pub use record::{Kind, Memory, MemoryId, Occurrence, Status, Tier, Time, Triage};
 pub use store::{Compaction, announce_key, compact};
-pub use surface::{concerning, for_question};
-pub use team::{Shared, share};
-pub use time::Time;
-pub use transfer::{Imported, export, import};
+pub use upkeep::forget::{Forgotten, Pruning, forget, prune};
+pub use upkeep::reflect::{Intensity, Reflection, reflect};
+pub use upkeep::transfer::{Imported, export, import};
+pub use writing::associate::associate;
+pub use writing::capture::capture;
+pub use writing::findings::{set_finding_status, triage};
+pub use writing::remember::{Draft, Stored, remember, supersede};

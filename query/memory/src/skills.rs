@@ -14,11 +14,10 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use serde::{Deserialize, Serialize};
 
-use crate::admission;
 use crate::catalog::Key;
 use crate::log::{line, sealing};
-use crate::note::rounded;
-use crate::record::{Kind, Memory, MemoryId, Tier};
+use crate::reading::note::rounded;
+use crate::record::{Kind, Memory, MemoryId, Tier, admission};
 use crate::store::{Held, Library, Need, Store};
 
 const KEY_PREFIX: &str = "skill:";

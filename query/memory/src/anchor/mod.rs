@@ -16,7 +16,7 @@ pub(crate) use code::Code;
 pub use follow::{Standing, Subject};
 
 use crate::catalog::Key;
-use crate::record::Anchor;
+use crate::record::{Anchor, plain_name};
 
 /// What to do with a name that fits nothing, or several things.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -150,15 +150,6 @@ impl Code<'_> {
             .map(|path| Key::At(&format!("{}{path}", self.prefix), "").hash());
         former.chain(self.indexed_hash(file).map(|hash| Key::Content(&hash).hash())).collect()
     }
-}
-
-/// A qualified name without the suffix that makes it unique in its file. A `#` that starts a name
-/// is part of it.
-pub(crate) fn plain_name(qualified: &str) -> &str {
-    let is_suffix = |&(name, suffix): &(&str, &str)| {
-        !name.is_empty() && !name.ends_with('.') && !suffix.contains('.')
-    };
-    qualified.rsplit_once('#').filter(is_suffix).map_or(qualified, |(name, _)| name)
 }
 
 fn last_name(qualified: &str) -> &str {

@@ -5,8 +5,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::FxBuildHasher;
 
-use crate::anchor::plain_name;
-use crate::record::{Anchor, Kind, Memory, MemoryId, Tier};
+use crate::record::{Anchor, Kind, Memory, MemoryId, Tier, plain_name};
 
 #[derive(Clone, Copy, Hash)]
 pub(crate) enum Key<'a> {

@@ -15,10 +15,10 @@ use rkyv::rancor;
 use serde::{Deserialize, Serialize};
 
 use super::row::{ArchivedRow, Row, RowId};
+use super::wording;
 use super::{Key, Progress};
 use crate::log::{line, read_range};
 use crate::record::{Memory, Record, Triage};
-use crate::wording;
 
 const HEADER: Section = Section::new("header", 1);
 const ROWS: Section = Section::new("rows", 1);

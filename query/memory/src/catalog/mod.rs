@@ -1,9 +1,12 @@
 //! The state that the log's records add up to: a mapped index of the older ones, and the newer ones
 //! in memory.
 
+pub(crate) mod activation;
+pub(crate) mod figures;
 mod key;
 mod mapped;
 mod row;
+pub(crate) mod wording;
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -19,10 +22,10 @@ use mapped::{Contents, Postings};
 pub(crate) use row::{Origin, Place, Row, RowId, State};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
+use wording::{Lexicon, WordTable};
 
 use crate::log::read_range;
 use crate::record::{Memory, MemoryId, Record, Triage, Use};
-use crate::wording::{Lexicon, WordTable};
 
 /// Holds a line's checksum unless the line is very long, and then enough of its text.
 const SEAM_BYTES: u64 = 1024;
@@ -153,7 +156,7 @@ impl Catalog {
         findings
     }
 
-    /// Takes in a record by the rules of [`settle`](super::log::settle).
+    /// Takes in a record by the rules of [`settle`](crate::log::settle).
     pub(crate) fn apply(&mut self, record: Record, place: Place, origin: Origin) {
         match record {
             Record::Memory(memory) => {

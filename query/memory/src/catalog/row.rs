@@ -1,7 +1,6 @@
 //! What the catalog knows of a memory without reading its record.
 
-use crate::Time;
-use crate::record::{Kind, Memory, MemoryId, Tier, Tombstone};
+use crate::record::{Kind, Memory, MemoryId, Tier, Time, Tombstone};
 
 almanac_format::id! {
     /// Rows are in the order of the log. They are numbered anew whenever the catalog is loaded.
@@ -56,6 +55,11 @@ impl Row {
     /// Whether it is one of the passing events that hooks capture.
     pub fn is_captured(&self) -> bool {
         self.kind == Kind::Episode && self.tier <= Tier::Working
+    }
+
+    /// Whether it may come up unasked.
+    pub fn is_worth_raising(&self) -> bool {
+        !self.is_forgotten() && !self.is_captured()
     }
 
     pub(super) fn of(memory: &Memory, place: Place, origin: Origin) -> Self {

@@ -7,8 +7,7 @@ use almanac_engine::phrase::{clip, counted};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::line::{self, Entry, Line};
-use crate::record::{Memory, MemoryId, Record};
-use crate::{Time, revision};
+use crate::record::{Memory, MemoryId, Record, Time, revision};
 
 /// Long enough to outlast the copies that other checkouts hold of a sensory or working memory.
 const EVICTION_REMEMBERED_DAYS: f32 = 30.0;

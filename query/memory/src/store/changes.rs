@@ -5,8 +5,7 @@ use anyhow::{Result, ensure};
 use super::Library;
 use crate::catalog::Row;
 use crate::log::{LogFile, line};
-use crate::record::{Memory, MemoryId, Record, Tombstone, Use};
-use crate::{Time, revision};
+use crate::record::{Memory, MemoryId, Record, Time, Tombstone, Use, revision};
 
 /// Room for the longest note with thousands of anchors and associations.
 const MAX_RECORD_BYTES: usize = 1 << 20;

@@ -1,18 +1,17 @@
 //! All memories at one moment.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, MutexGuard, PoisonError};
 
 use almanac_engine::phrase::clip;
 use almanac_host::settings::MemorySettings;
 use anyhow::{Result, bail};
 
 use super::replay::Replay;
-use crate::catalog::{Catalog, Finder, Key, Origin, Row, RowId, State};
+use crate::catalog::wording::WordTable;
+use crate::catalog::{Catalog, Finder, Key, Origin, Row, RowId, State, activation};
 use crate::log::{Cipher, LogFile, Parsed, sealing};
-use crate::record::{Memory, MemoryId, Triage};
-use crate::wording::WordTable;
-use crate::{Time, activation, activity};
+use crate::record::{Memory, MemoryId, Time, Triage};
 
 pub(crate) struct Library<'a> {
     replay: &'a Replay,
@@ -141,8 +140,8 @@ impl<'a> Library<'a> {
         self.replay.allow_writing()
     }
 
-    pub(crate) fn unkept_activity(&self) -> &activity::Unkept {
-        &self.replay.unkept_activity
+    pub(crate) fn unkept_activity(&self) -> MutexGuard<'_, Vec<u8>> {
+        self.replay.unkept_activity.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(crate) fn damaged(&self) -> usize {

@@ -19,12 +19,12 @@ pub(crate) use neighbour::MAX_NEIGHBOUR_BYTES;
 use neighbour::Neighbour;
 pub use replay::Compaction;
 use replay::Replay;
+use rustc_hash::FxHashSet;
 
-use crate::Time;
 use crate::catalog::Origin;
+use crate::catalog::wording::WordTable;
 use crate::log::{Cipher, Lock, LogFile, Parsed, line, settle};
-use crate::record::MemoryId;
-use crate::wording::WordTable;
+use crate::record::{MemoryId, Time};
 
 /// One log, as a process holds it.
 pub(crate) struct Store {
@@ -155,6 +155,13 @@ impl Store {
         }
     }
 
+    /// The ids of the memories that a user names.
+    pub(crate) fn named(&self, context: &Context, names: &[String]) -> Result<FxHashSet<MemoryId>> {
+        self.read(context, Need::Keys, |library| {
+            names.iter().map(|name| Ok(library.named(name)?.row.id)).collect()
+        })
+    }
+
     /// The records of the own log that still count.
     pub(crate) fn records(&self, context: &Context) -> Result<Vec<Parsed<'static>>> {
         let replay = self.refreshed(context)?;
@@ -213,6 +220,20 @@ impl Store {
             replay
         })
     }
+}
+
+/// For answers that memories only add to: a problem becomes a warning.
+pub(crate) fn or_warn<T: Default>(
+    context: &Context,
+    need: Need,
+    look: impl Fn(&Library) -> T,
+) -> T {
+    let result: Result<T> =
+        Store::of(context).and_then(|store| store.read(context, need, |library| Ok(look(library))));
+    result.unwrap_or_else(|error| {
+        context.warn(format!("Memories are left out: {error:#}."));
+        T::default()
+    })
 }
 
 /// If this process has a key, keeps those that lack it from writing in the clear.

@@ -8,11 +8,10 @@ use almanac_host::platform::Stamp;
 use anyhow::Result;
 
 use super::location;
-use crate::Time;
 use crate::catalog::Origin;
 use crate::log::line::{self, Entry};
 use crate::log::{Cipher, LogFile, Parsed, settle, unread_memories};
-use crate::record::{Kind, Memory, Record};
+use crate::record::{Kind, Memory, Record, Time};
 
 /// Every one-shot command parses it, and it comes with a clone.
 pub(crate) const MAX_NEIGHBOUR_BYTES: u64 = 16 << 20;

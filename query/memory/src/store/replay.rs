@@ -2,6 +2,7 @@
 //! size in check.
 
 use std::fs::{self, File};
+use std::sync::Mutex;
 
 use almanac_engine::session::{Context, Session};
 use almanac_format::whole_file::WriteGuard;
@@ -9,12 +10,11 @@ use almanac_host::platform::Stamp;
 use anyhow::Result;
 
 use super::neighbour::Neighbour;
+use crate::catalog::wording::WordTable;
 use crate::catalog::{Catalog, Mapped, Origin, Place};
 use crate::log::line::{self, Entry};
 use crate::log::{Cipher, Lock, LogFile, Parsed, read_range, sealing, settle};
-use crate::record::Record;
-use crate::wording::WordTable;
-use crate::{Time, activity};
+use crate::record::{Record, Time};
 
 const INDEX: &str = "index";
 /// A one-shot recall analyses each memory that the index lacks, at about 30 µs. Writing the index
@@ -52,7 +52,8 @@ pub(super) struct Replay {
     index: Option<Stamp>,
     /// With `:memory:`, the lines that a file would hold.
     unkept: Vec<u8>,
-    pub unkept_activity: activity::Unkept,
+    /// Likewise for the activity file.
+    pub unkept_activity: Mutex<Vec<u8>>,
 }
 
 impl Replay {

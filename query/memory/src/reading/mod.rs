@@ -1,0 +1,8 @@
+//! Finds memories, by a text or by the code that they are about, and makes them fit to show.
+
+pub(crate) mod associations;
+pub(crate) mod note;
+mod privacy;
+pub(crate) mod recall;
+pub(crate) mod relevance;
+pub(crate) mod surface;

@@ -1,0 +1,150 @@
+//! Brings up memories in the answers of other tools. Nothing here fails an answer: a problem
+//! becomes a warning.
+
+use almanac_engine::session::Context;
+use almanac_format::graph::{Graph, SymbolId};
+use rustc_hash::FxHashSet;
+
+use super::note::Note;
+use super::privacy::{Screen, warn_of_withheld};
+use super::recall::{Filter, matches};
+use crate::anchor::Code;
+use crate::catalog::{Key, Row, RowId};
+use crate::store::{Held, Library, Need, or_warn};
+
+/// How many memories about namesakes are read to see whether their code has moved here.
+const MAX_STRAYS_READ: usize = 48;
+/// Nobody asked for memories, so one has to match clearly to take room from the code.
+const MIN_UNASKED_RELEVANCE: f32 = 0.3;
+
+/// The memories about these symbols, what is in them and what is around them; the closest first.
+/// For a file, pass its own symbol.
+pub fn concerning(context: &Context, symbols: &[SymbolId], limit: usize) -> Vec<Note> {
+    or_warn(context, Need::Keys, |library| {
+        if library.finder.with_hash(Key::Anchored.hash()).next().is_none() {
+            return Vec::new();
+        }
+        let code = Code::new(context);
+        shown(context, library, &code, anchored(library, &code, symbols, limit))
+    })
+}
+
+/// The memories that match a question well, then those [`concerning`] the symbols that answer it.
+pub fn for_question(
+    context: &Context,
+    question: &str,
+    symbols: &[SymbolId],
+    limit: usize,
+) -> Vec<Note> {
+    or_warn(context, Need::Wording, |library| {
+        if library.catalog.len() == 0 {
+            return Vec::new();
+        }
+        let code = Code::new(context);
+        let found = matches(library, question, Filter::default(), limit).into_iter();
+        let found = found.filter(|found| {
+            found.relevance >= MIN_UNASKED_RELEVANCE && found.held.row.is_worth_raising()
+        });
+        let (matching, near): (Vec<_>, _) =
+            (found.map(|found| found.held).collect(), anchored(library, &code, symbols, limit));
+        // Neither kind may crowd out the other.
+        let (first, rest) = matching.split_at(matching.len().min(limit.div_ceil(2)));
+        let mut seen = FxHashSet::default();
+        let all = first.iter().chain(&near).chain(rest).filter(|held| seen.insert(held.row.id));
+        shown(context, library, &code, all.take(limit).cloned().collect())
+    })
+}
+
+/// Those that the session's audience may see.
+fn shown(context: &Context, library: &Library, code: &Code, mut found: Vec<Held>) -> Vec<Note> {
+    let screen = Screen::new(context, library, context.session().options().audience);
+    let count = found.len();
+    found.retain(|held| screen.admits(held));
+    warn_of_withheld(context, count - found.len());
+    found.iter().map(|held| Note::of(library, code, held)).collect()
+}
+
+/// How a memory may be tied to the code in question.
+#[derive(Clone, Copy)]
+enum Tie {
+    InPlace(SymbolId),
+    Folder,
+    /// Only if its anchor turns out to have moved to this symbol.
+    Stray(SymbolId),
+}
+
+fn anchored(library: &Library, code: &Code, symbols: &[SymbolId], limit: usize) -> Vec<Held> {
+    let Some(graph) = code.graph else { return Vec::new() };
+    let around =
+        |&symbol: &SymbolId| std::iter::successors(graph.parent(symbol), |&it| graph.parent(it));
+    // The symbols, their members, what encloses them, their files, their folders.
+    let rings: [&dyn Fn() -> Vec<(u32, Tie)>; 5] = [
+        &|| keys(code, &graph, symbols.iter().copied()),
+        &|| keys(code, &graph, symbols.iter().flat_map(|&symbol| graph.descendants(symbol))),
+        &|| {
+            keys(
+                code,
+                &graph,
+                symbols.iter().flat_map(around).filter(|&it| graph.parent(it).is_some()),
+            )
+        },
+        &|| keys(code, &graph, symbols.iter().filter_map(|symbol| around(symbol).last())),
+        &|| {
+            symbols
+                .iter()
+                .flat_map(|&it| code.keys_of_folders(&graph, it))
+                .map(|key| (key, Tie::Folder))
+                .collect()
+        },
+    ];
+    let mut seen = FxHashSet::default();
+    let mut strays_read = 0;
+    let candidates = rings.iter().flat_map(|ring| by_activation(library, ring()));
+    let confirmed = candidates.filter_map(|(id, tie)| {
+        strays_read += usize::from(matches!(tie, Tie::Stray(_)));
+        if seen.contains(&id) || (matches!(tie, Tie::Stray(_)) && strays_read > MAX_STRAYS_READ) {
+            return None;
+        }
+        let held = library.take(id)?;
+        let is_tied = held.memory.about.iter().any(|anchor| match tie {
+            Tie::Folder => anchor.path.ends_with('/'),
+            Tie::InPlace(symbol) | Tie::Stray(symbol) => code.whereabouts(anchor) == Some(symbol),
+        });
+        (is_tied && seen.insert(id)).then_some(held)
+    });
+    confirmed.take(limit).collect()
+}
+
+fn keys(code: &Code, graph: &Graph, symbols: impl Iterator<Item = SymbolId>) -> Vec<(u32, Tie)> {
+    let mut seen = FxHashSet::default();
+    let of_symbol = |symbol| {
+        let strays = code
+            .keys_elsewhere(graph, symbol)
+            .into_iter()
+            .map(move |key| (key, Tie::Stray(symbol)));
+        [(code.key_in_place(graph, symbol), Tie::InPlace(symbol))].into_iter().chain(strays)
+    };
+    symbols.filter(|&symbol| seen.insert(symbol)).flat_map(of_symbol).collect()
+}
+
+/// Each row once, the most active first, and those in place before the strays.
+fn by_activation(
+    library: &Library,
+    mut keys: Vec<(u32, Tie)>,
+) -> impl Iterator<Item = (RowId, Tie)> + use<> {
+    keys.sort_by_key(|(_, tie)| matches!(tie, Tie::Stray(_)));
+    let mut rows = Vec::new();
+    let mut seen = FxHashSet::default();
+    for (key, tie) in keys {
+        for id in library.finder.with_hash(key).filter(|&id| seen.insert(id)) {
+            let row = library.catalog.row(id).filter(Row::is_worth_raising);
+            rows.extend(
+                row.map(|row| (matches!(tie, Tie::Stray(_)), library.activation(&row), id, tie)),
+            );
+        }
+    }
+    rows.sort_by(|left, right| {
+        left.0.cmp(&right.0).then(right.1.total_cmp(&left.1)).then(right.2.cmp(&left.2))
+    });
+    rows.into_iter().map(|(.., id, tie)| (id, tie))
+}
