@@ -60,12 +60,10 @@ fn uses_come_first_then_possible_ones_then_mentions() {
           9 read: return thing.weight
 
         Mentions
-        post/fees.py
-          4 comment: # By weight.
+        post/fees.py comment 4
         templates/label.html
           1 template: <b title="weight">label</b>
-        README.md
-          1 doc: The weight decides, and so does DEPOT_URL.
+        README.md doc 1
         settings.yml
           1 config: order_by: weight
         "#,
@@ -149,6 +147,23 @@ fn it_is_not_called_complete_while_a_file_with_the_name_is_unread() {
     assert_eq!(answer["complete"], false);
     assert_contains(answer["meta"]["warnings"][0].as_str().unwrap(), "post/old.py");
     assert_eq!(repo.json(&["refs", "Parcel.double"])["complete"], true);
+}
+
+#[test]
+fn a_keyword_that_is_passed_on_may_be_the_field() {
+    let repo = Repo::indexed(
+        "
+        --- a.py
+        class Job:
+            retries = 0
+        def make(**options): ...
+        def plan(retries):
+            return make(
+                retries=3,
+            )
+        ",
+    );
+    assert_eq!(rows(&repo.json(&["refs", "Job.retries"])), ["a.py:6 possible code"]);
 }
 
 #[test]

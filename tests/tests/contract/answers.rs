@@ -66,7 +66,7 @@ const QUESTIONS: &str = r#"
     impact {"symbol": "Cart.add_item", "direction": "callees"}
     impact {"symbol": "refill", "direction": "callees"}
     impact {"symbol": "postage"}
-    impact {"symbol": "Cart.add_item"}
+    impact {"symbol": "Cart.price"}
     impact {"symbol": "price"}
     code_map {"depth": 2}
     code_map {"path": "logo.png"}

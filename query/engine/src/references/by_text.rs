@@ -1,6 +1,7 @@
 //! Judges an occurrence of a name for which the graph has no edge, by where it stands.
 
 use almanac_format::graph::{Aside, FileId, Graph, Language, Level, Role, SymbolId};
+use almanac_format::terms::is_identifier_char;
 
 use super::by_edge::is_member;
 use super::{Certainty, Kind, Reference};
@@ -58,22 +59,26 @@ impl<'a> Judge<'a> {
                 Some(aside) if aside.is_comment => (Certainty::Mention, Kind::Comment),
                 Some(_) => (Certainty::Mention, Kind::String),
                 None if is_known(line) => return None,
-                None => (self.of_code(file, &matches.text[..at]), Kind::Code),
+                None => (self.of_code(file, &matches.text, at), Kind::Code),
             };
             Some(Reference { file, line, certainty, kind })
         };
         matches.places.iter().filter_map(judge).collect()
     }
 
-    /// Where every use has an edge, a name without one is a local, a key or a label. After a dot it
-    /// is a member of something that is taken to be a library's, which types alone do not prove.
-    fn of_code(&self, file: FileId, before: &str) -> Certainty {
+    /// Where every use has an edge, a name without one is a local, a key or a label. After a dot, or
+    /// as `name=`, it is a member of something that is taken to be a library's, which only a
+    /// compiler would prove.
+    fn of_code(&self, file: FileId, text: &str, at: usize) -> Certainty {
         let language = self.graph.files.language.get(file);
         let is_understood = self.has_references
             && language.level() == Level::Full
             && self.graph.files.problem.get(file).is_empty();
         let is_checked = matches!(language, Language::Go | Language::Rust);
-        let may_be_member = self.has_members && !is_checked && before.ends_with('.');
+        let after = text[at..].trim_start_matches(is_identifier_char);
+        let is_keyword = after.strip_prefix('=').is_some_and(|it| !it.starts_with(['=', '>']));
+        let may_be_member =
+            self.has_members && !is_checked && (text[..at].ends_with('.') || is_keyword);
         match self.families.contains(&language.family()) {
             _ if self.families.is_empty() => Certainty::Possible,
             true if !is_understood || may_be_member => Certainty::Possible,

@@ -14,7 +14,7 @@ use crate::answer::{Answer, Outcome};
 const GROUPS: [(Certainty, &str, usize); 4] = [
     (Certainty::Resolved, "", 12),
     (Certainty::Possible, "Possible", 30),
-    (Certainty::Mention, "Mentions", 8),
+    (Certainty::Mention, "Mentions", 6),
     (Certainty::Other, "Definitions and others of that name", 8),
 ];
 
@@ -34,7 +34,11 @@ impl Answer for References {
             if !rows.is_empty() && !title.is_empty() {
                 page.heading(title);
             }
-            let is_plain = |row: &Row| row.kind == Kind::Import && certainty == Certainty::Resolved;
+            // Their kind says all that matters.
+            let is_plain = |row: &Row| match row.kind {
+                Kind::Import => certainty == Certainty::Resolved,
+                kind => matches!(kind, Kind::Comment | Kind::Doc),
+            };
             let is_quoted = rows.iter().filter(|row| !is_plain(row)).count() <= most_quoted;
             for (path, in_file) in by_file(rows, |row| &row.site.path) {
                 let (quoted, numbered): (Vec<_>, Vec<_>) =
