@@ -5,6 +5,7 @@
 
 mod artifact;
 pub mod container;
+pub mod coverage;
 pub mod decode;
 mod error;
 pub mod frames;

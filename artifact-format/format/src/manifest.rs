@@ -37,6 +37,9 @@ pub struct Manifest {
     pub counts: Counts,
     pub history: Layer,
     pub vectors: Layer,
+    /// `None` if no build was given a report.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Measurement>,
     /// The model from which the word table was distilled.
     pub model: Option<String>,
     /// The word table's hash. Processors round differently, so one model can give different tables.
@@ -51,6 +54,17 @@ pub struct Options {
     pub history: Option<usize>,
     /// `--model none`
     pub no_vectors: bool,
+}
+
+/// What the coverage section holds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Measurement {
+    /// The commit of the build that read the reports, which later builds pass on.
+    pub commit: Option<String>,
+    pub files: u64,
+    /// How many tests the reports tell apart.
+    pub tests: u64,
 }
 
 /// Whether an optional part of the artifact is there.

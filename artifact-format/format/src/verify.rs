@@ -3,6 +3,7 @@
 //! Queries rely on what is checked here without checking it themselves, which would cost them time
 //! in proportion to the repository. So this also tells whether a panic was the artifact's fault.
 
+use crate::coverage::Coverage;
 use crate::decode::ContentHash;
 use crate::frames::{self, Frames};
 use crate::graph::{Graph, SymbolId};
@@ -42,6 +43,7 @@ impl Artifact {
             }
             History::open(self.container())?
                 .map_or(Ok(()), |history| verify_history(&history, graph))?;
+            Coverage::open(self.container())?.map_or(Ok(()), |it| verify_coverage(&it))?;
             if self.manifest().shard.is_none() {
                 self.verify_search(graph)?;
             }
@@ -176,6 +178,14 @@ fn verify_history(history: &History, graph: &Graph) -> Result<()> {
             changes.len(),
         );
     require(is_sound, "the history names a row that is not there")
+}
+
+fn verify_coverage(coverage: &Coverage) -> Result<()> {
+    let runners = coverage.measures.ids().flat_map(|id| coverage.runners_of(id));
+    require(
+        all_below(runners, coverage.runners.len()),
+        "the coverage names a test that is not there",
+    )
 }
 
 fn all_below(ids: impl IntoIterator<Item = impl Id>, rows: usize) -> bool {

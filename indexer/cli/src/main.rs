@@ -7,6 +7,7 @@
 mod allocator;
 mod build;
 mod cli;
+mod coverage;
 mod git;
 mod history;
 mod model;

@@ -8,6 +8,7 @@ pub mod architecture;
 pub mod briefing;
 pub mod change;
 mod co_change;
+pub mod coverage;
 pub mod dead_code;
 mod dependencies;
 mod doc_links;

@@ -121,12 +121,25 @@ vocabulary! {
         /// A field, an attribute, a property of an object or a type, or a component's prop.
         Field = 15 as "field",
         EnumMember = 16 as "enum_member",
+        /// A test that is a call with a title, as `it("adds", ...)` is.
+        Test = 17 as "test",
+        /// A group of those, as `describe` makes one.
+        Suite = 18 as "suite",
     }
 }
 
 impl SymbolKind {
     pub fn is_callable(self) -> bool {
         matches!(self, Self::Function | Self::Method | Self::Property | Self::Macro)
+    }
+
+    /// Whether its name is a title in words, which no code can refer to.
+    pub fn is_titled(self) -> bool {
+        matches!(self, Self::Section | Self::Test | Self::Suite)
+    }
+
+    pub fn has_identifier(self) -> bool {
+        self != Self::File && !self.is_titled()
     }
 
     pub fn is_type(self) -> bool {

@@ -11,6 +11,7 @@ use anyhow::Result;
 
 use super::files::File;
 use super::layers::Layers;
+use crate::coverage;
 
 pub(super) struct Written {
     pub manifest: Manifest,
@@ -24,9 +25,10 @@ pub(super) fn write(
     mut manifest: Manifest,
     files: Vec<File>,
     layers: Option<Layers>,
+    coverage: &coverage::Source,
 ) -> Result<Written> {
     let mut out = ContainerWriter::create(path)?;
-    let unread = write_sections(&mut manifest, &files, layers, &mut out)?;
+    let unread = write_sections(&mut manifest, &files, layers, coverage, &mut out)?;
     // Freeing every file's facts takes about as long as putting the artifact in place.
     let (length, ()) = rayon::join(|| out.finish(), || drop(files));
     Ok(Written { manifest, bytes: length?, unread })
@@ -36,6 +38,7 @@ fn write_sections(
     manifest: &mut Manifest,
     files: &[File],
     layers: Option<Layers>,
+    coverage: &coverage::Source,
     out: &mut ContainerWriter,
 ) -> Result<Vec<Unread>> {
     let inputs: Vec<_> = (files.iter())
@@ -67,6 +70,8 @@ fn write_sections(
             stored?;
             searchable?.write(out)?;
             layers.describe(manifest);
+            let sources: Vec<_> = files.iter().map(File::source).collect();
+            coverage.write(&graph, &sources, manifest, out)?;
         }
     }
     manifest.write(out)?;

@@ -68,6 +68,11 @@ impl Bases {
         self.artifacts.iter().find(|base| base.manifest().shard.is_none())
     }
 
+    /// The base whose coverage stays, if the build is given none.
+    pub(super) fn measured(&self) -> Option<&Artifact> {
+        self.artifacts.iter().find(|base| base.manifest().coverage.is_some())
+    }
+
     pub(super) fn cache(&self) -> Cache<'_> {
         let same_extractor =
             self.artifacts.iter().filter(|base| base.manifest().extractor == EXTRACTOR);

@@ -26,6 +26,7 @@ use layers::Recipe;
 pub(crate) use request::{Request, Tuning};
 pub(crate) use summary::Summary;
 
+use crate::coverage;
 use crate::git::{Commit, Git};
 use crate::select::{Selection, Skip};
 
@@ -147,6 +148,16 @@ impl<'a> Job<'a> {
             is_better(old.manifest()) || bases::is_current(old, &manifest, &files)
         };
 
+        let rows: Vec<_> = files.iter().map(|file| file.row).collect();
+        let measured = bases.measured();
+        let coverage = coverage::Source::choose(
+            &request.coverage,
+            &self.root,
+            &rows,
+            measured,
+            &mut warnings,
+        )?;
+
         let summary = Summary::of_files(destination.path(), &files, warnings);
         if let Some(current) = bases.replaced().filter(|_| request.refresh).filter(stays) {
             return Ok(Summary {
@@ -157,7 +168,7 @@ impl<'a> Job<'a> {
         }
         let layers = layers.or_else(|| request.refresh.then(find_layers));
         progress.set_message("Linking");
-        let written = assemble::write(destination.path(), manifest, files, layers);
+        let written = assemble::write(destination.path(), manifest, files, layers, &coverage);
         let Written { manifest, bytes, unread } = written.with_context(|| destination.failure())?;
         Ok(Summary { manifest, bytes, written: true, ..summary.with_unread(unread) })
     }

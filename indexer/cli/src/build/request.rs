@@ -21,6 +21,10 @@ pub(crate) struct Request {
     /// Reuse the work in this artifact or shard; may be repeated
     #[arg(long, value_name = "FILE")]
     pub base: Vec<PathBuf>,
+    /// Store a coverage report: LCOV, Cobertura, coverage.py or a Go profile; may be repeated
+    /// [default: what the base has]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["shard", "refresh"])]
+    pub coverage: Vec<PathBuf>,
     /// Do not reuse the artifact that is being replaced
     #[arg(long)]
     pub clean: bool,

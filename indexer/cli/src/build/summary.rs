@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::Path;
 
 use almanac_format::graph::Unread;
-use almanac_format::manifest::{Layer, Manifest};
+use almanac_format::manifest::{Layer, Manifest, Measurement};
 use indicatif::{DecimalBytes, HumanCount};
 use serde::Serialize;
 
@@ -119,6 +119,12 @@ impl fmt::Display for Summary {
             )?;
             writeln!(f, "  history   {}", describe(history, &counted(counts.commits, "commit")))?;
             writeln!(f, "  vectors   {}", describe(vectors, model.as_deref().unwrap_or_default()))?;
+        }
+        if let Some(Measurement { commit, files, tests }) = &self.manifest.coverage {
+            let when = commit.as_ref().map_or_else(String::new, |it| format!(", read at {it:.10}"));
+            let apart =
+                if *tests > 0 { format!(" by {}", counted(*tests, "test")) } else { String::new() };
+            writeln!(f, "  coverage  {}{apart}{when}", counted(*files, "file"))?;
         }
         write!(f, "  artifact  {} ({})", self.artifact, DecimalBytes(self.bytes))
     }

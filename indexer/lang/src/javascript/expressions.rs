@@ -69,7 +69,7 @@ impl Lower<'_> {
                 };
                 mention(self.out, node, name, value, usage)
             }
-            "call_expression" | "new_expression" => self.call(node),
+            "call_expression" | "new_expression" => self.test_or_call(node),
             "arrow_function" | "function_expression" | "generator_function" => {
                 self.callback(node, expected)
             }
@@ -234,7 +234,7 @@ impl Lower<'_> {
         self.proved(name).or(self.out.bound_here(name)).unwrap_or_else(|| self.out.bound_late(name))
     }
 
-    fn call(&mut self, node: Node) -> ExprId {
+    pub(super) fn call(&mut self, node: Node) -> ExprId {
         let function = node.field("function").or(node.field("constructor"));
         let list = node.field("arguments");
         if matches!(function.text(), "require" | "import") && string_content(list.first()).is_some()

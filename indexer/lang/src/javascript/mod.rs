@@ -16,6 +16,7 @@ mod respell;
 mod routes;
 mod rules;
 mod statements;
+mod test_cases;
 mod types;
 mod variables;
 mod wrappers;

@@ -62,8 +62,7 @@ fn namesakes(graph: &Graph, first: SymbolId, symbols: &[SymbolId]) -> Vec<Refere
     });
     let name = graph.symbols.name.get(first);
     let definitions = graph.named(name).chain(graph.parts_named(name)).filter(|&other| {
-        graph.symbols.name.get(other) == name
-            && !matches!(graph.symbols.kind.get(other), SymbolKind::File | SymbolKind::Section)
+        graph.symbols.name.get(other) == name && graph.symbols.kind.get(other).has_identifier()
     });
     uses.chain(definitions.map(|it| of_symbol(graph, it, Certainty::Other, Kind::Definition)))
         .collect()

@@ -53,7 +53,7 @@ fn definitions(search: &Search, name: &str) -> Vec<(SymbolId, f32)> {
     let fit = |symbol: SymbolId| {
         let exact = |is_exact: bool| if is_exact { 1.0 } else { INEXACT_SHARE };
         let kind = match graph.symbols.kind.get(symbol) {
-            SymbolKind::File | SymbolKind::Section => 0.0,
+            kind if !kind.has_identifier() => 0.0,
             SymbolKind::Variable | SymbolKind::Module => VARIABLE_SHARE,
             SymbolKind::Field if qualifier.is_none() => VARIABLE_SHARE,
             SymbolKind::Method | SymbolKind::Property if qualifier.is_none() => MEMBER_SHARE,
@@ -101,8 +101,7 @@ pub(super) fn find(search: &Search) -> Result<Vec<Hit>> {
     }
     fits.retain(|&symbol, fit| {
         *fit *= weight(search, symbol);
-        *fit > 0.0
-            && !matches!(graph.symbols.kind.get(symbol), SymbolKind::File | SymbolKind::Section)
+        *fit > 0.0 && graph.symbols.kind.get(symbol).has_identifier()
     });
     fits.extend(definitions(search, name).into_iter().map(|(symbol, fit)| (symbol, 1.0 + fit)));
     Ok(fits.into_iter().map(|(symbol, score)| Hit { symbol, score, line: None }).collect())

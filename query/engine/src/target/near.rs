@@ -1,6 +1,6 @@
 //! Suggests what a name that matches nothing may have meant.
 
-use almanac_format::graph::{FileId, Graph, SymbolId, SymbolKind};
+use almanac_format::graph::{FileId, Graph, SymbolId};
 
 use super::symbol::by_prominence;
 
@@ -16,9 +16,7 @@ pub fn symbols(graph: &Graph, name: &str) -> Vec<SymbolId> {
     let mut likeness = Likeness::to(name);
     let mut last = None;
     let mut near = Vec::new();
-    for symbol in
-        graph.by_name().filter(|&symbol| graph.symbols.kind.get(symbol) != SymbolKind::Section)
-    {
+    for symbol in graph.by_name().filter(|&symbol| !graph.symbols.kind.get(symbol).is_titled()) {
         let cell = graph.symbols.name.cell(symbol);
         let distance = match last {
             Some((last_cell, distance)) if last_cell == cell => distance,

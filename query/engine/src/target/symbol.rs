@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use almanac_format::graph::{self, EdgeKind, FileId, Graph, Level, SymbolId, SymbolKind};
+use almanac_format::graph::{self, EdgeKind, FileId, Graph, Level, SymbolId};
 use rustc_hash::FxHashSet;
 
 use super::{Miss, Place, Targets, near};
@@ -23,10 +23,9 @@ impl Targets<'_> {
         };
         let (mut matches, mut elsewhere): (Vec<_>, Vec<_>) =
             self.matches(text.trim()).into_iter().partition(in_scope);
-        // A heading that quotes a definition's name is no rival to it.
-        if matches.iter().any(|&symbol| self.graph.symbols.kind.get(symbol) != SymbolKind::Section)
-        {
-            matches.retain(|&symbol| self.graph.symbols.kind.get(symbol) != SymbolKind::Section);
+        // A title that quotes a definition's name is no rival to it.
+        if matches.iter().any(|&symbol| !self.graph.symbols.kind.get(symbol).is_titled()) {
+            matches.retain(|&symbol| !self.graph.symbols.kind.get(symbol).is_titled());
         }
         self.drop_echoes(&mut matches);
         match matches[..] {
@@ -208,8 +207,7 @@ impl Targets<'_> {
 
 /// Fields are named after the types and functions that they hold, and are no rivals to those.
 fn without_lesser_parts(graph: &Graph, mut symbols: Vec<SymbolId>) -> Vec<SymbolId> {
-    let is_code =
-        |it: &SymbolId| !graph.is_part(*it) && graph.symbols.kind.get(*it) != SymbolKind::Section;
+    let is_code = |it: &SymbolId| !graph.is_part(*it) && !graph.symbols.kind.get(*it).is_titled();
     if symbols.iter().any(is_code) {
         symbols.retain(|&symbol| !graph.is_part(symbol));
     }

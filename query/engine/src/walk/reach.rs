@@ -84,7 +84,10 @@ impl Reach {
     /// The test code that was reached, nearest first. A function inside a test stands for that
     /// test.
     pub fn tests(&self, graph: &Graph) -> Vec<Step> {
-        let is_function = |symbol: &SymbolId| graph.symbols.kind.get(*symbol).is_callable();
+        let is_function = |symbol: &SymbolId| {
+            let kind = graph.symbols.kind.get(*symbol);
+            kind.is_callable() || kind == SymbolKind::Test
+        };
         let mut seen = FxHashSet::default();
         let tests =
             self.steps.iter().filter(|step| graph.symbols.test.get(step.link.symbol)).map(|step| {
@@ -95,9 +98,11 @@ impl Reach {
                     .unwrap_or(step.link.symbol);
                 Step { link: Link { symbol, ..step.link }, ..*step }
             });
-        // Where tests are anonymous callbacks, the file is all that can be named.
-        let is_runnable =
-            |symbol| is_function(&symbol) || graph.symbols.kind.get(symbol) == SymbolKind::File;
+        // What sets a suite or a file up runs for all of its tests.
+        let is_runnable = |symbol| {
+            is_function(&symbol)
+                || matches!(graph.symbols.kind.get(symbol), SymbolKind::File | SymbolKind::Suite)
+        };
         tests
             .filter(|step| is_runnable(step.link.symbol) && seen.insert(step.link.symbol))
             .collect()

@@ -16,6 +16,7 @@ use self::markers::{Marker, Twins};
 pub use self::plans::Plan;
 use self::stale_docs::StaleDoc;
 use crate::Evidence;
+use crate::coverage::{Coverage, Tested};
 use crate::risk::Scores;
 
 /// The summed severity at which a score has fallen halfway from 10 to 1.
@@ -66,6 +67,8 @@ pub struct FunctionHealth {
     pub score: f64,
     pub priority: f64,
     pub markers: Vec<Marker>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Tested>,
 }
 
 impl FunctionHealth {
@@ -105,6 +108,9 @@ pub fn examine(
     };
     keep(evidence, &mut health.files, wanted(Part::Files), "files");
     keep(evidence, &mut health.functions, wanted(Part::Functions), "functions");
+    if let Some(coverage) = Coverage::of(evidence)? {
+        health.functions.iter_mut().for_each(|it| it.coverage = coverage.symbol(it.symbol));
+    }
     keep(evidence, &mut health.stale_docs, wanted(Part::Docs), "stale names in documents");
     Ok(health)
 }
@@ -195,6 +201,7 @@ fn function(
         score: score(severity),
         priority: rounded(severity * pressure, 2),
         markers,
+        coverage: None,
     })
 }
 

@@ -11,6 +11,7 @@ use serde::Serialize;
 use self::activity::Trend;
 pub use self::score::Scores;
 use crate::co_change::{self, Partner};
+use crate::coverage::{Coverage, Tested};
 use crate::dependencies::Dependencies;
 use crate::{Citation, Evidence, Ownership};
 
@@ -38,6 +39,8 @@ pub struct FileRisk {
     pub dependents: Vec<String>,
     pub test_dependents: usize,
     pub transitive_dependents: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coverage: Option<Tested>,
 }
 
 #[derive(Serialize)]
@@ -109,5 +112,6 @@ pub fn of_file(evidence: &Evidence, file: FileId) -> Result<FileRisk> {
             .count(),
         dependents: evidence.paths(dependents),
         transitive_dependents: dependencies.all_dependents(file).len(),
+        coverage: Coverage::of(evidence)?.and_then(|coverage| coverage.file(file)),
     })
 }

@@ -21,7 +21,7 @@ pub(super) const TOOL: Tool = Tool {
     returns: "`score` (1 to 10, higher is better), `functions_checked`, `functions_marked`, \
               `files: [{path, score, priority, complexity, functions_marked, recent_commits}]`, \
               `functions: [{id, path, line, end_line, score, priority, markers: [{name, value, \
-              limit}]}]`, `plans: [{id, action: extract|merge|move|group, symbol, path, line, \
+              limit}], coverage}]`, `plans: [{id, action: extract|merge|move|group, symbol, path, line, \
               end_line, step, callers, triage}]`, `stale_docs: [{id, path, line, name, reason, \
               triage}]`",
     parameters: Request::PARAMETERS,

@@ -104,5 +104,9 @@ pub(super) fn health(page: &mut Page, health: &Health) {
 
 pub(super) fn function_health(page: &mut Page, function: &FunctionHealth) {
     let markers = function.markers.iter().map(|marker| format!("{} {}", marker.name, marker.value));
-    function.site.write(page).line(format_args!("  {}", listed(markers, usize::MAX)));
+    let untested = function.coverage.filter(|it| it.is_untested()).map(|it| it.to_string());
+    function
+        .site
+        .write(page)
+        .line(format_args!("  {}", listed(markers.chain(untested), usize::MAX)));
 }

@@ -4,6 +4,7 @@ use almanac_engine::page::Page;
 use almanac_engine::phrase::{counted, listed, percent};
 use almanac_engine::session::Context;
 use almanac_insight::Evidence;
+use almanac_insight::coverage::Tested;
 use almanac_insight::risk::{FileRisk, Risks, assess};
 use anyhow::Result;
 
@@ -21,7 +22,7 @@ pub(super) const TOOL: Tool = Tool {
     returns: "`files: [{path, score, percentile, reasons, commits, churn_percentile, trend, \
               last_change, fixes, last_fixes, owners: [{name, share, last}], bus_factor, authors, \
               most_active, co_changes: [{path, commits, share, no_import}], dependents, \
-              test_dependents, transitive_dependents}]`. `commits` counts every non-merge commit \
+              test_dependents, transitive_dependents, coverage}]`. `commits` counts every non-merge commit \
               in the window that touched the file, across renames. `dependents` are the paths of \
               the direct ones; the other two are counts. Here and below, a commit is `{commit, \
               date, author, subject}`.",
@@ -59,10 +60,12 @@ impl Answer for Risks {
 
 fn write_row(page: &mut Page, file: &FileRisk) {
     page.strong(format_args!("{:.2} ", file.score)).path(&file.path);
+    let untested = file.coverage.filter(Tested::is_untested).map(|it| format!("; {it}"));
     page.line(format_args!(
-        "  {}, {}",
+        "  {}, {}{}",
         file.reasons.join(", "),
-        counted(file.dependents.len(), "dependent")
+        counted(file.dependents.len(), "dependent"),
+        untested.unwrap_or_default()
     ));
 }
 
@@ -86,6 +89,7 @@ fn write_file(page: &mut Page, file: &FileRisk) {
         }
     }
     phrases::owners(page, &file.ownership);
+    file.coverage.iter().for_each(|tested| page.line(format_args!("Coverage: {tested}")));
     match (file.dependents.len(), file.test_dependents, file.transitive_dependents) {
         (0, ..) => page.line("Dependents: none proven"),
         (direct, tests, all) => page.line(format_args!(

@@ -92,7 +92,10 @@ fn exports_of(graph: &Graph, file: FileId) -> Vec<String> {
     let symbols = &graph.symbols;
     let is_export = |symbol: &SymbolId| {
         symbols.exported.get(*symbol)
-            && !matches!(symbols.kind.get(*symbol), SymbolKind::Method | SymbolKind::Section)
+            && !matches!(
+                symbols.kind.get(*symbol),
+                SymbolKind::Method | SymbolKind::Section | SymbolKind::Test | SymbolKind::Suite
+            )
     };
     let own = graph
         .file_symbol(file)
