@@ -2,9 +2,11 @@
 //!
 //! This crate knows no parser and no query.
 
+pub mod catch_up;
 pub mod git;
 pub mod http;
 pub mod ignored;
+pub mod indexer;
 pub mod layout;
 pub mod lock;
 pub mod logging;

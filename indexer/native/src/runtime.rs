@@ -2,6 +2,7 @@
 
 use std::env::{self, consts};
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use almanac_host::layout;
 use ort::environment::Environment;
@@ -28,7 +29,12 @@ pub unsafe fn disable_telemetry() {
     unsafe { env::set_var("ORT_DISABLE_TELEMETRY", "1") };
 }
 
+/// A process can make only one environment, so it is kept for the next call.
 pub fn load() -> Result<Environment, Unavailable> {
+    static LOADED: OnceLock<Environment> = OnceLock::new();
+    if let Some(environment) = LOADED.get() {
+        return Ok(environment.clone());
+    }
     let places = places();
     let Some(library) = places.iter().find(|place| place.is_file()) else {
         let places: Vec<_> = places.iter().map(|place| place.display().to_string()).collect();
@@ -37,11 +43,9 @@ pub fn load() -> Result<Environment, Unavailable> {
     let failed = |error: &dyn std::fmt::Display| {
         Unavailable(format!("cannot load {}: {error}", library.display()))
     };
-    ort::init_from(library)
-        .map_err(|error| failed(&error))?
-        .with_telemetry(false)
-        .build()
-        .map_err(|error| failed(&error))
+    let builder = ort::init_from(library).map_err(|error| failed(&error))?;
+    let environment = builder.with_telemetry(false).build().map_err(|error| failed(&error))?;
+    Ok(LOADED.get_or_init(|| environment).clone())
 }
 
 /// The variable alone if it is set; else where the release archive and `ci/quickstart` put the

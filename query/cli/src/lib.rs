@@ -13,7 +13,6 @@ mod doctor;
 mod export;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
-mod indexer;
 mod inspect;
 mod memory;
 mod program;

@@ -73,3 +73,43 @@ fn a_revision_is_never_an_option() {
         "`nowhere` names no commit",
     );
 }
+
+#[test]
+fn a_file_that_git_shows_no_lines_of_is_read_all_the_same() {
+    let repo = shop();
+    repo.write(".git/info/attributes", "cart.py -diff\n");
+    edit_total(&repo);
+    let change = repo.json(&["change-risk"]);
+    assert_eq!(column(&change["files"], "added"), ["41"]);
+    assert_eq!(column(&change["callers"], "id"), ["shop/checkout.py::pay"]);
+}
+
+#[test]
+fn a_shallow_clone_gives_the_range_or_says_what_it_lacks() {
+    let repo = shop();
+    repo.git(&["checkout", "--quiet", "-b", "topic"]);
+    repo.write("topic.py", "").commit("Add to the topic");
+    repo.git(&["checkout", "--quiet", "main"]);
+    repo.write("later.py", "").commit("Go on");
+    repo.git(&["checkout", "--quiet", "-b", "merged"]);
+    repo.git(&["merge", "--quiet", "--no-edit", "topic"]);
+    let clone = repo.cloned_with(&["--depth", "1", "--no-single-branch"]);
+    clone.build();
+    let apart = clone.almanac(&["change-risk", "origin/main...origin/topic"]);
+    assert_contains(&apart.error(1), "git fetch --unshallow");
+    let merged = clone.json(&["change-risk", "origin/main...HEAD"]);
+    assert_eq!(column(&merged["files"], "file"), ["topic.py"]);
+}
+
+#[test]
+fn a_blobless_clone_is_told_how_to_fetch_the_change() {
+    let repo = shop();
+    edit_total(&repo);
+    repo.commit("Check the cart");
+    let clone = repo.cloned_with(&["--filter=blob:none"]);
+    clone.build();
+    let error = clone.almanac(&["change-risk", "HEAD"]).error(1);
+    let remedy: Vec<_> = error.split('`').nth(1).unwrap().split(' ').skip(1).collect();
+    clone.git(&remedy);
+    assert_eq!(column(&clone.json(&["change-risk", "HEAD"])["files"], "added"), ["41"]);
+}

@@ -102,3 +102,24 @@ fn follows_what_git_ignores() {
         watcher.await_artifact(&repo, |artifact| artifact.graph().unwrap().file(name).is_none());
     }
 }
+
+#[test]
+fn a_tracked_file_counts_though_its_folder_is_ignored_and_was_removed() {
+    let repo = Repo::new("--- made/a.py\n--- b.py\n");
+    let watcher = Watcher::start(repo.write(".gitignore", "made/\n"));
+    watcher.await_file(&repo, "made/a.py");
+    std::fs::remove_dir_all(repo.path("made")).unwrap();
+    watcher.await_artifact(&repo, |artifact| artifact.graph().unwrap().file("made/a.py").is_none());
+    watcher.await_file(repo.write("made/a.py", ""), "made/a.py");
+}
+
+#[test]
+fn follows_a_clone_that_is_deepened() {
+    let repo = Repo::new(PROJECT);
+    repo.commit("Go on");
+    let clone = repo.cloned_with(&["--depth", "1"]);
+    let watcher = Watcher::start(&clone);
+    watcher.await_line("Indexed");
+    clone.git(&["fetch", "--quiet", "--unshallow"]);
+    watcher.await_artifact(&clone, |artifact| artifact.manifest().counts.commits == 2);
+}

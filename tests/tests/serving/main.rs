@@ -6,6 +6,7 @@ mod lifetime;
 mod sdk;
 mod stdio;
 mod swapping;
+mod watching;
 
 const APP: &str = "
     --- app.py

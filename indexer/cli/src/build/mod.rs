@@ -145,7 +145,8 @@ impl<'a> Job<'a> {
             lacks_files && !tree.is_dirty() && !old.dirty && old.commit == manifest.commit
         };
         let stays = |old: &&Artifact| {
-            is_better(old.manifest()) || bases::is_current(old, &manifest, &files)
+            is_better(old.manifest())
+                || !request.rewrite && bases::is_current(old, &manifest, &files)
         };
 
         let rows: Vec<_> = files.iter().map(|file| file.row).collect();

@@ -34,6 +34,9 @@ pub(crate) struct Request {
     /// Build with the artifact's own options, and only if its commit or files have changed
     #[arg(long, conflicts_with_all = ["clean", "base", "shard", "model", "history"])]
     pub refresh: bool,
+    /// Makes a refresh write though the commit and the files are the same.
+    #[arg(skip)]
+    pub rewrite: bool,
 }
 
 #[derive(clap::Args, Clone, Default)]

@@ -6,7 +6,8 @@ mod source;
 
 use std::fs::{self, File};
 use std::path::Path;
-use std::time::Duration;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use almanac_format::Artifact;
 use almanac_format::container::{Container, ContainerWriter};
@@ -22,6 +23,16 @@ use source::Source;
 const DEFAULT_MODEL: &str = "Xenova/all-MiniLM-L6-v2";
 /// Enough for another build to wait out the hub's rate limit, download a model and distil it.
 const LOCK_PATIENCE: Duration = Duration::from_secs(20 * 60);
+/// A watcher that could not make the table does not try again at each save, but after this long.
+const RETRY_AFTER: Duration = Duration::from_secs(10 * 60);
+
+static LAST_FAILURE: Mutex<Option<Failure>> = Mutex::new(None);
+
+struct Failure {
+    time: Instant,
+    choice: Option<String>,
+    reason: &'static str,
+}
 
 /// The word table, or why the build goes on without vectors.
 pub(crate) enum Outcome<'a> {
@@ -61,39 +72,45 @@ pub(crate) fn word_table<'a>(choice: Option<&str>, base: Option<&'a Artifact>) -
     if choice.is_some_and(|choice| choice.eq_ignore_ascii_case("none")) {
         return Outcome::Absent(SWITCHED_OFF);
     }
-    find(choice, base).map_or_else(
-        |error| {
-            warn(format_args!("building without vectors: {error:#}"));
-            Outcome::Absent(if error.is::<runtime::Unavailable>() {
-                NO_RUNTIME
-            } else if error.is::<hub::NotDelivered>() {
-                NOT_DELIVERED
-            } else {
-                NO_MODEL
-            })
-        },
-        Outcome::Table,
-    )
+    let mut failure = LAST_FAILURE.lock().unwrap_or_else(PoisonError::into_inner);
+    failure.take_if(|it| it.time.elapsed() > RETRY_AFTER || it.choice.as_deref() != choice);
+    let error = match find(choice, base, failure.is_none()) {
+        Ok(table) => return Outcome::Table(table),
+        Err(error) => error,
+    };
+    let failure = failure.get_or_insert_with(|| {
+        warn(format_args!("building without vectors: {error:#}"));
+        let reason = if error.is::<runtime::Unavailable>() {
+            NO_RUNTIME
+        } else if error.is::<hub::NotDelivered>() {
+            NOT_DELIVERED
+        } else {
+            NO_MODEL
+        };
+        Failure { time: Instant::now(), choice: choice.map(str::to_owned), reason }
+    });
+    Outcome::Absent(failure.reason)
 }
 
-fn find<'a>(choice: Option<&str>, base: Option<&'a Artifact>) -> Result<Table<'a>> {
+fn find<'a>(choice: Option<&str>, base: Option<&'a Artifact>, may_make: bool) -> Result<Table<'a>> {
     let source = Source::parse(choice.unwrap_or(DEFAULT_MODEL))?;
     let inherited = base.and_then(|base| Table::open(Home::Base(base.container())).ok());
     match inherited.filter(|table| choice.is_none() || table.model == source.name()) {
         Some(table) => Ok(table),
-        None => from_cache(&source),
+        None => from_cache(&source, may_make),
     }
 }
 
-fn from_cache(source: &Source) -> Result<Table<'static>> {
+fn from_cache(source: &Source, may_make: bool) -> Result<Table<'static>> {
     let folder = layout::user_cache()
         .context("there is no cache folder; set ALMANAC_CACHE_DIR")?
         .join("words");
     let key = blake3::hash(format!("{}\n{}", source.name(), distil::RECIPE).as_bytes()).to_hex();
     let path = folder.join(&key[..16]).with_extension("alm");
     let cached = || Table::open(Home::Cache(Container::open(&path)?));
-    if let Ok(table) = cached() {
-        return Ok(table);
+    let found = cached();
+    if found.is_ok() || !may_make {
+        return found;
     }
 
     let environment = runtime::load()?;

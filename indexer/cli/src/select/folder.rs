@@ -66,7 +66,7 @@ pub(super) fn list(
 }
 
 /// The tracked paths, and their folders with a closing `/`.
-fn with_folders(tracked: &[Entry]) -> FxHashSet<&[u8]> {
+pub(crate) fn with_folders(tracked: &[Entry]) -> FxHashSet<&[u8]> {
     let mut paths = FxHashSet::default();
     for Entry { path, .. } in tracked {
         paths.insert(&path[..]);

@@ -17,7 +17,9 @@ use almanac_host::settings::Settings;
 use anyhow::Result;
 use commit::CommitTree;
 pub(crate) use contents::{ENCODING_PROBLEM, Source};
+pub(crate) use folder::with_folders;
 pub(crate) use listing::Candidate;
+pub(crate) use rules::IGNORE_FILE;
 use working_tree::WorkingTree;
 pub(crate) use working_tree::watched_folders;
 

@@ -12,7 +12,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use super::Skip;
 
 /// Patterns in gitignore's syntax, at the root.
-pub(super) const IGNORE_FILE: &str = ".almanacignore";
+pub(crate) const IGNORE_FILE: &str = ".almanacignore";
 /// The most that is read of it, or of the settings.
 pub(super) const MAX_RULES_BYTES: usize = 1 << 20;
 

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
+use almanac_host::catch_up::{Answer, Request};
 use almanac_host::layout;
+use almanac_host::platform::Stamp;
 use almanac_host::settings::Settings;
 use almanac_host::terminal::warn;
 use anyhow::{Context, Result};
@@ -14,6 +16,7 @@ use notify::{
     Config, ErrorKind, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher,
 };
 
+use super::relevance::{Relevance, Weight};
 use crate::git::Git;
 use crate::select::watched_folders;
 
@@ -32,6 +35,8 @@ pub(super) struct Changes {
     /// builds.
     folders: BTreeSet<PathBuf>,
     must_poll: bool,
+    /// As it was when the folders were last listed.
+    git: Option<Git>,
 }
 
 impl Changes {
@@ -48,6 +53,7 @@ impl Changes {
             events,
             folders: BTreeSet::new(),
             must_poll: false,
+            git: None,
         };
         changes.watch_new_folders();
         Ok(changes)
@@ -60,7 +66,8 @@ impl Changes {
         let settings = Settings::load(&self.root).unwrap_or_default();
         let source = watched_folders(&self.root, git.as_ref(), &settings.index).unwrap_or_default();
         let flat = source.into_iter().chain([self.root.clone(), self.root.join(layout::FOLDER)]);
-        let flat = flat.chain(git.iter().map(|git| git.location.git_dir.clone()));
+        let of_git = git.iter().flat_map(|git| [&git.location.git_dir, &git.location.common_dir]);
+        let flat = flat.chain(of_git.cloned()).chain(layout::user_config());
         let branches = git.iter().flat_map(|git| {
             ["refs/heads", "reftable"].map(|name| git.location.common_dir.join(name))
         });
@@ -68,22 +75,43 @@ impl Changes {
         let before = self.folders.len();
         flat.for_each(|folder| self.add(folder, RecursiveMode::NonRecursive));
         branches.for_each(|folder| self.add(folder, RecursiveMode::Recursive));
+        self.git = git;
         self.folders.len() > before
     }
 
-    /// Returns after the next burst of changes.
-    pub(super) fn wait(&mut self) {
+    /// Returns after the next burst of changes, or within it as soon as a call waits. While there
+    /// are none, calls get the last build's `answer`. `built` is the artifact as that build left it.
+    pub(super) fn wait(&mut self, answer: &Answer, built: Option<Stamp>) -> Weight {
+        let mut relevance = Relevance::new(&self.root, self.git.as_ref(), built);
+        let mut weight = Weight::None;
         let mut deadline = None;
+        let mut due = self.must_poll.then(|| Instant::now() + POLL_INTERVAL);
         loop {
-            let patience = match deadline {
-                Some(deadline) if Instant::now() > deadline => return,
-                Some(_) => QUIET,
-                None if self.must_poll => POLL_INTERVAL,
+            let patience = match due {
+                Some(due) if Instant::now() >= due => return weight,
+                Some(due) => due - Instant::now(),
                 None => Duration::MAX,
             };
-            let Ok(event) = self.events.recv_timeout(patience) else { return };
-            if event.map_or(true, |event| self.take_in(&event)) {
-                deadline.get_or_insert_with(|| Instant::now() + LONGEST_BURST);
+            let Ok(event) = self.events.recv_timeout(patience) else { return weight };
+            let Some(event) = event.ok().filter(|event| !event.need_rescan()) else {
+                self.folders.clear();
+                return Weight::Options;
+            };
+            let was_watched = forget_removed(&mut self.folders, &event);
+            let weights = event.paths.iter().map(|path| relevance.of(path));
+            let heaviest = weights.chain(was_watched.then_some(Weight::Files)).max();
+            if let Some(heaviest) = heaviest.filter(|&it| it > Weight::None) {
+                weight = weight.max(heaviest);
+                let deadline = deadline.get_or_insert_with(|| Instant::now() + LONGEST_BURST);
+                due = Some((Instant::now() + QUIET).min(*deadline));
+            }
+            let own = self.root.join(layout::FOLDER);
+            let own_files = event.paths.iter().filter(|path| path.parent() == Some(&own));
+            for request in own_files.filter_map(|path| Request::at(path)) {
+                if due.is_some() {
+                    return weight;
+                }
+                request.answer(answer);
             }
         }
     }
@@ -105,25 +133,18 @@ impl Changes {
             Err(_) => {}
         }
     }
+}
 
-    /// Returns whether the event calls for a build.
-    fn take_in(&mut self, event: &Event) -> bool {
-        if event.need_rescan() {
-            self.folders.clear();
-            return true;
-        }
-        // A folder that takes the place of a removed one needs a watch of its own.
-        if matches!(event.kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))) {
-            for gone in &event.paths {
-                if self.folders.contains(gone) {
-                    self.folders.retain(|folder| !folder.starts_with(gone));
-                }
+/// A folder that takes the place of a removed one needs a watch of its own. Returns whether the
+/// event removed any.
+fn forget_removed(folders: &mut BTreeSet<PathBuf>, event: &Event) -> bool {
+    let before = folders.len();
+    if matches!(event.kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))) {
+        for gone in &event.paths {
+            if folders.contains(gone) {
+                folders.retain(|folder| !folder.starts_with(gone));
             }
         }
-        // Of Almanac's own files only the artifact counts: one that was pulled or deleted lacks the
-        // local changes.
-        let own = self.root.join(layout::FOLDER);
-        let index = layout::index(&self.root);
-        event.paths.iter().any(|path| *path == index || path.parent() != Some(&own))
     }
+    folders.len() < before
 }

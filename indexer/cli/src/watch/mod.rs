@@ -2,14 +2,17 @@
 
 mod changes;
 mod lock;
+mod relevance;
 
 use std::io;
 use std::path::PathBuf;
 
+use almanac_host::catch_up::{self, Answer};
 use almanac_host::terminal::{tell, warn};
 use anyhow::{Result, ensure};
 use changes::Changes;
 use lock::WatchLock;
+use relevance::{Weight, stamp_of_artifact};
 
 use crate::allocator;
 use crate::build::{self, Tuning};
@@ -46,13 +49,17 @@ pub(crate) fn run(request: Request) -> Result<()> {
     };
     let mut reported = Vec::new();
     loop {
-        build_once(&job, &mut reported);
+        let waiting = catch_up::Request::all_open(&root);
+        let before = stamp_of_artifact(&root);
+        let written = build_once(&job, &mut reported);
+        let built = if written == Ok(true) { stamp_of_artifact(&root) } else { before };
+        let answer = written.map_or_else(Answer::Failed, |_| Answer::CaughtUp);
+        waiting.into_iter().for_each(|request| request.answer(&answer));
         job.refresh = true;
         allocator::release_memory();
         // What was written to a new folder before it was watched has sent no event.
-        if !changes.watch_new_folders() {
-            changes.wait();
-        }
+        job.rewrite =
+            !changes.watch_new_folders() && changes.wait(&answer, built) == Weight::Options;
         ensure!(root.is_dir(), "{} has been removed", root.display());
         if !lock.is_held() {
             lock = WatchLock::wait_for(&root)?;
@@ -60,20 +67,23 @@ pub(crate) fn run(request: Request) -> Result<()> {
     }
 }
 
-/// A failure is only reported, since the next edit may mend it. A complaint is not repeated while
-/// it lasts.
-fn build_once(job: &build::Request, reported: &mut Vec<String>) {
-    let complaints = match build::run(job) {
+/// Returns whether it wrote the artifact, or why it failed; the next edit may mend that. A complaint
+/// is not repeated while it lasts.
+fn build_once(job: &build::Request, reported: &mut Vec<String>) -> Result<bool, String> {
+    let (written, complaints) = match build::run(job) {
         Ok(summary) => {
             if summary.written {
                 tell(summary.headline());
             }
-            summary.warnings
+            (Ok(summary.written), summary.warnings)
         }
-        Err(error) => vec![format!("the artifact is not refreshed: {error:#}")],
+        Err(error) => {
+            (Err(format!("{error:#}")), vec![format!("the artifact is not refreshed: {error:#}")])
+        }
     };
     complaints.iter().filter(|complaint| !reported.contains(complaint)).for_each(warn);
     *reported = complaints;
+    written
 }
 
 /// The system closes the pipe however the parent dies. A build that this cuts short leaves the old

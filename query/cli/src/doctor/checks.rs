@@ -49,7 +49,7 @@ pub(super) fn examine(session: &Arc<Session>) -> Vec<Check> {
 
 fn programs() -> Check {
     let remedy = "put almanac-index of the same release beside almanac";
-    match crate::indexer::version() {
+    match almanac_host::indexer::version() {
         Some(version) if version == VERSION => {
             Check::ok("programs", format!("almanac and almanac-index {VERSION}"))
         }

@@ -194,7 +194,7 @@ fn fold_in(session: &Session) -> Result<Option<u64>> {
         written: bool,
         parsed: u64,
     }
-    let mut indexer = crate::indexer::command();
+    let mut indexer = almanac_host::indexer::command();
     indexer.args(["build", "--refresh", "--json"]).arg(session.root()).stderr(Stdio::inherit());
     indexer.args(session.options().index.iter().flat_map(|index| [Path::new("--out"), index]));
     let output = match indexer.output() {

@@ -75,8 +75,9 @@ fn run(Invocation { options, arguments, .. }: Invocation) -> Result<ExitCode> {
     let read_only = read_only || (address.is_some() && options.memory.is_none());
     // Whoever shares one repository over HTTP has not asked to share the others that its workspace
     // lists.
-    let session =
-        Session::new(Options { read_only, alone: options.alone || address.is_some(), ..options })?;
+    let alone = options.alone || address.is_some();
+    let watcher = watch.then_some(watcher::start as _);
+    let session = Session::new(Options { read_only, alone, watcher, ..options })?;
     let workspace = match Workspace::of(&session) {
         Ok(workspace) => workspace.name().is_some().then_some(workspace),
         Err(error) if session.options().workspace.is_some() => return Err(error),
@@ -94,7 +95,7 @@ fn run(Invocation { options, arguments, .. }: Invocation) -> Result<ExitCode> {
              settings, and a server that may write",
         );
     }
-    let _watcher = watch.then(|| watcher::start(session.root())).transpose()?;
+    watcher.map(|start| start(session.root())).transpose()?;
     let server = Server::new(session, selection, workspace);
     match address {
         Some(address) => http::serve(

@@ -63,7 +63,7 @@ impl Indexing {
                 Err(_) => complain("building the index instead"),
             }
         }
-        let mut build = crate::indexer::command();
+        let mut build = almanac_host::indexer::command();
         build.arg("build").arg(session.root()).args(index("--out"));
         let history = || Context::new(session).artifact().ok()?.manifest().options.history;
         match self {

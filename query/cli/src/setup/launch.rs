@@ -30,7 +30,8 @@ impl Launch {
                 if path == Path::new(NO_LOG) { path.clone() } else { std::path::absolute(path)? };
             globals.extend([flag.to_owned(), text(&path)?]);
         }
-        let watches = !no_watch && options.index.is_none() && crate::indexer::version().is_some();
+        let watches =
+            !no_watch && options.index.is_none() && almanac_host::indexer::version().is_some();
         let serve = ["serve"].into_iter().chain(watches.then_some("--watch"));
         Ok(Self {
             program: if on_path(NAME).is_some() { NAME.to_owned() } else { own_path.clone() },

@@ -26,6 +26,8 @@ pub struct Context {
     confirmed: Confirmed,
     warnings: Mutex<Vec<String>>,
     truncated: AtomicBool,
+    /// Whether a watcher has vouched that the artifact holds every edit before the call.
+    is_caught_up: AtomicBool,
 }
 
 impl Context {
@@ -43,6 +45,7 @@ impl Context {
             confirmed: Confirmed::default(),
             warnings: Mutex::default(),
             truncated: AtomicBool::new(false),
+            is_caught_up: AtomicBool::new(false),
         }
     }
 
@@ -300,8 +303,15 @@ impl Context {
     fn index(&self) -> Result<&Index> {
         crate::leash::check();
         let index = self.index.get_or_init(|| {
-            let (index, warning) = self.session().slot.current(self.session())?;
-            warning.into_iter().for_each(|warning| self.warn_first(warning));
+            let session = self.session();
+            let waited = session.options.watcher.map(|_| session.watching.catch_up(self.root()));
+            self.is_caught_up.store(waited == Some(Ok(())), Ordering::Relaxed);
+            let lag = waited.and_then(Result::err);
+            let (index, warning) = session.slot.current(session).map_err(|why| match &lag {
+                Some(lag) => format!("{why}. {lag}"),
+                None => why,
+            })?;
+            lag.into_iter().chain(warning).for_each(|warning| self.warn_first(warning));
             Ok(index)
         });
         index.as_deref().map_err(|why| anyhow!("{why}"))

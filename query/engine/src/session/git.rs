@@ -72,6 +72,12 @@ impl<'a> Git<'a> {
         files
     }
 
+    /// Whether this clone may lack the contents of files, as after `--filter=blob:none`.
+    pub fn is_partial(&self) -> bool {
+        let keys = r"^(remote\..*\.promisor|extensions\.partialclone)$";
+        self.run("config", &["--get-regexp", keys]).is_ok()
+    }
+
     /// This worktree's git folder, found without running git.
     pub fn folder(&self) -> Option<PathBuf> {
         git::folder_of(self.root)

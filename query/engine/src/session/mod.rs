@@ -9,6 +9,7 @@ mod git;
 mod index;
 mod kept;
 mod quote;
+mod watching;
 pub mod workspace;
 
 use std::path::{Path, PathBuf};
@@ -24,6 +25,7 @@ pub use git::{Git, short_commit};
 use index::Slot;
 pub use kept::Kept;
 pub use quote::Quoter;
+use watching::Watching;
 
 /// As `--memory`, it keeps nothing.
 pub const NO_LOG: &str = ":memory:";
@@ -44,6 +46,8 @@ pub struct Options {
     pub hidden_commits: u32,
     /// Who is to see the memories that answers bring up.
     pub audience: Audience,
+    /// Starts a watcher for a root. Calls then wait for it to take in the edits before them.
+    pub watcher: Option<fn(&Path) -> Result<()>>,
 }
 
 /// Who is to see the memories.
@@ -59,6 +63,7 @@ pub struct Session {
     options: Options,
     root: PathBuf,
     slot: Slot,
+    watching: Watching,
     settings: OnceLock<Result<Settings, String>>,
     kept: Kept,
 }
@@ -71,6 +76,7 @@ impl Session {
             options,
             root,
             slot: Slot::default(),
+            watching: Watching::default(),
             settings: OnceLock::new(),
             kept: Kept::default(),
         }))

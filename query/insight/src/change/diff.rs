@@ -6,7 +6,7 @@ use almanac_engine::BadCall;
 use almanac_engine::session::{Git, short_commit};
 use almanac_format::graph::FileId;
 use almanac_host::platform;
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Error, Result, bail, ensure};
 
 use crate::Evidence;
 
@@ -20,6 +20,8 @@ const PATCH: [&str; 6] = [
     "--no-prefix",
     "--ignore-submodules",
 ];
+/// So that a command line stays within every system's limit.
+const PATHS_AT_ONCE: usize = 100;
 /// Lines of a new file are counted up to this many bytes.
 const MAX_NEW_FILE_BYTES: u64 = 1 << 20;
 
@@ -44,6 +46,8 @@ pub(super) struct FileDiff {
     pub added: u32,
     pub removed: u32,
     pub hunks: Vec<Hunk>,
+    /// Whether git has shown no lines, as for a file that `.gitattributes` marks `-diff`.
+    is_binary: bool,
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -81,15 +85,13 @@ impl Span {
         let to = resolve(to.strip_prefix('.').unwrap_or(to))?;
         // As in `git log`, a range is the work on one side; what the other side did meanwhile is no
         // part of it.
-        let from = git.run("merge-base", &[&from, &to]).map_or(from, |base| base.trim().to_owned());
+        let from = fork_point(git, from, &to)?;
         let description = format!("{}..{}", short_commit(&from), short_commit(&to));
         Ok(Self { from: Some(from), to: Some(to), commit: None, description })
     }
 
     fn of_commit(git: Git, commit: String) -> Result<Self> {
-        let object = git.run("cat-file", &["commit", &commit])?;
-        let parent = object.lines().nth(1).and_then(|line| line.strip_prefix("parent "));
-        let Ok(from) = parent.map(|parent| git.commit(parent)).transpose() else {
+        let Ok(from) = parents(git, &commit)?.first().map(|it| git.commit(it)).transpose() else {
             bail!(
                 "this shallow clone lacks the parent of {}; run `git fetch --deepen 1`",
                 short_commit(&commit)
@@ -101,25 +103,75 @@ impl Span {
 
     pub(super) fn read(&self, evidence: &Evidence) -> Result<Vec<FileDiff>> {
         let git = evidence.context.git();
-        let patch =
-            |subcommand, sides: &[&str]| git.run(subcommand, &[&PATCH, sides, &["--"]].concat());
-        let mut diffs = match (&self.from, &self.to) {
-            (Some(from), Some(to)) => parse(&patch("diff-tree", &[from, to])?),
-            (None, Some(to)) => parse(&patch("diff-tree", &["--root", to])?),
-            (Some(from), None) => {
-                let untracked = git.run("ls-files", &["-z", "--others", "--exclude-standard"])?;
-                let untracked =
-                    untracked.split_terminator('\0').map(|path| new_file(evidence, path));
-                parse(&patch("diff-index", &[from])?).into_iter().chain(untracked).collect()
-            }
-            (None, None) => git.files()?.iter().map(|path| new_file(evidence, path)).collect(),
-        };
-        for diff in &mut diffs {
-            diff.file =
-                evidence.graph.file(&diff.path).or_else(|| evidence.graph.file(&diff.old_path));
+        let graph = &evidence.graph;
+        let mut diffs = self.patch(git, &["--"])?;
+        if self.to.is_none() {
+            let tracked: &[_] = if self.from.is_none() { &["--cached"] } else { &[] };
+            let others = ["-z", "--others", "--exclude-standard"];
+            let new = git.run("ls-files", &[&others, tracked].concat())?;
+            diffs.extend(new.split_terminator('\0').map(|path| new_file(evidence, path)));
         }
+        let indexed = |diff: &FileDiff| graph.file(&diff.path).or(graph.file(&diff.old_path));
+        let is_hidden = |diff: &FileDiff| {
+            diff.is_binary && indexed(diff).is_some_and(|it| graph.files.skipped.get(it).is_empty())
+        };
+        let hidden: Vec<_> = diffs.extract_if(.., |diff| is_hidden(diff)).collect();
+        for some in hidden.chunks(PATHS_AT_ONCE) {
+            let paths = some.iter().flat_map(|diff| [&*diff.path, &*diff.old_path]);
+            let arguments = ["--text", "--"].into_iter().chain(paths.filter(|it| !it.is_empty()));
+            diffs.extend(self.patch(git, &Vec::from_iter(arguments))?);
+        }
+        diffs.iter_mut().for_each(|diff| diff.file = indexed(diff));
         Ok(diffs)
     }
+
+    fn patch(&self, git: Git, arguments: &[&str]) -> Result<Vec<FileDiff>> {
+        let (subcommand, sides): (_, &[&str]) = match (&self.from, &self.to) {
+            (Some(from), Some(to)) => ("diff-tree", &[from, to]),
+            (None, Some(to)) => ("diff-tree", &["--root", to]),
+            (Some(from), None) => ("diff-index", &[from]),
+            (None, None) => return Ok(Vec::new()),
+        };
+        let patch = git.run(subcommand, &[&PATCH, sides, arguments].concat());
+        patch.map(|patch| parse(&patch)).map_err(|error| self.unread(git, error))
+    }
+
+    /// Nothing is ever fetched, so a partial clone's user is told how to.
+    fn unread(&self, git: Git, error: Error) -> Error {
+        if !git.is_partial() {
+            return error;
+        }
+        let command = if self.from.is_some() { "diff" } else { "show" };
+        let sides = Vec::from_iter(self.from.iter().chain(&self.to).map(|id| short_commit(id)));
+        error.context(format!(
+            "this partial clone lacks the files of {}; `git {command} --stat {}` fetches them",
+            self.description,
+            sides.join(" ")
+        ))
+    }
+}
+
+/// As the commit itself has them, whatever a shallow clone hides.
+fn parents(git: Git, commit: &str) -> Result<Vec<String>> {
+    let object = git.run("cat-file", &["commit", commit])?;
+    let parents = object.lines().skip(1).map_while(|line| line.strip_prefix("parent "));
+    Ok(parents.map(str::to_owned).collect())
+}
+
+/// Where `to` left `from`. Histories that have nothing in common are compared whole.
+fn fork_point(git: Git, from: String, to: &str) -> Result<String> {
+    if let Ok(base) = git.run("merge-base", &[&from, to]) {
+        return Ok(base.trim().to_owned());
+    }
+    let is_shallow = git.run("rev-parse", &["--is-shallow-repository"])?.trim() == "true";
+    // A pull request's job has the merge with its base, and may have fetched that base alone.
+    ensure!(
+        !is_shallow || parents(git, to)?.contains(&from),
+        "this shallow clone lacks the commit at which {} and {} part; run `git fetch --unshallow`",
+        short_commit(&from),
+        short_commit(to)
+    );
+    Ok(from)
 }
 
 fn new_file(evidence: &Evidence, path: &str) -> FileDiff {
@@ -164,6 +216,8 @@ impl FileDiff {
             self.added += u32::from(line.starts_with('+'));
             self.removed += u32::from(line.starts_with('-'));
             hunk.lines.push(if line.is_empty() { " " } else { line }.to_owned());
+        } else if line.starts_with("Binary files ") {
+            self.is_binary = true;
         } else if let Some(path) = line.strip_prefix("rename from ") {
             self.old_path = unquoted(path);
         } else if let Some(path) = line.strip_prefix("rename to ") {

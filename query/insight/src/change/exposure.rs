@@ -114,9 +114,13 @@ pub(super) fn of_recent_commits(
     ];
     arguments.extend(ids.iter().map(String::as_str).chain(["--"]).chain(tops_to_read(evidence)));
     let log = evidence.context.git().run("log", &arguments).unwrap_or_else(|error| {
-        evidence
-            .context
-            .warn(format!("The change could not be ranked against recent commits: {error}."));
+        let why = match evidence.context.git().is_partial() {
+            true => {
+                format!("this partial clone lacks them; `git log --stat -{count}` fetches them")
+            }
+            false => error.to_string(),
+        };
+        evidence.context.warn(format!("The change is not ranked against recent commits: {why}."));
         String::new()
     });
     let score = |commit: &str| {

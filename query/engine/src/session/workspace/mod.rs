@@ -163,7 +163,8 @@ impl Repo {
         };
         let root = Some(folder.to_owned());
         let index = index.clone();
-        Ok(Options { root, index, memory, workspace: None, alone: true, ..origin.clone() })
+        let own = Options { root, index, memory, ..origin.clone() };
+        Ok(Options { workspace: None, alone: true, watcher: None, ..own })
     }
 }
 

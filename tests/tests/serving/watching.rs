@@ -1,0 +1,52 @@
+//! Under `--watch`, a call sees the edits that came before it.
+
+use almanac_tests::{McpClient, Repo, assert_contains};
+use serde_json::json;
+
+use crate::APP;
+
+fn watching(repo: &Repo) -> McpClient {
+    let mut command = repo.command("almanac");
+    let mut client =
+        McpClient::spawn(command.args(["serve", "--watch"]).env("ALMANAC_MODEL", "none"));
+    client.initialize();
+    client
+}
+
+#[track_caller]
+fn sees_a_new_file(repo: &Repo, client: &mut McpClient, name: &str) {
+    repo.write(&format!("{name}/new.py"), format!("def {name}(): ...\n"));
+    let answer = client.call("lookup_symbol", json!({"symbol": name})).unwrap();
+    assert!(answer.starts_with(&format!("{name}/new.py:1")), "{answer}");
+}
+
+#[test]
+fn every_call_sees_the_save_before_it_whichever_server_has_the_watcher() {
+    let repo = Repo::indexed(APP);
+    let mut clients = [watching(&repo), watching(&repo)];
+    for number in 0..10 {
+        sees_a_new_file(&repo, &mut clients[number % 2], &format!("added_{number}"));
+    }
+}
+
+#[test]
+fn a_call_is_told_why_the_watcher_cannot_build() {
+    let repo = Repo::indexed(APP);
+    let mut client = watching(&repo);
+    repo.write(".almanacignore", "a[z-a]\n");
+    let answer = client.call("lookup_symbol", json!({"symbol": "greet"})).unwrap();
+    assert_contains(&answer, "The index lacks new edits: mend the pattern in .almanacignore");
+    sees_a_new_file(repo.remove(".almanacignore"), &mut client, "mended");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_watcher_that_dies_is_replaced() {
+    let repo = Repo::indexed(APP);
+    let mut client = watching(&repo);
+    sees_a_new_file(&repo, &mut client, "before");
+    let watcher = repo.read(".almanac/watch.lock");
+    let killed = repo.isolated("sh").args(["-c", r#"kill -9 "$0""#, &watcher]).status();
+    assert!(killed.unwrap().success());
+    sees_a_new_file(&repo, &mut client, "after");
+}
