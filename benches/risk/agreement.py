@@ -11,8 +11,8 @@ import json
 import random
 from pathlib import Path
 
+from measure import PROGRAMS, run
 from score_risk import git
-from table import PROGRAMS, run
 
 
 def followed(repo: str, path: str) -> list[str]:

@@ -52,6 +52,8 @@ pub struct Manifest {
 pub struct Options {
     /// `--history`
     pub history: Option<usize>,
+    /// `--line-history`
+    pub line_history: bool,
     /// `--model none`
     pub no_vectors: bool,
 }

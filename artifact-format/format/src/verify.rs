@@ -171,6 +171,7 @@ fn verify_history(history: &History, graph: &Graph) -> Result<()> {
     let commits = &history.commits;
     let changes = &history.changes;
     let is_sound = all_below(commits.ids().map(|id| commits.row(id).author), history.authors.len())
+        && all_below(history.credits.author.iter(), history.authors.len())
         && all_below(commits.ids().flat_map(|id| history.files_of(id)), graph.files.len())
         && all_below(changes.ids().map(|id| changes.row(id).commit), commits.len())
         && all_below(

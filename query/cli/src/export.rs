@@ -1,5 +1,6 @@
 //! `export`: whole tables as JSON Lines.
 
+use std::collections::BTreeMap;
 use std::io::{BufWriter, Write};
 use std::process::ExitCode;
 
@@ -58,6 +59,7 @@ struct File<'a> {
     role: Role,
     skipped: Option<&'a str>,
     risk: f64,
+    signals: BTreeMap<&'static str, f64>,
 }
 
 fn export(invocation: Invocation) -> Result<ExitCode> {
@@ -122,14 +124,13 @@ fn symbols<'a>(graph: &Graph<'a>) -> impl Iterator<Item = Symbol<'a>> {
 }
 
 fn files<'a>(graph: &Graph<'a>, scores: &Scores) -> impl Iterator<Item = File<'a>> {
-    graph.files.ids().map(|file| (graph.files.row(file), scores.score(file))).map(|(row, risk)| {
-        File {
-            path: row.path,
-            language: row.language,
-            lines: row.lines,
-            role: row.role,
-            skipped: Some(row.skipped).filter(|reason| !reason.is_empty()),
-            risk,
-        }
+    graph.files.ids().map(|file| (file, graph.files.row(file))).map(|(file, row)| File {
+        path: row.path,
+        language: row.language,
+        lines: row.lines,
+        role: row.role,
+        skipped: Some(row.skipped).filter(|reason| !reason.is_empty()),
+        risk: scores.score(file),
+        signals: scores.signals(file).values().collect(),
     })
 }

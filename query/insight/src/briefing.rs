@@ -10,8 +10,9 @@ use serde::Serialize;
 
 use crate::health::{self, Health};
 use crate::mentions::Mentions;
+use crate::past::Past;
 use crate::why::{self, Decision};
-use crate::{Citation, Evidence, Ownership, doc_links, summary};
+use crate::{Citation, Evidence, Ownership, Scope, Subject, doc_links, summary};
 
 /// A file is looked for in documents by its path, and by this many of its public names.
 const MAX_NAMES_SOUGHT: usize = 12;
@@ -37,6 +38,8 @@ pub struct Briefing {
     pub purpose: String,
     /// A symbol and its members, a file's outermost definitions, or a folder's files.
     pub skeleton: Vec<Definition>,
+    /// What the owners and the last change are of.
+    pub scope: Option<Scope>,
     #[serde(flatten)]
     pub ownership: Ownership,
     pub last_change: Option<Citation>,
@@ -48,11 +51,15 @@ pub struct Briefing {
     pub memories: Vec<Note>,
 }
 
-pub fn brief(evidence: &Evidence, target: &Target, parts: &[Part]) -> Result<Briefing> {
+pub fn brief(evidence: &Evidence, subject: &Subject, parts: &[Part]) -> Result<Briefing> {
+    let target = &subject.target;
     let graph = &evidence.graph;
     let place = evidence.place_of(target);
+    let needs_past = parts.contains(&Part::Owners) || parts.contains(&Part::LastChange);
+    let past = needs_past.then(|| Past::of(evidence, subject)).transpose()?;
     let mut briefing = Briefing {
-        target: evidence.name_of(target),
+        target: subject.name.clone(),
+        scope: past.as_ref().map(|past| past.scope),
         path: place.path(graph).to_owned(),
         purpose: match target {
             Target::Symbol(symbol) => summary::of_symbol(evidence, *symbol),
@@ -66,10 +73,13 @@ pub fn brief(evidence: &Evidence, target: &Target, parts: &[Part]) -> Result<Bri
                 briefing.skeleton =
                     skeleton(evidence, target).iter().map(|&it| Definition::of(graph, it)).collect()
             }
-            Part::Owners => briefing.ownership = Ownership::of(evidence, place.files()),
+            Part::Owners => {
+                let steps = past.as_ref().map_or(&[][..], |past| &past.steps);
+                briefing.ownership = Ownership::of_steps(evidence, steps);
+            }
             Part::LastChange => {
                 briefing.last_change =
-                    evidence.joint_steps(place.files()).first().map(|it| it.cite())
+                    past.as_ref().and_then(|past| Some(past.records().next()?.citation))
             }
             Part::Decisions => briefing.decisions = why::decisions_on(evidence, target)?,
             Part::Callers => briefing.callers = callers(evidence, target),

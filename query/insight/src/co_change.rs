@@ -30,8 +30,20 @@ pub(crate) fn partners(
     dependencies: &Dependencies,
     file: FileId,
 ) -> Vec<Partner> {
-    let steps: Vec<_> =
-        evidence.steps(file).filter(|step| step.is_work() && step.is_by_person()).collect();
+    partners_in(evidence, dependencies, file, &Vec::from_iter(evidence.steps(file)))
+}
+
+/// As [`partners`], in some of the file's commits.
+pub(crate) fn partners_in(
+    evidence: &Evidence,
+    dependencies: &Dependencies,
+    file: FileId,
+    steps: &[Step],
+) -> Vec<Partner> {
+    let steps: Vec<_> = steps
+        .iter()
+        .filter(|step| step.is_work() && !step.history.is_routine(step.commit()))
+        .collect();
     let others = steps
         .iter()
         .flat_map(|step| step.history.files_of(step.commit()))

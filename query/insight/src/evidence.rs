@@ -28,7 +28,7 @@ impl<'a> Evidence<'a> {
         if !layer.present {
             context.warn(format!("No history, so this comes from the code alone: {}.", layer.note));
         } else if !layer.note.is_empty() {
-            context.warn(format!("Commits may be missing: {}.", layer.note));
+            context.warn_first(format!("Commits may be missing: {}.", layer.note));
         }
         Self::open_quietly(context)
     }
@@ -42,6 +42,17 @@ impl<'a> Evidence<'a> {
             history: History::open(artifact.container())?,
             now,
         })
+    }
+
+    /// Whether the repository has older commits than the stored ones.
+    pub fn is_cut(&self) -> bool {
+        self.history.is_some_and(|history| history.window().cut)
+    }
+
+    /// The time of the oldest stored commit, if there are older ones.
+    pub fn horizon(&self) -> Option<i64> {
+        let oldest = self.history.filter(|_| self.is_cut())?.commits.time.iter().next_back();
+        oldest.map(i64::from)
     }
 
     pub fn path(&self, file: FileId) -> &'a str {

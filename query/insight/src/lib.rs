@@ -14,13 +14,17 @@ mod dependencies;
 mod doc_links;
 mod evidence;
 pub mod health;
+mod lines;
 pub mod manifests;
 mod mentions;
 pub mod network;
 pub mod overview;
 mod ownership;
+mod past;
+mod record;
 pub mod risk;
 mod step;
+mod subject;
 mod summary;
 pub mod time;
 mod triage;
@@ -28,7 +32,10 @@ pub mod why;
 
 pub use evidence::Evidence;
 pub use ownership::Ownership;
+pub use past::Scope;
+pub use record::Record;
 pub use step::Citation;
+pub use subject::{Asked, Subject};
 pub use summary::first_sentence;
 
 /// `part / whole`, or 0 of nothing.

@@ -1,6 +1,6 @@
 //! One commit in the history of a file, and the way to cite a commit.
 
-use almanac_format::history::{AuthorId, ChangeKind, ChangeRow, CommitId, History, Touch};
+use almanac_format::history::{ChangeKind, ChangeRow, CommitId, History, Touch};
 use serde::Serialize;
 
 use crate::time::date;
@@ -20,10 +20,6 @@ impl<'a> Step<'a> {
         self.history.commits.time.get(self.commit()).into()
     }
 
-    pub fn author(&self) -> AuthorId {
-        self.history.commits.author.get(self.commit())
-    }
-
     pub fn kind(&self) -> ChangeKind {
         self.history.changes.kind.get(self.touch.change)
     }
@@ -39,11 +35,7 @@ impl<'a> Step<'a> {
     }
 
     pub fn is_fix(&self) -> bool {
-        self.history.commits.fix.get(self.commit()) && self.is_work()
-    }
-
-    pub fn is_by_person(&self) -> bool {
-        !self.history.authors.bot.get(self.author())
+        self.history.commits.fix.get(self.commit())
     }
 
     pub fn cite(&self) -> Citation {
@@ -56,16 +48,21 @@ pub struct Citation {
     pub commit: String,
     pub date: String,
     pub author: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub co_authors: Vec<String>,
     pub subject: String,
 }
 
 impl Citation {
     pub fn of(history: &History, commit: CommitId) -> Self {
         let commits = &history.commits;
+        let author = commits.author.get(commit);
+        let others = history.people(commit).into_iter().filter(|&person| person != author);
         Self {
             commit: history.hex(commit),
             date: date(commits.time.get(commit).into()),
-            author: history.authors.name.get(commits.author.get(commit)).to_owned(),
+            author: history.authors.name.get(author).to_owned(),
+            co_authors: others.map(|person| history.authors.name.get(person).to_owned()).collect(),
             subject: commits.subject.get(commit).to_owned(),
         }
     }

@@ -74,7 +74,8 @@ const QUESTIONS: &str = r#"
     code_map {"path": "vendor/other.py"}
     code_map {"path": "shop/crat.py"}
     get_overview {}
-    get_risk {"targets": ["shop/cart.py", "shop/checkout.py", "shop/stock.py"]}
+    get_risk {"targets": ["shop/cart.py", "shop/checkout.py", "shop/stock.py", "shop/export.py"]}
+    get_why {"targets": ["cart_total"]}
     get_why {"query": "why are prices in cents", "targets": ["shop/cart.py"]}
     find_similar {"symbol": "count_stock"}
     find_similar {"symbol": "price"}

@@ -159,7 +159,7 @@ pub(crate) fn shop() -> Repo {
     let cart = std::fs::read_to_string(repo.path("shop/cart.py")).unwrap();
     for round in 1..=3 {
         repo.write("shop/cart.py", format!("{cart}\nROUNDING = {round}\n"));
-        repo.write("shop/export.py", format!("FORMAT = {round}\n"));
+        repo.write("shop/export.py", format!("def version():\n    return {round}\n"));
         repo.commit(&format!(
             "Fix rounding, take {round}\n\nPrices in cents must round down, because the bank does."
         ));

@@ -64,3 +64,25 @@ fn sweeps_create_no_owner_and_no_partner() {
         assert_eq!((&file["commits"], &file["co_changes"]), (&json!(4), &json!([])));
     }
 }
+
+#[test]
+fn co_authors_own_files_and_coding_agents_do_not() {
+    let repo = Repo::new("--- .mailmap\nAuthor Two <two@example.org> <old@example.net>\n");
+    let agent = "Claude <noreply@anthropic.com>";
+    let commits = [
+        ("Copilot <1+Copilot@users.noreply.github.com>", agent),
+        ("merger[bot] <3+merger[bot]@users.noreply.github.com>", "Old Name <old@example.net>"),
+        (agent, TWO),
+        (ONE, agent),
+        (TWO, TWO),
+    ];
+    for (version, (author, other)) in commits.into_iter().enumerate() {
+        let message = format!("Edit\n\nCo-Authored-By: {other}");
+        repo.write("a.py", module("a", version)).commit_as(author, version as i64 + 1, &message);
+        repo.build();
+    }
+    assert!(repo.builds_cleanly_to(&repo.index_path()));
+    let owners = &risk(&repo, "a.py")["owners"];
+    assert_eq!(column(owners, "name"), ["Author Two", "Author One"]);
+    assert_eq!(column(owners, "share"), ["0.75", "0.25"]);
+}

@@ -69,3 +69,26 @@ fn documents_that_name_what_is_gone_are_found() {
     let stale = &repo.json(&["health", "--include", "docs"])["stale_docs"];
     assert_eq!(column(stale, "name"), ["app/old.py", "Cart.drop_item()", "empty_cart()"]);
 }
+
+#[test]
+fn a_file_is_compared_with_itself_half_a_year_ago() {
+    let repo = Repo::new("");
+    let write = |path: &str, extra| _ = repo.write(path, tangled(&path[..4], extra));
+    ["grows.py", "shrinks.py", "stays.py"].into_iter().for_each(|path| write(path, 30));
+    repo.commit("Add");
+    [("grows.py", 60), ("shrinks.py", 0), ("young.py", 5)]
+        .into_iter()
+        .for_each(|(it, extra)| write(it, extra));
+    repo.commit_as("Author One <one@example.org>", 400, "Edit");
+    repo.build();
+    let health = repo.json(&["health"]);
+    let files = health["files"].as_array().unwrap().iter();
+    let mut found: Vec<_> = files
+        .map(|it| format!("{} {}", it["path"], it["trend"]["direction"]).replace('"', ""))
+        .collect();
+    found.sort();
+    assert_eq!(
+        found,
+        ["grows.py worsening", "shrinks.py improving", "stays.py steady", "young.py new"]
+    );
+}

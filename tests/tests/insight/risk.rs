@@ -6,7 +6,7 @@ use crate::shop;
 #[test]
 fn a_file_comes_with_its_fixes_dependents_and_partners() {
     let repo = shop();
-    let file = &repo.json(&["risk", "cart_total"])["files"][0];
+    let file = &repo.json(&["risk", "shop/cart.py"])["files"][0];
     assert_eq!(
         (&file["path"], &file["commits"], &file["fixes"]),
         (&json!("shop/cart.py"), &json!(4), &json!(3))

@@ -1,5 +1,6 @@
 //! The history's tables. None of them holds an e-mail address.
 
+use super::BlobId;
 use crate::{id, table, vocabulary};
 
 id! {
@@ -13,7 +14,7 @@ id! {
 }
 
 id! {
-    /// Authors are sorted by their newest commit.
+    /// Authors are sorted by their newest commit. Those who are only co-authors follow.
     pub struct AuthorId
 }
 
@@ -54,6 +55,8 @@ table! {
         mailbox: u32,
         /// Whether the commit came from a bot's account.
         automated: bool,
+        /// Whether it came from a coding agent's. That is real work, though it makes no owner.
+        agent: bool,
         /// Whether renames may have been missed, because the clone lacks the files' contents.
         unsure: bool,
     }
@@ -67,6 +70,32 @@ table! {
         path: &'a str,
         /// The earlier path of a file that was renamed or moved.
         from: &'a str,
+        /// Two [`BlobId`]s. Empty for third-party code, and in the artifacts of older releases.
+        blobs: &'a [u8],
+    }
+}
+
+impl<'a> ChangeRow<'a> {
+    /// The path and the blob that the commit found, unless it added the file.
+    pub fn before(&self) -> Option<(&'a str, BlobId)> {
+        let path = if self.from.is_empty() { self.path } else { self.from };
+        Some((path, BlobId::new(self.blobs)?))
+    }
+
+    /// The path and the blob that the commit left, unless it deleted the file.
+    pub fn after(&self) -> Option<(&'a str, BlobId)> {
+        Some((self.path, BlobId::new(self.blobs.get(size_of::<BlobId>()..)?)?))
+    }
+}
+
+table! {
+    /// A person whom a commit names as `Co-authored-by`. Rows are sorted by commit.
+    pub struct CreditRow<'a> in CreditTable[usize] as "credits" {
+        commit: CommitId,
+        author: AuthorId,
+        /// As in [`CommitRow`].
+        signature: &'a str,
+        mailbox: u32,
     }
 }
 
@@ -74,6 +103,7 @@ table! {
     /// One person or bot, under all of their names and addresses.
     pub struct AuthorRow<'a> in AuthorTable[AuthorId] as "authors" {
         name: &'a str,
+        /// Also set for a coding agent.
         bot: bool,
     }
 }

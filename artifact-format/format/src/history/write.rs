@@ -1,6 +1,6 @@
 //! Stores the history's rows and derives its indexes.
 
-use super::{AuthorRow, ChangeId, ChangeRow, CommitRow, SECTION, WindowRow};
+use super::{AuthorRow, ChangeId, ChangeRow, CommitRow, CreditRow, SECTION, WindowRow};
 use crate::Result;
 use crate::container::ContainerWriter;
 use crate::graph::FileId;
@@ -14,6 +14,7 @@ pub struct HistoryRows<'a> {
     pub window: WindowRow<'a>,
     pub commits: Vec<CommitRow<'a>>,
     pub changes: Vec<ChangeRow<'a>>,
+    pub credits: Vec<CreditRow<'a>>,
     pub authors: Vec<AuthorRow<'a>>,
     /// How many files the graph has.
     pub files: usize,
@@ -28,6 +29,7 @@ impl HistoryRows<'_> {
         AuthorRow::write_all(self.authors.iter().copied(), &mut tables);
         ChangeRow::write_all(self.changes.iter().copied(), &mut tables);
         CommitRow::write_all(self.commits.iter().copied(), &mut tables);
+        CreditRow::write_all(self.credits.iter().copied(), &mut tables);
 
         let by_file = self.touches.iter().map(|&(change, file)| (file, change));
         write_adjacency(&mut tables, "touches", self.files, by_file);

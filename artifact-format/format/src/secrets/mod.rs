@@ -34,7 +34,7 @@ const MAX_CONTEXT_BYTES: usize = 300;
 
 /// What stands in a credential's place. Like most credentials it is a valid word, so the text
 /// parses as before.
-const MASK: &str = "REDACTED";
+pub const MASK: &str = "REDACTED";
 
 /// A credential in some text.
 #[derive(Clone, Debug, PartialEq)]

@@ -17,13 +17,21 @@ pub struct IndexSettings {
     pub exclude: Vec<String>,
     /// How many commits to walk.
     pub history: usize,
+    /// Whether to store what follows lines through history without git.
+    pub line_history: bool,
     /// A model's name on the hub, its folder, or `none`.
     pub model: Option<String>,
 }
 
 impl Default for IndexSettings {
     fn default() -> Self {
-        Self { include: Vec::new(), exclude: Vec::new(), history: DEFAULT_HISTORY, model: None }
+        Self {
+            include: Vec::new(),
+            exclude: Vec::new(),
+            history: DEFAULT_HISTORY,
+            line_history: false,
+            model: None,
+        }
     }
 }
 
@@ -33,6 +41,7 @@ impl Table for IndexSettings {
         Key::harmless("include"),
         Key::harmless("exclude"),
         Key::harmless("history").or_variable("ALMANAC_HISTORY"),
+        Key::harmless("line_history"),
         Key::user_only("model").or_variable("ALMANAC_MODEL"),
     ];
 }

@@ -48,7 +48,7 @@ fn unknown_keys_get_a_warning() {
         load("", "history = 1\n[index]\nexlude = []\n[colours]", &[]).unwrap().warnings,
         [
             "almanac.toml: `index.exlude` is ignored: the known keys are include, exclude, \
-             history, model",
+             history, line_history, model",
             "almanac.toml: `colours` is ignored: the known tables are index, store, architecture, \
              ask, memory, skills",
             "almanac.toml: `history` is ignored: it belongs under [index]",

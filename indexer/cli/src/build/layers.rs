@@ -21,7 +21,7 @@ const NO_MODEL: &str = "none";
 pub(super) struct Recipe<'a> {
     pub options: Options,
     model: Option<&'a str>,
-    commits: usize,
+    extent: history::Extent,
 }
 
 impl<'a> Recipe<'a> {
@@ -41,11 +41,15 @@ impl<'a> Recipe<'a> {
             .or(request.tuning.model.as_deref())
             .or(settings.model.as_deref());
         let history = request.tuning.history.or(kept.history);
+        let line_history = request.tuning.line_history || kept.line_history;
         let no_vectors = model.is_some_and(|model| model.eq_ignore_ascii_case(NO_MODEL));
         Self {
-            options: Options { history, no_vectors },
+            options: Options { history, line_history, no_vectors },
             model,
-            commits: history.unwrap_or(settings.history),
+            extent: history::Extent {
+                commits: history.unwrap_or(settings.history),
+                lines: line_history || settings.line_history,
+            },
         }
     }
 
@@ -57,14 +61,8 @@ impl<'a> Recipe<'a> {
         base: Option<&'b Artifact>,
     ) -> Layers<'b> {
         let model = model::word_table(self.model, base);
-        let files: Vec<_> = tree.candidates().iter().map(|file| file.path.as_str()).collect();
-        let history = history::read(
-            root,
-            commit.map(|commit| commit.id.as_str()),
-            self.commits,
-            &files,
-            base,
-        );
+        let tip = commit.map(|commit| commit.id.as_str());
+        let history = history::read(root, tip, self.extent, tree, base);
         Layers { history, model, base }
     }
 }

@@ -32,7 +32,7 @@ pub(crate) struct Request {
     #[arg(long, value_name = "K/N", requires = "out")]
     pub shard: Option<Shard>,
     /// Build with the artifact's own options, and only if its commit or files have changed
-    #[arg(long, conflicts_with_all = ["clean", "base", "shard", "model", "history"])]
+    #[arg(long, conflicts_with_all = ["clean", "base", "shard", "model", "history", "line_history"])]
     pub refresh: bool,
     /// Makes a refresh write though the commit and the files are the same.
     #[arg(skip)]
@@ -48,6 +48,9 @@ pub(crate) struct Tuning {
     /// How many commits of history to read [default: 10000]
     #[arg(long, value_name = "N")]
     pub history: Option<usize>,
+    /// Store the history of each line, for checkouts that are shallow or absent; slow the first time
+    #[arg(long)]
+    pub line_history: bool,
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,

@@ -6,11 +6,11 @@ use std::path::Path;
 use std::process::Stdio;
 
 use almanac_host::git;
+use almanac_host::git::process::Process;
 use almanac_host::ignored::IgnoreFiles;
 use anyhow::{Context, Result, ensure};
 
 use super::Git;
-use super::process::Process;
 
 /// Judges untracked paths. The `git` program sees more of the configuration than libgit2, which
 /// answers where the program is missing or refuses a checkout that another user owns.

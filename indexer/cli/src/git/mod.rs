@@ -6,7 +6,6 @@
 mod ignored;
 mod library;
 mod object_id;
-pub(crate) mod process;
 mod program;
 
 use std::path::{Path, PathBuf};

@@ -5,9 +5,9 @@ use std::process::Stdio;
 use std::sync::{Mutex, PoisonError};
 
 use almanac_host::git;
+use almanac_host::git::process::{Batch, Missing};
 use anyhow::{Context, Result};
 
-use super::process::{Batch, Missing};
 use super::{Commit, Entry, EntryKind, Location, ObjectId};
 
 pub(super) struct Program {

@@ -1,4 +1,4 @@
-//! Tells people from bots, and folds one person's names and addresses into one author.
+//! Tells people from bots and coding agents, and folds one person's names and addresses into one author.
 
 use std::cmp::Reverse;
 use std::sync::LazyLock;
@@ -16,10 +16,40 @@ static BOT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!("{words}|(?i:^({services}))")).expect("the pattern is valid")
 });
 
+/// The names of coding agents. Claude, Devin and Jules are people's names too, so they count only
+/// with a product's word, or by [`AGENT_ADDRESS`].
+static AGENT_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    let names = concat!(
+        r"(?i-u)^((github )?copilot\b|claude[ -](code|opus|sonnet|haiku|ai|agent|assistant|\d)\b",
+        r"|claude ?[\[(]|cursor( ?agent| ai)?$|devin[ -]ai\b|google-labs-jules|(openai |chatgpt[ -])?codex\b",
+        r"|chatgpt\b|gemini[ -](code|cli|\d)|aider\b|open(hands|devin|code)\b|swe-agent|sweep[ -]ai\b",
+        r"|(roo|kilo|qwen|augment)[ -]?(code|coder)\b|cline$|windsurf\b|amazon[ -]q\b|replit agent|factory-droid)",
+    );
+    Regex::new(names).expect("the pattern is valid")
+});
+static AGENT_ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+    let addresses = concat!(
+        r"(?-u)^((no-?reply|claude|codex|cursoragent|agent|openhands|aider|amp|junie|devin|jules)",
+        r"@(anthropic\.com|openai\.com|cursor\.(com|sh)|all-hands\.dev|aider\.chat|ampcode\.com",
+        r"|jetbrains\.com|(devin|cognition|opencode)\.ai|warp\.dev)",
+        r"|(\d+\+)?(copilot|claude|cursoragent|codex)@users\.noreply\.github\.com|copilot@github\.com)$",
+    );
+    Regex::new(addresses).expect("the pattern is valid")
+});
+/// Aider signs with its user's name and this.
+const AIDED: &str = " (aider)";
+
 /// The mailboxes of unconfigured machines and of services, which say nothing about who wrote a
 /// commit.
 const SHARED_MAILBOXES: [&str; 9] =
     ["", "root", "noreply", "no-reply", "none", "nobody", "unknown", "you", "user"];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    Person,
+    Bot,
+    Agent,
+}
 
 /// The author of one commit, without the address.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,7 +57,7 @@ pub(super) struct Identity {
     pub name: String,
     /// Equal for one person's commits; 0 if the address does not tell people apart.
     pub mailbox: u32,
-    pub bot: bool,
+    pub kind: Kind,
 }
 
 impl Identity {
@@ -45,11 +75,19 @@ impl Identity {
         // Some people give an address as their name.
         let name = name.split('@').next().unwrap_or_default().replace(char::is_control, "");
         let name = if name.trim().is_empty() { "unknown" } else { name.trim() };
-        Self {
-            name: name.to_owned(),
-            mailbox,
-            bot: BOT.is_match(name) || user == "bot" || user.ends_with("[bot]"),
-        }
+        let name = name.strip_suffix(AIDED).unwrap_or(name);
+        let kind = if AGENT_NAME.is_match(name) || AGENT_ADDRESS.is_match(&address) {
+            Kind::Agent
+        } else if BOT.is_match(name) || user == "bot" || user.ends_with("[bot]") {
+            Kind::Bot
+        } else {
+            Kind::Person
+        };
+        Self { name: name.to_owned(), mailbox, kind }
+    }
+
+    fn is_bot(&self) -> bool {
+        self.kind != Kind::Person
     }
 }
 
@@ -72,19 +110,19 @@ pub(super) fn fold<'a>(identities: &[&'a Identity]) -> (Vec<AuthorRow<'a>>, Vec<
     let mut author_of = |identity: &'a Identity| {
         let own = usual
             .get(&identity.mailbox)
-            .filter(|_| !identity.bot)
+            .filter(|_| !identity.is_bot())
             .copied()
             .unwrap_or(&identity.name);
         // Someone who signs with their login is the owner of that login's no-reply address.
         let name = usual.get(&short_hash(&own.to_lowercase())).copied().unwrap_or(own);
-        *by_name.entry((name.to_lowercase(), identity.bot)).or_insert_with(|| {
-            authors.push(AuthorRow { name, bot: identity.bot });
+        *by_name.entry((name.to_lowercase(), identity.is_bot())).or_insert_with(|| {
+            authors.push(AuthorRow { name, bot: identity.is_bot() });
             AuthorId::at(authors.len() - 1)
         })
     };
     let ids = identities.iter().map(|&identity| {
         *by_signature
-            .entry((&identity.name, identity.mailbox, identity.bot))
+            .entry((&identity.name, identity.mailbox, identity.is_bot()))
             .or_insert_with(|| author_of(identity))
     });
     let ids = ids.collect();
@@ -95,7 +133,7 @@ pub(super) fn fold<'a>(identities: &[&'a Identity]) -> (Vec<AuthorRow<'a>>, Vec<
 fn usual_names<'a>(identities: &[&'a Identity]) -> FxHashMap<u32, &'a str> {
     let mut uses = FxHashMap::<(u32, &str), (u32, Reverse<usize>)>::default();
     for (age, identity) in
-        identities.iter().enumerate().filter(|(_, it)| it.mailbox != 0 && !it.bot)
+        identities.iter().enumerate().filter(|(_, it)| it.mailbox != 0 && !it.is_bot())
     {
         uses.entry((identity.mailbox, &identity.name)).or_insert((0, Reverse(age))).0 += 1;
     }
@@ -143,19 +181,16 @@ mod tests {
     }
 
     #[test]
-    fn knows_bots() {
-        for name in [
-            "dependabot[bot]",
-            "Renovate Bot",
-            "pyup-bot",
-            "github-actions",
-            "ReleaseBot",
-            "Mend Renovate",
-        ] {
-            assert!(Identity::new(name, "a@x.example").bot, "{name}");
+    fn knows_bots_and_agents() {
+        let bots =
+            "dependabot[bot], Renovate Bot, pyup-bot, github-actions, ReleaseBot, Mend Renovate";
+        let agents = "Copilot, copilot-swe-agent[bot], Claude Opus 4.5, Cursor Agent, Devin AI";
+        let people = "Talbot, Botond, Author Jenkins, Claude, Claude Author, Devin, One (aider)";
+        for (names, kind) in [(bots, Kind::Bot), (agents, Kind::Agent), (people, Kind::Person)] {
+            for name in names.split(", ") {
+                assert_eq!(Identity::new(name, "a@x.example").kind, kind, "{name}");
+            }
         }
-        for name in ["Talbot", "Botond", "Author Jenkins"] {
-            assert!(!Identity::new(name, "a@x.example").bot, "{name}");
-        }
+        assert_eq!(Identity::new("Claude", "noreply@anthropic.com").kind, Kind::Agent);
     }
 }

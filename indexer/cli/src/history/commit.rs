@@ -7,7 +7,7 @@ use almanac_format::id;
 use almanac_format::table::Id;
 use rustc_hash::FxHashMap;
 
-use super::authors::Identity;
+use super::authors::{Identity, Kind};
 use crate::git::ObjectId;
 
 id! {
@@ -52,6 +52,8 @@ pub(super) struct Commit {
     pub id: ObjectId,
     pub time: u32,
     pub author: Identity,
+    /// People only.
+    pub co_authors: Vec<Identity>,
     pub subject: String,
     pub body: String,
     pub fix: bool,
@@ -65,6 +67,8 @@ pub(super) struct Change {
     pub kind: ChangeKind,
     pub path: PathId,
     pub from: Option<PathId>,
+    /// The starts of the blobs' ids before and after; zeros for none.
+    pub blobs: [[u8; 8]; 2],
 }
 
 /// The commits of an artifact, or `None` if its tables contradict each other.
@@ -76,8 +80,13 @@ pub(super) fn load(history: &History, paths: &mut Paths) -> Option<Vec<Commit>> 
             author: Identity {
                 name: row.signature.to_owned(),
                 mailbox: row.mailbox,
-                bot: row.automated,
+                kind: match (row.agent, row.automated) {
+                    (true, _) => Kind::Agent,
+                    (_, true) => Kind::Bot,
+                    _ => Kind::Person,
+                },
             },
+            co_authors: Vec::new(),
             subject: row.subject.to_owned(),
             body: row.body.to_owned(),
             fix: row.fix,
@@ -89,8 +98,14 @@ pub(super) fn load(history: &History, paths: &mut Paths) -> Option<Vec<Commit>> 
     let mut commits = commits.collect::<Option<Vec<_>>>()?;
     for row in history.changes.ids().map(|id| history.changes.row(id)) {
         let from = (!row.from.is_empty()).then(|| paths.intern(row.from));
-        let change = Change { kind: row.kind, path: paths.intern(row.path), from };
+        let blobs = row.blobs.as_chunks().0.try_into().unwrap_or_default();
+        let change = Change { kind: row.kind, path: paths.intern(row.path), from, blobs };
         commits.get_mut(row.commit.index())?.changes.push(change);
+    }
+    for row in history.credits.ids().map(|id| history.credits.row(id)) {
+        let name = row.signature.to_owned();
+        let person = Identity { name, mailbox: row.mailbox, kind: Kind::Person };
+        commits.get_mut(row.commit.index())?.co_authors.push(person);
     }
     Some(commits)
 }

@@ -4,12 +4,13 @@
 use std::io::{BufRead, BufWriter, Write};
 
 use almanac_format::history::ChangeKind;
+use almanac_format::history::message::{self, Message};
+use almanac_format::secrets;
 use anyhow::{Context, Result};
 
-use super::authors::Identity;
+use super::authors::{Identity, Kind};
 use super::commit::{Change, Commit, Paths};
 use super::mailmap::Mailmap;
-use super::message::{self, Message};
 use super::renames::{self, Blob};
 use super::repository::{Objects, Repository};
 use crate::git::ObjectId;
@@ -136,13 +137,20 @@ impl<R: BufRead> Fields<R> {
         let name = self.text()?;
         let address = self.text()?;
         let (name, address) = mailmap.resolve(&name, &address);
-        let Message { subject, body } = Message::new(&self.text()?);
+        let raw = self.text()?;
+        let Message { subject, body } = Message::new(&raw);
+        let co_authors = message::co_authors(&raw).map(|(name, address)| {
+            let (name, address) = mailmap.resolve(name, address);
+            Identity::new(&secrets::redact_text(name), address)
+        });
+        let co_authors = co_authors.filter(|it| it.kind == Kind::Person).collect();
         let author = Identity::new(name, address);
         let fix = message::is_fix(&subject);
         Some(Commit {
             id,
             time,
             author,
+            co_authors,
             subject,
             body,
             fix,
@@ -158,18 +166,16 @@ impl<R: BufRead> Fields<R> {
             return None;
         }
         let mut words = self.next()?.rsplit(|&byte| byte == b' ');
-        let status = words.next()?;
-        let new = words.next()?;
-        let old = words.next()?;
-        let (files, id) = match status {
-            b"A" => (&mut diff.added, new),
-            b"D" => (&mut diff.deleted, old),
-            _ => (&mut diff.modified, new),
-        };
-        let id = ObjectId::parse(id)?;
-        match String::from_utf8_lossy(self.next()?).strip_prefix(prefix) {
-            Some(path) => files.push(Blob { path: path.to_owned(), id }),
-            None => diff.elsewhere += 1,
+        let status = words.next()?.first().copied();
+        let new = ObjectId::parse(words.next()?)?;
+        let old = ObjectId::parse(words.next()?)?;
+        let path = String::from_utf8_lossy(self.next()?);
+        let blob = |id| Some(Blob { path: path.strip_prefix(prefix)?.to_owned(), id });
+        match (status, blob(new)) {
+            (_, None) => diff.elsewhere += 1,
+            (Some(b'A'), Some(file)) => diff.added.push(file),
+            (Some(b'D'), Some(file)) => diff.deleted.push(Blob { id: old, ..file }),
+            (_, Some(file)) => diff.modified.push((old, file)),
         }
         Some(())
     }
@@ -180,7 +186,8 @@ impl<R: BufRead> Fields<R> {
 struct Diff {
     added: Vec<Blob>,
     deleted: Vec<Blob>,
-    modified: Vec<Blob>,
+    /// Each with its blob before.
+    modified: Vec<(ObjectId, Blob)>,
     /// How many files it changed outside the root.
     elsewhere: usize,
 }
@@ -188,25 +195,30 @@ struct Diff {
 impl Diff {
     fn record(self, commit: &mut Commit, objects: &mut Objects, paths: &mut Paths) {
         let pairing = renames::pair(self.deleted, self.added, objects);
-        let plain = [
-            (ChangeKind::Modified, self.modified),
-            (ChangeKind::Added, pairing.added),
-            (ChangeKind::Deleted, pairing.deleted),
-        ];
-        for (kind, files) in plain {
-            commit.changes.extend(files.iter().map(|file| Change {
-                kind,
-                path: paths.intern(&file.path),
-                from: None,
-            }));
-        }
-        for (old, new) in pairing.renamed {
-            let kind = if old.id == new.id { ChangeKind::Moved } else { ChangeKind::Renamed };
+        let mut add = |kind, file: &Blob, from: Option<&Blob>, blobs: [Option<ObjectId>; 2]| {
+            // Nobody asks for the history of such lines, and they can be most of all changes.
+            let start = |id: Option<ObjectId>| {
+                id.filter(|_| !file.is_third_party())?.bytes().first_chunk().copied()
+            };
             commit.changes.push(Change {
                 kind,
-                path: paths.intern(&new.path),
-                from: Some(paths.intern(&old.path)),
+                path: paths.intern(&file.path),
+                from: from.map(|old| paths.intern(&old.path)),
+                blobs: blobs.map(|id| start(id).unwrap_or_default()),
             });
+        };
+        for (old, file) in &self.modified {
+            add(ChangeKind::Modified, file, None, [Some(*old), Some(file.id)]);
+        }
+        for file in &pairing.added {
+            add(ChangeKind::Added, file, None, [None, Some(file.id)]);
+        }
+        for file in &pairing.deleted {
+            add(ChangeKind::Deleted, file, None, [Some(file.id), None]);
+        }
+        for (old, new) in &pairing.renamed {
+            let kind = if old.id == new.id { ChangeKind::Moved } else { ChangeKind::Renamed };
+            add(kind, new, Some(old), [Some(old.id), Some(new.id)]);
         }
         commit.changes.sort_by_key(|change| paths.name(change.path));
         commit.breadth = (commit.changes.len() + self.elsewhere) as u32;

@@ -37,7 +37,7 @@ impl Blob {
         file_name(&self.path)
     }
 
-    fn is_third_party(&self) -> bool {
+    pub(super) fn is_third_party(&self) -> bool {
         self.path.split('/').any(|folder| THIRD_PARTY_FOLDERS.contains(&folder))
     }
 }

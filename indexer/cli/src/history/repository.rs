@@ -7,11 +7,13 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use almanac_format::decode::decode;
+use almanac_format::history::BlobId;
+use almanac_format::history::versions::MAX_VERSION_BYTES;
+use almanac_host::git::process::{Batch, Process};
 use anyhow::{Context, Result, bail};
 
 use super::renames::{Blobs, MAX_BLOB_BYTES};
 use crate::git::ObjectId;
-use crate::git::process::{Batch, Process};
 
 /// Six times as much by default, and no faster.
 const DELTA_CACHE: &str = "core.deltaBaseCacheLimit=16m";
@@ -101,6 +103,21 @@ impl Objects {
             self.contents.request(&[name]).and_then(|()| self.contents.receive(MAX_BLOB_BYTES));
         bytes.ok().flatten().and_then(decode).unwrap_or_default()
     }
+
+    /// Visits those of the blobs that are not too large. Returns whether the clone has them all.
+    pub(super) fn versions(
+        &mut self,
+        ids: &[BlobId],
+        mut visit: impl FnMut(BlobId, Vec<u8>),
+    ) -> bool {
+        let mut found = 0;
+        let receive = |batch: &mut Batch| batch.receive(MAX_VERSION_BYTES).ok();
+        ask(&mut self.contents, ids, receive, |id, bytes| {
+            found += 1;
+            bytes.into_iter().for_each(|bytes| visit(id, bytes));
+        });
+        found == ids.len()
+    }
 }
 
 impl Blobs for Objects {
@@ -116,11 +133,11 @@ impl Blobs for Objects {
     }
 }
 
-fn ask<T>(
+fn ask<I: Copy + std::fmt::Display, T>(
     batch: &mut Batch,
-    ids: &[ObjectId],
+    ids: &[I],
     receive: fn(&mut Batch) -> Option<T>,
-    mut visit: impl FnMut(ObjectId, T),
+    mut visit: impl FnMut(I, T),
 ) {
     for ids in ids.chunks(REQUESTS_AT_ONCE) {
         if batch.request(ids).is_ok() {

@@ -3,12 +3,14 @@
 
 use almanac_format::graph::{FileId, GraphRows};
 use almanac_format::history::{
-    ChangeId, ChangeKind, ChangeRow, CommitId, CommitRow, HistoryRows, WindowRow,
+    ChangeId, ChangeKind, ChangeRow, CommitId, CommitRow, CreditRow, HistoryRows, WindowRow,
+    message,
 };
 use almanac_format::table::Id;
 
+use super::Walk;
+use super::authors::{self, Kind};
 use super::commit::Commit;
-use super::{Walk, authors, message};
 
 /// Past this many files, a commit is a mechanical sweep or an import far more often than one piece
 /// of work.
@@ -18,8 +20,16 @@ const SMALL_SWEEP_FILES: usize = 8;
 const SMALL_SWEEP_PERCENT: usize = 75;
 
 pub(super) fn rows<'a>(walk: &'a Walk, graph: &GraphRows) -> HistoryRows<'a> {
-    let identities: Vec<_> = walk.commits.iter().map(|commit| &commit.author).collect();
-    let (authors, author_ids) = authors::fold(&identities);
+    let credited = walk.commits.iter().enumerate().flat_map(|(index, commit)| {
+        commit.co_authors.iter().map(move |person| (CommitId::at(index), person))
+    });
+    let signed = walk.commits.iter().map(|commit| &commit.author);
+    let identities: Vec<_> = signed.chain(credited.clone().map(|(_, person)| person)).collect();
+    let (authors, mut author_ids) = authors::fold(&identities);
+    let credits =
+        credited.zip(author_ids.split_off(walk.commits.len())).map(|((commit, person), author)| {
+            CreditRow { commit, author, signature: &person.name, mailbox: person.mailbox }
+        });
     let commits = walk.commits.iter().zip(author_ids).map(|(commit, author)| CommitRow {
         hash: commit.id.bytes(),
         time: commit.time,
@@ -31,7 +41,8 @@ pub(super) fn rows<'a>(walk: &'a Walk, graph: &GraphRows) -> HistoryRows<'a> {
         breadth: commit.breadth,
         signature: &commit.author.name,
         mailbox: commit.author.mailbox,
-        automated: commit.author.bot,
+        automated: commit.author.kind == Kind::Bot,
+        agent: commit.author.kind == Kind::Agent,
         unsure: commit.unsure,
     });
     let changes = walk.commits.iter().enumerate().flat_map(|(index, commit)| {
@@ -40,12 +51,16 @@ pub(super) fn rows<'a>(walk: &'a Walk, graph: &GraphRows) -> HistoryRows<'a> {
             kind: change.kind,
             path: walk.paths.name(change.path),
             from: change.from.map_or("", |from| walk.paths.name(from)),
+            blobs: Some(change.blobs.as_flattened())
+                .filter(|it| it != &[0; 16])
+                .unwrap_or_default(),
         })
     });
     HistoryRows {
         window: WindowRow { cut: walk.cut, recipe: &walk.recipe, selection: &walk.selection },
         commits: commits.collect(),
         changes: changes.collect(),
+        credits: credits.collect(),
         authors,
         files: graph.files.len(),
         touches: follow(walk, graph),

@@ -14,15 +14,14 @@ use super::repository::{Objects, Repository};
 use crate::git::ObjectId;
 
 /// The code that decides what is stored. Editing it retires the history in older artifacts.
-const RECIPE_SOURCES: [&str; 8] = [
-    almanac_format::secrets::FINGERPRINT,
+const RECIPE_SOURCES: [&str; 7] = [
     include_str!("authors.rs"),
     include_str!("commit.rs"),
     include_str!("log.rs"),
     include_str!("mailmap.rs"),
-    include_str!("message.rs"),
     include_str!("renames.rs"),
     include_str!("section.rs"),
+    include_str!("versions.rs"),
 ];
 
 const SHALLOW: &str =
@@ -69,7 +68,8 @@ impl<'a> Plan<'a> {
         let repository = Repository::find(root)?;
         let mut objects = repository.objects()?;
         let mailmap = objects.text(&format!("{tip}:.mailmap"));
-        let recipe = digest(RECIPE_SOURCES.into_iter().chain([repository.prefix(), &mailmap]));
+        let sources = RECIPE_SOURCES.into_iter().chain(almanac_format::history::RECIPE_SOURCES);
+        let recipe = digest(sources.chain([repository.prefix(), &mailmap]));
         let selection = digest([tip, &limit.to_string()]);
         Ok(Self { repository, objects, tip, limit, mailmap, recipe, selection })
     }

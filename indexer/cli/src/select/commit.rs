@@ -11,6 +11,7 @@ use crate::git::{Commit, Entry, EntryKind, Git, ObjectId};
 
 pub(super) struct CommitTree<'a> {
     git: &'a Git,
+    rules: Rules,
     candidates: Vec<Candidate>,
 }
 
@@ -21,7 +22,8 @@ impl<'a> CommitTree<'a> {
         let files = git.files_of(commit)?;
         let settings = Settings::with_repository_file(rules_file(git, &files, SETTINGS_FILE)?)?;
         let rules = Rules::new(&settings.index, rules_file(git, &files, IGNORE_FILE)?)?;
-        Ok((settings, Self { git, candidates: Listing::of_commit(rules, files).into_candidates() }))
+        let candidates = Listing::of_commit(rules.clone(), files).into_candidates();
+        Ok((settings, Self { git, rules, candidates }))
     }
 }
 
@@ -35,6 +37,10 @@ impl Tree for CommitTree<'_> {
             (None, Some(blob)) => read_blob(self.git, candidate, blob),
             (skip, _) => Ok(Err(skip.unwrap_or(Skip::Unreadable))),
         }
+    }
+
+    fn admits(&self, path: &str) -> bool {
+        self.rules.admit(path)
     }
 
     fn is_dirty(&self) -> bool {

@@ -36,6 +36,9 @@ pub(crate) trait Tree: Send + Sync {
     /// Only if going on would give an artifact that is wrong about its commit.
     fn read(&self, candidate: &Candidate) -> Result<Result<Source, Skip>>;
 
+    /// Whether the rules would let in a file at this path, if there were one.
+    fn admits(&self, path: &str) -> bool;
+
     /// Whether what has been read so far differs from the commit.
     fn is_dirty(&self) -> bool;
 }

@@ -93,6 +93,10 @@ impl Rules {
         }
     }
 
+    pub(super) fn admit(&self, path: &str) -> bool {
+        matches!(self.judge(path), Verdict::Read | Verdict::Requested)
+    }
+
     /// Whether a skipped folder may hold files that are read all the same.
     pub(super) fn has_exceptions(&self) -> bool {
         self.patterns.num_whitelists() > 0

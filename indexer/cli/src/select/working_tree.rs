@@ -17,6 +17,7 @@ use crate::git::{Commit, Git};
 pub(super) struct WorkingTree<'a> {
     root: PathBuf,
     git: Option<&'a Git>,
+    rules: Rules,
     candidates: Vec<Candidate>,
     dirty: AtomicBool,
 }
@@ -44,8 +45,13 @@ impl<'a> WorkingTree<'a> {
         let (newest, committed) = committed.unzip();
         let is_complete = committed.is_some_and(|committed| listing.match_with(committed));
         let dirty = AtomicBool::new(git.is_some() && !is_complete);
-        let tree =
-            Self { root: root.to_owned(), git, candidates: listing.into_candidates(), dirty };
+        let tree = Self {
+            root: root.to_owned(),
+            git,
+            rules,
+            candidates: listing.into_candidates(),
+            dirty,
+        };
         // Once one change is found no other file is hashed as a blob, and the file saved last is
         // the likeliest.
         if let Some(newest) =
@@ -92,6 +98,10 @@ impl Tree for WorkingTree<'_> {
             self.dirty.store(true, Ordering::Relaxed);
         }
         Ok(source)
+    }
+
+    fn admits(&self, path: &str) -> bool {
+        self.rules.admit(path)
     }
 
     fn is_dirty(&self) -> bool {

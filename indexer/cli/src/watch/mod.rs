@@ -40,7 +40,8 @@ pub(crate) fn run(request: Request) -> Result<()> {
 
     // Flags may differ from those that made the artifact, so with any the first build is never
     // spared.
-    let refresh = request.tuning.model.is_none() && request.tuning.history.is_none();
+    let tuning = &request.tuning;
+    let refresh = tuning.model.is_none() && tuning.history.is_none() && !tuning.line_history;
     let mut job = build::Request {
         repo: root.clone(),
         tuning: request.tuning,

@@ -65,11 +65,15 @@ impl Indexing {
         }
         let mut build = almanac_host::indexer::command();
         build.arg("build").arg(session.root()).args(index("--out"));
-        let history = || Context::new(session).artifact().ok()?.manifest().options.history;
+        let kept = || Some(Context::new(session).artifact().ok()?.manifest().options);
         match self {
             Self::Obtain => build.arg("--clean"),
             Self::Refresh => build.arg("--refresh"),
-            Self::Complete => build.args(history().map(|commits| format!("--history={commits}"))),
+            Self::Complete => {
+                let kept = kept().unwrap_or_default();
+                build.args(kept.history.map(|commits| format!("--history={commits}")));
+                build.args(kept.line_history.then_some("--line-history"))
+            }
         };
         output(&mut build).context(
             "the index was not built by almanac-index, which must be beside almanac or on PATH",

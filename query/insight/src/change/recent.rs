@@ -1,4 +1,4 @@
-//! The latest commits to a file, a folder or a symbol's file.
+//! The latest commits to a file, a folder or some lines.
 
 use almanac_engine::target::Target;
 use almanac_memory::Note;
@@ -6,14 +6,16 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::mentions::has_word;
+use crate::past::Past;
 use crate::time::{date, start_of};
 use crate::why::excerpt;
-use crate::{Citation, Evidence};
+use crate::{Citation, Evidence, Record, Scope, Subject};
 
 #[derive(Serialize)]
 pub struct Recent {
-    /// The file or folder whose commits these are.
+    /// What these commits are of.
     pub target: String,
+    pub scope: Option<Scope>,
     pub since: String,
     /// The date of the indexed commit.
     pub until: String,
@@ -36,37 +38,65 @@ pub struct RecentCommit {
     pub files: Vec<String>,
 }
 
-pub fn commits(evidence: &Evidence, target: &Target, since: &str, limit: usize) -> Result<Recent> {
+pub fn commits(
+    evidence: &Evidence,
+    subject: &Subject,
+    since: &str,
+    limit: usize,
+) -> Result<Recent> {
     let start = start_of(since, evidence.now)?;
-    let place = evidence.place_of(target);
-    let all = evidence.joint_steps(place.files());
-    let mut steps: Vec<_> = all.iter().filter(|step| step.time() >= start).collect();
-    let total = steps.len();
-    evidence.context.cut(&mut steps, limit, "commits", "raise max_commits");
-    let name = if let Target::Symbol(symbol) = target {
-        evidence.graph.symbols.name.get(*symbol)
-    } else {
-        ""
-    };
-    let commits = steps.iter().map(|step| {
-        let row = step.history.commits.row(step.commit());
-        let mut files: Vec<_> = step.history.files_of(step.commit()).collect();
-        files.sort_by_key(|&file| !place.contains(file));
-        RecentCommit {
-            citation: step.cite(),
-            excerpt: excerpt(step.history, step.commit(), None),
-            fix: row.fix,
-            names_symbol: has_word(row.subject, name) || has_word(row.body, name),
-            files: evidence.paths(files),
-        }
-    });
+    let past = Past::of(evidence, subject)?;
+    let stored = past.steps.iter().filter(|step| step.time() >= start);
+    let older = past.older.iter().filter(|record| record.time >= start);
+    let total = stored.clone().count() + older.clone().count();
+    evidence.context.cut(&mut vec![(); total], limit, "commits", "raise max_commits");
+    if let Some(horizon) = evidence.horizon().filter(|&it| it > start && !past.is_whole) {
+        evidence.context.warn_first(format!("Commits before {} are not indexed.", date(horizon)));
+    }
+    let records = stored.map(|step| Record::of(step.history, step.commit())).chain(older.cloned());
     Ok(Recent {
-        target: place.path(&evidence.graph).to_owned(),
+        target: past.name.clone(),
+        scope: Some(past.scope),
         since: date(start),
         until: date(evidence.now),
         total,
-        commits: commits.collect(),
-        memories: evidence.memories(target),
-        last_change: all.first().filter(|_| total == 0).map(|step| step.cite()),
+        commits: records
+            .take(limit)
+            .map(|it| describe(evidence, it, Some(&subject.target)))
+            .collect(),
+        memories: evidence.memories(&subject.target),
+        last_change: past.records().next().filter(|_| total == 0).map(|record| record.citation),
     })
+}
+
+/// One commit, whatever its age.
+pub fn commit(evidence: &Evidence, record: Record) -> Recent {
+    Recent {
+        target: record.citation.commit.clone(),
+        scope: None,
+        since: record.citation.date.clone(),
+        until: date(evidence.now),
+        total: 1,
+        commits: vec![describe(evidence, record, None)],
+        memories: Vec::new(),
+        last_change: None,
+    }
+}
+
+fn describe(evidence: &Evidence, record: Record, target: Option<&Target>) -> RecentCommit {
+    let name = match target {
+        Some(Target::Symbol(symbol)) => evidence.graph.symbols.name.get(*symbol),
+        _ => "",
+    };
+    let mut files = record.files(evidence);
+    if let Some(place) = target.map(|target| evidence.place_of(target)) {
+        files.sort_by_key(|&file| !place.contains(file));
+    }
+    RecentCommit {
+        excerpt: excerpt(&record.body, None),
+        fix: record.fix,
+        names_symbol: has_word(&record.citation.subject, name) || has_word(&record.body, name),
+        files: evidence.paths(files),
+        citation: record.citation,
+    }
 }

@@ -1,6 +1,7 @@
 //! Which code is hard to work on, and what to do about it first.
 
 mod blocks;
+mod course;
 mod markers;
 mod plans;
 mod stale_docs;
@@ -8,15 +9,17 @@ mod stale_docs;
 use almanac_engine::phrase::rounded;
 use almanac_engine::place::Site;
 use almanac_engine::target::Target;
-use almanac_format::graph::SymbolId;
+use almanac_format::graph::{FileId, SymbolId};
 use anyhow::Result;
 use serde::Serialize;
 
+pub use self::course::{Course, Direction};
 use self::markers::{Marker, Twins};
 pub use self::plans::Plan;
 use self::stale_docs::StaleDoc;
 use crate::Evidence;
 use crate::coverage::{Coverage, Tested};
+use crate::lines::Versions;
 use crate::risk::Scores;
 
 /// The summed severity at which a score has fallen halfway from 10 to 1.
@@ -46,6 +49,8 @@ pub struct Health {
 #[derive(Serialize)]
 pub struct FileHealth {
     #[serde(skip)]
+    file: FileId,
+    #[serde(skip)]
     lines: u32,
     pub path: String,
     pub score: f64,
@@ -55,6 +60,7 @@ pub struct FileHealth {
     pub complexity: u32,
     pub functions_marked: usize,
     pub recent_commits: u32,
+    pub trend: Option<Course>,
 }
 
 #[derive(Serialize)]
@@ -107,6 +113,10 @@ pub fn examine(
         functions,
     };
     keep(evidence, &mut health.files, wanted(Part::Files), "files");
+    let mut versions = Versions::new(evidence)?;
+    for file in &mut health.files {
+        file.trend = Course::of(evidence, &mut versions, file.file)?;
+    }
     keep(evidence, &mut health.functions, wanted(Part::Functions), "functions");
     if let Some(coverage) = Coverage::of(evidence)? {
         health.functions.iter_mut().for_each(|it| it.coverage = coverage.symbol(it.symbol));
@@ -135,6 +145,8 @@ fn measure(
             symbols.iter().filter_map(|&it| function(evidence, twins, it, pressure)).collect();
         let severity = marked.iter().map(FunctionHealth::severity).sum();
         files.push(FileHealth {
+            file,
+            trend: None,
             lines: graph.files.lines.get(file),
             path: evidence.path(file).to_owned(),
             score: score(severity),
@@ -144,7 +156,7 @@ fn measure(
                 .map(|&symbol| graph.symbols.complexity.get(symbol))
                 .fold(0, u32::saturating_add),
             functions_marked: marked.len(),
-            recent_commits: scores.activity(file).recent_commits(),
+            recent_commits: scores.activity(file).recent_commits,
         });
         functions.extend(marked);
     }

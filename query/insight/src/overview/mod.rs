@@ -3,6 +3,7 @@
 mod centrality;
 mod entry_points;
 mod modules;
+mod totals;
 
 use almanac_engine::place::Site;
 use almanac_engine::target::Place;
@@ -15,6 +16,7 @@ use serde::Serialize;
 use self::centrality::Centrality;
 use self::entry_points::EntryPoint;
 pub use self::modules::{Module, Part, children};
+use self::totals::Totals;
 use crate::dependencies::Dependencies;
 use crate::manifests::{self, Ecosystem, Manifest};
 use crate::risk::Scores;
@@ -40,9 +42,13 @@ pub struct Overview {
     pub entry_points: Vec<EntryPoint>,
     pub central_symbols: Vec<Central>,
     pub hotspots: Vec<Hotspot>,
+    /// As `git log --no-merges` counts them for this path.
     pub commits: usize,
     /// The date of the oldest commit that was counted.
     pub since: Option<String>,
+    /// Whether the repository has commits that are too old to be stored.
+    pub older_commits: bool,
+    /// `authors` are the people of all those commits; the rest is of the product's files.
     #[serde(flatten)]
     pub ownership: Ownership,
     pub index: IndexHealth,
@@ -88,7 +94,7 @@ pub fn survey(evidence: &Evidence, place: &Place) -> Result<Overview> {
     let files = evidence.main_files(place);
     let manifests = manifests::all(evidence)?;
     let centrality = Centrality::of(evidence)?;
-    let steps = evidence.joint_steps(place.files());
+    let totals = Totals::of(evidence, place);
     let layers = evidence.context.artifact()?.manifest();
     let languages = tally(files.iter().map(|&file| graph.files.language.get(file)));
     let central = centrality.leaders(evidence, &files).into_iter().take(MAX_CENTRAL);
@@ -109,14 +115,18 @@ pub fn survey(evidence: &Evidence, place: &Place) -> Result<Overview> {
             .map(|(symbol, users)| Central { site: Site::of(graph, symbol), users })
             .collect(),
         hotspots: hotspots(evidence, &files)?,
-        commits: steps.len(),
-        since: steps.last().map(|step| date(step.time())),
+        commits: totals.commits,
+        since: totals.since.map(date),
+        older_commits: evidence.is_cut(),
         brief: if place.path(graph) == "." {
             memory::brief(evidence.context)
         } else {
             Brief::default()
         },
-        ownership: Ownership::of(evidence, files.iter().copied()),
+        ownership: Ownership {
+            authors: totals.people,
+            ..Ownership::of(evidence, files.iter().copied())
+        },
         index: IndexHealth {
             skipped: place.files().filter(|&file| !evidence.is_indexed(file)).count(),
             incomplete: place
@@ -190,7 +200,7 @@ fn hotspots(evidence: &Evidence, files: &[FileId]) -> Result<Vec<Hotspot>> {
     let describe = |file| Hotspot {
         path: evidence.path(file).to_owned(),
         score: scores.score(file),
-        recent_commits: scores.activity(file).recent_commits(),
+        recent_commits: scores.activity(file).recent_commits,
         recent_fixes: scores.activity(file).recent_fixes,
     };
     Ok(scores.riskiest_first(worked_on).into_iter().take(MAX_HOTSPOTS).map(describe).collect())

@@ -1,15 +1,17 @@
-//! How much a file changes, and how often that is to mend it.
+//! How much some code changes, and how often that is to mend it.
 
-use almanac_format::graph::{FileId, Role};
+use almanac_format::graph::Role;
+use almanac_format::history::{CommitId, History};
 use almanac_format::table::Id;
 
 use crate::Evidence;
+use crate::step::Step;
 use crate::time::YEAR;
 
 // After these many years, a commit counts half. Work moves on quickly, but a weak spot stays one
 // for long.
 const CHURN_HALF_LIFE: f64 = 0.5;
-const REWORK_HALF_LIFE: f64 = 1.0;
+const REWORK_HALF_LIFE: f64 = 4.0;
 const MENDING_HALF_LIFE: f64 = 2.0;
 /// The trend compares the last period of this length with the one before.
 const TREND_PERIOD: i64 = YEAR / 2;
@@ -26,7 +28,7 @@ almanac_format::vocabulary! {
     }
 }
 
-/// Sweeps and plain moves are left out of every figure.
+/// Sweeps and plain moves count only in the figures of the last year, which are git's.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Activity {
     /// Commits, fading with age, each shared out over its files.
@@ -35,6 +37,7 @@ pub(crate) struct Activity {
     pub rework: f64,
     /// Fixes, fading with age.
     pub mending: f64,
+    pub recent_commits: u32,
     pub recent_fixes: u32,
     /// Commits in the last [`TREND_PERIOD`], and in the one before.
     periods: [u32; 2],
@@ -46,50 +49,59 @@ fn share_of_one(files: u32) -> f64 {
     f64::from(files.max(1)).sqrt().recip()
 }
 
+/// A file's share of a commit that changed a test, and 0 of any other.
+fn tested_share(evidence: &Evidence, history: &History, commit: CommitId) -> f64 {
+    let with_role = |role| history.files_of(commit).filter(|&it| evidence.role(it) == role).count();
+    match with_role(Role::Test) {
+        0 => 0.0,
+        _ => share_of_one(with_role(Role::Implementation) as u32),
+    }
+}
+
 impl Activity {
     /// The activity of every file.
     pub(crate) fn of_all(evidence: &Evidence) -> Vec<Self> {
-        let tested: Vec<_> = evidence
-            .history
-            .iter()
-            .flat_map(|history| {
-                history.commits.ids().map(move |commit| {
-                    let with_role = |role| {
-                        history.files_of(commit).filter(|&file| evidence.role(file) == role).count()
-                    };
-                    if with_role(Role::Test) == 0 {
-                        0.0
-                    } else {
-                        share_of_one(with_role(Role::Implementation) as u32)
-                    }
-                })
-            })
-            .collect();
-        evidence.graph.files.ids().map(|file| Self::of(evidence, file, &tested)).collect()
+        let shares = evidence.history.iter().flat_map(|history| {
+            history.commits.ids().map(move |commit| tested_share(evidence, history, commit))
+        });
+        let shares: Vec<_> = shares.collect();
+        let tested = |step: &Step| shares.get(step.commit().index()).copied().unwrap_or(0.0);
+        evidence
+            .graph
+            .files
+            .ids()
+            .map(|file| Self::sum(evidence, evidence.steps(file), tested))
+            .collect()
     }
 
-    /// `tested` has a file's share of each commit that changed a test, and 0 for the others.
-    fn of(evidence: &Evidence, file: FileId, tested: &[f64]) -> Self {
+    pub(crate) fn of(evidence: &Evidence, steps: &[Step]) -> Self {
+        let tested = |step: &Step| tested_share(evidence, step.history, step.commit());
+        Self::sum(evidence, steps.iter().copied(), tested)
+    }
+
+    fn sum<'a>(
+        evidence: &Evidence,
+        steps: impl Iterator<Item = Step<'a>>,
+        tested: impl Fn(&Step) -> f64,
+    ) -> Self {
         let mut activity = Self::default();
-        for step in evidence.steps(file).filter(|step| step.is_work()) {
+        for step in steps {
             let age = (evidence.now - step.time()).max(0);
+            activity.recent_commits += u32::from(age < YEAR);
+            activity.recent_fixes += u32::from(age < YEAR && step.is_fix());
+            if !step.is_work() {
+                continue;
+            }
             let faded = |half_life: f64| (-age as f64 / YEAR as f64 / half_life).exp2();
             activity.churn += faded(CHURN_HALF_LIFE)
                 * share_of_one(step.history.commits.breadth.get(step.commit()));
-            activity.rework +=
-                faded(REWORK_HALF_LIFE) * tested.get(step.commit().index()).unwrap_or(&0.0);
+            activity.rework += faded(REWORK_HALF_LIFE) * tested(&step);
             activity.mending += if step.is_fix() { faded(MENDING_HALF_LIFE) } else { 0.0 };
             if let Some(period) = activity.periods.get_mut((age / TREND_PERIOD) as usize) {
                 *period += 1;
-                activity.recent_fixes += u32::from(step.is_fix());
             }
         }
         activity
-    }
-
-    /// Commits in the last year.
-    pub(crate) fn recent_commits(&self) -> u32 {
-        self.periods.iter().sum()
     }
 
     pub(crate) fn trend(&self) -> Trend {

@@ -1,10 +1,10 @@
-//! The commits that explain something, and where a file came from.
+//! The commits that explain something.
 
 use almanac_engine::phrase::clip;
 use almanac_engine::session::short_commit;
-use almanac_engine::target::{Place, Target};
+use almanac_engine::target::Target;
 use almanac_format::graph::FileId;
-use almanac_format::history::{ChangeKind, CommitId, History};
+use almanac_format::history::{CommitId, CommitRow, History};
 use almanac_format::table::Id;
 use serde::Serialize;
 
@@ -12,10 +12,17 @@ use super::passages::gives_reason;
 use super::question::Question;
 use super::{Inquiry, best, moved_on};
 use crate::mentions::has_word;
+use crate::past::Past;
+use crate::step::Step;
 use crate::time::YEAR;
-use crate::{Citation, Evidence};
+use crate::{Citation, Record, Scope};
 
 const MAX_COMMITS: usize = 5;
+/// Of the commits that changed some lines, this many are shown, and the latest always.
+const MAX_OF_LINES: usize = 6;
+const LATEST_KEPT: usize = 2;
+/// Odd code is often there because of a fault.
+const FIX_BONUS: f64 = 0.3;
 const MAX_EXCERPT: usize = 360;
 /// Added to a relevance of 0.55 to 1.5: a message that argues beats one that only names the change.
 const REASON_BONUS: f64 = 0.3;
@@ -34,66 +41,47 @@ pub struct Explanation {
     pub citation: Citation,
     /// From the message's body.
     pub excerpt: String,
+    pub fix: bool,
     /// How the code has moved on since, if it has.
     pub staleness: Option<String>,
+    /// Only for a commit that was asked for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
+    /// The target whose lines it changed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub of_lines: Option<String>,
 }
 
-#[derive(Serialize)]
-pub struct Origin {
-    pub target: String,
-    /// The oldest known commit of the target's file or folder.
-    pub first: Citation,
-    pub excerpt: String,
-    /// Whether that commit created it. Otherwise it is older than the stored history.
-    pub created: bool,
-    /// Oldest first.
-    pub renames: Vec<Rename>,
-    pub commits: usize,
-    pub last: Citation,
+impl Explanation {
+    /// For a commit that was asked for: all of its message, and its files.
+    pub(super) fn whole(record: &Record) -> Self {
+        let excerpt = record.body.split_whitespace().collect::<Vec<_>>().join(" ");
+        Self { excerpt, files: record.paths.clone(), ..Self::of(record.clone(), None) }
+    }
+
+    fn of(record: Record, question: Option<&Question>) -> Self {
+        Self {
+            excerpt: excerpt(&record.body, question),
+            citation: record.citation,
+            fix: record.fix,
+            staleness: None,
+            files: Vec::new(),
+            of_lines: None,
+        }
+    }
 }
 
-#[derive(Serialize)]
-pub struct Rename {
-    pub from: String,
-    #[serde(flatten)]
-    pub citation: Citation,
-}
-
-pub(super) fn origin(evidence: &Evidence, target: &Target) -> Option<Origin> {
-    let place = evidence.place_of(target);
-    let steps = evidence.joint_steps(place.files());
-    let last = steps.first()?;
-    let first = steps.last()?;
-    let renames = steps
-        .iter()
-        .rev()
-        .filter(|step| matches!(place, Place::File(_)) && !step.change().from.is_empty());
-    let is_new =
-        |file| evidence.steps(file).next_back().is_none_or(|step| step.kind() == ChangeKind::Added);
-    Some(Origin {
-        target: place.path(&evidence.graph).to_owned(),
-        first: first.cite(),
-        excerpt: excerpt(first.history, first.commit(), None),
-        created: !first.history.window().cut || place.files().all(is_new),
-        renames: renames
-            .map(|step| Rename { from: step.change().from.to_owned(), citation: step.cite() })
-            .collect(),
-        commits: steps.len(),
-        last: last.cite(),
-    })
-}
-
-pub(super) fn find(inquiry: &Inquiry, told: &[Origin]) -> Vec<Explanation> {
+pub(super) fn find(inquiry: &Inquiry, pasts: &[Past]) -> Vec<Explanation> {
     let Some(history) = &inquiry.evidence.history else { return Vec::new() };
-    let candidates: Vec<_> = match (inquiry.targets, &inquiry.question) {
+    let (lines, places): (Vec<_>, Vec<_>) = pasts.iter().partition(|it| it.scope == Scope::Lines);
+    let mut found: Vec<_> =
+        lines.iter().flat_map(|past| of_lines(inquiry, history, past)).collect();
+    let mut candidates: Vec<_> = match (pasts, &inquiry.question) {
         ([], Some(_)) => history.commits.ids().collect(),
-        _ => inquiry
-            .evidence
-            .joint_steps(inquiry.files.iter().copied())
-            .iter()
-            .map(|step| step.commit())
-            .collect(),
+        _ => places.iter().flat_map(|past| &past.steps).map(Step::commit).collect(),
     };
+    candidates.sort_unstable();
+    candidates.dedup();
     let scored = candidates
         .into_iter()
         .filter_map(|commit| Some((score(inquiry, history, commit)?, commit)));
@@ -103,21 +91,45 @@ pub(super) fn find(inquiry: &Inquiry, told: &[Origin]) -> Vec<Explanation> {
         let is_repeat = chosen
             .iter()
             .any(|&it| history.commits.subject.cell(it) == history.commits.subject.cell(commit));
-        let is_told = inquiry.question.is_none()
-            && told.iter().any(|it| it.first.commit == history.hex(commit));
-        if !is_repeat && !is_told {
+        let is_origin = inquiry.question.is_none()
+            && places.iter().any(|past| past.steps.last().map(Step::commit) == Some(commit));
+        if !is_repeat && !is_origin {
             chosen.push(commit);
         }
         if chosen.len() == MAX_COMMITS {
             break;
         }
     }
-    let describe = |commit| Explanation {
-        citation: Citation::of(history, commit),
-        excerpt: excerpt(history, commit, inquiry.question.as_ref()),
-        staleness: staleness(inquiry, history, commit),
+    found.extend(chosen.into_iter().map(|commit| Explanation {
+        staleness: reverted(history, commit).or_else(|| staleness(inquiry, history, commit)),
+        ..Explanation::of(Record::of(history, commit), inquiry.question.as_ref())
+    }));
+    found
+}
+
+/// The commits of some lines, newest first: the latest, the first, and those between that say most.
+fn of_lines(inquiry: &Inquiry, history: &History, past: &Past) -> Vec<Explanation> {
+    let commits: Vec<_> = past.steps.iter().map(Step::commit).collect();
+    let worth = |(at, &commit): (usize, &CommitId)| {
+        let row = history.commits.row(commit);
+        let asked = inquiry.question.as_ref().and_then(|_| score(inquiry, history, commit));
+        let is_end = at < LATEST_KEPT || at + 1 == commits.len();
+        let told = eloquence(inquiry, &row) + f64::from(row.fix) * FIX_BONUS;
+        (if is_end { f64::INFINITY } else { told + asked.unwrap_or(0.0) }, commit)
     };
-    chosen.into_iter().map(describe).collect()
+    let mut chosen: Vec<_> =
+        best(commits.iter().enumerate().map(worth).collect(), MAX_OF_LINES).collect();
+    chosen.sort_unstable();
+    if chosen.len() < commits.len() {
+        inquiry.evidence.context.mark_truncated();
+    }
+    let records = chosen.into_iter().map(|commit| Record::of(history, commit));
+    let describe = |record: Record| Explanation {
+        staleness: record.stored.and_then(|commit| reverted(history, commit)),
+        of_lines: Some(past.name.clone()),
+        ..Explanation::of(record, inquiry.question.as_ref())
+    };
+    records.chain(past.older.iter().cloned()).map(describe).collect()
 }
 
 fn score(inquiry: &Inquiry, history: &History, commit: CommitId) -> Option<f64> {
@@ -137,22 +149,25 @@ fn score(inquiry: &Inquiry, history: &History, commit: CommitId) -> Option<f64> 
         Target::Place(_) => false,
     };
     let is_named = inquiry.targets.iter().any(names);
-    let is_reasoned = gives_reason(row.subject) || gives_reason(row.body);
     let only_symbols = inquiry.targets.iter().all(|target| matches!(target, Target::Symbol(_)));
     let is_beside_the_point =
         inquiry.question.is_none() && (row.bulk || (only_symbols && !is_named));
-    let bonuses =
-        [(is_named, NAMING_BONUS), (is_reasoned, REASON_BONUS), (!row.body.is_empty(), BODY_BONUS)];
-    let bonus: f64 = bonuses.iter().filter(|(applies, _)| *applies).map(|(_, bonus)| bonus).sum();
+    (!history.is_routine(commit) && !is_beside_the_point)
+        .then(|| relevance + f64::from(is_named) * NAMING_BONUS + eloquence(inquiry, &row))
+}
+
+/// How likely a message is to hold a reason that still applies.
+fn eloquence(inquiry: &Inquiry, row: &CommitRow) -> f64 {
+    let is_reasoned = gives_reason(row.subject) || gives_reason(row.body);
     let age = (inquiry.evidence.now - i64::from(row.time)).max(0) as f64;
-    let setting = RECENCY_BONUS * (-age / RECENCY_HALF_LIFE).exp2()
-        - BREADTH_PENALTY * f64::from(row.breadth).ln_1p();
-    (!row.automated && !is_beside_the_point).then_some(relevance + bonus + setting)
+    f64::from(is_reasoned) * REASON_BONUS
+        + f64::from(!row.body.is_empty()) * BODY_BONUS
+        + RECENCY_BONUS * (-age / RECENCY_HALF_LIFE).exp2()
+        - BREADTH_PENALTY * f64::from(row.breadth).ln_1p()
 }
 
 /// A message's body on one line; if it is long, from the paragraph that answers best.
-pub fn excerpt(history: &History, commit: CommitId, question: Option<&Question>) -> String {
-    let body = history.commits.body.get(commit);
+pub fn excerpt(body: &str, question: Option<&Question>) -> String {
     let paragraphs: Vec<_> = body.split("\n\n").collect();
     let worth = |paragraph: &str| {
         let coverage =
@@ -167,15 +182,15 @@ pub fn excerpt(history: &History, commit: CommitId, question: Option<&Question>)
     clip(&text, MAX_EXCERPT).into_owned()
 }
 
-fn staleness(inquiry: &Inquiry, history: &History, commit: CommitId) -> Option<String> {
-    let evidence = inquiry.evidence;
+fn reverted(history: &History, commit: CommitId) -> Option<String> {
     let subjects = history.commits.subject;
     let reverting = format!("Revert \"{}\"", subjects.get(commit));
-    if let Some(revert) =
-        subjects.range(0..commit.index()).position(|subject| subject.starts_with(&reverting))
-    {
-        return Some(format!("reverted by {}", short_commit(&history.hex(CommitId::at(revert)))));
-    }
+    let revert = subjects.range(0..commit.index()).position(|it| it.starts_with(&reverting))?;
+    Some(format!("reverted by {}", short_commit(&history.hex(CommitId::at(revert)))))
+}
+
+fn staleness(inquiry: &Inquiry, history: &History, commit: CommitId) -> Option<String> {
+    let evidence = inquiry.evidence;
     let mut files: Vec<FileId> =
         history.files_of(commit).filter(|&file| inquiry.concerns(file)).collect();
     if files.is_empty() {

@@ -4,6 +4,7 @@
 mod comments;
 mod commits;
 mod decisions;
+mod origin;
 mod passages;
 mod question;
 
@@ -17,19 +18,20 @@ use anyhow::Result;
 use serde::Serialize;
 
 use self::comments::Rationale;
-use self::commits::Explanation;
-pub use self::commits::{Origin, excerpt};
+pub use self::commits::{Explanation, excerpt};
 pub use self::decisions::Decision;
+pub use self::origin::Origin;
 use self::question::Question;
-use crate::Evidence;
 use crate::mentions::Mentions;
+use crate::past::Past;
+use crate::{Asked, Evidence};
 
 const MAX_DECISIONS: usize = 3;
 /// When the decisions themselves are what was asked for.
 const MAX_LISTED: usize = 12;
 const MAX_MEMORIES: usize = 5;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Why {
     pub origins: Vec<Origin>,
     pub decisions: Vec<Decision>,
@@ -51,15 +53,26 @@ struct Inquiry<'a> {
 }
 
 /// With neither a question nor a target, the repository's decision records.
-pub fn explain(evidence: &Evidence, query: &str, targets: &[Target]) -> Result<Why> {
+pub fn explain(evidence: &Evidence, query: &str, asked: &Asked) -> Result<Why> {
+    let named = asked.commits.iter().map(Explanation::whole);
+    if asked.subjects.is_empty() && !asked.commits.is_empty() {
+        return Ok(Why { commits: named.collect(), ..Why::default() });
+    }
+    let targets: &Vec<_> = &asked.subjects.iter().map(|subject| subject.target.clone()).collect();
+    let pasts = asked.subjects.iter().map(|subject| Past::of(evidence, subject));
+    let pasts = pasts.collect::<Result<Vec<_>>>()?;
     let inquiry = Inquiry::new(evidence, query, targets)?;
     let limit = if inquiry.is_blank() { MAX_LISTED } else { MAX_DECISIONS };
     let decisions = decisions::find(&inquiry, limit)?;
-    let origins: Vec<_> =
-        targets.iter().filter_map(|target| commits::origin(evidence, target)).collect();
+    let origins: Vec<_> = pasts.iter().filter_map(Origin::of).collect();
+    for past in pasts.iter().filter(|past| past.len() == 0 && evidence.history.is_some()) {
+        let since = evidence.horizon().map(|time| format!(" since {}", crate::time::date(time)));
+        let since = since.unwrap_or_default();
+        evidence.context.warn_first(format!("No commit{since} has changed {}.", past.name));
+    }
     Ok(Why {
         comments: comments::find(&inquiry, &decisions)?,
-        commits: commits::find(&inquiry, &origins),
+        commits: named.chain(commits::find(&inquiry, &pasts)).collect(),
         origins,
         decisions,
         memories: memory::for_question(

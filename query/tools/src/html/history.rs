@@ -7,11 +7,14 @@ use almanac_insight::{Citation, Ownership};
 use maud::{Markup, html};
 
 use super::Links;
-use super::blocks::{Tone, meter, number, table, tag};
+use super::blocks::{Tone, meter, number, remainder, table, tag};
 
 /// Scores fall into this many equal bands, so that a colour means the same in every folder and
 /// repository.
 pub const RISK_BANDS: usize = 5;
+
+/// The label of a count of people.
+pub const AUTHORS: &str = "Authors and co-authors, without bots";
 
 /// The class that gives a risk score its colour.
 pub fn risk_class(score: f64) -> String {
@@ -42,7 +45,10 @@ pub fn owners(ownership: &Ownership) -> Markup {
             td.number.dim { (owner.last) }
         }
     });
-    table(&["Author", "#Share", "#Last"], rows, "The stored history has no work by a person here.")
+    html! {
+        (table(&["Author", "#Share", "#Last"], rows, "The stored history has no work by a person here."))
+        @if !ownership.owners.is_empty() { (remainder(ownership.owners.len(), ownership.authors)) }
+    }
 }
 
 /// Marks a co-change that the code does not explain.
@@ -53,6 +59,6 @@ pub fn no_import() -> Markup {
 pub fn commit(citation: &Citation) -> Markup {
     html! {
         div { (citation.subject) }
-        div.byline { code { (short_commit(&citation.commit)) } span { (citation.author) } time { (citation.date) } }
+        div.byline { code { (short_commit(&citation.commit)) } span { (citation.author) } time { (citation.date) " UTC" } }
     }
 }

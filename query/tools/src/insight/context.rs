@@ -4,8 +4,8 @@ use almanac_engine::BadCall;
 use almanac_engine::page::Page;
 use almanac_engine::phrase::{clip, listed};
 use almanac_engine::session::Context;
-use almanac_insight::Evidence;
 use almanac_insight::briefing::{Briefing, Part, brief};
+use almanac_insight::{Evidence, Subject};
 use anyhow::Result;
 use serde::Serialize;
 
@@ -21,7 +21,7 @@ pub(super) const TOOL: Tool = Tool {
     effect: Effect::Reads,
     description: "Get briefed on files, folders or symbols. Purpose, skeleton, owners, last \
         change, decisions, callers, health, and the documents that name them.",
-    returns: "`targets: [{target, path, purpose, skeleton, owners, bus_factor, authors, \
+    returns: "`targets: [{target, path, purpose, skeleton, scope, owners, bus_factor, authors, \
               most_active, last_change, decisions, callers, health, docs, memories}]`. The parts \
               have the shapes that `lookup_symbol`, `get_why` and `get_health` give them.",
     parameters: Request::PARAMETERS,
@@ -30,7 +30,7 @@ pub(super) const TOOL: Tool = Tool {
 
 parameters! {
     struct Request {
-        /// Files, folders or symbols
+        /// Files, folders, symbols or file:line
         targets: Vec<String>,
         /// Any of skeleton, owners, last_change, decisions, callers, health, docs, memories; all by
         /// default
@@ -60,13 +60,15 @@ fn briefings(context: &Context, request: &Request) -> Result<Briefings> {
     }
     let parts = included(&request.include, Part::ALL)?;
     let evidence = Evidence::open(context)?;
-    let targets = evidence.targets(&request.targets)?;
+    let subjects = request.targets.iter().map(|name| Subject::named(&evidence, name.trim()));
+    let mut subjects = subjects.collect::<Result<Vec<_>>>()?;
+    subjects.dedup();
     context.warn_of_outline(
         &evidence.graph,
-        targets.iter().flat_map(|target| evidence.place_of(target).files()),
+        subjects.iter().flat_map(|subject| evidence.place_of(&subject.target).files()),
     );
     let targets =
-        targets.iter().map(|target| brief(&evidence, target, &parts)).collect::<Result<_>>()?;
+        subjects.iter().map(|subject| brief(&evidence, subject, &parts)).collect::<Result<_>>()?;
     Ok(Briefings { targets, compact: request.compact })
 }
 

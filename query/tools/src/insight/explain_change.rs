@@ -3,8 +3,8 @@
 use almanac_engine::page::Page;
 use almanac_engine::phrase::{counted, listed};
 use almanac_engine::session::Context;
-use almanac_insight::Evidence;
 use almanac_insight::change::recent::{self, Recent};
+use almanac_insight::{Asked, Evidence, Scope};
 use anyhow::Result;
 
 use super::phrases;
@@ -17,9 +17,9 @@ pub(super) const TOOL: Tool = Tool {
     command: None,
     sets: &[Set::Review],
     effect: Effect::Reads,
-    description: "See what changed lately in a file, a folder or a symbol's file. Commits with \
+    description: "See what changed lately in a file, a folder or a symbol's lines. Commits with \
         their reasons and files.",
-    returns: "`target`, `since`, `until`, `total`, `commits: [{commit, date, author, subject, \
+    returns: "`target`, `scope`, `since`, `until`, `total`, `commits: [{commit, date, author, subject, \
               excerpt, fix, names_symbol, files}]`, `memories`, and `last_change` if the period \
               has no commit. The period ends at the indexed commit.",
     parameters: Request::PARAMETERS,
@@ -28,7 +28,7 @@ pub(super) const TOOL: Tool = Tool {
 
 parameters! {
     struct Request {
-        /// A file, folder or symbol
+        /// A file, folder, symbol, file:line or commit hash
         target: String = ".",
         /// Such as 36h, 2w, 3m, 1y or 2024-05-31
         since: String = "7d",
@@ -39,8 +39,12 @@ parameters! {
 const FILES_SHOWN: usize = 4;
 
 fn explain(context: &Context, request: &Request) -> Result<Recent> {
-    let target = context.targets()?.any(&request.target)?;
-    recent::commits(&Evidence::open(context)?, &target, &request.since, request.max_commits)
+    let evidence = Evidence::open(context)?;
+    let mut asked = Asked::named(&evidence, std::slice::from_ref(&request.target))?;
+    match asked.commits.pop() {
+        Some(record) => Ok(recent::commit(&evidence, record)),
+        None => recent::commits(&evidence, &asked.subjects[0], &request.since, request.max_commits),
+    }
 }
 
 impl Answer for Recent {
@@ -52,8 +56,12 @@ impl Answer for Recent {
         let commits = counted(self.total, "commit");
         let since = &self.since;
         let until = &self.until;
-        page.path(&self.target)
-            .line(format_args!(": {commits} from {since} to the indexed commit of {until}"));
+        if let Some(scope) = self.scope {
+            let kept = if scope == Scope::Folder { " to today's files" } else { "" };
+            page.path(&self.target).line(format_args!(
+                ": {commits}{kept} from {since} to the indexed commit of {until} (UTC, no merges)"
+            ));
+        }
         for commit in &self.commits {
             phrases::commit(page, &commit.citation);
             phrases::quote(page, &commit.excerpt);

@@ -3,7 +3,7 @@
 use almanac_engine::page::Page;
 use almanac_engine::session::Context;
 use almanac_insight::Evidence;
-use almanac_insight::health::{Health, Part, Plan, examine};
+use almanac_insight::health::{Course, Direction, Health, Part, Plan, examine};
 use anyhow::Result;
 
 use super::{included, phrases};
@@ -19,7 +19,8 @@ pub(super) const TOOL: Tool = Tool {
         complexity and churn, what to extract or merge, and documents that name things which are \
         gone. Ids are like extract:path::name and doc:path::name.",
     returns: "`score` (1 to 10, higher is better), `functions_checked`, `functions_marked`, \
-              `files: [{path, score, priority, complexity, functions_marked, recent_commits}]`, \
+              `files: [{path, score, priority, complexity, functions_marked, recent_commits, \
+              trend: {direction: worsening|steady|improving|new, tangle, tangle_before}}]`, \
               `functions: [{id, path, line, end_line, score, priority, markers: [{name, value, \
               limit}], coverage}]`, `plans: [{id, action: extract|merge|move|group, symbol, path, line, \
               end_line, step, callers, triage}]`, `stale_docs: [{id, path, line, name, reason, \
@@ -53,13 +54,16 @@ impl Answer for Health {
         if !self.files.is_empty() {
             page.heading(
                 "Files, by complexity and churn (score, marked functions, commits in the \
-                last year)",
+                last year, nested code over six months)",
             );
         }
         for file in &self.files {
             page.path(&file.path).line(format_args!(
-                " {:.1}, {}, {}",
-                file.score, file.functions_marked, file.recent_commits
+                " {:.1}, {}, {}, {}",
+                file.score,
+                file.functions_marked,
+                file.recent_commits,
+                trend(file.trend.as_ref())
             ));
         }
         write_functions(page, self);
@@ -72,6 +76,18 @@ impl Answer for Health {
                 .strong(&doc.name)
                 .text(format_args!(": {}", doc.reason));
             phrases::triage(page, doc.triage.as_ref()).end();
+        }
+    }
+}
+
+fn trend(course: Option<&Course>) -> String {
+    match course {
+        None => "trend unknown".to_owned(),
+        Some(Course { direction: direction @ (Direction::Steady | Direction::New), .. }) => {
+            direction.to_string()
+        }
+        Some(Course { direction, tangle, tangle_before }) => {
+            format!("{direction} ({tangle_before} to {tangle})")
         }
     }
 }

@@ -25,7 +25,7 @@ pub(super) const TOOL: Tool = Tool {
               [{ecosystem, dependencies}]`, `modules: [{path, files, lines, summary, key_symbols, \
               uses, bus_factor}]`, `module_count`, `other_folders`, `entry_points: [{path, line, \
               name}]`, `central_symbols: [{id, path, line, users}]`, `hotspots: [{path, score, \
-              recent_commits, recent_fixes}]`, `commits`, `since`, `owners: [{name, share, \
+              recent_commits, recent_fixes}]`, `commits`, `since`, `older_commits`, `owners: [{name, share, \
               last}]`, `bus_factor`, `authors`, `most_active`, `index: {skipped, incomplete, \
               history, vectors}`, and for the root `brief: {last_context, preferences, \
               recurring_errors, memories, frequent_symbols}`, which adds up to 300 tokens",
@@ -104,12 +104,10 @@ fn size(overview: &Overview) -> String {
     } else {
         format!("{files}, {lines} ({})", overview.languages.join(", "))
     }];
-    facts.extend(
-        overview
-            .since
-            .iter()
-            .map(|since| format!("{} since {since}", counted(overview.commits, "commit"))),
-    );
+    facts.extend(overview.since.iter().map(|since| {
+        let older = if overview.older_commits { ", older ones not indexed" } else { "" };
+        format!("{} since {since} (no merges{older})", counted(overview.commits, "commit"))
+    }));
     let index = &overview.index;
     facts.extend(
         (index.skipped > 0).then(|| format!("{} not indexed", counted(index.skipped, "path"))),

@@ -11,11 +11,14 @@ use almanac_memory::Triage;
 
 const MAX_SUBJECT: usize = 100;
 const OWNERS_SHOWN: usize = 3;
+const AUTHORS_SHOWN: usize = 2;
 
 /// `1a2b3c4d 2024-05-31 Author: Subject`
 pub(super) fn commit(page: &mut Page, citation: &Citation) {
+    let authors =
+        listed(std::iter::once(&citation.author).chain(&citation.co_authors), AUTHORS_SHOWN);
     page.line_number(short_commit(&citation.commit))
-        .dim(format_args!(" {} {}: ", citation.date, citation.author));
+        .dim(format_args!(" {} {authors}: ", citation.date));
     page.line(clip(&citation.subject, MAX_SUBJECT));
 }
 
@@ -53,7 +56,7 @@ pub(super) fn owners(page: &mut Page, ownership: &Ownership) {
             owner.last.get(.."2024-05".len()).unwrap_or_default()
         )
     });
-    if ownership.authors > 0 {
+    if !ownership.owners.is_empty() {
         let owners = listed(owners, OWNERS_SHOWN);
         let factor = ownership.bus_factor;
         let authors = ownership.authors;
@@ -62,7 +65,9 @@ pub(super) fn owners(page: &mut Page, ownership: &Ownership) {
             .as_ref()
             .filter(|&name| ownership.owners.iter().take(1).all(|it| it.name != *name));
         let active = active.map(|name| format!("; lately {name}")).unwrap_or_default();
-        page.line(format_args!("Owners: {owners}; bus factor {factor} of {authors}{active}"));
+        page.line(format_args!(
+            "Owners (no bots or sweeps): {owners}; bus factor {factor} of {authors}{active}"
+        ));
     }
 }
 

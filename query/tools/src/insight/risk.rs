@@ -3,9 +3,9 @@
 use almanac_engine::page::Page;
 use almanac_engine::phrase::{counted, listed, percent};
 use almanac_engine::session::Context;
-use almanac_insight::Evidence;
 use almanac_insight::coverage::Tested;
-use almanac_insight::risk::{FileRisk, Risks, assess};
+use almanac_insight::risk::{FIXES_READ, FileRisk, Risks, assess};
+use almanac_insight::{Evidence, Scope};
 use anyhow::Result;
 
 use super::phrases;
@@ -19,20 +19,23 @@ pub(super) const TOOL: Tool = Tool {
     effect: Effect::Reads,
     description: "See how risky files are before editing them. Churn, past fixes, dependents, \
         files that change with them, owners.",
-    returns: "`files: [{path, score, percentile, reasons, commits, churn_percentile, trend, \
-              last_change, fixes, last_fixes, owners: [{name, share, last}], bus_factor, authors, \
-              most_active, co_changes: [{path, commits, share, no_import}], dependents, \
-              test_dependents, transitive_dependents, coverage}]`. `commits` counts every non-merge commit \
-              in the window that touched the file, across renames. `dependents` are the paths of \
-              the direct ones; the other two are counts. Here and below, a commit is `{commit, \
-              date, author, subject}`.",
+    returns: "`files: [{path, target, scope, score, file_score, percentile, reasons, commits, \
+              older_commits, churn_percentile, trend, last_change, fixes, last_fixes, \
+              fixed_functions: [{id, path, line, fixes}], owners: [{name, share, last}], \
+              bus_factor, authors, most_active, co_changes: [{path, commits, share, no_import}], \
+              dependents, test_dependents, transitive_dependents, coverage}]`. `commits` counts \
+              every stored non-merge commit that changed the target, across renames. Where `scope` \
+              is `lines`, only `file_score`, the percentiles and the dependents are the file's. \
+              `dependents` are the paths of the direct ones; the other two are counts. Here and \
+              below, a commit is `{commit, date, author, co_authors, subject}`, with the date of \
+              committing in UTC.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(risks(context, &arguments.into())),
 };
 
 parameters! {
     struct Request {
-        /// Files or symbols; a folder or none ranks its files
+        /// Files, symbols or file:line; a folder, a commit or none ranks its files
         targets: Vec<String>,
     }
 }
@@ -70,30 +73,48 @@ fn write_row(page: &mut Page, file: &FileRisk) {
 }
 
 fn write_file(page: &mut Page, file: &FileRisk) {
-    page.path(&file.path).strong(format_args!(" risk {:.2}", file.score));
-    page.line(format_args!(
-        ", above {}% of product files: {}",
-        file.percentile,
-        file.reasons.join(", ")
-    ));
-    if let Some((last, trend)) = file.last_change.as_ref().zip(file.trend) {
+    let is_lines = file.scope == Scope::Lines;
+    let rank = format!("above {}% of product files", file.percentile);
+    let reasons = file.reasons.join(", ");
+    page.path(&file.target).strong(format_args!(" risk {:.2}", file.score));
+    if is_lines {
+        page.line(format_args!(": {reasons}. Its file has {:.2}, {rank}", file.file_score));
+    } else {
+        page.line(format_args!(", {rank}: {reasons}"));
+    }
+    if let Some(last) = &file.last_change {
+        let trend = file.trend.map_or("dormant", |trend| trend.name());
         let commits = counted(file.commits, "commit");
         let fixes = counted(file.fixes, "fix");
+        let older = if file.older_commits { ", older ones not indexed" } else { "" };
+        let churn = if is_lines {
+            String::new()
+        } else {
+            format!("churn percentile {}, ", file.churn_percentile)
+        };
         page.line(format_args!(
-            "History: {commits}, {fixes}; churn percentile {}, {trend}",
-            file.churn_percentile
+            "History (UTC, no merges{older}): {commits}, {fixes}; {churn}{trend}"
         ));
         phrases::commit(page.text("Last: "), last);
         for fix in file.last_fixes.iter().filter(|fix| fix.commit != last.commit) {
             phrases::commit(page.text("Fix: "), fix);
         }
     }
+    let mended = file
+        .fixed_functions
+        .iter()
+        .map(|it| format!("{}:{} ({})", it.site.name(), it.site.line, it.fixes));
+    if !file.fixed_functions.is_empty() {
+        let fixes = counted(file.fixes.min(FIXES_READ), "fix");
+        page.line(format_args!("Fixed in the last {fixes}: {}", listed(mended, PATHS_SHOWN)));
+    }
     phrases::owners(page, &file.ownership);
     file.coverage.iter().for_each(|tested| page.line(format_args!("Coverage: {tested}")));
+    page.text(if is_lines { "Dependents of its file: " } else { "Dependents: " });
     match (file.dependents.len(), file.test_dependents, file.transitive_dependents) {
-        (0, ..) => page.line("Dependents: none proven"),
+        (0, ..) => page.line("none proven"),
         (direct, tests, all) => page.line(format_args!(
-            "Dependents: {direct} direct ({tests} of them tests), {all} in all: {}",
+            "{direct} direct ({tests} of them tests), {all} in all: {}",
             listed(&file.dependents, PATHS_SHOWN)
         )),
     }

@@ -1,10 +1,11 @@
 //! `get_why`
 
+use almanac_engine::BadCall;
 use almanac_engine::page::Page;
 use almanac_engine::phrase::{counted, listed};
 use almanac_engine::session::{Context, short_commit};
-use almanac_insight::Evidence;
-use almanac_insight::why::{Origin, Why, explain};
+use almanac_insight::why::{Explanation, Origin, Why, explain};
+use almanac_insight::{Asked, Evidence, Scope};
 use anyhow::Result;
 
 use super::phrases;
@@ -19,11 +20,13 @@ pub(super) const TOOL: Tool = Tool {
     effect: Effect::Reads,
     description: "Learn why code is the way it is, before changing a design. Quotes commits, \
         decision records and comments, and says if the code has moved on since.",
-    returns: "`origins: [{target, first, excerpt, created, renames, commits, last}]`, `decisions: \
+    returns: "`origins: [{target, scope, first, excerpt, created, renames, commits, last}]`, `decisions: \
               [{title, path, line, status, date, excerpt, staleness}]`, `comments: [{id, path, \
-              line, text}]`, `commits: [{commit, date, author, subject, excerpt, staleness}]`, \
-              `memories`, `searched`. `staleness` is a sentence or null. A `query` that is a path \
-              is taken as a target. With no argument, it lists the decision records.",
+              line, text}]`, `commits: [{commit, date, author, subject, excerpt, fix, staleness, \
+              of_lines, files}]`, `memories`, `searched`. `staleness` is a sentence or null. `scope` is `lines`, `file` or `folder`. For \
+              lines, `commits` are up to six of those that changed them, newest first, and \
+              `of_lines` names the target. `files` are given for a commit hash. A `query` that \
+              is a path, a symbol or a hash is taken as a target. With no argument, it lists the decision records.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(why(context, &arguments.into())),
 };
@@ -31,36 +34,53 @@ pub(super) const TOOL: Tool = Tool {
 parameters! {
     struct Request {
         query: Option<String>,
-        /// Files, folders or symbols
+        /// Files, folders, symbols, file:line or commit hashes
         targets: Vec<String>,
     }
 }
 
 const RENAMES_SHOWN: usize = 4;
+const FILES_SHOWN: usize = 12;
 
 fn why(context: &Context, request: &Request) -> Result<Why> {
     let evidence = Evidence::open(context)?;
     let query = request.query.as_deref().unwrap_or_default().trim();
     if !request.targets.is_empty() {
-        return explain(&evidence, query, &evidence.targets(&request.targets)?);
+        return explain(&evidence, query, &Asked::named(&evidence, &request.targets)?);
     }
     // On the command line the query comes first, so `why src/app.py` is the natural way to name a
     // target.
-    let is_name = !query.contains(' ')
-        && (query.contains(['/', '.', ':']) || almanac_format::terms::words(query).len() > 1);
-    match is_name
-        .then(|| context.targets())
-        .transpose()?
-        .and_then(|targets| targets.any(query).ok())
-    {
-        Some(target) => explain(&evidence, "", &[target]),
-        None => explain(&evidence, query, &[]),
+    let is_word = !query.is_empty() && !query.contains(' ');
+    let asked = match is_word.then(|| Asked::named(&evidence, &[query.to_owned()])) {
+        Some(Ok(asked)) => asked,
+        Some(Err(error)) if error.is::<BadCall>() => return Err(error),
+        _ => return explain(&evidence, query, &Asked::default()),
+    };
+    let is_name = query.contains(['/', '.', ':']) || almanac_format::terms::words(query).len() > 1;
+    if is_name || !asked.commits.is_empty() {
+        return explain(&evidence, "", &asked);
     }
+    // A plain word may be a topic as well as the name of a function.
+    let mut topic = explain(&evidence, query, &Asked::default())?;
+    if asked.subjects.iter().all(|subject| subject.lines.is_some()) {
+        let Why { origins, mut commits, .. } = explain(&evidence, "", &asked)?;
+        topic
+            .commits
+            .retain(|it| commits.iter().all(|own| own.citation.commit != it.citation.commit));
+        commits.append(&mut topic.commits);
+        topic = Why { origins, commits, ..topic };
+    }
+    Ok(topic)
 }
 
 impl Answer for Why {
     fn render(&self, page: &mut Page) {
-        self.origins.iter().for_each(|origin| write_origin(page, origin));
+        for origin in &self.origins {
+            match origin.scope {
+                Scope::Lines => write_lines(page, origin, &self.commits),
+                Scope::File | Scope::Folder => write_origin(page, origin),
+            }
+        }
         write_notes(page, &self.memories);
         if !self.decisions.is_empty() {
             page.heading("Decisions");
@@ -72,14 +92,11 @@ impl Answer for Why {
         for comment in &self.comments {
             page.location(&comment.path, comment.line).text(" ").line(&comment.text);
         }
-        if !self.commits.is_empty() {
+        let others = self.commits.iter().filter(|commit| commit.of_lines.is_none());
+        if others.clone().next().is_some() {
             page.heading("Commits");
         }
-        for commit in &self.commits {
-            phrases::commit(page, &commit.citation);
-            phrases::quote(page, &commit.excerpt);
-            phrases::staleness(page, commit.staleness.as_deref());
-        }
+        others.for_each(|commit| write_commit(page, commit));
         if reasons(self) == 0 {
             page.gap().line(format_args!("No recorded reason found in {}.", self.searched));
         }
@@ -94,12 +111,49 @@ fn reasons(why: &Why) -> usize {
     why.decisions.len() + why.comments.len() + why.commits.len() + why.memories.len()
 }
 
+fn write_commit(page: &mut Page, commit: &Explanation) {
+    phrases::commit(page, &commit.citation);
+    phrases::quote(page, &commit.excerpt);
+    phrases::quote(page, &listed(&commit.files, FILES_SHOWN));
+    phrases::staleness(page, commit.staleness.as_deref());
+}
+
+fn write_lines(page: &mut Page, origin: &Origin, commits: &[Explanation]) {
+    let own: Vec<_> =
+        commits.iter().filter(|it| it.of_lines.as_ref() == Some(&origin.target)).collect();
+    let all = counted(origin.commits, "commit");
+    page.heading(format_args!("{}: {all} changed these lines (newest first, UTC)", origin.target));
+    for commit in &own {
+        let is_creation = origin.created && commit.citation.commit == origin.first.commit;
+        write_commit(page.text(if is_creation { "Created: " } else { "" }), commit);
+    }
+    write_renames(page, origin);
+    if !origin.created {
+        page.line("They are older than the first of these.");
+    }
+    if own.len() < origin.commits {
+        page.line(format_args!(
+            "Showing {} of {all}; `explain_change` since 99y lists all.",
+            own.len()
+        ));
+    }
+}
+
 fn write_origin(page: &mut Page, origin: &Origin) {
-    page.heading(format_args!("{}: {}", origin.target, counted(origin.commits, "commit")));
+    let kept = if origin.scope == Scope::Folder { " to today's files" } else { "" };
+    let commits = counted(origin.commits, "commit");
+    page.heading(format_args!("{}: {commits}{kept} (UTC, no merges)", origin.target));
     let label =
         if origin.created { "Created: " } else { "Older than the stored history; first seen in " };
     phrases::commit(page.text(label), &origin.first);
     phrases::quote(page, &origin.excerpt);
+    write_renames(page, origin);
+    if origin.commits > 1 {
+        phrases::commit(page.text("Last: "), &origin.last);
+    }
+}
+
+fn write_renames(page: &mut Page, origin: &Origin) {
     let renames = origin.renames.iter().rev().map(|rename| {
         format!(
             "{} until {} ({})",
@@ -110,8 +164,5 @@ fn write_origin(page: &mut Page, origin: &Origin) {
     });
     if !origin.renames.is_empty() {
         page.line(format_args!("Was: {}", listed(renames, RENAMES_SHOWN)));
-    }
-    if origin.commits > 1 {
-        phrases::commit(page.text("Last: "), &origin.last);
     }
 }

@@ -22,6 +22,8 @@ pub struct Period {
     pub start: i64,
     /// The time of the indexed commit or of the latest memory, whichever is later.
     pub end: i64,
+    /// The time of the oldest stored commit, if the period has older ones.
+    pub horizon: Option<i64>,
     /// The newest first, like the other lists.
     pub commits: Vec<Commit>,
     pub notes: Vec<Note>,
@@ -31,7 +33,7 @@ pub struct Period {
     pub documents: Vec<Decision>,
     /// The most frequent first, of any age.
     pub errors: Vec<ErrorPattern>,
-    /// The product's files that were worked on, with the period's commits and fixes; the busiest
+    /// The product's files that were changed, with the period's commits and fixes; the busiest
     /// first.
     pub hotspots: Vec<Hotspot>,
 }
@@ -40,7 +42,8 @@ pub struct Commit {
     pub time: i64,
     pub citation: Citation,
     pub is_fix: bool,
-    pub is_by_person: bool,
+    /// Its author and co-authors, without bots and coding agents.
+    pub people: Vec<String>,
 }
 
 impl Period {
@@ -61,6 +64,7 @@ impl Period {
         Ok(Self {
             start,
             end: now.max(latest_note.unwrap_or(now)).max(start),
+            horizon: evidence.horizon().filter(|&oldest| oldest > start),
             commits: commits(&evidence, start),
             notes,
             earlier_decisions: earlier,
@@ -75,7 +79,7 @@ impl Period {
     }
 
     pub fn dates(&self) -> String {
-        format!("{} to {}", date(self.start), date(self.end))
+        format!("{} to {}, in UTC", date(self.start), date(self.end))
     }
 }
 
@@ -86,7 +90,11 @@ fn commits(evidence: &Evidence, start: i64) -> Vec<Commit> {
         time: time(commit),
         citation: Citation::of(history, commit),
         is_fix: history.commits.fix.get(commit),
-        is_by_person: !history.authors.bot.get(history.commits.author.get(commit)),
+        people: history
+            .people(commit)
+            .into_iter()
+            .map(|it| history.authors.name.get(it).to_owned())
+            .collect(),
     };
     let mut commits: Vec<_> =
         history.commits.ids().filter(|&commit| time(commit) >= start).map(describe).collect();
@@ -97,8 +105,7 @@ fn commits(evidence: &Evidence, start: i64) -> Vec<Commit> {
 fn hotspots(evidence: &Evidence, root: &Place, start: i64) -> Result<Vec<Hotspot>> {
     let scores = Scores::of(evidence)?;
     let describe = |file| {
-        let steps: Vec<_> =
-            evidence.steps(file).filter(|step| step.time() >= start && step.is_work()).collect();
+        let steps: Vec<_> = evidence.steps(file).filter(|step| step.time() >= start).collect();
         (!steps.is_empty()).then(|| Hotspot {
             path: evidence.path(file).to_owned(),
             score: scores.score(file),

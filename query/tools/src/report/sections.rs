@@ -36,23 +36,29 @@ const EVENTS_UNFOLDED: usize = 25;
 const MAX_EVENT_CHARS: usize = 200;
 
 pub fn sections(context: &Context, period: &Period, links: Links) -> Result<Markup> {
-    let people = period.commits.iter().filter(|commit| commit.is_by_person);
-    let authors = tally(people.map(|commit| commit.citation.author.as_str()));
-    let hotspots = &period.hotspots[..period.hotspots.len().min(HOTSPOTS_SHOWN)];
-    let hotspots =
-        history::hotspots(hotspots, links, "No source file was worked on in this period.");
+    let authors =
+        tally(period.commits.iter().flat_map(|commit| &commit.people).map(String::as_str));
+    let busiest = &period.hotspots[..period.hotspots.len().min(HOTSPOTS_SHOWN)];
+    let hotspots = html! {
+        (history::hotspots(busiest, links, "No source file was changed in this period."))
+        (remainder(HOTSPOTS_SHOWN, period.hotspots.len()))
+    };
+    let counted = match period.horizon {
+        Some(oldest) => format!("Commits since {} only; older ones are not indexed", date(oldest)),
+        None => "Commits, without merges".to_owned(),
+    };
     Ok(html! {
         (figures(&[
-            ("Commits", number(period.commits.len())),
-            ("Fixes", number(period.commits.iter().filter(|commit| commit.is_fix).count())),
-            ("Authors", number(authors.len())),
-            ("Source files changed", number(period.hotspots.len())),
+            (&counted, number(period.commits.len())),
+            ("Fixes, by their subjects", number(period.commits.iter().filter(|commit| commit.is_fix).count())),
+            (history::AUTHORS, number(authors.len())),
+            ("Source files changed, of today's", number(period.hotspots.len())),
             ("Memories stored", number(period.notes.len())),
         ]))
         (activity(period))
         div.columns {
             (card("Hotspots", "The source files with the most commits in this period", hotspots))
-            (card("Authors", "Without bots", author_table(&authors)))
+            (card("Authors", "With co-authors, without bots and coding agents", author_table(&authors)))
         }
         div.columns {
             div.stack {
@@ -97,7 +103,10 @@ fn author_table(authors: &[(&str, usize)]) -> Markup {
     let rows = authors.iter().take(AUTHORS_SHOWN).map(|&(name, commits)| {
         html! { td.wide { (name) } td.number { (number(commits)) (meter(commits as f64 / most as f64)) } }
     });
-    table(&["Author", "#Commits"], rows, "Nobody committed in this period.")
+    html! {
+        (table(&["Author", "#Commits"], rows, "Nobody committed in this period."))
+        (remainder(AUTHORS_SHOWN, authors.len()))
+    }
 }
 
 fn timeline(period: &Period, links: Links) -> Markup {

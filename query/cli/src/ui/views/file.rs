@@ -33,7 +33,7 @@ pub(super) fn show(visit: &Visit, file: FileId) -> Result<Shown> {
                 (figures(&[
                     ("Lines", number(row.lines)),
                     ("Risk", format!("{:.2}", risk.score)),
-                    ("Commits", number(risk.commits)),
+                    (if risk.older_commits { "Commits; older ones are not indexed" } else { "Commits, without merges" }, number(risk.commits)),
                     ("Fixes", number(risk.fixes)),
                     ("Dependents", number(risk.dependents.len())),
                     ("Bus factor", number(risk.ownership.bus_factor)),
@@ -78,9 +78,9 @@ fn surroundings(evidence: &Evidence, file: FileId, risk: &FileRisk) -> Markup {
     let dependents =
         risk.dependents.iter().take(DEPENDENTS_SHOWN).map(|path| Links::Live.code(path));
     html! {
-        (card("Owners", "", history::owners(&risk.ownership)))
+        (card("Owners", "Without bots, coding agents and sweeps", history::owners(&risk.ownership)))
         (card("Changes with", "", table(&["File", "#Of its commits"], partners, "No file shares enough commits with it.")))
-        (card("Latest commits", "", list(commits, "The stored history has none.")))
+        (card("Latest commits", "", html! { (list(commits, "The stored history has none.")) (remainder(COMMITS_SHOWN, risk.commits)) }))
         (card("Dependents", "", html! { (list(dependents, "None is proven.")) (remainder(DEPENDENTS_SHOWN, risk.dependents.len())) }))
     }
 }

@@ -26,6 +26,7 @@ fn show(visit: &Visit) -> Result<Shown> {
         html! {
             td.wide { (Links::Live.code(&file.path)) }
             td.number { (number(file.recent_commits)) }
+            td.dim { @if let Some(trend) = &file.trend { (trend.direction.name()) } }
             td.number { (format!("{:.1}", file.score)) (meter(file.score / BEST_SCORE)) }
         }
     });
@@ -44,7 +45,7 @@ fn show(visit: &Visit) -> Result<Shown> {
                 (remainder(LIMIT, health.functions_marked))
             }))
             div.stack {
-                (card("Files", &format!("At most the worst {LIMIT}, with the commits of the last year"), table(&["File", "#Commits", "#Health"], files, "No file is marked.")))
+                (card("Files", &format!("At most the worst {LIMIT}, with the commits of the last year and the trend of six months"), table(&["File", "#Commits", "Trend", "#Health"], files, "No file is marked.")))
                 (card("Stale documents", &format!("At most {LIMIT} names that are gone"), list(documents, "None was found.")))
             }
         }

@@ -23,14 +23,16 @@ const MAX_SUMMARY: usize = 140;
 pub(super) fn show(visit: &Visit, place: &Place) -> Result<Shown> {
     let evidence = Evidence::open(&visit.context)?;
     let overview = survey(&evidence, place)?;
+    let since = overview.since.as_ref().map(|it| format!(" since {it}")).unwrap_or_default();
+    let older = if overview.older_commits { "; older ones are not indexed" } else { "" };
     let content = html! {
         (figures(&[
             ("Source files", number(overview.files)),
             ("Lines", number(overview.lines)),
             ("Language", overview.languages.first().copied().unwrap_or("none").to_owned()),
-            (&overview.since.as_ref().map_or("Commits".into(), |it| format!("Commits since {it}")), number(overview.commits)),
-            ("Authors", number(overview.ownership.authors)),
-            ("Bus factor", number(overview.ownership.bus_factor)),
+            (&format!("Commits{since}, without merges{older}"), number(overview.commits)),
+            (history::AUTHORS, number(overview.ownership.authors)),
+            ("Bus factor of the source files", number(overview.ownership.bus_factor)),
         ]))
         (card("Map", "Area is lines, colour is risk", treemap(&evidence, place, VIEW.route, TREEMAP_HEIGHT)?))
         div.columns {

@@ -7,7 +7,7 @@ use almanac_insight::overview::{Module, survey};
 use almanac_insight::risk::FileRisk;
 use almanac_insight::time::{YEAR, date};
 use almanac_insight::{Evidence, Ownership};
-use almanac_tools::html::blocks::{Tone, card, meter, number, table, tag};
+use almanac_tools::html::blocks::{Tone, card, meter, number, remainder, table, tag};
 use almanac_tools::html::{Links, address, history};
 use anyhow::Result;
 use maud::{Markup, html};
@@ -46,12 +46,13 @@ fn show(visit: &Visit) -> Result<Shown> {
             (card("By module", "The largest first", html! { (modules) (overview::left_out(&overview)) }))
             div.stack {
                 (card("Main authors", &people, history::owners(&overview.ownership)))
-                (card("Changed together", "The riskiest files and their partners in code", pairs(&evidence, &risk::riskiest(&evidence, &place)?)))
+                (card("Changed together", "The riskiest files and their partners in code, without sweeps", pairs(&evidence, &risk::riskiest(&evidence, &place)?)))
             }
         }
     };
-    let about = "Shares of commits, without bots and sweeps. The bus factor is the fewest people \
-                 who made more than half.";
+    let about = "Shares of the commits to today's source files, with co-authors, and without bots, \
+                 coding agents and sweeps. The bus factor is the fewest people who made more than \
+                 half.";
     Shown::scoped(visit, &VIEW, &place, about, content)
 }
 
@@ -96,5 +97,8 @@ fn pairs(evidence: &Evidence, files: &[FileRisk]) -> Markup {
             td.number { (number(partner.commits)) }
         }
     });
-    table(&["Files", "#Commits"], rows, "No two files here share enough commits.")
+    html! {
+        (table(&["Files", "#Commits"], rows, "No two files here share enough commits."))
+        (remainder(PAIRS_SHOWN, pairs.len()))
+    }
 }

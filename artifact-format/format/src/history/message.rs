@@ -3,8 +3,9 @@
 
 use std::sync::LazyLock;
 
-use almanac_format::secrets;
 use regex::Regex;
+
+use crate::secrets;
 
 /// A subject longer than this is a paragraph, and goes on in the body.
 const MAX_SUBJECT_BYTES: usize = 200;
@@ -31,8 +32,8 @@ static FIX: LazyLock<Regex> = LazyLock::new(|| {
 /// What people also "fix", though the program behaved well.
 static NO_FAULT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
-        r"(?i-u)\b(typos?|spelling|grammar|wording|(go)?docs?|docstrings?|documentation|readme|changelog|comments?",
-        r"|\w*lint\w*|flake8|pep8|mypy|pyright|typing|style|formatting|whitespace|indentation",
+        r"(?i-u)\b(typos?|\w*spell\w*|grammar|wording|(go)?docs?|docstrings?|documentation|readme|changelog|comments?",
+        r"|\w*lint\w*|flake8|pep8|mypy|pyright|clippy|ruff|pre-commit|typing|style|formatting|whitespace|indentation",
         r"|ci|tests?|flaky|deps)\b|^(chore|build)\b",
     ))
 });
@@ -43,13 +44,13 @@ static RESTYLE: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-pub(super) struct Message {
+pub struct Message {
     pub subject: String,
     pub body: String,
 }
 
 impl Message {
-    pub(super) fn new(raw: &str) -> Self {
+    pub fn new(raw: &str) -> Self {
         let lines =
             raw.trim().lines().enumerate().filter(|&(at, line)| at == 0 || !TRAILER.is_match(line));
         let mut text = String::new();
@@ -72,6 +73,17 @@ impl Message {
     }
 }
 
+/// The name and address in each `Co-authored-by` line of a whole message.
+pub fn co_authors(raw: &str) -> impl Iterator<Item = (&str, &str)> {
+    raw.lines().skip(1).filter_map(|line| {
+        let (key, person) = line.split_once(':')?;
+        let (name, address) = person.split_once('<').unwrap_or((person, ""));
+        let address = address.split('>').next().unwrap_or_default();
+        let is_credit = key.trim().eq_ignore_ascii_case("co-authored-by");
+        (is_credit && !name.trim().is_empty()).then(|| (name.trim(), address))
+    })
+}
+
 fn without_addresses(text: &str) -> String {
     if text.contains('@') {
         ADDRESS.replace_all(text, "<address>").into_owned()
@@ -81,12 +93,12 @@ fn without_addresses(text: &str) -> String {
 }
 
 /// Whether a subject says that the commit mends a fault in behaviour.
-pub(super) fn is_fix(subject: &str) -> bool {
+pub fn is_fix(subject: &str) -> bool {
     FIX.is_match(subject) && !NO_FAULT.is_match(subject)
 }
 
 /// Whether a subject says that a formatter made the commit.
-pub(super) fn is_restyle(subject: &str) -> bool {
+pub fn is_restyle(subject: &str) -> bool {
     RESTYLE.is_match(subject)
 }
 
@@ -120,6 +132,7 @@ mod tests {
             "Add a prefix option",
             "Fix flaky test",
             "Add fixtures",
+            "fix codespell findings",
         ] {
             assert!(!is_fix(subject), "{subject}");
         }

@@ -11,7 +11,7 @@ const PIPE_BYTES: usize = 64 << 10;
 
 /// An object that the clone lacks. Whoever said so can still be asked for others.
 #[derive(Debug)]
-pub(crate) struct Missing;
+pub struct Missing;
 
 impl Display for Missing {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
@@ -22,13 +22,13 @@ impl Display for Missing {
 impl std::error::Error for Missing {}
 
 /// A running command, which ends when this is dropped.
-pub(crate) struct Process {
+pub struct Process {
     pub child: Child,
     pub output: BufReader<ChildStdout>,
 }
 
 impl Process {
-    pub(crate) fn start(command: &mut Command) -> Result<Self> {
+    pub fn start(command: &mut Command) -> Result<Self> {
         let mut child = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -49,24 +49,24 @@ impl Drop for Process {
 }
 
 /// A running `git cat-file`, which answers in the order of the requests.
-pub(crate) struct Batch(Process);
+pub struct Batch(Process);
 
 impl Batch {
-    pub(crate) fn start(mut git: Command) -> Result<Self> {
+    pub fn start(mut git: Command) -> Result<Self> {
         Process::start(git.args(["cat-file", "--batch"])).map(Self)
     }
 
     /// One that answers only [`Self::receive_size`], which spares git unpacking the objects.
-    pub(crate) fn start_for_sizes(mut git: Command) -> Result<Self> {
+    pub fn start_for_sizes(mut git: Command) -> Result<Self> {
         Process::start(git.args(["cat-file", "--batch-check"])).map(Self)
     }
 
-    pub(crate) fn request(&mut self, names: &[impl Display]) -> Result<()> {
+    pub fn request(&mut self, names: &[impl Display]) -> Result<()> {
         let lines: String = names.iter().map(|name| format!("{name}\n")).collect();
         Ok(self.0.child.stdin.as_mut().context("git has no input")?.write_all(lines.as_bytes())?)
     }
 
-    pub(crate) fn receive_size(&mut self) -> Result<usize> {
+    pub fn receive_size(&mut self) -> Result<usize> {
         let mut header = String::new();
         self.0.output.read_line(&mut header)?;
         ensure!(!header.ends_with(" missing\n"), Missing);
@@ -75,7 +75,7 @@ impl Batch {
     }
 
     /// The next object; `None` if it has more than `limit` bytes.
-    pub(crate) fn receive(&mut self, limit: usize) -> Result<Option<Vec<u8>>> {
+    pub fn receive(&mut self, limit: usize) -> Result<Option<Vec<u8>>> {
         let size = self.receive_size()?;
         let answers = &mut self.0.output;
         let mut object = (size <= limit).then(|| vec![0; size]);

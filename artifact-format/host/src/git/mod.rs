@@ -2,6 +2,8 @@
 //! external diffs and fetching, each of which would make git run another program, and whatever else
 //! would make one clone answer unlike another.
 
+pub mod process;
+
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
