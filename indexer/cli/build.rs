@@ -13,6 +13,7 @@ const SOURCES: &[&str] = &[
     "../../artifact-format/format/src/frames.rs",
     "../../artifact-format/format/src/graph/vocabulary.rs",
     "../../artifact-format/format/src/secrets",
+    "../../artifact-format/packages/src",
 ];
 /// How the names of the packages start whose versions shape the facts or their bytes.
 const PACKAGES: &[&str] = &["tree-sitter", "jsonc-parser", "rkyv", "toml", "zstd"];

@@ -4,6 +4,9 @@ use almanac_format::graph::Language;
 
 use almanac_format::paths::file_name;
 
+use crate::python;
+use crate::templates::component::Kind;
+
 /// Judges by the extension in any letter case, and by the shebang if there is no extension.
 pub fn detect(path: &str, text: &str) -> Language {
     match extension(path).as_str() {
@@ -11,6 +14,8 @@ pub fn detect(path: &str, text: &str) -> Language {
         "go" => Language::Go,
         "js" | "jsx" | "mjs" | "cjs" => Language::JavaScript,
         "ts" | "tsx" | "mts" | "cts" => Language::TypeScript,
+        _ if let Some(component) = Kind::of(path) => component.language(text),
+        "ipynb" if python::is_in_python(text) => Language::Python,
         "rs" => Language::Rust,
         "java" => Language::Java,
         "c" => Language::C,

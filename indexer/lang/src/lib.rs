@@ -7,7 +7,6 @@
 //! |---|---|
 //! | `definitions`, `imports`, `statements`, `expressions`, `types` and the like | lower the syntax tree to facts |
 //! | `routes` | recognises HTTP routes and requests |
-//! | `manifests` | reads what a package says of its layout |
 //! | `modules` | finds what an import means, once all files are known |
 //! | `rules` | tells the resolver about the language and its standard library |
 //! | `suite.md` | the tests |
@@ -17,10 +16,12 @@
 #![allow(unreachable_pub)]
 
 mod asides;
+mod attributes;
 mod bounds;
 mod by_query;
 mod detect;
 mod excerpt;
+pub mod globs;
 mod go;
 mod http;
 mod javascript;
@@ -35,15 +36,14 @@ mod rust;
 mod suite;
 mod symbol;
 mod syntax;
+mod templates;
 #[cfg(test)]
 mod tests;
-mod toml_path;
 mod word_set;
 
 use almanac_format::graph::Language;
 pub use detect::detect;
 
-use almanac_format::paths::file_name;
 use almanac_resolve::Rules;
 use almanac_resolve::facts::{Builder, FileFacts};
 
@@ -68,8 +68,9 @@ pub fn extract(language: Language, path: &str, text: &str) -> FileFacts {
         Language::Markdown | Language::ReStructuredText | Language::AsciiDoc => {
             prose::extract(&mut out, language, text);
         }
-        Language::Text => manifests::extract(&mut out, file_name(path), text),
+        Language::Text => templates::extract(&mut out, path, text),
     }
+    manifests::extract(&mut out, path, text);
     out.finish()
 }
 

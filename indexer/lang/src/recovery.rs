@@ -11,6 +11,17 @@ pub fn parse(
     text: &str,
     lower: impl for<'t> FnOnce(&'t mut Builder, Node<'t>),
 ) {
+    parse_excerpt(out, grammar, text, &[], lower);
+}
+
+/// The same for code that was taken from a file, whose line `origins` gives for each of its own.
+pub(crate) fn parse_excerpt(
+    out: &mut Builder,
+    grammar: &Grammar,
+    text: &str,
+    origins: &[u32],
+    lower: impl for<'t> FnOnce(&'t mut Builder, Node<'t>),
+) {
     let tree = grammar.parse(text, 1);
     let easier = if tree.is_none() { (grammar.respell)(text) } else { None };
     let Some(mut tree) = tree.or_else(|| grammar.parse(easier.as_deref()?, 1)) else {
@@ -28,10 +39,13 @@ pub fn parse(
     {
         tree = better;
     }
+    tree.origins = origins;
     if let Some(problem) = tree.problem() {
         out.report(&problem);
     }
-    asides::note(out, tree.root(), text);
+    if origins.is_empty() {
+        asides::note(out, tree.root(), text);
+    }
     lower(out, tree.root());
 }
 

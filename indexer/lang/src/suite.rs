@@ -178,7 +178,34 @@ fn rust() {
 }
 
 #[test]
+fn modules() {
+    check(include_str!("modules.md"));
+}
+
+#[test]
+fn templates() {
+    check(include_str!("templates/suite.md"));
+}
+
+#[test]
 fn an_extra_edge_fails_like_a_missing_one() {
     let test = "Name\n```python a.py\ndef f(): pass\nf()\nlen(f) # => f\n```\n";
     assert_eq!(failures(test), ["Name: a.py:3: missing f", "Name: a.py:2: extra f"]);
+}
+
+#[test]
+fn a_barrel_of_many_globs_brings_each_name() {
+    let each = |line: fn(usize) -> String| (0..40).map(line).collect::<String>();
+    let test = [
+        "Barrel\n```ts index.ts\nexport * from 'library'\n".to_owned(),
+        each(|at| format!("export * from './m{at}'\n")),
+        "```\n```ts deep.ts\nexport function deep() {}\n```\n".to_owned(),
+        each(|at| {
+            format!("```ts m{at}.ts\nexport function f{at}() {{}}\nexport * from './deep'\n```\n")
+        }),
+        "```ts main.ts\nimport { f39, deep, other } from './index'\nf39() // => m39.ts::f39\n\
+         deep() // => deep.ts::deep\nother() // => external other\n```\n"
+            .to_owned(),
+    ];
+    assert_eq!(failures(&test.concat()), [""; 0]);
 }

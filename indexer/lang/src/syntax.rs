@@ -94,6 +94,7 @@ impl Grammar {
             text,
             first_line,
             line_ends,
+            origins: &[],
             nodes: Vec::new(),
             has_errors,
             cut: false,
@@ -122,6 +123,8 @@ pub struct Tree<'s> {
     text: &'s str,
     first_line: u32,
     line_ends: Vec<u32>,
+    /// If the text was made from another: the line there of each of its lines.
+    pub origins: &'s [u32],
     /// In source order, parents first. Entry 0 is the absent node.
     nodes: Vec<Stored>,
     pub has_errors: bool,
@@ -187,7 +190,12 @@ impl Tree<'_> {
     }
 
     fn line_at(&self, byte: u32) -> u32 {
-        self.first_line + self.line_ends.partition_point(|&end| end < byte) as u32
+        let line = self.line_ends.partition_point(|&end| end < byte);
+        self.origins
+            .get(line)
+            .or(self.origins.last())
+            .copied()
+            .unwrap_or(self.first_line + line as u32)
     }
 }
 

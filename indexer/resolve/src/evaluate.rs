@@ -181,10 +181,10 @@ impl<'a> Evaluator<'a> {
             }
             Expr::Decl(decl) => self.declared(at.decl(decl), space),
             Expr::Free(scope, name) => self.free_name(at.decl(scope), facts.text(name), space),
-            Expr::Import(specifier) => {
-                let specifier = facts.text(specifier);
-                self.located(self.family.modules.locate(at.file, specifier), specifier, space)
-            }
+            Expr::Import(specifier) => self.imported(at.file, facts.text(specifier), space),
+            Expr::Registered(name, otherwise) => self
+                .registered(at.file, facts.text(name), space)
+                .unwrap_or_else(|| self.meaning(at.at(otherwise), space)),
             Expr::Member(of, name) => {
                 let of = self.meaning(at.at(of), Space::Value).value;
                 self.member_for(at.file, of, facts.text(name), space)
@@ -289,7 +289,7 @@ impl<'a> Evaluator<'a> {
             DeclKind::Type | DeclKind::Interface => Value::Type(decl, Values::NONE),
             DeclKind::Function => Value::Function(decl, Values::NONE),
             DeclKind::TypeParameter => Value::Placeholder(decl),
-            DeclKind::Link | DeclKind::Glob => {
+            DeclKind::Link | DeclKind::Glob | DeclKind::Registration => {
                 let meaning = self.meaning(decl.at(declared.value), space);
                 return Meaning { decl: meaning.decl.or(Some(decl)), ..meaning };
             }

@@ -1,13 +1,13 @@
 //! Edges from a file to the files that it imports.
 
-use almanac_format::graph::{Confidence, EdgeKind, FileId};
+use almanac_format::graph::{Confidence, EdgeKind, FileId, Usage};
 use rustc_hash::FxHashSet;
 
 use super::edges::{FileResolver, count};
 use super::policy::Policy;
 use super::project::ExprRef;
 use super::value::{Space, Value};
-use crate::facts::{Expr, SymbolIndex};
+use crate::facts::{Expr, Site, SymbolIndex};
 
 impl<'a> FileResolver<'a> {
     /// Runs after the file's other sites, which show what it uses of each package.
@@ -25,9 +25,20 @@ impl<'a> FileResolver<'a> {
         for site in sites.filter(|site| matches!(site.kind, EdgeKind::Import | EdgeKind::ReExport))
         {
             self.evaluator.refuel();
-            let module = self.imported_module(ExprRef { file: self.file, expr: site.expr });
-            let file = if let Value::Module(module) = module { Some(module.file) } else { None };
-            if !seen.insert((site.name, site.kind, site.usage, file)) {
+            let modules = self.imported_module(ExprRef { file: self.file, expr: site.expr });
+            let modules = self.evaluator.alternatives(modules);
+            let file_of =
+                |it: &Value| if let Value::Module(it) = it { Some(it.file) } else { None };
+            let usage = match site.usage {
+                Usage::Type if self.evaluator.family.modules.keeps_unused_imports(self.file) => {
+                    Usage::Eager
+                }
+                Usage::Type => Usage::Deferred,
+                usage => usage,
+            };
+            let site = &Site { usage, ..*site };
+            let module = modules[0];
+            if !seen.insert((site.name, site.kind, site.usage, file_of(&module))) {
                 continue;
             }
             let (confidence, reason) = match module {
@@ -39,14 +50,11 @@ impl<'a> FileResolver<'a> {
             if confidence != Confidence::Resolved {
                 self.add_open(site, module, confidence, reason);
             }
-            for target in file.map(|file| self.files_used(file, &used)).unwrap_or_default() {
-                self.add(
-                    site,
-                    site.kind,
-                    Some(project.symbol_id(target, SymbolIndex::FILE)),
-                    confidence,
-                    reason,
-                );
+            for file in modules.iter().filter_map(file_of) {
+                for target in self.files_used(file, &used) {
+                    let target = project.symbol_id(target, SymbolIndex::FILE);
+                    self.add(site, site.kind, Some(target), confidence, reason);
+                }
             }
         }
     }

@@ -6,6 +6,7 @@
 
 #![allow(unreachable_pub)]
 
+mod barrels;
 mod binder;
 mod by_name;
 mod calls;
@@ -25,6 +26,7 @@ mod names;
 mod policy;
 mod project;
 mod references;
+mod registry;
 mod requests;
 mod routers;
 mod routes;
@@ -68,7 +70,7 @@ pub struct Linked<'a> {
 /// `files` are sorted by path. `languages` has the rules of each family of languages.
 pub fn link<'a>(files: &'a [Input<'a>], languages: &[&'static Rules]) -> Linked<'a> {
     let project = Project::new(files);
-    let world = World::new(&project, languages).with_extensions();
+    let world = World::new(&project, languages).with_barrels().with_extensions();
     let interfaces = Interfaces::new(&world);
     let namesakes = by_name::Namesakes::new(&project);
     let resolve = |index| {

@@ -31,6 +31,25 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// A module, or one of those that an import may load.
+    pub(crate) fn imported(
+        &mut self,
+        from: FileId,
+        specifier: &'a str,
+        space: Space,
+    ) -> Meaning<'a> {
+        let located = self.family.modules.locate(from, specifier);
+        let meaning = self.located(located, specifier, space);
+        let Located::Module(found) = located else { return meaning };
+        let others = self.family.modules.alternatives(from, specifier, found.file);
+        if others.is_empty() {
+            return meaning;
+        }
+        let others = others.into_iter().map(|file| Value::Module(DeclRef { file, ..found }));
+        let all: Vec<_> = [meaning.value].into_iter().chain(others).collect();
+        Meaning { value: Value::Union(self.store(&all)), ..meaning }
+    }
+
     /// A name that no local has, from `scope` outwards.
     pub(super) fn free_name(
         &mut self,
@@ -176,7 +195,7 @@ impl<'a> Evaluator<'a> {
 
     /// A library all of whose names a module imports.
     fn external_glob(&mut self, module: DeclRef) -> Option<Value<'a>> {
-        self.project.members_named(module, Decl::GLOB).find_map(|glob| {
+        self.world.globs(module, None).into_iter().find_map(|glob| {
             match self.declared(glob, Space::Type).value {
                 library @ Value::External { .. } => Some(library),
                 _ => None,
@@ -206,7 +225,8 @@ impl<'a> Evaluator<'a> {
         if let Some(found) = self.choose(own, space) {
             return Some(found);
         }
-        let mut globs = project.members_named(module, Decl::GLOB).filter(is_visible).peekable();
+        let mut globs =
+            self.world.globs(module, Some(name)).into_iter().filter(is_visible).peekable();
         globs.peek()?;
         seen.push(module);
         globs.find_map(|glob| match self.declared(glob, Space::Type).value {
@@ -214,6 +234,11 @@ impl<'a> Evaluator<'a> {
                 if !seen.contains(&source) && modules.glob_passes(source.file, name) =>
             {
                 self.step(None, |this| this.in_module(source, name, space, user, seen))
+            }
+            // A module for each platform.
+            union @ Value::Union(_) if name != "default" => {
+                let found = self.member(union, name, space);
+                found.decl.map(|_| found)
             }
             // An enum's variants.
             Value::Type(source, _) => {

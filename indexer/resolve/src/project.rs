@@ -5,7 +5,7 @@ use almanac_format::paths::folder_of;
 use almanac_format::table::Id;
 use rustc_hash::FxHashMap;
 
-use crate::facts::{Decl, DeclId, Expr, ExprId, FileFacts, List, Symbol, SymbolIndex};
+use crate::facts::{Decl, DeclId, Expr, ExprId, FileFacts, Key, List, Symbol, SymbolIndex};
 
 /// One file of the repository.
 #[derive(Clone, Copy)]
@@ -127,7 +127,14 @@ impl<'a> Project<'a> {
         self.files[file.index()].row.language
     }
 
-    pub(super) fn role(&self, file: FileId) -> Role {
+    /// The language of the names in a template.
+    pub(crate) fn embedded(&self, file: FileId) -> Option<Language> {
+        let Input { row, facts } = self.files[file.index()];
+        let facts = facts.filter(|_| row.language == Language::Text)?;
+        Language::from_name(facts.settings(Key::Embeds).next()?.0)
+    }
+
+    pub fn role(&self, file: FileId) -> Role {
         self.files[file.index()].row.role
     }
 

@@ -101,6 +101,17 @@ impl Located<'_> {
 pub trait Modules: Send + Sync {
     fn locate(&self, from: FileId, specifier: &str) -> Located<'_>;
 
+    /// The files besides the one `found` that an import may load: on another platform, or as a
+    /// pattern.
+    fn alternatives(&self, _from: FileId, _specifier: &str, _found: FileId) -> Vec<FileId> {
+        Vec::new()
+    }
+
+    /// Whether an import of which only types are used, and whose usage is thus `Type`, still runs.
+    fn keeps_unused_imports(&self, _file: FileId) -> bool {
+        false
+    }
+
     /// The modules that another repository can import, by their specifiers.
     fn offered(&self) -> Vec<(String, FileId)> {
         Vec::new()

@@ -4,7 +4,9 @@ use almanac_format::graph::{FileId, SymbolId, SymbolKind};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::barrels::Barrel;
 use super::policy::Policy;
+use super::registry::Registry;
 
 use super::{DeclRef, Modules, Project, Rules};
 use crate::facts::{DeclId, DeclKind, Flags};
@@ -22,6 +24,8 @@ pub struct World<'a> {
     added_members: FxHashMap<(DeclRef, &'a str), Vec<DeclRef>>,
     /// The extensions of library types and of type parameters.
     pub foreign_extensions: Vec<DeclRef>,
+    pub(crate) barrels: FxHashMap<DeclRef, Barrel<'a>>,
+    pub(crate) registry: Registry<'a>,
 }
 
 /// Languages whose files can import each other.
@@ -48,8 +52,9 @@ impl<'a> World<'a> {
     /// It knows of no extension yet.
     pub fn new(project: &'a Project<'a>, languages: &[&'static Rules]) -> Self {
         let families = languages.par_iter().map(|rules| Family::new(project, rules)).collect();
-        let (extensions, added_members, foreign_extensions) = Default::default();
-        Self { project, families, extensions, added_members, foreign_extensions }
+        let registry = Registry::new(project);
+        let (extensions, added_members, foreign_extensions, barrels) = Default::default();
+        Self { project, families, extensions, added_members, foreign_extensions, barrels, registry }
     }
 
     pub(super) fn extend(&mut self, target: DeclRef, extension: DeclRef) {
@@ -64,9 +69,8 @@ impl<'a> World<'a> {
     }
 
     pub fn family(&self, file: FileId) -> Option<&Family<'a>> {
-        self.families
-            .iter()
-            .find(|family| family.rules.languages.contains(&self.project.language(file)))
+        let language = self.project.embedded(file).unwrap_or(self.project.language(file));
+        self.families.iter().find(|family| family.rules.languages.contains(&language))
     }
 
     pub fn extensions(&self, of: DeclRef) -> &[DeclRef] {

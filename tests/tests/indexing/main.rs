@@ -4,6 +4,7 @@ mod checkouts;
 mod failures;
 mod files;
 mod ignored;
+mod roles;
 mod sparse;
 
 use std::collections::BTreeMap;

@@ -110,3 +110,20 @@ fn the_syntax_and_not_the_indentation_says_when_an_import_runs() {
     assert_eq!(cycles[0]["files"], json!(["by_class.py", "by_try.py", "hub.py"]));
     assert_eq!(cycles[1]["files"], json!(["js/block.ts", "js/hub.ts"]));
 }
+
+#[test]
+fn an_import_that_the_compiler_drops_closes_no_cycle() {
+    let repo = Repo::indexed(
+        "
+        --- label.ts
+        import { Order } from './order'
+        export const label = (order: Order) => order.id
+        --- order.ts
+        import { label } from './label'
+        export class Order { id = label(this) }
+        ",
+    );
+    assert_eq!(repo.json(&["architecture"])["cycles"], json!([]));
+    repo.write("tsconfig.json", r#"{"compilerOptions": {"verbatimModuleSyntax": true}}"#).build();
+    assert_eq!(column(&repo.json(&["architecture"])["cycles"], "id"), ["cycle:label.ts"]);
+}

@@ -175,3 +175,29 @@ fn a_telling_word_that_occurs_nowhere_is_named() {
         }
     }
 }
+
+#[test]
+fn a_component_brings_its_markup_and_styles() {
+    let repo = Repo::indexed(
+        "
+        --- rack.ts
+        @Component({ templateUrl: './view.html', styleUrl: './look.css' })
+        export class Rack { sortBottles() {} }
+        --- view.html
+        <b class='handle'></b>
+        --- look.css
+        b { cursor: grab }
+        --- Door.vue
+        <script setup>
+        function unlatchHinge() {}
+        </script>
+        <template><i class='knob' /></template>
+        <style>i { color: teal }</style>
+        ",
+    );
+    for (query, parts) in [("sortBottles", ["handle", "grab"]), ("unlatchHinge", ["knob", "teal"])]
+    {
+        let text = repo.text(&["pack", query]);
+        parts.iter().for_each(|part| assert!(text.contains(part), "{text}"));
+    }
+}

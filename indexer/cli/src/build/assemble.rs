@@ -11,6 +11,7 @@ use anyhow::Result;
 
 use super::files::File;
 use super::layers::Layers;
+use super::roles;
 use crate::coverage;
 
 pub(super) struct Written {
@@ -41,19 +42,21 @@ fn write_sections(
     coverage: &coverage::Source,
     out: &mut ContainerWriter,
 ) -> Result<Vec<Unread>> {
-    let inputs: Vec<_> = (files.iter())
+    let mut inputs: Vec<_> = (files.iter())
         .map(|file| resolve::Input {
             row: file.row,
             facts: file.indexed.as_ref().map(|indexed| &indexed.facts),
         })
         .collect();
+    roles::declare(&mut inputs);
     let (linked, stored) = rayon::join(
         || resolve::link(&inputs, &almanac_lang::RULES),
         || write_unlinked(files, layers.as_ref(), out),
     );
     stored?;
 
-    let graph = linked.rows();
+    let mut graph = linked.rows();
+    roles::follow_imports(&mut graph, &inputs, linked.edges());
     manifest.counts = Counts { calls: linked.calls, imports: linked.imports, ..count(&graph) };
     match &layers {
         // A shard.

@@ -9,6 +9,7 @@ mod destination;
 mod files;
 mod layers;
 mod request;
+mod roles;
 mod shard;
 mod summary;
 

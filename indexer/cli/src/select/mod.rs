@@ -5,7 +5,7 @@ mod commit;
 mod contents;
 mod folder;
 mod listing;
-mod role;
+pub(crate) mod role;
 mod rules;
 mod working_tree;
 

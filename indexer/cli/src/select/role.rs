@@ -1,6 +1,7 @@
-//! What a file is for, judged from its path and text alone.
+//! What a file is for, judged from its path and text alone. `build::roles` may overrule it.
 
 use almanac_format::graph::{Language, Level, Role};
+use almanac_format::paths::{ancestors, file_name};
 
 use super::rules::is_vendor_folder;
 
@@ -34,6 +35,11 @@ const EXAMPLE_FOLDERS: &[&str] = &[
     "samples",
 ];
 const DOC_FOLDERS: &[&str] = &["doc", "docs", "docs_src", "documentation", "man"];
+
+/// No product has a part with one of these names.
+const PLAIN_FOLDERS: &[&str] =
+    &["test-utils", "test_utils", "testdata", "testhelpers", "testutil", "testutils"];
+const PAGES: &[&str] = &["layout.", "page.", "route."];
 
 const TEST_STEMS: &[&str] = &["conftest", "tests"];
 const TEST_STEM_ENDINGS: &[&str] =
@@ -103,7 +109,7 @@ const HEADER_LINES: usize = 30;
 /// Nobody maintains more settings than this by hand; it is a dump, a schema or a table.
 const MAX_CONFIG_BYTES: usize = 128 << 10;
 
-pub(super) fn judge(path: &str, language: Language, text: &str) -> Role {
+pub(crate) fn judge(path: &str, language: Language, text: &str) -> Role {
     let is_outlined = language.level() == Level::Outline;
     // Before the letter case is lost, since `Latest.java` is no test.
     let is_test_class = is_outlined && path.split('/').any(names_a_test_class_or_project);
@@ -111,6 +117,7 @@ pub(super) fn judge(path: &str, language: Language, text: &str) -> Role {
     let (folders, name) = path.rsplit_once('/').unwrap_or(("", &path));
     // In Java, `com/example` is a package.
     let folders = folders.replace("com/example", "");
+    let folders = without_routes(&folders, name, language);
     // Perl's name for the test folder, which others have taken up. Further down, a single letter is
     // an index or a route.
     let is_in_test_root = path.starts_with("t/");
@@ -150,6 +157,25 @@ pub(super) fn judge(path: &str, language: Language, text: &str) -> Role {
         Role::Config if is_under(TEST_FOLDERS) => Role::Test,
         role => role,
     }
+}
+
+/// A page's folders spell its address, as in `app/docs/page.tsx`, and say nothing of its role.
+fn without_routes<'p>(folders: &'p str, name: &str, language: Language) -> &'p str {
+    let is_page = name.starts_with('+') || PAGES.iter().any(|page| name.starts_with(page));
+    let mut roots = ancestors(folders).filter(|folder| match file_name(folder) {
+        "app" | "routes" => is_page,
+        "pages" => !folders.split('/').any(|folder| TEST_FOLDERS.contains(&folder)),
+        _ => false,
+    });
+    roots.find(|_| language.family() == Language::JavaScript).unwrap_or(folders)
+}
+
+/// Whether a file would be the product's but for a folder whose name a product may use too.
+pub(crate) fn is_by_folder(path: &str, language: Language, role: Role) -> bool {
+    let is_plain = |folder: &str| folder.starts_with("__") || PLAIN_FOLDERS.contains(&folder);
+    matches!(role, Role::Test | Role::Example)
+        && judge(file_name(path), language, "") == Role::Implementation
+        && !path.split('/').rev().skip(1).any(is_plain)
 }
 
 /// `ShopTest.java`, `ShopTests.cs`, or the folder `Shop.Tests`.
@@ -215,6 +241,8 @@ mod tests {
             ("modules/setup.py", "import os", Role::Implementation),
             ("src/com/example/App.java", "", Role::Implementation),
             ("bin/deploy", "#!/bin/sh", Role::Implementation),
+            ("app/docs/test/page.tsx", "", Role::Implementation),
+            ("examples/app/page.tsx", "", Role::Example),
             ("license.go", "", Role::Implementation),
             ("pkg/tree_test.go", "", Role::Test),
             ("src/Latest.java", "", Role::Implementation),

@@ -5,6 +5,7 @@ use almanac_format::graph::{EdgeKind, Usage};
 
 use super::{Lower, routes};
 use crate::syntax::Node;
+use crate::templates::Registered;
 use almanac_resolve::facts::{Call, DeclId, DeclKind, Expr, ExprId};
 
 fn is_predeclared_type(name: &str) -> bool {
@@ -109,6 +110,7 @@ impl Lower<'_> {
     fn literal(&mut self, body: Node, of: ExprId, written: Option<Node>) {
         let item_type = written.map(|written| written.field("value").or(written.field("element")));
         let is_collection = item_type.is_some_and(Node::exists);
+        let holds_functions = written.is_some_and(|it| it.text().ends_with("FuncMap"));
         for element in body.children() {
             let key = element.field("key").first();
             let value = element.field("value").or(element).first();
@@ -134,6 +136,9 @@ impl Lower<'_> {
                 self.literal(value, item, item_type.filter(|written| written.exists()));
             } else {
                 let value = self.expression(value);
+                if let Some(name) = super::string_content(key).filter(|_| holds_functions) {
+                    Registered::GoFunction(name).offer(self.out, value);
+                }
                 field.into_iter().for_each(|field| self.out.stored(key.line(), field, value));
             }
         }

@@ -3,9 +3,10 @@
 mod definitions;
 mod expressions;
 mod imports;
-mod manifests;
+mod module_files;
 mod modules;
 mod platforms;
+mod respell;
 mod routes;
 mod rules;
 mod statements;
@@ -13,7 +14,6 @@ mod types;
 
 use std::sync::LazyLock;
 
-pub use manifests::read_module_file;
 pub use rules::RULES;
 use rustc_hash::FxHashMap;
 
@@ -22,9 +22,13 @@ use super::recovery;
 use super::syntax::{Grammar, Node};
 use almanac_resolve::facts::{Builder, DeclId, Name};
 
-static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_go::LANGUAGE));
+static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
+    let mut grammar = Grammar::new(tree_sitter_go::LANGUAGE);
+    grammar.respell = respell::without_generic_methods;
+    grammar
+});
 
-pub fn extract(out: &mut Builder, path: &str, text: &str) {
+pub(crate) fn extract(out: &mut Builder, path: &str, text: &str) {
     platforms::note(out, path, text);
     recovery::parse(out, &GRAMMAR, text, |out, root| {
         let is_test = path.ends_with("_test.go");

@@ -1,12 +1,11 @@
 //! Finds Go packages by their whole import path.
 
-use std::cmp::Reverse;
-
 use almanac_format::graph::{EdgeKind, FileId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::module_files::ModuleFiles;
 use super::platforms;
-use almanac_format::paths::{ancestors, file_name, join};
+use almanac_format::paths::{ancestors, join};
 use almanac_resolve::facts::{DeclId, DeclKind, Key, SymbolIndex};
 use almanac_resolve::{DeclRef, Located, Modules, Project, prefer};
 
@@ -18,8 +17,7 @@ struct Package<'a> {
 
 struct Packages<'a> {
     project: &'a Project<'a>,
-    /// Module paths and their folders, longest path first.
-    modules: Vec<(&'a str, String)>,
+    modules: ModuleFiles<'a>,
     packages: Vec<Package<'a>>,
     package_of: FxHashMap<FileId, usize>,
     /// A file of the package that importers of each folder get.
@@ -28,18 +26,7 @@ struct Packages<'a> {
 }
 
 pub fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
-    let mut modules = Vec::new();
-    for (file, facts) in project.indexed() {
-        if matches!(file_name(project.path(file)), "go.mod" | "go.work") {
-            let paths = facts.settings(Key::Package).chain(facts.settings(Key::Alias));
-            modules
-                .extend(paths.filter_map(|(path, folder)| {
-                    Some((path, join(project.folder(file), folder)?))
-                }));
-        }
-    }
-    modules.sort_by_key(|(path, folder)| (Reverse(path.len()), folder.len()));
-
+    let modules = ModuleFiles::new(project);
     let (packages, package_of, importable, importable_names) = Default::default();
     let mut index =
         Packages { project, modules, packages, package_of, importable, importable_names };
@@ -91,8 +78,7 @@ impl<'a> Packages<'a> {
 impl Modules for Packages<'_> {
     fn offered(&self) -> Vec<(String, FileId)> {
         let import_path = |(&folder, &file): (&&str, &FileId)| {
-            let module_at = |root| self.modules.iter().find(|(_, other)| other == root);
-            let (module, root) = ancestors(folder).find_map(module_at)?;
+            let (module, root) = self.modules.around(folder)?;
             let path = join(module, &folder[root.len()..])?;
             path.split('/').all(|part| part != "internal").then_some((path, file))
         };
@@ -106,22 +92,14 @@ impl Modules for Packages<'_> {
                 .and_then(|folder| self.package_in(&folder))
                 .unwrap_or(Located::Missing);
         }
-        let mut fallback = Located::External;
-        let mut found = None;
-        for (module, root) in &self.modules {
-            let Some(rest) = specifier.strip_prefix(module).filter(|rest| is_at_boundary(rest))
-            else {
-                continue;
-            };
-            // Examples often declare the same module path, so a file's own module comes first.
-            let is_own = || root.is_empty() || here.strip_prefix(root).is_some_and(is_at_boundary);
-            if found.is_none() || is_own() {
-                found = join(root, rest).and_then(|folder| self.package_in(&folder)).or(found);
-            }
-            fallback = Located::Missing;
+        let vendored = || {
+            ancestors(here)
+                .find_map(|it| self.package_in(&join(it, &format!("vendor/{specifier}"))?))
+        };
+        match self.modules.folder_of(here, specifier) {
+            Some(folder) => self.package_in(&folder).or_else(vendored).unwrap_or(Located::Missing),
+            None => vendored().unwrap_or(Located::External),
         }
-        let vendored = || self.package_in(&format!("vendor/{specifier}"));
-        found.or_else(vendored).unwrap_or(fallback)
     }
 
     /// A package whose name is not what its path suggests.
@@ -169,9 +147,4 @@ impl Modules for Packages<'_> {
     fn package_files(&self, of: FileId) -> &[FileId] {
         self.package_of.get(&of).map_or(&[], |&number| &self.packages[number].files)
     }
-}
-
-/// Whether what is left of a path after a prefix shows that the prefix ended with a whole part.
-fn is_at_boundary(rest: &str) -> bool {
-    rest.is_empty() || rest.starts_with('/')
 }

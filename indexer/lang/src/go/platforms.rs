@@ -3,6 +3,8 @@
 use almanac_format::paths::file_name;
 use almanac_resolve::facts::{Builder, Key};
 
+use crate::word_set::WordSet;
+
 /// Each system's letter in the facts, and the build tags that hold on it.
 const SYSTEMS: [(char, &[&str]); 4] = [
     ('l', &["linux", "unix"]),
@@ -24,15 +26,16 @@ const OTHER_SYSTEMS: [&str; 11] = [
     "solaris",
     "wasip1",
 ];
+static PROCESSORS: WordSet = WordSet::new(
+    "386 amd64 arm arm64 loong64 mips mips64 mips64le mipsle ppc64 ppc64le riscv64 s390x wasm",
+);
 const DEFAULT_TAGS: [&str; 3] = ["amd64", "cgo", "gc"];
 /// Longer constraints are generated; the limit also bounds the recursion.
 const MAX_CONSTRAINT_BYTES: usize = 400;
 
 pub(super) fn note(out: &mut Builder, path: &str, text: &str) {
-    let header = text.lines().take_while(|line| !line.starts_with("package "));
-    let constraint = header
-        .filter_map(|line| line.strip_prefix("//go:build "))
-        .find(|line| line.len() <= MAX_CONSTRAINT_BYTES);
+    let constraint = constraint(path, text);
+    let constraint = constraint.as_deref().filter(|it| it.len() <= MAX_CONSTRAINT_BYTES);
     let suffix = system_in_name(path);
     if constraint.is_none() && suffix.is_none() {
         return;
@@ -58,11 +61,36 @@ pub(super) fn note(out: &mut Builder, path: &str, text: &str) {
     );
 }
 
-/// `linux` for `a_linux.go` and `a_linux_arm64_test.go`.
+/// All that a file's name and header demand but for the system in the name, as `//go:build` would
+/// say it.
+fn constraint(path: &str, text: &str) -> Option<String> {
+    if file_name(path).starts_with(['_', '.']) {
+        return Some("ignore".to_owned());
+    }
+    let header = || text.lines().take_while(|line| !line.starts_with("package "));
+    let mut demands = Vec::from_iter(
+        header().find_map(|line| line.strip_prefix("//go:build ")).map(str::to_owned),
+    );
+    if demands.is_empty() {
+        // In the older form a space means "or", and a comma or another line "and".
+        let lines = header().filter_map(|it| it.strip_prefix("//")?.trim().strip_prefix("+build "));
+        let options = |line: &str| line.split_whitespace().collect::<Vec<_>>().join("||");
+        demands.extend(lines.map(|line| options(line).replace(',', "&&")));
+    }
+    demands.extend(suffixes(path).next().filter(|it| PROCESSORS.contains(it)).map(str::to_owned));
+    (!demands.is_empty()).then(|| format!("({})", demands.join(")&&(")))
+}
+
+/// `arm64`, then `linux`, for `a_linux_arm64_test.go`.
+fn suffixes(path: &str) -> impl Iterator<Item = &str> {
+    let stem = file_name(path).trim_end_matches(".go").trim_end_matches("_test");
+    stem.split_once('_').into_iter().flat_map(|(_, suffixes)| suffixes.rsplit('_'))
+}
+
 fn system_in_name(path: &str) -> Option<&str> {
-    let (_, suffixes) =
-        file_name(path).trim_end_matches(".go").trim_end_matches("_test").split_once('_')?;
-    suffixes.rsplit('_').take(2).find(|part| is_system(part) && *part != "unix")
+    let mut suffixes = suffixes(path).peekable();
+    suffixes.next_if(|last| PROCESSORS.contains(last));
+    suffixes.next().filter(|&part| is_system(part) && part != "unix")
 }
 
 fn is_system(tag: &str) -> bool {

@@ -21,6 +21,7 @@ impl Lower<'_> {
         self.bind(node.field("name").text(), itself);
         self.type_parameters(node, decl);
         self.heritage(node.child("class_heritage"), decl);
+        self.angular_class(node, place.statement, decl);
         let outer = (
             self.frame.class.replace(decl),
             self.frame.this,

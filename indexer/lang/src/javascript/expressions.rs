@@ -227,6 +227,9 @@ impl Lower<'_> {
     }
 
     pub(super) fn identifier(&mut self, text: &str) -> ExprId {
+        if let Some(specifier) = super::respell::imported_by(text) {
+            return self.out.import(&specifier);
+        }
         let name = self.out.name(text);
         if text == "exports" && self.out.bound(name).is_none() {
             return self.out.refer_to(DeclId::ROOT);
@@ -242,6 +245,7 @@ impl Lower<'_> {
             let is_deferred = function.text() == "import" || self.frame.function.is_some();
             return self.module_named(list.first(), false, is_deferred);
         }
+        self.loaded_files(function, list);
         let (mut callee, name) = self.callee(function);
         if list.is("template_string") {
             mention(self.out, function, name, callee, Usage::Read);

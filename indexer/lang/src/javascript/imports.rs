@@ -7,6 +7,7 @@ use super::{Lower, key, string_content, unwrapped};
 use crate::symbol::kind_of_variable;
 use crate::syntax::Node;
 use almanac_resolve::facts::{Decl, DeclKind, ExprId};
+use rustc_hash::FxHashSet;
 
 /// Whether an expression is `require("x")` or a member of it.
 pub(super) fn is_required(node: Node) -> bool {
@@ -25,6 +26,22 @@ fn is_of_types(statement: Node) -> bool {
         || is_list && list.first().exists() && list.children().all(|name| name.has("type"))
 }
 
+/// The names that a file uses other than as types.
+pub(super) fn value_names(root: Node<'_>) -> FxHashSet<&str> {
+    let mut names = FxHashSet::default();
+    let mut skipped = root.absent();
+    for node in root.descendants() {
+        match node.kind() {
+            _ if skipped.contains(node) => {}
+            "import_statement" | "type_query" | "nested_type_identifier" => skipped = node,
+            "export_statement" if is_of_types(node) => skipped = node,
+            "identifier" | "shorthand_property_identifier" => _ = names.insert(node.text()),
+            _ => {}
+        }
+    }
+    names
+}
+
 impl Lower<'_> {
     /// The module that a string names; unknown if it is no string.
     pub(super) fn module_named(
@@ -33,16 +50,20 @@ impl Lower<'_> {
         exported: bool,
         is_deferred: bool,
     ) -> ExprId {
+        let usage = if is_deferred { Usage::Deferred } else { Usage::Eager };
+        self.module_used(source, exported, usage)
+    }
+
+    fn module_used(&mut self, source: Node, exported: bool, usage: Usage) -> ExprId {
         let Some(specifier) = string_content(source) else { return ExprId::UNKNOWN };
         let module = self.out.import(specifier);
-        let usage = if is_deferred { Usage::Deferred } else { Usage::Eager };
         self.out.import_site(exported, usage, source.line(), specifier, module);
         module
     }
 
     pub(super) fn import(&mut self, node: Node) {
         let required = node.child("import_require_clause");
-        let module = self.module_named(required.or(node).field("source"), false, is_of_types(node));
+        let module = self.module_used(required.or(node).field("source"), false, self.loading(node));
         self.bind_alias(required.first().text(), module);
         for clause in node.child("import_clause").children() {
             match clause.kind() {
@@ -59,6 +80,20 @@ impl Lower<'_> {
                     }
                 }
             }
+        }
+    }
+
+    /// TypeScript drops an import of which no name is used as a value, unless it is told not to.
+    fn loading(&self, import: Node) -> Usage {
+        let clause = import.child("import_clause");
+        let is_unused = |values: &FxHashSet<&str>| {
+            clause.exists() && clause.descendants().all(|name| !values.contains(name.text()))
+        };
+        match &self.value_names {
+            _ if import.has("type") => Usage::Deferred,
+            _ if is_of_types(import) => Usage::Type,
+            Some(values) if is_unused(values) => Usage::Type,
+            _ => Usage::Eager,
         }
     }
 

@@ -78,15 +78,36 @@ impl Lower<'_> {
         }
     }
 
-    /// Binds the names that `@typedef` gives to types.
+    /// Binds the names that `@import` and `@typedef` give to types.
     pub(super) fn typedefs(&mut self, root: Node) {
-        for comment in
-            root.parts().filter(|part| part.is_comment() && !self.is_typescript).collect::<Vec<_>>()
-        {
+        if self.is_typescript {
+            return;
+        }
+        for comment in root.parts().filter(|part| part.is_comment()) {
+            let mut line = comment.line();
+            for (position, part) in comment.text().split("@import").enumerate() {
+                if position > 0 {
+                    self.documented_import(part, line);
+                }
+                line += part.matches('\n').count() as u32;
+            }
             for (written, name) in JsDoc(comment.text()).tags("@typedef") {
                 let value = self.documented_type(written, comment);
                 self.bind(name, value);
             }
+        }
+    }
+
+    /// `rest` is what follows `@import` in a comment.
+    fn documented_import(&mut self, rest: &str, line: u32) {
+        let Some((end, _)) = rest.match_indices(['"', '\'']).nth(1) else { return };
+        let lines = rest[..=end].split('\n').enumerate().map(|(position, line)| match position {
+            0 => line,
+            _ => line.trim_start().strip_prefix('*').unwrap_or(line),
+        });
+        let code = format!("import type {}", lines.collect::<Vec<_>>().join("\n"));
+        if let Some(tree) = TYPESCRIPT.parse(&code, line).filter(|tree| !tree.has_errors) {
+            self.import(tree.root().first());
         }
     }
 }

@@ -1,74 +1,57 @@
-//! Reads `package.json`, `tsconfig.json` and `jsconfig.json`.
+//! Reads `tsconfig.json` and `jsconfig.json`.
 
+use almanac_packages::{json, strings};
+use almanac_resolve::facts::{Builder, Key};
 use serde_json::Value;
 
-use almanac_resolve::facts::{Builder, Key};
-
-fn parse(text: &str) -> Option<Value> {
-    jsonc_parser::parse_to_serde_value(text, &jsonc_parser::ParseOptions::default()).ok()
-}
-
-/// Every string in a value, such as the targets under all of an export's conditions.
-fn strings(value: &Value) -> Vec<&str> {
-    match value {
-        Value::String(text) => vec![text],
-        Value::Array(items) => items.iter().flat_map(strings).collect(),
-        Value::Object(conditions) => conditions.values().flat_map(strings).collect(),
-        _ => Vec::new(),
-    }
-}
-
-fn add_all(out: &mut Builder, key: Key, name: &str, targets: &Value) {
-    let mut targets = strings(targets);
-    targets.dedup();
-    targets.into_iter().for_each(|target| out.setting(key, name, target));
-}
-
-fn add_table(out: &mut Builder, key: Key, table: &Value) {
-    table
-        .as_object()
-        .into_iter()
-        .flatten()
-        .for_each(|(name, targets)| add_all(out, key, name, targets));
-}
-
-pub fn read_package(out: &mut Builder, text: &str) -> Option<()> {
-    let package = parse(text)?;
-    let name = package["name"].as_str().unwrap_or_default();
-    out.setting(Key::Package, name, "");
-    add_all(out, Key::Export, ".", &package["source"]);
-    match &package["exports"] {
-        Value::Object(paths) if paths.keys().any(|path| path.starts_with('.')) => {
-            add_table(out, Key::Export, &package["exports"])
-        }
-        conditions => add_all(out, Key::Export, ".", conditions),
-    }
-    ["main", "module", "types"]
-        .into_iter()
-        .for_each(|field| add_all(out, Key::Export, ".", &package[field]));
-    add_table(out, Key::Alias, &package["imports"]);
-    add_table(out, Key::EntryPoint, &package["bin"]);
-    package["bin"]
-        .as_str()
-        .into_iter()
-        .for_each(|script| out.setting(Key::EntryPoint, name, script));
-    Some(())
-}
+/// What decides which files a project has.
+const FILE_LISTS: [&str; 3] = ["files", "include", "exclude"];
+/// The options that decide where an import leads, and whether it is kept.
+const OPTIONS: [&str; 10] = [
+    "baseUrl",
+    "customConditions",
+    "importsNotUsedAsValues",
+    "moduleResolution",
+    "moduleSuffixes",
+    "outDir",
+    "preserveValueImports",
+    "rootDir",
+    "rootDirs",
+    "verbatimModuleSyntax",
+];
 
 /// A configuration can extend a file of any name.
-pub fn is_config(name: &str, text: &str) -> bool {
+pub(crate) fn is_config(name: &str, text: &str) -> bool {
     name.ends_with(".json")
         && (name.starts_with("tsconfig")
             || name.starts_with("jsconfig")
             || text.contains("\"compilerOptions\""))
 }
 
-pub fn read_config(out: &mut Builder, text: &str) -> Option<()> {
-    let config = parse(text)?;
-    add_all(out, Key::SourceRoot, "", &config["compilerOptions"]["baseUrl"]);
-    add_table(out, Key::Alias, &config["compilerOptions"]["paths"]);
-    add_all(out, Key::Extends, "", &config["extends"]);
-    // The root of a solution holds no options itself, and the projects that it refers to do.
-    add_all(out, Key::Extends, "reference", &config["references"]);
+/// An option's value has a line for each item of a list.
+pub(crate) fn read_config(out: &mut Builder, text: &str) -> Option<()> {
+    let config = json(text)?;
+    let options = &config["compilerOptions"];
+    let lists = FILE_LISTS.map(|name| (name, config.get(name)));
+    for (name, value) in OPTIONS.map(|name| (name, options.get(name))).into_iter().chain(lists) {
+        match value {
+            Some(Value::Bool(flag)) => out.setting(Key::Option, name, &flag.to_string()),
+            Some(value) => {
+                let lines: String = strings(value).flat_map(|item| [item, "\n"]).collect();
+                out.setting(Key::Option, name, &lines);
+            }
+            None => {}
+        }
+    }
+    if let Some(paths) = options.get("paths") {
+        out.setting(Key::Option, "paths", "");
+        for (pattern, targets) in paths.as_object().into_iter().flatten() {
+            strings(targets).for_each(|target| out.setting(Key::Alias, pattern, target));
+        }
+    }
+    strings(&config["extends"]).for_each(|base| out.setting(Key::Extends, "", base));
+    for reference in config["references"].as_array().into_iter().flatten() {
+        strings(&reference["path"]).for_each(|path| out.setting(Key::Member, "", path));
+    }
     Some(())
 }

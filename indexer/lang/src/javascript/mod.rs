@@ -1,13 +1,17 @@
 //! JavaScript and TypeScript, with JSX.
 
+mod angular;
 mod classes;
+mod components;
 mod definitions;
 mod expressions;
 mod functions;
 mod imports;
 mod jsdoc;
 mod jsx;
+mod loading;
 mod manifests;
+mod markup;
 mod modules;
 mod narrowing;
 mod objects;
@@ -17,6 +21,7 @@ mod routes;
 mod rules;
 mod statements;
 mod test_cases;
+mod tool_configs;
 mod types;
 mod variables;
 mod wrappers;
@@ -25,7 +30,7 @@ use std::cell::OnceCell;
 use std::sync::LazyLock;
 
 use almanac_format::graph::Language;
-pub use manifests::{is_config, read_config, read_package};
+pub(crate) use manifests::{is_config, read_config};
 pub use rules::RULES;
 use rustc_hash::FxHashSet;
 
@@ -35,8 +40,10 @@ use super::metrics::{Flow, flow_of_if};
 use super::preamble::comment_text;
 use super::recovery;
 use super::syntax::{Grammar, Node};
-use almanac_format::paths::file_name;
-use almanac_resolve::facts::{Builder, DeclId, ExprId, Name};
+use crate::templates::component::Component;
+use crate::templates::{self, Registered};
+use almanac_format::paths::{file_name, folder_of};
+use almanac_resolve::facts::{Builder, DeclId, ExprId, Key, Name};
 
 /// `@flow` stands in the first comment, perhaps below a licence.
 const MAX_PRAGMA_OFFSET: usize = 1_000;
@@ -57,15 +64,49 @@ fn typed(language: tree_sitter::Language) -> Grammar {
 pub fn extract(out: &mut Builder, language: Language, path: &str, text: &str) {
     let is_typescript = language == Language::TypeScript;
     let has_flow_types = || cut(text, MAX_PRAGMA_OFFSET).contains("@flow");
+    let component = Component::read(path, text);
+    let text = component.as_ref().map_or(text, |component| &component.script);
     let grammar = match extension(path).as_str() {
         "tsx" => &TSX,
+        _ if component.as_ref().is_some_and(|component| component.has_jsx) => &TSX,
         _ if is_typescript => &TYPESCRIPT,
         _ if has_flow_types() => &TSX,
         _ => &JAVASCRIPT,
     };
     recovery::parse(out, grammar, text, |out, root| {
         out.set_doc(&comment_text(&file_comment(root)));
-        let mut lower = Lower {
+        let is_module = root.has("import_statement") || root.has("export_statement");
+        if !is_module && !is_typescript || extension(path) == "cts" {
+            out.setting(Key::Option, "require", "");
+        }
+        if tool_configs::is_tool_config(file_name(path)) {
+            tool_configs::read(out, root);
+        }
+        let mut lower = Lower::new(out, path, root, is_typescript);
+        if is_typescript && component.is_none() {
+            lower.value_names = Some(imports::value_names(root));
+        }
+        lower.typedefs(root);
+        match &component {
+            Some(component) => lower.component(component, root),
+            None if lower.is_ambient && !is_module => lower.globals(root),
+            None => lower.statements(root),
+        }
+        lower.mark_published();
+    });
+}
+
+/// A file of markup, whose names are the members of the component that says it is its template.
+pub(crate) fn extract_template(out: &mut Builder, path: &str, text: &str) {
+    let owner = Registered::Owner(path).find(out);
+    let Some(empty) = TSX.parse("", 1) else { return };
+    let template = templates::angular::translate(text, 1);
+    Lower::new(out, path, empty.root(), true).template(&template, markup::Names::MembersOf(owner));
+}
+
+impl<'b> Lower<'b> {
+    fn new(out: &'b mut Builder, path: &str, root: Node<'b>, is_typescript: bool) -> Self {
+        Self {
             out,
             is_typescript,
             is_ambient: file_name(path).contains(".d.") && is_typescript,
@@ -73,21 +114,14 @@ pub fn extract(out: &mut Builder, language: Language, path: &str, text: &str) {
             module: DeclId::ROOT,
             in_arguments: false,
             published: Vec::new(),
-
+            folder: folder_of(path).to_owned(),
+            value_names: None,
             root,
             prefix: String::new(),
             proofs: Vec::new(),
             called: OnceCell::new(),
-        };
-        lower.typedefs(root);
-        let is_module = root.has("import_statement") || root.has("export_statement");
-        if lower.is_ambient && !is_module {
-            lower.globals(root);
-        } else {
-            lower.statements(root);
         }
-        lower.mark_published();
-    });
+    }
 }
 
 struct Lower<'b> {
@@ -104,6 +138,9 @@ struct Lower<'b> {
     /// Names that are exported away from their declaration.
     published: Vec<Name>,
 
+    folder: String,
+    /// The names that are used as values, where the compiler drops the imports of all others.
+    value_names: Option<FxHashSet<&'b str>>,
     /// The names that the file calls.
     called: OnceCell<FxHashSet<&'b str>>,
     root: Node<'b>,

@@ -1,6 +1,28 @@
 //! Works around what the TypeScript grammar cannot parse. One such place can cost all definitions
 //! after it.
 
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+/// The grammar takes these for calls, and fails on the type arguments or brackets around them.
+static IMPORT_TYPE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"((?:typeof )?)\bimport\(["']([\w$./@#~:-]+)["']\)((?:\.[A-Z])?)"#)
+        .expect("the pattern is valid")
+});
+const IMPORT_MARK: &str = "import$";
+/// How a specifier is spelt as a name.
+const ESCAPES: [(&str, &str); 8] = [
+    ("$", "$0"),
+    (".", "$1"),
+    ("/", "$2"),
+    ("@", "$3"),
+    ("#", "$4"),
+    ("~", "$5"),
+    (":", "$6"),
+    ("-", "$7"),
+];
+
 /// Syntax that the grammar lacks, and what means the same for the graph.
 const REPLACEMENTS: [(&str, &str); 7] = [
     ("export type *", "export *"),
@@ -32,5 +54,19 @@ pub(super) fn typescript(text: &str) -> Option<String> {
         }
     }
     let respelled = REPLACEMENTS.iter().fold(respelled, |text, (from, to)| text.replace(from, to));
-    (respelled != text).then_some(respelled)
+    let respelled = IMPORT_TYPE.replace_all(&respelled, |found: &Captures| {
+        let (whole, [before, specifier, after]) = found.extract();
+        if before.is_empty() && after.is_empty() {
+            return whole.to_owned();
+        }
+        let name = ESCAPES.iter().fold(specifier.to_owned(), |it, (from, to)| it.replace(from, to));
+        format!("{before}{IMPORT_MARK}{name}{after}")
+    });
+    (respelled != text).then(|| respelled.into_owned())
+}
+
+/// The module for which a name stands, if it took the place of `import("module")` in a type.
+pub(super) fn imported_by(name: &str) -> Option<String> {
+    let name = name.strip_prefix(IMPORT_MARK)?.to_owned();
+    Some(ESCAPES.iter().rev().fold(name, |it, (from, to)| it.replace(to, from)))
 }

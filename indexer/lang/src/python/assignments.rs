@@ -55,6 +55,7 @@ impl Lower<'_> {
             _ if right.is("call") && last_name(right) == "TypeVar" => self.type_variable(right),
             _ => self.expression(right),
         };
+        self.assignment_for_templates(target, right, value);
         let annotated = annotation.exists()
             && !matches!(last_name(annotation), "TypeAlias" | "Final" | "ClassVar");
         let typed = if annotated { self.annotation(annotation) } else { value };

@@ -70,6 +70,7 @@ impl Lower<'_> {
             self.bind_decl(name, decl);
         }
         let defined = self.out.refer_to(decl);
+        decorators.iter().for_each(|&it| self.decorated_for_templates(name, it, defined));
         routes::decorated(self, node, defined, &decorators, &lowered);
     }
 

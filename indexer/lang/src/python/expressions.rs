@@ -173,6 +173,8 @@ impl Lower<'_> {
         let line = name.or(list).line();
         self.out.site(EdgeKind::Call, line, name.text(), expr);
         routes::call(self, name.text(), list, &Call { expr, callee, arguments: &all, line });
+        self.grown_exports(function, list);
+        self.call_for_templates(name.text(), list, &all);
         self.in_annotation = outer;
         match self.frame.class {
             Some(class) if function.text() == "super" => self.out.expr(Expr::Super(class)),

@@ -4,7 +4,16 @@ use almanac_format::graph::Usage;
 
 use super::{Lower, routes, string_content};
 use crate::syntax::Node;
-use almanac_resolve::facts::{Decl, DeclId, DeclKind, Key};
+use almanac_resolve::facts::{Decl, DeclId, DeclKind, Flags, Key};
+
+const LISTS: [&str; 6] = [
+    "list",
+    "tuple",
+    "expression_list",
+    "binary_operator",
+    "parenthesized_expression",
+    "list_splat",
+];
 
 impl Lower<'_> {
     pub(super) fn import(&mut self, node: Node) {
@@ -12,7 +21,8 @@ impl Lower<'_> {
         routes::note_import(self, if from.is_empty() { node.field("name").text() } else { from });
         if node.has("wildcard_import") {
             let module = self.out.import(from);
-            self.out.declare(DeclKind::Glob, Some(DeclId::ROOT), Decl::GLOB, module);
+            let glob = self.out.declare(DeclKind::Glob, Some(DeclId::ROOT), Decl::GLOB, module);
+            self.out.decl(glob).flags.set(Flags::PRIVATE, !self.forwards);
             self.out.import_site(self.is_package, self.loading, node.line(), from, module);
         }
         for item in node.fields("name") {
@@ -51,13 +61,27 @@ impl Lower<'_> {
         result
     }
 
-    /// `__all__ = [...]`.
+    /// What is assigned or added to `__all__`. A part that is computed may hold any public name.
     pub(super) fn list_exports(&mut self, names: Node) {
-        for (item, name) in names.children().filter_map(|item| Some((item, string_content(item)?)))
-        {
-            self.out.setting(Key::Export, name, "");
-            let free = self.out.free(DeclId::ROOT, name);
-            self.out.mention(item.line(), name, free, Usage::Read);
+        match string_content(names) {
+            Some(name) => {
+                self.out.setting(Key::Export, name, "");
+                let free = self.out.free(DeclId::ROOT, name);
+                self.out.mention(names.line(), name, free, Usage::Read);
+            }
+            None if LISTS.contains(&names.kind()) => {
+                self.out.setting(Key::Export, "", "");
+                names.children().for_each(|part| self.list_exports(part));
+            }
+            None if names.text() == "__all__" || !names.exists() => {}
+            None => self.out.setting(Key::Export, Decl::GLOB, ""),
+        }
+    }
+
+    /// `__all__.append(...)` and `__all__.extend(...)`.
+    pub(super) fn grown_exports(&mut self, function: Node, arguments: Node) {
+        if matches!(function.text(), "__all__.append" | "__all__.extend" | "__all__.insert") {
+            self.list_exports(arguments.last());
         }
     }
 }

@@ -5,18 +5,22 @@ mod definitions;
 mod expressions;
 mod functions;
 mod imports;
-mod manifests;
 mod modules;
+mod notebook;
+mod rendering;
+mod roots;
 mod routes;
 mod rules;
+mod standard;
 mod statements;
 
 use std::sync::LazyLock;
 
 use almanac_format::graph::Usage;
-pub use manifests::{read_pyproject, read_setup_cfg};
+pub(crate) use notebook::is_in_python;
 pub use rules::RULES;
 
+use super::detect::extension;
 use super::metrics::Flow;
 use super::recovery;
 use super::syntax::{Grammar, Node};
@@ -43,14 +47,27 @@ fn without_long_comments(text: &str) -> Option<String> {
     Some(lines.collect()).filter(|shorter: &String| shorter.len() < text.len())
 }
 
-pub fn extract(out: &mut Builder, path: &str, text: &str) {
-    recovery::parse(out, &GRAMMAR, text, |out, root| {
+pub(crate) fn extract(out: &mut Builder, path: &str, text: &str) {
+    if extension(path) != "ipynb" {
+        return lower(out, path, text, &[]);
+    }
+    match notebook::code(text) {
+        Some((code, origins)) => lower(out, path, &code, &origins),
+        None => out.report("malformed notebook"),
+    }
+}
+
+fn lower(out: &mut Builder, path: &str, text: &str, origins: &[u32]) {
+    recovery::parse_excerpt(out, &GRAMMAR, text, origins, |out, root| {
         let frame = Frame { owner: Some(DeclId::ROOT), ..Frame::default() };
         let is_package = path.ends_with("__init__.py") || path.ends_with("__init__.pyi");
+        let view_prefix = rendering::start(out, path, text);
         let mut lower = Lower {
             out,
             frame,
             is_package,
+            forwards: is_package || !root.children().any(|it| it.kind().ends_with("_definition")),
+            view_prefix,
             in_annotation: false,
             framework: "",
             loading: Usage::Eager,
@@ -65,6 +82,10 @@ struct Lower<'b> {
     frame: Frame,
     /// Whether the file is a package's `__init__`, whose imports are its exports.
     is_package: bool,
+    /// Whether what it imports by `*` is meant for others, and not only for its own definitions.
+    forwards: bool,
+    /// What templates write before the name of one of its views.
+    view_prefix: String,
     /// Whether strings are forward references.
     in_annotation: bool,
     /// The web framework that the file has imported, if any.

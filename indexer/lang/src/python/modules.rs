@@ -1,76 +1,38 @@
-//! Finds Python modules, from source roots that manifests name or that the layout implies.
+//! Finds Python's modules.
 
-use almanac_format::graph::FileId;
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use crate::word_set::WordSet;
-use almanac_format::paths::{ancestors, file_name, folder_of, join};
-use almanac_resolve::facts::Key;
+use almanac_format::graph::{EdgeKind, FileId, Role};
+use almanac_format::paths::{ancestors, file_name, join};
+use almanac_resolve::facts::{Decl, Key, SymbolIndex};
 use almanac_resolve::{Located, Modules, Project};
+use rustc_hash::FxHashSet;
 
-/// Modules of the standard library whose names repositories often use for their own.
-static STANDARD_MODULES: WordSet = WordSet::new(
-    "abc argparse array ast asyncio base64 calendar code collections concurrent configparser \
-     contextlib copy csv dataclasses datetime decimal email enum functools glob gzip hashlib html \
-     http importlib inspect io itertools json locale logging math numbers operator os pathlib \
-     pickle platform queue random re secrets select shutil signal socket ssl stat statistics \
-     string subprocess sys tempfile threading time token traceback types typing unittest urllib \
-     uuid warnings xml",
-);
+use super::roots::{Roots, top_name};
+use super::standard::{can_be_shadowed, is_standard};
 
-pub(super) fn is_standard(module: &str) -> bool {
-    let top = module.split('.').next().unwrap_or(module);
-    STANDARD_MODULES.contains(top)
-}
+/// An `__init__.py` that calls one of these shares its package with other roots.
+const EXTENDING: [&str; 2] = ["extend_path", "declare_namespace"];
 
-struct Roots<'a> {
+struct Finder<'a> {
     project: &'a Project<'a>,
-    /// Folders from which any file of the repository can import, by the top-level names that they
-    /// hold.
-    shared: FxHashMap<&'a str, Vec<&'a str>>,
-    /// Folders with an `__init__.py`, other than the root.
-    packages: FxHashSet<&'a str>,
+    roots: Roots<'a>,
+    /// Each name that the path of an import starts with.
+    imported: FxHashSet<&'a str>,
 }
 
-pub fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
-    let mut roots = vec![String::new(), "src".to_owned(), "lib".to_owned()];
-    for (file, facts) in project.indexed() {
-        if matches!(
-            file_name(project.path(file)),
-            "pyproject.toml" | "setup.cfg" | "setup.py" | "manage.py"
-        ) {
-            let named = facts.settings(Key::SourceRoot).map(|(_, root)| root);
-            roots.extend(
-                named
-                    .chain([".", "src", "lib"])
-                    .filter_map(|root| join(project.folder(file), root)),
-            );
-        }
-    }
-    roots.sort();
-    let is_root = |folder: &&str| roots.binary_search_by(|root| root.as_str().cmp(folder)).is_ok();
-    let paths = project.written_in(super::RULES.languages).map(|file| project.path(file));
-    let packages: FxHashSet<_> =
-        paths.filter_map(|path| path.strip_suffix("/__init__.py")).collect();
-    let mut shared: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
-    for file in project.written_in(super::RULES.languages) {
-        let path = project.path(file);
-        for root in ancestors(folder_of(path)).filter(is_root) {
-            let top = path[root.len()..]
-                .trim_start_matches('/')
-                .split(['/', '.'])
-                .next()
-                .unwrap_or_default();
-            let known = shared.entry(top).or_default();
-            if !known.contains(&root) && !packages.contains(root) {
-                known.push(root);
-            }
-        }
-    }
-    Box::new(Roots { project, shared, packages })
+pub(super) fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
+    let files = project.written_in(super::RULES.languages);
+    let imported = files.flat_map(|file| imports(project, file)).map(top_name).collect();
+    Box::new(Finder { project, roots: Roots::new(project), imported })
 }
 
-impl<'a> Roots<'a> {
+/// A file's imports, as they are written.
+fn imports<'a>(project: &Project<'a>, file: FileId) -> impl Iterator<Item = &'a str> + use<'a> {
+    let facts = project.facts(file);
+    let sites = facts.sites.iter().take_while(|site| site.from == SymbolIndex::FILE);
+    sites.filter(|site| site.kind == EdgeKind::Import).map(|site| facts.text(site.name))
+}
+
+impl<'a> Finder<'a> {
     fn module_at(&self, folder: &str, dotted: &str) -> Option<Located<'a>> {
         let path = join(folder, &dotted.replace('.', "/"))?;
         let candidates = ["/__init__.py", ".py", "/__init__.pyi", ".pyi"].into_iter();
@@ -83,27 +45,34 @@ impl<'a> Roots<'a> {
     }
 
     /// As when the file or a test near it is run: the folders above it that are no packages, then
-    /// the shared roots.
+    /// the roots.
     fn absolute(&self, from: FileId, dotted: &str) -> Located<'a> {
         if is_standard(dotted) {
-            return Located::External;
+            return self.beside_script(from, dotted).unwrap_or(Located::External);
         }
-        let top = dotted.split('.').next().unwrap_or(dotted);
+        if let Some(found) = self.moved(dotted) {
+            return found;
+        }
+        let top = top_name(dotted);
         let folder = self.project.folder(from);
+        let packages = &self.roots.packages;
         // A folder inside a package is part of it even without an `__init__.py`, unless the file is
         // a script in it.
-        let inside = ancestors(folder).filter(|folder| self.packages.contains(folder)).last();
+        let inside = ancestors(folder).filter(|folder| packages.contains(folder)).last();
         let near = ancestors(folder).filter(|&above| {
             let is_outside = inside.is_none_or(|package| above.len() < package.len());
-            is_outside || above == folder && !self.packages.contains(above)
+            is_outside || above == folder && !packages.contains(above)
         });
-        let shared = self.shared.get(top).into_iter().flatten().copied();
+        let near = near.map(|root| (root, true));
+        let shared = std::iter::once_with(|| self.roots.holding(top, folder)).flatten();
         let mut fallback = Located::External;
-        for root in near.chain(shared) {
+        for (root, is_near) in near.chain(shared.map(|root| (root, false))) {
             match (self.module_at(root, top), self.module_at(root, dotted)) {
                 // `redis.py` that imports `redis` means the library.
                 (Some(Located::Module(first)), _)
                     if first.file == from && !self.project.path(from).ends_with("__init__.py") => {}
+                (Some(Located::Module(first)), _)
+                    if !is_near && self.is_fixture(first.file, from) => {}
                 (_, Some(found @ Located::Module(_))) => return found,
                 (_, Some(found)) if fallback == Located::External && self.holds_python(found) => {
                     fallback = found
@@ -117,22 +86,61 @@ impl<'a> Roots<'a> {
         fallback
     }
 
+    /// A project among the tests is not installed where the product runs.
+    fn is_fixture(&self, module: FileId, user: FileId) -> bool {
+        self.project.role(module) == Role::Test && self.project.role(user) != Role::Test
+    }
+
+    /// A script's own folder comes before the standard library. A file is no script if it is
+    /// imported through a folder above it.
+    fn beside_script(&self, from: FileId, dotted: &str) -> Option<Located<'a>> {
+        let folder = self.project.folder(from);
+        let Located::Module(shadow) = self.module_at(folder, top_name(dotted))? else {
+            return None;
+        };
+        let is_package =
+            |it: &str| self.roots.packages.contains(it) || self.imported.contains(file_name(it));
+        let is_script = !ancestors(folder).any(|it| !it.is_empty() && is_package(it))
+            && self.module_at(folder, "").is_none_or(|it| matches!(it, Located::Folder(_)))
+            && !imports(self.project, from).any(|import| import.starts_with('.'));
+        let is_shadowed = is_script && shadow.file != from && can_be_shadowed(dotted);
+        self.module_at(folder, dotted).filter(|_| is_shadowed)
+    }
+
+    fn moved(&self, dotted: &str) -> Option<Located<'a>> {
+        let ends = dotted.match_indices('.').map(|(at, _)| at).chain([dotted.len()]);
+        ends.rev().find_map(|end| {
+            let folder = self.roots.moved.get(&dotted[..end])?;
+            self.module_at(folder, dotted[end..].trim_start_matches('.'))
+        })
+    }
+
+    /// A module of a namespace package, of which any root may hold a part.
+    fn in_namespace(&self, folder: &str, dotted: &str) -> Option<Located<'a>> {
+        self.module_at(folder, dotted).or_else(|| {
+            let (_, inside) = self.roots.split(folder).filter(|it| !it.1.is_empty())?;
+            let mut roots = self.roots.holding(top_name(inside), folder).into_iter();
+            roots.find_map(|root| self.module_at(&join(root, inside)?, dotted))
+        })
+    }
+
+    fn is_extended(&self, init: FileId) -> bool {
+        let facts = self.project.facts(init);
+        facts.sites.iter().any(|site| EXTENDING.contains(&facts.text(site.name)))
+    }
+
     fn holds_python(&self, located: Located) -> bool {
-        matches!(located, Located::Folder(folder) if self.project.below(folder).any(|path| path.ends_with(".py")))
+        let Located::Folder(folder) = located else { return false };
+        self.project.below(folder).any(|path| path.ends_with(".py"))
     }
 }
 
-impl Modules for Roots<'_> {
+impl Modules for Finder<'_> {
     fn offered(&self) -> Vec<(String, FileId)> {
         let dotted = |file| {
-            let path = self.project.path(file);
-            let mut below = ancestors(folder_of(path))
-                .map(|root| (root, path[root.len()..].trim_start_matches('/')));
-            let (_, inside) = below.find(|(root, inside)| {
-                let roots = inside.split(['/', '.']).next().and_then(|top| self.shared.get(top));
-                roots.is_some_and(|roots| roots.contains(root))
-            })?;
-            Some((inside.rsplit_once('.')?.0.trim_end_matches("/__init__").replace('/', "."), file))
+            let (_, inside) = self.roots.split(self.project.path(file))?;
+            let (stem, _) = inside.rsplit_once('.').filter(|it| it.1.starts_with("py"))?;
+            Some((stem.trim_end_matches("/__init__").replace('/', "."), file))
         };
         self.project.written_in(super::RULES.languages).filter_map(dotted).collect()
     }
@@ -142,15 +150,24 @@ impl Modules for Roots<'_> {
         let Some(up) = (specifier.len() - dotted.len()).checked_sub(1) else {
             return self.absolute(from, dotted);
         };
-        let folder = ancestors(self.project.folder(from)).nth(up);
-        folder.and_then(|folder| self.module_at(folder, dotted)).unwrap_or(Located::Missing)
+        let found = ancestors(self.project.folder(from)).nth(up).and_then(|folder| {
+            if self.roots.packages.contains(folder) {
+                self.module_at(folder, dotted)
+            } else {
+                self.in_namespace(folder, dotted)
+            }
+        });
+        found.unwrap_or(Located::Missing)
     }
 
     fn submodule(&self, of: Located, name: &str) -> Option<Located<'_>> {
         match of {
-            Located::Folder(folder) => self.module_at(folder, name),
+            Located::Folder(folder) => self.in_namespace(folder, name),
             Located::Module(module) if self.project.path(module.file).contains("__init__.py") => {
-                self.module_at(self.project.folder(module.file), name)
+                let folder = self.project.folder(module.file);
+                self.module_at(folder, name).or_else(|| {
+                    self.in_namespace(folder, name).filter(|_| self.is_extended(module.file))
+                })
             }
             _ => None,
         }
@@ -158,10 +175,11 @@ impl Modules for Roots<'_> {
 
     fn glob_passes(&self, from: FileId, name: &str) -> bool {
         let mut listed = self.project.facts(from).settings(Key::Export).peekable();
+        let is_public = !name.starts_with('_');
         if listed.peek().is_some() {
-            listed.any(|(listed, _)| listed == name)
+            listed.any(|(listed, _)| listed == name || listed == Decl::GLOB && is_public)
         } else {
-            !name.starts_with('_')
+            is_public
         }
     }
 }

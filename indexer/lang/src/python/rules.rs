@@ -14,7 +14,7 @@ pub static RULES: Rules = Rules {
     library_function,
     library_method,
     literal_type,
-    is_standard: modules::is_standard,
+    is_standard: super::standard::is_standard,
     constructor: "__init__",
     call_operator: "__call__",
     index_operator: "__getitem__",

@@ -27,17 +27,32 @@ pub(super) fn attributes(node: Node) -> impl Iterator<Item = Node> {
 /// Whether an item's `cfg` rules out Linux. Of namesakes for several systems, calls resolve to the
 /// one for Linux.
 pub(super) fn is_for_another_system(node: Node) -> bool {
-    let is_off = |text: &str| {
-        let text = text.replace(' ', "");
-        let is_linux = ["unix", "linux"].iter().any(|tag| text.contains(tag));
-        let is_other = ["windows", "wasm", "macos", "wasi"].iter().any(|tag| text.contains(tag));
-        if text.starts_with("cfg(not(") {
-            is_linux
-        } else {
-            is_other && !is_linux && !text.contains("not(")
-        }
+    attributes(node).any(|it| it.first().text() == "cfg" && rules_out_linux(it.text()))
+}
+
+/// `attribute` is a `cfg`, or the start of a `cfg_attr`.
+fn rules_out_linux(attribute: &str) -> bool {
+    let condition = attribute.split_once('(').unwrap_or_default().1.replace(' ', "");
+    let is_linux = ["unix", "linux"].iter().any(|tag| condition.contains(tag));
+    let is_other = ["windows", "wasm", "macos", "wasi"].iter().any(|tag| condition.contains(tag));
+    if condition.starts_with("not(") {
+        is_linux
+    } else {
+        is_other && !is_linux && !condition.contains("not(")
+    }
+}
+
+/// The file that `path` or `cfg_attr` gives to a module, and whether that is for another system.
+pub(super) fn module_path<'t>(attribute: Node<'t>) -> Option<(&'t str, bool)> {
+    let path = match attribute.first().text() {
+        "path" => attribute.field("value"),
+        "cfg_attr" => attribute.field("arguments").children().find(|token| {
+            token.is("string_literal") && token.preceding().nth(1).map(Node::text) == Some("path")
+        })?,
+        _ => return None,
     };
-    attributes(node).any(|attribute| attribute.first().text() == "cfg" && is_off(attribute.text()))
+    let before = attribute.source().get(attribute.bytes().start..path.bytes().start)?;
+    Some((path.text().trim_matches('"'), rules_out_linux(before)))
 }
 
 pub(super) fn is_only_for_tests(node: Node) -> bool {

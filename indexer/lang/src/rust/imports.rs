@@ -3,7 +3,7 @@
 use almanac_format::graph::Usage;
 
 use super::Lower;
-use super::attributes::{attributes, is_for_another_system};
+use super::attributes::{attributes, is_for_another_system, is_only_for_tests, module_path};
 use crate::syntax::Node;
 use almanac_resolve::facts::{Decl, DeclKind, ExprId, Flags};
 
@@ -12,6 +12,8 @@ use almanac_resolve::facts::{Decl, DeclKind, ExprId, Flags};
 struct Use {
     is_public: bool,
     is_fallback: bool,
+    /// What only tests import is not loaded with the product.
+    usage: Usage,
 }
 
 impl Lower<'_> {
@@ -20,28 +22,37 @@ impl Lower<'_> {
         let shared = Use {
             is_public: node.has("visibility_modifier"),
             is_fallback: is_for_another_system(node),
+            usage: if self.out.enclosing().test || is_only_for_tests(node) {
+                Usage::Deferred
+            } else {
+                Usage::Eager
+            },
         };
         if node.is("use_declaration") {
             return self.use_tree(node.field("argument"), None, "", shared);
         }
         let name = node.field("name").text();
-        let explicit = attributes(node).find(|attribute| attribute.first().text() == "path");
-        let specifier = match explicit {
-            _ if name == "self" => "crate".to_owned(),
+        let bound = node.field("alias").or(node.field("name")).text();
+        let usual = match name {
+            "self" => "crate".to_owned(),
             _ if !node.is("mod_item") => format!("::{name}"),
-            Some(attribute) => {
-                format!("path {}{}", self.folder, attribute.field("value").text().trim_matches('"'))
-            }
-            None => format!("mod {}{}", self.folder, name.trim_start_matches("r#")),
+            _ => format!("mod {}{}", self.folder, name.trim_start_matches("r#")),
         };
-        let module = self.out.import(&specifier);
-        self.out.import_site(shared.is_public, Usage::Eager, node.line(), name, module);
-        self.link(
-            DeclKind::Link,
-            node.field("alias").or(node.field("name")).text(),
-            module,
-            shared,
-        );
+        let paths = attributes(node).filter_map(|attribute| {
+            let (path, is_elsewhere) = module_path(attribute)?;
+            Some((format!("path {}{path}", self.folder), is_elsewhere))
+        });
+        let mut specifiers: Vec<_> = paths.collect();
+        // Where no `cfg_attr` holds on Linux, the module is in its usual place there, if anywhere.
+        if specifiers.iter().all(|&(_, is_elsewhere)| is_elsewhere) {
+            specifiers.push((usual, false));
+        }
+        for (specifier, is_elsewhere) in specifiers {
+            let module = self.out.import(&specifier);
+            self.out.import_site(shared.is_public, shared.usage, node.line(), name, module);
+            let is_fallback = shared.is_fallback || is_elsewhere;
+            self.link(DeclKind::Link, bound, module, Use { is_fallback, ..shared });
+        }
     }
 
     fn link(&mut self, kind: DeclKind, name: &str, value: ExprId, shared: Use) {
@@ -92,7 +103,7 @@ impl Lower<'_> {
         } else {
             written.rsplit_once("::").map_or("", |(module, _)| module)
         };
-        self.out.import_site(shared.is_public, Usage::Eager, node.line(), module, value);
+        self.out.import_site(shared.is_public, shared.usage, node.line(), module, value);
         if !node.is("use_wildcard") {
             self.out.mention(path.end_line(), last, value, Usage::Import);
         }

@@ -4,8 +4,8 @@ mod attributes;
 mod definitions;
 mod expressions;
 mod imports;
+mod libraries;
 mod macros;
-mod manifests;
 mod modules;
 mod paths;
 mod patterns;
@@ -14,7 +14,6 @@ mod types;
 
 use std::sync::LazyLock;
 
-pub use manifests::read_cargo_manifest;
 pub use rules::RULES;
 
 use super::metrics::{Flow, flow_of_if};

@@ -6,9 +6,11 @@
 use almanac_format::graph::FileId;
 use rustc_hash::FxHashMap;
 
-use almanac_format::paths::{ancestors, join};
-use almanac_resolve::facts::{DeclId, DeclKind, Expr, FileFacts, Key};
+use almanac_format::paths::{file_name, join};
+use almanac_resolve::facts::{DeclId, DeclKind, Expr};
 use almanac_resolve::{DeclRef, Located, Modules, Project};
+
+use super::libraries::Libraries;
 
 /// Bounds the climb to a crate's root, since `#[path]` can make modules each other's parents.
 const MAX_MODULE_DEPTH: usize = 64;
@@ -17,31 +19,14 @@ struct Crates<'a> {
     project: &'a Project<'a>,
     /// The module that declares each file.
     parents: FxHashMap<FileId, DeclRef>,
-    /// The first file of each library, by its own name and by its package's.
-    libraries: FxHashMap<&'a str, FileId>,
-    manifests: FxHashMap<&'a str, FileId>,
+    libraries: Libraries<'a>,
     /// A `macro_rules!` is taken to be visible in its whole crate.
     macros: FxHashMap<(FileId, &'a str), DeclRef>,
 }
 
 pub fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
-    let (parents, libraries, manifests, macros) = Default::default();
-    let mut crates = Crates { project, parents, libraries, manifests, macros };
-    for (file, facts) in
-        project.indexed().filter(|(file, _)| project.path(*file).ends_with("Cargo.toml"))
-    {
-        crates.manifests.insert(project.folder(file), file);
-        for (name, path) in facts.settings(Key::CrateRoot) {
-            let Some(root) = join(project.folder(file), path).and_then(|path| project.file(&path))
-            else {
-                continue;
-            };
-            [name]
-                .into_iter()
-                .chain(facts.package())
-                .for_each(|name| _ = crates.libraries.entry(name).or_insert(root));
-        }
-    }
+    let (parents, macros) = Default::default();
+    let mut crates = Crates { project, parents, libraries: Libraries::new(project), macros };
     let mut macros = Vec::new();
     for file in project.written_in(super::RULES.languages) {
         let facts = project.facts(file);
@@ -71,14 +56,15 @@ impl<'a> Crates<'a> {
         let folder = self.project.folder(from);
         let (form, path) = specifier.split_once(' ')?;
         let at = |folder: &str, ending: &str| self.project.file(&(join(folder, path)? + ending));
+        let own = self.project.path(from).trim_end_matches(".rs");
         if form == "path" {
-            return at(folder, "");
+            // Inside an inline module, the path starts in the file's own folder.
+            return at(folder, "").or_else(|| at(own, ""));
         }
         // The children of a crate's root or a `mod.rs` are beside it; those of any other file are
         // in its folder.
-        let own = self.project.path(from).trim_end_matches(".rs");
-        [own, folder]
-            .into_iter()
+        let own = Some(own).filter(|own| !matches!(file_name(own), "lib" | "main" | "mod"));
+        (own.into_iter().chain([folder]))
             .find_map(|folder| at(folder, ".rs").or_else(|| at(folder, "/mod.rs")))
             .filter(|&child| child != from)
     }
@@ -93,19 +79,8 @@ impl<'a> Crates<'a> {
         self.climb(file).last().unwrap_or(file)
     }
 
-    /// Nearest first.
-    fn manifests_above(&self, file: FileId) -> impl Iterator<Item = &FileFacts> {
-        let manifests =
-            ancestors(self.project.folder(file)).filter_map(|folder| self.manifests.get(folder));
-        manifests.map(|&manifest| self.project.facts(manifest))
-    }
-
     fn library(&self, from: FileId, name: &str) -> Option<Located<'a>> {
-        let mut renames =
-            self.manifests_above(from).flat_map(|manifest| manifest.settings(Key::Alias));
-        let package =
-            renames.find(|(alias, _)| *alias == name).map_or(name, |(_, package)| package);
-        self.libraries.get(package).map(|&root| Located::file(root))
+        self.libraries.find(from, name).map(Located::file)
     }
 
     fn macro_in(&self, file: FileId, name: &str) -> Option<Located<'a>> {
@@ -115,7 +90,7 @@ impl<'a> Crates<'a> {
 
 impl Modules for Crates<'_> {
     fn offered(&self) -> Vec<(String, FileId)> {
-        self.libraries.iter().map(|(&name, &root)| (name.to_owned(), root)).collect()
+        self.libraries.all().collect()
     }
 
     fn locate(&self, from: FileId, specifier: &str) -> Located<'_> {
@@ -139,10 +114,7 @@ impl Modules for Crates<'_> {
         // `extern crate` always.
         let root = self.root(from);
         let facts = self.project.facts(root);
-        let is_2015 = self
-            .manifests_above(from)
-            .next()
-            .is_some_and(|it| it.settings(Key::SourceRoot).next().is_some());
+        let is_2015 = self.libraries.is_2015(from);
         let is_module = |&&decl: &&DeclId| match facts.expr(facts.decl(decl).value) {
             Expr::Import(specifier) => is_2015 || !facts.text(specifier).contains(' '),
             _ => false,

@@ -30,6 +30,8 @@ tags! {
         TypeAlias,
         /// `inputs` are its bounds.
         TypeParameter,
+        /// Offers `value` to every file, as [`Expr::Registered`].
+        Registration,
     }
 }
 
@@ -191,5 +193,7 @@ variants! {
         Expected(call: ExprId, position: u32),
         /// The type of a parameter of a function type.
         Input(of: ExprId, position: u32),
+        /// What the nearest [`DeclKind::Registration`]s of a name offer, if there are any.
+        Registered(name: Name, otherwise: ExprId),
     }
 }

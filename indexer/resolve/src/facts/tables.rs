@@ -84,18 +84,33 @@ tags! {
     pub enum Key {
         /// `name` is the package, module or crate that the file declares.
         Package,
-        /// `value` is a folder below which modules are found.
+        /// `value` is a folder below which modules are found, or that is the module `name`.
         SourceRoot,
         /// The command or plug-in `name` runs `value`.
         EntryPoint,
-        /// Others who import the package's `name` get `value`.
+        /// Others who import the package's `name` get `value`'s first line, if the conditions on
+        /// its other lines hold.
         Export,
         /// Inside the package, an import of `name` means `value`.
         Alias,
         /// `value` is a file whose settings apply where this one is silent.
         Extends,
-        /// `value` is the first file of a crate.
-        CrateRoot,
+        /// `name` is the package `value` of a registry.
+        Dependency,
+        /// `name` is the package in the folder `value`.
+        LocalDependency,
+        /// `name` is the package `value` of the workspace.
+        SharedDependency,
+        /// Whoever depends on `name` here or in the workspace gets the folder `value`.
+        Redirection,
+        /// `value` is a pattern of a workspace's folders, or a project that this one refers to.
+        Member,
+        /// A compiler's or a framework's option.
+        Option,
+        /// The files that match the pattern `value` have the role `name`.
+        Role,
+        /// The file is a template, whose names are those of the language `name`.
+        Embeds,
         /// `value` lists the systems on which the file is compiled, a letter for each; in capitals
         /// if that takes a tag.
         Platforms,

@@ -3,6 +3,7 @@
 use almanac_format::graph::{Confidence, EdgeId, EdgeKind, FileId, Graph, SymbolId, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::views;
 use crate::search::{Hit, Quota, Ranking, keep_best};
 
 /// An explanation often lies within one file, so a pack takes more from each than a search does.
@@ -25,6 +26,8 @@ const MAX_USERS: usize = 40;
 const SMALL_TYPE_LINES: u32 = 20;
 /// A function of fewer lines is a getter or a shorthand, and connects nothing.
 const TRIVIAL_LINES: u32 = 6;
+/// This many of the best picks bring their component's markup and styles.
+const COMPONENTS: usize = 2;
 /// A neighbour never outranks the best hit.
 const GREATEST_SHARE: f32 = 0.95;
 
@@ -62,7 +65,33 @@ pub(super) fn picks(graph: &Graph, ranking: &Ranking) -> Vec<Pick> {
         let is_brief = !(is_sparse && symbol == best.symbol) && is_container(graph, symbol);
         Pick { symbol, file: graph.symbols.file.get(symbol), anchors, is_brief }
     };
-    ranked.into_iter().map(pick).collect()
+    let mut picks: Vec<_> = ranked.into_iter().map(pick).collect();
+    add_views(graph, &mut picks);
+    picks
+}
+
+/// Puts a component's markup right after the best pick of it, and its styles after the leaders.
+fn add_views(graph: &Graph, picks: &mut Vec<Pick>) {
+    let mut seen = FxHashSet::default();
+    let leaders = picks.iter().take(COMPONENTS).filter(|pick| seen.insert(pick.file));
+    let leaders: Vec<_> = leaders.map(|pick| (pick.symbol, pick.file)).collect();
+    for (leader, file) in leaders {
+        for (view, is_markup) in views::of(graph, file) {
+            let position = |symbol| picks.iter().position(|pick| pick.symbol == symbol);
+            let wanted = if is_markup { position(leader).map_or(0, |at| at + 1) } else { SEEDS };
+            let known = position(view);
+            if known.is_some_and(|at| at <= wanted) {
+                continue;
+            }
+            let links =
+                graph.outgoing(view).filter(|&edge| graph.edges.to.get(edge) == Some(leader));
+            let anchors = links.map(|edge| graph.edges.line.get(edge)).collect();
+            let file = graph.symbols.file.get(view);
+            let new = Pick { symbol: view, file, anchors, is_brief: false };
+            let pick = known.map_or(new, |at| picks.remove(at));
+            picks.insert(wanted.min(picks.len()), pick);
+        }
+    }
 }
 
 /// The hits' scores, raised for those that are linked to the best ones, and with the symbols that

@@ -10,6 +10,7 @@ mod material;
 mod sheet;
 mod text;
 pub mod tokens;
+mod views;
 mod vocabulary_layout;
 
 use almanac_format::Artifact;

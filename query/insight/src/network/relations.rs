@@ -42,13 +42,14 @@ impl Stated {
         }
         let mut stated = BTreeMap::<_, Relation>::new();
         for (repo, manifest) in manifests() {
-            for package in &manifest.declared.dependencies {
+            for package in manifest.declared.needs() {
                 // A repository's own package of that name is the one that is meant.
                 let others =
                     publishers.get(&key(manifest, package)).filter(|repos| !repos.contains(&repo));
                 for &other in others.into_iter().flatten() {
                     let packages = &mut stated.entry((repo, other)).or_default().packages;
-                    packages.extend((!packages.contains(package)).then(|| package.clone()));
+                    let is_new = !packages.iter().any(|known| known == package);
+                    packages.extend(is_new.then(|| package.to_owned()));
                 }
             }
         }
@@ -81,7 +82,8 @@ impl Stated {
 fn key(manifest: &Manifest, package: &str) -> (Ecosystem, String) {
     match manifest.ecosystem {
         Ecosystem::Python => (Ecosystem::Python, package.to_lowercase().replace(['-', '.'], "_")),
-        ecosystem => (ecosystem, ecosystem.module_of(package)),
+        Ecosystem::Rust => (Ecosystem::Rust, package.replace('-', "_")),
+        ecosystem => (ecosystem, package.to_owned()),
     }
 }
 

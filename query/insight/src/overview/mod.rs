@@ -175,16 +175,18 @@ fn stack(
     let of_ecosystem = |&ecosystem: &Ecosystem| {
         let own = manifests.iter().filter(|manifest| manifest.ecosystem == ecosystem);
         let declared = own.clone().flat_map(|manifest| {
-            manifest.declared.dependencies.iter().map(|name| (name, place.contains(manifest.file)))
+            manifest.declared.needs().map(|name| (name, place.contains(manifest.file)))
         });
         let mut ranked: Vec<_> = declared
             .filter(|(name, _)| manifests.iter().all(|manifest| manifest.declared.name != **name))
-            .map(|(name, is_local)| (ecosystem.count_imports(name, &imports), name, is_local))
+            .map(|(name, is_local)| {
+                (manifests::count_imports(ecosystem, name, &imports), name, is_local)
+            })
             .filter(|&(uses, _, is_local)| is_local || uses > 0)
             .collect();
         ranked.sort_by_key(|&(uses, name, _)| (std::cmp::Reverse(uses), name));
         ranked.dedup_by_key(|(_, name, _)| *name);
-        let dependencies: Vec<_> = ranked.into_iter().map(|(_, name, _)| name.clone()).collect();
+        let dependencies: Vec<_> = ranked.into_iter().map(|(_, name, _)| name.to_owned()).collect();
         let is_used =
             !dependencies.is_empty() || own.clone().any(|manifest| place.contains(manifest.file));
         is_used.then_some(Stack { ecosystem, dependencies })

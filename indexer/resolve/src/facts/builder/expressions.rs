@@ -153,6 +153,15 @@ impl Builder {
         self.expr(Expr::Import(specifier))
     }
 
+    pub fn register(&mut self, name: &str, value: ExprId) {
+        self.declare(DeclKind::Registration, None, name, value);
+    }
+
+    pub fn registered(&mut self, name: &str, otherwise: ExprId) -> ExprId {
+        let name = self.name(name);
+        self.expr(Expr::Registered(name, otherwise))
+    }
+
     pub fn typed(&mut self, head: ExprId, arguments: &[ExprId]) -> ExprId {
         let arguments = self.list(arguments);
         self.expr(Expr::Typed(head, arguments))
