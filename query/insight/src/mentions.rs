@@ -20,6 +20,8 @@ pub(crate) struct Mentions<'a> {
     pub index: &'a Text,
     frames: Frames<'a>,
     sources: RefCell<FxHashMap<FileId, Rc<str>>>,
+    /// A name that many files define is asked for by each of them.
+    candidates: RefCell<FxHashMap<String, Rc<[FileId]>>>,
 }
 
 impl<'a> Mentions<'a> {
@@ -31,6 +33,7 @@ impl<'a> Mentions<'a> {
             index,
             frames: artifact.sources()?,
             sources: RefCell::default(),
+            candidates: RefCell::default(),
         })
     }
 
@@ -74,7 +77,10 @@ impl<'a> Mentions<'a> {
         name: &str,
         wanted: impl Fn(FileId) -> bool,
     ) -> Result<Option<(FileId, u32)>> {
-        for file in self.candidates(name)?.into_iter().filter(|&file| wanted(file)) {
+        let known = self.candidates.borrow().get(name).cloned();
+        let files = known.map_or_else(|| self.candidates(name).map(Rc::from), Ok)?;
+        self.candidates.borrow_mut().insert(name.to_owned(), files.clone());
+        for &file in files.iter().filter(|&&file| wanted(file)) {
             if let Some(&line) = self.lines(file, name)?.first() {
                 return Ok(Some((file, line)));
             }

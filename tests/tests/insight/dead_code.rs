@@ -281,3 +281,54 @@ fn what_cannot_be_searched_leaves_nothing_safe() {
     repo.write("plugin/use.py", "_wanted()\n");
     assert_eq!(safe(&repo), ["lib/main.py::_spare"]);
 }
+
+#[test]
+fn what_an_application_reaches_without_a_name_is_not_nominated() {
+    let repo = Repo::indexed(
+        r#"
+        --- package.json
+        {"private": true, "dependencies": {
+          "host": "1",
+          "peer": "1",
+          "palette": "1",
+          "leftover": "1"}}
+        --- pnpm-lock.yaml
+        packages:
+          host@1:
+            peerDependencies:
+              'peer': ^1
+          leftover@1:
+            engines: {}
+        --- main.ts
+        import 'host'
+        import './look.css'
+        import.meta.glob('./parts/*.ts')
+        self.onmessage = () => {}
+        export function forsaken() {}
+        --- look.css
+        @import "palette";
+        --- parts/clock.ts
+        export function tickTock() {}
+        --- scripts/publish.js
+        console.log(1)
+        --- pyproject.toml
+        [project]
+        dependencies = [
+          "Pillow",
+          "llama-index-core"]
+        --- app.py
+        import PIL, llama_index.core
+        from library import View
+        class Mixin:
+            def rows_to_show(self): pass
+        class Page(Mixin, View): pass
+        class Plugin:
+            def __init_subclass__(cls): pass
+        class Resizer(Plugin): pass
+        print(Page)
+        "#,
+    );
+    let findings = &repo.json(&["dead-code"])["findings"];
+    assert_eq!(column(findings, "id"), ["main.ts::forsaken", "package.json::leftover"]);
+    assert_eq!(findings[0]["confidence"], 0.7);
+}

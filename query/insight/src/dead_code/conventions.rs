@@ -130,20 +130,31 @@ const DERIVED: &[(&[Language], &str)] = &[
     (SCRIPTS, "ownKeys({type}"),
 ];
 
+/// The methods of the standard library's interfaces, which it calls on what it is handed.
+pub(super) const GO_INTERFACE_METHODS: &str = "As Close Error Format GoString Is Len Less LogValue \
+    Marshal* Pop Push Read ReadAt ReadFrom RoundTrip Scan Seek ServeHTTP Set String Swap Timeout \
+    Unmarshal* Unwrap Value Write WriteTo";
+/// The bases of libraries that take note of each class that derives from them.
+pub(super) const REGISTERING_BASES: &str = "OpenApi*Extension";
+
+/// Whether a name is among some, in which a `*` stands for any text.
+pub(super) fn lists(names: &str, name: &str) -> bool {
+    names.split_whitespace().any(|pattern| match pattern.split_once('*') {
+        Some((start, end)) => name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+        None => pattern == name,
+    })
+}
+
 /// Assembly, C and linker scripts join a name to others with underscores, as in `point_x` for a
 /// field of Go's `point`, or the `_name` of a Mach-O symbol.
 const JOINING_EXTENSIONS: &[&str] =
     &["s", "S", "sx", "asm", "c", "h", "cc", "cpp", "m", "ld", "lds", "x", "def", "swig"];
 
 pub(super) fn doubt(language: Language, row: &SymbolRow, source: &str) -> Option<&'static str> {
-    let fits = |pattern: &str| match pattern.split_once('*') {
-        Some((start, end)) => row.name.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
-        None => pattern == row.name,
-    };
     let applies = |it: &&Convention| {
         it.languages.contains(&language)
             && (it.kinds.is_empty() || it.kinds.contains(&row.kind))
-            && it.names.split_whitespace().any(fits)
+            && lists(it.names, row.name)
             && (it.marks.is_empty() || it.marks.iter().any(|mark| source.contains(mark)))
     };
     CONVENTIONS.iter().find(applies).map(|convention| convention.doubt)

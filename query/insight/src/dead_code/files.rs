@@ -14,6 +14,8 @@ const LOADED_BY_NAME: [&str; 14] = [
     "__init__", "__main__", "index", "main", "app", "server", "cli", "setup", "manage", "wsgi",
     "asgi", "page", "layout", "route",
 ];
+/// The files in these folders are run by hand, or served as they are.
+const RUN_OR_SERVED: [&str; 4] = ["bin", "public", "scripts", "static"];
 
 pub(super) fn find(
     evidence: &Evidence,
@@ -27,7 +29,8 @@ pub(super) fn find(
         let stem = file_name(path).split('.').next().unwrap_or_default();
         let is_program = source.starts_with("#!")
             || source.contains("__main__")
-            || source.contains("require.main");
+            || source.contains("require.main")
+            || path.split('/').rev().nth(1).is_some_and(|folder| RUN_OR_SERVED.contains(&folder));
         if is_program
             || stem.is_empty()
             || LOADED_BY_NAME.contains(&stem)
@@ -71,5 +74,6 @@ fn is_unreached(evidence: &Evidence, file: FileId) -> bool {
     matches!(
         graph.files.language.get(file),
         Language::Python | Language::JavaScript | Language::TypeScript
-    ) && users.all(|user| graph.symbols.file.get(user) == file)
+    ) && graph.file_symbol(file).is_some_and(|top| graph.symbols.dynamic.get(top).is_empty())
+        && users.all(|user| graph.symbols.file.get(user) == file)
 }

@@ -4,6 +4,7 @@
 //! graph only nominates, and the indexed text of the workspace is searched for the name. A finding
 //! is safe to delete only if no convention loads it, and all text, indexed or not, lacks its name.
 
+mod companions;
 mod conventions;
 mod files;
 mod neighbours;
@@ -12,6 +13,7 @@ mod proof;
 mod safety;
 mod symbols;
 mod texts;
+mod wiring;
 
 use std::cmp::Ordering;
 
@@ -133,7 +135,10 @@ pub fn find(evidence: &Evidence, criteria: &Criteria) -> Result<Vec<Finding>> {
     let (product, outlined): (Vec<_>, Vec<_>) =
         product.partition(|&file| evidence.graph.files.language.get(file).level() == Level::Full);
     evidence.context.warn_of_outline(&evidence.graph, outlined);
-    let mut findings = symbols::find(evidence, &mentions, &product)?;
+    // A notebook is run by hand, cell by cell.
+    let product: Vec<_> =
+        product.into_iter().filter(|&file| !evidence.path(file).ends_with(".ipynb")).collect();
+    let mut findings = symbols::find(evidence, &mentions, &manifests, &product)?;
     findings.extend(files::find(evidence, &mentions, &product)?);
     let imports = manifests::external_imports(evidence, evidence.graph.files.ids());
     for manifest in manifests.iter().filter(|manifest| criteria.place.contains(manifest.file)) {

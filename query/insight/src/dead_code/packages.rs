@@ -1,7 +1,11 @@
 //! Dependencies that a manifest declares and no code names.
 
+use std::cell::LazyCell;
+
+use almanac_format::graph::Role;
 use anyhow::Result;
 
+use super::companions::Companions;
 use super::{DOUBTFUL, Finding, Kind, POSSIBLE};
 use crate::Evidence;
 use crate::manifests::{self, Ecosystem, Manifest};
@@ -16,18 +20,24 @@ pub(super) fn find(
 ) -> Result<Vec<Finding>> {
     let ecosystem = manifest.ecosystem;
     let path = evidence.path(manifest.file);
-    let is_code = |file| evidence.is_code(file) && !manifests::is_manifest(evidence.path(file));
+    // A stylesheet, a tool's settings or a Dockerfile may be all that names it.
+    let may_use = |file| {
+        !matches!(evidence.role(file), Role::Doc | Role::Data)
+            && !manifests::is_manifest(evidence.path(file))
+    };
+    let companions = LazyCell::new(|| Companions::of(evidence, manifest));
     let mut findings = Vec::new();
-    for package in
-        manifest.declared.dependencies.iter().filter(|package| !package.starts_with("@types/"))
-    {
+    'packages: for package in manifest.declared.needs() {
         let lines = mentions.lines(manifest.file, package)?;
         // A second mention in the manifest is a script, a feature or a tool that needs the package.
         let [line] = lines[..] else { continue };
-        if ecosystem.count_imports(package, imports) > 0
-            || mentions.first(&ecosystem.module_of(package), is_code)?.is_some()
-        {
+        if manifests::count_imports(ecosystem, package, imports) > 0 || companions.has(package) {
             continue;
+        }
+        for name in manifests::modules_of(ecosystem, package) {
+            if mentions.first(&name, may_use)?.is_some() {
+                continue 'packages;
+            }
         }
         let (confidence, doubt) = match ecosystem {
             Ecosystem::Python => (DOUBTFUL, "its module may have another name"),

@@ -1,11 +1,10 @@
 //! The reasons why a private definition that nothing names may still be needed.
 
-use almanac_engine::walk;
 use almanac_format::graph::{EdgeKind, FileId, Language, SymbolId, SymbolKind, SymbolRow};
 use almanac_format::terms::is_identifier_char;
 use anyhow::Result;
 
-use super::conventions;
+use super::{conventions, wiring};
 use crate::Evidence;
 use crate::mentions::{Mentions, has_word};
 
@@ -99,8 +98,6 @@ impl<'a> Safety<'a> {
         let row = graph.symbols.row(symbol);
         let fits =
             |fragment: &String| row.name.starts_with(fragment) || row.name.ends_with(fragment);
-        let class =
-            row.parent.filter(|_| row.kind == SymbolKind::Method && !row.name.starts_with('#'));
         let signs = [
             (self.reflects, "its file uses reflection"),
             (
@@ -108,15 +105,11 @@ impl<'a> Safety<'a> {
                 "getattr may build its name",
             ),
             (
-                class.is_some_and(|it| walk::has_outside_base(graph, it)),
-                "it may override a library's method",
-            ),
-            (
                 self.language == Language::Rust && self.is_in_attributed_impl(&row),
                 "a macro on its impl may call it",
             ),
         ];
-        first_that_applies(signs)
+        first_that_applies(signs).or_else(|| wiring::sign(graph, symbol))
     }
 
     /// Why deleting a symbol is not known to be safe, if it is not.
@@ -250,6 +243,15 @@ impl<'a> Safety<'a> {
         row.parent.is_some_and(|parent| {
             self.evidence.graph.symbols.kind.get(parent) == SymbolKind::Module
         })
+    }
+
+    /// Whether a variable's value comes from a call, which may be what the statement is for.
+    pub(super) fn is_made_by_call(&self, symbol: SymbolId) -> bool {
+        let row = self.evidence.graph.symbols.row(symbol);
+        let graph = &self.evidence.graph;
+        is_script(self.language)
+            && matches!(row.kind, SymbolKind::Variable | SymbolKind::Constant)
+            && graph.outgoing(symbol).any(|edge| graph.edges.kind.get(edge) == EdgeKind::Call)
     }
 
     /// A value may come from a call, share its statement with others, or number the constants after

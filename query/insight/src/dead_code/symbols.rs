@@ -1,21 +1,32 @@
 //! Definitions that no edge leads to.
 
 use almanac_format::graph::{EdgeKind, FileId, Graph, Language, SymbolId, SymbolKind};
+use almanac_format::paths::{ancestors, folder_of};
 use almanac_format::terms::is_identifier_char;
 use anyhow::Result;
+use rustc_hash::FxHashMap;
 
 use super::safety::{Safety, getattr_fragments};
 use super::{CERTAIN, DOUBTFUL, Finding, Kind, LIKELY, MENTIONED, POSSIBLE};
 use crate::Evidence;
+use crate::manifests::{Ecosystem, Manifest};
 use crate::mentions::Mentions;
 
 pub(super) fn find(
     evidence: &Evidence,
     mentions: &Mentions,
+    manifests: &[Manifest],
     files: &[FileId],
 ) -> Result<Vec<Finding>> {
     let graph = &evidence.graph;
     let fragments = getattr_fragments(evidence, mentions)?;
+    let is_private = |manifest: &Manifest| {
+        let folder = folder_of(evidence.path(manifest.file));
+        ((manifest.ecosystem, folder), manifest.declared.is_private)
+    };
+    let named =
+        manifests.iter().filter(|it| it.declared.is_private || !it.declared.name.is_empty());
+    let privacy: FxHashMap<_, _> = named.map(is_private).collect();
     let mut findings = Vec::new();
     for &file in files.iter().filter(|&&file| !evidence.path(file).ends_with(".d.ts")) {
         let nominees: Vec<_> =
@@ -25,6 +36,7 @@ pub(super) fn find(
         }
         let source = mentions.source(file)?;
         let safety = Safety::new(evidence, &fragments, file, &source);
+        let is_closed = is_closed(evidence, &privacy, file);
         // The members of an unused type go with it.
         let mut reported_until = 0;
         for symbol in nominees {
@@ -32,7 +44,7 @@ pub(super) fn find(
             if row.line <= reported_until && graph.parent(symbol) != graph.file_symbol(file) {
                 continue;
             }
-            let (confidence, reason) = judge(evidence, mentions, &safety, symbol)?;
+            let (confidence, reason) = judge(evidence, mentions, &safety, is_closed, symbol)?;
             reported_until = if confidence > MENTIONED { row.end_line } else { reported_until };
             findings.push(Finding {
                 id: graph.public_id(symbol),
@@ -74,8 +86,11 @@ fn is_nominated(graph: &Graph, symbol: SymbolId) -> bool {
     let is_special = matches!(name, "_" | "main" | "init" | "constructor" | "default")
         || (name.starts_with('_') && name.ends_with('_'))
         || !name.trim_start_matches('#').chars().all(is_identifier_char);
+    // A component's markup is as dead as its file.
+    let is_markup = symbols.signature.get(symbol).starts_with('<');
     stands_alone
         && !is_special
+        && !is_markup
         && !symbols.test.get(symbol)
         && symbols.dynamic.get(symbol).is_empty()
         && !graph.outgoing(symbol).any(|edge| edges.kind.get(edge) == EdgeKind::Override)
@@ -85,6 +100,7 @@ fn judge(
     evidence: &Evidence,
     mentions: &Mentions,
     safety: &Safety,
+    is_closed: bool,
     symbol: SymbolId,
 ) -> Result<(f64, String)> {
     let symbols = &evidence.graph.symbols;
@@ -106,7 +122,9 @@ fn judge(
             DOUBTFUL,
             "named nowhere else, but a public method that a library or a user may call".to_owned(),
         )
-    } else if is_closed(evidence, symbol) {
+    } else if safety.is_made_by_call(symbol) {
+        (DOUBTFUL, "named nowhere else, but the call that makes it may have effects".to_owned())
+    } else if is_closed {
         (LIKELY, "exported from an internal package, and named nowhere else".to_owned())
     } else {
         (POSSIBLE, "named nowhere else, but it may be public API".to_owned())
@@ -114,11 +132,21 @@ fn judge(
     Ok((confidence, reason))
 }
 
-/// Go lets no other repository import from under `internal`.
-fn is_closed(evidence: &Evidence, symbol: SymbolId) -> bool {
-    let file = evidence.graph.symbols.file.get(symbol);
-    evidence.graph.files.language.get(file) == Language::Go
-        && evidence.path(file).split('/').any(|it| it == "internal")
+/// Whether no other repository can import a file: it is under Go's `internal`, or its package is not
+/// to be published. `privacy` says that of the package in each folder.
+fn is_closed(
+    evidence: &Evidence,
+    privacy: &FxHashMap<(Ecosystem, &str), bool>,
+    file: FileId,
+) -> bool {
+    let path = evidence.path(file);
+    let ecosystem = match evidence.graph.files.language.get(file) {
+        Language::Go => return path.split('/').any(|it| it == "internal"),
+        Language::Python => Ecosystem::Python,
+        Language::Rust => Ecosystem::Rust,
+        _ => Ecosystem::Node,
+    };
+    ancestors(folder_of(path)).find_map(|it| privacy.get(&(ecosystem, it)).copied()) == Some(true)
 }
 
 /// Where the name is written outside the definition and the comment above it.

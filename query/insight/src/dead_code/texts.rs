@@ -65,6 +65,11 @@ pub(super) fn each(
     Ok(unsearched)
 }
 
+/// The text of a file of the checkout, such as one that is not indexed.
+pub(super) fn on_disk(context: &Context, path: &str) -> Option<String> {
+    if let OnDisk::Text(text) = read(context.root(), path) { Some(text) } else { None }
+}
+
 #[derive(Default)]
 struct Listing {
     files: BTreeSet<String>,
