@@ -89,12 +89,12 @@ impl<'a> Coverage<'a> {
     }
 
     /// Whether a definition ran when it was measured, whatever has become of it since.
-    pub fn ran(&self, symbol: SymbolId) -> Option<bool> {
+    pub(crate) fn ran(&self, symbol: SymbolId) -> Option<bool> {
         self.measure(symbol).map(|measure| self.stored.measures.ran.get(measure))
     }
 
     /// The tests that ran a definition. A test that is gone leaves its file in its place.
-    pub fn runners(&self, symbol: SymbolId) -> Vec<SymbolId> {
+    pub(crate) fn runners(&self, symbol: SymbolId) -> Vec<SymbolId> {
         let runners = self.measure(symbol).into_iter().flat_map(|it| self.stored.runners_of(it));
         let test = |runner| {
             let row = self.stored.runners.row(runner);
@@ -106,7 +106,7 @@ impl<'a> Coverage<'a> {
     }
 
     /// The test files of which all that they run is known: traced one by one, and unchanged since.
-    pub fn traced_files(&self) -> FxHashSet<FileId> {
+    pub(crate) fn traced_files(&self) -> FxHashSet<FileId> {
         let rows = self.stored.runners.ids().map(|runner| self.stored.runners.row(runner));
         rows.filter_map(|row| self.graph.file(row.path).filter(|&it| self.has_hash(it, row.hash)))
             .collect()

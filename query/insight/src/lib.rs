@@ -4,6 +4,7 @@
 //! Everything is derived from the artifact's columns when it is asked for, so a better formula
 //! needs no new build.
 
+pub mod affected_tests;
 pub mod architecture;
 pub mod briefing;
 pub mod change;

@@ -277,6 +277,7 @@ impl Tour {
             .write("NEWS.txt", "New\n");
         self.call("get_change_risk", json!({"exclude_patterns": ["*.txt"]}));
         self.call("get_change_risk", json!({"baseline": 0}));
+        self.call("get_affected_tests", json!({}));
         self.call("lookup_symbol", json!({"symbol": "cart_total"}));
         self.run("almanac status", &[]);
         self.run("almanac doctor", &[]);

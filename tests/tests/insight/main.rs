@@ -1,11 +1,15 @@
 //! The overview, risk, why and review tools, on small repositories.
 
+mod affected_tests;
 mod architecture;
 mod change_risk;
+mod coverage;
 mod dead_code;
 mod health;
 mod overview;
 mod risk;
+mod test_cases;
+mod test_commands;
 mod why;
 
 use almanac_tests::Repo;

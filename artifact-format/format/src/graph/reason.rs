@@ -7,3 +7,7 @@ pub const ON_SELF: &str = "on self";
 pub const ON_SUPER: &str = "on super";
 /// The mention of a name in an import.
 pub const IMPORTED: &str = "imported";
+/// The use of a fixture that the test has not asked for.
+pub const AUTOMATIC: &str = "runs for every test that sees it";
+/// A string that spells a definition's path.
+pub const IN_STRING: &str = "named in a string";

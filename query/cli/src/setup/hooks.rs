@@ -1,6 +1,7 @@
 //! What makes a client show the brief when a session starts, and feed its events to `memory
 //! capture`.
 
+use almanac_engine::phrase::shell_word;
 use anyhow::{Context as _, Result, ensure};
 use jsonc_parser::cst::{CstArray, CstObject};
 use serde_json::json;
@@ -31,7 +32,7 @@ const HOOKS: &[(&str, Option<&str>, &str)] = &[
 const TIMEOUT_SECONDS: u32 = 10;
 
 pub(super) fn add_to_claude(text: &str, launch: &Launch) -> Result<String> {
-    let prefix = launch.prefix().iter().map(|word| quoted(word)).collect::<Vec<_>>().join(" ");
+    let prefix = launch.prefix().iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ");
     json::edit(text, |top| {
         let events = json::object(top, "hooks")?;
         for &(event, matcher, action) in HOOKS {
@@ -88,13 +89,6 @@ fn find(groups: &CstArray, action: &str) -> Option<(CstObject, CstObject)> {
             .find(is_ours)?;
         Some((group, hook))
     })
-}
-
-/// One word for a POSIX shell.
-fn quoted(word: &str) -> String {
-    let is_plain =
-        word.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/._-:".contains(&byte));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
 pub(super) fn add_plugin(text: &str, launch: &Launch) -> Result<String> {

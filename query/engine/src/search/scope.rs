@@ -19,6 +19,8 @@ const UNPARSED_WEIGHT: f32 = 0.6;
 /// For all other files when the query certainly asks for one kind. Even code that is named for the
 /// subject must yield.
 const UNWANTED_WEIGHT: f32 = 0.25;
+/// A test's title is a sentence, and so meets a question in words better than any name does.
+const TITLE_SHARE: f32 = 0.7;
 
 almanac_format::vocabulary! {
     pub enum Kind {
@@ -74,6 +76,9 @@ impl Scope {
             let mut greatest = 0.0_f32;
             for (slot, (is_test, kind)) in scope.symbol_weights[members].iter_mut().zip(rows) {
                 *slot = if filter.admits(kind) { by_role[usize::from(is_test)] } else { 0.0 };
+                if matches!(kind, SymbolKind::Test | SymbolKind::Suite) && *slot < 1.0 {
+                    *slot *= TITLE_SHARE;
+                }
                 greatest = greatest.max(*slot);
             }
             scope.file_weights[file.index()] = greatest;

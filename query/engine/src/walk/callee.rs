@@ -52,7 +52,7 @@ pub fn run_by_calling(graph: &Graph, symbol: SymbolId) -> Vec<Callee> {
     run
 }
 
-fn is_constructor(graph: &Graph, symbol: SymbolId) -> bool {
+pub fn is_constructor(graph: &Graph, symbol: SymbolId) -> bool {
     graph.symbols.kind.get(symbol) == SymbolKind::Method
         && CONSTRUCTORS.contains(&graph.symbols.name.get(symbol))
 }

@@ -9,10 +9,10 @@ mod reach;
 mod users;
 mod uses;
 
-pub use callee::{Callee, called_as, run_by_calling};
+pub use callee::{Callee, called_as, is_constructor, run_by_calling};
 pub use entry::{EntryPoint, entry_points, is_build_script, obscurity};
 pub use hierarchy::{has_outside_base, overridden};
 pub use link::{Direction, Link, Via, links, related};
 pub use reach::{Reach, Step, seeds};
-pub use users::{lines_of_use, users};
+pub use users::{Users, lines_of_use, users};
 pub use uses::{other_uses, remoteness, unresolved_calls, unresolved_uses};

@@ -32,18 +32,18 @@ pub fn lines_of_use(graph: &Graph, symbols: &[SymbolId]) -> BTreeMap<SymbolId, V
 
 /// The users of one symbol after another. Each use of a declaration is given for only one of its
 /// implementations, or a walk would cost their number times that of the uses.
-pub(super) struct Users<'g> {
+pub struct Users<'g> {
     graph: &'g Graph<'g>,
     /// What is left of each declaration's uses, by whether only a guess leads to it.
     left: FxHashMap<(SymbolId, bool), Vec<Link>>,
 }
 
 impl<'g> Users<'g> {
-    pub(super) fn new(graph: &'g Graph<'g>) -> Self {
+    pub fn new(graph: &'g Graph<'g>) -> Self {
         Self { graph, left: FxHashMap::default() }
     }
 
-    pub(super) fn take(&mut self, symbol: SymbolId) -> Vec<Link> {
+    pub fn take(&mut self, symbol: SymbolId) -> Vec<Link> {
         crate::leash::check();
         let graph = self.graph;
         let mut links = direct(graph, symbol);

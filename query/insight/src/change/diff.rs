@@ -40,7 +40,7 @@ pub(super) struct Span {
 pub(super) struct FileDiff {
     pub path: String,
     /// Differs from `path` after a rename.
-    old_path: String,
+    pub old_path: String,
     /// The indexed file, under either path.
     pub file: Option<FileId>,
     pub added: u32,

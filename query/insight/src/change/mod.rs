@@ -1,26 +1,26 @@
 //! What a change touches and how it ranks, and what changed lately.
 
 mod diff;
+mod edit;
 mod exposure;
 pub mod recent;
 mod spans;
 
 use almanac_engine::phrase::{counted, rounded};
 use almanac_engine::place::Site;
-use almanac_engine::walk::{Direction, Reach};
 use almanac_format::graph::{FileId, SymbolId};
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use self::diff::{FileDiff, Span};
+pub use self::edit::read_edit;
 pub use self::exposure::Filter;
+use crate::affected_tests::{self, AffectedTests};
 use crate::dependencies::Dependencies;
 use crate::risk::Scores;
 use crate::{Evidence, co_change};
 
-/// Tests mostly reach code through a few layers of helpers and public functions.
-const TEST_DEPTH: u32 = 4;
 /// A partner is worth a reminder only if it was in many commits like this one.
 const USUAL_COMMITS: usize = 3;
 const USUAL_SHARE: f64 = 0.4;
@@ -47,6 +47,8 @@ pub struct ChangeRisk {
     /// Outside the change.
     pub callers: Vec<Site>,
     pub tests: Vec<Site>,
+    #[serde(skip)]
+    pub affected: AffectedTests,
     pub missing_partners: Vec<MissingPartner>,
 }
 
@@ -98,7 +100,7 @@ pub fn assess(
 
     evidence.context.warn_of_outline(&evidence.graph, diffs.iter().filter_map(|diff| diff.file));
     let symbols = touched_symbols(evidence, &diffs)?;
-    let (callers, tests) = affected(evidence, &symbols);
+    let affected = affected_tests::select(evidence, &edit::of(evidence, &diffs)?, usize::MAX)?;
     let changed: FxHashSet<_> = diffs.iter().chain(&ignored).filter_map(|diff| diff.file).collect();
     Ok(ChangeRisk {
         change,
@@ -111,8 +113,9 @@ pub fn assess(
         baseline: others.len(),
         ignored: ignored_count,
         symbols: symbols.iter().map(|&symbol| Site::of(&evidence.graph, symbol)).collect(),
-        callers,
-        tests,
+        callers: callers(evidence, &symbols),
+        tests: affected.tests.iter().map(|test| test.site.clone()).collect(),
+        affected,
         missing_partners: missing_partners(evidence, &diffs, &changed, filter)?,
         files: diffs.into_iter().map(|diff| describe(evidence, &scores, diff)).collect(),
     })
@@ -139,7 +142,7 @@ fn touched_symbols(evidence: &Evidence, diffs: &[FileDiff]) -> Result<Vec<Symbol
     {
         let (found, unplaced) =
             spans::symbols(&evidence.graph, file, &evidence.context.source(file)?, &diff.hunks);
-        symbols.extend(found);
+        symbols.extend(found.into_iter().filter(|&it| evidence.graph.parent(it).is_some()));
         lost += unplaced;
     }
     symbols.sort_by_key(|&symbol| evidence.is_test(symbol));
@@ -152,20 +155,15 @@ fn touched_symbols(evidence: &Evidence, diffs: &[FileDiff]) -> Result<Vec<Symbol
     Ok(symbols)
 }
 
-/// The direct callers that are not tests, and the tests that reach the symbols.
-fn affected(evidence: &Evidence, symbols: &[SymbolId]) -> (Vec<Site>, Vec<Site>) {
+/// The direct callers that are not tests.
+fn callers(evidence: &Evidence, symbols: &[SymbolId]) -> Vec<Site> {
     let graph = &evidence.graph;
     let mut callers: Vec<_> = symbols.iter().flat_map(|&symbol| evidence.callers(symbol)).collect();
     let touched: FxHashSet<_> = symbols.iter().collect();
     callers.retain(|&(caller, _)| !touched.contains(&caller) && !evidence.is_test(caller));
     callers.sort_unstable();
     callers.dedup_by_key(|(caller, _)| *caller);
-    let reach = Reach::of(graph, symbols, Direction::Callers, TEST_DEPTH);
-    let tests = reach.tests(graph).into_iter().map(|test| Site::of(graph, test.link.symbol));
-    (
-        callers.into_iter().map(|(caller, line)| Site::at(graph, caller, line)).collect(),
-        tests.collect(),
-    )
+    callers.into_iter().map(|(caller, line)| Site::at(graph, caller, line)).collect()
 }
 
 fn missing_partners(

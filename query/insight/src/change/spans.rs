@@ -4,11 +4,11 @@
 //! is placed as `patch` would place it: by its text, near its line number.
 
 use almanac_engine::source_line::indent;
-use almanac_format::graph::{FileId, Graph, SymbolId, SymbolKind};
+use almanac_format::graph::{FileId, Graph, SymbolId};
 
 use super::diff::Hunk;
 
-/// The definitions that the hunks touch, and how many hunks could not be placed.
+/// The symbols that the hunks touch, the file's own among them, and how many hunks could not be placed.
 pub(super) fn symbols(
     graph: &Graph,
     file: FileId,
@@ -18,9 +18,11 @@ pub(super) fn symbols(
     let lines: Vec<_> = source.lines().collect();
     let placed: Vec<_> = hunks.iter().filter_map(|hunk| place(&lines, hunk)).collect();
     let holders = placed.iter().flatten().filter_map(|&(first, last)| {
-        let mut enclosing = graph.lineage(graph.symbol_at(file, first)?);
-        let symbol = enclosing.find(|&symbol| graph.symbols.end_line.get(symbol) >= last);
-        symbol.filter(|&symbol| graph.symbols.kind.get(symbol) != SymbolKind::File)
+        let mut enclosing =
+            graph.lineage(graph.symbol_at(file, first).or(graph.file_symbol(file))?);
+        enclosing
+            .find(|&symbol| graph.symbols.end_line.get(symbol) >= last)
+            .or(graph.file_symbol(file))
     });
     let mut symbols: Vec<_> = holders.collect();
     symbols.sort_unstable();

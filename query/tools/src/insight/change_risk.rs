@@ -7,7 +7,7 @@ use almanac_insight::Evidence;
 use almanac_insight::change::{ChangeRisk, ChangedFile, Filter, assess};
 use anyhow::Result;
 
-use super::phrases;
+use super::{affected_tests, phrases};
 use crate::answer::{Answer, answer};
 use crate::registry::{Effect, Set, Tool, parameters};
 
@@ -78,7 +78,7 @@ impl Answer for ChangeRisk {
         }
         phrases::sites(page.gap(), "Touches", &self.symbols, SITES_SHOWN);
         phrases::sites(page, "Callers to check", &self.callers, SITES_SHOWN);
-        write_tests(page, self);
+        affected_tests::write_first(page, &self.affected);
         let partners = self
             .missing_partners
             .iter()
@@ -101,19 +101,5 @@ fn write_file(page: &mut Page, file: &ChangedFile) {
                 file.recent_fixes
             ));
         }
-    }
-}
-
-/// Tests are run by file, so beyond a handful only their files are named.
-fn write_tests(page: &mut Page, change: &ChangeRisk) {
-    if change.tests.len() > SITES_SHOWN {
-        let files = almanac_insight::tally(change.tests.iter().map(|test| &test.path));
-        let files =
-            listed(files.into_iter().map(|(path, tests)| format!("{path} ({tests})")), SITES_SHOWN);
-        page.line(format_args!("Tests that reach it ({}): {files}", change.tests.len()));
-    } else if change.tests.is_empty() && !change.symbols.is_empty() {
-        page.line("No test is proven to reach it.");
-    } else {
-        phrases::sites(page, "Tests that reach it", &change.tests, SITES_SHOWN);
     }
 }

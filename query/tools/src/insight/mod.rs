@@ -1,5 +1,6 @@
 //! The tools that draw on history and on the graph as a whole. Their logic is in `almanac_insight`.
 
+mod affected_tests;
 mod architecture;
 mod change_risk;
 mod context;
@@ -22,6 +23,7 @@ pub(crate) const TOOLS: &[Tool] = &[
     why::TOOL,
     context::TOOL,
     change_risk::TOOL,
+    affected_tests::TOOL,
     explain_change::TOOL,
     health::TOOL,
     dead_code::TOOL,

@@ -1,0 +1,95 @@
+use almanac_tests::Repo;
+use serde_json::json;
+
+/// Changes `41` in a file, and compares the command for the cases and the one for their files.
+#[track_caller]
+fn check(fixture: &str, path: &str, [quick, whole]: [&str; 2]) {
+    let repo = Repo::indexed(fixture);
+    repo.edit(path, "41", "42");
+    let answer = repo.json(&["affected-tests"]);
+    assert_eq!(
+        [&answer["quick_commands"], &answer["commands"]],
+        [&json!([quick]), &json!([whole])]
+    );
+}
+
+#[test]
+fn python_has_pytest_django_or_unittest() {
+    let with = |name: &str| {
+        format!(
+            "--- api/{name}\n--- api/setup.py\n--- api/shop/__init__.py\n--- api/shop/fee.py\n\
+             def fee():\n    return 41\n--- api/shop/tests.py\nfrom unittest import TestCase\n\
+             from shop.fee import fee\nclass Fees(TestCase):\n    def test_fee(self):\n        fee()\n"
+        )
+    };
+    for (name, quick, whole) in [
+        ("conftest.py", "-m pytest shop/tests.py::Fees::test_fee", "-m pytest shop/tests.py"),
+        ("manage.py", "manage.py test shop.tests.Fees.test_fee", "manage.py test shop.tests"),
+        ("other.py", "-m unittest shop.tests.Fees.test_fee", "-m unittest shop.tests"),
+    ] {
+        let commands = [quick, whole].map(|it| format!("(cd api && python {it})"));
+        check(&with(name), "api/shop/fee.py", [&commands[0], &commands[1]]);
+    }
+}
+
+#[test]
+fn go_and_cargo_run_packages_and_targets() {
+    let go = "
+        --- api/go.mod
+        module example.com/api
+        --- api/fee/fee.go
+        package fee
+        func Fee() int { return 41 }
+        --- api/fee/fee_test.go
+        package fee
+        func TestFee(t *testing.T) { Fee() }
+        func TestOther(t *testing.T) {}
+        ";
+    check(
+        go,
+        "api/fee/fee.go",
+        ["(cd api && go test '-run=^TestFee$' ./fee)", "(cd api && go test ./fee)"],
+    );
+    let rust = r#"
+        --- Cargo.toml
+        [package]
+        name = "fee"
+        --- src/lib.rs
+        pub fn fee() -> u32 { 41 }
+        --- tests/rates.rs
+        #[test]
+        fn is_low() { fee::fee(); }
+        "#;
+    check(rust, "src/lib.rs", ["cargo test --test rates -- is_low", "cargo test --test rates"]);
+}
+
+#[test]
+fn a_script_runs_in_the_folder_that_sets_its_runner_up() {
+    for (script, runner, flag) in [
+        ("vitest", "npx --no-install vitest run", "--testNamePattern"),
+        ("tsc && jest --ci", "npx --no-install jest --runTestsByPath", "--testNamePattern"),
+        ("mocha -r ./env --exit test/", "npx --no-install mocha -r ./env --exit", "--grep"),
+        ("node --import tsx --test", "node --test --import tsx", "--test-name-pattern"),
+    ] {
+        let fixture = format!(
+            r#"
+            --- my web/package.json
+            {{"scripts": {{"test": "{script}"}}}}
+            --- my web/post/package.json
+            {{"name": "post"}}
+            --- my web/post/fee.js
+            export function fee() {{ return 41 }}
+            --- my web/post/$(fee).test.js
+            import {{ fee }} from "./fee.js"
+            it("is low; `true`", () => fee())
+            "#
+        );
+        let file = "'post/$(fee).test.js'";
+        let quick = format!("(cd 'my web' && {runner} '{flag}=is low; `true`' {file})");
+        check(
+            &fixture,
+            "my web/post/fee.js",
+            [&quick, &format!("(cd 'my web' && {runner} {file})")],
+        );
+    }
+}
