@@ -21,6 +21,7 @@ mod mcp;
 mod model;
 mod output;
 mod process;
+pub mod provider;
 mod repo;
 
 pub use disk::{assert_same_bytes, contents, damage, entries};

@@ -83,6 +83,7 @@ impl<'a> Evaluator<'a> {
     /// Runs a step that may recurse, unless the limits are reached.
     pub fn step<T>(&mut self, otherwise: T, run: impl FnOnce(&mut Self) -> T) -> T {
         if self.depth == MAX_DEPTH || self.fuel == 0 {
+            tracing::trace!(depth = self.depth, steps_left = self.fuel, "a limit is reached");
             return otherwise;
         }
         (self.depth, self.fuel) = (self.depth + 1, self.fuel - 1);

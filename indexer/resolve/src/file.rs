@@ -28,6 +28,9 @@ impl FileEdges {
                 EdgeKind::Override => resolver.stored(site),
                 _ => {}
             }
+            if resolver.evaluator.is_spent() {
+                tracing::debug!(path = world.project.path(file), line = site.line, "out of steps");
+            }
         }
         resolver.imports();
         resolver.hierarchy(interfaces);

@@ -3,10 +3,10 @@
 use std::io::Read;
 use std::process::Stdio;
 
+use almanac_tests::provider::{KEY, Provider, Reply, anthropic, chunk, openai, stream};
 use almanac_tests::{Output, Process, assert_contains, assert_text, column};
 use serde_json::json;
 
-use crate::provider::{KEY, Provider, Reply, anthropic, chunk, openai, stream};
 use crate::{QUESTION, SOURCE, shop};
 
 #[test]

@@ -1,9 +1,11 @@
 //! Whether an answer is whole, and whether the model saw the whole pack.
 
+use almanac_tests::provider::{
+    Provider, Reply, anthropic, anthropic_error, chunk, openai, status, stream,
+};
 use almanac_tests::{assert_contains, column};
 use serde_json::{Value, json};
 
-use crate::provider::{Provider, Reply, anthropic, anthropic_error, chunk, openai, status, stream};
 use crate::{QUESTION, shop};
 
 const DONE: &str = "data: [DONE]\n\n";

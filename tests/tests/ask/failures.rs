@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use almanac_tests::{PATIENCE, assert_contains, column};
-use serde_json::json;
-
-use crate::provider::{
+use almanac_tests::provider::{
     KEY, Provider, Reply, anthropic, anthropic_error, anthropic_event, chunk, openai, openai_error,
     status, stream,
 };
+use almanac_tests::{PATIENCE, assert_contains, column};
+use serde_json::json;
+
 use crate::{QUESTION, SOURCE, shop};
 
 /// One request, a clear error, and the pack.

@@ -4,7 +4,6 @@ mod answers;
 mod endings;
 mod failures;
 mod privacy;
-mod provider;
 mod sessions;
 
 use almanac_tests::Repo;

@@ -1,8 +1,8 @@
 //! Which memories a provider is sent.
 
 use almanac_tests::assert_contains;
+use almanac_tests::provider::{Provider, openai};
 
-use crate::provider::{Provider, openai};
 use crate::{QUESTION, shop};
 
 #[test]

@@ -1,9 +1,9 @@
 //! The exchanges that are kept.
 
+use almanac_tests::provider::{Provider, openai};
 use almanac_tests::{assert_contains, column};
 use serde_json::json;
 
-use crate::provider::{Provider, openai};
 use crate::{QUESTION, shop};
 
 const ANSWER: &str = "A tenth off, for wholesalers [prices.py:2].";

@@ -3,10 +3,10 @@
 use std::process::Stdio;
 
 use almanac_tests::contract::Promises;
+use almanac_tests::provider::{self, Provider};
 use almanac_tests::{Output, Repo, column};
 use serde_json::{Value, json};
 
-use crate::provider::{self, Provider};
 use crate::shapes::Shapes;
 use crate::shop::{shop, till};
 

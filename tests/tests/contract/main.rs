@@ -2,9 +2,6 @@
 //! and the settings are compared by unit tests beside their definitions.
 
 mod answers;
-#[expect(dead_code, reason = "one reply is enough here")]
-#[path = "../ask/provider.rs"]
-mod provider;
 mod shapes;
 mod shop;
 

@@ -68,6 +68,13 @@ pub fn command_with_patterns(folder: &Path) -> Command {
     command
 }
 
+/// Logs a [`command`] that is about to start, without the options that all of them have.
+pub fn log(git: &Command) {
+    let own = git.get_args().skip(GLOBAL_OPTIONS.len() + 2 * CONFIGURATION.len());
+    let folder = git.get_current_dir().map(tracing::field::debug);
+    tracing::debug!(arguments = ?Vec::from_iter(own), folder, "git");
+}
+
 /// Runs a subcommand in a folder and returns its output.
 pub fn run(folder: &Path, subcommand: &str, arguments: &[&str]) -> io::Result<Vec<u8>> {
     finish(command(folder), subcommand, arguments)
@@ -78,7 +85,8 @@ fn finish(mut git: Command, subcommand: &str, arguments: &[&str]) -> io::Result<
     if DIFF_SUBCOMMANDS.contains(&subcommand) {
         git.args(DIFF_OPTIONS);
     }
-    let output = git.args(arguments).output().map_err(|error| {
+    log(git.args(arguments));
+    let output = git.output().map_err(|error| {
         io::Error::other(format!("cannot run git; install it or put it on PATH: {error}"))
     })?;
     if output.status.success() {
@@ -86,6 +94,7 @@ fn finish(mut git: Command, subcommand: &str, arguments: &[&str]) -> io::Result<
     }
     let complaint = String::from_utf8_lossy(&output.stderr);
     let reason = complaint.lines().next().unwrap_or("no reason");
+    tracing::debug!(subcommand, reason, "git failed");
     Err(io::Error::other(format!("git {subcommand} failed: {reason}")))
 }
 

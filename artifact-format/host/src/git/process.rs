@@ -29,6 +29,7 @@ pub struct Process {
 
 impl Process {
     pub fn start(command: &mut Command) -> Result<Self> {
+        super::log(command);
         let mut child = command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

@@ -7,8 +7,9 @@ mod proxy;
 mod retry;
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use almanac_format::secrets;
 pub use failure::{Failure, Kind};
 pub use retry::{stated_wait, with_retries};
 use ureq::config::Config;
@@ -90,7 +91,7 @@ impl Client {
         patience: Patience,
         route: Route,
     ) -> Result<Response, Failure> {
-        let request = Request::builder().method(method).uri(url.as_str());
+        let request = Request::builder().method(&method).uri(url.as_str());
         let request =
             headers.iter().fold(request, |request, (name, value)| request.header(*name, value));
         let mut request = request
@@ -118,7 +119,17 @@ impl Client {
             .timeout_per_write(Some(patience.silence))
             .timeout_global(Some(patience.in_all))
             .build();
-        agent.run(request).map_err(unanswered)
+        let started = Instant::now();
+        let outcome = agent.run(request).map_err(unanswered);
+        tracing::info!(
+            address = without_credentials(url),
+            is_proxied,
+            status = outcome.as_ref().ok().map(|response| response.status().as_u16()),
+            failure = outcome.as_ref().err().map(|failure| failure.message.as_str()),
+            took = ?started.elapsed(),
+            "{method}"
+        );
+        outcome
     }
 
     /// Follows redirects, each through its own proxy. The bearer token goes no further than the
@@ -144,6 +155,11 @@ impl Client {
     }
 }
 
+/// Without the user and the query, which in a presigned address is the signature.
+fn without_credentials(url: &Url) -> String {
+    format!("{}{}", url.origin().ascii_serialization(), secrets::redact_text(url.path()))
+}
+
 fn redirection(response: &Response, from: &Url) -> Option<Url> {
     let location = response.headers().get(LOCATION).filter(|_| response.status().is_redirection());
     let mut next = from.join(location?.to_str().ok()?).ok()?;
@@ -163,4 +179,10 @@ pub fn is_loopback(url: &Url) -> bool {
 /// Whether a credential may go to an address.
 pub fn is_confidential(url: &Url) -> bool {
     url.scheme() == "https" || is_loopback(url)
+}
+
+#[test]
+fn a_logged_address_has_no_user_and_no_query() {
+    let url = Url::parse("https://me:hunter2@example.com:8443/a/b?X-Amz-Signature=1f#c").unwrap();
+    assert_eq!(without_credentials(&url), "https://example.com:8443/a/b");
 }

@@ -33,6 +33,7 @@ pub fn with_retries<T>(
         if pause > usual {
             tell(&format!("Waiting {seconds} s, as the server asks."));
         }
+        tracing::info!(after = ?pause, failure = failure.message, "trying again");
         left -= pause;
         std::thread::sleep(pause);
     }

@@ -11,6 +11,7 @@ use anyhow::Result;
 
 use super::files::File;
 use super::layers::Layers;
+use super::phase::phase;
 use super::roles;
 use crate::coverage;
 
@@ -31,7 +32,7 @@ pub(super) fn write(
     let mut out = ContainerWriter::create(path)?;
     let unread = write_sections(&mut manifest, &files, layers, coverage, &mut out)?;
     // Freeing every file's facts takes about as long as putting the artifact in place.
-    let (length, ()) = rayon::join(|| out.finish(), || drop(files));
+    let (length, ()) = rayon::join(|| phase("save", || out.finish()), || drop(files));
     Ok(Written { manifest, bytes: length?, unread })
 }
 
@@ -50,7 +51,7 @@ fn write_sections(
         .collect();
     roles::declare(&mut inputs);
     let (linked, stored) = rayon::join(
-        || resolve::link(&inputs, &almanac_lang::RULES),
+        || phase("resolve", || resolve::link(&inputs, &almanac_lang::RULES)),
         || write_unlinked(files, layers.as_ref(), out),
     );
     stored?;
@@ -63,7 +64,7 @@ fn write_sections(
         None => graph.write(linked.edges(), out)?,
         Some(layers) => {
             let (searchable, stored) = rayon::join(
-                || layers.search_index(&graph, files),
+                || phase("search index", || layers.search_index(&graph, files)),
                 || {
                     graph
                         .write(linked.edges(), out)

@@ -35,6 +35,10 @@ impl Bases {
         let mut open = |path: &Path, verify: fn(&Artifact) -> almanac_format::Result<()>| {
             let verified = Artifact::open(path).and_then(|base| verify(&base).map(|()| base));
             verified
+                .inspect(|base| {
+                    let same_extractor = base.manifest().extractor == EXTRACTOR;
+                    tracing::info!(?path, same_extractor, "base");
+                })
                 .map_err(|error| {
                     warnings.push(format!("{} is not reused: {error}", path.display()))
                 })

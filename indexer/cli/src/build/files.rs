@@ -61,6 +61,7 @@ pub(super) fn read_all<'a>(
 
 impl<'a> File<'a> {
     fn skip(path: &'a str, skip: Skip) -> Self {
+        tracing::debug!(path, reason = skip.name(), "skipped");
         let role = if skip == Skip::Vendored { Role::Vendored } else { Role::Data };
         let row = FileRow {
             path,

@@ -11,6 +11,7 @@ use anyhow::Result;
 
 use super::Request;
 use super::files::File;
+use super::phase::phase;
 use crate::git::Commit;
 use crate::select::Tree;
 use crate::{history, model, search};
@@ -60,9 +61,9 @@ impl<'a> Recipe<'a> {
         tree: &dyn Tree,
         base: Option<&'b Artifact>,
     ) -> Layers<'b> {
-        let model = model::word_table(self.model, base);
+        let model = phase("word table", || model::word_table(self.model, base));
         let tip = commit.map(|commit| commit.id.as_str());
-        let history = history::read(root, tip, self.extent, tree, base);
+        let history = phase("history", || history::read(root, tip, self.extent, tree, base));
         Layers { history, model, base }
     }
 }

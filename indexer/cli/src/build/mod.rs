@@ -8,6 +8,7 @@ mod bases;
 mod destination;
 mod files;
 mod layers;
+mod phase;
 mod request;
 mod roles;
 mod shard;
@@ -24,6 +25,7 @@ use bases::Bases;
 use destination::Destination;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use layers::Recipe;
+use phase::phase;
 pub(crate) use request::{Request, Tuning};
 pub(crate) use summary::Summary;
 
@@ -58,8 +60,12 @@ fn build(request: &Request) -> Result<Summary> {
     let mut warnings = Vec::new();
     let job = Job::prepare(request, &mut warnings)?;
     let (selection, bases) = rayon::join(
-        || job.select(),
-        || Bases::open(request, job.destination.path(), job.git.as_ref(), &mut warnings),
+        || phase("select", || job.select()),
+        || {
+            phase("open bases", || {
+                Bases::open(request, job.destination.path(), job.git.as_ref(), &mut warnings)
+            })
+        },
     );
     let selection = selection?;
     let bases = bases?;
@@ -135,7 +141,7 @@ impl<'a> Job<'a> {
         // A shard needs no layers, and a refresh does not know yet whether it will.
         let (layers, files) = rayon::join(
             || (request.shard.is_none() && !request.refresh).then(find_layers),
-            || files::read_all(&*tree, request.shard, bases, &progress),
+            || phase("parse", || files::read_all(&*tree, request.shard, bases, &progress)),
         );
         let files = files?;
         let lacks_files = files.iter().any(|file| file.row.skip() == Some(Skip::NotCheckedOut));
@@ -161,6 +167,7 @@ impl<'a> Job<'a> {
         )?;
 
         let summary = Summary::of_files(destination.path(), &files, warnings);
+        tracing::info!(parsed = summary.parsed, reused = summary.reused, "files");
         if let Some(current) = bases.replaced().filter(|_| request.refresh).filter(stays) {
             return Ok(Summary {
                 manifest: current.manifest().clone(),

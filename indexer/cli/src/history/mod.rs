@@ -74,7 +74,10 @@ fn unchanged<'a>(base: &'a Artifact, plan: &Plan, tree: &dyn Tree) -> Option<Out
         && base.manifest().history.note.is_empty()
         && base.graph().ok()?.files.path.iter().eq(files);
     let section = base.container().section(SECTION).ok()??;
-    is_same.then_some(Outcome::Unchanged { section, commits: history.commits.len() })
+    is_same.then(|| {
+        tracing::info!(read = 0, reused = history.commits.len(), "commits");
+        Outcome::Unchanged { section, commits: history.commits.len() }
+    })
 }
 
 impl Outcome<'_> {

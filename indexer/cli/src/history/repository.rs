@@ -33,10 +33,9 @@ pub(super) struct Repository {
 
 impl Repository {
     pub(super) fn find(root: &Path) -> Result<Self> {
-        let output = git(root)
-            .args(["rev-parse", "--show-prefix", "--git-path", "shallow"])
-            .output()
-            .context(NO_GIT)?;
+        let mut git = git(root);
+        almanac_host::git::log(git.args(["rev-parse", "--show-prefix", "--git-path", "shallow"]));
+        let output = git.output().context(NO_GIT)?;
         let text = String::from_utf8_lossy(&output.stdout);
         // Git's own words would put this machine's paths into the artifact.
         let Some((prefix, shallow)) = text.split_once('\n').filter(|_| output.status.success())

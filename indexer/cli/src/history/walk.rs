@@ -97,6 +97,7 @@ impl<'a> Plan<'a> {
         let mut known: FxHashMap<_, _> = sure.map(|commit| (commit.id, commit)).collect();
         let new: Vec<_> =
             listing.ids.iter().copied().filter(|id| !known.contains_key(id)).collect();
+        tracing::info!(read = new.len(), reused = listing.ids.len() - new.len(), "commits");
         let read = log::read(
             &self.repository,
             &mut self.objects,

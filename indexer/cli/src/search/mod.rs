@@ -6,6 +6,7 @@ mod bucket;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use almanac_format::container::ContainerWriter;
 use almanac_format::frames::FrameRow;
@@ -41,8 +42,10 @@ impl<'a> Index<'a> {
         // An analyser remembers every token that it has seen, so each is passed on from bucket to
         // bucket.
         let idle = Mutex::new(Vec::new());
+        let reused = AtomicUsize::new(0);
         let build = |bucket: &Bucket| {
             if let Some(built) = base.and_then(|base| bucket.find_in(base).ok().flatten()) {
+                reused.fetch_add(1, Ordering::Relaxed);
                 return Ok(built);
             }
             let waiting = idle.lock().ok().and_then(|mut idle| idle.pop());
@@ -65,6 +68,8 @@ impl<'a> Index<'a> {
             .map(|(at, bucket)| Ok((at, build(&bucket).map(|it| (bucket, it))?)));
         let buckets: Vec<_> = built.collect::<Result<BTreeMap<_, _>>>()?.into_values().collect();
         drop(idle);
+        let reused = reused.into_inner();
+        tracing::info!(built = buckets.len() - reused, reused, "text segments");
         let faiss_file = table
             .map(|_| almanac_native::vector_index::to_bytes(&codes(graph, &buckets)))
             .transpose()?;

@@ -41,6 +41,7 @@ impl Metrics {
     }
 
     pub(crate) fn record_refusal(&self, reason: &'static str) {
+        tracing::info!(reason, "refused a request");
         *self.counters().refusals.entry(reason).or_default() += 1;
     }
 

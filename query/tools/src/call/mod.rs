@@ -4,6 +4,7 @@ mod each;
 mod question;
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use almanac_engine::session::workspace::{LateDamage, REPO, Scope};
 use almanac_engine::session::{Context, Session};
@@ -18,6 +19,20 @@ use crate::workspace::spans_repos;
 
 /// Checks the arguments and runs the tool.
 pub fn call(
+    session: &Arc<Session>,
+    tool: &Tool,
+    arguments: Map<String, Value>,
+    format: Format,
+) -> Result<Reply> {
+    let started = Instant::now();
+    let reply = run(session, tool, arguments, format);
+    // Neither arguments nor errors, which may quote a secret.
+    let bytes = reply.as_ref().ok().map(|reply| reply.text.len());
+    tracing::info!(ok = reply.is_ok(), bytes, took = ?started.elapsed(), "{}", tool.name);
+    reply
+}
+
+fn run(
     session: &Arc<Session>,
     tool: &Tool,
     arguments: Map<String, Value>,

@@ -8,30 +8,30 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-pub(crate) const KEY: &str = "made-up-key-one";
+pub const KEY: &str = "made-up-key-one";
 
-pub(crate) enum Reply {
+pub enum Reply {
     /// Sends this and hangs up.
     Whole(String),
     /// Sends this and stays silent until the client leaves.
     Stalled(String),
 }
 
-pub(crate) struct Request {
+pub struct Request {
     /// In lower case.
     pub head: String,
     pub body: Value,
     pub at: Instant,
 }
 
-pub(crate) struct Provider {
+pub struct Provider {
     pub url: String,
     requests: Receiver<Request>,
 }
 
 impl Provider {
     /// Hangs up on any request after the script's end.
-    pub(crate) fn playing(script: impl IntoIterator<Item = Reply>) -> Self {
+    pub fn playing(script: impl IntoIterator<Item = Reply>) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}", listener.local_addr().unwrap());
         let (sender, requests) = channel();
@@ -52,7 +52,7 @@ impl Provider {
     }
 
     /// Its entry in the settings, to which further keys can be added.
-    pub(crate) fn entry(&self, api: &str) -> String {
+    pub fn entry(&self, api: &str) -> String {
         format!(
             "[[ask.providers]]\napi = '{api}'\nurl = '{}'\nmodel = 'small'\nkeys = '{KEY}'\n",
             self.url
@@ -60,7 +60,7 @@ impl Provider {
     }
 
     /// Those since the last call.
-    pub(crate) fn requests(&self) -> Vec<Request> {
+    pub fn requests(&self) -> Vec<Request> {
         self.requests.try_iter().collect()
     }
 }
@@ -77,7 +77,7 @@ fn receive(stream: &TcpStream) -> Request {
 }
 
 /// Each of `headers` ends with `\r\n`.
-pub(crate) fn status(status: u16, headers: &str, body: impl ToString) -> Reply {
+pub fn status(status: u16, headers: &str, body: impl ToString) -> Reply {
     let body = body.to_string();
     Reply::Whole(format!(
         "HTTP/1.1 {status} X\r\n{headers}Content-Length: {}\r\n\r\n{body}",
@@ -85,22 +85,22 @@ pub(crate) fn status(status: u16, headers: &str, body: impl ToString) -> Reply {
     ))
 }
 
-pub(crate) fn stream(events: &[String]) -> String {
+pub fn stream(events: &[String]) -> String {
     format!(
         "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\nConnection: close\r\n\r\n{}",
         events.concat()
     )
 }
 
-pub(crate) fn anthropic_event(data: Value) -> String {
+pub fn anthropic_event(data: Value) -> String {
     format!("event: {}\ndata: {data}\n\n", data["type"].as_str().unwrap())
 }
 
-pub(crate) fn anthropic_error(kind: &str, message: &str) -> Value {
+pub fn anthropic_error(kind: &str, message: &str) -> Value {
     json!({"type": "error", "error": {"type": kind, "message": message}, "request_id": "req_1"})
 }
 
-pub(crate) fn anthropic(pieces: &[&str], stop_reason: &str) -> Reply {
+pub fn anthropic(pieces: &[&str], stop_reason: &str) -> Reply {
     let delta = |index: u8, delta: Value| json!({"type": "content_block_delta", "index": index, "delta": delta});
     let mut events = vec![
         json!({"type": "message_start", "message": {"id": "msg_1", "role": "assistant", "content": []}}),
@@ -119,7 +119,7 @@ pub(crate) fn anthropic(pieces: &[&str], stop_reason: &str) -> Reply {
     Reply::Whole(stream(&Vec::from_iter(events.into_iter().map(anthropic_event))))
 }
 
-pub(crate) fn chunk(delta: Value, finish_reason: Option<&str>) -> String {
+pub fn chunk(delta: Value, finish_reason: Option<&str>) -> String {
     let choice = json!({"index": 0, "delta": delta, "finish_reason": finish_reason});
     format!(
         "data: {}\n\n",
@@ -127,11 +127,11 @@ pub(crate) fn chunk(delta: Value, finish_reason: Option<&str>) -> String {
     )
 }
 
-pub(crate) fn openai_error(code: &str, message: &str) -> Value {
+pub fn openai_error(code: &str, message: &str) -> Value {
     json!({"error": {"message": message, "type": code, "param": null, "code": code}})
 }
 
-pub(crate) fn openai(pieces: &[&str], finish_reason: &str) -> Reply {
+pub fn openai(pieces: &[&str], finish_reason: &str) -> Reply {
     let mut events =
         vec![chunk(json!({"role": "assistant", "content": "", "refusal": null}), None)];
     events.extend(pieces.iter().map(|text| chunk(json!({"content": text}), None)));
