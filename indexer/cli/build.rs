@@ -12,6 +12,7 @@ const SOURCES: &[&str] = &[
     "../../artifact-format/format/src/decode.rs",
     "../../artifact-format/format/src/frames.rs",
     "../../artifact-format/format/src/graph/vocabulary.rs",
+    "../../artifact-format/format/src/paths.rs",
     "../../artifact-format/format/src/secrets",
     "../../artifact-format/packages/src",
 ];

@@ -3,6 +3,7 @@
 //! It holds no clock time and no absolute path, because the same inputs must give the same bytes.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use serde::{Deserialize, Serialize};
 
@@ -114,4 +115,23 @@ impl Manifest {
         serde_json::from_slice(bytes)
             .map_err(|error| Error::damaged(format!("its manifest is malformed: {error}")))
     }
+}
+
+impl Resolution {
+    /// In words, with each count as `number` writes it.
+    pub fn describe<N: Display>(self, number: impl Fn(u64) -> N) -> String {
+        let [resolved, possible, external, unknown] =
+            [self.resolved, self.possible, self.external, self.unknown].map(number);
+        format!("{resolved} resolved, {possible} possible, {external} external, {unknown} unknown")
+    }
+}
+
+/// [`Counts::languages`] or [`Counts::skipped`] as a list, each entry as `entry` writes it.
+pub fn largest_first(
+    counts: &BTreeMap<String, u64>,
+    entry: impl Fn(&str, u64) -> String,
+) -> String {
+    let mut counts: Vec<_> = counts.iter().collect();
+    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    counts.into_iter().map(|(name, &count)| entry(name, count)).collect::<Vec<_>>().join(", ")
 }

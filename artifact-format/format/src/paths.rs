@@ -10,6 +10,11 @@ pub fn file_name(path: &str) -> &str {
     &path[prefix_of(path).len()..]
 }
 
+/// What stands before and after the last dot of a file's name. Without one, the second is empty.
+pub fn split_extension(path: &str) -> (&str, &str) {
+    path.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).unwrap_or((path, ""))
+}
+
 /// [`folder_of`] a file or a folder, with the closing `/` by which a path starts with it.
 pub fn prefix_of(path: &str) -> &str {
     let folder = folder_of(path.trim_end_matches('/'));
@@ -52,4 +57,10 @@ fn files_and_folders_split_alike() {
     {
         assert_eq!((prefix_of(path), file_name(path)), parts);
     }
+}
+
+#[test]
+fn a_dot_in_a_folder_starts_no_extension() {
+    assert_eq!(split_extension("a.b/c.d.ts"), ("a.b/c.d", "ts"));
+    assert_eq!(split_extension("a.b/Makefile"), ("a.b/Makefile", ""));
 }

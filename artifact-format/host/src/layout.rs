@@ -14,7 +14,7 @@ pub const FOLDER: &str = ".almanac";
 pub const SETTINGS_FILE: &str = "almanac.toml";
 /// Why a folder that git tracks is refused: whatever is in it came with the repository, and may say
 /// anything.
-pub const TRACKED_FOLDER: &str =
+pub(crate) const TRACKED_FOLDER: &str =
     "git tracks files in .almanac/, so Almanac does not trust them; run `git rm -rf .almanac`";
 
 const INDEX_FILE: &str = "index.alm";

@@ -2,7 +2,7 @@
 
 use almanac_format::graph::Language;
 
-use almanac_format::paths::file_name;
+use almanac_format::paths::{file_name, split_extension};
 
 use crate::python;
 use crate::templates::component::Kind;
@@ -34,9 +34,7 @@ pub fn detect(path: &str, text: &str) -> Language {
 
 /// In lower case and without the dot; empty if there is none.
 pub(super) fn extension(path: &str) -> String {
-    file_name(path)
-        .rsplit_once('.')
-        .map_or_else(String::new, |(_, extension)| extension.to_ascii_lowercase())
+    split_extension(path).1.to_ascii_lowercase()
 }
 
 /// C, C++ and Objective-C share the extension.

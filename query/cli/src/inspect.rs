@@ -6,7 +6,7 @@ use almanac_engine::page::Page;
 use almanac_engine::phrase::counted;
 use almanac_engine::session::{Context, Session, short_commit};
 use almanac_format::graph::{Language, Level, Unread};
-use almanac_format::manifest::{Counts, Layer, Resolution};
+use almanac_format::manifest::{Counts, Layer, largest_first};
 use almanac_memory as memory;
 use almanac_tools::answer::{Answer, answer, reply};
 use almanac_tools::memory::summarise_counts;
@@ -137,8 +137,8 @@ impl Answer for Status<'_> {
             );
         }
         row("Symbols", counts.symbols.to_string());
-        row("Calls", resolution(counts.calls));
-        row("Imports", resolution(counts.imports));
+        row("Calls", counts.calls.describe(|count| count));
+        row("Imports", counts.imports.describe(|count| count));
         row("History", layer(self.history, &counted(counts.commits as usize, "commit")));
         row("Vectors", layer(self.vectors, self.model.unwrap_or("present")));
         row(
@@ -177,15 +177,8 @@ fn megabytes(bytes: u64) -> String {
 
 /// `: python 80, text 12`, largest first.
 fn shares(counts: &BTreeMap<String, u64>) -> String {
-    let mut counts: Vec<_> = counts.iter().collect();
-    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    let shares: Vec<_> =
-        counts.into_iter().map(|(name, count)| format!("{name} {count}")).collect();
-    if shares.is_empty() { String::new() } else { format!(": {}", shares.join(", ")) }
-}
-
-fn resolution(Resolution { resolved, possible, external, unknown }: Resolution) -> String {
-    format!("{resolved} resolved, {possible} possible, {external} external, {unknown} unknown")
+    let list = largest_first(counts, |name, count| format!("{name} {count}"));
+    if list.is_empty() { list } else { format!(": {list}") }
 }
 
 fn layer(layer: &Layer, summary: &str) -> String {

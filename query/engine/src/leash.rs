@@ -58,7 +58,7 @@ pub fn check() {
 }
 
 /// For whoever catches panics: lets stopped work go on unwinding, and returns any other payload.
-pub fn unless_stopped(payload: Box<dyn Any + Send>) -> Box<dyn Any + Send> {
+pub(crate) fn unless_stopped(payload: Box<dyn Any + Send>) -> Box<dyn Any + Send> {
     if payload.is::<Stopped>() {
         std::panic::resume_unwind(payload);
     }

@@ -88,7 +88,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// Keeps only the product's files, if there are any among these.
-    pub fn prefer_product(&self, files: &mut Vec<FileId>) {
+    pub(crate) fn prefer_product(&self, files: &mut Vec<FileId>) {
         if files.iter().any(|&file| self.is_product(file)) {
             files.retain(|&file| self.is_product(file));
         }
@@ -162,7 +162,7 @@ impl<'a> Evidence<'a> {
     }
 
     /// The history of several files, newest first, with one step for each commit.
-    pub fn joint_steps(&self, files: impl IntoIterator<Item = FileId>) -> Vec<Step<'_>> {
+    pub(crate) fn joint_steps(&self, files: impl IntoIterator<Item = FileId>) -> Vec<Step<'_>> {
         let mut steps: Vec<_> = files.into_iter().flat_map(|file| self.steps(file)).collect();
         steps.sort_by_key(|step| (step.commit(), step.kind() == ChangeKind::Moved));
         steps.dedup_by_key(|step| step.commit());

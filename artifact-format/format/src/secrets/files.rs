@@ -1,6 +1,7 @@
 //! What a file's name says about the credentials in it.
 
 use super::literals::Family;
+use crate::paths::{file_name, split_extension};
 
 const SECRET_NAMES: &[&str] = &[
     ".dockercfg",
@@ -93,7 +94,7 @@ pub(super) fn syntax(path: &str, text: &str) -> Syntax {
     let known = SYNTAXES.iter().find(|(_, all)| all.split(' ').any(|it| it == extension));
     let shebang = text.strip_prefix("#!").and_then(|rest| rest.lines().next());
     let runs = |programs: &[&str]| programs.iter().any(|it| shebang.unwrap_or("").contains(it));
-    let is_notice = path.rsplit('/').next().is_some_and(|it| !it.contains(char::is_lowercase));
+    let is_notice = !file_name(path).contains(char::is_lowercase);
     match known {
         Some(&(syntax, _)) => syntax,
         None if runs(&["python", "uv "]) => Syntax::Code(Family::Python),
@@ -125,7 +126,7 @@ fn is_dotenv(name: &str) -> bool {
 }
 
 fn name_and_extension(path: &str) -> (String, String) {
-    let name = path.rsplit('/').next().unwrap_or(path).to_ascii_lowercase();
-    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension).to_owned();
+    let name = file_name(path).to_ascii_lowercase();
+    let extension = split_extension(&name).1.to_owned();
     (name, extension)
 }

@@ -165,7 +165,7 @@ impl<'a, I: Id, T: Cell<'a>> Column<'a, I, T> {
     }
 
     /// The same, where only these rows are sorted.
-    pub fn partition_point_in(
+    pub(crate) fn partition_point_in(
         &self,
         rows: Range<usize>,
         mut before: impl FnMut(T) -> bool,

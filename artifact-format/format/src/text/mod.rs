@@ -16,6 +16,7 @@ use tantivy::schema::{IndexRecordOption, Schema, TextFieldIndexing, TextOptions}
 pub use write::write;
 
 use crate::container::Section;
+use crate::paths::{file_name, folder_of, split_extension};
 use crate::table::Span;
 use crate::{table, terms};
 
@@ -89,9 +90,9 @@ pub fn line_owners(lines: usize, spans: impl Iterator<Item = (u32, u32)>) -> Vec
 ///
 /// A file that stands for its folder, as `__init__.py` does, goes by the folder's name.
 pub fn path_fields(path: &str) -> (&str, &str) {
-    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-    let stem =
-        name.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| !stem.is_empty()).unwrap_or(name);
+    let folder = folder_of(path);
+    let name = file_name(path);
+    let stem = Some(split_extension(name).0).filter(|stem| !stem.is_empty()).unwrap_or(name);
     let stands_for_folder = ["__init__", "index", "mod"].contains(&stem) && !folder.is_empty();
-    (folder, if stands_for_folder { folder.rsplit('/').next().unwrap_or(folder) } else { stem })
+    (folder, if stands_for_folder { file_name(folder) } else { stem })
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::path::Path;
 
 use almanac_format::graph::Unread;
-use almanac_format::manifest::{Layer, Manifest, Measurement};
+use almanac_format::manifest::{Layer, Manifest, Measurement, largest_first};
 use indicatif::{DecimalBytes, HumanCount};
 use serde::Serialize;
 
@@ -109,14 +109,7 @@ impl fmt::Display for Summary {
                 HumanCount(counts.symbols),
                 counted(counts.lines, "line")
             )?;
-            let calls = counts.calls;
-            let [resolved, possible, external, unknown] =
-                [calls.resolved, calls.possible, calls.external, calls.unknown].map(HumanCount);
-            writeln!(
-                f,
-                "  calls     {resolved} resolved, {possible} possible, {external} external, \
-                 {unknown} unknown"
-            )?;
+            writeln!(f, "  calls     {}", counts.calls.describe(HumanCount))?;
             writeln!(f, "  history   {}", describe(history, &counted(counts.commits, "commit")))?;
             writeln!(f, "  vectors   {}", describe(vectors, model.as_deref().unwrap_or_default()))?;
         }
@@ -134,13 +127,9 @@ fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", HumanCount(count), if count == 1 { "" } else { "s" })
 }
 
-/// The largest first.
 fn tally(counts: &BTreeMap<String, u64>) -> String {
-    let mut counts: Vec<_> = counts.iter().collect();
-    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    let parts: Vec<_> =
-        counts.into_iter().map(|(name, &count)| format!("{} {name}", HumanCount(count))).collect();
-    if parts.is_empty() { "none".to_owned() } else { parts.join(", ") }
+    let list = largest_first(counts, |name, count| format!("{} {name}", HumanCount(count)));
+    if list.is_empty() { "none".to_owned() } else { list }
 }
 
 fn describe(layer: &Layer, contents: &str) -> String {

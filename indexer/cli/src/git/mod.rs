@@ -116,7 +116,7 @@ impl Git {
 
     /// The places outside the root that say what git ignores under it, whether or not they exist.
     pub(crate) fn outer_ignore_files(&self, root: &Path) -> Vec<PathBuf> {
-        let depth = self.location.prefix.matches('/').count();
+        let depth = almanac_format::paths::depth_of(&self.location.prefix);
         let above = root.ancestors().skip(1).take(depth).map(|folder| folder.join(".gitignore"));
         let by_default = || {
             let configuration = std::env::var_os("XDG_CONFIG_HOME").map(PathBuf::from);

@@ -1,7 +1,7 @@
 //! What a file is for, judged from its path and text alone. `build::roles` may overrule it.
 
 use almanac_format::graph::{Language, Level, Role};
-use almanac_format::paths::{ancestors, file_name};
+use almanac_format::paths::{ancestors, file_name, folder_of, split_extension};
 
 use super::rules::is_vendor_folder;
 
@@ -114,15 +114,15 @@ pub(crate) fn judge(path: &str, language: Language, text: &str) -> Role {
     // Before the letter case is lost, since `Latest.java` is no test.
     let is_test_class = is_outlined && path.split('/').any(names_a_test_class_or_project);
     let path = path.to_ascii_lowercase();
-    let (folders, name) = path.rsplit_once('/').unwrap_or(("", &path));
+    let name = file_name(&path);
     // In Java, `com/example` is a package.
-    let folders = folders.replace("com/example", "");
+    let folders = folder_of(&path).replace("com/example", "");
     let folders = without_routes(&folders, name, language);
     // Perl's name for the test folder, which others have taken up. Further down, a single letter is
     // an index or a route.
     let is_in_test_root = path.starts_with("t/");
     let is_under = |names: &[&str]| folders.split('/').any(|folder| names.contains(&folder));
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let (stem, extension) = split_extension(name);
     let stem_ends = |endings: &[&str]| endings.iter().any(|ending| stem.ends_with(ending));
 
     match by_name(name, stem, extension, language, text) {
@@ -180,7 +180,7 @@ pub(crate) fn is_by_folder(path: &str, language: Language, role: Role) -> bool {
 
 /// `ShopTest.java`, `ShopTests.cs`, or the folder `Shop.Tests`.
 fn names_a_test_class_or_project(name: &str) -> bool {
-    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let (stem, _) = split_extension(name);
     [name, stem].iter().any(|it| it.ends_with("Test") || it.ends_with("Tests"))
 }
 

@@ -44,7 +44,7 @@ impl<'a> Git<'a> {
 
     /// The files under the root that may differ from a commit's: edited, deleted, added and
     /// untracked ones.
-    pub fn changed_since(&self, revision: &str) -> Result<Vec<String>> {
+    pub(crate) fn changed_since(&self, revision: &str) -> Result<Vec<String>> {
         let commit = self.commit(revision)?;
         let mut paths = self.paths("diff-index", &[NAMES, &[&commit, "--"]].concat())?;
         paths.extend(self.paths("ls-files", &["-z", "--others", "--exclude-standard"])?);

@@ -69,7 +69,7 @@ pub enum Target {
 
 impl Targets<'_> {
     /// Everything that `text` may name. Unlike [`Self::any`], it spends nothing on near names.
-    pub fn all_meant(&self, text: &str) -> Vec<Target> {
+    pub(crate) fn all_meant(&self, text: &str) -> Vec<Target> {
         if let Some(place) = self.exact_place(text) {
             return vec![Target::Place(place)];
         }

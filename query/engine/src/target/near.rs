@@ -1,6 +1,7 @@
 //! Suggests what a name that matches nothing may have meant.
 
 use almanac_format::graph::{FileId, Graph, SymbolId};
+use almanac_format::paths::file_name;
 
 use super::symbol::by_prominence;
 
@@ -32,8 +33,7 @@ pub fn symbols(graph: &Graph, name: &str) -> Vec<SymbolId> {
 }
 
 pub fn files(graph: &Graph, path: &str) -> Vec<FileId> {
-    let last_part =
-        |path: &str| path.trim_end_matches('/').rsplit('/').next().unwrap_or_default().to_owned();
+    let last_part = |path: &str| file_name(path.trim_end_matches('/')).to_owned();
     let mut likeness = Likeness::to(&last_part(path));
     let distances = graph.files.ids().zip(graph.files.path.iter()).filter_map(|(file, other)| {
         Some((likeness.distance(&last_part(other))?, strsim::levenshtein(path, other), file))

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use almanac_format::graph::FileId;
+use almanac_format::paths;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Miss, Place, Targets, near};
@@ -68,10 +69,9 @@ impl Targets<'_> {
     fn modules(&self, name: &str) -> Vec<Place> {
         let tail = name.replace("::", "/").replace('.', "/");
         let is_module = |file: &FileId| {
-            let stem =
-                self.graph.files.path.get(*file).rsplit_once('.').map_or("", |(stem, _)| stem);
-            stem.strip_suffix(&tail)
-                .is_some_and(|before| before.is_empty() || before.ends_with('/'))
+            let (stem, extension) = paths::split_extension(self.graph.files.path.get(*file));
+            !extension.is_empty()
+                && paths::ends_with_parts(stem, &tail)
                 && self.graph.files.language.get(*file).is_code()
         };
         let mut places: Vec<_> =

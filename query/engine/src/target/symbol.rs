@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use almanac_format::graph::{self, EdgeKind, FileId, Graph, Level, SymbolId};
+use almanac_format::paths::split_extension;
 use rustc_hash::FxHashSet;
 
 use super::{Miss, Place, Targets, near};
@@ -262,7 +263,7 @@ fn unmatched<'w>(
 
 /// Whether the modules occur, in order, among the path's folders and its file's stem.
 fn lies_in(path: &str, modules: &[&str]) -> bool {
-    let mut folders = path.rsplit_once('.').map_or(path, |(stem, _)| stem).split('/');
+    let mut folders = split_extension(path).0.split('/');
     modules
         .iter()
         .flat_map(|module| module.split('/'))

@@ -45,7 +45,7 @@ pub struct Marker {
 
 impl Marker {
     /// The measure's weight at its limit, and twice that weight more for each doubling.
-    pub fn severity(&self) -> f64 {
+    pub(crate) fn severity(&self) -> f64 {
         self.name.limit_and_weight().1
             * (1.0 + 2.0 * (f64::from(self.value) / f64::from(self.limit)).log2())
     }

@@ -45,7 +45,7 @@ impl<T: Default> Found<T> {
     }
 
     /// With what can be said even so.
-    pub fn missed(context: &Context, miss: Miss, answer: T) -> Self {
+    pub(crate) fn missed(context: &Context, miss: Miss, answer: T) -> Self {
         if miss.is_cut() {
             context.mark_truncated();
         }

@@ -208,7 +208,7 @@ impl Turn<'_> {
 
 impl Completion {
     /// Each reason why it may not be the whole answer to the whole pack.
-    pub fn shortfalls(&self) -> Vec<String> {
+    pub(crate) fn shortfalls(&self) -> Vec<String> {
         let of_pack = self.finish.read_only.map(|tokens| {
             format!(
                 "The model saw only part of the pack: its server cut the prompt to {tokens} \

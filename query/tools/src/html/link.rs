@@ -24,7 +24,7 @@ impl Links {
         self.to_code(id).map(|address| format!("{address}#L{line}"))
     }
 
-    pub fn to_memory(self, id: MemoryId) -> Option<String> {
+    pub(crate) fn to_memory(self, id: MemoryId) -> Option<String> {
         self.to("/memories", &[("id", &id.to_string())])
     }
 

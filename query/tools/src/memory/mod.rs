@@ -11,11 +11,12 @@ mod text;
 mod upkeep;
 
 use almanac_memory::{Intensity, Kind, Status, Tier};
-pub use text::{one_line, summarise_counts, write_brief, write_exchange, write_notes};
+pub(crate) use text::write_brief;
+pub use text::{one_line, summarise_counts, write_exchange, write_notes};
 
 use crate::registry::{Tool, choice};
 
-pub const TOOLS: &[Tool] = &[
+pub(crate) const TOOLS: &[Tool] = &[
     remember::REMEMBER,
     recall::RECALL,
     upkeep::ASSOCIATE,

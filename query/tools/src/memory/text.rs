@@ -105,7 +105,7 @@ fn provenance(note: &Note) -> String {
 }
 
 /// What an agent should know before it starts. Writes nothing if nothing is known.
-pub fn write_brief(page: &mut Page, brief: &Brief) {
+pub(crate) fn write_brief(page: &mut Page, brief: &Brief) {
     let Brief { last_context, preferences, recurring_errors, memories, frequent_symbols } = brief;
     let lines =
         preferences.len() + recurring_errors.len() + memories.len() + frequent_symbols.len();

@@ -19,7 +19,7 @@ impl Alias {
         Self { name, target, takes: &[], fixed: &[] }
     }
 
-    pub const fn taking(self, takes: Pairs) -> Self {
+    pub(crate) const fn taking(self, takes: Pairs) -> Self {
         Self { takes, ..self }
     }
 

@@ -50,7 +50,7 @@ impl Arguments {
     }
 
     /// Whether the caller chose how long the answer is.
-    pub fn is_sized(&self) -> bool {
+    pub(crate) fn is_sized(&self) -> bool {
         self.sized
     }
 }
@@ -62,7 +62,7 @@ fn unknown(tool: &Tool, name: &str) -> BadCall {
 }
 
 /// For a value that the tool checks itself, since the list would make its schema long.
-pub fn one_of(parameter: &str, value: &str, names: &[&str]) -> BadCall {
+pub(crate) fn one_of(parameter: &str, value: &str, names: &[&str]) -> BadCall {
     BadCall(format!("`{parameter}` must be one of {}, not `{}`", names.join(", "), clip(value, 40)))
 }
 

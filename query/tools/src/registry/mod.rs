@@ -13,7 +13,8 @@ mod selection;
 
 pub use alias::Alias;
 use almanac_engine::session::Context;
-pub use arguments::{Arguments, one_of};
+pub use arguments::Arguments;
+pub(crate) use arguments::one_of;
 pub use index::Registry;
 pub(crate) use parameter::choice;
 pub use parameter::{Argument, Kind, Parameter};

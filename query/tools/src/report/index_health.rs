@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use almanac_engine::phrase::counted;
 use almanac_engine::session::{Context, short_commit};
-use almanac_format::manifest::{Layer, Resolution};
+use almanac_format::manifest::{Layer, largest_first};
 use anyhow::Result;
 use maud::{Markup, html};
 
@@ -49,8 +49,8 @@ pub(super) fn index_health(context: &Context, links: Links) -> Result<Markup> {
                 }
             }
             dt { "Symbols" } dd { (number(counts.symbols)) }
-            dt { "Calls" } dd { (resolution(counts.calls)) }
-            dt { "Imports" } dd { (resolution(counts.imports)) }
+            dt { "Calls" } dd { (counts.calls.describe(number)) }
+            dt { "Imports" } dd { (counts.imports.describe(number)) }
             dt { "History" } dd { (layer(&manifest.history, &format!("{} commits", number(counts.commits)))) }
             dt { "Vectors" } dd { (layer(&manifest.vectors, manifest.model.as_deref().unwrap_or("Present"))) }
         }
@@ -58,17 +58,8 @@ pub(super) fn index_health(context: &Context, links: Links) -> Result<Markup> {
 }
 
 fn shares(counts: &BTreeMap<String, u64>) -> Markup {
-    let mut counts: Vec<_> = counts.iter().collect();
-    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    let counts: Vec<_> =
-        counts.into_iter().map(|(name, &count)| format!("{name} {}", number(count))).collect();
-    html! { @if !counts.is_empty() { span.dim { " (" (counts.join(", ")) ")" } } }
-}
-
-fn resolution(Resolution { resolved, possible, external, unknown }: Resolution) -> String {
-    let [resolved, possible, external, unknown] =
-        [resolved, possible, external, unknown].map(number);
-    format!("{resolved} resolved, {possible} possible, {external} external, {unknown} unknown")
+    let list = largest_first(counts, |name, count| format!("{name} {}", number(count)));
+    html! { @if !list.is_empty() { span.dim { " (" (list) ")" } } }
 }
 
 fn layer(layer: &Layer, if_present: &str) -> Markup {

@@ -10,12 +10,12 @@ pub use list::TOOL as LIST;
 
 use crate::registry::{Set, Tool};
 
-pub const TOOLS: &[Tool] = &[list::TOOL, link::TOOL, dependencies::TOOL, blast_radius::TOOL];
+pub(crate) const TOOLS: &[Tool] = &[list::TOOL, link::TOOL, dependencies::TOOL, blast_radius::TOOL];
 
 /// Tools of other sets that make one answer of all repositories.
 const MERGING: &[&str] = &["context_pack", "search", "recall", "find_symbol_path"];
 
 /// Whether a tool looks at the other repositories by itself. Any other is run once for each.
-pub fn spans_repos(tool: &Tool) -> bool {
+pub(crate) fn spans_repos(tool: &Tool) -> bool {
     tool.sets.contains(&Set::Workspace) || MERGING.contains(&tool.name)
 }

@@ -216,7 +216,7 @@ impl RosterFile {
         })
     }
 
-    pub fn set_link(&self, from: &str, to: &str, relationship: Option<&str>) -> Result<()> {
+    pub(crate) fn set_link(&self, from: &str, to: &str, relationship: Option<&str>) -> Result<()> {
         self.edit(|_, document| {
             drop_links(document, |other_from, other_to| (other_from, other_to) == (from, to));
             if let Some(relationship) = relationship {
