@@ -17,7 +17,8 @@ const SOURCES: &[&str] = &[
     "../../artifact-format/packages/src",
 ];
 /// How the names of the packages start whose versions shape the facts or their bytes.
-const PACKAGES: &[&str] = &["tree-sitter", "jsonc-parser", "rkyv", "toml", "zstd"];
+const PACKAGES: &[&str] =
+    &["tree-sitter", "jsonc-parser", "pulldown-cmark", "rkyv", "toml", "zstd"];
 const LOCK_FILE: &str = "../../Cargo.lock";
 /// Where the release archive keeps BLAS and OpenMP, then where Debian keeps the reference BLAS.
 /// FAISS must link one, but Almanac never calls it, and merely loading OpenBLAS with its threads

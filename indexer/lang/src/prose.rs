@@ -1,9 +1,10 @@
 //! Splits documents into sections by their headings.
 
 use almanac_format::graph::{Language, SymbolKind};
+use almanac_resolve::facts::Builder;
+use pulldown_cmark::{Event, Parser, Tag};
 
 use super::excerpt::{cut, doc_text};
-use almanac_resolve::facts::Builder;
 
 /// A longer title is a paragraph that happens to have a rule below it.
 const MAX_TITLE_BYTES: usize = 200;
@@ -20,7 +21,7 @@ struct Heading<'t> {
 pub fn extract(out: &mut Builder, language: Language, text: &str) {
     let lines: Vec<_> = text.lines().collect();
     let headings = match language {
-        Language::Markdown => markdown(&lines),
+        Language::Markdown => markdown(text, &lines),
         Language::AsciiDoc => asciidoc(&lines),
         _ => restructured_text(&lines),
     };
@@ -39,8 +40,8 @@ pub fn extract(out: &mut Builder, language: Language, text: &str) {
         out.open(SymbolKind::Section, &title, "", heading.line as u32 + 1);
         out.enclosing().start_line = heading.start as u32 + 1;
         out.enclosing().signature_end_line = heading.body as u32;
-        out.enclosing().signature =
-            out.name(&single_spaced(lines[heading.line].trim_start_matches(['#', '='])));
+        out.enclosing().signature = out
+            .name(&single_spaced(lines[heading.line].trim_start().trim_start_matches(['#', '='])));
         out.set_doc(&summary);
     }
     open.iter().for_each(|_| close(out, &lines));
@@ -95,42 +96,32 @@ fn marked<'t>(line: &'t str, mark: char, index: usize) -> Option<Heading<'t>> {
     is_heading.then_some(Heading { level, title, start: index, line: index, body: index + 1 })
 }
 
-fn markdown<'t>(lines: &[&'t str]) -> Vec<Heading<'t>> {
+/// A title is kept as it is written, with its markup.
+fn markdown<'t>(text: &str, lines: &[&'t str]) -> Vec<Heading<'t>> {
     let front_matter = match lines {
         [first @ ("---" | "+++"), rest @ ..] => {
             rest.iter().position(|line| line == first).map_or(0, |end| end + 2)
         }
         _ => 0,
     };
-    let mut headings = Vec::new();
-    let mut open_fence = None;
-    let mut in_comment = false;
-    for (index, &line) in lines.iter().enumerate().skip(front_matter) {
-        if let Some(opening) = open_fence {
-            open_fence = open_fence.filter(|_| {
-                !fence(line).is_some_and(|run| run.starts_with(opening) && run == line.trim())
-            });
-        } else if in_comment || line.starts_with("<!--") {
-            in_comment = !line.contains("-->");
-        } else if let Some(opening) = fence(line) {
-            open_fence = Some(opening);
-        } else if let Some(heading) = marked(line, '#', index) {
-            headings.push(heading);
-        } else if let Some(mark @ ('=' | '-')) = lines.get(index + 1).and_then(|below| rule(below))
-            && line.starts_with(|first: char| first.is_alphanumeric() || first == '`')
-            && (index == front_matter || lines[index - 1].trim().is_empty())
-        {
-            let level = if mark == '=' { 1 } else { 2 };
-            headings.push(Heading {
-                level,
-                title: line.trim(),
-                start: index,
-                line: index,
-                body: index + 2,
-            });
+    let skipped: usize = text.split_inclusive('\n').take(front_matter).map(str::len).sum();
+    let text = &text[skipped..];
+    let line_ends: Vec<_> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+    let line_at = |at: usize| front_matter + line_ends.partition_point(|&end| end < at);
+    let headings = Parser::new(text).into_offset_iter().filter_map(|(event, bytes)| {
+        let Event::Start(Tag::Heading { level, .. }) = event else { return None };
+        let start = line_at(bytes.start);
+        let title = lines.get(start)?.trim();
+        // One that is quoted or an item of a list starts no section, nor does a whole paragraph.
+        match line_at(bytes.end - 1) - start {
+            0 => marked(title, '#', start),
+            1 if text[bytes.start..].trim_start().starts_with(title) => {
+                Some(Heading { level: level as usize, title, start, line: start, body: start + 2 })
+            }
+            _ => None,
         }
-    }
-    headings
+    });
+    headings.collect()
 }
 
 fn asciidoc<'t>(lines: &[&'t str]) -> Vec<Heading<'t>> {

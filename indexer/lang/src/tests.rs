@@ -50,6 +50,14 @@ fn documents_are_split_by_heading() {
 }
 
 #[test]
+fn markdown_has_the_headings_that_a_reader_sees() {
+    let fence_in_list = "# One\n- ```sh\n  # code\n  ```\n## Two\n";
+    check_outline("a.md", fence_in_list, &["1-5 section One | One", "5-5 section Two | Two"]);
+    let others = "---\na: b\n---\n*One*\n===\n> # Quoted\n<!--\n# Hidden\n-->\n  ## Two\n";
+    check_outline("a.md", others, &["4-10 section *One* | *One*", "10-10 section Two | Two"]);
+}
+
+#[test]
 fn a_heading_may_look_like_a_comment() {
     check_outline("a.md", "# //  notes\n", &["1-1 section // notes | // notes"]);
 }

@@ -9,6 +9,8 @@ use almanac_engine::source_line::indent;
 use almanac_engine::walk::imports;
 use almanac_format::graph::{FileId, Language, Usage};
 use anyhow::Result;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -85,39 +87,19 @@ fn looks_deferred(lines: &[&str]) -> bool {
     })
 }
 
-/// The strongly connected components with more than one member, each sorted. This is Kosaraju's
-/// algorithm.
+/// The strongly connected components with more than one member, each sorted.
 fn components(imports: &Imports) -> Vec<Vec<usize>> {
-    let mut finished = Vec::new();
-    let mut seen = vec![false; imports.len()];
-    let mut importers = vec![Vec::new(); imports.len()];
-    for root in 0..imports.len() {
-        let mut stack =
-            Vec::from_iter((!std::mem::replace(&mut seen[root], true)).then_some((root, 0)));
-        while let Some((file, next)) = stack.pop() {
-            let Some(&(target, _)) = imports[file].get(next) else {
-                finished.push(file);
-                continue;
-            };
-            importers[target].push(file);
-            stack.push((file, next + 1));
-            stack.extend((!std::mem::replace(&mut seen[target], true)).then_some((target, 0)));
-        }
-    }
-    let mut components = Vec::new();
-    for root in finished.into_iter().rev() {
-        let mut members = Vec::new();
-        let mut stack = vec![root];
-        while let Some(file) = stack.pop() {
-            if std::mem::take(&mut seen[file]) {
-                members.push(file);
-                stack.extend(&importers[file]);
-            }
-        }
+    let edges = imports.iter().enumerate();
+    let edges = edges.flat_map(|(file, targets)| targets.iter().map(move |&(to, _)| (file, to)));
+    // Tarjan's recurses as deep as the longest chain of imports.
+    let components = kosaraju_scc(&DiGraph::<(), (), usize>::from_edges(edges));
+    let cycles = components.into_iter().filter(|members| members.len() > 1);
+    let sorted = |members: Vec<NodeIndex<usize>>| {
+        let mut members: Vec<_> = members.into_iter().map(NodeIndex::index).collect();
         members.sort_unstable();
-        components.extend((members.len() > 1).then_some(members));
-    }
-    components
+        members
+    };
+    cycles.map(sorted).collect()
 }
 
 fn shortest_loop(imports: &Imports, start: usize) -> Vec<(usize, u32)> {
@@ -148,7 +130,9 @@ mod tests {
         let targets: [&[usize]; 6] = [&[1], &[2, 0], &[0, 3], &[4], &[3], &[0]];
         let imports =
             targets.iter().map(|targets| targets.iter().copied().zip(1..).collect()).collect();
-        assert_eq!(components(&imports), [vec![0, 1, 2], vec![3, 4]]);
+        let mut components = components(&imports);
+        components.sort();
+        assert_eq!(components, [vec![0, 1, 2], vec![3, 4]]);
         assert_eq!(shortest_loop(&imports, 0), [(0, 1), (1, 2)]);
     }
 }
