@@ -63,6 +63,15 @@ fn write_roster(repo: &Repo, bytes: impl AsRef<[u8]>) {
 }
 
 #[test]
+fn a_name_that_the_mailmap_has_in_latin_1_is_passed_over_aloud() {
+    let repo = Repo::new("--- a.py\nx = 1\n");
+    repo.write(".mailmap", b"Auth\xf6r Uno <one@example.com>\n").commit("Map a name");
+    let summary = repo.build();
+    assert!(summary["warnings"][0].as_str().unwrap().contains(".mailmap"), "{summary}");
+    assert_eq!(column(&repo.json(&["risk", "a.py"])["files"][0]["owners"], "name"), ["Author One"]);
+}
+
+#[test]
 fn rules_manifests_and_the_mailmap_are_read() {
     for (way, save) in WAYS_TO_SAVE {
         let repo = Repo::new(PROJECT);

@@ -166,7 +166,7 @@ impl<'a> Job<'a> {
             &mut warnings,
         )?;
 
-        let summary = Summary::of_files(destination.path(), &files, warnings);
+        let mut summary = Summary::of_files(destination.path(), &files, warnings);
         tracing::info!(parsed = summary.parsed, reused = summary.reused, "files");
         if let Some(current) = bases.replaced().filter(|_| request.refresh).filter(stays) {
             return Ok(Summary {
@@ -176,6 +176,7 @@ impl<'a> Job<'a> {
             });
         }
         let layers = layers.or_else(|| request.refresh.then(find_layers));
+        summary.warnings.extend(layers.iter().filter_map(|it| it.history.warning()));
         progress.set_message("Linking");
         let written = assemble::write(destination.path(), manifest, files, layers, &coverage);
         let Written { manifest, bytes, unread } = written.with_context(|| destination.failure())?;

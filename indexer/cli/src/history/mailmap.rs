@@ -27,6 +27,7 @@ impl<'a> Mailmap<'a> {
                 Some((old_name, old_address, _)) => (old_name, old_address, address),
                 None => ("", address, ""),
             };
+            let name = if is_misread(name) { "" } else { name };
             let proper = mailmap
                 .entries
                 .entry((old_address.to_lowercase(), old_name.to_lowercase()))
@@ -42,6 +43,11 @@ impl<'a> Mailmap<'a> {
         let proper = find(name).or_else(|| find("")).copied().unwrap_or_default();
         (or(proper.name, name), or(proper.address, address))
     }
+}
+
+/// Whether a text has letters that were not saved as UTF-8.
+pub(super) fn is_misread(text: &str) -> bool {
+    text.contains(char::REPLACEMENT_CHARACTER)
 }
 
 /// Splits `Name <address> rest`.

@@ -97,6 +97,13 @@ impl Outcome<'_> {
         }
     }
 
+    pub(crate) fn warning(&self) -> Option<String> {
+        match self {
+            Self::Walked(walk) => walk.warning.map(str::to_owned),
+            Self::Unchanged { .. } => None,
+        }
+    }
+
     pub(crate) fn describe(&self, manifest: &mut Manifest) {
         let (commits, note) = match self {
             Self::Walked(walk, _) => (walk.commits.len(), walk.note.clone()),

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::commit::{self, Commit, Paths};
 use super::log::{self, Listing};
-use super::mailmap::Mailmap;
+use super::mailmap::{Mailmap, is_misread};
 use super::repository::{Objects, Repository};
 use crate::git::ObjectId;
 
@@ -29,6 +29,8 @@ const SHALLOW: &str =
 const NO_CONTENTS: &str = "history is partial: the clone lacks old file contents, so a file that \
     was renamed and edited in one commit starts anew there; build from a clone made without \
     --filter";
+const MISREAD_NAMES: &str =
+    "names in .mailmap that are in an unknown encoding were passed over; save it as UTF-8";
 
 /// Which commits are wanted, and where to read them.
 pub(super) struct Plan<'a> {
@@ -55,6 +57,7 @@ pub(crate) struct Walk {
     pub(super) selection: Vec<u8>,
     /// What could not be read, and why.
     pub(super) note: String,
+    pub(super) warning: Option<&'static str>,
 }
 
 impl<'a> Plan<'a> {
@@ -115,6 +118,7 @@ impl<'a> Plan<'a> {
                 .lines()
                 .filter_map(|line| ObjectId::parse(line.split_whitespace().next()?))
                 .collect(),
+            warning: is_misread(&self.mailmap).then_some(MISREAD_NAMES),
             recipe: self.recipe,
             selection: self.selection,
             ..Walk::default()
