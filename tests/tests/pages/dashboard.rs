@@ -79,6 +79,17 @@ fn a_bad_address_gets_a_page_that_says_why() {
 }
 
 #[test]
+fn a_definition_is_shown_alone_and_coloured_as_it_was_parsed() {
+    let repo =
+        Repo::indexed("--- a.js\n// Above.\nlet a;\nfunction f() {\n  return /'/; // if\n}\n");
+    let page = dashboard(&repo).get("/code?id=f", &[]).body;
+    assert_contains(&page, r#"<span class="keyword">return</span> /<span class="literal">"#);
+    assert_contains(&page, r#"</span>/; <span class="comment">// if</span>"#);
+    assert_contains(&page, r#"id="L5""#);
+    assert!(!page.contains(r#"id="L2""#) && !page.contains(r#"id="L6""#), "{page}");
+}
+
+#[test]
 fn pages_follow_the_index_and_say_when_it_is_stale() {
     let repo = Repo::indexed(SHOP);
     let server = dashboard(&repo);

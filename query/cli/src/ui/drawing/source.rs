@@ -22,20 +22,26 @@ pub(crate) fn source(context: &Context, symbol: SymbolId) -> Result<Markup> {
     let targets = targets(&graph, symbol);
     let (first, text) = match row.kind {
         SymbolKind::File => (1, whole.strip_suffix('\n').unwrap_or(&whole)),
-        _ => (row.start_line, lines(&whole, row.start_line, row.end_line)),
+        _ => (row.start_line, lines(&whole, 1, row.end_line)),
     };
+    let is_code = graph.files.language.get(row.file).is_code();
+    // An artifact without references does not say which words are only in a comment.
+    let has_colours = is_code && context.artifact()?.manifest().references;
     let mut rendered = Vec::new();
     let mut current = Markup::default();
-    for (token, piece) in tokens(graph.files.language.get(row.file), text) {
+    let mut line = 1;
+    for (token, piece) in tokens(text, graph.asides(row.file)) {
         for (position, piece) in piece.split('\n').enumerate() {
             if position > 0 {
-                rendered.push(std::mem::take(&mut current));
+                rendered.extend((line >= first).then(|| std::mem::take(&mut current)));
+                line += 1;
             }
-            let line = first.saturating_add(rendered.len() as u32);
-            let is_word = matches!(token, Token::Name | Token::Keyword);
+            let is_word = is_code && matches!(token, Token::Name | Token::Keyword);
             match is_word.then(|| targets.get(&(line, piece)).copied()).flatten().flatten() {
+                _ if line < first => {}
                 Some(target) => link(&graph, target, piece).render_to(&mut current.0),
-                None => coloured(token, piece).render_to(&mut current.0),
+                None if has_colours => coloured(token, piece).render_to(&mut current.0),
+                None => piece.render_to(&mut current.0),
             }
         }
     }

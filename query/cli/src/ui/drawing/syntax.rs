@@ -1,7 +1,7 @@
-//! Just enough lexing to colour source. `almanac` links no parser, and a wrong guess only gives a
-//! wrong colour.
+//! Splits source into the pieces that are coloured. The artifact says where comments and strings
+//! are, and the rest is words and punctuation.
 
-use almanac_format::graph::Language;
+use almanac_format::graph::Aside;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token {
@@ -20,92 +20,48 @@ const KEYWORDS: &str = "False None True and as async await break case catch chan
     not null or package pass private protected pub public raise range return select static struct \
     switch throw trait true try type typeof undefined unsafe use var void where while with yield";
 
-/// Splits a text into pieces that add up to it.
-pub(super) fn tokens(language: Language, mut text: &str) -> impl Iterator<Item = (Token, &str)> {
+/// Splits a file's text, or its start, into pieces that add up to it.
+pub(super) fn tokens(
+    text: &str,
+    asides: impl Iterator<Item = Aside>,
+) -> impl Iterator<Item = (Token, &str)> {
     let keywords: rustc_hash::FxHashSet<_> = KEYWORDS.split(' ').collect();
+    let is_word = |letter: char| letter.is_alphanumeric() || letter == '_' || letter == '$';
+    // An artifact is untrusted, so its offsets may be anywhere.
+    let boundary = |at| text.floor_char_boundary(at);
+    let mut asides = asides.peekable();
+    let mut at = 0;
     std::iter::from_fn(move || {
-        let first = text.chars().next()?;
-        let (token, length) = if language.is_code() {
-            next(language, text, first)
+        let first = text[at..].chars().next()?;
+        while asides.next_if(|aside| boundary(aside.bytes.end) <= at).is_some() {}
+        let code_end = asides.peek().map_or(text.len(), |aside| boundary(aside.bytes.start));
+        let (token, piece) = if let Some(aside) = asides.next_if(|_| code_end <= at) {
+            let token = if aside.is_comment { Token::Comment } else { Token::String };
+            (token, &text[at..boundary(aside.bytes.end)])
+        } else if is_word(first) {
+            let word = text[at..code_end].split(|letter| !is_word(letter)).next()?;
+            match word {
+                _ if first.is_ascii_digit() => (Token::Number, word),
+                _ if keywords.contains(word) => (Token::Keyword, word),
+                _ => (Token::Name, word),
+            }
         } else {
-            (Token::Plain, text.len())
+            (Token::Plain, &text[at..at + first.len_utf8()])
         };
-        let piece;
-        (piece, text) = text.split_at(length);
-        Some((
-            if token == Token::Name && keywords.contains(piece) { Token::Keyword } else { token },
-            piece,
-        ))
+        at += piece.len();
+        Some((token, piece))
     })
 }
 
-fn next(language: Language, text: &str, first: char) -> (Token, usize) {
-    let is_word = |letter: char| letter.is_alphanumeric() || letter == '_' || letter == '$';
-    let comments_by_hash = matches!(language, Language::Python | Language::Ruby);
-    if text.starts_with(if comments_by_hash { "#" } else { "//" }) {
-        (Token::Comment, text.find('\n').unwrap_or(text.len()))
-    } else if !comments_by_hash && text.starts_with("/*") {
-        (Token::Comment, text.find("*/").map_or(text.len(), |end| end + "*/".len()))
-    } else if let Some(length) = string(language, text, first) {
-        (Token::String, length)
-    } else if is_word(first) {
-        let token = if first.is_ascii_digit() { Token::Number } else { Token::Name };
-        (token, text.find(|letter| !is_word(letter)).unwrap_or(text.len()))
-    } else {
-        (Token::Plain, first.len_utf8())
-    }
-}
-
-/// The length of the string literal that the text starts with.
-fn string(language: Language, text: &str, first: char) -> Option<usize> {
-    let (quote, spans_lines) = match first {
-        '"' | '\''
-            if language == Language::Python
-                && (text.starts_with("\"\"\"") || text.starts_with("'''")) =>
-        {
-            (&text[..3], true)
-        }
-        // Unless it closes at once, this starts a lifetime.
-        '\'' if language == Language::Rust
-            && !text.starts_with("'\\")
-            && text.chars().nth(2) != Some('\'') =>
-        {
-            return None;
-        }
-        '"' => ("\"", language == Language::Rust),
-        '\'' => ("'", false),
-        '`' => ("`", true),
-        _ => return None,
-    };
-    let has_escapes = !(language == Language::Go && first == '`');
-    let mut letters = text.char_indices().skip(quote.len());
-    while let Some((at, letter)) = letters.next() {
-        match letter {
-            '\\' if has_escapes => drop(letters.next()),
-            '\n' if !spans_lines => return Some(at),
-            _ if text[at..].starts_with(quote) => return Some(at + quote.len()),
-            _ => {}
-        }
-    }
-    Some(text.len())
-}
-
 #[test]
-fn strings_and_comments_end_where_the_language_says() {
-    for (language, text, expected) in [
-        (Language::Python, "x = '''a\n# b''' // 2 # c", &["'''a\n# b'''", "# c"][..]),
-        (
-            Language::Rust,
-            r#"fn f<'a>(é: &'a str) { '"'; "\"" } // d"#,
-            &["'\"'", r#""\"""#, "// d"],
-        ),
-        (Language::Go, "`\\` /* e\n*/ 'f\ng", &["`\\`", "/* e\n*/", "'f"]),
-        (Language::Ruby, "a // 2 # it's", &["# it's"]),
-        (Language::Markdown, "it's \"prose\"", &[]),
-    ] {
-        let marked = tokens(language, text)
-            .filter(|(token, _)| matches!(token, Token::String | Token::Comment));
-        assert_eq!(marked.map(|(_, piece)| piece).collect::<Vec<_>>(), expected);
-        assert_eq!(tokens(language, text).map(|(_, piece)| piece).collect::<String>(), text);
-    }
+fn pieces_add_up_to_the_text_wherever_asides_are() {
+    let text = "if 'é if' # 1";
+    let aside = |bytes, is_comment| Aside { bytes, is_comment };
+    let pieces = tokens(text, [aside(4..9, false), aside(11..99, true)].into_iter());
+    assert_eq!(
+        Vec::from_iter(pieces.filter(|&(token, _)| token != Token::Plain)),
+        [(Token::Keyword, "if"), (Token::String, "é if"), (Token::Comment, "# 1")]
+    );
+    let forged = [aside(5..5, true), aside(1..5, false), aside(0..7, true), aside(50..60, true)];
+    assert_eq!(tokens(text, forged.into_iter()).map(|it| it.1).collect::<String>(), text);
 }
