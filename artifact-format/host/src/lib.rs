@@ -2,6 +2,7 @@
 //!
 //! This crate knows no parser and no query.
 
+pub mod breakage;
 pub mod catch_up;
 pub mod git;
 pub mod http;

@@ -3,7 +3,7 @@
 use std::fs::{File, Metadata};
 use std::io;
 use std::path::Path;
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 /// Changes when a file is written or replaced.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,6 +25,14 @@ impl Stamp {
         #[cfg(not(unix))]
         let (identity, changed) = (None, (0, 0));
         Self { identity, length: metadata.len(), modified: metadata.modified().ok(), changed }
+    }
+
+    /// Whether the file was written, made or moved at this time or later.
+    pub fn is_since(&self, time: SystemTime) -> bool {
+        let (seconds, nanoseconds) = self.changed;
+        let changed = Duration::new(seconds.unsigned_abs(), nanoseconds as u32);
+        self.modified.is_none_or(|modified| modified >= time)
+            || time.duration_since(SystemTime::UNIX_EPOCH).is_ok_and(|time| changed >= time)
     }
 
     pub fn is_same_file(&self, other: &Self) -> bool {

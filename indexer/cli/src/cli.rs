@@ -7,7 +7,7 @@ use almanac_host::terminal::{warn, without_escapes};
 use anyhow::Result;
 use clap::Parser;
 
-use crate::{build, publish, watch};
+use crate::{broken, build, publish, watch};
 
 /// Indexes a repository's source and history into one portable artifact, which `almanac` answers
 /// from
@@ -26,6 +26,9 @@ pub(crate) enum Command {
     Watch(watch::Request),
     /// Put an artifact into a store under its commit, for `almanac pull`
     Publish(publish::Request),
+    /// Say what the change on standard input broke, for `almanac`
+    #[command(hide = true)]
+    Broken { root: std::path::PathBuf },
 }
 
 impl Command {
@@ -36,6 +39,7 @@ impl Command {
                 summary.warnings.iter().for_each(warn);
                 show(if json { summary.to_json()? } else { summary.to_string() })
             }
+            Self::Broken { root } => broken::run(&root),
             Self::Watch(request) => watch::run(request),
             Self::Publish(request) => show(publish::run(&request)?),
         }

@@ -5,6 +5,7 @@
 //! protocol.
 
 mod allocator;
+mod broken;
 mod build;
 mod cli;
 mod coverage;

@@ -18,6 +18,7 @@
 mod asides;
 mod attributes;
 mod bounds;
+mod built_ins;
 mod by_query;
 mod detect;
 mod excerpt;
@@ -27,6 +28,7 @@ mod http;
 mod javascript;
 mod manifests;
 mod metrics;
+mod passing;
 mod preamble;
 mod prose;
 mod python;

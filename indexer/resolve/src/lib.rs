@@ -6,8 +6,10 @@
 
 #![allow(unreachable_pub)]
 
+mod arity;
 mod barrels;
 mod binder;
+pub mod breakage;
 mod by_name;
 mod calls;
 mod containers;

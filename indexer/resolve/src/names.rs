@@ -194,7 +194,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A library all of whose names a module imports.
-    fn external_glob(&mut self, module: DeclRef) -> Option<Value<'a>> {
+    pub(super) fn external_glob(&mut self, module: DeclRef) -> Option<Value<'a>> {
         self.world.globs(module, None).into_iter().find_map(|glob| {
             match self.declared(glob, Space::Type).value {
                 library @ Value::External { .. } => Some(library),

@@ -10,6 +10,8 @@ pub struct Rules {
     pub languages: &'static [Language],
     pub modules: for<'a> fn(&'a Project<'a>) -> Box<dyn Modules + 'a>,
     pub library_type: fn(name: &str) -> Option<LibraryType>,
+    /// Whether a name means something that nothing has declared or imported.
+    pub is_built_in: fn(name: &str) -> bool,
     /// `owner` is the last name of the module or type that has the function; empty for a built-in.
     pub library_function: fn(owner: &str, name: &str) -> Option<Effect>,
     /// With no shape: a method that any value has unless its type defines it.
@@ -24,6 +26,7 @@ pub struct Rules {
     /// The methods with a meaning of their own; empty where the language has none.
     pub constructor: &'static str,
     pub call_operator: &'static str,
+    pub missing_member: &'static str,
     pub index_operator: &'static str,
     pub dereference: &'static str,
     pub subclass_hook: &'static str,
@@ -50,6 +53,7 @@ impl Rules {
         languages: &[],
         modules: |_| Box::new(NoModules),
         library_type: |_| None,
+        is_built_in: |_| false,
         library_function: |_, _| None,
         library_method: |_, _| None,
         library_field: |_, _| None,
@@ -58,6 +62,7 @@ impl Rules {
         policies: Policies::of(&[]),
         constructor: "",
         call_operator: "",
+        missing_member: "",
         index_operator: "",
         dereference: "",
         subclass_hook: "",

@@ -96,7 +96,9 @@ impl Store {
             return Err(misfiled());
         }
         drop(artifact);
-        whole_file::put_in_place(unpacked, destination).map_err(StoreError::of_disk)
+        whole_file::put_in_place(unpacked, destination).map_err(StoreError::of_disk)?;
+        crate::layout::date_index(destination, None);
+        Ok(())
     }
 
     fn probe(&self, commits: &[&str]) -> Vec<Result<Option<String>>> {

@@ -15,10 +15,11 @@ mod shard;
 mod summary;
 
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 
 use almanac_format::Artifact;
 use almanac_format::manifest::Manifest;
+use almanac_host::layout;
 use anyhow::{Context, Result, bail, ensure};
 use assemble::Written;
 use bases::Bases;
@@ -34,9 +35,9 @@ use crate::git::{Commit, Git};
 use crate::select::{Selection, Skip};
 
 /// Changes by itself when the code between a file's bytes and its facts does: see `build.rs`.
-const EXTRACTOR: &str = env!("EXTRACTOR_FINGERPRINT");
+pub(crate) const EXTRACTOR: &str = env!("EXTRACTOR_FINGERPRINT");
 /// Extractors recurse as deep as their nesting limit. Stack that is never touched costs no memory.
-const STACK_BYTES: usize = 64 << 20;
+pub(crate) const STACK_BYTES: usize = 64 << 20;
 /// Each thread keeps a parser and its arenas, and no machine gains from more than this.
 const MAX_JOBS: usize = 256;
 
@@ -57,6 +58,7 @@ pub(crate) fn root_of(repo: &Path) -> Result<PathBuf> {
 
 fn build(request: &Request) -> Result<Summary> {
     let started = Instant::now();
+    let reading_time = SystemTime::now();
     let mut warnings = Vec::new();
     let job = Job::prepare(request, &mut warnings)?;
     let (selection, bases) = rayon::join(
@@ -70,6 +72,9 @@ fn build(request: &Request) -> Result<Summary> {
     let selection = selection?;
     let bases = bases?;
     let summary = job.index(selection, &bases, warnings)?;
+    if summary.written {
+        layout::date_index(job.destination.path(), request.rev.is_none().then_some(reading_time));
+    }
     // The system frees a replaced artifact when it is closed. That takes as long as all else that
     // is left to do.
     rayon::spawn(move || drop(bases));

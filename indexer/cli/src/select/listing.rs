@@ -12,7 +12,7 @@ pub(crate) struct Candidate {
     /// Relative to the root, with `/`, in which a folder's path ends.
     pub path: String,
     /// Set if there is no need to read it.
-    pub(super) skip: Option<Skip>,
+    pub skip: Option<Skip>,
     pub(super) requested: bool,
     /// The blob at this path in the commit.
     pub(super) blob: Option<ObjectId>,

@@ -7,6 +7,7 @@ mod folder;
 mod listing;
 pub(crate) mod role;
 mod rules;
+mod single;
 mod working_tree;
 
 use std::path::{Path, PathBuf};
@@ -20,6 +21,7 @@ pub(crate) use contents::{ENCODING_PROBLEM, Source};
 pub(crate) use folder::with_folders;
 pub(crate) use listing::Candidate;
 pub(crate) use rules::IGNORE_FILE;
+pub(crate) use single::Side;
 use working_tree::WorkingTree;
 pub(crate) use working_tree::watched_folders;
 

@@ -138,7 +138,7 @@ pub(crate) fn watched_folders(
 }
 
 /// `None` if the file has more than `limit` bytes.
-fn read_file(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
+pub(super) fn read_file(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
     // The listing looked too, but on a large tree that was a while ago.
     let file = path.symlink_metadata()?;
     if !file.is_file() {

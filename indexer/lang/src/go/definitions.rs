@@ -112,6 +112,7 @@ impl Lower<'_> {
         let parameters = self.parameters(node.field("parameters"));
         let (result, named_results) = self.result(node.field("result"));
         let inputs: Vec<_> = parameters.iter().map(|&(_, value)| value).collect();
+        self.out.set_formals(decl, || crate::passing::of_go(node));
         self.out.set_inputs(decl, &inputs);
         self.out.decl(decl).value = result;
         if node.field("body").exists() {

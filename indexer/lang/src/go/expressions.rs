@@ -182,6 +182,7 @@ impl Lower<'_> {
             return self.out.typed(callee, &[]);
         }
         let expr = self.out.result_of(callee, &arguments);
+        crate::passing::note_arguments(self.out, expr, list);
         // A function literal that is called on the spot is as transparent as any other.
         if !function.is("func_literal") {
             let line = name.or(list).line();

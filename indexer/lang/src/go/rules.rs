@@ -11,6 +11,7 @@ pub static RULES: Rules = Rules {
     languages: &[Language::Go],
     modules: modules::index,
     library_type,
+    is_built_in: |name| crate::built_ins::GO.contains(name),
     library_function,
     library_method,
     is_standard: |package| !package.split('/').next().unwrap_or_default().contains('.'),

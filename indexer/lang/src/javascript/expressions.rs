@@ -260,6 +260,7 @@ impl Lower<'_> {
         let render =
             props.map(|&props| self.out.container(Shape::Callable, &[ExprId::UNKNOWN, props]));
         let arguments = self.arguments(list, expr, render);
+        crate::passing::note_arguments(self.out, expr, list);
         let lowered = self.out.list(&arguments);
         let is_new = node.is("new_expression");
         self.out.fill(

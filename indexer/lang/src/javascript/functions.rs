@@ -65,6 +65,8 @@ impl Lower<'_> {
         let expected = doc
             .get("@type", "")
             .map_or(place.expected, |written| self.documented_type(written, node));
+        let is_typed = self.is_typescript && expected == ExprId::UNKNOWN;
+        self.out.set_formals(decl, || crate::passing::of_javascript(node, is_typed));
         let this = if node.is("arrow_function") { self.frame.this } else { place.this };
         let frame =
             Frame { function: Some(decl), this, class: self.frame.class, ..Frame::default() };

@@ -12,6 +12,7 @@ pub static RULES: Rules = Rules {
     languages: &[Language::JavaScript, Language::TypeScript],
     modules: modules::index,
     library_type,
+    is_built_in: |name| crate::built_ins::JAVASCRIPT.contains(name),
     library_function,
     library_method,
     library_field,

@@ -169,6 +169,7 @@ impl Lower<'_> {
             all.push(value);
         }
         let arguments = self.out.list(&positional);
+        crate::passing::note_arguments(self.out, expr, list);
         self.out.fill(expr, Expr::Call(callee, arguments));
         let line = name.or(list).line();
         self.out.site(EdgeKind::Call, line, name.text(), expr);

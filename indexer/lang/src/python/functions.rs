@@ -20,6 +20,8 @@ impl Lower<'_> {
             let this = self.out.expr(Expr::This(class));
             if takes_class { self.out.container(Shape::Class, &[this]) } else { this }
         });
+        self.out
+            .set_formals(decl, || crate::passing::of_python(node, class.is_some(), takes_class));
         let returned = node.field("return_type");
         let mut declared = returned.exists().then(|| self.annotation(returned));
         if let Some(class) = class.filter(|_| returns_its_receiver(node, takes_class)) {

@@ -141,6 +141,7 @@ impl Lower<'_> {
                 self.pattern(parameter.field("pattern"), value);
             }
         }
+        self.out.set_formals(decl, || crate::passing::of_rust(node));
         self.out.set_inputs(decl, &inputs);
         let written = node.field("return_type");
         self.out.decl(decl).value =

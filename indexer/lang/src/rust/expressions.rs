@@ -251,6 +251,7 @@ impl Lower<'_> {
             self.out.site(EdgeKind::Call, name.or(list).line(), name.text(), expr);
         }
         let arguments = self.out.list(&arguments);
+        crate::passing::note_arguments(self.out, expr, list);
         self.out.fill(expr, Expr::Call(callee, arguments));
         if function.text() == "Self" { callee } else { expr }
     }

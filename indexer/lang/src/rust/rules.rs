@@ -11,6 +11,7 @@ pub static RULES: Rules = Rules {
     languages: &[Language::Rust],
     modules: modules::index,
     library_type,
+    is_built_in: |name| crate::built_ins::RUST.contains(name),
     library_function,
     library_method,
     is_standard: |package| {

@@ -7,6 +7,7 @@
 mod builder;
 mod ids;
 mod ir;
+mod passing;
 mod stored;
 mod tables;
 mod wire;
@@ -14,6 +15,7 @@ mod wire;
 pub use builder::{Builder, Call, ScopeKind};
 pub use ids::{DeclId, ExprId, List, Name, PartIndex, SymbolIndex};
 pub use ir::{Decl, DeclKind, Expr, Flags, Shape};
+pub use passing::{Parameter, Passes, Takes};
 pub use tables::{
     FileFacts, Key, Request, Routing, RoutingKind, Setting, Site, StoredAside, Symbol,
 };

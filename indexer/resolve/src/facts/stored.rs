@@ -6,6 +6,7 @@
 
 use anyhow::Context;
 
+use super::passing::Passing;
 use super::tables::{FileFacts, Site, Symbol};
 use super::wire::{
     PerTable, Reader, SMALL_IDS, Wire, Writer, after_step, read_all, step, write_all,
@@ -53,6 +54,8 @@ impl FileFacts {
         write_table(&self.decls, &mut out);
         write_table(&self.members, &mut out);
         write_table(&self.exprs, &mut out);
+        write_table(&self.passing.formals, &mut out);
+        write_table(&self.passing.actuals, &mut out);
         write_table(&sites, &mut out);
         write_table(&self.settings, &mut out);
         write_table(&self.routing, &mut out);
@@ -85,6 +88,7 @@ impl FileFacts {
             decls: read_table(&mut from)?,
             members: read_table(&mut from)?,
             exprs: read_table(&mut from)?,
+            passing: Passing { formals: read_table(&mut from)?, actuals: read_table(&mut from)? },
             sites: read_table(&mut from)?,
             settings: read_table(&mut from)?,
             routing: read_table(&mut from)?,

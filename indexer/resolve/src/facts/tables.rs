@@ -4,6 +4,7 @@ use almanac_format::graph::{Aside, EdgeKind, SymbolKind, Usage};
 
 use super::ids::{DeclId, ExprId, List, Name, SymbolIndex};
 use super::ir::{Decl, Expr};
+use super::passing::Passing;
 use super::wire::{record, tags};
 
 #[derive(Debug, Default)]
@@ -21,6 +22,7 @@ pub struct FileFacts {
     pub requests: Vec<Request>,
     pub(super) asides: Vec<StoredAside>,
     pub(super) exprs: Vec<Expr>,
+    pub(super) passing: Passing,
     pub(super) lists: Vec<ExprId>,
     /// The declarations that have an owner, sorted by it, then by name.
     pub(super) members: Vec<DeclId>,

@@ -2,6 +2,7 @@
 
 mod expressions;
 mod parts;
+mod passing;
 mod references;
 mod scopes;
 mod sites;
@@ -83,6 +84,7 @@ impl Builder {
         let mut members: Vec<_> = ids.filter(|&id| facts.decl(id).owner.is_some()).collect();
         members.sort_by_key(|&id| (facts.decl(id).owner, facts.text(facts.decl(id).name)));
         facts.members = members;
+        self.sort_passing();
         self.merge_parts();
         self.make_ids_unique();
         self.facts

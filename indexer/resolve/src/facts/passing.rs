@@ -1,0 +1,91 @@
+//! How functions take their arguments and how calls pass them, where that is more than one after
+//! another.
+
+use super::FileFacts;
+use super::ids::{DeclId, ExprId, Name};
+use super::wire::{record, tags};
+
+tags! {
+    /// How a parameter takes its argument.
+    pub enum Takes {
+        /// The object of a method, which a call on the type passes first.
+        Receiver,
+        Position,
+        PositionOrName,
+        Name,
+        OtherPositions,
+        OtherNames,
+    }
+}
+
+record! {
+    /// A parameter.
+    pub struct Formal {
+        function: DeclId,
+        /// Empty unless an argument can have it.
+        name: Name,
+        takes: Takes,
+        is_optional: bool,
+    }
+}
+
+tags! {
+    pub enum Passes {
+        /// It is not among the call's listed arguments.
+        Name,
+        /// It is listed, and stands for any number of arguments.
+        Positions,
+        /// It is listed, and stands for any named ones.
+        Names,
+    }
+}
+
+record! {
+    /// An argument that is more than the next in line.
+    pub struct Actual {
+        call: ExprId,
+        name: Name,
+        passes: Passes,
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Passing {
+    /// Sorted by function, then in source order.
+    pub formals: Vec<Formal>,
+    /// Sorted by call.
+    pub actuals: Vec<Actual>,
+}
+
+/// A [`Formal`] that can be compared with one of another file.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Parameter<'a> {
+    pub name: &'a str,
+    pub takes: Takes,
+    pub is_optional: bool,
+}
+
+impl Parameter<'_> {
+    /// What each input of a function is unless the facts say more.
+    pub const PLAIN: Self = Self { name: "", takes: Takes::Position, is_optional: false };
+}
+
+impl FileFacts {
+    pub fn formals(&self, function: DeclId) -> Vec<Parameter<'_>> {
+        let all = &self.passing.formals;
+        let rest = all[all.partition_point(|it| it.function < function)..].iter();
+        let own = rest.take_while(|it| it.function == function);
+        let stated = Vec::from_iter(own.map(|&Formal { name, takes, is_optional, .. }| {
+            Parameter { name: self.text(name), takes, is_optional }
+        }));
+        if stated.iter().any(|it| it.takes != Takes::Receiver) {
+            return stated;
+        }
+        [stated, vec![Parameter::PLAIN; self.list(self.decl(function).inputs).len()]].concat()
+    }
+
+    pub fn actuals(&self, call: ExprId) -> &[Actual] {
+        let all = &self.passing.actuals;
+        &all[all.partition_point(|it| it.call < call)..all.partition_point(|it| it.call <= call)]
+    }
+}
