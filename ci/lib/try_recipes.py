@@ -71,6 +71,18 @@ class Team:
             log += self.shell(step["run"], checkout, PATH=path, **variables)
         return log
 
+    def run_review(self) -> str:
+        """The job's summary, after the word `failed` if it did."""
+        steps = yaml.safe_load((RECIPES / "github/review.yml").read_text())["jobs"]["review"]["steps"]
+        install, review = (step["run"] for step in steps if "run" in step)
+        checkout = self.check_out("--depth 2")
+        runner = checkout.parent
+        archive = {"ARCHIVE": self.archive.as_uri(), "SHA256": self.sha256}
+        self.shell(install, checkout, RUNNER_TEMP=str(runner), GITHUB_PATH=str(runner / "path"), **archive)
+        path = os.pathsep.join([(runner / "path").read_text().strip(), os.environ["PATH"]])
+        script = 'bash -e -o pipefail -c "$REVIEW" >/dev/null || echo failed; cat "$GITHUB_STEP_SUMMARY"'
+        return self.shell(script, checkout, REVIEW=review, PATH=path, GITHUB_STEP_SUMMARY=str(runner / "summary"))
+
     def run_gitlab_job(self) -> str:
         job = yaml.safe_load((RECIPES / "gitlab.yml").read_text())["almanac"]
         return self.shell(
@@ -103,6 +115,12 @@ def main(programs: Path) -> None:
         for shard in ["1/2", "2/2"]:
             expect(team.run_action(shard=shard, shards=shards), f"shard {shard}")
         expect(team.run_action(shards=shards), "of which 0 parsed", "Published")
+        (team.origin / "first.py").write_text("def __first(): ...\n")
+        (team.origin / "second.py").write_text("from first import first\n")
+        team.push("fifth")
+        expect(
+            team.run_review(), "failed\n## ", r"- Broken: first.py::first was renamed to \_\_first", "  - second.py:1"
+        )
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ mod doctor;
 mod export;
 #[cfg(any(test, fuzzing))]
 pub mod fuzzing;
+mod hook;
 mod inspect;
 mod memory;
 mod program;

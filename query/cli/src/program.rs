@@ -27,6 +27,7 @@ const COMMANDS: &[Command] = &[
     crate::pull::PULL,
     crate::setup::COMMAND,
     crate::doctor::COMMAND,
+    crate::hook::COMMAND,
     COMPLETIONS,
     crate::memory::COMMAND,
     crate::workspace::COMMAND,

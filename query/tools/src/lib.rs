@@ -25,3 +25,4 @@ pub mod workspace;
 
 pub use call::call;
 pub use catalog::REGISTRY;
+pub use insight::write_broken;

@@ -119,12 +119,13 @@ fn a_broken_manifest_bears_on_its_folder_and_on_what_that_uses() {
 }
 
 #[test]
-fn a_path_in_another_worktree_is_said_to_be_there() {
+fn a_named_index_says_that_a_path_is_in_another_worktree() {
     let repo = Repo::indexed(&format!("{LIBRARY}--- .gitignore\ntrees/\n"));
     for tree in [repo.path("trees/task"), repo.path("beside"), repo.outside("task")] {
         let tree = tree.to_str().unwrap();
         repo.git(&["worktree", "add", "--quiet", "--detach", tree]);
-        let text = repo.text(&["impact", &format!("{tree}/lib/pay.py:charge")]);
+        let symbol = format!("{tree}/lib/pay.py:charge");
+        let text = repo.text(&["--index", repo.index_path().to_str().unwrap(), "impact", &symbol]);
         assert!(text.starts_with(&format!("Not read: {tree} is another worktree")), "{text}");
     }
     repo.build();

@@ -121,3 +121,27 @@ fn git_runs_without_the_repositorys_file_monitor() {
     repo.git(&["status"]);
     assert!(ran.exists());
 }
+
+#[test]
+fn an_answer_names_the_edited_and_new_files_that_hold_its_name() {
+    let repo = Repo::indexed(
+        "--- tax.py\ndef levy(): ...\n--- a/bill.py\n--- other.py\n--- .gitignore\nout/\n",
+    );
+    assert_eq!(repo.json(&["refs", "levy"])["complete"], true);
+    repo.write("other.py", "unrelated = 1\n").write("out/made.py", "levy()\n");
+    let answer = repo.json(&["refs", "levy"]);
+    assert_eq!((&answer["complete"], &answer["meta"]["warnings"][0]), (&true.into(), &().into()));
+
+    repo.write("a/bill.py", "from tax import levy\n").write("a/new/deep.py", "levy()\n");
+    for build in [&[][..], &["--rev", "HEAD"]] {
+        if !build.is_empty() {
+            repo.build_with(build);
+        }
+        assert_eq!(repo.json(&["refs", "levy"])["complete"], false);
+        for command in ["refs", "impact", "lookup", "search"] {
+            assert_contains(&repo.text(&[command, "levy"]), "this: a/bill.py, a/new/deep.py.");
+        }
+    }
+    repo.build();
+    assert_eq!(repo.json(&["refs", "levy"])["complete"], true);
+}

@@ -3,6 +3,7 @@
 mod aliases;
 mod doctor;
 mod files;
+mod hooks;
 mod setup;
 
 use std::process::Command;

@@ -276,7 +276,10 @@ impl Tour {
             .write("shop/cart.py", cart.replace("sum(prices)", "max(prices)"))
             .write("NEWS.txt", "New\n");
         self.call("get_change_risk", json!({"exclude_patterns": ["*.txt"]}));
+        self.repo.edit("shop/cart.py", "def postage", "def shipping");
+        self.repo.edit("shop/cart.py", "from shop.rows import load", "");
         self.call("get_change_risk", json!({"baseline": 0}));
+        self.repo.write("shop/cart.py", cart.replace("sum(prices)", "max(prices)"));
         self.call("get_affected_tests", json!({}));
         self.call("lookup_symbol", json!({"symbol": "cart_total"}));
         self.run("almanac status", &[]);

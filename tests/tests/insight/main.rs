@@ -2,6 +2,7 @@
 
 mod affected_tests;
 mod architecture;
+mod broken;
 mod change_risk;
 mod coverage;
 mod dead_code;

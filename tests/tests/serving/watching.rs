@@ -50,3 +50,30 @@ fn a_watcher_that_dies_is_replaced() {
     assert!(killed.unwrap().success());
     sees_a_new_file(&repo, &mut client, "after");
 }
+
+#[test]
+fn a_linked_worktree_is_answered_for_by_the_same_server() {
+    let repo = Repo::indexed(&format!("{APP}--- .gitignore\ntrees/\n").replace("\n    ", "\n"));
+    let mut client = watching(&repo);
+    for (tree, name) in [(repo.outside("beside"), "beside"), (repo.path("trees/inside"), "inside")]
+    {
+        let folder = tree.to_str().unwrap();
+        repo.git(&["worktree", "add", "--quiet", "--detach", folder]);
+        std::fs::write(tree.join("app.py"), format!("def {name}(): ...\n")).unwrap();
+        for arguments in [
+            json!({"symbol": format!("{folder}/app.py:{name}")}),
+            json!({"symbol": name, "path": folder}),
+            json!({"symbol": name, "repo": folder}),
+        ] {
+            let answer = client.call("lookup_symbol", arguments).unwrap();
+            assert!(answer.starts_with("app.py:1"), "{answer}");
+        }
+        assert_contains(
+            &client.call("get_change_risk", json!({"repo": folder})).unwrap(),
+            "app.py +1",
+        );
+    }
+    assert!(
+        client.call("lookup_symbol", json!({"symbol": "main"})).unwrap().starts_with("app.py:4")
+    );
+}

@@ -1,6 +1,7 @@
 //! Answers MCP's requests from the registry. It keeps nothing about a client, so any replica can
 //! take any request.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -24,10 +25,12 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 
 use super::calls::Calls;
 use super::metrics::Metrics;
+use super::platform;
 
 const INSTRUCTIONS: &str = "Almanac answers from an index of this repository: definitions, uses, \
     text and history. Ask it before grepping or reading whole files. `path:line` refers to the \
-    indexed text, and an answer names the files that have changed since.";
+    indexed text, and an answer names the files that have changed since. In a linked worktree, \
+    give absolute paths, or pass its folder as `repo` to any tool.";
 /// The list changes only when the server is restarted with other flags or another version.
 const LIST_TTL_MS: u64 = 5 * 60 * 1000;
 const TEXT: &str = "text/plain";
@@ -42,6 +45,8 @@ pub(super) struct Server {
     /// As it was at the start; `None` for a lone repository.
     workspace: Option<Arc<Workspace>>,
     pub calls: Calls,
+    /// Where the client was when it started the server.
+    first_folder: Option<PathBuf>,
 }
 
 impl Server {
@@ -56,6 +61,7 @@ impl Server {
             selection: Arc::new(selection),
             workspace,
             calls: Calls::in_order(),
+            first_folder: platform::folder_of_parent(),
         }
     }
 
@@ -84,7 +90,14 @@ impl Server {
         work: impl FnOnce(&Arc<Session>) -> anyhow::Result<T> + Send + 'static,
     ) -> anyhow::Result<T> {
         let session = self.session.clone();
-        let running = self.calls.run(effect, move || work(&session));
+        // A client may follow its agent into another working tree.
+        let moved_to =
+            platform::folder_of_parent().filter(|it| Some(it) != self.first_folder.as_ref());
+        let running = self.calls.run(effect, move || {
+            let folder = moved_to.as_deref().and_then(|folder| folder.to_str());
+            let worktree = folder.map(|folder| session.worktree_of(folder)).transpose()?.flatten();
+            work(&worktree.map_or(session, |(worktree, _)| worktree))
+        });
         request
             .ct
             .run_until_cancelled(running)

@@ -37,8 +37,9 @@ fn keep_running(root: &Path, first: Child) {
             let _leash = child.stdin.take();
             Ok(child.wait()?)
         });
-        if !root.is_dir() {
-            return;
+        // A worktree that was removed may be added again.
+        while !root.is_dir() {
+            std::thread::sleep(10 * FIRST_PAUSE);
         }
         let ending = ending.map_or_else(|error| format!("{error:#}"), |status| status.to_string());
         complain(&format!("the watcher has ended ({ending}); starting another"));

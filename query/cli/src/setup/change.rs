@@ -6,8 +6,9 @@ use almanac_format::secrets;
 use anyhow::Result;
 use similar::TextDiff;
 
-use super::clients::Client;
+use super::clients::{CLIENTS, Client, Home};
 use super::document::Document;
+use super::hook_files::{HOOK_FILES, HookFile};
 use super::launch::Launch;
 use super::receipt::Receipt;
 use super::{hooks, instructions, server};
@@ -24,7 +25,9 @@ pub(crate) struct Part {
 enum Kind {
     Server(&'static Client),
     Instructions,
-    ClaudeHooks,
+    Hooks(&'static HookFile),
+    /// For a client that keeps both in one file.
+    ServerAndHooks(&'static Client, &'static HookFile),
     OpenCodePlugin,
 }
 
@@ -45,11 +48,26 @@ impl Part {
     }
 
     pub(crate) fn hooks(client: &Client) -> Option<Self> {
-        match client.name {
-            "claude" => Some(Self { file: hooks::CLAUDE_SETTINGS, kind: Kind::ClaudeHooks }),
-            "opencode" => Some(Self { file: hooks::OPENCODE_PLUGIN, kind: Kind::OpenCodePlugin }),
-            _ => None,
+        if client.name == "opencode" {
+            return Some(Self { file: hooks::OPENCODE_PLUGIN, kind: Kind::OpenCodePlugin });
         }
+        let hooks = HOOK_FILES.iter().find(|hooks| hooks.client == client.name)?;
+        Some(Self { file: hooks.file, kind: Kind::Hooks(hooks) })
+    }
+
+    /// A file is changed only once, so a server and hooks that share one become one part.
+    pub(crate) fn joined(parts: Vec<Self>) -> Vec<Self> {
+        let mut joined: Vec<Self> = Vec::new();
+        for part in parts {
+            let earlier = joined.iter_mut().find(|earlier| earlier.file == part.file);
+            match (earlier, part.kind) {
+                (Some(earlier), Kind::Hooks(hooks)) if let Kind::Server(client) = earlier.kind => {
+                    earlier.kind = Kind::ServerAndHooks(client, hooks);
+                }
+                _ => joined.push(part),
+            }
+        }
+        joined
     }
 
     /// `None` if the file already is as it should be.
@@ -59,7 +77,10 @@ impl Part {
         let contents = document.with_text(&match self.kind {
             Kind::Server(client) => server::add(client, self.file, &text, launch, root)?,
             Kind::Instructions => instructions::add(&document, root)?,
-            Kind::ClaudeHooks => hooks::add_to_claude(&text, launch)?,
+            Kind::Hooks(file) => hooks::add(file, &text, launch)?,
+            Kind::ServerAndHooks(client, file) => {
+                hooks::add(file, &server::add(client, self.file, &text, launch, root)?, launch)?
+            }
             Kind::OpenCodePlugin => hooks::add_plugin(&text, launch)?,
         });
         let (original, created_folders) = match Receipt::load(&document.path) {
@@ -89,18 +110,40 @@ impl Part {
     }
 
     fn without(self, document: &Document, receipt: Option<&Receipt>) -> Result<Option<String>> {
-        if let Some(receipt) =
-            receipt.filter(|receipt| receipt.covers(document.contents.as_deref()))
-        {
-            return Ok(receipt.original.clone());
+        let receipt = receipt.filter(|receipt| receipt.covers(document.contents.as_deref()));
+        let text = match (receipt, self.kind) {
+            (None, _) => document.text(),
+            // The original lacks the server too.
+            (Some(_), Kind::Hooks(_)) if self.is_in_a_server_file() => document.text(),
+            // The original may have the one part that an earlier run did not add.
+            (Some(receipt), Kind::ServerAndHooks(..)) => {
+                let original = receipt.original.clone().unwrap_or_default();
+                if self.stripped(&original).ok().is_none_or(|rest| rest == original) {
+                    return Ok(receipt.original.clone());
+                }
+                document.text()
+            }
+            (Some(receipt), _) => return Ok(receipt.original.clone()),
+        };
+        Ok(document.with_text(&self.stripped(&text)?))
+    }
+
+    fn is_in_a_server_file(self) -> bool {
+        CLIENTS
+            .iter()
+            .any(|it| matches!(it.home, Home::Project(files) if files.contains(&self.file)))
+    }
+
+    fn stripped(self, text: &str) -> Result<String> {
+        match self.kind {
+            Kind::Server(client) => server::remove(client, self.file, text),
+            Kind::Instructions => instructions::remove(text),
+            Kind::Hooks(file) => hooks::remove(file, text),
+            Kind::ServerAndHooks(client, file) => {
+                server::remove(client, self.file, &hooks::remove(file, text)?)
+            }
+            Kind::OpenCodePlugin => Ok(hooks::remove_plugin(text)),
         }
-        let text = document.text();
-        Ok(document.with_text(&match self.kind {
-            Kind::Server(client) => server::remove(client, self.file, &text)?,
-            Kind::Instructions => instructions::remove(&text)?,
-            Kind::ClaudeHooks => hooks::remove_from_claude(&text)?,
-            Kind::OpenCodePlugin => hooks::remove_plugin(&text),
-        }))
     }
 }
 

@@ -4,6 +4,7 @@
 mod change;
 mod clients;
 mod document;
+mod hook_files;
 mod hooks;
 mod index;
 mod instructions;
@@ -15,6 +16,7 @@ mod server;
 mod toml;
 
 use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -39,6 +41,27 @@ use crate::command::{self, Command, Invocation, flag, switch};
 
 pub(crate) const COMMAND: Command = Command { name: "setup", define, run };
 
+const OFFER: &str = "Agents seldom call a tool unprompted. Add these hooks and instructions too?";
+const REMINDER: &str = "agents seldom call a tool unprompted: `almanac setup --hooks --instructions` \
+    tells them when to, and what their edits broke";
+
+/// What setup adds besides the server.
+#[derive(Clone, Copy)]
+struct Extras {
+    hooks: bool,
+    instructions: bool,
+}
+
+impl Extras {
+    const ALL: Self = Self { hooks: true, instructions: true };
+
+    fn parts(self, clients: &[&Client], root: &Path) -> Vec<Part> {
+        let blocks = clients.iter().filter(|_| self.instructions);
+        let hooks = clients.iter().filter(|_| self.hooks).filter_map(|client| Part::hooks(client));
+        blocks.map(|client| Part::instructions(client, root)).chain(hooks).collect()
+    }
+}
+
 fn define(command: clap::Command) -> clap::Command {
     let client = flag("client", "A client to set up; may be repeated [default: those found]")
         .value_name("NAME");
@@ -52,7 +75,7 @@ fn define(command: clap::Command) -> clap::Command {
         ))
         .arg(switch(
             "hooks",
-            "Also have Claude Code and OpenCode show the brief and capture their sessions",
+            "Also add hooks, which tell an agent what its edit broke and what it greps for",
         ))
         .arg(
             flag("tools", "The sets and tools to serve [default: core]")
@@ -74,19 +97,35 @@ fn define(command: clap::Command) -> clap::Command {
 fn run(Invocation { options, format, arguments }: Invocation) -> Result<ExitCode> {
     let session = Session::new(options)?;
     let mut warnings = Vec::new();
-    let plan = match arguments.get_flag("remove") {
-        true => plan_removal(&session, arguments),
-        false => plan_setup(&session, arguments, &mut warnings)?,
+    let removes = arguments.get_flag("remove");
+    let yes = arguments.get_flag("yes");
+    let asked = Extras {
+        hooks: arguments.get_flag("hooks"),
+        instructions: arguments.get_flag("instructions"),
     };
-    if !agreed(&plan.preview(&session), arguments.get_flag("yes"), format)? {
+    let mut plan = match removes {
+        true => plan_removal(&session, arguments),
+        false => plan_setup(&session, arguments, asked, &mut warnings)?,
+    };
+    if !agreed(&plan.preview(&session), "Go ahead?", yes, format)? {
         plan.report.errors().iter().for_each(|error| command::complain(error));
         anyhow::bail!("nothing was changed; answer y, or pass --yes");
+    }
+    if !removes && !asked.hooks && !asked.instructions {
+        let offer = plan_extras(&session, arguments)?.preview(&session);
+        if offer.is_empty() {
+            // They are there already, or no client has them.
+        } else if !yes && agreed(&offer, OFFER, false, format)? {
+            plan = plan_setup(&session, arguments, Extras::ALL, &mut Vec::new())?;
+        } else {
+            plan.report.next_steps.push(REMINDER.to_owned());
+        }
     }
     let report = plan.carry_out(&session);
     report.errors().iter().for_each(|error| command::complain(error));
     command::print(&reply(&session, format, |context| {
         warnings.into_iter().for_each(|warning| context.warn(warning));
-        if !arguments.get_flag("remove") {
+        if !removes {
             // Whatever is wrong with the settings or the log is for `doctor` to say.
             let _ = memory::announce_key(&Context::new(&session));
         }
@@ -94,9 +133,19 @@ fn run(Invocation { options, format, arguments }: Invocation) -> Result<ExitCode
     })?)
 }
 
+/// The hooks and instructions that the clients lack.
+fn plan_extras(session: &Session, arguments: &ArgMatches) -> Result<Plan> {
+    let root = session.root();
+    let launch = Launch::new(session.options(), None, true)?;
+    let mut parts = Extras::ALL.parts(&chosen(arguments, |client| client.is_in_use(root)), root);
+    parts.retain(|part| !part.is_present(root));
+    Ok(Plan::of(parts, |part| part.addition(root, &launch)))
+}
+
 fn plan_setup(
     session: &Arc<Session>,
     arguments: &ArgMatches,
+    extras: Extras,
     warnings: &mut Vec<String>,
 ) -> Result<Plan> {
     let root = session.root();
@@ -114,16 +163,11 @@ fn plan_setup(
 
     let mut parts: Vec<_> =
         clients.iter().filter_map(|client| Part::server(client, root)).collect();
-    if arguments.get_flag("instructions") {
-        parts.extend(clients.iter().map(|client| Part::instructions(client, root)));
-    }
-    if arguments.get_flag("hooks") {
-        let before = parts.len();
-        parts.extend(clients.iter().filter_map(|client| Part::hooks(client)));
-        warnings.extend(
-            (parts.len() == before)
-                .then(|| "There are hooks only for claude and opencode.".to_owned()),
-        );
+    parts.extend(extras.parts(&clients, root));
+    if extras.hooks && clients.iter().all(|client| Part::hooks(client).is_none()) {
+        let others = CLIENTS.iter().filter(|client| Part::hooks(client).is_some());
+        let names = Vec::from_iter(others.map(|client| client.name)).join(", ");
+        warnings.push(format!("There are hooks only for {names}."));
     }
     let mut plan = Plan::of(parts, |part| part.addition(root, &launch));
     let is_own_index = session.options().index.is_none();
@@ -196,7 +240,7 @@ fn chosen(arguments: &ArgMatches, by_default: impl Fn(&Client) -> bool) -> Vec<&
     CLIENTS.iter().filter(is_chosen).collect()
 }
 
-fn agreed(preview: &str, yes: bool, format: Format) -> Result<bool> {
+fn agreed(preview: &str, question: &str, yes: bool, format: Format) -> Result<bool> {
     if preview.is_empty() {
         return Ok(true);
     }
@@ -210,7 +254,7 @@ fn agreed(preview: &str, yes: bool, format: Format) -> Result<bool> {
     if yes {
         return Ok(true);
     }
-    write!(std::io::stderr(), "Go ahead? [y/N] ")?;
+    write!(std::io::stderr(), "{question} [y/N] ")?;
     let answer = std::io::stdin().lines().next().transpose()?.unwrap_or_default();
     Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
 }

@@ -1,9 +1,10 @@
 // Written by `almanac setup --hooks`, which replaces this file; `almanac setup --remove` deletes it.
-// It shows Almanac's brief to each session, and files the session's events as episodes.
+// It shows Almanac's brief to each session, answers edits and greps, and files the session's events as episodes.
 import { execFile } from "node:child_process";
 
 const ALMANAC = ["almanac"];
 const TIMEOUT_MS = 10_000;
+const ANSWERED_TOOLS = /edit|write|patch|grep|bash|shell/;
 
 function almanacIn(cwd) {
   const [program, ...flags] = ALMANAC;
@@ -20,6 +21,8 @@ function almanacIn(cwd) {
     run(["memory", "capture", "--source", "opencode"], JSON.stringify({ event, session_id, prompt }));
   return {
     capture,
+    advice: async (tool_name, tool_input) =>
+      ANSWERED_TOOLS.test(tool_name) ? run(["hook", "opencode"], JSON.stringify({ tool_name, tool_input, cwd })) : "",
     async brief(session) {
       if (!briefs.has(session)) briefs.set(session, run(["overview"]));
       return [await briefs.get(session)].filter(Boolean);
@@ -36,7 +39,7 @@ export default {
 
   // OpenCode 1
   async server({ directory }) {
-    const { capture, brief, compacting } = almanacIn(directory);
+    const { capture, advice, brief, compacting } = almanacIn(directory);
     return {
       async event({ event: { type, properties } }) {
         if (type === "session.created" || type === "session.idle") {
@@ -49,14 +52,25 @@ export default {
       async "experimental.chat.system.transform"({ sessionID }, { system }) {
         system.push(...(await brief(sessionID)));
       },
+      async "tool.execute.after"({ tool, args }, result) {
+        const text = await advice(tool, args);
+        if (text) result.output += `\n\n${text}`;
+      },
       "experimental.session.compacting": ({ sessionID }) => compacting(sessionID),
     };
   },
 
   // OpenCode 2
-  async setup({ location, session }) {
+  async setup({ location, session, tool }) {
     if (!session?.hook) return;
-    const { capture, brief, compacting } = almanacIn(location.directory);
+    const { capture, advice, brief, compacting } = almanacIn(location.directory);
+    await tool.hook("execute.after", async (call) => {
+      const text = call.status === "completed" && (await advice(call.tool, call.input));
+      if (!text) return;
+      const { content = JSON.stringify(call.result.output) ?? "" } = call.result;
+      const parts = typeof content === "string" ? [{ type: "text", text: content }] : content;
+      call.result = { ...call.result, content: [...parts, { type: "text", text }] };
+    });
     await session.hook("prompt", async ({ sessionID, prompt }) => {
       await capture("session.prompt", sessionID, prompt.text);
     });

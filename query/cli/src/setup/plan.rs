@@ -47,7 +47,7 @@ impl Plan {
     /// A file that cannot be edited is reported, and the others are still done.
     pub(super) fn of(parts: Vec<Part>, change: impl Fn(Part) -> Result<Option<Change>>) -> Self {
         let mut plan = Self::default();
-        for part in parts {
+        for part in Part::joined(parts) {
             match change(part) {
                 Ok(Some(new)) if !plan.changes.iter().any(|old| old.is_of_same_file(&new)) => {
                     plan.changes.push(new)

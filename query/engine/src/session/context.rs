@@ -24,6 +24,7 @@ pub struct Context {
     /// Those of the warnings that go on top.
     leading: Mutex<Vec<String>>,
     confirmed: Confirmed,
+    edited: OnceLock<Vec<String>>,
     warnings: Mutex<Vec<String>>,
     truncated: AtomicBool,
     /// Whether a watcher has vouched that the artifact holds every edit before the call.
@@ -43,6 +44,7 @@ impl Context {
             question: None,
             leading: Mutex::default(),
             confirmed: Confirmed::default(),
+            edited: OnceLock::new(),
             warnings: Mutex::default(),
             truncated: AtomicBool::new(false),
             is_caught_up: AtomicBool::new(false),
@@ -199,6 +201,13 @@ impl Context {
     /// git.
     pub fn drift(&self) -> Result<Option<Drift>> {
         Ok(self.comparison()?.drift())
+    }
+
+    /// The files that were edited, removed or made since the artifact was built, sorted.
+    pub fn edited(&self) -> Result<&[String]> {
+        let files = self.comparison()?;
+        let is_caught_up = self.is_caught_up.load(Ordering::Relaxed);
+        Ok(self.edited.get_or_init(|| if is_caught_up { Vec::new() } else { files.edited() }))
     }
 
     pub fn warn_of_drift(&self) {

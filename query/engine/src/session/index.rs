@@ -5,6 +5,7 @@ use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
 
 use almanac_format::Artifact;
 use almanac_host::platform::Stamp;
@@ -18,6 +19,8 @@ pub struct Index {
     pub artifact: Artifact,
     pub checkout: Checkout,
     pub kept: Kept,
+    /// A file that was last changed before this is as the artifact has it.
+    pub time: SystemTime,
     stamp: Stamp,
 }
 
@@ -87,7 +90,10 @@ fn open(session: &Session, path: &Path, stamp: Stamp) -> Result<Index, String> {
             path.display()
         ));
     }
-    Ok(Index { artifact, checkout: Checkout::default(), kept: Kept::default(), stamp })
+    let built = path.metadata().and_then(|file| file.modified()).ok();
+    let is_own = path == layout::index(&session.root) || session.options.index.is_some();
+    let time = built.filter(|_| is_own).unwrap_or(SystemTime::UNIX_EPOCH);
+    Ok(Index { artifact, checkout: Checkout::default(), kept: Kept::default(), time, stamp })
 }
 
 fn unreadable(session: &Session, path: &Path, error: &std::io::Error) -> String {

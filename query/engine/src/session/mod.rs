@@ -11,6 +11,7 @@ mod kept;
 mod quote;
 mod watching;
 pub mod workspace;
+mod worktrees;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -62,6 +63,8 @@ pub enum Audience {
 pub struct Session {
     options: Options,
     root: PathBuf,
+    /// Another working tree's artifact, which serves until this one has its own.
+    lent_index: Option<PathBuf>,
     slot: Slot,
     watching: Watching,
     settings: OnceLock<Result<Settings, String>>,
@@ -71,15 +74,20 @@ pub struct Session {
 impl Session {
     /// Opens nothing yet, so a missing or damaged artifact fails only the calls that need it.
     pub fn new(options: Options) -> Result<Arc<Self>> {
+        Self::unshared(options).map(Arc::new)
+    }
+
+    fn unshared(options: Options) -> Result<Self> {
         let root = find_root(&options)?;
-        Ok(Arc::new(Self {
+        Ok(Self {
             options,
             root,
+            lent_index: None,
             slot: Slot::default(),
             watching: Watching::default(),
             settings: OnceLock::new(),
             kept: Kept::default(),
-        }))
+        })
     }
 
     pub fn options(&self) -> &Options {
@@ -93,7 +101,9 @@ impl Session {
 
     /// Where the artifact is looked for.
     pub fn index_path(&self) -> PathBuf {
-        self.options.index.clone().unwrap_or_else(|| layout::index(&self.root))
+        let own = layout::index(&self.root);
+        let lent = self.lent_index.as_ref().filter(|_| !own.exists());
+        self.options.index.as_ref().or(lent).cloned().unwrap_or(own)
     }
 
     /// Read once in a process, when first needed.

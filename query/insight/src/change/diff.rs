@@ -28,9 +28,9 @@ const MAX_NEW_FILE_BYTES: u64 = 1 << 20;
 /// The two sides of a change.
 pub(super) struct Span {
     /// `None` before the first commit.
-    from: Option<String>,
+    pub from: Option<String>,
     /// `None` for the working tree.
-    to: Option<String>,
+    pub to: Option<String>,
     /// Set if the change is a single commit.
     pub commit: Option<String>,
     pub description: String,
@@ -117,8 +117,8 @@ impl Span {
         };
         let hidden: Vec<_> = diffs.extract_if(.., |diff| is_hidden(diff)).collect();
         for some in hidden.chunks(PATHS_AT_ONCE) {
-            let paths = some.iter().flat_map(|diff| [&*diff.path, &*diff.old_path]);
-            let arguments = ["--text", "--"].into_iter().chain(paths.filter(|it| !it.is_empty()));
+            let arguments =
+                ["--text", "--"].into_iter().chain(some.iter().flat_map(FileDiff::paths));
             diffs.extend(self.patch(git, &Vec::from_iter(arguments))?);
         }
         diffs.iter_mut().for_each(|diff| diff.file = indexed(diff));
@@ -202,6 +202,11 @@ fn parse(patch: &str) -> Vec<FileDiff> {
 }
 
 impl FileDiff {
+    /// Its path, and its old one after a rename.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &str> {
+        [&*self.path, &*self.old_path].into_iter().filter(|path| !path.is_empty())
+    }
+
     fn take(&mut self, line: &str) {
         if let Some(ranges) = line.strip_prefix("@@ -") {
             let start = |range: &str| range.split([',', ' ']).next()?.parse().ok();

@@ -1,5 +1,6 @@
 //! What a change touches and how it ranks, and what changed lately.
 
+mod broken;
 mod diff;
 mod edit;
 mod exposure;
@@ -9,10 +10,12 @@ mod spans;
 use almanac_engine::phrase::{counted, rounded};
 use almanac_engine::place::Site;
 use almanac_format::graph::{FileId, SymbolId};
+use almanac_host::breakage::{Broken, Changed, Question};
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
+pub use self::broken::broken;
 use self::diff::{FileDiff, Span};
 pub use self::edit::read_edit;
 pub use self::exposure::Filter;
@@ -33,6 +36,8 @@ const MIN_BASELINE: usize = 5;
 pub struct ChangeRisk {
     /// What was compared, in words.
     pub change: String,
+    /// `None` if that could not be checked.
+    pub broken: Option<Vec<Broken>>,
     pub score: f64,
     /// The share of recent commits that scored lower; `None` if there are too few.
     pub percentile: Option<u32>,
@@ -85,8 +90,9 @@ pub fn assess(
         span.read(evidence)?.into_iter().partition(|it| filter.keeps(&it.path));
     let change = span.description.clone();
     let ignored_count = ignored.len();
+    let broken = what_broke(evidence, &span, &diffs, &ignored);
     if diffs.is_empty() {
-        return Ok(ChangeRisk { change, ignored: ignored_count, ..ChangeRisk::default() });
+        return Ok(ChangeRisk { change, broken, ignored: ignored_count, ..ChangeRisk::default() });
     }
     let exposure = |diff: &FileDiff| {
         exposure::of_file(evidence, &scores, diff.file, diff.added + diff.removed)
@@ -104,6 +110,7 @@ pub fn assess(
     let changed: FxHashSet<_> = diffs.iter().chain(&ignored).filter_map(|diff| diff.file).collect();
     Ok(ChangeRisk {
         change,
+        broken,
         score: rounded(score, 2),
         percentile,
         level: LEVELS
@@ -119,6 +126,29 @@ pub fn assess(
         missing_partners: missing_partners(evidence, &diffs, &changed, filter)?,
         files: diffs.into_iter().map(|diff| describe(evidence, &scores, diff)).collect(),
     })
+}
+
+/// What is left out of the score is part of the change all the same, and may hold what was moved.
+fn what_broke(
+    evidence: &Evidence,
+    span: &Span,
+    diffs: &[FileDiff],
+    ignored: &[FileDiff],
+) -> Option<Vec<Broken>> {
+    if diffs.is_empty() && ignored.is_empty() {
+        return Some(Vec::new());
+    }
+    let is_indexed = |path: &&str| {
+        path.match_indices('/').all(|(at, _)| evidence.graph.file(&path[..=at]).is_none())
+    };
+    let paths = diffs.iter().chain(ignored).flat_map(FileDiff::paths).filter(is_indexed);
+    let paths = std::collections::BTreeSet::from_iter(paths).into_iter();
+    let files = paths.map(|path| Changed { path: path.to_owned(), before: None }).collect();
+    let context = evidence.context;
+    let question =
+        Question { from: span.from.clone(), to: span.to.clone(), files, ..Question::default() };
+    let found = broken(context, question);
+    found.map_err(|why| context.warn_first(format!("Not checked for what broke: {why:#}."))).ok()
 }
 
 fn describe(evidence: &Evidence, scores: &Scores, diff: FileDiff) -> ChangedFile {

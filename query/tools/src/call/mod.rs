@@ -2,6 +2,7 @@
 
 mod each;
 mod question;
+mod worktree;
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -39,6 +40,8 @@ fn run(
     format: Format,
 ) -> Result<Reply> {
     let (tool, mut arguments) = REGISTRY.resolve(tool, arguments)?;
+    let worktree = worktree::enter(session, &mut arguments)?;
+    let session = worktree.as_ref().unwrap_or(session);
     let scope = Scope::of(session, arguments.remove(REPO).as_ref())?;
     let arguments = Arguments::check(tool, arguments)?;
     if tool.takes_repo() && tool.effect != Effect::Reads {

@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use crate::registry::{Arguments, Effect, Set, Tool};
 
-const TARGETS: &[&str] =
+pub(super) const TARGETS: &[&str] =
     &["symbol", "from_symbol", "to_symbol", "entity", "entry", "module", "target", "targets"];
-const PLACES: &[&str] = &["path", "directory"];
+pub(super) const PLACES: &[&str] = &["path", "directory"];
 const QUERY: &[&str] = &["query"];
 
 /// Any other tool has [`Reach::Uses`].

@@ -6,38 +6,74 @@ use almanac_engine::session::Context;
 use almanac_insight::Evidence;
 use almanac_insight::change::{ChangeRisk, ChangedFile, Filter, assess};
 use anyhow::Result;
+use serde::Serialize;
 
 use super::{affected_tests, phrases};
-use crate::answer::{Answer, answer};
-use crate::registry::{Effect, Set, Tool, parameters};
+use crate::answer::{Answer, Outcome, answer};
+use crate::registry::{Effect, Set, Tool, choice, parameters};
 
 pub(super) const TOOL: Tool = Tool {
     name: "get_change_risk",
     command: Some("change-risk"),
-    sets: &[Set::Review],
+    sets: &[Set::Core, Set::Review],
     effect: Effect::Reads,
-    description: "Review the uncommitted work, a commit or a range. Its rank among recent \
-        commits, the symbols that it touches, their callers and tests, and the files that usually \
-        change too but did not.",
-    returns: "`change`, `score`, `percentile`, `level: low|medium|high`, `baseline`, `files: \
+    description: "Check your edit, a commit or a range. What it broke, with the uses still left; \
+        the callers to check, the tests to run, and its risk among recent commits.",
+    returns: "`change`, `broken: [{id, change: removed|renamed|signature, now, uses: [{path, \
+              line}]}]`, `score`, `percentile`, `level: low|medium|high`, `baseline`, `files: \
               [{file, added, removed, risk, fixes, recent_fixes}]`, `ignored`, `symbols`, \
               `callers`, `tests: [{id, path, line}]`, `missing_partners: [{path, with, share}]`. \
-              It reads the live diff and needs no new build. `percentile` and `level` are null \
-              with fewer than 5 commits to compare.",
+              It reads the live diff and needs no new build. `now` is a definition's new id or \
+              signature. `broken` is null if `almanac-index` is missing or fails, and `percentile` \
+              and `level` are with fewer than 5 commits to compare.\n\nWith `fail_on` \
+              the exit status is 1 if anything broke or that could not be checked, and for `high` \
+              also at that level.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(change_risk(context, &arguments.into())),
 };
+
+almanac_format::vocabulary! {
+    enum FailOn {
+        Broken = 0 as "broken",
+        High = 1 as "high",
+    }
+}
+choice!(FailOn);
 
 parameters! {
     struct Request {
         /// A commit, or a range such as main..HEAD; the uncommitted work by default
         revspec: Option<String>,
-        /// Count only files with these extensions
+        /// For the command line's exit status
+        fail_on: Option<FailOn>,
+        /// Score only files with these extensions
         extensions: Vec<String>,
-        /// Gitignore patterns to leave out, besides those in .riskignore
+        /// Gitignore patterns not to score, besides those in .riskignore
         exclude_patterns: Vec<String>,
         /// How many recent commits to rank it against
         baseline: usize [0..=2000] = 200,
+    }
+}
+
+#[derive(Serialize)]
+struct Review {
+    #[serde(flatten)]
+    change: ChangeRisk,
+    #[serde(skip)]
+    fail_on: Option<FailOn>,
+}
+
+impl Answer for Review {
+    fn render(&self, page: &mut Page) {
+        self.change.render(page);
+    }
+
+    fn outcome(&self) -> Outcome {
+        let is_sound = self.change.broken.as_ref().is_some_and(Vec::is_empty);
+        let passes = self.fail_on.is_none_or(|limit| {
+            is_sound && (limit == FailOn::Broken || self.change.level != Some("high"))
+        });
+        if passes { Outcome::Answered } else { Outcome::Failed }
     }
 }
 
@@ -45,10 +81,11 @@ const FILES_SHOWN: usize = 10;
 const SITES_SHOWN: usize = 10;
 const PARTNERS_SHOWN: usize = 5;
 
-fn change_risk(context: &Context, request: &Request) -> Result<ChangeRisk> {
+fn change_risk(context: &Context, request: &Request) -> Result<Review> {
     let evidence = Evidence::open(context)?;
     let filter = Filter::new(&evidence, &request.extensions, &request.exclude_patterns)?;
-    assess(&evidence, request.revspec.as_deref(), &filter, request.baseline)
+    let change = assess(&evidence, request.revspec.as_deref(), &filter, request.baseline)?;
+    Ok(Review { change, fail_on: request.fail_on })
 }
 
 impl Answer for ChangeRisk {
@@ -57,6 +94,7 @@ impl Answer for ChangeRisk {
             if self.ignored > 0 { format!(" ({} ignored)", self.ignored) } else { String::new() };
         let size = format!("{}{ignored}", counted(self.files.len(), "file"));
         if self.files.is_empty() {
+            super::write_broken(page, self.broken.as_deref().unwrap_or_default());
             return page.line(format_args!(
                 "No changes in {}: {size}. `revspec` takes a commit or a range.",
                 self.change
@@ -68,6 +106,10 @@ impl Answer for ChangeRisk {
                 .strong(format_args!("{level} risk"))
                 .line(format_args!(", above {percentile}% of {} recent commits", self.baseline)),
             None => page.line("too few commits to rank it against"),
+        }
+        match self.broken.as_deref() {
+            Some([]) => page.line("No broken use found."),
+            broken => super::write_broken(page, broken.unwrap_or_default()),
         }
         self.files.iter().take(FILES_SHOWN).for_each(|file| write_file(page, file));
         if self.files.len() > FILES_SHOWN {

@@ -2,6 +2,7 @@
 
 mod affected_tests;
 mod architecture;
+mod broken;
 mod change_risk;
 mod context;
 mod dead_code;
@@ -14,6 +15,7 @@ mod why;
 
 use almanac_engine::BadCall;
 use almanac_engine::phrase::listed;
+pub use broken::write_broken;
 
 use crate::registry::Tool;
 

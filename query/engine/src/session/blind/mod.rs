@@ -1,8 +1,10 @@
 //! Which of the things that were not read could change an answer.
 //!
 //! `subject` works out what the answer is about, `spot` judges each unread file or folder against
-//! that, and `probe` looks for names in their bytes.
+//! that, `edits` each file that has changed since the build, and `probe` looks for names in their
+//! bytes.
 
+mod edits;
 mod probe;
 mod spot;
 mod subject;
@@ -21,6 +23,7 @@ use crate::phrase::{clip, listed};
 
 /// The line stays short; `status` has the rest.
 const SPOTS_NAMED: usize = 3;
+const EDITS_NAMED: usize = 5;
 const MAX_SPOT_LETTERS: usize = 160;
 
 /// What a tool's answers rest on, besides the files that they were asked about.
@@ -84,6 +87,7 @@ impl Context {
         let nothing = Shown { is_empty, ..Shown::default() };
         let is_own = |context| self.behind(None).is_some_and(|own| std::ptr::eq(own, context));
         let mut spots = Vec::new();
+        let mut edited = Vec::new();
         let mut elsewhere = None;
         for (alias, context) in self.consulted() {
             let part = shown.map(|shown| {
@@ -93,13 +97,26 @@ impl Context {
             let question = alias.map_or_else(|| question.clone(), |alias| question.put_to(alias));
             elsewhere = elsewhere.or_else(|| worktree::note(context.root(), &question));
             let prefix = alias.map(|alias| format!("{alias}:")).unwrap_or_default();
+            let changed = context.edits_bearing_on(&question, part)?.into_iter();
+            edited.extend(changed.map(|path| format!("{prefix}{path}")));
             let found = context.blind_spots(&question, part)?.into_iter();
             spots.extend(
                 found.map(|spot| Unread { path: format!("{prefix}{}", spot.path), ..spot }),
             );
         }
         // The path that was asked for is not here at all, which is all that there is to say.
-        Ok(elsewhere.or_else(|| note(&spots)))
+        let notes = note(&spots).into_iter().chain(note_on_edits(&edited));
+        Ok(elsewhere.or_else(|| notes.reduce(|first, second| format!("{first} {second}"))))
+    }
+
+    fn edits_bearing_on(&self, question: &Question, shown: Option<&Shown>) -> Result<Vec<&str>> {
+        let edited = self.edited()?;
+        if edited.is_empty() {
+            return Ok(Vec::new());
+        }
+        let targets = self.targets()?;
+        let subject = Subject::of(&targets, question, shown);
+        Ok(edits::bearing_on(&targets.graph, &subject, &mut Probe::new(self)?, edited))
     }
 
     /// What was not read and could change the answer to a question, the likeliest first. If there
@@ -124,6 +141,17 @@ fn note(spots: &[Unread]) -> Option<String> {
         format!(
             "May be incomplete. Not read, or only in part: {}{rest}.",
             listed(names, SPOTS_NAMED)
+        )
+    })
+}
+
+fn note_on_edits(paths: &[String]) -> Option<String> {
+    let paths = paths.iter().map(|path| clip(path, MAX_SPOT_LETTERS));
+    (paths.len() > 0).then(|| {
+        format!(
+            "Edited or new since the build, and may change this: {}. `almanac-index build` takes \
+             them in.",
+            listed(paths, EDITS_NAMED)
         )
     })
 }

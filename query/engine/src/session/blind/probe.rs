@@ -133,6 +133,19 @@ impl<'a> Probe<'a> {
         text
     }
 
+    /// A file's text as it is now, which is empty if it is gone; `None` if that cannot be had within
+    /// the budget.
+    pub(super) fn on_disk(&mut self, path: &str) -> Option<String> {
+        let root = self.context.root();
+        if !root.join(path).exists() {
+            return Some(String::new());
+        }
+        let mut disk = Disk { root, left: self.left };
+        let text = disk.file(path, false);
+        self.left = disk.left;
+        text
+    }
+
     fn read(&self, file: FileId) -> Reading {
         let row = self.graph.files.row(file);
         let mut disk = Disk { root: self.context.root(), left: self.left };

@@ -9,7 +9,7 @@ use almanac_format::table::Id;
 use super::Reach;
 use super::probe::{Probe, Words};
 use super::subject::{Subject, module_name};
-use super::worktree::is_sibling;
+use crate::session::worktrees::is_sibling;
 
 /// How manifests' names start, with the language whose imports they steer.
 const MANIFESTS: &[(&str, Language)] = &[

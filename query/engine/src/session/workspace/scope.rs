@@ -1,5 +1,6 @@
 //! The `repo` argument, which every tool takes and none declares.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use almanac_host::layout;
@@ -35,6 +36,8 @@ impl Scope {
     pub fn of(session: &Arc<Session>, argument: Option<&Value>) -> Result<Self> {
         let alias = match argument {
             None | Some(Value::Null) => "",
+            // The path of the working tree that the session is of.
+            Some(Value::String(path)) if Path::new(path) == session.root() => "",
             Some(Value::String(alias)) => alias.trim(),
             Some(_) => {
                 bail!(BadCall(format!("`{REPO}` must be text: a repository's alias, or {ALL}")))

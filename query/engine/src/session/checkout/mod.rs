@@ -1,12 +1,14 @@
 //! Compares the indexed files with those on disk, by their decoded text, so that CRLF conversion
 //! changes nothing.
 
+mod edited;
+
 use std::collections::BTreeSet;
 use std::fs::Metadata;
 use std::io::Read;
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant, SystemTime};
 
 use almanac_format::frames::{Frames, MAX_FRAME_BYTES};
 use almanac_format::graph::{FileId, Graph, Skip};
@@ -34,6 +36,8 @@ const PRESENCE_SAMPLE: usize = 32;
 pub struct Checkout {
     verdicts: Mutex<FxHashMap<FileId, (Stamp, bool)>>,
     is_present: OnceLock<bool>,
+    /// The last look for edited files, and when it began.
+    edited: Mutex<Option<(Instant, Vec<String>)>>,
     /// With the stamp of git's index, from which they were read.
     sparse: Mutex<Option<(Stamp, Arc<SparseFiles>)>>,
 }
@@ -186,9 +190,7 @@ impl<'a> Comparison<'a> {
     }
 
     fn metadata(&self, file: FileId) -> Option<Metadata> {
-        let path = Path::new(self.graph.files.path.get(file));
-        let stays_inside = path.components().all(|part| matches!(part, Component::Normal(_)));
-        stays_inside.then(|| self.session.root.join(path).symlink_metadata().ok())?
+        inside(&self.session.root, self.graph.files.path.get(file))?.symlink_metadata().ok()
     }
 
     fn differs(&self, file: FileId) -> bool {
@@ -214,8 +216,7 @@ impl<'a> Comparison<'a> {
         let hash = self.sources.table.hash.get(file);
         let text =
             self.read(path, metadata.len()).and_then(|bytes| indexed_text(path, bytes, hash));
-        if metadata.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > SETTLING_TIME))
-        {
+        if is_settled(&Stamp::of(metadata)) {
             self.verdicts().insert(file, (Stamp::of(metadata), text.is_none()));
         }
         self.confirmed.files().extend(text.is_some().then_some(file));
@@ -233,4 +234,14 @@ impl<'a> Comparison<'a> {
         opened.take(length as u64 + 1).read_to_end(&mut bytes).ok()?;
         Some(bytes)
     }
+}
+
+fn is_settled(stamp: &Stamp) -> bool {
+    !stamp.is_since(SystemTime::now() - SETTLING_TIME)
+}
+
+/// `None` for a path of the artifact's that would leave the root.
+fn inside(root: &Path, path: &str) -> Option<PathBuf> {
+    let stays = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
+    stays.then(|| root.join(path))
 }

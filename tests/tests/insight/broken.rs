@@ -1,0 +1,396 @@
+//! What `change-risk` says that a change broke.
+
+use almanac_tests::{Output, Repo, assert_contains, program};
+
+/// `id change path:line path:line` for each broken definition.
+#[track_caller]
+fn broken(repo: &Repo, revspec: &[&str]) -> Vec<String> {
+    let answer = repo.json(&[&["change-risk"], revspec].concat());
+    let all = answer["broken"].as_array().unwrap_or_else(|| panic!("{answer}"));
+    let lines = all.iter().map(|it| {
+        let uses = it["uses"].as_array().unwrap().iter();
+        let uses = Vec::from_iter(uses.map(|at| format!("{}:{}", at["path"], at["line"])));
+        format!("{} {} {}", it["id"], it["change"], uses.join(" ")).replace('"', "")
+    });
+    let mut lines: Vec<_> = lines.collect();
+    lines.sort();
+    lines
+}
+
+/// A file, a piece of it and what takes that one's place, and what is broken then.
+type Case<'a> = (&'a str, &'a str, &'a str, &'a [&'a str]);
+
+#[track_caller]
+fn check(fixture: &str, cases: &[Case]) {
+    let repo = Repo::indexed(fixture);
+    let mut faults = Vec::new();
+    for &(path, old, new, expected) in cases {
+        let text = repo.read(path);
+        let found = broken(repo.edit(path, old, new), &[]);
+        faults.extend((found != expected).then(|| format!("{old:?} to {new:?} gives {found:?}")));
+        repo.write(path, text);
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+const TAX: &str = "
+    --- tax.py
+    def levy(n):
+        return n
+
+    def twice(n):
+        return levy(levy(n))
+    --- bill.py
+    from tax import levy as due
+
+    def total(n):
+        return due(n)
+    --- other.py
+    def levy(): ...
+    levy()
+    ";
+const RENAMED: &str = "tax.py::levy renamed bill.py:1 bill.py:4 tax.py:5";
+
+#[test]
+fn it_is_the_same_whenever_the_index_was_built() {
+    let repo = Repo::indexed(TAX);
+    repo.edit("tax.py", "def levy", "def charge");
+    assert_eq!(broken(&repo, &[]), [RENAMED]);
+    repo.build();
+    assert_eq!(broken(&repo, &[]), [RENAMED]);
+    assert_contains(
+        &repo.text(&["change-risk"]),
+        "Broken: tax.py::levy was renamed to charge, with 3 uses left\n  bill.py:1, 4\n  tax.py:5",
+    );
+    repo.commit("Rename the levy");
+    repo.edit("tax.py", "levy", "charge").edit("bill.py", "levy", "charge").commit("Mend its uses");
+    for _ in ["older", "newer"] {
+        assert_eq!(broken(&repo, &["HEAD~"]), [RENAMED]);
+        assert_eq!(broken(&repo, &["HEAD~2..HEAD"]), [""; 0]);
+        repo.build();
+    }
+}
+
+#[test]
+fn a_move_breaks_only_the_uses_that_do_not_follow() {
+    let repo = Repo::indexed(TAX);
+    repo.git(&["mv", "tax.py", "dues.py"]);
+    assert_eq!(broken(&repo, &[]), ["tax.py::levy removed bill.py:1 bill.py:4"]);
+    assert_contains(&repo.text(&["change-risk"]), "was moved to dues.py::levy");
+    assert_eq!(broken(repo.write("tax.py", "from dues import levy\n"), &[]), [""; 0]);
+    assert_eq!(broken(repo.write("tax.py", "from dues import *\n"), &[]), [""; 0]);
+    repo.remove("tax.py").edit("bill.py", "from tax", "from dues");
+    assert_eq!(broken(&repo, &[]), [""; 0]);
+    repo.write("new.py", "import dues\ndues.levy(1)\n").commit("Move the levy");
+    repo.write("dues.py", "").write("newer.py", "from dues import twice\ntwice(1)\n");
+    assert_eq!(
+        broken(&repo, &[]),
+        [
+            "dues.py::levy removed bill.py:1 bill.py:4 new.py:2",
+            "dues.py::twice removed newer.py:1 newer.py:2"
+        ]
+    );
+}
+
+#[test]
+fn it_fails_on_request_and_when_it_cannot_tell() {
+    let repo = Repo::indexed(TAX);
+    let status = || repo.almanac(&["change-risk", "--fail-on", "broken"]).code;
+    repo.edit("tax.py", "return n", "return 2 * n");
+    assert_eq!(status(), Some(0));
+
+    let alone = repo.outside("almanac");
+    std::fs::copy(program("almanac"), &alone).unwrap();
+    let path = std::env::var_os("PATH").unwrap();
+    let others = std::env::split_paths(&path).filter(|it| !it.join("almanac-index").exists());
+    let mut without = repo.isolated(alone);
+    without.env("PATH", std::env::join_paths(others).unwrap());
+    let unchecked = Output::of(without.args(["change-risk", "--fail-on", "broken"]));
+    assert_contains(&unchecked.stdout, "Not checked for what broke: that needs almanac-index");
+    assert_eq!(unchecked.code, Some(1));
+
+    repo.edit("tax.py", "def levy", "def charge");
+    assert_eq!((status(), repo.almanac(&["change-risk"]).code), (Some(1), Some(0)));
+    repo.edit("tax.py", "def charge(n):", "def levy(n:");
+    assert_contains(
+        &repo.text(&["change-risk"]),
+        "Not checked for what broke: tax.py (syntax error",
+    );
+}
+
+#[test]
+fn python() {
+    let fixture = "
+        --- shop/__init__.py
+        from .cart import price
+        --- shop/cart.py
+        import threading
+        def price(item, count=1): ...
+        def filter(items): ...
+        class Base:
+            def clear(self): ...
+        class Cart(Base):
+            def __init__(self, owner): ...
+            def clear(self): return 1
+            def add(self, item): ...
+        class Job(threading.Thread):
+            def start(self): super().start()
+            def report(self): ...
+        filter([])
+        --- app.py
+        from shop import price
+        from shop.cart import Cart, Job
+        price('tea')
+        price('tea', count=2)
+        price(*['tea'], **{})
+        cart = Cart('me')
+        cart.clear()
+        cart.add('tea')
+        Cart.add(cart, 'tea')
+        Job().start()
+        Job().report()
+        ";
+    let cart = "shop/cart.py";
+    check(
+        fixture,
+        &[
+            (cart, "count=1", "count=1, tax=0", &[]),
+            (cart, "count=1", "*rest, **more", &[]),
+            (cart, "count=1", "*, count=1", &[]),
+            (cart, "count=1", "count", &["shop/cart.py::price signature app.py:3"]),
+            (cart, "count=1", "number=1", &["shop/cart.py::price signature app.py:4"]),
+            (cart, "count=1", "count=1, /", &["shop/cart.py::price signature app.py:4"]),
+            (cart, "self, owner", "self", &["shop/cart.py::Cart.__init__ signature app.py:6"]),
+            (
+                cart,
+                "add(self, item",
+                "add(self, a, b, c",
+                &["shop/cart.py::Cart.add signature app.py:8 app.py:9"],
+            ),
+            (cart, "def add", "def put", &["shop/cart.py::Cart.add renamed app.py:8 app.py:9"]),
+            (cart, "def add(self, item)", "def __getattr__(self, name)", &[]),
+            (cart, "    def clear(self): return 1\n", "", &[]),
+            (cart, "    def start(self): super().start()\n", "", &[]),
+            (
+                cart,
+                "    def report(self): ...\n",
+                "",
+                &["shop/cart.py::Job.report removed app.py:11"],
+            ),
+            (cart, "def filter(items): ...\n", "", &[]),
+            (cart, "def price(item, count=1): ...", "from library import price", &[]),
+            (
+                cart,
+                "class Job",
+                "class Task",
+                &["shop/cart.py::Job renamed app.py:2 app.py:10 app.py:11"],
+            ),
+            (
+                "shop/__init__.py",
+                "from .cart import price",
+                "",
+                &["shop/__init__.py::price removed app.py:1 app.py:3 app.py:4 app.py:5"],
+            ),
+        ],
+    );
+}
+
+#[test]
+fn go() {
+    let fixture = "
+        --- go.mod
+        module shop
+        --- cart/cart.go
+        package cart
+        type Cart struct{ Owner string }
+        func (c Cart) Add(item string, count int) {}
+        func min(a, b int) int { return a }
+        func Pair() (string, int) { return \"\", 0 }
+        --- cart/small.go
+        package cart
+        func small() { min(1, 2); Pair() }
+        --- main.go
+        package main
+        import \"shop/cart\"
+        func main() {
+            c := cart.Cart{Owner: \"me\"}
+            c.Add(\"tea\", 1)
+            c.Add(cart.Pair())
+        }
+        ";
+    let cart = "cart/cart.go";
+    check(
+        fixture,
+        &[
+            (cart, "count int)", "count int, more ...int)", &[]),
+            (
+                cart,
+                "count int)",
+                "count, size int)",
+                &["cart/cart.go::Cart.Add signature main.go:5"],
+            ),
+            (cart, ") Add", ") Put", &["cart/cart.go::Cart.Add renamed main.go:5 main.go:6"]),
+            (
+                cart,
+                "func Pair",
+                "func Both",
+                &["cart/cart.go::Pair renamed cart/small.go:2 main.go:6"],
+            ),
+            (cart, " Owner string ", "", &["cart/cart.go::Cart.Owner removed main.go:4"]),
+            (cart, "func min(a, b int) int { return a }\n", "", &[]),
+        ],
+    );
+}
+
+#[test]
+fn typescript_and_javascript() {
+    let fixture = "
+        --- fee.ts
+        function round(n: number) { return n; }
+        export function fee(grams: number) { return round(grams); }
+        export default function post() {}
+        export interface Parcel { weigh(): number }
+        export class Box implements Parcel { weigh() { return 1; } }
+        --- index.ts
+        export { fee as cost } from './fee';
+        --- app.ts
+        import { cost } from './index';
+        import send, { Box } from './fee';
+        cost(1);
+        send();
+        new Box().weigh();
+        --- old.js
+        exports.label = function (name) { return name.trim(); };
+        function stamp() {}
+        exports.stamp = stamp;
+        var res = Object.create(null);
+        res.status = function () {};
+        res.send = function () { this.status(); };
+        --- use.js
+        const old = require('./old');
+        old.label('tea');
+        old.stamp();
+        ";
+    let signature = ["fee.ts::fee signature app.ts:3"];
+    check(
+        fixture,
+        &[
+            ("fee.ts", "grams: number", "grams: number, fast?: boolean", &[]),
+            ("fee.ts", "grams: number", "grams: number, fast: boolean", &signature),
+            ("fee.ts", "grams: number", "", &signature),
+            (
+                "fee.ts",
+                "export function fee(grams: number)",
+                "export function fee(a: number): number;\nexport function fee(a: number, b: number): number;\nexport function fee(grams: number, b: any)",
+                &[],
+            ),
+            ("fee.ts", "function round", "function whole", &["fee.ts::round renamed fee.ts:2"]),
+            (
+                "fee.ts",
+                "function fee",
+                "function toll",
+                &["fee.ts::fee renamed app.ts:1 app.ts:3 index.ts:1"],
+            ),
+            (
+                "fee.ts",
+                "export function fee",
+                "function fee",
+                &["fee.ts::fee removed app.ts:1 app.ts:3 index.ts:1"],
+            ),
+            ("fee.ts", "function post", "function mail", &[]),
+            ("fee.ts", "{ weigh() {", "{ scale() {", &["fee.ts::Box.weigh renamed app.ts:5"]),
+            (
+                "old.js",
+                "function stamp",
+                "function seal",
+                &["old.js::stamp renamed old.js:3 use.js:3"],
+            ),
+            ("old.js", "res.status =", "res.code =", &["old.js::res.status renamed old.js:6"]),
+            ("old.js", "exports.label", "exports.tag", &["old.js::label renamed use.js:2"]),
+            ("old.js", "(name) {", "(name, options) { if (options) options.log();", &[]),
+            (
+                "old.js",
+                "(name) {",
+                "(name, options) { options.log();",
+                &["old.js::label signature use.js:2"],
+            ),
+            ("old.js", "(name) { return name.trim(); }", "() {}", &[]),
+        ],
+    );
+}
+
+#[test]
+fn rust() {
+    let fixture = "
+        --- Cargo.toml
+        [package]
+        name = \"shop\"
+        --- src/lib.rs
+        mod cart;
+        use cart::{Cart, price};
+        fn run() {
+            let cart = Cart::default();
+            cart.add(price());
+            Cart::add(&cart, 1);
+            cart::Line { count: 1 }.count();
+        }
+        fn cart() { cart(); }
+        --- src/cart.rs
+        pub struct Cart;
+        impl Default for Cart { fn default() -> Self { Cart } }
+        impl Cart { pub fn add(&self, n: u32) {} }
+        pub fn price() -> u32 { 1 }
+        pub struct Line { pub count: u32 }
+        impl Line { pub fn count(&self) {} }
+        ";
+    let cart = "src/cart.rs";
+    check(
+        fixture,
+        &[
+            (
+                cart,
+                "n: u32",
+                "n: u32, m: u32",
+                &["src/cart.rs::Cart.add signature src/lib.rs:5 src/lib.rs:6"],
+            ),
+            (cart, "fn count", "fn size", &["src/cart.rs::Line.count renamed src/lib.rs:7"]),
+            ("src/lib.rs", "fn cart", "fn basket", &["src/lib.rs::cart renamed src/lib.rs:9"]),
+            (
+                cart,
+                "fn add",
+                "fn put",
+                &["src/cart.rs::Cart.add renamed src/lib.rs:5 src/lib.rs:6"],
+            ),
+            (
+                cart,
+                "fn price",
+                "fn cost",
+                &["src/cart.rs::price renamed src/lib.rs:2 src/lib.rs:5"],
+            ),
+            (
+                cart,
+                "pub struct Cart;\nimpl Default for Cart { fn default() -> Self { Cart } }",
+                "#[derive(Default)]\npub struct Cart;",
+                &[],
+            ),
+        ],
+    );
+}
+
+#[test]
+fn a_language_at_outline_level() {
+    let fixture = "
+        --- tax.c
+        int levy(int n) { return n; }
+        int spare(void) { return 0; }
+        --- bill.c
+        int total(int n) { return levy(n); }
+        ";
+    check(
+        fixture,
+        &[
+            ("tax.c", "levy", "charge", &["tax.c::levy renamed bill.c:1"]),
+            ("tax.c", "spare", "other", &[]),
+        ],
+    );
+}
