@@ -17,6 +17,8 @@ enum Benchmark {
     Scale(speed::scale::Options),
     /// Scores searches and packs on retrieval sets
     Retrieval(retrieval::Options),
+    /// Writes the measures that the ranker of reports is fitted on
+    Measures(retrieval::measures::Options),
     /// Times one server over many artifacts
     Workspace(workspace::Options),
 }
@@ -26,6 +28,7 @@ fn main() -> anyhow::Result<()> {
         Benchmark::Speed(options) => speed::run(&options),
         Benchmark::Scale(options) => speed::scale::run(&options),
         Benchmark::Retrieval(options) => retrieval::run(&options),
+        Benchmark::Measures(options) => retrieval::measures::run(&options),
         Benchmark::Workspace(options) => workspace::run(&options),
     }
 }

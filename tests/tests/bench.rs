@@ -39,13 +39,15 @@ fn queries_are_derived_and_scored_and_nothing_is_written() {
         ])
     );
     assert_eq!(sets[0]["queries"][0]["files"], json!(["shop/tax.py"]));
-    assert!(sets.iter().all(|set| column(&set["methods"], "hit_rate") == ["1.0"; 3]), "{measured}");
+    assert!(sets.iter().all(|set| column(&set["methods"], "hit_rate") == ["1.0"; 4]), "{measured}");
     // All three files have "price".
     let tokens = |method: usize| sets[1]["methods"][method]["mean_tokens"].as_u64().unwrap();
     assert!(0 < tokens(1) && tokens(1) < tokens(2));
     assert_eq!(column(&measured["latency"], "calls"), ["5", "5", "4", "4"]);
 
-    assert_contains(&repo.text(&["bench", "--queries", "2"]), "Queries from names (2)");
+    let text = repo.text(&["bench", "--queries", "2"]);
+    assert_contains(&text, "Queries from names (2)");
+    assert_contains(&text, "git grep -n, ranged reads");
     assert!(!repo.path(".git/almanac").exists());
 }
 

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::Path;
 
+use almanac_engine::pack::Span;
 use almanac_format::{Artifact, terms};
 use anyhow::Result;
-use serde::Deserialize;
 
 use super::Query;
 use crate::process::git;
@@ -15,19 +15,6 @@ use crate::process::git;
 /// A set's query is a message without its links and names, so nearly all of its words are in the
 /// message.
 const SHARED_WORDS: f64 = 0.95;
-
-#[derive(Deserialize)]
-pub(super) struct Lines {
-    pub path: String,
-    pub line: u32,
-    pub end_line: u32,
-}
-
-impl Lines {
-    pub(super) fn overlaps(&self, other: &Self) -> bool {
-        self.path == other.path && self.line <= other.end_line && other.line <= self.end_line
-    }
-}
 
 pub(super) struct Commits<'a> {
     repository: &'a Path,
@@ -74,7 +61,7 @@ impl<'a> Commits<'a> {
         &self,
         artifact: &Artifact,
         query: &Query,
-    ) -> Result<Vec<Lines>> {
+    ) -> Result<Vec<Span>> {
         let Some(commit) = self.with_message(query) else { return Ok(Vec::new()) };
         let graph = artifact.graph()?;
         let parent = format!("{}^", commit.id);
@@ -91,7 +78,8 @@ impl<'a> Commits<'a> {
                 let changed = changed.filter(|row| {
                     row.kind.is_callable() && row.line <= last && first <= row.end_line
                 });
-                functions.extend(changed.map(|row| Lines {
+                functions.extend(changed.map(|row| Span {
+                    repo: None,
                     path: path.clone(),
                     line: row.line,
                     end_line: row.end_line,

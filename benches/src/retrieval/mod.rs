@@ -1,14 +1,15 @@
 //! Scores `search` and `pack` on sets of queries with known answer files.
 
-#[path = "../../../query/cli/src/bench/baseline.rs"]
-mod baseline;
 mod changed;
+pub(crate) mod measures;
 
 use std::path::{Path, PathBuf};
 
+use almanac_engine::baseline::Grep;
+use almanac_engine::pack::Span;
 use almanac_format::Artifact;
 use anyhow::{Context, Result};
-use changed::{Commits, Lines};
+use changed::Commits;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -24,6 +25,9 @@ pub(crate) struct Options {
     /// A folder with a clone of each set's repository, under the repository's own name
     #[arg(long)]
     checkouts: PathBuf,
+    /// Keeps artifacts here, and reuses those that it has
+    #[arg(long)]
+    keep: Option<PathBuf>,
     /// The budget of each pack
     #[arg(long, default_value_t = 2000)]
     max_tokens: usize,
@@ -66,10 +70,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let mut by_set = Vec::new();
     let mut queries = 0;
     for path in &options.sets {
-        let text = std::fs::read_to_string(path)
-            .with_context(|| format!("cannot read {}", path.display()))?;
-        let set: Set = serde_json::from_str(&text)
-            .with_context(|| format!("{} is no retrieval set", path.display()))?;
+        let set: Set = read_set(path)?;
         let figures = means(&score(&set, options)?);
         print_row(&set.repo, set.queries.len(), &figures);
         by_set.push(figures);
@@ -79,21 +80,30 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
+fn read_set<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
+    let text =
+        std::fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+    serde_json::from_str(&text).with_context(|| format!("{} is no retrieval set", path.display()))
+}
+
+fn build(repository: &Path, commit: &str, index: &Path) -> Result<()> {
+    let mut command = program("almanac-index")?;
+    finish(command.arg("build").arg(repository).args(["--rev", commit, "--out"]).arg(index))
+        .map(drop)
+}
+
 fn score(set: &Set, options: &Options) -> Result<Vec<Figures>> {
     let repository = options.checkouts.join(set.repo.rsplit('/').next().unwrap_or_default());
     let folder = tempfile::tempdir()?;
-    let index = folder.path().join("index.alm");
-    finish(
-        program("almanac-index")?
-            .arg("build")
-            .arg(&repository)
-            .args(["--rev", &set.commit, "--out"])
-            .arg(&index),
-    )?;
+    let keep = options.keep.as_deref().unwrap_or(folder.path());
+    let index = std::path::absolute(keep)?.join(&set.commit).with_extension("alm");
+    if !index.exists() {
+        std::fs::create_dir_all(keep)?;
+        build(&repository, &set.commit, &index)?;
+    }
     let artifact = Artifact::open(&index)?;
-    let grep = baseline::Grep::new(&artifact, &set.root)?;
+    let grep = Grep::new(&artifact, &set.root)?;
     let commits = Commits::after(&repository, &set.commit)?;
-    let count = |text: &str| tiktoken_rs::cl100k_base_singleton().encode_ordinary(text).len();
 
     let score = |query: &Query| {
         let found = ask(&index, set, &["search", "--limit", "50"], &query.query)?;
@@ -103,22 +113,25 @@ fn score(set: &Set, options: &Options) -> Result<Vec<Figures>> {
             &["pack", "--max-tokens", &options.max_tokens.to_string()],
             &query.query,
         )?;
-        let found = Vec::<Lines>::deserialize(&found["results"])?;
-        let spans = Vec::<Lines>::deserialize(&pack["spans"])?;
-        let read: Vec<_> =
-            grep.rank(&query.query).into_iter().take(baseline::FILES_READ).map(|it| it.0).collect();
+        let found = Vec::<Span>::deserialize(&found["results"])?;
+        let spans = Vec::<Span>::deserialize(&pack["spans"])?;
+        let seen = grep.then_read_ranges(&query.query);
         let functions = commits.changed_functions(&artifact, query)?;
-        let shows = |shown: &dyn Fn(&Lines) -> bool| {
-            (!functions.is_empty()).then(|| f64::from(functions.iter().any(shown)))
+        let shows_file = |spans: &[Span]| {
+            Some(f64::from(spans.iter().any(|span| query.relevant.contains(&span.path))))
+        };
+        let shows_function = |spans: &[Span]| {
+            let is_shown = |function: &Span| spans.iter().any(|span| overlap(span, function));
+            (!functions.is_empty()).then(|| f64::from(functions.iter().any(is_shown)))
         };
         Ok([
             Some(ndcg(&found, &query.relevant)),
-            Some(f64::from(spans.iter().any(|span| query.relevant.contains(&span.path)))),
-            shows(&|function| spans.iter().any(|span| span.overlaps(function))),
-            Some(count(pack["text"].as_str().unwrap_or_default()) as f64),
-            Some(f64::from(read.iter().any(|file| query.relevant.contains(&file.path)))),
-            shows(&|function| read.iter().any(|file| file.path == function.path)),
-            Some(read.iter().map(|file| file.tokens(count) as f64).sum()),
+            shows_file(&spans),
+            shows_function(&spans),
+            pack["tokens"].as_f64(),
+            shows_file(&seen.spans),
+            shows_function(&seen.spans),
+            Some(seen.tokens as f64),
         ])
     };
     set.queries.iter().map(score).collect()
@@ -138,8 +151,12 @@ fn ask(index: &Path, set: &Set, arguments: &[&str], query: &str) -> Result<Value
     Ok(serde_json::from_str(&finish(command.args(["--", query]))?.stdout)?)
 }
 
+fn overlap(left: &Span, right: &Span) -> bool {
+    left.path == right.path && left.line <= right.end_line && right.line <= left.end_line
+}
+
 /// Over files: each is ranked by its first hit.
-fn ndcg(hits: &[Lines], relevant: &[String]) -> f64 {
+fn ndcg(hits: &[Span], relevant: &[String]) -> f64 {
     let mut seen = std::collections::HashSet::new();
     let files = hits.iter().map(|hit| &hit.path).filter(|path| seen.insert(*path)).take(NDCG_DEPTH);
     let discount = |rank: usize| 1.0 / (rank as f64 + 2.0).log2();

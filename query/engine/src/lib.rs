@@ -3,6 +3,7 @@
 //! This crate knows no memory and no tool, and prints nothing.
 
 mod bad_call;
+pub mod baseline;
 pub mod grep;
 pub mod leash;
 pub mod pack;

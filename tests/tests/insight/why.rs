@@ -91,3 +91,21 @@ fn with_nothing_asked_no_commit_is_said_to_have_been_searched() {
     let text = Repo::indexed("--- a.py\nx = 1\n").text(&["why"]);
     assert_contains(&text, "No recorded reason found in 0 design documents; with a query");
 }
+
+#[test]
+fn a_question_in_other_words_finds_the_reason() {
+    let repo = Repo::indexed_with_vectors(
+        "
+        --- relay.py
+        def forward(letter):
+            # Big emails are prohibited, because the relay chokes.
+            check(letter)
+
+        def paint():
+            # The colour table is sorted, because lookups bisect it.
+            return 0
+        ",
+    );
+    let found = repo.json(&["why", "why do we forbid large mail"]);
+    assert_eq!(column(&found["comments"], "line"), ["2"]);
+}

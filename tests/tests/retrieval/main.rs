@@ -3,6 +3,7 @@
 mod lines;
 mod model;
 mod pack;
+mod reports;
 mod search;
 
 /// A small shop, with one file of each role.

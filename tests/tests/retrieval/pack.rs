@@ -140,7 +140,7 @@ fn a_pack_keeps_to_its_budget_as_real_tokenizers_count() {
                 "{name}: {tokens} tokens for a budget of {budget}"
             );
             assert!(
-                budget < 500 || tokens * 2 >= budget,
+                budget < 500 || tokens * 3 >= budget,
                 "{name}: only {tokens} tokens of {budget} were used"
             );
         }
@@ -200,4 +200,39 @@ fn a_component_brings_its_markup_and_styles() {
         let text = repo.text(&["pack", query]);
         parts.iter().for_each(|part| assert!(text.contains(part), "{text}"));
     }
+}
+
+#[test]
+fn a_pack_stops_when_it_has_answered_and_names_the_rest() {
+    let steps: String = (0..25).map(|n| format!("    total = add(total, {n})\n")).collect();
+    let others: String =
+        (0..6).map(|n| format!("--- m{n}.py\ndef lease_{n}():\n{steps}")).collect();
+    let repo = Repo::indexed(&format!("--- lease.py\ndef renew_lease():\n{steps}{others}"));
+    let pack = repo.json(&["pack", "where is a lease renewed"]);
+    assert_eq!(
+        pack["spans"][0],
+        serde_json::json!({"path": "lease.py", "line": 1, "end_line": 26})
+    );
+    assert_eq!(shown_lines(&repo, &pack).len(), 26 + pack["named"].as_array().unwrap().len());
+    assert!(pack["tokens"].as_u64().unwrap() < 600, "{pack}");
+    assert_eq!(pack["confidence"], "high");
+
+    let open = repo.json(&["pack", "where is the total added"]);
+    assert_eq!(open["confidence"], "low");
+    assert_contains(open["text"].as_str().unwrap(), "Also, by one line each:\nm");
+}
+
+#[test]
+fn a_question_on_what_is_not_there_gets_a_few_lines() {
+    let text = Repo::indexed(SHOP).text(&["pack", "how is the discount sent to Kafka"]);
+    assert_contains(&text, "seems not to be in the repository");
+    assert_contains(&text, "No indexed file has `Kafka`.");
+    assert!(!text.contains("return") && text.lines().count() <= 12, "{text}");
+}
+
+#[test]
+fn the_note_on_stale_files_comes_first() {
+    let repo = Repo::indexed(SHOP);
+    repo.write("shop/mail.py", "# moved\n");
+    assert!(repo.text(&["pack", "send_email"]).starts_with("Stale"));
 }

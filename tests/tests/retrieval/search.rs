@@ -165,3 +165,82 @@ fn the_end_of_a_long_query_counts() {
         assert_eq!(repo.json(&["search", &query])["results"][0]["id"], "b.py::refund_order");
     }
 }
+
+#[test]
+fn a_path_may_be_a_glob() {
+    let repo = Repo::indexed(SHOP);
+    for (glob, expected) in [
+        ("*.ts", &["web/discount.ts"][..]),
+        ("shop/{prices,mail}.py", &["shop/prices.py"]),
+        ("**/test_*", &["tests/test_prices.py"]),
+        ("d*", &["docs/pricing.md", "web/discount.ts"]),
+    ] {
+        for (command, list) in [("search", "results"), ("pack", "spans")] {
+            let mut paths =
+                column(&repo.json(&[command, "discount", "--path", glob])[list], "path");
+            paths.sort();
+            paths.dedup();
+            assert_eq!(paths, expected, "{command} {glob}");
+        }
+    }
+    let uses = repo.json(&["refs", "apply_discount", "--path", "c*.py"]);
+    assert_eq!(column(&uses["references"], "path"), ["shop/cart.py"; 2]);
+    assert_eq!(repo.json(&["lookup", "total", "--path", "shop/*"])["symbol"]["name"], "total");
+    assert_contains(&repo.almanac(&["search", "x", "--path", "*.zig"]).error(1), "*.zig");
+    assert_contains(&repo.almanac(&["search", "x", "--path", "shop/[a"]).error(2), "no glob");
+}
+
+#[test]
+fn a_method_is_found_when_it_is_called_on_a_variable() {
+    let repo = Repo::indexed(
+        "
+        --- frame.go
+        package app
+        type Frame struct { Notes []string }
+        func (f *Frame) Clone() *Frame { return &Frame{} }
+        --- walk.go
+        package app
+        func walk(f []string) bool { empty := len(f) == 0; f = f[1:]; f = f[1:]; return empty }
+        ",
+    );
+    assert_eq!(
+        ids(&repo, "f.Notes is empty after f.Clone()", &[])[..2]
+            .iter()
+            .filter(|id| id.starts_with("frame.go"))
+            .count(),
+        2
+    );
+}
+
+#[test]
+fn asking_how_to_run_something_finds_instructions() {
+    let repo = Repo::indexed(
+        "
+        --- docs/development.md
+        # Front end
+
+        Run the frontend tests with `pnpm test`.
+        --- tests/test_frontend.py
+        def test_frontend_runs():
+            run(frontend)
+        ",
+    );
+    assert_eq!(
+        ids(&repo, "How do I run the frontend tests", &[])[0],
+        "docs/development.md::Front end"
+    );
+}
+
+#[test]
+fn a_line_in_a_long_definition_gives_the_lines_around_it() {
+    let fields: String = (2..=200).map(|n| format!("    print({n})\n")).collect();
+    let repo = Repo::indexed(&format!("--- big.py\nclass Big:\n{fields}"));
+    let shown = |symbol| {
+        let symbol = &repo.json(&["lookup", symbol, "--body"])["symbol"];
+        (symbol["start_line"].as_u64().unwrap(), symbol["body"].as_str().unwrap().lines().count())
+    };
+    assert_eq!(shown("big.py:100"), (80, 41));
+    assert_eq!(shown("big.py:195"), (175, 26));
+    assert_eq!(shown("Big"), (1, 200));
+    assert_contains(&repo.text(&["lookup", "big.py:100", "--body"]), "look up big.py::Big for all");
+}

@@ -1,7 +1,6 @@
 //! `almanac bench`: how fast the tools answer on this repository, and how packs compare with grep
-//! and reading files.
+//! and ranged reads.
 
-mod baseline;
 mod latency;
 mod queries;
 mod text;
@@ -9,13 +8,13 @@ mod trial;
 
 use std::sync::Arc;
 
+use almanac_engine::baseline::Grep;
 use almanac_engine::session::{Context, Options, Session};
 use almanac_insight::Evidence;
 use almanac_tools::REGISTRY;
 use almanac_tools::answer::{Format, answer, reply};
 use almanac_tools::registry::{Arguments, Effect, Tool, parameters};
 use anyhow::{Result, ensure};
-use baseline::Grep;
 use latency::{Latency, latencies};
 use queries::{Query, Source};
 use serde::Serialize;

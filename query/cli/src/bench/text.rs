@@ -9,9 +9,9 @@ use super::latency::Latency;
 use super::trial::{Method, Set};
 
 const EXAMPLE_CHARS: usize = 90;
-const NOTES: &str = "Grep looks for the query's words in product code, and its own output is not \
-    counted. It reads whole files, while a pack can hit with a few lines. --json lists every \
-    query.";
+const NOTES: &str = "Grep prints the 20 lines of product code that best match the query, and three \
+    ranges of 51 lines are read. Its failed tries are free. --json lists every query, and what \
+    reading whole files would take.";
 
 impl Answer for Measured {
     fn render(&self, page: &mut Page) {
@@ -36,8 +36,8 @@ fn write_set(page: &mut Page, set: &Set, max_tokens: usize) {
     for score in &set.methods {
         let method = match score.method {
             Method::Pack => format!("pack of {max_tokens} tokens"),
-            Method::TopFiles => "grep, read the top two".to_owned(),
-            Method::EveryMatch => "grep, read every match".to_owned(),
+            Method::Ranges => "git grep -n, ranged reads".to_owned(),
+            Method::TopFiles | Method::EveryMatch => continue,
         };
         page.line(format_args!(
             "{method:<28}{:>7}{:>12}",

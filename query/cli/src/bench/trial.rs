@@ -1,20 +1,23 @@
 //! Whether a pack, and each way of grepping, shows the answer to a query, and at what cost.
 
-use almanac_engine::pack::{Span, tokens};
+use almanac_engine::baseline::{File, Grep};
+use almanac_engine::pack::Span;
 use almanac_engine::session::{Context, Options, Session};
 use almanac_tools::answer::Format;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::baseline::{FILES_READ, File, Grep};
 use super::queries::{Query, Source};
 use super::{call, pack_arguments};
+
+const FILES_READ: usize = 2;
 
 almanac_format::vocabulary! {
     pub enum Method {
         Pack = 0 as "pack",
         TopFiles = 1 as "grep_top_two",
         EveryMatch = 2 as "grep_every_match",
+        Ranges = 3 as "grep_ranged_reads",
     }
 }
 
@@ -38,7 +41,7 @@ pub(super) struct Score {
 pub(super) struct Trial {
     pub query: String,
     files: Vec<String>,
-    outcomes: [Outcome; 3],
+    outcomes: [Outcome; 4],
 }
 
 #[derive(Serialize)]
@@ -76,17 +79,22 @@ pub(super) fn trial(
     let answers =
         |span: &Span| query.files.contains(&span.path) && line.is_none_or(|it| span.contains(it));
 
-    let matches: Vec<_> =
-        grep.rank(&query.text).into_iter().filter(|&(_, words)| words > 0).map(|it| it.0).collect();
+    let seen = grep.then_read_ranges(&query.text);
+    let matches = grep.matching_files(&query.text);
     let read = |method, files: &[&File]| Outcome {
         method,
         hit: files.iter().any(|file| query.files.contains(&file.path)),
-        tokens: files.iter().map(|file| file.tokens(tokens::count)).sum(),
+        tokens: files.iter().map(|file| file.tokens()).sum(),
     };
     let outcomes = [
         Outcome { method: Method::Pack, hit: pack.spans.iter().any(answers), tokens: pack.tokens },
         read(Method::TopFiles, &matches[..matches.len().min(FILES_READ)]),
         read(Method::EveryMatch, &matches),
+        Outcome {
+            method: Method::Ranges,
+            hit: seen.spans.iter().any(answers),
+            tokens: seen.tokens,
+        },
     ];
     Ok(Trial { query: query.text.clone(), files: query.files.clone(), outcomes })
 }

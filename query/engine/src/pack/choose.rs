@@ -4,10 +4,10 @@ use almanac_format::graph::{Confidence, EdgeId, EdgeKind, FileId, Graph, SymbolI
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::views;
-use crate::search::{Hit, Quota, Ranking, keep_best};
+use crate::search::{Filter, Hit, Quota, Ranking, Spread, chance_of_score, keep_best};
 
 /// An explanation often lies within one file, so a pack takes more from each than a search does.
-pub const QUOTA: Quota = Quota { hits: 40, per_file: 10 };
+pub const QUOTA: Quota = Quota { hits: 60, spread: Spread::Definitions };
 
 /// A hit with less than this share of the best score is noise beside it.
 const WEAKEST_SHARE: f32 = 0.4;
@@ -28,12 +28,17 @@ const SMALL_TYPE_LINES: u32 = 20;
 const TRIVIAL_LINES: u32 = 6;
 /// This many of the best picks bring their component's markup and styles.
 const COMPONENTS: usize = 2;
+// A change to a component often goes on into its markup, and less often into its styles.
+const MARKUP_SHARE: f32 = 0.4;
+const STYLES_SHARE: f32 = 0.15;
 /// A neighbour never outranks the best hit.
 const GREATEST_SHARE: f32 = 0.95;
 
 pub(super) struct Pick {
     pub symbol: SymbolId,
     pub file: FileId,
+    /// That it is the answer, if any pick is.
+    pub chance: f32,
     /// Lines that show why it was picked: a stack frame, or its calls of other picks.
     pub anchors: Vec<u32>,
     /// Whether it only gives context to other picks: a class to its methods, or a file's top level
@@ -42,7 +47,7 @@ pub(super) struct Pick {
 }
 
 /// Best first.
-pub(super) fn picks(graph: &Graph, ranking: &Ranking) -> Vec<Pick> {
+pub(super) fn picks(graph: &Graph, ranking: &Ranking, filter: &Filter) -> Vec<Pick> {
     let Some(best) = ranking.hits.first() else { return Vec::new() };
     let worth = |hit: &Hit| {
         hit.score / best.score * if hit == best { 1.0 } else { kind_share(graph, hit.symbol) }
@@ -51,11 +56,14 @@ pub(super) fn picks(graph: &Graph, ranking: &Ranking) -> Vec<Pick> {
     ranked.retain(|&(_, score)| score >= WEAKEST_SHARE);
     // Where few things match, as for a name, what surrounds the match is the rest of the answer.
     let is_sparse = ranked.len() < SEEDS / 2;
-    let mut ranked: Vec<_> = with_connectors(graph, &ranked, is_sparse).into_iter().collect();
+    if !ranking.is_fitted {
+        ranked = with_connectors(graph, &ranked, is_sparse).into_iter().collect();
+    }
     keep_best(&mut ranked, QUOTA.hits, |&(symbol, score)| (score, symbol));
+    let odds: f32 = ranked.iter().map(|&(_, score)| chance_of_score(score)).sum();
 
     let leaders: FxHashSet<_> = ranked.iter().take(SEEDS).map(|&(symbol, _)| symbol).collect();
-    let pick = |(symbol, _)| {
+    let pick = |(symbol, score)| {
         let links = graph
             .outgoing(symbol)
             .filter(|&edge| callee(graph, edge).is_some_and(|to| leaders.contains(&to)));
@@ -63,10 +71,17 @@ pub(super) fn picks(graph: &Graph, ranking: &Ranking) -> Vec<Pick> {
             ranking.hits.iter().filter(|hit| hit.symbol == symbol).filter_map(|hit| hit.line);
         let anchors = pointed.chain(links.map(|edge| graph.edges.line.get(edge))).collect();
         let is_brief = !(is_sparse && symbol == best.symbol) && is_container(graph, symbol);
-        Pick { symbol, file: graph.symbols.file.get(symbol), anchors, is_brief }
+        Pick {
+            symbol,
+            file: graph.symbols.file.get(symbol),
+            chance: chance_of_score(score) / odds,
+            anchors,
+            is_brief,
+        }
     };
     let mut picks: Vec<_> = ranked.into_iter().map(pick).collect();
     add_views(graph, &mut picks);
+    picks.retain(|pick| filter.selects(pick.file));
     picks
 }
 
@@ -74,8 +89,8 @@ pub(super) fn picks(graph: &Graph, ranking: &Ranking) -> Vec<Pick> {
 fn add_views(graph: &Graph, picks: &mut Vec<Pick>) {
     let mut seen = FxHashSet::default();
     let leaders = picks.iter().take(COMPONENTS).filter(|pick| seen.insert(pick.file));
-    let leaders: Vec<_> = leaders.map(|pick| (pick.symbol, pick.file)).collect();
-    for (leader, file) in leaders {
+    let leaders: Vec<_> = leaders.map(|pick| (pick.symbol, pick.file, pick.chance)).collect();
+    for (leader, file, chance) in leaders {
         for (view, is_markup) in views::of(graph, file) {
             let position = |symbol| picks.iter().position(|pick| pick.symbol == symbol);
             let wanted = if is_markup { position(leader).map_or(0, |at| at + 1) } else { SEEDS };
@@ -87,8 +102,10 @@ fn add_views(graph: &Graph, picks: &mut Vec<Pick>) {
                 graph.outgoing(view).filter(|&edge| graph.edges.to.get(edge) == Some(leader));
             let anchors = links.map(|edge| graph.edges.line.get(edge)).collect();
             let file = graph.symbols.file.get(view);
-            let new = Pick { symbol: view, file, anchors, is_brief: false };
-            let pick = known.map_or(new, |at| picks.remove(at));
+            let chance = chance * if is_markup { MARKUP_SHARE } else { STYLES_SHARE };
+            let new = Pick { symbol: view, file, chance, anchors, is_brief: false };
+            let mut pick = known.map_or(new, |at| picks.remove(at));
+            pick.chance = pick.chance.max(chance);
             picks.insert(wanted.min(picks.len()), pick);
         }
     }
@@ -161,9 +178,8 @@ fn neighbours(graph: &Graph, symbol: SymbolId, with_tests: bool) -> [FxHashSet<S
         other != symbol
             && (with_tests || !graph.symbols.test.get(other))
             && graph.symbols.kind.get(other) != SymbolKind::File
-            && graph
-                .incoming(other)
-                .filter(|&edge| !graph.symbols.test.get(graph.edges.from.get(edge)))
+            && users(graph, other, |_| true)
+                .filter(|&it| !graph.symbols.test.get(it))
                 .nth(MAX_USERS)
                 .is_none()
     };
@@ -175,27 +191,22 @@ fn neighbours(graph: &Graph, symbol: SymbolId, with_tests: bool) -> [FxHashSet<S
             .get(edge)
             .filter(|&to| is_proven && graph.symbols.kind.get(to).is_type()))
     };
-    let callers = graph
-        .incoming(symbol)
-        .filter(|&edge| callee(graph, edge).is_some())
-        .map(|edge| graph.edges.from.get(edge));
+    let callers = users(graph, symbol, |edge| callee(graph, edge).is_some());
+    let mut seen = FxHashSet::default();
+    let used = graph.outgoing(symbol).filter_map(used).filter(|&it| seen.insert(it));
     [
         callers.filter(is_telling).take(MAX_USERS).collect(),
-        graph.outgoing(symbol).filter_map(used).filter(is_telling).take(MAX_USERS).collect(),
+        used.filter(is_telling).take(MAX_USERS).collect(),
     ]
 }
 
-/// The picks in their order, except that the best of each file not yet shown goes first: one more
-/// file is worth more to a reader than one more signature.
-pub(super) fn one_per_file_first(
-    picks: &[Pick],
-    most_files: usize,
-    is_shown: impl Fn(FileId) -> bool,
-) -> Vec<&Pick> {
-    let mut new_files = FxHashSet::default();
-    let (mut first, rest): (Vec<_>, Vec<_>) = picks.iter().partition(|pick| {
-        new_files.len() < most_files && !is_shown(pick.file) && new_files.insert(pick.file)
-    });
-    first.extend(rest);
-    first
+/// Each once, though it has an edge for every site.
+fn users(
+    graph: &Graph,
+    symbol: SymbolId,
+    counts: impl Fn(EdgeId) -> bool,
+) -> impl Iterator<Item = SymbolId> {
+    let mut last = None;
+    let sources = graph.incoming(symbol).filter(move |&edge| counts(edge));
+    sources.map(|edge| graph.edges.from.get(edge)).filter(move |&it| last.replace(it) != Some(it))
 }

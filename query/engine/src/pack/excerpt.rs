@@ -13,6 +13,9 @@ const SIGNATURE_LINES: usize = 4;
 /// and shows no code.
 const SUMMARY_LINES: usize = 2;
 
+/// No more lines than this are not worth leaving out of a definition that is otherwise whole.
+const SHORT_DOCUMENTATION: usize = 4;
+
 // The worth of a line. The line that matches the query best gets 1 for that.
 const ANCHOR: f32 = 1.5;
 const SUMMARY: f32 = 0.5;
@@ -31,8 +34,6 @@ pub(super) struct Excerpt {
     pub head: Vec<u32>,
     /// The other lines, most wanted first.
     pub body: Vec<u32>,
-    /// The line of code that best shows why the definition matches.
-    pub highlight: Option<u32>,
 }
 
 pub(super) fn of(graph: &Graph, pick: &Pick, source: &[&str], matcher: &LineMatcher) -> Excerpt {
@@ -57,8 +58,9 @@ pub(super) fn of(graph: &Graph, pick: &Pick, source: &[&str], matcher: &LineMatc
     let spread = spread(&own);
     let worth = |at: usize| if parts[at] == Part::Summary { SUMMARY } else { spread[at] } - LATER_LINE_COST * at as f32;
 
-    let mut order: Vec<_> =
-        (0..lines.len()).filter(|&at| parts[at] != Part::Unwanted || is_anchor(at)).collect();
+    let is_omitted = |&at: &usize| parts[at] == Part::Unwanted && !is_anchor(at);
+    let is_written = |at: &usize| !lines[*at].trim().is_empty();
+    let (omitted, mut order): (Vec<_>, Vec<_>) = (0..lines.len()).partition(is_omitted);
     order.sort_by(|&left, &right| worth(right).total_cmp(&worth(left)));
     let number = |&at: &usize| first + at as u32;
     let head: Vec<_> = match row.kind {
@@ -68,13 +70,15 @@ pub(super) fn of(graph: &Graph, pick: &Pick, source: &[&str], matcher: &LineMatc
             .collect(),
     };
     order.retain(|at| !head.contains(&number(at)));
-    let highlight = order.iter().find(|&&at| own[at] > 0.0 && parts[at] == Part::Code).map(number);
+    if omitted.iter().copied().filter(is_written).count() <= SHORT_DOCUMENTATION {
+        order.extend(omitted);
+    }
     if pick.is_brief {
         order
             .retain(|&at| parts[at] == Part::Summary || (own[at] > 0.0 && parts[at] == Part::Code));
         order.truncate(BRIEF_LINES);
     }
-    Excerpt { head, body: order.iter().map(number).collect(), highlight }
+    Excerpt { head, body: order.iter().map(number).collect() }
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -14,6 +14,8 @@ const BRIDGE_BYTES: usize = 24;
 
 pub(super) struct File {
     pub id: FileId,
+    /// Whether it holds the single lines that name definitions. Bodies are kept apart from those.
+    pub only_names: bool,
     pub source: Rc<Source>,
     pub shown: BTreeSet<u32>,
 }
@@ -30,7 +32,9 @@ impl File {
         gaps.into_iter()
             .flatten()
             .filter(|gap| {
-                gap.len() <= BRIDGE_LINES && gap.clone().map(length).sum::<usize>() <= BRIDGE_BYTES
+                !self.only_names
+                    && gap.len() <= BRIDGE_LINES
+                    && gap.clone().map(length).sum::<usize>() <= BRIDGE_BYTES
             })
             .flatten()
             .collect()
@@ -62,8 +66,9 @@ impl File {
                 .filter(|(first, last)| (*first..=*last).contains(&end_line))
                 .map(|(_, last)| *last)
                 .min();
-            let cut_until =
-                innermost.map(|last| last.min(next)).filter(|&last| self.lacks(end_line + 1, last));
+            let cut_until = innermost
+                .map(|last| last.min(next))
+                .filter(|&last| !self.only_names && self.lacks(end_line + 1, last));
             let text = lines
                 .iter()
                 .filter_map(|&line| self.source.line(line))
@@ -72,6 +77,10 @@ impl File {
             Run { line, end_line, text, cut_until }
         };
         let runs = shown.chunk_by(|left, right| left + 1 == *right).map(run).collect();
-        FileExcerpt { path: graph.files.path.get(self.id).to_owned(), runs }
+        FileExcerpt {
+            path: graph.files.path.get(self.id).to_owned(),
+            only_names: self.only_names,
+            runs,
+        }
     }
 }

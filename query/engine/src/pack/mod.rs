@@ -1,12 +1,14 @@
 //! Fits the code that answers a query into a budget of tokens.
 //!
 //! `choose` picks definitions, `material` reads them, `excerpt` orders each one's lines by their
-//! worth, `sheet` takes lines of each `file` while they fit, and `text` writes the result.
+//! worth, `plan` says how much of each is shown, `sheet` takes lines of each `file` while they fit,
+//! and `text` writes the result.
 
 mod choose;
 mod excerpt;
 mod file;
 mod material;
+mod plan;
 mod sheet;
 mod text;
 pub mod tokens;
@@ -23,32 +25,20 @@ use serde::{Deserialize, Serialize};
 use sheet::Sheet;
 
 use crate::page::Page;
-use crate::search::{Confidence, LineMatcher, Ranking};
+use crate::search::{Confidence, Filter, LineMatcher, Ranking};
 
-/// The share of the budget for the best definition. Each later one gets [`SHARE_DECAY`] of the one
-/// before.
-const FIRST_SHARE: f32 = 0.3;
-const SHARE_DECAY: f32 = 0.72;
-/// The share of the budget that is kept for the signatures of lesser hits.
-const SIGNATURES_SHARE: f32 = 0.22;
-/// This many of those also show the line that matches best.
-const HIGHLIGHTS: usize = 3;
-/// One more file gets a signature, ahead of its turn, for every this many tokens of the budget.
-const TOKENS_PER_NEW_FILE: usize = 350;
-/// Fewer tokens than this show too little of a body to be worth more than its signature.
-const SMALLEST_EXCERPT: usize = 110;
-/// A small budget is better spent on one definition that can be read than on scraps of several. So
-/// the best one may take this many, and what it leaves of them goes to the next.
-const LEADING_TOKENS: usize = 220;
-/// When nothing matches well, a short answer misleads less and leaves the agent its tokens.
-const LOW_CONFIDENCE_SHARE: f32 = 0.6;
+/// A match that is less likely than this is not missed.
+const NEGLIGIBLE_CHANCE: f32 = 0.02;
 
 pub struct Pack {
     confidence: Confidence,
-    /// The files, best first.
+    lacks_subject: bool,
+    /// The files of the bodies, best first, and then those of the definitions that are only named.
     pub files: Vec<FileExcerpt>,
     /// The definitions that are shown, whole or in part, best first.
     pub symbols: Vec<SymbolId>,
+    /// Those of them that get one line.
+    pub named: Vec<SymbolId>,
     /// Each shown definition that calls others that are shown, with those.
     calls: Vec<(String, Vec<String>)>,
     /// How many more such definitions there was no room for.
@@ -63,6 +53,7 @@ pub struct Pack {
 
 pub struct FileExcerpt {
     pub path: String,
+    only_names: bool,
     runs: Vec<Run>,
 }
 
@@ -109,27 +100,23 @@ impl Pack {
 pub struct Packer<'a> {
     material: Material<'a>,
     picks: Vec<Pick>,
-    confidence: Confidence,
+    ranking: &'a Ranking,
 }
 
 impl<'a> Packer<'a> {
-    pub fn new(artifact: &'a Artifact, ranking: &'a Ranking) -> Result<Self> {
+    pub fn new(artifact: &'a Artifact, ranking: &'a Ranking, filter: &Filter) -> Result<Self> {
         let material = Material::new(artifact, LineMatcher::new(&ranking.terms))?;
-        Ok(Self {
-            picks: choose::picks(&material.graph, ranking),
-            material,
-            confidence: ranking.confidence,
-        })
+        Ok(Self { picks: choose::picks(&material.graph, ranking, filter), material, ranking })
     }
 
     /// `None` if the budget holds no line of any hit.
     pub fn fit(&mut self, max_tokens: usize) -> Result<Option<Pack>> {
         let mut sheet = Sheet::new(&mut self.material);
         let frame = text::frame_tokens(max_tokens);
-        let share = if self.confidence == Confidence::Low { LOW_CONFIDENCE_SHARE } else { 1.0 };
-        fill(&mut sheet, &self.picks, part(max_tokens - frame, share))?;
+        let fill = if self.ranking.lacks_subject { plan::name_nearest } else { plan::fill };
+        fill(&mut sheet, &self.picks, max_tokens - frame)?;
         loop {
-            let pack = sheet.pack(&self.picks, self.confidence, frame);
+            let pack = sheet.pack(&self.picks, self.ranking, frame);
             match text::excess(&Page::plain(|page| pack.write(page)), max_tokens) {
                 _ if pack.files.is_empty() => return Ok(None),
                 0 => return Ok(Some(pack)),
@@ -137,38 +124,4 @@ impl<'a> Packer<'a> {
             }
         }
     }
-}
-
-/// Bodies of the best picks, then signatures of the others, then more of the bodies with whatever
-/// is left.
-fn fill(sheet: &mut Sheet, picks: &[Pick], budget: usize) -> Result<()> {
-    let for_bodies = part(budget, 1.0 - SIGNATURES_SHARE);
-    let mut share = FIRST_SHARE;
-    for pick in picks {
-        let before = sheet.spent();
-        let allowance =
-            part(budget, share).max(SMALLEST_EXCERPT).max(LEADING_TOKENS.saturating_sub(before));
-        if before > 0 && before + SMALLEST_EXCERPT / 2 > for_bodies {
-            break;
-        }
-        sheet.show_body(pick, (before + allowance).min(budget))?;
-        // A short definition leaves most of its share to the next.
-        share *= SHARE_DECAY.powf((sheet.spent() - before) as f32 / allowance as f32);
-    }
-    for (place, pick) in choose::one_per_file_first(picks, budget / TOKENS_PER_NEW_FILE, |file| {
-        sheet.shows_file(file)
-    })
-    .into_iter()
-    .enumerate()
-    {
-        sheet.show_signature(pick, place < HIGHLIGHTS, budget)?;
-    }
-    for pick in picks {
-        sheet.show_body(pick, budget)?;
-    }
-    Ok(())
-}
-
-fn part(tokens: usize, share: f32) -> usize {
-    (tokens as f32 * share) as usize
 }

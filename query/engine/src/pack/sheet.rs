@@ -9,11 +9,8 @@ use super::choose::{self, Pick};
 use super::excerpt::Excerpt;
 use super::file::File;
 use super::material::Material;
-use super::{Pack, text};
-use crate::search::Confidence;
-
-/// A definition is shown whole if that takes no more than this many times its allowance.
-const WHOLE_SLACK: f32 = 1.25;
+use super::{NEGLIGIBLE_CHANCE, Pack, text};
+use crate::search::Ranking;
 
 /// Lines that were taken together.
 struct Step {
@@ -28,12 +25,20 @@ pub(super) struct Sheet<'m, 'a> {
     /// In the order in which they were opened.
     files: Vec<File>,
     steps: Vec<Step>,
+    bodies: Vec<SymbolId>,
     spent: usize,
 }
 
 impl<'m, 'a> Sheet<'m, 'a> {
     pub(super) fn new(material: &'m mut Material<'a>) -> Self {
-        Self { graph: material.graph, material, files: Vec::new(), steps: Vec::new(), spent: 0 }
+        Self {
+            graph: material.graph,
+            material,
+            files: Vec::new(),
+            steps: Vec::new(),
+            bodies: Vec::new(),
+            spent: 0,
+        }
     }
 
     pub(super) fn spent(&self) -> usize {
@@ -41,46 +46,40 @@ impl<'m, 'a> Sheet<'m, 'a> {
     }
 
     pub(super) fn shows_file(&self, id: FileId) -> bool {
-        self.file(id).is_some_and(|file| !file.shown.is_empty())
+        self.files.iter().any(|file| file.id == id && !file.shown.is_empty())
     }
 
-    /// Takes the first line of a signature and the line that matches best, as far as they keep the
-    /// total within `limit`.
-    pub(super) fn show_signature(
-        &mut self,
-        pick: &Pick,
-        with_highlight: bool,
-        limit: usize,
-    ) -> Result<()> {
-        if self.spent + text::SHORTEST_LINE_TOKENS <= limit {
-            let (file, excerpt) = self.open(pick)?;
-            if self.take(file, excerpt.head.iter().copied().take(1), limit) {
-                self.take(file, excerpt.highlight.filter(|_| with_highlight), limit);
-            }
+    /// About how many tokens all of a definition takes; `None` if that is more than `most`.
+    pub(super) fn cost_of_body(&mut self, pick: &Pick, most: usize) -> Result<Option<usize>> {
+        let (source, excerpt) = self.material.read(pick)?;
+        let heading = text::heading_tokens(self.graph.files.path.get(pick.file));
+        let mut lines = excerpt.head.iter().chain(&excerpt.body);
+        Ok(lines.try_fold(heading + 2 * text::GAP_TOKENS, |sum, &line| {
+            let cost = text::line_tokens(line, source.line(line).unwrap_or_default());
+            Some(sum + cost).filter(|&sum| sum <= most)
+        }))
+    }
+
+    /// Takes the one line that stands for a definition, if the total stays within `limit`.
+    pub(super) fn name(&mut self, pick: &Pick, limit: usize) -> Result<()> {
+        let (file, excerpt) = self.open(pick, true)?;
+        if !self.shows(pick) {
+            self.take(file, excerpt.head.iter().copied().take(1), limit);
         }
         Ok(())
     }
 
     /// Takes a definition's lines, the most wanted first, while the total stays within `limit`.
     pub(super) fn show_body(&mut self, pick: &Pick, limit: usize) -> Result<()> {
-        if self.spent + text::SHORTEST_LINE_TOKENS > limit {
-            return Ok(());
-        }
-        let (file, excerpt) = self.open(pick)?;
-        let generous = self.spent + ((limit - self.spent) as f32 * WHOLE_SLACK) as usize;
-        if !self.take(file, excerpt.head.iter().copied(), limit)
-            && !self.take(file, excerpt.head.iter().copied().take(1), limit)
+        let (file, excerpt) = self.open(pick, false)?;
+        if self.take(file, excerpt.head.iter().copied(), limit)
+            || self.take(file, excerpt.head.iter().copied().take(1), limit)
         {
-            return Ok(());
-        }
-        let owner = self
-            .graph
-            .parent(pick.symbol)
-            .filter(|&owner| self.graph.symbols.kind.get(owner).is_type());
-        self.take(file, owner.map(|owner| self.graph.symbols.line.get(owner)), limit);
-        let is_short = excerpt.body.len() * text::SHORTEST_LINE_TOKENS < generous - self.spent;
-        if !(is_short && self.take(file, excerpt.body.iter().copied(), generous)) {
             let _ = excerpt.body.iter().all(|&line| self.take(file, [line], limit));
+            let symbols = &self.graph.symbols;
+            let owner = self.graph.parent(pick.symbol).filter(|&it| symbols.kind.get(it).is_type());
+            self.take(file, owner.map(|owner| symbols.line.get(owner)), limit);
+            self.bodies.push(pick.symbol);
         }
         Ok(())
     }
@@ -97,18 +96,15 @@ impl<'m, 'a> Sheet<'m, 'a> {
         }
     }
 
-    fn open(&mut self, pick: &Pick) -> Result<(usize, Rc<Excerpt>)> {
+    fn open(&mut self, pick: &Pick, only_names: bool) -> Result<(usize, Rc<Excerpt>)> {
         let (source, excerpt) = self.material.read(pick)?;
-        let position =
-            self.files.iter().position(|file| file.id == pick.file).unwrap_or(self.files.len());
-        if position == self.files.len() {
-            self.files.push(File { id: pick.file, source, shown: Default::default() });
+        let known =
+            self.files.iter().position(|it| it.id == pick.file && it.only_names == only_names);
+        let position = known.unwrap_or(self.files.len());
+        if known.is_none() {
+            self.files.push(File { id: pick.file, only_names, source, shown: Default::default() });
         }
         Ok((position, excerpt))
-    }
-
-    fn file(&self, id: FileId) -> Option<&File> {
-        self.files.iter().find(|file| file.id == id)
     }
 
     /// Takes all of the lines or none. Returns whether they are now shown.
@@ -138,6 +134,7 @@ impl<'m, 'a> Sheet<'m, 'a> {
                     .filter(|neighbour| file.shown.contains(neighbour))
                     .count()
                 {
+                    0 if file.only_names => {}
                     0 => added += text::GAP_TOKENS,
                     1 => {}
                     _ => saved += text::GAP_TOKENS,
@@ -158,15 +155,20 @@ impl<'m, 'a> Sheet<'m, 'a> {
     }
 
     /// `note_tokens` bounds the lists of calls and of what was left out.
-    pub(super) fn pack(&self, picks: &[Pick], confidence: Confidence, note_tokens: usize) -> Pack {
+    pub(super) fn pack(&self, picks: &[Pick], ranking: &Ranking, note_tokens: usize) -> Pack {
         let graph = &self.graph;
-        let (shown, left_out): (Vec<_>, Vec<_>) = picks.iter().partition(|pick| self.shows(pick));
+        let (shown, mut left_out): (Vec<_>, Vec<_>) = picks.iter().partition(|it| self.shows(it));
+        left_out.retain(|pick| pick.chance >= NEGLIGIBLE_CHANCE && !ranking.lacks_subject);
         let symbols: Vec<_> = shown.iter().map(|pick| pick.symbol).collect();
+        let named =
+            shown.iter().filter(|pick| self.file_showing(pick).is_some_and(|it| it.only_names));
         let files = self.files.iter().filter(|file| !file.shown.is_empty());
         let mut pack = Pack {
-            confidence,
+            confidence: ranking.confidence,
+            lacks_subject: ranking.lacks_subject,
             files: files.map(|file| file.excerpt(graph, &symbols)).collect(),
-            calls: calls_among(graph, &symbols),
+            named: named.map(|pick| pick.symbol).collect(),
+            calls: calls_among(graph, &self.bodies, &symbols),
             calls_left_out: 0,
             cut: shown.iter().filter(|pick| self.cuts(pick)).count(),
             left_out: left_out.iter().map(|pick| graph.public_id(pick.symbol)).collect(),
@@ -177,22 +179,29 @@ impl<'m, 'a> Sheet<'m, 'a> {
         pack
     }
 
-    fn shows(&self, pick: &Pick) -> bool {
-        self.file(pick.file)
-            .zip(self.material.first_line(pick))
-            .is_some_and(|(file, line)| file.shown.contains(&line))
+    pub(super) fn shows(&self, pick: &Pick) -> bool {
+        self.file_showing(pick).is_some()
+    }
+
+    fn file_showing(&self, pick: &Pick) -> Option<&File> {
+        let line = self.material.first_line(pick)?;
+        self.files.iter().find(|file| file.id == pick.file && file.shown.contains(&line))
     }
 
     fn cuts(&self, pick: &Pick) -> bool {
         let symbols = &self.graph.symbols;
         let first = symbols.start_line.get(pick.symbol);
         let last = symbols.end_line.get(pick.symbol);
-        self.file(pick.file).is_some_and(|file| file.lacks(first, last))
+        self.file_showing(pick).is_some_and(|file| !file.only_names && file.lacks(first, last))
     }
 }
 
-/// The name of each definition that calls others of these, with theirs.
-fn calls_among(graph: &Graph, symbols: &[SymbolId]) -> Vec<(String, Vec<String>)> {
+/// The name of each definition that calls others of these, with theirs, where either has a body.
+fn calls_among(
+    graph: &Graph,
+    bodies: &[SymbolId],
+    symbols: &[SymbolId],
+) -> Vec<(String, Vec<String>)> {
     let name = |symbol| graph.symbols.qualified.get(symbol).to_owned();
     let calls_of = |&from: &SymbolId| {
         let called: Vec<_> =
@@ -201,6 +210,7 @@ fn calls_among(graph: &Graph, symbols: &[SymbolId]) -> Vec<(String, Vec<String>)
             .iter()
             .copied()
             .filter(|to| *to != from && called.contains(to))
+            .filter(|to| bodies.contains(&from) || bodies.contains(to))
             .map(name)
             .collect();
         (!callees.is_empty()).then(|| (name(from), callees))

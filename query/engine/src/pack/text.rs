@@ -7,8 +7,9 @@ use crate::search::Confidence;
 
 /// The mark where lines are left out.
 pub(super) const GAP_TOKENS: usize = 4;
-/// A number, a tab, a word and a line end.
-pub(super) const SHORTEST_LINE_TOKENS: usize = 6;
+
+const NO_SUBJECT: &str = "Confidence: low. This seems not to be in the repository, or it goes by other \
+    words. The nearest:";
 
 // Clients limit bytes and lines as well as tokens. At these rates the default budget stays within
 // their limits.
@@ -25,7 +26,7 @@ pub(super) fn excess(text: &str, max_tokens: usize) -> usize {
 
 /// What is kept for the lines above and below the source.
 pub(super) fn frame_tokens(max_tokens: usize) -> usize {
-    (45 + max_tokens / 20).min(max_tokens / 2).min(300)
+    (45 + max_tokens / 50).min(max_tokens / 2).min(300)
 }
 
 pub(super) fn heading_tokens(path: &str) -> usize {
@@ -39,8 +40,13 @@ pub(super) fn line_tokens(line: u32, source: &str) -> usize {
 impl Pack {
     pub fn write(&self, page: &mut Page) {
         self.write_confidence(page);
-        for file in &self.files {
-            page.gap().path(&file.path).end();
+        for (at, file) in self.files.iter().enumerate() {
+            if !file.only_names {
+                page.gap();
+            } else if at > 0 && !self.files[at - 1].only_names {
+                page.gap().dim("Also, by one line each:").end();
+            }
+            page.path(&file.path).end();
             for (position, run) in file.runs.iter().enumerate() {
                 page.source(run.line, &run.text);
                 let next = file.runs.get(position + 1).map(|next| next.line);
@@ -60,9 +66,8 @@ impl Pack {
 
     fn write_confidence(&self, page: &mut Page) {
         match self.confidence {
-            Confidence::Low => page
-                .caution("Confidence: low. Nothing matches well; try the code's own words.")
-                .end(),
+            _ if self.lacks_subject => page.caution(NO_SUBJECT).end(),
+            Confidence::Low => page.caution("Confidence: low. No one file stands out.").end(),
             confidence => page.dim(format_args!("Confidence: {confidence}")).end(),
         }
     }
@@ -91,7 +96,7 @@ impl Pack {
             }
             named => _ = page.dim(format_args!("Left out: {}. ", listed(&self.left_out, named))),
         }
-        if self.is_partial() {
+        if self.is_partial() || !self.named.is_empty() {
             page.dim("lookup_symbol(symbol, body=true) gives one whole.").end();
         }
     }

@@ -67,10 +67,12 @@ pub fn absent_words<'q>(
     is_common: impl Fn(&str) -> bool,
 ) -> Result<Vec<&'q str>> {
     // A trace is full of other people's names, and a lone name or path gets an answer of its own.
-    if query.shape != Shape::Prose {
+    if !query.shape.is_prose() {
         return Ok(Vec::new());
     }
-    let tokens = terms::tokens(query.text);
+    // So is the body of a report.
+    let text = if query.shape == Shape::Report { query.title() } else { query.text };
+    let tokens = terms::tokens(text);
     // In a title, or in a shout, capitals say nothing.
     let has_case = tokens
         .iter()
@@ -79,7 +81,7 @@ pub fn absent_words<'q>(
     let mut seen = FxHashSet::default();
     let mut absent = Vec::new();
     for token in tokens {
-        let before = &query.text[..token.as_ptr().addr() - query.text.as_ptr().addr()];
+        let before = &text[..token.as_ptr().addr() - text.as_ptr().addr()];
         let is_marked = before.ends_with('`')
             || terms::words(token).len() > 1
             || has_case && token.starts_with(char::is_uppercase) && is_within_sentence(before);

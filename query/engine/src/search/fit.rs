@@ -1,14 +1,30 @@
 //! How well the best file matches, in measures that mean the same for any query and any repository.
 
-use super::Confidence;
+use super::{Confidence, Hit, Ranking, Search};
 
-// Of questions on subjects that a repository has nothing of, over nine in ten fall below all three
-// of these.
-const WEAK_COVERAGE: f32 = 0.45;
-const WEAK_WORDS: f32 = 3.0;
-const WEAK_NEARNESS: f32 = 0.55;
+/// The measures of a match, of which any one is enough.
+struct Bar {
+    coverage: f32,
+    words: f32,
+    nearness: f32,
+}
 
-const FULL_COVERAGE: f32 = 0.7;
+/// Most questions on a subject that a repository lacks fall below this, and so does one paraphrase
+/// in five.
+const WEAK: Bar = Bar { coverage: 0.45, words: 3.0, nearness: 0.55 };
+/// Two thirds of those questions fall below this too, and hardly any that has an answer.
+const FOREIGN: Bar = Bar { coverage: 0.3, words: 3.0, nearness: 0.5 };
+
+// The chance of the best file. `docs/search.md` gives each level's hit rate.
+const HIGH_CHANCE: f32 = 0.65;
+const MEDIUM_CHANCE: f32 = 0.3;
+
+/// Among repositories, meaning tells more than words, which any of them may have.
+const NEARNESS_SHARE: f32 = 0.7;
+/// The best of many symbols matches better than the best of few, whatever is asked. Strength falls
+/// with this power of their number.
+const SIZE_POWER: f32 = -0.12;
+const USUAL_SYMBOLS: f32 = 2000.0;
 const STRONG_WORDS: f32 = 6.0;
 /// A smaller bonus is for a name mentioned in passing, or one in another spelling.
 const NAMED_OUTRIGHT: f32 = 0.5;
@@ -17,6 +33,7 @@ const NAMED_OUTRIGHT: f32 = 0.5;
 pub(super) struct Fit {
     /// The share of the query's terms, weighed by their rarity, that the file holds.
     pub coverage: f32,
+    pub holds_half: bool,
     /// The best symbol's BM25 over the logarithm of the number of symbols.
     pub words: f32,
     /// The cosine of the nearest file, if there are vectors.
@@ -25,28 +42,53 @@ pub(super) struct Fit {
     pub named: f32,
     /// What the file's role makes it count.
     pub weight: f32,
+    /// How many were searched.
+    pub symbols: usize,
+    /// That it is the answer, if any file is.
+    pub chance: f32,
+    /// Whether a stack trace passes through the repository.
+    pub is_traced: bool,
 }
 
 impl Fit {
-    pub(super) fn confidence(&self) -> Confidence {
-        if self.named >= NAMED_OUTRIGHT
-            || self.coverage >= FULL_COVERAGE
-            || self.words >= STRONG_WORDS
-        {
-            Confidence::High
-        } else if self.coverage >= WEAK_COVERAGE
-            || self.words >= WEAK_WORDS
-            || self.nearness >= Some(WEAK_NEARNESS)
-        {
-            Confidence::Medium
-        } else {
-            Confidence::Low
+    pub(super) fn words(search: &Search, best_symbol: f32) -> f32 {
+        best_symbol / (search.scope.symbols.len() as f32 + 2.0).ln()
+    }
+
+    pub(super) fn ranking(&self, hits: Vec<Hit>, terms: Vec<(String, f32)>) -> Ranking {
+        let is_named = self.named >= NAMED_OUTRIGHT;
+        let clears = |bar: Bar| {
+            is_named
+                || self.is_traced
+                || self.coverage >= bar.coverage
+                || self.words >= bar.words
+                || self.nearness >= Some(bar.nearness)
+        };
+        // Only vectors can tell that the other half, as in "how does billing work", says nothing.
+        let lacks_subject = !(clears(FOREIGN) || self.holds_half && self.nearness.is_none());
+        let confidence = match self.chance {
+            _ if !clears(WEAK) => Confidence::Low,
+            _ if is_named => Confidence::High,
+            HIGH_CHANCE.. => Confidence::High,
+            MEDIUM_CHANCE.. => Confidence::Medium,
+            _ => Confidence::Low,
+        };
+        Ranking {
+            hits,
+            total: None,
+            confidence,
+            lacks_subject,
+            is_fitted: false,
+            strength: self.strength(),
+            terms,
         }
     }
 
-    /// Up to 1 for matching words and meaning, and more for being named.
-    pub(super) fn strength(&self) -> f32 {
+    /// About 1 at most for matching words and meaning, and more for being named.
+    fn strength(&self) -> f32 {
         let lexical = f32::midpoint(self.coverage, (self.words / STRONG_WORDS).min(1.0));
-        self.weight * f32::midpoint(lexical, self.nearness.unwrap_or(lexical)) + self.named
+        let mixed = lexical + NEARNESS_SHARE * (self.nearness.unwrap_or(lexical) - lexical);
+        let luck = (self.symbols as f32 / USUAL_SYMBOLS).max(0.5).powf(SIZE_POWER);
+        self.weight * mixed * luck + self.named
     }
 }

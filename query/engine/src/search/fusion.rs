@@ -7,10 +7,10 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::fit::Fit;
-use super::hits::{self, greatest, keep_best, share};
+use super::hits::{self, chance_of_score, greatest, keep_best, share};
 use super::lexical::Lexical;
 use super::semantic::Semantic;
-use super::{Hit, Mode, Pin, Quota, Ranking, Search, Shape, names, paths, priors, trace};
+use super::{Hit, Mode, Pin, Quota, Ranking, Search, names, paths, priors, quotes, trace};
 
 /// The share of a file's lexical score that comes from its best symbol; the rest is from the file
 /// as a whole.
@@ -55,14 +55,7 @@ pub(super) fn rank(search: &Search, mode: Mode, quota: Quota) -> Result<Ranking>
     let mut files = evidence.score_files(mode);
     keep_best(&mut files, SHORTLIST.max(quota.hits), |&(file, score)| (score, file));
 
-    let terms = search
-        .query
-        .terms
-        .iter()
-        .zip(&evidence.lexical.rarities)
-        .filter(|(_, (_, occurs))| *occurs);
-    let terms: Vec<_> =
-        terms.map(|(term, (rarity, _))| (term.text.clone(), term.weight * rarity)).collect();
+    let terms = evidence.lexical.known_terms(search, |term| term.weight);
     let shortlist: Vec<_> = files.iter().map(|&(file, _)| file).take(SHORTLIST).collect();
     let priors =
         priors::bonuses(search, &shortlist, &terms)?.into_iter().chain(std::iter::repeat(0.0));
@@ -70,16 +63,18 @@ pub(super) fn rank(search: &Search, mode: Mode, quota: Quota) -> Result<Ranking>
         let mut symbols = evidence.score_symbols(file);
         keep_best(&mut symbols, quota.hits.max(2), |hit| (hit.score, hit.symbol));
         let second = symbols.get(1).map_or(0.0, |hit| hit.score.min(1.0));
-        let bonus = prior + COVERAGE_BONUS * evidence.coverage(file) + SECOND_SYMBOL_BONUS * second;
+        let bonus =
+            prior + COVERAGE_BONUS * evidence.lexical.covered(file) + SECOND_SYMBOL_BONUS * second;
         (file, score + bonus * search.scope.file_weights[file.index()], symbols)
     };
     let mut files: Vec<_> = files.into_iter().zip(priors).map(finish).collect();
+    let odds: f32 = files.iter().take(SHORTLIST).map(|it| chance_of_score(it.1)).sum();
     keep_best(&mut files, quota.hits, |&(file, score, _)| (score, file));
 
-    let fit = files.first().map(|&(file, ..)| evidence.fit(file)).unwrap_or_default();
+    let fit = files.first().map(|it| evidence.fit(it.0, share(chance_of_score(it.1), odds)));
     let hits =
         hits::interleave(files.into_iter().map(|(_, score, symbols)| (score, symbols)), quota);
-    Ok(Ranking { hits, total: None, confidence: fit.confidence(), strength: fit.strength(), terms })
+    Ok(fit.unwrap_or_default().ranking(hits, terms))
 }
 
 impl<'a> Evidence<'a> {
@@ -87,16 +82,21 @@ impl<'a> Evidence<'a> {
         let lexical = Lexical::score(search)?;
         // A name that occurs nowhere is a misspelling or is absent, and whatever lies near it would
         // only mislead.
-        let is_unknown_name = search.query.shape != Shape::Prose
+        let is_unknown_name = !search.query.shape.is_prose()
             && mode != Mode::Concept
             && lexical.rarities.iter().all(|(_, occurs)| !occurs);
-        let semantic = if is_unknown_name { None } else { Semantic::score(search, &lexical)? };
+        let semantic = if is_unknown_name {
+            None
+        } else {
+            Semantic::score(search, &lexical, |weight, _| weight)?
+        };
         let mut pins = FxHashMap::<_, Pin>::default();
         if mode != Mode::Concept {
             for pin in names::pins(search)
                 .into_iter()
                 .chain(paths::pins(search)?)
                 .chain(trace::pins(search))
+                .chain(quotes::pins(search, &lexical)?)
             {
                 if search.scope.weight(pin.symbol) > 0.0
                     && pins.get(&pin.symbol).is_none_or(|other| other.bonus < pin.bonus)
@@ -136,7 +136,8 @@ impl<'a> Evidence<'a> {
                 *by_vector.clone().select_nth_unstable_by((files.len() - 1) / 2, f32::total_cmp).1;
             let best = greatest(by_vector.iter().copied());
             self.nearness = (if median < best { median } else { 0.0 }, best);
-            let strength = if mode == Mode::Concept { 0.0 } else { self.strength() };
+            let strength =
+                if mode == Mode::Concept { 0.0 } else { Fit::words(self.search, self.best_symbol) };
             let slide = ((strength - WEAK_MATCH) / (STRONG_MATCH - WEAK_MATCH)).clamp(0.0, 1.0);
             self.vector_share =
                 VECTORS_WHEN_WEAK + slide * (VECTORS_WHEN_STRONG - VECTORS_WHEN_WEAK);
@@ -161,8 +162,8 @@ impl<'a> Evidence<'a> {
     fn score_symbols(&self, file: FileId) -> Vec<Hit> {
         let scope = &self.search.scope;
         let members = self.search.corpus.members(file);
-        let name_bonus =
-            NAME_BONUS * (NAME_BONUS_WORDS / self.search.query.words.len() as f32).min(1.0).powi(2);
+        let name_bonus = NAME_BONUS
+            * (NAME_BONUS_WORDS / self.search.query.vocabulary.words.len() as f32).min(1.0).powi(2);
         let hit = |symbol: usize| {
             let weight = scope.symbol_weights[symbol];
             // A file's own vector stands for all of it, not for the imports that its own symbol
@@ -197,24 +198,20 @@ impl<'a> Evidence<'a> {
             + self.vector_share * weight * share(nearness - median, best - median).max(0.0)
     }
 
-    fn strength(&self) -> f32 {
-        self.best_symbol / (self.search.scope.symbols.len() as f32 + 2.0).ln()
-    }
-
-    fn coverage(&self, file: FileId) -> f32 {
-        share(self.lexical.coverage[file.index()], self.lexical.possible_coverage)
-    }
-
-    fn fit(&self, best: FileId) -> Fit {
+    fn fit(&self, best: FileId, chance: f32) -> Fit {
         let scope = &self.search.scope;
         let pins =
             self.pins.values().filter(|pin| self.search.corpus.file_of[pin.symbol.index()] == best);
         Fit {
-            coverage: self.coverage(best),
-            words: self.strength(),
+            coverage: self.lexical.covered(best),
+            words: Fit::words(self.search, self.best_symbol),
             nearness: self.semantic.as_ref().map(|_| self.nearness.1),
             named: greatest(pins.map(|pin| pin.bonus)),
             weight: scope.file_weights[best.index()],
+            symbols: scope.symbols.len(),
+            holds_half: self.lexical.holds_half(best),
+            chance,
+            is_traced: false,
         }
     }
 }

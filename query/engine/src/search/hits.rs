@@ -8,6 +8,18 @@ const SAME_FILE_DECAY: f32 = 0.85;
 /// sake.
 const WEAKEST_SHARE: f32 = 0.5;
 
+/// A hit with nine tenths of another's score is about half as likely to be the answer.
+const SHARPNESS: i32 = 7;
+
+/// How likely a hit is to be the answer, beside the others of its ranking.
+pub fn chance_of_score(score: f32) -> f32 {
+    score.powi(SHARPNESS)
+}
+
+pub(super) fn score_of_chance(chance: f32) -> f32 {
+    chance.powf(1.0 / SHARPNESS as f32)
+}
+
 /// Sorts by falling score, then by id so that ties never vary, and keeps the first `count`.
 pub fn keep_best<T, I: Ord>(items: &mut Vec<T>, count: usize, key: impl Fn(&T) -> (f32, I)) {
     let order = |left: &T, right: &T| {
@@ -42,7 +54,7 @@ pub(super) fn interleave(
     files: impl ExactSizeIterator<Item = (f32, Vec<Hit>)>,
     quota: Quota,
 ) -> Vec<Hit> {
-    let per_file = quota.per_file.max(quota.hits.div_ceil(files.len().max(1)));
+    let per_file = quota.per_file(files.len());
     let mut hits = Vec::new();
     for (file_score, symbols) in files {
         let best = symbols.first().map_or(0.0, |hit| hit.score);

@@ -6,8 +6,8 @@ use almanac_format::text::Field;
 use anyhow::Result;
 
 use super::Search;
-use super::hits::greatest;
-use super::query::Term;
+use super::hits::{greatest, share};
+use super::vocabulary::Term;
 
 // BM25's k1 and b. Code repeats the terms that it is about, so repeats count for longer than in
 // prose.
@@ -28,9 +28,12 @@ pub(super) struct Lexical {
     /// The summed weight of the query's terms that are in each symbol's name.
     pub name_matches: Vec<f32>,
     /// The rarity of the query's own terms that each file holds.
-    pub coverage: Vec<f32>,
+    coverage: Vec<f32>,
+    /// How many of those each file holds, and how many there are.
+    held: Vec<u16>,
+    own_terms: u16,
     /// The rarity of all the query's own terms; one that occurs nowhere is the rarest of all.
-    pub possible_coverage: f32,
+    possible_coverage: f32,
     /// The inverse document frequency of each term of the query, and whether it occurs at all.
     pub rarities: Vec<(f32, bool)>,
 }
@@ -56,17 +59,27 @@ struct Matches {
 
 impl Lexical {
     pub(super) fn score(search: &Search) -> Result<Self> {
+        Self::score_each(search, |term| [term.weight]).map(|[lexical]| lexical)
+    }
+
+    /// For several ways to weigh the terms, whose postings are read once.
+    pub(super) fn score_each<const N: usize>(
+        search: &Search,
+        weights: impl Fn(&Term) -> [f32; N],
+    ) -> Result<[Self; N]> {
         let symbols = search.graph.definitions().len();
         let files = search.graph.files.len();
-        let mut lexical = Self {
+        let mut all = std::array::from_fn(|_| Self {
             symbols: vec![0.0; symbols],
             from_path: vec![0.0; files],
             files: vec![0.0; files],
             name_matches: vec![0.0; symbols],
             coverage: vec![0.0; files],
+            held: vec![0; files],
+            own_terms: 0,
             possible_coverage: 0.0,
             rarities: Vec::new(),
-        };
+        });
         let mut matches = Matches {
             bodies: Vec::new(),
             named: Vec::new(),
@@ -74,12 +87,36 @@ impl Lexical {
             files: Vec::new(),
             counts: vec![None; files],
         };
-        for term in &search.query.terms {
+        for term in &search.query.vocabulary.terms {
             crate::leash::check();
             matches.collect(search, &term.text)?;
-            lexical.add(search, term, &mut matches);
+            for (lexical, weight) in all.iter_mut().zip(weights(term)) {
+                lexical.add(search, term, weight, &matches);
+            }
+            matches.clear();
         }
-        Ok(lexical)
+        Ok(all)
+    }
+
+    /// The query's terms that occur in the repository, each with how much a match of it says.
+    pub(super) fn known_terms(
+        &self,
+        search: &Search,
+        weight: impl Fn(&Term) -> f32,
+    ) -> Vec<(String, f32)> {
+        let terms = search.query.vocabulary.terms.iter().zip(&self.rarities);
+        let known = terms.filter(|(term, (_, occurs))| *occurs && weight(term) > 0.0);
+        known.map(|(term, (rarity, _))| (term.text.clone(), weight(term) * rarity)).collect()
+    }
+
+    /// The share of the query's terms, weighed by their rarity, that a file holds.
+    pub(super) fn covered(&self, file: FileId) -> f32 {
+        share(self.coverage[file.index()], self.possible_coverage)
+    }
+
+    /// Whether a file holds half of the query's terms, however common they are.
+    pub(super) fn holds_half(&self, file: FileId) -> bool {
+        self.held[file.index()] >= self.own_terms.div_ceil(2)
     }
 
     pub(super) fn symbol(&self, file: FileId, symbol: usize) -> f32 {
@@ -95,19 +132,23 @@ impl Lexical {
         greatest(weighted.map(|(score, weight)| (score + from_path) * weight))
     }
 
-    fn add(&mut self, search: &Search, term: &Term, matches: &mut Matches) {
+    fn add(&mut self, search: &Search, term: &Term, weight: f32, matches: &Matches) {
         let scope = &search.scope;
         let corpus = &search.corpus;
         let rarity = rarity(matches.bodies.len(), scope.symbols.len());
-        let file_weight = term.weight * self::rarity(matches.files.len(), scope.files.len());
-        let symbol_weight = term.weight * rarity;
+        let file_weight = weight * self::rarity(matches.files.len(), scope.files.len());
+        let symbol_weight = weight * rarity;
         let coverage = if term.is_pair { 0.0 } else { symbol_weight };
         self.rarities.push((rarity, !matches.files.is_empty()));
         self.possible_coverage += coverage;
+        if weight == 0.0 {
+            return;
+        }
+        self.own_terms += u16::from(!term.is_pair);
 
         let in_path =
             |counts: Counts| FILE_NAME_COUNT * counts.file_name + FOLDER_COUNT * counts.folder;
-        for (symbol, count) in matches.bodies.drain(..) {
+        for &(symbol, count) in &matches.bodies {
             let in_path =
                 matches.counts[corpus.file_of[symbol.index()].index()].map_or(0.0, in_path);
             let in_name = NAME_COUNT * f32::from(matches.is_named[symbol.index()]);
@@ -115,17 +156,17 @@ impl Lexical {
             let count = discounted(count as f32, length, SYMBOL_LENGTH_BIAS) + in_name + in_path;
             self.symbols[symbol.index()] += symbol_weight * (saturated(count) - saturated(in_path));
         }
-        for symbol in matches.named.drain(..) {
-            matches.is_named[symbol.index()] = false;
-            self.name_matches[symbol.index()] += term.weight.min(1.0);
+        for symbol in &matches.named {
+            self.name_matches[symbol.index()] += weight.min(1.0);
         }
-        for file in matches.files.drain(..) {
-            let counts = matches.counts[file.index()].take().unwrap_or_default();
+        for file in &matches.files {
+            let counts = matches.counts[file.index()].unwrap_or_default();
             let length = corpus.file_lengths[file.index()];
             let count = discounted(counts.body, length, FILE_LENGTH_BIAS) + in_path(counts);
             self.files[file.index()] += file_weight * saturated(count);
             self.from_path[file.index()] += symbol_weight * saturated(in_path(counts));
             self.coverage[file.index()] += coverage;
+            self.held[file.index()] += u16::from(!term.is_pair);
         }
     }
 }
@@ -145,6 +186,12 @@ impl Matches {
             })?;
         }
         Ok(())
+    }
+
+    fn clear(&mut self) {
+        self.bodies.clear();
+        self.named.drain(..).for_each(|symbol| self.is_named[symbol.index()] = false);
+        self.files.drain(..).for_each(|file| self.counts[file.index()] = None);
     }
 
     fn record(&mut self, field: Field, file: FileId, symbol: SymbolId, count: u32) {
@@ -167,7 +214,7 @@ impl Matches {
     }
 }
 
-fn rarity(matching: usize, all: usize) -> f32 {
+pub(super) fn rarity(matching: usize, all: usize) -> f32 {
     (1.0 + (all.saturating_sub(matching) as f32 + 0.5) / (matching as f32 + 0.5)).ln()
 }
 
@@ -175,6 +222,6 @@ fn discounted(count: f32, relative_length: f32, bias: f32) -> f32 {
     count / (1.0 - bias + bias * relative_length)
 }
 
-fn saturated(count: f32) -> f32 {
+pub(super) fn saturated(count: f32) -> f32 {
     count * (SATURATION + 1.0) / (count + SATURATION)
 }

@@ -24,7 +24,16 @@ impl<'a> LineMatcher<'a> {
 
     /// The summed weight of the terms with which a word of the line starts.
     pub fn score(&self, line: &str) -> f32 {
-        self.0.iter().map(|group| group.score(line)).sum()
+        let weights =
+            self.0.iter().flat_map(|it| positions(it.find(line)).map(|at| it.stems[at].1));
+        weights.sum()
+    }
+
+    /// Gives the position of each of those terms.
+    pub(super) fn for_each_term(&self, line: &str, mut visit: impl FnMut(usize)) {
+        for (first, group) in (0..).step_by(Terms::BITS as usize).zip(&self.0) {
+            positions(group.find(line)).for_each(|at| visit(first + at));
+        }
     }
 
     /// The first of the numbered lines that score highest, if any matches.
@@ -56,7 +65,7 @@ impl<'a> Group<'a> {
         matcher
     }
 
-    fn score(&self, line: &str) -> f32 {
+    fn find(&self, line: &str) -> Terms {
         let bytes = line.as_bytes();
         let mut found: Terms = 0;
         for (at, &byte) in bytes.iter().enumerate() {
@@ -68,7 +77,7 @@ impl<'a> Group<'a> {
                 matching.for_each(|term| found |= 1 << term);
             }
         }
-        positions(found).map(|term| self.stems[term].1).sum()
+        found
     }
 }
 

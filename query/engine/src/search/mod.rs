@@ -9,13 +9,17 @@ mod hits;
 mod lexical;
 mod lines;
 mod names;
+mod passages;
 mod paths;
 mod priors;
 mod query;
+mod quotes;
+pub mod report;
 mod scope;
 mod semantic;
 mod similar;
 mod trace;
+mod vocabulary;
 mod wish;
 
 use std::sync::Arc;
@@ -25,7 +29,7 @@ use almanac_format::Artifact;
 use almanac_format::graph::{Graph, SymbolId};
 use anyhow::Result;
 use corpus::Corpus;
-pub use hits::keep_best;
+pub use hits::{chance_of_score, keep_best};
 pub use lines::LineMatcher;
 pub use query::{Query, Shape};
 use scope::Scope;
@@ -58,15 +62,17 @@ impl Mode {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Hit {
     pub symbol: SymbolId,
-    /// Comparable within one ranking only.
+    /// Comparable within one ranking only. See [`chance_of_score`].
     pub score: f32,
     /// Set when the query points at one line: a stack frame, or an exact match.
     pub line: Option<u32>,
 }
 
 almanac_format::vocabulary! {
-    /// How well the best hit matches.
+    /// How likely the best hit's file is to be the answer.
+    #[derive(Default)]
     pub enum Confidence {
+        #[default]
         Low = 0 as "low",
         Medium = 1 as "medium",
         High = 2 as "high",
@@ -79,17 +85,41 @@ pub struct Ranking {
     /// How many symbols match, in the modes where a symbol matches or does not.
     pub total: Option<usize>,
     pub confidence: Confidence,
+    /// Whether the query's subject seems not to be in the repository, so that the hits are only the
+    /// nearest things.
+    pub lacks_subject: bool,
+    /// Whether the scores are fitted chances, in which the graph has had its say.
+    pub is_fitted: bool,
     /// The best hit's score on a scale that rankings of one query share across repositories.
     pub strength: f32,
     /// The query's terms that occur in the repository, each with how much a match of it says.
     pub terms: Vec<(String, f32)>,
 }
 
-/// How many hits are wanted, and how many of them may share a file while other files have some.
+/// How many hits are wanted, and for what.
 #[derive(Clone, Copy)]
 pub struct Quota {
     pub hits: usize,
-    pub per_file: usize,
+    pub spread: Spread,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spread {
+    /// The best files, each with a few definitions.
+    Files,
+    /// The best definitions, though many share a file.
+    Definitions,
+}
+
+impl Quota {
+    /// How many hits may share a file while this many files have some.
+    fn per_file(self, files: usize) -> usize {
+        let usual = match self.spread {
+            Spread::Files => 3,
+            Spread::Definitions => 10,
+        };
+        self.hits.div_ceil(files.max(1)).max(usual)
+    }
 }
 
 /// What the query names outright: a definition, a file or a stack frame.
@@ -145,6 +175,10 @@ pub fn rank(
             found if found.is_empty() => fusion::rank(&search, mode, quota),
             found => Ok(listing(found, quota)),
         },
+        Mode::Auto | Mode::Hybrid if query.shape == Shape::Report => {
+            let any_kind = Filter { symbol_kind: None, ..filter.clone() };
+            report::rank(&Search::new(context, query, &any_kind)?, &search.scope, quota)
+        }
         Mode::Auto | Mode::Hybrid | Mode::Concept => fusion::rank(&search, mode, quota),
     }
 }
@@ -156,5 +190,14 @@ fn listing(graph: &Graph, mut hits: Vec<Hit>, quota: Quota) -> Ranking {
     });
     let confidence = if hits.is_empty() { Confidence::Low } else { Confidence::High };
     let strength = hits.first().map_or(0.0, |hit| hit.score);
-    Ranking { hits, total: Some(total), confidence, strength, terms: Vec::new() }
+    let lacks_subject = hits.is_empty();
+    Ranking {
+        hits,
+        total: Some(total),
+        confidence,
+        lacks_subject,
+        is_fitted: false,
+        strength,
+        terms: Vec::new(),
+    }
 }

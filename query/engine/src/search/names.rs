@@ -12,12 +12,18 @@ use super::{Hit, Pin, Search, Shape};
 const DEFINITION_BONUS: f32 = 2.0;
 /// For a name within prose, shared among its definitions.
 const MENTION_BONUS: f32 = 0.15;
+/// For `c.Copy()`, which is quoted from code that the writer ran.
+const MEMBER_BONUS: f32 = 0.6;
 /// A name in another letter case, or under another qualifier, may be a coincidence.
 const INEXACT_SHARE: f32 = 0.3;
 /// Every file that imports a module in JavaScript has a variable of its name.
 const VARIABLE_SHARE: f32 = 0.25;
 /// A type or a function is more often meant than a method of the same name.
 const MEMBER_SHARE: f32 = 0.7;
+
+/// A qualifier of no more letters is a variable, as these are.
+const VARIABLE_LETTERS: usize = 2;
+const RECEIVERS: &[&str] = &["app", "ctx", "req", "res", "self", "this"];
 
 /// The definitions of the names that the query holds.
 pub(super) fn pins(search: &Search) -> Vec<Pin> {
@@ -26,7 +32,10 @@ pub(super) fn pins(search: &Search) -> Vec<Pin> {
         let definitions = definitions(search, name);
         let bonus = match search.query.shape {
             Shape::Identifier | Shape::Path => DEFINITION_BONUS,
-            Shape::Prose | Shape::Trace => MENTION_BONUS / (definitions.len() as f32).sqrt(),
+            _ if is_on_variable(search, name) => MEMBER_BONUS / (definitions.len() as f32).sqrt(),
+            Shape::Prose | Shape::Trace | Shape::Report => {
+                MENTION_BONUS / (definitions.len() as f32).sqrt()
+            }
         };
         for (symbol, fit) in definitions {
             let graph = &search.graph;
@@ -44,13 +53,22 @@ pub(super) fn pins(search: &Search) -> Vec<Pin> {
     pins
 }
 
+/// In prose, `c.Copy` is a member of whatever the variable `c` holds.
+fn is_on_variable(search: &Search, name: &str) -> bool {
+    let is_variable = |it: &str| it.len() <= VARIABLE_LETTERS || RECEIVERS.contains(&it);
+    search.query.shape != Shape::Identifier && name.rsplit('.').nth(1).is_some_and(is_variable)
+}
+
 /// The symbols called `name`, each with how well it fits, up to 1.
 fn definitions(search: &Search, name: &str) -> Vec<(SymbolId, f32)> {
     let graph = &search.graph;
     let mut parts = name.rsplit(['.', ':']).filter(|part| !part.is_empty());
     let last = parts.next().unwrap_or_default();
     let qualifier = parts.next();
+    let is_on_variable = is_on_variable(search, name);
     let fit = |symbol: SymbolId| {
+        let is_member = || graph.symbols.qualified.get(symbol).contains('.');
+        let fits = |qualifier| is_under(graph, symbol, qualifier) || is_on_variable && is_member();
         let exact = |is_exact: bool| if is_exact { 1.0 } else { INEXACT_SHARE };
         let kind = match graph.symbols.kind.get(symbol) {
             kind if !kind.has_identifier() => 0.0,
@@ -61,7 +79,7 @@ fn definitions(search: &Search, name: &str) -> Vec<(SymbolId, f32)> {
         };
         kind * weight(search, symbol)
             * exact(graph.symbols.name.get(symbol) == last)
-            * exact(qualifier.is_none_or(|qualifier| is_under(graph, symbol, qualifier)))
+            * exact(qualifier.is_none_or(fits))
     };
     let named = graph.named(last).chain(graph.parts_named(last));
     named.map(|symbol| (symbol, fit(symbol))).filter(|&(_, fit)| fit > 0.0).collect()
@@ -75,7 +93,7 @@ fn weight(search: &Search, symbol: SymbolId) -> f32 {
 }
 
 /// Whether `qualifier` is a type, a module or a folder around the symbol.
-fn is_under(graph: &Graph, symbol: SymbolId, qualifier: &str) -> bool {
+pub(super) fn is_under(graph: &Graph, symbol: SymbolId, qualifier: &str) -> bool {
     let outer = graph.symbols.qualified.get(symbol).rsplit('.').skip(1);
     outer
         .chain(graph.path_of(symbol).split(['/', '.']))

@@ -28,8 +28,7 @@ pub(super) fn bonuses(
     files: &[FileId],
     terms: &[(String, f32)],
 ) -> Result<Vec<f32>> {
-    let areas: Vec<_> =
-        search.query.areas().map(|area| format!("/{}", area.to_lowercase())).collect();
+    let areas = areas(search);
     let by_path = |&file: &FileId| {
         let path = search.graph.files.path.get(file);
         FILE_NAME_BONUS * file_name_share(search, path) + AREA_BONUS * area_share(&areas, path)
@@ -64,21 +63,20 @@ pub(super) fn bonuses(
 
 fn file_name_share(search: &Search, path: &str) -> f32 {
     let weight = |word: &str| {
-        let stem = terms::stem(word);
-        search
-            .query
-            .terms
-            .iter()
-            .find(|term| term.text == stem)
-            .map_or(0.0, |term| term.weight.min(1.0))
+        let position = search.query.vocabulary.position(&terms::stem(word));
+        position.map_or(0.0, |position| search.query.vocabulary.terms[position].weight.min(1.0))
     };
     let words: Vec<_> =
         terms::tokens(text::path_fields(path).1).into_iter().flat_map(terms::words).collect();
     share(words.iter().map(|word| weight(word)).sum(), words.len() as f32)
 }
 
-/// Each area is in lower case and starts with `/`.
-fn area_share(areas: &[String], path: &str) -> f32 {
+/// In lower case, each after a `/`.
+pub(super) fn areas(search: &Search) -> Vec<String> {
+    search.query.areas().map(|area| format!("/{}", area.to_lowercase())).collect()
+}
+
+pub(super) fn area_share(areas: &[String], path: &str) -> f32 {
     let path = format!("/{}", path.to_lowercase());
     let is_at = |area: &str, end| {
         path.rsplit_once(end).is_some_and(|(start, _): (&str, _)| start.ends_with(area))

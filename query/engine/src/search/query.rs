@@ -1,23 +1,18 @@
 //! Reads a query. It is only ever text: no character or word in it is an operator.
 
 use almanac_format::terms;
-use rustc_hash::FxHashMap;
 
+use super::passages::{self, Part, Passage};
 use super::trace::{self, Frame};
+use super::vocabulary::{Vocabulary, is_edit_verb, split};
 use super::wish::{self, Wish};
 
-/// The words of `getUserName` say less than the identifier does.
-const PART_WEIGHT: f32 = 0.9;
-const WHOLE_WEIGHT: f32 = 1.5;
-/// Two neighbouring words may be one identifier in the code: "request context", `RequestContext`.
-const PAIR_WEIGHT: f32 = 0.25;
-/// A word this far into the query counts half, since a task states its subject first and its
-/// details later.
-const HALF_WEIGHT_POSITION: f32 = 30.0;
-/// "Fix" and "add" say what to do with the code, not which code.
-const EDIT_VERB_WEIGHT: f32 = 0.5;
-/// How much a word gains from each repeat.
-const REPEAT_GAIN: f32 = 0.4;
+/// A query of three lines is a report, and so is a single line of this many words.
+const PARAGRAPH_WORDS: usize = 80;
+/// For two lines.
+const REPORT_WORDS: usize = 25;
+/// With a stack trace, this many make it one.
+const WORDS_BESIDE_TRACE: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
@@ -27,14 +22,14 @@ pub enum Shape {
     /// Has lines that name a file and a line in it.
     Trace,
     Prose,
+    /// Long enough to have parts, as a bug report has.
+    Report,
 }
 
-#[derive(Debug)]
-pub(super) struct Term {
-    pub text: String,
-    pub weight: f32,
-    /// Made up from two words, so its absence from the repository says nothing.
-    pub is_pair: bool,
+impl Shape {
+    pub fn is_prose(self) -> bool {
+        matches!(self, Self::Prose | Self::Report)
+    }
 }
 
 pub struct Query<'q> {
@@ -42,34 +37,75 @@ pub struct Query<'q> {
     /// White space counts in a regular expression.
     pub(super) untrimmed: &'q str,
     pub shape: Shape,
-    pub(super) terms: Vec<Term>,
-    /// Of each term among those.
-    positions: FxHashMap<String, usize>,
-    /// Unstemmed, for the word table, each with its weight and the position of its term.
-    pub(super) words: Vec<(String, f32, usize)>,
+    pub(super) vocabulary: Vocabulary,
+    pub(super) passages: Vec<Passage<'q>>,
     pub(super) frames: Vec<Frame<'q>>,
     pub(super) wish: Option<Wish>,
 }
 
 impl<'q> Query<'q> {
     pub fn parse(untrimmed: &'q str) -> Self {
+        let mut query = Self::unweighed(untrimmed);
+        let words = |is_counted: fn(Part) -> bool| {
+            let counted = query.passages.iter().filter(|it| is_counted(it.part));
+            counted.map(|it| it.text.split_whitespace().count()).sum::<usize>()
+        };
+        let is_long = match query.shape {
+            Shape::Trace => {
+                words(|it| matches!(it, Part::Title | Part::Prose)) >= WORDS_BESIDE_TRACE
+            }
+            _ => match query.text.lines().count() {
+                0 | 1 => words(|_| true) >= PARAGRAPH_WORDS,
+                2 => words(|_| true) >= REPORT_WORDS,
+                _ => !query.passages.is_empty(),
+            },
+        };
+        let title = if is_long { query.title() } else { query.text };
+        let mut tokens = split(title);
+        if is_long || query.shape == Shape::Prose {
+            query.wish = wish::take(title, &mut tokens);
+        }
+        if is_long {
+            return query.into_report();
+        }
+        Self { vocabulary: Vocabulary::of_sentence(&tokens), ..query }
+    }
+
+    /// As a report, however short it is.
+    pub fn report(text: &'q str) -> Self {
+        Self::unweighed(text).into_report()
+    }
+
+    fn into_report(self) -> Self {
+        Self { shape: Shape::Report, vocabulary: Vocabulary::of_report(&self.passages), ..self }
+    }
+
+    fn unweighed(untrimmed: &'q str) -> Self {
         let text = untrimmed.trim();
         let frames = trace::frames(text);
-        let shape = if frames.is_empty() { shape_of(text) } else { Shape::Trace };
-        let mut tokens: Vec<_> = terms::tokens(text).into_iter().map(terms::words).collect();
-        let wish = if shape == Shape::Prose { wish::take(text, &mut tokens) } else { None };
-        let mut query = Self {
+        Self {
             text,
             untrimmed,
-            shape,
-            terms: Vec::new(),
-            positions: FxHashMap::default(),
-            words: Vec::new(),
+            shape: if frames.is_empty() { shape_of(text) } else { Shape::Trace },
+            vocabulary: Vocabulary::default(),
+            passages: passages::read(text),
             frames,
-            wish,
-        };
-        query.weigh(&tokens);
-        query
+            wish: None,
+        }
+    }
+
+    pub(super) fn title(&self) -> &'q str {
+        self.passages.first().filter(|it| it.part == Part::Title).map_or("", |it| it.text)
+    }
+
+    /// Whether it asks about code that is there, as a task that brings new names does not.
+    pub fn is_question(&self) -> bool {
+        const OPENINGS: &[&str] =
+            &["are", "do", "does", "how", "is", "what", "when", "where", "which", "who", "why"];
+        let first = self.text.split(' ').next().unwrap_or_default().to_lowercase();
+        self.shape == Shape::Prose
+            && (OPENINGS.contains(&first.as_str()) || self.text.ends_with('?'))
+            && !self.vocabulary.words.iter().any(|(word, ..)| is_edit_verb(word))
     }
 
     /// The text as a name, without the brackets of a call.
@@ -111,52 +147,6 @@ impl<'q> Query<'q> {
             self.text.split(|letter| !terms::is_identifier_char(letter) && !".:$".contains(letter));
         parts.map(|part| part.trim_matches(['.', ':'])).filter(|part| !part.is_empty())
     }
-
-    fn weigh(&mut self, tokens: &[Vec<String>]) {
-        let is_stop = |words: &[String]| {
-            words.is_empty() || matches!(words, [word] if terms::is_stop_word(word))
-        };
-        let only_stops = tokens.iter().all(|words| is_stop(words));
-        for (position, words) in
-            tokens.iter().enumerate().filter(|(_, words)| only_stops || !is_stop(words))
-        {
-            let weight = 1.0 / (1.0 + position as f32 / HALF_WEIGHT_POSITION);
-            match words.as_slice() {
-                [] => {}
-                [word] if is_edit_verb(word) => self.add_word(word, weight * EDIT_VERB_WEIGHT),
-                [word] => self.add_word(word, weight),
-                parts => {
-                    self.add_term(&parts.concat(), weight * WHOLE_WEIGHT, false);
-                    let telling = parts.iter().filter(|part| !terms::is_stop_word(part));
-                    telling.for_each(|part| self.add_word(part, weight * PART_WEIGHT));
-                }
-            }
-            if let ([first], Some(next @ [second])) =
-                (words.as_slice(), tokens.get(position + 1).map(Vec::as_slice))
-                && !is_stop(next)
-            {
-                self.add_term(&format!("{first}{second}"), weight * PAIR_WEIGHT, true);
-            }
-        }
-    }
-
-    fn add_word(&mut self, word: &str, weight: f32) {
-        let term = self.add_term(word, weight, false);
-        self.words.push((word.to_owned(), weight, term));
-    }
-
-    /// Returns its position.
-    fn add_term(&mut self, word: &str, weight: f32, is_pair: bool) -> usize {
-        let text = terms::stem(word);
-        let position = *self.positions.entry(text.clone()).or_insert(self.terms.len());
-        if let Some(term) = self.terms.get_mut(position) {
-            term.weight = term.weight.max(weight) + REPEAT_GAIN * term.weight.min(weight);
-            term.is_pair &= is_pair;
-        } else {
-            self.terms.push(Term { text, weight, is_pair });
-        }
-        position
-    }
 }
 
 fn shape_of(text: &str) -> Shape {
@@ -185,14 +175,6 @@ fn shape_of(text: &str) -> Shape {
 /// What stands before the colon in "router: fix the order" or "fix(router): the order".
 pub(super) fn label(text: &str) -> Option<&str> {
     text.split_whitespace().next()?.strip_suffix(':')
-}
-
-pub(super) fn is_edit_verb(word: &str) -> bool {
-    const STEMS: &[&str] = &[
-        "add", "allow", "avoid", "chang", "correct", "fix", "improv", "remov", "replac", "updat",
-        "write",
-    ];
-    STEMS.contains(&terms::stem(word).as_str())
 }
 
 #[cfg(test)]

@@ -7,6 +7,7 @@ use almanac_format::table::Id;
 
 use super::corpus::Corpus;
 use super::wish::Wish;
+use crate::target::Selection;
 
 // Tests, docs and examples repeat the product's words more often than the product does, and are
 // seldom the answer.
@@ -31,10 +32,9 @@ almanac_format::vocabulary! {
     }
 }
 
-#[derive(Default, PartialEq)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Filter {
-    /// The positions of the files under a path.
-    pub files: Option<Range<usize>>,
+    pub files: Option<Selection>,
     pub kind: Option<Kind>,
     pub symbol_kind: Option<SymbolKind>,
     pub language: Option<Language>,
@@ -52,7 +52,7 @@ pub(super) struct Scope {
 
 impl Scope {
     pub(super) fn new(graph: &Graph, corpus: &Corpus, filter: &Filter, wish: Option<Wish>) -> Self {
-        let files = filter.files.clone().unwrap_or(0..graph.files.len());
+        let files = filter.files.as_ref().map_or(0..graph.files.len(), Selection::range);
         let mut scope = Self {
             files: files.clone(),
             symbols: 0..0,
@@ -60,7 +60,7 @@ impl Scope {
             symbol_weights: vec![0.0; graph.definitions().len()],
         };
         let weight = |role, language| filter.weight(role, language, wish);
-        for file in files.clone().map(FileId::at) {
+        for file in files.clone().map(FileId::at).filter(|&file| filter.selects(file)) {
             let members = corpus.members(file);
             let language = graph.files.language.get(file);
             let role = graph.files.role.get(file);
@@ -108,11 +108,14 @@ impl Filter {
     /// A [`Scope`] weighs only definitions.
     pub(super) fn weight_of_part(&self, graph: &Graph, part: SymbolId) -> f32 {
         let file = graph.symbols.file.get(part);
-        let is_admitted = self.admits(graph.symbols.kind.get(part))
-            && self.files.as_ref().is_none_or(|files| files.contains(&file.index()));
+        let is_admitted = self.admits(graph.symbols.kind.get(part)) && self.selects(file);
         let role =
             if graph.symbols.test.get(part) { Role::Test } else { graph.files.role.get(file) };
         f32::from(is_admitted) * self.weight(role, graph.files.language.get(file), None)
+    }
+
+    pub fn selects(&self, file: FileId) -> bool {
+        self.files.as_ref().is_none_or(|files| files.contains(file))
     }
 
     fn admits(&self, kind: SymbolKind) -> bool {

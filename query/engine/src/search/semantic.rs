@@ -23,14 +23,22 @@ pub(super) struct Semantic {
 
 impl Semantic {
     /// `None` if the artifact has no vectors, or the word table knows none of the query's words.
-    pub(super) fn score(search: &Search, lexical: &Lexical) -> Result<Option<Self>> {
+    /// `weigh` is given a word's own weight and the position of its term.
+    pub(super) fn score(
+        search: &Search,
+        lexical: &Lexical,
+        weigh: impl Fn(f32, usize) -> f32,
+    ) -> Result<Option<Self>> {
         let (Some(words), Some(vectors)) = (search.artifact.words()?, search.artifact.vectors()?)
         else {
             return Ok(None);
         };
         let mut sum = Vector::ZERO;
-        for (word, weight, term) in &search.query.words {
-            if let Some(vector) = words.vector(word) {
+        for (word, weight, term) in &search.query.vocabulary.words {
+            let weight = weigh(*weight, *term);
+            if weight > 0.0
+                && let Some(vector) = words.vector(word)
+            {
                 sum.add(&vector, weight * lexical.rarities[*term].0.powf(RARITY_POWER));
             }
         }

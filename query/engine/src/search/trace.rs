@@ -25,10 +25,16 @@ pub(super) fn frames(text: &str) -> Vec<Frame<'_>> {
     let mut frames = Vec::new();
     let mut previous = "";
     for line in text.lines() {
-        match python_frame(line) {
+        match python_frame(line).or_else(|| notebook_frame(line)).or_else(|| pytest_frame(line)) {
             // Python prints the innermost frame last.
             Some(frame) => frames.insert(0, frame),
-            None => frames.extend(located_frame(line, previous)),
+            None => frames.extend(linked_frame(line).or_else(|| located_frame(line, previous))),
+        }
+        // A notebook marks the line under the frame.
+        if let Some(frame) = frames.first_mut().filter(|frame| frame.line == 0) {
+            let marked =
+                line.strip_prefix('-').and_then(|it| it.trim_start_matches('-').strip_prefix("> "));
+            frame.line = marked.and_then(leading_number).unwrap_or(0);
         }
         previous = line;
     }
@@ -39,6 +45,39 @@ pub(super) fn frames(text: &str) -> Vec<Frame<'_>> {
 fn python_frame(line: &str) -> Option<Frame<'_>> {
     let (path, rest) = line.split_once("File \"")?.1.split_once("\", line ")?;
     Some(Frame { path: path.replace('\\', "/"), line: leading_number(rest)?, label: rest })
+}
+
+/// `~/app.py in run(self)` or `File ~/app.py:12, in run(self)`
+fn notebook_frame(line: &str) -> Option<Frame<'_>> {
+    let (place, label) = line.split_once(" in ")?;
+    let place = place.trim().trim_start_matches("File ").trim_end_matches(',');
+    let (path, number) = place.split_at(place.rfind(".py")? + ".py".len());
+    let line = if number.is_empty() { 0 } else { number.strip_prefix(':')?.parse().ok()? };
+    let (label, _) = label.split_once('(').filter(|_| !path.contains(' '))?;
+    Some(Frame { path: path.replace('\\', "/"), line, label })
+}
+
+/// `app.py:12: in run`
+fn pytest_frame(line: &str) -> Option<Frame<'_>> {
+    let (place, label) = line.trim().split_once(": in ")?;
+    let (path, number) = place.rsplit_once(':').filter(|_| !place.contains(' '))?;
+    Some(Frame { path: path.replace('\\', "/"), line: number.parse().ok()?, label })
+}
+
+/// `https://host/owner/name/blob/main/app.py#L12`
+fn linked_frame(line: &str) -> Option<Frame<'_>> {
+    let (path, rest) = line.split_once("/blob/")?.1.split_once("#L")?;
+    let line = leading_number(rest).filter(|_| !path.contains(' '))?;
+    Some(Frame { path: path.to_owned(), line, label: "" })
+}
+
+/// Whether a line opens a stack trace or is one of its frames, and says nothing else.
+pub(super) fn is_part_of_one(line: &str) -> bool {
+    const MOST_WORDS: usize = 5;
+    let is_bare = || line.split_whitespace().count() <= MOST_WORDS;
+    line.contains("(most recent call last)")
+        || python_frame(line).or_else(|| notebook_frame(line)).is_some()
+        || is_bare() && located_frame(line, "").is_some()
 }
 
 /// `at run (app.js:12:3)`, or `app.go:12 +0x1d` under a line that names the function.
@@ -154,6 +193,16 @@ mod tests {
             "  4: app::run\n      at ./src/main.rs:8:5",
             &[("./src/main.rs", 8, "  4: app::run")],
         );
+    }
+
+    #[test]
+    fn notebooks_test_runs_and_links_have_frames_too() {
+        check(
+            "~/a.py in outer(x)\n      2 y\n----> 3 inner()\nFile ~/b.py:9, in B.inner(self)",
+            &[("~/b.py", 9, "B.inner"), ("~/a.py", 3, "outer")],
+        );
+        check("a.py:3: in outer\nb.py:9: in inner", &[("b.py", 9, "inner"), ("a.py", 3, "outer")]);
+        check("See https://example.com/a/b/blob/main/c.go#L7-L9", &[("main/c.go", 7, "")]);
     }
 
     #[test]

@@ -2,12 +2,17 @@
 
 use almanac_format::graph::Role;
 
-use super::query::{is_edit_verb, label};
+use super::query::label;
+use super::vocabulary::is_edit_verb;
 
 /// A wish for tests or docs is believed only this near the start, or at the end of a short query.
 /// Elsewhere it is an aside, as in "fix the parser and add tests".
 const WISH_LEAD: usize = 4;
 const SHORT_QUERY: usize = 10;
+
+/// "How do I run the tests" asks for instructions, and not for tests.
+const PROCEDURES: &[&str] =
+    &["contribute", "deploy", "install", "release", "run", "setup", "uninstall", "upgrade"];
 
 /// A kind of file that the query's words ask for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +33,10 @@ pub(super) fn take(text: &str, tokens: &mut Vec<Vec<String>>) -> Option<Wish> {
         Some([word]) => word.as_str(),
         _ => "",
     };
+    let verb = (1..=3).find(|&at| ["to", "i", "we"].contains(&word(at))).map(|at| word(at + 1));
+    if word(0) == "how" && verb.is_some_and(|verb| PROCEDURES.contains(&verb)) {
+        return Some(Wish { role: Role::Doc, certain: true });
+    }
     let last = tokens.len().saturating_sub(1);
     let is_short = tokens.len() <= SHORT_QUERY;
     let (position, wish) = (0..tokens.len()).find_map(|position| {
@@ -103,6 +112,7 @@ mod tests {
             ("docs(router): a broken link", None),
             ("linter config", Some((Role::Config, true))),
             ("how a client is made from the base config", Some((Role::Config, false))),
+            ("How do I run the frontend tests", Some((Role::Doc, true))),
             ("deployment docs", Some((Role::Doc, true))),
             ("how config defaults are merged", Some((Role::Config, false))),
             ("stop the worker when its queue is gone, and while there add some tests", None),

@@ -1,6 +1,7 @@
 //! What a user's argument names: a symbol, a file or a folder. Among several, nothing is ever
 //! picked.
 
+mod glob;
 mod miss;
 pub mod near;
 mod path;
@@ -11,6 +12,7 @@ use std::path::Path;
 
 use almanac_format::graph::{FileId, Graph, SymbolId};
 use almanac_format::table::Id;
+pub use glob::Selection;
 pub use miss::{Miss, Status};
 pub use symbol::member_named;
 

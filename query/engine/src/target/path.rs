@@ -83,7 +83,7 @@ impl Targets<'_> {
     }
 
     /// The path as the artifact would spell it, or `None` if it leaves the root.
-    fn relative(&self, text: &str) -> Option<String> {
+    pub(super) fn relative(&self, text: &str) -> Option<String> {
         let text = text.trim();
         let inside = below(self.root, text);
         if inside.is_none() && text.starts_with('/') && text != "/" {

@@ -67,7 +67,10 @@ impl Targets<'_> {
     }
 
     fn scope(&self, path: &str) -> Result<Vec<Place>, Miss> {
-        let places = self.places(path);
+        let mut places = self.places(path);
+        if places.is_empty() {
+            places = self.places_matching(path);
+        }
         if places.is_empty() { self.place(path).map(|place| vec![place]) } else { Ok(places) }
     }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::{Direction, Link, Via, related};
 
 /// A call names the very class that it makes, so these never dispatch.
-pub(super) const CONSTRUCTORS: &[&str] = &["__init__", "__new__", "constructor"];
+pub(crate) const CONSTRUCTORS: &[&str] = &["__init__", "__new__", "constructor"];
 
 /// The classes that a class inherits from (towards `Callees`) or that inherit from it, nearest
 /// first.

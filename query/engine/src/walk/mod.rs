@@ -11,6 +11,7 @@ mod uses;
 
 pub use callee::{Callee, called_as, is_constructor, run_by_calling};
 pub use entry::{EntryPoint, entry_points, is_build_script, obscurity};
+pub(crate) use hierarchy::CONSTRUCTORS;
 pub use hierarchy::{has_outside_base, overridden};
 pub use link::{Direction, Link, Via, links, related};
 pub use reach::{Reach, Step, seeds};

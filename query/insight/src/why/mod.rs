@@ -4,6 +4,7 @@
 mod comments;
 mod commits;
 mod decisions;
+mod meaning;
 mod origin;
 mod passages;
 mod question;
@@ -46,7 +47,7 @@ pub struct Why {
 struct Inquiry<'a> {
     evidence: &'a Evidence<'a>,
     mentions: Mentions<'a>,
-    question: Option<Question>,
+    question: Option<Question<'a>>,
     targets: &'a [Target],
     /// The files of the targets, sorted.
     files: Vec<FileId>,

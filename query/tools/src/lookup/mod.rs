@@ -24,7 +24,7 @@ pub const TOOL: Tool = Tool {
         candidates if several match.",
     returns: "\
 `status`; `symbol: {id, name, kind, path, line, end_line, signature, start_line, doc, decorators, bases, dynamic, body}`,
-where `body` is null unless asked for and starts at `start_line`, and `dynamic` says how the symbol is reached without a
+where `body` is null unless asked for and starts at `start_line` (for `file:line` in a long definition it is the lines around), and `dynamic` says how the symbol is reached without a
 call; `members`, `fields: [{id, name, kind, path, line, end_line, signature}]`; `implements`, `implemented_by: [{id, path, line}]`
 for bases, interfaces and overrides.
 
@@ -42,7 +42,7 @@ parameters! {
     struct Request {
         /// name, Class.method, file:name, file:line or an id (path::Class.method)
         symbol: String,
-        /// Only in this file or folder
+        /// Only in this folder, file or glob
         path: Option<String>,
         /// Include the source
         body: bool = false,
@@ -55,6 +55,10 @@ parameters! {
 const MEMBERS_PER_CALLER: usize = 4;
 /// The closest few; `recall` has the rest.
 const MAX_MEMORIES: usize = 3;
+/// The body for `file:line` is this many lines to either side, unless a function that is no longer
+/// than [`LONGEST_FUNCTION`] holds the line.
+const LINES_AROUND: u32 = 20;
+const LONGEST_FUNCTION: u32 = 150;
 
 #[derive(Default, Serialize)]
 struct Lookup {
@@ -191,7 +195,7 @@ impl<'g> Neighbours<'g> {
         let fields: Vec<_> = graph.parts_of(self.symbol).collect();
         let implements = ends(walk::related(graph, self.symbol, SUBTYPING, Direction::Callees));
         Ok(Lookup {
-            symbol: Some(details(context, graph, self.symbol, request.body)?),
+            symbol: Some(details(context, graph, self.symbol, request)?),
             members: members.into_iter().map(|&member| Definition::of(graph, member)).collect(),
             fields: first(context, &fields, limit * MEMBERS_PER_CALLER)
                 .map(|&it| Definition::of(graph, it))
@@ -251,18 +255,40 @@ fn ends(related: Vec<(SymbolId, EdgeId)>) -> Vec<SymbolId> {
     ends
 }
 
-fn details(context: &Context, graph: &Graph, symbol: SymbolId, with_body: bool) -> Result<Details> {
+fn details(
+    context: &Context,
+    graph: &Graph,
+    symbol: SymbolId,
+    request: &Request,
+) -> Result<Details> {
     let row = graph.symbols.row(symbol);
-    let source = with_body.then(|| context.source(row.file)).transpose()?;
+    let source = request.body.then(|| context.source(row.file)).transpose()?;
+    let mut shown = row.start_line..=row.end_line;
+    let longest = if row.kind.is_callable() { LONGEST_FUNCTION } else { 2 * LINES_AROUND };
+    if let Some(line) = asked_line(&request.symbol).filter(|line| shown.contains(line))
+        && request.body
+        && row.end_line - row.start_line > longest
+    {
+        shown = line.saturating_sub(LINES_AROUND).max(row.start_line)
+            ..=(line + LINES_AROUND).min(row.end_line);
+        let id = graph.public_id(symbol);
+        context.warn(format!("Showing the lines around {line}; look up {id} for all of it."));
+        context.mark_truncated();
+    }
     Ok(Details {
         definition: Definition::of(graph, symbol),
-        start_line: row.start_line,
+        start_line: *shown.start(),
         doc: row.doc.to_owned(),
         decorators: row.decorators.lines().map(str::to_owned).collect(),
         bases: row.bases.lines().map(str::to_owned).collect(),
         dynamic: (!row.dynamic.is_empty()).then(|| row.dynamic.to_owned()),
-        body: source.map(|source| lines(&source, row.start_line, row.end_line).to_owned()),
+        body: source.map(|source| lines(&source, *shown.start(), *shown.end()).to_owned()),
     })
+}
+
+/// Of `file:line` or `file:line:column`.
+fn asked_line(symbol: &str) -> Option<u32> {
+    symbol.trim().split(':').skip(1).find_map(|part| part.parse().ok())
 }
 
 fn references(graph: &Graph, symbol: SymbolId) -> Vec<EdgeId> {

@@ -128,7 +128,7 @@ fn list(
     let graph = &targets.graph;
     let kind = request.kind.as_deref().map(kind).transpose()?;
     let files: Vec<_> = match &request.path {
-        Some(path) => targets.place(path)?.files().collect(),
+        Some(path) => targets.selection(path)?.files().to_vec(),
         None => graph.files.ids().collect(),
     };
     let wanted = Wanted { name, symbols, kind, is_exhaustive: request.all };

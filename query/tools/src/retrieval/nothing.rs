@@ -4,7 +4,7 @@ use almanac_engine::pack::tokens;
 use almanac_engine::page::Page;
 use almanac_engine::phrase::{clip, counted, listed};
 use almanac_engine::place::Definition;
-use almanac_engine::search::{Mode, Query, Shape, absent_words};
+use almanac_engine::search::{Confidence, Mode, Query, Shape, absent_words};
 use almanac_engine::session::Context;
 use almanac_engine::target::near;
 use anyhow::Result;
@@ -97,7 +97,12 @@ impl Nothing {
 }
 
 /// Says which telling words of a question are in none of the repositories that were asked.
-pub(super) fn warn_of_absent_words(context: &Context, query: &Query, all: &[Ranked]) -> Result<()> {
+/// A question with such a word is about something else than its hits are.
+pub(super) fn warn_of_absent_words(
+    context: &Context,
+    query: &Query,
+    all: &mut [Ranked],
+) -> Result<()> {
     // With no hit, the answer says more than that. With a total, each hit has all that was asked
     // for.
     if all[0].ranking.hits.is_empty() || all[0].ranking.total.is_some() {
@@ -110,12 +115,16 @@ pub(super) fn warn_of_absent_words(context: &Context, query: &Query, all: &[Rank
         let quoted: Vec<_> =
             absent.iter().map(|it| format!("`{}`", clip(it, MAX_QUOTED))).collect();
         context.warn(format!("No indexed file has {}.", listed(&quoted, ABSENT_WORDS_NAMED)));
+        for ranked in all.iter_mut().filter(|_| query.is_question()) {
+            ranked.ranking.lacks_subject = true;
+            ranked.ranking.confidence = Confidence::Low;
+        }
     }
     Ok(())
 }
 
 fn searched_files(ranked: &Ranked) -> Result<usize> {
     let files = ranked.context.graph()?.files;
-    let reasons = files.skipped.range(ranked.filter.files.clone().unwrap_or(0..files.len()));
-    Ok(reasons.filter(|reason| reason.is_empty()).count())
+    let selected = files.ids().filter(|&file| ranked.filter.selects(file));
+    Ok(selected.filter(|&file| files.skipped.get(file).is_empty()).count())
 }

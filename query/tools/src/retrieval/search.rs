@@ -4,7 +4,7 @@ use almanac_engine::page::Page;
 use almanac_engine::phrase::{clip, name_in, rounded};
 use almanac_engine::place::{Definition, by_file};
 use almanac_engine::search::{
-    Confidence, Filter, Hit, Kind, LineMatcher, Mode, Query, Quota, Shape,
+    Confidence, Filter, Hit, Kind, LineMatcher, Mode, Query, Quota, Spread,
 };
 use almanac_engine::session::{Context, Quoter};
 use almanac_format::graph::{Language, SymbolKind};
@@ -42,8 +42,6 @@ pub(super) const TOOL: Tool = Tool {
     },
 };
 
-/// More hits from one file would push other files off the list.
-const PER_FILE: usize = 3;
 /// Whoever asks for lines wants them all, and this many fit a default answer.
 const DEFAULT_LINES: usize = 100;
 const MAX_MATCH: usize = 140;
@@ -59,6 +57,7 @@ parameters! {
         kind: Option<Kind>,
         symbol_kind: Option<String>,
         language: Option<String>,
+        /// A folder, file or glob
         path: Option<String>,
     }
 }
@@ -72,6 +71,8 @@ struct Results {
     nothing: Nothing,
     #[serde(skip)]
     is_by_line: bool,
+    #[serde(skip)]
+    lacks_subject: bool,
 }
 
 #[derive(Serialize)]
@@ -94,17 +95,13 @@ fn find(context: &Context, request: &Request) -> Result<Results> {
     let filter = |context: &Context| {
         Ok(Filter { files: files_under(context, request.path.as_deref())?, ..everywhere })
     };
-    let all = ranked::rank(
-        context,
-        &query,
-        request.mode,
-        Quota { hits: request.limit, per_file: PER_FILE },
-        filter,
-    )?;
+    let spread = if everywhere.symbol_kind.is_some() { Spread::Definitions } else { Spread::Files };
+    let mut all =
+        ranked::rank(context, &query, request.mode, Quota { hits: request.limit, spread }, filter)?;
 
-    warn_of_absent_words(context, &query, &all)?;
+    warn_of_absent_words(context, &query, &mut all)?;
     let wants_vectors = matches!(request.mode, Mode::Concept | Mode::Hybrid)
-        || (request.mode == Mode::Auto && query.shape == Shape::Prose);
+        || (request.mode == Mode::Auto && query.shape.is_prose());
     for ranked in all.iter().filter(|_| wants_vectors) {
         if !has_vectors(ranked.context)? {
             ranked.context.warn(NO_VECTORS);
@@ -129,6 +126,7 @@ fn find(context: &Context, request: &Request) -> Result<Results> {
         results: rows.collect::<Result<_>>()?,
         is_by_line: request.mode.is_by_line(),
         confidence: all[0].ranking.confidence,
+        lacks_subject: all[0].ranking.lacks_subject,
         total,
         nothing: Nothing::explain(&query, request.mode, &all)?,
     })
@@ -184,7 +182,7 @@ fn language(name: &str) -> Result<Language> {
 impl Answer for Results {
     fn render(&self, page: &mut Page) {
         self.nothing.render(page);
-        if self.confidence == Confidence::Low && !self.results.is_empty() {
+        if self.lacks_subject && !self.results.is_empty() {
             page.caution("Nothing matches well. The nearest:").end();
         }
         if self.is_by_line {

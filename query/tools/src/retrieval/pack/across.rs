@@ -80,7 +80,7 @@ impl Parts {
 
     fn joined(mut self) -> Packed {
         let text = Page::plain(|page| self.write(page));
-        let mut whole = Packed::empty(self.packs[0].1.confidence);
+        let mut whole = Packed { confidence: self.packs[0].1.confidence, ..Packed::default() };
         for (alias, part) in &mut self.packs {
             let prefixed = |id| format!("{alias}:{id}");
             whole.spans.append(&mut part.spans);
@@ -88,6 +88,7 @@ impl Parts {
                 part.memories.iter().map(|note| Note { repo: Some(alias.clone()), ..note.clone() });
             whole.memories.extend(notes);
             whole.symbols.extend(part.symbols.iter().map(prefixed));
+            whole.named.extend(part.named.iter().map(prefixed));
             whole.left_out.extend(part.left_out.iter().map(prefixed));
         }
         Packed { tokens: tokens::count(&text), text, parts: self, ..whole }

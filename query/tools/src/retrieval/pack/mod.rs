@@ -4,7 +4,7 @@ mod across;
 
 use almanac_engine::pack::{self, Pack, Packer, Span, tokens};
 use almanac_engine::page::Page;
-use almanac_engine::search::{Confidence, Filter, Mode, Query, Shape};
+use almanac_engine::search::{Confidence, Filter, Mode, Query};
 use almanac_engine::session::Context;
 use almanac_memory::{self as memory, Note};
 use anyhow::Result;
@@ -22,11 +22,11 @@ pub(super) const TOOL: Tool = Tool {
     command: Some("pack"),
     sets: &[Set::Core],
     effect: Effect::Reads,
-    description: "Get the numbered source that answers a question or task, with its callers and \
-        callees, in one call. Use it before grep or reading files.",
+    description: "Get the numbered source that answers a question, task or bug report, in \
+        one call. Use it before grep or reading files.",
     returns: "`text` is the pack and `tokens` its size. `spans: [{path, line, end_line}]` are the \
-              source lines that it shows, `symbols` the ids of their definitions, and `left_out` \
-              the ids of matches that did not fit. `confidence` and `suggestions` are as for \
+              source lines that it shows, `symbols` the ids of their definitions, `named` those \
+              of them that get only one line, and `left_out` the ids of matches that did not fit. `confidence` and `suggestions` are as for \
               `search`, and `memories` as for `recall`.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(assemble(context, &arguments.into())),
@@ -41,20 +41,21 @@ const PARTS_PER_MEMORY_PART: usize = 3;
 parameters! {
     #[derive(Clone)]
     struct Request {
-        /// A question, task, name or stack trace
+        /// A question, name, stack trace or whole bug report
         query: String,
         max_tokens: usize [100..=100_000] = 2000,
-        /// Only under this folder or file
+        /// Only in this folder, file or glob
         path: Option<String>,
     }
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct Packed {
     text: String,
     tokens: usize,
     spans: Vec<Span>,
     symbols: Vec<String>,
+    named: Vec<String>,
     left_out: Vec<String>,
     confidence: Confidence,
     memories: Vec<Note>,
@@ -75,8 +76,8 @@ fn assemble(context: &Context, request: &Request) -> Result<Packed> {
     let filter = |context: &Context| {
         Ok(Filter { files: files_under(context, request.path.as_deref())?, ..Filter::default() })
     };
-    let all = ranked::rank(context, &query, Mode::Auto, pack::QUOTA, filter)?;
-    warn_of_absent_words(context, &query, &all)?;
+    let mut all = ranked::rank(context, &query, Mode::Auto, pack::QUOTA, filter)?;
+    warn_of_absent_words(context, &query, &mut all)?;
     if context.is_about_all() {
         across::assemble(context, request, &query, &all)
     } else {
@@ -86,23 +87,25 @@ fn assemble(context: &Context, request: &Request) -> Result<Packed> {
 
 /// The pack of the first ranking.
 fn fill(request: &Request, query: &Query, all: &[Ranked]) -> Result<Packed> {
-    let Ranked { alias, context, ranking, .. } = &all[0];
+    let Ranked { alias, context, ranking, filter } = &all[0];
     let artifact = context.artifact()?;
     let graph = context.graph()?;
-    if query.shape == Shape::Prose && !has_vectors(context)? {
+    if query.shape.is_prose() && !has_vectors(context)? {
         context.warn(NO_VECTORS);
     }
     let mut packed = Packed {
         nothing: Nothing::explain(query, Mode::Auto, all)?,
-        ..Packed::empty(ranking.confidence)
+        confidence: ranking.confidence,
+        ..Packed::default()
     };
-    let mut packer = Packer::new(artifact, ranking)?;
+    let mut packer = Packer::new(artifact, ranking, filter)?;
     packed.pack = packer.fit(request.max_tokens)?;
     packed.memories = memories(context, request, packed.pack.as_ref());
     packed.make_room(context, &mut packer, request.max_tokens)?;
     if let Some(pack) = &packed.pack {
         packed.spans = pack.spans(*alias);
         packed.symbols = pack.symbols.iter().map(|&symbol| graph.public_id(symbol)).collect();
+        packed.named = pack.named.iter().map(|&symbol| graph.public_id(symbol)).collect();
         packed.left_out.clone_from(&pack.left_out);
     } else {
         packed.left_out = ranking.hits.iter().map(|hit| graph.public_id(hit.symbol)).collect();
@@ -143,24 +146,6 @@ fn note_tokens(context: &Context, pack: Option<&Pack>) -> Result<usize> {
 }
 
 impl Packed {
-    fn empty(confidence: Confidence) -> Self {
-        let (text, tokens, spans, symbols, left_out, memories, nothing, pack, parts, note_tokens) =
-            Default::default();
-        Self {
-            text,
-            tokens,
-            spans,
-            symbols,
-            left_out,
-            confidence,
-            memories,
-            nothing,
-            pack,
-            parts,
-            note_tokens,
-        }
-    }
-
     /// Writes the text, with less code until the memories and the notes under the answer fit in the
     /// budget too.
     fn make_room(
