@@ -6,12 +6,12 @@
 //! | Files | Job |
 //! |---|---|
 //! | `definitions`, `imports`, `statements`, `expressions`, `types` and the like | lower the syntax tree to facts |
-//! | `routes` | recognises HTTP routes and requests |
 //! | `modules` | finds what an import means, once all files are known |
 //! | `rules` | tells the resolver about the language and its standard library |
 //! | `suite.md` | the tests |
 //!
-//! The files beside those folders are what the languages share.
+//! `frameworks` has a file and a suite for each framework. The files beside those folders are what
+//! the languages share.
 
 #![allow(unreachable_pub)]
 
@@ -22,9 +22,9 @@ mod built_ins;
 mod by_query;
 mod detect;
 mod excerpt;
+mod frameworks;
 pub mod globs;
 mod go;
-mod http;
 mod javascript;
 mod manifests;
 mod metrics;

@@ -1,4 +1,4 @@
-//! Runs each language's `suite.md`.
+//! Runs each language's `suite.md`, and those of the frameworks.
 //!
 //! A heading names a test, and the fenced blocks below it are the files of a repository. A comment
 //! that starts with `=>` lists, separated by `; `, all that the graph has at its line:
@@ -152,7 +152,7 @@ fn failures(test: &str) -> Vec<String> {
         .collect()
 }
 
-fn check(suite: &str) {
+pub(crate) fn check(suite: &str) {
     let failures: Vec<_> = suite.split("\n## ").skip(1).flat_map(failures).collect();
     assert!(failures.is_empty(), "\n{}", failures.join("\n"));
 }

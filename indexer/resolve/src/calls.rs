@@ -57,11 +57,17 @@ impl<'a> Evaluator<'a> {
                 let results = this.map(alternatives, |this, one| this.call(one, arguments));
                 this.union(&results)
             }
+            known @ Value::External { .. }
+                if let Some(result) =
+                    this.typed_by(&this.family.catalogue.results, known, arguments) =>
+            {
+                result
+            }
             Value::External { name, .. } if this.rules.opaque_results.contains(&name) => {
                 Value::Unknown
             }
-            Value::External { name, .. }
-                if let Some(LibraryType::Of(shape)) = (this.rules.library_type)(name) =>
+            class @ Value::External { .. }
+                if let Some(LibraryType::Of(shape)) = this.known_type(class) =>
             {
                 this.container(shape, &[])
             }
@@ -263,7 +269,9 @@ impl<'a> Evaluator<'a> {
                 self.container(Shape::Callable, &[Value::Unknown, item, second])
             }
             Value::Container(Shape::Callable, items) => self.item(items, position + 1),
-            _ => Value::Unknown,
+            _ => self
+                .typed_by(&self.family.catalogue.callbacks, callee, arguments)
+                .unwrap_or(Value::Unknown),
         }
     }
 

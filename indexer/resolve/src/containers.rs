@@ -71,6 +71,7 @@ impl<'a> Evaluator<'a> {
                 }
                 this.underlying(of).map_or(Value::Unknown, |container| again(this, container))
             }
+            Value::External { .. } if this.held(of).is_known() => this.held(of),
             _ => of.derived(),
         })
     }
@@ -102,14 +103,6 @@ impl<'a> Evaluator<'a> {
         let shape = if let Value::Container(shape, _) = subject { shape } else { Shape::List };
         let (shape, item) = match effect {
             Effect::Same => return subject,
-            Effect::Load => {
-                let module = self.callback_result(arguments);
-                return if let Value::Module(_) = module {
-                    self.member(module, "default", Space::Value).value
-                } else {
-                    module
-                };
-            }
             Effect::Plain | Effect::Update => return Value::PRIMITIVE,
             Effect::Opaque => return Value::Unknown,
             Effect::Instantiate => return self.instance_of(subject),

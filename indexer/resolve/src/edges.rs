@@ -5,8 +5,9 @@ use almanac_format::manifest::Resolution;
 
 use rustc_hash::FxHashSet;
 
+use super::pending::Pending;
 use super::policy::Policy;
-use super::project::ExprRef;
+use super::project::{ExprRef, Invocation};
 
 use super::value::{Space, Value};
 
@@ -52,6 +53,7 @@ pub struct FileEdges {
     /// Edges that leave symbols of other files.
     pub strays: Vec<Edge>,
     pub dynamic: Vec<(SymbolId, String)>,
+    pub pending: Pending,
     pub calls: Resolution,
     pub imports: Resolution,
 }
@@ -134,6 +136,11 @@ impl<'a> FileResolver<'a> {
                     .overloads(candidates, &project.list(self.file, arguments).collect::<Vec<_>>());
                 meaning.value = self.evaluator.union(&fitting);
             }
+        }
+        let from = project.symbol_id(self.file, site.from);
+        self.wire(Invocation { call: at, from, line: site.line, subject: None });
+        if self.queue(site, at.at(callee)) {
+            return count(&mut self.out.calls, Confidence::Resolved);
         }
         let verdict = self.verdict(site, at.at(callee), meaning);
         count(&mut self.out.calls, verdict.confidence);

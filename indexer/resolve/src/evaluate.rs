@@ -3,9 +3,10 @@
 use almanac_format::graph::FileId;
 use rustc_hash::FxHashMap;
 
+use super::pending::{Origin, Return};
 use super::policy::Policy;
 use super::project::ExprRef;
-use super::value::{Meaning, Space, Trail, Value, Values};
+use super::value::{Meaning, Space, Step, Trail, Value, Values};
 use super::world::{Family, World};
 use super::{DeclRef, Project, Rules};
 use crate::facts::{DeclKind, Expr, ExprId, List, Shape};
@@ -33,8 +34,10 @@ pub struct Evaluator<'a> {
     arena: Vec<Value<'a>>,
     memo: FxHashMap<(ExprRef, Space), Memo<'a>>,
     pub(super) lineages: FxHashMap<DeclRef, Values>,
-    /// Each step of a [`Trail`], after the one before it.
-    pub(super) trails: Vec<(Trail, &'a str)>,
+    pub(super) origins: FxHashMap<ExprRef, Vec<Origin>>,
+    /// Those that have been met on the way to origins.
+    pub(super) returns: Vec<Return>,
+    trails: Vec<Step<'a>>,
     depth: u32,
     /// The least depth of an open expression that was needed again. What is found below it is
     /// partial.
@@ -51,7 +54,7 @@ impl<'a> Evaluator<'a> {
     pub fn of(world: &'a World<'a>, family: &'a Family<'a>) -> Self {
         let project = world.project;
         let rules = family.rules;
-        let (arena, memo, lineages, trails) = Default::default();
+        let (arena, memo, lineages, origins, returns, trails) = Default::default();
         Self {
             world,
             project,
@@ -60,6 +63,8 @@ impl<'a> Evaluator<'a> {
             arena,
             memo,
             lineages,
+            origins,
+            returns,
             trails,
             depth: 0,
             cycle: u32::MAX,
@@ -73,6 +78,14 @@ impl<'a> Evaluator<'a> {
 
     pub fn refuel(&mut self) {
         self.fuel = FUEL_PER_SITE;
+    }
+
+    /// Runs a part of a site's work with fuel of its own, as each item of a long list needs.
+    pub fn afresh<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.fuel, FUEL_PER_SITE);
+        let result = run(self);
+        self.fuel = before;
+        result
     }
 
     /// Whether the steps since the last refuelling were cut short.
@@ -106,6 +119,16 @@ impl<'a> Evaluator<'a> {
         let start = self.arena.len() as u32;
         self.arena.extend_from_slice(values);
         Values { start, len: values.len() as u32 }
+    }
+
+    pub fn walk(&mut self, step: Step<'a>) -> Trail {
+        self.trails.push(step);
+        Trail(self.trails.len() as u32)
+    }
+
+    /// The last step of a trail.
+    pub fn trail(&self, trail: Trail) -> Option<Step<'a>> {
+        self.trails.get((trail.0 as usize).checked_sub(1)?).copied()
     }
 
     pub fn slice(&self, values: Values) -> &[Value<'a>] {
@@ -176,7 +199,9 @@ impl<'a> Evaluator<'a> {
         let facts = self.project.facts(at.file);
         match facts.expr(at.expr) {
             Expr::Literal(text) => Value::built_in(facts.text(text)).into(),
-            Expr::Same(inner) => self.meaning(at.at(inner), space),
+            Expr::Same(inner) | Expr::Text(inner, _) | Expr::Built(inner, _) => {
+                self.meaning(at.at(inner), space)
+            }
             Expr::Either(value, as_type) => {
                 self.meaning(at.at(if space == Space::Type { as_type } else { value }), space)
             }
@@ -272,10 +297,10 @@ impl<'a> Evaluator<'a> {
             Expr::Super(of) => Value::Super(at.decl(of)),
             Expr::Parameter(function, position) => {
                 let inputs = self.project.decl(at.decl(function)).inputs;
-                self.project
-                    .list(at.file, inputs)
-                    .nth(position as usize)
-                    .map_or(Value::Unknown, |input| self.value(input))
+                match self.project.list(at.file, inputs).nth(position as usize) {
+                    Some(input) if input.expr != ExprId::UNKNOWN => self.value(input),
+                    _ => self.injected(at.decl(function), position as usize),
+                }
             }
             Expr::Expected(call, position) => self.expected(at.at(call), position as usize),
             _ => Value::Unknown,
@@ -321,11 +346,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// How much a value says about the repository's types.
-    fn detail(&self, value: Value<'a>) -> u8 {
+    pub(super) fn detail(&self, value: Value<'a>) -> u8 {
         match value {
             Value::Nothing => 0,
             Value::Unknown | Value::Absent => 1,
-            Value::External { .. } => 2,
+            Value::External { .. } => 2 + u8::from(self.held(value).is_known()),
             Value::Container(_, items)
                 if !self.slice(items).last().is_some_and(|item| item.is_known()) =>
             {

@@ -95,7 +95,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// What a module declares or gets from globs, sorted.
-    fn names_in(&mut self, module: DeclRef) -> Vec<&'a str> {
+    pub(super) fn names_in(&mut self, module: DeclRef) -> Vec<&'a str> {
         let project = self.project;
         let package = self
             .family

@@ -32,6 +32,11 @@ impl FileEdges {
                 tracing::debug!(path = world.project.path(file), line = site.line, "out of steps");
             }
         }
+        for decoration in world.project.decorations_in(file) {
+            resolver.evaluator.refuel();
+            resolver.wire(decoration);
+        }
+        resolver.out.pending.returns.append(&mut resolver.evaluator.returns);
         resolver.imports();
         resolver.hierarchy(interfaces);
         resolver.out.edges.shrink_to_fit();

@@ -67,9 +67,7 @@ impl<'a> Evaluator<'a> {
 
     fn with_arguments(&mut self, head: Meaning<'a>, arguments: &[Value<'a>]) -> Value<'a> {
         match (head.value, head.decl) {
-            (Value::External { name, .. }, _)
-                if let Some(known) = (self.rules.library_type)(name) =>
-            {
+            _ if let Some(known) = self.known_type(head.value) => {
                 self.library_type(known, arguments)
             }
             (Value::Union(_), _) if !self.rules.has(Policy::OneType) && arguments.is_empty() => {
@@ -82,6 +80,9 @@ impl<'a> Evaluator<'a> {
                 self.substitute(head.value, bindings)
             }
             (Value::Type(decl, _), _) => Value::Type(decl, self.store(arguments)),
+            (Value::External { package, name, trail, .. }, _) if self.is_frameworks(head.value) => {
+                self.holding(Value::External { package, name, trail, is_loose: true }, arguments[0])
+            }
             // A library's wrapper may dereference to its argument.
             (Value::External { package, name, trail, .. }, _)
                 if arguments.iter().any(|argument| argument.holder().is_some()) =>
@@ -94,6 +95,15 @@ impl<'a> Evaluator<'a> {
             }
             (other, _) => other,
         }
+    }
+
+    /// What the language or a framework says of a library's type.
+    pub(super) fn known_type(&self, value: Value<'a>) -> Option<LibraryType> {
+        let Value::External { package, name, .. } = value else { return None };
+        // A script may have a framework as a global.
+        let mut named = self.family.catalogue.types.named(name).iter();
+        let of_framework = named.find(|it| package.is_empty() || it.framework.provides(package));
+        of_framework.map(|it| *it.rule).or_else(|| (self.rules.library_type)(name))
     }
 
     fn library_type(&mut self, known: LibraryType, arguments: &[Value<'a>]) -> Value<'a> {
@@ -126,7 +136,7 @@ impl<'a> Evaluator<'a> {
     /// Square brackets, or a turbofish.
     pub(super) fn apply(&mut self, of: ExprRef, list: List, space: Space) -> Meaning<'a> {
         let head = self.meaning(of, space);
-        let is_library_type = matches!(head.value, Value::External { name, .. } if (self.rules.library_type)(name).is_some());
+        let is_library_type = self.known_type(head.value).is_some();
         let value = match head.value {
             Value::Function(function, bound) => {
                 let arguments = self.type_arguments(of, list);
@@ -148,6 +158,10 @@ impl<'a> Evaluator<'a> {
                 self.with_arguments(head, &arguments)
             }
             // These languages index with syntax that has another expression.
+            _ if self.rules.has(Policy::IndexSyntax) && self.is_frameworks(head.value) => {
+                let given = self.type_arguments(of, list).first().copied();
+                self.holding(head.value, given.unwrap_or(Value::Unknown))
+            }
             _ if self.rules.has(Policy::IndexSyntax) => head.value,
             _ => return self.index(head.value).into(),
         };
@@ -226,6 +240,7 @@ impl<'a> Evaluator<'a> {
     pub(super) fn matched(&mut self, value: Value<'a>, as_type: Value<'a>) -> Value<'a> {
         match (value, as_type) {
             (Value::Instance(of, _), Value::Instance(variant, _)) if of == variant => value,
+            (Value::External { .. }, Value::External { .. }) => value,
             (Value::Instance(_, arguments), Value::Instance(variant, _)) => {
                 Value::Instance(variant, arguments)
             }
@@ -264,6 +279,11 @@ impl<'a> Evaluator<'a> {
                 let items = each(self, items);
                 self.intersection(&items)
             }
+            Value::External { .. } if self.held(value).is_known() => {
+                let held =
+                    self.step(Value::Unknown, |this| this.substitute(this.held(value), bindings));
+                self.holding(value, held)
+            }
             _ => value,
         }
     }
@@ -279,6 +299,9 @@ impl<'a> Evaluator<'a> {
                 (0..items.len as usize)
                     .any(|position| this.is_open(this.item(items, position), bound))
             }),
+            Value::External { .. } => {
+                self.step(false, |this| this.is_open(this.held(value), bound))
+            }
             _ => false,
         }
     }
@@ -323,6 +346,9 @@ impl<'a> Evaluator<'a> {
             (Value::Container(Shape::List | Shape::Stream, patterns), Value::Container(..)) => {
                 let item = this.element(actual);
                 this.unify(this.item(patterns, 0), item, bindings);
+            }
+            (Value::External { .. }, Value::External { .. }) => {
+                this.unify(this.held(pattern), this.held(actual), bindings);
             }
             (Value::Union(patterns), _) => {
                 // A bare placeholder takes whatever the others leave.

@@ -21,6 +21,7 @@ impl<'a> FileResolver<'a> {
             match (declared.kind, self.evaluator.project.symbol_of(decl)) {
                 (DeclKind::Type | DeclKind::Interface, Some(symbol)) => {
                     self.inheritance(decl, symbol);
+                    self.hooks(decl);
                     self.satisfaction(decl, symbol, interfaces);
                     if !self.evaluator.rules.has(Policy::Embedding) {
                         self.overrides(decl, decl);
@@ -28,6 +29,8 @@ impl<'a> FileResolver<'a> {
                     }
                 }
                 (DeclKind::Extension, _) => self.extension(decl),
+                (DeclKind::Function, Some(_)) => self.inject(decl),
+                (DeclKind::Variable, Some(_)) => self.registration(decl),
                 _ => {}
             }
         }

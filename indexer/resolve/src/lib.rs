@@ -13,6 +13,7 @@ pub mod breakage;
 mod by_name;
 mod calls;
 mod containers;
+mod dotted;
 mod edges;
 mod entry_points;
 mod evaluate;
@@ -20,23 +21,26 @@ mod exports;
 mod extensions;
 pub mod facts;
 mod file;
+pub mod framework;
 mod generics;
 mod hierarchy;
+mod http;
 mod imports;
+mod invocations;
 mod members;
 mod names;
+mod pending;
 mod policy;
 mod project;
 mod references;
 mod registry;
-mod requests;
-mod routers;
-mod routes;
 mod rows;
 mod rules;
 mod satisfaction;
+mod strings;
 mod value;
 mod verdict;
+mod wiring;
 mod world;
 
 use almanac_format::graph::{FileId, SymbolId};
@@ -44,12 +48,13 @@ use almanac_format::manifest::Resolution;
 use almanac_format::table::Id;
 use edges::{Edge, FileEdges};
 use evaluate::Evaluator;
+pub use framework::LibraryType;
 pub use names::prefer;
+use pending::{Pending, Route};
 pub use policy::{Policies, Policy};
 pub use project::{DeclRef, Input, Project};
 use rayon::prelude::*;
-use routes::Route;
-pub use rules::{Effect, LibraryType, Located, Modules, Rules};
+pub use rules::{Effect, Located, Modules, Rules};
 use rustc_hash::FxHashSet;
 use satisfaction::Interfaces;
 use world::World;
@@ -72,7 +77,7 @@ pub struct Linked<'a> {
 /// `files` are sorted by path. `languages` has the rules of each family of languages.
 pub fn link<'a>(files: &'a [Input<'a>], languages: &[&'static Rules]) -> Linked<'a> {
     let project = Project::new(files);
-    let world = World::new(&project, languages).with_barrels().with_extensions();
+    let world = World::new(&project, languages).with_barrels().with_extensions().with_providers();
     let interfaces = Interfaces::new(&world);
     let namesakes = by_name::Namesakes::new(&project);
     let resolve = |index| {
@@ -82,26 +87,32 @@ pub fn link<'a>(files: &'a [Input<'a>], languages: &[&'static Rules]) -> Linked<
         edges::put_in_order(&mut found.edges);
         found
     };
-    let (resolved, (mut dynamic, (offers, mut problems))) = rayon::join(
+    let (resolved, (mut dynamic, mut loaded, (offers, mut problems))) = rayon::join(
         || (0..files.len()).into_par_iter().with_max_len(1).map(resolve).collect::<Vec<_>>(),
-        || (entry_points::find(&world), exports::find(&world)),
+        || (entry_points::find(&world), wiring::load(&world), exports::find(&world)),
     );
 
     let (mut calls, mut imports) = Default::default();
     let mut edges = Vec::new();
     let mut strays = Vec::new();
+    let mut pending = Pending::default();
     for file in resolved {
         add(&mut calls, file.calls);
         add(&mut imports, file.imports);
         edges.push(file.edges);
         dynamic.extend(file.dynamic);
         strays.extend(file.strays);
+        pending.append(file.pending);
     }
-    let routers = routers::find(&world, &edges, &mut problems);
-    let routes = routes::assemble(&project, &routers, &mut problems);
-    strays.extend(requests::link(&world, &routers, &routes));
+    dynamic.append(&mut loaded.symbols);
+    http::hand_over(&world, &edges, &mut pending, &mut problems);
+    let mut routes = http::assemble(&project, &pending, &mut problems);
+    routes.append(&mut loaded.routes);
+    routes.sort_by_key(|route| (project.file_of(route.registered_in), route.line));
+    strays.extend(http::link(&world, &edges, &pending, &routes));
+    strays.extend(wiring::deliver(&project, &pending.messages, &mut problems));
     adopt(&project, strays, &mut edges);
-    drop((routers, interfaces, namesakes));
+    drop((interfaces, namesakes));
     drop(world);
     Linked { project, edges, routes, offers, dynamic, problems, calls, imports }
 }

@@ -95,8 +95,23 @@ impl<'a> Evaluator<'a> {
         let mut best = Meaning::from(Value::Absent);
         for part in self.slice(parts).to_vec() {
             let found = self.member(part, name, space);
+            if best.decl.is_some() {
+                // An empty list or a null says less than a type that another part declares.
+                if found.decl.is_some() && self.detail(found.value) > self.detail(best.value) {
+                    return Meaning { value: found.value, ..best };
+                }
+                continue;
+            }
             if found.decl.is_some() && (!best.value.is_external() || !self.rules.is_common(name)) {
-                return found;
+                let is_vague = match found.value {
+                    Value::Container(_, items) => self.slice(items) == [Value::Unknown],
+                    other => other == Value::Nothing,
+                };
+                if !is_vague {
+                    return found;
+                }
+                best = found;
+                continue;
             }
             if !best.value.is_known() && found.value != Value::Absent {
                 best = found;
@@ -108,6 +123,15 @@ impl<'a> Evaluator<'a> {
     fn library_member(&mut self, of: Value<'a>, name: &'a str, space: Space) -> Meaning<'a> {
         if let Some(found) = self.foreign_extension(of, name) {
             return found;
+        }
+        // A framework's wrapper may dereference to what it holds.
+        if self.rules.has(Policy::Dereferencing) && self.held(of).is_known() {
+            let wrapper = self.external(of, self.rules.dereference, Space::Value);
+            if let Some(target) = self.typed_by(&self.family.catalogue.results, wrapper, &[])
+                && let found @ Meaning { decl: Some(_), .. } = self.member(target, name, space)
+            {
+                return found;
+            }
         }
         match of {
             Value::Container(Shape::Tuple, items)
@@ -150,7 +174,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A method that every value has.
-    fn universal(&mut self, of: Value<'a>, name: &'a str) -> Option<Value<'a>> {
+    pub(super) fn universal(&mut self, of: Value<'a>, name: &'a str) -> Option<Value<'a>> {
         let effect = (self.rules.library_method)(None, name)?;
         let subject = if self.rules.has(Policy::OneType) { self.instance_of(of) } else { of };
         // `__class__` is read, where the others are called.
@@ -229,7 +253,14 @@ impl<'a> Evaluator<'a> {
                         space,
                     )
                 }
-                _ if outcome.decl.is_some() => continue,
+                _ if outcome.decl.is_some() || self.held(outcome.value).is_known() => continue,
+                Value::External { .. }
+                    if self.is_frameworks(ancestor) && self.family.catalogue.gives(name) =>
+                {
+                    let ancestor = self.seen_from(receiver, ancestor);
+                    let heir = self.instance_of(receiver);
+                    Some(self.inherited_external(ancestor, name, space, heir).into())
+                }
                 _ => {
                     let ancestor = self.seen_from(receiver, ancestor);
                     Some(self.member(ancestor, name, space))

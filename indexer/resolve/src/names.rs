@@ -3,7 +3,7 @@
 use almanac_format::graph::FileId;
 
 use super::policy::Policy;
-use super::value::{Meaning, Space, Trail, Value, Values};
+use super::value::{Meaning, Space, Step, Trail, Value, Values};
 use super::{DeclRef, Evaluator, Located};
 use crate::facts::{Decl, DeclId, DeclKind, Expr, Flags};
 
@@ -89,7 +89,7 @@ impl<'a> Evaluator<'a> {
     fn global(&mut self, name: &'a str, space: Space) -> Option<Meaning<'a>> {
         let object = self.rules.global_objects.iter().find(|&&(object, _)| object == name);
         let declared = self.family.globals.get(object.map_or(name, |&(_, interface)| interface))?;
-        if (self.rules.library_type)(name).is_some() {
+        if self.known_type(Value::built_in(name)).is_some() {
             return None;
         }
         let space = if object.is_some() { Space::Type } else { space };
@@ -114,6 +114,17 @@ impl<'a> Evaluator<'a> {
 
     /// A member of something external.
     pub(super) fn external(&mut self, of: Value<'a>, name: &'a str, space: Space) -> Value<'a> {
+        self.inherited_external(of, name, space, Value::Unknown)
+    }
+
+    /// A member that a value of the type `heir` has from a library's class.
+    pub(super) fn inherited_external(
+        &mut self,
+        of: Value<'a>,
+        name: &'a str,
+        space: Space,
+        heir: Value<'a>,
+    ) -> Value<'a> {
         let Value::External { package, name: owner, mut trail, is_loose } = of else {
             return Value::Unknown;
         };
@@ -123,10 +134,10 @@ impl<'a> Evaluator<'a> {
             return Value::Operation(effect, Values::NONE, name);
         }
         if !package.is_empty() {
-            self.trails.push((trail, name));
-            trail = Trail(self.trails.len() as u32);
+            trail = self.walk(Step { before: trail, name, held: heir });
         }
-        Value::External { package, name, trail, is_loose }
+        let member = Value::External { package, name, trail, is_loose };
+        self.typed_by(&self.family.catalogue.fields, member, &[]).unwrap_or(member)
     }
 
     /// What [`almanac_format::graph::EdgeRow::outside`] says of a value.
@@ -137,11 +148,11 @@ impl<'a> Evaluator<'a> {
         if package.is_empty() || (self.rules.is_standard)(package) {
             return Box::default();
         }
-        let step = |trail: Trail| self.trails.get((trail.0 as usize).checked_sub(1)?).copied();
-        let steps =
-            std::iter::successors(step(trail), |&(before, _)| step(before)).take(MAX_STEPS + 1);
+        let steps = std::iter::successors(self.trail(trail), |step| self.trail(step.before));
         let mut parts = Vec::with_capacity(2 * MAX_STEPS + 3);
-        parts.extend(steps.flat_map(|(_, name)| [name.trim_start_matches('.'), "."]));
+        parts.extend(
+            steps.take(MAX_STEPS + 1).flat_map(|step| [step.name.trim_start_matches('.'), "."]),
+        );
         if parts.len() > 2 * MAX_STEPS {
             return Box::default();
         }
@@ -171,6 +182,12 @@ impl<'a> Evaluator<'a> {
         match self.whole(itself) {
             _ if self.rules.has(Policy::DefaultExports) && name == "default" => itself,
             whole if whole.value != itself.value => self.member(whole.value, name, space),
+            // What `import()` gives is a promise too.
+            _ if self.rules.has(Policy::DefaultExports)
+                && let Some(method) = self.universal(itself.value, name) =>
+            {
+                method.into()
+            }
             _ => self
                 .external_glob(module)
                 .map_or(Value::Absent, |library| self.external(library, name, space))

@@ -30,6 +30,16 @@ pub struct ExprRef {
     pub expr: ExprId,
 }
 
+/// A call or a decorator, with its place.
+#[derive(Clone, Copy)]
+pub struct Invocation {
+    pub call: ExprRef,
+    pub from: SymbolId,
+    pub line: u32,
+    /// What it decorates.
+    pub subject: Option<DeclRef>,
+}
+
 impl DeclRef {
     /// An expression of the same file.
     pub(super) fn at(self, expr: ExprId) -> ExprRef {

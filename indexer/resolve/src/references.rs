@@ -25,6 +25,9 @@ impl<'a> FileResolver<'a> {
                     if is_collection { (value, Usage::Read) } else { (field, site.usage) };
                 return self.reference(&Site { expr, usage, ..*site });
             }
+            Expr::Text(_, path) => {
+                return self.named_in_string(site, project.facts(self.file).text(path));
+            }
             Expr::Unknown => {
                 return self.add(
                     site,

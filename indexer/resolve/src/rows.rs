@@ -35,7 +35,7 @@ impl Linked<'_> {
         rows.routes.extend(self.routes.iter().map(|route| RouteRow {
             method: &route.method,
             path: &route.path,
-            framework: &route.framework,
+            framework: route.framework,
             registered_in: route.registered_in,
             line: route.line,
             handler: route.handler,

@@ -5,6 +5,7 @@ use almanac_format::graph::{FileId, Language};
 use super::policy::{Policies, Policy};
 use super::{DeclRef, Project};
 use crate::facts::{DeclId, Shape};
+use crate::framework::{Framework, LibraryType};
 
 pub struct Rules {
     pub languages: &'static [Language],
@@ -39,12 +40,11 @@ pub struct Rules {
     pub opaque_results: &'static [&'static str],
     /// Whether library types use a name so much that it alone is no reason for a guess.
     pub is_common_method: fn(name: &str) -> bool,
-    /// Each web framework, with the packages that make its routers and the names of their types.
-    pub frameworks: &'static [(&'static str, &'static [&'static str])],
+    /// Library functions and methods that leave the text of a string as it is.
+    pub string_conversions: &'static [&'static str],
+    pub frameworks: &'static [&'static Framework],
     /// Built-in values, each with the global interface to which a repository can add members.
     pub global_objects: &'static [(&'static str, &'static str)],
-    /// Packages and globals that make HTTP requests.
-    pub http_clients: &'static [&'static str],
 }
 
 impl Rules {
@@ -71,9 +71,9 @@ impl Rules {
         unfed_callbacks: &[],
         opaque_results: &[],
         is_common_method: |_| false,
+        string_conversions: &[],
         frameworks: &[],
         global_objects: &[],
-        http_clients: &[],
     };
 
     pub(super) fn has(&self, policy: Policy) -> bool {
@@ -167,24 +167,6 @@ impl Modules for NoModules {
     }
 }
 
-/// What a type of a library means.
-#[derive(Clone, Copy, PartialEq)]
-pub enum LibraryType {
-    Of(Shape),
-    /// A wrapper that counts as this one of its arguments.
-    Argument(usize),
-    AnyOf,
-    /// Python's `Callable[[parameters], result]`.
-    Signature,
-    /// A function whose first parameter has the type of its argument.
-    Function,
-    /// What calling its argument gives.
-    ResultOf,
-    Anything,
-    /// It has no members that matter.
-    Empty,
-}
-
 /// What a library function makes of its subject: the receiver, or else the first argument.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Effect {
@@ -218,8 +200,6 @@ pub enum Effect {
     /// Nothing. It takes a value of the subject's second type argument, or a function that makes
     /// one.
     Update,
-    /// The default export of the module that the callback gives.
-    Load,
     /// Nothing of the repository's.
     Plain,
     /// It may be anything.

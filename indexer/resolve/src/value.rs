@@ -117,3 +117,12 @@ pub struct Trail(pub u32);
 impl Trail {
     pub const START: Self = Self(0);
 }
+
+/// One name of a [`Trail`].
+#[derive(Clone, Copy)]
+pub struct Step<'a> {
+    pub before: Trail,
+    pub name: &'a str,
+    /// The value of the repository's that a framework's value holds, if that is known.
+    pub held: Value<'a>,
+}

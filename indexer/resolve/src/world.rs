@@ -1,18 +1,22 @@
 //! The indexes over all files that evaluation reads.
 
-use almanac_format::graph::{FileId, SymbolId, SymbolKind};
+use almanac_format::graph::{FileId, Language, SymbolId, SymbolKind};
+use almanac_format::paths::ancestors;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::barrels::Barrel;
 use super::policy::Policy;
 use super::registry::Registry;
 
-use super::{DeclRef, Modules, Project, Rules};
-use crate::facts::{DeclId, DeclKind, Flags};
+use super::{DeclRef, Located, Modules, Project, Rules};
+use crate::facts::{DeclId, DeclKind, Flags, Key};
+use crate::framework::{Catalogue, Injection, Settings};
 
 /// With more methods of one name than this, a list of them all is noise.
 pub const MAX_GUESSES: usize = 4;
+/// Each use of a setting is looked up in all modules of settings. An application has a few.
+const MAX_SETTINGS_MODULES: usize = 64;
 
 pub struct World<'a> {
     pub project: &'a Project<'a>,
@@ -26,6 +30,21 @@ pub struct World<'a> {
     pub foreign_extensions: Vec<DeclRef>,
     pub(crate) barrels: FxHashMap<DeclRef, Barrel<'a>>,
     pub(crate) registry: Registry<'a>,
+    /// The manifests of packages, sorted by folder.
+    pub manifests: Vec<FileId>,
+    pub providers: Providers,
+}
+
+/// The functions whose results a framework hands to the parameters of their names.
+#[derive(Default)]
+pub struct Providers {
+    pub injection: Option<&'static Injection>,
+    pub all: FxHashSet<DeclRef>,
+    /// By their class or module, then by name.
+    pub by_scope: FxHashMap<DeclRef, FxHashMap<String, DeclRef>>,
+    pub automatic: FxHashMap<DeclRef, Vec<DeclRef>>,
+    /// Those of modules that only something else can make visible.
+    pub of_plugins: FxHashMap<String, Vec<DeclRef>>,
 }
 
 /// Languages whose files can import each other.
@@ -36,6 +55,9 @@ pub struct Family<'a> {
     /// By the name of every member.
     pub members: FxHashMap<&'a str, Members>,
     pub globals: FxHashMap<&'a str, Vec<DeclRef>>,
+    pub catalogue: Catalogue,
+    /// The modules whose constants a framework reads as its settings.
+    pub settings: Vec<FileId>,
 }
 
 /// The members that share a name.
@@ -54,7 +76,30 @@ impl<'a> World<'a> {
         let families = languages.par_iter().map(|rules| Family::new(project, rules)).collect();
         let registry = Registry::new(project);
         let (extensions, added_members, foreign_extensions, barrels) = Default::default();
-        Self { project, families, extensions, added_members, foreign_extensions, barrels, registry }
+        let texts = project.written_in(&[Language::Text]);
+        let mut manifests: Vec<_> =
+            texts.filter(|&file| project.facts(file).package().is_some()).collect();
+        manifests.sort_by_key(|&file| project.folder(file));
+        let providers = Providers::default();
+        Self {
+            project,
+            families,
+            extensions,
+            added_members,
+            foreign_extensions,
+            barrels,
+            registry,
+            manifests,
+            providers,
+        }
+    }
+
+    /// The nearest manifest above a file.
+    pub fn package_of(&self, file: FileId) -> Option<FileId> {
+        ancestors(self.project.folder(file)).find_map(|folder| {
+            let first = self.manifests.partition_point(|&it| self.project.folder(it) < folder);
+            self.manifests.get(first).copied().filter(|&it| self.project.folder(it) == folder)
+        })
     }
 
     pub(super) fn extend(&mut self, target: DeclRef, extension: DeclRef) {
@@ -130,6 +175,31 @@ impl<'a> Family<'a> {
                 globals.entry(project.name(global)).or_default().push(global);
             }
         }
-        Self { rules, modules, files, members, globals }
+        let catalogue = Catalogue::new(rules.frameworks);
+        let mut family =
+            Self { rules, modules, files, members, globals, catalogue, settings: Vec::new() };
+        for settings in rules.frameworks.iter().filter_map(|framework| framework.settings) {
+            family.find_settings(project, settings);
+        }
+        family
+    }
+
+    /// Those that the environment names come first.
+    fn find_settings(&mut self, project: &Project, settings: Settings) {
+        let named = self.files.iter().flat_map(|&file| {
+            let set = project.facts(file).settings(Key::Environment);
+            set.filter(|&(name, _)| name == settings.variable)
+                .map(move |(_, module)| (file, module))
+        });
+        let named = named.filter_map(|(file, module)| match self.modules.locate(file, module) {
+            Located::Module(module) => Some(module.file),
+            _ => None,
+        });
+        let is_marked = |&file: &FileId| {
+            !project.facts(file).members_named(DeclId::ROOT, settings.marker).is_empty()
+        };
+        let mut seen = FxHashSet::default();
+        let all = named.chain(self.files.iter().copied().filter(is_marked));
+        self.settings = all.filter(|&file| seen.insert(file)).take(MAX_SETTINGS_MODULES).collect();
     }
 }

@@ -19,7 +19,7 @@ pub use unread::{Skip, Unread};
 pub use vocabulary::*;
 pub use write::GraphRows;
 
-pub use self::url::{Fit, RequestUrl, RoutePattern};
+pub use self::url::{Fit, PAGE, RequestUrl, RouteIndex, RoutePattern};
 use crate::container::Section;
 
 pub const SECTION: Section = Section::new("graph", 1);

@@ -117,6 +117,9 @@ impl Lower<'_> {
         self.out.decl(decl).value = result;
         if node.field("body").exists() {
             let outer = self.function.replace(decl);
+            let names =
+                parameters.iter().map(|(name, _)| if name.exists() { name.text() } else { "_" });
+            self.out.set_parameters(decl, names);
             self.out.enter(ScopeKind::Function);
             for (position, (name, _)) in (0..).zip(parameters) {
                 let value = self.out.expr(Expr::Parameter(decl, position));
@@ -159,7 +162,15 @@ impl Lower<'_> {
                 if position == 0 && (spec.field("type").exists() || spec.field("value").exists()) {
                     values = self.values(spec.field("value"), names.len());
                     if spec.field("type").exists() {
-                        values.fill(self.type_of(spec.field("type")));
+                        let declared = self.type_of(spec.field("type"));
+                        for value in &mut values {
+                            let is_string = self.out.is_string(*value);
+                            *value = if is_string {
+                                self.out.built(declared, &[*value])
+                            } else {
+                                declared
+                            };
+                        }
                     }
                 }
                 let value = values.get(position).copied().unwrap_or(ExprId::UNKNOWN);

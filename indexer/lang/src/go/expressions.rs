@@ -3,10 +3,11 @@
 use crate::symbol::mention;
 use almanac_format::graph::{EdgeKind, Usage};
 
-use super::{Lower, routes};
+use super::{Lower, string_content};
+use crate::frameworks;
 use crate::syntax::Node;
 use crate::templates::Registered;
-use almanac_resolve::facts::{Call, DeclId, DeclKind, Expr, ExprId};
+use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId};
 
 fn is_predeclared_type(name: &str) -> bool {
     matches!(
@@ -76,6 +77,11 @@ impl Lower<'_> {
             "parenthesized_expression" | "unary_expression" | "variadic_argument" => {
                 self.expression(node.first())
             }
+            "binary_expression" if node.has("+") => {
+                let parts = [self.spelled(node.first()), self.spelled(node.last())];
+                let left = if self.out.is_string(parts[0]) { ExprId::PRIMITIVE } else { parts[0] };
+                self.out.built(if left == ExprId::PRIMITIVE { parts[1] } else { left }, &parts)
+            }
             "binary_expression" | "slice_expression" => {
                 let left = self.expression(node.first());
                 let others = node.children().skip(1).map(|operand| self.expression(operand)).last();
@@ -93,6 +99,12 @@ impl Lower<'_> {
                 ExprId::UNKNOWN
             }
         }
+    }
+
+    /// As [`Self::expression`], where the text of a string may matter.
+    pub(super) fn spelled(&mut self, node: Node) -> ExprId {
+        let value = self.expression(node);
+        string_content(node).map_or(value, |text| self.out.string(value, text))
     }
 
     /// `head` with what `node` has in square brackets.
@@ -176,8 +188,17 @@ impl Lower<'_> {
         if node.field("type_arguments").exists() {
             callee = self.applied(callee, node);
         }
-        let written: Vec<_> = list.children().filter(|&argument| argument != function).collect();
-        let arguments: Vec<_> = written.iter().map(|&argument| self.expression(argument)).collect();
+        let written = list.children().filter(|&argument| argument != function);
+        // Most strings that functions are given are data.
+        let may_route = frameworks::note_call(self.out, name.text());
+        let argument = |argument: Node| {
+            if may_route || argument.text().starts_with("\"/") {
+                self.spelled(argument)
+            } else {
+                self.expression(argument)
+            }
+        };
+        let arguments: Vec<_> = written.map(argument).collect();
         if function.is("identifier") && is_predeclared_type(name.text()) {
             return self.out.typed(callee, &[]);
         }
@@ -187,12 +208,6 @@ impl Lower<'_> {
         if !function.is("func_literal") {
             let line = name.or(list).line();
             self.out.site(EdgeKind::Call, line, name.text(), expr);
-            routes::call(
-                self.out,
-                name.text(),
-                &written,
-                &Call { expr, callee, arguments: &arguments, line },
-            );
         }
         expr
     }

@@ -7,7 +7,6 @@ mod module_files;
 mod modules;
 mod platforms;
 mod respell;
-mod routes;
 mod rules;
 mod statements;
 mod types;

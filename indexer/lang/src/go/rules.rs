@@ -29,11 +29,7 @@ pub static RULES: Rules = Rules {
         Policy::SharedPackages,
     ]),
     is_common_method: |name| COMMON_METHODS.contains(name),
-    frameworks: &[
-        ("net/http", &["net/http"]),
-        ("gin", &["github.com/gin-gonic/gin", "RouterGroup", "IRoutes"]),
-        ("chi", &["github.com/go-chi/chi"]),
-    ],
+    frameworks: crate::frameworks::GO,
     ..Rules::NONE
 };
 

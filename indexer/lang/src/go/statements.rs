@@ -58,7 +58,7 @@ impl Lower<'_> {
     /// The values that a list of expressions gives to `count` names; at least that many.
     pub(super) fn values(&mut self, list: Node, count: usize) -> Vec<ExprId> {
         let mut values: Vec<_> = if list.is("expression_list") {
-            list.children().map(|item| self.expression(item)).collect()
+            list.children().map(|item| self.spelled(item)).collect()
         } else {
             vec![self.expression(list)]
         };

@@ -11,11 +11,12 @@ use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind};
 impl Lower<'_> {
     pub(super) fn class(&mut self, place: Place, node: Node) -> DeclId {
         place.definition(SymbolKind::Class, node.field("body")).open(self.out);
-        self.decorators(node);
+        let mut decorators = self.decorators(node);
         if place.statement != node {
-            self.decorators(place.statement);
+            decorators.extend(self.decorators(place.statement));
         }
         let decl = self.out.declare_symbol(DeclKind::Type, place.owner);
+        self.decorate(decl, decorators);
         self.out.enter(ScopeKind::Block);
         let itself = self.out.refer_to(decl);
         self.bind(node.field("name").text(), itself);
@@ -38,15 +39,22 @@ impl Lower<'_> {
         decl
     }
 
-    /// Lowers the decorators of the open definition, which hand it to a framework.
-    pub(super) fn decorators(&mut self, node: Node) {
+    /// Lowers the decorators of the open definition, which hand it to a framework. Returns each
+    /// with its line.
+    pub(super) fn decorators(&mut self, node: Node) -> Vec<(u32, ExprId)> {
+        let mut lowered = Vec::new();
         for decorator in preamble(node).decorators.into_iter().chain(node.fields("decorator")) {
-            self.each(decorator);
+            lowered.push((decorator.line(), self.expression(decorator.first())));
             self.out.reached_by(&format!(
                 "decorator {}",
                 decorator.text().split('(').next().unwrap_or_default()
             ));
         }
+        lowered
+    }
+
+    pub(super) fn decorate(&mut self, decl: DeclId, decorators: Vec<(u32, ExprId)>) {
+        decorators.into_iter().for_each(|(line, call)| self.out.decorate(decl, line, call));
     }
 
     fn heritage(&mut self, node: Node, class: DeclId) {
@@ -153,12 +161,10 @@ impl Lower<'_> {
         }
         let initial =
             if value.exists() { self.expecting(value, expected) } else { ExprId::NOTHING };
-        let field = self.out.declare_variable(
-            place.owner,
-            key(place.name),
-            declared.unwrap_or(initial),
-            declared.is_some(),
-        );
+        let initial = self.with_text(value, initial);
+        let held = self.initialised(declared, initial);
+        let field =
+            self.out.declare_variable(place.owner, key(place.name), held, declared.is_some());
         self.out.decl(field).flags.set(Flags::STATIC, node.has("static"));
         self.out.decl(field).flags.set(Flags::OPTIONAL, node.has("?"));
         let is_nested = written.first().is("object_type");
@@ -207,8 +213,8 @@ impl Lower<'_> {
             for member in node.field("body").children() {
                 let name = member.field("name").or(member);
                 lower.expression(member.field("value"));
-                let constant =
-                    lower.out.declare_variable(Some(decl), key(name), ExprId::PRIMITIVE, true);
+                let value = lower.with_text(member.field("value"), ExprId::PRIMITIVE);
+                let constant = lower.out.declare_variable(Some(decl), key(name), value, true);
                 Place { exported: place.exported, ..Place::new(name, member) }.part(
                     lower.out,
                     SymbolKind::EnumMember,

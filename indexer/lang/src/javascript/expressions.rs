@@ -5,9 +5,10 @@ use crate::symbol::mention;
 use almanac_format::graph::{EdgeKind, Usage};
 
 use super::definitions::Place;
-use super::{Lower, is_function, key, routes, string_content, unwrapped};
+use super::{Lower, is_function, key, string_content, unwrapped};
+use crate::frameworks;
 use crate::syntax::Node;
-use almanac_resolve::facts::{Call, DeclId, DeclKind, Expr, ExprId, Shape};
+use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Shape};
 
 /// A short string, as the facts spell it.
 pub(super) fn word(node: Node) -> Option<String> {
@@ -46,7 +47,8 @@ impl Lower<'_> {
                 self.write(node.first());
                 ExprId::PRIMITIVE
             }
-            "template_string" | "unary_expression" => {
+            "template_string" => self.interpolated(node),
+            "unary_expression" => {
                 self.each(node);
                 ExprId::PRIMITIVE
             }
@@ -104,8 +106,9 @@ impl Lower<'_> {
                 let condition = node.field("condition");
                 self.expression(condition);
                 let chosen = self.narrowed(condition, true, node.field("consequence"), expected);
-                let values =
-                    [chosen, self.narrowed(condition, false, node.field("alternative"), expected)];
+                let other = self.narrowed(condition, false, node.field("alternative"), expected);
+                let chosen = self.with_text(node.field("consequence"), chosen);
+                let values = [chosen, self.with_text(node.field("alternative"), other)];
                 self.out.union(&values)
             }
             "binary_expression" | "augmented_assignment_expression" => {
@@ -177,6 +180,9 @@ impl Lower<'_> {
         if left.is("identifier") && (node.has("||=") || node.has("??=")) {
             let name = self.out.name(left.text());
             self.out.reassign(name, second);
+        }
+        if node.has("+") || node.has("+=") {
+            return self.sum(node, first, second);
         }
         let chooses = ["||", "??", "||=", "??="].iter().any(|operator| node.has(operator));
         if chooses { self.out.union(&[first, second]) } else { ExprId::PRIMITIVE }
@@ -271,15 +277,13 @@ impl Lower<'_> {
         if !is_function(unwrapped(function)) {
             let line = name.or(list).or(node).line();
             self.out.site(EdgeKind::Call, line, name.text(), expr);
-            routes::call(
-                self.out,
-                function,
-                list,
-                &Call { expr, callee, arguments: &arguments, line },
-            );
+            frameworks::note_call(self.out, name.text());
         }
         if matches!(name.text(), "lazy" | "dynamic" | "defineAsyncComponent" | "loadable") {
             self.loaded(list.first(), arguments.first());
+        }
+        if matches!(name.text(), "push" | "add" | "set") {
+            self.note_keeping(function, list.last());
         }
         if function.text() == "Object.create" {
             let decl = self.out.declare_anonymous(DeclKind::Type);
@@ -312,7 +316,9 @@ impl Lower<'_> {
                 ExprId::UNKNOWN
             };
             let value = self.expecting(argument, wanted.unwrap_or(expected));
-            literal(argument).map_or(value, |text| self.out.literal(&text))
+            let kind = literal(argument).map(|text| self.out.literal(&text));
+            let value = self.initialised(kind, value);
+            self.with_text(argument, value)
         };
         let arguments = (0..).zip(list.children()).map(argument).collect();
         self.in_arguments = outer;

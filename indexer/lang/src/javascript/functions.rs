@@ -23,11 +23,12 @@ impl Lower<'_> {
             _ => SymbolKind::Function,
         };
         place.definition(kind, node.field("body")).open(self.out);
-        self.decorators(place.node);
+        let decorators = self.decorators(place.node);
         let decl = self.out.declare_symbol(
             if is_accessor { DeclKind::Variable } else { DeclKind::Function },
             place.owner,
         );
+        self.decorate(decl, decorators);
         let is_overload = !node.field("body").exists() && !node.is("abstract_method_signature");
         let tag = [
             (node.has("set"), "setter"),
@@ -112,12 +113,14 @@ impl Lower<'_> {
     pub(super) fn give_back(&mut self, node: Node) {
         let value =
             if node.exists() { self.expecting(node, self.frame.expected) } else { ExprId::NOTHING };
+        let value = self.with_text(node, value);
         self.frame.returns.push(value);
         self.frame.function.into_iter().for_each(|function| self.out.returned(function, value));
     }
 
     fn parameters(&mut self, node: Node, decl: DeclId, expected: ExprId, doc: &JsDoc) -> u32 {
         let mut inputs = Vec::new();
+        let mut names = Vec::new();
         for parameter in node.field("parameters").children().chain(node.fields("parameter")) {
             let pattern = parameter.field("pattern").or(parameter.field("left")).or(parameter);
 
@@ -145,6 +148,7 @@ impl Lower<'_> {
                 continue;
             }
             inputs.push(input);
+            names.push(if pattern.is("identifier") { pattern.text() } else { "_" });
             self.out.decl(decl).flags.set(Flags::VARIADIC, pattern.is("rest_pattern"));
             let value = self.out.expr(Expr::Parameter(decl, position));
             self.pattern(
@@ -167,6 +171,7 @@ impl Lower<'_> {
             }
         }
         self.out.set_inputs(decl, &inputs);
+        self.out.set_parameters(decl, names.into_iter());
         inputs.len() as u32
     }
 }

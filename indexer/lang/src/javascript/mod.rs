@@ -16,10 +16,11 @@ mod modules;
 mod narrowing;
 mod objects;
 mod patterns;
+mod registries;
 mod respell;
-mod routes;
 mod rules;
 mod statements;
+mod strings;
 mod test_cases;
 mod tool_configs;
 mod types;
@@ -119,6 +120,7 @@ impl<'b> Lower<'b> {
             root,
             prefix: String::new(),
             proofs: Vec::new(),
+            open_elements: Vec::new(),
             called: OnceCell::new(),
         }
     }
@@ -148,6 +150,8 @@ struct Lower<'b> {
     prefix: String,
     /// What tests have proved of names, latest last; `None` where that no longer holds.
     proofs: Vec<(Name, Option<ExprId>)>,
+    /// The JSX elements around the code; `None` for those that cannot be routes.
+    open_elements: Vec<Option<jsx::Page>>,
 }
 
 /// The function whose body is being lowered.

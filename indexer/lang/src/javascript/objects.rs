@@ -6,6 +6,7 @@ use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId};
 
 use super::definitions::{Place, is_definition};
 use super::{Lower, key, unwrapped};
+use crate::frameworks;
 use crate::syntax::Node;
 
 /// Deeper keys of a constant are data.
@@ -94,9 +95,11 @@ impl Lower<'_> {
         let value = self.constant(written, wanted, inner.as_deref());
         self.store(name, wanted, value);
         // Data says nothing about calls, and tables of it can be huge.
-        if value == ExprId::PRIMITIVE && path.is_none() {
+        let is_read = path.is_some() || frameworks::reads(key(name));
+        if !is_read && (value == ExprId::PRIMITIVE || written.is("template_string")) {
             return;
         }
+        let value = if is_read { self.with_text(written, value) } else { value };
         let kind =
             if written == node && path.is_none() { DeclKind::Link } else { DeclKind::Variable };
         let decl = self.out.declare(kind, Some(owner), key(name), value);
@@ -130,6 +133,11 @@ impl Lower<'_> {
             if node.is("as_expression") && !node.nth(1).exists() { node.first() } else { node };
         match inner.kind() {
             "object" => self.object(inner, expected, path),
+            // A table of pages holds their components so.
+            "jsx_self_closing_element" => {
+                let component = self.element(inner);
+                self.out.built(ExprId::UNKNOWN, &[component])
+            }
             "satisfies_expression" if path.is_some() => {
                 let checked = self.type_of(inner.last());
                 self.constant(inner.first(), checked, path)

@@ -31,14 +31,14 @@ pub static RULES: Rules = Rules {
     ]),
     unfed_callbacks: &["reduce", "reduceRight", "catch", "finally"],
     is_common_method: |name| COMMON_METHODS.contains(name),
-    frameworks: &[("express", &["express", "router"]), ("hono", &["hono", "Hono"])],
+    string_conversions: &["toString", "String", "URL", "encodeURI"],
+    frameworks: crate::frameworks::JAVASCRIPT,
     global_objects: &[
         ("window", "Window"),
         ("self", "Window"),
         ("globalThis", "Window"),
         ("import.meta", "ImportMeta"),
     ],
-    http_clients: &["fetch", "axios", "node-fetch", "cross-fetch", "undici"],
     ..Rules::NONE
 };
 
@@ -66,9 +66,6 @@ fn library_type(name: &str) -> Option<LibraryType> {
         | "NonNullable" | "Pick" | "Omit" | "Exclude" | "Extract" | "InstanceType" | "NoInfer" => {
             LibraryType::Argument(0)
         }
-        "Component" | "PureComponent" => LibraryType::Of(Shape::Component),
-        "FC" | "FunctionComponent" | "ComponentType" | "VFC" => LibraryType::Function,
-        "PropsWithChildren" | "MemoExoticComponent" => LibraryType::Argument(0),
         "ReturnType" => LibraryType::ResultOf,
         "Object" | "Function" | "Parameters" | "Proxy" => LibraryType::Anything,
         _ => return None,
@@ -90,11 +87,6 @@ fn literal_type(text: &str) -> Option<&'static str> {
 fn library_function(owner: &str, name: &str) -> Option<Effect> {
     Some(match (owner, name) {
         ("Object", "assign") => Effect::Merge,
-        (
-            "react" | "React" | "default" | "compat" | "hooks",
-            "memo" | "forwardRef" | "useCallback",
-        ) => Effect::Same,
-        ("react" | "React" | "default" | "compat", "lazy") => Effect::Load,
         ("Object", "freeze" | "seal" | "defineProperty" | "defineProperties")
         | ("Promise", "resolve" | "all") => Effect::Same,
         ("Object", "values") => Effect::Values(Shape::List),

@@ -46,7 +46,13 @@ impl Lower<'_> {
                 } else {
                     ExprId::NOTHING
                 };
-                declared.unwrap_or(initial)
+                let initial = self.with_text(value, initial);
+                let is_kept = is_symbol || self.out.is_string(initial);
+                if is_kept {
+                    self.initialised(declared, initial)
+                } else {
+                    declared.unwrap_or(initial)
+                }
             };
             if is_named
                 && declared.is_none()
@@ -81,12 +87,16 @@ impl Lower<'_> {
     pub(super) fn assignment(&mut self, node: Node, statement: Node) -> ExprId {
         let target = unwrapped(node.field("left"));
         let right = node.field("right");
+        if target.is("subscript_expression") || !unwrapped(right).is("identifier") {
+            self.note_keeping(target, right);
+        }
         if !target.is("member_expression") {
             let expected = self.write(target);
             let value =
                 self.expecting(right, if self.is_typescript { expected } else { ExprId::UNKNOWN });
             if target.is("identifier") {
                 let name = self.out.name(target.text());
+                let value = self.with_text(right, value);
                 self.out.reassign(name, value);
             }
             return value;
@@ -135,6 +145,17 @@ impl Lower<'_> {
         if !(is_prototype || is_outermost || is_definition(right) && object.is("identifier")) {
             let value = self.expecting(right, expected);
             self.out.stored(place.name.line(), member, value);
+            let text = self.with_text(right, value);
+            if let Expr::This(class) = self.out.get(this)
+                && (self.out.is_string(text) || right.is("member_expression"))
+            {
+                self.out.declare_variable(
+                    Some(class),
+                    &Decl::assigned(place.name.text()),
+                    text,
+                    false,
+                );
+            }
             return value;
         }
         let extension = self.out.declare(DeclKind::Extension, None, "", this);
@@ -142,18 +163,28 @@ impl Lower<'_> {
         let exported = is_prototype || is_outermost;
         let place = Place { prefix, owner: Some(extension), exported, this, ..place };
         // In TypeScript only a function gains members so, and that is nearly always a component.
-        if self.is_typescript && !prefix.starts_with(char::is_uppercase) {
+        let value = if self.is_typescript && !prefix.starts_with(char::is_uppercase) {
             self.field(place, right)
         } else {
             self.assigned_field(place, right)
+        };
+        let is_global = super::RULES.global_objects.iter().any(|&(name, _)| name == prefix);
+        if (is_global || prefix == "document")
+            && place.name.text().starts_with("on")
+            && let Some(handler) =
+                self.out.referent(Some(value)).and_then(|it| self.out.decl(it).symbol)
+        {
+            self.out.symbol(handler).dynamic = self.out.name("event handler");
         }
+        value
     }
 
     fn assigned_field(&mut self, place: Place, value: Node) -> ExprId {
         if is_definition(value) {
             return self.field(place, value);
         }
-        let value = self.expression(value);
+        let lowered = self.expression(value);
+        let value = self.with_text(value, lowered);
         let decl = self.out.declare_variable(place.owner, key(place.name), value, false);
         self.out.decl(decl).flags.set(Flags::ASSIGNED, true);
         Place { exported: true, ..place }.part(

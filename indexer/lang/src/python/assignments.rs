@@ -53,12 +53,19 @@ impl Lower<'_> {
         let value = match last_name(annotation) {
             "TypeAlias" => self.annotation(right),
             _ if right.is("call") && last_name(right) == "TypeVar" => self.type_variable(right),
-            _ => self.expression(right),
+            _ => self.spelled(right),
         };
         self.assignment_for_templates(target, right, value);
         let annotated = annotation.exists()
             && !matches!(last_name(annotation), "TypeAlias" | "Final" | "ClassVar");
-        let typed = if annotated { self.annotation(annotation) } else { value };
+        let mut typed = if annotated { self.annotation(annotation) } else { value };
+        if annotated && (self.frame.owner.is_some() || self.out.is_string(value)) {
+            typed = self.out.built(typed, &[value]);
+        }
+        if target.is("subscript") {
+            self.environment(target.first(), target.last(), right);
+            self.note_keeping(target.first(), value);
+        }
         self.assign_in(node, target, typed, annotated);
         value
     }
@@ -72,16 +79,26 @@ impl Lower<'_> {
             last_name(target),
             Usage::Write,
         );
-        let operands = [before, self.expression(right)];
-        match target.text() {
-            "__all__" => self.list_exports(right),
-            "urlpatterns" => {
-                let both = self.out.container(Shape::Tuple, &operands);
-                self.assign(target, both, false);
-            }
-            _ => {}
+        let more = self.spelled(right);
+        let name = self.out.name(target.text());
+        if target.text() == "__all__" {
+            self.list_exports(right);
+        } else if node.has("+=") && !more.is_trivial() && self.out.bound_in_frame(name).is_some() {
+            let is_certain = self.frame.owner.is_some() || self.out.bound_here(name).is_some();
+            let both = self.out.extended(before, more, is_certain);
+            self.assign(target, both, false);
         }
         ExprId::UNKNOWN
+    }
+
+    /// Notes a function that puts its parameter in a collection which is not its own.
+    pub(super) fn note_keeping(&mut self, collection: Node, value: ExprId) {
+        let name = self.out.name(collection.text());
+        if let Expr::Parameter(function, _) = self.out.get(value)
+            && self.out.bound_in_frame(name).is_none()
+        {
+            self.out.decl(function).flags.set(Flags::KEEPS, true);
+        }
     }
 
     pub(super) fn assign(&mut self, target: Node, value: ExprId, annotated: bool) {

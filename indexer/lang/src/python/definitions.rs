@@ -2,7 +2,7 @@
 
 use almanac_format::graph::{EdgeKind, SymbolKind, Usage};
 
-use super::{Frame, Lower, last_name, routes, string_content};
+use super::{Frame, Lower, last_name, string_content};
 use crate::excerpt::doc_text;
 use crate::symbol::{Definition, mention};
 use crate::syntax::Node;
@@ -71,7 +71,9 @@ impl Lower<'_> {
         }
         let defined = self.out.refer_to(decl);
         decorators.iter().for_each(|&it| self.decorated_for_templates(name, it, defined));
-        routes::decorated(self, node, defined, &decorators, &lowered);
+        for (decorator, call) in decorators.iter().zip(lowered) {
+            self.out.decorate(decl, decorator.line(), call);
+        }
     }
 
     pub(super) fn is_exported(&mut self, name: &str) -> bool {
@@ -90,12 +92,8 @@ impl Lower<'_> {
 
     fn note_dynamic(&mut self, name: &str, decorators: &[&str]) {
         let is_inert = |name: &str| is_property(name) || INERT_DECORATORS.contains(name);
-        if decorators.contains(&"fixture") {
-            self.out.reached_by("pytest fixture");
-        } else if let Some(decorator) = decorators.iter().find(|name| !is_inert(name)) {
+        if let Some(decorator) = decorators.iter().find(|name| !is_inert(name)) {
             self.out.reached_by(&format!("decorator @{decorator}"));
-        } else if name.starts_with("pytest_") {
-            self.out.reached_by("pytest hook");
         } else if name.starts_with("__") && name.ends_with("__") && name != "__init__" {
             self.out.reached_by("special method");
         }

@@ -4,9 +4,10 @@ use crate::excerpt::short_literal;
 use crate::symbol::mention;
 use almanac_format::graph::{EdgeKind, Usage};
 
-use super::{GRAMMAR, Lower, last_name, routes, string_content};
+use super::{GRAMMAR, Lower, last_name, string_content};
+use crate::frameworks;
 use crate::syntax::Node;
-use almanac_resolve::facts::{Call, DeclId, Expr, ExprId, ScopeKind, Shape};
+use almanac_resolve::facts::{DeclId, Expr, ExprId, ScopeKind, Shape};
 
 /// A longer string in an annotation is a description.
 const MAX_FORWARD_REFERENCE_BYTES: usize = 200;
@@ -40,7 +41,12 @@ impl Lower<'_> {
             }
             "call" => self.call(node),
             "string" if self.in_annotation => self.forward_reference(node),
-            "string" | "concatenated_string" | "comparison_operator" | "not_operator" => {
+            "string" | "concatenated_string" => self.string(node),
+            "list_splat" => {
+                let items = self.expression(node.first());
+                self.out.expr(Expr::Element(items))
+            }
+            "comparison_operator" | "not_operator" => {
                 self.each(node);
                 ExprId::PRIMITIVE
             }
@@ -116,6 +122,7 @@ impl Lower<'_> {
             }
             "attribute" | "member_type" => {
                 let object = self.expression(node.first());
+                let object = self.with_text(node.first(), object);
                 (self.out.member(object, node.last().text()), node.last())
             }
             "dotted_name" => {
@@ -162,8 +169,12 @@ impl Lower<'_> {
                     let expected = self.out.expr(Expr::Expected(expr, positional.len() as u32));
                     self.lambda(argument, expected)
                 }
-                _ if all.is_empty() && name.text() == "cast" => self.annotation(argument),
-                _ => self.argument(argument, callee),
+                _ if positional.is_empty() && name.text() == "cast" => self.annotation(argument),
+                "list_splat" => {
+                    self.each(argument);
+                    ExprId::UNKNOWN
+                }
+                _ => self.argument(argument, callee, expr),
             };
             positional.extend((!argument.is("keyword_argument")).then_some(value));
             all.push(value);
@@ -173,9 +184,14 @@ impl Lower<'_> {
         self.out.fill(expr, Expr::Call(callee, arguments));
         let line = name.or(list).line();
         self.out.site(EdgeKind::Call, line, name.text(), expr);
-        routes::call(self, name.text(), list, &Call { expr, callee, arguments: &all, line });
         self.grown_exports(function, list);
         self.call_for_templates(name.text(), list, &all);
+        frameworks::note_call(self.out, name.text());
+        match (name.text(), &positional[..]) {
+            ("setdefault", _) => self.environment(function.first(), list.first(), list.nth(1)),
+            ("append" | "add", &[item]) => self.note_keeping(function.first(), item),
+            _ => {}
+        }
         self.in_annotation = outer;
         match self.frame.class {
             Some(class) if function.text() == "super" => self.out.expr(Expr::Super(class)),
@@ -183,7 +199,7 @@ impl Lower<'_> {
         }
     }
 
-    fn argument(&mut self, node: Node, callee: ExprId) -> ExprId {
+    fn argument(&mut self, node: Node, callee: ExprId, call: ExprId) -> ExprId {
         let value = self.expression(node);
         if node.is("keyword_argument") {
             let name = node.field("name");
@@ -191,9 +207,23 @@ impl Lower<'_> {
             let field = self.out.expr(Expr::Keyword(callee, key));
             self.out.mention(name.line(), name.text(), field, Usage::Write);
             self.out.stored(name.line(), field, value);
+            if frameworks::reads(name.text()) {
+                let value = self.passed(node.field("value"), value);
+                self.out.named_argument(call, name.text(), value);
+            }
             return value;
         }
-        literal(node).map_or(value, |text| self.out.literal(&text))
+        self.passed(node, value)
+    }
+
+    fn passed(&mut self, node: Node, value: ExprId) -> ExprId {
+        let Some(text) = literal(node) else { return self.with_text(node, value) };
+        let kind = self.out.literal(&text);
+        if node.has("interpolation") {
+            self.out.built(kind, &[value])
+        } else {
+            self.with_text(node, kind)
+        }
     }
 
     fn subscript(&mut self, node: Node) -> ExprId {
@@ -248,6 +278,18 @@ impl Lower<'_> {
             return self.out.union(&[value, otherwise]);
         }
         let operands = [self.expression(left), self.expression(node.last())];
+        let value = self.operation(node, operands);
+        if node.has("%") && left.is("string") {
+            return self.formatted(left);
+        }
+        if !node.has("+") {
+            return value;
+        }
+        let parts = [self.with_text(left, operands[0]), self.with_text(node.last(), operands[1])];
+        self.out.built(value, &parts)
+    }
+
+    fn operation(&mut self, node: Node, operands: [ExprId; 2]) -> ExprId {
         let method = match node.parts().find(|part| !part.is_named()).map_or("", Node::kind) {
             "or" => return self.out.union(&operands),
             "|" if self.in_annotation
@@ -255,9 +297,6 @@ impl Lower<'_> {
                 || operands[1] == ExprId::NOTHING =>
             {
                 return self.out.union(&operands);
-            }
-            "+" if self.framework == "django" => {
-                return self.out.container(Shape::Tuple, &operands);
             }
             _ if operands[0].is_trivial() => return operands[0],
             "|" => "__or__",
@@ -279,12 +318,8 @@ impl Lower<'_> {
             return self.out.container(Shape::Map, &[ExprId::UNKNOWN, value]);
         }
         let items: Vec<_> = node.children().map(|item| self.expression(item)).collect();
-        // Every item counts in a `Callable`'s parameters and in a list of URL patterns.
-        if node.is("tuple")
-            || node.is("expression_list")
-            || self.in_annotation
-            || self.framework == "django"
-        {
+        // Every item counts in a `Callable`'s parameters.
+        if node.is("tuple") || node.is("expression_list") || self.in_annotation {
             return self.out.container(Shape::Tuple, &items);
         }
         self.out.collection(Shape::List, &items)

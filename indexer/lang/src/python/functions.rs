@@ -67,6 +67,7 @@ impl Lower<'_> {
         let mut bindings = Vec::new();
         let mut inputs = Vec::new();
         let mut declared = Vec::new();
+        let mut names = Vec::new();
         for parameter in node
             .field("parameters")
             .children()
@@ -100,8 +101,10 @@ impl Lower<'_> {
             declared.extend(annotation.exists().then_some((name, value)));
             bindings.push((name, value));
             inputs.push(input);
+            names.push(pattern.first().or(pattern).text());
         }
         self.out.set_inputs(decl, &inputs);
+        self.out.set_parameters(decl, names.into_iter());
         let is_closure = self.encloses_names(node);
         let frame = Frame {
             class: self.frame.class,

@@ -2,7 +2,7 @@
 
 use almanac_format::graph::Usage;
 
-use super::{Lower, routes, string_content};
+use super::{Lower, string_content};
 use crate::syntax::Node;
 use almanac_resolve::facts::{Decl, DeclId, DeclKind, Flags, Key};
 
@@ -18,7 +18,6 @@ const LISTS: [&str; 6] = [
 impl Lower<'_> {
     pub(super) fn import(&mut self, node: Node) {
         let from = node.field("module_name").text();
-        routes::note_import(self, if from.is_empty() { node.field("name").text() } else { from });
         if node.has("wildcard_import") {
             let module = self.out.import(from);
             let glob = self.out.declare(DeclKind::Glob, Some(DeclId::ROOT), Decl::GLOB, module);

@@ -9,10 +9,10 @@ mod modules;
 mod notebook;
 mod rendering;
 mod roots;
-mod routes;
 mod rules;
 mod standard;
 mod statements;
+mod strings;
 
 use std::sync::LazyLock;
 
@@ -69,7 +69,6 @@ fn lower(out: &mut Builder, path: &str, text: &str, origins: &[u32]) {
             forwards: is_package || !root.children().any(|it| it.kind().ends_with("_definition")),
             view_prefix,
             in_annotation: false,
-            framework: "",
             loading: Usage::Eager,
         };
         lower.docstring(root);
@@ -88,8 +87,6 @@ struct Lower<'b> {
     view_prefix: String,
     /// Whether strings are forward references.
     in_annotation: bool,
-    /// The web framework that the file has imported, if any.
-    framework: &'static str,
     /// Whether the code runs as the module is imported.
     loading: Usage,
 }

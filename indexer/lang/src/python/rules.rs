@@ -24,12 +24,8 @@ pub static RULES: Rules = Rules {
     maps_yield_keys: true,
     subclass_hook: "__init_subclass__",
     is_common_method: |name| COMMON_METHODS.contains(name),
-    frameworks: &[
-        ("flask", &["flask", "Flask", "Blueprint"]),
-        ("fastapi", &["fastapi", "FastAPI", "APIRouter"]),
-        ("django-ninja", &["ninja", "NinjaAPI"]),
-    ],
-    http_clients: &["requests", "httpx", "fastapi.testclient"],
+    string_conversions: &["str", "format", "rstrip", "lstrip", "strip"],
+    frameworks: crate::frameworks::PYTHON,
     ..Rules::NONE
 };
 
@@ -75,8 +71,9 @@ fn library_type(name: &str) -> Option<LibraryType> {
         | "ContextVar" => LibraryType::Of(Shape::Guard),
         "Callable" => LibraryType::Signature,
         "Optional" | "Union" | "Literal" => LibraryType::AnyOf,
-        "Annotated" | "ClassVar" | "Final" | "Required" | "NotRequired" | "Awaitable"
-        | "Mapped" => LibraryType::Argument(0),
+        "Annotated" | "ClassVar" | "Final" | "Required" | "NotRequired" | "Awaitable" => {
+            LibraryType::Argument(0)
+        }
         "Coroutine" => LibraryType::Argument(2),
         "Any" => LibraryType::Anything,
         "object" | "Generic" | "Protocol" | "ABC" | "NoReturn" | "Never" => LibraryType::Empty,

@@ -37,7 +37,7 @@ impl Lower<'_> {
             }
             "return_statement" => {
                 let value = if node.first().exists() {
-                    self.expression(node.first())
+                    self.spelled(node.first())
                 } else {
                     ExprId::NOTHING
                 };

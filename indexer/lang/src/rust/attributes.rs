@@ -2,7 +2,10 @@
 
 use almanac_format::graph::{SymbolKind, Usage};
 
+use almanac_resolve::facts::{DeclId, ExprId};
+
 use super::Lower;
+use crate::frameworks;
 use crate::preamble::preamble;
 use crate::syntax::Node;
 use crate::word_set::WordSet;
@@ -93,6 +96,33 @@ impl Lower<'_> {
         for function in ["serialize", "deserialize"].into_iter().filter(|_| key == "with") {
             let function_path = self.segment(path, function);
             self.out.mention(string.line(), function, function_path, Usage::Read);
+        }
+    }
+
+    /// Notes the attributes that have arguments as calls with their strings, which is how a
+    /// framework's macros read them.
+    pub(super) fn decorations(&mut self, node: Node, function: DeclId) {
+        for attribute in
+            attributes(node).filter(|it| it.field("arguments").first().is("string_literal"))
+        {
+            let (callee, _) = self.path(attribute.first());
+            let tokens = attribute.field("arguments");
+            let path = self.with_text(tokens.first(), ExprId::PRIMITIVE);
+            let call = self.out.result_of(callee, &[path]);
+            let mut named: Vec<(&str, Vec<ExprId>)> = Vec::new();
+            for string in tokens.children().filter(|token| token.is("string_literal")) {
+                let key = string.preceding().nth(1).map_or("", Node::text);
+                let value = self.with_text(string, ExprId::PRIMITIVE);
+                match named.last_mut() {
+                    Some((last, values)) if *last == key => values.push(value),
+                    _ => named.push((key, vec![value])),
+                }
+            }
+            for (key, values) in named.into_iter().filter(|(key, _)| frameworks::reads(key)) {
+                let value = self.out.union(&values);
+                self.out.named_argument(call, key, value);
+            }
+            self.out.decorate(function, attribute.line(), call);
         }
     }
 

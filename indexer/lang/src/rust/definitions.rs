@@ -96,7 +96,8 @@ impl Lower<'_> {
                 node.children().for_each(|rule| self.mentions_in_tokens(rule.field("right")));
             }
             _ => {
-                self.out.decl(decl).value = self.type_of(node.field("type"));
+                let declared = self.type_of(node.field("type"));
+                self.out.decl(decl).value = self.with_text(node.field("value"), declared);
                 self.expression(node.field("value"));
             }
         }
@@ -146,7 +147,9 @@ impl Lower<'_> {
         let written = node.field("return_type");
         self.out.decl(decl).value =
             if written.exists() { self.type_of(written) } else { ExprId::PRIMITIVE };
-        self.expression(node.field("body"));
+        self.decorations(node, decl);
+        let value = self.expression(node.field("body"));
+        self.out.returned(decl, value);
         self.out.enclosing().parameters = inputs.len() as u32;
         if node.field("body").exists() {
             measure(self.out.enclosing(), node.field("body"), flow);

@@ -4,6 +4,7 @@ use crate::symbol::mention;
 use almanac_format::graph::{EdgeKind, Usage};
 
 use super::{Lower, field_name};
+use crate::frameworks;
 use crate::syntax::Node;
 use almanac_resolve::facts::{DeclKind, Expr, ExprId, ScopeKind, Shape};
 
@@ -106,6 +107,12 @@ impl Lower<'_> {
                 }
             }
         }
+    }
+
+    /// `value`, with its text if `node` is a string.
+    pub(super) fn with_text(&mut self, node: Node, value: ExprId) -> ExprId {
+        let text = node.text().trim_start_matches('r').trim_matches('#').trim_matches('"');
+        if node.kind().ends_with("string_literal") { self.out.string(value, text) } else { value }
     }
 
     pub(super) fn field(&mut self, of: ExprId, name: Node, usage: Usage) -> ExprId {
@@ -231,11 +238,13 @@ impl Lower<'_> {
         let list = node.field("arguments");
         let (callee, name) = self.callee(function);
         let expr = self.out.fresh(Expr::Unknown);
+        let may_route = frameworks::note_call(self.out, name.text());
         let argument = |(position, argument): (u32, Node)| {
             let inner =
                 if argument.is("reference_expression") { argument.last() } else { argument };
             if !inner.is("closure_expression") {
-                return self.expression(argument);
+                let value = self.expression(argument);
+                return if may_route { self.with_text(inner, value) } else { value };
             }
             let expected = self.out.expr(Expr::Expected(expr, position));
             self.closure(inner, expected)

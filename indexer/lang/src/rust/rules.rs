@@ -63,6 +63,7 @@ pub static RULES: Rules = Rules {
         "with",
     ],
     is_common_method: |name| COMMON_METHODS.contains(name),
+    frameworks: crate::frameworks::RUST,
     ..Rules::NONE
 };
 

@@ -59,12 +59,13 @@ pub fn find<'a>(
     let mut found = outlines::find(edits, &old, &new);
     let suspects = suspects(edits, &new);
     if !suspects.is_empty() {
-        let world = World::new(&new, languages).with_barrels().with_extensions();
+        let world = World::new(&new, languages).with_barrels().with_extensions().with_providers();
         let judged = suspects.par_iter().map(|(file, sites)| judge(edits, &world, *file, sites));
         let (gaps, misfits): (Vec<_>, Vec<_>) = judged.unzip();
         found.extend(misfits.into_iter().flatten());
         if gaps.iter().any(|gaps| !gaps.is_empty()) {
-            let former = World::new(&old, languages).with_barrels().with_extensions();
+            let former =
+                World::new(&old, languages).with_barrels().with_extensions().with_providers();
             found.extend(losses::of(edits, &former, &world, gaps.into_iter().flatten()));
         }
     }

@@ -72,6 +72,10 @@ impl Flags {
     pub const ASSIGNED: Self = Self(256);
     /// A name that every file sees without importing it.
     pub const GLOBAL: Self = Self(512);
+    /// A function that may fill a router before it returns it.
+    pub const ROUTES: Self = Self(1 << 10);
+    /// A function that stores an argument where it outlives the call.
+    pub const KEEPS: Self = Self(1 << 11);
 
     pub fn has(self, flag: Self) -> bool {
         self.0 & flag.0 != 0
@@ -99,6 +103,8 @@ record! {
         generics: List,
         /// The signatures by which callers see a function, if it has several.
         overloads: List,
+        /// The names of a function's `inputs`, with a space between them.
+        parameters: Name,
     }
 }
 
@@ -107,6 +113,11 @@ impl Decl {
     pub const GLOB: &str = "*";
     /// The member that stands for a module as a whole, as `module.exports` does.
     pub const WHOLE_MODULE: &str = "export=";
+
+    /// The name under which a class has the strings that its methods assign to a declared field.
+    pub fn assigned(field: &str) -> String {
+        format!("{field}=")
+    }
 }
 
 tags! {
@@ -143,8 +154,13 @@ variants! {
         Primitive,
         Same(expr: ExprId),
         /// A built-in value of a kind that tells overloads apart: a type's name, or a literal as
-        /// written.
+        /// written. A short string is `"` and its text.
         Literal(text: Name),
+        /// `value`, which is this string.
+        Text(value: ExprId, text: Name),
+        /// `value`, and what it is put together from: the pieces of a string, lists that are added
+        /// up, or the one value that a declared type hides.
+        Built(value: ExprId, parts: List),
         Decl(decl: DeclId),
         /// A name that is looked up from a module or block outwards, once all files are known.
         Free(scope: DeclId, name: Name),

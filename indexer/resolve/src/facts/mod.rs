@@ -12,10 +12,8 @@ mod stored;
 mod tables;
 mod wire;
 
-pub use builder::{Builder, Call, ScopeKind};
+pub use builder::{Builder, MAX_LISTED_STRINGS, ScopeKind};
 pub use ids::{DeclId, ExprId, List, Name, PartIndex, SymbolIndex};
 pub use ir::{Decl, DeclKind, Expr, Flags, Shape};
 pub use passing::{Parameter, Passes, Takes};
-pub use tables::{
-    FileFacts, Key, Request, Routing, RoutingKind, Setting, Site, StoredAside, Symbol,
-};
+pub use tables::{Decoration, FileFacts, Key, NamedArgument, Setting, Site, StoredAside, Symbol};

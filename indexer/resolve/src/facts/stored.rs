@@ -58,8 +58,8 @@ impl FileFacts {
         write_table(&self.passing.actuals, &mut out);
         write_table(&sites, &mut out);
         write_table(&self.settings, &mut out);
-        write_table(&self.routing, &mut out);
-        write_table(&self.requests, &mut out);
+        write_table(&self.decorations, &mut out);
+        write_table(&self.named_arguments, &mut out);
         self.problem.write(&mut out);
         out.bytes.extend_from_slice(self.text.as_bytes());
         out.bytes
@@ -91,8 +91,8 @@ impl FileFacts {
             passing: Passing { formals: read_table(&mut from)?, actuals: read_table(&mut from)? },
             sites: read_table(&mut from)?,
             settings: read_table(&mut from)?,
-            routing: read_table(&mut from)?,
-            requests: read_table(&mut from)?,
+            decorations: read_table(&mut from)?,
+            named_arguments: read_table(&mut from)?,
             problem: Wire::read(&mut from)?,
             text: std::str::from_utf8(from.bytes.as_slice()).ok()?.to_owned(),
             text_ends,

@@ -18,8 +18,10 @@ pub struct FileFacts {
     /// Sorted by symbol, then by line.
     pub sites: Vec<Site>,
     pub settings: Vec<Setting>,
-    pub routing: Vec<Routing>,
-    pub requests: Vec<Request>,
+    /// Sorted by subject, then from the top.
+    pub decorations: Vec<Decoration>,
+    /// Sorted by call.
+    pub(super) named_arguments: Vec<NamedArgument>,
     pub(super) asides: Vec<StoredAside>,
     pub(super) exprs: Vec<Expr>,
     pub(super) passing: Passing,
@@ -116,6 +118,8 @@ tags! {
         /// `value` lists the systems on which the file is compiled, a letter for each; in capitals
         /// if that takes a tag.
         Platforms,
+        /// The file sets the variable `name` of the environment to `value`.
+        Environment,
     }
 }
 
@@ -128,59 +132,23 @@ record! {
     }
 }
 
-tags! {
-    pub enum RoutingKind {
-        /// `target` handles `method` at `path`.
-        Route,
-        /// The routes of the router `target` are served below `path`.
-        Mount,
-        /// As `Mount`, but `path` takes the place of the prefix that `target` was made with.
-        Remount,
-        /// `target` is a new router whose routes all start with `path`.
-        Prefix,
-        /// `target` is a new router, a view of this one below `path`.
-        Group,
-        /// `middleware` runs before the routes below `path`, unless `target` proves to be a router
-        /// that is mounted.
-        Middleware,
+record! {
+    /// A decorator or an attribute as a call, also without arguments. With no `subject`, it is an
+    /// element of markup as a call with the object of its attributes.
+    pub struct Decoration {
+        from: SymbolIndex,
+        subject: Option<DeclId>,
+        line: u32,
+        call: ExprId,
     }
 }
 
 record! {
-    /// Code that has the form of a change to an HTTP router. Resolution decides whether `router` is
-    /// one.
-    pub struct Routing {
-        kind: RoutingKind,
-        from: SymbolIndex,
-        line: u32,
-        router: ExprId,
-        method: Name,
-        path: Name,
-        target: ExprId,
-        /// As written, one on each line.
-        middleware: Name,
-        /// The framework to assume if the router's type is unknown; empty if the form alone is too
-        /// weak a sign.
-        assumed: Name,
-    }
-}
-
-impl Routing {
-    /// The `line` of the mount by which a function hands its router to its callers, which no line
-    /// of code makes.
-    pub const RETURNED: u32 = 0;
-}
-
-record! {
-    /// Code that has the form of an HTTP request. Resolution decides whether `client` is an HTTP
-    /// client.
-    pub struct Request {
-        from: SymbolIndex,
-        line: u32,
-        client: ExprId,
-        method: Name,
-        /// With `{}` for each part that is computed.
-        url: Name,
+    /// An argument by a name that some framework reads.
+    pub struct NamedArgument {
+        call: ExprId,
+        name: Name,
+        value: ExprId,
     }
 }
 
@@ -225,6 +193,19 @@ impl FileFacts {
         };
         let rest = &self.members[self.members.partition_point(|id| order(id).is_lt())..];
         &rest[..rest.iter().take_while(|id| order(id).is_eq()).count()]
+    }
+
+    pub fn named_argument(&self, call: ExprId, name: &str) -> Option<ExprId> {
+        let all = &self.named_arguments;
+        let of_call = all[all.partition_point(|it| it.call < call)..].iter();
+        of_call
+            .take_while(|it| it.call == call)
+            .find(|it| self.text(it.name) == name)
+            .map(|it| it.value)
+    }
+
+    pub fn parameters(&self, function: DeclId) -> impl Iterator<Item = &str> {
+        self.text(self.decl(function).parameters).split_terminator(' ')
     }
 
     pub fn asides(&self) -> impl Iterator<Item = Aside> {

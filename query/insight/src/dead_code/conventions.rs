@@ -1,8 +1,8 @@
-//! What languages, toolchains and frameworks load though no code names it, and the longer names
-//! that they derive from a definition's own.
+//! What languages and toolchains load though no code names it, and the longer names that they
+//! derive from a definition's own. What the known frameworks load is in the graph.
 
 use almanac_format::graph::Language::{self, Go, JavaScript, Python, Rust, TypeScript};
-use almanac_format::graph::SymbolKind::{self, Constant, Function, Method, Variable};
+use almanac_format::graph::SymbolKind::{self, Function, Method};
 use almanac_format::graph::SymbolRow;
 
 const SCRIPTS: &[Language] = &[JavaScript, TypeScript];
@@ -32,9 +32,7 @@ const CONVENTIONS: &[Convention] = &[
     Convention {
         languages: &[Python],
         kinds: &[],
-        names: "app application handler *_handler urlpatterns handler4* handler5* upgrade* \
-                downgrade* revision down_revision branch_labels depends_on Command Migration \
-                default_app_config register load_ipython_extension unload_ipython_extension \
+        names: "app application handler *_handler load_ipython_extension unload_ipython_extension \
                 _jupyter_* _load_jupyter_* _pyinstaller_* _PYTEST_*",
         marks: &[],
         doubt: "a framework looks for that name",
@@ -50,13 +48,6 @@ const CONVENTIONS: &[Convention] = &[
     },
     Convention {
         languages: &[Python],
-        kinds: &[Variable, Constant],
-        names: "*",
-        marks: &["from .base import *", "settings import *", "INSTALLED_APPS"],
-        doubt: "a framework reads the settings in its file by name",
-    },
-    Convention {
-        languages: &[Python],
         kinds: &[],
         names: "*",
         marks: &["doctest.testmod", "fire.Fire(", "__all__ = dir(", " in dir()", "__subclasses__("],
@@ -65,9 +56,8 @@ const CONVENTIONS: &[Convention] = &[
     Convention {
         languages: SCRIPTS,
         kinds: &[Method],
-        names: "toJSON toString valueOf then *Callback ngOn* ngAfter* ngDoCheck component* render \
-                onModule* onApplication* handleEvent _read _write _writev _transform _flush _final \
-                _destroy _construct",
+        names: "toJSON toString valueOf then *Callback render handleEvent _read _write _writev \
+                _transform _flush _final _destroy _construct",
         marks: &[],
         doubt: "the runtime or a framework calls methods of that name",
     },

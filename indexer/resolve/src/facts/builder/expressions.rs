@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Builder;
-use crate::facts::{Decl, DeclId, DeclKind, Expr, ExprId, Flags, List, Shape};
+use crate::facts::{Decl, DeclId, DeclKind, Expr, ExprId, Flags, List, Name, Shape};
 
 impl Builder {
     pub fn declare(
@@ -27,6 +27,7 @@ impl Builder {
             inputs: none,
             generics: none,
             overloads: none,
+            parameters: Name::EMPTY,
         });
         DeclId(self.facts.decls.len() as u32 - 1)
     }

@@ -8,6 +8,7 @@ mod scopes;
 mod sites;
 mod symbols;
 mod unique_ids;
+mod wiring;
 
 use std::hash::BuildHasher;
 
@@ -16,6 +17,7 @@ use almanac_format::paths::file_name;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 pub use scopes::ScopeKind;
 use scopes::Scopes;
+pub use wiring::MAX_LISTED_STRINGS;
 
 use super::{
     DeclId, DeclKind, Expr, ExprId, FileFacts, Key, Name, Setting, StoredAside, SymbolIndex,
@@ -39,14 +41,10 @@ pub struct Builder {
     aside_end: usize,
     /// The innermost definition around the code that is being lowered.
     current: SymbolIndex,
-}
-
-/// A call that has been lowered.
-pub struct Call<'a> {
-    pub expr: ExprId,
-    pub callee: ExprId,
-    pub arguments: &'a [ExprId],
-    pub line: u32,
+    /// The latest definition with a call that may change a router.
+    routes_in: Option<SymbolIndex>,
+    /// Each function with each value that it returns.
+    returns: Vec<(DeclId, ExprId)>,
 }
 
 impl Builder {
@@ -62,6 +60,8 @@ impl Builder {
             signatures: Vec::new(),
             aside_end: 0,
             current: SymbolIndex::FILE,
+            routes_in: None,
+            returns: Vec::new(),
         };
         builder.name("");
         for constant in [Expr::Unknown, Expr::Nothing, Expr::Primitive] {
@@ -78,7 +78,10 @@ impl Builder {
     pub fn finish(mut self) -> FileFacts {
         self.bind_late_uses();
         self.drop_uses_of_locals();
+        self.keep_returns();
         let facts = &mut self.facts;
+        facts.decorations.sort_by_key(|decoration| (decoration.subject, decoration.line));
+        facts.named_arguments.sort_by_key(|argument| argument.call);
         facts.sites.sort_by_key(|site| (site.from, site.line));
         let ids = (0..facts.decls.len() as u32).map(DeclId);
         let mut members: Vec<_> = ids.filter(|&id| facts.decl(id).owner.is_some()).collect();

@@ -1,0 +1,108 @@
+//! What is known of frameworks. Each has a table, and a suite of the same name.
+
+mod actix;
+mod angular;
+mod axum;
+mod celery;
+mod chi;
+mod django;
+mod django_models;
+mod express;
+mod fastapi;
+mod flask;
+mod gin;
+mod hono;
+mod javascript_clients;
+mod nest;
+mod net_http;
+mod next;
+mod ninja;
+mod pinia;
+mod pytest;
+mod python_clients;
+mod react;
+mod rest_framework;
+mod rxjs;
+mod sqlalchemy;
+mod sveltekit;
+mod vue;
+mod zustand;
+
+use std::sync::LazyLock;
+
+use almanac_resolve::facts::Builder;
+use almanac_resolve::framework::Framework;
+use rustc_hash::FxHashSet;
+
+/// Of two rows about one call, the earlier gives its type.
+pub const PYTHON: &[&Framework] = &[
+    &celery::CELERY,
+    &django::DJANGO,
+    &django_models::DJANGO_MODELS,
+    &fastapi::FASTAPI,
+    &flask::FLASK,
+    &ninja::NINJA,
+    &pytest::PYTEST,
+    &python_clients::PYTHON_CLIENTS,
+    &rest_framework::REST_FRAMEWORK,
+    &sqlalchemy::SQLALCHEMY,
+];
+pub const GO: &[&Framework] = &[&chi::CHI, &gin::GIN, &net_http::NET_HTTP];
+pub const JAVASCRIPT: &[&Framework] = &[
+    &angular::ANGULAR,
+    &express::EXPRESS,
+    &hono::HONO,
+    &javascript_clients::FETCH,
+    &javascript_clients::JAVASCRIPT_CLIENTS,
+    &nest::NEST,
+    &next::NEXT,
+    &pinia::PINIA,
+    &react::REACT,
+    &rxjs::RXJS,
+    &sveltekit::RUNES,
+    &sveltekit::SVELTEKIT,
+    &vue::NUXT,
+    &vue::VUE,
+    &zustand::ZUSTAND,
+];
+pub const RUST: &[&Framework] = &[&actix::ACTIX, &axum::AXUM];
+
+fn all() -> impl Iterator<Item = &'static Framework> {
+    [PYTHON, GO, JAVASCRIPT, RUST].into_iter().flatten().copied()
+}
+
+/// Whether some framework reads a named argument or an option of this name.
+pub fn reads(name: &str) -> bool {
+    static OPTIONS: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| all().flat_map(Framework::options).collect());
+    OPTIONS.contains(name)
+}
+
+/// Notes a call whose name may change a router, and says whether it is one.
+pub fn note_call(out: &mut Builder, name: &str) -> bool {
+    static NAMES: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| all().flat_map(Framework::routing_names).collect());
+    let may_route = NAMES.contains(name);
+    if may_route {
+        out.may_route();
+    }
+    may_route
+}
+
+#[cfg(test)]
+mod tests {
+    macro_rules! suites {
+        ($($name:ident)+) => {$(
+            #[test]
+            fn $name() {
+                crate::suite::check(include_str!(concat!(stringify!($name), ".md")));
+            }
+        )+};
+    }
+
+    suites!(
+        actix angular axum celery chi django django_models express fastapi flask gin hono
+        javascript_clients nest net_http next ninja pinia pytest python_clients react rest_framework
+        rxjs sqlalchemy sveltekit vue zustand
+    );
+}

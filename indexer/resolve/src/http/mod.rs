@@ -1,0 +1,15 @@
+//! HTTP routes and the requests that reach them.
+
+mod callers;
+mod changes;
+mod handlers;
+mod origins;
+mod pages;
+mod paths;
+mod requests;
+mod routes;
+mod written;
+
+pub use callers::hand_over;
+pub use requests::link;
+pub use routes::assemble;

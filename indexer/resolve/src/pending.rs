@@ -1,0 +1,99 @@
+//! What resolving a file finds that only means something together with what the others find.
+
+use almanac_format::graph::{FileId, SymbolId};
+
+use crate::DeclRef;
+use crate::framework::{Framework, RoutingKind};
+use crate::project::{ExprRef, Invocation};
+
+#[derive(Default)]
+pub struct Pending {
+    pub changes: Vec<Change>,
+    pub returns: Vec<Return>,
+    pub requests: Vec<Request>,
+    pub messages: Vec<Message>,
+}
+
+impl Pending {
+    pub fn append(&mut self, mut more: Self) {
+        self.changes.append(&mut more.changes);
+        self.returns.append(&mut more.returns);
+        self.requests.append(&mut more.requests);
+        self.messages.append(&mut more.messages);
+    }
+}
+
+/// The identity of a router.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    Made(ExprRef),
+    Parameter(DeclRef, u32),
+    /// A field, a class, or a handler that says its own path.
+    Declared(DeclRef),
+    /// That of a package, by its manifest.
+    Application(Option<FileId>),
+}
+
+/// A router that a function makes, and what one of its callers gets. That has all that the function
+/// did to it, and nothing that other callers do.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Return {
+    pub inner: Origin,
+    pub outer: Origin,
+}
+
+/// A change to some routers.
+#[derive(Clone)]
+pub struct Change {
+    pub kind: RoutingKind,
+    pub framework: &'static Framework,
+    pub from: SymbolId,
+    pub line: u32,
+    pub routers: Vec<Origin>,
+    pub targets: Vec<Origin>,
+    pub method: String,
+    pub path: String,
+    pub handler: Option<SymbolId>,
+    pub middleware: Vec<String>,
+}
+
+#[derive(PartialEq)]
+pub struct Route {
+    pub method: String,
+    pub path: String,
+    pub framework: &'static str,
+    pub registered_in: SymbolId,
+    pub line: u32,
+    pub handler: Option<SymbolId>,
+    pub middleware: String,
+}
+
+/// A call of an HTTP client.
+#[derive(Clone, Copy)]
+pub struct Request {
+    pub at: Invocation,
+    pub client: Option<Origin>,
+    pub method: Verb,
+    pub url: ExprRef,
+}
+
+#[derive(Clone, Copy)]
+pub enum Verb {
+    Fixed(&'static str),
+    Given(ExprRef),
+}
+
+/// The sending of an event, or a listener for it.
+pub struct Message {
+    pub channel: Channel,
+    pub symbol: SymbolId,
+    pub line: u32,
+    pub is_listener: bool,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+pub enum Channel {
+    /// A framework's name, and a string.
+    Word(&'static str, String),
+    Object(DeclRef),
+}
