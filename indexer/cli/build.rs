@@ -1,5 +1,5 @@
 //! Computes the extractor's fingerprint, so that stored facts are reused only by code that would
-//! find the same ones. Also tells the loader where FAISS's libraries are.
+//! find the same ones.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
@@ -20,16 +20,8 @@ const SOURCES: &[&str] = &[
 const PACKAGES: &[&str] =
     &["tree-sitter", "jsonc-parser", "pulldown-cmark", "rkyv", "toml", "zstd"];
 const LOCK_FILE: &str = "../../Cargo.lock";
-/// Where the release archive keeps BLAS and OpenMP, then where Debian keeps the reference BLAS.
-/// FAISS must link one, but Almanac never calls it, and merely loading OpenBLAS with its threads
-/// costs each build 45 ms.
-const LIBRARY_FOLDERS: &str = "$ORIGIN/../lib/almanac:/usr/$LIB/blas:/usr/$LIB/lapack";
 
 fn main() -> io::Result<()> {
-    if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux") {
-        // The older kind of tag also serves the needs of the libraries that it finds.
-        println!("cargo::rustc-link-arg-bins=-Wl,--disable-new-dtags,-rpath,{LIBRARY_FOLDERS}");
-    }
     println!("cargo::rustc-env=EXTRACTOR_FINGERPRINT={:016x}", fingerprint()?);
     Ok(())
 }

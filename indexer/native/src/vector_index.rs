@@ -2,17 +2,11 @@
 
 use almanac_format::vectors::{Code, DIMENSIONS, RANGE};
 use anyhow::{Context, Result};
-use faiss::index::IndexImpl;
+use faiss::index::scalar_quantizer::{QuantizerType, ScalarQuantizerIndex};
 use faiss::{Index, MetricType};
 
 /// So few that their floats stay in the processor's cache.
 const BATCH: usize = 512;
-
-// SAFETY: FAISS links OpenMP, whose function this is. It takes any number and affects only the
-// calling thread.
-unsafe extern "C" {
-    safe fn omp_set_num_threads(threads: std::ffi::c_int);
-}
 
 /// The index as a FAISS file. The crate writes only to a path.
 pub fn to_bytes(codes: &[Code]) -> Result<Vec<u8>> {
@@ -32,10 +26,12 @@ pub fn to_bytes(codes: &[Code]) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn build(codes: &[Code]) -> Result<IndexImpl> {
-    // OpenMP's threads would spin after this little work, whatever `--jobs` says.
-    omp_set_num_threads(1);
-    let mut index = faiss::index_factory(DIMENSIONS as u32, "SQ8", MetricType::InnerProduct)?;
+fn build(codes: &[Code]) -> Result<ScalarQuantizerIndex> {
+    let mut index = ScalarQuantizerIndex::new(
+        DIMENSIONS as u32,
+        QuantizerType::QT_8bit,
+        MetricType::InnerProduct,
+    )?;
     // Training takes each dimension's extremes, so these two vectors fix the ranges.
     index.train([[-RANGE; DIMENSIONS], [RANGE; DIMENSIONS]].as_flattened())?;
     for batch in codes.chunks(BATCH) {
@@ -56,6 +52,15 @@ mod tests {
         let mut bytes = [0; DIMENSIONS];
         blake3::Hasher::new().update(&seed.to_le_bytes()).finalize_xof().fill(&mut bytes);
         Vector(bytes.map(|byte| f32::from(byte) - 127.5)).normalised()
+    }
+
+    #[test]
+    fn an_index_that_needs_blas_is_an_error() {
+        let vectors: Vec<_> = (0..DIMENSIONS * 2).map(|seed| random_vector(seed).0).collect();
+        let mut index =
+            faiss::index_factory(DIMENSIONS as u32, "PCA8,Flat", MetricType::L2).unwrap();
+        let error = index.train(vectors.as_flattened()).unwrap_err();
+        assert!(error.to_string().contains("built without ssyrk_"), "{error}");
     }
 
     #[test]
