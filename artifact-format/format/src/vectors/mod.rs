@@ -3,7 +3,11 @@
 //!
 //! The row of a file's own symbol stands for the whole file.
 
+mod scan;
+
 use std::ops::Range;
+
+pub use scan::scan;
 
 use crate::container::{Container, Section};
 use crate::{Error, Result};
@@ -115,50 +119,4 @@ impl<'a> Vectors<'a> {
         let range = self.codes_at + rows.start * DIMENSIONS..self.codes_at + rows.end * DIMENSIONS;
         Ok(self.container.read(range)?.as_chunks().0)
     }
-}
-
-/// The inner product of a unit vector with each of these codes.
-pub fn scan(query: &Vector, codes: &[[u8; DIMENSIONS]]) -> Vec<f32> {
-    // Whole numbers, because the compiler may not reorder a sum of floats and so cannot vectorise
-    // it.
-    const SCALE: f32 = i16::MAX as f32;
-    let query = query.0.map(|value| (value * SCALE).round() as i16);
-    let query_sum = query.iter().map(|&value| f32::from(value)).sum::<f32>() / SCALE;
-    let line = Line { slope: STEP / SCALE, offset: query_sum * (0.5 * STEP - RANGE) };
-    #[cfg(target_arch = "x86_64")]
-    if std::arch::is_x86_feature_detected!("avx2") {
-        // SAFETY: the processor has AVX2, as was just checked.
-        return unsafe { products_with_avx2(&query, codes, line) };
-    }
-    products(&query, codes, line)
-}
-
-/// Turns a product with codes into the product with the vector that they stand for.
-#[derive(Clone, Copy)]
-struct Line {
-    slope: f32,
-    offset: f32,
-}
-
-#[inline(always)]
-fn products(query: &[i16; DIMENSIONS], codes: &[[u8; DIMENSIONS]], line: Line) -> Vec<f32> {
-    let mut products = vec![0.0; codes.len()];
-    for (product, code) in products.iter_mut().zip(codes) {
-        let mut sum = 0_i32;
-        for index in 0..DIMENSIONS {
-            sum += i32::from(query[index]) * i32::from(code[index]);
-        }
-        *product = sum as f32 * line.slope + line.offset;
-    }
-    products
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-fn products_with_avx2(
-    query: &[i16; DIMENSIONS],
-    codes: &[[u8; DIMENSIONS]],
-    line: Line,
-) -> Vec<f32> {
-    products(query, codes, line)
 }
