@@ -104,6 +104,27 @@ pub fn prepare_named_index(path: &Path) -> io::Result<PathBuf> {
     }
 }
 
+/// The folders in which a package keeps what it carries: `under_prefix` beside `bin`, or the
+/// program's own, since installers on Windows copy that one alone.
+pub fn installed(under_prefix: &str) -> Vec<PathBuf> {
+    let program = std::env::current_exe().and_then(|program| program.canonicalize()).ok();
+    let beside = program.as_deref().and_then(Path::parent);
+    let prefix = beside.and_then(Path::parent);
+    prefix
+        .map(|prefix| prefix.join(under_prefix))
+        .into_iter()
+        .chain(beside.map(Into::into))
+        .collect()
+}
+
+/// Where Python's packages may be, if a wheel installed this program: `site-packages` is in `lib`
+/// on Windows, and in `lib/python3.N` elsewhere.
+pub fn python_packages() -> Vec<PathBuf> {
+    let Some(lib) = installed("lib").into_iter().next() else { return Vec::new() };
+    let versions = lib.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    versions.chain([lib]).map(|folder| folder.join("site-packages")).collect()
+}
+
 /// Almanac's folder for what it can make again: models, word tables, ONNX Runtime. It may not exist
 /// yet.
 pub fn user_cache() -> Option<PathBuf> {

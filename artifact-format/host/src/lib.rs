@@ -12,6 +12,7 @@ pub mod layout;
 pub mod lock;
 pub mod logging;
 pub mod platform;
+pub mod progress;
 pub mod settings;
 pub mod store;
 pub mod terminal;

@@ -5,6 +5,13 @@ use std::io;
 use std::path::Path;
 use std::time::{Duration, SystemTime};
 
+/// What must stand before a command that is a script, as `npx` is, for a program to start it.
+pub const SCRIPT_HOST: &[&str] = if cfg!(windows) { &["cmd", "/c"] } else { &[] };
+
+/// Whether one watch serves a whole tree. macOS allows a process few watches, and on Windows a
+/// watch below a folder keeps that from being renamed. Linux pays for each folder either way.
+pub const WATCHES_TREES: bool = cfg!(any(target_os = "macos", windows));
+
 /// Changes when a file is written or replaced.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Stamp {

@@ -48,19 +48,21 @@ pub fn load() -> Result<Environment, Unavailable> {
     Ok(LOADED.get_or_init(|| environment).clone())
 }
 
-/// The variable alone if it is set; else where the release archive and `ci/quickstart` put the
-/// library.
+/// The variable alone if it is set; else where the release archive, `ci/quickstart` and the wheel's
+/// `models` extra put the library.
 fn places() -> Vec<PathBuf> {
     if let Some(named) = env::var_os(VARIABLE).filter(|named| !named.is_empty()) {
         return vec![std::path::absolute(&named).unwrap_or(named.into())];
     }
-    let program = env::current_exe().and_then(|program| program.canonicalize()).ok();
-    let beside = program.as_deref().and_then(|program| program.parent());
-    let folders = [
-        beside.and_then(|bin| Some(bin.parent()?.join("lib"))),
-        beside.map(PathBuf::from),
-        layout::user_cache().map(|cache| cache.join("onnxruntime")),
-    ];
-    let name = format!("{}onnxruntime{}", consts::DLL_PREFIX, consts::DLL_SUFFIX);
-    folders.into_iter().flatten().map(|folder| folder.join(&name)).collect()
+    let stem = format!("{}onnxruntime", consts::DLL_PREFIX);
+    let name = format!("{stem}{}", consts::DLL_SUFFIX);
+    let cache = layout::user_cache().map(|cache| cache.join("onnxruntime"));
+    let named = layout::installed("lib").into_iter().chain(cache).map(|folder| folder.join(&name));
+    // There the name has a version in it.
+    let of_python = layout::python_packages()
+        .into_iter()
+        .flat_map(|packages| packages.join("onnxruntime/capi").read_dir().into_iter().flatten())
+        .filter_map(|entry| Some(entry.ok()?.path()))
+        .filter(|file| file.file_prefix().is_some_and(|prefix| *prefix == *stem));
+    named.chain(of_python).collect()
 }

@@ -4,6 +4,7 @@ mod aliases;
 mod doctor;
 mod files;
 mod hooks;
+mod installed;
 mod setup;
 
 use std::process::Command;

@@ -1,4 +1,4 @@
-use almanac_tests::{Output, Repo, assert_contains, column};
+use almanac_tests::{Output, Repo, assert_contains, column, program};
 
 use crate::SHOP;
 
@@ -29,6 +29,29 @@ fn a_build_with_a_base_needs_neither_the_model_nor_its_runtime() {
         column(&repo.json(&["search", "shrink a photograph"])["results"], "path")[0],
         "shop/photo.py"
     );
+}
+
+#[test]
+fn a_packaged_table_serves_the_default_model_alone() {
+    let repo = Repo::new(SHOP);
+    let indexer = repo.outside("bin/almanac-index");
+    let table = repo.outside("share/almanac/almanac-words.alm");
+    for file in [&indexer, &table] {
+        std::fs::create_dir_all(file.parent().unwrap()).unwrap();
+    }
+    Output::of(repo.isolated("cp").arg(program("almanac-index")).arg(&indexer)).text();
+    std::fs::copy(Repo::indexed_with_vectors("--- a.md\n").index_path(), &table).unwrap();
+    let build = |flags: &[&str]| {
+        let mut build = repo.isolated(&indexer);
+        Output::of(build.env("HF_HUB_OFFLINE", "1").args(["build", "--clean"]).args(flags)).error(0)
+    };
+
+    assert_eq!(build(&[]), "");
+    let (query, path) = PARAPHRASES[0];
+    assert_eq!(column(&repo.json(&["search", query])["results"], "path")[0], path);
+    assert_contains(&build(&["--model", "some/other"]), "without vectors");
+    std::fs::write(&table, "cut short").unwrap();
+    assert_contains(&build(&[]), "almanac-words.alm is damaged");
 }
 
 #[test]

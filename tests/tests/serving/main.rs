@@ -1,6 +1,7 @@
 //! `almanac serve`, as MCP clients meet it.
 
 mod bounds;
+mod first_index;
 mod http;
 mod lifetime;
 mod sdk;

@@ -20,6 +20,7 @@ use std::time::{Instant, SystemTime};
 use almanac_format::Artifact;
 use almanac_format::manifest::Manifest;
 use almanac_host::layout;
+use almanac_host::progress::{self, Progress};
 use anyhow::{Context, Result, bail, ensure};
 use assemble::Written;
 use bases::Bases;
@@ -61,23 +62,15 @@ fn build(request: &Request) -> Result<Summary> {
     let reading_time = SystemTime::now();
     let mut warnings = Vec::new();
     let job = Job::prepare(request, &mut warnings)?;
-    let (selection, bases) = rayon::join(
-        || phase("select", || job.select()),
-        || {
-            phase("open bases", || {
-                Bases::open(request, job.destination.path(), job.git.as_ref(), &mut warnings)
-            })
-        },
-    );
-    let selection = selection?;
-    let bases = bases?;
-    let summary = job.index(selection, &bases, warnings)?;
+    let bar = &job.progress;
+    let so_far = || Progress::Building { files: bar.position(), of: bar.length().unwrap_or(0) };
+    let summary = match request.out {
+        Some(_) => job.run(warnings),
+        None => progress::while_first(&job.root, so_far, || job.run(warnings)),
+    }?;
     if summary.written {
         layout::date_index(job.destination.path(), request.rev.is_none().then_some(reading_time));
     }
-    // The system frees a replaced artifact when it is closed. That takes as long as all else that
-    // is left to do.
-    rayon::spawn(move || drop(bases));
     Ok(Summary { seconds: started.elapsed().as_secs_f64(), ..summary })
 }
 
@@ -88,6 +81,7 @@ struct Job<'a> {
     git: Option<Git>,
     commit: Option<Commit>,
     destination: Destination,
+    progress: ProgressBar,
 }
 
 impl<'a> Job<'a> {
@@ -111,7 +105,30 @@ impl<'a> Job<'a> {
         };
         let commit = commit_to_index(request, git.as_ref(), warnings)?;
         let destination = Destination::prepare(request.out.as_deref(), &root)?;
-        Ok(Self { request, root, git, commit, destination })
+        Ok(Self { request, root, git, commit, destination, progress: progress_bar() })
+    }
+
+    fn run(&self, mut warnings: Vec<String>) -> Result<Summary> {
+        let (selection, bases) = rayon::join(
+            || phase("select", || self.select()),
+            || {
+                phase("open bases", || {
+                    Bases::open(
+                        self.request,
+                        self.destination.path(),
+                        self.git.as_ref(),
+                        &mut warnings,
+                    )
+                })
+            },
+        );
+        let selection = selection?;
+        let bases = bases?;
+        let summary = self.index(selection, &bases, warnings)?;
+        // The system frees a replaced artifact when it is closed. That takes as long as all else
+        // that is left to do.
+        rayon::spawn(move || drop(bases));
+        Ok(summary)
     }
 
     fn select(&self) -> Result<Selection<'_>> {
@@ -137,16 +154,15 @@ impl<'a> Job<'a> {
         bases: &Bases,
         mut warnings: Vec<String>,
     ) -> Result<Summary> {
-        let Self { request, destination, .. } = self;
+        let Self { request, destination, progress, .. } = self;
         warnings.extend(settings.warnings);
         let recipe = Recipe::choose(request, &settings.index, bases.primary());
         let find_layers =
             || recipe.layers(&self.root, self.commit.as_ref(), &*tree, bases.primary());
-        let progress = progress_bar();
         // A shard needs no layers, and a refresh does not know yet whether it will.
         let (layers, files) = rayon::join(
             || (request.shard.is_none() && !request.refresh).then(find_layers),
-            || phase("parse", || files::read_all(&*tree, request.shard, bases, &progress)),
+            || phase("parse", || files::read_all(&*tree, request.shard, bases, progress)),
         );
         let files = files?;
         let lacks_files = files.iter().any(|file| file.row.skip() == Some(Skip::NotCheckedOut));

@@ -1,5 +1,5 @@
-//! Finds the word table for a build: in the base artifact, in the user's cache, or by distilling a
-//! model.
+//! Finds the word table for a build: in the base artifact, in the package, in the user's cache, or
+//! by distilling a model.
 
 mod hub;
 mod source;
@@ -21,6 +21,8 @@ use anyhow::{Context, Result};
 use source::Source;
 
 const DEFAULT_MODEL: &str = "Xenova/all-MiniLM-L6-v2";
+/// `ci/packaging` makes it from the default model.
+const PACKAGED_TABLE: &str = "almanac-words.alm";
 /// Enough for another build to wait out the hub's rate limit, download a model and distil it.
 const LOCK_PATIENCE: Duration = Duration::from_secs(20 * 60);
 /// A watcher that could not make the table does not try again at each save, but after this long.
@@ -49,7 +51,7 @@ pub(crate) struct Table<'a> {
 
 enum Home<'a> {
     Base(&'a Container),
-    Cache(Container),
+    File(Container),
 }
 
 const SWITCHED_OFF: &str = "switched off by `--model none`; build without that to add them";
@@ -95,10 +97,19 @@ pub(crate) fn word_table<'a>(choice: Option<&str>, base: Option<&'a Artifact>) -
 fn find<'a>(choice: Option<&str>, base: Option<&'a Artifact>, may_make: bool) -> Result<Table<'a>> {
     let source = Source::parse(choice.unwrap_or(DEFAULT_MODEL))?;
     let inherited = base.and_then(|base| Table::open(Home::Base(base.container())).ok());
-    match inherited.filter(|table| choice.is_none() || table.model == source.name()) {
+    let inherited = inherited.filter(|table| choice.is_none() || table.model == source.name());
+    match inherited.or_else(|| from_package().filter(|table| table.model == source.name())) {
         Some(table) => Ok(table),
         None => from_cache(&source, may_make),
     }
+}
+
+fn from_package() -> Option<Table<'static>> {
+    let folders = layout::installed("share/almanac");
+    let path = folders.iter().map(|folder| folder.join(PACKAGED_TABLE)).find(|it| it.exists())?;
+    let open = || Table::open(Home::File(Container::open(&path)?));
+    let complain = |_: &_| warn(format_args!("{} is damaged; reinstall Almanac", path.display()));
+    open().inspect_err(complain).ok()
 }
 
 fn from_cache(source: &Source, may_make: bool) -> Result<Table<'static>> {
@@ -107,7 +118,7 @@ fn from_cache(source: &Source, may_make: bool) -> Result<Table<'static>> {
         .join("words");
     let key = blake3::hash(format!("{}\n{}", source.name(), distil::RECIPE).as_bytes()).to_hex();
     let path = folder.join(&key[..16]).with_extension("alm");
-    let cached = || Table::open(Home::Cache(Container::open(&path)?));
+    let cached = || Table::open(Home::File(Container::open(&path)?));
     let found = cached();
     if found.is_ok() || !may_make {
         return found;
@@ -149,7 +160,7 @@ impl<'a> Table<'a> {
     fn container(&self) -> &Container {
         match &self.home {
             Home::Base(container) => container,
-            Home::Cache(container) => container,
+            Home::File(container) => container,
         }
     }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use almanac_host::catch_up::{Answer, Request};
 use almanac_host::layout;
-use almanac_host::platform::Stamp;
+use almanac_host::platform::{self, Stamp};
 use almanac_host::settings::Settings;
 use almanac_host::terminal::warn;
 use anyhow::{Context, Result};
@@ -26,14 +26,17 @@ const QUIET: Duration = Duration::from_millis(100);
 const LONGEST_BURST: Duration = Duration::from_secs(2);
 /// How often to look if the system cannot watch every folder.
 const POLL_INTERVAL: Duration = Duration::from_secs(5);
+/// Those of a git folder in which all below counts.
+const BRANCH_FOLDERS: [&str; 2] = ["refs/heads", "reftable"];
 
 pub(super) struct Changes {
     root: PathBuf,
     watcher: RecommendedWatcher,
     events: Receiver<notify::Result<Event>>,
-    /// Watched one by one, so that `target/` and `node_modules/` cost no watches and cause no
-    /// builds.
+    /// Those that count, so that `target/` and `node_modules/` cost no watches and cause no builds.
     folders: BTreeSet<PathBuf>,
+    /// Whether the root's watch serves all folders under it, in place of one for each.
+    is_one_tree: bool,
     must_poll: bool,
     /// As it was when the folders were last listed.
     git: Option<Git>,
@@ -41,6 +44,10 @@ pub(super) struct Changes {
 
 impl Changes {
     pub(super) fn watch(root: &Path) -> Result<Self> {
+        Self::new(root, platform::WATCHES_TREES)
+    }
+
+    fn new(root: &Path, is_one_tree: bool) -> Result<Self> {
         let (sender, events) = channel();
         // Reads are left out, or each build would set off the next.
         let config =
@@ -52,6 +59,7 @@ impl Changes {
             watcher,
             events,
             folders: BTreeSet::new(),
+            is_one_tree,
             must_poll: false,
             git: None,
         };
@@ -68,9 +76,9 @@ impl Changes {
         let flat = source.into_iter().chain([self.root.clone(), self.root.join(layout::FOLDER)]);
         let of_git = git.iter().flat_map(|git| [&git.location.git_dir, &git.location.common_dir]);
         let flat = flat.chain(of_git.cloned()).chain(layout::user_config());
-        let branches = git.iter().flat_map(|git| {
-            ["refs/heads", "reftable"].map(|name| git.location.common_dir.join(name))
-        });
+        let branches = git
+            .iter()
+            .flat_map(|git| BRANCH_FOLDERS.map(|name| git.location.common_dir.join(name)));
 
         let before = self.folders.len();
         flat.for_each(|folder| self.add(folder, RecursiveMode::NonRecursive));
@@ -98,7 +106,8 @@ impl Changes {
                 return Weight::Options;
             };
             let was_watched = forget_removed(&mut self.folders, &event);
-            let weights = event.paths.iter().map(|path| relevance.of(path));
+            let heard = event.paths.iter().filter(|path| !self.is_one_tree || self.counts(path));
+            let weights = heard.map(|path| relevance.of(path));
             let heaviest = weights.chain(was_watched.then_some(Weight::Files)).max();
             if let Some(heaviest) = heaviest.filter(|&it| it > Weight::None) {
                 weight = weight.max(heaviest);
@@ -116,11 +125,23 @@ impl Changes {
         }
     }
 
+    /// Whether a watch for each folder would have told of this path.
+    fn counts(&self, path: &Path) -> bool {
+        let is_deep = |folder: &Path| BRANCH_FOLDERS.iter().any(|name| folder.ends_with(name));
+        let mut ancestors = path.ancestors().enumerate();
+        ancestors.any(|(up, folder)| (up <= 1 || is_deep(folder)) && self.folders.contains(folder))
+    }
+
     fn add(&mut self, folder: PathBuf, mode: RecursiveMode) {
         if self.folders.contains(&folder) {
             return;
         }
-        match self.watcher.watch(&folder, mode) {
+        let watched = match self.is_one_tree && folder.starts_with(&self.root) {
+            true if folder == self.root => self.watcher.watch(&folder, RecursiveMode::Recursive),
+            true => folder.metadata().map(drop).map_err(notify::Error::io),
+            false => self.watcher.watch(&folder, mode),
+        };
+        match watched {
             Ok(()) => drop(self.folders.insert(folder)),
             Err(error) if matches!(error.kind, ErrorKind::MaxFilesWatch) && !self.must_poll => {
                 warn(
@@ -147,4 +168,22 @@ fn forget_removed(folders: &mut BTreeSet<PathBuf>, event: &Event) -> bool {
         }
     }
     folders.len() < before
+}
+
+#[test]
+fn one_watch_of_the_tree_hears_what_one_for_each_folder_would() {
+    let repo = almanac_tests::Repo::new("--- a/b/c.py\n");
+    repo.write(".almanacignore", "made/\n").write("made/deep/x.py", "").git(&["branch", "a/b"]);
+    layout::create_folder(repo.root()).unwrap();
+    let mut changes = Changes::new(repo.root(), true).unwrap();
+    let under_root = changes.watcher.watched_paths().unwrap();
+    assert_eq!(under_root.iter().filter(|it| it.path.starts_with(repo.root())).count(), 1);
+    for path in ["a/b/c.py", "a/new", ".git/HEAD", ".git/refs/heads/a/b", ".almanac/index.alm"] {
+        assert!(changes.counts(&repo.path(path)), "{path}");
+    }
+    for path in ["made/deep/x.py", ".git/objects/ab/cdef"] {
+        assert!(!changes.counts(&repo.path(path)), "{path}");
+    }
+    repo.write("a/b/c.py", "def added(): ...\n");
+    assert!(changes.wait(&Answer::CaughtUp, None) == Weight::Files);
 }

@@ -12,7 +12,8 @@ use almanac_engine::phrase::counted;
 use almanac_engine::session::workspace::{ALL, REPO, Scope, Workspace};
 use almanac_engine::session::{Session, short_commit};
 use almanac_host::layout;
-use almanac_host::store::{Origin, Pointer, Store};
+use almanac_host::progress::{self, Progress};
+use almanac_host::store::{Origin, Store};
 use almanac_tools::answer::{Answer, answer, reply};
 use anyhow::{Context as _, Result, ensure};
 use clap::ArgMatches;
@@ -106,7 +107,11 @@ fn run(invocation: Invocation) -> Result<ExitCode> {
 /// What was pulled, and the warnings.
 fn bring_up_to_date(session: &Session, arguments: &ArgMatches) -> Result<(Pulled, Vec<String>)> {
     let mut warnings = session.settings()?.warnings.clone();
-    let mut pulled = pull(session, arguments, &mut warnings).context("nothing was pulled")?;
+    let choices = Choices {
+        from: arguments.get_one("from"),
+        trust_new_key: arguments.get_flag("trust-new-key"),
+    };
+    let mut pulled = pull(session, choices, &mut warnings).context("nothing was pulled")?;
     if !arguments.get_flag("no-build") {
         match fold_in(session) {
             Ok(parsed) => pulled.parsed = parsed,
@@ -116,10 +121,41 @@ fn bring_up_to_date(session: &Session, arguments: &ArgMatches) -> Result<(Pulled
     Ok((pulled, warnings))
 }
 
-fn pull(session: &Session, arguments: &ArgMatches, warnings: &mut Vec<String>) -> Result<Pulled> {
+/// Pulls from the store that the settings name, for a server that has no index. Returns what to say.
+pub(crate) fn first(session: &Session) -> Result<Vec<String>> {
+    let mut said = Vec::new();
+    destination(session)?;
+    let pulled = pull(session, Choices::default(), &mut said)?;
+    said.push(format!("pulled {} from {}", short_commit(&pulled.commit), pulled.store));
+    Ok(said)
+}
+
+#[derive(Clone, Copy, Default)]
+struct Choices<'a> {
+    from: Option<&'a String>,
+    trust_new_key: bool,
+}
+
+fn pull(session: &Session, choices: Choices, warnings: &mut Vec<String>) -> Result<Pulled> {
+    let bar = progress_bar();
+    let so_far = || Progress::Pulling { bytes: bar.position(), of: bar.length().unwrap_or(0) };
+    match session.options().index {
+        Some(_) => fetch(session, choices, &bar, warnings),
+        None => progress::while_first(session.root(), so_far, || {
+            fetch(session, choices, &bar, warnings)
+        }),
+    }
+}
+
+fn fetch(
+    session: &Session,
+    choices: Choices,
+    bar: &ProgressBar,
+    warnings: &mut Vec<String>,
+) -> Result<Pulled> {
     let git = session.git();
     let settings = &session.settings()?.store;
-    let (address, relative_to) = match arguments.get_one::<String>("from") {
+    let (address, relative_to) = match choices.from {
         Some(address) => (address, std::env::current_dir()?),
         None => (
             settings
@@ -139,7 +175,7 @@ fn pull(session: &Session, arguments: &ArgMatches, warnings: &mut Vec<String>) -
     let origin = Origin::of_checkout(session.root());
     let origin = origin.as_ref();
     let key = settings.public_key.as_deref();
-    let trust = Trust::of(&store, origin, prefix, key, arguments.get_flag("trust-new-key"))?;
+    let trust = Trust::of(&store, origin, prefix, key, choices.trust_new_key)?;
 
     let (position, pointer) = store.find(&ancestors, origin, trust.key())?.with_context(|| {
         format!(
@@ -150,8 +186,8 @@ fn pull(session: &Session, arguments: &ArgMatches, warnings: &mut Vec<String>) -
         )
     })?;
     let destination = destination(session)?;
-    let progress = progress_bar(&pointer);
-    store.pull(&pointer, prefix, &destination, &|bytes| progress.set_position(bytes))?;
+    bar.set_length(pointer.blob_bytes);
+    store.pull(&pointer, prefix, &destination, &|bytes| bar.set_position(bytes))?;
     warnings.extend(
         trust.remember().err().map(|error| format!("The store's key is not pinned: {error:#}")),
     );
@@ -180,11 +216,11 @@ fn destination(session: &Session) -> Result<PathBuf> {
 }
 
 /// Draws only on a terminal.
-fn progress_bar(pointer: &Pointer) -> ProgressBar {
+fn progress_bar() -> ProgressBar {
     let style =
         ProgressStyle::with_template("Pulling [{bar:30}] {decimal_bytes}/{decimal_total_bytes}");
     let style = style.expect("the template is well formed").progress_chars("=> ");
-    ProgressBar::new(pointer.blob_bytes).with_style(style).with_finish(ProgressFinish::AndClear)
+    ProgressBar::no_length().with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
 /// How many files were parsed, if the indexer is installed and found any change.

@@ -1,9 +1,12 @@
-//! Keeps `almanac-index watch` running beside the server.
+//! Keeps `almanac-index watch` running beside the server, and sees to a first index.
 
+use std::io::IsTerminal;
 use std::path::Path;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
+use almanac_engine::session::{Options, Session};
+use almanac_host::{layout, progress};
 use anyhow::{Context, Result};
 
 use crate::command::complain;
@@ -11,12 +14,43 @@ use crate::command::complain;
 /// The pause before a restart doubles between these, so that a watcher that cannot run costs little.
 const FIRST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 
+/// Without an index, it first pulls one if a store is named. Failing that, the watcher builds one.
 pub(super) fn start(root: &Path) -> Result<()> {
-    let first = spawn(root)?;
-    let root = root.to_owned();
-    std::thread::spawn(move || keep_running(&root, first));
+    let session = Session::new(Options { root: Some(root.to_owned()), ..Options::default() })?;
+    let is_first = !layout::index(root).exists();
+    let pulls = is_first && session.settings().is_ok_and(|settings| settings.store.url.is_some());
+    let running = (!pulls).then(|| spawn(root)).transpose()?;
+    if is_first {
+        let verb = if pulls { "pulling" } else { "building" };
+        complain(&format!("{} has no index yet; {verb} one", root.display()));
+        let root = root.to_owned();
+        std::thread::spawn(move || tell_progress(&root));
+    }
+    std::thread::spawn(move || {
+        let first = running.map(Ok).unwrap_or_else(|| {
+            match crate::pull::first(&session) {
+                Ok(said) => said.iter().for_each(|line| complain(line)),
+                Err(error) => complain(&format!("building the index instead: {error:#}")),
+            }
+            spawn(session.root())
+        });
+        keep_running(session.root(), first);
+    });
     Ok(())
+}
+
+/// For a client's log. A terminal has a bar.
+fn tell_progress(root: &Path) {
+    let mut told = None;
+    while !std::io::stderr().is_terminal() && !layout::index(root).exists() {
+        if let Some(progress) = progress::read(root).filter(|&it| Some(it) != told) {
+            complain(&format!("first index: {progress}"));
+            told = Some(progress);
+        }
+        std::thread::sleep(PROGRESS_INTERVAL);
+    }
 }
 
 fn spawn(root: &Path) -> Result<Child> {
@@ -26,8 +60,7 @@ fn spawn(root: &Path) -> Result<Child> {
     child.context("--watch needs almanac-index beside almanac or on PATH")
 }
 
-fn keep_running(root: &Path, first: Child) {
-    let mut watcher = Ok(first);
+fn keep_running(root: &Path, mut watcher: Result<Child>) {
     let mut pause = FIRST_PAUSE;
     loop {
         let started = Instant::now();

@@ -128,10 +128,19 @@ pub(crate) const CLIENTS: &[Client] = &[
     },
     Client {
         name: "windsurf",
-        home: Home::User("~/.codeium/windsurf/mcp_config.json"),
+        home: Home::User(
+            "~/.config/devin/mcp_config.json (Devin Desktop; on Windows in %APPDATA%\\devin, and \
+             before its renaming in ~/.codeium/windsurf)",
+        ),
         environment: Environment::Absent,
-        traces: &[".windsurf", ".codeium/windsurf"],
-        program: "windsurf",
+        traces: &[
+            ".devin",
+            ".config/devin",
+            "AppData/Roaming/devin",
+            ".windsurf",
+            ".codeium/windsurf",
+        ],
+        program: "devin-desktop",
         ..DEFAULTS
     },
     Client {

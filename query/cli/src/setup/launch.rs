@@ -6,11 +6,12 @@ use std::path::{Path, PathBuf};
 use almanac_engine::session::{NO_LOG, Options};
 use anyhow::{Context as _, Result};
 
+use super::runner::{self, Runner};
+
 pub(super) const NAME: &str = "almanac";
 
 pub(crate) struct Launch {
-    /// The bare name if PATH has it, so that a committed file works for everyone.
-    program: String,
+    installed: Installed,
     own_path: String,
     /// `--index` and `--memory`, if they were given.
     globals: Vec<String>,
@@ -19,10 +20,26 @@ pub(crate) struct Launch {
     is_chosen: bool,
 }
 
+enum Installed {
+    /// The bare name will do, so a committed file works for everyone.
+    OnPath,
+    Elsewhere,
+    ByRunner(Runner),
+}
+
 impl Launch {
     pub(crate) fn new(options: &Options, tools: Option<&str>, no_watch: bool) -> Result<Self> {
-        let own_path =
-            text(&std::env::current_exe().context("cannot tell where this program is")?)?;
+        let own = std::env::current_exe().context("cannot tell where this program is")?;
+        let real = own.canonicalize()?;
+        let found = all_on_path(NAME).find(|file| !file.parent().is_some_and(runner::is_passing));
+        let installed = match Runner::of(&real) {
+            Some(runner) => Installed::ByRunner(runner),
+            None if found.is_some() => Installed::OnPath,
+            None => Installed::Elsewhere,
+        };
+        // A link outlasts an upgrade, where a package manager's own folder has a version in its name.
+        let link = found.filter(|file| file.canonicalize().is_ok_and(|file| file == real));
+        let own_path = text(&link.unwrap_or(own))?;
         let mut globals = Vec::new();
         for (flag, path) in [("--index", &options.index), ("--memory", &options.memory)] {
             let Some(path) = path else { continue };
@@ -34,7 +51,7 @@ impl Launch {
             !no_watch && options.index.is_none() && almanac_host::indexer::version().is_some();
         let serve = ["serve"].into_iter().chain(watches.then_some("--watch"));
         Ok(Self {
-            program: if on_path(NAME).is_some() { NAME.to_owned() } else { own_path.clone() },
+            installed,
             own_path,
             is_chosen: no_watch || tools.is_some() || !globals.is_empty(),
             globals,
@@ -47,19 +64,28 @@ impl Launch {
 
     /// Why the files will suit only this machine.
     pub(crate) fn caveat(&self) -> Option<String> {
-        let program =
-            format!("almanac is not on PATH; put {} there and run setup again", self.own_path);
-        let why = if self.globals.is_empty() {
-            (self.program != NAME).then_some(program)?
-        } else {
-            self.globals.join(" ")
+        let why = match &self.installed {
+            _ if !self.globals.is_empty() => self.globals.join(" "),
+            Installed::Elsewhere => {
+                format!("almanac is not on PATH; put {} there and run setup again", self.own_path)
+            }
+            Installed::ByRunner(runner) if runner.is_local => runner.words.join(" "),
+            Installed::OnPath | Installed::ByRunner(_) => return None,
         };
         Some(format!("New entries hold a path of this machine, so do not commit them ({why})."))
     }
 
     /// The program and its global flags.
     pub(crate) fn prefix(&self) -> Vec<String> {
-        [std::slice::from_ref(&self.program), &self.globals].concat()
+        [self.program(), self.globals.clone()].concat()
+    }
+
+    fn program(&self) -> Vec<String> {
+        match &self.installed {
+            Installed::OnPath => vec![NAME.to_owned()],
+            Installed::Elsewhere => vec![self.own_path.clone()],
+            Installed::ByRunner(runner) => [&runner.words[..], &[NAME.to_owned()]].concat(),
+        }
     }
 
     /// Without a root, the server finds it from the folder in which the client starts it.
@@ -71,7 +97,11 @@ impl Launch {
     /// For a client that has neither a project folder nor the shell's PATH.
     pub(crate) fn server_from_anywhere(&self, root: &Path) -> Result<Vec<String>> {
         let mut line = self.server(Some(&text(root)?));
-        line[0].clone_from(&self.own_path);
+        if !matches!(self.installed, Installed::ByRunner(_)) {
+            line[0].clone_from(&self.own_path);
+        } else if let Some(runner) = on_path(&line[0]) {
+            line[0] = text(&runner)?;
+        }
         Ok(line)
     }
 
@@ -83,14 +113,15 @@ impl Launch {
         fresh: Vec<String>,
         root: &Path,
     ) -> Vec<String> {
-        let Some(program) = line.first_mut().filter(|_| !self.is_chosen) else { return fresh };
+        let Some(program) = line.first().filter(|_| !self.is_chosen) else { return fresh };
         let is_almanac = program.trim_end_matches(".exe").rsplit(['/', '\\']).next() == Some(NAME);
-        let is_personal = Path::new(program).is_absolute() && self.program == NAME;
+        let is_personal =
+            Path::new(program).is_absolute() && matches!(self.installed, Installed::OnPath);
         match (is_almanac, can_run(program, root)) {
             (false, false) => return fresh,
             // The bare name is right for the rest of the team, even if this user's PATH lacks it.
             (true, runs) if program != NAME && (is_personal || !runs) => {
-                program.clone_from(&self.program)
+                line.splice(..1, self.program());
             }
             _ => {}
         }
@@ -106,10 +137,14 @@ pub(crate) fn can_run(program: &str, root: &Path) -> bool {
 }
 
 pub(super) fn on_path(program: &str) -> Option<PathBuf> {
-    let folders = std::env::var_os("PATH")?;
-    let files =
-        std::env::split_paths(&folders).map(|folder| folder.join(format!("{program}{EXE_SUFFIX}")));
-    files.filter(|file| file.is_absolute()).find(|file| file.is_file())
+    all_on_path(program).next()
+}
+
+fn all_on_path(program: &str) -> impl Iterator<Item = PathBuf> + use<> {
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    let name = format!("{program}{EXE_SUFFIX}");
+    let files: Vec<_> = std::env::split_paths(&folders).map(|folder| folder.join(&name)).collect();
+    files.into_iter().filter(|file| file.is_absolute() && file.is_file())
 }
 
 fn text(path: &Path) -> Result<String> {

@@ -12,6 +12,7 @@ mod json;
 mod launch;
 mod plan;
 mod receipt;
+mod runner;
 mod server;
 mod toml;
 

@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use almanac_format::Artifact;
 use almanac_format::graph::{FileId, Graph, Language, Level};
+use almanac_host::progress;
 use almanac_host::settings::Settings;
 use anyhow::{Result, anyhow};
 
@@ -316,9 +317,16 @@ impl Context {
             let waited = session.options.watcher.map(|_| session.watching.catch_up(self.root()));
             self.is_caught_up.store(waited == Some(Ok(())), Ordering::Relaxed);
             let lag = waited.and_then(Result::err);
-            let (index, warning) = session.slot.current(session).map_err(|why| match &lag {
-                Some(lag) => format!("{why}. {lag}"),
-                None => why,
+            let (index, warning) = session.slot.current(session).map_err(|why| {
+                let coming =
+                    progress::read(self.root()).filter(|_| session.options.index.is_none());
+                match (coming, &lag) {
+                    (Some(progress), _) => format!(
+                        "the first index is being made ({progress}); ask again in a few seconds"
+                    ),
+                    (None, Some(lag)) => format!("{why}. {lag}"),
+                    (None, None) => why,
+                }
             })?;
             lag.into_iter().chain(warning).for_each(|warning| self.warn_first(warning));
             Ok(index)
