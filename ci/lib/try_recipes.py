@@ -101,7 +101,16 @@ def expect(log: str, *parts: str) -> None:
             sys.exit(f"no {part!r} in:\n{log}")
 
 
+def check_schemas() -> None:
+    """Each platform's own schema, as check-jsonschema carries it. actionlint reads only the workflows."""
+    for schema, recipe in [("github-actions", "github/action.yml"), ("gitlab-ci", "gitlab.yml")]:
+        command = [sys.executable, "-m", "check_jsonschema", "--quiet", "--builtin-schema", schema]
+        if subprocess.run([*command, RECIPES / recipe], check=False).returncode != 0:
+            sys.exit(f"{recipe} does not match the {schema} schema")
+
+
 def main(programs: Path) -> None:
+    check_schemas()
     with tempfile.TemporaryDirectory() as folder:
         team = Team(Path(folder), programs)
         team.push("first")

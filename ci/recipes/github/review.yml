@@ -12,7 +12,7 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       # This checks out the pull request's merge with its base, which is the first parent.
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 200
 

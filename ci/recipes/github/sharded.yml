@@ -22,7 +22,7 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
       - uses: ./.github/actions/almanac
         with:
           archive: ${{ vars.ALMANAC_ARCHIVE }}
@@ -30,7 +30,7 @@ jobs:
           store: ${{ vars.ALMANAC_STORE }}
           shard: ${{ matrix.shard }}/${{ strategy.job-total }}
           shards: ${{ runner.temp }}/shards
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: almanac-shard-${{ matrix.shard }}
           path: ${{ runner.temp }}/shards
@@ -40,8 +40,8 @@ jobs:
     needs: parse
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/download-artifact@v5
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           pattern: almanac-shard-*
           path: ${{ runner.temp }}/shards

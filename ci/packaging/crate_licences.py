@@ -1,11 +1,6 @@
-"""Prints the licences of the crates in the two programs, and of the C and C++ libraries that those crates embed.
+"""The licences of the crates in the two programs, and of the C and C++ libraries that those crates embed."""
 
-Reads `cargo metadata` on standard input.
-"""
-
-import json
 import os
-import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
@@ -35,16 +30,14 @@ def licence_texts(crate: Path) -> Iterator[str]:
                 yield Path(folder, name).read_text(encoding="utf-8", errors="replace").strip()
 
 
-def main() -> None:
+def notice(metadata: Any) -> str:
+    """Takes what `cargo metadata` prints."""
+    lines = []
     users = defaultdict(list)
-    for package in linked_packages(json.load(sys.stdin)):
+    for package in linked_packages(metadata):
         label = f"{package['name']} {package['version']}"
-        print(f"{label}: {package['license']}, {package['repository']}")
+        lines.append(f"{label}: {package['license']}, {package['repository']}")
         for text in dict.fromkeys(licence_texts(Path(package["manifest_path"]).parent)):
             users[text].append(label)
-    for text, labels in users.items():
-        print(f"\n{'=' * 80}\n{', '.join(labels)}\n\n{text}")
-
-
-if __name__ == "__main__":
-    main()
+    lines += [f"\n{'=' * 80}\n{', '.join(labels)}\n\n{text}" for text, labels in users.items()]
+    return "\n".join(lines) + "\n"
