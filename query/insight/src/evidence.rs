@@ -12,6 +12,7 @@ use crate::step::Step;
 
 /// In an answer that is not about memories.
 const MAX_MEMORIES: usize = 3;
+const MAX_PIECES_OF_ID: usize = 6;
 
 pub struct Evidence<'a> {
     pub context: &'a Context,
@@ -94,12 +95,34 @@ impl<'a> Evidence<'a> {
         }
     }
 
+    /// The names of a list, trimmed; the root's if there are none. Lists are split at commas, and an
+    /// id that holds one, as a test's title may, is put together again.
+    pub fn names(&self, pieces: &[String]) -> Result<Vec<String>> {
+        let targets = self.context.targets()?;
+        let is_id = |id: &String| {
+            id.contains("::")
+                && targets.matches(id).iter().any(|&it| self.graph.public_id(it) == *id)
+        };
+        let pieces: Vec<_> = pieces.iter().map(|piece| piece.trim()).collect();
+        let mut names = Vec::from_iter(pieces.is_empty().then(|| ".".to_owned()));
+        let mut rest = &pieces[..];
+        while let Some(&first) = rest.first() {
+            let counts = 2..=rest.len().min(MAX_PIECES_OF_ID);
+            let mut joined =
+                counts.flat_map(|count| [", ", ","].map(|it| (rest[..count].join(it), count)));
+            let (name, count) = joined.find(|(id, _)| is_id(id)).unwrap_or((first.to_owned(), 1));
+            names.push(name);
+            rest = &rest[count..];
+        }
+        Ok(names)
+    }
+
     /// What these arguments name; the root if there are none.
     pub fn targets(&self, names: &[String]) -> Result<Vec<Target>> {
         let targets = self.context.targets()?;
         let mut found = Vec::new();
-        for name in names.iter().map(String::as_str).chain(names.is_empty().then_some(".")) {
-            let target = targets.any(name)?;
+        for name in self.names(names)? {
+            let target = targets.any(&name)?;
             if !found.contains(&target) {
                 found.push(target);
             }

@@ -37,7 +37,7 @@ impl Asked {
     /// The root, if there are no names.
     pub fn named(evidence: &Evidence, names: &[String]) -> Result<Self> {
         let mut asked = Self::default();
-        for name in names.iter().map(|name| name.trim()).chain(names.is_empty().then_some(".")) {
+        for name in &evidence.names(names)? {
             match Subject::named(evidence, name) {
                 Ok(subject) if asked.subjects.contains(&subject) => {}
                 Ok(subject) => asked.subjects.push(subject),

@@ -108,3 +108,27 @@ fn a_commit_is_found_by_its_hash_whether_or_not_it_is_stored() {
     assert_eq!(repo.call("explain_change", json!({"target": stored}))["commits"][0]["fix"], true);
     assert_contains(&repo.almanac(&["risk", "0123456789"]).error(1), "no single commit");
 }
+
+#[test]
+fn an_id_may_hold_spaces_and_a_comma() {
+    let repo = desk();
+    repo.write("desk.test.js", "test('weighs, then stamps', () => {\n  weigh(1)\n})\n")
+        .commit("Test");
+    repo.build();
+    let id = "desk.test.js::weighs, then stamps";
+    assert_eq!(reasons(&repo, id), ["Test"]);
+    assert_eq!(repo.json(&["why", id])["origins"][0]["target"], id);
+}
+
+#[test]
+fn a_cherry_pick_is_named_with_its_original() {
+    let repo = desk();
+    let text = format!("{}\n\ndef sort(mail):\n    mail.shuffle()\n", repo.read("desk.py"));
+    repo.git(&["switch", "--quiet", "--create", "side"]);
+    repo.write("desk.py", &text).commit("Sort the mail");
+    repo.git(&["switch", "--quiet", "main"]);
+    repo.write("desk.py", format!("import post\n{text}")).commit("Sort the mail");
+    repo.git(&["merge", "--quiet", "--no-edit", "side"]);
+    repo.build();
+    assert_eq!(reasons(&repo, "sort"), ["Sort the mail"; 2]);
+}

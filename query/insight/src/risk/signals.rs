@@ -18,24 +18,24 @@ type Term = (&'static str, f64, fn(&Signals) -> f64);
 /// weights are those that benches/risk/fit.py prints.
 const TERMS: [Term; 7] = [
     // More code holds more faults, and most of all where it decides something.
-    ("lines", 0.15, |it| it.lines as f64),
-    ("branches", 0.2, |it| it.branches.into()),
+    ("lines", 0.18, |it| it.lines as f64),
+    ("branches", 0.21, |it| it.branches.into()),
     // Code that joins many others must be right about each of them, and follow their changes.
-    ("uses", 0.28, |it| it.uses as f64),
+    ("uses", 0.36, |it| it.uses as f64),
     // Faults in what many others use are found.
-    ("users", 0.14, |it| it.users as f64),
+    ("users", 0.16, |it| it.users as f64),
     // What changed lately will change again, and changes bring faults.
-    ("churn", 0.75, |it| it.activity.churn),
+    ("churn", 0.85, |it| it.activity.churn),
     // Changes of behaviour bring more than tidying does.
-    ("rework", 0.44, |it| it.activity.rework),
+    ("rework", 0.38, |it| it.activity.rework),
     // Faults cluster.
-    ("mending", 0.15, |it| it.activity.mending),
+    ("mending", 0.17, |it| it.activity.mending),
 ];
 /// Added for code that no test runs, and in part for a part. It is not fitted, since past commits
 /// come with no reports; it is about what a fourfold size adds.
 const UNTESTED_WEIGHT: f64 = 0.5;
 /// The sum that gets a score of 0.5.
-const MIDPOINT: f64 = 3.5;
+const MIDPOINT: f64 = 4.0;
 
 /// Of a file or of some lines. Only code has any but its activity.
 #[derive(Clone, Copy, Default)]

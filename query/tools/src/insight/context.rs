@@ -60,7 +60,8 @@ fn briefings(context: &Context, request: &Request) -> Result<Briefings> {
     }
     let parts = included(&request.include, Part::ALL)?;
     let evidence = Evidence::open(context)?;
-    let subjects = request.targets.iter().map(|name| Subject::named(&evidence, name.trim()));
+    let names = evidence.names(&request.targets)?;
+    let subjects = names.iter().map(|name| Subject::named(&evidence, name));
     let mut subjects = subjects.collect::<Result<Vec<_>>>()?;
     subjects.dedup();
     context.warn_of_outline(

@@ -50,8 +50,10 @@ fn why(context: &Context, request: &Request) -> Result<Why> {
     }
     // On the command line the query comes first, so `why src/app.py` is the natural way to name a
     // target.
-    let is_word = !query.is_empty() && !query.contains(' ');
-    let asked = match is_word.then(|| Asked::named(&evidence, &[query.to_owned()])) {
+    // Only the id of a test or a heading has spaces.
+    let is_id = query.split_once("::").is_some_and(|(path, _)| evidence.graph.file(path).is_some());
+    let may_be_name = is_id || !(query.is_empty() || query.contains(' '));
+    let asked = match may_be_name.then(|| Asked::named(&evidence, &[query.to_owned()])) {
         Some(Ok(asked)) => asked,
         Some(Err(error)) if error.is::<BadCall>() => return Err(error),
         _ => return explain(&evidence, query, &Asked::default()),
