@@ -99,7 +99,7 @@ impl Outcome<'_> {
 
     pub(crate) fn warning(&self) -> Option<String> {
         match self {
-            Self::Walked(walk) => walk.warning.map(str::to_owned),
+            Self::Walked(walk, _) => walk.warning.map(str::to_owned),
             Self::Unchanged { .. } => None,
         }
     }

@@ -166,7 +166,7 @@ impl Context {
     }
 
     /// As [`Self::warn`], for what the answer lacks or has out of date. Text shows it on top.
-    pub(crate) fn warn_first(&self, warning: String) {
+    pub fn warn_first(&self, warning: String) {
         self.warn(&warning);
         self.leading.lock().unwrap_or_else(PoisonError::into_inner).push(warning);
     }
