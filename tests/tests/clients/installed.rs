@@ -34,7 +34,7 @@ fn write(repo: &Repo, file: &str, text: impl ToString) {
 #[test]
 fn a_runner_is_asked_for_the_package_that_it_was_given() {
     let repo = Repo::indexed(APP);
-    let check = |bin, words: &[&str], is_portable| {
+    let check = |bin: &str, words: &[&str], is_portable| {
         assert_eq!(written(&repo, bin), (words.iter().map(|it| json!(it)).collect(), is_portable));
     };
     let pinned = format!("almanac-cli=={VERSION}");
@@ -50,6 +50,16 @@ fn a_runner_is_asked_for_the_package_that_it_was_given() {
     write(&repo, "_npx/a/package.json", json!({"dependencies": {"almanac-cli": "^1.2.3"}}));
     let from_registry = ["npx", "--yes", "--package=almanac-cli@1.2.3", "almanac"];
     check("_npx/a/node_modules/almanac-cli-linux-x64/bin", &from_registry, true);
+
+    write(&repo, "a.tgz", "");
+    write(
+        &repo,
+        "_npx/b/package.json",
+        json!({"dependencies": {"almanac-cli": "file:../../a.tgz"}}),
+    );
+    let package = format!("--package={}", repo.outside("a.tgz").canonicalize().unwrap().display());
+    let from_file = ["npx", "--yes", &package, "--offline", "almanac"];
+    check("_npx/b/node_modules/almanac-cli-linux-x64/bin", &from_file, false);
 }
 
 #[test]

@@ -42,6 +42,8 @@ impl Runner {
             };
             runner.words.push(format!("--package={package}"));
         }
+        // Or npm asks its registry for the other systems' packages.
+        runner.words.extend(runner.is_local.then(|| "--offline".to_owned()));
         Some(runner)
     }
 
