@@ -21,6 +21,11 @@ pub fn prefix_of(path: &str) -> &str {
     &path[..folder.len() + usize::from(!folder.is_empty())]
 }
 
+/// In lower case and without the dot; empty if there is none.
+pub fn extension(path: &str) -> String {
+    split_extension(path).1.to_ascii_lowercase()
+}
+
 /// How many folders lie between the root and a file.
 pub fn depth_of(path: &str) -> usize {
     path.matches('/').count()

@@ -2,7 +2,7 @@
 
 use almanac_format::graph::Language;
 
-use almanac_format::paths::{file_name, split_extension};
+use almanac_format::paths::{extension, file_name};
 
 use crate::python;
 use crate::templates::component::Kind;
@@ -30,11 +30,6 @@ pub fn detect(path: &str, text: &str) -> Language {
         "" => by_shebang(text).unwrap_or(Language::Text),
         _ => Language::Text,
     }
-}
-
-/// In lower case and without the dot; empty if there is none.
-pub(super) fn extension(path: &str) -> String {
-    split_extension(path).1.to_ascii_lowercase()
 }
 
 /// C, C++ and Objective-C share the extension.

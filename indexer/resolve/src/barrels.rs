@@ -4,20 +4,12 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::value::{Space, Value};
-use super::world::World;
+use super::world::{Barrel, World};
 use super::{DeclRef, Evaluator};
 use crate::facts::{Decl, DeclKind};
 
 /// Fewer globs are tried sooner than they are indexed.
 const MIN_GLOBS: usize = 16;
-
-#[derive(Default)]
-pub(crate) struct Barrel<'a> {
-    /// The globs that may bring each name, in order.
-    by_name: FxHashMap<&'a str, Vec<DeclRef>>,
-    /// Those of a library.
-    external: Vec<DeclRef>,
-}
 
 impl World<'_> {
     pub(crate) fn with_barrels(mut self) -> Self {

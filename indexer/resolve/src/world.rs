@@ -5,13 +5,21 @@ use almanac_format::paths::ancestors;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::barrels::Barrel;
 use super::policy::Policy;
 use super::registry::Registry;
 
 use super::{DeclRef, Located, Modules, Project, Rules};
 use crate::facts::{DeclId, DeclKind, Flags, Key};
 use crate::framework::{Catalogue, Injection, Settings};
+
+/// The index of a module that has many globs.
+#[derive(Default)]
+pub(crate) struct Barrel<'a> {
+    /// The globs that may bring each name, in order.
+    pub(crate) by_name: FxHashMap<&'a str, Vec<DeclRef>>,
+    /// Those of a library.
+    pub(crate) external: Vec<DeclRef>,
+}
 
 /// With more methods of one name than this, a list of them all is noise.
 pub const MAX_GUESSES: usize = 4;

@@ -31,11 +31,11 @@ use std::cell::OnceCell;
 use std::sync::LazyLock;
 
 use almanac_format::graph::Language;
+use almanac_format::paths::extension;
 pub(crate) use manifests::{is_config, read_config};
 pub use rules::RULES;
 use rustc_hash::FxHashSet;
 
-use super::detect::extension;
 use super::excerpt::cut;
 use super::metrics::{Flow, flow_of_if};
 use super::preamble::comment_text;

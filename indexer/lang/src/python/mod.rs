@@ -17,10 +17,10 @@ mod strings;
 use std::sync::LazyLock;
 
 use almanac_format::graph::Usage;
+use almanac_format::paths::extension;
 pub(crate) use notebook::is_in_python;
 pub use rules::RULES;
 
-use super::detect::extension;
 use super::metrics::Flow;
 use super::recovery;
 use super::syntax::{Grammar, Node};

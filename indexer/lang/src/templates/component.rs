@@ -4,13 +4,13 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::LazyLock;
 
 use almanac_format::graph::Language;
+use almanac_format::paths::extension;
 use almanac_format::paths::{file_name, folder_of};
 use regex::Regex;
 
 use super::markup::{Markup, Syntax, Tag, Token};
 use super::translation::Translation;
 use super::{pascal_case, svelte, vue};
-use crate::detect::extension;
 
 static TYPED_SCRIPT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"<script\b[^\n]*?\blang=["']?(ts|typescript)|(?m)^\s+lang=["']ts"#)

@@ -19,10 +19,10 @@ use std::fmt;
 use std::sync::LazyLock;
 
 use almanac_format::graph::Language;
+use almanac_format::paths::extension;
 use almanac_resolve::facts::{Builder, DeclId, ExprId, Key};
 use regex::Regex;
 
-use crate::detect::extension;
 use crate::javascript;
 
 static GO_ACTION: LazyLock<Regex> = LazyLock::new(|| {

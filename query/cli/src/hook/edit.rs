@@ -20,8 +20,10 @@ const MAX_FILE_BYTES: u64 = 16 << 20;
 /// A file of the repository, by its path from the root, and its text before the edit if it had one.
 type Edits = BTreeMap<String, Option<String>>;
 
-/// Each writes its own lines, or none.
-const SECTIONS: &[fn(&Context, &Edits, &mut Page) -> Result<()>] = &[what_broke];
+/// Writes its own lines, or none.
+type Section = fn(&Context, &Edits, &mut Page) -> Result<()>;
+
+const SECTIONS: &[Section] = &[what_broke];
 
 pub(super) fn write(context: &Context, files: &[EditedFile], page: &mut Page) -> Result<()> {
     let mut edits = Edits::new();
