@@ -62,7 +62,7 @@ fn nothing_is_stored_of_an_old_credential_or_an_excluded_file() {
         assert!(stored.row("private.py").is_none());
         let frame = almanac_format::frames::decompress(stored.row("db.py").unwrap().frame).unwrap();
         // The oldest version's one line comes last.
-        *frame.last_chunk::<8>().unwrap()
+        *frame.last_chunk::<12>().unwrap()
     };
     assert_eq!(versions("k3Jx9QpL2mVt7Zr"), versions("Wb6nT4yH8cDs1Fg"));
 }

@@ -8,6 +8,21 @@ const TAB_WIDTH: u32 = 8;
 /// The bits of [`Mark::line`] that hold the indentation.
 const INDENT: u32 = 0xff;
 
+/// How a mark is stored: 8 bytes and 4.
+pub(super) type Cell = [u8; 12];
+
+pub(super) fn to_cell(long: [u8; 8], short: u32) -> Cell {
+    let mut cell = Cell::default();
+    cell[..long.len()].copy_from_slice(&long);
+    cell[long.len()..].copy_from_slice(&short.to_le_bytes());
+    cell
+}
+
+pub(super) fn from_cell(cell: Cell) -> ([u8; 8], u32) {
+    let [long @ .., a, b, c, d] = cell;
+    (long, u32::from_le_bytes([a, b, c, d]))
+}
+
 /// The start of a git blob's id. Git takes it for the whole, and it is as good as unique.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BlobId(pub [u8; 8]);
@@ -31,7 +46,7 @@ pub struct Mark {
     /// A hash of the text, and the indentation. 0 for a blank line.
     line: u32,
     /// Each word sets one bit.
-    words: u32,
+    words: u64,
 }
 
 impl Mark {
@@ -43,7 +58,7 @@ impl Mark {
         let spaces = line[..line.len() - text.len()].bytes();
         let indent: u32 = spaces.map(|space| if space == b'\t' { TAB_WIDTH } else { 1 }).sum();
         let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        let bit = |word: &str| 1 << (xxh3_64(word.as_bytes()) % u64::from(u32::BITS));
+        let bit = |word: &str| 1 << (xxh3_64(word.as_bytes()) % u64::from(u64::BITS));
         Self {
             line: xxh3_64(text.as_bytes()) as u32 & !INDENT | indent.min(INDENT),
             words: words.filter(|word| !word.is_empty()).fold(0, |bits, word| bits | bit(word)),
@@ -70,13 +85,13 @@ impl Mark {
         self.line | INDENT == other.line | INDENT && self.words == other.words
     }
 
-    pub(super) fn to_bytes(self) -> [u8; 8] {
-        (u64::from(self.line) << u32::BITS | u64::from(self.words)).to_le_bytes()
+    pub(super) fn to_bytes(self) -> Cell {
+        to_cell(self.words.to_le_bytes(), self.line)
     }
 
-    pub(super) fn from_bytes(bytes: [u8; 8]) -> Self {
-        let both = u64::from_le_bytes(bytes);
-        Self { line: (both >> u32::BITS) as u32, words: both as u32 }
+    pub(super) fn from_bytes(cell: Cell) -> Self {
+        let (words, line) = from_cell(cell);
+        Self { line, words: u64::from_le_bytes(words) }
     }
 }
 

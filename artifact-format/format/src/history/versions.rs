@@ -3,6 +3,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::marks::{Cell, from_cell, to_cell};
 use super::{BlobId, Mark};
 use crate::container::{Container, ContainerWriter, Section};
 use crate::table::{Row, Tables, TablesWriter};
@@ -27,7 +28,7 @@ table! {
     }
 }
 
-/// Lays out versions in words of 8 bytes: a blob's id, its number of lines, and their marks. Each is
+/// Lays out versions in cells: one with a blob's id and its number of lines, then their marks. Each is
 /// much like the one before, so they compress to little more than their differences.
 #[derive(Default)]
 pub struct Packer(Vec<u8>);
@@ -35,8 +36,7 @@ pub struct Packer(Vec<u8>);
 impl Packer {
     pub fn add(&mut self, blob: BlobId, marks: &[Mark]) {
         if self.0.len() < MAX_PACKED_BYTES {
-            self.0.extend(blob.0);
-            self.0.extend((marks.len() as u64).to_le_bytes());
+            self.0.extend(to_cell(blob.0, marks.len() as u32));
             self.0.extend(marks.iter().flat_map(|mark| mark.to_bytes()));
         }
     }
@@ -72,15 +72,15 @@ impl<'a> StoredVersions<'a> {
     /// Those of these versions that are stored for a path.
     pub fn marks(&self, path: &str, blobs: &[BlobId]) -> Result<FxHashMap<BlobId, Vec<Mark>>> {
         let bytes = frames::decompress(self.row(path).map_or(&[], |row| row.frame))?;
-        let (mut words, _) = bytes.as_chunks::<8>();
+        let (mut cells, _) = bytes.as_chunks::<{ size_of::<Cell>() }>();
         let mut found = FxHashMap::default();
-        while let [blob, count, rest @ ..] = words {
-            let count = u64::from_le_bytes(*count).min(rest.len() as u64);
-            let (marks, later) = rest.split_at(count as usize);
-            if blobs.contains(&BlobId(*blob)) {
-                found.insert(BlobId(*blob), marks.iter().copied().map(Mark::from_bytes).collect());
+        while let [header, rest @ ..] = cells {
+            let (blob, count) = from_cell(*header);
+            let (marks, later) = rest.split_at(rest.len().min(count as usize));
+            if blobs.contains(&BlobId(blob)) {
+                found.insert(BlobId(blob), marks.iter().copied().map(Mark::from_bytes).collect());
             }
-            words = later;
+            cells = later;
         }
         Ok(found)
     }

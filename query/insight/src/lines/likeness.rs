@@ -22,7 +22,8 @@ pub(super) struct Found {
 pub(super) enum Tolerance {
     /// In indentation and punctuation, as after a formatter.
     Layout,
-    /// In half of their words. Among many lines, one is that alike by chance.
+    /// In half of their words, or a third if indented anew. Among many lines, one is that alike by
+    /// chance.
     Edit,
 }
 
@@ -38,7 +39,8 @@ fn likeness(one: Mark, other: Mark, tolerance: Tolerance) -> u32 {
         Tolerance::Layout => {
             one.has_text_of(other) || shared >= TELLING_WEIGHT && 2 * shared == both
         }
-        Tolerance::Edit => 4 * shared >= both,
+        Tolerance::Edit if one.indent() == other.indent() => 4 * shared >= both,
+        Tolerance::Edit => 3 * shared >= both,
     };
     if is_alike { shared } else { 0 }
 }

@@ -17,8 +17,8 @@ pub(super) const TOOL: Tool = Tool {
     command: Some("risk"),
     sets: &[Set::Core],
     effect: Effect::Reads,
-    description: "See how risky files are before editing them. Churn, past fixes, dependents, \
-        files that change with them, owners.",
+    description: "See how risky code is before editing it. Churn, fixes, dependents, co-changes, \
+        owners.",
     returns: "`files: [{path, target, scope, score, file_score, percentile, reasons, commits, \
               older_commits, churn_percentile, trend, last_change, fixes, last_fixes, \
               fixed_functions: [{id, path, line, fixes}], owners: [{name, share, last}], \
@@ -35,7 +35,7 @@ pub(super) const TOOL: Tool = Tool {
 
 parameters! {
     struct Request {
-        /// Files, symbols or file:line; a folder, a commit or none ranks its files
+        /// Files, symbols or file:line; a folder or commit ranks its files
         targets: Vec<String>,
     }
 }

@@ -18,8 +18,8 @@ pub(super) const TOOL: Tool = Tool {
     command: Some("why"),
     sets: &[Set::Core],
     effect: Effect::Reads,
-    description: "Learn why code is the way it is, before changing a design. Quotes commits, \
-        decision records and comments, and says if the code has moved on since.",
+    description: "Learn why code is as it is, before changing it. Quotes its commits, decision \
+        records and comments.",
     returns: "`origins: [{target, scope, first, excerpt, created, renames, commits, last}]`, `decisions: \
               [{title, path, line, status, date, excerpt, staleness}]`, `comments: [{id, path, \
               line, text}]`, `commits: [{commit, date, author, subject, excerpt, fix, staleness, \
@@ -34,7 +34,7 @@ pub(super) const TOOL: Tool = Tool {
 parameters! {
     struct Request {
         query: Option<String>,
-        /// Files, folders, symbols, file:line or commit hashes
+        /// Paths, symbols, file:line or commits
         targets: Vec<String>,
     }
 }
