@@ -5,8 +5,12 @@ use almanac_resolve::framework::{Act, Arg, Framework, Method, Routing};
 
 const FETCHES: Act = Act::Requests { method: Method::Given(Key(1, "method")), url: At(0) };
 
-pub static FETCH: Framework =
-    Framework { name: "fetch", calls: &[("fetch $fetch useFetch", FETCHES)], ..Framework::NONE };
+pub static FETCH: Framework = Framework {
+    name: "fetch",
+    is_global: true,
+    calls: &[("fetch $fetch useFetch", FETCHES)],
+    ..Framework::NONE
+};
 
 pub static JAVASCRIPT_CLIENTS: Framework = Framework {
     name: "axios",

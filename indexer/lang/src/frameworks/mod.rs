@@ -31,7 +31,7 @@ mod zustand;
 use std::sync::LazyLock;
 
 use almanac_resolve::facts::Builder;
-use almanac_resolve::framework::Framework;
+use almanac_resolve::framework::{Act, Framework};
 use rustc_hash::FxHashSet;
 
 /// Of two rows about one call, the earlier gives its type.
@@ -78,10 +78,21 @@ pub fn reads(name: &str) -> bool {
     OPTIONS.contains(name)
 }
 
+fn names(does: fn(&Act) -> bool) -> FxHashSet<&'static str> {
+    all().flat_map(|framework| framework.names(does)).collect()
+}
+
+/// Whether a call of this name, as a parameter's default, may say what the parameter is given.
+pub fn injects(name: &str) -> bool {
+    static NAMES: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| names(|act| matches!(act, Act::Runs(_))));
+    NAMES.contains(name)
+}
+
 /// Notes a call whose name may change a router, and says whether it is one.
 pub fn note_call(out: &mut Builder, name: &str) -> bool {
     static NAMES: LazyLock<FxHashSet<&str>> =
-        LazyLock::new(|| all().flat_map(Framework::routing_names).collect());
+        LazyLock::new(|| names(|act| matches!(act, Act::Routes(_))));
     let may_route = NAMES.contains(name);
     if may_route {
         out.may_route();

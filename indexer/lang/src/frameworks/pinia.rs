@@ -14,6 +14,8 @@ const OF_OPTIONS: Is = Is::All(&[
 pub static PINIA: Framework = Framework {
     name: "pinia",
     packages: "pinia",
+    // Nuxt imports them by itself.
+    is_global: true,
     results: &[
         (
             "defineStore",

@@ -41,6 +41,7 @@ pub static SVELTEKIT: Framework = Framework {
 /// The compiler provides them.
 pub static RUNES: Framework = Framework {
     name: "svelte",
+    is_global: true,
     results: &[("$state $derived", Is::Argument(0))],
     ..Framework::NONE
 };

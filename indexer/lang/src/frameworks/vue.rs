@@ -12,6 +12,8 @@ const INITIAL: Is = Is::First(&[Is::Given, Is::Argument(0)]);
 pub static VUE: Framework = Framework {
     name: "vue",
     packages: "vue vue-router",
+    // Nuxt imports them by itself.
+    is_global: true,
     calls: &[(
         "createRouter",
         Act::Pages { tree: Key(0, "routes"), views: "component", children: "children" },

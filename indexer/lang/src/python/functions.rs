@@ -1,6 +1,7 @@
 //! The parameters, bodies and results of functions and lambdas.
 
-use super::{Frame, Lower, flow};
+use super::{Frame, Lower, flow, last_name};
+use crate::frameworks;
 use crate::metrics::measure;
 use crate::syntax::Node;
 use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind, Shape};
@@ -81,9 +82,10 @@ impl Lower<'_> {
             let name = self.out.name(pattern.first().or(pattern).text());
             let annotation = parameter.field("type");
             let position = inputs.len() as u32;
-            self.expression(parameter.field("value"));
+            let default = self.expression(parameter.field("value"));
             let input = match expected {
                 _ if annotation.exists() => self.annotation(annotation),
+                _ if frameworks::injects(last_name(parameter.field("value"))) => default,
                 ExprId::UNKNOWN => ExprId::UNKNOWN,
                 expected => self.out.expr(Expr::Input(expected, position)),
             };

@@ -20,8 +20,10 @@ pub type Rows<T> = &'static [(&'static str, T)];
 pub struct Framework {
     /// As answers show it.
     pub name: &'static str,
-    /// Each includes the modules below it. With none, the framework is built in.
+    /// Each includes the modules below it.
     pub packages: &'static str,
+    /// Whether its names may be used without an import.
+    pub is_global: bool,
     /// Its routers' types, by which it is known in its own repository.
     pub own_types: &'static str,
     pub assumed: Assumed,
@@ -68,6 +70,7 @@ impl Framework {
     pub const NONE: Self = Self {
         name: "",
         packages: "",
+        is_global: false,
         own_types: "",
         assumed: Assumed::Never,
         calls: &[],
@@ -90,7 +93,7 @@ impl Framework {
             let rest = package.strip_prefix(root);
             rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '.']))
         };
-        self.packages.split(' ').any(is_below)
+        package.is_empty() && self.is_global || self.packages.split_whitespace().any(is_below)
     }
 
     fn acts(&self) -> impl Iterator<Item = &'static (&'static str, Act)> {
@@ -102,10 +105,10 @@ impl Framework {
         self.acts().flat_map(|(_, act)| act.options())
     }
 
-    /// The calls and decorators that change a router.
-    pub fn routing_names(&self) -> impl Iterator<Item = &'static str> {
-        let routing = self.acts().filter(|(_, act)| matches!(act, Act::Routes(_)));
-        routing.flat_map(|(pattern, _)| catalogue::parse(pattern).1.split_whitespace())
+    /// The calls and decorators that do something.
+    pub fn names(&self, does: fn(&Act) -> bool) -> impl Iterator<Item = &'static str> {
+        let rows = self.acts().filter(move |(_, act)| does(act));
+        rows.flat_map(|(pattern, _)| catalogue::parse(pattern).1.split_whitespace())
     }
 }
 

@@ -64,6 +64,8 @@ impl Evaluator<'_> {
             Expr::Built(_, parts) | Expr::Union(parts) | Expr::Container(_, parts) => {
                 project.list(at.file, parts).collect()
             }
+            // What a method returns comes after the type that is expected of it.
+            Expr::Intersection(parts) => project.list(at.file, parts).last().into_iter().collect(),
             // `import("./more").then((it) => it.routes)`, or a function that makes routes.
             Expr::Call(callee, _) => match self.value(at.at(callee)) {
                 Value::Function(..) => vec![at.at(callee)],
@@ -88,9 +90,11 @@ impl Evaluator<'_> {
 
     /// A component, or the one that a loader gives.
     fn view(&mut self, at: ExprRef) -> Option<DeclRef> {
-        // An element is built from its component.
+        // An element is built from its component, and a method's result has two types.
         let at = match self.project.expr(at) {
-            Expr::Built(_, parts) => self.project.list(at.file, parts).next()?,
+            Expr::Built(_, parts) | Expr::Intersection(parts) => {
+                self.project.list(at.file, parts).last()?
+            }
             _ => at,
         };
         let mut value = self.value(at);
