@@ -1,5 +1,6 @@
 //! Strings that name code, as `"shop.tasks.send"` and `"shop.main:app"` do.
 
+use almanac_format::graph::reason::IN_STRING;
 use almanac_format::graph::{Confidence, EdgeKind, FileId, Usage};
 
 use crate::edges::FileResolver;
@@ -48,13 +49,7 @@ impl<'a> FileResolver<'a> {
             _ => {
                 if let Some(to) = meaning.decl.and_then(|decl| project.target_of(decl)) {
                     let site = Site { usage: Usage::Value, ..*site };
-                    self.add(
-                        &site,
-                        EdgeKind::Reference,
-                        Some(to),
-                        Confidence::Resolved,
-                        "named in a string",
-                    );
+                    self.add(&site, EdgeKind::Reference, Some(to), Confidence::Resolved, IN_STRING);
                 }
             }
         }

@@ -138,6 +138,45 @@ fn files_that_come_and_go_count_before_and_after_a_build() {
 }
 
 #[test]
+fn fixtures_and_routes_lead_to_tests() {
+    let repo = Repo::indexed(
+        r#"
+        --- shop/web.py
+        from flask import Flask
+        app = Flask(__name__)
+
+        def stock():
+            return 1
+
+        @app.get("/prices")
+        def prices():
+            return "2"
+        --- tests/conftest.py
+        import pytest
+        from shop.web import app, stock
+
+        @pytest.fixture
+        def shelf():
+            return stock()
+
+        @pytest.fixture
+        def client():
+            return app.test_client()
+        --- tests/test_one.py
+        def test_full(shelf):
+            assert shelf
+        --- tests/test_two.py
+        def test_page(client):
+            client.get("/prices")
+        "#,
+    );
+    repo.edit("shop/web.py", "return 1", "return 3");
+    assert_eq!(picked(&repo), ["tests/test_one.py::test_full calls shelf, which calls stock"]);
+    repo.edit("shop/web.py", "return 3", "return 1").edit("shop/web.py", "2", "4");
+    assert_eq!(picked(&repo)[0], "tests/test_two.py::test_page requests the route of prices");
+}
+
+#[test]
 fn settings_concern_every_test_and_documents_none() {
     let repo = Repo::indexed(TILL);
     repo.write("README.md", "Pay with money.\n");

@@ -76,3 +76,21 @@ fn set_bits(bytes: &[u8]) -> Vec<u32> {
     let bits = bytes.iter().flat_map(|byte| (0..8).map(move |bit| byte >> bit & 1 == 1));
     (0..).zip(bits).filter_map(|(position, is_set)| is_set.then_some(position)).collect()
 }
+
+#[test]
+fn lines_and_arcs_are_read_with_their_contexts() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(".coverage");
+    let tables = "
+        CREATE TABLE file (id, path); INSERT INTO file VALUES (1, 'a.py'), (2, 'unrun.py');
+        CREATE TABLE context (id, context); INSERT INTO context VALUES (1, ''), (2, 'test_a');
+        CREATE TABLE line_bits (file_id, context_id, numbits);
+        INSERT INTO line_bits VALUES (1, 1, x'0202');
+        CREATE TABLE arc (file_id, context_id, fromno, tono); INSERT INTO arc VALUES (1, 2, -3, 4);";
+    Connection::open(&path).unwrap().execute_batch(tables).unwrap();
+    let report = database(&path).unwrap();
+    let file = &report.files["a.py"];
+    assert_eq!(Vec::from_iter(file.spans.keys().map(|&(line, _)| line)), [1, 4, 9]);
+    assert!(file.runs.iter().eq([&(4, report.contexts["test_a"])]));
+    assert!(report.files["unrun.py"].spans.is_empty());
+}

@@ -1,6 +1,7 @@
 //! Hands the results of providers, such as a test's fixtures, to the parameters of their names.
 
 use almanac_format::graph::FileId;
+use almanac_format::graph::reason::AUTOMATIC;
 use almanac_format::paths::{ancestors, join};
 use rayon::prelude::*;
 
@@ -150,7 +151,7 @@ impl<'a> FileResolver<'a> {
         }
         for &provider in scopes.iter().filter_map(|scope| providers.automatic.get(scope)).flatten()
         {
-            self.run(from, line, provider, "runs for every test that sees it");
+            self.run(from, line, provider, AUTOMATIC);
         }
     }
 

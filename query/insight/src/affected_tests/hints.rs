@@ -8,7 +8,7 @@ use almanac_format::text::path_fields;
 use anyhow::Result;
 
 use super::Edit;
-use super::cases::{Suite, is_named_as_test};
+use super::cases::{Suite, is_case, is_named_as_test};
 use super::order::Picks;
 use super::ties::TOP_LEVEL;
 use super::walk::{LEAST_LIKELIHOOD, Start};
@@ -176,8 +176,16 @@ fn pick_mentions(
     files.dedup();
     let likelihood = MENTION / files.len() as f32;
     files.iter().for_each(|&file| picks.favour(file, likelihood.sqrt()));
-    for test in found.into_iter().filter(|_| likelihood >= LEAST_LIKELIHOOD) {
-        picks.offer(test, likelihood, || format!("mentions {name}"));
+    found.retain(|&it| {
+        likelihood >= LEAST_LIKELIHOOD && !picks.is_near(graph.symbols.file.get(it), likelihood)
+    });
+    for test in found {
+        let reason = || format!("mentions {name}");
+        // Outside a case, the name is mostly in an import.
+        match graph.lineage(test).any(|outer| is_case(graph, outer)) {
+            true => picks.offer(test, likelihood, reason),
+            false => picks.offer_file(graph.symbols.file.get(test), likelihood, reason),
+        }
     }
     Ok(())
 }

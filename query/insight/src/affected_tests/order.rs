@@ -115,6 +115,12 @@ impl<'a> Picks<'a> {
         self.settled = files;
     }
 
+    /// Whether a file has a test that is about this likely already, or likelier.
+    pub(super) fn is_near(&self, file: FileId, likelihood: f32) -> bool {
+        let mut known = self.files.get(&file).into_iter().flat_map(|offers| offers.units.values());
+        known.any(|offer| offer.likelihood >= NEAR_THE_BEST * likelihood)
+    }
+
     fn is_open(&self, file: FileId) -> bool {
         self.suite.files.contains(&file) && !self.settled.contains(&file)
     }

@@ -118,8 +118,12 @@ pub(super) fn for_files<'p>(
 pub(super) fn for_cases(evidence: &Evidence, picks: &[Pick]) -> Result<Vec<String>> {
     let project = Project { evidence, texts: RefCell::default() };
     let mut runs = Vec::new();
+    let case_of =
+        |pick: &Pick| pick.symbol.filter(|&symbol| evidence.graph.parent(symbol).is_some());
     for pick in picks {
-        let case = pick.symbol.filter(|&symbol| evidence.graph.parent(symbol).is_some());
+        let is_whole =
+            picks.iter().any(|other| other.path == pick.path && case_of(other).is_none());
+        let case = case_of(pick).filter(|_| !is_whole);
         runs.extend(project.run(&pick.path, case)?);
     }
     Ok(joined(runs))
