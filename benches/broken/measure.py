@@ -22,6 +22,8 @@ from typing import Any
 PROGRAMS = Path(__file__).parents[2] / "target/release"
 CODE = ["*.py", "*.go", "*.js", "*.jsx", "*.ts", "*.tsx", "*.rs", ":!vendor"]
 SUFFIX = "Renamed"
+# The reason of a call that a test runner makes whatever the name is.
+AUTOMATIC = "runs for every test that sees it"
 
 Place = tuple[str, int]
 
@@ -57,7 +59,7 @@ def called_functions(checkout: Checkout) -> list[tuple[Any, set[Place]]]:
     """Each function with its calls, unless it has a namesake in its file, as an overload has."""
     calls: dict[tuple[str, int, str], set[Place]] = defaultdict(set)
     for call in checkout.export("calls"):
-        if call["confidence"] == "resolved":
+        if call["confidence"] == "resolved" and call["reason"] != AUTOMATIC:
             calls[call["target_path"], call["target_line"], call["name"]].add((call["path"], call["line"]))
     functions = [symbol for symbol in checkout.export("symbols") if symbol["kind"] in ("function", "method")]
     twinned = {symbol["id"].split("#")[0] for symbol in functions if "#" in symbol["id"]}

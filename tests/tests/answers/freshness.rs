@@ -125,7 +125,7 @@ fn git_runs_without_the_repositorys_file_monitor() {
 #[test]
 fn an_answer_names_the_edited_and_new_files_that_hold_its_name() {
     let repo = Repo::indexed(
-        "--- tax.py\ndef levy(): ...\n--- a/bill.py\n--- other.py\n--- .gitignore\nout/\n",
+        "--- tax.py\ndef levy(): ...\nlevy()\n--- a/bill.py\n--- other.py\n--- .gitignore\nout/\n",
     );
     assert_eq!(repo.json(&["refs", "levy"])["complete"], true);
     repo.write("other.py", "unrelated = 1\n").write("out/made.py", "levy()\n");

@@ -45,7 +45,9 @@ fn each_client_gets_its_own_shape_and_no_path_of_this_machine() {
             json!({"type": "local", "command": ["almanac", "serve", "--watch"]}),
         ),
     ] {
-        assert_eq!(read_json(&repo, file), json!({key: {"almanac": entry}}), "{file}");
+        let mut settings = read_json(&repo, file);
+        settings.as_object_mut().unwrap().remove("hooks");
+        assert_eq!(settings, json!({key: {"almanac": entry}}), "{file}");
     }
     let toml = "[mcp_servers.almanac]\ncommand = \"almanac\"\nargs = [\"serve\", \"--watch\"]\n";
     let passed = "env_vars = [\"ALMANAC_MEMORY_KEY\", \"ALMANAC_MEMORY_KEY_FILE\", ";
@@ -59,7 +61,7 @@ fn a_second_run_changes_nothing_and_remove_leaves_nothing() {
     std::fs::create_dir(repo.path(".cursor")).unwrap();
     assert_eq!(
         almanac(&repo, &format!("--json {EVERYTHING}")).json()["changes"].as_array().unwrap().len(),
-        11
+        14
     );
     assert_eq!(almanac(&repo, EVERYTHING).text(), "Nothing was changed.\n");
     almanac(&repo, "setup --remove --yes").text();

@@ -22,6 +22,7 @@ const WITHOUT_OWN_JSON: &[&str] = &[
     "almanac completions",
     "almanac serve",
     "almanac ui",
+    "almanac-index broken",
     "almanac-index publish",
     "almanac-index watch",
 ];

@@ -394,3 +394,37 @@ fn a_language_at_outline_level() {
         ],
     );
 }
+
+#[test]
+fn a_use_that_is_less_certain_counts_only_for_a_renaming() {
+    let fixture = "
+        --- conftest.py
+        import pytest
+        @pytest.fixture
+        def cart(): ...
+        --- test_cart.py
+        def test_cart(cart): ...
+        --- stacks.py
+        class Fast:
+            def push(self): ...
+        class Slow:
+            size = 0
+            def push(self): return 1
+        stack = Fast() if input() else Slow()
+        stack.push()
+        ";
+    check(
+        fixture,
+        &[
+            ("conftest.py", "cart", "basket", &["conftest.py::cart renamed test_cart.py:1"]),
+            ("conftest.py", "@pytest.fixture\ndef cart(): ...", "", &[]),
+            (
+                "stacks.py",
+                "push(self): return",
+                "add(self): return",
+                &["stacks.py::Slow.push renamed stacks.py:7"],
+            ),
+            ("stacks.py", "    def push(self): return 1\n", "", &[]),
+        ],
+    );
+}

@@ -173,7 +173,7 @@ fn forget_removed(folders: &mut BTreeSet<PathBuf>, event: &Event) -> bool {
 #[test]
 fn one_watch_of_the_tree_hears_what_one_for_each_folder_would() {
     let repo = almanac_tests::Repo::new("--- a/b/c.py\n");
-    repo.write(".almanacignore", "made/\n").write("made/deep/x.py", "").git(&["branch", "a/b"]);
+    repo.write(".gitignore", "made/\n").write("made/deep/x.py", "").git(&["branch", "a/b"]);
     layout::create_folder(repo.root()).unwrap();
     let mut changes = Changes::new(repo.root(), true).unwrap();
     let under_root = changes.watcher.watched_paths().unwrap();

@@ -63,6 +63,18 @@ impl<'a> Edits<'a> {
         self.names.clone()
     }
 
+    /// Of the lost definitions that a decorator may have offered to others.
+    pub(super) fn decorated_names(&self) -> FxHashSet<&'a str> {
+        let mut names = FxHashSet::default();
+        for file in self.files() {
+            let lost = file.before.iter().filter(|(qualified, _)| file.has_lost(qualified));
+            let is_decorated =
+                |it: &&Declared| it.symbol.is_some_and(|it| !it.decorators.is_empty());
+            names.extend(lost.map(|(_, declared)| declared).filter(is_decorated).map(|it| it.name));
+        }
+        names
+    }
+
     /// Whether an import of any name may have lost its way.
     pub(super) fn cuts_imports(&self) -> bool {
         self.cuts_imports

@@ -1,12 +1,14 @@
 //! Finds where a use stops leading anywhere: the scope in which its name is missing.
 
-use almanac_format::graph::{FileId, Usage};
+use almanac_format::graph::{EdgeKind, FileId, Usage};
+use rustc_hash::FxHashSet;
 
 use super::Use;
 use super::spelling::{MAX_ALIASES, bare, used};
-use crate::facts::{Decl, DeclId, DeclKind, Expr, Shape};
+use crate::facts::{Decl, DeclId, DeclKind, Expr, ExprId, Name, Shape, Site};
 use crate::project::ExprRef;
 use crate::value::{Space, Value};
+use crate::world::World;
 use crate::{DeclRef, Evaluator, Located, Policy};
 
 pub(super) struct Gap<'a> {
@@ -16,6 +18,8 @@ pub(super) struct Gap<'a> {
     pub space: Space,
     /// Whether something outside the repository may have the name.
     pub is_open: bool,
+    /// Whether the use may well be meant for something else, so that only a function's renaming counts.
+    pub is_faint: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -27,6 +31,38 @@ pub(super) enum Start<'a> {
     Type(DeclRef),
     /// An import that leads to no file of the repository.
     Import(FileId, &'a str),
+    /// What is offered to a function's parameters by their names, as a test's fixtures are.
+    Injection(DeclRef),
+}
+
+/// The parameters of these names to which nothing is handed.
+pub(super) fn unprovided<'a>(world: &'a World<'a>, names: &FxHashSet<&str>) -> Vec<(Gap<'a>, Use)> {
+    let mut found = Vec::new();
+    for (file, facts) in world.project.indexed().filter(|_| !names.is_empty()) {
+        let Some(mut evaluator) = Evaluator::new(world, file) else { continue };
+        for function in world.decls_of_kind(file, DeclKind::Function) {
+            let Some(from) = facts.decl(function.decl).symbol else { continue };
+            for name in facts.parameters(function.decl).filter(|&name| names.contains(name)) {
+                evaluator.refuel();
+                if evaluator.provider_of(function, name).is_some() {
+                    continue;
+                }
+                let site = Site {
+                    from,
+                    kind: EdgeKind::Call,
+                    usage: Usage::Unstated,
+                    line: facts.symbols[from.index()].line,
+                    name: Name::EMPTY,
+                    expr: ExprId::UNKNOWN,
+                };
+                let start = Start::Injection(function);
+                let trail = vec![name];
+                let gap = Gap { start, trail, space: Space::Value, is_open: true, is_faint: true };
+                found.push((gap, Use { file, site }));
+            }
+        }
+    }
+    found
 }
 
 impl<'a> Evaluator<'a> {
@@ -58,7 +94,13 @@ impl<'a> Evaluator<'a> {
             );
         }
         let at = at.at(bare(facts, at.expr));
-        let from = |start, name, is_open| Gap { start, trail: vec![name], space, is_open };
+        let from = |start, name, is_open| Gap {
+            start,
+            trail: vec![name],
+            space,
+            is_open,
+            is_faint: false,
+        };
         match facts.expr(at.expr) {
             Expr::Import(specifier) => {
                 let specifier = facts.text(specifier);
@@ -69,6 +111,7 @@ impl<'a> Evaluator<'a> {
                     trail: Vec::new(),
                     space,
                     is_open: false,
+                    is_faint: false,
                 })
             }
             Expr::Decl(decl) => self.behind(at.decl(decl), space, depth),
@@ -105,6 +148,10 @@ impl<'a> Evaluator<'a> {
                         let mut whole = self.project.members_named(module, Decl::WHOLE_MODULE);
                         whole.next().is_none().then(|| from(Start::Module(module), name, false))
                     }
+                    (Value::Union(_), _) if let Some(holder) = self.one_without(receiver, name) => {
+                        let is_faint = meaning.decl.is_some() || is_open;
+                        Some(Gap { is_faint, ..from(Start::Type(holder), name, is_open) })
+                    }
                     (_, Some(decl)) => self.behind(decl, space, depth),
                     _ if matches!(meaning.value, Value::Module(_) | Value::Folder(_)) => None,
                     (Value::Module(module), _) => {
@@ -124,6 +171,13 @@ impl<'a> Evaluator<'a> {
             }
             _ => None,
         }
+    }
+
+    /// The first of a union's types that lacks a member.
+    fn one_without(&mut self, union: Value<'a>, name: &'a str) -> Option<DeclRef> {
+        self.alternatives(union).into_iter().find_map(|one| {
+            one.holder().filter(|_| self.member(one, name, Space::Value).decl.is_none())
+        })
     }
 
     /// Whether a name that must be a value is only a module's.

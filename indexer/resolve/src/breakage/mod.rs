@@ -2,8 +2,9 @@
 //!
 //! `edits` compares each changed file with its old self, which mostly ends the matter. Else the
 //! uses of the names that it finds are resolved anew. `gaps` finds those that lead nowhere, `losses`
-//! asks the files before the change where they led, and `misfits` finds the calls that a new
-//! signature refuses. `outlines` does what it can for languages that are not resolved.
+//! asks the files before the change where they led, and `stand_ins` whether they may be sound all
+//! the same. `misfits` finds the calls that a new signature refuses, and `outlines` does what it
+//! can for languages that are not resolved.
 
 mod edits;
 mod gaps;
@@ -11,6 +12,7 @@ mod losses;
 mod misfits;
 mod outlines;
 mod spelling;
+mod stand_ins;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -58,10 +60,12 @@ pub fn find<'a>(
     let new = Project::new(after);
     let mut found = outlines::find(edits, &old, &new);
     let suspects = suspects(edits, &new);
-    if !suspects.is_empty() {
+    let decorated = edits.decorated_names();
+    if !suspects.is_empty() || !decorated.is_empty() {
         let world = World::new(&new, languages).with_barrels().with_extensions().with_providers();
         let judged = suspects.par_iter().map(|(file, sites)| judge(edits, &world, *file, sites));
-        let (gaps, misfits): (Vec<_>, Vec<_>) = judged.unzip();
+        let (mut gaps, misfits): (Vec<_>, Vec<_>) = judged.unzip();
+        gaps.push(gaps::unprovided(&world, &decorated));
         found.extend(misfits.into_iter().flatten());
         if gaps.iter().any(|gaps| !gaps.is_empty()) {
             let former =

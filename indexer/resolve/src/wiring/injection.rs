@@ -120,11 +120,15 @@ impl<'a> Evaluator<'a> {
         scopes.iter().find_map(in_scope)
     }
 
+    pub(crate) fn provider_of(&mut self, function: DeclRef, name: &'a str) -> Option<DeclRef> {
+        let scopes = self.scopes(function);
+        self.provider(function, &scopes, name)
+    }
+
     /// What a parameter without a type is handed.
     pub(crate) fn injected(&mut self, function: DeclRef, position: usize) -> Value<'a> {
-        let scopes = self.scopes(function);
         let name = self.project.facts(function.file).parameters(function.decl).nth(position);
-        let provider = name.and_then(|name| self.provider(function, &scopes, name));
+        let provider = name.and_then(|name| self.provider_of(function, name));
         match provider.map(|provider| self.value_of(provider)) {
             Some(Value::Container(Shape::Stream, yielded)) => self.item(yielded, 0),
             result => result.unwrap_or(Value::Unknown),

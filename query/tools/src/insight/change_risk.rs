@@ -17,16 +17,18 @@ pub(super) const TOOL: Tool = Tool {
     command: Some("change-risk"),
     sets: &[Set::Core, Set::Review],
     effect: Effect::Reads,
-    description: "Check your edit, a commit or a range. What it broke, with the uses still left; \
-        the callers to check, the tests to run, and its risk among recent commits.",
+    description: "Check your edit, a commit or a range. What it broke, callers to check, tests to \
+        run, its risk.",
     returns: "`change`, `broken: [{id, change: removed|renamed|signature, now, uses: [{path, \
               line}]}]`, `score`, `percentile`, `level: low|medium|high`, `baseline`, `files: \
               [{file, added, removed, risk, fixes, recent_fixes}]`, `ignored`, `symbols`, \
               `callers`, `tests: [{id, path, line}]`, `missing_partners: [{path, with, share}]`. \
               It reads the live diff and needs no new build. `now` is a definition's new id or \
               signature. `broken` is null if `almanac-index` is missing or fails, and `percentile` \
-              and `level` are with fewer than 5 commits to compare.\n\nWith `fail_on` \
-              the exit status is 1 if anything broke or that could not be checked, and for `high` \
+              and `level` are with fewer than 5 commits to compare.\n\n`extensions` and \
+              `exclude_patterns` (gitignore's, besides those in `.riskignore`) choose the files \
+              that are scored, and `baseline` how many recent commits it is ranked against. With \
+              `fail_on` the exit status is 1 if anything broke or that could not be checked, and for `high` \
               also at that level.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(change_risk(context, &arguments.into())),
@@ -40,17 +42,14 @@ almanac_format::vocabulary! {
 }
 choice!(FailOn);
 
+// The list of core tools has no room for more descriptions.
 parameters! {
     struct Request {
-        /// A commit, or a range such as main..HEAD; the uncommitted work by default
+        /// Such as main..HEAD; uncommitted work by default
         revspec: Option<String>,
-        /// For the command line's exit status
         fail_on: Option<FailOn>,
-        /// Score only files with these extensions
         extensions: Vec<String>,
-        /// Gitignore patterns not to score, besides those in .riskignore
         exclude_patterns: Vec<String>,
-        /// How many recent commits to rank it against
         baseline: usize [0..=2000] = 200,
     }
 }
