@@ -23,6 +23,7 @@ mod python_clients;
 mod react;
 mod rest_framework;
 mod rxjs;
+mod sites;
 mod sqlalchemy;
 mod sveltekit;
 mod vue;
@@ -59,6 +60,8 @@ pub const JAVASCRIPT: &[&Framework] = &[
     &pinia::PINIA,
     &react::REACT,
     &rxjs::RXJS,
+    &sites::ASTRO,
+    &sites::DOCUSAURUS,
     &sveltekit::RUNES,
     &sveltekit::SVELTEKIT,
     &vue::NUXT,
@@ -114,6 +117,6 @@ mod tests {
     suites!(
         actix angular axum celery chi django django_models express fastapi flask gin hono
         javascript_clients nest net_http next ninja pinia pytest python_clients react rest_framework
-        rxjs sqlalchemy sveltekit vue zustand
+        rxjs sites sqlalchemy sveltekit vue zustand
     );
 }
