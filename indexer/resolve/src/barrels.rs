@@ -1,10 +1,10 @@
 //! Indexes the modules that have many globs, so that looking a name up does not try them all.
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::value::{Space, Value};
-use super::world::{Barrel, World};
+use super::world::World;
 use super::{DeclRef, Evaluator};
 use crate::facts::{Decl, DeclKind};
 
