@@ -70,7 +70,7 @@ pub fn extract(language: Language, path: &str, text: &str) -> FileFacts {
         Language::Markdown | Language::ReStructuredText | Language::AsciiDoc => {
             prose::extract(&mut out, language, text);
         }
-        Language::Text => templates::extract(&mut out, path, text),
+        Language::Text => templates::extract(&mut out, path, text, javascript::extract_template),
     }
     manifests::extract(&mut out, path, text);
     out.finish()

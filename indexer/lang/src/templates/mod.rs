@@ -23,8 +23,6 @@ use almanac_format::paths::extension;
 use almanac_resolve::facts::{Builder, DeclId, ExprId, Key};
 use regex::Regex;
 
-use crate::javascript;
-
 static GO_ACTION: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"\{\{-?\s*(\.[A-Z]|(define|template|block) "|(range|if|with) [.$]|end\s*-?\}\})"#)
         .expect("the pattern is valid")
@@ -78,8 +76,13 @@ impl Registered<'_> {
     }
 }
 
-/// Reads a file of text if it is a template.
-pub(crate) fn extract(out: &mut Builder, path: &str, text: &str) {
+/// Reads a file of text if it is a template. Angular's hold TypeScript, which `lower_angular` reads.
+pub(crate) fn extract(
+    out: &mut Builder,
+    path: &str,
+    text: &str,
+    lower_angular: fn(&mut Builder, &str, &str),
+) {
     let extension = extension(path);
     let is_page = matches!(&*extension, "html" | "htm");
     let below_templates = format!("/{path}").rsplit_once("/templates/").map(|it| it.1.to_owned());
@@ -104,7 +107,7 @@ pub(crate) fn extract(out: &mut Builder, path: &str, text: &str) {
             Registered::Template(name).offer(out, itself);
             jinja::lower(out, name, text);
         }
-        _ => javascript::extract_template(out, path, text),
+        _ => lower_angular(out, path, text),
     }
 }
 
