@@ -26,6 +26,8 @@ RIDGE = 150.0
 # A commit's message knows the fix, as a report does not.
 COMMIT_WORTH = 0.3
 STEPS = 8
+# As in the engine, which ranks definitions by this power of their file's chance.
+FILE_POWER = 1.3
 
 
 @dataclass(frozen=True)
@@ -140,7 +142,7 @@ def fit(queries: Sequence[Query]) -> Model:
 def judge(query: Query, model: Model) -> dict[str, bool]:
     """Score one query as score_issues.py does."""
     scores = definition_scores(query, model.definition)
-    chances = softmax(query.files[:, 1:] @ model.file)
+    chances = softmax(FILE_POWER * query.files[:, 1:] @ model.file)
     found = query.files[np.argsort(-chances), IS_ANSWER]
     outcome = {f"file@{k}": bool(found[:k].sum() >= min(k, query.answer_files)) for k in (1, 5)}
     if query.answer_functions:

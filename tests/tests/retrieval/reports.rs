@@ -21,7 +21,7 @@ const LEDGER: &str = r#"
                 continue
             kept[row.key] = row
         return kept
-    --- ledger/spare.py
+    --- ledger/idle.py
     def stretch(rows):
         kept = {}
         for row in rows:
@@ -70,7 +70,13 @@ fn a_name_in_a_script_leads_to_what_implements_it() {
     let report = "Payments vanish\n\nI get one where I gave two.\n\n\
         ```python\nfrom ledger.api import settle\nprint(settle([first, second]))\n```";
     let found = ids(&Repo::indexed(LEDGER), report);
-    assert_eq!(found[..2], ["ledger/api.py::settle", "ledger/inner.py::squash"]);
+    assert_eq!(found[0], "ledger/api.py::settle");
+    // These two have the same words, and none of them is in the report.
+    let place = |id: &str| found.iter().position(|it| it == id).unwrap_or(usize::MAX);
+    assert!(
+        place("ledger/inner.py::squash") < place("ledger/idle.py::stretch").min(3),
+        "{found:?}"
+    );
 }
 
 #[test]

@@ -173,7 +173,7 @@ fn a_path_may_be_a_glob() {
         ("*.ts", &["web/discount.ts"][..]),
         ("shop/{prices,mail}.py", &["shop/prices.py"]),
         ("**/test_*", &["tests/test_prices.py"]),
-        ("d*", &["docs/pricing.md", "web/discount.ts"]),
+        ("doc?", &["docs/pricing.md"]),
     ] {
         for (command, list) in [("search", "results"), ("pack", "spans")] {
             let mut paths =

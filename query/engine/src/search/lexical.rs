@@ -214,7 +214,7 @@ impl Matches {
     }
 }
 
-pub(super) fn rarity(matching: usize, all: usize) -> f32 {
+fn rarity(matching: usize, all: usize) -> f32 {
     (1.0 + (all.saturating_sub(matching) as f32 + 0.5) / (matching as f32 + 0.5)).ln()
 }
 
@@ -222,6 +222,6 @@ fn discounted(count: f32, relative_length: f32, bias: f32) -> f32 {
     count / (1.0 - bias + bias * relative_length)
 }
 
-pub(super) fn saturated(count: f32) -> f32 {
+fn saturated(count: f32) -> f32 {
     count * (SATURATION + 1.0) / (count + SATURATION)
 }

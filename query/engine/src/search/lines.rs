@@ -24,16 +24,7 @@ impl<'a> LineMatcher<'a> {
 
     /// The summed weight of the terms with which a word of the line starts.
     pub fn score(&self, line: &str) -> f32 {
-        let weights =
-            self.0.iter().flat_map(|it| positions(it.find(line)).map(|at| it.stems[at].1));
-        weights.sum()
-    }
-
-    /// Gives the position of each of those terms.
-    pub(super) fn for_each_term(&self, line: &str, mut visit: impl FnMut(usize)) {
-        for (first, group) in (0..).step_by(Terms::BITS as usize).zip(&self.0) {
-            positions(group.find(line)).for_each(|at| visit(first + at));
-        }
+        self.0.iter().map(|group| group.score(line)).sum()
     }
 
     /// The first of the numbered lines that score highest, if any matches.
@@ -65,7 +56,7 @@ impl<'a> Group<'a> {
         matcher
     }
 
-    fn find(&self, line: &str) -> Terms {
+    fn score(&self, line: &str) -> f32 {
         let bytes = line.as_bytes();
         let mut found: Terms = 0;
         for (at, &byte) in bytes.iter().enumerate() {
@@ -77,7 +68,7 @@ impl<'a> Group<'a> {
                 matching.for_each(|term| found |= 1 << term);
             }
         }
-        found
+        positions(found).map(|term| self.stems[term].1).sum()
     }
 }
 

@@ -42,7 +42,7 @@ parameters! {
     struct Request {
         /// name, Class.method, file:name, file:line or an id (path::Class.method)
         symbol: String,
-        /// Only in this folder, file or glob
+        /// Folder, file or glob
         path: Option<String>,
         /// Include the source
         body: bool = false,

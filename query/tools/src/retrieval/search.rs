@@ -57,7 +57,6 @@ parameters! {
         kind: Option<Kind>,
         symbol_kind: Option<String>,
         language: Option<String>,
-        /// A folder, file or glob
         path: Option<String>,
     }
 }

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::flow::{self, Flow};
 use super::mentions::Mentions;
-use super::past::Commits;
+use super::past;
 use crate::search::hits::{greatest, keep_best, share};
 use crate::search::lexical::Lexical;
 use crate::search::passages::Part;
@@ -54,7 +54,7 @@ pub(super) struct ByFile {
 }
 
 impl ByFile {
-    pub(super) fn new(search: &Search, values: Vec<f32>) -> Self {
+    fn new(search: &Search, values: Vec<f32>) -> Self {
         let weighted = values.iter().zip(&search.scope.file_weights);
         Self { best: greatest(weighted.map(|(value, weight)| value * weight)), values }
     }
@@ -90,12 +90,6 @@ pub(super) struct Meaning {
     pub files: ByFile,
 }
 
-/// How like some of a report's words each file's commits are.
-pub(super) struct LikeCommits {
-    pub commits: ByFile,
-    pub subjects: ByFile,
-}
-
 pub(super) struct Frame {
     /// How many of the repository's frames lie further in.
     pub depth: usize,
@@ -105,12 +99,13 @@ pub(super) struct Frame {
 
 pub(super) struct Evidence<'a> {
     pub search: &'a Search<'a>,
-    pub commits: Option<Commits<'a>>,
+    pub history: Option<History<'a>>,
     matches: [Matches; WORDS.len()],
     pub meaning: Meaning,
     pub title_meaning: Meaning,
     pub mentions: Mentions<'a>,
     pub frames: FxHashMap<SymbolId, Frame>,
+    /// The same, the inner ones weighing more.
     pub on_stack: Flow,
     /// The files that the report names by their paths.
     pub paths: Flow,
@@ -124,9 +119,8 @@ pub(super) struct Evidence<'a> {
     pub tested: ByFile,
     /// How well the test file matches that is named after each file.
     pub own_tests: ByFile,
-    pub like: LikeCommits,
-    pub like_title: LikeCommits,
-    pub heat: ByFile,
+    pub like_commits: ByFile,
+    pub commits_like_title: ByFile,
     /// The weightiest of the report's terms that occur in the repository.
     pub terms: Vec<(String, f32)>,
 }
@@ -149,24 +143,18 @@ impl<'a> Evidence<'a> {
             let near = |it: &Semantic| ByFile::of_each(search, |file| it.file(search, file));
             anyhow::Ok(Meaning { files: semantic.as_ref().map(near).unwrap_or_default(), semantic })
         };
-        let weightiest = |mut terms: Vec<(String, f32)>| {
+        let key_terms = |words: Words| {
+            let mut terms = lexical.known_terms(search, |term| words.weight(term));
             keep_best(&mut terms, KEY_TERMS, |(text, weight)| (*weight, text.clone()));
             terms
         };
-        let commits =
-            History::open(search.artifact.container())?.map(|it| Commits::new(search, it));
-        // Commits have words that the code lacks.
-        let like = |words: Words| {
-            let terms = search.query.vocabulary.terms.iter().filter(|it| !it.is_pair);
-            let terms = terms.map(|it| (it.text.clone(), words.weight(it))).filter(|it| it.1 > 0.0);
-            let terms = weightiest(terms.collect());
-            let likeness = commits.as_ref().map(|it| it.likeness(&terms)).unwrap_or_default();
-            LikeCommits {
-                commits: ByFile::new(search, likeness.of_commits),
-                subjects: ByFile::new(search, likeness.of_subjects),
-            }
+        let history = History::open(search.artifact.container())?;
+        let like = |terms: &[(String, f32)]| {
+            let likeness = history.as_ref().map(|it| past::likeness(search, it, terms));
+            ByFile::new(search, likeness.unwrap_or_default())
         };
 
+        let terms = key_terms(Words::All);
         let mentions = Mentions::find(search, lexical);
         let frames = frames(search);
         let on_stack: Flow =
@@ -175,6 +163,7 @@ impl<'a> Evidence<'a> {
         let below_tests = flow::down(graph, &leaders(search, lexical, true), 2);
         Ok(Self {
             search,
+            history,
             meaning: meaning(Words::All)?,
             title_meaning: meaning(Words::Title)?,
             paths: paths::pins(search)?.iter().map(|pin| (pin.symbol, pin.bonus)).collect(),
@@ -187,11 +176,9 @@ impl<'a> Evidence<'a> {
             tested: ByFile::of_symbols(search, &below_tests),
             below_tests,
             own_tests: own_tests(search, lexical),
-            like: like(Words::All),
-            like_title: like(Words::Title),
-            heat: ByFile::new(search, commits.as_ref().map(Commits::heat).unwrap_or_default()),
-            terms: weightiest(lexical.known_terms(search, |term| term.weight)),
-            commits,
+            like_commits: like(&terms),
+            commits_like_title: like(&key_terms(Words::Title)),
+            terms,
             on_stack,
             mentions,
             frames,

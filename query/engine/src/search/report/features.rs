@@ -9,7 +9,6 @@ use super::evidence::{Evidence, Meaning, Words};
 use super::flow::Flow;
 use super::mentions::Mention;
 use super::past::Past;
-use super::shortlist::Shortlist;
 use crate::search::hits::{greatest, share};
 use crate::search::passages::Part;
 use crate::search::priors::area_share;
@@ -110,14 +109,8 @@ pub(super) const OF_FILE: Table<fn(&File) -> f32> = &[
     ("module named", |it| f32::from(it.is_named_as_module())),
     ("tested", |it| it.all.tested.get(it.id)),
     ("own tests' words", |it| it.all.own_tests.get(it.id)),
-    ("like commits", |it| it.all.like.commits.get(it.id)),
-    ("like subjects", |it| it.all.like.subjects.get(it.id)),
-    ("commits like title", |it| it.all.like_title.commits.get(it.id)),
-    ("subjects like title", |it| it.all.like_title.subjects.get(it.id)),
-    ("votes", |it| it.shortlist.votes.get(it.id)),
-    ("changed with likeliest", |it| it.shortlist.changed_with.get(it.id)),
-    ("used by likeliest", |it| it.shortlist.used.get(it.id)),
-    ("heat", |it| it.all.heat.get(it.id)),
+    ("like commits", |it| it.all.like_commits.get(it.id)),
+    ("commits like title", |it| it.all.commits_like_title.get(it.id)),
     ("commits", |it| it.past.commits.ln_1p()),
     ("recent commits", |it| it.past.recent.ln_1p()),
     ("fixes", |it| it.past.fixes.ln_1p()),
@@ -163,7 +156,6 @@ pub(super) struct File<'a> {
     all: &'a Evidence<'a>,
     id: FileId,
     path: &'a str,
-    shortlist: &'a Shortlist,
     areas: &'a [String],
     name: Naming,
     folder: Naming,
@@ -171,23 +163,17 @@ pub(super) struct File<'a> {
 }
 
 impl<'a> File<'a> {
-    pub(super) fn new(
-        all: &'a Evidence<'a>,
-        id: FileId,
-        shortlist: &'a Shortlist,
-        areas: &'a [String],
-    ) -> Self {
+    pub(super) fn new(all: &'a Evidence<'a>, id: FileId, areas: &'a [String]) -> Self {
         let path = all.search.graph.files.path.get(id);
         let (folders, name) = path_fields(path);
         Self {
             all,
             id,
             path,
-            shortlist,
             areas,
             name: Naming::of(all, name),
             folder: Naming::of(all, folders.rsplit('/').next().unwrap_or_default()),
-            past: all.commits.as_ref().map(|it| it.past(id)).unwrap_or_default(),
+            past: all.history.map(|it| Past::of(all.search, &it, id)).unwrap_or_default(),
         }
     }
 

@@ -10,8 +10,11 @@ const ONWARD: f32 = 0.6;
 /// Only this many definitions are followed at each step.
 const FRONTIER: usize = 40;
 const GUESS_SHARE: f32 = 0.4;
-/// More users or overrides than this say nothing of any one of them.
-const MAX_USERS: usize = 60;
+/// What everything uses is reached from anywhere, so it gets less by this power of its uses.
+const POPULARITY_POWER: f32 = 0.35;
+// More than these say nothing of any one of them.
+const MAX_OVERRIDES: usize = 60;
+const MAX_USES: usize = 480;
 
 pub(super) type Flow = FxHashMap<SymbolId, f32>;
 
@@ -26,7 +29,7 @@ pub(super) fn down(graph: &Graph, seeds: &Flow, steps: usize) -> Flow {
             ways.extend(graph.members(symbol).map(|member| (member, 1.0)));
         } else {
             let is_override = |&edge: &EdgeId| graph.edges.kind.get(edge) == EdgeKind::Override;
-            let overrides = graph.incoming(symbol).filter(is_override).take(MAX_USERS);
+            let overrides = graph.incoming(symbol).filter(is_override).take(MAX_OVERRIDES);
             ways.extend(overrides.map(|edge| (graph.edges.from.get(edge), GUESS_SHARE)));
         }
         ways
@@ -36,7 +39,7 @@ pub(super) fn down(graph: &Graph, seeds: &Flow, steps: usize) -> Flow {
 /// What uses the seeds.
 pub(super) fn up(graph: &Graph, seeds: &Flow) -> Flow {
     spread(graph, seeds, 1, |symbol| {
-        let uses = graph.incoming(symbol).filter(|_| graph.incoming(symbol).len() <= 8 * MAX_USERS);
+        let uses = graph.incoming(symbol).filter(|_| graph.incoming(symbol).len() <= MAX_USES);
         uses.map(|edge| (graph.edges.from.get(edge), sureness(graph, edge))).collect()
     })
 }
@@ -75,8 +78,7 @@ fn spread(
             ways.dedup_by_key(|way| way.0);
             let each = ONWARD * amount / (ways.len() as f32).sqrt();
             for (to, sureness) in ways {
-                // What everything uses is reached from anywhere.
-                let popularity = (graph.incoming(to).len() as f32 + 1.0).powf(0.35);
+                let popularity = (graph.incoming(to).len() as f32 + 1.0).powf(POPULARITY_POWER);
                 *next.entry(to).or_default() += each * sureness / popularity;
             }
         }

@@ -125,9 +125,10 @@ impl<'q> Mentions<'q> {
 
     /// The surest name that this one ends in, as `visit_Call` and `_eval_simplify` do.
     pub(super) fn ending(&self, name: &str) -> Mention {
-        let starts = name.char_indices().skip(1).filter(|&(at, letter)| {
-            letter.is_uppercase() && letter != '_' || name[..at].ends_with('_')
-        });
+        let starts = name
+            .char_indices()
+            .skip(1)
+            .filter(|&(at, letter)| letter.is_uppercase() || name[..at].ends_with('_'));
         let ends = starts.map(|(at, _)| self.get(&name[at..]));
         ends.max_by(|left, right| left.anywhere().total_cmp(&right.anywhere())).unwrap_or_default()
     }

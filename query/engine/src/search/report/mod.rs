@@ -17,7 +17,6 @@ use anyhow::Result;
 use evidence::{Evidence, Words};
 use features::{File, OF_DEFINITION};
 use rustc_hash::FxHashMap;
-use shortlist::Shortlist;
 use weights::WEIGHTS;
 pub use weights::{definition_measures, file_measures};
 
@@ -30,7 +29,9 @@ use crate::session::Context;
 
 /// At least this many files are measured.
 const SHORTLIST: usize = 30;
-
+/// The fitted chances of files are more even than is best for ranking their definitions. This power
+/// was chosen by cross-validation, and `fit.py` scores with it too.
+const FILE_POWER: f32 = 1.3;
 /// Added to the score of a definition that has all of an error message. It is set and not fitted: a
 /// reader wants that line, even if the fix goes elsewhere.
 const RAISER_BONUS: f32 = 4.0;
@@ -48,17 +49,16 @@ pub fn candidates(context: &Context, query: &Query) -> Result<Vec<Candidate>> {
     let filter = Filter::default();
     let search = Search::new(context, query, &filter)?;
     let evidence = Evidence::gather(&search)?;
-    let shortlist = Shortlist::new(&evidence, &search.scope, SHORTLIST);
-    Ok(measure(&evidence, &shortlist, &quotes::find(&search, &shortlist.files)?))
+    let files = shortlist::of(&evidence, &search.scope, SHORTLIST);
+    Ok(measure(&evidence, &files, &quotes::find(&search, &files)?))
 }
 
 /// `search` has every kind of symbol, since a class speaks for its methods. Hits are within `wanted`.
 pub(super) fn rank(search: &Search, wanted: &Scope, quota: Quota) -> Result<Ranking> {
     let evidence = Evidence::gather(search)?;
-    let shortlist = Shortlist::new(&evidence, wanted, SHORTLIST.max(quota.hits / 2));
-    let files = &shortlist.files;
-    let quoted = quotes::find(search, files)?;
-    let candidates = measure(&evidence, &shortlist, &quoted);
+    let files = shortlist::of(&evidence, wanted, SHORTLIST.max(quota.hits / 2));
+    let quoted = quotes::find(search, &files)?;
+    let candidates = measure(&evidence, &files, &quoted);
     let (file_scores, mut definition_scores): (Vec<_>, Vec<Vec<_>>) =
         candidates.iter().map(score).unzip();
     // With a trace, its frames say who raised the error.
@@ -79,10 +79,11 @@ pub(super) fn rank(search: &Search, wanted: &Scope, quota: Quota) -> Result<Rank
         keep_best(&mut members, per_file, |&(symbol, chance)| (chance, symbol));
         for (place, (symbol, within)) in members.into_iter().enumerate() {
             let stands_for_file = place == 0 && quota.spread == Spread::Files;
+            let own = of_file.powf(FILE_POWER) * within;
             let in_frame = evidence.frames.get(&symbol).and_then(|frame| frame.line);
             hits.push(Hit {
                 symbol,
-                score: score_of_chance(if stands_for_file { of_file } else { of_file * within }),
+                score: score_of_chance(if stands_for_file { of_file } else { own }),
                 line: quoted.get(&symbol).and_then(|it| it.line).or(in_frame),
             });
         }
@@ -96,17 +97,17 @@ pub(super) fn rank(search: &Search, wanted: &Scope, quota: Quota) -> Result<Rank
 
 fn measure(
     all: &Evidence,
-    shortlist: &Shortlist,
+    files: &[FileId],
     quoted: &FxHashMap<SymbolId, Quoted>,
 ) -> Vec<Candidate> {
     let areas = priors::areas(all.search);
     let measure = |&id: &FileId| {
         crate::leash::check();
-        let file = File::new(all, id, shortlist, &areas);
+        let file = File::new(all, id, &areas);
         let definitions = file.definitions(|symbol| quoted.get(&symbol));
         Candidate { file: id, values: file.values(&definitions), definitions }
     };
-    shortlist.files.iter().map(measure).collect()
+    files.iter().map(measure).collect()
 }
 
 /// Of the file, and of each of its definitions.

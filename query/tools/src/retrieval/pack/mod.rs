@@ -41,10 +41,10 @@ const PARTS_PER_MEMORY_PART: usize = 3;
 parameters! {
     #[derive(Clone)]
     struct Request {
-        /// A question, name, stack trace or whole bug report
+        /// A question, name or whole bug report
         query: String,
         max_tokens: usize [100..=100_000] = 2000,
-        /// Only in this folder, file or glob
+        /// Folder, file or glob
         path: Option<String>,
     }
 }
