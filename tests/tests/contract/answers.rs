@@ -20,6 +20,7 @@ const SKILL: &str = r#"(module (memory (export "memory") 1) (func (export "alloc
 const WITHOUT_OWN_JSON: &[&str] = &[
     "almanac call",
     "almanac completions",
+    "almanac hook",
     "almanac serve",
     "almanac ui",
     "almanac-index broken",

@@ -120,7 +120,9 @@ fn an_empty_answer_says_what_was_searched_and_suggests_names() {
         ["check_password"]
     );
     repo.write("zoo.py", "def zebra(): ...\n").commit("Add a zoo");
-    assert_eq!(repo.json(&["search", "zebra"])["meta"]["warnings"].as_array().unwrap().len(), 1);
+    let text = repo.text(&["search", "zebra"]);
+    assert_contains(&text, "may change this: zoo.py.");
+    assert_contains(&text, "moved on from the index in 1 file");
 }
 
 #[test]
