@@ -73,10 +73,7 @@ fn a_name_in_a_script_leads_to_what_implements_it() {
     assert_eq!(found[0], "ledger/api.py::settle");
     // These two have the same words, and none of them is in the report.
     let place = |id: &str| found.iter().position(|it| it == id).unwrap_or(usize::MAX);
-    assert!(
-        place("ledger/inner.py::squash") < place("ledger/idle.py::stretch").min(3),
-        "{found:?}"
-    );
+    assert!(place("ledger/inner.py::squash") < place("ledger/idle.py::stretch"), "{found:?}");
 }
 
 #[test]

@@ -31,6 +31,8 @@ const COMPONENTS: usize = 2;
 // A change to a component often goes on into its markup, and less often into its styles.
 const MARKUP_SHARE: f32 = 0.4;
 const STYLES_SHARE: f32 = 0.15;
+/// Fitted chances are even within a file, and would fill a pack with its short functions.
+const FAVOURITE_POWER: f32 = 0.5;
 /// A neighbour never outranks the best hit.
 const GREATEST_SHARE: f32 = 0.95;
 
@@ -60,10 +62,11 @@ pub(super) fn picks(graph: &Graph, ranking: &Ranking, filter: &Filter) -> Vec<Pi
         ranked = with_connectors(graph, &ranked, is_sparse).into_iter().collect();
     }
     keep_best(&mut ranked, QUOTA.hits, |&(symbol, score)| (score, symbol));
-    let odds: f32 = ranked.iter().map(|&(_, score)| chance_of_score(score)).sum();
+    let odds_of = odds(graph, &ranked, if ranking.is_fitted { FAVOURITE_POWER } else { 0.0 });
+    let odds: f32 = ranked.iter().map(|&(symbol, _)| odds_of[&symbol]).sum();
 
     let leaders: FxHashSet<_> = ranked.iter().take(SEEDS).map(|&(symbol, _)| symbol).collect();
-    let pick = |(symbol, score)| {
+    let pick = |(symbol, _)| {
         let links = graph
             .outgoing(symbol)
             .filter(|&edge| callee(graph, edge).is_some_and(|to| leaders.contains(&to)));
@@ -74,7 +77,7 @@ pub(super) fn picks(graph: &Graph, ranking: &Ranking, filter: &Filter) -> Vec<Pi
         Pick {
             symbol,
             file: graph.symbols.file.get(symbol),
-            chance: chance_of_score(score) / odds,
+            chance: odds_of[&symbol] / odds,
             anchors,
             is_brief,
         }
@@ -83,6 +86,19 @@ pub(super) fn picks(graph: &Graph, ranking: &Ranking, filter: &Filter) -> Vec<Pi
     add_views(graph, &mut picks);
     picks.retain(|pick| filter.selects(pick.file));
     picks
+}
+
+/// Each one's chance, times this power of its share of its file's.
+fn odds(graph: &Graph, ranked: &[(SymbolId, f32)], power: f32) -> FxHashMap<SymbolId, f32> {
+    let mut files = FxHashMap::<FileId, f32>::default();
+    for &(symbol, score) in ranked {
+        *files.entry(graph.symbols.file.get(symbol)).or_default() += chance_of_score(score);
+    }
+    let odds = |&(symbol, score): &(SymbolId, f32)| {
+        let own = chance_of_score(score);
+        (symbol, own * (own / files[&graph.symbols.file.get(symbol)]).powf(power))
+    };
+    ranked.iter().map(odds).collect()
 }
 
 /// Puts a component's markup right after the best pick of it, and its styles after the leaders.

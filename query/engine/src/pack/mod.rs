@@ -113,8 +113,7 @@ impl<'a> Packer<'a> {
     pub fn fit(&mut self, max_tokens: usize) -> Result<Option<Pack>> {
         let mut sheet = Sheet::new(&mut self.material);
         let frame = text::frame_tokens(max_tokens);
-        let fill = if self.ranking.lacks_subject { plan::name_nearest } else { plan::fill };
-        fill(&mut sheet, &self.picks, max_tokens - frame)?;
+        plan::fill(&mut sheet, &self.picks, self.ranking, max_tokens - frame)?;
         loop {
             let pack = sheet.pack(&self.picks, self.ranking, frame);
             match text::excess(&Page::plain(|page| pack.write(page)), max_tokens) {

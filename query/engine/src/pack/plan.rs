@@ -8,13 +8,16 @@ use rustc_hash::FxHashSet;
 
 use super::choose::Pick;
 use super::sheet::Sheet;
+use crate::search::Ranking;
 
 /// The chance that would be worth the whole budget.
-const PRICE: f32 = 0.08;
+const PRICE: f32 = 0.22;
+/// A report seldom has one clear answer, and whoever is to mend it would read on anyway.
+const PRICE_FOR_REPORT: f32 = 0.03;
 /// No more than this many picks are read for their bodies, and one more for each [`TOKENS_PER_BODY`].
 const CONSIDERED: usize = 8;
 /// More bodies than one for this many tokens are a heap, and no answer.
-const TOKENS_PER_BODY: usize = 250;
+const TOKENS_PER_BODY: usize = 230;
 const FEWEST_BODIES: usize = 3;
 /// The share of the budget that the least likely definition may take. A certain one may take all.
 const LEAST_SHARE: f32 = 0.22;
@@ -32,10 +35,19 @@ const EXCERPT_WORTH: f32 = 0.6;
 /// The share of the budget that is kept for naming the others.
 const NAMES_SHARE: f32 = 0.12;
 /// One is named for every this many tokens.
-const TOKENS_PER_NAME: usize = 170;
+const TOKENS_PER_NAME: usize = 150;
 const FEWEST_NAMES: usize = 4;
 
-pub(super) fn fill(sheet: &mut Sheet, picks: &[Pick], budget: usize) -> Result<()> {
+pub(super) fn fill(
+    sheet: &mut Sheet,
+    picks: &[Pick],
+    ranking: &Ranking,
+    budget: usize,
+) -> Result<()> {
+    if ranking.lacks_subject {
+        return name(sheet, picks, FEWEST_NAMES, budget);
+    }
+    let price = if ranking.is_fitted { PRICE_FOR_REPORT } else { PRICE };
     let for_bodies = budget - part(budget, NAMES_SHARE);
     let most_bodies = (budget / TOKENS_PER_BODY).max(FEWEST_BODIES);
     let mut offers = Vec::new();
@@ -45,7 +57,7 @@ pub(super) fn fill(sheet: &mut Sheet, picks: &[Pick], budget: usize) -> Result<(
         let cost = sheet.cost_of_body(pick, allowance)?;
         let worth = pick.chance * if cost.is_some() { 1.0 } else { EXCERPT_WORTH };
         let rate = worth * budget as f32 / cost.unwrap_or(allowance) as f32;
-        if place == 0 || rate >= PRICE {
+        if place == 0 || rate >= price {
             let merit = worth / (cost.unwrap_or(allowance) as f32 + READING_TOKENS);
             offers.push((if place < LEADERS { f32::MAX } else { merit }, pick, allowance, cost));
         }
@@ -62,11 +74,6 @@ pub(super) fn fill(sheet: &mut Sheet, picks: &[Pick], budget: usize) -> Result<(
         }
     }
     name(sheet, picks, (budget / TOKENS_PER_NAME).max(FEWEST_NAMES), budget)
-}
-
-/// For a question on something that the repository does not have.
-pub(super) fn name_nearest(sheet: &mut Sheet, picks: &[Pick], budget: usize) -> Result<()> {
-    name(sheet, picks, FEWEST_NAMES, budget)
 }
 
 /// One more file is worth more to a reader than one more name, so new files get most of the lines.

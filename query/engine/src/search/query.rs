@@ -60,13 +60,18 @@ impl<'q> Query<'q> {
                 _ => !query.passages.is_empty(),
             },
         };
-        let title = if is_long { query.title() } else { query.text };
-        let mut tokens = split(title);
-        if is_long || query.shape == Shape::Prose {
-            query.wish = wish::take(title, &mut tokens);
-        }
         if is_long {
+            // Further on in a report's title, "docs" or "config" is what the fault is about.
+            let title = query.title();
+            let opening = title.split(' ').next().unwrap_or_default();
+            let wish_of =
+                |text: &str| wish::take(text, &mut split(text)).filter(|wish| wish.certain);
+            query.wish = wish_of(title).filter(|&wish| wish_of(opening) == Some(wish));
             return query.into_report();
+        }
+        let mut tokens = split(query.text);
+        if query.shape == Shape::Prose {
+            query.wish = wish::take(query.text, &mut tokens);
         }
         Self { vocabulary: Vocabulary::of_sentence(&tokens), ..query }
     }

@@ -113,6 +113,8 @@ mod tests {
             ("linter config", Some((Role::Config, true))),
             ("how a client is made from the base config", Some((Role::Config, false))),
             ("How do I run the frontend tests", Some((Role::Doc, true))),
+            ("Tests for the router\n\nWhere are they?", Some((Role::Test, true))),
+            ("Built docs lose their links\n\nOnly on Windows.", None),
             ("deployment docs", Some((Role::Doc, true))),
             ("how config defaults are merged", Some((Role::Config, false))),
             ("stop the worker when its queue is gone, and while there add some tests", None),
