@@ -428,3 +428,23 @@ fn a_use_that_is_less_certain_counts_only_for_a_renaming() {
         ],
     );
 }
+
+#[test]
+fn a_call_on_what_a_broken_one_gives_is_left_too() {
+    let fixture = "
+        --- go.mod
+        module web
+        --- group.go
+        package web
+        type Group struct{}
+        func (g *Group) Below() *Group { return g }
+        --- routes.go
+        package web
+        func routes(top *Group) {
+            api := top.Below()
+            api.Below()
+        }
+        ";
+    let broken = ["group.go::Group.Below renamed routes.go:3 routes.go:4"];
+    check(fixture, &[("group.go", "Below", "Under", &broken)]);
+}

@@ -4,13 +4,14 @@
 //! uses of the names that it finds are resolved anew. `gaps` finds those that lead nowhere, `losses`
 //! asks the files before the change where they led, and `stand_ins` whether they may be sound all
 //! the same. `misfits` finds the calls that a new signature refuses, and `outlines` does what it
-//! can for languages that are not resolved.
+//! can for languages that are not resolved. `sequels` adds the uses that a broken one hides.
 
 mod edits;
 mod gaps;
 mod losses;
 mod misfits;
 mod outlines;
+mod sequels;
 mod spelling;
 mod stand_ins;
 
@@ -70,7 +71,9 @@ pub fn find<'a>(
         if gaps.iter().any(|gaps| !gaps.is_empty()) {
             let former =
                 World::new(&old, languages).with_barrels().with_extensions().with_providers();
-            found.extend(losses::of(edits, &former, &world, gaps.into_iter().flatten()));
+            let proven = losses::of(edits, &former, &world, gaps.into_iter().flatten());
+            found.extend(sequels::of(&former, &world, &suspects, &proven));
+            found.extend(proven);
         }
     }
     // The import of a removed file says no more than the uses of what was in it.
