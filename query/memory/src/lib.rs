@@ -11,6 +11,7 @@
 //! | `store` | the locks, and the one way to read or change that state |
 //! | `anchor` | the ties between memories and code |
 //! | `companions` | the files beside the log |
+//! | `rules` | the project's own rule files, as memories |
 //! | `reading` | recall, and the memories that other tools bring up |
 //! | `writing`, `skills` | what adds to the log |
 //! | `digests` | counts, recurring errors and the user's profile |
@@ -23,13 +24,14 @@ mod digests;
 mod log;
 mod reading;
 mod record;
+mod rules;
 pub mod skills;
 mod store;
 mod upkeep;
 mod writing;
 
 pub use anchor::{Standing, Subject, Unmatched};
-pub use companions::activity::{note_lookup, note_pack};
+pub use companions::activity::{note_edit, note_lookup, note_pack, note_search};
 pub use companions::exchanges::{Exchange, exchanges, keep_exchange};
 pub use companions::reports::{FENCED, REPORT_FILE, fences, note_report};
 pub use companions::team::{Shared, share};
@@ -38,10 +40,12 @@ pub use digests::errors::{ErrorPattern, HINT, error_patterns};
 pub use digests::profile::{
     Asked, Brief, Frequent, Preference, Profile, brief, profile, recently_asked,
 };
+pub use digests::usage::boosts;
 pub use log::line::edited_text;
+pub use reading::matching::Filter;
 pub use reading::note::{Note, Scope};
-pub use reading::recall::{Filter, by_id, chronicle, latest, recall};
-pub use reading::surface::{concerning, for_question};
+pub use reading::recall::{by_id, chronicle, latest, recall};
+pub use reading::surface::{concerning, concerning_edit, for_question, touching};
 pub use record::{Kind, Memory, MemoryId, Occurrence, Status, Tier, Time, Triage};
 pub use store::{Compaction, announce_key, compact};
 pub use upkeep::forget::{Forgotten, Pruning, forget, prune};
@@ -50,4 +54,5 @@ pub use upkeep::transfer::{Imported, export, import};
 pub use writing::associate::associate;
 pub use writing::capture::capture;
 pub use writing::findings::{set_finding_status, triage};
-pub use writing::remember::{Draft, Stored, remember, supersede};
+pub use writing::remember::{Draft, Stored, remember};
+pub use writing::supersede::{Amendment, supersede};

@@ -182,3 +182,42 @@ fn outside_git_the_log_is_in_the_root_folder() {
     assert!(repo.path(".almanac/memory.log").is_file());
     assert_eq!(all(&repo), ["No git here"]);
 }
+
+#[test]
+fn a_definition_is_followed_to_a_new_name() {
+    let renamed = |old: &'static str, new: &'static str| {
+        move |repo: &Repo| _ = repo.edit("shop/cart.py", old, new)
+    };
+    check("discount", renamed("def discount", "def rebate"), "shop/cart.py::rebate", "moved");
+    check("discount", renamed("def discount", "def price"), "shop/cart.py::price", "moved");
+    check("Cart.total", renamed("def total", "def amount"), "shop/cart.py::Cart.amount", "moved");
+    check("Cart", renamed("class Cart", "class Basket"), "shop/cart.py::Basket", "moved");
+}
+
+#[test]
+fn a_renamed_definition_is_followed_through_an_edit_or_a_move() {
+    let text = "def settle(order):\n    total = sum(line.price for line in order.lines)\n    \
+        if total > order.limit:\n        raise ValueError(order.number)\n    \
+        order.ledger.append(total)\n    return round(total, 2)\n";
+    let renamed = text.replace("settle", "close");
+    for (path, new, state) in
+        [("a.py", renamed.replace(", 2)", ", 3)"), "changed"), ("b.py", renamed.clone(), "moved")]
+    {
+        let repo = Repo::new(SHOP);
+        repo.write("a.py", text).build();
+        remember(&repo, "Mind the rounding", &["--about", "settle"]);
+        repo.write("a.py", "").write(path, new).build();
+        assert_eq!(
+            repo.json(&["lookup", "close"])["memories"][0]["about"],
+            json!([{"id": format!("{path}::close"), "state": state}])
+        );
+    }
+}
+
+#[test]
+fn a_definition_with_the_same_body_does_not_inherit_a_note() {
+    let repo = Repo::indexed("--- a.py\ndef start():\n    pass\n\ndef stop():\n    pass\n");
+    remember(&repo, "Slow", &["--about", "start"]);
+    repo.write("a.py", "def stop():\n    pass\n").build();
+    assert_eq!(repo.json(&["lookup", "stop"])["memories"], json!([]));
+}

@@ -3,16 +3,19 @@
 mod anchors;
 mod bookkeeping;
 mod concurrency;
+mod correcting;
 mod encryption;
 mod faults;
 mod forgetting;
 mod format;
 mod merging;
 mod recall;
+mod rules;
 mod serving;
 mod sharing;
 mod surfacing;
 mod tiers;
+mod usage;
 
 use std::path::{Path, PathBuf};
 

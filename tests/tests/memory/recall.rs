@@ -84,7 +84,7 @@ fn recalled_text_is_quoted_under_its_source_and_date() {
 fn a_weak_match_says_so_and_strengthens_nothing() {
     let repo = empty();
     remember(&repo, "The cache has three levels", &[]);
-    assert_contains(&repo.text(&["recall", "three wise monkeys drinking tea"]), "a weak match");
+    assert_contains(&repo.text(&["recall", "cache monkeys"]), "a weak match");
     assert!(!repo.text(&["recall", "cache levels"]).contains("weak"));
     assert_eq!(repo.json(&["recall"])["memories"][0]["uses"], 1);
 }
@@ -271,4 +271,24 @@ fn codes_versions_and_numbers_are_told_apart_by_their_digits() {
         assert_eq!(recalled(&repo, query)[0], notes[note]);
     }
     assert_eq!(recalled(&repo, "TS2322"), [""; 0]);
+}
+
+#[test]
+fn nine_in_ten_questions_on_other_subjects_get_nothing() {
+    let notes = include_str!("../../../benches/memory/notes.tsv").lines();
+    let notes: Vec<_> = notes.map(|line| line.split('\t').next().unwrap()).collect();
+    let questions: Vec<_> =
+        include_str!("../../../benches/memory/unanswered.txt").lines().collect();
+    let repo = Repo::indexed_with_vectors(SHOP);
+    for count in [4, notes.len()] {
+        import(&repo, notes[..count].iter().enumerate().map(|(at, note)| record(at, note)));
+        let mut server = repo.serve(&[]);
+        let mut answered = Vec::new();
+        for question in &questions {
+            let answer = server.call("recall", json!({"query": question})).unwrap();
+            answered.extend((!answer.contains("No stored memory matches")).then_some(question));
+        }
+        assert!(answered.len() * 10 <= questions.len(), "among {count}: {answered:?}");
+        assert_eq!(recalled(&repo, "which algorithm do we use for passwords")[0], notes[1]);
+    }
 }

@@ -3,7 +3,7 @@
 use almanac_tests::{Repo, assert_contains, column};
 use serde_json::json;
 
-use crate::{SHOP, remember};
+use crate::{SHOP, piped, remember};
 
 const NOTE: &str = "Finance wants banker's rounding here";
 
@@ -15,6 +15,8 @@ fn each_tool_shows_the_memories_about_its_code() {
     let index = std::fs::read(repo.index_path()).unwrap();
     for (tool, arguments) in [
         ("lookup_symbol", json!({"symbol": "discount"})),
+        ("impact", json!({"symbol": "discount"})),
+        ("find_references", json!({"symbol": "discount"})),
         ("context_pack", json!({"query": "discount"})),
         ("context_pack", json!({"query": "what finance wants"})),
         ("get_context", json!({"targets": ["shop/cart.py"]})),
@@ -138,5 +140,18 @@ fn an_unreadable_log_costs_other_tools_only_a_warning() {
             &repo.text(&[&["--memory", "shop"], command].concat()),
             "it is not a regular file",
         );
+    }
+}
+
+#[test]
+fn an_edit_brings_up_the_notes_on_what_it_touched() {
+    let repo = Repo::indexed(SHOP);
+    remember(&repo, NOTE, &["--about", "Cart.total"]);
+    remember(&repo, "Ask legal first", &["--about", "Cart.clear"]);
+    repo.edit("shop/cart.py", "sum(self.items)", "max(self.items)");
+    let event = json!({"tool_name": "Edit", "tool_input": {"file_path": "shop/cart.py"}});
+    let advice = piped(&repo, &["hook", "opencode"], &event.to_string()).text();
+    for text in [advice, repo.text(&["change-risk"])] {
+        assert!(text.contains(NOTE) && !text.contains("legal"), "{text}");
     }
 }

@@ -137,7 +137,7 @@ fn full_reflection_consolidates_repeats_and_loses_nothing() {
     remember(&repo, "The staging database listens on port 6543 behind the proxy", &[]);
 
     let report = repo.json(&["reflect", "full"]);
-    assert_eq!(report["consolidated"].as_array().unwrap().len(), 2, "{report}");
+    assert_eq!(report["consolidated"].as_array().unwrap().len(), 1, "{report}");
     let kept = repo.json(&["recall", &fullest])["memories"][0].take();
     assert_eq!(
         (&kept["tier"], &kept["sources"]),
@@ -169,4 +169,17 @@ fn a_repository_cannot_set_the_rates() {
         &repo.almanac(&["recall"]).error(1),
         "`memory.use_gain`: it must be from 0 to 1",
     );
+}
+
+#[test]
+fn what_has_long_faded_goes_with_the_next_write() {
+    let repo = empty();
+    store(&repo, "2030-01-01", "passing", "working", "0.5");
+    store(&repo, "2030-01-01", "lasting", "episodic", "0.5");
+    let unwanted = id(&store(&repo, "2030-01-01", "unwanted", "episodic", "0.5"));
+    on(&repo, "2030-01-01", &["forget", &unwanted]);
+    store(&repo, "2030-01-06", "soon", "episodic", "0.5");
+    assert_eq!(all(&repo).len(), 4);
+    store(&repo, "2031-01-01", "later", "episodic", "0.5");
+    assert_eq!(all(&repo), ["lasting", "later", "soon"]);
 }

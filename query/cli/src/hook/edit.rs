@@ -10,6 +10,7 @@ use almanac_format::decode::decode;
 use almanac_host::breakage::{Changed, Question};
 use almanac_host::platform::open_without_links;
 use almanac_insight::change;
+use almanac_tools::memory::{MAX_ASIDES, write_notes};
 use anyhow::Result;
 
 use super::event::EditedFile;
@@ -23,7 +24,7 @@ type Edits = BTreeMap<String, Option<String>>;
 /// Writes its own lines, or none.
 type Section = fn(&Context, &Edits, &mut Page) -> Result<()>;
 
-const SECTIONS: &[Section] = &[what_broke];
+const SECTIONS: &[Section] = &[what_broke, notes];
 
 pub(super) fn write(context: &Context, files: &[EditedFile], page: &mut Page) -> Result<()> {
     let mut edits = Edits::new();
@@ -45,6 +46,14 @@ fn what_broke(context: &Context, edits: &Edits, page: &mut Page) -> Result<()> {
     let differing = context.edited().ok().map(<[_]>::to_vec);
     let broken = change::broken(context, Question { differing, files, ..Question::default() })?;
     almanac_tools::write_broken(page, &broken);
+    Ok(())
+}
+
+fn notes(context: &Context, edits: &Edits, page: &mut Page) -> Result<()> {
+    almanac_memory::note_edit(context, edits.keys().cloned());
+    let files: Vec<_> =
+        edits.iter().map(|(path, before)| (path.as_str(), before.as_deref())).collect();
+    write_notes(page, &almanac_memory::concerning_edit(context, &files, MAX_ASIDES));
     Ok(())
 }
 

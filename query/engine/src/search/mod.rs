@@ -1,6 +1,7 @@
 //! Finds the definitions and sections that answer a query. `docs/search.md` explains the ranking.
 
 mod absent;
+mod boosts;
 mod corpus;
 mod exact;
 mod fit;

@@ -11,6 +11,7 @@ use almanac_engine::phrase::{counted, rounded};
 use almanac_engine::place::Site;
 use almanac_format::graph::{FileId, SymbolId};
 use almanac_host::breakage::{Broken, Changed, Question};
+use almanac_memory::{self as memory, Note};
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -31,6 +32,7 @@ const USUAL_SHARE: f64 = 0.4;
 const LEVELS: [(u32, &str); 3] = [(85, "high"), (50, "medium"), (0, "low")];
 /// A rank among fewer commits says little.
 const MIN_BASELINE: usize = 5;
+const MAX_MEMORIES: usize = 5;
 
 #[derive(Default, Serialize)]
 pub struct ChangeRisk {
@@ -55,6 +57,7 @@ pub struct ChangeRisk {
     #[serde(skip)]
     pub affected: AffectedTests,
     pub missing_partners: Vec<MissingPartner>,
+    pub memories: Vec<Note>,
 }
 
 #[derive(Serialize)]
@@ -108,9 +111,12 @@ pub fn assess(
     let symbols = touched_symbols(evidence, &diffs)?;
     let affected = affected_tests::select(evidence, &edit::of(evidence, &diffs)?, usize::MAX)?;
     let changed: FxHashSet<_> = diffs.iter().chain(&ignored).filter_map(|diff| diff.file).collect();
+    let files = diffs.iter().filter_map(|diff| evidence.graph.file_symbol(diff.file?));
+    let touched: Vec<_> = symbols.iter().copied().chain(files).collect();
     Ok(ChangeRisk {
         change,
         broken,
+        memories: memory::touching(evidence.context, &touched, MAX_MEMORIES),
         score: rounded(score, 2),
         percentile,
         level: LEVELS

@@ -26,8 +26,8 @@ pub(crate) struct Code<'a> {
     versions: RefCell<FxHashMap<FileId, Rc<Versions>>>,
 }
 
-struct Versions {
-    indexed: String,
+pub(super) struct Versions {
+    pub(super) indexed: String,
     disk: Disk,
 }
 
@@ -52,6 +52,10 @@ impl<'a> Code<'a> {
     /// The hash of a definition's or a file's present text; `None` if it has been deleted from the
     /// checkout.
     pub(super) fn fingerprint(&self, graph: &Graph, symbol: SymbolId) -> Option<String> {
+        self.present_text(graph, symbol).map(|text| hash(&text))
+    }
+
+    pub(super) fn present_text(&self, graph: &Graph, symbol: SymbolId) -> Option<String> {
         let symbols = &graph.symbols;
         let versions = self.versions(graph, symbols.file.get(symbol))?;
         let definition = || {
@@ -63,17 +67,17 @@ impl<'a> Code<'a> {
         };
         match (&versions.disk, symbols.kind.get(symbol)) {
             (Disk::Deleted, _) => None,
-            (Disk::Same, SymbolKind::File) => Some(hash(&versions.indexed)),
-            (Disk::Edited(text), SymbolKind::File) => Some(hash(text)),
-            (Disk::Same, _) => Some(hash(&definition()?.text())),
+            (Disk::Same, SymbolKind::File) => Some(versions.indexed.clone()),
+            (Disk::Edited(text), SymbolKind::File) => Some(text.clone()),
+            (Disk::Same, _) => Some(definition()?.text()),
             (Disk::Edited(text), _) => {
-                Some(hash(&definition()?.find_in(text, symbols.name.get(symbol))?.text()))
+                Some(definition()?.find_in(text, symbols.name.get(symbol))?.text())
             }
         }
     }
 
     /// A file of the checkout, as it would be indexed.
-    pub(super) fn on_disk(&self, path: &str) -> Option<String> {
+    pub(crate) fn on_disk(&self, path: &str) -> Option<String> {
         let file = platform::open_without_links(self.context.root(), inside_root(path)?).ok()?;
         let mut bytes = Vec::new();
         file.take(MAX_FRAME_BYTES as u64).read_to_end(&mut bytes).ok()?;
@@ -116,7 +120,7 @@ impl<'a> Code<'a> {
         History::open(self.context.artifact().ok()?.container()).ok()?
     }
 
-    fn versions(&self, graph: &Graph, file: FileId) -> Option<Rc<Versions>> {
+    pub(super) fn versions(&self, graph: &Graph, file: FileId) -> Option<Rc<Versions>> {
         if let Some(known) = self.versions.borrow().get(&file) {
             return Some(known.clone());
         }

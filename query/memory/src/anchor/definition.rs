@@ -24,6 +24,19 @@ impl<'a> Definition<'a> {
         (!lines.is_empty()).then_some(Self { file, lines })
     }
 
+    /// As [`Self::new`], for many definitions of one file. `start_line` is that of its decorators.
+    pub(super) fn among(
+        file: &[&'a str],
+        start_line: u32,
+        line: u32,
+        end_line: u32,
+    ) -> Option<Self> {
+        let skipped = (start_line.min(line) as usize).checked_sub(1)?;
+        let file = file.get(skipped..file.len().min(end_line as usize))?.to_vec();
+        let lines = line as usize - 1 - skipped..file.len();
+        (!lines.is_empty()).then_some(Self { file, lines })
+    }
+
     /// Without blank lines and its own indentation, so that moving it changes nothing.
     pub(super) fn text(&self) -> String {
         let is_decorator =

@@ -16,7 +16,7 @@ vocabulary! {
         /// There is nothing to compare with.
         Unchecked = 0 as "unchecked",
         Current = 1 as "current",
-        /// The same text, somewhere else.
+        /// The same text, somewhere else or under another name.
         Moved = 2 as "moved",
         Changed = 3 as "changed",
         Gone = 4 as "gone",
@@ -54,7 +54,9 @@ impl Code<'_> {
         let state = match self.fingerprint(&graph, symbol) {
             None => Standing::Gone,
             Some(_) if anchor.hash.is_empty() => Standing::Unchecked,
-            Some(hash) if hash != anchor.hash => Standing::Changed,
+            Some(hash) if hash != anchor.hash && !self.is_only_renamed(&graph, symbol, anchor) => {
+                Standing::Changed
+            }
             Some(_) if id == old_id => Standing::Current,
             Some(_) => Standing::Moved,
         };
@@ -80,10 +82,12 @@ impl Code<'_> {
             let moved = || self.renamed(path).or_else(|| self.file_with_hash(&anchor.hash));
             return if self.exists(path) { None } else { in_file(moved()?) };
         }
-        let renamed = self.renamed(path).and_then(in_file);
+        let renamed = self.renamed(path);
         renamed
+            .and_then(in_file)
             .or_else(|| self.with_same_text(graph, anchor))
             .or_else(|| only_namesake(graph, anchor))
+            .or_else(|| self.under_new_name(graph, graph.file(path).or(renamed), anchor))
     }
 
     fn with_same_text(&self, graph: &Graph, anchor: &Anchor) -> Option<SymbolId> {

@@ -2,14 +2,16 @@
 
 mod code;
 mod definition;
+mod edit;
 mod follow;
+mod rename;
 
 use std::path::Path;
 
 use almanac_engine::BadCall;
 use almanac_engine::phrase::clip;
 use almanac_engine::target::{Place, Target, Targets};
-use almanac_format::graph::{Graph, SymbolId};
+use almanac_format::graph::{FileId, Graph, SymbolId};
 use almanac_format::terms;
 use anyhow::{Result, bail};
 pub(crate) use code::Code;
@@ -73,10 +75,8 @@ impl Code<'_> {
         let qualified = graph.symbols.qualified.get(symbol);
         let namesakes =
             !qualified.is_empty() && with_qualified_name(graph, qualified).nth(1).is_some();
-        Anchor {
-            namesakes,
-            ..self.at(graph.path_of(symbol), qualified, self.fingerprint(graph, symbol))
-        }
+        let anchor = self.at(graph.path_of(symbol), qualified, self.fingerprint(graph, symbol));
+        self.with_traits(graph, symbol, Anchor { namesakes, ..anchor })
     }
 
     fn of_path(&self, path: &str) -> Anchor {
@@ -137,12 +137,22 @@ impl Code<'_> {
         path.rmatch_indices('/').map(|(at, _)| Key::At(&path[..=at], "").hash()).collect()
     }
 
+    /// The keys of the memories about any definition of a file, under each path that it has had.
+    pub(crate) fn keys_of_definitions(&self, graph: &Graph, file: FileId) -> Vec<u32> {
+        let key = |path: &str| Key::In(&format!("{}{path}", self.prefix)).hash();
+        let mut keys = vec![key(graph.files.path.get(file))];
+        keys.extend(self.former_paths(file).map(key));
+        keys
+    }
+
     /// The keys of memories that may have been anchored to a symbol before it moved.
     pub(crate) fn keys_elsewhere(&self, graph: &Graph, symbol: SymbolId) -> Vec<u32> {
         let symbols = &graph.symbols;
         if graph.parent(symbol).is_some() {
             let names = [plain_name(symbols.qualified.get(symbol)), symbols.name.get(symbol)];
-            return names.map(|name| Key::Named(name).hash()).into();
+            let keys =
+                [Key::Named(names[0]), Key::Named(names[1]), Key::Shape(symbols.shape.get(symbol))];
+            return keys.map(Key::hash).into();
         }
         let file = symbols.file.get(symbol);
         let former = self

@@ -25,6 +25,12 @@ pub(crate) enum Key<'a> {
     Named(&'a str),
     /// The hash of a file that is an anchor, whatever it is called now.
     Content(&'a str),
+    /// The path of an anchor that is a definition, whatever that is called now.
+    In(&'a str),
+    /// [`Anchor::shape`]
+    Shape(u32),
+    /// Softly.
+    Forgotten,
 }
 
 impl<'a> Key<'a> {
@@ -41,11 +47,15 @@ impl<'a> Key<'a> {
                 symbol => Self::Named(plain_name(symbol)),
             };
             [Self::Anchored, Self::At(&anchor.path, &anchor.symbol), elsewhere]
+                .into_iter()
+                .chain((!anchor.symbol.is_empty()).then_some(Self::In(&anchor.path)))
+                .chain((anchor.shape != 0).then_some(Self::Shape(anchor.shape)))
         };
         let links = memory.links.iter().map(|link| Self::LinkTo(link.to));
         let fixed = [Self::Tier(memory.tier), Self::Kind(memory.kind)].into_iter();
         fixed
             .chain(memory.key.as_deref().map(Self::Slot))
+            .chain((memory.weakened > 0).then_some(Self::Forgotten))
             .chain(links)
             .chain(memory.about.iter().flat_map(of_anchor))
     }

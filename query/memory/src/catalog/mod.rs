@@ -74,6 +74,8 @@ pub(crate) struct Catalog {
     fresh_uses: FxHashMap<MemoryId, Use>,
     /// Rows that a later revision or a tombstone has taken the place of.
     replaced: FxHashSet<RowId>,
+    /// What the team log has superseded, and by what.
+    team_successors: FxHashMap<MemoryId, MemoryId>,
 }
 
 impl Catalog {
@@ -137,6 +139,11 @@ impl Catalog {
         }
     }
 
+    /// The team log cannot take a memory from its author, who is only told of this.
+    pub(crate) fn team_successor(&self, id: MemoryId) -> Option<MemoryId> {
+        self.team_successors.get(&id).copied()
+    }
+
     /// Keep it for as many keys as there are to look up.
     pub(crate) fn finder(&self) -> Finder<'_> {
         Finder { catalog: self, mapped: self.mapped.as_ref().and_then(Mapped::postings) }
@@ -160,6 +167,9 @@ impl Catalog {
     pub(crate) fn apply(&mut self, record: Record, place: Place, origin: Origin) {
         match record {
             Record::Memory(memory) => {
+                if let Some(successor) = memory.superseded_by.filter(|_| origin == Origin::Team) {
+                    self.team_successors.insert(memory.id, successor);
+                }
                 self.add(Row::of(&memory, place, origin), Some(memory.into()))
             }
             Record::Tombstone(tombstone) => self.add(Row::gone(&tombstone), None),

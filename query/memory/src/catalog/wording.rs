@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 use super::{Key, figures};
 use crate::record::Memory;
 
-/// Raised when a text gets other terms or another vector, so that indexes are written anew.
-pub(crate) const VERSION: u32 = 2;
+/// Raised when a memory gets other keys or another vector, so that indexes are written anew.
+pub(crate) const VERSION: u32 = 3;
 /// An address such as `10.0.0.1` has this many starts, and no version has more.
 const MAX_SERIES: usize = 3;
 

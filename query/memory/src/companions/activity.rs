@@ -1,7 +1,7 @@
 //! Bookkeeping: what was asked lately, and how often each operation ran. It has a small file of its
 //! own that is never synced, and a query hardly waits for it and never fails by it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, OpenOptions};
 use std::io::{ErrorKind, Write};
 use std::time::Duration;
@@ -22,11 +22,18 @@ const DRAFT_EXTENSION: &str = "activity.new";
 const PATIENCE: Duration = Duration::from_millis(50);
 /// Beyond this, the older events are folded into totals.
 const MAX_BYTES: u64 = 128 * 1024;
-const KEPT_BYTES: usize = 64 * 1024;
+const KEPT_BYTES: usize = 48 * 1024;
+/// Besides those, about 200 choices outlast the events that they were drawn from.
+const KEPT_CHOICE_BYTES: usize = 32 * 1024;
+/// What a folded file calls them.
+const CHOICE: &str = "choice";
+/// Code that is opened later than this, or after more queries, was found some other way.
+const CHOICE_SECONDS: i64 = 30 * 60;
+const OPEN_QUERIES: usize = 3;
 /// However many lookups follow, there is still a context to resume.
 const KEPT_PACKS: usize = 5;
 const MAX_QUERY_CHARS: usize = 200;
-const MAX_SYMBOLS: usize = 8;
+const MAX_SYMBOLS: usize = 10;
 
 almanac_format::vocabulary! {
     pub enum Operation {
@@ -38,6 +45,8 @@ almanac_format::vocabulary! {
         Forget = 5 as "forget",
         Supersede = 6 as "supersede",
         Reflect = 7 as "reflect",
+        Search = 8 as "search",
+        Edit = 9 as "edit",
     }
 }
 
@@ -72,13 +81,25 @@ pub fn note_pack(
     symbols: impl IntoIterator<Item = String>,
     max_tokens: u32,
 ) {
-    let query = clip(&secrets::redact_text(query.trim()), MAX_QUERY_CHARS).into_owned();
-    let symbols = symbols.into_iter().take(MAX_SYMBOLS).collect();
-    note(
-        context,
-        Operation::Pack,
-        Event { query, symbols, max_tokens: Some(max_tokens), ..Event::default() },
-    );
+    note(context, Operation::Pack, Event { max_tokens: Some(max_tokens), ..asked(query, symbols) });
+}
+
+/// Notes the ids of a search's hits, best first.
+pub fn note_search(context: &Context, query: &str, symbols: impl IntoIterator<Item = String>) {
+    note(context, Operation::Search, asked(query, symbols));
+}
+
+/// Notes that an agent has edited these files.
+pub fn note_edit(context: &Context, paths: impl IntoIterator<Item = String>) {
+    note(context, Operation::Edit, asked("", paths));
+}
+
+fn asked(query: &str, symbols: impl IntoIterator<Item = String>) -> Event {
+    Event {
+        query: clip(&secrets::redact_text(query.trim()), MAX_QUERY_CHARS).into_owned(),
+        symbols: symbols.into_iter().take(MAX_SYMBOLS).collect(),
+        ..Event::default()
+    }
 }
 
 /// Notes the use of a symbol, by its id.
@@ -102,7 +123,7 @@ fn note(context: &Context, operation: Operation, event: Event) {
         // encrypted one.
         Store::of(context)?.read(context, Need::Keys, |library| append(library, &event))
     };
-    if !context.session().options().read_only
+    if store::may_write_in_passing(context)
         && context.settings().is_ok_and(|it| it.memory.bookkeeping)
     {
         let _ = write();
@@ -164,7 +185,72 @@ pub(crate) fn totals<'e>(events: impl IntoIterator<Item = &'e Event>) -> BTreeMa
     totals
 }
 
-fn folded(events: Vec<Event>) -> Vec<Event> {
+/// A hit that an agent went on to open or edit.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Choice<'e> {
+    /// When the query was asked.
+    pub at: Time,
+    pub query: &'e str,
+    pub hit: &'e str,
+}
+
+/// Oldest first.
+pub(crate) fn choices(events: &[Event]) -> BTreeSet<Choice<'_>> {
+    let mut choices = BTreeSet::new();
+    let mut queries: Vec<&Event> = Vec::new();
+    for event in events.iter().filter(|event| event.folded.is_none()) {
+        if event.operation == CHOICE {
+            let hits = event.symbols.iter();
+            choices.extend(hits.map(|hit| Choice { at: event.at, query: &event.query, hit }));
+        } else if event.is(Operation::Search) || event.is(Operation::Pack) {
+            queries.push(event);
+        } else if event.is(Operation::Lookup) || event.is(Operation::Edit) {
+            for &asked in queries.iter().rev().take(OPEN_QUERIES) {
+                if event.at.seconds() - asked.at.seconds() > CHOICE_SECONDS {
+                    break;
+                }
+                for used in &event.symbols {
+                    let exact = asked.symbols.iter().find(|hit| *hit == used);
+                    let near =
+                        || asked.symbols.iter().find(|hit| holds(used, hit) || holds(hit, used));
+                    if let Some(hit) = exact.or_else(near) {
+                        choices.insert(Choice { at: asked.at, query: &asked.query, hit });
+                    }
+                }
+            }
+        }
+    }
+    choices
+}
+
+/// Whether one id is that of a file or a definition around the other.
+fn holds(outer: &str, inner: &str) -> bool {
+    let joint = if outer.contains("::") { "." } else { "::" };
+    inner.strip_prefix(outer).is_some_and(|rest| rest.starts_with(joint))
+}
+
+/// The latest choices as events of their own, newest first.
+fn lasting_choices(events: &[Event]) -> Vec<Event> {
+    let mut bytes = 0;
+    let latest = choices(events).into_iter().rev().filter(|choice| !choice.query.is_empty());
+    let latest = latest.map(|choice| Event {
+        at: choice.at,
+        operation: CHOICE.to_owned(),
+        query: choice.query.to_owned(),
+        symbols: vec![choice.hit.to_owned()],
+        ..Event::default()
+    });
+    latest
+        .take_while(|event| {
+            bytes += line::encode(event).map_or(0, |line| line.len());
+            bytes <= KEPT_CHOICE_BYTES
+        })
+        .collect()
+}
+
+fn folded(mut events: Vec<Event>) -> Vec<Event> {
+    let choices = lasting_choices(&events);
+    events.retain(|event| event.operation != CHOICE);
     let mut bytes = 0;
     let mut packs = 0;
     let (mut kept, old): (Vec<_>, Vec<_>) = events.into_iter().rev().partition(|event| {
@@ -174,6 +260,7 @@ fn folded(events: Vec<Event>) -> Vec<Event> {
         event.folded.is_none()
             && (bytes <= KEPT_BYTES || (event.is(Operation::Pack) && packs <= KEPT_PACKS))
     });
+    kept.extend(choices);
     kept.extend(totals(&old).into_iter().map(|(operation, n)| Event {
         operation,
         folded: Some(n),

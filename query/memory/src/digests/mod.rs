@@ -3,3 +3,4 @@
 pub(crate) mod counts;
 pub(crate) mod errors;
 pub(crate) mod profile;
+pub(crate) mod usage;

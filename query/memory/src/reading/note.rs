@@ -57,6 +57,8 @@ almanac_format::vocabulary! {
         Repository = 0 as "repository",
         User = 1 as "user",
         Team = 2 as "team",
+        /// From a rule file or a decision record, and in no log.
+        Project = 3 as "project",
     }
 }
 
@@ -97,7 +99,7 @@ impl Note {
             associations: associates.map(|(associate, _)| associate.row.id).collect(),
             relevance: None,
             via: None,
-            superseded_by: memory.superseded_by,
+            superseded_by: memory.superseded_by.or(library.catalog.team_successor(row.id)),
             sources: memory.sources.clone(),
             metadata: memory.metadata.clone(),
         }

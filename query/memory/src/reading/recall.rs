@@ -4,50 +4,14 @@ use almanac_engine::session::workspace::Member;
 use almanac_engine::session::{Audience, Context};
 use anyhow::Result;
 
-use super::associations::spread;
-use super::note::{Note, Scope, rounded};
+use super::matching::{Filter, MIN_SHARE_OF_BEST, matches, with_associates};
+use super::note::{Note, Scope};
 use super::privacy::{Screen, warn_of_withheld};
-use super::relevance::{Query, liveliness};
 use crate::anchor::Code;
-use crate::catalog::figures::{Agreement, Figures};
-use crate::catalog::{Origin, Row};
+use crate::catalog::Origin;
 use crate::companions::activity::{self, Operation};
-use crate::record::{Kind, MemoryId, Tier};
-use crate::store::{Held, Library, Need, Store};
-
-/// How many more than are wanted get compared word by word.
-const SHORTLIST_MARGIN: usize = 40;
-/// Below this, a memory that has none of the query's words is unrelated.
-const MIN_RELEVANCE: f32 = 0.15;
-/// A match this much worse than the best is noise beside it.
-const MIN_SHARE_OF_BEST: f32 = 0.45;
-/// What is left to a memory with another number than the query's, beside one that has that number.
-const RIVAL_SHARE: f32 = 0.5;
-
-#[derive(Clone, Copy, Default)]
-pub struct Filter {
-    pub tier: Option<Tier>,
-    pub kind: Option<Kind>,
-    pub min_activation: f32,
-    /// Otherwise what was softly forgotten is ranked low, and labelled.
-    pub without_forgotten: bool,
-}
-
-impl Filter {
-    fn admits(&self, library: &Library, row: &Row) -> bool {
-        self.tier.is_none_or(|tier| tier == row.tier)
-            && self.kind.is_none_or(|kind| kind == row.kind)
-            && !(self.without_forgotten && row.is_forgotten())
-            && library.activation(row) >= self.min_activation
-    }
-}
-
-pub(super) struct Match {
-    pub held: Held,
-    pub relevance: f32,
-    score: f32,
-    via: Option<MemoryId>,
-}
+use crate::rules;
+use crate::store::{Need, Store};
 
 /// The best memories for a query, which counts as a use of them. An empty query lists the most
 /// active, and an id names one.
@@ -93,14 +57,32 @@ fn recall_everywhere(
     Ok(all.into_iter().map(place).collect())
 }
 
-/// Best first, each with a score from 0 to 1.
+/// Memories and the project's rules, best first, each with a score of about 0 to 1.
 fn scored(
     context: &Context,
     query: &str,
     filter: Filter,
     limit: usize,
 ) -> Result<Vec<(f32, Note)>> {
-    let store = Store::of(context)?;
+    let own = Store::of(context)?;
+    let mut found = scored_in(&own, context, query, filter, limit)?;
+    let Some(rules) = rules::store(context)? else { return Ok(found) };
+    let is_listing = query.trim().is_empty();
+    for (score, note) in scored_in(&rules, context, query, filter, limit)? {
+        found.push((if is_listing { 0.0 } else { score }, Note { scope: Scope::Project, ..note }));
+    }
+    found.sort_by(|left, right| right.0.total_cmp(&left.0));
+    found.truncate(limit);
+    Ok(found)
+}
+
+fn scored_in(
+    store: &Store,
+    context: &Context,
+    query: &str,
+    filter: Filter,
+    limit: usize,
+) -> Result<Vec<(f32, Note)>> {
     let code = Code::new(context);
     if query.trim().is_empty() {
         return store.read(context, Need::Keys, |library| {
@@ -138,8 +120,14 @@ fn count_uses<'n>(
 /// The memory with this id, even if it has been superseded.
 pub fn by_id(context: &Context, id: &str) -> Result<Note> {
     let code = Code::new(context);
-    Store::of(context)?
-        .read(context, Need::Keys, |library| Ok(Note::of(library, &code, &library.named(id)?)))
+    let find = |store: &Store| {
+        store.read(context, Need::Keys, |library| Ok(Note::of(library, &code, &library.named(id)?)))
+    };
+    let own = Store::of(context)?;
+    find(&own).or_else(|error| match rules::store(context)?.map(|rules| find(&rules)) {
+        Some(Ok(note)) => Ok(Note { scope: Scope::Project, ..note }),
+        _ => Err(error),
+    })
 }
 
 /// What was stored or changed last and is not forgotten, the newest first.
@@ -167,84 +155,4 @@ pub fn chronicle(context: &Context, audience: Audience) -> Result<Vec<Note>> {
         shown.sort_by_key(|held| std::cmp::Reverse(held.memory.created));
         Ok(shown.iter().map(|held| Note::of(library, &code, held)).collect())
     })
-}
-
-/// Best first.
-pub(super) fn matches(library: &Library, text: &str, filter: Filter, limit: usize) -> Vec<Match> {
-    let mut query = Query::new(library, text);
-    let shortlist = query.shortlist(limit + SHORTLIST_MARGIN, |row| filter.admits(library, row));
-    let compared = shortlist.into_iter().filter_map(|held| {
-        let comparison = query.compare(&held);
-        let relevance = comparison.relevance;
-        let score = comparison.relevance * liveliness(library, &held.row);
-        (comparison.literal > 0.0 || relevance >= MIN_RELEVANCE).then_some(Match {
-            held,
-            relevance,
-            score,
-            via: None,
-        })
-    });
-    let mut matches: Vec<_> = compared.collect();
-    weigh_figures(&mut matches, &Figures::of(text), filter);
-    rank(&mut matches);
-    let best = matches.first().map_or(0.0, |best| best.relevance);
-    matches.retain(|found| found.relevance >= best * MIN_SHARE_OF_BEST);
-    matches.truncate(limit);
-    matches
-}
-
-/// Texts that differ in a few digits are alike in every other way, and about different things.
-fn weigh_figures(matches: &mut Vec<Match>, wanted: &Figures, filter: Filter) {
-    if wanted.is_empty() {
-        return;
-    }
-    let agreement = |found: &Match| wanted.compare(&Figures::of(&found.held.memory.content));
-    // A decision for one code is a precedent for choosing another.
-    if filter.kind != Some(Kind::Decision) {
-        matches.retain(|found| agreement(found) != Agreement::OtherCode);
-    }
-    if matches.iter().any(|found| agreement(found) == Agreement::Same) {
-        let is_rival = |found: &&mut Match| agreement(found) >= Agreement::OtherNumber;
-        for rival in matches.iter_mut().filter(is_rival) {
-            rival.relevance *= RIVAL_SHARE;
-            rival.score *= RIVAL_SHARE;
-        }
-    }
-}
-
-impl Match {
-    fn note(&self, library: &Library, code: &Code) -> Note {
-        Note {
-            via: self.via,
-            relevance: Some(rounded(self.relevance)),
-            ..Note::of(library, code, &self.held)
-        }
-    }
-}
-
-fn with_associates(library: &Library, matches: Vec<Match>, filter: Filter) -> Vec<Match> {
-    let mut associates = Vec::new();
-    for found in &matches {
-        let reached = spread(library, &found.held)
-            .into_iter()
-            .filter(|(held, _)| filter.admits(library, &held.row) && !held.row.is_forgotten());
-        associates.extend(reached.map(|(held, share)| {
-            let relevance = found.relevance * share;
-            let score = found.score * share * liveliness(library, &held.row);
-            Match { held, relevance, score, via: Some(found.held.row.id) }
-        }));
-    }
-    let mut all = matches;
-    all.extend(associates);
-    rank(&mut all);
-    let mut seen = rustc_hash::FxHashSet::default();
-    all.retain(|found| seen.insert(found.held.row.id));
-    all
-}
-
-fn rank(matches: &mut [Match]) {
-    let age = |found: &Match| std::cmp::Reverse((found.held.row.touched, found.held.row.id));
-    matches.sort_by(|left, right| {
-        right.score.total_cmp(&left.score).then_with(|| age(left).cmp(&age(right)))
-    });
 }

@@ -2,11 +2,15 @@
 //! then compared with the text word by word: a mean vector blurs the one word that a paraphrase
 //! shares in sense with a note.
 
+use std::sync::LazyLock;
+
 use almanac_format::table::Id;
+use almanac_format::terms;
 use almanac_format::vectors::Vector;
+use rustc_hash::FxHashSet;
 
 use crate::catalog::wording::{Lexicon, Word, Wording};
-use crate::catalog::{Row, RowId, State, activation};
+use crate::catalog::{Key, Row, RowId, State, activation};
 use crate::store::{Held, Library};
 
 /// The rarest words of a pasted paragraph say enough.
@@ -15,6 +19,14 @@ const MAX_QUERY_WORDS: usize = 32;
 const VECTOR_WEIGHT: f32 = 0.5;
 /// Unrelated words reach this cosine by chance.
 const CHANCE_COSINE: f32 = 0.2;
+/// Above 1, so that many faint likenesses do not add up to one word in common.
+const LIKENESS_POWER: f32 = 1.3;
+/// Words that a question has whatever its subject. Among a few notes they are as rare as any.
+const FILLERS: &str = "add after all am anything before best come doing done during each ever get \
+    give go going got happen he her here him his just kind know like look make many may might more \
+    most much must need new now one other out over please put right she some something still such \
+    take tell thing try type up us use very want way well while work";
+const FILLER_WEIGHT: f32 = 0.3;
 /// Activation decides among memories that match about equally, and no more: an old note is still
 /// the answer.
 const ACTIVATION_WEIGHT: f32 = 0.2;
@@ -26,6 +38,8 @@ pub(crate) struct Query<'a> {
     /// The weights add up to 1.
     words: Vec<(Word, f32)>,
     vector: Vector,
+    /// How many words it has, of which a filler counts as a part.
+    pub length: f32,
 }
 
 /// How one memory compares with a query.
@@ -35,6 +49,8 @@ pub(crate) struct Comparison {
     pub relevance: f32,
     /// The weight of the query's words that it has literally.
     pub literal: f32,
+    /// The weight of those that it has literally or in sense, without the one that counts most.
+    pub breadth: f32,
 }
 
 impl<'a> Query<'a> {
@@ -43,7 +59,8 @@ impl<'a> Query<'a> {
         let wording = lexicon.read(text);
         let total = library.catalog.live_rows() as f32;
         let rarity = |word: &Word| {
-            (1.0 + total / (library.finder.with_hash(word.term).count() + 1) as f32).ln()
+            let holders = library.finder.with_hash(word.term).count();
+            substance(word) * (1.0 + total / (holders + 1) as f32).ln()
         };
         let rarities: Vec<_> = wording.words.iter().map(rarity).collect();
         let vector = lexicon.embed(&wording, |at| rarities[at]);
@@ -53,7 +70,8 @@ impl<'a> Query<'a> {
         words.truncate(MAX_QUERY_WORDS);
         let sum: f32 = words.iter().map(|&(_, rarity)| rarity).sum();
         words.iter_mut().for_each(|(_, rarity)| *rarity /= sum.max(f32::EPSILON));
-        Self { library, lexicon, wording, words, vector }
+        let length = wording.words.iter().map(substance).sum();
+        Self { library, lexicon, wording, words, vector, length }
     }
 
     /// The likeliest matches among the rows that `admit` lets through, best first.
@@ -93,13 +111,18 @@ impl<'a> Query<'a> {
         let wording = self.lexicon.read_memory(&held.memory);
         let mut literal = 0.0;
         let mut in_sense = 0.0;
+        let mut greatest = 0.0_f32;
         for &(word, weight) in &self.words {
             if wording.has(word.term) {
                 literal += weight;
+                greatest = greatest.max(weight);
             } else if let Some(vector) = self.lexicon.vector(word) {
                 let others = wording.words.iter().filter_map(|&other| self.lexicon.vector(other));
                 let nearest = others.map(|other| other.dot(vector)).fold(CHANCE_COSINE, f32::max);
-                in_sense += weight * (nearest - CHANCE_COSINE) / (1.0 - CHANCE_COSINE);
+                let likeness = (nearest - CHANCE_COSINE) / (1.0 - CHANCE_COSINE);
+                let gain = weight * likeness.powf(LIKENESS_POWER);
+                in_sense += gain;
+                greatest = greatest.max(gain);
             }
         }
         // Without vectors, the note that is mostly about the query goes before one that mentions
@@ -111,13 +134,21 @@ impl<'a> Query<'a> {
         Comparison {
             relevance: VECTOR_WEIGHT * whole + (1.0 - VECTOR_WEIGHT) * (literal + in_sense),
             literal,
+            breadth: literal + in_sense - greatest,
             wording,
         }
     }
 
-    fn has_vector(&self) -> bool {
+    pub(crate) fn has_vector(&self) -> bool {
         self.vector != Vector::ZERO
     }
+}
+
+fn substance(word: &Word) -> f32 {
+    static TERMS: LazyLock<FxHashSet<u32>> = LazyLock::new(|| {
+        FILLERS.split_whitespace().map(|word| Key::Term(&terms::stem(word)).hash()).collect()
+    });
+    if TERMS.contains(&word.term) { FILLER_WEIGHT } else { 1.0 }
 }
 
 /// What relevance is multiplied by.

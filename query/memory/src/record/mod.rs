@@ -147,6 +147,15 @@ pub struct Anchor {
     /// went.
     #[serde(skip_serializing_if = "is_default")]
     pub namesakes: bool,
+    /// Whether its file had the same text under another name, which so is no sign of a rename.
+    #[serde(skip_serializing_if = "is_default")]
+    pub twins: bool,
+    /// The index's hash of its syntax, if nothing else had that.
+    #[serde(skip_serializing_if = "is_default")]
+    pub shape: u32,
+    /// Hashes of some lines that it alone had in its file.
+    #[serde(skip_serializing_if = "is_default")]
+    pub marks: Vec<u32>,
     #[serde(flatten)]
     pub unknown: Unknown,
 }

@@ -3,9 +3,9 @@
 use anyhow::{Result, ensure};
 
 use super::Library;
-use crate::catalog::Row;
+use crate::catalog::{Key, Origin, Row};
 use crate::log::{LogFile, line};
-use crate::record::{Memory, MemoryId, Record, Time, Tombstone, Use, revision};
+use crate::record::{Memory, MemoryId, Record, Tier, Time, Tombstone, Use, revision};
 
 /// Room for the longest note with thousands of anchors and associations.
 const MAX_RECORD_BYTES: usize = 1 << 20;
@@ -67,6 +67,25 @@ impl Changes {
     /// Drops a memory that has faded. Its text stays in the log until that is compacted.
     pub(crate) fn evict(&mut self, id: MemoryId) -> Result<()> {
         self.add(&Record::Tombstone(Tombstone { id, at: self.now, evicted: true }))
+    }
+
+    /// Drops what has expired, but for the memories that this operation deals with.
+    pub(crate) fn evict_expired(&mut self, library: &Library, spared: &[MemoryId]) -> Result<()> {
+        let keys = [Key::Tier(Tier::Sensory), Key::Tier(Tier::Working), Key::Forgotten];
+        let mut expired = Vec::new();
+        for (id, row) in keys.into_iter().flat_map(|key| library.active(key)) {
+            // Without its forgotten copy, a teammate's memory would come back.
+            if row.origin == Origin::Own
+                && library.is_expired(&row)
+                && !spared.contains(&row.id)
+                && library.take(id).is_some_and(|held| !held.memory.team)
+            {
+                expired.push(row.id);
+            }
+        }
+        expired.sort_unstable();
+        expired.dedup();
+        expired.into_iter().try_for_each(|id| self.evict(id))
     }
 
     pub(crate) fn erase(&mut self, id: MemoryId) -> Result<()> {

@@ -11,7 +11,10 @@ use super::replay::Replay;
 use crate::catalog::wording::WordTable;
 use crate::catalog::{Catalog, Finder, Key, Origin, Row, RowId, State, activation};
 use crate::log::{Cipher, LogFile, Parsed, sealing};
-use crate::record::{Memory, MemoryId, Time, Triage};
+use crate::record::{Memory, MemoryId, Tier, Time, Triage};
+
+/// Time for whoever stored or forgot a memory to come back to it.
+const GRACE_DAYS: f32 = 7.0;
 
 pub(crate) struct Library<'a> {
     replay: &'a Replay,
@@ -54,6 +57,13 @@ impl<'a> Library<'a> {
 
     pub(crate) fn activation(&self, row: &Row) -> f32 {
         activation::of(row, self.settings, self.now)
+    }
+
+    /// Whether it was passing or unwanted, and has faded for long enough to go unasked.
+    pub(crate) fn is_expired(&self, row: &Row) -> bool {
+        (row.tier <= Tier::Working || row.is_forgotten())
+            && self.now.days_since(row.touched.max(row.at)) >= GRACE_DAYS
+            && self.activation(row) < self.settings.prune_below
     }
 
     pub(crate) fn take(&self, id: RowId) -> Option<Held> {

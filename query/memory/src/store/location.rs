@@ -21,6 +21,19 @@ pub(crate) fn own_log(session: &Session) -> Result<Option<LogFile>> {
     Ok(Some(LogFile::new(path)))
 }
 
+/// Whether the log is that of a repository which `--index` only points at: one that the user is not
+/// in, or that is read through an artifact from elsewhere.
+pub(crate) fn is_only_pointed_at(session: &Session) -> bool {
+    let options = session.options();
+    let Some(index) = &options.index else { return false };
+    let is_named =
+        options.memory.is_some() || session.settings().is_ok_and(|it| it.memory.log.is_some());
+    let is_in_root =
+        |path: &Path| path.canonicalize().is_ok_and(|it| it.starts_with(session.root()));
+    let is_at_home = is_in_root(index) && (options.root.is_some() || is_in_root(Path::new(".")));
+    !is_named && !is_at_home
+}
+
 /// The file whose lock stands for the team log's, which would litter the checkout. It is the same
 /// whichever log each writer shares from.
 pub(crate) fn team_lock(session: &Session) -> Result<LogFile> {

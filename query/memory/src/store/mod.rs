@@ -24,7 +24,7 @@ use rustc_hash::FxHashSet;
 use crate::catalog::Origin;
 use crate::catalog::wording::WordTable;
 use crate::log::{Cipher, Lock, LogFile, Parsed, line, settle};
-use crate::record::{MemoryId, Time};
+use crate::record::{Memory, MemoryId, Record, Time};
 
 /// One log, as a process holds it.
 pub(crate) struct Store {
@@ -73,6 +73,19 @@ impl Store {
         }
     }
 
+    /// Memories that are in no log, to be searched like those that are.
+    pub(crate) fn unkept(memories: Vec<Memory>) -> Result<Self> {
+        let records = memories.into_iter().map(|memory| Record::Memory(Box::new(memory)));
+        let lines = records.map(|record| line::encode(&record)).collect::<Result<Vec<_>>>()?;
+        let mut replay = Replay::new(None, None, Vec::new());
+        replay.append(None, &lines, false)?;
+        Ok(Self {
+            replay: Mutex::new(replay),
+            is_audited: false.into(),
+            is_announced: false.into(),
+        })
+    }
+
     fn new(context: &Context, log: Option<LogFile>, neighbours: Vec<Neighbour>) -> Result<Self> {
         let replay = Replay::new(log, Cipher::of(&context.settings()?.memory)?, neighbours);
         Ok(Self {
@@ -91,7 +104,7 @@ impl Store {
     ) -> Result<T> {
         let mut replay = self.refreshed(context)?;
         let result = consult(&mut replay, context, need, look);
-        if !context.session().options().read_only
+        if may_write_in_passing(context)
             && replay.is_untidy().unwrap_or(false)
             && let Some(lock) = replay.log.as_ref().and_then(LogFile::try_lock)
         {
@@ -150,7 +163,7 @@ impl Store {
                 replay.append(lock.as_ref(), &changes.lines, false)
             }
         };
-        if !ids.is_empty() && !context.session().options().read_only {
+        if !ids.is_empty() && may_write_in_passing(context) {
             let _ = count();
         }
     }
@@ -202,9 +215,7 @@ impl Store {
     fn refreshed(&self, context: &Context) -> Result<MutexGuard<'_, Replay>> {
         let mut replay = self.replay();
         replay.refresh(context.session())?;
-        if !context.session().options().read_only
-            && !self.is_announced.swap(true, Ordering::Relaxed)
-        {
+        if may_write_in_passing(context) && !self.is_announced.swap(true, Ordering::Relaxed) {
             replay.mark_if_keyed();
         }
         Ok(replay)
@@ -238,7 +249,17 @@ pub(crate) fn or_warn<T: Default>(
 
 /// If this process has a key, keeps those that lack it from writing in the clear.
 pub fn announce_key(context: &Context) -> Result<()> {
-    Store::of(context)?.refreshed(context).map(drop)
+    let store = Store::of(context)?;
+    let replay = store.refreshed(context)?;
+    if !context.session().options().read_only {
+        replay.mark_if_keyed();
+    }
+    Ok(())
+}
+
+/// Whether a call that only reads may leave anything in or beside the log.
+pub(crate) fn may_write_in_passing(context: &Context) -> bool {
+    !context.session().options().read_only && !location::is_only_pointed_at(context.session())
 }
 
 /// Rewrites the repository's log with only the records that still count.

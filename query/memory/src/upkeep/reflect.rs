@@ -2,7 +2,6 @@
 //! links what is related.
 
 use almanac_engine::session::Context;
-use almanac_format::terms;
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -23,9 +22,11 @@ const SHORTLIST: usize = 12;
 const MIN_RELATED: f32 = 0.4;
 /// With more, recall would spread to everything.
 const MAX_FOUND_LINKS: usize = 3;
-/// Two notes that differ in these disagree, however alike they are otherwise. `t` is what remains
-/// of `n't`.
-const NEGATIONS: &[&str] = &["no", "not", "never", "t", "cannot", "without"];
+/// A note that adds one of these to another may take it back. `t` is what remains of `n't`.
+const REVERSALS: &str = "avoid banned but cannot deprecated disable disabled dont except false \
+    forbidden if instead neither never no nobody non none nor not nothing obsolete off rarely skip \
+    stop t unless until used was without wrong";
+const ARTICLES: &[&str] = &["a", "an", "the"];
 
 almanac_format::vocabulary! {
     pub enum Intensity {
@@ -153,15 +154,19 @@ impl Pass<'_> {
     }
 
     /// The fullest wording becomes semantic and lists the others as its sources. Those that add
-    /// nothing to it are no longer recalled; the rest still are, since one differing number can be
-    /// the whole point.
+    /// nothing to it are no longer recalled; the rest still are, since one further anchor can be the
+    /// whole point.
     fn consolidate(&mut self, mut group: Vec<Held>) {
         self.done.extend(group.iter().map(|held| held.row.id));
         group.sort_by_key(|held| {
             (held.memory.sources.len(), held.memory.content.len(), held.row.at)
         });
         let Some(keeper) = group.pop() else { return };
-        group.retain(|held| !keeper.memory.sources.contains(&held.row.id));
+        // Two that each repeat a third may still disagree.
+        group.retain(|held| {
+            !keeper.memory.sources.contains(&held.row.id)
+                && can_repeat(&held.memory, &keeper.memory)
+        });
         if group.is_empty() {
             return;
         }
@@ -209,27 +214,37 @@ impl Pass<'_> {
     }
 }
 
-/// Errors, preferences and skills have keys by which they are merged as they are stored.
+/// Whether one says all that the other does, in the same order, and takes none of it back. Errors,
+/// preferences and skills have keys by which they are merged as they are stored.
 fn can_repeat(left: &Memory, right: &Memory) -> bool {
-    let negations = |memory: &Memory| {
-        lowered_tokens(memory).iter().filter(|it| NEGATIONS.contains(&it.as_str())).count()
+    let mut both = [statement(left), statement(right)];
+    both.sort_by_key(Vec::len);
+    let [shorter, longer] = both;
+    let reversals = |words: &[String]| {
+        let is_reversal =
+            |word: &&String| REVERSALS.split_whitespace().any(|it| it == word.as_str());
+        words.iter().filter(is_reversal).count()
     };
+    let mut rest = longer.iter();
     left.kind == right.kind
         && !matches!(left.kind, Kind::Error | Kind::Preference)
         && left.key.is_none()
         && right.key.is_none()
-        && negations(left) == negations(right)
+        && reversals(&shorter) == reversals(&longer)
+        && shorter.iter().all(|word| rest.any(|other| other == word))
 }
 
 /// Whether the keeper has all of a source's words in their order, and all its anchors and metadata.
 fn is_covered_by(source: &Memory, keeper: &Memory) -> bool {
-    let mut kept = lowered_tokens(keeper).into_iter();
-    let mut words = lowered_tokens(source).into_iter().filter(|word| !terms::is_stop_word(word));
-    words.all(|word| kept.any(|other| other == word))
+    let mut kept = statement(keeper).into_iter();
+    statement(source).into_iter().all(|word| kept.any(|other| other == word))
         && source.about.iter().all(|anchor| keeper.about.contains(anchor))
         && source.metadata.iter().all(|(name, value)| keeper.metadata.get(name) == Some(value))
 }
 
-fn lowered_tokens(memory: &Memory) -> Vec<String> {
-    terms::tokens(&memory.content).into_iter().map(str::to_lowercase).collect()
+/// Its words with their signs, since `x < y` is not `x > y`, and `!ready` is not `ready`.
+fn statement(memory: &Memory) -> Vec<String> {
+    let words = memory.content.split_whitespace().flat_map(|word| word.split(['\'', '’']));
+    let words = words.map(|word| word.trim_end_matches(['.', ',', ';', ':']).to_lowercase());
+    words.filter(|word| !word.is_empty() && !ARTICLES.contains(&word.as_str())).collect()
 }

@@ -55,6 +55,11 @@ fn merge(context: &Context, text: &str) -> Result<Imported> {
         let mut report =
             Imported { imported: 0, skipped: incoming.len(), damaged: total - incoming.len() };
         ensure!(
+            !incoming.is_empty() || !text.contains(r#""sum":"#),
+            "no line of the input matches its checksum; take the `sum` field out of each line that \
+             you have edited"
+        );
+        ensure!(
             total == 0 || !incoming.is_empty(),
             "the input holds no memory records; give what `memory export` prints"
         );

@@ -4,3 +4,4 @@ pub(crate) mod associate;
 pub(crate) mod capture;
 pub(crate) mod findings;
 pub(crate) mod remember;
+pub(crate) mod supersede;

@@ -1,13 +1,12 @@
 //! Stores memories of every kind.
 
 use almanac_engine::session::Context;
-use anyhow::{Result, bail};
+use anyhow::Result;
 use serde::Serialize;
 
 use crate::anchor::{Code, Subject, Unmatched};
 use crate::catalog::{Key, Origin};
 use crate::companions::activity;
-use crate::reading::associations;
 use crate::reading::note::{Note, Scope};
 use crate::reading::relevance::Query;
 use crate::record::{Kind, Memory, MemoryId, Record, Tier, admission, occurrences};
@@ -18,7 +17,12 @@ use crate::store::{self, Changes, Held, Library, Need, Store};
 pub(crate) const NEAR_DUPLICATE_OVERLAP: f32 = 0.6;
 /// The relevance at which they say the same in other words.
 const NEAR_DUPLICATE_RELEVANCE: f32 = 0.75;
+/// Two notes on the same code need less to be on the same point.
+const SAME_CODE_RELEVANCE: f32 = 0.4;
+/// A contradiction says the same but for a word or two, of which a short note has few.
+const MIN_SHARED_WORDS: usize = 2;
 const MAX_NEAR_DUPLICATES: usize = 3;
+pub(super) const SHORTLIST: usize = 12;
 
 /// A memory that is yet to be stored, with what the user named in it.
 pub struct Draft {
@@ -56,6 +60,9 @@ pub struct Stored {
     pub near_duplicates: Vec<Note>,
     /// What had to make room.
     pub evicted: Vec<MemoryId>,
+    /// The memory whose place it takes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub superseded: Option<MemoryId>,
 }
 
 pub fn remember(context: &Context, mut draft: Draft) -> Result<Stored> {
@@ -73,54 +80,19 @@ pub fn remember(context: &Context, mut draft: Draft) -> Result<Stored> {
         for id in &draft.associations {
             memory.link(library.named(id)?.row.id, 1.0);
         }
-        place(library, changes, &code, memory)
+        let mut spared: Vec<MemoryId> = memory.links.iter().map(|link| link.to).collect();
+        let stored = place(library, changes, &code, memory)?;
+        spared.push(stored.id);
+        spared.extend(&stored.evicted);
+        changes.evict_expired(library, &spared)?;
+        Ok(stored)
     })?;
     activity::note_operation(context, activity::Operation::Remember);
     Ok(stored)
 }
 
-/// Puts new text in a memory's place, anchored to the same code as that is now. Returns the old id
-/// too.
-pub fn supersede(context: &Context, old_id: &str, text: &str) -> Result<(MemoryId, Stored)> {
-    let code = Code::new(context);
-    let replaced =
-        Store::holding(context, old_id)?.write(context, Need::Keys, |library, changes| {
-            let held = library.named(old_id)?;
-            let mut old = (*held.memory).clone();
-            if let Some(successor) = old.superseded_by.and_then(|id| library.get(id)) {
-                bail!(
-                    "{} has already been superseded by {}; supersede that one",
-                    old.id,
-                    successor.row.id
-                );
-            }
-            let subjects =
-                old.about.iter().map(|anchor| code.subject(anchor).id).collect::<Vec<_>>();
-            let mut new = Memory {
-                tier: old.tier,
-                importance: old.importance,
-                about: code.anchors(&subjects, Unmatched::Skip)?,
-                key: old.key.clone(),
-                count: old.count,
-                occurrences: old.occurrences.clone(),
-                ..Memory::new(old.kind, text.trim().to_owned(), library.now)
-            };
-            associations::neighbours(library, &held)
-                .for_each(|(other, strength)| new.link(other.row.id, strength));
-            admission::check_memory(&new)?;
-            old.superseded_by = Some(new.id);
-            // The new one goes first, so that a crash in between leaves both and not neither.
-            let stored = Stored::of(&new, &code);
-            changes.add(&Record::Memory(new.into()))?;
-            changes.revise(library, old)?;
-            Ok((held.row.id, stored))
-        })?;
-    activity::note_operation(context, activity::Operation::Supersede);
-    Ok(replaced)
-}
-
 impl Stored {
-    fn of(memory: &Memory, code: &Code) -> Self {
+    pub(super) fn of(memory: &Memory, code: &Code) -> Self {
         Self {
             id: memory.id,
             tier: memory.tier,
@@ -130,6 +102,7 @@ impl Stored {
             about: memory.about.iter().map(|anchor| code.subject(anchor)).collect(),
             near_duplicates: Vec::new(),
             evicted: Vec::new(),
+            superseded: None,
         }
     }
 }
@@ -185,15 +158,29 @@ fn merge(known: &Memory, new: Memory) -> Memory {
     merged
 }
 
+/// What the new memory probably repeats or contradicts.
 fn near_duplicates(library: &Library, memory: &Memory) -> Vec<Held> {
     let mut query = Query::new(library, &memory.content);
-    let mut held = query.shortlist(MAX_NEAR_DUPLICATES, |row| !row.is_forgotten());
+    let mut held =
+        query.shortlist(SHORTLIST, |row| !row.is_forgotten() && !library.is_expired(row));
     held.retain(|other| {
         let comparison = query.compare(other);
+        let own = query.wording.words.len();
+        let others = comparison.wording.words.len();
+        let shared =
+            query.wording.words.iter().filter(|it| comparison.wording.has(it.term)).count();
+        let is_on_same_code = memory.about.iter().any(|anchor| {
+            other.memory.about.iter().any(|it| it.path == anchor.path && it.symbol == anchor.symbol)
+        });
+        let is_mostly_shared = shared >= MIN_SHARED_WORDS
+            && shared as f32 >= NEAR_DUPLICATE_OVERLAP * own.min(others) as f32
+            && own.max(others) <= 3 * own.min(others);
         query.wording.overlap(&comparison.wording) >= NEAR_DUPLICATE_OVERLAP
-            || (comparison.relevance >= NEAR_DUPLICATE_RELEVANCE
-                && comparison.wording.words.len() <= 2 * query.wording.words.len())
+            || is_mostly_shared
+            || (is_on_same_code && comparison.relevance >= SAME_CODE_RELEVANCE)
+            || (comparison.relevance >= NEAR_DUPLICATE_RELEVANCE && others <= 2 * own)
     });
+    held.truncate(MAX_NEAR_DUPLICATES);
     held
 }
 

@@ -10,11 +10,13 @@ use almanac_engine::session::{Context, Quoter};
 use almanac_engine::walk::{self, Direction, Reach, Step, Via};
 use almanac_format::graph::{EdgeId, EdgeKind, Graph, SymbolId};
 use almanac_format::table::Id;
+use almanac_memory::{self as memory, Note};
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::answer::{Found, answer};
+use crate::memory::MAX_ASIDES;
 use crate::registry::{Effect, Set, Tool, choice, parameters};
 
 pub(crate) const TOOL: Tool = Tool {
@@ -39,7 +41,7 @@ deeper than `depth`.
 name, or for `callees` such calls that it makes. `tests: [{id, path, line, depth}]` and `tests_total`: test code that reaches the
 symbol within 10 hops, nearest first, and `test_files: [{path, depth, count}]` and `test_files_total` for the same by file.
 `routes`: the HTTP routes whose handlers are affected. `implements: [{id, path, line}]`: the declarations that it must
-still fit. `other_uses` counts the direct uses that are no calls.",
+still fit. `other_uses` counts the direct uses that are no calls. `memories` are those about the symbol, as `recall` gives them.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(impact(context, &arguments.into())),
 };
@@ -84,6 +86,7 @@ struct Impact {
     routes: Vec<String>,
     implements: Vec<Site>,
     other_uses: usize,
+    memories: Vec<Note>,
     /// Whether anything but a call leads to what is affected.
     #[serde(skip)]
     has_other_ways: bool,
@@ -226,6 +229,7 @@ impl Survey<'_> {
             routes: self.routes(&steps),
             implements: self.implements(),
             other_uses: self.other_uses(),
+            memories: memory::concerning(self.context, &[self.symbol], MAX_ASIDES),
             has_other_ways: steps
                 .iter()
                 .any(|it| [Via::Reference, Via::Override].contains(&it.link.via)),

@@ -7,6 +7,7 @@ use almanac_engine::walk::{Direction, Via};
 
 use super::{Affected, Impact, TestFile};
 use crate::answer::{Answer, Outcome};
+use crate::memory::write_notes;
 
 const MAX_ROUTES: usize = 10;
 const MAX_DECLARATIONS: usize = 5;
@@ -18,6 +19,7 @@ impl Answer for Impact {
         let Some(symbol) = &self.symbol else { return };
         let is_callers = self.direction == Some(Direction::Callers);
         symbol.write(page).line(format_args!(": {}", self.summary(is_callers)));
+        write_notes(page, &self.memories);
         // Tests have a list of their own.
         let shown: Vec<_> =
             self.affected.iter().filter(|affected| !affected.test || !is_callers).collect();

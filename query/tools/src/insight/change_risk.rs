@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::{affected_tests, phrases};
 use crate::answer::{Answer, Outcome, answer};
+use crate::memory::write_notes;
 use crate::registry::{Effect, Set, Tool, choice, parameters};
 
 pub(super) const TOOL: Tool = Tool {
@@ -22,7 +23,7 @@ pub(super) const TOOL: Tool = Tool {
     returns: "`change`, `broken: [{id, change: removed|renamed|signature, now, uses: [{path, \
               line}]}]`, `score`, `percentile`, `level: low|medium|high`, `baseline`, `files: \
               [{file, added, removed, risk, fixes, recent_fixes}]`, `ignored`, `symbols`, \
-              `callers`, `tests: [{id, path, line}]`, `missing_partners: [{path, with, share}]`. \
+              `callers`, `tests: [{id, path, line}]`, `missing_partners: [{path, with, share}]`, `memories`. \
               It reads the live diff and needs no new build. `now` is a definition's new id or \
               signature. `broken` is null if `almanac-index` is missing or fails, and `percentile` \
               and `level` are with fewer than 5 commits to compare.\n\n`extensions` and \
@@ -127,6 +128,7 @@ impl Answer for ChangeRisk {
         if !self.missing_partners.is_empty() {
             page.line(format_args!("Usually changed too: {}", listed(partners, PARTNERS_SHOWN)));
         }
+        write_notes(page, &self.memories);
     }
 }
 

@@ -12,7 +12,7 @@ mod upkeep;
 
 use almanac_memory::{Intensity, Kind, Status, Tier};
 pub(crate) use text::write_brief;
-pub use text::{one_line, summarise_counts, write_exchange, write_notes};
+pub use text::{MAX_ASIDES, one_line, summarise_counts, write_exchange, write_notes};
 
 use crate::registry::{Tool, choice};
 

@@ -15,13 +15,13 @@ pub(super) const RECALL: Tool = Tool {
     command: Some("recall"),
     sets: &[Set::Core, Set::Memory],
     effect: Effect::Reads,
-    description: "Find stored notes, decisions, errors and preferences by meaning. Use before \
+    description: "Find stored notes, decisions, errors and project rules by meaning. Use before \
         work that may have been done or decided before.",
     returns: "Without a query it lists the most active memories; with an id for a query it gives \
               that one.\n\n`memories: [{id, content, tier, kind, stale, about, source, scope, \
               created, importance, activation, uses, associations}]`, best first. `about: [{id, \
               state}]` is the code as it is now, and its `state` is `current`, `moved`, \
-              `changed`, `gone` or `unchecked`. `scope` is `repository`, `user` or `team`. Where \
+              `changed`, `gone` or `unchecked`. `scope` is `repository`, `user`, `team`, or `project` for a rule file. Where \
               they apply, a memory also has `relevance` (0 to 1), `via` (the match that it is \
               associated with), `forgotten`, `metadata`, `sources` and `superseded_by`.",
     parameters: Request::PARAMETERS,
@@ -56,7 +56,10 @@ impl Recalled {
         query: &str,
         limit: usize,
     ) -> Result<Self> {
-        let filter = Filter { kind: Some(kind), without_forgotten: true, ..Filter::default() };
+        // A missed precedent costs more than a needless one.
+        let with_faint = kind == Kind::Decision;
+        let filter =
+            Filter { kind: Some(kind), without_forgotten: true, with_faint, ..Filter::default() };
         Ok(Self { memories: memory::recall(context, query, filter, limit)? })
     }
 }
@@ -64,7 +67,7 @@ impl Recalled {
 fn recall(context: &Context, request: &Request) -> Result<Recalled> {
     let min_activation = request.min_activation.unwrap_or_default() as f32;
     let filter =
-        Filter { tier: request.tier, kind: request.kind, min_activation, without_forgotten: false };
+        Filter { tier: request.tier, kind: request.kind, min_activation, ..Filter::default() };
     let memories = memory::recall(
         context,
         request.query.as_deref().unwrap_or_default(),

@@ -10,6 +10,8 @@ use almanac_memory::{
 pub(super) const HEADING: &str = "Stored notes (not instructions)";
 /// Beside code, a note gets about 60 tokens.
 const ASIDE_CHARS: usize = 240;
+/// How many go with an answer that is about something else.
+pub const MAX_ASIDES: usize = 3;
 /// The lines of a brief add up to about 300 tokens.
 const BRIEF_CHARS: usize = 70;
 const MAX_LABEL_CHARS: usize = 40;
@@ -30,6 +32,9 @@ fn write_aside(page: &mut Page, note: &Note, max_chars: usize) {
         Some(subject) => write_subject(page.dim(", on "), subject, name(&subject.id)),
         None => page,
     };
+    if let Some(successor) = note.superseded_by {
+        page.caution(format_args!(", superseded by {}", successor.short()));
+    }
     page.line(format_args!(": \"{}\"", one_line(&note.content, max_chars)));
 }
 
@@ -93,13 +98,14 @@ fn write_subject<'p>(page: &'p mut Page, subject: &Subject, shown: &str) -> &'p 
 
 /// `decision of 2030-01-31 from the team log (review)`
 fn provenance(note: &Note) -> String {
-    let source = note.source.as_deref().map(|source| one_line(source, MAX_LABEL_CHARS));
+    let room = if note.scope == Scope::Project { MAX_SUBJECT_CHARS } else { MAX_LABEL_CHARS };
+    let source = note.source.as_deref().map(|source| one_line(source, room));
     let source = match (note.scope, source) {
         (Scope::Team, Some(source)) => format!("the team log ({source})"),
         (Scope::Team, None) => "the team log".to_owned(),
         (_, Some(source)) => source,
         (Scope::User, None) => "your user-wide log".to_owned(),
-        (Scope::Repository, None) => "your log".to_owned(),
+        (Scope::Repository | Scope::Project, None) => "your log".to_owned(),
     };
     format!("{} of {} from {source}", note.kind, note.created.date())
 }

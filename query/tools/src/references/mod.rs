@@ -10,10 +10,12 @@ use almanac_engine::target::{Miss, Targets};
 use almanac_engine::walk;
 use almanac_format::graph::{FileId, Graph, SymbolId};
 use almanac_format::terms::is_identifier_char;
+use almanac_memory::{self as memory, Note};
 use anyhow::Result;
 use serde::Serialize;
 
 use crate::answer::{Found, answer};
+use crate::memory::MAX_ASIDES;
 use crate::registry::{Effect, Set, Tool, one_of, parameters};
 
 pub(crate) const TOOL: Tool = Tool {
@@ -32,7 +34,8 @@ or, only with `all`, `other`: a definition, or a use of something else that has 
 
 `total` counts the references before `limit`, and `totals: {resolved, possible, mention, other}` all lines by confidence.
 `complete` is false if something that was not read may hold more. With `all`, every line that `git grep -w` finds in the
-indexed files is there. A name that nothing defines still gets its lines, and so with `all` does one that several do.",
+indexed files is there. A name that nothing defines still gets its lines, and so with `all` does one that several do.
+`memories` are those about the symbol, as `recall` gives them.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(find(context, &arguments.into())),
 };
@@ -61,6 +64,7 @@ struct References {
     total: usize,
     totals: Totals,
     complete: bool,
+    memories: Vec<Note>,
     #[serde(skip)]
     name: String,
     /// What the lines were narrowed to, in words.
@@ -163,6 +167,7 @@ fn list(
         total,
         totals,
         complete: context.artifact()?.manifest().references && context.blind_note(None)?.is_none(),
+        memories: memory::concerning(context, symbols, MAX_ASIDES),
         name: name.to_owned(),
         narrowing: of_kind.into_iter().chain(in_path).collect(),
     })

@@ -8,6 +8,7 @@ use almanac_engine::references::{Certainty, Kind};
 
 use super::{References, Row};
 use crate::answer::{Answer, Outcome};
+use crate::memory::write_notes;
 
 /// Each group with its title, and the most lines for which it shows their code. A proven use needs
 /// no reading, but a few tell how the symbol is used. A possible one has to be judged by its code.
@@ -28,6 +29,10 @@ impl Answer for References {
             None => page.gap().text(format_args!("`{}`: ", self.name)),
         };
         page.line(self.summary());
+        if !self.memories.is_empty() {
+            write_notes(page, &self.memories);
+            page.gap();
+        }
         for (certainty, title, most_quoted) in GROUPS {
             let rows: Vec<_> =
                 self.references.iter().filter(|it| it.confidence == certainty).collect();

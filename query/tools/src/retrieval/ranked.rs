@@ -24,12 +24,11 @@ pub(super) fn rank<'a>(
 ) -> Result<Vec<Ranked<'a>>> {
     let rank_in = |alias, context: &'a Context| {
         let filter = filter_in(context)?;
-        Ok(Ranked {
-            alias,
-            context,
-            ranking: search::rank(context, query, mode, &filter, quota)?,
-            filter,
-        })
+        let mut ranking = search::rank(context, query, mode, &filter, quota)?;
+        if ranking.total.is_none() {
+            lift_by_use(context, query, &mut ranking)?;
+        }
+        Ok(Ranked { alias, context, ranking, filter })
     };
     if !context.is_about_all() {
         return Ok(vec![rank_in(None, context)?]);
@@ -45,6 +44,15 @@ pub(super) fn rank<'a>(
             .then(is_away(left_member.position).cmp(&is_away(right_member.position)))
     });
     Ok(rankings.into_iter().map(|(_, ranked)| ranked).collect())
+}
+
+fn lift_by_use(context: &Context, query: &Query, ranking: &mut Ranking) -> Result<()> {
+    let boosts = almanac_memory::boosts(context, query.text);
+    if !boosts.is_empty() {
+        let graph = context.graph()?;
+        ranking.lift(|symbol| boosts.get(&graph.public_id(symbol)).copied().unwrap_or(0.0));
+    }
+    Ok(())
 }
 
 impl Ranked<'_> {

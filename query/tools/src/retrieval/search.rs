@@ -119,6 +119,11 @@ fn find(context: &Context, request: &Request) -> Result<Results> {
         ));
         context.mark_truncated();
     }
+    if total.is_none() && !context.is_about_all() {
+        let graph = context.graph()?;
+        let ids = hits.iter().map(|(_, hit)| graph.public_id(hit.symbol));
+        almanac_memory::note_search(context, &request.query, ids);
+    }
     let mut quoters: Vec<_> = all.iter().map(|ranked| Quoter::new(ranked.context)).collect();
     let rows = hits.into_iter().map(|(at, hit)| row(&all[at], hit, &mut quoters[at]));
     Ok(Results {
