@@ -3,6 +3,7 @@
 
     benches/memory/measure.py speed CHECKOUT [--programs target/release]
     benches/memory/measure.py paraphrases CHECKOUT [--misses]
+    benches/memory/measure.py silence CHECKOUT
 
 The checkout is only read. It is indexed with vectors into a temporary folder, which also holds the logs.
 """
@@ -158,9 +159,20 @@ def paraphrases(open_log: Callable[[str], Almanac], show_misses: bool) -> None:
             print(f"| {title} | {len(chosen)} {part} | {chosen.count(0)} | {len(chosen) - chosen.count(None)} |")
 
 
+def silence(open_log: Callable[[str], Almanac]) -> None:
+    """Counts the empty answers to questions on subjects that no note has."""
+    questions = (Path(__file__).parent / "unanswered.txt").read_text().splitlines()
+    print("| Notes | Questions | Empty answers |\n|---|---|---|")
+    for count in (4, 30, len(NOTES)):
+        almanac = open_log(f"{count}.log")
+        almanac.run("memory", "import", stdin="\n".join(record(it[0], timedelta(), []) for it in NOTES[:count]))
+        empty = sum(not json.loads(almanac.run("--json", "recall", it))["memories"] for it in questions)
+        print(f"| {count} | {len(questions)} | {empty} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("benchmark", choices=("speed", "paraphrases"))
+    parser.add_argument("benchmark", choices=("speed", "paraphrases", "silence"))
     parser.add_argument("checkout", type=Path)
     parser.add_argument("--programs", type=Path, default=PROGRAMS, help="the folder with both programs")
     parser.add_argument("--misses", action="store_true", help="print the tuning paraphrases that are not found first")
@@ -179,6 +191,8 @@ def main() -> None:
             parser.exit(1, "The index has no vectors; `almanac-index build` says how to get them.\n")
         if options.benchmark == "speed":
             speed(open_log)
+        elif options.benchmark == "silence":
+            silence(open_log)
         else:
             paraphrases(open_log, options.misses)
 

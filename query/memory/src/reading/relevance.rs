@@ -51,6 +51,8 @@ pub(crate) struct Comparison {
     pub literal: f32,
     /// The weight of those that it has literally or in sense, without the one that counts most.
     pub breadth: f32,
+    /// How alike the two texts are as wholes.
+    pub whole: f32,
 }
 
 impl<'a> Query<'a> {
@@ -134,6 +136,7 @@ impl<'a> Query<'a> {
         Comparison {
             relevance: VECTOR_WEIGHT * whole + (1.0 - VECTOR_WEIGHT) * (literal + in_sense),
             literal,
+            whole,
             breadth: literal + in_sense - greatest,
             wording,
         }
