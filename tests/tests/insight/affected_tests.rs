@@ -186,6 +186,15 @@ fn settings_concern_every_test_and_documents_none() {
 }
 
 #[test]
+fn a_new_conftest_concerns_the_tests_below_it() {
+    let repo = Repo::indexed(TILL);
+    repo.write("docs/conftest.py", "import os\n");
+    assert_eq!(picked(&repo), [""; 0]);
+    repo.write("tests/conftest.py", "import os\n");
+    assert_eq!(picked(&repo).len(), 3);
+}
+
+#[test]
 fn a_test_that_usually_changes_too_is_picked() {
     let repo = Repo::new(TILL);
     for round in 1..=3 {

@@ -69,6 +69,12 @@ fn a_script_runs_in_the_folder_that_sets_its_runner_up() {
         ("vitest", "npx --no-install vitest run", "--testNamePattern"),
         ("tsc && jest --ci", "npx --no-install jest --runTestsByPath", "--testNamePattern"),
         ("mocha -r ./env --exit test/", "npx --no-install mocha -r ./env --exit", "--grep"),
+        ("tsx --test", "node --test --import tsx", "--test-name-pattern"),
+        (
+            "cross-env KEY=1 NODE_OPTIONS=--experimental-vm-modules jest",
+            "env 'NODE_OPTIONS=--experimental-vm-modules' npx --no-install jest --runTestsByPath",
+            "--testNamePattern",
+        ),
         ("node --import tsx --test", "node --test --import tsx", "--test-name-pattern"),
     ] {
         let fixture = format!(
@@ -92,4 +98,42 @@ fn a_script_runs_in_the_folder_that_sets_its_runner_up() {
             [&quick, &format!("(cd 'my web' && {runner} {file})")],
         );
     }
+}
+
+#[test]
+fn a_case_of_a_mixin_runs_with_its_file() {
+    let fixture = "
+        --- fee.py
+        def fee():
+            return 41
+        --- test_fee.py
+        from fee import fee
+        class Checks:
+            def test_fee(self):
+                fee()
+        class TestFees(Checks):
+            pass
+        ";
+    let repo = Repo::indexed(fixture);
+    repo.edit("fee.py", "41", "42");
+    let quick = repo.json(&["affected-tests"])["quick_commands"].to_string();
+    assert!(quick.contains("pytest test_fee.py") && !quick.contains("Checks"), "{quick}");
+}
+
+#[test]
+fn go_gets_the_tags_that_a_test_file_needs() {
+    let fixture = "
+        --- go.mod
+        module example.com/api
+        --- fee/fee.go
+        package fee
+        func Fee() int { return 41 }
+        --- fee/fee_test.go
+        //go:build integration && (linux || darwin) && !short && go1.21
+
+        package fee
+        func TestFee(t *testing.T) { Fee() }
+        ";
+    let quick = "go test -tags integration '-run=^TestFee$' ./fee";
+    check(fixture, "fee/fee.go", [quick, "go test -tags integration ./fee"]);
 }

@@ -141,6 +141,13 @@ pub(super) fn pick(
     for (path, is_there) in &edit.paths {
         match graph.file(path) {
             None if *is_there && is_named_as_test(path) => picks.offer_new(path),
+            // New or gone, so the graph cannot tell which tests get its fixtures.
+            None if file_name(path) == "conftest.py" => {
+                let below = suite.below(graph, prefix_of(path));
+                for test in below.filter(|&it| graph.files.language.get(it) == Language::Python) {
+                    picks.offer_file(test, REMOTE, || format!("depends on {path}"));
+                }
+            }
             Some(file) if evidence.is_code(file) && evidence.role(file) != Role::Test => {
                 pick_companions(evidence, suite, file, picks)?
             }

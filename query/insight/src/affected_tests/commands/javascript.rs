@@ -92,6 +92,8 @@ const OPTIONS: &[(&str, bool)] = &[
     ("--exit", false),
     ("--experimental-strip-types", false),
 ];
+/// The variables of a script that say how tests are loaded or what they expect.
+const VARIABLES: &[&str] = &["NODE_OPTIONS=", "NODE_ENV=", "TZ="];
 
 pub(super) fn run(project: &Project, path: &str, case: Option<SymbolId>) -> Result<Option<Run>> {
     let graph = &project.evidence.graph;
@@ -105,7 +107,12 @@ pub(super) fn run(project: &Project, path: &str, case: Option<SymbolId>) -> Resu
         find(project, path, candidates)?.or(imported.map(|runner| (runner, nearest, Vec::new())));
     Ok(found.map(|(runner, folder, script)| {
         let mut launch = Launch::new(folder, runner.words, Filter::Expression(runner.filter));
-        launch.words.extend(options(&script).into_iter().filter(|_| runner.borrows_options));
+        let step = runner_step(&script);
+        launch.words.extend(options(step).into_iter().filter(|_| runner.borrows_options));
+        let variables = variables(step);
+        if !variables.is_empty() {
+            launch.words = [vec!["env".to_owned()], variables, launch.words].concat();
+        }
         let pattern = case.and_then(|case| pattern(graph.symbols.name.get(case)));
         Run { launch, target: vec![from_folder(folder, path)], pattern }
     }))
@@ -152,12 +159,27 @@ fn find<'p>(
     Ok(by_dependency)
 }
 
-fn options(script: &[String]) -> Vec<String> {
+fn runner_step(script: &[String]) -> &[String] {
     let step = script
         .split(|word| word == "&&")
         .find(|step| RUNNERS.iter().any(|it| step.iter().any(|word| word == it.package)));
-    let mut words = step.unwrap_or_default().iter();
+    step.unwrap_or_default()
+}
+
+/// A value that the shell would have to expand is left out.
+fn variables(step: &[String]) -> Vec<String> {
+    let is_kept =
+        |word: &&String| VARIABLES.iter().any(|&it| word.starts_with(it)) && !word.contains('$');
+    step.iter().filter(is_kept).cloned().collect()
+}
+
+fn options(step: &[String]) -> Vec<String> {
+    let mut words = step.iter();
     let mut kept = Vec::new();
+    // `tsx --test` is Node's runner with a loader.
+    if step.first().is_some_and(|word| word == "tsx") && step.iter().any(|word| word == "--test") {
+        kept.extend(["--import".to_owned(), "tsx".to_owned()]);
+    }
     while let Some(word) = words.next() {
         let name = word.split('=').next().unwrap_or_default();
         if let Some(&(_, has_value)) = OPTIONS.iter().find(|(option, _)| *option == name) {

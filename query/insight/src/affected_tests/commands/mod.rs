@@ -74,7 +74,7 @@ impl Project<'_> {
     fn run(&self, path: &str, case: Option<SymbolId>) -> Result<Option<Run>> {
         match path.rsplit('.').next().unwrap_or_default() {
             "py" => python::run(self, path, case).map(Some),
-            "go" => Ok(native::go(self, path, case)),
+            "go" => native::go(self, path, case),
             "rs" => native::cargo(self, path, case),
             "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" => {
                 javascript::run(self, path, case)

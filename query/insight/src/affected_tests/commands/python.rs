@@ -1,6 +1,7 @@
 //! pytest, Django's runner and unittest.
 
-use almanac_format::graph::{SymbolId, SymbolKind};
+use almanac_engine::walk::{self, Direction};
+use almanac_format::graph::{EdgeKind, SymbolId, SymbolKind};
 use almanac_format::paths::{ancestors, folder_of};
 use anyhow::Result;
 
@@ -14,6 +15,11 @@ const REQUIREMENTS: &[&str] =
 
 pub(super) fn run(project: &Project, path: &str, case: Option<SymbolId>) -> Result<Run> {
     let graph = &project.evidence.graph;
+    // A mixin's cases run under the names of its heirs, and pytest stops at a name that it lacks.
+    let has_heirs = |class: SymbolId| {
+        !walk::related(graph, class, &[EdgeKind::Inherit], Direction::Callers).is_empty()
+    };
+    let case = case.filter(|&it| !graph.lineage(it).any(has_heirs));
     let names =
         case.map(|it| graph.symbols.qualified.get(it).split('#').next().unwrap_or_default());
     let folder = project.home(path, SETTINGS).unwrap_or_default();
