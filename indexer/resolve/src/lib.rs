@@ -25,6 +25,7 @@ pub mod framework;
 mod generics;
 mod hierarchy;
 mod http;
+mod implied;
 mod imports;
 mod invocations;
 mod members;

@@ -25,6 +25,10 @@ impl<'a> FileResolver<'a> {
                     if is_collection { (value, Usage::Read) } else { (field, site.usage) };
                 return self.reference(&Site { expr, usage, ..*site });
             }
+            Expr::Entry(of, name) => {
+                return self.entry_by_key(site, at.at(of), project.facts(self.file).text(name));
+            }
+            Expr::Fields(of) => return self.fields_by_position(site, at.at(of)),
             Expr::Text(_, path) => {
                 return self.named_in_string(site, project.facts(self.file).text(path));
             }

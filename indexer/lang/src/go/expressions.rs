@@ -123,6 +123,10 @@ impl Lower<'_> {
         let item_type = written.map(|written| written.field("value").or(written.field("element")));
         let is_collection = item_type.is_some_and(Node::exists);
         let holds_functions = written.is_some_and(|it| it.text().ends_with("FuncMap"));
+        if !is_collection && body.first().is("literal_element") {
+            let fields = self.out.expr(Expr::Fields(of));
+            self.out.site(EdgeKind::Reference, body.line(), "", fields);
+        }
         for element in body.children() {
             let key = element.field("key").first();
             let value = element.field("value").or(element).first();

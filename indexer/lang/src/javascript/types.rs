@@ -36,6 +36,9 @@ impl Lower<'_> {
                     node
                 });
                 let arguments = self.type_arguments(node);
+                if let ("Pick" | "Omit", &[of, _]) = (node.field("name").text(), &arguments[..]) {
+                    self.picked_keys(of, node.field("type_arguments").last());
+                }
                 self.out.typed(head, &arguments)
             }
             "type_query" => self.expression(node.first()),
@@ -90,6 +93,16 @@ impl Lower<'_> {
                     _ => ExprId::UNKNOWN,
                 }
             }
+        }
+    }
+
+    /// The members that `Pick<T, "a" | "b">` names.
+    fn picked_keys(&mut self, of: ExprId, keys: Node) {
+        for key in keys.descendants() {
+            let Some(text) = string_content(key) else { continue };
+            let name = self.out.name(text);
+            let entry = self.out.expr(Expr::Entry(of, name));
+            self.out.mention(key.line(), text, entry, Usage::Read);
         }
     }
 

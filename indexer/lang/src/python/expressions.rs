@@ -185,6 +185,11 @@ impl Lower<'_> {
         let line = name.or(list).line();
         self.out.site(EdgeKind::Call, line, name.text(), expr);
         self.grown_exports(function, list);
+        if let ("get" | "pop" | "setdefault", Expr::Member(of, _)) =
+            (name.text(), self.out.get(callee))
+        {
+            self.entry_by_key(of, list.first());
+        }
         self.call_for_templates(name.text(), list, &all);
         frameworks::note_call(self.out, name.text());
         match (name.text(), &positional[..]) {
@@ -207,6 +212,12 @@ impl Lower<'_> {
             let field = self.out.expr(Expr::Keyword(callee, key));
             self.out.mention(name.line(), name.text(), field, Usage::Write);
             self.out.stored(name.line(), field, value);
+            // Queries and factories spell a path of fields as `author__born__gt`.
+            for part in name.text().split("__").filter(|&part| part != name.text()) {
+                let key = self.out.name(part);
+                let field = self.out.expr(Expr::Keyword(callee, key));
+                self.out.mention(name.line(), part, field, Usage::Read);
+            }
             if frameworks::reads(name.text()) {
                 let value = self.passed(node.field("value"), value);
                 self.out.named_argument(call, name.text(), value);
@@ -252,6 +263,9 @@ impl Lower<'_> {
             );
         }
         self.in_annotation = outer;
+        if let ([key], false) = (&arguments[..], outer) {
+            self.entry_by_key(head, *key);
+        }
         if arguments.first().is_some_and(|index| index.is("slice")) {
             return head;
         }

@@ -1,7 +1,7 @@
 //! The strings whose text may matter: paths, URLs and the names of code.
 
 use almanac_format::graph::Usage;
-use almanac_resolve::facts::{ExprId, Key, MAX_LISTED_STRINGS, Shape};
+use almanac_resolve::facts::{Expr, ExprId, Key, MAX_LISTED_STRINGS, Shape};
 
 use super::{Lower, last_name, string_content};
 use crate::syntax::Node;
@@ -68,6 +68,15 @@ impl Lower<'_> {
                 let pieces: Vec<_> = node.children().filter_map(piece).collect();
                 self.out.built(ExprId::PRIMITIVE, &pieces)
             }
+        }
+    }
+
+    /// A key may be a field, as those of a `TypedDict` are.
+    pub(super) fn entry_by_key(&mut self, of: ExprId, key: Node) {
+        if let Some(text) = plain(key).filter(|_| !of.is_trivial()) {
+            let name = self.out.name(text);
+            let entry = self.out.expr(Expr::Entry(of, name));
+            self.out.mention(key.line(), text, entry, Usage::Read);
         }
     }
 

@@ -9,6 +9,15 @@ use almanac_resolve::facts::{Expr, ExprId};
 /// Each level parses its arguments once more.
 const MAX_MACRO_DEPTH: usize = 6;
 
+/// The capitalised names in `VALUE:>WIDTH$.PRECISION$`.
+fn placeholder_names(inside: &str) -> impl Iterator<Item = &str> {
+    let (value, format) = inside.split_once(':').unwrap_or((inside, ""));
+    let counts = format.split_inclusive('$').filter_map(|it| it.strip_suffix('$'));
+    let counts = counts.filter_map(|it| it.rsplit(['<', '^', '>', '+', '#', '.']).next());
+    let names = std::iter::once(value).chain(counts.map(|it| it.trim_start_matches('0')));
+    names.filter(|name| name.starts_with(char::is_uppercase))
+}
+
 impl Lower<'_> {
     pub(super) fn invocation(&mut self, node: Node) -> ExprId {
         let written = node.field("macro");
@@ -93,9 +102,9 @@ impl Lower<'_> {
     fn format_arguments(&mut self, tokens: Node) {
         for string in tokens.children().filter(|token| token.is("string_literal")) {
             for (at, _) in string.text().match_indices('{') {
-                let name =
-                    string.text()[at + 1..].split(['}', ':', '{']).next().unwrap_or_default();
-                if name.starts_with(char::is_uppercase) && !string.text()[..at].ends_with('{') {
+                let inside = string.text()[at + 1..].split(['}', '{']).next().unwrap_or_default();
+                let is_escaped = string.text()[..at].ends_with('{');
+                for name in placeholder_names(inside).filter(|_| !is_escaped) {
                     let constant = self.first_segment(name);
                     self.out.mention(
                         string.line_at(string.bytes().start + at),

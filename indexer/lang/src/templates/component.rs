@@ -128,6 +128,9 @@ impl<'t> Component<'t> {
         }
         if tag.name == "style" {
             self.styles.push(lines);
+            if self.kind == Kind::Vue {
+                vue::style(&mut self.template, tag.content);
+            }
         } else if tag.get("type").is_none_or(|it| it == "module" || it.ends_with("script")) {
             self.shares_scope |= tag.get("setup").is_some();
             self.has_jsx |= tag.get("lang") == Some("tsx");

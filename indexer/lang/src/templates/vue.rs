@@ -28,6 +28,19 @@ pub(super) fn translate<'t>(out: &mut Translation<'t>, token: Token<'t>) {
     }
 }
 
+/// `color: v-bind(tint)`, or `v-bind('theme.tint')`.
+pub(super) fn style(out: &mut Translation, sheet: &str) {
+    for rest in sheet.split("v-bind(").skip(1).map(str::trim_start) {
+        let code = match rest.chars().next() {
+            Some(quote @ ('\'' | '"')) => rest[1..].split_once(quote),
+            _ => rest.split_once(')'),
+        };
+        if let Some((code, _)) = code {
+            out.expression(code);
+        }
+    }
+}
+
 /// `(item, index) in items`.
 fn repeat(out: &mut Translation, code: &str) {
     let Some((names, source)) = braces::split(code, &[" in ", " of "]) else { return };

@@ -211,5 +211,9 @@ variants! {
         Input(of: ExprId, position: u32),
         /// What the nearest [`DeclKind::Registration`]s of a name offer, if there are any.
         Registered(name: Name, otherwise: ExprId),
+        /// A string that picks something out of a value, and so may be the name of a member.
+        Entry(of: ExprId, name: Name),
+        /// All the fields of a value, which a literal gives by position.
+        Fields(of: ExprId),
     }
 }
