@@ -47,6 +47,10 @@ impl Asked {
                         .commits
                         .push(Record::by_hash(evidence, name).ok_or_else(|| miss.context(why))?);
                 }
+                Err(miss) if name.split(['~', '^']).next() == Some("HEAD") => {
+                    let hash = evidence.context.git().commit(name)?;
+                    asked.commits.push(Record::by_hash(evidence, &hash).ok_or(miss)?);
+                }
                 Err(miss) => return Err(miss),
             }
         }

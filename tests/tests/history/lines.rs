@@ -36,6 +36,7 @@ fn a_line_stands_for_itself_unless_it_names_a_definition() {
     assert_eq!(reasons(&repo, "desk.py:5"), [CLAMP, "Add scales"]);
     assert_eq!(reasons(&repo, "desk.py:2-6"), ["Raise postage", "Add scales", "Start the desk"]);
     assert_contains(&repo.almanac(&["why", "desk.py:70"]).error(2), "desk.py has 7 lines");
+    assert_contains(&repo.almanac(&["why", "nowhere.py:7"]).error(1), "nowhere.py");
 }
 
 #[test]
@@ -99,6 +100,7 @@ fn a_commit_is_found_by_its_hash_whether_or_not_it_is_stored() {
     let later = repo.write("desk.py", STAMP).commit("Drop the scales\n\nThe carrier weighs.");
     let stored = repo.git(&["rev-parse", "--short", "HEAD~2"]);
     assert_eq!(reasons(&repo, &stored), [CLAMP]);
+    assert_eq!(reasons(&repo, "HEAD~2"), [CLAMP]);
     let commit = &repo.json(&["why", &later])["commits"][0];
     assert_eq!(
         json!([commit["excerpt"], commit["files"]]),

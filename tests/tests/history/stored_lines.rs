@@ -23,6 +23,13 @@ fn without_the_old_files_the_answer_says_that_it_speaks_for_the_file() {
 }
 
 #[test]
+fn without_any_history_the_risk_of_a_function_is_said_to_be_that_of_its_file() {
+    let repo = desk();
+    repo.build_with(&["--history", "0"]);
+    assert_contains(&repo.text(&["risk", "weigh"]), "speaks for all of desk.py");
+}
+
+#[test]
 fn stored_lines_need_no_git_even_out_of_a_deleted_file() {
     let origin = desk();
     origin.remove("desk.py").write("stamps.py", STAMP.repeat(9));

@@ -120,6 +120,10 @@ fn of_subject(evidence: &Evidence, file: FileId, subject: &Subject) -> Result<Fi
     let scores = Scores::of(evidence)?;
     let dependencies = Dependencies::of(evidence)?;
     let past = Past::of(evidence, subject)?;
+    if subject.lines.is_some() && evidence.history.is_none() {
+        let note = format!("This speaks for all of {}, not for {}.", past.name, subject.name);
+        evidence.context.warn_first(note);
+    }
     let signals = match subject.lines.as_ref().filter(|_| past.scope == Scope::Lines) {
         Some((_, lines)) => {
             let coverage = Coverage::of(evidence)?.zip(subject.symbol(evidence));

@@ -55,7 +55,7 @@ fn why(context: &Context, request: &Request) -> Result<Why> {
     let may_be_name = is_id || !(query.is_empty() || query.contains(' '));
     let asked = match may_be_name.then(|| Asked::named(&evidence, &[query.to_owned()])) {
         Some(Ok(asked)) => asked,
-        Some(Err(error)) if error.is::<BadCall>() => return Err(error),
+        Some(Err(error)) if error.is::<BadCall>() || is_location(query) => return Err(error),
         _ => return explain(&evidence, query, &Asked::default()),
     };
     let is_name = query.contains(['/', '.', ':']) || almanac_format::terms::words(query).len() > 1;
@@ -73,6 +73,14 @@ fn why(context: &Context, request: &Request) -> Result<Why> {
         topic = Why { origins, commits, ..topic };
     }
     Ok(topic)
+}
+
+/// `app.py:12` is no topic, so a slip in it must not pass for code that has no recorded reason.
+fn is_location(query: &str) -> bool {
+    query.rsplit_once(':').is_some_and(|(path, line)| {
+        let extension = almanac_format::paths::split_extension(path).1;
+        line.parse::<usize>().is_ok() && extension.starts_with(char::is_alphabetic)
+    })
 }
 
 impl Answer for Why {
