@@ -28,6 +28,7 @@ impl FileEdges {
                 EdgeKind::Override => resolver.stored(site),
                 _ => {}
             }
+            resolver.declaration_behind(site);
             if resolver.evaluator.is_spent() {
                 tracing::debug!(path = world.project.path(file), line = site.line, "out of steps");
             }

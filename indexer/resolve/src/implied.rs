@@ -1,23 +1,57 @@
-//! The uses of members that code makes without their names, or with those in strings. A rename
-//! may leave them alone, so they are only possible.
+//! The uses of members that code only implies: by a string, by position, or through a value that
+//! stands for a type. They are stored as possible.
 
 use almanac_format::graph::{Confidence, EdgeKind, Usage};
 
 use super::edges::FileResolver;
+use super::policy::Policy;
 use super::project::ExprRef;
 use super::value::{Space, Value};
-use crate::facts::Site;
+use crate::facts::{DeclKind, Expr, Site};
 
 impl<'a> FileResolver<'a> {
     pub(super) fn entry_by_key(&mut self, site: &Site, of: ExprRef, name: &'a str) {
-        let project = self.evaluator.project;
         let of = self.evaluator.value(of);
         for one in self.evaluator.alternatives(of) {
-            let member = self.evaluator.member(one, name, Space::Value).decl;
-            if let Some(to) = member.and_then(|member| project.target_of(member)) {
-                let reason = "key that has its name";
-                self.add(site, EdgeKind::Reference, Some(to), Confidence::Possible, reason);
-            }
+            self.member_of(site, one, name, "key that has its name");
+        }
+    }
+
+    /// A store is both the object that it is made with and the interface that is written out for
+    /// it. Its members resolve to the object's, and are uses of the interface's too.
+    pub(super) fn declaration_behind(&mut self, site: &Site) {
+        if self.evaluator.rules.has(Policy::ClosedTypes) {
+            return;
+        }
+        let project = self.evaluator.project;
+        let at = ExprRef { file: self.file, expr: site.expr };
+        let (used, usage) = match (site.kind, project.expr(at)) {
+            (EdgeKind::Call, Expr::Call(callee, _)) => (at.at(callee), Usage::Read),
+            (EdgeKind::Reference, _) => (at, site.usage),
+            _ => return,
+        };
+        let Expr::Member(of, name) = project.expr(used) else { return };
+        let Value::Intersection(parts) = self.evaluator.value(at.at(of)) else { return };
+        let parts = self.evaluator.slice(parts).to_vec();
+        let &[object, declared] = &parts[..] else { return };
+        let is_interface = |part: Value<'a>| match part {
+            Value::Instance(decl, _) => project.decl(decl).kind == DeclKind::Interface,
+            _ => false,
+        };
+        if is_interface(object) || !is_interface(declared) {
+            return;
+        }
+        let name = project.facts(self.file).text(name);
+        if self.evaluator.member(object, name, Space::Value).decl.is_some() {
+            self.member_of(&Site { usage, ..*site }, declared, name, "declared for its object");
+        }
+    }
+
+    fn member_of(&mut self, site: &Site, of: Value<'a>, name: &'a str, reason: &'static str) {
+        let project = self.evaluator.project;
+        let member = self.evaluator.member(of, name, Space::Value).decl;
+        if let Some(to) = member.and_then(|member| project.target_of(member)) {
+            self.add(site, EdgeKind::Reference, Some(to), Confidence::Possible, reason);
         }
     }
 
