@@ -274,6 +274,11 @@ impl Tour {
 
     fn edit_the_checkout(&mut self) {
         let cart = std::fs::read_to_string(self.repo.path("shop/cart.py")).unwrap();
+        let never_run: String =
+            (1..=cart.lines().count()).map(|line| format!("DA:{line},0\n")).collect();
+        let report = self.outside("lcov.info");
+        std::fs::write(&report, format!("SF:shop/cart.py\n{never_run}end_of_record\n")).unwrap();
+        self.run("almanac-index build", &["--coverage", &report]);
         self.repo
             .write("shop/cart.py", cart.replace("sum(prices)", "max(prices)"))
             .write("NEWS.txt", "New\n");

@@ -283,7 +283,7 @@ fn nine_in_ten_questions_on_other_subjects_get_nothing() {
     for count in [4, notes.len()] {
         import(&repo, notes[..count].iter().enumerate().map(|(at, note)| record(at, note)));
         let mut server = repo.serve(&[]);
-        let mut answered = Vec::new();
+        let mut answered = Vec::<&&str>::new();
         for question in &questions {
             let answer = server.call("recall", json!({"query": question})).unwrap();
             answered.extend((!answer.contains("No stored memory matches")).then_some(question));
