@@ -99,6 +99,10 @@ impl<'a> Question<'a> {
                 .ln_1p();
         }
 
+        // A near meaning is weak evidence, and would only dilute what has the question's own words.
+        if question.commits.iter().any(|&(it, body)| question.relevance(it, body).is_some()) {
+            return Ok(Some(question));
+        }
         let asked = || question.terms.iter().map(|it| (it.word.as_str(), it.weight.sqrt() as f32));
         question.meaning = context.artifact()?.words()?.and_then(|it| Meaning::new(it, asked()));
         let subjects = evidence.history.iter().flat_map(|it| it.commits.subject.iter());
