@@ -104,6 +104,7 @@ fn weigh_sittings(library: &Library, matches: &mut [Match]) {
     let position = |found: &Match| library.finder.by_id(found.held.row.id).map(|(id, _)| id.0);
     let stored = |found: &Match| found.held.memory.created.seconds();
     let best = matches.iter().map(|found| found.relevance).fold(f32::EPSILON, f32::max);
+    let top = matches.iter().map(|found| found.score).fold(0.0, f32::max);
     let by_position: FxHashMap<u32, (i64, f32)> = matches
         .iter()
         .filter_map(|found| Some((position(found)?, (stored(found), found.relevance))))
@@ -116,7 +117,10 @@ fn weigh_sittings(library: &Library, matches: &mut [Match]) {
             .filter(|(other, _)| other.abs_diff(time) <= SITTING_SECONDS)
             .map(|&(_, relevance)| relevance)
             .fold(0.0, f32::max);
-        found.score *= (1.0 + SITTING_GAIN * support / best) / (1.0 + SITTING_GAIN);
+        // A neighbour is too weak a sign to take the first place from the best match.
+        if found.score < top {
+            found.score *= (1.0 + SITTING_GAIN * support / best) / (1.0 + SITTING_GAIN);
+        }
     }
 }
 
