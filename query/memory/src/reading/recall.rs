@@ -66,10 +66,13 @@ fn scored(
 ) -> Result<Vec<(f32, Note)>> {
     let own = Store::of(context)?;
     let mut found = scored_in(&own, context, query, filter, limit)?;
+    // Without a query, what is listed is what was stored.
+    if query.trim().is_empty() {
+        return Ok(found);
+    }
     let Some(rules) = rules::store(context)? else { return Ok(found) };
-    let is_listing = query.trim().is_empty();
     for (score, note) in scored_in(&rules, context, query, filter, limit)? {
-        found.push((if is_listing { 0.0 } else { score }, Note { scope: Scope::Project, ..note }));
+        found.push((score, Note { scope: Scope::Project, ..note }));
     }
     found.sort_by(|left, right| right.0.total_cmp(&left.0));
     found.truncate(limit);
