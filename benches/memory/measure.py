@@ -28,7 +28,7 @@ PROGRAMS = Path(__file__).parents[2] / "target/release"
 NOTES = [line.split("\t") for line in (Path(__file__).parent / "notes.tsv").read_text().splitlines()]
 SIZES = (0, 10_000, 100_000)
 CALLS = 200
-# The paraphrases that may be studied when the ranking is changed. The others are only scored.
+# The paraphrases whose misses may be read when the ranking is changed. The others are only scored.
 TUNING = 20
 
 
@@ -123,7 +123,7 @@ def speed(open_log: Callable[[str], Almanac]) -> None:
     symbols = [symbol["id"] for symbol in exported if symbol["kind"] in ("function", "method", "class")]
     symbols = chance.sample(symbols, min(len(symbols), 1000))
     anchors = real_anchors(open_log("anchors"), symbols)
-    queries = [" ".join(note[-1].split()[:6]) for note in NOTES[:CALLS]]
+    queries = [" ".join(note[0].split()[:6]) for note in NOTES[:CALLS]]
     logs = {size: open_log(f"{size}.log") for size in SIZES}
     for size, almanac in logs.items():
         # Every second memory is about a symbol, and every symbol that is looked up has some.
@@ -155,7 +155,7 @@ def paraphrases(open_log: Callable[[str], Almanac], show_misses: bool) -> None:
             ranks.append(found.index(note) if note in found else None)
             if show_misses and has_index and number < TUNING and ranks[-1] != 0:
                 print(f"{paraphrase!r}: rank {ranks[-1]} of {found}")
-        for part, chosen in (("tuning", ranks[:TUNING]), ("held out", ranks[TUNING:])):
+        for part, chosen in (("tuning", ranks[:TUNING]), ("only scored", ranks[TUNING:])):
             print(f"| {title} | {len(chosen)} {part} | {chosen.count(0)} | {len(chosen) - chosen.count(None)} |")
 
 
