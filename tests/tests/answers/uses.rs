@@ -128,3 +128,16 @@ fn a_change_to_a_constant_names_its_users_and_their_tests() {
     assert_eq!(column(&answer["callers"], "id"), ["send.py::may_retry"]);
     assert_eq!(column(&answer["tests"], "id"), ["test_send.py::test_retry"]);
 }
+
+#[test]
+fn what_has_no_user_is_said_to_be_named_in_a_string() {
+    let repo = Repo::indexed(
+        "
+        --- a.py
+        def on_start(): ...
+        # Comments about on_start use nothing.
+        HOOKS = ['on_start']
+        ",
+    );
+    assert_contains(&repo.text(&["impact", "on_start"]), "May be used by name at a.py:3; refs");
+}

@@ -10,7 +10,7 @@ use crate::answer::{Answer, Outcome};
 use crate::memory::write_notes;
 
 const MAX_ROUTES: usize = 10;
-const MAX_DECLARATIONS: usize = 5;
+const MAX_PLACES: usize = 5;
 /// Of the further lines of one user or test file.
 const MAX_LINES: usize = 40;
 
@@ -53,10 +53,14 @@ impl Answer for Impact {
         if is_callers && !self.dynamic.is_empty() {
             page.line(format_args!("Also reached dynamically: {}", self.dynamic));
         }
+        if !self.namings.is_empty() {
+            let places = listed(&self.namings, MAX_PLACES);
+            page.line(format_args!("May be used by name at {places}; refs shows them."));
+        }
         if !self.implements.is_empty() {
             let declarations =
                 self.implements.iter().map(|it| format!("{}:{} {}", it.path, it.line, it.name()));
-            page.line(format_args!("Must still fit: {}", listed(declarations, MAX_DECLARATIONS)));
+            page.line(format_args!("Must still fit: {}", listed(declarations, MAX_PLACES)));
         }
     }
 
