@@ -4,7 +4,7 @@ use almanac_format::graph::reason::IMPORTED;
 use almanac_format::graph::{Confidence, EdgeKind, SymbolId, SymbolKind, Usage};
 
 use super::DeclRef;
-use super::edges::FileResolver;
+use super::edges::{FileResolver, Label};
 use super::policy::Policy;
 use super::project::ExprRef;
 use super::value::{Meaning, Space, Value};
@@ -61,6 +61,7 @@ impl<'a> FileResolver<'a> {
                         Confidence::Unknown,
                         "named argument of an unknown callee",
                     );
+                    self.name_after_field(project.facts(self.file).text(name));
                 }
                 return self.refer_to(site, field.decl);
             }
@@ -209,6 +210,24 @@ impl<'a> FileResolver<'a> {
             _ => return,
         };
         self.add(site, site.kind, None, Confidence::Unknown, reason);
+        self.name_after_field(name);
+    }
+
+    /// A use without a target is found by its name. So the last one is named after the field for
+    /// which `name` is a longer name, as `author_id` is for a foreign key `author`.
+    fn name_after_field(&mut self, name: &str) {
+        let project = self.evaluator.project;
+        let Some(members) = self.evaluator.family.members.get(name) else { return };
+        let mut fields = members.others.iter().map(|&it| project.name_of(it));
+        // A member that has this very name keeps its uses.
+        if let Some(field) = fields.next().filter(|&it| it != name && name.starts_with(it))
+            && fields.all(|it| it == field)
+            && members.methods.is_empty()
+            && !members.is_exported
+            && let Some(edge) = self.out.edges.last_mut()
+        {
+            edge.label = Label::Text(field.into());
+        }
     }
 
     /// A call refers to the type of a conversion, and to a variable that holds a function.

@@ -3,6 +3,11 @@
 use almanac_resolve::facts::Shape;
 use almanac_resolve::framework::{Act, Framework, Is};
 
+/// The name under which a model has the key of its field `name`, if the class `field` makes one.
+pub fn key_column(field: &str, name: &str) -> Option<String> {
+    matches!(field, "ForeignKey" | "OneToOneField").then(|| format!("{name}_id"))
+}
+
 const fn rows(of: &'static Is) -> Is {
     Is::Holding("django.db.models QuerySet", of)
 }

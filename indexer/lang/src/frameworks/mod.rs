@@ -33,6 +33,7 @@ use std::sync::LazyLock;
 
 use almanac_resolve::facts::Builder;
 use almanac_resolve::framework::{Act, Framework};
+pub use django_models::key_column;
 use rustc_hash::FxHashSet;
 
 /// Of two rows about one call, the earlier gives its type.

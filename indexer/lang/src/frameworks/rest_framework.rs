@@ -27,8 +27,12 @@ pub static REST_FRAMEWORK: Framework = Framework {
                 path: Either(0, "prefix"),
                 target: Either(1, "viewset"),
                 actions: ACTIONS,
+                key: "{pk}",
+                key_names: "lookup_url_kwarg lookup_field",
+                slash: Either(0, "trailing_slash"),
             },
         ),
+        ("SerializerMethodField", Act::RunsMethod(Either(0, "method_name"))),
         ("urls get_urls", Act::Chains),
         ("format_suffix_patterns", Act::Forwards(At(0))),
         (
@@ -36,15 +40,19 @@ pub static REST_FRAMEWORK: Framework = Framework {
             Act::Requests { method: Method::Name, url: Either(0, "path") },
         ),
     ],
-    decorators: &[(
-        "action",
-        Act::Extends {
-            method: Method::Given(Either(0, "methods")),
-            path: Named("url_path"),
-            on_item: Either(1, "detail"),
-            item: ITEM,
-        },
-    )],
+    decorators: &[
+        ("api_view", Act::Answers(Method::Given(Either(0, "http_method_names")))),
+        (
+            "action",
+            Act::Extends {
+                method: Method::Given(Either(0, "methods")),
+                path: Named("url_path"),
+                on_item: Either(1, "detail"),
+                item: ITEM,
+                others: "mapping",
+            },
+        ),
+    ],
     bases: &[
         ("ModelViewSet", Act::Serves("list create retrieve update partial_update destroy")),
         ("ReadOnlyModelViewSet", Act::Serves("list retrieve")),

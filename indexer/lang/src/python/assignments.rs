@@ -190,6 +190,16 @@ impl Lower<'_> {
                 kind => kind,
             };
             self.part(kind, target, statement, decl);
+            let made_by = last_name(statement.field("right"));
+            if kind == SymbolKind::Field
+                && !is_rebound
+                && let Some(column) = crate::frameworks::key_column(made_by, target.text())
+            {
+                // One field with two names.
+                let part = self.out.decl(decl).part;
+                let key = self.out.declare_variable(owner, &column, ExprId::PRIMITIVE, false);
+                self.out.decl(key).part = part;
+            }
         }
         if is_rebound {
             self.out.mention(target.line(), target.text(), variable, Usage::Write);

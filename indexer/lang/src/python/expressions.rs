@@ -194,6 +194,7 @@ impl Lower<'_> {
         frameworks::note_call(self.out, name.text());
         match (name.text(), &positional[..]) {
             ("setdefault", _) => self.environment(function.first(), list.first(), list.nth(1)),
+            ("as_view", &[_]) => self.keys_as_names(expr, list.first()),
             ("append" | "add", &[item]) => self.note_keeping(function.first(), item),
             _ => {}
         }
@@ -201,6 +202,16 @@ impl Lower<'_> {
         match self.frame.class {
             Some(class) if function.text() == "super" => self.out.expr(Expr::Super(class)),
             _ => expr,
+        }
+    }
+
+    /// Notes the strings in a dictionary as named arguments, since its value keeps no keys.
+    fn keys_as_names(&mut self, call: ExprId, dictionary: Node) {
+        for pair in dictionary.children().filter(|it| it.is("pair")) {
+            if let Some(key) = string_content(pair.field("key")) {
+                let value = self.with_text(pair.field("value"), ExprId::PRIMITIVE);
+                self.out.named_argument(call, key, value);
+            }
         }
     }
 

@@ -7,20 +7,29 @@ pub enum Act {
     Chains,
     /// It stands for the routers in an argument.
     Forwards(Arg),
-    /// The class in `target` serves these actions below `path`.
+    /// The class in `target` serves these actions below `path`. The first of its fields `key_names`
+    /// that is set renames the parameter `key`. Paths lose their last `/` if the router was made with
+    /// `slash` as `False`.
     Resource {
         path: Arg,
         target: Arg,
         actions: &'static [Action],
+        key: &'static str,
+        key_names: &'static str,
+        slash: Arg,
     },
     /// The decorated method is one more action of its resource. It is below `item` if `on_item` is
-    /// `True`, and its own name is the default `path`.
+    /// `True`, and its own name is the default `path`. A decorator `NAME.others.VERB` gives its path
+    /// one more handler.
     Extends {
         method: Method,
         path: Arg,
         on_item: Arg,
         item: &'static str,
+        others: &'static str,
     },
+    /// The decorated function answers only these methods, wherever it is routed.
+    Answers(Method),
     /// A base class has these actions, or methods named after HTTP's, and no others.
     Serves(&'static str),
     /// A tree of objects, each with a `path`, a view under one of the keys `views`, and more of its
@@ -36,6 +45,8 @@ pub enum Act {
     },
     /// It calls an argument.
     Runs(Arg),
+    /// It calls the method that a string names, of the class in whose body it stands.
+    RunsMethod(Arg),
     /// These methods of the decorated function have it run.
     Queues(&'static str),
     /// `handler` runs when something is emitted on `channel`, which is a string or an object.
@@ -218,7 +229,9 @@ impl Act {
                 .flat_map(|it| [given(it.method), it.path, it.target, it.middleware])
                 .collect(),
             Self::Forwards(arg) | Self::Runs(arg) | Self::Emits(arg) | Self::Uses(arg) => vec![arg],
-            Self::Resource { path, target, .. } => vec![path, target],
+            Self::RunsMethod(name) => vec![name],
+            Self::Answers(method) => vec![given(method)],
+            Self::Resource { path, target, slash, .. } => vec![path, target, slash],
             Self::Extends { method, path, on_item, .. } => vec![given(method), path, on_item],
             Self::Pages { tree, .. } => vec![tree, Arg::Named("path")],
             Self::Requests { method, url } => vec![given(method), url],

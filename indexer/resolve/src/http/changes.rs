@@ -45,13 +45,23 @@ impl<'a> FileResolver<'a> {
                     pending.changes.extend(evaluator.changes(at, found, routing));
                 }
             }
-            Act::Resource { path, target, actions } => {
+            Act::Resource { path, target, actions, key, key_names, slash } => {
                 let routers = evaluator.given_routers(at, Arg::Receiver);
                 let path = evaluator.given_strings(at, path).pop().unwrap_or_default();
                 let base =
                     Change { routers, path: from_regex(&path), ..Change::new(at, framework) };
+                let is_bare = base.routers.iter().any(|&it| evaluator.is_made_without(it, slash));
                 for class in evaluator.given_definitions(at, target) {
-                    pending.changes.extend(evaluator.resource(&base, class, actions));
+                    let parameter = evaluator.parameter_named_by(class, key_names);
+                    for mut route in evaluator.resource(&base, class, actions) {
+                        if let Some(parameter) = &parameter {
+                            route.path = route.path.replace(key, parameter);
+                        }
+                        if is_bare {
+                            route.path = route.path.trim_end_matches('/').to_owned();
+                        }
+                        pending.changes.push(route);
+                    }
                 }
             }
             // A test sets up the application's own pages once more.
@@ -210,10 +220,14 @@ impl<'a> Evaluator<'a> {
             method => self.methods(at, found.entry.name, method),
         };
         let given = self.given(at, routing.target).pop();
+        if let Some(routes) = given.and_then(|view| self.mapped_view(&route, view)) {
+            return routes;
+        }
         let handler = given.map_or(at.subject, |given| self.handler(given, route.framework));
         if let Some(routes) = handler.and_then(|class| self.class_view(&route, class)) {
             return routes;
         }
+        let methods = handler.and_then(|handler| self.answered_by(handler)).unwrap_or(methods);
         route.handler = handler.and_then(|handler| self.project.symbol_of(handler));
         methods.into_iter().map(|method| Change { method, ..route.clone() }).collect()
     }

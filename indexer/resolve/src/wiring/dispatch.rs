@@ -4,12 +4,12 @@ use almanac_format::graph::{Confidence, EdgeKind, FileId, SymbolId, Usage};
 use rustc_hash::FxHashMap;
 
 use crate::edges::{Edge, FileResolver, Label};
-use crate::facts::{Expr, Site};
+use crate::facts::{DeclKind, Expr, Site};
 use crate::framework::{Act, Arg, Framework, lists};
 use crate::pending::{Channel, Message};
 use crate::project::{ExprRef, Invocation};
 use crate::strings::COMPUTED;
-use crate::value::{Space, Value};
+use crate::value::{Space, Value, Values};
 use crate::{DeclRef, Project};
 
 /// Each sender gets an edge to each listener, so their number is bounded.
@@ -79,6 +79,7 @@ impl<'a> FileResolver<'a> {
                         self.run(invocation.from, invocation.line, function, "run by a framework");
                     }
                 }
+                Act::RunsMethod(name) => self.run_method(invocation, name),
                 Act::Listens { channel, handler } => {
                     let project = self.evaluator.project;
                     let handlers = self.evaluator.given_definitions(invocation, handler);
@@ -90,6 +91,20 @@ impl<'a> FileResolver<'a> {
                 Act::Uses(names) => self.use_providers(invocation, names),
                 _ => self.serve(invocation, one),
             }
+        }
+    }
+
+    fn run_method(&mut self, at: Invocation, name: Arg) {
+        let project = self.evaluator.project;
+        let given = self.evaluator.given(at, name).pop();
+        let Some(name) = given.and_then(|it| project.string(it)) else { return };
+        let mut classes = self.evaluator.world.decls_of_kind(self.file, DeclKind::Type);
+        let Some(class) = classes.find(|&it| project.symbol_of(it) == Some(at.from)) else {
+            return;
+        };
+        let instance = Value::Instance(class, Values::NONE);
+        if let Some(method) = self.evaluator.member(instance, name, Space::Value).decl {
+            self.run(at.from, at.line, method, "run by a framework");
         }
     }
 
