@@ -17,7 +17,7 @@ const CROWD_WEIGHT: f32 = 0.0377;
 /// Beyond this, further notes mostly repeat the words of those before.
 const MAX_CROWD: usize = 200;
 /// Nine in ten questions on other subjects stay under this.
-const MIN_EVIDENCE: f32 = 0.503;
+const MIN_EVIDENCE: f32 = 0.527;
 /// Once the subject is known to be there, a memory that has a word of the query needs this much less.
 const SLACK_WITH_WORD: f32 = 0.25;
 const SLACK_IN_SENSE: f32 = 0.08;

@@ -21,7 +21,7 @@ pub(super) const MIN_SHARE_OF_BEST: f32 = 0.4;
 const RIVAL_SHARE: f32 = 0.5;
 /// Notes that were stored one after the other in one sitting tend to share a subject, which each
 /// names only in part. So one gains up to this from how well the next or the last matches.
-const SITTING_GAIN: f32 = 0.15;
+const SITTING_GAIN: f32 = 0.2;
 const SITTING_SECONDS: u64 = 600;
 
 #[derive(Clone, Copy, Default)]

@@ -20,7 +20,7 @@ const VECTOR_WEIGHT: f32 = 0.5;
 /// Unrelated words reach this cosine by chance.
 const CHANCE_COSINE: f32 = 0.2;
 /// Above 1, so that many faint likenesses do not add up to one word in common.
-const LIKENESS_POWER: f32 = 1.3;
+const LIKENESS_POWER: f32 = 1.1;
 /// Words that a question has whatever its subject. Among a few notes they are as rare as any.
 const FILLERS: &str = "add after all am anything before best come doing done during each ever get \
     give go going got happen he her here him his just kind know like look make many may might more \
