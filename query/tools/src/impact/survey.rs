@@ -8,7 +8,7 @@ use almanac_engine::session::{Context, Quoter};
 use almanac_engine::walk::{self, Direction, Reach, Step, Via};
 use almanac_format::graph::{EdgeId, EdgeKind, Graph, SymbolId};
 use almanac_format::table::Id;
-use almanac_memory::{self as memory};
+use almanac_memory as memory;
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
