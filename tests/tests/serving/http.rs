@@ -96,8 +96,12 @@ fn size_and_concurrency_are_capped() {
         stream.write_all(unfinished.as_bytes()).unwrap();
         stream
     };
-    let held: Vec<_> = (0..260).map(hold).collect();
-    eventually(|| server.post("tools/list", json!({}), &[]).status == 503);
+    let mut held: Vec<_> = (0..260).map(hold).collect();
+    eventually(|| {
+        // One of them may have been turned away while this request had the last place.
+        held.push(hold(0));
+        server.post("tools/list", json!({}), &[]).status == 503
+    });
     drop(held);
     eventually(|| server.post("tools/list", json!({}), &[]).status == 200);
 }

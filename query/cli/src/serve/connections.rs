@@ -45,7 +45,7 @@ const LIMITS: Limits = Limits {
 
 /// The addresses of a request's connection, among its extensions.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "ui"), expect(dead_code))]
+#[allow(dead_code, reason = "only the dashboard reads them, and the client's only on Linux")]
 pub(crate) struct Ends {
     pub server: SocketAddr,
     pub client: SocketAddr,

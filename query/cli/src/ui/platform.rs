@@ -6,7 +6,7 @@ pub(super) use linux::is_own_connection;
 pub(super) const TELLS_OWNERS: bool = cfg!(target_os = "linux");
 
 #[cfg(not(target_os = "linux"))]
-pub fn is_own_connection(_: crate::serve::Ends) -> bool {
+pub(super) fn is_own_connection(_: crate::serve::Ends) -> bool {
     false
 }
 
