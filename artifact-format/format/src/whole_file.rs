@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use tempfile::NamedTempFile;
 
@@ -43,6 +43,13 @@ pub fn partial_beside(destination: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new()
         .prefix(PARTIAL_PREFIX)
         .make_in(parent_of(destination), |path| File::create_new(path))
+}
+
+/// Gives an artifact the time from which files may differ from it: when the reading of the working
+/// tree began. One that is of a commit says nothing of the working tree, and gets the epoch.
+pub fn date(partial: &NamedTempFile, reading_time: Option<SystemTime>) {
+    // Where this fails, the time of writing has to do.
+    let _ = partial.as_file().set_modified(reading_time.unwrap_or(SystemTime::UNIX_EPOCH));
 }
 
 /// Renames and never overwrites, so whoever has mapped the old file keeps it whole. The bytes

@@ -3,7 +3,6 @@
 use std::fs::{self};
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use almanac_format::Error;
 use almanac_format::container::Container;
@@ -57,14 +56,6 @@ pub fn checked_file(root: &Path, name: &str) -> io::Result<PathBuf> {
         ))),
         None => Ok(file),
     }
-}
-
-/// Gives an artifact the time from which files may differ from it: when the reading of the working
-/// tree began. One that is of a commit says nothing of the working tree, and gets the epoch.
-pub fn date_index(index: &Path, reading_time: Option<SystemTime>) {
-    let time = reading_time.unwrap_or(SystemTime::UNIX_EPOCH);
-    // Where this fails, the time of writing has to do.
-    let _ = fs::File::options().write(true).open(index).and_then(|file| file.set_modified(time));
 }
 
 /// Creates a root's folder, which hides itself from git, and returns it.

@@ -1,7 +1,6 @@
 //! Which language a file is written in.
 
 use almanac_format::graph::Language;
-
 use almanac_format::paths::{extension, file_name};
 
 use crate::python;

@@ -44,10 +44,9 @@ mod tests;
 mod word_set;
 
 use almanac_format::graph::Language;
-pub use detect::detect;
-
 use almanac_resolve::Rules;
 use almanac_resolve::facts::{Builder, FileFacts};
+pub use detect::detect;
 
 /// Never fails, and depends on the path and the text alone.
 pub fn extract(language: Language, path: &str, text: &str) -> FileFacts {

@@ -2,10 +2,10 @@
 
 use std::hash::Hasher;
 
+use almanac_resolve::facts::Symbol;
 use rustc_hash::FxHasher;
 
 use super::syntax::Node;
-use almanac_resolve::facts::Symbol;
 
 /// Smaller bodies, such as accessors and plain forwarding, are alike by chance.
 const MIN_NODES_TO_COMPARE: u32 = 40;

@@ -1,8 +1,9 @@
 //! Parses a source file, and tries again without what is known to break a parse.
 
+use almanac_resolve::facts::Builder;
+
 use super::asides;
 use super::syntax::{Grammar, Node};
-use almanac_resolve::facts::Builder;
 
 /// Hands the root of the best tree to `lower`, and reports what is still wrong with it.
 pub fn parse(

@@ -19,7 +19,6 @@ use std::collections::BTreeSet;
 
 use almanac_format::graph::{Confidence, EdgeKind, EdgeRow, FileRow, GraphRows, Role, SymbolId};
 use almanac_format::table::Id;
-
 use almanac_resolve::facts::FileFacts;
 use almanac_resolve::{Input, link};
 

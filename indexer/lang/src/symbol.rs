@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use almanac_format::graph::{SymbolKind, Usage};
+use almanac_resolve::facts::{Builder, DeclId, ExprId};
 
 use super::excerpt::{cut, one_line};
 use super::preamble::{Preamble, comment_text, is_decorator, preamble};
 use super::syntax::Node;
-use almanac_resolve::facts::{Builder, DeclId, ExprId};
 
 /// A longer name is data, such as a string key, and would be repeated in the id of everything
 /// inside it.

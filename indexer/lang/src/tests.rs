@@ -1,9 +1,9 @@
 //! Outlines, measures and bad input. Each language's `suite.md` covers its edges.
 
 use almanac_format::graph::EdgeKind;
+use almanac_resolve::facts::FileFacts;
 
 use super::suite::with_graph;
-use almanac_resolve::facts::FileFacts;
 
 /// Checks a file's symbols, each as `start-end kind id | signature | doc`, and returns its problem.
 fn check_outline(path: &str, text: &str, expected: &[&str]) -> String {

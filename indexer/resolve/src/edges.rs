@@ -2,16 +2,13 @@
 
 use almanac_format::graph::{Confidence, EdgeKind, FileId, SymbolId, Usage};
 use almanac_format::manifest::Resolution;
-
 use rustc_hash::FxHashSet;
 
+use super::Evaluator;
 use super::pending::Pending;
 use super::policy::Policy;
 use super::project::{ExprRef, Invocation};
-
 use super::value::{Space, Value};
-
-use super::Evaluator;
 use crate::facts::{DeclKind, Expr, ExprId, Name, Site};
 
 pub struct Edge {

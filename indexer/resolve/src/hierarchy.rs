@@ -1,7 +1,6 @@
 //! Edges between types, and between the methods that override each other.
 
 use almanac_format::graph::{Confidence, EdgeKind, SymbolId, Usage};
-
 use rustc_hash::FxHashSet;
 
 use super::DeclRef;

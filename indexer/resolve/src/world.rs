@@ -7,7 +7,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::policy::Policy;
 use super::registry::Registry;
-
 use super::{DeclRef, Located, Modules, Project, Rules};
 use crate::facts::{DeclId, DeclKind, Flags, Key};
 use crate::framework::{Catalogue, Injection, Settings};

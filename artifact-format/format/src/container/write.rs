@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
+use std::time::SystemTime;
 
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::Xxh3;
@@ -68,7 +69,12 @@ impl ContainerWriter {
     }
 
     /// Completes the file, flushes it and renames it into place. Returns its length.
-    pub fn finish(mut self) -> Result<u64> {
+    pub fn finish(self) -> Result<u64> {
+        self.finish_dated(Some(SystemTime::now()))
+    }
+
+    /// The same, for a file that has its [`whole_file::date`] before any reader can see it.
+    pub fn finish_dated(mut self, reading_time: Option<SystemTime>) -> Result<u64> {
         let table_at = self.position();
         self.body.write_all(&self.table)?;
         let checksums_at = self.position();
@@ -94,6 +100,7 @@ impl ContainerWriter {
         for flush in self.flushes {
             flush.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
         }
+        whole_file::date(&file, reading_time);
         whole_file::put_in_place(file, &self.destination)?;
         Ok(length as u64)
     }

@@ -96,9 +96,8 @@ impl Store {
             return Err(misfiled());
         }
         drop(artifact);
-        whole_file::put_in_place(unpacked, destination).map_err(StoreError::of_disk)?;
-        crate::layout::date_index(destination, None);
-        Ok(())
+        whole_file::date(&unpacked, None);
+        whole_file::put_in_place(unpacked, destination).map_err(StoreError::of_disk)
     }
 
     fn probe(&self, commits: &[&str]) -> Vec<Result<Option<String>>> {

@@ -1,6 +1,7 @@
 //! The global half of a build: links the files and writes the sections, always in the same order.
 
 use std::path::Path;
+use std::time::SystemTime;
 
 use almanac_format::container::ContainerWriter;
 use almanac_format::frames;
@@ -24,6 +25,7 @@ pub(super) struct Written {
 /// Completes the manifest as it goes.
 pub(super) fn write(
     path: &Path,
+    reading_time: Option<SystemTime>,
     mut manifest: Manifest,
     files: Vec<File>,
     layers: Option<Layers>,
@@ -32,7 +34,8 @@ pub(super) fn write(
     let mut out = ContainerWriter::create(path)?;
     let unread = write_sections(&mut manifest, &files, layers, coverage, &mut out)?;
     // Freeing every file's facts takes about as long as putting the artifact in place.
-    let (length, ()) = rayon::join(|| phase("save", || out.finish()), || drop(files));
+    let (length, ()) =
+        rayon::join(|| phase("save", || out.finish_dated(reading_time)), || drop(files));
     Ok(Written { manifest, bytes: length?, unread })
 }
 

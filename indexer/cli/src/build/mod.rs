@@ -19,7 +19,6 @@ use std::time::{Instant, SystemTime};
 
 use almanac_format::Artifact;
 use almanac_format::manifest::Manifest;
-use almanac_host::layout;
 use almanac_host::progress::{self, Progress};
 use anyhow::{Context, Result, bail, ensure};
 use assemble::Written;
@@ -59,7 +58,6 @@ pub(crate) fn root_of(repo: &Path) -> Result<PathBuf> {
 
 fn build(request: &Request) -> Result<Summary> {
     let started = Instant::now();
-    let reading_time = SystemTime::now();
     let mut warnings = Vec::new();
     let job = Job::prepare(request, &mut warnings)?;
     let bar = &job.progress;
@@ -68,9 +66,6 @@ fn build(request: &Request) -> Result<Summary> {
         Some(_) => job.run(warnings),
         None => progress::while_first(&job.root, so_far, || job.run(warnings)),
     }?;
-    if summary.written {
-        layout::date_index(job.destination.path(), request.rev.is_none().then_some(reading_time));
-    }
     Ok(Summary { seconds: started.elapsed().as_secs_f64(), ..summary })
 }
 
@@ -82,10 +77,13 @@ struct Job<'a> {
     commit: Option<Commit>,
     destination: Destination,
     progress: ProgressBar,
+    /// When the reading of the working tree began; `None` for a commit.
+    reading_time: Option<SystemTime>,
 }
 
 impl<'a> Job<'a> {
     fn prepare(request: &'a Request, warnings: &mut Vec<String>) -> Result<Self> {
+        let reading_time = request.rev.is_none().then(SystemTime::now);
         let root = root_of(&request.repo)?;
         let git = match Git::around(&root) {
             Ok(git) => git,
@@ -105,7 +103,7 @@ impl<'a> Job<'a> {
         };
         let commit = commit_to_index(request, git.as_ref(), warnings)?;
         let destination = Destination::prepare(request.out.as_deref(), &root)?;
-        Ok(Self { request, root, git, commit, destination, progress: progress_bar() })
+        Ok(Self { request, root, git, commit, destination, progress: progress_bar(), reading_time })
     }
 
     fn run(&self, mut warnings: Vec<String>) -> Result<Summary> {
@@ -199,7 +197,14 @@ impl<'a> Job<'a> {
         let layers = layers.or_else(|| request.refresh.then(find_layers));
         summary.warnings.extend(layers.iter().filter_map(|it| it.history.warning()));
         progress.set_message("Linking");
-        let written = assemble::write(destination.path(), manifest, files, layers, &coverage);
+        let written = assemble::write(
+            destination.path(),
+            self.reading_time,
+            manifest,
+            files,
+            layers,
+            &coverage,
+        );
         let Written { manifest, bytes, unread } = written.with_context(|| destination.failure())?;
         Ok(Summary { manifest, bytes, written: true, ..summary.with_unread(unread) })
     }

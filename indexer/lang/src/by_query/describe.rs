@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use almanac_format::graph::SymbolKind;
+use almanac_resolve::facts::Builder;
 use regex::Regex;
 
 use super::names::Name;
@@ -10,7 +11,6 @@ use crate::excerpt::{cut, doc_text, one_line};
 use crate::metrics::{Flow, flow_of_if, measure};
 use crate::symbol::Definition;
 use crate::syntax::Node;
-use almanac_resolve::facts::Builder;
 
 /// Enough for the types of a few parameters; a number tells apart what is still alike.
 const MAX_TAG_BYTES: usize = 60;

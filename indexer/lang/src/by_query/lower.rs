@@ -1,6 +1,7 @@
 //! Walks a marked tree, and turns its marks into symbols and call sites.
 
 use almanac_format::graph::{EdgeKind, SymbolKind};
+use almanac_resolve::facts::{Builder, DeclId, Expr, ExprId};
 use rustc_hash::FxHashSet;
 
 use super::describe::{Found, describe};
@@ -9,7 +10,6 @@ use super::names::{self, Name};
 use crate::excerpt::cut;
 use crate::symbol::kind_of_variable;
 use crate::syntax::Node;
-use almanac_resolve::facts::{Builder, DeclId, Expr, ExprId};
 
 /// Nodes that add words before a definition, so that its comment stands above them.
 const WRAPPERS: &[&str] =

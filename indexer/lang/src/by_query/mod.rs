@@ -12,11 +12,11 @@ mod tests;
 use std::sync::OnceLock;
 
 use almanac_format::graph::Language;
+use almanac_resolve::facts::Builder;
 use tree_sitter::Query;
 
 use super::recovery;
 use super::syntax::Grammar;
-use almanac_resolve::facts::Builder;
 
 struct Dialect {
     language: Language,

@@ -3,10 +3,10 @@
 
 use almanac_format::graph::{Confidence, EdgeKind, Language, Level, SymbolKind};
 use almanac_format::table::Id;
+use almanac_resolve::facts::FileFacts;
 
 use crate::suite::with_graph;
 use crate::{detect, extract};
-use almanac_resolve::facts::FileFacts;
 
 fn fixtures() -> Vec<(String, String)> {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/src/by_query/fixtures");

@@ -1,6 +1,7 @@
 //! Functions, methods, variables and constants.
 
 use almanac_format::graph::{SymbolKind, Usage};
+use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, ScopeKind, Shape};
 
 use super::types::type_name;
 use super::{Lower, flow};
@@ -8,7 +9,6 @@ use crate::metrics::measure;
 use crate::preamble::preamble;
 use crate::symbol::Definition;
 use crate::syntax::Node;
-use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, ScopeKind, Shape};
 
 const TEST_PREFIXES: [&str; 4] = ["Test", "Benchmark", "Fuzz", "Example"];
 

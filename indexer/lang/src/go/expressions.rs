@@ -1,13 +1,13 @@
 //! Expressions.
 
-use crate::symbol::mention;
 use almanac_format::graph::{EdgeKind, Usage};
+use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId};
 
 use super::{Lower, string_content};
 use crate::frameworks;
+use crate::symbol::mention;
 use crate::syntax::Node;
 use crate::templates::Registered;
-use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId};
 
 fn is_predeclared_type(name: &str) -> bool {
     matches!(

@@ -1,11 +1,11 @@
 //! A file's package and its imports.
 
 use almanac_format::graph::Usage;
+use almanac_resolve::facts::{Decl, DeclId, DeclKind, Key};
 
 use super::{Lower, string_content};
 use crate::preamble::{comment_text, preamble};
 use crate::syntax::Node;
-use almanac_resolve::facts::{Decl, DeclId, DeclKind, Key};
 
 impl Lower<'_> {
     pub(super) fn package(&mut self, node: Node) {

@@ -13,13 +13,13 @@ mod types;
 
 use std::sync::LazyLock;
 
+use almanac_resolve::facts::{Builder, DeclId, Name};
 pub use rules::RULES;
 use rustc_hash::FxHashMap;
 
 use super::metrics::{Flow, flow_of_if};
 use super::recovery;
 use super::syntax::{Grammar, Node};
-use almanac_resolve::facts::{Builder, DeclId, Name};
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
     let mut grammar = Grammar::new(tree_sitter_go::LANGUAGE);

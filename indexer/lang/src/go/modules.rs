@@ -1,13 +1,13 @@
 //! Finds Go packages by their whole import path.
 
 use almanac_format::graph::{EdgeKind, FileId};
+use almanac_format::paths::{ancestors, join};
+use almanac_resolve::facts::{DeclId, DeclKind, Key, SymbolIndex};
+use almanac_resolve::{DeclRef, Located, Modules, Project, prefer};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::module_files::ModuleFiles;
 use super::platforms;
-use almanac_format::paths::{ancestors, join};
-use almanac_resolve::facts::{DeclId, DeclKind, Key, SymbolIndex};
-use almanac_resolve::{DeclRef, Located, Modules, Project, prefer};
 
 #[derive(Default)]
 struct Package<'a> {

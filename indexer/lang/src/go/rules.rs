@@ -1,11 +1,11 @@
 //! Go's rules for resolution, and what it knows of the standard library.
 
 use almanac_format::graph::Language;
+use almanac_resolve::facts::Shape;
+use almanac_resolve::{Effect, LibraryType, Policies, Policy, Rules};
 
 use super::modules;
 use crate::word_set::WordSet;
-use almanac_resolve::facts::Shape;
-use almanac_resolve::{Effect, LibraryType, Policies, Policy, Rules};
 
 pub static RULES: Rules = Rules {
     languages: &[Language::Go],

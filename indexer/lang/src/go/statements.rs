@@ -1,9 +1,10 @@
 //! Statements and the locals that they bind.
 
-use super::Lower;
-use crate::syntax::Node;
 use almanac_format::graph::Usage;
 use almanac_resolve::facts::{Expr, ExprId, ScopeKind};
+
+use super::Lower;
+use crate::syntax::Node;
 
 impl Lower<'_> {
     pub(super) fn each(&mut self, node: Node) {

@@ -1,11 +1,11 @@
 //! Types, where they are declared and where they are named.
 
 use almanac_format::graph::{SymbolKind, Usage};
+use almanac_resolve::facts::{DeclId, DeclKind, ExprId, Flags, ScopeKind, Shape};
 
 use super::Lower;
 use crate::symbol::Definition;
 use crate::syntax::Node;
-use almanac_resolve::facts::{DeclId, DeclKind, ExprId, Flags, ScopeKind, Shape};
 
 /// The name in `*pkg.Name[T]`.
 pub(super) fn type_name(node: Node) -> Node {

@@ -1,12 +1,12 @@
 //! Classes, interfaces, enums and namespaces.
 
 use almanac_format::graph::{SymbolKind, Usage};
+use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind};
 
 use super::definitions::{Place, is_definition};
 use super::{Lower, key};
 use crate::preamble::preamble;
 use crate::syntax::Node;
-use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind};
 
 impl Lower<'_> {
     pub(super) fn class(&mut self, place: Place, node: Node) -> DeclId {

@@ -1,11 +1,11 @@
 //! Declarations, and the places that give functions and classes their names.
 
 use almanac_format::graph::SymbolKind;
+use almanac_resolve::facts::{Builder, DeclId, DeclKind, Expr, ExprId, Flags};
 
 use super::{Lower, is_function, key, unwrapped};
 use crate::symbol::Definition;
 use crate::syntax::Node;
-use almanac_resolve::facts::{Builder, DeclId, DeclKind, Expr, ExprId, Flags};
 
 /// The place that gives a function or class its name.
 #[derive(Clone, Copy)]

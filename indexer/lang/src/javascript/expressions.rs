@@ -1,14 +1,14 @@
 //! Expressions.
 
-use crate::excerpt::short_literal;
-use crate::symbol::mention;
 use almanac_format::graph::{EdgeKind, Usage};
+use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Shape};
 
 use super::definitions::Place;
 use super::{Lower, is_function, key, string_content, unwrapped};
+use crate::excerpt::short_literal;
 use crate::frameworks;
+use crate::symbol::mention;
 use crate::syntax::Node;
-use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Shape};
 
 /// A short string, as the facts spell it.
 pub(super) fn word(node: Node) -> Option<String> {

@@ -1,13 +1,13 @@
 //! Functions, methods and callbacks.
 
 use almanac_format::graph::SymbolKind;
+use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind, Shape};
 
 use super::definitions::Place;
 use super::jsdoc::JsDoc;
 use super::{Frame, Lower, flow, unwrapped};
 use crate::metrics::measure;
 use crate::syntax::Node;
-use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind, Shape};
 
 impl Lower<'_> {
     /// Defines the function or class `node` under the name that `place` gives it.

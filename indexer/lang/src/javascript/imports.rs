@@ -1,13 +1,13 @@
 //! Imports and exports, of ES modules and of CommonJS.
 
 use almanac_format::graph::Usage;
+use almanac_resolve::facts::{Decl, DeclKind, ExprId};
+use rustc_hash::FxHashSet;
 
 use super::definitions::{Place, is_definition};
 use super::{Lower, key, string_content, unwrapped};
 use crate::symbol::kind_of_variable;
 use crate::syntax::Node;
-use almanac_resolve::facts::{Decl, DeclKind, ExprId};
-use rustc_hash::FxHashSet;
 
 /// Whether an expression is `require("x")` or a member of it.
 pub(super) fn is_required(node: Node) -> bool {

@@ -1,8 +1,9 @@
 //! Types in JSDoc comments.
 
+use almanac_resolve::facts::ExprId;
+
 use super::{Lower, TYPESCRIPT};
 use crate::syntax::Node;
-use almanac_resolve::facts::ExprId;
 
 /// A longer type describes data, and is not worth a parse.
 const MAX_TYPE_BYTES: usize = 200;

@@ -31,7 +31,8 @@ use std::cell::OnceCell;
 use std::sync::LazyLock;
 
 use almanac_format::graph::Language;
-use almanac_format::paths::extension;
+use almanac_format::paths::{extension, file_name, folder_of};
+use almanac_resolve::facts::{Builder, DeclId, ExprId, Key, Name};
 pub(crate) use manifests::{is_config, read_config};
 pub use rules::RULES;
 use rustc_hash::FxHashSet;
@@ -43,8 +44,6 @@ use super::recovery;
 use super::syntax::{Grammar, Node};
 use crate::templates::component::Component;
 use crate::templates::{self, Registered};
-use almanac_format::paths::{file_name, folder_of};
-use almanac_resolve::facts::{Builder, DeclId, ExprId, Key, Name};
 
 /// `@flow` stands in the first comment, perhaps below a licence.
 const MAX_PRAGMA_OFFSET: usize = 1_000;

@@ -1,8 +1,9 @@
 //! Statements.
 
+use almanac_resolve::facts::{Expr, ExprId, ScopeKind};
+
 use super::Lower;
 use crate::syntax::Node;
-use almanac_resolve::facts::{Expr, ExprId, ScopeKind};
 
 impl Lower<'_> {
     pub(super) fn statements(&mut self, block: Node) {

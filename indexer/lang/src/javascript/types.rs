@@ -1,10 +1,11 @@
 //! TypeScript's types.
 
+use almanac_format::graph::Usage;
+use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, ScopeKind, Shape};
+
 use super::expressions::literal;
 use super::{Lower, string_content};
 use crate::syntax::Node;
-use almanac_format::graph::Usage;
-use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, ScopeKind, Shape};
 
 impl Lower<'_> {
     /// A value of the type that `node` names.

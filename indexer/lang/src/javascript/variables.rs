@@ -1,12 +1,13 @@
 //! Variables, and the assignments that define members and exports.
 
+use almanac_format::graph::{SymbolKind, Usage};
+use almanac_resolve::facts::{Decl, DeclId, DeclKind, Expr, ExprId, Flags};
+
 use super::definitions::{Place, is_definition};
 use super::patterns::Binds;
 use super::{Lower, imports, key, unwrapped};
 use crate::symbol::kind_of_variable;
 use crate::syntax::Node;
-use almanac_format::graph::{SymbolKind, Usage};
-use almanac_resolve::facts::{Decl, DeclId, DeclKind, Expr, ExprId, Flags};
 
 /// What a chain of assignments assigns.
 fn assigned(node: Node) -> Node {

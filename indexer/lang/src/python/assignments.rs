@@ -1,11 +1,11 @@
 //! Assignments, and the variables and fields that they define.
 
 use almanac_format::graph::{SymbolKind, Usage};
+use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags, Shape};
 
 use super::{Lower, keyword, last_name};
 use crate::symbol::{Definition, kind_of_variable};
 use crate::syntax::Node;
-use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags, Shape};
 
 impl Lower<'_> {
     /// Opens a symbol if the statement is the first to assign to a name of the module.

@@ -1,13 +1,13 @@
 //! `def` and `class`, with their decorators and docstrings.
 
 use almanac_format::graph::{EdgeKind, SymbolKind, Usage};
+use almanac_resolve::facts::{DeclId, DeclKind, ExprId, Flags, ScopeKind};
 
 use super::{Frame, Lower, last_name, string_content};
 use crate::excerpt::doc_text;
 use crate::symbol::{Definition, mention};
 use crate::syntax::Node;
 use crate::word_set::WordSet;
-use almanac_resolve::facts::{DeclId, DeclKind, ExprId, Flags, ScopeKind};
 
 /// Decorators that change a definition without handing it to anyone.
 static INERT_DECORATORS: WordSet = WordSet::new(

@@ -1,13 +1,13 @@
 //! Expressions, annotations included.
 
-use crate::excerpt::short_literal;
-use crate::symbol::mention;
 use almanac_format::graph::{EdgeKind, Usage};
+use almanac_resolve::facts::{DeclId, Expr, ExprId, ScopeKind, Shape};
 
 use super::{GRAMMAR, Lower, last_name, string_content};
+use crate::excerpt::short_literal;
 use crate::frameworks;
+use crate::symbol::mention;
 use crate::syntax::Node;
-use almanac_resolve::facts::{DeclId, Expr, ExprId, ScopeKind, Shape};
 
 /// A longer string in an annotation is a description.
 const MAX_FORWARD_REFERENCE_BYTES: usize = 200;

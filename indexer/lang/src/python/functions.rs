@@ -1,10 +1,11 @@
 //! The parameters, bodies and results of functions and lambdas.
 
+use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind, Shape};
+
 use super::{Frame, Lower, flow, last_name};
 use crate::frameworks;
 use crate::metrics::measure;
 use crate::syntax::Node;
-use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind, Shape};
 
 impl Lower<'_> {
     pub(super) fn function(&mut self, node: Node, decl: DeclId, decorators: &[&str]) {

@@ -1,10 +1,10 @@
 //! Imports, and the exports that `__all__` lists.
 
 use almanac_format::graph::Usage;
+use almanac_resolve::facts::{Decl, DeclId, DeclKind, Flags, Key};
 
 use super::{Lower, string_content};
 use crate::syntax::Node;
-use almanac_resolve::facts::{Decl, DeclId, DeclKind, Flags, Key};
 
 const LISTS: [&str; 6] = [
     "list",

@@ -18,13 +18,13 @@ use std::sync::LazyLock;
 
 use almanac_format::graph::Usage;
 use almanac_format::paths::extension;
+use almanac_resolve::facts::{Builder, DeclId, ExprId, Name};
 pub(crate) use notebook::is_in_python;
 pub use rules::RULES;
 
 use super::metrics::Flow;
 use super::recovery;
 use super::syntax::{Grammar, Node};
-use almanac_resolve::facts::{Builder, DeclId, ExprId, Name};
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
     let mut grammar = Grammar::new(tree_sitter_python::LANGUAGE);

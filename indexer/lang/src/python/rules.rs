@@ -1,11 +1,11 @@
 //! Python's rules for resolution, and what it knows of the standard library.
 
 use almanac_format::graph::Language;
+use almanac_resolve::facts::Shape;
+use almanac_resolve::{Effect, LibraryType, Rules};
 
 use super::modules;
 use crate::word_set::WordSet;
-use almanac_resolve::facts::Shape;
-use almanac_resolve::{Effect, LibraryType, Rules};
 
 pub static RULES: Rules = Rules {
     languages: &[Language::Python],

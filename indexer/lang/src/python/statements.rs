@@ -1,9 +1,10 @@
 //! Statements, and how bindings flow through their branches.
 
-use super::{Lower, last_name};
-use crate::syntax::Node;
 use almanac_format::graph::Usage;
 use almanac_resolve::facts::{Expr, ExprId, Name, ScopeKind};
+
+use super::{Lower, last_name};
+use crate::syntax::Node;
 
 /// What one branch has bound by its end; `None` if it never gets there.
 type Arm = Option<Vec<(Name, ExprId)>>;

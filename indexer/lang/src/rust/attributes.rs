@@ -1,7 +1,6 @@
 //! What the attributes above an item say of it.
 
 use almanac_format::graph::{SymbolKind, Usage};
-
 use almanac_resolve::facts::{DeclId, ExprId};
 
 use super::Lower;

@@ -1,6 +1,7 @@
 //! Items.
 
 use almanac_format::graph::{SymbolKind, Usage};
+use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind};
 
 use super::attributes::{is_for_another_system, is_only_for_tests};
 use super::{Lower, field_name, flow, macro_name};
@@ -9,7 +10,6 @@ use crate::metrics::measure;
 use crate::preamble::comment_text;
 use crate::symbol::Definition;
 use crate::syntax::Node;
-use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind};
 
 /// What an item is a member of.
 #[derive(Clone, Copy)]

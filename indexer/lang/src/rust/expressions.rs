@@ -1,12 +1,12 @@
 //! Expressions and statements.
 
-use crate::symbol::mention;
 use almanac_format::graph::{EdgeKind, Usage};
+use almanac_resolve::facts::{DeclKind, Expr, ExprId, ScopeKind, Shape};
 
 use super::{Lower, field_name};
 use crate::frameworks;
+use crate::symbol::mention;
 use crate::syntax::Node;
-use almanac_resolve::facts::{DeclKind, Expr, ExprId, ScopeKind, Shape};
 
 /// Each macro's arguments are a tree of their own, so the trees' limit on nesting does not bound
 /// the sum.

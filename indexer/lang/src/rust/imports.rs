@@ -1,11 +1,11 @@
 //! `use` trees, `extern crate` and `mod`.
 
 use almanac_format::graph::Usage;
+use almanac_resolve::facts::{Decl, DeclKind, ExprId, Flags};
 
 use super::Lower;
 use super::attributes::{attributes, is_for_another_system, is_only_for_tests, module_path};
 use crate::syntax::Node;
-use almanac_resolve::facts::{Decl, DeclKind, ExprId, Flags};
 
 /// What all the leaves of one `use` share.
 #[derive(Clone, Copy)]

@@ -1,10 +1,10 @@
 //! Macros are not expanded, but most take ordinary code, which is parsed as such.
 
 use almanac_format::graph::{EdgeKind, Usage};
+use almanac_resolve::facts::{Expr, ExprId};
 
 use super::{GRAMMAR, Lower, macro_name};
 use crate::syntax::Node;
-use almanac_resolve::facts::{Expr, ExprId};
 
 /// Each level parses its arguments once more.
 const MAX_MACRO_DEPTH: usize = 6;

@@ -14,12 +14,12 @@ mod types;
 
 use std::sync::LazyLock;
 
+use almanac_resolve::facts::{Builder, DeclId, DeclKind};
 pub use rules::RULES;
 
 use super::metrics::{Flow, flow_of_if};
 use super::recovery;
 use super::syntax::{Grammar, Node};
-use almanac_resolve::facts::{Builder, DeclId, DeclKind};
 
 static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_rust::LANGUAGE));
 

@@ -4,11 +4,10 @@
 //! and a file's.
 
 use almanac_format::graph::FileId;
-use rustc_hash::FxHashMap;
-
 use almanac_format::paths::{file_name, join};
 use almanac_resolve::facts::{DeclId, DeclKind, Expr};
 use almanac_resolve::{DeclRef, Located, Modules, Project};
+use rustc_hash::FxHashMap;
 
 use super::libraries::Libraries;
 

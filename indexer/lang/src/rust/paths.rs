@@ -1,10 +1,11 @@
 //! Paths.
 
+use almanac_format::graph::Usage;
+use almanac_resolve::facts::{Expr, ExprId};
+
 use super::Lower;
 use crate::symbol::mention;
 use crate::syntax::Node;
-use almanac_format::graph::Usage;
-use almanac_resolve::facts::{Expr, ExprId};
 
 impl Lower<'_> {
     /// Lowers a path without noting a mention of its last name, and returns that name too.

@@ -1,9 +1,10 @@
 //! Patterns, and the locals that they bind.
 
-use super::{Lower, field_name};
-use crate::syntax::Node;
 use almanac_format::graph::Usage;
 use almanac_resolve::facts::{Expr, ExprId};
+
+use super::{Lower, field_name};
+use crate::syntax::Node;
 
 impl Lower<'_> {
     pub(super) fn pattern(&mut self, node: Node, value: ExprId) {

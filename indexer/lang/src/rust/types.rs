@@ -1,10 +1,11 @@
 //! Types, type parameters and their bounds.
 
+use almanac_format::graph::Usage;
+use almanac_resolve::facts::{DeclId, DeclKind, ExprId, Shape};
+
 use super::Lower;
 use crate::symbol::mention;
 use crate::syntax::Node;
-use almanac_format::graph::Usage;
-use almanac_resolve::facts::{DeclId, DeclKind, ExprId, Shape};
 
 impl Lower<'_> {
     /// A value of the type that `node` names. A reference counts as what it refers to.

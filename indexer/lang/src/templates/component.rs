@@ -4,8 +4,7 @@ use std::ops::{Range, RangeInclusive};
 use std::sync::LazyLock;
 
 use almanac_format::graph::Language;
-use almanac_format::paths::extension;
-use almanac_format::paths::{file_name, folder_of};
+use almanac_format::paths::{extension, file_name, folder_of};
 use regex::Regex;
 
 use super::markup::{Markup, Syntax, Tag, Token};

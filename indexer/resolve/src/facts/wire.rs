@@ -239,4 +239,6 @@ macro_rules! variants {
     };
 }
 
-pub(super) use {record, tags, variants};
+pub(super) use record;
+pub(super) use tags;
+pub(super) use variants;

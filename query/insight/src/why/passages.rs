@@ -1,9 +1,8 @@
 //! Cuts a file into the paragraphs that people wrote for each other: comments and docstrings, or a
 //! document's prose.
 
-use almanac_format::graph::Language;
-
 use almanac_engine::grep::word_positions;
+use almanac_format::graph::Language;
 
 /// Words with which a writer gives a reason, in lower case.
 const REASONS: &str = "because|to avoid|to prevent|workaround|work \

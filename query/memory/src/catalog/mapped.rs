@@ -15,8 +15,7 @@ use rkyv::rancor;
 use serde::{Deserialize, Serialize};
 
 use super::row::{ArchivedRow, Row, RowId};
-use super::wording;
-use super::{Key, Progress};
+use super::{Key, Progress, wording};
 use crate::log::{line, read_range};
 use crate::record::{Memory, Record, Triage};
 

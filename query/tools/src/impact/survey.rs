@@ -12,10 +12,9 @@ use almanac_memory as memory;
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
+use super::{Affected, Impact, MAX_DEPTH, Request, Test, TestFile, Unresolved};
 use crate::answer::Found;
 use crate::memory::MAX_ASIDES;
-
-use super::{Affected, Impact, MAX_DEPTH, Request, Test, TestFile, Unresolved};
 
 /// Guesses, unresolved calls and test files get this share of the limit each.
 const SIDE_SHARE: usize = 4;

@@ -2,12 +2,11 @@
 
 mod text;
 
-use almanac_engine::BadCall;
 use almanac_engine::place::{LineOwners, Site};
 use almanac_engine::references::{self, Certainty, Kind, Reference, Wanted};
 use almanac_engine::session::{Context, Quoter};
 use almanac_engine::target::{Miss, Targets};
-use almanac_engine::walk;
+use almanac_engine::{BadCall, walk};
 use almanac_format::graph::{FileId, Graph, SymbolId};
 use almanac_format::terms::is_identifier_char;
 use almanac_memory::{self as memory, Note};
