@@ -3,7 +3,8 @@
 #
 # Usage: benches/calls/score.sh SCORER CHECKOUTS TRUTH...
 #
-# Each TRUTH is a NAME.calls.jsonl.gz, and CHECKOUTS/NAME must be a git clone that has the commit in its header.
+# Each TRUTH is a NAME.calls.jsonl.gz or a NAME.references.jsonl.gz, and CHECKOUTS/NAME, without any -with-libraries,
+# must be a git clone that has the commit in its header.
 # SCORER is score_calls.py. The programs are taken from $ALMANAC_BIN, or else from target/release.
 set -euo pipefail
 
@@ -28,9 +29,11 @@ print("|", " | ".join([sys.argv[1], report["commit"][:8], str(score["in_repo"]),
 echo '| Repository | Commit | Sites | Precision | Recall | With possible |'
 echo '|---|---|---|---|---|---|'
 for truth in "$@"; do
-  name=$(basename "$truth" .calls.jsonl.gz)
+  key=$(basename "$truth" .jsonl.gz)
+  name=${key%.*}
+  name=${name%-with-libraries}
   "$bin/almanac-index" build "$checkouts/$name" --rev "$(python3 -c "$commit_of" "$truth")" \
     --out "$scratch/$name.alm" --model none --history 0 --json >/dev/null
-  "$bin/almanac" --index "$scratch/$name.alm" --root "$checkouts/$name" export calls |
-    python3 "$scorer" "$truth" - --json | python3 -c "$row" "$name"
+  "$bin/almanac" --index "$scratch/$name.alm" --root "$checkouts/$name" export "${key##*.}" |
+    python3 "$scorer" "$truth" - --json | python3 -c "$row" "$key"
 done

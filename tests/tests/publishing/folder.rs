@@ -28,6 +28,22 @@ fn a_clone_answers_from_what_was_published() {
 }
 
 #[test]
+fn a_pulled_artifact_is_dated_only_if_the_checkout_is_as_it_has_it() {
+    let publisher = Publisher::new();
+    publisher.publish(&[]);
+    let clone = publisher.repo.cloned();
+    let is_dated_by_pull = || {
+        clone.json(&["pull", "--from", &publisher.store, "--no-build"]);
+        clone.index_path().metadata().unwrap().modified().unwrap() > SystemTime::UNIX_EPOCH
+    };
+    assert!(is_dated_by_pull());
+    clone.write("new.py", "greet()\n");
+    assert_contains(&clone.text(&["refs", "greet"]), "new.py");
+    assert!(!is_dated_by_pull());
+    assert_contains(&clone.text(&["refs", "greet"]), "new.py");
+}
+
+#[test]
 fn the_nearest_ancestor_is_pulled_and_local_changes_are_folded_in() {
     let publisher = Publisher::new();
     publisher.publish(&[]);

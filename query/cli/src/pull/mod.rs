@@ -4,13 +4,15 @@
 mod members;
 mod pins;
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::{ExitCode, Stdio};
+use std::time::SystemTime;
 
 use almanac_engine::page::Page;
 use almanac_engine::phrase::counted;
 use almanac_engine::session::workspace::{ALL, REPO, Scope, Workspace};
-use almanac_engine::session::{Session, short_commit};
+use almanac_engine::session::{Context, Session, short_commit};
 use almanac_host::layout;
 use almanac_host::progress::{self, Progress};
 use almanac_host::store::{Origin, Store};
@@ -118,7 +120,20 @@ fn bring_up_to_date(session: &Session, arguments: &ArgMatches) -> Result<(Pulled
             Err(error) => warnings.push(format!("Local changes are not folded in: {error:#}")),
         }
     }
+    if pulled.parsed.is_none() {
+        date_if_current(session);
+    }
     Ok((pulled, warnings))
+}
+
+/// A pulled artifact says nothing of the working tree, so each answer would have to ask git what
+/// differs. Once nothing does, the files' times are enough.
+fn date_if_current(session: &Session) -> Option<()> {
+    // Opened first, so that an artifact which replaces it meanwhile keeps its own date.
+    let index = File::options().write(true).open(session.index_path()).ok()?;
+    let started = SystemTime::now();
+    let drift = Context::new(&Session::new(session.options().clone()).ok()?).drift().ok()??;
+    drift.differing.is_empty().then(|| index.set_modified(started))?.ok()
 }
 
 /// Pulls from the store that the settings name, for a server that has no index. Returns what to say.
