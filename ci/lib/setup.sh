@@ -97,6 +97,6 @@ packaging() { PATH=$tools/python/bin:$PATH python "$project/ci/packaging/$1" "${
 # shellcheck disable=SC2120 # not every script has any
 build_programs() {
   ensure_toolchain
-  say "Building in $CARGO_TARGET_DIR. The first build takes about 20 CPU-minutes."
+  say "Building in $CARGO_TARGET_DIR. The first build takes about a quarter of an hour on two cores."
   cargo build --release --workspace --locked "$@"
 }

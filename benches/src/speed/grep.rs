@@ -12,7 +12,7 @@ use super::scratch::Scratch;
 use super::{Unit, row};
 use crate::process::{finish, median};
 
-/// As agents write them. The index can rule files out for the first half, and not for the second.
+/// As agents write them. The index rules files out for three of them.
 const REGEXES: [&str; 8] = [
     r"\bretry\b",
     r"\b(TODO|FIXME)\b.*remove",
