@@ -127,6 +127,7 @@ fn a_named_index_says_that_a_path_is_in_another_worktree() {
         let symbol = format!("{tree}/lib/pay.py:charge");
         let text = repo.text(&["--index", repo.index_path().to_str().unwrap(), "impact", &symbol]);
         assert!(text.starts_with(&format!("Not read: {tree} is another worktree")), "{text}");
+        assert_contains(&repo.text(&["impact", &symbol]), &format!("worktree {tree} has no index"));
     }
     repo.build();
     assert_eq!(repo.json(&["impact", "lib/pay.py:charge"])["meta"]["warnings"], json!([]));

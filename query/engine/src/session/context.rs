@@ -328,7 +328,14 @@ impl Context {
                     (None, None) => why,
                 }
             })?;
-            lag.into_iter().chain(warning).for_each(|warning| self.warn_first(warning));
+            let borrowed = session.borrowed_index().map(|_| {
+                format!(
+                    "The worktree {} has no index yet, so this is from another checkout's. Run \
+                     `almanac-index build` there.",
+                    self.root().display()
+                )
+            });
+            borrowed.into_iter().chain(lag).chain(warning).for_each(|it| self.warn_first(it));
             Ok(index)
         });
         index.as_deref().map_err(|why| anyhow!("{why}"))

@@ -101,9 +101,12 @@ impl Session {
 
     /// Where the artifact is looked for.
     pub fn index_path(&self) -> PathBuf {
-        let own = layout::index(&self.root);
-        let lent = self.lent_index.as_ref().filter(|_| !own.exists());
-        self.options.index.as_ref().or(lent).cloned().unwrap_or(own)
+        let other = self.options.index.as_ref().or_else(|| self.borrowed_index());
+        other.cloned().unwrap_or_else(|| layout::index(&self.root))
+    }
+
+    fn borrowed_index(&self) -> Option<&PathBuf> {
+        self.lent_index.as_ref().filter(|_| !layout::index(&self.root).exists())
     }
 
     /// Read once in a process, when first needed.
