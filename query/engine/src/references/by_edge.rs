@@ -47,8 +47,8 @@ fn through_relatives(graph: &Graph, symbol: SymbolId) -> Vec<Reference> {
 /// it is not.
 fn namesakes(graph: &Graph, first: SymbolId, symbols: &[SymbolId]) -> Vec<Reference> {
     let edges = &graph.edges;
-    let family = |symbol| graph.files.language.get(graph.symbols.file.get(symbol)).family();
-    let mut families: Vec<_> = symbols.iter().map(|&symbol| family(symbol)).collect();
+    let mut families: Vec<_> =
+        symbols.iter().map(|&symbol| walk::family_of(graph, symbol)).collect();
     families.dedup();
     let has_members = symbols.iter().any(|&symbol| is_member(graph, symbol));
     let uses = graph.edges_naming(first).filter_map(|edge| {
@@ -57,7 +57,7 @@ fn namesakes(graph: &Graph, first: SymbolId, symbols: &[SymbolId]) -> Vec<Refere
             Confidence::External => has_members && edges.usage.get(edge) == Usage::OnResult,
             Confidence::Unknown | Confidence::Possible => true,
         };
-        let may_be = is_open && families.contains(&family(edges.from.get(edge)));
+        let may_be = is_open && families.contains(&walk::family_of(graph, edges.from.get(edge)));
         of_edge(graph, edge, if may_be { Certainty::Possible } else { Certainty::Other })
     });
     let name = graph.symbols.name.get(first);

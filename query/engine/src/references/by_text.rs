@@ -6,6 +6,7 @@ use almanac_format::terms::is_identifier_char;
 use super::by_edge::is_member;
 use super::{Certainty, Kind, Reference};
 use crate::grep::{Match, Matches};
+use crate::walk::family_of;
 
 const TEMPLATE_ENDINGS: &[&str] = &[
     ".html",
@@ -39,8 +40,7 @@ pub(super) struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     pub(super) fn new(graph: &'a Graph<'a>, symbols: &[SymbolId], has_references: bool) -> Self {
-        let family = |&it| graph.files.language.get(graph.symbols.file.get(it)).family();
-        let mut families: Vec<_> = symbols.iter().map(family).collect();
+        let mut families: Vec<_> = symbols.iter().map(|&symbol| family_of(graph, symbol)).collect();
         families.dedup();
         let has_members = symbols.iter().any(|&symbol| is_member(graph, symbol));
         Self { graph, families, has_members, has_references }

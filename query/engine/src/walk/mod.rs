@@ -16,4 +16,5 @@ pub use hierarchy::{has_outside_base, overridden};
 pub use link::{Direction, Link, Via, links, related};
 pub use reach::{Reach, Step, seeds};
 pub use users::{Users, lines_of_use, users};
+pub(crate) use uses::family_of;
 pub use uses::{other_uses, remoteness, unresolved_calls, unresolved_uses};

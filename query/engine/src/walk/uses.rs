@@ -1,7 +1,7 @@
 //! The uses of a symbol that no link stands for, and the order in which users are listed.
 
 use almanac_format::graph::reason::IMPORTED;
-use almanac_format::graph::{Confidence, EdgeId, EdgeKind, Graph, Role, SymbolId, Usage};
+use almanac_format::graph::{Confidence, EdgeId, EdgeKind, Graph, Language, Role, SymbolId, Usage};
 use rustc_hash::FxHashSet;
 
 use super::Direction;
@@ -21,11 +21,10 @@ pub fn unresolved_calls(graph: &Graph, symbol: SymbolId, direction: Direction) -
 /// The calls and references of a symbol's name whose target is unknown.
 pub fn unresolved_uses(graph: &Graph, symbol: SymbolId) -> Vec<EdgeId> {
     let edges = &graph.edges;
-    let family = |symbol| graph.files.language.get(graph.symbols.file.get(symbol)).family();
     let could_name_it = |edge: &EdgeId| {
         edges.confidence.get(*edge) == Confidence::Unknown
             && matches!(edges.kind.get(*edge), EdgeKind::Call | EdgeKind::Reference)
-            && family(edges.from.get(*edge)) == family(symbol)
+            && family_of(graph, edges.from.get(*edge)) == family_of(graph, symbol)
     };
     graph.edges_naming(symbol).filter(could_name_it).collect()
 }
@@ -51,6 +50,11 @@ pub fn other_uses(graph: &Graph, symbol: SymbolId) -> Vec<EdgeId> {
         });
     }
     uses
+}
+
+/// The same for symbols whose languages can name each other.
+pub(crate) fn family_of(graph: &Graph, symbol: SymbolId) -> Language {
+    graph.files.language.get(graph.symbols.file.get(symbol)).family()
 }
 
 /// Sorts the product's own code before examples, and those before tests.
