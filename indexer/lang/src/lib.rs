@@ -69,6 +69,12 @@ pub fn extract(language: Language, path: &str, text: &str) -> FileFacts {
         Language::Markdown | Language::ReStructuredText | Language::AsciiDoc => {
             prose::extract(&mut out, language, text);
         }
+        Language::Kotlin
+        | Language::Swift
+        | Language::Scala
+        | Language::Shell
+        | Language::Sql
+        | Language::Protobuf => by_query::extract(&mut out, language, text),
         Language::Text => templates::extract(&mut out, path, text, javascript::extract_template),
     }
     manifests::extract(&mut out, path, text);

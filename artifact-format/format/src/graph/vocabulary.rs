@@ -22,6 +22,12 @@ vocabulary! {
         CSharp = 12 as "csharp",
         Ruby = 13 as "ruby",
         Php = 14 as "php",
+        Kotlin = 15 as "kotlin",
+        Swift = 16 as "swift",
+        Scala = 17 as "scala",
+        Shell = 18 as "shell",
+        Sql = 19 as "sql",
+        Protobuf = 20 as "protobuf",
     }
 }
 
@@ -47,6 +53,8 @@ impl Language {
     pub fn level(self) -> Level {
         match self {
             Self::Text | Self::Markdown | Self::ReStructuredText | Self::AsciiDoc => Level::Text,
+            Self::Swift | Self::Scala | Self::Shell | Self::Sql | Self::Protobuf => Level::Outline,
+            Self::Kotlin => Level::Full,
             Self::Java | Self::C | Self::Cpp | Self::CSharp | Self::Ruby | Self::Php => {
                 Level::Outline
             }
@@ -61,6 +69,7 @@ impl Language {
         match self {
             Self::TypeScript => Self::JavaScript,
             Self::Cpp => Self::C,
+            Self::Kotlin => Self::Java,
             language => language,
         }
     }
