@@ -17,6 +17,7 @@ mod evidence;
 pub mod health;
 mod lines;
 pub mod manifests;
+pub mod markup;
 mod mentions;
 pub mod network;
 pub mod overview;

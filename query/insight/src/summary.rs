@@ -5,7 +5,7 @@ use almanac_format::graph::{FileId, Language, SymbolId};
 use almanac_format::paths::prefix_of;
 use anyhow::Result;
 
-use crate::Evidence;
+use crate::{Evidence, markup};
 
 /// The files whose own documentation describes their folder.
 const FRONT_FILES: [&str; 8] =
@@ -55,18 +55,8 @@ fn of_readme(text: &str) -> String {
     let paragraphs =
         text.split("\n\n").map(|paragraph| paragraph.lines().skip_while(|line| !is_prose(line)));
     let mut sentences = paragraphs
-        .map(|lines| first_sentence(&without_markup(&lines.collect::<Vec<_>>().join("\n"))));
+        .map(|lines| first_sentence(&markup::plain(&lines.collect::<Vec<_>>().join("\n"))));
     sentences.find(|sentence| sentence.split(' ').count() >= MIN_README_WORDS).unwrap_or_default()
-}
-
-/// Keeps the words of Markdown's links and emphasis.
-fn without_markup(text: &str) -> String {
-    let mut parts = text.split("](");
-    let first = parts.next().into_iter();
-    let words: String = first
-        .chain(parts.map(|part| part.split_once(')').map_or(part, |(_, rest)| rest)))
-        .collect();
-    words.replace(['[', ']', '*'], "")
 }
 
 pub fn first_sentence(text: &str) -> String {

@@ -3,6 +3,7 @@
 use almanac_tests::assert_contains;
 use serde_json::json;
 
+use crate::dashboard::VIEWS;
 use crate::webdriver::{Browser, ENTER};
 use crate::{MARKUP, MARKUP_FILE, dashboard, shop};
 
@@ -46,13 +47,21 @@ fn search_and_follow_calls(browser: &Browser) {
     browser.click(".callers small a");
     browser.arrives_at("/code?id=shop/cart.py::checkout#L4");
     assert_shows(browser, ":target", "return total(items)");
+    browser.press("k");
+    browser.arrives_at("#L3");
+    browser.press("j");
+    browser.arrives_at("#L4");
     browser.click(":target a:not(.line)");
     browser.arrives_at("::total");
     browser.click(".callees .name");
     browser.arrives_at("::rounded");
 
+    browser.press(&format!("/round{ENTER}"));
+    browser.arrives_at("q=round");
+    browser.click(".filter a[href$='mode=text']");
+    browser.arrives_at("mode=text");
     browser.press(&format!("/{MARKUP}{ENTER}"));
-    browser.arrives_at("script%3E");
+    browser.arrives_at("script%3E&mode=text");
     assert_eq!(browser.evaluate("document.getElementById('search').value"), MARKUP);
     assert_shows(browser, "h1", MARKUP);
 }
@@ -71,14 +80,13 @@ fn zoom_into_the_map(browser: &Browser) {
 }
 
 fn read_the_findings(browser: &Browser) {
-    browser.click("h1 a[href='/?path=shop/']");
-    browser.arrives_at("/?path=shop/");
     for (key, address, selector, text) in [
         ("3", "/owners?path=shop/", "#main-authors", "&amp;"),
         ("3", "/owners?path=shop/", "#changed-together", "shop/prices.py"),
         ("4", "/health?path=shop/", "#functions", "parameters 8"),
         ("5", "/dead-code?path=shop/", "#findings", "_forgotten"),
-        ("7", "/activity", "#timeline", MARKUP),
+        ("7", "/activity?path=shop/", "#timeline", MARKUP),
+        ("8", "/change?path=shop/", "h1", "uncommitted work"),
     ] {
         browser.press(key);
         browser.arrives_at(address);
@@ -88,7 +96,7 @@ fn read_the_findings(browser: &Browser) {
 
 fn read_the_memories(browser: &Browser) {
     browser.press("6");
-    browser.arrives_at("/memories");
+    browser.arrives_at("/memories?path=shop/");
     assert_eq!(browser.texts(".note").len(), 3);
     assert_shows(browser, ".byline", MARKUP);
     browser.click("a[href$='stale=true']");
@@ -111,6 +119,22 @@ fn switch_the_theme(browser: &Browser) {
     browser.click("#theme");
     assert_eq!(background(), first);
     assert_inert(browser);
+}
+
+#[test]
+#[ignore = "needs Chromium and ChromeDriver"]
+fn a_phone_shows_every_page_without_scrolling_sideways() {
+    let repo = shop();
+    let server = dashboard(&repo);
+    let browser = Browser::start();
+    browser.narrow_to(390);
+    for view in VIEWS {
+        browser.open(&format!("http://{}{view}", server.address));
+        assert_eq!(browser.evaluate("document.documentElement.scrollWidth <= 390"), true, "{view}");
+    }
+    browser.open(&format!("http://{}/code?id=total", server.address));
+    let callee = "document.querySelector('.callees .node').getBoundingClientRect().right <= 390";
+    assert_eq!(browser.evaluate(callee), true);
 }
 
 #[test]

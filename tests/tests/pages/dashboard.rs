@@ -4,7 +4,7 @@ use almanac_tests::{HttpServer, Repo, assert_contains, contents};
 
 use crate::{SHOP, dashboard, shop};
 
-const VIEWS: [&str; 11] = [
+pub(crate) const VIEWS: [&str; 14] = [
     "/",
     "/risk",
     "/owners",
@@ -13,6 +13,9 @@ const VIEWS: [&str; 11] = [
     "/memories",
     "/memories?q=places",
     "/activity",
+    "/change",
+    "/references?id=total",
+    "/history?id=total",
     "/search?q=total",
     "/code?id=total",
     "/code?id=shop/cart.py",
@@ -98,6 +101,70 @@ fn pages_follow_the_index_and_say_when_it_is_stale() {
     check(&server, "/code?id=checkout", 200, "(items)");
     repo.build();
     check(&server, "/code?id=checkout", 200, "(basket)");
+}
+
+#[test]
+fn a_page_about_a_folder_names_the_edits_within_it() {
+    let repo = Repo::indexed(&format!("{SHOP}    --- other/a.py\n    def apart(): ...\n"));
+    let server = dashboard(&repo);
+    repo.edit("shop/cart.py", "def _forgotten():\n    return 1", "");
+    repo.write("shop/tax.py", "from shop.prices import total\n");
+    for view in ["/", "/risk", "/owners", "/health", "/dead-code"] {
+        check(&server, view, 200, "Stale, shown as indexed: shop/cart.py.");
+        check(&server, view, 200, "may change this: shop/tax.py.");
+        let elsewhere = server.get(&format!("{view}?path=other/"), &[]).body;
+        assert!(!elsewhere.contains("Stale, shown"), "{elsewhere}");
+    }
+    check(&server, "/references?id=total", 200, "may change this: shop/tax.py.");
+}
+
+#[test]
+fn a_symbol_leads_to_all_its_references_and_to_the_commits_of_its_lines() {
+    let repo = shop();
+    repo.write(
+        "shop/many.py",
+        format!("from shop.prices import ship\n{}# ship it\n", "ship()\n".repeat(9)),
+    );
+    repo.commit("Ship a lot");
+    repo.build();
+    let server = dashboard(&repo);
+    let all = r#"Showing 6 of 11. <a href="/references?id=shop/prices.py::ship">"#;
+    check(&server, "/code?id=ship", 200, all);
+    check(&server, "/references?id=ship", 200, "call 9");
+    let comments = server.get("/references?id=ship&kind=comment", &[]).body;
+    assert!(comments.contains("# ship it") && !comments.contains("ship()"), "{comments}");
+
+    check(&server, "/history?id=rounded", 200, "Fix the rounding of totals");
+    check(&server, "/code?id=rounded", 200, "3 commits to these lines");
+    assert!(!server.get("/history?id=ship", &[]).body.contains("Fix the rounding"));
+}
+
+#[test]
+fn the_change_page_says_what_an_edit_broke() {
+    let repo = shop();
+    let server = dashboard(&repo);
+    check(&server, "/change", 200, "Nothing has changed.");
+    repo.edit("shop/prices.py", "def total(", "def sum_up(");
+    check(&server, "/change", 200, "renamed");
+    check(&server, "/change", 200, r#"href="/code?id=shop/cart.py#L4""#);
+    check(&server, "/change?revspec=HEAD", 200, "shop/prices.py::rounded#L4");
+    check(&server, "/change?revspec=--output=x", 400, "not an option");
+}
+
+#[test]
+fn documents_are_quoted_as_text_and_only_indexed_files_are_linked() {
+    let design =
+        "--- docs/design.rst\nThe ``Cart``\n============\n\nWe keep :class:`~shop.Cart` small.\n";
+    let repo = Repo::indexed(design);
+    let error =
+        serde_json::json!({"error_type": "KeyError", "message": "a", "file_path": "gone.py"});
+    for _ in 0..2 {
+        repo.call("record_error", error.clone());
+    }
+    let server = dashboard(&repo);
+    check(&server, "/activity", 200, "We keep <code>Cart</code> small.");
+    check(&server, "/activity", 200, "gone.py");
+    assert!(!server.get("/activity", &[]).body.contains("id=gone.py"));
 }
 
 #[test]

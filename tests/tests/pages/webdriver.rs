@@ -61,6 +61,13 @@ impl Browser {
         self.send("/url", json!({"url": address}));
     }
 
+    pub(crate) fn narrow_to(&self, width: u32) {
+        let screen =
+            json!({"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false});
+        let command = json!({"cmd": "Emulation.setDeviceMetricsOverride", "params": screen});
+        self.send("/goog/cdp/execute", command);
+    }
+
     /// Clicks the first match with the mouse.
     #[track_caller]
     pub(crate) fn click(&self, selector: &str) {

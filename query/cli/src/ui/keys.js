@@ -17,17 +17,29 @@ function focusSearch() {
   box.select();
 }
 
-function moveFocus(step) {
+// The marked line of source, unless the visitor has since moved to a link.
+function markedLine() {
+  return document.activeElement.matches("a:not(.line)") ? null : document.querySelector(".source :target");
+}
+
+function move(step) {
+  const line = markedLine();
+  if (line) {
+    const next = step > 0 ? line.nextElementSibling : line.previousElementSibling;
+    if (next) location.replace(`#${next.id}`);
+    return;
+  }
   const all = document.querySelectorAll("main a[href]:not([tabindex='-1'], nav a)");
   const links = [...all].filter((link) => link.checkVisibility());
   const current = links.indexOf(document.activeElement);
-  links[current < 0 ? 0 : current + step]?.focus();
+  const firstInSight = links.find((link) => link.getBoundingClientRect().top >= 0);
+  (current < 0 ? firstInSight : links[current + step])?.focus();
 }
 
 const shortcuts = new Map([
   ["/", focusSearch],
-  ["j", () => moveFocus(1)],
-  ["k", () => moveFocus(-1)],
+  ["j", () => move(1)],
+  ["k", () => move(-1)],
   ["t", switchTheme],
 ]);
 

@@ -107,7 +107,7 @@ fn run(Invocation { options, arguments, .. }: Invocation) -> Result<ExitCode> {
 }
 
 async fn page(State((session, calls)): State<(Arc<Session>, Calls)>, uri: Uri) -> Response {
-    match calls.run(Effect::Reads, move || frame::page(&visit::Visit::new(&session, &uri))).await {
+    match calls.run(Effect::Reads, move || frame::page(&session, &uri)).await {
         Ok((status, page)) => (status, Html(page)).into_response(),
         Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, format!("{error}\n")).into_response(),
     }

@@ -13,10 +13,10 @@ use serde::Serialize;
 
 use super::passages::{self, Passage};
 use super::{Inquiry, best, moved_on};
-use crate::Evidence;
 use crate::doc_links::{self, Link, Links};
 use crate::mentions::has_word;
 use crate::time::date;
+use crate::{Evidence, markup};
 
 /// A document with one of these words in its path holds one decision.
 const RECORD_WORDS: [&str; 7] = ["adr", "adrs", "decision", "rfc", "rfcs", "proposal", "proposals"];
@@ -178,12 +178,12 @@ fn describe(inquiry: &Inquiry, links: &Links, unit: &Unit) -> Result<Decision> {
         best(paragraphs.iter().map(|paragraph| (worth(paragraph), paragraph)).collect(), 1).next();
     let is_retired = status.as_deref().is_some_and(|status| has_any_word(status, &RETIRED));
     Ok(Decision {
-        title: title.to_owned(),
+        title: markup::plain(title),
         path: evidence.path(unit.file).to_owned(),
         line: quoted.map_or(*unit.lines.start(), |paragraph| paragraph.line),
         date: evidence.steps(unit.file).next().map(|step| date(step.time())),
         excerpt: quoted
-            .map(|paragraph| clip(&paragraph.text, MAX_EXCERPT).into_owned())
+            .map(|paragraph| clip(&markup::plain(&paragraph.text), MAX_EXCERPT).into_owned())
             .unwrap_or_default(),
         staleness: if is_retired {
             Some("no longer in force".to_owned())

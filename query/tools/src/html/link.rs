@@ -7,17 +7,31 @@ use maud::{Markup, html};
 
 /// Whether names lead anywhere. A report on the disk has no server behind it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Links {
-    Live,
+pub enum Links<'a> {
+    /// With the folder that the visitor has chosen, which stays chosen for the code within it.
+    Live {
+        folder: &'a str,
+    },
     Plain,
 }
 
-impl Links {
+impl Links<'_> {
     /// The address of a symbol's id, a file's path, or a folder's path with its closing `/`.
     pub fn to_code(self, id: &str) -> Option<String> {
-        let (route, key) =
-            if id.ends_with('/') && !id.contains("::") { ("/", "path") } else { ("/code", "id") };
-        self.to(route, &[(key, id)])
+        if id.ends_with('/') && !id.contains("::") {
+            self.to("/", &[("path", id)])
+        } else {
+            self.about("/code", id)
+        }
+    }
+
+    /// The address of a page about a symbol or a file.
+    pub fn about(self, route: &'static str, id: &str) -> Option<String> {
+        let folder = match self {
+            Self::Live { folder } if id.starts_with(folder) => folder,
+            _ => "",
+        };
+        self.to(route, &[("path", folder), ("id", id)])
     }
 
     pub fn to_line(self, id: &str, line: u32) -> Option<String> {
@@ -29,7 +43,7 @@ impl Links {
     }
 
     fn to(self, route: &'static str, query: &[(&str, &str)]) -> Option<String> {
-        (self == Self::Live).then(|| address(route, query))
+        (self != Self::Plain).then(|| address(route, query))
     }
 
     /// A path or an id, with what leads up to its last part subdued.
@@ -43,8 +57,11 @@ impl Links {
     }
 }
 
-fn subdued(id: &str) -> Markup {
-    let (lead, name) = id.split_at(id.find("::").map_or(prefix_of(id).len(), |at| at + "::".len()));
+/// It may wrap after each folder.
+pub fn subdued(id: &str) -> Markup {
+    let lead =
+        id.find("::").map_or(prefix_of(id.trim_end_matches('/')).len(), |at| at + "::".len());
+    let (lead, name) = id.split_at(lead);
     html! {
         span.dim { @for folder in lead.split_inclusive('/') { (folder) wbr; } }
         (name)
@@ -70,7 +87,7 @@ fn any_name_stays_inside_the_query() {
         ("a b&c=%2F#2", "/code?id=a+b%26c%3D%252F%232"),
         ("javascript:x", "/code?id=javascript:x"),
     ] {
-        assert_eq!(Links::Live.to_code(id).as_deref(), Some(expected));
+        assert_eq!(Links::Live { folder: "" }.to_code(id).as_deref(), Some(expected));
         assert_eq!(Links::Plain.to_code(id), None);
     }
 }

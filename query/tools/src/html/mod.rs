@@ -12,7 +12,7 @@ mod link;
 pub mod memories;
 
 use almanac_engine::session::Context;
-pub use link::{Links, address};
+pub use link::{Links, address, subdued};
 use maud::{DOCTYPE, Markup, html};
 
 pub const STYLESHEET: &str = include_str!("style.css");

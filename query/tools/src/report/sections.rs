@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use almanac_engine::phrase::clip;
 use almanac_engine::session::{Context, short_commit};
+use almanac_format::graph::Graph;
 use almanac_insight::tally;
 use almanac_insight::time::{DAY, YEAR, date};
 use almanac_insight::why::Decision;
@@ -66,7 +67,7 @@ pub fn sections(context: &Context, period: &Period, links: Links) -> Result<Mark
                 (card("Index health", "", index_health(context, links)?))
             }
             div.stack {
-                (card("Recurring errors", "Recorded more than once", errors(&period.errors, links)))
+                (card("Recurring errors", "Recorded more than once", errors(&context.graph()?, &period.errors, links)))
                 (card("Decisions", "Stored or written down, of any age", decisions(period, links)))
             }
         }
@@ -187,8 +188,8 @@ fn decisions(period: &Period, links: Links) -> Markup {
 fn document(decision: &Decision, links: Links) -> Markup {
     html! {
         article.note {
-            h3 { (decision.title) }
-            @if !decision.excerpt.is_empty() { p.dim { (clip(&decision.excerpt, MAX_EVENT_CHARS)) } }
+            h3 { (sentence(&decision.title)) }
+            @if !decision.excerpt.is_empty() { p.dim { (sentence(&clip(&decision.excerpt, MAX_EVENT_CHARS))) } }
             div.byline {
                 @if let Some(status) = &decision.status { (tag(Tone::Neutral, status)) }
                 (links.line(&decision.path, decision.line))
@@ -199,7 +200,7 @@ fn document(decision: &Decision, links: Links) -> Markup {
     }
 }
 
-fn errors(errors: &[ErrorPattern], links: Links) -> Markup {
+fn errors(graph: &Graph, errors: &[ErrorPattern], links: Links) -> Markup {
     let item = |error: &ErrorPattern| {
         let files =
             tally(error.occurrences.iter().filter_map(|occurrence| occurrence.file.as_deref()));
@@ -210,7 +211,7 @@ fn errors(errors: &[ErrorPattern], links: Links) -> Markup {
                 div.byline {
                     (tag(Tone::Caution, format!("{} times", error.count)))
                     span { "last on " (error.last_seen.date()) }
-                    @for (file, _) in files { (links.code(file)) }
+                    @for (file, _) in files { (graph.file(file).map_or(Links::Plain, |_| links).code(file)) }
                 }
             }
         };

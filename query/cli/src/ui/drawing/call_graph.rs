@@ -14,23 +14,28 @@ pub(crate) struct Node<'a> {
     pub doubt: Option<&'static str>,
 }
 
-pub(crate) fn call_graph(callers: &[Node], centre: &Site, callees: &[Node]) -> Markup {
+pub(crate) fn call_graph(
+    links: Links,
+    callers: &[Node],
+    centre: &Site,
+    callees: &[Node],
+) -> Markup {
     let height = ROW * callers.len().max(callees.len()).max(1);
     html! {
         div.scroll { div.graph {
-            (side("callers", callers, "No known caller"))
+            (side(links, "callers", callers, "No known caller"))
             (curves(callers, height, true))
             div.centre.called[!callers.is_empty()] { (node(&Node { site: centre, doubt: None }, Links::Plain)) }
             (curves(callees, height, false))
-            (side("callees", callees, "No known call into this repository"))
+            (side(links, "callees", callees, "No known call into this repository"))
         } }
     }
 }
 
-fn side(name: &str, nodes: &[Node], if_empty: &str) -> Markup {
+fn side(links: Links, name: &str, nodes: &[Node], if_empty: &str) -> Markup {
     html! {
         ul class=(name) aria-label=(name) {
-            @for other in nodes { li { (node(other, Links::Live)) } }
+            @for other in nodes { li { (node(other, links)) } }
             @if nodes.is_empty() { li.none { (if_empty) } }
         }
     }

@@ -1,6 +1,5 @@
 //! Indexed source with numbered lines, in which a name leads to its definition.
 
-use almanac_engine::session::Context;
 use almanac_engine::source_line::lines;
 use almanac_format::graph::{Confidence, Graph, SymbolId, SymbolKind};
 use almanac_tools::html::Links;
@@ -9,13 +8,15 @@ use maud::{Markup, Render, html};
 use rustc_hash::FxHashMap;
 
 use super::syntax::{Token, tokens};
+use crate::ui::visit::Visit;
 
 /// By line and name. `None` where one line uses a name for several things, since edges have no
 /// column.
 type Targets<'a> = FxHashMap<(u32, &'a str), Option<SymbolId>>;
 
 /// The lines of a symbol, or of a file if this is the file's own symbol.
-pub(crate) fn source(context: &Context, symbol: SymbolId) -> Result<Markup> {
+pub(in crate::ui) fn source(visit: &Visit, symbol: SymbolId) -> Result<Markup> {
+    let context = &visit.context;
     let graph = context.graph()?;
     let row = graph.symbols.row(symbol);
     let whole = context.source(row.file)?;
@@ -39,7 +40,9 @@ pub(crate) fn source(context: &Context, symbol: SymbolId) -> Result<Markup> {
             let is_word = is_code && matches!(token, Token::Name | Token::Keyword);
             match is_word.then(|| targets.get(&(line, piece)).copied()).flatten().flatten() {
                 _ if line < first => {}
-                Some(target) => link(&graph, target, piece).render_to(&mut current.0),
+                Some(target) => {
+                    link(visit.links(), &graph, target, piece).render_to(&mut current.0)
+                }
                 None if has_colours => coloured(token, piece).render_to(&mut current.0),
                 None => piece.render_to(&mut current.0),
             }
@@ -74,8 +77,8 @@ fn targets<'a>(graph: &Graph<'a>, symbol: SymbolId) -> Targets<'a> {
 }
 
 /// Not a tab stop: the graph and the outline lead to the same places.
-fn link(graph: &Graph, target: SymbolId, name: &str) -> Markup {
-    html! { a href=[Links::Live.to_code(&graph.public_id(target))] tabindex="-1" { (name) } }
+fn link(links: Links, graph: &Graph, target: SymbolId, name: &str) -> Markup {
+    html! { a href=[links.to_code(&graph.public_id(target))] tabindex="-1" { (name) } }
 }
 
 fn coloured(token: Token, piece: &str) -> Markup {

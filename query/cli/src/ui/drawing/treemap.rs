@@ -28,6 +28,7 @@ const MIN_OPEN_SIDE: f64 = 64.0;
 /// `route` is the view in which a click on a folder opens it.
 pub(crate) fn treemap(
     evidence: &Evidence,
+    links: Links,
     place: &Place,
     route: &'static str,
     height: f64,
@@ -36,7 +37,7 @@ pub(crate) fn treemap(
     let (Place::Folder { prefix, .. }, false) = (place, files.is_empty()) else {
         return Ok(empty("There is no folder of source files here to draw."));
     };
-    let map = Map { evidence, scores: &*Scores::of(evidence)?, route };
+    let map = Map { evidence, scores: &*Scores::of(evidence)?, links, route };
     let whole = Rectangle { x: 0.0, y: 0.0, width: WIDTH, height };
     Ok(html! {
         figure.treemap {
@@ -57,6 +58,7 @@ pub(crate) fn treemap(
 struct Map<'a> {
     evidence: &'a Evidence<'a>,
     scores: &'a Scores,
+    links: Links<'a>,
     route: &'static str,
 }
 
@@ -100,7 +102,7 @@ impl<'a> Map<'a> {
                 format!("{files}, {size} lines, mean risk {risk:.2}"),
             )
         } else {
-            (Links::Live.to_code(part.path), format!("{size} lines, risk {risk:.2}"))
+            (self.links.to_code(part.path), format!("{size} lines, risk {risk:.2}"))
         };
         let shape = piece.inset(0.5, 0.5);
         let round = |length: f64| format!("{length:.1}");

@@ -1,6 +1,5 @@
 //! The report, with live links.
 
-use almanac_tools::html::Links;
 use almanac_tools::report::{Period, sections};
 use anyhow::Result;
 use maud::html;
@@ -8,8 +7,7 @@ use maud::html;
 use super::{Shown, View, filter};
 use crate::ui::visit::Visit;
 
-pub(super) const VIEW: View =
-    View { route: "/activity", tab: Some("Activity"), is_scoped: false, show };
+pub(super) const VIEW: View = View { route: "/activity", tab: Some("Activity"), reach: None, show };
 
 const DEFAULT_PERIOD: &str = "90d";
 const PERIODS: [(&str, &str); 5] =
@@ -24,7 +22,7 @@ fn show(visit: &Visit) -> Result<Shown> {
             div { h1 { "Activity" } p { (period.dates()) ". Periods count back from the indexed commit. " code { "almanac report" } " writes this page as one file." } }
             (filter(visit, &VIEW, "since", PERIODS))
         }
-        (sections(&visit.context, &period, Links::Live)?)
+        (sections(&visit.context, &period, visit.links())?)
     };
     Ok(Shown { title: "Activity".into(), content })
 }

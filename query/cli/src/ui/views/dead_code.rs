@@ -1,9 +1,9 @@
 //! `get_dead_code` as a page.
 
 use almanac_engine::phrase::counted;
+use almanac_engine::session::Reach;
 use almanac_insight::Evidence;
 use almanac_insight::dead_code::{self, Criteria, DOUBTFUL, Finding, Kind};
-use almanac_tools::html::Links;
 use almanac_tools::html::blocks::{
     Tone, card, empty, figures, list, number, remainder, sentence, tag,
 };
@@ -14,7 +14,7 @@ use super::{Shown, View, filter};
 use crate::ui::visit::Visit;
 
 pub(super) const VIEW: View =
-    View { route: "/dead-code", tab: Some("Dead code"), is_scoped: true, show };
+    View { route: "/dead-code", tab: Some("Dead code"), reach: Some(Reach::Place), show };
 
 const FINDINGS_SHOWN: usize = 300;
 const KINDS: [(&str, &str); 5] = [
@@ -48,7 +48,7 @@ fn show(visit: &Visit) -> Result<Shown> {
         (card("Findings", "The most certain first", html! {
             @if shown.is_empty() { (empty("Nothing unused was found here.")) }
             @for alike in shown.chunk_by(|one, other| (&one.reason, one.safe_to_delete) == (&other.reason, other.safe_to_delete)) {
-                (group(alike))
+                (group(visit, alike))
             }
             (remainder(FINDINGS_SHOWN, findings.len()))
         }))
@@ -63,7 +63,7 @@ fn lines(finding: &Finding) -> usize {
 }
 
 /// Findings with one reason, which stands once above them.
-fn group(alike: &[Finding]) -> Markup {
+fn group(visit: &Visit, alike: &[Finding]) -> Markup {
     let first = &alike[0];
     html! {
         h3.group {
@@ -71,15 +71,15 @@ fn group(alike: &[Finding]) -> Markup {
             span { (sentence(&first.reason)) }
             span.aside { (format!("confidence {:.2}", first.confidence)) }
         }
-        (list(alike.iter().map(row), ""))
+        (list(alike.iter().map(|it| row(visit, it)), ""))
     }
 }
 
-fn row(finding: &Finding) -> Markup {
+fn row(visit: &Visit, finding: &Finding) -> Markup {
     html! {
         div.finding {
             code { (finding.name()) }
-            (Links::Live.line(&finding.path, finding.line))
+            (visit.links().line(&finding.path, finding.line))
             span.aside.number { (counted(lines(finding), "line")) }
         }
         @if let Some(triage) = &finding.triage {

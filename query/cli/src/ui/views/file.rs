@@ -5,11 +5,11 @@ use almanac_format::graph::{FileId, Graph, SymbolId};
 use almanac_insight::Evidence;
 use almanac_insight::risk::{self, FileRisk};
 use almanac_tools::html::blocks::{card, empty, figures, list, number, remainder, table};
-use almanac_tools::html::{Links, history};
+use almanac_tools::html::history;
 use anyhow::Result;
 use maud::{Markup, html};
 
-use super::{Shown, memories, overview, trail, warn_if_stale};
+use super::{Shown, memories, overview, trail};
 use crate::ui::drawing::source::source;
 use crate::ui::visit::Visit;
 
@@ -20,7 +20,7 @@ pub(super) fn show(visit: &Visit, file: FileId) -> Result<Shown> {
     let evidence = Evidence::open_quietly(&visit.context)?;
     let graph = &evidence.graph;
     let row = evidence.graph.files.row(file);
-    warn_if_stale(visit, [row.path])?;
+    visit.rests_on([row.path])?;
     if !row.problem.is_empty() {
         visit.context.warn(format!("This file may be indexed only in part: {}.", row.problem));
     }
@@ -39,8 +39,8 @@ pub(super) fn show(visit: &Visit, file: FileId) -> Result<Shown> {
                     ("Bus factor", number(risk.ownership.bus_factor)),
                 ]))
                 div.with-side {
-                    (card("Source", &format!("{}, {}", row.language, row.role), source(&visit.context, symbol)?))
-                    div.stack { (memories::about(visit, symbol)) (outline(graph, symbol)) (surroundings(&evidence, file, risk)) }
+                    (card("Source", &format!("{}, {}", row.language, row.role), source(visit, symbol)?))
+                    div.stack { (memories::about(visit, symbol)) (outline(visit, graph, symbol)) (surroundings(visit, &evidence, file, risk)) }
                 }
             }
         }
@@ -49,9 +49,9 @@ pub(super) fn show(visit: &Visit, file: FileId) -> Result<Shown> {
 }
 
 /// Top-level definitions and their members.
-fn outline(graph: &Graph, file: SymbolId) -> Markup {
+fn outline(visit: &Visit, graph: &Graph, file: SymbolId) -> Markup {
     let entry = |symbol: SymbolId| {
-        html! { a.path href=[Links::Live.to_code(&graph.public_id(symbol))] { (graph.symbols.name.get(symbol)) } }
+        html! { a.path href=[visit.links().to_code(&graph.public_id(symbol))] { (graph.symbols.name.get(symbol)) } }
     };
     let content = html! {
         ul.outline {
@@ -66,21 +66,21 @@ fn outline(graph: &Graph, file: SymbolId) -> Markup {
     html! { @if graph.children(file).next().is_some() { (card("Outline", "", content)) } }
 }
 
-fn surroundings(evidence: &Evidence, file: FileId, risk: &FileRisk) -> Markup {
+fn surroundings(visit: &Visit, evidence: &Evidence, file: FileId, risk: &FileRisk) -> Markup {
     let partners = risk.co_changes.iter().map(|partner| {
         html! {
-            td.wide { (Links::Live.code(&partner.path)) @if partner.no_import { (history::no_import()) } }
+            td.wide { (visit.links().code(&partner.path)) @if partner.no_import { (history::no_import()) } }
             td.number { (percent(partner.share)) }
         }
     });
     let commits =
         evidence.steps(file).take(COMMITS_SHOWN).map(|step| history::commit(&step.cite()));
     let dependents =
-        risk.dependents.iter().take(DEPENDENTS_SHOWN).map(|path| Links::Live.code(path));
+        risk.dependents.iter().take(DEPENDENTS_SHOWN).map(|path| visit.links().code(path));
     html! {
         (card("Owners", "Without bots, coding agents and sweeps", history::owners(&risk.ownership)))
         (card("Changes with", "", table(&["File", "#Of its commits"], partners, "No file shares enough commits with it.")))
-        (card("Latest commits", "", html! { (list(commits, "The stored history has none.")) (remainder(COMMITS_SHOWN, risk.commits)) }))
+        (card("Latest commits", "", html! { (list(commits, "The stored history has none.")) (super::more(visit.links().about(super::history::VIEW.route, evidence.path(file)), COMMITS_SHOWN, risk.commits)) }))
         (card("Dependents", "", html! { (list(dependents, "None is proven.")) (remainder(DEPENDENTS_SHOWN, risk.dependents.len())) }))
     }
 }

@@ -1,9 +1,9 @@
 //! `get_health` as a page.
 
+use almanac_engine::session::Reach;
 use almanac_engine::target::Target;
 use almanac_insight::Evidence;
 use almanac_insight::health::{FunctionHealth, Part, Plan, examine};
-use almanac_tools::html::Links;
 use almanac_tools::html::blocks::{
     Tone, card, figures, list, meter, number, remainder, sentence, table, tag,
 };
@@ -13,7 +13,8 @@ use maud::{Markup, html};
 use super::{Shown, View};
 use crate::ui::visit::Visit;
 
-pub(super) const VIEW: View = View { route: "/health", tab: Some("Health"), is_scoped: true, show };
+pub(super) const VIEW: View =
+    View { route: "/health", tab: Some("Health"), reach: Some(Reach::Place), show };
 
 const LIMIT: usize = 25;
 const BEST_SCORE: f64 = 10.0;
@@ -24,14 +25,14 @@ fn show(visit: &Visit) -> Result<Shown> {
     let health = examine(&evidence, &[Target::Place(place.clone())], Part::ALL, LIMIT)?;
     let files = health.files.iter().map(|file| {
         html! {
-            td.wide { (Links::Live.code(&file.path)) }
+            td.wide { (visit.links().code(&file.path)) }
             td.number { (number(file.recent_commits)) }
             td.dim { @if let Some(trend) = &file.trend { (trend.direction.name()) } }
             td.number { (format!("{:.1}", file.score)) (meter(file.score / BEST_SCORE)) }
         }
     });
     let documents = health.stale_docs.iter().map(|doc| {
-        html! { (Links::Live.line(&doc.path, doc.line)) div.aside { code { (doc.name) } ": " (sentence(&doc.reason)) } }
+        html! { (visit.links().line(&doc.path, doc.line)) div.aside { code { (doc.name) } ": " (sentence(&doc.reason)) } }
     });
     let content = html! {
         (figures(&[
@@ -41,7 +42,7 @@ fn show(visit: &Visit) -> Result<Shown> {
         ]))
         div.columns {
             (card("Functions", "The worst first, each with a first step", html! {
-                (list(health.functions.iter().map(|it| function(it, &health.plans)), "No function is past a limit."))
+                (list(health.functions.iter().map(|it| function(visit, it, &health.plans)), "No function is past a limit."))
                 (remainder(LIMIT, health.functions_marked))
             }))
             div.stack {
@@ -59,10 +60,10 @@ fn show(visit: &Visit) -> Result<Shown> {
     )
 }
 
-fn function(function: &FunctionHealth, plans: &[Plan]) -> Markup {
+fn function(visit: &Visit, function: &FunctionHealth, plans: &[Plan]) -> Markup {
     html! {
         div.byline {
-            (Links::Live.code(&function.site.id))
+            (visit.links().code(&function.site.id))
             @for marker in &function.markers {
                 @let tone = if marker.value.saturating_sub(marker.limit) > marker.limit { Tone::Caution } else { Tone::Neutral };
                 span title={ "The limit is " (marker.limit) } { (tag(tone, format!("{} {}", marker.name, marker.value))) }
@@ -70,7 +71,7 @@ fn function(function: &FunctionHealth, plans: &[Plan]) -> Markup {
         }
         @for plan in plans.iter().filter(|plan| plan.symbol == function.site.id) {
             p.aside {
-                a href=[Links::Live.to_line(&plan.symbol, plan.line)] { "Lines " (plan.line) "–" (plan.end_line) } ": " (sentence(&plan.step))
+                a href=[visit.links().to_line(&plan.symbol, plan.line)] { "Lines " (plan.line) "–" (plan.end_line) } ": " (sentence(&plan.step))
             }
         }
     }

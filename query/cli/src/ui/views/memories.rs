@@ -3,15 +3,14 @@
 use almanac_engine::BadCall;
 use almanac_memory::{self as memory, Filter, Kind, Note, Tier};
 use almanac_tools::html::blocks::{card, figures, list, meter, number, table};
-use almanac_tools::html::{Links, memories};
+use almanac_tools::html::memories;
 use anyhow::Result;
 use maud::{Markup, html};
 
 use super::{Shown, View, any_or, filter};
 use crate::ui::visit::Visit;
 
-pub(super) const VIEW: View =
-    View { route: "/memories", tab: Some("Memories"), is_scoped: false, show };
+pub(super) const VIEW: View = View { route: "/memories", tab: Some("Memories"), reach: None, show };
 
 const NOTES_SHOWN: usize = 100;
 /// Staleness is known only once a memory has been read and its code compared, so that filter reads
@@ -49,7 +48,7 @@ fn show(visit: &Visit) -> Result<Shown> {
         }
         div.tiers { (figures(&tiers)) }
         (filters(visit))
-        (card("Stored", &format!("{order}{cut}"), list(notes.iter().take(NOTES_SHOWN).map(row), nothing)))
+        (card("Stored", &format!("{order}{cut}"), list(notes.iter().take(NOTES_SHOWN).map(|it| row(visit, it)), nothing)))
     };
     Ok(Shown { title: "Memories".into(), content })
 }
@@ -81,7 +80,7 @@ fn filters(visit: &Visit) -> Markup {
             form action=(VIEW.route) {
                 input type="search" name="q" value=(visit.get("q")) placeholder="Recall by \
                     meaning" aria-label="Search the memories";
-                @for name in ["tier", "kind", "stale"] {
+                @for name in ["tier", "kind", "stale", "path"] {
                     @if !visit.get(name).is_empty() { input type="hidden" name=(name) value=(visit.get(name)); }
                 }
             }
@@ -92,10 +91,10 @@ fn filters(visit: &Visit) -> Markup {
     }
 }
 
-fn row(note: &Note) -> Markup {
+fn row(visit: &Visit, note: &Note) -> Markup {
     html! {
         div.split {
-            (memories::note(note, Links::Live, memories::EXCERPT))
+            (memories::note(note, visit.links(), memories::EXCERPT))
             span.aside.number { (format!("activation {:.2}", note.activation)) (meter(note.activation)) }
         }
     }
@@ -117,9 +116,9 @@ fn one(visit: &Visit, note: &Note) -> Shown {
             ("Importance", format!("{:.2}", note.importance)),
             ("Uses", number(note.uses)),
         ]))
-        (card("Text", "", list([memories::note(note, Links::Live, usize::MAX)], "")))
+        (card("Text", "", list([memories::note(note, visit.links(), usize::MAX)], "")))
         @if !note.metadata.is_empty() { (card("Metadata", "", table(&["Field", "Value"], fields, ""))) }
-        (card("Linked memories", "", list(linked.iter().map(row), "It is linked with no other.")))
+        (card("Linked memories", "", list(linked.iter().map(|it| row(visit, it)), "It is linked with no other.")))
     };
     Shown { title, content }
 }
@@ -128,6 +127,6 @@ fn one(visit: &Visit, note: &Note) -> Shown {
 pub(super) fn about(visit: &Visit, symbol: almanac_format::graph::SymbolId) -> Markup {
     const SHOWN: usize = 8;
     let notes = memory::concerning(&visit.context, &[symbol], SHOWN);
-    let items = notes.iter().map(|note| memories::note(note, Links::Live, memories::EXCERPT));
+    let items = notes.iter().map(|note| memories::note(note, visit.links(), memories::EXCERPT));
     html! { @if !notes.is_empty() { (card("Memories", "", list(items, ""))) } }
 }

@@ -1,19 +1,23 @@
 //! The dashboard's pages, and the headings and filters that they have in common.
 
 mod activity;
+mod change;
 mod dead_code;
 mod file;
 mod health;
+mod history;
 mod memories;
 mod overview;
 mod owners;
+mod references;
 mod risk;
 mod search;
 mod symbol;
 
+use almanac_engine::session::Reach;
 use almanac_engine::target::{Miss, Place, Target};
-use almanac_tools::html::blocks::{list, sentence};
-use almanac_tools::html::{Links, address, repository_name};
+use almanac_tools::html::blocks::{list, number, remainder, sentence};
+use almanac_tools::html::{address, repository_name};
 use anyhow::Result;
 use maud::{Markup, html};
 use serde::Deserialize;
@@ -23,8 +27,8 @@ use super::visit::Visit;
 pub(super) struct View {
     pub route: &'static str,
     pub tab: Option<&'static str>,
-    /// Whether `path` narrows it to a folder, which then stays chosen from tab to tab.
-    pub is_scoped: bool,
+    /// What it rests on, if that is code. [`Reach::Place`] is the folder that `path` has chosen.
+    pub reach: Option<Reach>,
     pub show: fn(&Visit) -> Result<Shown>,
 }
 
@@ -41,8 +45,11 @@ pub(super) const VIEWS: &[View] = &[
     dead_code::VIEW,
     memories::VIEW,
     activity::VIEW,
+    change::VIEW,
     search::VIEW,
-    View { route: "/code", tab: None, is_scoped: false, show: code },
+    references::VIEW,
+    history::VIEW,
+    View { route: "/code", tab: None, reach: Some(Reach::Uses), show: code },
 ];
 
 /// Whatever `id` names, in any form that the tools accept.
@@ -55,7 +62,7 @@ fn code(visit: &Visit) -> Result<Shown> {
 }
 
 /// The page for a name that fits several things, or none.
-pub(super) fn candidates(miss: &Miss) -> Shown {
+pub(super) fn candidates(visit: &Visit, miss: &Miss) -> Shown {
     #[derive(Default, Deserialize)]
     struct Explained {
         message: String,
@@ -66,7 +73,7 @@ pub(super) fn candidates(miss: &Miss) -> Shown {
     let title = if miss.is_ambiguous() { "Which one?" } else { "Not found" };
     let content = html! {
         header.heading { div { h1 { (title) } p { (sentence(&message)) } } }
-        section.card { (list(candidates.iter().map(|it| Links::Live.code(&it.id)), "No name is near it; try a search.")) }
+        section.card { (list(candidates.iter().map(|it| visit.links().code(&it.id)), "No name is near it; try a search.")) }
     };
     Shown { title: title.into(), content }
 }
@@ -89,6 +96,8 @@ impl Shown {
         let graph = visit.context.graph()?;
         let tab = view.tab.unwrap_or_default();
         let path = Some(place.path(&graph)).filter(|&path| path != ".");
+        let edited = visit.context.edited()?.iter().map(String::as_str);
+        visit.rests_on(edited.filter(|edited| edited.starts_with(path.unwrap_or_default())))?;
         let content = html! {
             header.heading { div { h1 { (trail(visit, view.route, path.unwrap_or_default())) } p { (about) } } }
             (content)
@@ -113,7 +122,7 @@ fn trail(visit: &Visit, route: &'static str, path: &str) -> Markup {
                 span { "/" }
                 @match part.strip_suffix('/') {
                     Some(folder) => a href=(address(route, &[("path", so_far)])) { (folder) },
-                    None => a href=[Links::Live.to_code(so_far)] { (part) },
+                    None => a href=[visit.links().to_code(so_far)] { (part) },
                 }
             }
         }
@@ -145,12 +154,17 @@ fn any_or(
     [("", any)].into_iter().chain(names.iter().map(|&name| (name, name)))
 }
 
-/// Adds a warning if some of these files differ on the disk.
-fn warn_if_stale<'a>(visit: &Visit, paths: impl IntoIterator<Item = &'a str>) -> Result<()> {
-    let paths = std::collections::BTreeSet::from_iter(paths);
-    let stale = visit.context.stale(paths)?;
-    if !stale.is_empty() {
-        visit.context.warn(almanac_tools::answer::stale_note(&stale));
+/// Says what was left out of a list, and leads to the rest if a page has it.
+fn more(address: Option<String>, shown: usize, total: usize) -> Markup {
+    match address.filter(|_| total > shown) {
+        Some(address) => html! {
+            p.remainder { "Showing " (number(shown)) " of " (number(total)) ". " a href=(address) { "Show all" } }
+        },
+        None => remainder(shown, total),
     }
-    Ok(())
+}
+
+/// The heading of a page about a symbol or a file, which leads back to its source.
+fn heading(visit: &Visit, lead: &str, id: &str, about: &str) -> Markup {
+    html! { header.heading { div { h1 { (lead) " " (visit.links().code(id)) } p { (sentence(about)) } } } }
 }

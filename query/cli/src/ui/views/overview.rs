@@ -1,11 +1,12 @@
 //! The first page: what a repository or a folder consists of.
 
 use almanac_engine::phrase::{clip, counted};
+use almanac_engine::session::Reach;
 use almanac_engine::target::Place;
 use almanac_insight::Evidence;
 use almanac_insight::overview::{Module, Overview, survey};
 use almanac_tools::html::blocks::{card, figures, list, meter, number, table};
-use almanac_tools::html::{Links, history};
+use almanac_tools::html::history;
 use anyhow::Result;
 use maud::{Markup, html};
 
@@ -13,8 +14,12 @@ use super::{Shown, View};
 use crate::ui::drawing::treemap::treemap;
 use crate::ui::visit::Visit;
 
-pub(super) const VIEW: View =
-    View { route: "/", tab: Some("Overview"), is_scoped: true, show: |it| show(it, &it.scope()?) };
+pub(super) const VIEW: View = View {
+    route: "/",
+    tab: Some("Overview"),
+    reach: Some(Reach::Place),
+    show: |it| show(it, &it.scope()?),
+};
 
 const TREEMAP_HEIGHT: f64 = 340.0;
 const ENTRY_POINTS_SHOWN: usize = 6;
@@ -34,16 +39,16 @@ pub(super) fn show(visit: &Visit, place: &Place) -> Result<Shown> {
             (history::AUTHORS, number(overview.ownership.authors)),
             ("Bus factor of the source files", number(overview.ownership.bus_factor)),
         ]))
-        (card("Map", "Area is lines, colour is risk", treemap(&evidence, place, VIEW.route, TREEMAP_HEIGHT)?))
+        (card("Map", "Area is lines, colour is risk", treemap(&evidence, visit.links(), place, VIEW.route, TREEMAP_HEIGHT)?))
         div.columns {
-            (card("Modules", "The largest first", modules(&overview)))
-            div.stack { (landmarks(&overview)) }
+            (card("Modules", "The largest first", modules(visit, &overview)))
+            div.stack { (landmarks(visit, &overview)) }
         }
     };
     Shown::scoped(visit, &VIEW, place, &overview.summary, content)
 }
 
-fn modules(overview: &Overview) -> Markup {
+fn modules(visit: &Visit, overview: &Overview) -> Markup {
     let largest = overview.modules.first().map_or(1, |module| module.lines.max(1));
     let row = |module: &Module| {
         let about = if module.summary.is_empty() {
@@ -52,7 +57,7 @@ fn modules(overview: &Overview) -> Markup {
             module.summary.clone()
         };
         html! {
-            td.wide { (Links::Live.code(&module.path)) div.aside { (clip(&about, MAX_SUMMARY)) } }
+            td.wide { (visit.links().code(&module.path)) div.aside { (clip(&about, MAX_SUMMARY)) } }
             td.number { (number(module.files)) }
             td.number { (number(module.lines)) (meter(module.lines as f64 / largest as f64)) }
         }
@@ -61,7 +66,7 @@ fn modules(overview: &Overview) -> Markup {
         (table(&["Module", "#Files", "#Lines"], overview.modules.iter().map(row), "There is no source code here."))
         (left_out(overview))
         @if !overview.other_folders.is_empty() {
-            p.remainder { "Not product code:" @for folder in &overview.other_folders { " " (Links::Live.code(folder)) } }
+            p.remainder { "Not product code:" @for folder in &overview.other_folders { " " (visit.links().code(folder)) } }
         }
     }
 }
@@ -73,14 +78,17 @@ pub(super) fn left_out(overview: &Overview) -> Markup {
     html! { @if rest > 0 && !overview.modules.is_empty() { p.remainder { "Smaller modules hold " (counted(rest, "further file")) "." } } }
 }
 
-fn landmarks(overview: &Overview) -> Markup {
-    let hotspots =
-        history::hotspots(&overview.hotspots, Links::Live, "The stored history has no work here.");
+fn landmarks(visit: &Visit, overview: &Overview) -> Markup {
+    let hotspots = history::hotspots(
+        &overview.hotspots,
+        visit.links(),
+        "The stored history has no work here.",
+    );
     let central = overview.central_symbols.iter().map(|central| {
-        html! { td.wide { (Links::Live.code(&central.site.id)) } td.number { (number(central.users)) } }
+        html! { td.wide { (visit.links().code(&central.site.id)) } td.number { (number(central.users)) } }
     });
     let entries = overview.entry_points.iter().take(ENTRY_POINTS_SHOWN).map(|entry| {
-        html! { (Links::Live.line(&entry.path, entry.line)) " " span.aside { (entry.name) } }
+        html! { (visit.links().line(&entry.path, entry.line)) " " span.aside { (entry.name) } }
     });
     html! {
         (card("Hotspots", "Commits and fixes of the last year", hotspots))

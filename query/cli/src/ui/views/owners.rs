@@ -3,12 +3,13 @@
 use std::cmp::Reverse;
 
 use almanac_engine::phrase::{counted, percent};
+use almanac_engine::session::Reach;
 use almanac_insight::overview::{Module, survey};
 use almanac_insight::risk::FileRisk;
 use almanac_insight::time::{YEAR, date};
 use almanac_insight::{Evidence, Ownership};
 use almanac_tools::html::blocks::{Tone, card, meter, number, remainder, table, tag};
-use almanac_tools::html::{Links, address, history};
+use almanac_tools::html::{address, history, subdued};
 use anyhow::Result;
 use maud::{Markup, html};
 use rustc_hash::FxHashSet;
@@ -16,7 +17,8 @@ use rustc_hash::FxHashSet;
 use super::{Shown, View, overview, risk};
 use crate::ui::visit::Visit;
 
-pub(super) const VIEW: View = View { route: "/owners", tab: Some("Owners"), is_scoped: true, show };
+pub(super) const VIEW: View =
+    View { route: "/owners", tab: Some("Owners"), reach: Some(Reach::Place), show };
 
 const PAIRS_SHOWN: usize = 15;
 /// A main author who has left a module alone for longer may no longer be the one to ask.
@@ -29,7 +31,7 @@ fn show(visit: &Visit) -> Result<Shown> {
     let rows = overview
         .modules
         .iter()
-        .map(|module| module_row(&evidence, module))
+        .map(|module| module_row(visit, &evidence, module))
         .collect::<Result<Vec<_>>>()?;
     let modules = table(
         &["Module", "Main author", "#Share", "#Authors", "#Bus factor"],
@@ -46,7 +48,7 @@ fn show(visit: &Visit) -> Result<Shown> {
             (card("By module", "The largest first", html! { (modules) (overview::left_out(&overview)) }))
             div.stack {
                 (card("Main authors", &people, history::owners(&overview.ownership)))
-                (card("Changed together", "The riskiest files and their partners in code, without sweeps", pairs(&evidence, &risk::riskiest(&evidence, &place)?)))
+                (card("Changed together", "The riskiest files and their partners in code, without sweeps", pairs(visit, &evidence, &risk::riskiest(&evidence, &place)?)))
             }
         }
     };
@@ -56,12 +58,12 @@ fn show(visit: &Visit) -> Result<Shown> {
     Shown::scoped(visit, &VIEW, &place, about, content)
 }
 
-fn module_row(evidence: &Evidence, module: &Module) -> Result<Markup> {
+fn module_row(visit: &Visit, evidence: &Evidence, module: &Module) -> Result<Markup> {
     let place = evidence.context.targets()?.place(&module.path)?;
     let ownership = Ownership::of(evidence, evidence.main_files(&place));
     let deeper = module.path.ends_with('/').then(|| address(VIEW.route, &[("path", &module.path)]));
     Ok(html! {
-        td { a.path href=[deeper.or_else(|| Links::Live.to_code(&module.path))] { (module.path) } }
+        td { a.path href=[deeper.or_else(|| visit.links().to_code(&module.path))] { (subdued(&module.path)) } }
         @match ownership.owners.first() {
             Some(owner) => {
                 td {
@@ -77,7 +79,7 @@ fn module_row(evidence: &Evidence, module: &Module) -> Result<Markup> {
     })
 }
 
-fn pairs(evidence: &Evidence, files: &[FileRisk]) -> Markup {
+fn pairs(visit: &Visit, evidence: &Evidence, files: &[FileRisk]) -> Markup {
     let mut pairs: Vec<_> = files
         .iter()
         .flat_map(|file| file.co_changes.iter().map(move |it| (&file.path, it)))
@@ -91,8 +93,8 @@ fn pairs(evidence: &Evidence, files: &[FileRisk]) -> Markup {
     let rows = pairs.iter().take(PAIRS_SHOWN).map(|(path, partner)| {
         html! {
             td.wide {
-                div { (Links::Live.code(path)) }
-                div { (Links::Live.code(&partner.path)) @if partner.no_import { (history::no_import()) } }
+                div { (visit.links().code(path)) }
+                div { (visit.links().code(&partner.path)) @if partner.no_import { (history::no_import()) } }
             }
             td.number { (number(partner.commits)) }
         }

@@ -1,10 +1,11 @@
 //! The treemap, and the riskiest files with the signals behind their scores.
 
+use almanac_engine::session::Reach;
 use almanac_engine::target::Place;
 use almanac_insight::Evidence;
 use almanac_insight::risk::{self, FileRisk, Scores};
 use almanac_tools::html::blocks::{card, number, remainder, table};
-use almanac_tools::html::{Links, history};
+use almanac_tools::html::history;
 use anyhow::Result;
 use maud::html;
 
@@ -12,7 +13,8 @@ use super::{Shown, View};
 use crate::ui::drawing::treemap::treemap;
 use crate::ui::visit::Visit;
 
-pub(super) const VIEW: View = View { route: "/risk", tab: Some("Risk"), is_scoped: true, show };
+pub(super) const VIEW: View =
+    View { route: "/risk", tab: Some("Risk"), reach: Some(Reach::Place), show };
 
 const TREEMAP_HEIGHT: f64 = 600.0;
 const FILES_SHOWN: usize = 30;
@@ -23,7 +25,7 @@ fn show(visit: &Visit) -> Result<Shown> {
     let row = |file: &FileRisk| {
         html! {
             td.number { (history::risk(file.score)) }
-            td.wide { (Links::Live.code(&file.path)) }
+            td.wide { (visit.links().code(&file.path)) }
             td.dim.unbroken { (file.reasons.join(", ")) }
             td.dim.unbroken { @if let Some(trend) = file.trend { (trend.name()) } }
             td.number { (number(file.dependents.len())) }
@@ -33,7 +35,7 @@ fn show(visit: &Visit) -> Result<Shown> {
     let headings = ["#Risk", "File", "Why", "Trend", "#Dependents", "#Bus factor"];
     let files = riskiest(&evidence, &place)?;
     let content = html! {
-        (card("Map", "Area is lines, colour is risk. Choose a folder to zoom in", treemap(&evidence, &place, VIEW.route, TREEMAP_HEIGHT)?))
+        (card("Map", "Area is lines, colour is risk. Choose a folder to zoom in", treemap(&evidence, visit.links(), &place, VIEW.route, TREEMAP_HEIGHT)?))
         (card("Riskiest files", "", html! {
             (table(&headings, files.iter().map(row), "There is no source file here to rank."))
             (remainder(FILES_SHOWN, evidence.main_files(&place).len()))

@@ -2,26 +2,27 @@
 
 use almanac_engine::phrase::{clip, counted, name_in};
 use almanac_engine::search::Kind;
-use almanac_tools::html::Links;
+use almanac_engine::session::Reach;
 use almanac_tools::html::blocks::{Tone, card, list, remainder, tag};
 use anyhow::Result;
 use maud::{Markup, html};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Named, Shown, View, any_or, filter, warn_if_stale};
+use super::{Named, Shown, View, any_or, filter};
 use crate::ui::visit::Visit;
 
-pub(super) const VIEW: View = View { route: "/search", tab: None, is_scoped: false, show };
+pub(super) const VIEW: View = View { route: "/search", tab: None, reach: Some(Reach::Words), show };
 
 const LIMIT: usize = 50;
 const MAX_LINE: usize = 200;
-const MODES: [(&str, &str); 5] = [
+const MODES: [(&str, &str); 6] = [
     ("", "best match"),
     ("symbol", "names"),
     ("path", "paths"),
     ("concept", "meaning"),
     ("text", "exact text"),
+    ("regex", "regex"),
 ];
 
 #[derive(Default, Deserialize)]
@@ -49,7 +50,7 @@ fn show(visit: &Visit) -> Result<Shown> {
     let arguments = json!({"query": query, "mode": visit.get("mode"), "kind": visit.get("kind"), "limit": LIMIT});
     let found: Results =
         if query.is_empty() { Results::default() } else { visit.call("search", arguments)? };
-    warn_if_stale(visit, found.results.iter().map(|hit| hit.path.as_str()))?;
+    visit.rests_on(found.results.iter().map(|hit| hit.path.as_str()))?;
     let title =
         if query.is_empty() { "Search".to_owned() } else { clip(query, MAX_LINE).into_owned() };
     let hint = match (found.results.len(), found.confidence.as_str()) {
@@ -69,21 +70,21 @@ fn show(visit: &Visit) -> Result<Shown> {
             (filter(visit, &VIEW, "kind", any_or("any file", Kind::NAMES)))
         }
         (card("Results", &hint, html! {
-            (list(found.results.iter().map(hit), nothing))
+            (list(found.results.iter().map(|it| hit(visit, it)), nothing))
             (remainder(found.results.len(), found.total.unwrap_or(0)))
         }))
         @if !found.suggestions.is_empty() {
-            (card("Near names", "", list(found.suggestions.iter().map(|near| Links::Live.code(&near.id)), "")))
+            (card("Near names", "", list(found.suggestions.iter().map(|near| visit.links().code(&near.id)), "")))
         }
     };
     Ok(Shown { title, content })
 }
 
-fn hit(hit: &Hit) -> Markup {
+fn hit(visit: &Visit, hit: &Hit) -> Markup {
     let address = if hit.matched.is_some() {
-        Links::Live.to_line(&hit.id, hit.line)
+        visit.links().to_line(&hit.id, hit.line)
     } else {
-        Links::Live.to_code(&hit.id)
+        visit.links().to_code(&hit.id)
     };
     let quote = hit.matched.as_ref().unwrap_or(&hit.signature);
     html! {

@@ -3,7 +3,6 @@
 use almanac_engine::phrase::counted;
 use almanac_engine::place::Site;
 use almanac_format::graph::SymbolId;
-use almanac_tools::html::Links;
 use almanac_tools::html::blocks::{Tone, card, list, remainder, tag};
 use almanac_tools::lookup::Totals;
 use anyhow::Result;
@@ -11,7 +10,7 @@ use maud::{Markup, html};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::{Named, Shown, memories, overview, trail, warn_if_stale};
+use super::{Named, Shown, history, memories, more, overview, references, trail};
 use crate::ui::drawing::call_graph::{Node, call_graph};
 use crate::ui::drawing::source::source;
 use crate::ui::visit::Visit;
@@ -30,7 +29,6 @@ struct Lookup {
     implemented_by: Vec<Named>,
     callers: Vec<Neighbour>,
     possible_callers: Vec<Neighbour>,
-    references: Vec<Neighbour>,
     callees: Vec<Neighbour>,
     totals: Totals,
 }
@@ -58,11 +56,11 @@ pub(super) fn show(visit: &Visit, symbol: SymbolId) -> Result<Shown> {
     let most = if visit.get("all").is_empty() { FEW } else { ALL };
     let lookup: Lookup =
         visit.call("lookup_symbol", json!({"symbol": site.id, "limit": most.max(LISTED)}))?;
-    warn_if_stale(visit, [site.path.as_str()])?;
+    visit.rests_on([site.path.as_str()])?;
     let totals = &lookup.totals;
     let has_calls =
         row.kind.is_callable() || totals.callers + totals.possible_callers + totals.callees > 0;
-    let side = html! { (memories::about(visit, symbol)) (relatives(&lookup, &site)) };
+    let side = html! { (memories::about(visit, symbol)) (relatives(visit, &lookup, &site)) (references::first(visit, &site)?) (history::latest(visit, &site.id)?) };
     let content = html! {
         header.heading { div {
             (trail(visit, overview::VIEW.route, &site.path))
@@ -71,8 +69,8 @@ pub(super) fn show(visit: &Visit, symbol: SymbolId) -> Result<Shown> {
         } }
         @if has_calls { (calls(visit, &lookup, &site, most)) }
         div.with-side {
-            (card("Source", &format!("Lines {}–{}", row.start_line, row.end_line), source(&visit.context, symbol)?))
-            @if !side.0.is_empty() { div.stack { (side) } }
+            (card("Source", &format!("Lines {}–{}", row.start_line, row.end_line), source(visit, symbol)?))
+            div.stack { (side) }
         }
     };
     Ok(Shown { title: site.name().to_owned(), content })
@@ -98,7 +96,7 @@ fn calls(visit: &Visit, lookup: &Lookup, site: &Site, most: usize) -> Markup {
     let shown = callers.len() + callees.len();
     let total = totals.callers + totals.possible_callers + totals.callees;
     let content = html! {
-        (call_graph(&callers, site, &callees))
+        (call_graph(visit.links(), &callers, site, &callees))
         @if most == FEW && total > shown {
             p.remainder { a href=(visit.with("/code", "all", "true")) { "Show the other " (total - shown) } }
         } @else {
@@ -108,26 +106,24 @@ fn calls(visit: &Visit, lookup: &Lookup, site: &Site, most: usize) -> Markup {
     card("Calls", &counts.join(", "), content)
 }
 
-fn relatives(lookup: &Lookup, site: &Site) -> Markup {
+fn relatives(visit: &Visit, lookup: &Lookup, site: &Site) -> Markup {
+    let all = visit.get("all").is_empty().then(|| visit.with("/code", "all", "true"));
     let group = |title: &str, items: Vec<Markup>, total: usize| {
         let shown = items.len();
-        html! { @if shown > 0 { (card(title, "", html! { (list(items, "")) (remainder(shown, total)) })) } }
+        html! { @if shown > 0 { (card(title, "", html! { (list(items, "")) (more(all.clone(), shown, total)) })) } }
     };
-    let named = |others: &[Named]| others.iter().map(|other| Links::Live.code(&other.id)).collect();
+    let named =
+        |others: &[Named]| others.iter().map(|other| visit.links().code(&other.id)).collect();
     let members = lookup.fields.iter().chain(&lookup.members).map(|member| {
         let name = member.id.strip_prefix(&site.id).and_then(|rest| rest.strip_prefix('.'));
         name.map_or_else(
-            || Links::Live.code(&member.id),
-            |name| html! { a.path href=[Links::Live.to_code(&member.id)] { (name) } },
+            || visit.links().code(&member.id),
+            |name| html! { a.path href=[visit.links().to_code(&member.id)] { (name) } },
         )
-    });
-    let references = lookup.references.iter().map(|Neighbour { site, .. }| {
-        html! { a.path href=[Links::Live.to_line(&site.id, site.line)] { (site.name()) } div.aside { (site.path) ":" (site.line) } }
     });
     html! {
         (group("Extends or implements", named(&lookup.implements), 0))
         (group("Implemented by", named(&lookup.implemented_by), lookup.totals.implemented_by))
         (group("Members", members.collect(), lookup.totals.fields + lookup.totals.members))
-        (group("Other uses", references.collect(), lookup.totals.references))
     }
 }
