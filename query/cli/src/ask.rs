@@ -1,19 +1,14 @@
-//! `almanac ask`
+//! `almanac ask`: the tool, with its answer shown as it comes and a flag that an agent must not have.
 
 use std::process::ExitCode;
-use std::sync::Arc;
 
-use almanac_engine::BadCall;
 use almanac_engine::session::{Audience, Context, Session};
-use almanac_format::secrets;
-use almanac_memory as memory;
-use almanac_tools::REGISTRY;
-use almanac_tools::answer::Format;
-use almanac_tools::ask::{Chain, Response, Route, Tier};
-use anyhow::{Result, ensure};
+use almanac_tools::answer::{Format, answer, reply};
+use almanac_tools::ask::{Inquiry, Request};
+use almanac_tools::provider::Tier;
+use anyhow::Result;
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
-use serde_json::{Map, Value};
 
 use crate::command::{self, Command, Invocation, complain};
 
@@ -49,72 +44,41 @@ fn define(command: clap::Command) -> clap::Command {
 }
 
 fn run(Invocation { options, format, arguments }: Invocation) -> Result<ExitCode> {
-    let words: Vec<_> = arguments
-        .get_many::<String>("question")
-        .into_iter()
-        .flatten()
-        .map(String::as_str)
-        .collect();
-    let question = secrets::redact_text(words.join(" ").trim()).into_owned();
-    ensure!(
-        !question.is_empty(),
-        BadCall("the question is empty; try `almanac ask \"who calls main\"`".into())
-    );
-
     let session = Session::new(options)?;
-    let context = Context::new(&session);
-    let route = route(&context, &question, arguments)?;
     let verbose = arguments.get_flag("verbose");
+    let context = Context::new(&session);
+    let inquiry = Inquiry::new(&context, request(arguments), verbose, complain)?;
     if verbose {
-        complain(&route.to_string());
+        complain(&inquiry.route.to_string());
     }
-
-    let (tool, request) = route.call(&question, arguments.get_one("max-tokens").copied());
-    let chain = Chain::new(&session.settings()?.ask, route.tier, verbose, complain);
-    if chain.is_empty() && route.tier != Tier::Local {
+    if inquiry.lacks_a_model() {
         complain(&format!(
             "no model is set for the {} tier, so here is the pack and nothing was sent; \
              add [[ask.providers]] to your own almanac.toml for an answer in words",
-            route.tier
+            inquiry.route.tier
         ));
     }
-    let mut response = Response::new(question, route, tool);
-    let (exchange, reply) = if chain.is_empty() && format != Format::Json {
-        (
-            response.exchange(),
-            almanac_tools::call(&session, REGISTRY.named(tool)?, request, format)?,
-        )
-    } else {
-        let mut options = session.options().clone();
-        if !chain.is_empty() && !arguments.get_flag("include-private") {
-            options.audience = Audience::Others;
-        }
-        response.take_result(call_for_json(&Session::new(options)?, tool, request)?);
-        if !chain.is_empty() {
-            response.consult(&chain, format != Format::Json);
-        }
-        (response.exchange(), response.reply(&session, format)?)
-    };
-    if let Err(error) = memory::keep_exchange(&context, exchange) {
-        complain(&format!("the exchange was not kept: {error:#}"));
+    if !inquiry.has_a_model() && format != Format::Json {
+        let (tool, request) = inquiry.into_call();
+        return command::print(&almanac_tools::call(&session, tool, request, format)?);
     }
-    command::print(&reply)
+    command::print(&reply(&session, format, |context| {
+        let mut inquiry = Inquiry::new(context, request(arguments), verbose, complain)?;
+        if arguments.get_flag("include-private") {
+            inquiry.audience = Audience::Owner;
+        }
+        match format {
+            Format::Text { colour } => answer(inquiry.stream(&mut std::io::stdout(), colour)),
+            _ => answer(inquiry.answer()),
+        }
+    })?)
 }
 
-fn route(context: &Context, question: &str, arguments: &ArgMatches) -> Result<Route> {
-    let targets = context.targets()?;
-    let is_defined =
-        |name: &str| targets.symbol(name, None).err().is_none_or(|miss| miss.is_ambiguous());
-    let tier = arguments.get_one::<String>("tier").and_then(|name| Tier::from_name(name));
-    Ok(Route::of(question, tier, is_defined))
-}
-
-fn call_for_json(
-    session: &Arc<Session>,
-    tool: &str,
-    request: Map<String, Value>,
-) -> Result<Map<String, Value>> {
-    Ok(serde_json::from_str(
-        &almanac_tools::call(session, REGISTRY.named(tool)?, request, Format::Json)?.text,
-    )?)
+fn request(arguments: &ArgMatches) -> Request {
+    let words = arguments.get_many::<String>("question").into_iter().flatten();
+    Request {
+        question: Vec::from_iter(words.map(String::as_str)).join(" "),
+        tier: arguments.get_one::<String>("tier").and_then(|name| Tier::from_name(name)),
+        max_tokens: arguments.get_one("max-tokens").copied(),
+    }
 }

@@ -64,7 +64,7 @@ pub fn main() -> ExitCode {
         std::panic::set_hook(Box::new(|_| {}));
     }
     almanac_host::logging::start();
-    without_panic(|| run(&definition().get_matches())).unwrap_or_else(|error| {
+    let status = without_panic(parse_and_run).unwrap_or_else(|error| {
         if error
             .downcast_ref::<std::io::Error>()
             .is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
@@ -73,7 +73,24 @@ pub fn main() -> ExitCode {
         }
         complain(&format!("{error:#}"));
         if error.is::<BadCall>() { ExitCode::from(2) } else { ExitCode::FAILURE }
-    })
+    });
+    // A hook that is set up wrongly must not stop the agent, as status 2 does in Claude Code.
+    if status != ExitCode::SUCCESS && is_hook() { ExitCode::SUCCESS } else { status }
+}
+
+fn parse_and_run() -> Result<ExitCode> {
+    match definition().try_get_matches() {
+        Ok(matches) => run(&matches),
+        Err(error) => {
+            error.print()?;
+            Ok(ExitCode::from(error.exit_code() as u8))
+        }
+    }
+}
+
+fn is_hook() -> bool {
+    let matches = definition().ignore_errors(true).try_get_matches();
+    matches.is_ok_and(|matches| matches.subcommand_name() == Some(crate::hook::COMMAND.name))
 }
 
 fn definition() -> clap::Command {

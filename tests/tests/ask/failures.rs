@@ -43,7 +43,11 @@ fn anthropics_errors_are_explained() {
     let overloaded = anthropic_event(anthropic_error("overloaded_error", "Overloaded"));
     check("anthropic", Reply::Whole(stream(&[overloaded])), "it reported an error (Overloaded)");
     let too_long = anthropic_error("invalid_request_error", "prompt is too long: 9 tokens > 8");
-    check("anthropic", status(400, "", too_long), "too long for the model; lower --max-tokens");
+    check(
+        "anthropic",
+        status(400, "", too_long),
+        "too long for the model (prompt is too long: 9 tokens > 8); lower --max-tokens",
+    );
     check(
         "anthropic",
         anthropic(&[], "max_tokens"),
@@ -94,12 +98,12 @@ fn an_error_is_known_by_its_type_whatever_its_status() {
     let streamed = |event: String| Reply::Whole(stream(&[event, "\n\ndata: [DONE]\n\n".into()]));
     for (reply, expected) in [
         (status(429, "", unpaid), "out of credit"),
-        (status(500, "", &overflow), "lower --max-tokens (Too long)"),
+        (status(500, "", &overflow), "(Too long); lower --max-tokens"),
         (
             status(400, "", openai_error("context_length_exceeded", "Too long")),
-            "lower --max-tokens (Too long)",
+            "(Too long); lower --max-tokens",
         ),
-        (streamed(format!("data: {overflow}")), "lower --max-tokens (Too long)"),
+        (streamed(format!("data: {overflow}")), "(Too long); lower --max-tokens"),
         (
             streamed(format!("error: {}", json!({"code": 400, "message": "No room"}))),
             "an error (No room)",

@@ -4,6 +4,8 @@ mod answers;
 mod endings;
 mod failures;
 mod privacy;
+mod reranking;
+mod serving;
 mod sessions;
 
 use almanac_tests::Repo;

@@ -95,6 +95,10 @@ fn a_grep_for_a_symbol_gets_its_definition_and_any_other_gets_nothing() {
     let garbled =
         Output::of(repo.command("almanac").args(["hook", "claude"]).stdin(repo.input("{")));
     assert_eq!((garbled.code, garbled.stdout.as_str()), (Some(0), ""));
+    for line in ["hook clod", "hook", "hook claude --unknown", "hook claude --repo nowhere"] {
+        let output = almanac(&repo, line);
+        assert!(output.code == Some(0) && !output.stderr.is_empty(), "{line}");
+    }
 }
 
 #[test]

@@ -230,9 +230,11 @@ impl Tour {
     }
 
     fn ask(&mut self) {
-        let answer = provider::openai(&["See [shop/cart.py:20-22]."], "stop");
-        let providers =
-            [provider::status(400, "", "{}"), answer].map(|reply| Provider::playing([reply]));
+        let answers = ["See [shop/cart.py:20-22].", "See [shop/cart.py:20-22].", "[2, 1]"];
+        let providers = [
+            Provider::playing([provider::status(400, "", "{}")]),
+            Provider::playing(answers.map(|answer| provider::openai(&[answer], "stop"))),
+        ];
         self.repo.user_settings(&format!(
             "{SETTINGS}{}{}",
             providers[0].entry("openai"),
@@ -240,7 +242,10 @@ impl Tour {
         ));
         self.run("almanac ask", &["why does cart_total add postage", "--tier", "standard"]);
         self.run("almanac ask", &["who calls postage"]);
+        self.call("ask", json!({"question": "why does cart_total add postage"}));
+        self.call("recall", json!({"query": "keep prices in cents", "rerank": true}));
         self.run("almanac sessions", &[]);
+        self.repo.user_settings(SETTINGS);
     }
 
     fn tidy_memories(&mut self) {

@@ -1,4 +1,4 @@
-//! `[ask]`: the models that `almanac ask` may send code to.
+//! `[ask]`: the models that may be sent code.
 
 use std::num::{NonZeroU16, NonZeroU32};
 
@@ -20,6 +20,8 @@ pub struct AskSettings {
     pub timeout_seconds: NonZeroU16,
     /// The longest wait that a provider may ask for.
     pub max_wait_seconds: u16,
+    /// Whether providers are sent private memories too.
+    pub include_private: bool,
 }
 
 impl Default for AskSettings {
@@ -28,6 +30,7 @@ impl Default for AskSettings {
             providers: Vec::new(),
             timeout_seconds: DEFAULT_TIMEOUT_SECONDS,
             max_wait_seconds: DEFAULT_MAX_WAIT_SECONDS,
+            include_private: false,
         }
     }
 }
@@ -66,6 +69,7 @@ impl Table for AskSettings {
         Key::user_only("providers"),
         Key::user_only("timeout_seconds"),
         Key::user_only("max_wait_seconds"),
+        Key::user_only("include_private"),
     ];
 }
 

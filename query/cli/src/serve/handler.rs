@@ -134,14 +134,15 @@ fn explained(error: &anyhow::Error) -> String {
 }
 
 /// Every hint is set, since some clients refuse to run a tool without them.
-fn listing(tool: &Tool, in_workspace: bool) -> rmcp::model::Tool {
+fn listing(tool: &Tool, in_workspace: bool, has_provider: bool) -> rmcp::model::Tool {
     let mut schema = tool.input_schema();
     if in_workspace && tool.takes_repo() {
         let values = if tool.effect == Effect::Reads { "An alias, or all" } else { "An alias" };
         schema["properties"][REPO] = serde_json::json!({"type": "string", "description": values});
     }
     let reads = tool.effect == Effect::Reads;
-    let annotations = ToolAnnotations::new().read_only(reads).idempotent(reads).open_world(false);
+    let sends = has_provider && almanac_tools::may_send(tool);
+    let annotations = ToolAnnotations::new().read_only(reads).idempotent(reads).open_world(sends);
     rmcp::model::Tool::new(tool.name, tool.description, schema)
         .with_annotations(annotations.destructive(tool.effect == Effect::Destroys))
 }
@@ -169,11 +170,12 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
+        let has_provider = almanac_tools::provider::is_configured(&self.session);
         let tools = self
             .selection
             .tools()
             .iter()
-            .map(|tool| listing(tool, self.workspace.is_some()))
+            .map(|tool| listing(tool, self.workspace.is_some(), has_provider))
             .collect();
         Ok(ListToolsResult::with_all_items(tools)
             .with_ttl_ms(LIST_TTL_MS)
@@ -250,7 +252,8 @@ mod tests {
     #[test]
     fn the_default_list_is_short_enough_for_all_core_tools() {
         let selection = Selection::parse(&almanac_tools::REGISTRY, "core", false).unwrap();
-        let listings: Vec<_> = selection.tools().iter().map(|tool| listing(tool, false)).collect();
+        let listings: Vec<_> =
+            selection.tools().iter().map(|tool| listing(tool, false, false)).collect();
         let length = |tool| serde_json::to_string(tool).unwrap().chars().count();
         let lengths: Vec<_> = listings.iter().map(|tool| (&tool.name, length(tool))).collect();
         let total = serde_json::to_string(&ListToolsResult::with_all_items(listings.clone()))

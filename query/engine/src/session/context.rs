@@ -12,7 +12,7 @@ use anyhow::{Result, anyhow};
 
 use super::checkout::{Comparison, Confirmed};
 use super::index::Index;
-use super::{Drift, Git, Kept, Question, Session};
+use super::{Audience, Drift, Git, Kept, Question, Session};
 use crate::leash::without_panic;
 use crate::session::workspace::{Members, Scope};
 use crate::target::Targets;
@@ -22,6 +22,7 @@ pub struct Context {
     index: OnceLock<Result<Arc<Index>, String>>,
     members: OnceLock<Members>,
     question: Option<Question>,
+    audience: Audience,
     /// Those of the warnings that go on top.
     leading: Mutex<Vec<String>>,
     confirmed: Confirmed,
@@ -43,6 +44,7 @@ impl Context {
             index: OnceLock::new(),
             members: OnceLock::new(),
             question: None,
+            audience: Audience::Owner,
             leading: Mutex::default(),
             confirmed: Confirmed::default(),
             edited: OnceLock::new(),
@@ -55,6 +57,15 @@ impl Context {
     /// For a call whose answer names its blind spots.
     pub fn asking(self, question: Option<Question>) -> Self {
         Self { question, ..self }
+    }
+
+    /// For a call in one repository whose answer, with the memories in it, goes to others.
+    pub fn shown_to(self, audience: Audience) -> Self {
+        Self { audience, ..self }
+    }
+
+    pub fn audience(&self) -> Audience {
+        self.audience
     }
 
     pub fn question(&self) -> Option<&Question> {
@@ -189,7 +200,11 @@ impl Context {
 
     /// Sets `meta.truncated`, for an answer that says by itself what was left out.
     pub fn mark_truncated(&self) {
-        self.truncated.store(true, Ordering::Relaxed);
+        self.set_truncated(true);
+    }
+
+    pub fn set_truncated(&self, is_truncated: bool) {
+        self.truncated.store(is_truncated, Ordering::Relaxed);
     }
 
     /// Those of the paths that are indexed and differ on disk. Replies do this for every `path`

@@ -45,8 +45,6 @@ pub struct Options {
     pub alone: bool,
     /// Ranking ignores this many of the newest commits, so that `bench` can ask what they did.
     pub hidden_commits: u32,
-    /// Who is to see the memories that answers bring up.
-    pub audience: Audience,
     /// Starts a watcher for a root. Calls then wait for it to take in the edits before them.
     pub watcher: Option<fn(&Path) -> Result<()>>,
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::log::sealing::EXCHANGES;
 use crate::log::{LogFile, line};
 use crate::record::Time;
-use crate::store::{Library, Need, Store, location};
+use crate::store::{Library, Need, Store, may_write_in_passing};
 
 /// Each new exchange rewrites the file, which these keep to a few megabytes at the worst.
 const KEPT: usize = 200;
@@ -45,7 +45,7 @@ pub fn keep_exchange(context: &Context, exchange: Exchange) -> Result<()> {
     let question = storable(&exchange.question);
     let answer = exchange.answer.as_deref().map(storable);
     let exchange = Exchange { question, answer, ..exchange };
-    if !context.settings()?.memory.bookkeeping || location::is_only_pointed_at(context.session()) {
+    if !context.settings()?.memory.bookkeeping || !may_write_in_passing(context) {
         return Ok(());
     }
     Store::of(context)?.read(context, Need::Keys, |library| {

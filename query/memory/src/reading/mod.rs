@@ -4,7 +4,7 @@ pub(crate) mod associations;
 mod bearing;
 pub(crate) mod matching;
 pub(crate) mod note;
-mod privacy;
+pub(crate) mod privacy;
 pub(crate) mod recall;
 pub(crate) mod relevance;
 pub(crate) mod surface;

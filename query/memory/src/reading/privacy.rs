@@ -2,12 +2,14 @@
 
 use almanac_engine::phrase::counted;
 use almanac_engine::session::{Audience, Context};
+use anyhow::Result;
 use rustc_hash::FxHashMap;
 
+use super::note::{Note, Scope};
 use crate::catalog::Origin;
 use crate::companions::team;
 use crate::record::{Kind, Memory, MemoryId};
-use crate::store::{Held, Library};
+use crate::store::{Held, Library, Need, Store};
 
 pub(super) struct Screen {
     audience: Audience,
@@ -36,6 +38,28 @@ impl Screen {
             None => matches!(row.kind, Kind::Decision | Kind::Error) && !self.is_encrypted,
         }
     }
+}
+
+/// For each note, whether this audience may see it. Nobody is sent one that was forgotten.
+pub fn fit_for(context: &Context, audience: Audience, notes: &[Note]) -> Result<Vec<bool>> {
+    // A rule file that is indexed is as open as the code.
+    let is_indexed = |note: &Note| {
+        let source = note.source.as_deref().unwrap_or_default();
+        let path = source.rsplit_once(':').map_or(source, |(path, _)| path);
+        context.graph().is_ok_and(|graph| {
+            graph.file(path).is_some_and(|file| graph.files.skipped.get(file).is_empty())
+        })
+    };
+    Store::of(context)?.read(context, Need::Keys, |library| {
+        let screen = Screen::new(context, library, audience);
+        let is_fit = |note: &Note| match note.scope {
+            Scope::Project => audience == Audience::Owner || is_indexed(note),
+            _ => library
+                .get(note.id)
+                .is_some_and(|held| held.row.is_worth_raising() && screen.admits(&held)),
+        };
+        Ok(notes.iter().map(is_fit).collect())
+    })
 }
 
 pub(super) fn warn_of_withheld(context: &Context, count: usize) {

@@ -19,9 +19,22 @@ pub fn recall(context: &Context, query: &str, filter: Filter, limit: usize) -> R
     if context.is_about_all() {
         return recall_everywhere(context, query, filter, limit);
     }
+    recall_among(context, query, filter, limit, |_| Ok(()))
+}
+
+/// As [`recall`] in one repository, for a caller who chooses among the best `pool`. Only what it
+/// keeps counts as used.
+pub fn recall_among(
+    context: &Context,
+    query: &str,
+    filter: Filter,
+    pool: usize,
+    choose: impl FnOnce(&mut Vec<Note>) -> Result<()>,
+) -> Result<Vec<Note>> {
     activity::note_operation(context, Operation::Recall);
-    let notes: Vec<_> =
-        scored(context, query, filter, limit)?.into_iter().map(|(_, note)| note).collect();
+    let mut notes: Vec<_> =
+        scored(context, query, filter, pool)?.into_iter().map(|(_, note)| note).collect();
+    choose(&mut notes)?;
     count_uses(context, query, notes.iter())?;
     Ok(notes)
 }

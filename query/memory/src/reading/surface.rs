@@ -85,9 +85,9 @@ pub fn for_question(
     })
 }
 
-/// Those that the session's audience may see.
+/// Those that the call's audience may see.
 fn shown(context: &Context, library: &Library, code: &Code, mut found: Vec<Held>) -> Vec<Note> {
-    let screen = Screen::new(context, library, context.session().options().audience);
+    let screen = Screen::new(context, library, context.audience());
     let count = found.len();
     found.retain(|held| screen.admits(held));
     warn_of_withheld(context, count - found.len());

@@ -5,7 +5,7 @@ mod reply;
 
 use almanac_engine::page::Page;
 pub use found::Found;
-pub(crate) use reply::{DEFAULT_BUDGET, largest_budget, respond};
+pub(crate) use reply::{DEFAULT_BUDGET, Part, largest_budget, part, respond};
 pub use reply::{Format, Reply, reply, stale_note};
 use serde::Serialize;
 

@@ -85,6 +85,46 @@ pub(crate) fn respond(
     })
 }
 
+/// One tool's answer, to go into another's.
+pub(crate) struct Part {
+    /// Its JSON, without `meta`.
+    pub value: Value,
+    pub text: String,
+    meta: Meta,
+}
+
+pub(crate) fn part(
+    context: &Context,
+    run: impl for<'a> FnOnce(&'a Context) -> Result<AnyAnswer<'a>>,
+) -> Result<Part> {
+    context.guarded(|| {
+        let answer = run(context).map_err(|error| with_blind_spots(context, error))?;
+        let meta = meta(context, &*answer)?;
+        Ok(Part { value: answer.to_value()?, text: Page::plain(|page| answer.write(page)), meta })
+    })
+}
+
+impl Part {
+    /// Makes its warnings those of another call, in the same places.
+    pub(crate) fn pass_notes(&self, context: &Context) {
+        let leading = &self.meta.warnings[..self.meta.leading];
+        leading.iter().for_each(|warning| context.warn_first(warning.clone()));
+        self.pass_trailing_notes(context);
+    }
+
+    pub(crate) fn pass_trailing_notes(&self, context: &Context) {
+        self.meta.warnings[self.meta.leading..].iter().for_each(|warning| context.warn(warning));
+        if self.meta.truncated {
+            context.mark_truncated();
+        }
+    }
+
+    /// What text would show above it.
+    pub(crate) fn leading_notes(&self, colour: bool) -> String {
+        leading_notes(&self.meta, colour, &mut { NOTES_BUDGET })
+    }
+}
+
 /// What is missed may lie in something that was not read.
 fn with_blind_spots(context: &Context, error: anyhow::Error) -> anyhow::Error {
     let is_miss = error.downcast_ref::<Miss>().is_some_and(|miss| !miss.is_ambiguous());
@@ -152,11 +192,9 @@ fn text(answer: &dyn Erased, meta: &Meta, colour: bool, budget: Budget, remedy: 
     // Colour codes count as bytes, and no client stands between a terminal and its reader.
     let cut = page.cut(if colour { LARGEST_BUDGET.bytes } else { budget.bytes }, budget.lines);
 
-    let (leading, trailing) = meta.warnings.split_at(meta.leading);
-    let stale = (!meta.stale.is_empty()).then(|| stale_note(&meta.stale));
     let mut room = NOTES_BUDGET;
-    let above = notes(stale.iter().chain(leading), colour, &mut room);
-    let mut below = notes(trailing, colour, &mut room);
+    let above = leading_notes(meta, colour, &mut room);
+    let mut below = notes(&meta.warnings[meta.leading..], colour, &mut room);
     if let Some((shown, total)) = cut {
         let mut note = Page::new(colour);
         note.caution(format_args!("Showing {shown} of {total} lines; {remedy}.")).end();
@@ -165,6 +203,11 @@ fn text(answer: &dyn Erased, meta: &Meta, colour: bool, budget: Budget, remedy: 
     let parts = [above, page.finish(), below];
     let parts = parts.iter().map(|part| part.trim_end()).filter(|part| !part.is_empty());
     Vec::from_iter(parts).join("\n\n") + "\n"
+}
+
+fn leading_notes(meta: &Meta, colour: bool, room: &mut Budget) -> String {
+    let stale = (!meta.stale.is_empty()).then(|| stale_note(&meta.stale));
+    notes(stale.iter().chain(&meta.warnings[..meta.leading]), colour, room)
 }
 
 /// As many as there is room for, which they use up.

@@ -6,12 +6,15 @@ use almanac_format::terms;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-const PACK: &str = "context_pack";
-const LOOKUP: &str = "lookup_symbol";
-const IMPACT: &str = "impact";
+use crate::provider::Tier;
+use crate::registry::Tool;
+
+const PACK: &Tool = &crate::retrieval::pack::TOOL;
+const LOOKUP: &Tool = &crate::lookup::TOOL;
+const IMPACT: &Tool = &crate::impact::TOOL;
 
 /// The words before and after a name that make a question one call of a tool.
-const LOOKUPS: &[(&str, &[&str], &[&str])] = &[
+const LOOKUPS: &[(&Tool, &[&str], &[&str])] = &[
     (
         LOOKUP,
         &["", "find", "show", "show me", "what is", "definition of", "callers of", "callees of"],
@@ -65,23 +68,10 @@ const LONG_QUESTION_WORDS: usize = 30;
 const COMPLEX_SCORE: u32 = 3;
 const EXPERT_SCORE: u32 = 6;
 
-almanac_format::vocabulary! {
-    pub enum Tier {
-        Local = 0 as "local",
-        Standard = 1 as "standard",
-        Complex = 2 as "complex",
-        Expert = 3 as "expert",
-    }
-}
+/// For a reader of the pack itself. A model gets twice as much with each tier.
+pub(super) const PLAIN_PACK_TOKENS: u32 = 2000;
 
-impl Tier {
-    /// The default pack for a person to read, and twice as much with each tier.
-    fn pack_tokens(self) -> u32 {
-        2000 << self as u32
-    }
-}
-
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Route {
     pub tier: Tier,
     score: u32,
@@ -89,7 +79,7 @@ pub struct Route {
     signals: Vec<&'static str>,
     /// The tool and the name, if the question is a lookup.
     #[serde(skip)]
-    lookup: Option<(&'static str, String)>,
+    lookup: Option<(&'static Tool, String)>,
 }
 
 impl Route {
@@ -124,11 +114,11 @@ impl Route {
         &self,
         question: &str,
         max_tokens: Option<u32>,
-    ) -> (&'static str, Map<String, Value>) {
+    ) -> (&'static Tool, Map<String, Value>) {
         if let Some((tool, name)) = &self.lookup {
             return (tool, Map::from_iter([("symbol".to_owned(), name.as_str().into())]));
         }
-        let budget = max_tokens.unwrap_or(self.tier.pack_tokens());
+        let budget = max_tokens.unwrap_or(PLAIN_PACK_TOKENS << self.tier as u32);
         (
             PACK,
             Map::from_iter([
@@ -143,14 +133,14 @@ impl fmt::Display for Route {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { tier, score, signals, lookup } = self;
         match lookup {
-            Some((tool, name)) => write!(f, "tier {tier}: {tool} of {name}"),
+            Some((tool, name)) => write!(f, "tier {tier}: {} of {name}", tool.name),
             None if signals.is_empty() => write!(f, "tier {tier}: score {score}"),
             None => write!(f, "tier {tier}: score {score} ({})", signals.join(", ")),
         }
     }
 }
 
-fn as_lookup(question: &str, is_defined: impl Fn(&str) -> bool) -> Option<(&'static str, String)> {
+fn as_lookup(question: &str, is_defined: impl Fn(&str) -> bool) -> Option<(&'static Tool, String)> {
     let words: Vec<_> = question.trim_end_matches(['?', '.', ' ']).split_whitespace().collect();
     let is_one_of = |words: &[&str], phrases: &[&str]| {
         phrases.contains(&words.join(" ").to_lowercase().as_str())

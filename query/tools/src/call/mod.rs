@@ -1,7 +1,6 @@
 //! Runs one call, the same way for the command line and for MCP.
 
 mod each;
-mod question;
 mod worktree;
 
 use std::sync::Arc;
@@ -15,7 +14,7 @@ use serde_json::{Map, Value};
 
 use crate::answer::{DEFAULT_BUDGET, Format, Reply, answer, largest_budget, respond};
 use crate::catalog::REGISTRY;
-use crate::registry::{Arguments, Effect, Tool};
+use crate::registry::{Arguments, Effect, Tool, question};
 use crate::workspace::spans_repos;
 
 /// Checks the arguments and runs the tool.

@@ -7,7 +7,7 @@ use almanac_engine::session::workspace::REPO;
 use anyhow::Result;
 use serde_json::{Map, Value};
 
-use super::question::{PLACES, TARGETS};
+use crate::registry::question::{PLACES, TARGETS};
 
 /// The session of the first path that lies in another of the repository's working trees. The paths
 /// in that tree are made relative to it. `repo` may be such a path too.

@@ -4,7 +4,7 @@ mod aliases;
 #[cfg(test)]
 mod reference;
 
-use crate::registry::Registry;
+use crate::registry::{Registry, Tool};
 use crate::{
     graph, impact, insight, lookup, map, memory, references, report, retrieval, workspace,
 };
@@ -21,7 +21,23 @@ pub static REGISTRY: Registry = Registry::new(
         workspace::TOOLS,
         #[cfg(feature = "skills")]
         crate::skills::TOOLS,
+        #[cfg(feature = "ask")]
+        &[crate::ask::TOOL],
     ],
     aliases::ALIASES,
     aliases::SYNONYMS,
 );
+
+/// The tools that use the user's provider, if there is one.
+const SENDERS: &[&str] = &["ask", "dream", "generate_refactoring_code", "imagine", "recall"];
+
+pub fn may_send(tool: &Tool) -> bool {
+    SENDERS.contains(&tool.name)
+}
+
+#[test]
+fn the_table_of_reaches_names_tools() {
+    for (name, _) in crate::registry::question::REACHES {
+        assert_eq!(REGISTRY.named(name).unwrap().name, *name);
+    }
+}

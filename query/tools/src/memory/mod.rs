@@ -6,6 +6,7 @@ mod log;
 mod profile;
 mod recall;
 mod remember;
+mod rerank;
 pub mod resources;
 mod text;
 mod upkeep;

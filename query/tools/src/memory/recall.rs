@@ -1,13 +1,16 @@
 //! `recall`
 
+use almanac_engine::BadCall;
 use almanac_engine::page::Page;
 use almanac_engine::session::Context;
 use almanac_memory::{self as memory, Filter, Kind, Note, Tier};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Serialize;
 
+use super::rerank::{CANDIDATES, rerank};
 use super::text::{HEADING, write_note};
 use crate::answer::{Answer, answer};
+use crate::provider::Author;
 use crate::registry::{Effect, Set, Tool, parameters};
 
 pub(super) const RECALL: Tool = Tool {
@@ -23,7 +26,7 @@ pub(super) const RECALL: Tool = Tool {
               state}]` is the code as it is now, and its `state` is `current`, `moved`, \
               `changed`, `gone` or `unchecked`. `scope` is `repository`, `user`, `team`, or `project` for a rule file. Where \
               they apply, a memory also has `relevance` (0 to 1), `via` (the match that it is \
-              associated with), `forgotten`, `metadata`, `sources` and `superseded_by`.",
+              associated with), `forgotten`, `metadata`, `sources` and `superseded_by`. `reranked_by: {model, provider}` says who [ordered them](ask.md#what-uses-a-provider).",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(recall(context, &arguments.into())),
 };
@@ -41,12 +44,16 @@ parameters! {
         kind: Option<Kind>,
         limit: usize [1..=100_000] = 5,
         min_activation: Option<f64> [0..=1],
+        /// By the user's model
+        rerank: bool = false,
     }
 }
 
 #[derive(Serialize)]
 pub(super) struct Recalled {
     memories: Vec<Note>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reranked_by: Option<Author>,
 }
 
 impl Recalled {
@@ -60,7 +67,7 @@ impl Recalled {
         let with_faint = kind == Kind::Decision;
         let filter =
             Filter { kind: Some(kind), without_forgotten: true, with_faint, ..Filter::default() };
-        Ok(Self { memories: memory::recall(context, query, filter, limit)? })
+        Ok(Self { memories: memory::recall(context, query, filter, limit)?, reranked_by: None })
     }
 }
 
@@ -68,13 +75,23 @@ fn recall(context: &Context, request: &Request) -> Result<Recalled> {
     let min_activation = request.min_activation.unwrap_or_default() as f32;
     let filter =
         Filter { tier: request.tier, kind: request.kind, min_activation, ..Filter::default() };
-    let memories = memory::recall(
-        context,
-        request.query.as_deref().unwrap_or_default(),
-        filter,
-        request.limit,
-    )?;
-    Ok(Recalled { memories })
+    let query = request.query.as_deref().unwrap_or_default();
+    if !request.rerank {
+        let memories = memory::recall(context, query, filter, request.limit)?;
+        return Ok(Recalled { memories, reranked_by: None });
+    }
+    ensure!(
+        !query.trim().is_empty() && !context.is_about_all(),
+        BadCall("`rerank` needs a query, and one repository".into())
+    );
+    let mut reranked_by = None;
+    let pool = request.limit.max(CANDIDATES);
+    let memories = memory::recall_among(context, query, filter, pool, |notes| {
+        reranked_by = rerank(context, query, notes)?;
+        notes.truncate(request.limit);
+        Ok(())
+    })?;
+    Ok(Recalled { memories, reranked_by })
 }
 
 impl Answer for Recalled {
@@ -87,6 +104,9 @@ impl Answer for Recalled {
             }
         };
         page.heading(HEADING);
+        if let Some(author) = &self.reranked_by {
+            page.dim(format_args!("Reranked by {author}.")).end();
+        }
         self.memories.iter().for_each(|note| write_note(page.gap(), note, chars, lines));
     }
 }

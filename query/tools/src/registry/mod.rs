@@ -9,6 +9,7 @@ mod alias;
 mod arguments;
 mod index;
 mod parameter;
+pub(crate) mod question;
 mod selection;
 
 pub use alias::Alias;
@@ -51,6 +52,7 @@ almanac_format::vocabulary! {
         Memory = 3 as "memory",
         Workspace = 4 as "workspace",
         Skills = 5 as "skills",
+        Ask = 6 as "ask",
     }
 }
 

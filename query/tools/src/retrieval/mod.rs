@@ -1,7 +1,7 @@
 //! Tools that search.
 
 mod nothing;
-mod pack;
+pub(crate) mod pack;
 mod ranked;
 mod search;
 mod similar;

@@ -17,7 +17,7 @@ use crate::answer::{Answer, Outcome, answer};
 use crate::memory::write_notes;
 use crate::registry::{Effect, Set, Tool, parameters};
 
-pub(super) const TOOL: Tool = Tool {
+pub(crate) const TOOL: Tool = Tool {
     name: "context_pack",
     command: Some("pack"),
     sets: &[Set::Core],

@@ -18,7 +18,7 @@ const ANTHROPIC_INPUT_COUNTS: [&str; 3] =
 const OLLAMA_FINGERPRINT: &str = "fp_ollama";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
+pub(crate) enum Ending {
     Whole,
     /// The model reached its limit of tokens.
     Cut,

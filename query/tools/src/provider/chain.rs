@@ -1,15 +1,16 @@
 //! Tries each provider and key in turn, and comes back to those that asked for a pause.
 
+use std::fmt;
 use std::io::Write;
 use std::time::{Duration, Instant};
 
+use almanac_engine::leash;
 use almanac_engine::phrase::clip;
 use almanac_host::settings::{AskSettings, ProviderSettings};
 use serde::Serialize;
 
 use super::mask::Mask;
-use super::provider::{Ending, Failure, Fault, Finish, Prompt, Provider};
-use super::route::Tier;
+use super::request::{Ending, Failure, Fault, Finish, Prompt, Provider};
 
 /// As in the providers' own clients.
 const MAX_RETRIES: u32 = 2;
@@ -17,16 +18,26 @@ const MAX_RETRIES: u32 = 2;
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const MAX_ERROR_CHARS: usize = 400;
 
-pub struct Chain<'a> {
+almanac_format::vocabulary! {
+    /// How good a model a task needs.
+    pub enum Tier {
+        Local = 0 as "local",
+        Standard = 1 as "standard",
+        Complex = 2 as "complex",
+        Expert = 3 as "expert",
+    }
+}
+
+pub(crate) struct Chain<'a> {
     settings: &'a AskSettings,
     /// Each provider that has a model for the tier, with its place in the settings, from 1.
     links: Vec<(usize, &'a ProviderSettings, &'a str)>,
     verbose: bool,
     /// Gets each wait and failure as it happens.
-    pub(super) tell: fn(&str),
+    tell: fn(&str),
 }
 
-pub struct Completion {
+pub(crate) struct Completion {
     pub provider: String,
     pub model: String,
     pub text: String,
@@ -36,10 +47,16 @@ pub struct Completion {
 }
 
 #[derive(Serialize)]
-pub struct FailedAttempt {
+pub(crate) struct FailedAttempt {
     provider: String,
     model: String,
     error: String,
+}
+
+impl fmt::Display for FailedAttempt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} at {}: {}", self.model, self.provider, self.error)
+    }
 }
 
 struct Turn<'a> {
@@ -51,7 +68,12 @@ struct Turn<'a> {
 }
 
 impl<'a> Chain<'a> {
-    pub fn new(settings: &'a AskSettings, tier: Tier, verbose: bool, tell: fn(&str)) -> Self {
+    pub(crate) fn new(
+        settings: &'a AskSettings,
+        tier: Tier,
+        verbose: bool,
+        tell: fn(&str),
+    ) -> Self {
         let links = settings.providers.iter().zip(1..).filter_map(|(provider, place)| {
             let own = match tier {
                 Tier::Local => return None,
@@ -61,16 +83,18 @@ impl<'a> Chain<'a> {
             };
             Some((place, provider, own.as_deref().or(provider.model.as_deref())?))
         });
-        Self { settings, links: links.collect(), verbose, tell }
+        // A build without the feature sends nothing, whatever the settings say.
+        let links = if cfg!(feature = "ask") { links.collect() } else { Vec::new() };
+        Self { settings, links, verbose, tell }
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.links.is_empty()
     }
 
     /// The first answer that does not break off. Text goes to `screen` as it comes, and each
     /// failure to stderr and `failures`.
-    pub fn ask(
+    pub(crate) fn ask(
         &self,
         prompt: &Prompt,
         screen: &mut dyn Write,
@@ -83,6 +107,7 @@ impl<'a> Chain<'a> {
         while let Some(next) = (0..queue.len()).min_by_key(|&position| queue[position].due) {
             let turn = queue.remove(next);
             self.await_turn(&turn);
+            leash::check();
             let failure = match turn.take(prompt, screen) {
                 Ok(completion) => return Some(completion),
                 Err(failure) => failure,
@@ -92,6 +117,9 @@ impl<'a> Chain<'a> {
             }
             let mut error =
                 clip(&Mask::new(turn.key()).finish(&failure.message), MAX_ERROR_CHARS).into_owned();
+            if failure.may_be_too_long {
+                error += &format!("; {}", prompt.if_too_long);
+            }
             let pause = failure.retry_after.unwrap_or(FIRST_PAUSE * (1 << turn.retries));
             let may_retry = failure.is_passing && turn.retries < MAX_RETRIES;
             let can_wait = pause <= Duration::from_secs(self.settings.max_wait_seconds.into());
@@ -121,8 +149,9 @@ impl<'a> Chain<'a> {
     }
 
     fn report(&self, provider: String, model: &str, error: String) -> FailedAttempt {
-        (self.tell)(&format!("{model} at {provider}: {error}"));
-        FailedAttempt { provider, model: model.to_owned(), error }
+        let attempt = FailedAttempt { provider, model: model.to_owned(), error };
+        (self.tell)(&attempt.to_string());
+        attempt
     }
 
     fn await_turn(&self, turn: &Turn) {
@@ -184,9 +213,10 @@ impl Turn<'_> {
                 )))
             }
             // LM Studio answers so when the prompt is too long.
-            Ok(_) if text.is_empty() => Err(Failure::of_provider(
-                "its answer was empty; lower --max-tokens, or try another model",
-            )),
+            Ok(_) if text.is_empty() => Err(Failure {
+                may_be_too_long: true,
+                ..Failure::of_provider("its answer was empty")
+            }),
             Ok(finish) => {
                 let provider = self.provider.host().to_owned();
                 let model = self.provider.model.to_owned();
@@ -208,12 +238,12 @@ impl Turn<'_> {
 
 impl Completion {
     /// Each reason why it may not be the whole answer to the whole pack.
-    pub(crate) fn shortfalls(&self) -> Vec<String> {
+    pub(crate) fn shortfalls(&self, prompt: &Prompt) -> Vec<String> {
         let of_pack = self.finish.read_only.map(|tokens| {
             format!(
                 "The model saw only part of the pack: its server cut the prompt to {tokens} \
-                 tokens. Lower --max-tokens, or raise the server's context length \
-                 (OLLAMA_CONTEXT_LENGTH)."
+                 tokens (see OLLAMA_CONTEXT_LENGTH); {}.",
+                prompt.if_too_long
             )
         });
         let of_answer = match self.finish.ending {

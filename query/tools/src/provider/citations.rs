@@ -12,9 +12,9 @@ static LINES: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r":L?([0-9]+)(?:[-–]L?([0-9]+))?").expect("the pattern is valid"));
 
 #[derive(PartialEq, Serialize)]
-pub(super) struct Citation {
+pub struct Citation {
     #[serde(flatten)]
-    span: Span,
+    pub span: Span,
     /// Whether the pack showed its first and its last line.
     pub verified: bool,
 }
@@ -31,7 +31,7 @@ impl fmt::Display for Citation {
 }
 
 /// In the answer's order, each once.
-pub(super) fn check(answer: &str, shown: &[Span]) -> Vec<Citation> {
+pub fn check(answer: &str, shown: &[Span]) -> Vec<Citation> {
     let paths: BTreeSet<_> = shown.iter().map(|span| span.path.as_str()).collect();
     let mut citations = Vec::new();
     for found in LINES.captures_iter(answer) {

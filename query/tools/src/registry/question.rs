@@ -4,15 +4,15 @@
 use almanac_engine::session::{Question, Reach};
 use serde_json::Value;
 
-use crate::registry::{Arguments, Effect, Set, Tool};
+use super::{Arguments, Effect, Set, Tool};
 
-pub(super) const TARGETS: &[&str] =
+pub(crate) const TARGETS: &[&str] =
     &["symbol", "from_symbol", "to_symbol", "entity", "entry", "module", "target", "targets"];
-pub(super) const PLACES: &[&str] = &["path", "directory"];
+pub(crate) const PLACES: &[&str] = &["path", "directory"];
 const QUERY: &[&str] = &["query"];
 
 /// Any other tool has [`Reach::Uses`].
-const REACHES: &[(&str, Reach)] = &[
+pub(crate) const REACHES: &[(&str, Reach)] = &[
     ("code_map", Reach::Place),
     ("context_pack", Reach::Words),
     ("dependency_graph", Reach::Chain),
@@ -35,7 +35,7 @@ const REACHES: &[(&str, Reach)] = &[
 ];
 
 /// `None` if the answer does not come from the code.
-pub(super) fn of(tool: &Tool, arguments: &Arguments) -> Option<Question> {
+pub(crate) fn of(tool: &Tool, arguments: &Arguments) -> Option<Question> {
     let texts = |names: &[&str]| -> Vec<String> {
         let values = names.iter().map(|name| arguments.get(name));
         let items =
@@ -49,11 +49,4 @@ pub(super) fn of(tool: &Tool, arguments: &Arguments) -> Option<Question> {
         && (reach.is_some() || !targets.is_empty());
     let reach = reach.unwrap_or(Reach::Uses);
     is_about_code.then(|| Question { reach, targets, within: texts(PLACES).pop() })
-}
-
-#[test]
-fn the_table_names_tools() {
-    for (name, _) in REACHES {
-        assert_eq!(crate::catalog::REGISTRY.named(name).unwrap().name, *name);
-    }
 }

@@ -10,6 +10,7 @@ mod terms;
 use std::io::{BufReader, Read};
 use std::time::Duration;
 
+use almanac_engine::leash;
 use almanac_host::http::{self, Client, Patience, Response, Route, Url};
 use almanac_host::settings::{ProviderApi, ProviderSettings};
 pub(super) use dialect::Ending;
@@ -28,13 +29,15 @@ const MAX_ANSWER_BYTES: usize = 128 << 10;
 const MAX_EASINGS: usize = 2;
 const NO_STREAM: &str = "check `url` and `api` in your settings";
 
-pub struct Prompt {
+pub(crate) struct Prompt {
     pub system: &'static str,
     pub user: String,
+    /// What the user can do about a prompt that is too long for the model.
+    pub if_too_long: &'static str,
 }
 
 /// How an answer came to its end.
-pub struct Finish {
+pub(crate) struct Finish {
     pub ending: Ending,
     /// How many tokens the model read, if that was not the whole prompt.
     pub read_only: Option<u64>,
@@ -121,6 +124,7 @@ impl<'a> Provider<'a> {
         let mut is_ollama = false;
         let broken = |error| Failure::of_transport(&http::Failure::of_transfer(error));
         while let Some(data) = events::next(&mut stream).map_err(broken)? {
+            leash::check();
             let event = dialect::read(self.api, &data)?;
             bytes += event.text.len();
             if bytes > MAX_ANSWER_BYTES {

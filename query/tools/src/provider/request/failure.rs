@@ -17,7 +17,7 @@ const OVERFLOWS: &[&str] = &["context_length_exceeded", "exceed_context_size_err
 /// Anthropic and Ollama say so in words alone.
 const OVERFLOW_WORDS: &[&str] = &["prompt is too long", "longer than the context length"];
 const UNPAID_WORDS: &str = "credit balance is too low";
-const TOO_LONG: &str = "the pack is too long for the model; lower --max-tokens";
+const TOO_LONG: &str = "the pack is too long for the model";
 
 pub(crate) struct Failure {
     /// It may quote the provider, and so the key.
@@ -26,6 +26,8 @@ pub(crate) struct Failure {
     /// Whether the same request may succeed later.
     pub is_passing: bool,
     pub retry_after: Option<Duration>,
+    /// Whether a shorter prompt may do.
+    pub may_be_too_long: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -42,6 +44,7 @@ impl Failure {
             fault: Fault::Provider,
             is_passing: false,
             retry_after: None,
+            may_be_too_long: false,
         }
     }
 
@@ -62,7 +65,12 @@ impl Failure {
         let is_passing = !is_overflow(event)
             && (is_any_of(event, PASSING_TYPES) || status.is_some_and(may_pass));
         let failure = Self::of_provider(format!("{meaning}{}", explanation(event)));
-        Self { is_passing, retry_after: retry_delay(event), ..failure }
+        Self {
+            is_passing,
+            retry_after: retry_delay(event),
+            may_be_too_long: is_overflow(event),
+            ..failure
+        }
     }
 }
 
@@ -112,13 +120,18 @@ impl From<Refusal> for Failure {
             429 => (Fault::Key, true, "rate limited"),
             _ if may_pass(refusal.status) => (Fault::Provider, true, "unavailable"),
             // Gemini and Grok answer a wrong key with 400.
-            _ => (Fault::Key, false, "refused; check the key, the model's name and --max-tokens"),
+            _ => (
+                Fault::Key,
+                false,
+                "refused; check the key, the model's name and its context length",
+            ),
         };
         Self {
             message: format!("status {status}, {meaning}{}", explanation(body)),
             fault,
             is_passing,
             retry_after: refusal.wait,
+            may_be_too_long: meaning == TOO_LONG,
         }
     }
 }

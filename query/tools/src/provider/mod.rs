@@ -1,0 +1,16 @@
+//! The one way to a model, which only the user's own settings can open.
+//!
+//! [`Model`] is what a tool uses. Under it, [`chain`] tries each provider and key in turn with one
+//! [`request`] each, and [`mask`] cleans what they send. [`citations`] checks an answer against the
+//! code that the model was shown.
+
+mod chain;
+pub mod citations;
+mod mask;
+mod model;
+mod request;
+
+pub use chain::Tier;
+pub(crate) use chain::{Chain, FailedAttempt};
+pub use model::{Author, Model, Written, audience, is_configured};
+pub(crate) use request::Prompt;
