@@ -13,6 +13,7 @@ pub mod graph;
 pub mod history;
 pub mod json;
 pub mod manifest;
+pub mod markdown;
 pub mod paths;
 pub mod secrets;
 pub mod table;

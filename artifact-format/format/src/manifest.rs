@@ -8,6 +8,7 @@ use std::fmt::Display;
 use serde::{Deserialize, Serialize};
 
 use crate::container::{Container, ContainerWriter, Section};
+use crate::graph::{Language, Level};
 use crate::{Error, Result};
 
 pub const SECTION: Section = Section::new("manifest", 1);
@@ -105,6 +106,15 @@ pub struct Resolution {
 }
 
 impl Manifest {
+    /// How much of a language this artifact has. Those from before every reference was stored have
+    /// only outlines of some that are now resolved.
+    pub fn level(&self, language: Language) -> Level {
+        match language.family() {
+            Language::Java | Language::C | Language::CSharp if !self.references => Level::Outline,
+            _ => language.level(),
+        }
+    }
+
     pub fn write(&self, out: &mut ContainerWriter) -> Result<()> {
         out.stream(SECTION, |body| Ok(serde_json::to_writer(body, self)?))
     }

@@ -34,6 +34,7 @@ mod prose;
 mod python;
 mod recovery;
 mod rust;
+mod sql;
 #[cfg(test)]
 mod suite;
 mod symbol;
@@ -73,8 +74,8 @@ pub fn extract(language: Language, path: &str, text: &str) -> FileFacts {
         | Language::Swift
         | Language::Scala
         | Language::Shell
-        | Language::Sql
         | Language::Protobuf => by_query::extract(&mut out, language, text),
+        Language::Sql => sql::extract(&mut out, text),
         Language::Text => templates::extract(&mut out, path, text, javascript::extract_template),
     }
     manifests::extract(&mut out, path, text);

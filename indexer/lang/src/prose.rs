@@ -1,6 +1,7 @@
 //! Splits documents into sections by their headings.
 
 use almanac_format::graph::{Language, SymbolKind};
+use almanac_format::markdown::fence;
 use almanac_resolve::facts::Builder;
 use pulldown_cmark::{Event, Parser, Tag};
 
@@ -68,14 +69,6 @@ fn first_paragraph(lines: &[&str]) -> String {
     doc_text(
         before_code.skip_while(|line| !is_text(line)).take_while(|line| !line.trim().is_empty()),
     )
-}
-
-/// The run of backticks or tildes with which a line opens or closes a block of code.
-fn fence(line: &str) -> Option<&str> {
-    let line = line.trim_start();
-    let mark = line.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
-    let (run, rest) = line.split_at(line.len() - line.trim_start_matches(mark).len());
-    (run.len() >= 3 && !rest.contains('`')).then_some(run)
 }
 
 /// The character that a line repeats, if it holds nothing else.

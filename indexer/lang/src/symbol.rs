@@ -66,7 +66,7 @@ impl<'t> Definition<'t> {
         let bytes = self.header();
         let start = bytes.start;
         let header = self.node.source().get(bytes).unwrap_or_default().trim_end();
-        let signature = out.name(one_line(header).trim_end_matches([':', ';', '=', ' ']));
+        let signature = out.name(one_line(header).trim_end_matches([':', ';', '=', '{', ' ']));
         let doc = out.name(&comment_text(&comments));
         let decorators = out.name(&decorators.join("\n"));
         let symbol = out.enclosing();

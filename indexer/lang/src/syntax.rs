@@ -12,7 +12,7 @@ use crate::bounds;
 pub const MAX_DEPTH: usize = 200;
 
 /// What the grammars call the text of a string, without what it interpolates.
-const STRING_TEXT: [&str; 11] = [
+const STRING_TEXT: &[&str] = &[
     "string_content",
     "string_fragment",
     "string_literal_content",
@@ -24,6 +24,9 @@ const STRING_TEXT: [&str; 11] = [
     "nowdoc_string",
     "regex_pattern",
     "jsx_text",
+    "line_str_text",
+    "multi_line_str_text",
+    "raw_string",
 ];
 
 /// A tree-sitter grammar, with its names in tables.
@@ -62,9 +65,11 @@ impl Grammar {
         let kind = |id| {
             let name = language.node_kind_for_id(id).unwrap_or_default();
             let class = match name {
-                "comment" | "line_comment" | "block_comment" | "documentation_comment" => {
-                    Class::Comment
-                }
+                "comment"
+                | "line_comment"
+                | "block_comment"
+                | "multiline_comment"
+                | "documentation_comment" => Class::Comment,
                 _ if language.node_kind_is_named(id) => Class::Named,
                 "(" | ")" | "{" | "}" | "[" | "]" | "," | "." | ";" | ":" | "\"" | "'" | "\n" => {
                     Class::Punctuation

@@ -1,5 +1,5 @@
-//! Guesses the targets of calls in the languages at outline level, from names alone. Nothing here
-//! is ever `resolved`.
+//! Guesses the targets of calls and references in the languages at outline level, from names alone.
+//! Nothing here is ever `resolved`.
 
 use almanac_format::graph::{
     self, Confidence, EdgeKind, FileId, Language, Level, SymbolId, SymbolKind, Usage,
@@ -60,6 +60,8 @@ struct Call<'a> {
     /// `None` for a lone name, which may be no call at all.
     arguments: Option<usize>,
     constructs: bool,
+    /// Whether it only names its target.
+    is_reference: bool,
     /// The qualified name of the definition that makes it.
     from: &'a str,
     in_test: bool,
@@ -117,12 +119,18 @@ impl<'a> Namesakes<'a> {
                 Err(_) if call.arguments.is_none() => continue,
                 Err((confidence, reason)) => (vec![None], confidence, reason),
             };
-            count(&mut out.calls, confidence);
+            if !call.is_reference {
+                count(&mut out.calls, confidence);
+            }
             out.edges.extend(targets.into_iter().map(|to| Edge {
                 from: self.project.symbol_id(file, site.from),
                 to,
-                kind: EdgeKind::Call,
-                usage: Usage::Unstated,
+                kind: site.kind,
+                usage: match (site.usage, to.map(|to| self.project.symbol(to).kind)) {
+                    (Usage::Read, Some(kind)) if is_type_like(kind) => Usage::Type,
+                    (Usage::Read, Some(SymbolKind::Method)) => Usage::Value,
+                    (usage, _) => usage,
+                },
                 confidence,
                 line: site.line,
                 label: Label::Written(site.name),
@@ -155,6 +163,7 @@ impl<'a> Namesakes<'a> {
             receiver,
             arguments,
             constructs: matches!(facts.expr(site.expr), Expr::New(..)),
+            is_reference: site.kind == EdgeKind::Reference,
             from: facts.text(facts.symbols[site.from.index()].qualified),
             in_test: self.project.is_test(self.project.symbol_id(file, site.from)),
         }
@@ -212,7 +221,9 @@ impl<'a> Namesakes<'a> {
                 match (keep(&|it| it.file == call.file), is_near) {
                     (_, true) => Ok("same name, in the caller's type"),
                     (true, _) => Ok("same name, in the caller's file"),
-                    _ if is_common() && !call.constructs => Err("a name that libraries use"),
+                    _ if is_common() && !call.constructs && !call.is_reference => {
+                        Err("a name that libraries use")
+                    }
                     _ => Ok("same name"),
                 }
             }
@@ -241,9 +252,16 @@ impl Call<'_> {
         let is_constructor = it.symbol.kind == SymbolKind::Method && it.owner == self.name;
         let is_unqualified = self.receiver == Receiver::None;
         let fits = match it.symbol.kind {
+            SymbolKind::Function | SymbolKind::Method if self.is_reference => {
+                self.language != Language::Php && !is_constructor
+            }
+            SymbolKind::Variable if self.is_reference => !is_unqualified,
+            _ if self.is_reference => true,
             kind if self.constructs => kind.is_type() || is_constructor,
-            // C++ constructs without `new`.
-            kind if kind.is_type() => self.language == Language::Cpp,
+            kind if kind.is_type() => {
+                let needs_no_new = [Language::Cpp, Language::Swift, Language::Scala];
+                needs_no_new.contains(&self.language)
+            }
             SymbolKind::Property => self.language == Language::Ruby,
             SymbolKind::Method => {
                 !(is_unqualified && matches!(self.language, Language::C | Language::Php))
@@ -254,6 +272,10 @@ impl Call<'_> {
         fits && (it.symbol.exported || it.file == self.file || it.is_included)
             && (self.in_test || !it.is_test)
     }
+}
+
+fn is_type_like(kind: SymbolKind) -> bool {
+    kind.is_type() || kind == SymbolKind::Module
 }
 
 /// Whether a receiver is a type's name, or a variable such as `json_writer` or `_writer` for a

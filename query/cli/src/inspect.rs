@@ -85,7 +85,7 @@ fn status(context: &Context) -> Result<Status<'_>> {
             .counts
             .languages
             .keys()
-            .filter_map(|name| Some((&**name, Language::from_name(name)?.level())))
+            .filter_map(|name| Some((&**name, manifest.level(Language::from_name(name)?))))
             .collect(),
         history: &manifest.history,
         vectors: &manifest.vectors,
@@ -133,7 +133,7 @@ impl Answer for Status<'_> {
         if !outlined.is_empty() {
             row(
                 "Outline",
-                format!("{}: definitions only, with calls guessed by name", outlined.join(", ")),
+                format!("{}: definitions, with uses guessed by name", outlined.join(", ")),
             );
         }
         row("Symbols", counts.symbols.to_string());

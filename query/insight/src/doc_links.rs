@@ -32,7 +32,7 @@ pub(crate) fn is_record(path: &str) -> bool {
 pub(crate) fn code_spans(text: &str) -> impl Iterator<Item = (u32, &str)> {
     let mut fenced = false;
     let prose = (1..).zip(text.lines()).filter(move |(_, line)| {
-        let is_fence = line.trim_start().starts_with("```");
+        let is_fence = almanac_format::markdown::fence(line).is_some();
         fenced ^= is_fence;
         !fenced && !is_fence
     });
@@ -171,7 +171,7 @@ impl<'e> Links<'e> {
 mod tests {
     #[test]
     fn spans_come_from_markdown_and_restructured_text() {
-        let text = "Call `a()` or ``b.c``, not `d e`.\n```\n`f`\n```\n:meth:`~g.h` and `open";
+        let text = "Call `a()` or ``b.c``, not `d e`.\n- ```\n`f`\n  ```\n:meth:`~g.h` and `open";
         assert_eq!(
             super::code_spans(text).collect::<Vec<_>>(),
             [(1, "a()"), (1, "b.c"), (5, "g.h")]

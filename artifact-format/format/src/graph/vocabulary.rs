@@ -43,10 +43,14 @@ vocabulary! {
     }
 }
 
-/// Whether a symbol only announces a definition, as a prototype does. Only those keep the `;` in
-/// their signature.
+/// Whether a symbol only announces a definition, as a prototype does, or adds to one. Only
+/// prototypes keep the `;` in their signature.
 pub fn is_declaration(language: Language, signature: &str) -> bool {
-    language.family() == Language::C && signature.ends_with(';')
+    match language.family() {
+        Language::C => signature.ends_with(';'),
+        Language::Swift => signature.split(' ').take(2).any(|word| word == "extension"),
+        _ => false,
+    }
 }
 
 impl Language {
@@ -80,8 +84,14 @@ impl Language {
     }
 
     /// Whether files are parsed into definitions.
+    pub fn has_definitions(self) -> bool {
+        self.level() != Level::Text
+    }
+
+    /// Whether programs are written in it. Scripts and schemas stand beside a program, which knows
+    /// them by their paths as it knows data.
     pub fn is_code(self) -> bool {
-        self != Self::Text && !self.is_prose()
+        self.has_definitions() && !matches!(self, Self::Shell | Self::Sql | Self::Protobuf)
     }
 }
 

@@ -112,7 +112,7 @@ fn versions<'a>(file: &'a Changed, before: &Side, after: &Side) -> Result<Option
         return Ok(None);
     };
     let language = new.as_ref().or(old.as_ref()).map(|source| source.language);
-    let Some(language) = language.filter(|it| it.is_code()) else { return Ok(None) };
+    let Some(language) = language.filter(|it| it.has_definitions()) else { return Ok(None) };
     let parse = |source: Option<Source>| source.map(|source| Parsed::of(path, &source, None));
     let (before, after) = rayon::join(|| parse(old), || parse(new));
     let is_parsed = before.iter().chain(&after).all(|side| side.facts.is_some());

@@ -45,7 +45,7 @@ impl<'a> Stored<'a> {
 
 /// A file without an extension may be a script.
 pub(super) fn may_be_code(path: &str) -> bool {
-    lang::detect(path, "").is_code() || !file_name(path).contains('.')
+    lang::detect(path, "").has_definitions() || !file_name(path).contains('.')
 }
 
 /// Prose, and code of other families than these, is listed but not read.

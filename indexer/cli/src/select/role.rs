@@ -47,7 +47,7 @@ const TEST_STEM_ENDINGS: &[&str] =
 const GENERATED_STEM_ENDINGS: &[&str] =
     &[".pb", ".pb.gw", "_pb2", "_pb2_grpc", ".gen", ".generated", ".designer"];
 /// Code that only configures a tool. So does any `*.config.js`.
-const CONFIG_SCRIPTS: &[&str] = &["gruntfile.js", "gulpfile.js", "noxfile.py"];
+const CONFIG_SCRIPTS: &[&str] = &["gruntfile.js", "gulpfile.js", "noxfile.py", "package.swift"];
 const CONFIG_STEMS: &[&str] = &[
     "build",
     "cmakelists",
@@ -94,10 +94,10 @@ const CONFIG_EXTENSIONS: &[&str] = &[
 ];
 /// Source that is not parsed, and is searched as text.
 const SOURCE_EXTENSIONS: &[&str] = &[
-    "astro", "bash", "bat", "clj", "css", "cu", "dart", "ejs", "elm", "erl", "ex", "exs", "fish",
-    "fs", "graphql", "groovy", "h", "hbs", "hs", "html", "j2", "jinja", "jl", "kt", "kts", "less",
-    "lua", "m", "ml", "mm", "pl", "pm", "proto", "ps1", "psm1", "pxd", "pyx", "r", "s", "scala",
-    "scss", "sh", "sol", "sql", "svelte", "swift", "tmpl", "vue", "zig", "zsh",
+    "astro", "bat", "clj", "css", "cu", "dart", "ejs", "elm", "erl", "ex", "exs", "fish", "fs",
+    "graphql", "groovy", "h", "hbs", "hs", "html", "j2", "jinja", "jl", "kt", "kts", "less", "lua",
+    "m", "ml", "mm", "pl", "pm", "ps1", "psm1", "pxd", "pyx", "r", "s", "scss", "sol", "svelte",
+    "tmpl", "vue", "zig", "zsh",
 ];
 const DOC_STEMS: &[&str] =
     &["changelog", "changes", "contributing", "history", "install", "news", "readme", "todo"];
@@ -187,10 +187,14 @@ fn names_a_test_class_or_project(name: &str) -> bool {
 /// The role that a file would have at the root.
 fn by_name(name: &str, stem: &str, extension: &str, language: Language, text: &str) -> Role {
     let first_word = name.split(['.', '-', '_']).next().unwrap_or_default();
-    if language.is_code() || SOURCE_EXTENSIONS.contains(&extension) || text.starts_with("#!/") {
+    if language.has_definitions()
+        || SOURCE_EXTENSIONS.contains(&extension)
+        || text.starts_with("#!/")
+    {
         let configures_a_tool = name.starts_with('.')
             || CONFIG_SCRIPTS.contains(&name)
-            || extension == "gemspec"
+            || matches!(extension, "gemspec" | "sbt")
+            || name.ends_with(".gradle.kts")
             || stem.ends_with(".config")
             || (name == "setup.py" && (text.contains("setuptools") || text.contains("distutils")));
         if configures_a_tool { Role::Config } else { Role::Implementation }

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use almanac_format::graph::SymbolKind;
-use almanac_resolve::facts::Builder;
+use almanac_resolve::facts::{Builder, ExprId};
 use regex::Regex;
 
 use super::names::Name;
@@ -21,6 +21,7 @@ pub struct Found<'t> {
     pub node: Node<'t>,
     pub statement: Node<'t>,
     pub is_declaration: bool,
+    pub is_extension: bool,
     pub is_member: bool,
 }
 
@@ -28,7 +29,7 @@ pub fn describe(out: &mut Builder, found: &Found) {
     let &Found { kind, node, statement, .. } = found;
     let prefix: Vec<_> =
         found.name.qualifiers.iter().map(|&scope| Name::within(scope).text()).collect();
-    let body = node.field("body").or(node.field("accessors"));
+    let body = node.field("body").or(node.field("accessors")).or(unnamed_body(node));
     let name = &found.name.text();
     let prefix = &prefix.join(".");
     let line = found.name.node.line();
@@ -40,7 +41,11 @@ pub fn describe(out: &mut Builder, found: &Found) {
     let holder = found.name.function.or(node);
     let parameters =
         holder.field("parameters").children().filter(|parameter| parameter.text() != "void");
-    let mut tag: Vec<_> = parameters.map(type_word).collect();
+    let unlisted = node.children().filter(|child| child.is("parameter"));
+    let mut tag: Vec<_> = parameters.chain(unlisted).map(type_word).collect();
+    tag.extend(found.is_extension.then(|| "extension".to_owned()));
+    // Scala's companion has the name of its class.
+    tag.extend(node.is("object_definition").then(|| "object".to_owned()));
     if kind.is_callable() {
         out.enclosing().parameters = tag.len() as u32;
         measure(out.enclosing(), body, flow);
@@ -54,29 +59,49 @@ pub fn describe(out: &mut Builder, found: &Found) {
     out.tag(cut(&tag.join("-"), MAX_TAG_BYTES));
 }
 
+/// A field or an enum's member, which encloses nothing.
+pub fn describe_part(out: &mut Builder, kind: SymbolKind, name: Node, node: Node) {
+    let decl = out.declare_variable(None, name.text(), ExprId::UNKNOWN, false);
+    Definition { exported: true, ..Definition::named(kind, name, node) }.declare_part(out, decl);
+}
+
+/// A body for which the grammar has no field. That of a service is just its braces.
+fn unnamed_body(node: Node) -> Node {
+    let is_body = |child: &Node| {
+        matches!(child.kind(), "message_body" | "enum_body" | "computed_property")
+            || node.is("service") && !child.is("service_name")
+    };
+    node.children().find(is_body).unwrap_or(node.absent())
+}
+
 /// Whether no other file can name it.
 fn is_private(found: &Found) -> bool {
     let modifiers = found.node.child("modifiers").or(found.node).parts();
     let mut words = modifiers
         .take_while(|part| part.bytes().start < found.name.node.bytes().start)
         .map(Node::text);
-    words.any(|word| word == "private" || word == "static" && !found.is_member)
+    words.any(|word| {
+        matches!(word, "private" | "fileprivate") || word == "static" && !found.is_member
+    })
 }
 
 /// `List` for `java.util.List<T> items`, so that an overload's id outlasts the renaming of a
 /// parameter.
 fn type_word(parameter: Node) -> String {
-    let name = Name::within(parameter.field("type").or(parameter)).text();
+    // Swift's grammar calls the type a name too.
+    let written = parameter.fields("name").nth(1).unwrap_or(parameter.field("type"));
+    let name = Name::within(written.or(parameter)).text();
     name.chars()
         .take(MAX_TAG_BYTES)
         .filter(|&letter| letter.is_alphanumeric() || letter == '_')
         .collect()
 }
 
-/// Java's grammar puts annotations among the modifiers, and so into the signature.
+/// Some grammars put annotations among the modifiers, and so into the signature.
 fn lift_annotations(out: &mut Builder, node: Node) {
+    let parts = node.children().chain(node.child("modifiers").children());
     let parts =
-        node.child("modifiers").children().filter(|part| part.kind().ends_with("annotation"));
+        parts.filter(|it| matches!(it.kind(), "annotation" | "marker_annotation" | "attribute"));
     let annotations: Vec<_> = parts.map(|annotation| one_line(annotation.text())).collect();
     if annotations.is_empty() {
         return;
@@ -106,12 +131,15 @@ fn flow(node: Node) -> Flow {
     match node.kind().trim_end_matches("_statement").trim_end_matches("_expression") {
         "&&" | "||" | "and" | "or" | "??" => Flow::Fork,
         _ if !node.is_named() => Flow::Plain,
+        "operator_identifier" if matches!(node.text(), "&&" | "||") => Flow::Fork,
+        "guard" | "repeat_while" | "c_style_for" | "do_while" => Flow::Branch,
+        "switch_entry" | "catch_block" | "case_clause" | "case_item" | "elif_clause" => Flow::Fork,
         "if" => flow_of_if(node),
         "for" | "enhanced_for" | "for_range_loop" | "foreach" | "while" | "until" | "unless" => {
             Flow::Branch
         }
-        "do" if node.is("do_statement") => Flow::Branch,
-        "case" if node.is("case_statement") => Flow::Fork,
+        "do" if node.is("do_statement") && node.has("while") => Flow::Branch,
+        "case" if node.is("case_statement") && !node.has("esac") => Flow::Fork,
         "switch" | "match" | "case" | "case_match" => Flow::Nest,
         "switch_label"
         | "switch_section"

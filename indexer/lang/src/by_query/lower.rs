@@ -1,10 +1,10 @@
-//! Walks a marked tree, and turns its marks into symbols and call sites.
+//! Walks a marked tree, and turns its marks into symbols and sites.
 
-use almanac_format::graph::{EdgeKind, SymbolKind};
+use almanac_format::graph::{EdgeKind, SymbolKind, Usage};
 use almanac_resolve::facts::{Builder, DeclId, Expr, ExprId};
 use rustc_hash::FxHashSet;
 
-use super::describe::{Found, describe};
+use super::describe::{Found, describe, describe_part};
 use super::marks::{Mark, Marks, Meaning};
 use super::names::{self, Name};
 use crate::excerpt::cut;
@@ -19,7 +19,8 @@ const SELVES: &[&str] = &["this", "self", "static"];
 const MAX_RECEIVER_BYTES: usize = 100;
 
 pub fn file<'t>(out: &mut Builder, marks: &Marks<'t>, root: Node<'t>) {
-    let mut lower = Lower { out, marks, open: Open::named(root.absent()) };
+    let mut lower =
+        Lower { out, marks, open: Open::named(root.absent()), taken: FxHashSet::default() };
     root.children().for_each(|child| lower.visit(child, child));
 }
 
@@ -27,6 +28,8 @@ struct Lower<'b, 't> {
     out: &'b mut Builder,
     marks: &'b Marks<'t>,
     open: Open<'t>,
+    /// The names that are part of a definition or of a site, and so are no further reference.
+    taken: FxHashSet<Node<'t>>,
 }
 
 /// What is gathered while the walk is inside a definition.
@@ -47,13 +50,24 @@ impl<'t> Lower<'_, 't> {
         let mut definitions = Vec::new();
         for &mark in self.marks.of(node) {
             match mark.meaning {
+                Meaning::Definition(kind @ (SymbolKind::Field | SymbolKind::EnumMember)) => {
+                    describe_part(self.out, kind, mark.name, node);
+                }
+                Meaning::Extension => {
+                    definitions.extend(self.found(SymbolKind::Type, mark, node, statement));
+                }
                 Meaning::Definition(kind) | Meaning::Declaration(kind) => {
                     definitions.extend(self.found(kind, mark, node, statement));
                 }
                 Meaning::Call | Meaning::New => self.call(mark, node),
                 Meaning::Bare => self.bare(node),
+                Meaning::Own | Meaning::Any => self.named_method(mark),
+                Meaning::Reference => self.reference(mark.name, Usage::Read),
                 Meaning::Local => _ = self.open.locals.insert(node.text()),
-                Meaning::Base => self.open.bases.push(mark.name.text()),
+                Meaning::Base => {
+                    self.open.bases.push(mark.name.text());
+                    self.reference(mark.name, Usage::Inheritance);
+                }
             }
         }
         // In `int a, b = f();` the last name gets the calls.
@@ -87,13 +101,18 @@ impl<'t> Lower<'_, 't> {
         statement: Node<'t>,
     ) -> Option<Found<'t>> {
         let name = Name::within(mark.name);
+        let is_extension = mark.meaning == Meaning::Extension;
+        self.taken.extend((!is_extension).then_some(name.node));
         let around = self.out.enclosing().kind;
-        let is_member = around.is_type() || !name.qualifiers.is_empty();
+        let is_member = around.is_type()
+            || around == SymbolKind::Module && !node.field("declarator").exists()
+            || !name.qualifiers.is_empty();
         let is_value = matches!(kind, SymbolKind::Variable | SymbolKind::Constant);
         let is_prototype = is_value && (name.function.exists() || name.node.is("operator_cast"));
         let repeats_typedef = kind.is_type() && self.open.name.bytes().start >= node.bytes().end;
         if name.text().is_empty()
-            || is_value && around.is_callable()
+            || is_value && (around.is_callable() || self.is_in_a_value())
+            || kind == SymbolKind::Property && around.is_callable()
             || repeats_typedef && self.open.name.text() == name.text()
             // A data member of a C struct.
             || kind == SymbolKind::Variable && !is_prototype && name.node.is("field_identifier")
@@ -115,7 +134,11 @@ impl<'t> Lower<'_, 't> {
         // A pure virtual method has no definition but this.
         let is_prototype = is_prototype && !node.field("default_value").exists();
         let is_declaration = is_prototype || matches!(mark.meaning, Meaning::Declaration(_));
-        Some(Found { kind, name, node, statement, is_declaration, is_member })
+        Some(Found { kind, name, node, statement, is_declaration, is_extension, is_member })
+    }
+
+    fn is_in_a_value(&mut self) -> bool {
+        matches!(self.out.enclosing().kind, SymbolKind::Variable | SymbolKind::Constant)
     }
 
     fn call(&mut self, mark: Mark<'t>, node: Node<'t>) {
@@ -123,7 +146,10 @@ impl<'t> Lower<'_, 't> {
         if !name.is_plain() || name.text().is_empty() {
             return;
         }
-        let arguments = node.field("arguments").or(node.child("arguments"));
+        self.taken.insert(name.node);
+        let suffix = node.child("call_suffix").or(node.child("constructor_suffix"));
+        let arguments =
+            node.field("arguments").or(node.child("arguments")).or(suffix.child("value_arguments"));
         let arguments = self.out.list(&vec![ExprId::UNKNOWN; arguments.children().count()]);
         let receiver = name.qualifiers.last().copied().or(names::qualifier(node));
         // C# puts the receiver of `a?.f()` outside the call.
@@ -146,6 +172,29 @@ impl<'t> Lower<'_, 't> {
             let name = self.out.free(DeclId::ROOT, node.text());
             self.out.site(EdgeKind::Call, node.line(), node.text(), name);
         }
+    }
+
+    /// As a bare name, it is dropped unless it finds a method.
+    fn named_method(&mut self, mark: Mark<'t>) {
+        let name = Name::within(mark.name).text();
+        let receiver = match mark.meaning {
+            Meaning::Own => self.out.expr(Expr::This(DeclId::ROOT)),
+            _ => ExprId::UNKNOWN,
+        };
+        let method = self.out.member(receiver, &name);
+        self.out.site(EdgeKind::Call, mark.name.line(), &name, method);
+    }
+
+    fn reference(&mut self, node: Node<'t>, usage: Usage) {
+        let name = Name::within(node);
+        if !name.is_plain() || !self.taken.insert(name.node) {
+            return;
+        }
+        let named = match name.qualifiers.last().map(|&receiver| self.receiver(receiver)) {
+            Some(receiver) => self.out.member(receiver, &name.text()),
+            None => self.out.free(DeclId::ROOT, &name.text()),
+        };
+        self.out.mention(name.node.line(), &name.text(), named, usage);
     }
 
     /// Only its last name is kept: `Gson` in `com.google.Gson.parse()`, `writer` in

@@ -16,11 +16,18 @@ pub enum Meaning {
     Definition(SymbolKind),
     /// Announces what is defined elsewhere, as a prototype does.
     Declaration(SymbolKind),
+    /// Adds members to a type that is defined elsewhere.
+    Extension,
     Call,
     /// A call that makes an instance of the type which it names.
     New,
     /// A lone name, which is a call unless it is a local variable.
     Bare,
+    /// A word that names a method of the type around it, as a callback's symbol does.
+    Own,
+    /// A word that names a method of any type.
+    Any,
+    Reference,
     Local,
     Base,
 }
@@ -102,6 +109,10 @@ impl Meaning {
             ("call", "") => Some(Self::Call),
             ("call", "new") => Some(Self::New),
             ("call", "bare") => Some(Self::Bare),
+            ("call", "own") => Some(Self::Own),
+            ("call", "any") => Some(Self::Any),
+            ("reference", _) => Some(Self::Reference),
+            ("extension", _) => Some(Self::Extension),
             ("local", _) => Some(Self::Local),
             ("base", _) => Some(Self::Base),
             _ => None,

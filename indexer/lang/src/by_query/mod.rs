@@ -6,6 +6,7 @@ mod lower;
 mod marks;
 mod names;
 mod preprocessor;
+mod swift;
 #[cfg(test)]
 mod tests;
 
@@ -27,7 +28,7 @@ struct Dialect {
     compiled: OnceLock<(Grammar, Query)>,
 }
 
-static DIALECTS: [Dialect; 6] = [
+static DIALECTS: [Dialect; 10] = [
     Dialect::new(
         Language::Java,
         || Grammar::new(tree_sitter_java::LANGUAGE),
@@ -51,12 +52,28 @@ static DIALECTS: [Dialect; 6] = [
     Dialect::new(
         Language::Ruby,
         || Grammar::new(tree_sitter_ruby::LANGUAGE),
-        include_str!("queries/ruby.scm"),
+        concat!(include_str!("queries/rails.scm"), include_str!("queries/ruby.scm")),
     ),
     Dialect::new(
         Language::Php,
         || Grammar::new(tree_sitter_php::LANGUAGE_PHP),
         include_str!("queries/php.scm"),
+    ),
+    Dialect::new(Language::Swift, swift::grammar, include_str!("queries/swift.scm")),
+    Dialect::new(
+        Language::Scala,
+        || Grammar::new(tree_sitter_scala::LANGUAGE),
+        include_str!("queries/scala.scm"),
+    ),
+    Dialect::new(
+        Language::Shell,
+        || Grammar::new(tree_sitter_bash::LANGUAGE),
+        include_str!("queries/shell.scm"),
+    ),
+    Dialect::new(
+        Language::Protobuf,
+        || Grammar::new(tree_sitter_proto::LANGUAGE),
+        include_str!("queries/protobuf.scm"),
     ),
 ];
 

@@ -67,7 +67,11 @@ impl<'t> Name<'t> {
 
 pub fn qualifier(node: Node) -> Option<Node> {
     match node.kind() {
-        "nested_namespace_specifier" => Some(node.first()),
+        "nested_namespace_specifier"
+        | "navigation_expression"
+        | "class_constant_access_expression" => Some(node.first()),
+        "field_expression" if node.field("value").exists() => Some(node.first()),
+        "user_type" => segments(node).take(segments(node).count().checked_sub(1)?).last(),
         _ => node.children().find(|child| QUALIFIER_FIELDS.contains(&child.role())),
     }
 }
@@ -77,6 +81,7 @@ fn inner(node: Node) -> Option<Node> {
         _ if is_whole(node) => return None,
         "generic_type"
         | "generic_name"
+        | "generic_function"
         | "attributed_declarator"
         | "const_element"
         | "variable_name" => node.first(),
@@ -84,12 +89,24 @@ fn inner(node: Node) -> Option<Node> {
         | "parenthesized_declarator"
         | "scoped_type_identifier"
         | "qualified_name"
+        | "stable_type_identifier"
+        | "navigation_expression"
+        | "navigation_suffix"
+        | "class_constant_access_expression"
+        | "message_or_enum_type"
+        | "full_ident"
         | "nested_namespace_specifier"
         | "conditional_access_expression"
         | "dependent_name" => node.last(),
+        "user_type" => segments(node).last()?,
         _ => node.children().find(|child| INNER_FIELDS.contains(&child.role()))?,
     };
     inner.exists().then_some(inner)
+}
+
+/// The names in Swift's `Outer<T>.Inner`.
+fn segments(node: Node) -> impl Iterator<Item = Node> {
+    node.children().filter(|child| child.is("type_identifier"))
 }
 
 fn is_whole(node: Node) -> bool {

@@ -1,8 +1,8 @@
 //! Each file in `fixtures/` is a test. A comment `= KIND ID; …` lists the definitions on its line,
-//! and `> ID; …` the targets of its calls. Whatever is found and not listed fails too.
+//! and `> ID; …` the targets of its calls and, after a `&`, of its references.
+//! Whatever is found and not listed fails too.
 
 use almanac_format::graph::{Confidence, EdgeKind, Language, Level, SymbolKind};
-use almanac_format::table::Id;
 use almanac_resolve::facts::FileFacts;
 
 use crate::suite::with_graph;
@@ -28,8 +28,13 @@ fn facts(path: &str, text: &str) -> FileFacts {
 fn expected(text: &str) -> Vec<String> {
     let mut claims = Vec::new();
     for (line, code) in (1..).zip(text.lines()) {
-        let Some((_, comment)) = code.split_once(" //").or(code.split_once(" #")) else { continue };
-        let (definitions, calls) = comment.split_once(" > ").unwrap_or((comment, ""));
+        let Some((_, comment)) =
+            [" // ", " # ", " -- "].iter().find_map(|mark| code.split_once(mark))
+        else {
+            continue;
+        };
+        let comment = format!(" {comment}");
+        let (definitions, calls) = comment.split_once(" > ").unwrap_or((&comment, ""));
         for (sign, list) in
             [('=', definitions.strip_prefix(" = ").unwrap_or_default()), ('>', calls)]
         {
@@ -43,16 +48,14 @@ fn expected(text: &str) -> Vec<String> {
 fn found(path: &str, text: &str) -> Vec<String> {
     with_graph(&[(path, text.to_owned())], |graph, edges| {
         assert_eq!(graph.files[0].problem, "", "{path}");
-        assert!(
-            edges
-                .iter()
-                .all(|edge| edge.kind == EdgeKind::Call && edge.confidence != Confidence::Resolved)
-        );
+        assert!(edges.iter().all(|edge| edge.confidence != Confidence::Resolved));
         let definitions = graph.symbols[1..]
             .iter()
+            .chain(&graph.parts)
             .map(|it| format!("{} = {} {}", it.line, it.kind, it.qualified));
         let calls = edges.iter().filter_map(|it| {
-            Some(format!("{} > {}", it.line, graph.symbols[it.to?.index()].qualified))
+            let sign = if it.kind == EdgeKind::Call { "" } else { "&" };
+            Some(format!("{} > {sign}{}", it.line, graph.symbol(it.to?).qualified))
         });
         definitions.chain(calls).collect()
     })
@@ -104,6 +107,8 @@ fn a_class_has_its_comment_signature_decorators_and_bases() {
         "public class Shop : Base, IOpen|Sells each Item.|[Serializable]|Base\nIOpen",
         "class Shop < Base|Sells things.||Base\nOpen",
         "class Shop extends Base implements Open|Sells things.|#[Service]|Base\nOpen\nCounts",
+        "public final class Shop: Base, Open|Sells things.|@MainActor|Base\nOpen",
+        "class Shop(till: Till) extends Base with Open|Sells things.|@Service|Base\nOpen",
     ] {
         assert!(described.iter().any(|it| it == expected), "no {expected:?} in {described:#?}");
     }
@@ -117,6 +122,9 @@ fn branches_are_counted_alike() {
         ("A.java", format!("class A {{ void {braces} }}")),
         ("A.cs", format!("class A {{ void {braces} }}")),
         ("a.php", format!("<?php function {braces}")),
+        ("a.swift", format!("func {braces}")),
+        ("a.scala", "def f() = { if (a && b) { while (c) { g() } } else if (d) { g() } }".into()),
+        ("a.sh", "f() { if a && b; then while c; do g; done; elif d; then g; fi; }".into()),
         ("a.rb", "def f\n if a && b\n while c\n g\n end\n elsif d\n g\n end\nend".into()),
     ] {
         let function = *facts(path, &text).symbols.last().unwrap();
@@ -127,7 +135,7 @@ fn branches_are_counted_alike() {
 #[test]
 fn broken_and_deep_code_keeps_what_came_before() {
     let deep = format!("\nx = {}1{};", "(".repeat(20_000), ")".repeat(20_000));
-    for (path, text) in fixtures() {
+    for (path, text) in fixtures().into_iter().filter(|(path, _)| !path.ends_with(".sql")) {
         let whole = facts(&path, &text).symbols.len();
         for tail in [&deep, "\n) } ] ( @"] {
             let facts = facts(&path, &format!("{text}{tail}"));

@@ -48,8 +48,11 @@ use crate::templates::{self, Registered};
 /// `@flow` stands in the first comment, perhaps below a licence.
 const MAX_PRAGMA_OFFSET: usize = 1_000;
 
-static JAVASCRIPT: LazyLock<Grammar> =
-    LazyLock::new(|| Grammar::new(tree_sitter_javascript::LANGUAGE));
+static JAVASCRIPT: LazyLock<Grammar> = LazyLock::new(|| {
+    let mut grammar = Grammar::new(tree_sitter_javascript::LANGUAGE);
+    grammar.respell = respell::javascript;
+    grammar
+});
 static TYPESCRIPT: LazyLock<Grammar> =
     LazyLock::new(|| typed(tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into()));
 static TSX: LazyLock<Grammar> =

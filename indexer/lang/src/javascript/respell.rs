@@ -1,5 +1,4 @@
-//! Works around what the TypeScript grammar cannot parse. One such place can cost all definitions
-//! after it.
+//! Works around what the grammars cannot parse. One such place can cost all definitions after it.
 
 use std::sync::LazyLock;
 
@@ -34,25 +33,44 @@ const REPLACEMENTS: [(&str, &str); 7] = [
     ("await using ", "const "),
 ];
 
-pub(super) fn typescript(text: &str) -> Option<String> {
+/// The grammars take a name that starts like this for an operator, which continues the line above.
+static LIKE_AN_OPERATOR: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^in(stanceof)?[_$0-9]").expect("the pattern is valid"));
+
+pub(super) fn javascript(text: &str) -> Option<String> {
+    let respelled = with_semicolons(text, |code| LIKE_AN_OPERATOR.is_match(code));
+    (respelled != text).then_some(respelled)
+}
+
+/// Puts a semicolon before the lines that `needs_one`, if the line above could end there.
+fn with_semicolons(text: &str, needs_one: impl Fn(&str) -> bool) -> String {
     let mut respelled = String::with_capacity(text.len());
-    let mut follows_a_type = false;
+    let mut follows_an_end = false;
     for line in text.split_inclusive('\n') {
         let code = line.trim();
-        // With no semicolon before it, a generic call signature is read as type arguments of the
-        // line above.
-        let is_generic = |rest: &str| {
-            rest.is_empty() || rest.starts_with(char::is_uppercase) || rest.starts_with("const ")
-        };
-        if follows_a_type && code.strip_prefix('<').is_some_and(is_generic) {
+        if follows_an_end && needs_one(code) {
             respelled.push(';');
         }
         respelled.push_str(line);
         if !code.is_empty() && !["//", "/*", "*"].iter().any(|start| code.starts_with(start)) {
-            let is_end = |last: char| last.is_alphanumeric() || ">])}'\"".contains(last);
-            follows_a_type = code.ends_with(is_end) && !code.ends_with("=>");
+            let code = code.split(" //").next().unwrap_or(code).trim_end();
+            let is_end = |last: char| last.is_alphanumeric() || ">])}'\"`_$/".contains(last);
+            let is_decorator = code.starts_with('@') && !code.contains([':', '=']);
+            follows_an_end = code.ends_with(is_end) && !code.ends_with("=>") && !is_decorator;
         }
     }
+    respelled
+}
+
+pub(super) fn typescript(text: &str) -> Option<String> {
+    // With no semicolon before it, a generic call signature is read as type arguments of the line
+    // above.
+    let is_generic = |rest: &str| {
+        rest.is_empty() || rest.starts_with(char::is_uppercase) || rest.starts_with("const ")
+    };
+    let respelled = with_semicolons(text, |code| {
+        code.strip_prefix('<').is_some_and(is_generic) || LIKE_AN_OPERATOR.is_match(code)
+    });
     let respelled = REPLACEMENTS.iter().fold(respelled, |text, (from, to)| text.replace(from, to));
     let respelled = IMPORT_TYPE.replace_all(&respelled, |found: &Captures| {
         let (whole, [before, specifier, after]) = found.extract();

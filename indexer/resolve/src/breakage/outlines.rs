@@ -35,7 +35,8 @@ pub(super) fn find(edits: &Edits, old: &Project, new: &Project) -> Vec<(Casualty
         let left = Vec::from_iter(facts.sites.iter().filter(is_left));
         let former = old.file(new.path(file)).filter(|_| !left.is_empty());
         let Some(guessed) = former.and_then(|former| namesakes.edges(former)) else { continue };
-        let targets = guessed.edges.iter().filter_map(|edge| edge.to);
+        let calls = guessed.edges.iter().filter(|edge| edge.kind == EdgeKind::Call);
+        let targets = calls.filter_map(|edge| edge.to);
         let targets: FxHashMap<_, _> = targets.map(|to| (old.name_of(to), to)).collect();
         found.extend(left.into_iter().filter_map(|&site| {
             let target = *targets.get(facts.text(site.name))?;

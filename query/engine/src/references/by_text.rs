@@ -55,7 +55,7 @@ impl<'a> Judge<'a> {
             |line| known.binary_search_by_key(&(file, line), |it| (it.file, it.line)).is_ok();
         let judge = |&Match { line, at }: &Match| {
             let (certainty, kind) = match aside_at(&asides, at) {
-                _ if !language.is_code() => (Certainty::Mention, self.kind_of_text(file)),
+                _ if !language.has_definitions() => (Certainty::Mention, self.kind_of_text(file)),
                 Some(aside) if aside.is_comment => (Certainty::Mention, Kind::Comment),
                 Some(_) => (Certainty::Mention, Kind::String),
                 None if is_known(line) => return None,

@@ -232,12 +232,16 @@ impl Context {
         }
     }
 
+    /// How much of a language the artifact has.
+    pub fn level(&self, language: Language) -> Level {
+        self.artifact().map_or(language.level(), |artifact| artifact.manifest().level(language))
+    }
+
     /// For an answer that rests on these files' edges: says which of their languages have only
     /// guessed ones.
     pub fn warn_of_outline(&self, graph: &Graph, files: impl IntoIterator<Item = FileId>) {
         let languages = files.into_iter().map(|file| graph.files.language.get(file));
-        let outlined =
-            languages.filter(|language| language.level() == Level::Outline).map(Language::name);
+        let outlined = languages.filter(|&it| self.level(it) == Level::Outline).map(Language::name);
         let names = Vec::from_iter(outlined.collect::<std::collections::BTreeSet<_>>()).join(", ");
         if !names.is_empty() {
             self.warn(format!(
@@ -263,10 +267,10 @@ impl Context {
     /// As [`Self::warn_of_outline`], for an answer that rests on the whole repository's edges.
     pub fn warn_of_any_outline(&self) -> Result<()> {
         let graph = self.graph()?;
-        self.warn_of_outline(
-            &graph,
-            graph.files.ids().filter(|&file| graph.files.skipped.get(file).is_empty()),
-        );
+        let is_read = |&file: &FileId| {
+            graph.files.language.get(file).is_code() && graph.files.skipped.get(file).is_empty()
+        };
+        self.warn_of_outline(&graph, graph.files.ids().filter(is_read));
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! Where execution enters the product's code.
 
-use almanac_format::graph::{Graph, Language, Role, RouteRow, SymbolId, SymbolKind};
+use almanac_format::graph::{Graph, Role, RouteRow, SymbolId, SymbolKind};
 use almanac_format::paths::{depth_of, file_name};
 use rustc_hash::FxHashSet;
 
@@ -67,7 +67,7 @@ pub fn entry_points(graph: &Graph) -> Vec<EntryPoint> {
         let file = symbols.file.get(symbol);
         !symbols.test.get(symbol)
             && matches!(graph.files.role.get(file), Role::Implementation | Role::Example)
-            && graph.files.language.get(file) != Language::Text
+            && graph.files.language.get(file).is_code()
     };
     let all = mains.map(|symbol| entry(symbol, "main".into(), true)).chain(routes).chain(dynamic);
     all.filter(|entry| is_product(entry.symbol) && seen.insert(entry.symbol)).collect()

@@ -132,8 +132,9 @@ pub fn find(evidence: &Evidence, criteria: &Criteria) -> Result<Vec<Finding>> {
     let mentions = Mentions::new(evidence)?;
     let manifests = manifests::all(evidence)?;
     let product = criteria.place.files().filter(|&file| evidence.is_product(file));
+    let level = |file| evidence.context.level(evidence.graph.files.language.get(file));
     let (product, outlined): (Vec<_>, Vec<_>) =
-        product.partition(|&file| evidence.graph.files.language.get(file).level() == Level::Full);
+        product.partition(|&file| level(file) == Level::Full);
     evidence.context.warn_of_outline(&evidence.graph, outlined);
     // A notebook is run by hand, cell by cell.
     let product: Vec<_> =

@@ -64,7 +64,8 @@ pub(super) fn of(language: Language, source: &str) -> Vec<Passage> {
         let words = match language {
             _ if language.is_prose() => prose(line, &mut in_block),
             Language::Python => python(line, &mut in_block),
-            Language::Ruby => comment(line, "#"),
+            Language::Ruby | Language::Shell => comment(line, "#"),
+            Language::Sql => comment(line, "--").or_else(|| braced(line, &mut in_block)),
             Language::Text => comment(line, "#").or_else(|| comment(line, "//")),
             _ => braced(line, &mut in_block),
         };
@@ -90,8 +91,9 @@ pub(super) fn of(language: Language, source: &str) -> Vec<Passage> {
 }
 
 fn prose<'a>(line: &'a str, fenced: &mut bool) -> Option<&'a str> {
-    *fenced ^= line.starts_with("```");
-    (!*fenced && !line.starts_with('#') && !line.starts_with(".. ")).then_some(line)
+    let is_fence = almanac_format::markdown::fence(line).is_some();
+    *fenced ^= is_fence;
+    (!*fenced && !is_fence && !line.starts_with('#') && !line.starts_with(".. ")).then_some(line)
 }
 
 fn python<'a>(line: &'a str, in_string: &mut bool) -> Option<&'a str> {
@@ -146,7 +148,7 @@ mod tests {
         );
         check(
             Language::Markdown,
-            "# Title\nOne\ntwo\n\n```\ncode\n```\nThree",
+            "# Title\nOne\ntwo\n\n1. ```\ncode\n   ```\nThree",
             &[(2, "One two"), (8, "Three")],
         );
     }

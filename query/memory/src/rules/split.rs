@@ -7,7 +7,6 @@ use almanac_engine::phrase::clip;
 const MAX_CHARS: usize = 1_200;
 /// Around what `almanac setup` writes, which is no rule of the project's.
 const OWN_BLOCK: [&str; 2] = ["<!-- almanac:start -->", "<!-- almanac:end -->"];
-const FENCES: [&str; 2] = ["```", "~~~"];
 /// A record with one of these in its status no longer holds.
 const RETIRED: [&str; 4] = ["superseded", "deprecated", "rejected", "withdrawn"];
 
@@ -57,7 +56,7 @@ fn blocks(text: &str) -> Vec<Block> {
     let mut awaited: Option<&str> = None;
     for (at, line) in text.lines().enumerate() {
         let trimmed = line.trim();
-        let is_fence = FENCES.iter().any(|fence| trimmed.starts_with(*fence));
+        let is_fence = almanac_format::markdown::fence(line).is_some();
         if let Some(end) = awaited {
             awaited = (!trimmed.contains(end)).then_some(end);
             continue;

@@ -81,7 +81,8 @@ fn dependencies(context: &Context, request: &Request) -> Result<Found<Dependenci
     let targets = context.targets()?;
     let graph = &targets.graph;
     Found::new(context, targets.place(&request.module), |place| {
-        context.warn_of_outline(&targets.graph, place.files());
+        let is_code = |&file: &_| targets.graph.files.language.get(file).is_code();
+        context.warn_of_outline(&targets.graph, place.files().filter(is_code));
         let files = product_files(graph, &place);
         let side = |unless, direction| {
             (request.direction != unless)

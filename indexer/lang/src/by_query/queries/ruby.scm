@@ -20,6 +20,8 @@
 ((call method: (_) @name) @call
   (#not-eq? @name "new"))
 
+(constant) @reference
+
 ; A method is called by its name alone, unless a variable has that name.
 (method_parameters (identifier) @local)
 (block_parameters (identifier) @local)
