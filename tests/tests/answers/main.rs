@@ -3,6 +3,7 @@
 mod artifact;
 mod blind_spots;
 mod command_line;
+mod crowds;
 mod forgery;
 mod freshness;
 mod graph;

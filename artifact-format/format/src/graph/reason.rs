@@ -11,3 +11,6 @@ pub const IMPORTED: &str = "imported";
 pub const AUTOMATIC: &str = "runs for every test that sees it";
 /// A string that spells a definition's path.
 pub const IN_STRING: &str = "named in a string";
+/// From an interface, or its method, to one of many that ask for the very same. What fits them is
+/// stored against the first alone.
+pub const ALIKE: &str = "asks for the same";

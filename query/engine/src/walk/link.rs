@@ -146,27 +146,3 @@ pub(super) fn may_dispatch(graph: &Graph, call: &Link, implementation: SymbolId)
         _ => true,
     }
 }
-
-/// The other ends of a symbol's edges of some kinds: their sources towards `Callers`, their targets
-/// towards `Callees`.
-pub fn related(
-    graph: &Graph,
-    symbol: SymbolId,
-    kinds: &[EdgeKind],
-    direction: Direction,
-) -> Vec<(SymbolId, EdgeId)> {
-    let edges = &graph.edges;
-    let is_wanted = |edge: &EdgeId| kinds.contains(&edges.kind.get(*edge));
-    match direction {
-        Direction::Callers => graph
-            .incoming(symbol)
-            .filter(is_wanted)
-            .map(|edge| (edges.from.get(edge), edge))
-            .collect(),
-        Direction::Callees => graph
-            .outgoing(symbol)
-            .filter(is_wanted)
-            .filter_map(|edge| Some((edges.to.get(edge)?, edge)))
-            .collect(),
-    }
-}

@@ -6,6 +6,7 @@ mod hierarchy;
 pub mod imports;
 mod link;
 mod reach;
+mod related;
 mod users;
 mod uses;
 
@@ -13,8 +14,9 @@ pub use callee::{Callee, called_as, is_constructor, run_by_calling};
 pub use entry::{EntryPoint, entry_points, is_build_script, obscurity};
 pub(crate) use hierarchy::CONSTRUCTORS;
 pub use hierarchy::{has_outside_base, overridden};
-pub use link::{Direction, Link, Via, links, related};
+pub use link::{Direction, Link, Via, links};
 pub use reach::{Reach, Step, seeds};
+pub use related::related;
 pub use users::{Users, lines_of_use, users};
 pub(crate) use uses::family_of;
 pub use uses::{other_uses, remoteness, unresolved_calls, unresolved_uses};

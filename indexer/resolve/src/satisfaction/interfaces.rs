@@ -1,0 +1,236 @@
+//! Narrows the structural interfaces down to those that a type might fit, so that many interfaces
+//! and many types do not cost their product.
+
+use std::collections::BTreeMap;
+
+use almanac_format::graph::Language;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::methods::{MethodSet, signature};
+use crate::facts::{Decl, DeclId, DeclKind, Flags};
+use crate::policy::Policy;
+use crate::value::Value;
+use crate::world::World;
+use crate::{DeclRef, Evaluator};
+
+/// Up to this many interfaces that need one name are simply all tried, and all linked.
+const CROWD: usize = 16;
+/// Types nest no deeper than this in what people write.
+const MAX_DEPTH: usize = 8;
+
+pub(super) struct Interface<'a> {
+    pub decl: DeclRef,
+    pub wanted: MethodSet<'a>,
+}
+
+#[derive(Default)]
+pub struct Interfaces<'a> {
+    /// Under the family of languages, and the rarest name of a method that each needs.
+    by_name: FxHashMap<(Language, &'a str), Candidates<'a>>,
+    /// Of a crowd that ask for the very same, the first stands for these others.
+    alike: FxHashMap<DeclRef, Vec<Interface<'a>>>,
+}
+
+#[derive(Default)]
+struct Candidates<'a> {
+    anywhere: Vec<Interface<'a>>,
+    /// Those that a type fits only if it lies in the folder, or its method names a type that does.
+    by_folder: FxHashMap<&'a str, Vec<Interface<'a>>>,
+}
+
+/// A piece of what an interface asks for.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Demand<'a> {
+    Method {
+        name: &'a str,
+        is_optional: bool,
+        is_function: bool,
+        types: usize,
+    },
+    /// A method of an embedded interface.
+    Promoted(DeclRef),
+    Declared(DeclRef, u32),
+    Container(u8, u32),
+    External(&'a str),
+    Nothing,
+    Anything,
+    /// A choice of types, which is not looked into.
+    Own(DeclRef),
+}
+
+impl<'a> Interfaces<'a> {
+    pub fn new(world: &'a World<'a>) -> Self {
+        let mut interfaces = Self::default();
+        for family in world.families().iter() {
+            let in_file = |&file| {
+                let mut evaluator = Evaluator::of(world, family);
+                let decls = (0..).map(DeclId).zip(&world.project.facts(file).decls);
+                let structural = decls.filter(|(_, decl)| decl.flags.has(Flags::STRUCTURAL));
+                structural.map(move |(decl, _)| DeclRef { file, decl }).map(move |decl| Interface {
+                    decl,
+                    wanted: MethodSet::of(&mut evaluator, decl),
+                })
+            };
+            let is_needed = |member: &Decl| {
+                member.kind == DeclKind::Function && !member.flags.has(Flags::OPTIONAL)
+            };
+            let mut by_name = FxHashMap::<_, Vec<_>>::default();
+            for interface in family.files.par_iter().flat_map_iter(in_file).collect::<Vec<_>>() {
+                let methods = interface.wanted.methods.iter();
+                let needed = methods.filter(|&&(_, method)| is_needed(world.project.decl(method)));
+                if let Some(rarest) = needed.map(|&(name, _)| name).min_by_key(|name| {
+                    family.members.get(name).map_or(0, |named| named.methods.len())
+                }) {
+                    by_name.entry(rarest).or_default().push(interface);
+                }
+            }
+            for (name, all) in by_name {
+                let candidates = match all.len() > CROWD {
+                    true => interfaces.thin_out(&mut Evaluator::of(world, family), name, all),
+                    false => Candidates { anywhere: all, ..Candidates::default() },
+                };
+                interfaces.by_name.insert((family.rules.languages[0], name), candidates);
+            }
+        }
+        interfaces
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.by_name.is_empty()
+    }
+
+    /// The interfaces that this one stands for.
+    pub(super) fn alike(&self, interface: DeclRef) -> &[Interface<'a>] {
+        self.alike.get(&interface).map_or(&[], Vec::as_slice)
+    }
+
+    /// Those that a type might fit by its `method`.
+    pub(super) fn candidates(
+        &self,
+        evaluator: &mut Evaluator<'a>,
+        owner: DeclRef,
+        (name, method): (&'a str, DeclRef),
+    ) -> Vec<&Interface<'a>> {
+        let Some(candidates) = self.by_name.get(&(evaluator.rules.languages[0], name)) else {
+            return Vec::new();
+        };
+        let mut folders = Vec::new();
+        if !candidates.by_folder.is_empty() {
+            folders.push(evaluator.project.folder(owner.file));
+            folders.extend(folders_named(evaluator, method));
+            folders.sort_unstable();
+            folders.dedup();
+        }
+        let placed = folders.iter().filter_map(|folder| candidates.by_folder.get(folder));
+        candidates.anywhere.iter().chain(placed.flatten()).collect()
+    }
+
+    fn thin_out(
+        &mut self,
+        evaluator: &mut Evaluator<'a>,
+        name: &str,
+        crowd: Vec<Interface<'a>>,
+    ) -> Candidates<'a> {
+        let project = evaluator.project;
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for interface in crowd {
+            let is_test = project.symbol_of(interface.decl).is_some_and(|it| project.is_test(it));
+            let home = home(evaluator, &interface, name);
+            let key = (home, is_test, interface.wanted.is_whole, demands(evaluator, &interface));
+            groups.entry(key).or_default().push(interface);
+        }
+        let mut candidates = Candidates::default();
+        for ((home, ..), mut group) in groups {
+            if group.len() > CROWD {
+                self.alike.insert(group[0].decl, group.split_off(1));
+            }
+            match home {
+                Some(folder) => candidates.by_folder.entry(folder).or_default().extend(group),
+                None => candidates.anywhere.extend(group),
+            }
+        }
+        candidates
+    }
+}
+
+impl Interface<'_> {
+    /// Whether no type of another folder can fit it, in a language of exact signatures.
+    pub fn is_private(&self, evaluator: &Evaluator) -> bool {
+        evaluator.project.path(self.decl.file).ends_with("_test.go")
+            || !self.wanted.methods.iter().all(|(name, _)| name.starts_with(char::is_uppercase))
+    }
+}
+
+/// The key in [`Candidates::by_folder`], if it has one.
+fn home<'a>(evaluator: &mut Evaluator<'a>, interface: &Interface, name: &str) -> Option<&'a str> {
+    if !evaluator.rules.has(Policy::ExactSignatures) {
+        return None;
+    }
+    if interface.is_private(evaluator) {
+        return Some(evaluator.project.folder(interface.decl.file));
+    }
+    folders_named(evaluator, interface.wanted.named(name).first()?.1).next()
+}
+
+/// Those of the repository's types in a method's signature.
+fn folders_named<'a>(
+    evaluator: &mut Evaluator<'a>,
+    method: DeclRef,
+) -> impl Iterator<Item = &'a str> + use<'a> {
+    let project = evaluator.project;
+    let mut types = Vec::new();
+    evaluator.refuel();
+    for value in signature(evaluator, method) {
+        describe(evaluator, method, value, MAX_DEPTH, &mut types);
+    }
+    types.into_iter().filter_map(move |demand| match demand {
+        Demand::Declared(decl, _) => Some(project.folder(decl.file)),
+        _ => None,
+    })
+}
+
+fn demands<'a>(evaluator: &mut Evaluator<'a>, interface: &Interface<'a>) -> Vec<Demand<'a>> {
+    let mut demands = Vec::new();
+    for &(name, method) in &interface.wanted.methods {
+        let member = evaluator.project.decl(method);
+        if (method.file, member.owner) != (interface.decl.file, Some(interface.decl.decl)) {
+            demands.push(Demand::Promoted(method));
+            continue;
+        }
+        evaluator.refuel();
+        let types = signature(evaluator, method);
+        demands.push(Demand::Method {
+            name,
+            is_optional: member.flags.has(Flags::OPTIONAL),
+            is_function: member.kind == DeclKind::Function,
+            types: types.len(),
+        });
+        types.into_iter().for_each(|it| describe(evaluator, method, it, MAX_DEPTH, &mut demands));
+    }
+    demands
+}
+
+fn describe<'a>(
+    evaluator: &Evaluator<'a>,
+    method: DeclRef,
+    value: Value<'a>,
+    depth: usize,
+    out: &mut Vec<Demand<'a>>,
+) {
+    let (demand, inner) = match value {
+        _ if depth == 0 => (Demand::Own(method), None),
+        Value::Instance(decl, inner) | Value::Type(decl, inner) => {
+            (Demand::Declared(decl, inner.len), Some(inner))
+        }
+        Value::Container(shape, inner) => (Demand::Container(shape as u8, inner.len), Some(inner)),
+        Value::External { name, .. } => (Demand::External(name), None),
+        Value::Union(_) | Value::Intersection(_) => (Demand::Own(method), None),
+        Value::Nothing => (Demand::Nothing, None),
+        _ => (Demand::Anything, None),
+    };
+    out.push(demand);
+    for &item in inner.map_or(&[][..], |inner| evaluator.slice(inner)) {
+        describe(evaluator, method, item, depth - 1, out);
+    }
+}
