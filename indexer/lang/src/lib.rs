@@ -25,6 +25,7 @@ mod excerpt;
 mod frameworks;
 pub mod globs;
 mod go;
+mod java;
 mod javascript;
 mod manifests;
 mod metrics;
@@ -59,12 +60,8 @@ pub fn extract(language: Language, path: &str, text: &str) -> FileFacts {
             javascript::extract(&mut out, language, path, text)
         }
         Language::Rust => rust::extract(&mut out, text),
-        Language::Java
-        | Language::C
-        | Language::Cpp
-        | Language::CSharp
-        | Language::Ruby
-        | Language::Php => {
+        Language::Java => java::extract(&mut out, text),
+        Language::C | Language::Cpp | Language::CSharp | Language::Ruby | Language::Php => {
             by_query::extract(&mut out, language, text);
         }
         Language::Markdown | Language::ReStructuredText | Language::AsciiDoc => {
@@ -83,4 +80,5 @@ pub fn extract(language: Language, path: &str, text: &str) -> FileFacts {
 }
 
 /// The rules of each family of languages whose files can import each other.
-pub static RULES: [&Rules; 4] = [&python::RULES, &go::RULES, &javascript::RULES, &rust::RULES];
+pub static RULES: [&Rules; 5] =
+    [&python::RULES, &go::RULES, &javascript::RULES, &rust::RULES, &java::RULES];

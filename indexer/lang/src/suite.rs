@@ -167,6 +167,11 @@ fn go() {
 }
 
 #[test]
+fn java() {
+    check(include_str!("java/suite.md"));
+}
+
+#[test]
 fn javascript() {
     check(include_str!("javascript/suite.md"));
 }

@@ -60,6 +60,7 @@ impl<'t> Definition<'t> {
         if self.node != self.statement {
             decorators.extend(self.node.children().filter(|child| is_decorator(*child)));
         }
+        decorators.extend(self.node.child("modifiers").children().filter(|it| is_annotation(*it)));
         let decorators: Vec<_> =
             decorators.iter().map(|decorator| one_line(decorator.text())).collect();
 
@@ -95,10 +96,14 @@ impl<'t> Definition<'t> {
 
     /// The bytes of the signature: after any decorators, and before the body and its comments.
     fn header(self) -> Range<usize> {
-        let mut parts = self.node.parts();
-        let is_decorated = parts.next().is_some_and(is_decorator);
+        // Some grammars put annotations among the modifiers.
+        let modifiers = self.node.parts().take(1).filter(|part| part.is("modifiers"));
+        let others = self.node.parts().skip(modifiers.clone().count());
+        let mut parts = modifiers.flat_map(Node::parts).chain(others);
+        let decorates = |part| is_decorator(part) || is_annotation(part);
+        let is_decorated = parts.next().is_some_and(decorates);
         let head = is_decorated
-            .then(|| parts.find(|part| !is_decorator(*part) && !part.is_comment()))
+            .then(|| parts.find(|part| !decorates(*part) && !part.is_comment()))
             .flatten();
         let comment = self.body.preceding().take_while(|before| before.is_comment()).last();
         let end = if self.body.exists() {
@@ -108,6 +113,10 @@ impl<'t> Definition<'t> {
         };
         head.unwrap_or(self.node).bytes().start..end
     }
+}
+
+pub fn is_annotation(node: Node) -> bool {
+    matches!(node.kind(), "annotation" | "marker_annotation")
 }
 
 /// By convention, a name in capitals is a constant.

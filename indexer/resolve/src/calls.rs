@@ -16,6 +16,7 @@ impl<'a> Evaluator<'a> {
             Value::Instance(..) | Value::This(_) | Value::Placeholder(_) => {
                 match self.underlying(value) {
                     Some(signature @ Value::Container(Shape::Callable, _)) => signature,
+                    _ if let Some(method) = self.functional_method(value) => method,
                     _ if self.rules.call_operator.is_empty() => Value::Unknown,
                     _ => match self.member(value, self.rules.call_operator, Space::Value).value {
                         operator @ (Value::Function(..)
@@ -27,6 +28,20 @@ impl<'a> Evaluator<'a> {
             }
             _ => value,
         }
+    }
+
+    /// The method of an interface that a lambda stands for.
+    fn functional_method(&mut self, of: Value<'a>) -> Option<Value<'a>> {
+        let project = self.project;
+        let lineage = self.lineage(of.holder().filter(|_| self.rules.has(Policy::Overloading))?);
+        let (ancestor, owner, method) = self.slice(lineage).iter().find_map(|&ancestor| {
+            let owner =
+                ancestor.holder().filter(|&it| project.decl(it).kind == DeclKind::Interface);
+            let is_functional = |&it: &DeclRef| project.decl(it).flags.has(Flags::FUNCTIONAL);
+            Some((ancestor, owner?, project.members(owner?).find(is_functional)?))
+        })?;
+        let ancestor = self.seen_from(of, ancestor);
+        Some(Value::Function(method, self.bindings_of(owner, ancestor, None)))
     }
 
     pub(super) fn call(&mut self, callee: Value<'a>, arguments: &[ExprRef]) -> Value<'a> {
@@ -121,6 +136,10 @@ impl<'a> Evaluator<'a> {
     /// The function of the repository that initialises a type's instances.
     pub(super) fn constructor(&mut self, decl: DeclRef) -> Option<Value<'a>> {
         let name = Some(self.rules.constructor).filter(|name| !name.is_empty())?;
+        // Where constructors are overloads, only a call can tell which is meant.
+        if self.rules.has(Policy::Overloading) {
+            return None;
+        }
         Some(self.member(Value::Instance(decl, Values::NONE), name, Space::Value).value)
             .filter(|found| matches!(found, Value::Function(..)))
     }
@@ -128,7 +147,7 @@ impl<'a> Evaluator<'a> {
     /// `value`, which is part of a function's signature, with the type arguments that a call
     /// implies. While the callback at position `skipped` is being typed, callbacks from there on
     /// say nothing.
-    fn instantiate(
+    pub(super) fn instantiate(
         &mut self,
         value: Value<'a>,
         function: DeclRef,
@@ -149,6 +168,11 @@ impl<'a> Evaluator<'a> {
                 && (skipped.is_none_or(|skipped| position < skipped) || !self.is_callback(argument))
             {
                 let argument = self.value(argument);
+                let is_one_of_many = self.rules.has(Policy::Overloading)
+                    && declared.flags.has(Flags::VARIADIC)
+                    && position + 1 == self.project.list(function.file, declared.inputs).len()
+                    && !matches!(argument, Value::Container(Shape::List, _));
+                let input = if is_one_of_many { self.element(input) } else { input };
                 self.unify(input, argument, &mut bindings);
             }
         }
@@ -176,7 +200,11 @@ impl<'a> Evaluator<'a> {
         else {
             return Value::Unknown;
         };
-        let callee = self.value(call.at(callee));
+        let callee = match self.rules.has(Policy::Overloading).then(|| self.pick(call)) {
+            Some(pick) if pick.functions.is_empty() => pick.callee.value,
+            Some(pick) => return self.wanted_by(pick, call, position),
+            None => self.value(call.at(callee)),
+        };
         let arguments = self.project.list(call.file, arguments).collect::<Vec<_>>();
         let callees = match self.callable(callee) {
             Value::Union(alternatives) => self.overloads(alternatives, &arguments),
@@ -199,7 +227,12 @@ impl<'a> Evaluator<'a> {
         wanted.first().copied().unwrap_or(Value::Unknown)
     }
 
-    fn wanted(&mut self, callee: Value<'a>, arguments: &[ExprRef], position: usize) -> Value<'a> {
+    pub(super) fn wanted(
+        &mut self,
+        callee: Value<'a>,
+        arguments: &[ExprRef],
+        position: usize,
+    ) -> Value<'a> {
         let callee = match callee {
             Value::Type(decl, given) => match self.underlying(Value::Instance(decl, given)) {
                 Some(Value::Container(Shape::Component, items))
@@ -260,6 +293,14 @@ impl<'a> Evaluator<'a> {
                 if !receiver.is_empty() && !self.rules.unfed_callbacks.contains(&name) =>
             {
                 let item = self.fed(effect, self.item(receiver, 0));
+                // A callback with two parameters gets a key and its value.
+                if let Value::Container(Shape::Tuple, pair) = item
+                    && self.rules.has(Policy::Overloading)
+                    && arguments.get(position).and_then(|&it| self.lambda_arity(it)) == Some(2)
+                {
+                    let inputs = [Value::Unknown, self.item(pair, 0), self.item(pair, 1)];
+                    return self.container(Shape::Callable, &inputs);
+                }
                 // A comparison gets two items.
                 let second = if name.contains("sort") || name.ends_with("_by") {
                     item

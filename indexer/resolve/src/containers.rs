@@ -105,9 +105,11 @@ impl<'a> Evaluator<'a> {
             Effect::Same => return subject,
             Effect::Plain | Effect::Update => return Value::PRIMITIVE,
             Effect::Opaque => return Value::Unknown,
+            Effect::Named(name) => return self.as_type(Value::built_in(name)),
             Effect::Instantiate => return self.instance_of(subject),
             Effect::Element => return self.element(subject),
             Effect::Value => return self.index(subject),
+            Effect::First => return self.nth(subject, 0),
             Effect::Second => return self.nth(subject, 1),
             Effect::Then => return self.callback_result(arguments),
             Effect::Merge => {
@@ -116,7 +118,15 @@ impl<'a> Evaluator<'a> {
                 return self.intersection(&parts);
             }
             Effect::Empty(shape) => (shape, Value::Unknown),
-            Effect::Wrap(shape) => (shape, subject),
+            Effect::Gather(shape) if matches!(subject, Value::Container(Shape::List, _)) => {
+                (shape, self.element(subject))
+            }
+            Effect::Wrap(shape) | Effect::Gather(shape) => (shape, subject),
+            Effect::Fill => match arguments.first().map(|&argument| self.value(argument)) {
+                Some(Value::Container(Shape::List, _)) => (Shape::List, self.element(subject)),
+                Some(made) if !made.is_loose() && arguments.len() == 1 => return made,
+                _ => return Value::Unknown,
+            },
             Effect::Collect(shape) => (shape, self.element(subject)),
             Effect::Values(shape) => (shape, self.index(subject)),
             Effect::Keys => (Shape::Stream, self.key(subject)),

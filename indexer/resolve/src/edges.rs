@@ -109,7 +109,11 @@ impl<'a> FileResolver<'a> {
         else {
             return;
         };
-        let meaning = self.evaluator.meaning(at.at(callee), Space::Value);
+        let pick = self.evaluator.rules.has(Policy::Overloading).then(|| self.evaluator.pick(at));
+        let meaning = match pick {
+            Some(pick) => pick.callee,
+            None => self.evaluator.meaning(at.at(callee), Space::Value),
+        };
         let mut meaning = self.evaluator.whole(meaning);
         let named = meaning.decl.map(|decl| project.decl(decl).kind);
         if self.evaluator.rules.has(Policy::CallsConvert) {
@@ -139,7 +143,10 @@ impl<'a> FileResolver<'a> {
         if self.queue(site, at.at(callee)) {
             return count(&mut self.out.calls, Confidence::Resolved);
         }
-        let verdict = self.verdict(site, at.at(callee), meaning);
+        let verdict = match pick {
+            Some(pick) => self.verdict_of_pick(site, at, pick),
+            None => self.verdict(site, at.at(callee), meaning),
+        };
         count(&mut self.out.calls, verdict.confidence);
         if verdict.targets.is_empty() {
             let is_on_result =

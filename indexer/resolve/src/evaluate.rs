@@ -4,6 +4,7 @@ use almanac_format::graph::FileId;
 use rustc_hash::FxHashMap;
 
 use super::pending::{Origin, Return};
+use super::picks::Pick;
 use super::policy::Policy;
 use super::project::ExprRef;
 use super::value::{Meaning, Space, Step, Trail, Value, Values};
@@ -34,6 +35,7 @@ pub struct Evaluator<'a> {
     arena: Vec<Value<'a>>,
     memo: FxHashMap<(ExprRef, Space), Memo<'a>>,
     pub(super) lineages: FxHashMap<DeclRef, Values>,
+    pub(super) picks: FxHashMap<ExprRef, Pick<'a>>,
     pub(super) origins: FxHashMap<ExprRef, Vec<Origin>>,
     /// Those that have been met on the way to origins.
     pub(super) returns: Vec<Return>,
@@ -63,6 +65,7 @@ impl<'a> Evaluator<'a> {
             arena,
             memo,
             lineages,
+            picks: FxHashMap::default(),
             origins,
             returns,
             trails,
@@ -215,6 +218,7 @@ impl<'a> Evaluator<'a> {
                 let of = self.meaning(at.at(of), Space::Value).value;
                 self.member_for(at.file, of, facts.text(name), space)
             }
+            Expr::Scoped(member, scope) => self.scoped(at.at(member), at.decl(scope), space),
             Expr::Keyword(callee, name) => self.keyword(at.at(callee), facts.text(name)),
             Expr::Path(of, name) => {
                 let of = self.meaning(at.at(of), Space::Type).value;
@@ -239,8 +243,10 @@ impl<'a> Evaluator<'a> {
     }
 
     fn compute_value(&mut self, at: ExprRef, expr: Expr, space: Space) -> Value<'a> {
+        let is_picked = self.rules.has(Policy::Overloading);
         let mut operand = |of| self.value(at.at(of));
         match expr {
+            Expr::Call(..) | Expr::New(..) if is_picked => self.picked_result(at),
             Expr::Call(callee, arguments) | Expr::New(callee, arguments) => {
                 let callee = operand(callee);
                 let arguments: Vec<_> = self.project.list(at.file, arguments).collect();
@@ -280,6 +286,11 @@ impl<'a> Evaluator<'a> {
                 let facts = self.project.facts(at.file);
                 self.tagged(of, facts.text(name), Value::built_in(facts.text(word)))
             }
+            Expr::Promoted(left, right) => {
+                let operands = [operand(left), operand(right)];
+                let [left, right] = operands.map(|value| self.unwritten(value).name);
+                Value::built_in((self.rules.promoted)(left, right))
+            }
             Expr::Proved(test) => match operand(test) {
                 Value::Container(Shape::Proof, items) => self.item(items, 0),
                 _ => Value::Unknown,
@@ -293,8 +304,8 @@ impl<'a> Evaluator<'a> {
                 let parts = self.values(at.file, parts, space);
                 self.intersection(&parts)
             }
-            Expr::This(of) => Value::This(at.decl(of)),
-            Expr::Super(of) => Value::Super(at.decl(of)),
+            Expr::This(of) => Value::This(self.world.first_part(at.decl(of))),
+            Expr::Super(of) => Value::Super(self.world.first_part(at.decl(of))),
             Expr::Parameter(function, position) => {
                 let inputs = self.project.decl(at.decl(function)).inputs;
                 match self.project.list(at.file, inputs).nth(position as usize) {
@@ -312,7 +323,11 @@ impl<'a> Evaluator<'a> {
         let declared = self.project.decl(decl);
         let value = match declared.kind {
             DeclKind::Module | DeclKind::Block => Value::Module(decl),
-            DeclKind::Type | DeclKind::Interface => Value::Type(decl, Values::NONE),
+            DeclKind::Namespace => return Value::Namespace(self.project.name(decl)).into(),
+            DeclKind::Type | DeclKind::Interface => {
+                let first = self.world.first_part(decl);
+                return Meaning { value: Value::Type(first, Values::NONE), decl: Some(first) };
+            }
             DeclKind::Function => Value::Function(decl, Values::NONE),
             DeclKind::TypeParameter => Value::Placeholder(decl),
             DeclKind::Link | DeclKind::Glob | DeclKind::Registration => {

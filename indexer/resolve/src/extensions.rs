@@ -1,18 +1,20 @@
-//! Finds the types to which extensions add members.
+//! Finds the types to which extensions, and the later parts of a type, add members.
 
 use almanac_format::graph::FileId;
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::policy::Policy;
 use super::value::Value;
 use super::world::World;
 use super::{DeclRef, Evaluator};
-use crate::facts::DeclKind;
+use crate::facts::{DeclId, DeclKind, Flags};
 
 impl World<'_> {
     pub fn with_extensions(mut self) -> Self {
         let files: Vec<_> =
             self.families().iter().flat_map(|family| &family.files).copied().collect();
+        self.join_parts(&files);
         let found: Vec<_> =
             files.par_iter().flat_map_iter(|&file| self.extensions_in(file)).collect();
         for (extension, target) in found {
@@ -22,6 +24,33 @@ impl World<'_> {
             }
         }
         self
+    }
+
+    fn join_parts(&mut self, files: &[FileId]) {
+        let project = self.project;
+        let mut firsts = FxHashMap::default();
+        for &file in files {
+            let decls = (0..).map(DeclId).zip(&project.facts(file).decls);
+            for (decl, declared) in decls.filter(|(_, decl)| decl.flags.has(Flags::PARTIAL)) {
+                let part = DeclRef { file, decl };
+                let around = std::iter::successors(Some(part), |&it| project.owner(it));
+                let path: Vec<_> = around.map(|it| project.name(it)).collect();
+                let generics = project.list(file, declared.generics).len();
+                let first = *firsts.entry((self.package_of(file), path, generics)).or_insert(part);
+                if first != part {
+                    self.first_parts.insert(part, first);
+                    self.extend(first, part);
+                }
+            }
+        }
+    }
+
+    /// The declaration that stands for all parts of a type.
+    pub(crate) fn first_part(&self, part: DeclRef) -> DeclRef {
+        if !self.project.decl(part).flags.has(Flags::PARTIAL) {
+            return part;
+        }
+        self.first_parts.get(&part).copied().unwrap_or(part)
     }
 
     /// Each extension of a file, with the type that it extends if that is in the repository.

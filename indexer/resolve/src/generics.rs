@@ -53,14 +53,14 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn type_arguments(&mut self, near: ExprRef, list: List) -> Vec<Value<'a>> {
+    pub(super) fn type_arguments(&mut self, near: ExprRef, list: List) -> Vec<Value<'a>> {
         self.values(near.file, list, Space::Type)
             .into_iter()
             .map(|argument| self.as_type(argument))
             .collect()
     }
 
-    fn as_type(&mut self, value: Value<'a>) -> Value<'a> {
+    pub(super) fn as_type(&mut self, value: Value<'a>) -> Value<'a> {
         let value = self.with_arguments(value.into(), &[]);
         self.instance_of(value)
     }
@@ -72,6 +72,13 @@ impl<'a> Evaluator<'a> {
             }
             (Value::Union(_), _) if !self.rules.has(Policy::OneType) && arguments.is_empty() => {
                 self.distribute(head.value, Self::as_type)
+            }
+            // Types may share a name if they differ in their number of parameters.
+            (Value::Union(all), _)
+                if self.rules.has(Policy::Overloading)
+                    && let Some(decl) = self.with_generics(all, arguments.len()) =>
+            {
+                Value::Type(decl, self.store(arguments))
             }
             _ if arguments.is_empty() => head.value,
             (_, Some(alias)) if self.project.decl(alias).kind == DeclKind::TypeAlias => {
@@ -95,6 +102,12 @@ impl<'a> Evaluator<'a> {
             }
             (other, _) => other,
         }
+    }
+
+    /// The first of some types that has this many type parameters.
+    fn with_generics(&self, types: Values, count: usize) -> Option<DeclRef> {
+        let mut decls = self.slice(types).iter().filter_map(|it| it.holder());
+        decls.find(|&it| self.project.list(it.file, self.project.decl(it).generics).len() == count)
     }
 
     /// What the language or a framework says of a library's type.
@@ -126,6 +139,19 @@ impl<'a> Evaluator<'a> {
             }
             LibraryType::Function => {
                 self.container(Shape::Callable, &[Value::Unknown, argument(0)])
+            }
+            LibraryType::Lambda { .. } if arguments.is_empty() => {
+                self.container(Shape::Callable, &[])
+            }
+            LibraryType::Lambda { gives, repeats } => {
+                let last = arguments.len() - 1;
+                let result = if gives { argument(last) } else { Value::PRIMITIVE };
+                let inputs = match (repeats, gives) {
+                    (true, _) => &[argument(0); 2],
+                    (false, true) => &arguments[..last],
+                    (false, false) => arguments,
+                };
+                self.container(Shape::Callable, &[&[result], inputs].concat())
             }
             LibraryType::ResultOf => self.call(argument(0), &[]),
             LibraryType::Anything => Value::Unknown,
@@ -171,7 +197,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn zip_generics(&mut self, of: DeclRef, arguments: &[Value<'a>]) -> Bindings<'a> {
+    pub(super) fn zip_generics(&mut self, of: DeclRef, arguments: &[Value<'a>]) -> Bindings<'a> {
         let pairs = self.generics(of).into_iter().zip(arguments.iter().copied());
         pairs.filter(|(_, argument)| argument.is_known()).flat_map(<[_; 2]>::from).collect()
     }
@@ -183,6 +209,12 @@ impl<'a> Evaluator<'a> {
             bindings.extend(
                 self.generics(of).into_iter().flat_map(|placeholder| [placeholder, Value::Unknown]),
             );
+        } else if self.rules.has(Policy::Overloading)
+            && self.project.decl(of).kind == DeclKind::Function
+        {
+            let mut open = self.generics(of);
+            open.retain(|it| it.holder().is_some_and(|it| self.project.decl(it).inputs.is_empty()));
+            bindings.extend(open.into_iter().flat_map(|open| [open, Value::Unknown]));
         }
     }
 
@@ -333,6 +365,12 @@ impl<'a> Evaluator<'a> {
             ) if a == b => {
                 pairwise(this, patterns, actuals, bindings);
             }
+            (Value::Instance(..) | Value::Container(..), _)
+                if this.rules.has(Policy::Overloading)
+                    && let Some((pattern, actual)) = this.comparable(pattern, actual) =>
+            {
+                this.unify(pattern, actual, bindings);
+            }
             (Value::Container(Shape::Callable, patterns), _) => {
                 let result = this.call(actual, &[]);
                 this.unify(this.item(patterns, 0), result, bindings);
@@ -362,6 +400,35 @@ impl<'a> Evaluator<'a> {
             }
             _ => {}
         });
+    }
+
+    /// Two types in a form in which their parts can be paired: an heir as its ancestor, or an
+    /// interface and a lambda as their results.
+    fn comparable(
+        &mut self,
+        pattern: Value<'a>,
+        actual: Value<'a>,
+    ) -> Option<(Value<'a>, Value<'a>)> {
+        match (pattern, actual) {
+            (Value::Instance(..), Value::Function(..)) => {
+                let wanted = match self.callable(pattern) {
+                    Value::Function(method, bound) => {
+                        let result = self.value_of(method);
+                        self.substitute(result, bound)
+                    }
+                    Value::Container(Shape::Callable, items) => self.item(items, 0),
+                    _ => return None,
+                };
+                Some((wanted, self.call(actual, &[])))
+            }
+            (Value::Instance(wanted, _), _) => {
+                let lineage = self.lineage(actual.holder()?);
+                let ancestor =
+                    *self.slice(lineage).iter().find(|it| it.holder() == Some(wanted))?;
+                Some((pattern, self.seen_from(actual, ancestor)))
+            }
+            _ => Some((pattern, self.underlying(actual)?)),
+        }
     }
 
     /// Whether two types could be the same, as far as both are known.

@@ -27,6 +27,9 @@ impl<'a> FileResolver<'a> {
                         self.overrides_among_bases(decl);
                     }
                 }
+                (DeclKind::Type, None) if self.evaluator.rules.has(Policy::Overloading) => {
+                    self.overrides(decl, decl);
+                }
                 (DeclKind::Extension, _) => self.extension(decl),
                 (DeclKind::Function, Some(_)) => self.inject(decl),
                 (DeclKind::Variable, Some(_)) => self.registration(decl),
@@ -165,7 +168,7 @@ impl<'a> FileResolver<'a> {
     fn overrides(&mut self, owner: DeclRef, decl: DeclRef) {
         let project = self.evaluator.project;
         let bases = if owner == decl || !self.evaluator.rules.has(Policy::Traits) {
-            self.evaluator.bases(decl)
+            self.evaluator.bases(self.evaluator.world.first_part(decl))
         } else {
             self.written_bases(owner).into_iter().map(|(base, _)| base).collect()
         };
@@ -182,7 +185,7 @@ impl<'a> FileResolver<'a> {
             }
             self.evaluator.refuel();
             for &base in &bases {
-                match self.evaluator.member(base, name, Space::Value).decl {
+                match self.namesake_in(base, method) {
                     Some(overridden) if overridden != method => {
                         self.relate_declared(
                             symbol,
@@ -199,6 +202,14 @@ impl<'a> FileResolver<'a> {
                 }
             }
         }
+    }
+
+    /// The member of a type that `member` would override.
+    fn namesake_in(&mut self, of: Value<'a>, member: DeclRef) -> Option<DeclRef> {
+        if self.evaluator.rules.has(Policy::Overloading) {
+            return self.evaluator.overridden(of, member);
+        }
+        self.evaluator.member(of, self.evaluator.project.name(member), Space::Value).decl
     }
 
     /// What a type inherits from one base overrides the namesakes in its later ones.
@@ -220,11 +231,8 @@ impl<'a> FileResolver<'a> {
                     continue;
                 }
                 self.evaluator.refuel();
-                let mut member_of = |class| {
-                    self.evaluator
-                        .member(Value::Instance(class, Default::default()), name, Space::Value)
-                        .decl
-                };
+                let mut member_of =
+                    |class| self.namesake_in(Value::Instance(class, Default::default()), hidden);
                 let (Some(winner), true) = (member_of(decl), member_of(base) == Some(hidden))
                 else {
                     continue;

@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 use super::edges::{FileResolver, count};
 use super::policy::Policy;
 use super::project::ExprRef;
-use super::value::{Space, Value};
-use crate::facts::{Expr, Site, SymbolIndex};
+use super::value::{Meaning, Space, Value};
+use crate::facts::{DeclId, Expr, Site, SymbolIndex};
 
 impl<'a> FileResolver<'a> {
     /// Runs after the file's other sites, which show what it uses of each package.
@@ -15,7 +15,9 @@ impl<'a> FileResolver<'a> {
         let project = self.evaluator.project;
         let certain = self.out.edges.iter().filter(|edge| {
             edge.confidence == Confidence::Resolved
-                && self.evaluator.rules.has(Policy::SharedPackages)
+                && [Policy::SharedPackages, Policy::Namespaces]
+                    .iter()
+                    .any(|&policy| self.evaluator.rules.has(policy))
         });
         let used: FxHashSet<_> =
             certain.filter_map(|edge| Some(project.file_of(edge.to?))).collect();
@@ -42,25 +44,35 @@ impl<'a> FileResolver<'a> {
                 continue;
             }
             let (confidence, reason) = match module {
-                Value::Module(_) | Value::Folder(_) => (Confidence::Resolved, "module path"),
-                Value::External { .. } => (Confidence::External, "not in the repository"),
+                Value::Module(_) | Value::Folder(_) | Value::Namespace(_) => {
+                    (Confidence::Resolved, "module path")
+                }
+                _ if module.is_external() => (Confidence::External, "not in the repository"),
                 _ => (Confidence::Unknown, "no such module"),
             };
             count(&mut self.out.imports, confidence);
             if confidence != Confidence::Resolved {
                 self.add_open(site, module, confidence, reason);
             }
-            for file in modules.iter().filter_map(file_of) {
-                for target in self.files_used(file, &used) {
-                    let target = project.symbol_id(target, SymbolIndex::FILE);
-                    self.add(site, site.kind, Some(target), confidence, reason);
-                }
+            let files = modules.iter().filter_map(file_of);
+            let mut targets: Vec<_> = files.flat_map(|file| self.files_used(file, &used)).collect();
+            if let Value::Namespace(path) = module {
+                let files = self.evaluator.family.namespaces.files(path).iter();
+                targets.extend(files.filter(|&&file| file != self.file && used.contains(&file)));
+            }
+            for target in targets {
+                let target = project.symbol_id(target, SymbolIndex::FILE);
+                self.add(site, site.kind, Some(target), confidence, reason);
             }
         }
     }
 
     /// The last module on an import's path.
     fn imported_module(&mut self, mut at: ExprRef) -> Value<'a> {
+        if self.evaluator.rules.has(Policy::Namespaces) {
+            let Meaning { value, decl } = self.evaluator.meaning(at, Space::Value);
+            return decl.map_or(value, |decl| Value::Module(decl.sibling(DeclId::ROOT)));
+        }
         loop {
             let value = self.evaluator.meaning(at, Space::Type).value;
             let is_module = matches!(value, Value::Module(_) | Value::Folder(_));

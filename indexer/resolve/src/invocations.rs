@@ -10,10 +10,15 @@ impl<'a> Project<'a> {
     /// What a call calls, without its type arguments; `None` if it is no call.
     pub(crate) fn callee(&self, call: ExprRef) -> Option<ExprRef> {
         let (Expr::Call(callee, _) | Expr::New(callee, _)) = self.expr(call) else { return None };
-        Some(call.at(if let Expr::Apply(generic, _) = self.expr(call.at(callee)) {
-            generic
+        let inner = |expr| match self.expr(call.at(expr)) {
+            Expr::Apply(inner, _) | Expr::Scoped(inner, _) => inner,
+            _ => expr,
+        };
+        let bare = inner(callee);
+        Some(call.at(if let Expr::Scoped(..) = self.expr(call.at(bare)) {
+            inner(bare)
         } else {
-            callee
+            bare
         }))
     }
 

@@ -38,6 +38,7 @@ impl<'a> Evaluator<'a> {
     ) -> Meaning<'a> {
         match of {
             Value::Module(module) => self.module_member(module, name, space, user),
+            Value::Namespace(path) => self.namespace_member(path, name, space, user),
             _ => self.member(of, name, space),
         }
     }
@@ -52,6 +53,10 @@ impl<'a> Evaluator<'a> {
                     None => Value::Absent.into(),
                 }
             }
+            Value::Namespace(path) => match this.family.namespaces.files(path).first() {
+                Some(&file) => this.namespace_member(path, name, space, file),
+                None => Value::Unknown.into(),
+            },
             Value::Union(alternatives) => this.member_of_any(alternatives, name, space),
             Value::Intersection(parts) => this.member_of_first(parts, name, space),
             Value::Container(Shape::Class, items) => this.member(this.item(items, 0), name, space),
@@ -236,6 +241,14 @@ impl<'a> Evaluator<'a> {
     ) -> Meaning<'a> {
         let is_super = matches!(receiver, Value::Super(_));
         let mut outcome = Meaning::from(Value::Absent);
+        // A type's bases may name its own members, which are thus found without them.
+        if self.rules.has(Policy::Namespaces)
+            && matches!(receiver, Value::Type(..) | Value::This(_))
+            && space == Space::Type
+            && let Some(own) = self.choose(self.project.members_named(decl, name).collect(), space)
+        {
+            return own;
+        }
         let lineage = self.lineage(decl);
         for position in usize::from(is_super)..lineage.len as usize {
             let ancestor = self.item(lineage, position);
@@ -274,6 +287,10 @@ impl<'a> Evaluator<'a> {
                         && !self.rules.has(Policy::ClosedTypes) =>
                 {
                     outcome = Meaning { value: Value::Unknown, decl: outcome.decl.or(found.decl) };
+                }
+                // A method hides no field of a base.
+                Some(found) if self.rules.has(Policy::Overloading) && self.is_function(found) => {
+                    outcome = if outcome.decl.is_some() { outcome } else { found };
                 }
                 Some(found) if found.decl.is_some() => return found,
                 // A library base that comes first very likely has a method with such a name.
@@ -350,10 +367,13 @@ impl<'a> Evaluator<'a> {
     fn candidates(&mut self, owner: DeclRef, name: &'a str, receiver: Value<'a>) -> Vec<DeclRef> {
         let project = self.project;
         let mut found: Vec<_> = project.members_named(owner, name).collect();
-        if found.is_empty() || self.rules.has(Policy::Prototypes) {
+        if found.is_empty()
+            || self.rules.has(Policy::Prototypes)
+            || self.rules.has(Policy::Overloading)
+        {
             found.extend(self.world.added_members(owner, name));
         }
-        if found.len() > 1 {
+        if found.len() > 1 && !self.rules.has(Policy::Overloading) {
             let extension = |member| project.owner(member).unwrap_or(member);
             prefer(&mut found, |member| {
                 project.decl(member).flags.has(Flags::STATIC) == matches!(receiver, Value::Type(..))

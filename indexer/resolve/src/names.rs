@@ -38,6 +38,9 @@ impl<'a> Evaluator<'a> {
         specifier: &'a str,
         space: Space,
     ) -> Meaning<'a> {
+        if self.rules.has(Policy::Namespaces) && !specifier.starts_with(['"', '<']) {
+            return self.at_path(from, specifier, space);
+        }
         let located = self.family.modules.locate(from, specifier);
         let meaning = self.located(located, specifier, space);
         let Located::Module(found) = located else { return meaning };
@@ -57,6 +60,9 @@ impl<'a> Evaluator<'a> {
         name: &'a str,
         space: Space,
     ) -> Meaning<'a> {
+        if self.rules.has(Policy::Namespaces) {
+            return self.in_scopes(scope, name, space);
+        }
         while !self.rules.has(Policy::DefaultExports) {
             if let Some(found) = self.in_module(scope, name, space, scope.file, &mut Vec::new()) {
                 return found;
@@ -276,6 +282,10 @@ impl<'a> Evaluator<'a> {
         }
         if decls.len() > 1 {
             prefer(&mut decls, |decl| !project.decl(decl).flags.has(Flags::FALLBACK));
+        }
+        if decls.len() > 1 && self.rules.has(Policy::Overloading) {
+            prefer(&mut decls, |decl| project.decl(decl).kind == DeclKind::Variable);
+            prefer(&mut decls, |decl| project.decl(decl).kind != DeclKind::Function);
         }
         // An import of nothing, or of itself, hides nothing.
         let applies = |(decl, meaning): &(DeclRef, Meaning)| {

@@ -48,11 +48,23 @@ pub enum Policy {
     ImplicitPackages,
     /// The files of a folder share one scope, and are imported together.
     SharedPackages,
+    /// Files say which namespace they add to, and names are looked up through scopes that see
+    /// namespaces, types and receivers.
+    Namespaces,
+    /// Functions may share a name with each other and with a field. A call means the one that fits
+    /// its arguments best.
+    Overloading,
+    /// An overload that needs no variable list of arguments beats one that does, whatever the types.
+    VariadicsLast,
+    /// The nearest type that has a fitting overload hides those of its bases.
+    NearestOverloads,
+    /// A lone name may be an extension of any value that a scope around it sees.
+    ImplicitReceivers,
 }
 
 /// A set of them.
 #[derive(Clone, Copy)]
-pub struct Policies(u32);
+pub struct Policies(u64);
 
 impl Policies {
     pub const fn of(policies: &[Policy]) -> Self {

@@ -28,6 +28,15 @@ impl<'a> FileResolver<'a> {
             Expr::Entry(of, name) => {
                 return self.entry_by_key(site, at.at(of), project.facts(self.file).text(name));
             }
+            Expr::Call(..) | Expr::New(..) if self.evaluator.rules.has(Policy::Overloading) => {
+                return self.method_reference(site, at);
+            }
+            Expr::Scoped(member, _) if member < site.expr => {
+                return match self.evaluator.meaning(at, Space::Value).decl {
+                    Some(decl) => self.refer_to(site, Some(decl)),
+                    None => self.reference(&Site { expr: member, ..*site }),
+                };
+            }
             Expr::Fields(of) => return self.fields_by_position(site, at.at(of)),
             Expr::Text(_, path) => {
                 return self.named_in_string(site, project.facts(self.file).text(path));
@@ -103,6 +112,18 @@ impl<'a> FileResolver<'a> {
         }
         if targets.is_empty() {
             self.unresolved(site, meaning, &receivers, name);
+        }
+    }
+
+    /// A function as a value, which is written as the call that it stands for.
+    fn method_reference(&mut self, site: &Site, call: ExprRef) {
+        let pick = self.evaluator.pick(call);
+        let verdict = self.verdict_of_pick(site, call, pick);
+        for &target in &verdict.targets {
+            self.refer(site, target, verdict.confidence, verdict.reason);
+        }
+        if verdict.confidence == Confidence::Unknown {
+            self.add(site, site.kind, None, verdict.confidence, verdict.reason);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use almanac_format::graph::{FileId, Language};
 
+use super::fit::{Fit, Given};
 use super::policy::{Policies, Policy};
 use super::{DeclRef, Project};
 use crate::facts::{DeclId, Shape};
@@ -21,6 +22,14 @@ pub struct Rules {
     pub library_field: fn(Shape, name: &str) -> Option<usize>,
     /// The built-in type of a literal as written, or of such a type's name.
     pub literal_type: fn(text: &str) -> Option<&'static str>,
+    /// Whether something may be passed as the library's type with this name, which is not its own.
+    pub converts: fn(from: Given, to: &str) -> Fit,
+    /// What `converts` is told of a container whose type is not written anywhere.
+    pub container_name: fn(Shape) -> &'static str,
+    /// The type of a sum of two built-in types; empty if that is not known.
+    pub promoted: fn(left: &str, right: &str) -> &'static str,
+    /// The type that a type parameter without a bound counts as; empty if it takes any exactly.
+    pub top_type: &'static str,
     /// Whether an import names the standard library, which no other repository provides.
     pub is_standard: fn(package: &str) -> bool,
     pub policies: Policies,
@@ -58,6 +67,10 @@ impl Rules {
         library_method: |_, _| None,
         library_field: |_, _| None,
         literal_type: |_| None,
+        converts: |_, _| Fit::Perhaps,
+        container_name: |_| "",
+        promoted: |_, _| "",
+        top_type: "",
         is_standard: |_| false,
         policies: Policies::of(&[]),
         constructor: "",
@@ -154,6 +167,9 @@ pub trait Modules: Send + Sync {
         false
     }
 
+    /// Leaves those of a namespace's declarations of one name that the file `user` can mean.
+    fn keep_visible(&self, _user: FileId, _decls: &mut Vec<DeclRef>) {}
+
     fn package_files(&self, _of: FileId) -> &[FileId] {
         &[]
     }
@@ -179,10 +195,16 @@ pub enum Effect {
     Element,
     /// What indexing the subject gives.
     Value,
+    /// The first of a pair.
+    First,
     /// The subject's second type argument.
     Second,
     Wrap(Shape),
     Empty(Shape),
+    /// A container of the arguments, or of the items of an array that is given instead.
+    Gather(Shape),
+    /// The argument. If that is an empty list, it gets the subject's items.
+    Fill,
     /// A container of [`Effect::Element`].
     Collect(Shape),
     /// A container of [`Effect::Value`].
@@ -200,6 +222,8 @@ pub enum Effect {
     /// Nothing. It takes a value of the subject's second type argument, or a function that makes
     /// one.
     Update,
+    /// A value of the library's type with this name.
+    Named(&'static str),
     /// Nothing of the repository's.
     Plain,
     /// It may be anything.

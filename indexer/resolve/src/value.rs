@@ -41,6 +41,8 @@ pub enum Value<'a> {
     },
     Module(DeclRef),
     Folder(&'a str),
+    /// By its dotted path.
+    Namespace(&'a str),
     /// A type itself, and the type arguments that it was given.
     Type(DeclRef, Values),
     Instance(DeclRef, Values),

@@ -4,11 +4,14 @@ use almanac_format::graph::reason::{ON_SELF, ON_SUPER};
 use almanac_format::graph::{Confidence, SymbolId};
 
 use super::edges::FileResolver;
+use super::picks::Pick;
 use super::policy::Policy;
 use super::project::ExprRef;
 use super::value::{Meaning, Value};
 use super::world::MAX_GUESSES;
 use crate::facts::{DeclKind, Expr, Shape, Site};
+
+const OVERLOADED: &str = "one of several overloads";
 
 /// What a call reaches.
 pub(super) struct Verdict {
@@ -71,6 +74,50 @@ impl<'a> FileResolver<'a> {
             }
             (true, None) => self.guess(site, callee, meaning),
         }
+    }
+
+    pub(super) fn verdict_of_pick(
+        &mut self,
+        site: &Site,
+        call: ExprRef,
+        pick: Pick<'a>,
+    ) -> Verdict {
+        let project = self.evaluator.project;
+        let callee = project.callee(call).unwrap_or(call);
+        let mut verdict = match pick.callee.value {
+            Value::Container(..) if matches!(project.expr(call), Expr::New(..)) => {
+                Verdict::without_target(Confidence::External, "built in, or of a library")
+            }
+            Value::Function(function, _)
+                if !pick.functions.is_empty() && project.symbol_of(function).is_none() =>
+            {
+                Verdict::without_target(Confidence::External, "made by the compiler")
+            }
+            _ => self.verdict(site, callee, pick.callee),
+        };
+        if let Value::Type(..) = pick.callee.value {
+            let constructors = self.evaluator.slice(pick.functions).iter();
+            let constructors = constructors.filter_map(|it| match *it {
+                Value::Function(constructor, _) => project.symbol_of(constructor),
+                _ => None,
+            });
+            let constructors: Vec<_> = constructors.collect();
+            if pick.functions.len == 1 {
+                verdict.targets.extend(constructors);
+            } else {
+                for constructor in constructors {
+                    self.add(site, site.kind, Some(constructor), Confidence::Possible, OVERLOADED);
+                }
+            }
+        } else if pick.functions.len > 1 {
+            verdict = Verdict { confidence: Confidence::Possible, reason: OVERLOADED, ..verdict };
+        } else if !pick.is_sure {
+            let reason = "extension, on a receiver of unknown type";
+            verdict = Verdict { confidence: Confidence::Possible, reason, ..verdict };
+        } else if pick.is_on_self {
+            verdict.reason = ON_SELF;
+        }
+        verdict
     }
 
     /// Adds the symbols that calling a value runs, and says why.

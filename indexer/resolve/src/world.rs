@@ -5,6 +5,7 @@ use almanac_format::paths::ancestors;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::namespaces::Namespaces;
 use super::policy::Policy;
 use super::registry::Registry;
 use super::{DeclRef, Located, Modules, Project, Rules};
@@ -33,6 +34,8 @@ pub struct World<'a> {
     /// The members of those extensions, by type and name. A Go type may have one in each of a
     /// hundred files.
     added_members: FxHashMap<(DeclRef, &'a str), Vec<DeclRef>>,
+    /// For each later part of a type that is declared in several, the first.
+    pub(crate) first_parts: FxHashMap<DeclRef, DeclRef>,
     /// The extensions of library types and of type parameters.
     pub foreign_extensions: Vec<DeclRef>,
     pub(crate) barrels: FxHashMap<DeclRef, Barrel<'a>>,
@@ -62,6 +65,7 @@ pub struct Family<'a> {
     /// By the name of every member.
     pub members: FxHashMap<&'a str, Members>,
     pub globals: FxHashMap<&'a str, Vec<DeclRef>>,
+    pub namespaces: Namespaces<'a>,
     pub catalogue: Catalogue,
     /// The modules whose constants a framework reads as its settings.
     pub settings: Vec<FileId>,
@@ -93,6 +97,7 @@ impl<'a> World<'a> {
             families,
             extensions,
             added_members,
+            first_parts: FxHashMap::default(),
             foreign_extensions,
             barrels,
             registry,
@@ -152,9 +157,13 @@ impl<'a> Family<'a> {
             let mut members: FxHashMap<_, Members> = FxHashMap::default();
             for (file, facts) in files.iter().map(|&file| (file, project.facts(file))) {
                 // In a static language, a value is never a module.
-                let is_member = |owner| owner != DeclId::ROOT || !rules.has(Policy::ClosedTypes);
+                let is_member = |owner| match facts.decl(owner).kind {
+                    DeclKind::Namespace => false,
+                    DeclKind::Block => !rules.has(Policy::Namespaces),
+                    _ => owner != DeclId::ROOT || !rules.has(Policy::ClosedTypes),
+                };
                 for (id, decl) in (0..).map(DeclId).zip(&facts.decls) {
-                    if !decl.owner.is_some_and(is_member) {
+                    if !decl.owner.is_some_and(is_member) && !decl.flags.has(Flags::EXTENDS) {
                         continue;
                     }
                     let named = members.entry(facts.text(decl.name)).or_default();
@@ -164,7 +173,9 @@ impl<'a> Family<'a> {
                     let symbol = project.target_of(DeclRef { file, decl: id });
                     match decl.owner {
                         Some(DeclId::ROOT) => named.is_exported = true,
-                        _ if is_method => named.methods.extend(symbol),
+                        _ if is_method || decl.flags.has(Flags::EXTENDS) => {
+                            named.methods.extend(symbol)
+                        }
                         _ => named
                             .others
                             .extend(symbol.filter(|symbol| named.others.last() != Some(symbol))),
@@ -183,8 +194,11 @@ impl<'a> Family<'a> {
             }
         }
         let catalogue = Catalogue::new(rules.frameworks);
+        let namespaces =
+            Namespaces::new(project, if rules.has(Policy::Namespaces) { &files } else { &[] });
+        let settings = Vec::new();
         let mut family =
-            Self { rules, modules, files, members, globals, catalogue, settings: Vec::new() };
+            Self { rules, modules, files, members, globals, namespaces, catalogue, settings };
         for settings in rules.frameworks.iter().filter_map(|framework| framework.settings) {
             family.find_settings(project, settings);
         }

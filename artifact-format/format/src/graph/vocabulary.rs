@@ -58,10 +58,8 @@ impl Language {
         match self {
             Self::Text | Self::Markdown | Self::ReStructuredText | Self::AsciiDoc => Level::Text,
             Self::Swift | Self::Scala | Self::Shell | Self::Sql | Self::Protobuf => Level::Outline,
-            Self::Kotlin => Level::Full,
-            Self::Java | Self::C | Self::Cpp | Self::CSharp | Self::Ruby | Self::Php => {
-                Level::Outline
-            }
+            Self::Java | Self::Kotlin => Level::Full,
+            Self::C | Self::Cpp | Self::CSharp | Self::Ruby | Self::Php => Level::Outline,
             Self::Python | Self::Go | Self::JavaScript | Self::TypeScript | Self::Rust => {
                 Level::Full
             }

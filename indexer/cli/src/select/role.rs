@@ -1,6 +1,6 @@
 //! What a file is for, judged from its path and text alone. `build::roles` may overrule it.
 
-use almanac_format::graph::{Language, Level, Role};
+use almanac_format::graph::{Language, Role};
 use almanac_format::paths::{ancestors, file_name, folder_of, split_extension};
 
 use super::rules::is_vendor_folder;
@@ -110,14 +110,18 @@ const HEADER_LINES: usize = 30;
 const MAX_CONFIG_BYTES: usize = 128 << 10;
 
 pub(crate) fn judge(path: &str, language: Language, text: &str) -> Role {
-    let is_outlined = language.level() == Level::Outline;
+    // These have conventions of their own, in which such a name says nothing.
+    let is_named_freely = language.is_code()
+        && !matches!(
+            language.family(),
+            Language::Python | Language::Go | Language::JavaScript | Language::Rust
+        );
     // Before the letter case is lost, since `Latest.java` is no test.
-    let is_test_class = is_outlined && path.split('/').any(names_a_test_class_or_project);
+    let is_test_class = is_named_freely && path.split('/').any(names_a_test_class_or_project);
     let path = path.to_ascii_lowercase();
     let name = file_name(&path);
-    // In Java, `com/example` is a package.
-    let folders = folder_of(&path).replace("com/example", "");
-    let folders = without_routes(&folders, name, language);
+    let folders = without_package(folder_of(&path), language, text);
+    let folders = without_routes(folders, name, language);
     // Perl's name for the test folder, which others have taken up. Further down, a single letter is
     // an index or a route.
     let is_in_test_root = path.starts_with("t/");
@@ -146,7 +150,8 @@ pub(crate) fn judge(path: &str, language: Language, text: &str) -> Role {
             Role::Test
         }
         Role::Implementation
-            if is_test_class || is_outlined && (stem == "test" || stem.starts_with("test_")) =>
+            if is_test_class
+                || is_named_freely && (stem == "test" || stem.starts_with("test_")) =>
         {
             Role::Test
         }
@@ -157,6 +162,24 @@ pub(crate) fn judge(path: &str, language: Language, text: &str) -> Role {
         Role::Config if is_under(TEST_FOLDERS) => Role::Test,
         role => role,
     }
+}
+
+/// A package's folders spell its name, as in `org/acme/samples`, and say nothing of its role.
+fn without_package<'p>(folders: &'p str, language: Language, text: &str) -> &'p str {
+    let is_root = |folder: &&str| {
+        matches!(file_name(folder), "java" | "kotlin" | "scala" | "groovy" | "resources")
+            && file_name(folder_of(folder_of(folder))) == "src"
+    };
+    if let Some(root) = ancestors(folders).filter(is_root).last() {
+        return root;
+    }
+    let declared = || text.lines().find_map(|line| line.strip_prefix("package "));
+    let package = (language.family() == Language::Java).then(declared).flatten();
+    // A package of one word, such as `test`, may well mean what it says.
+    let spelled = package
+        .filter(|it| it.contains('.'))
+        .map(|package| package.trim_end_matches([';', ' ']).replace('.', "/").to_ascii_lowercase());
+    spelled.and_then(|it| folders.strip_suffix(&it)).unwrap_or(folders)
 }
 
 /// A page's folders spell its address, as in `app/docs/page.tsx`, and say nothing of its role.
@@ -243,7 +266,10 @@ mod tests {
         for (path, text, expected) in [
             ("src/flask/testing.py", "", Role::Implementation),
             ("modules/setup.py", "import os", Role::Implementation),
-            ("src/com/example/App.java", "", Role::Implementation),
+            ("src/com/example/App.java", "package com.example;", Role::Implementation),
+            ("src/main/java/org/acme/samples/Vet.java", "", Role::Implementation),
+            ("samples/src/main/java/org/acme/Vet.java", "", Role::Example),
+            ("app/src/integrationTest/java/org/acme/Steps.java", "", Role::Test),
             ("bin/deploy", "#!/bin/sh", Role::Implementation),
             ("app/docs/test/page.tsx", "", Role::Implementation),
             ("examples/app/page.tsx", "", Role::Example),

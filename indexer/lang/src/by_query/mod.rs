@@ -28,12 +28,7 @@ struct Dialect {
     compiled: OnceLock<(Grammar, Query)>,
 }
 
-static DIALECTS: [Dialect; 10] = [
-    Dialect::new(
-        Language::Java,
-        || Grammar::new(tree_sitter_java::LANGUAGE),
-        include_str!("queries/java.scm"),
-    ),
+static DIALECTS: [Dialect; 9] = [
     Dialect::new(
         Language::C,
         || preprocessor::grammar(tree_sitter_c::LANGUAGE),

@@ -5,7 +5,7 @@ use almanac_format::graph::EdgeKind;
 use super::edits::{Edits, qualified, symbol_of};
 use super::spelling::{bare, used};
 use super::{Casualty, Fate, Use};
-use crate::arity::Arguments;
+use crate::binder::Arguments;
 use crate::facts::{DeclId, DeclKind, Expr, FileFacts, Name, Shape};
 use crate::project::ExprRef;
 use crate::value::{Space, Value, Values};
@@ -14,14 +14,14 @@ use crate::{DeclRef, Evaluator, Policy};
 /// A call, as far as it is known.
 struct Call<'a> {
     arguments: Arguments<'a>,
-    /// Each way in which it may pass a receiver: see [`Arguments::fit`].
+    /// Each way in which it may pass a receiver: see [`Arguments::place`].
     bindings: &'static [bool],
 }
 
 impl Call<'_> {
     fn fits(&self, facts: &FileFacts, function: DeclId) -> bool {
         let parameters = facts.formals(function);
-        self.bindings.iter().any(|&is_bound| self.arguments.fit(&parameters, is_bound))
+        self.bindings.iter().any(|&is_bound| self.arguments.place(&parameters, is_bound).is_some())
     }
 }
 
@@ -128,8 +128,7 @@ impl<'a> Evaluator<'a> {
             old_facts.text(old.symbol?.decorators) == facts.text(symbol.decorators);
         let is_bare = symbol.decorators == Name::EMPTY || self.rules.has(Policy::ClosedTypes);
         let has_fitted = old_functions.iter().any(|&decl| call.fits(old_facts, decl));
-        let is_plain =
-            is_direct && is_bare && call.arguments.count + call.arguments.names.len() > 0;
+        let is_plain = is_direct && is_bare && !call.arguments.values.is_empty();
         let is_broken = old_functions.iter().any(is_changed)
             && (has_fitted && (is_bare || is_wrapped_alike) || is_plain);
         let fate = Fate::Reshaped(facts.text(symbol.signature).to_owned());

@@ -10,8 +10,11 @@ tags! {
     /// Says what a [`Decl`]'s `value` and `inputs` hold.
     pub enum DeclKind {
         Module,
-        /// A block with items of its own, which also sees those of its `outer` scope: `value`.
+        /// A block with items of its own, which also sees those of its `outer` scope: `value`, and
+        /// the members of its `inputs`.
         Block,
+        /// What one file adds to the package or namespace whose dotted path is its name.
+        Namespace,
         /// A class, struct, enum, variant or object literal. `inputs` are its bases; `value` is its
         /// underlying type.
         Type,
@@ -62,7 +65,8 @@ impl Flags {
     pub const STATIC: Self = Self(8);
     /// A type whose `inputs` end in interfaces that it implements without inheriting from them.
     pub const IMPLEMENTS: Self = Self(16);
-    /// An import that a glob of its module does not pass on, except to the module's descendants.
+    /// An import that a glob of its module does not pass on, except to the module's descendants;
+    /// or a method that no other file can call.
     pub const PRIVATE: Self = Self(32);
     /// An interface that a type implements by having its members, without saying so.
     pub const STRUCTURAL: Self = Self(64);
@@ -76,6 +80,12 @@ impl Flags {
     pub const ROUTES: Self = Self(1 << 10);
     /// A function that stores an argument where it outlives the call.
     pub const KEEPS: Self = Self(1 << 11);
+    /// One of several declarations that together make a type.
+    pub const PARTIAL: Self = Self(1 << 12);
+    /// A function or property that is used as a member of its first input.
+    pub const EXTENDS: Self = Self(1 << 13);
+    /// The method of an interface that a lambda implements.
+    pub const FUNCTIONAL: Self = Self(1 << 14);
 
     pub fn has(self, flag: Self) -> bool {
         self.0 & flag.0 != 0
@@ -113,6 +123,8 @@ impl Decl {
     pub const GLOB: &str = "*";
     /// The member that stands for a module as a whole, as `module.exports` does.
     pub const WHOLE_MODULE: &str = "export=";
+    /// The name of a constructor that is written with the name of its class.
+    pub const CONSTRUCTOR: &str = "<init>";
 
     /// The name under which a class has the strings that its methods assign to a declared field.
     pub fn assigned(field: &str) -> String {
@@ -215,5 +227,9 @@ variants! {
         Entry(of: ExprId, name: Name),
         /// All the fields of a value, which a literal gives by position.
         Fields(of: ExprId),
+        /// An [`Expr::Member`] that may also be an extension which `scope` sees.
+        Scoped(member: ExprId, scope: DeclId),
+        /// What arithmetic on two values of built-in types gives.
+        Promoted(left: ExprId, right: ExprId),
     }
 }

@@ -37,6 +37,8 @@ tags! {
         Positions,
         /// It is listed, and stands for any named ones.
         Names,
+        /// It is listed last, and is for the last parameter.
+        Last,
     }
 }
 
@@ -46,6 +48,8 @@ record! {
         call: ExprId,
         name: Name,
         passes: Passes,
+        /// Of a named argument, where it may tell overloads apart.
+        value: ExprId,
     }
 }
 

@@ -51,6 +51,13 @@ impl Catalogue {
         }
     }
 
+    /// Whether a framework says something of a name in a package.
+    pub fn knows(&self, package: &str, name: &str) -> bool {
+        let acts = [&self.calls, &self.decorators, &self.bases].map(|table| table.named(name));
+        acts.into_iter().flatten().any(|entry| entry.framework.provides(package))
+            || self.types.named(name).iter().any(|entry| entry.framework.provides(package))
+    }
+
     /// Whether some call or field of this name has a known type.
     pub fn gives(&self, name: &str) -> bool {
         !self.results.named(name).is_empty() || !self.fields.named(name).is_empty()

@@ -47,6 +47,13 @@ pub enum LibraryType {
     Signature,
     /// A function whose first parameter has the type of its argument.
     Function,
+    /// A function whose inputs are its arguments.
+    Lambda {
+        /// Whether the last argument is the result.
+        gives: bool,
+        /// Whether the first argument is also a second input.
+        repeats: bool,
+    },
     /// What calling its argument gives.
     ResultOf,
     Anything,

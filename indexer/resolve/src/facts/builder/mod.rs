@@ -1,6 +1,7 @@
 //! Collects a file's facts while a language lowers its syntax tree.
 
 mod expressions;
+mod namespaces;
 mod parts;
 mod passing;
 mod references;

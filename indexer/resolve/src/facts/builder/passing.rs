@@ -22,7 +22,12 @@ impl Builder {
 
     pub fn actual(&mut self, call: ExprId, passes: Passes, name: &str) {
         let name = self.name(name);
-        self.facts.passing.actuals.push(Actual { call, name, passes });
+        self.facts.passing.actuals.push(Actual { call, name, passes, value: ExprId::UNKNOWN });
+    }
+
+    pub fn pass_named(&mut self, call: ExprId, name: &str, value: ExprId) {
+        let name = self.name(name);
+        self.facts.passing.actuals.push(Actual { call, name, passes: Passes::Name, value });
     }
 
     pub(super) fn sort_passing(&mut self) {

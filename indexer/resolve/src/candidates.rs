@@ -1,0 +1,181 @@
+//! Gathers all that a name may mean in a value or in a scope, before a call picks among them.
+
+use almanac_format::graph::FileId;
+
+use super::binder::Arguments;
+use super::overloads::Candidate;
+use super::project::ExprRef;
+use super::value::{Meaning, Space, Value, Values};
+use super::{DeclRef, Evaluator};
+use crate::facts::{Decl, DeclKind, Expr, Flags};
+
+impl<'a> Evaluator<'a> {
+    /// Adds the functions and variables that a value has under a name, nearest first.
+    pub(super) fn add_candidates(
+        &mut self,
+        of: Value<'a>,
+        name: &'a str,
+        user: FileId,
+        found: &mut Vec<Candidate>,
+    ) {
+        self.step((), |this| match of {
+            Value::Namespace(path) => {
+                for decl in this.visible(this.family.namespaces.members(path, name), user) {
+                    this.add_declared(decl, user, found);
+                }
+            }
+            Value::Module(module) => {
+                let member = this.module_member(module, name, Space::Value, user);
+                this.add_functions(member.value, found);
+            }
+            Value::Intersection(parts) => {
+                for part in this.slice(parts).to_vec() {
+                    this.add_candidates(part, name, user, found);
+                }
+            }
+            _ => this.add_inherited(of, name, user, found),
+        });
+    }
+
+    fn add_inherited(
+        &mut self,
+        receiver: Value<'a>,
+        name: &'a str,
+        user: FileId,
+        found: &mut Vec<Candidate>,
+    ) {
+        let project = self.project;
+        let Some(class) = receiver.holder().filter(|_| self.family.members.contains_key(name))
+        else {
+            return;
+        };
+        let lineage = self.lineage(class);
+        let first = usize::from(matches!(receiver, Value::Super(_)));
+        let end = if name == Decl::CONSTRUCTOR { first + 1 } else { lineage.len as usize };
+        let nearer = found.last().map_or(0, |it| it.distance + 1);
+        for position in first..end {
+            let ancestor = self.item(lineage, position);
+            let Value::Instance(owner, _) = ancestor else { continue };
+            let added = self.world.added_members(owner, name).iter().copied();
+            for decl in project.members_named(owner, name).chain(added) {
+                let declared = project.decl(decl);
+                let is_hidden = declared.flags.has(Flags::PRIVATE)
+                    && decl.file != user
+                    && self.world.extensions(owner).iter().all(|part| part.file != user)
+                    && owner.file != user;
+                if is_hidden || !matches!(declared.kind, DeclKind::Function | DeclKind::Variable) {
+                    continue;
+                }
+                let ancestor = self.seen_from(receiver, ancestor);
+                let this = self.instance_of(receiver);
+                let holder = project.owner(decl).unwrap_or(owner);
+                let bound = self.bindings_of(holder, ancestor, Some(this));
+                found.push(Candidate { decl, bound, distance: nearer + position });
+            }
+        }
+    }
+
+    /// Adds a declaration, or all that it imports.
+    fn add_declared(&mut self, decl: DeclRef, user: FileId, found: &mut Vec<Candidate>) {
+        let declared = self.project.decl(decl);
+        match (declared.kind, self.project.expr(decl.at(declared.value))) {
+            (DeclKind::Function | DeclKind::Variable, _) => {
+                found.push(Candidate { decl, bound: Values::NONE, distance: 0 });
+            }
+            (DeclKind::Link, Expr::Member(of, name) | Expr::Path(of, name)) => {
+                let of = self.meaning(decl.at(of), Space::Type).value;
+                self.add_candidates(of, self.project.facts(decl.file).text(name), user, found);
+            }
+            (DeclKind::Link, _) => {
+                let imported = self.declared(decl, Space::Value).value;
+                self.add_functions(imported, found);
+            }
+            _ => {}
+        }
+    }
+
+    fn add_functions(&self, value: Value<'a>, found: &mut Vec<Candidate>) {
+        found.extend(self.alternatives(value).into_iter().filter_map(|it| match it {
+            Value::Function(decl, bound) => Some(Candidate { decl, bound, distance: 0 }),
+            _ => None,
+        }));
+    }
+
+    /// What one scope declares, imports or sees under a name.
+    pub(super) fn candidates_in(
+        &mut self,
+        scope: DeclRef,
+        name: &'a str,
+        user: FileId,
+    ) -> Vec<Candidate> {
+        let mut found = Vec::new();
+        for decl in self.project.members_named(scope, name) {
+            self.add_declared(decl, user, &mut found);
+        }
+        for seen in self.seen_by(scope) {
+            let seen = self.value(seen);
+            let mut more = Vec::new();
+            self.add_candidates(seen, name, user, &mut more);
+            more.retain(|new| found.iter().all(|known| known.decl != new.decl));
+            found.append(&mut more);
+        }
+        found
+    }
+
+    /// The best of the nearest extensions that take these arguments, whose first is the receiver.
+    /// Also says whether that is known to fit.
+    pub(super) fn best_extensions(
+        &mut self,
+        from: DeclRef,
+        (kind, name): (DeclKind, &'a str),
+        arguments: &Arguments,
+    ) -> Option<(Vec<Candidate>, bool)> {
+        let project = self.project;
+        self.family.members.get(name)?;
+        for scope in self.outwards(from) {
+            let mut found = self.candidates_in(scope, name, from.file);
+            for seen in self.seen_by(scope) {
+                if let Value::Namespace(path) = self.value(seen) {
+                    let in_types = self.family.namespaces.extensions(path, name);
+                    for decl in self.visible(in_types, from.file) {
+                        if found.iter().all(|known| known.decl != decl) {
+                            self.add_declared(decl, from.file, &mut found);
+                        }
+                    }
+                }
+            }
+            found.retain(|it| {
+                project.decl(it.decl).kind == kind
+                    && project.decl(it.decl).flags.has(Flags::EXTENDS)
+            });
+            let best = self.best(&found, from.file, arguments);
+            if !best.candidates.is_empty() {
+                return Some((best.candidates, best.takes_first));
+            }
+        }
+        None
+    }
+
+    /// A member, or else an extension property that `scope` sees.
+    pub(super) fn scoped(&mut self, member: ExprRef, scope: DeclRef, space: Space) -> Meaning<'a> {
+        let own = self.meaning(member, space);
+        let Expr::Member(of, name) = self.project.expr(member) else { return own };
+        if own.decl.is_some() && !self.is_function(own) {
+            return own;
+        }
+        let name = self.project.facts(member.file).text(name);
+        self.extension_property(member.at(of), scope, name).unwrap_or(own)
+    }
+
+    pub(super) fn extension_property(
+        &mut self,
+        receiver: ExprRef,
+        scope: DeclRef,
+        name: &'a str,
+    ) -> Option<Meaning<'a>> {
+        let arguments = Arguments::default().after(Some(receiver.expr));
+        let (found, fits) = self.best_extensions(scope, (DeclKind::Variable, name), &arguments)?;
+        let (&[Candidate { decl, bound, .. }], true) = (&found[..], fits) else { return None };
+        Some(Meaning { value: self.result(decl, bound, &[receiver]), decl: Some(decl) })
+    }
+}

@@ -1,0 +1,227 @@
+//! Of the functions that share a name, finds those that fit a call best.
+
+use almanac_format::graph::FileId;
+
+use super::binder::Arguments;
+use super::fit::{Fit, Named};
+use super::names::prefer;
+use super::policy::Policy;
+use super::project::ExprRef;
+use super::value::{Value, Values};
+use super::{DeclRef, Evaluator};
+use crate::facts::{DeclKind, Flags, Shape, Takes};
+
+/// A declaration that a name may mean.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    pub decl: DeclRef,
+    /// What its receiver has bound.
+    pub bound: Values,
+    /// How far up among the receiver's ancestors it is declared.
+    pub distance: usize,
+}
+
+/// How one candidate takes a call's arguments.
+struct Binding<'a> {
+    candidate: Candidate,
+    /// For each argument, how it fits, and the type that it is passed as.
+    fits: Vec<(Fit, Named<'a>)>,
+    /// Whether a list is made of its last arguments.
+    gathers: bool,
+    defaults: usize,
+}
+
+impl Binding<'_> {
+    fn worst(&self) -> Fit {
+        self.fits.iter().map(|&(fit, _)| fit).min().unwrap_or(Fit::Exact)
+    }
+}
+
+/// The candidates that no other is known to beat.
+#[derive(Default)]
+pub(super) struct Best {
+    pub candidates: Vec<Candidate>,
+    /// Whether the first argument is known to fit the first of them.
+    pub takes_first: bool,
+}
+
+impl<'a> Evaluator<'a> {
+    /// `file` has the call.
+    pub(super) fn best(
+        &mut self,
+        candidates: &[Candidate],
+        file: FileId,
+        arguments: &Arguments,
+    ) -> Best {
+        if candidates.is_empty() {
+            return Best::default();
+        }
+        let given = |&expr| self.passed(ExprRef { file, expr });
+        let given: Vec<_> = arguments.values.iter().map(given).collect();
+        let bind = |&candidate| self.bind(candidate, arguments, &given);
+        let mut all: Vec<_> = candidates.iter().filter_map(bind).collect();
+        all.retain(|binding| binding.worst() != Fit::No);
+        let sure = || all.iter().filter(|it| it.worst() > Fit::Perhaps);
+        let nearest = sure().map(|it| it.candidate.distance).min();
+        let needs_no_list = !arguments.has_more && sure().any(|it| !it.gathers);
+        if let Some(nearest) = nearest.filter(|_| self.rules.has(Policy::NearestOverloads)) {
+            all.retain(|it| it.candidate.distance <= nearest);
+        }
+        if needs_no_list && self.rules.has(Policy::VariadicsLast) {
+            all.retain(|it| !it.gathers);
+        }
+        let mut best: Vec<&Binding> = Vec::new();
+        for binding in &all {
+            if !best.iter().any(|it| self.beats(it, binding, arguments.has_more)) {
+                best.retain(|it| !self.beats(binding, it, arguments.has_more));
+                best.push(binding);
+            }
+        }
+        let first = best.first().and_then(|it| it.fits.first());
+        Best {
+            takes_first: first.is_some_and(|&(fit, _)| fit > Fit::Perhaps),
+            candidates: best.iter().map(|it| it.candidate).collect(),
+        }
+    }
+
+    /// For a call that no candidate seems to take: those with the right number of parameters, or
+    /// else all. None that is overridden.
+    pub(super) fn least_bad(
+        &mut self,
+        candidates: &[Candidate],
+        arguments: &Arguments,
+    ) -> Vec<Candidate> {
+        let project = self.project;
+        let mut kept: Vec<Candidate> = Vec::new();
+        for &candidate in candidates {
+            let hides = |it: &Candidate| {
+                it.distance < candidate.distance && self.has_same_signature(*it, candidate)
+            };
+            if !kept.iter().any(hides) {
+                kept.push(candidate);
+            }
+        }
+        prefer(&mut kept, |Candidate { decl, .. }| {
+            arguments.place(&project.facts(decl.file).formals(decl.decl), true).is_some()
+        });
+        kept
+    }
+
+    fn passed(&mut self, argument: ExprRef) -> Named<'a> {
+        match self.value(argument) {
+            // Another file's type parameter is one that was not inferred.
+            Value::Placeholder(decl) if decl.file != argument.file => {
+                self.unwritten(Value::Unknown)
+            }
+            value => self.named(value, argument),
+        }
+    }
+
+    /// The types of a candidate's parameters.
+    fn wanted_types(&mut self, Candidate { decl, bound, .. }: Candidate) -> Vec<Named<'a>> {
+        let inputs = self.project.list(decl.file, self.project.decl(decl).inputs);
+        let wanted = |input| {
+            let declared = self.value(input);
+            let value = Some(self.substitute(declared, bound)).filter(|it| it.is_known());
+            let wanted = self.named(value.unwrap_or(declared), input);
+            self.erased(wanted)
+        };
+        inputs.map(wanted).collect()
+    }
+
+    /// `None` if it cannot take so many arguments, or ones with these names.
+    fn bind(
+        &mut self,
+        candidate: Candidate,
+        arguments: &Arguments,
+        given: &[Named<'a>],
+    ) -> Option<Binding<'a>> {
+        let mut parameters = self.project.facts(candidate.decl.file).formals(candidate.decl.decl);
+        parameters.retain(|it| it.takes != Takes::Receiver);
+        let places = arguments.place(&parameters, true)?;
+        let types = self.wanted_types(candidate);
+        let rest = parameters.iter().position(|it| it.takes == Takes::OtherPositions);
+        let mut gathers = rest.is_some();
+        let mut fits = Vec::with_capacity(places.len());
+        for (&place, &given) in places.iter().zip(given) {
+            let mut wanted = types.get(place).copied().unwrap_or(self.unwritten(Value::Unknown));
+            if Some(place) == rest {
+                let is_whole_list = places.iter().filter(|&&it| it == place).count() == 1
+                    && matches!(given.value, Value::Container(Shape::List, _) | Value::Nothing)
+                    && self.passes(given, wanted) != Fit::No;
+                gathers = !is_whole_list;
+                if gathers {
+                    let item = self.element(wanted.value);
+                    wanted = self.erased(self.unwritten(item));
+                }
+            }
+            fits.push((self.passes(given, wanted), wanted));
+        }
+        let is_left = |place: &usize| Some(*place) != rest && !places.contains(place);
+        let defaults = (0..parameters.len()).filter(is_left).count();
+        Some(Binding { candidate, fits, gathers, defaults })
+    }
+
+    /// Whether `one` is chosen whenever `other` could be. With `has_more`, not all arguments are
+    /// known.
+    fn beats(&mut self, one: &Binding<'a>, other: &Binding<'a>, has_more: bool) -> bool {
+        let mut is_better = false;
+        for (&(fit, wanted), &(other_fit, other_wanted)) in one.fits.iter().zip(&other.fits) {
+            if (fit, other_fit) == (Fit::Exact, Fit::Exact) || self.is_same(wanted, other_wanted) {
+                continue;
+            }
+            is_better = match (fit, other_fit) {
+                (Fit::Perhaps, _) | (_, Fit::Exact) => false,
+                (Fit::Exact, _) | (Fit::Widened, Fit::Converted) => true,
+                (Fit::Converted, Fit::Widened) => false,
+                _ => self.passes(wanted, other_wanted) >= Fit::Widened,
+            };
+            if !is_better {
+                return false;
+            }
+        }
+        if has_more {
+            return self.rank(one) < self.rank(other)
+                && self.has_same_signature(one.candidate, other.candidate);
+        }
+        is_better || self.rank(one) < self.rank(other)
+    }
+
+    /// Of two that take the arguments equally well, the one with the lower rank is meant.
+    fn rank(&self, binding: &Binding) -> impl Ord + use<> {
+        let declared = self.project.decl(binding.candidate.decl);
+        (
+            binding.gathers,
+            binding.defaults,
+            !declared.generics.is_empty(),
+            binding.candidate.distance,
+            declared.flags.has(Flags::FALLBACK),
+        )
+    }
+
+    fn has_same_signature(&mut self, one: Candidate, other: Candidate) -> bool {
+        let [one, other] = [one, other].map(|candidate| self.wanted_types(candidate));
+        one.len() == other.len() && one.into_iter().zip(other).all(|(a, b)| self.is_same(a, b))
+    }
+
+    /// The nearest member of `base` that `member` would override.
+    pub(super) fn overridden(&mut self, base: Value<'a>, member: DeclRef) -> Option<DeclRef> {
+        let project = self.project;
+        let kind = project.decl(member).kind;
+        let is_open = |decl| {
+            let declared = project.decl(decl);
+            declared.kind == kind
+                && (kind == DeclKind::Function || declared.symbol.is_some())
+                && !declared.flags.has(Flags::STATIC)
+                && !declared.flags.has(Flags::PRIVATE)
+        };
+        if !is_open(member) {
+            return None;
+        }
+        let own = Candidate { decl: member, bound: Values::NONE, distance: 0 };
+        let mut inherited = Vec::new();
+        self.add_candidates(base, project.name(member), member.file, &mut inherited);
+        let is_it = |it: &Candidate| is_open(it.decl) && self.has_same_signature(own, *it);
+        inherited.into_iter().find(is_it).map(|it| it.decl)
+    }
+}

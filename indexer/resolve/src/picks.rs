@@ -1,0 +1,308 @@
+//! What a call means where functions share names: which of them, and what it then gives and wants.
+
+use super::binder::Arguments;
+use super::overloads::Candidate;
+use super::policy::Policy;
+use super::project::ExprRef;
+use super::value::{Meaning, Space, Value, Values};
+use super::{DeclRef, Evaluator};
+use crate::facts::{Decl, DeclKind, Expr, ExprId, Flags, List, Shape, Takes};
+
+#[derive(Clone, Copy)]
+pub(super) struct Pick<'a> {
+    /// The functions that it may run; none if it calls a value or something of a library.
+    pub functions: Values,
+    /// The type that it constructs, or what it calls if that is none of the functions.
+    pub callee: Meaning<'a>,
+    /// The value on which an extension is called.
+    pub receiver: Option<ExprId>,
+    /// Whether nothing else than the functions can be meant.
+    pub is_sure: bool,
+    /// Whether a lone name is a method of the caller's own object.
+    pub is_on_self: bool,
+}
+
+impl<'a> Pick<'a> {
+    fn of_value(callee: Meaning<'a>) -> Self {
+        Self { functions: Values::NONE, callee, receiver: None, is_sure: true, is_on_self: false }
+    }
+}
+
+/// A call, taken apart.
+struct Call<'a> {
+    /// The callee, with any type arguments.
+    written: ExprRef,
+    arguments: Arguments<'a>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn pick(&mut self, call: ExprRef) -> Pick<'a> {
+        if let Some(&known) = self.picks.get(&call) {
+            return known;
+        }
+        let unknown = Pick::of_value(Value::Unknown.into());
+        let (pick, is_settled) =
+            self.settled(|this| this.step(None, |this| this.choose_callee(call)));
+        let Some(pick) = pick else { return unknown };
+        if is_settled && !self.is_spent() {
+            self.picks.insert(call, pick);
+        }
+        pick
+    }
+
+    fn choose_callee(&mut self, at: ExprRef) -> Option<Pick<'a>> {
+        let project = self.project;
+        let facts = project.facts(at.file);
+        let (Expr::Call(written, _) | Expr::New(written, _)) = project.expr(at) else {
+            return None;
+        };
+        let call = Call { written: at.at(written), arguments: Arguments::of(facts, at.expr)? };
+        if let Expr::New(..) = project.expr(at) {
+            return Some(self.construction(&call));
+        }
+        let callee = project.callee(at)?;
+        Some(match project.expr(callee) {
+            Expr::Free(scope, name) => self.pick_in_scopes(&call, at.decl(scope), facts.text(name)),
+            Expr::Member(of, name) => {
+                self.pick_member(&call, at.at(of), Space::Value, facts.text(name))
+            }
+            Expr::Path(of, name) => {
+                self.pick_member(&call, at.at(of), Space::Type, facts.text(name))
+            }
+            _ => self.pick_otherwise(&call, &[]),
+        })
+    }
+
+    fn construction(&mut self, call: &Call<'a>) -> Pick<'a> {
+        let made = self.typed(call.written, List::default());
+        let Value::Instance(class, given) = made else { return Pick::of_value(made.into()) };
+        let mut found = Vec::new();
+        self.add_candidates(made, Decl::CONSTRUCTOR, call.written.file, &mut found);
+        let mut best = self.best(&found, call.written.file, &call.arguments).candidates;
+        if best.is_empty() {
+            best = self.least_bad(&found, &call.arguments);
+        }
+        let functions: Vec<_> = best.iter().map(|it| Value::Function(it.decl, it.bound)).collect();
+        let callee = Meaning { value: Value::Type(class, given), decl: Some(class) };
+        Pick { functions: self.store(&functions), ..Pick::of_value(callee) }
+    }
+
+    fn pick_member(
+        &mut self,
+        call: &Call<'a>,
+        of: ExprRef,
+        space: Space,
+        name: &'a str,
+    ) -> Pick<'a> {
+        let project = self.project;
+        let receiver = self.meaning(of, space).value;
+        let mut found = Vec::new();
+        self.add_candidates(receiver, name, of.file, &mut found);
+        found.retain(|it| project.decl(it.decl).kind == DeclKind::Function);
+        let best = self.best(&found, of.file, &call.arguments).candidates;
+        if !best.is_empty() {
+            return self.picked(call, &best);
+        }
+        let mut written = call.written;
+        if let Expr::Apply(generic, _) = project.expr(written) {
+            written.expr = generic;
+        }
+        if let Expr::Scoped(_, scope) = project.expr(written)
+            && let Some(pick) = self.pick_extension(call, of, of.decl(scope), name)
+        {
+            return pick;
+        }
+        match self.library_method(receiver, name).filter(|_| !found.is_empty()) {
+            Some(method) if name != Decl::CONSTRUCTOR => Pick::of_value(method.into()),
+            _ => self.pick_otherwise(call, &found),
+        }
+    }
+
+    fn pick_in_scopes(&mut self, call: &Call<'a>, from: DeclRef, name: &'a str) -> Pick<'a> {
+        let project = self.project;
+        let implies_receivers = self.rules.has(Policy::ImplicitReceivers);
+        let mut misfits = Vec::new();
+        let mut inherited = None;
+        let mut is_innermost = true;
+        for scope in self.outwards(from) {
+            let mut found = self.candidates_in(scope, name, from.file);
+            found.retain(|it| {
+                let declared = project.decl(it.decl);
+                declared.kind == DeclKind::Function
+                    && !(implies_receivers && declared.flags.has(Flags::EXTENDS))
+            });
+            let this = self.seen_by(scope).find(|&it| matches!(project.expr(it), Expr::This(_)));
+            let best = self.best(&found, from.file, &call.arguments).candidates;
+            if let Some(first) = best.first() {
+                let is_on_self = is_innermost
+                    && this.is_some()
+                    && !project.decl(first.decl).flags.has(Flags::STATIC);
+                return Pick { is_on_self, ..self.picked(call, &best) };
+            }
+            // What a class very likely has from a library hides the methods of those around it.
+            if let Some(this) = this.filter(|_| !found.is_empty() || self.rules.is_common(name)) {
+                let this = self.value(this);
+                inherited = self.library_method(this, name);
+            }
+            is_innermost &= this.is_none();
+            if misfits.is_empty() {
+                misfits = found;
+            }
+            if inherited.is_some() {
+                break;
+            }
+        }
+        for receiver in if implies_receivers { self.receivers_around(from) } else { Vec::new() } {
+            if let Some(pick) = self.pick_extension(call, receiver, from, name) {
+                return pick;
+            }
+        }
+        match inherited {
+            Some(method) => Pick::of_value(method.into()),
+            None => self.pick_otherwise(call, &misfits),
+        }
+    }
+
+    fn pick_extension(
+        &mut self,
+        call: &Call<'a>,
+        receiver: ExprRef,
+        scope: DeclRef,
+        name: &'a str,
+    ) -> Option<Pick<'a>> {
+        let arguments = call.arguments.after(Some(receiver.expr));
+        let (best, fits) = self.best_extensions(scope, (DeclKind::Function, name), &arguments)?;
+        // A receiver of unknown type may have a method of its own.
+        let is_extension =
+            |&it: &_| best.iter().any(|own| self.project.symbol_of(own.decl) == Some(it));
+        let is_alone = !self.rules.is_common(name)
+            && self.family.members.get(name).is_none_or(|it| it.methods.iter().all(is_extension));
+        let is_sure = is_alone || fits && self.value(receiver).is_known();
+        Some(Pick { receiver: Some(receiver.expr), is_sure, ..self.picked(call, &best) })
+    }
+
+    /// The method of this name that a value may have from a library.
+    fn library_method(&mut self, of: Value<'a>, name: &'a str) -> Option<Value<'a>> {
+        let lineage = self.lineage(of.holder()?);
+        let bases = self.slice(lineage).iter().filter(|it| it.holder().is_none());
+        match bases.copied().min_by_key(|it| !matches!(it, Value::Container(..))) {
+            Some(base) => {
+                let base = self.seen_from(of, base);
+                Some(self.member(base, name, Space::Value).value)
+            }
+            None => self.universal(of, name),
+        }
+    }
+
+    /// For a call that no function takes: a construction, a value that can be called, or else one
+    /// of the `misfits` after all.
+    fn pick_otherwise(&mut self, call: &Call<'a>, misfits: &[Candidate]) -> Pick<'a> {
+        let project = self.project;
+        let callee = self.meaning(call.written, Space::Value);
+        let is_type = |it: &Value| matches!(it, Value::Type(..));
+        if self.alternatives(callee.value).iter().any(is_type) {
+            return self.construction(call);
+        }
+        let is_variable = callee.decl.is_some_and(|it| project.decl(it).kind == DeclKind::Variable);
+        let is_callable = match self.callable(callee.value) {
+            Value::Function(..) | Value::Container(Shape::Callable, _) => true,
+            _ => !callee.value.is_known(),
+        };
+        let is_imported = callee.value.is_external() && callee.decl.is_some() && !is_variable;
+        if !misfits.is_empty() && !is_imported && !(is_variable && is_callable) {
+            let kept = self.least_bad(misfits, &call.arguments);
+            return self.picked(call, &kept);
+        }
+        // A field only shares its name with a method of a library.
+        let is_namesake = is_variable && !is_callable && self.rules.call_operator.is_empty();
+        Pick::of_value(if is_namesake { Value::PRIMITIVE.into() } else { callee })
+    }
+
+    fn picked(&mut self, call: &Call<'a>, best: &[Candidate]) -> Pick<'a> {
+        let given = match self.project.expr(call.written) {
+            Expr::Apply(_, list) => self.type_arguments(call.written, list),
+            _ => Vec::new(),
+        };
+        let function = |&Candidate { decl, bound, .. }| {
+            if given.is_empty() {
+                return Value::Function(decl, bound);
+            }
+            let bindings = [self.zip_generics(decl, &given), self.slice(bound).to_vec()].concat();
+            Value::Function(decl, self.store(&bindings))
+        };
+        let functions: Vec<_> = best.iter().map(function).collect();
+        let callee =
+            Meaning { value: self.union(&functions), decl: best.first().map(|it| it.decl) };
+        Pick { functions: self.store(&functions), ..Pick::of_value(callee) }
+    }
+
+    /// A call's arguments in the order of a function's inputs, and for each the position of its
+    /// input.
+    fn in_order(&self, pick: Pick, call: ExprRef, function: DeclRef) -> (Vec<ExprRef>, Vec<usize>) {
+        let arguments = Arguments::of(self.project.facts(call.file), call.expr).unwrap_or_default();
+        let arguments = arguments.after(pick.receiver);
+        let mut parameters = self.project.facts(function.file).formals(function.decl);
+        parameters.retain(|it| it.takes != Takes::Receiver);
+        let places = arguments.place(&parameters, true).unwrap_or_default();
+        let mut ordered = vec![call.at(ExprId::UNKNOWN); parameters.len()];
+        for (&place, &value) in places.iter().zip(&arguments.values).rev() {
+            ordered[place] = call.at(value);
+        }
+        (ordered, places)
+    }
+
+    pub(super) fn picked_result(&mut self, call: ExprRef) -> Value<'a> {
+        let pick = self.pick(call);
+        let first = self.item(pick.functions, 0);
+        match (pick.callee.value, first) {
+            (Value::Type(class, given), Value::Function(constructor, bound))
+                if given.is_empty() =>
+            {
+                let generics = self.generics(class);
+                let open = Value::Instance(class, self.store(&generics));
+                let (arguments, _) = self.in_order(pick, call, constructor);
+                self.instantiate(open, constructor, bound, &arguments, None)
+            }
+            (Value::Type(class, given), _) => Value::Instance(class, given),
+            (_, Value::Function(..)) => self.agreed(pick, |this, function, bound| {
+                let (arguments, _) = this.in_order(pick, call, function);
+                this.result(function, bound, &arguments)
+            }),
+            (made, _) if matches!(self.project.expr(call), Expr::New(..)) => made,
+            (callee, _) => self.call(callee, &self.project.arguments(call).collect::<Vec<_>>()),
+        }
+    }
+
+    /// The type that a call wants for one of its arguments.
+    pub(super) fn wanted_by(
+        &mut self,
+        pick: Pick<'a>,
+        call: ExprRef,
+        position: usize,
+    ) -> Value<'a> {
+        self.agreed(pick, |this, function, bound| {
+            let (arguments, places) = this.in_order(pick, call, function);
+            match places.get(position + usize::from(pick.receiver.is_some())) {
+                Some(&place) => this.wanted(Value::Function(function, bound), &arguments, place),
+                None => Value::Unknown,
+            }
+        })
+    }
+
+    /// What holds whichever of the functions is meant.
+    fn agreed(
+        &mut self,
+        pick: Pick<'a>,
+        mut of: impl FnMut(&mut Self, DeclRef, Values) -> Value<'a>,
+    ) -> Value<'a> {
+        let all = self.map(pick.functions, |this, function| match function {
+            Value::Function(function, bound) => of(this, function, bound),
+            _ => Value::Unknown,
+        });
+        let Some((&first, others)) = all.split_first() else { return Value::Unknown };
+        let is_alike = |&other: &Value<'a>| {
+            first.is_known() == other.is_known() && self.may_match(first, other)
+        };
+        if others.iter().all(is_alike) { first } else { Value::Unknown }
+    }
+}

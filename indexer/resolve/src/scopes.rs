@@ -1,0 +1,105 @@
+//! Looks a lone name up in the scopes around it, each of which sees namespaces, types or receivers.
+
+use almanac_format::graph::FileId;
+
+use super::policy::Policy;
+use super::project::ExprRef;
+use super::value::{Meaning, Space, Value};
+use super::{DeclRef, Evaluator, Located};
+use crate::facts::{DeclKind, Expr};
+
+impl<'a> Evaluator<'a> {
+    /// A scope, those around it, and those that all files have.
+    pub(super) fn outwards(&self, scope: DeclRef) -> impl Iterator<Item = DeclRef> + use<'a> {
+        let project = self.project;
+        let outer = move |&inner: &DeclRef| match project.expr(inner.at(project.decl(inner).value))
+        {
+            Expr::Decl(outer) if outer < inner.decl => Some(inner.sibling(outer)),
+            _ => None,
+        };
+        let preludes = self.visible(self.family.namespaces.preludes(), scope.file);
+        std::iter::successors(Some(scope), outer).chain(preludes)
+    }
+
+    /// What a scope sees the members of.
+    pub(super) fn seen_by(&self, scope: DeclRef) -> impl Iterator<Item = ExprRef> + use<'a> {
+        self.project.list(scope.file, self.project.decl(scope).inputs)
+    }
+
+    /// The values whose members a lone name may be, from the innermost.
+    pub(super) fn receivers_around(&mut self, scope: DeclRef) -> Vec<ExprRef> {
+        let mut seen: Vec<_> = self.outwards(scope).flat_map(|it| self.seen_by(it)).collect();
+        seen.retain(|&it| {
+            it.file == scope.file
+                && !matches!(self.project.expr(it), Expr::Import(_) | Expr::Path(..))
+                && !matches!(self.value(it), Value::Namespace(_) | Value::Module(_))
+        });
+        seen
+    }
+
+    pub(super) fn in_scopes(&mut self, from: DeclRef, name: &'a str, space: Space) -> Meaning<'a> {
+        let project = self.project;
+        // A function, or an import that leads nowhere, counts only if nothing else has the name.
+        let mut otherwise = None;
+        for scope in self.outwards(from) {
+            let own: Vec<_> = project.members_named(scope, name).collect();
+            let import =
+                own.first().filter(|&&it| project.decl(it).kind == DeclKind::Link).copied();
+            match self.choose(own, space) {
+                Some(found) if self.is_function(found) => otherwise = otherwise.or(Some(found)),
+                Some(found) => return found,
+                None if import.is_some() && self.leads_nowhere(import) => {
+                    return Meaning { value: Value::Unknown, decl: import };
+                }
+                None => {}
+            }
+            for seen in self.seen_by(scope) {
+                let seen = self.value(seen);
+                match self.seen_member(seen, name, space, from.file) {
+                    Some(found) if self.is_function(found) => otherwise = otherwise.or(Some(found)),
+                    Some(found) => return found,
+                    None => {}
+                }
+            }
+        }
+        if self.rules.has(Policy::ImplicitReceivers) && space == Space::Value {
+            for receiver in self.receivers_around(from) {
+                if let Some(found) = self.extension_property(receiver, from, name) {
+                    return found;
+                }
+            }
+        }
+        otherwise.unwrap_or_else(|| match self.family.modules.implicit(from.file, name) {
+            Some(located) if located != Located::Missing => self.located(located, name, space),
+            _ => self.external(Value::PRIMITIVE, name, space).into(),
+        })
+    }
+
+    fn leads_nowhere(&mut self, import: Option<DeclRef>) -> bool {
+        import.is_some_and(|import| self.declared(import, Space::Value).value == Value::Absent)
+    }
+
+    pub(super) fn is_function(&self, found: Meaning<'a>) -> bool {
+        found.decl.is_some_and(|decl| self.project.decl(decl).kind == DeclKind::Function)
+    }
+
+    /// `None` unless the member is known to exist.
+    fn seen_member(
+        &mut self,
+        seen: Value<'a>,
+        name: &'a str,
+        space: Space,
+        user: FileId,
+    ) -> Option<Meaning<'a>> {
+        match seen {
+            Value::Namespace(path) => self.in_namespace(path, name, space, user),
+            Value::External { package, .. } => {
+                let is_known = self.family.catalogue.knows(package, name);
+                is_known.then(|| self.external(seen, name, space).into())
+            }
+            // Most names are no member of any type, which spares a walk through its ancestors.
+            _ if seen.holder().is_some() && !self.family.members.contains_key(name) => None,
+            _ => Some(self.member_for(user, seen, name, space)).filter(|it| it.decl.is_some()),
+        }
+    }
+}
