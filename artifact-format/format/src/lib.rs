@@ -15,6 +15,7 @@ pub mod json;
 pub mod manifest;
 pub mod markdown;
 pub mod paths;
+pub mod scip;
 pub mod secrets;
 pub mod table;
 pub mod terms;

@@ -42,6 +42,9 @@ pub struct Manifest {
     /// `None` if no build was given a report.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub coverage: Option<Measurement>,
+    /// `None` if no build was given a SCIP index.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scip: Option<Compiled>,
     /// The model from which the word table was distilled.
     pub model: Option<String>,
     /// The word table's hash. Processors round differently, so one model can give different tables.
@@ -69,6 +72,28 @@ pub struct Measurement {
     pub files: u64,
     /// How many tests the reports tell apart.
     pub tests: u64,
+}
+
+/// How much of the graph rests on compilers' indexes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Compiled {
+    /// The files whose edges they gave.
+    pub files: u64,
+    /// The files that they gave edges before an edit.
+    pub edited: u64,
+    /// The languages of which they gave the edges of every file.
+    pub languages: Vec<String>,
+}
+
+impl Display for Compiled {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "exact edges in {} file{}", self.files, if self.files == 1 { "" } else { "s" })?;
+        match self.edited {
+            0 => Ok(()),
+            edited => write!(f, "; {edited} edited since"),
+        }
+    }
 }
 
 /// Whether an optional part of the artifact is there.

@@ -52,6 +52,8 @@ struct Status<'a> {
     counts: &'a Counts,
     /// Of each language in `counts`.
     levels: BTreeMap<&'a str, Level>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scip: Option<&'a almanac_format::manifest::Compiled>,
     history: &'a Layer,
     vectors: &'a Layer,
     model: Option<&'a str>,
@@ -87,6 +89,7 @@ fn status(context: &Context) -> Result<Status<'_>> {
             .keys()
             .filter_map(|name| Some((&**name, manifest.level(Language::from_name(name)?))))
             .collect(),
+        scip: manifest.scip.as_ref(),
         history: &manifest.history,
         vectors: &manifest.vectors,
         model: manifest.model.as_deref(),
@@ -128,13 +131,18 @@ impl Answer for Status<'_> {
                 row("", format!("and {more} more, which --json lists"));
             }
         }
-        let outlined: Vec<_> =
-            self.levels.iter().filter(|it| *it.1 == Level::Outline).map(|it| *it.0).collect();
+        let is_exact =
+            |name: &&str| self.scip.is_some_and(|it| it.languages.iter().any(|it| it == name));
+        let outlined = self.levels.iter().filter(|it| *it.1 == Level::Outline).map(|it| *it.0);
+        let outlined: Vec<_> = outlined.filter(|name| !is_exact(name)).collect();
         if !outlined.is_empty() {
             row(
                 "Outline",
                 format!("{}: definitions, with uses guessed by name", outlined.join(", ")),
             );
+        }
+        if let Some(compiled) = self.scip {
+            row("SCIP", compiled.to_string());
         }
         row("Symbols", counts.symbols.to_string());
         row("Calls", counts.calls.describe(|count| count));

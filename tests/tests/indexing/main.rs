@@ -5,6 +5,7 @@ mod failures;
 mod files;
 mod ignored;
 mod roles;
+mod scip;
 mod sparse;
 
 use std::collections::BTreeMap;

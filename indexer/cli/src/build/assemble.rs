@@ -14,7 +14,7 @@ use super::files::File;
 use super::layers::Layers;
 use super::phase::phase;
 use super::roles;
-use crate::coverage;
+use crate::{coverage, scip};
 
 pub(super) struct Written {
     pub manifest: Manifest,
@@ -30,9 +30,10 @@ pub(super) fn write(
     files: Vec<File>,
     layers: Option<Layers>,
     coverage: &coverage::Source,
+    scip: &scip::Source,
 ) -> Result<Written> {
     let mut out = ContainerWriter::create(path)?;
-    let unread = write_sections(&mut manifest, &files, layers, coverage, &mut out)?;
+    let unread = write_sections(&mut manifest, &files, layers, coverage, scip, &mut out)?;
     // Freeing every file's facts takes about as long as putting the artifact in place.
     let (length, ()) =
         rayon::join(|| phase("save", || out.finish_dated(reading_time)), || drop(files));
@@ -44,6 +45,7 @@ fn write_sections(
     files: &[File],
     layers: Option<Layers>,
     coverage: &coverage::Source,
+    scip: &scip::Source,
     out: &mut ContainerWriter,
 ) -> Result<Vec<Unread>> {
     let mut inputs: Vec<_> = (files.iter())
@@ -66,18 +68,21 @@ fn write_sections(
         // A shard.
         None => graph.write(linked.edges(), out)?,
         Some(layers) => {
+            let sources: Vec<_> = files.iter().map(File::source).collect();
+            let exact = scip.amend(&mut graph, linked.edges(), &sources, manifest, out)?;
             let (searchable, stored) = rayon::join(
                 || phase("search index", || layers.search_index(&graph, files)),
                 || {
-                    graph
-                        .write(linked.edges(), out)
-                        .and_then(|()| layers.history.write(&graph, out))
+                    match exact {
+                        Some(edges) => graph.write(edges.into_iter(), out),
+                        None => graph.write(linked.edges(), out),
+                    }
+                    .and_then(|()| layers.history.write(&graph, out))
                 },
             );
             stored?;
             searchable?.write(out)?;
             layers.describe(manifest);
-            let sources: Vec<_> = files.iter().map(File::source).collect();
             coverage.write(&graph, &sources, manifest, out)?;
         }
     }

@@ -77,6 +77,11 @@ impl Bases {
         self.artifacts.iter().find(|base| base.manifest().coverage.is_some())
     }
 
+    /// The base whose exact edges stay, if the build is given no SCIP index.
+    pub(super) fn compiled(&self) -> Option<&Artifact> {
+        self.artifacts.iter().find(|base| base.manifest().scip.is_some())
+    }
+
     pub(super) fn cache(&self) -> Cache<'_> {
         let same_extractor =
             self.artifacts.iter().filter(|base| base.manifest().extractor == EXTRACTOR);

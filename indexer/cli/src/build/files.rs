@@ -15,6 +15,7 @@ use rayon::prelude::*;
 
 use super::bases::{Bases, Cache};
 use super::shard::Shard;
+use crate::scip;
 use crate::select::{Skip, Source, Tree};
 
 pub(super) struct File<'a> {
@@ -90,6 +91,11 @@ impl<'a> File<'a> {
             hash: file.hash.as_bytes(),
             frame: &file.source_frame,
         })
+    }
+
+    pub(super) fn for_scip(&self) -> scip::Text<'_> {
+        let facts = self.indexed.as_ref().map(|indexed| &indexed.facts);
+        scip::Text { row: self.row, source: self.source(), facts }
     }
 
     pub(super) fn stored_facts(&self) -> FrameRow<'_> {

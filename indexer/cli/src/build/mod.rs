@@ -24,15 +24,16 @@ use anyhow::{Context, Result, bail, ensure};
 use assemble::Written;
 use bases::Bases;
 use destination::Destination;
+use files::File;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use layers::Recipe;
 use phase::phase;
 pub(crate) use request::{Request, Tuning};
 pub(crate) use summary::Summary;
 
-use crate::coverage;
 use crate::git::{Commit, Git};
 use crate::select::{Selection, Skip};
+use crate::{coverage, scip};
 
 /// Changes by itself when the code between a file's bytes and its facts does: see `build.rs`.
 pub(crate) const EXTRACTOR: &str = env!("EXTRACTOR_FINGERPRINT");
@@ -185,6 +186,8 @@ impl<'a> Job<'a> {
             &mut warnings,
         )?;
 
+        let texts = files.iter().map(File::for_scip);
+        let scip = scip::Source::choose(&request.scip, texts, bases.compiled(), &mut warnings)?;
         let mut summary = Summary::of_files(destination.path(), &files, warnings);
         tracing::info!(parsed = summary.parsed, reused = summary.reused, "files");
         if let Some(current) = bases.replaced().filter(|_| request.refresh).filter(stays) {
@@ -204,6 +207,7 @@ impl<'a> Job<'a> {
             files,
             layers,
             &coverage,
+            &scip,
         );
         let Written { manifest, bytes, unread } = written.with_context(|| destination.failure())?;
         Ok(Summary { manifest, bytes, written: true, ..summary.with_unread(unread) })

@@ -25,6 +25,9 @@ pub(crate) struct Request {
     /// [default: what the base has]
     #[arg(long, value_name = "FILE", conflicts_with_all = ["shard", "refresh"])]
     pub coverage: Vec<PathBuf>,
+    /// Take exact edges from a compiler's SCIP index; may be repeated [default: what the base has]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["shard", "refresh"])]
+    pub scip: Vec<PathBuf>,
     /// Do not reuse the artifact that is being replaced
     #[arg(long)]
     pub clean: bool,

@@ -119,6 +119,9 @@ impl fmt::Display for Summary {
                 if *tests > 0 { format!(" by {}", counted(*tests, "test")) } else { String::new() };
             writeln!(f, "  coverage  {}{apart}{when}", counted(*files, "file"))?;
         }
+        if let Some(compiled) = &self.manifest.scip {
+            writeln!(f, "  scip      {compiled}")?;
+        }
         write!(f, "  artifact  {} ({})", self.artifact, DecimalBytes(self.bytes))
     }
 }

@@ -23,6 +23,7 @@ use almanac_format::paths::folder_of;
 use anyhow::{Context, Result, bail, ensure};
 
 use self::report::{Format, Report};
+use crate::foreign_paths::Tree;
 
 /// A report is read whole. Those of the largest repositories have a few hundred megabytes.
 const MAX_REPORT_BYTES: u64 = 1 << 30;
@@ -46,7 +47,7 @@ impl<'a> Source<'a> {
         if reports.is_empty() {
             return Ok(Self::Kept(base));
         }
-        let tree = paths::Tree::of(files);
+        let tree = Tree::of(files);
         let mut merged = Report::default();
         for path in reports {
             let failure = || format!("cannot use the coverage report {}", path.display());
@@ -55,7 +56,7 @@ impl<'a> Source<'a> {
                 Some(it.strip_prefix(root).ok()?.to_string_lossy().replace('\\', "/"))
             });
             let folder = inside.as_deref().map(folder_of);
-            let (report, doubts) = tree.adopt(report, folder).with_context(failure)?;
+            let (report, doubts) = paths::adopt(&tree, report, folder).with_context(failure)?;
             warnings.extend(doubts.iter().map(|doubt| format!("{}: {doubt}", path.display())));
             merged.absorb(report);
         }

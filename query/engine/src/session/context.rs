@@ -242,13 +242,30 @@ impl Context {
     pub fn warn_of_outline(&self, graph: &Graph, files: impl IntoIterator<Item = FileId>) {
         let languages = files.into_iter().map(|file| graph.files.language.get(file));
         let outlined = languages.filter(|&it| self.level(it) == Level::Outline).map(Language::name);
-        let names = Vec::from_iter(outlined.collect::<std::collections::BTreeSet<_>>()).join(", ");
-        if !names.is_empty() {
-            self.warn(format!(
-                "At outline level ({names}): calls are guessed by name, and imports, routes and \
-                 dead code are not analysed."
-            ));
+        let (exact, guessed): (Vec<_>, Vec<_>) = std::collections::BTreeSet::from_iter(outlined)
+            .into_iter()
+            .partition(|it| self.is_compiled(it));
+        for (names, calls) in [(guessed, "guessed by name, and"), (exact, "a compiler's, but")] {
+            if !names.is_empty() {
+                self.warn(format!(
+                    "At outline level ({}): calls are {calls} imports, routes and dead code are \
+                     not analysed.",
+                    names.join(", ")
+                ));
+            }
         }
+    }
+
+    /// As [`Self::warn_of_outline`], for an answer that rests only on calls and references.
+    pub fn warn_of_guesses(&self, graph: &Graph, files: impl IntoIterator<Item = FileId>) {
+        let is_guessed = |&file: &FileId| !self.is_compiled(graph.files.language.get(file).name());
+        self.warn_of_outline(graph, files.into_iter().filter(is_guessed));
+    }
+
+    /// Whether SCIP indexes gave the edges of all files in a language.
+    fn is_compiled(&self, language: &str) -> bool {
+        let compiled = self.artifact().ok().and_then(|it| it.manifest().scip.as_ref());
+        compiled.is_some_and(|compiled| compiled.languages.iter().any(|it| it == language))
     }
 
     /// For an answer that rests on uses other than calls. Returns whether the artifact has them all.

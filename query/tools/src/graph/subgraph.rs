@@ -79,7 +79,7 @@ fn subgraph(context: &Context, request: &Request) -> Result<Found<Subgraph>> {
     let targets = context.targets()?;
     let graph = &targets.graph;
     Found::new(context, targets.symbol(&request.entity, None), |centre| {
-        context.warn_of_outline(&targets.graph, [targets.graph.symbols.file.get(centre)]);
+        context.warn_of_guesses(&targets.graph, [targets.graph.symbols.file.get(centre)]);
         let (mut found, beyond) = around(graph, centre, request.depth);
         let total = found.len();
         if request.format == Notation::Text {

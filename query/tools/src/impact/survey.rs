@@ -26,7 +26,7 @@ pub(super) fn impact(context: &Context, request: &Request) -> Result<Found<Impac
     let targets = context.targets()?;
     Found::new(context, targets.symbol(&request.symbol, None), |symbol| {
         let graph = &targets.graph;
-        context.warn_of_outline(graph, [graph.symbols.file.get(symbol)]);
+        context.warn_of_guesses(graph, [graph.symbols.file.get(symbol)]);
         let seeds = walk::seeds(graph, symbol);
         let (reach, lines) = match request.direction {
             Direction::Callers => {

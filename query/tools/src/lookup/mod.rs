@@ -120,7 +120,7 @@ pub struct Totals {
 fn lookup(context: &Context, request: &Request) -> Result<Found<Lookup>> {
     let targets = context.targets()?;
     let target = targets.symbol(&request.symbol, request.path.as_deref());
-    context.warn_of_outline(
+    context.warn_of_guesses(
         &targets.graph,
         target.iter().map(|&symbol| targets.graph.symbols.file.get(symbol)),
     );
