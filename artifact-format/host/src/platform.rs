@@ -47,6 +47,33 @@ impl Stamp {
     }
 }
 
+/// An open folder. Looking at what is under it spares the system the way there.
+pub struct Tree(#[cfg(unix)] File, #[cfg(not(unix))] std::path::PathBuf);
+
+impl Tree {
+    pub fn open(root: &Path) -> io::Result<Self> {
+        #[cfg(unix)]
+        return File::open(root).map(Self);
+        #[cfg(not(unix))]
+        Ok(Self(root.to_owned()))
+    }
+
+    /// Whether what is at a path has gone, or [is since](Stamp::is_since) a time.
+    pub fn is_touched(&self, path: &str, time: SystemTime) -> bool {
+        #[cfg(unix)]
+        {
+            use rustix::fs::{AtFlags, statat};
+            let time = time.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+            let time = (time.as_secs() as _, time.subsec_nanos() as _);
+            statat(&self.0, path, AtFlags::SYMLINK_NOFOLLOW).ok().is_none_or(|it| {
+                (it.st_mtime, it.st_mtime_nsec) >= time || (it.st_ctime, it.st_ctime_nsec) >= time
+            })
+        }
+        #[cfg(not(unix))]
+        self.0.join(path).symlink_metadata().ok().is_none_or(|it| Stamp::of(&it).is_since(time))
+    }
+}
+
 /// Opens a file under a root, unless any part of the way there is a symbolic link. It never waits
 /// on a FIFO.
 #[cfg(unix)]

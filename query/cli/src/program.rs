@@ -79,7 +79,10 @@ pub fn main() -> ExitCode {
 }
 
 fn parse_and_run() -> Result<ExitCode> {
-    match definition().try_get_matches() {
+    // Defining every command takes longer than many an answer, so only help and errors do.
+    let words = Vec::from_iter(std::env::args_os());
+    let named = definition_of(|name| words.iter().any(|word| word == name));
+    match named.try_get_matches().or_else(|_| definition().try_get_matches()) {
         Ok(matches) => run(&matches),
         Err(error) => {
             error.print()?;
@@ -94,6 +97,10 @@ fn is_hook() -> bool {
 }
 
 fn definition() -> clap::Command {
+    definition_of(|_| true).after_help(tool::unlisted())
+}
+
+fn definition_of(is_wanted: impl Fn(&str) -> bool) -> clap::Command {
     let global = |flag: Arg| flag.global(true).help_heading("Global options");
     let path = |name, value_name, help| {
         global(flag(name, help)).value_name(value_name).value_parser(value_parser!(PathBuf))
@@ -102,7 +109,6 @@ fn definition() -> clap::Command {
     clap::Command::new("almanac")
         .version(env!("CARGO_PKG_VERSION"))
         .about(env!("CARGO_PKG_DESCRIPTION"))
-        .after_help(tool::unlisted())
         .subcommand_required(true)
         .arg_required_else_help(true)
         .arg(path("index", "FILE", "The artifact [default: .almanac/index.alm under the root]"))
@@ -126,9 +132,18 @@ fn definition() -> clap::Command {
                 .value_name("ALIAS"),
         )
         .arg(global(switch("json", "Print one JSON object instead of text")))
-        .subcommands(REGISTRY.tools().filter(is_plain).map(tool::subcommand))
         .subcommands(
-            COMMANDS.iter().map(|command| (command.define)(clap::Command::new(command.name))),
+            REGISTRY
+                .tools()
+                .filter(is_plain)
+                .filter(|tool| is_wanted(&tool.subcommand()))
+                .map(tool::subcommand),
+        )
+        .subcommands(
+            COMMANDS
+                .iter()
+                .filter(|command| is_wanted(command.name))
+                .map(|command| (command.define)(clap::Command::new(command.name))),
         )
 }
 

@@ -78,6 +78,18 @@ fn an_index_that_came_with_a_clone_is_refused_unless_it_is_named() {
     assert_eq!(clone.json(&["--index", ".almanac/index.alm", "map"])["files"], 5);
 }
 
+#[test]
+fn a_tracked_index_is_found_however_many_files_sort_before_it() {
+    let repo = Repo::indexed(SHOP);
+    for number in 0..400 {
+        repo.write(&format!("#first/{number}.txt"), "");
+    }
+    repo.commit("Add many");
+    repo.text(&["map"]);
+    repo.git(&["add", "--force", ".almanac/index.alm"]);
+    assert_contains(&repo.almanac(&["map"]).error(1), "is tracked by git");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_linked_index_folder_is_refused() {

@@ -3,15 +3,14 @@
 //! would make one clone answer unlike another.
 
 pub mod process;
+mod tracked;
 
 use std::fs;
-use std::io::{self, ErrorKind};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use memchr::memmem;
-
-use crate::layout;
+pub use tracked::{refuse_tracked_folder, tracks_own_folder};
 
 /// In the git folder of a checkout that is sparse, or once was.
 pub const SPARSE_PATTERNS: &str = "info/sparse-checkout";
@@ -118,49 +117,4 @@ pub fn common_folder_of(path: &Path) -> Option<PathBuf> {
     let own = folder_of(path)?;
     let shared = fs::read_to_string(own.join("commondir")).unwrap_or_default();
     own.join(shared.trim()).canonicalize().ok()
-}
-
-/// Whether git tracks the root's [`layout::FOLDER`] or anything in it, in any letter case. Git runs
-/// only if its index may hold that name.
-///
-/// # Errors
-/// If it may, and git cannot tell. The folder is then no more to be trusted than a tracked one.
-pub fn tracks_own_folder(root: &Path) -> io::Result<bool> {
-    if !folder_of(root).is_some_and(|git| may_track_own_folder(&git)) {
-        return Ok(false);
-    }
-    let pattern = format!(":(icase){}", layout::FOLDER);
-    match finish(command_with_patterns(root), "ls-files", &["-z", "--", &pattern]) {
-        Ok(paths) => Ok(!paths.is_empty()),
-        Err(error) => Err(io::Error::other(format!(
-            "{}/ may have come with the repository, so Almanac does not trust it until git can \
-             tell ({error})",
-            layout::FOLDER
-        ))),
-    }
-}
-
-/// Fails unless what is in the root's [`layout::FOLDER`] is known not to have come with the
-/// repository.
-pub fn refuse_tracked_folder(root: &Path) -> io::Result<()> {
-    if tracks_own_folder(root)? { Err(io::Error::other(layout::TRACKED_FOLDER)) } else { Ok(()) }
-}
-
-fn may_track_own_folder(git: &Path) -> bool {
-    // A split index keeps most of its entries in one of these.
-    let entries = fs::read_dir(git).into_iter().flatten().flatten();
-    let shared =
-        entries.filter(|entry| entry.file_name().as_encoded_bytes().starts_with(b"sharedindex."));
-    std::iter::once(git.join("index")).chain(shared.map(|entry| entry.path())).any(|index| {
-        fs::read(index)
-            .map_or_else(|error| error.kind() != ErrorKind::NotFound, may_name_own_folder)
-    })
-}
-
-fn may_name_own_folder(mut index: Vec<u8>) -> bool {
-    let abbreviates_paths = index.get(7) == Some(&4);
-    index.make_ascii_lowercase();
-    // A submodule's path ends with the name.
-    let ends_there = |at| matches!(index.get(at + layout::FOLDER.len()), Some(b'/' | 0));
-    abbreviates_paths || memmem::find_iter(&index, layout::FOLDER).any(ends_there)
 }

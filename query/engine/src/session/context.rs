@@ -226,6 +226,21 @@ impl Context {
         Ok(self.edited.get_or_init(|| if is_caught_up { Vec::new() } else { files.edited() }))
     }
 
+    /// Runs work after which [`Self::edited`] will be asked for, with that look beside it.
+    pub fn looking_for_edits<T>(&self, work: impl FnOnce() -> T) -> T {
+        let is_due = self.question.is_some()
+            && !self.is_about_all()
+            && self.session().options.watcher.is_none()
+            && self.comparison().is_ok_and(|files| files.is_look_long());
+        std::thread::scope(|scope| {
+            if is_due {
+                // If it fails, so will whoever asks next.
+                scope.spawn(|| without_panic(|| self.edited()).is_ok());
+            }
+            work()
+        })
+    }
+
     pub fn warn_of_drift(&self) {
         if let Some(warning) = self.drift().ok().flatten().and_then(|drift| drift.warning()) {
             self.warn_first(warning);

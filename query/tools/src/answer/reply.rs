@@ -74,7 +74,8 @@ pub(crate) fn respond(
     run: impl for<'a> FnOnce(&'a Context) -> Result<AnyAnswer<'a>>,
 ) -> Result<Reply> {
     context.guarded(|| {
-        let answer = run(&context).map_err(|error| with_blind_spots(&context, error))?;
+        let answer = context.looking_for_edits(|| run(&context));
+        let answer = answer.map_err(|error| with_blind_spots(&context, error))?;
         let meta = meta(&context, &*answer)?;
         let text = match format {
             Format::Json => answer.to_json(&meta)? + "\n",

@@ -3,15 +3,14 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
-use std::sync::PoisonError;
+use std::sync::{MutexGuard, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 use almanac_format::graph::FileId;
-use almanac_format::paths::prefix_of;
 use almanac_format::secrets::is_secret_file;
 use almanac_format::table::Id;
 use almanac_format::whole_file;
-use almanac_host::platform::Stamp;
+use almanac_host::platform::{Stamp, Tree};
 
 use super::{Comparison, is_settled};
 use crate::parallel::in_parallel;
@@ -20,7 +19,7 @@ use crate::session::folder;
 /// A file's time comes from a clock that lags by up to a tick.
 const CLOCK_TICK: Duration = Duration::from_millis(20);
 /// Looking at this many files takes longer than starting a thread.
-const FILES_PER_JOB: usize = 1024;
+const FILES_PER_JOB: usize = 256;
 /// With more files to read than this, as after a pull, git tells sooner which of them differ.
 const MOST_READ: usize = 300;
 /// More new files than this are a folder that should be ignored.
@@ -35,27 +34,35 @@ const LONGEST_SHARED: Duration = Duration::from_millis(250);
 impl Comparison<'_> {
     /// Sorted. In a large repository, a burst of calls shares one look.
     pub fn edited(&self) -> Vec<String> {
+        self.recent_look().unwrap_or_else(|| {
+            let look = (Instant::now(), self.look());
+            self.last_look().insert(look).1.clone()
+        })
+    }
+
+    /// Whether [`Self::edited`] would take longer than starting a thread.
+    pub fn is_look_long(&self) -> bool {
+        self.graph.files.len() > FEW_FILES as usize && self.recent_look().is_none()
+    }
+
+    fn recent_look(&self) -> Option<Vec<String>> {
         let count = u32::try_from(self.graph.files.len()).unwrap_or(u32::MAX);
         let lifetime =
             if count > FEW_FILES { SHARED_FOR_EACH_FILE * count } else { Duration::ZERO };
-        let last = || self.index.checkout.edited.lock().unwrap_or_else(PoisonError::into_inner);
-        let known =
-            last().clone().filter(|(time, _)| time.elapsed() < lifetime.min(LONGEST_SHARED));
-        known.map_or_else(
-            || {
-                let look = (Instant::now(), self.look());
-                last().insert(look).1.clone()
-            },
-            |(_, paths)| paths,
-        )
+        let (time, paths) = self.last_look().clone()?;
+        (time.elapsed() < lifetime.min(LONGEST_SHARED)).then_some(paths)
+    }
+
+    fn last_look(&self) -> MutexGuard<'_, Option<(Instant, Vec<String>)>> {
+        self.index.checkout.edited.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn look(&self) -> Vec<String> {
-        if !self.is_present() {
+        let Some(tree) = Tree::open(self.session.root()).ok().filter(|_| self.is_present()) else {
             return Vec::new();
-        }
+        };
         let since = self.index.time.checked_sub(CLOCK_TICK).unwrap_or(SystemTime::UNIX_EPOCH);
-        let touched = self.touched(since);
+        let (touched, folders) = self.touched(&tree, since);
         let verdicts = self.verdicts();
         let is_known = |(file, stamp): &&(FileId, Option<Stamp>)| {
             verdicts.get(file).is_some_and(|(known, _)| Some(known) == stamp.as_ref())
@@ -70,20 +77,40 @@ impl Comparison<'_> {
         }
         let differing = touched.iter().filter(|&&(file, _)| self.differs(file));
         let differing = differing.map(|&(file, _)| self.graph.files.path.get(file).to_owned());
-        BTreeSet::from_iter(differing.chain(self.made(since))).into_iter().collect()
+        BTreeSet::from_iter(differing.chain(self.made(folders))).into_iter().collect()
     }
 
-    /// The indexed files that are gone, or were written since then.
-    fn touched(&self, since: SystemTime) -> Vec<(FileId, Option<Stamp>)> {
-        let count = self.graph.files.len();
-        let jobs = in_parallel(count.div_ceil(FILES_PER_JOB), |job| {
+    /// The indexed files, and the folders above them, that are gone or were written since then.
+    fn touched(
+        &self,
+        tree: &Tree,
+        since: SystemTime,
+    ) -> (Vec<(FileId, Option<Stamp>)>, Vec<String>) {
+        let files = &self.graph.files;
+        let jobs = in_parallel(files.len().div_ceil(FILES_PER_JOB), |job| {
             crate::leash::check();
-            let files = (job * FILES_PER_JOB..count).take(FILES_PER_JOB).map(FileId::at);
-            let files = files.filter(|&file| self.graph.files.skipped.get(file).is_empty());
-            let stamped = files.map(|file| (file, self.metadata(file).map(|it| Stamp::of(&it))));
-            Vec::from_iter(stamped.filter(|(_, stamp)| stamp.is_none_or(|it| it.is_since(since))))
+            let first = job * FILES_PER_JOB;
+            let mut touched = Vec::new();
+            let mut folders = Vec::new();
+            let mut before = first.checked_sub(1).map_or("", |at| files.path.get(FileId::at(at)));
+            for file in (first..files.len()).take(FILES_PER_JOB).map(FileId::at) {
+                let path = files.path.get(file);
+                // The paths are sorted, so a folder is new if the one before does not lie in it.
+                let above =
+                    path.trim_end_matches('/').match_indices('/').map(|(at, _)| &path[..=at]);
+                let new = above.filter(|folder| !before.starts_with(folder));
+                folders.extend(new.filter(|it| tree.is_touched(it, since)).map(str::to_owned));
+                if files.skipped.get(file).is_empty() && tree.is_touched(path, since) {
+                    touched.push((file, self.metadata(file).map(|it| Stamp::of(&it))));
+                }
+                before = path;
+            }
+            (touched, folders)
         });
-        jobs.concat()
+        let (touched, folders): (Vec<_>, Vec<_>) = jobs.into_iter().unzip();
+        let mut folders = folders.concat();
+        folders.extend(tree.is_touched(".", since).then(String::new));
+        (touched.concat(), folders)
     }
 
     /// So that a server asks git only once.
@@ -96,18 +123,11 @@ impl Comparison<'_> {
     }
 
     /// A new file has changed its folder's time, or that of the first indexed folder above it.
-    fn made(&self, since: SystemTime) -> Vec<String> {
+    fn made(&self, mut folders: Vec<String>) -> Vec<String> {
         let root = self.session.root();
-        let mut folders = BTreeSet::from([""]);
-        for path in self.graph.files.path.iter() {
-            let mut folder = prefix_of(path.trim_end_matches('/'));
-            while folders.insert(folder) {
-                folder = prefix_of(folder.trim_end_matches('/'));
-            }
-        }
         folders.retain(|folder| {
-            let folder = super::inside(root, folder).and_then(|it| it.symlink_metadata().ok());
-            folder.is_some_and(|it| it.is_dir() && Stamp::of(&it).is_since(since))
+            let folder = super::inside(root, folder.trim_end_matches('/'));
+            folder.and_then(|it| it.symlink_metadata().ok()).is_some_and(|it| it.is_dir())
         });
         let is_new = |path: &str| match path.ends_with('/') {
             true => {
@@ -116,8 +136,7 @@ impl Comparison<'_> {
             }
             false => self.graph.file(path).is_none(),
         };
-        let found =
-            folder::files_from(root, folders.into_iter().map(str::to_owned).collect(), is_new);
+        let found = folder::files_from(root, folders, is_new);
         let is_source = |path: &String| {
             !is_secret_file(path)
                 && !whole_file::is_partial(Path::new(path))
