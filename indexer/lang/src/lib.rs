@@ -23,6 +23,8 @@ mod by_query;
 mod detect;
 mod excerpt;
 mod frameworks;
+#[cfg(any(test, fuzzing))]
+pub mod fuzzing;
 pub mod globs;
 mod go;
 mod java;
@@ -36,7 +38,7 @@ mod python;
 mod recovery;
 mod rust;
 mod sql;
-#[cfg(test)]
+#[cfg(any(test, fuzzing))]
 mod suite;
 mod symbol;
 mod syntax;

@@ -3,6 +3,7 @@
 mod checkouts;
 mod failures;
 mod files;
+mod garbled;
 mod ignored;
 mod roles;
 mod scip;
