@@ -15,7 +15,7 @@
 //! | `reading` | recall, and the memories that other tools bring up |
 //! | `writing`, `skills` | what adds to the log |
 //! | `digests` | counts, recurring errors and the user's profile |
-//! | `upkeep` | forgetting, reflection, import and export |
+//! | `upkeep` | forgetting, reflection, dreams, import and export |
 
 mod anchor;
 mod catalog;
@@ -49,6 +49,7 @@ pub use reading::recall::{by_id, chronicle, latest, recall, recall_among};
 pub use reading::surface::{concerning, concerning_edit, for_question, touching};
 pub use record::{Kind, Memory, MemoryId, Occurrence, Status, Tier, Time, Triage};
 pub use store::{Compaction, announce_key, compact};
+pub use upkeep::dream::{Dream, Point, Rewording, dream, undo_dreams};
 pub use upkeep::forget::{Forgotten, Pruning, forget, prune};
 pub use upkeep::reflect::{Intensity, Reflection, reflect};
 pub use upkeep::transfer::{Imported, export, import};

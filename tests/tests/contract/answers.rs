@@ -31,6 +31,7 @@ const WITHOUT_OWN_JSON: &[&str] = &[
 const NEVER_FILLED: &[&str] = &[
     "almanac workspace add removed",
     "almanac workspace remove added",
+    "generate_refactoring_code plan.callers",
     "get_context targets[].health.files",
     "get_context targets[].health.plans",
     "get_context targets[].health.stale_docs",
@@ -248,6 +249,21 @@ impl Tour {
         self.repo.user_settings(SETTINGS);
     }
 
+    fn derive(&mut self) {
+        let plan = json!({"plan_id": "group:shop/cart.py::_forgotten"});
+        self.call("generate_refactoring_code", plan.clone());
+        self.call("dream", json!({}));
+        self.call("dream", json!({"undo": true}));
+        let patch = "--- a/shop/cart.py\n+++ b/shop/cart.py\n@@\n\
+            -def _forgotten(a, b, c, d, e, f, g): ...\n+def _forgotten(options): ...";
+        let answers = [patch, "cart_total has users [1]"];
+        let provider = Provider::playing(answers.map(|answer| provider::openai(&[answer], "stop")));
+        self.repo.user_settings(&format!("{SETTINGS}{}", provider.entry("openai")));
+        self.call("generate_refactoring_code", plan);
+        self.call("imagine", json!({"scenario": "what if cart_total goes"}));
+        self.repo.user_settings(SETTINGS);
+    }
+
     fn tidy_memories(&mut self) {
         let event = self.outside("event.json");
         self.repo.write(&event, json!({"event": "Stop", "prompt": "Mend the cart"}).to_string());
@@ -354,6 +370,7 @@ fn the_json_keeps_its_contract() {
     tour.store_memories();
     tour.ask();
     tour.call_each(QUESTIONS);
+    tour.derive();
     tour.tidy_memories();
     tour.edit_the_checkout();
     tour.join_a_workspace();

@@ -8,6 +8,7 @@ mod coverage;
 mod dead_code;
 mod health;
 mod overview;
+mod refactor;
 mod risk;
 mod test_cases;
 mod test_commands;

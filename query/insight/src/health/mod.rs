@@ -6,11 +6,12 @@ mod markers;
 mod plans;
 mod stale_docs;
 
+use almanac_engine::BadCall;
 use almanac_engine::phrase::rounded;
 use almanac_engine::place::Site;
 use almanac_engine::target::Target;
 use almanac_format::graph::{FileId, SymbolId};
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde::Serialize;
 
 pub use self::course::{Course, Direction};
@@ -123,6 +124,25 @@ pub fn examine(
     }
     keep(evidence, &mut health.stale_docs, wanted(Part::Docs), "stale names in documents");
     Ok(health)
+}
+
+/// The plan with this id, or the one for the function of this name.
+pub fn plan_named(evidence: &Evidence, id: &str) -> Result<Plan> {
+    let id = id.trim();
+    let parts = id.split_once(':').filter(|(action, _)| plans::ACTIONS.contains(action));
+    let symbol = evidence.context.targets()?.symbol(parts.map_or(id, |(_, name)| name), None)?;
+    let twins = Twins::of(evidence);
+    let (_, functions) = measure(evidence, &twins, &[symbol])?;
+    let name = evidence.graph.public_id(symbol);
+    match plans::draw_up(evidence, &twins, &functions, 1)?.pop() {
+        Some(plan) if parts.is_none_or(|(action, _)| action == plan.action) => Ok(plan),
+        Some(plan) => {
+            bail!(BadCall(format!("there is no such plan; that for {name} is {}", plan.id)))
+        }
+        None => {
+            bail!(BadCall(format!("{name} has no open plan; `get_health` lists those that have")))
+        }
+    }
 }
 
 /// Each file of these sorted functions, and the functions that are past a limit.

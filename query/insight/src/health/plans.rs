@@ -18,6 +18,8 @@ use crate::triage::{self, triaged};
 /// A block with fewer of both would leave its function much as it was.
 const WORTHWHILE_BRANCHES: usize = 3;
 const WORTHWHILE_LINES: usize = 15;
+const EXTRACT: &str = "extract";
+pub(super) const ACTIONS: [&str; 4] = [EXTRACT, "merge", "move", "group"];
 const MAX_QUOTE: usize = 60;
 const MAX_TWINS_NAMED: usize = 3;
 
@@ -35,6 +37,18 @@ pub struct Plan {
     /// Those to update or to test again.
     pub callers: Vec<Site>,
     pub triage: Option<Triage>,
+    #[serde(skip)]
+    pub function: SymbolId,
+    /// The function, and for a merge its twins.
+    #[serde(skip)]
+    pub affects: Vec<SymbolId>,
+}
+
+impl Plan {
+    /// Whether it leaves the callers as they are.
+    pub fn stays_within_its_function(&self) -> bool {
+        self.action == EXTRACT
+    }
 }
 
 triaged!(Plan);
@@ -76,6 +90,8 @@ pub(super) fn draw_up(
             end_line: draft.lines.1,
             step: draft.step,
             triage: None,
+            function: function.symbol,
+            affects: draft.affects.clone(),
             callers: callers
                 .into_iter()
                 .map(|(caller, line)| Site::at(graph, caller, line))
@@ -129,7 +145,7 @@ fn extract(evidence: &Evidence, symbol: SymbolId) -> Result<Option<Draft>> {
         let branches = counted(block.branches, "branch");
         let exit = if block.returns { ", returns early" } else { "" };
         Draft {
-            action: "extract",
+            action: EXTRACT,
             lines: (before + 1 + block.lines.start as u32, before + block.lines.end as u32),
             step: format!("extract `{opening}` ({branches}{exit})"),
             affects: vec![symbol],

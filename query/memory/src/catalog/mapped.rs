@@ -52,10 +52,13 @@ pub(crate) struct Mapped {
     pub word_table: Option<String>,
 }
 
+/// A new field may fit into a row's padding, and so leave its size as it was.
+const ROW_VERSION: u32 = 2;
+
 /// An index is used only by a program that would have written the same.
 fn recipe() -> String {
     format!(
-        "{} {} {} {ROW_BYTES} {}",
+        "{} {} {} {ROW_BYTES} {ROW_VERSION} {}",
         env!("CARGO_PKG_VERSION"),
         terms::VERSION,
         wording::VERSION,

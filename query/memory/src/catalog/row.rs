@@ -21,6 +21,8 @@ pub struct Row {
     pub kind: Kind,
     pub state: State,
     pub origin: Origin,
+    /// Whether it is a digest of other memories.
+    pub is_derived: bool,
 }
 
 /// Where a line lies in the log.
@@ -59,7 +61,12 @@ impl Row {
 
     /// Whether it may come up unasked.
     pub fn is_worth_raising(&self) -> bool {
-        !self.is_forgotten() && !self.is_captured()
+        !self.is_forgotten() && !self.is_captured() && !self.is_derived
+    }
+
+    /// Whether a digest may rest on it.
+    pub fn stands(&self) -> bool {
+        self.state == State::Active && !self.is_forgotten()
     }
 
     pub(super) fn of(memory: &Memory, place: Place, origin: Origin) -> Self {
@@ -75,6 +82,7 @@ impl Row {
             kind: memory.kind,
             state: if memory.superseded_by.is_some() { State::Superseded } else { State::Active },
             origin,
+            is_derived: !memory.derived_from.is_empty(),
         }
     }
 
@@ -91,6 +99,7 @@ impl Row {
             kind: Kind::Note,
             state: State::Gone,
             origin: Origin::Own,
+            is_derived: false,
         }
     }
 }

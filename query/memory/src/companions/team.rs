@@ -27,6 +27,13 @@ pub fn share(context: &Context, ids: &[String]) -> Result<Shared> {
     update(context, |present| {
         let mut records = Store::of(context)?.records(context)?;
         records.retain(|record| match &record.entry {
+            // Its sources may be private.
+            Entry::Known(Record::Memory(memory)) if !memory.derived_from.is_empty() => {
+                if chosen.contains(&memory.id) {
+                    context.warn("A digest is not shared; name its sources.");
+                }
+                false
+            }
             Entry::Known(Record::Memory(memory)) if memory.kind != Kind::Preference => {
                 let is_lasting = matches!(memory.kind, Kind::Note | Kind::Decision)
                     && memory.tier >= Tier::Episodic;

@@ -29,6 +29,9 @@ pub struct Note {
     /// Whether it was softly forgotten.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub forgotten: bool,
+    /// Whether it is a digest of its `sources`, which nobody stated.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub derived: bool,
     pub about: Vec<Subject>,
     pub source: Option<String>,
     pub scope: Scope,
@@ -89,6 +92,7 @@ impl Note {
             kind: row.kind,
             stale: about.iter().any(|subject| subject.state.is_stale()),
             forgotten: row.is_forgotten(),
+            derived: row.is_derived,
             about,
             source: memory.source.clone(),
             scope: Scope::of(held),
@@ -100,7 +104,7 @@ impl Note {
             relevance: None,
             via: None,
             superseded_by: memory.superseded_by.or(library.catalog.team_successor(row.id)),
-            sources: memory.sources.clone(),
+            sources: [&memory.sources[..], &memory.derived_from].concat(),
             metadata: memory.metadata.clone(),
         }
     }

@@ -20,6 +20,8 @@ pub use time::Time;
 use uuid::Uuid;
 
 const DEFAULT_IMPORTANCE: f32 = 0.5;
+/// The [`Memory::key`] of every digest.
+pub(crate) const DIGEST_KEY: &str = "dream";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
@@ -69,6 +71,9 @@ pub struct Memory {
     /// The repeats that were consolidated into it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub sources: Vec<MemoryId>,
+    /// If there are any, it is a digest of these, and counts only while all of them do.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub derived_from: Vec<MemoryId>,
     /// Whether it came from a team log, and so from someone else.
     #[serde(default, skip_serializing_if = "is_default")]
     pub team: bool,
@@ -99,6 +104,7 @@ impl Memory {
             weakened: 0,
             superseded_by: None,
             sources: Vec::new(),
+            derived_from: Vec::new(),
             team: false,
             revised: None,
             unknown: Unknown::new(),

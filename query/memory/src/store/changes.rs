@@ -1,6 +1,7 @@
 //! The records that one operation adds.
 
 use anyhow::{Result, ensure};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Library;
 use crate::catalog::{Key, Origin, Row};
@@ -15,6 +16,8 @@ pub(crate) struct Changes {
     pub(super) lines: Vec<Vec<u8>>,
     /// Whether text must leave the disk, for which the log is rewritten.
     pub(super) erases: bool,
+    /// How many digests go because a source does.
+    pub(super) dropped_digests: usize,
 }
 
 impl Changes {
@@ -22,8 +25,49 @@ impl Changes {
         library: &Library,
         plan: &impl Fn(&Library, &mut Self) -> Result<T>,
     ) -> Result<(T, Self)> {
-        let mut changes = Self { now: library.now, lines: Vec::new(), erases: false };
-        Ok((plan(library, &mut changes)?, changes))
+        let mut changes =
+            Self { now: library.now, lines: Vec::new(), erases: false, dropped_digests: 0 };
+        let result = plan(library, &mut changes)?;
+        changes.drop_outlived_digests(library)?;
+        Ok((result, changes))
+    }
+
+    /// Whichever operation ends a memory or changes its text, what was derived from it goes too.
+    fn drop_outlived_digests(&mut self, library: &Library) -> Result<()> {
+        let mut ended = FxHashSet::default();
+        let mut digests = FxHashMap::default();
+        for record in self.lines.iter().filter_map(|plain| line::decode::<Record>(plain)) {
+            match record {
+                Record::Tombstone(tombstone) => _ = ended.insert(tombstone.id),
+                Record::Memory(memory) if !memory.derived_from.is_empty() => {
+                    digests.insert(memory.id, memory.derived_from);
+                }
+                Record::Memory(memory) => {
+                    let is_reworded = || {
+                        library.get(memory.id).is_some_and(|it| it.memory.content != memory.content)
+                    };
+                    if memory.weakened > 0 || memory.superseded_by.is_some() || is_reworded() {
+                        ended.insert(memory.id);
+                    }
+                }
+                Record::Use(_) | Record::Finding(_) => {}
+            }
+        }
+        // An import may bring the text of a source back that was erased here.
+        let has_fallen =
+            |id: &MemoryId| library.finder.by_id(*id).is_some_and(|(_, row)| !row.stands());
+        self.erases |= digests.values().flatten().any(has_fallen);
+        if !ended.is_empty() {
+            digests.extend(library.digests().iter().map(|it| (it.id, it.derived_from.clone())));
+        }
+        for (id, sources) in digests {
+            if !ended.contains(&id) && sources.iter().any(|it| ended.contains(it) || has_fallen(it))
+            {
+                self.dropped_digests += 1;
+                self.evict(id)?;
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn add(&mut self, record: &Record) -> Result<()> {

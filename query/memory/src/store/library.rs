@@ -11,7 +11,7 @@ use super::replay::Replay;
 use crate::catalog::wording::WordTable;
 use crate::catalog::{Catalog, Finder, Key, Origin, Row, RowId, State, activation};
 use crate::log::{Cipher, LogFile, Parsed, sealing};
-use crate::record::{Memory, MemoryId, Tier, Time, Triage};
+use crate::record::{DIGEST_KEY, Memory, MemoryId, Tier, Time, Triage};
 
 /// Time for whoever stored or forgot a memory to come back to it.
 const GRACE_DAYS: f32 = 7.0;
@@ -66,8 +66,23 @@ impl<'a> Library<'a> {
             && self.activation(row) < self.settings.prune_below
     }
 
+    /// `None` too for a digest that has lost a source, as it can to an older release or a merge.
     pub(crate) fn take(&self, id: RowId) -> Option<Held> {
-        Some(Held { row: self.catalog.row(id)?, memory: self.catalog.memory(id)? })
+        let held = Held { row: self.catalog.row(id)?, memory: self.catalog.memory(id)? };
+        held.memory.derived_from.iter().all(|&source| self.stands(source)).then_some(held)
+    }
+
+    /// Whether a digest may rest on this memory.
+    pub(crate) fn stands(&self, id: MemoryId) -> bool {
+        self.finder.by_id(id).is_some_and(|(_, row)| row.stands())
+            && self.catalog.team_successor(id).is_none()
+    }
+
+    /// The own log's digests, even those that have lost a source.
+    pub(crate) fn digests(&self) -> Vec<Arc<Memory>> {
+        let rows = self.active(Key::Slot(DIGEST_KEY));
+        let own = rows.filter(|(_, row)| row.is_derived && row.origin == Origin::Own);
+        own.filter_map(|(id, _)| self.catalog.memory(id)).collect()
     }
 
     /// A memory that has not been forgotten, though it may have been superseded.

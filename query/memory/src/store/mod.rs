@@ -135,6 +135,12 @@ impl Store {
             } else if !changes.lines.is_empty() {
                 replay.append(lock, &changes.lines, true)?;
             }
+            if changes.dropped_digests > 0 {
+                context.warn(format!(
+                    "Dropped {} that lost a source; `dream` derives anew from what is left.",
+                    counted(changes.dropped_digests, "digest")
+                ));
+            }
             Ok(result)
         })
     }

@@ -98,6 +98,8 @@ pub(super) fn sweep(
     changes: &mut Changes,
     erased: &[Memory],
 ) -> Result<Sweep> {
+    // A digest's text is that of its sources, which stay.
+    let erased = &Vec::from_iter(erased.iter().filter(|it| it.derived_from.is_empty()).cloned());
     let ids: FxHashSet<_> = erased.iter().map(|memory| memory.id).collect();
     let mut originals = Originals::default();
     erased.iter().flat_map(texts).for_each(|text| originals.add(text));
@@ -112,7 +114,7 @@ pub(super) fn sweep(
     let mut captured_events = 0;
     let mut holders = Vec::new();
     let others = library.all().filter_map(|(id, _)| library.take(id)).chain(library.superseded());
-    for other in others.filter(|other| !ids.contains(&other.row.id)) {
+    for other in others.filter(|other| !ids.contains(&other.row.id) && !other.row.is_derived) {
         let holds = |text: &str| erased.iter().any(|memory| text.contains(&memory.content));
         if other.is_own() && other.row.is_captured() {
             if originals.are_quoted_in(&other.memory.content) {

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::forget::{Pruning, faded};
 use super::procedures::{self, Proposal};
+use super::statement::Statement;
 use crate::catalog::{Origin, Row};
 use crate::companions::activity::{self, Operation};
 use crate::reading::associations::neighbours;
@@ -22,11 +23,6 @@ const SHORTLIST: usize = 12;
 const MIN_RELATED: f32 = 0.4;
 /// With more, recall would spread to everything.
 const MAX_FOUND_LINKS: usize = 3;
-/// A note that adds one of these to another may take it back. `t` is what remains of `n't`.
-const REVERSALS: &str = "avoid banned but cannot deprecated disable disabled dont except false \
-    forbidden if instead neither never no nobody non none nor not nothing obsolete off rarely skip \
-    stop t unless until used was without wrong";
-const ARTICLES: &[&str] = &["a", "an", "the"];
 
 almanac_format::vocabulary! {
     pub enum Intensity {
@@ -98,7 +94,9 @@ impl Pass<'_> {
 
     fn promote(&mut self) {
         let library = self.library;
-        for (id, row) in library.all().filter(|(_, row)| row.origin == Origin::Own) {
+        for (id, row) in
+            library.all().filter(|(_, row)| row.origin == Origin::Own && !row.is_derived)
+        {
             let (to, threshold) = match row.tier {
                 Tier::Episodic => (Tier::Semantic, library.settings.promote_to_semantic),
                 Tier::Semantic => (Tier::Procedural, library.settings.promote_to_procedural),
@@ -122,7 +120,7 @@ impl Pass<'_> {
     fn relate(&mut self) {
         let library = self.library;
         let takes_part = |row: &Row| {
-            row.origin == Origin::Own && row.weakened == 0 && row.tier >= Tier::Episodic
+            row.origin == Origin::Own && row.is_worth_raising() && row.tier >= Tier::Episodic
         };
         let newest = library.all().rev().filter(|(_, row)| takes_part(row)).take(MAX_COMPARED);
         let mut related = Vec::new();
@@ -217,34 +215,18 @@ impl Pass<'_> {
 /// Whether one says all that the other does, in the same order, and takes none of it back. Errors,
 /// preferences and skills have keys by which they are merged as they are stored.
 fn can_repeat(left: &Memory, right: &Memory) -> bool {
-    let mut both = [statement(left), statement(right)];
-    both.sort_by_key(Vec::len);
-    let [shorter, longer] = both;
-    let reversals = |words: &[String]| {
-        let is_reversal =
-            |word: &&String| REVERSALS.split_whitespace().any(|it| it == word.as_str());
-        words.iter().filter(is_reversal).count()
-    };
-    let mut rest = longer.iter();
+    let one = Statement::of(&left.content);
+    let other = Statement::of(&right.content);
     left.kind == right.kind
         && !matches!(left.kind, Kind::Error | Kind::Preference)
         && left.key.is_none()
         && right.key.is_none()
-        && reversals(&shorter) == reversals(&longer)
-        && shorter.iter().all(|word| rest.any(|other| other == word))
+        && (one.says_all_of(&other) || other.says_all_of(&one))
 }
 
 /// Whether the keeper has all of a source's words in their order, and all its anchors and metadata.
 fn is_covered_by(source: &Memory, keeper: &Memory) -> bool {
-    let mut kept = statement(keeper).into_iter();
-    statement(source).into_iter().all(|word| kept.any(|other| other == word))
+    Statement::of(&keeper.content).says_all_of(&Statement::of(&source.content))
         && source.about.iter().all(|anchor| keeper.about.contains(anchor))
         && source.metadata.iter().all(|(name, value)| keeper.metadata.get(name) == Some(value))
-}
-
-/// Its words with their signs, since `x < y` is not `x > y`, and `!ready` is not `ready`.
-fn statement(memory: &Memory) -> Vec<String> {
-    let words = memory.content.split_whitespace().flat_map(|word| word.split(['\'', '’']));
-    let words = words.map(|word| word.trim_end_matches(['.', ',', ';', ':']).to_lowercase());
-    words.filter(|word| !word.is_empty() && !ARTICLES.contains(&word.as_str())).collect()
 }

@@ -161,8 +161,9 @@ fn merge(known: &Memory, new: Memory) -> Memory {
 /// What the new memory probably repeats or contradicts.
 fn near_duplicates(library: &Library, memory: &Memory) -> Vec<Held> {
     let mut query = Query::new(library, &memory.content);
-    let mut held =
-        query.shortlist(SHORTLIST, |row| !row.is_forgotten() && !library.is_expired(row));
+    let mut held = query.shortlist(SHORTLIST, |row| {
+        !row.is_forgotten() && !row.is_derived && !library.is_expired(row)
+    });
     held.retain(|other| {
         let comparison = query.compare(other);
         let own = query.wording.words.len();

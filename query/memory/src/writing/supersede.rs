@@ -1,7 +1,7 @@
 //! Puts a new memory in the place of one that is wrong or stale.
 
 use almanac_engine::session::Context;
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::remember::{SHORTLIST, Stored};
 use crate::anchor::{Code, Unmatched};
@@ -31,6 +31,11 @@ pub fn supersede(context: &Context, old_id: &str, amendment: &Amendment) -> Resu
     let stored = store.write(context, Need::Wording, |library, changes| {
         let held = library.named(old_id)?;
         let mut old = (*held.memory).clone();
+        ensure!(
+            !held.row.is_derived,
+            "{} is derived; replace the source that is wrong, or forget the digest",
+            old.id
+        );
         if let Some(successor) = old.superseded_by.and_then(|id| library.get(id)) {
             bail!(
                 "{} has already been superseded by {}; supersede that one",

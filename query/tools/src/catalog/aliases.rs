@@ -48,4 +48,8 @@ pub(super) const ALIASES: &[Alias] = &[
 ];
 
 /// A tool, another name for one of its parameters, and that parameter. Schemas do not list these.
-pub(super) const SYNONYMS: &[(&str, &str, &str)] = &[("lookup_symbol", "name", "symbol")];
+pub(super) const SYNONYMS: &[(&str, &str, &str)] = &[
+    ("lookup_symbol", "name", "symbol"),
+    ("generate_refactoring_code", "id", "plan_id"),
+    ("generate_refactoring_code", "plan", "plan_id"),
+];

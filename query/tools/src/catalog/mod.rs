@@ -15,8 +15,9 @@ pub static REGISTRY: Registry = Registry::new(
         retrieval::TOOLS,
         &[lookup::TOOL, references::TOOL, impact::TOOL, map::TOOL],
         insight::TOOLS,
-        &[report::TOOL],
+        &[crate::refactor::TOOL, report::TOOL],
         memory::TOOLS,
+        &[crate::imagine::TOOL],
         graph::TOOLS,
         workspace::TOOLS,
         #[cfg(feature = "skills")]

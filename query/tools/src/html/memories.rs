@@ -19,6 +19,7 @@ pub fn note(note: &Note, links: Links, max_chars: usize) -> Markup {
             div.byline {
                 @if note.stale { (tag(Tone::Caution, "stale")) }
                 @if note.forgotten { (tag(Tone::Caution, "forgotten")) }
+                @if note.derived { (tag(Tone::Caution, "derived")) }
                 (tag(Tone::Neutral, note.kind.name()))
                 span { (note.tier.name()) }
                 @if note.scope != Scope::Repository { span { (note.scope.name()) " memory" } }

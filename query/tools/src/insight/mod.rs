@@ -9,7 +9,7 @@ mod dead_code;
 mod explain_change;
 mod health;
 mod overview;
-mod phrases;
+pub(crate) mod phrases;
 mod risk;
 mod why;
 

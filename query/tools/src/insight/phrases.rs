@@ -72,7 +72,7 @@ pub(super) fn owners(page: &mut Page, ownership: &Ownership) {
 }
 
 /// `Label (12): path:line name, ...` on one line, unless there are none.
-pub(super) fn sites(page: &mut Page, label: &str, sites: &[Site], shown: usize) {
+pub(crate) fn sites(page: &mut Page, label: &str, sites: &[Site], shown: usize) {
     let mut last_path = "";
     let items = sites.iter().map(|site| {
         let is_same_file = std::mem::replace(&mut last_path, &site.path) == site.path;

@@ -1,5 +1,6 @@
 //! Tools that store and recall memories, and how memories read in any answer.
 
+mod dream;
 mod errors;
 mod journal;
 mod log;
@@ -23,6 +24,7 @@ pub(crate) const TOOLS: &[Tool] = &[
     upkeep::ASSOCIATE,
     upkeep::FORGET,
     upkeep::REFLECT,
+    dream::DREAM,
     remember::SUPERSEDE,
     journal::LOG_EPISODE,
     journal::EPISODIC_SEARCH,

@@ -26,7 +26,7 @@ pub(super) const RECALL: Tool = Tool {
               state}]` is the code as it is now, and its `state` is `current`, `moved`, \
               `changed`, `gone` or `unchecked`. `scope` is `repository`, `user`, `team`, or `project` for a rule file. Where \
               they apply, a memory also has `relevance` (0 to 1), `via` (the match that it is \
-              associated with), `forgotten`, `metadata`, `sources` and `superseded_by`. `reranked_by: {model, provider}` says who [ordered them](ask.md#what-uses-a-provider).",
+              associated with), `forgotten`, `derived`, `metadata`, `sources` and `superseded_by`. `reranked_by: {model, provider}` says who [ordered them](ask.md#what-uses-a-provider).",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(recall(context, &arguments.into())),
 };

@@ -23,7 +23,11 @@ pub struct Listed {
 pub fn list(context: &Context) -> Result<Vec<Listed>> {
     let listed = memory::latest(context, LISTED)?.into_iter().map(|note| Listed {
         uri: format!("{SCHEME}{}/{}", note.tier, note.id),
-        name: format!("{} {}", note.kind, note.id.short()),
+        name: format!(
+            "{} {}",
+            if note.derived { "derived digest" } else { note.kind.name() },
+            note.id.short()
+        ),
         description: format!(
             "Stored on {}: \"{}\"",
             note.created.date(),

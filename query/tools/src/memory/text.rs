@@ -2,7 +2,7 @@
 //! date.
 
 use almanac_engine::page::Page;
-use almanac_engine::phrase::{clip, counted};
+use almanac_engine::phrase::{clip, counted, listed};
 use almanac_memory::{
     Asked, Brief, Counts, Exchange, Frequent, Note, Preference, Scope, Standing, Subject,
 };
@@ -17,6 +17,7 @@ const BRIEF_CHARS: usize = 70;
 const MAX_LABEL_CHARS: usize = 40;
 const MAX_SUBJECT_CHARS: usize = 120;
 const MAX_SUBJECTS: usize = 4;
+const MAX_SOURCES: usize = 8;
 
 /// Memories beside another tool's answer, one line each. Writes nothing if there are none.
 pub fn write_notes(page: &mut Page, notes: &[Note]) {
@@ -47,6 +48,10 @@ pub(super) fn write_note(page: &mut Page, note: &Note, max_chars: usize, max_lin
     ));
     if let Some(via) = note.via {
         page.text(format_args!(", associated with {}", via.short()));
+    }
+    if note.derived {
+        let sources = Vec::from_iter(note.sources.iter().map(|id| id.short()));
+        page.caution(format_args!(", derived from {}", listed(&sources, MAX_SOURCES)));
     }
     if note.is_weak_match() {
         page.caution(", a weak match");

@@ -2,10 +2,11 @@
 //!
 //! [`Model`] is what a tool uses. Under it, [`chain`] tries each provider and key in turn with one
 //! [`request`] each, and [`mask`] cleans what they send. [`citations`] checks an answer against the
-//! code that the model was shown.
+//! code that the model was shown, and [`claims`] against numbered evidence.
 
 mod chain;
 pub mod citations;
+pub(crate) mod claims;
 mod mask;
 mod model;
 mod request;

@@ -3,7 +3,7 @@
 mod nothing;
 pub(crate) mod pack;
 mod ranked;
-mod search;
+pub(crate) mod search;
 mod similar;
 
 use almanac_engine::session::Context;

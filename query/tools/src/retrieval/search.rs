@@ -17,7 +17,7 @@ use super::{NO_VECTORS, SCORE_DECIMALS, files_under, has_vectors};
 use crate::answer::{Answer, Outcome, answer};
 use crate::registry::{Effect, Set, Tool, choice, one_of, parameters};
 
-pub(super) const TOOL: Tool = Tool {
+pub(crate) const TOOL: Tool = Tool {
     name: "search",
     command: Some("search"),
     sets: &[Set::Core],
