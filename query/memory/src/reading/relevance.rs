@@ -148,10 +148,14 @@ impl<'a> Query<'a> {
 }
 
 fn substance(word: &Word) -> f32 {
+    if is_filler(word) { FILLER_WEIGHT } else { 1.0 }
+}
+
+pub(crate) fn is_filler(word: &Word) -> bool {
     static TERMS: LazyLock<FxHashSet<u32>> = LazyLock::new(|| {
         FILLERS.split_whitespace().map(|word| Key::Term(&terms::stem(word)).hash()).collect()
     });
-    if TERMS.contains(&word.term) { FILLER_WEIGHT } else { 1.0 }
+    TERMS.contains(&word.term)
 }
 
 /// What relevance is multiplied by.

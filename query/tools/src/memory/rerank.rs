@@ -31,7 +31,7 @@ pub(super) fn rerank(context: &Context, query: &str, notes: &mut [Note]) -> Resu
     if places.len() < fit.len() {
         context.warn(format!(
             "{} stayed in place and unsent; see `ask.include_private`.",
-            counted(fit.len() - places.len(), "private memory")
+            counted(fit.len() - places.len(), "private or derived memory")
         ));
     }
     if places.len() < 2 {

@@ -5,6 +5,7 @@ use almanac_format::vectors::Vector;
 use rustc_hash::FxHashMap;
 
 use crate::catalog::wording::{Lexicon, Wording};
+use crate::reading::relevance::is_filler;
 use crate::record::Memory;
 use crate::store::{Held, Library};
 
@@ -15,7 +16,7 @@ const MIN_LIKENESS: f32 = 0.25;
 /// Short notes on unrelated subjects often share one word, which then sways their vectors too.
 const MIN_SHARED_WORDS: usize = 2;
 /// Texts this near say much the same, in whatever words.
-const PARAPHRASE_COSINE: f32 = 0.65;
+const PARAPHRASE_COSINE: f32 = 0.6;
 /// The part of a likeness that comes from word vectors, if there are any.
 const VECTOR_WEIGHT: f32 = 0.5;
 /// Whoever tied two memories to one definition, or to each other, has said that they are related.
@@ -96,7 +97,9 @@ fn profiles<'a>(library: &Library, memories: &'a [Held]) -> Vec<Profile<'a>> {
 
 impl Profile<'_> {
     fn likeness(&self, other: &Self) -> f32 {
-        let shared = self.wording.words.iter().zip(&self.weights).filter_map(|(word, weight)| {
+        let words =
+            self.wording.words.iter().zip(&self.weights).filter(|(word, _)| !is_filler(word));
+        let shared = words.filter_map(|(word, weight)| {
             let at = other.wording.words.binary_search_by_key(&word.term, |it| it.term).ok()?;
             Some(weight * other.weights[at])
         });
