@@ -16,7 +16,7 @@ const MIN_LIKENESS: f32 = 0.25;
 /// Short notes on unrelated subjects often share one word, which then sways their vectors too.
 const MIN_SHARED_WORDS: usize = 2;
 /// Texts this near say much the same, in whatever words.
-const PARAPHRASE_COSINE: f32 = 0.6;
+const PARAPHRASE_COSINE: f32 = 0.65;
 /// The part of a likeness that comes from word vectors, if there are any.
 const VECTOR_WEIGHT: f32 = 0.5;
 /// Whoever tied two memories to one definition, or to each other, has said that they are related.
