@@ -20,6 +20,7 @@ pub fn detect(path: &str, text: &str) -> Language {
         "c" => Language::C,
         "h" => of_header(text),
         "cc" | "cpp" | "cxx" | "c++" | "hh" | "hpp" | "hxx" | "ipp" | "tpp" => Language::Cpp,
+        "h++" | "inl" | "tcc" => Language::Cpp,
         "cs" => Language::CSharp,
         "rb" | "rake" | "gemspec" | "ru" => Language::Ruby,
         "php" | "phtml" => Language::Php,
@@ -41,10 +42,15 @@ fn of_header(text: &str) -> Language {
     let starts_a_line = |words: &[&str]| {
         text.lines().any(|line| words.iter().any(|it| line.trim_start().starts_with(it)))
     };
+    let derives = |line: &str| {
+        let head = line.strip_prefix("struct ").and_then(|rest| rest.split_once(':'));
+        head.is_some_and(|(name, _)| !name.contains(['{', '/', '(']))
+    };
     if starts_a_line(&["@interface", "@protocol"]) {
         Language::Text
     } else if starts_a_line(&["class ", "namespace ", "template<", "template <", "public:"])
         || text.contains("std::")
+        || text.lines().any(derives)
     {
         Language::Cpp
     } else {
@@ -81,6 +87,7 @@ mod tests {
             ("notes.txt", "#!/usr/bin/python\n", Language::Text),
             ("a.h", "int f(void);\n", Language::C),
             ("a.h", "namespace a {}\n", Language::Cpp),
+            ("a.h", "struct API Rack : Device {};\n", Language::Cpp),
             ("view.TSX", "", Language::TypeScript),
         ] {
             assert_eq!(detect(path, text), expected, "{path}");

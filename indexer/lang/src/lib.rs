@@ -20,6 +20,7 @@ mod attributes;
 mod bounds;
 mod built_ins;
 mod by_query;
+mod c;
 mod detect;
 mod excerpt;
 mod frameworks;
@@ -63,7 +64,8 @@ pub fn extract(language: Language, path: &str, text: &str) -> FileFacts {
         }
         Language::Rust => rust::extract(&mut out, text),
         Language::Java => java::extract(&mut out, text),
-        Language::C | Language::Cpp | Language::CSharp | Language::Ruby | Language::Php => {
+        Language::C | Language::Cpp => c::extract(&mut out, path, text),
+        Language::CSharp | Language::Ruby | Language::Php => {
             by_query::extract(&mut out, language, text);
         }
         Language::Markdown | Language::ReStructuredText | Language::AsciiDoc => {
@@ -82,5 +84,5 @@ pub fn extract(language: Language, path: &str, text: &str) -> FileFacts {
 }
 
 /// The rules of each family of languages whose files can import each other.
-pub static RULES: [&Rules; 5] =
-    [&python::RULES, &go::RULES, &javascript::RULES, &rust::RULES, &java::RULES];
+pub static RULES: [&Rules; 6] =
+    [&python::RULES, &go::RULES, &javascript::RULES, &rust::RULES, &java::RULES, &c::RULES];

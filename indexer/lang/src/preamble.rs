@@ -36,6 +36,15 @@ pub fn preamble(statement: Node) -> Preamble {
     Preamble { comments, decorators, line }
 }
 
+/// The last of some comments, if they stand right above a line.
+pub fn comments_above<'c, 't>(comments: &'c [Node<'t>], mut line: u32) -> &'c [Node<'t>] {
+    let is_above = |comment: &&Node| {
+        let below = std::mem::replace(&mut line, comment.line());
+        comment.end_line() + 1 == below && starts_its_line(**comment)
+    };
+    &comments[comments.len() - comments.iter().rev().take_while(is_above).count()..]
+}
+
 pub fn is_decorator(node: Node) -> bool {
     matches!(node.kind(), "decorator" | "attribute_item" | "attribute_list")
 }

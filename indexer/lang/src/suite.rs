@@ -172,6 +172,16 @@ fn java() {
 }
 
 #[test]
+fn c() {
+    check(include_str!("c/suite.md"));
+}
+
+#[test]
+fn cpp() {
+    check(include_str!("c/cpp.md"));
+}
+
+#[test]
 fn javascript() {
     check(include_str!("javascript/suite.md"));
 }

@@ -39,8 +39,6 @@ struct Candidate<'a> {
     /// The name of the type or namespace that it is in.
     owner: &'a str,
     is_declaration: bool,
-    /// In a header, where even `static` functions serve other files.
-    is_included: bool,
     is_test: bool,
 }
 
@@ -76,11 +74,6 @@ impl<'a> Namesakes<'a> {
             project.indexed().filter(|&(file, _)| project.language(file).level() == Level::Outline)
         {
             let language = project.language(file);
-            let is_included = project
-                .path(file)
-                .rsplit('.')
-                .next()
-                .is_some_and(|extension| extension.starts_with('h'));
             for (index, symbol) in facts.symbols.iter().enumerate().skip(1) {
                 let id = project.symbol_id(file, SymbolIndex(index as u32));
                 let owner = parts(facts.text(symbol.qualified)).rev().nth(1).unwrap_or_default();
@@ -91,7 +84,6 @@ impl<'a> Namesakes<'a> {
                     symbol,
                     owner,
                     is_declaration,
-                    is_included,
                     is_test: project.is_test(id),
                 };
                 named
@@ -216,7 +208,7 @@ impl<'a> Namesakes<'a> {
         let is_common = || self.common.contains(call.name.to_ascii_lowercase().as_str());
         match call.receiver {
             Receiver::None | Receiver::This => {
-                // Ruby and C++ reopen types in other files, so the file only breaks ties.
+                // Ruby and Swift reopen types in other files, so the file only breaks ties.
                 let is_near = parts(call.from).rev().any(|scope| keep(&|it| it.owner == scope));
                 match (keep(&|it| it.file == call.file), is_near) {
                     (_, true) => Ok("same name, in the caller's type"),
@@ -259,18 +251,14 @@ impl Call<'_> {
             _ if self.is_reference => true,
             kind if self.constructs => kind.is_type() || is_constructor,
             kind if kind.is_type() => {
-                let needs_no_new = [Language::Cpp, Language::Swift, Language::Scala];
+                let needs_no_new = [Language::Swift, Language::Scala];
                 needs_no_new.contains(&self.language)
             }
             SymbolKind::Property => self.language == Language::Ruby,
-            SymbolKind::Method => {
-                !(is_unqualified && matches!(self.language, Language::C | Language::Php))
-            }
-            SymbolKind::Macro => is_unqualified,
+            SymbolKind::Method => !(is_unqualified && self.language == Language::Php),
             kind => kind.is_callable(),
         };
-        fits && (it.symbol.exported || it.file == self.file || it.is_included)
-            && (self.in_test || !it.is_test)
+        fits && (it.symbol.exported || it.file == self.file) && (self.in_test || !it.is_test)
     }
 }
 

@@ -11,6 +11,7 @@ use super::project::{ExprRef, Invocation};
 use super::value::{Space, Value};
 use crate::facts::{DeclKind, Expr, ExprId, Name, Site};
 
+#[derive(Clone)]
 pub struct Edge {
     pub from: SymbolId,
     pub to: Option<SymbolId>,
@@ -24,7 +25,7 @@ pub struct Edge {
 }
 
 /// Where an edge's name comes from.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub enum Label {
     /// A string of the file that the edge leaves.
     Written(Name),

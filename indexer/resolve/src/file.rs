@@ -40,6 +40,7 @@ impl FileEdges {
         resolver.out.pending.returns.append(&mut resolver.evaluator.returns);
         resolver.imports();
         resolver.hierarchy(interfaces);
+        resolver.link();
         resolver.out.edges.shrink_to_fit();
         resolver.out
     }

@@ -1,9 +1,10 @@
 //! Whether a value may be passed where a type is wanted, if every type says what it derives from.
 
+use super::policy::Policy;
 use super::project::ExprRef;
 use super::value::{Space, Value};
 use super::{DeclRef, Effect, Evaluator};
-use crate::facts::{DeclKind, Expr, Flags, Shape};
+use crate::facts::{Decl, DeclKind, Expr, Flags, Shape};
 
 /// The name of a container's type that is written with syntax of its own.
 pub const ARRAY: &str = "[]";
@@ -150,7 +151,14 @@ impl<'a> Evaluator<'a> {
             }
             (_, Value::Placeholder(_)) => Fit::Exact,
             (Value::Function(lambda, _), _) => this.passes_lambda(lambda, wanted),
-            (_, Value::Instance(class, _) | Value::This(class)) => this.passes_as_own(given, class),
+            (_, Value::Instance(class, _) | Value::This(class)) => {
+                match this.passes_as_own(given, class) {
+                    Fit::No if this.rules.has(Policy::ConvertingConstructors) => {
+                        this.constructs(given, class)
+                    }
+                    fit => fit,
+                }
+            }
             _ if wanted.name.is_empty() => Fit::Perhaps,
             (Value::Nothing, _) => (this.rules.converts)(Given::Null, wanted.name),
             (value, _) if let Some(class) = value.holder() => this.passes_heir(class, wanted.name),
@@ -212,6 +220,31 @@ impl<'a> Evaluator<'a> {
             None if self.slice(lineage).iter().all(|it| it.is_known()) => Fit::No,
             None => Fit::Perhaps,
         }
+    }
+
+    /// A value as a class that a constructor makes of it. No second one may lead there.
+    fn constructs(&mut self, given: Named<'a>, class: DeclRef) -> Fit {
+        let project = self.project;
+        let mut best = Fit::No;
+        for constructor in project.members_named(class, Decl::CONSTRUCTOR) {
+            let declared = project.decl(constructor);
+            let formals = project.facts(class.file).formals(constructor.decl);
+            let is_single = formals.iter().skip(1).all(|it| it.is_optional);
+            let first = project.list(class.file, declared.inputs).next();
+            let Some(first) = first.filter(|_| is_single && !declared.flags.has(Flags::EXPLICIT))
+            else {
+                continue;
+            };
+            let wanted = self.value(first);
+            best = best.max(match wanted {
+                Value::Instance(other, _) => self.passes_as_own(given, other),
+                _ => {
+                    let wanted = self.named(wanted, first);
+                    self.passes(given, wanted)
+                }
+            });
+        }
+        best.min(Fit::Converted)
     }
 
     /// A type of the repository as one of a library.

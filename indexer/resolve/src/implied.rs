@@ -7,7 +7,22 @@ use super::edges::FileResolver;
 use super::policy::Policy;
 use super::project::ExprRef;
 use super::value::{Space, Value};
-use crate::facts::{DeclKind, Expr, Site};
+use super::{DeclRef, Evaluator};
+use crate::facts::{DeclKind, Expr, Flags, Site};
+
+impl Evaluator<'_> {
+    /// The field that a literal sets with its item at a position.
+    pub(super) fn nth_field(&mut self, of: ExprRef, position: usize) -> Option<DeclRef> {
+        let project = self.project;
+        let members = project.members(self.value(of).holder()?);
+        let mut fields: Vec<_> = members.filter(|&it| project.part_of(it).is_some()).collect();
+        fields.retain(|&it| !project.decl(it).flags.has(Flags::STATIC));
+        fields.sort_unstable();
+        // Where a field is left out or given twice, the positions after it are not known.
+        let is_sure = |&it: &DeclRef| !project.decl(it).flags.has(Flags::CONDITIONAL);
+        fields.into_iter().take_while(is_sure).nth(position)
+    }
+}
 
 impl<'a> FileResolver<'a> {
     pub(super) fn entry_by_key(&mut self, site: &Site, of: ExprRef, name: &'a str) {

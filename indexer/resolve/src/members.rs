@@ -150,6 +150,11 @@ impl<'a> Evaluator<'a> {
                 self.item(items, position)
             }
             Value::Container(shape, _) => match (self.rules.library_method)(Some(shape), name) {
+                // A type inside a library's, such as its iterator.
+                Some(effect) if space == Space::Type && self.rules.has(Policy::Overloading) => {
+                    let receiver = self.store(&[of]);
+                    self.operate(effect, receiver, &[])
+                }
                 Some(effect) => Value::Operation(effect, self.store(&[of]), name),
                 None if shape == Shape::Map
                     && self.rules.has(Policy::Prototypes)

@@ -60,6 +60,8 @@ pub enum Policy {
     NearestOverloads,
     /// A lone name may be an extension of any value that a scope around it sees.
     ImplicitReceivers,
+    /// A value may be passed as any type that has a constructor for it.
+    ConvertingConstructors,
 }
 
 /// A set of them.

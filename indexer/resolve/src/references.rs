@@ -278,7 +278,10 @@ impl<'a> FileResolver<'a> {
         let Expr::Container(_, pair) = project.expr(at) else { return };
         let &[member, value] = project.facts(self.file).list(pair) else { return };
         let Value::Function(function, _) = self.evaluator.value(at.at(value)) else { return };
-        let member = self.evaluator.meaning(at.at(member), Space::Value).decl;
+        let member = match project.expr(at.at(member)) {
+            Expr::Nth(of, position) => self.evaluator.nth_field(at.at(of), position as usize),
+            _ => self.evaluator.meaning(at.at(member), Space::Value).decl,
+        };
         let field = member
             .and_then(|member| self.declared_part(member).or_else(|| project.symbol_of(member)));
         if let Some((from, to)) =

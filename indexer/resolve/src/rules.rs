@@ -4,7 +4,7 @@ use almanac_format::graph::{FileId, Language};
 
 use super::fit::{Fit, Given};
 use super::policy::{Policies, Policy};
-use super::{DeclRef, Project};
+use super::{DeclRef, Linker, Project};
 use crate::facts::{DeclId, Shape};
 use crate::framework::{Framework, LibraryType};
 
@@ -169,6 +169,11 @@ pub trait Modules: Send + Sync {
 
     /// Leaves those of a namespace's declarations of one name that the file `user` can mean.
     fn keep_visible(&self, _user: FileId, _decls: &mut Vec<DeclRef>) {}
+
+    /// Where declarations are written apart from their definitions.
+    fn linker(&self) -> Option<&dyn Linker> {
+        None
+    }
 
     fn package_files(&self, _of: FileId) -> &[FileId] {
         &[]

@@ -9,7 +9,7 @@ use super::policy::Policy;
 use super::project::ExprRef;
 use super::value::{Meaning, Value};
 use super::world::MAX_GUESSES;
-use crate::facts::{DeclKind, Expr, Shape, Site};
+use crate::facts::{DeclKind, Expr, Flags, Shape, Site};
 
 const OVERLOADED: &str = "one of several overloads";
 
@@ -116,6 +116,10 @@ impl<'a> FileResolver<'a> {
             verdict = Verdict { confidence: Confidence::Possible, reason, ..verdict };
         } else if pick.is_on_self {
             verdict.reason = ON_SELF;
+        } else if let (Expr::Path(..), Some(method)) = (project.expr(callee), pick.callee.decl)
+            && project.decl(method).flags.has(Flags::VIRTUAL)
+        {
+            verdict.reason = ON_SUPER;
         }
         verdict
     }

@@ -378,19 +378,65 @@ fn rust() {
 }
 
 #[test]
+fn c_and_cpp() {
+    let fixture = r#"
+        --- tax.h
+        int levy(int n);
+        struct rate { int percent; };
+        #define TWICE(x) ((x) * 2)
+        --- tax.c
+        #include "tax.h"
+        static int spare(void);
+        int levy(int n) { return spare(); }
+        static int spare(void) { return 0; }
+        --- bill.c
+        #include "tax.h"
+        int total(struct rate *it) { return TWICE(levy(it->percent)); }
+        --- till.hpp
+        namespace shop { struct Till { void ring(int sum); void shut() {} }; }
+        --- till.cc
+        #include "till.hpp"
+        void shop::Till::ring(int sum) {}
+        --- main.cc
+        #include "till.hpp"
+        void run(shop::Till till) { till.ring(1); till.shut(); }
+        "#;
+    check(
+        fixture,
+        &[
+            ("tax.c", "levy", "charge", &["tax.c::levy renamed bill.c:2"]),
+            (
+                "tax.c",
+                "static int spare(void) { return 0; }",
+                "",
+                &["tax.c::spare removed tax.c:3"],
+            ),
+            ("tax.c", "return 0", "return 1", &[]),
+            ("tax.h", "int n", "int n, int rate", &["tax.h::levy signature bill.c:2"]),
+            ("tax.h", "int percent;", "", &["tax.h::rate.percent removed bill.c:2"]),
+            ("tax.h", "TWICE", "DOUBLE", &["tax.h::TWICE renamed bill.c:2"]),
+            ("till.cc", "int sum", "int, int", &["till.cc::shop.Till.ring signature main.cc:2"]),
+            ("till.cc", "int sum", "int total", &[]),
+            ("till.hpp", "void shut() {}", "", &["till.hpp::shop.Till.shut removed main.cc:2"]),
+        ],
+    );
+}
+
+#[test]
 fn a_language_at_outline_level() {
     let fixture = "
-        --- tax.c
-        int levy(int n) { return n; }
-        int spare(void) { return 0; }
-        --- bill.c
-        int total(int n) { return levy(n); }
+        --- tax.php
+        <?php
+        function levy($n) { return $n; }
+        function spare() { return 0; }
+        --- bill.php
+        <?php function total($n) { return levy($n); }
         ";
     check(
         fixture,
         &[
-            ("tax.c", "levy", "charge", &["tax.c::levy renamed bill.c:1"]),
-            ("tax.c", "spare", "other", &[]),
+            ("tax.php", "levy", "charge", &["tax.php::levy renamed bill.php:1"]),
+            ("tax.php", "spare", "other", &[]),
         ],
     );
 }

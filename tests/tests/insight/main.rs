@@ -3,6 +3,7 @@
 mod affected_tests;
 mod architecture;
 mod broken;
+mod c_family;
 mod change_risk;
 mod coverage;
 mod dead_code;

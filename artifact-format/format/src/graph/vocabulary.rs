@@ -59,7 +59,8 @@ impl Language {
             Self::Text | Self::Markdown | Self::ReStructuredText | Self::AsciiDoc => Level::Text,
             Self::Swift | Self::Scala | Self::Shell | Self::Sql | Self::Protobuf => Level::Outline,
             Self::Java | Self::Kotlin => Level::Full,
-            Self::C | Self::Cpp | Self::CSharp | Self::Ruby | Self::Php => Level::Outline,
+            Self::C | Self::Cpp => Level::Full,
+            Self::CSharp | Self::Ruby | Self::Php => Level::Outline,
             Self::Python | Self::Go | Self::JavaScript | Self::TypeScript | Self::Rust => {
                 Level::Full
             }
@@ -189,6 +190,8 @@ vocabulary! {
         /// From a request to the handler of a route that it matches; the edge's name is the method
         /// and URL.
         Http = 8 as "http",
+        /// From a definition to a declaration that announces it, as a prototype does.
+        Define = 9 as "define",
     }
 }
 

@@ -28,17 +28,7 @@ struct Dialect {
     compiled: OnceLock<(Grammar, Query)>,
 }
 
-static DIALECTS: [Dialect; 9] = [
-    Dialect::new(
-        Language::C,
-        || preprocessor::grammar(tree_sitter_c::LANGUAGE),
-        include_str!("queries/c.scm"),
-    ),
-    Dialect::new(
-        Language::Cpp,
-        || preprocessor::grammar(tree_sitter_cpp::LANGUAGE),
-        concat!(include_str!("queries/cpp.scm"), include_str!("queries/c.scm")),
-    ),
+static DIALECTS: [Dialect; 7] = [
     Dialect::new(
         Language::CSharp,
         || preprocessor::grammar(tree_sitter_c_sharp::LANGUAGE),
@@ -97,8 +87,7 @@ pub fn extract(out: &mut Builder, language: Language, text: &str) {
         return;
     };
     let (grammar, query) = dialect.compiled();
-    let prepared = (language == Language::Cpp).then(|| preprocessor::without_export_macros(text));
-    recovery::parse(out, grammar, prepared.as_deref().unwrap_or(text), |out, root| {
+    recovery::parse(out, grammar, text, |out, root| {
         let marks = marks::Marks::find(query, root);
         if marks.is_cut {
             out.report("too costly to outline");

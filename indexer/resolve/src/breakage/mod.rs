@@ -14,6 +14,7 @@ mod outlines;
 mod sequels;
 mod spelling;
 mod stand_ins;
+mod unlinked;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -125,7 +126,11 @@ fn judge<'a>(edits: &Edits, world: &'a World<'a>, file: FileId, sites: &[Site]) 
         evaluator.refuel();
         match evaluator.gap_of(at) {
             Some(gap) => gaps.push((gap, at)),
-            None => misfits.extend(evaluator.misfit(edits, at).map(|casualty| (casualty, at))),
+            None => {
+                let casualty =
+                    evaluator.misfit(edits, at).or_else(|| evaluator.unlinked(edits, at));
+                misfits.extend(casualty.map(|casualty| (casualty, at)));
+            }
         }
     }
     (gaps, misfits)

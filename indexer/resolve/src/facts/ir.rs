@@ -86,6 +86,20 @@ impl Flags {
     pub const EXTENDS: Self = Self(1 << 13);
     /// The method of an interface that a lambda implements.
     pub const FUNCTIONAL: Self = Self(1 << 14);
+    /// It only announces a definition, as a prototype does.
+    pub const ANNOUNCES: Self = Self(1 << 20);
+    /// Some builds leave it out.
+    pub const CONDITIONAL: Self = Self(1 << 21);
+    /// Only a build for another system has it.
+    pub const FOREIGN: Self = Self(1 << 22);
+    /// A file can use it only by including it.
+    pub const INTERNAL: Self = Self(1 << 23);
+    /// A method that says that it can be overridden, in a language where others cannot.
+    pub const VIRTUAL: Self = Self(1 << 24);
+    /// A constructor that converts nothing unasked.
+    pub const EXPLICIT: Self = Self(1 << 25);
+    /// A macro that makes names of its arguments.
+    pub const PASTES: Self = Self(1 << 26);
 
     pub fn has(self, flag: Self) -> bool {
         self.0 & flag.0 != 0
@@ -115,6 +129,8 @@ record! {
         overloads: List,
         /// The names of a function's `inputs`, with a space between them.
         parameters: Name,
+        /// What tells a [`crate::Linker`] which of its namesakes are the same thing.
+        linkage: Name,
     }
 }
 

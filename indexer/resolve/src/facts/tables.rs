@@ -120,6 +120,11 @@ tags! {
         Platforms,
         /// The file sets the variable `name` of the environment to `value`.
         Environment,
+        /// The source file whose path ends as `name` does has its headers in the folders on
+        /// `value`'s lines, which are relative to its own.
+        Search,
+        /// The macro `name` makes the name `value`, in which `{0}` is its first argument.
+        Pastes,
     }
 }
 

@@ -7,8 +7,13 @@ use crate::walk::{self, Direction, Via};
 
 pub(super) fn find(graph: &Graph, symbols: &[SymbolId]) -> Vec<Reference> {
     let mut found = Vec::new();
+    let named = symbols;
+    let symbols = &Vec::from_iter(named.iter().flat_map(|&it| walk::with_definitions(graph, it)));
     for &symbol in symbols {
         crate::leash::check();
+        let others = walk::declarations(graph, symbol).into_iter().chain([symbol]);
+        let others = others.filter(|it| !named.contains(it));
+        found.extend(others.map(|it| of_symbol(graph, it, Certainty::Resolved, Kind::Definition)));
         found.extend(graph.incoming(symbol).filter_map(|edge| {
             let is_proven = graph.edges.confidence.get(edge) == Confidence::Resolved
                 && graph.edges.kind.get(edge) != EdgeKind::Http;
@@ -29,6 +34,7 @@ fn through_relatives(graph: &Graph, symbol: SymbolId) -> Vec<Reference> {
         [Direction::Callees, Direction::Callers].map(|way| walk::overridden(graph, symbol, way));
     let name = graph.symbols.name.cell(symbol);
     let relatives = above.iter().chain(&below).map(|&(relative, _)| relative);
+    let relatives = relatives.flat_map(|it| walk::declarations(graph, it).into_iter().chain([it]));
     let relatives = relatives.filter(|&relative| graph.symbols.name.cell(relative) == name);
     let mut found: Vec<_> =
         relatives.map(|it| of_symbol(graph, it, Certainty::Possible, Kind::Override)).collect();

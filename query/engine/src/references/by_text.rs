@@ -77,8 +77,9 @@ impl<'a> Judge<'a> {
         let is_checked = matches!(language, Language::Go | Language::Rust);
         let after = text[at..].trim_start_matches(is_identifier_char);
         let is_keyword = after.strip_prefix('=').is_some_and(|it| !it.starts_with(['=', '>']));
-        let may_be_member =
-            self.has_members && !is_checked && (text[..at].ends_with('.') || is_keyword);
+        let may_be_member = self.has_members
+            && !is_checked
+            && (text[..at].ends_with('.') || text[..at].ends_with("->") || is_keyword);
         match self.families.contains(&language.family()) {
             _ if self.families.is_empty() => Certainty::Possible,
             true if !is_understood || may_be_member => Certainty::Possible,

@@ -2,11 +2,12 @@
 
 use std::cmp::Reverse;
 
-use almanac_format::graph::{self, EdgeKind, FileId, Graph, Level, SymbolId};
+use almanac_format::graph::{self, EdgeKind, FileId, Graph, Language, SymbolId};
 use almanac_format::paths::split_extension;
 use rustc_hash::FxHashSet;
 
 use super::{Miss, Place, Targets, near};
+use crate::walk;
 
 /// No id has more separators than this before its name; the bound keeps a pasted paragraph cheap.
 const MAX_SPLITS: usize = 8;
@@ -29,6 +30,9 @@ impl Targets<'_> {
             matches.retain(|&symbol| !self.graph.symbols.kind.get(symbol).is_titled());
         }
         self.drop_echoes(&mut matches);
+        if let Some(declaration) = self.shared_declaration(&matches) {
+            return Ok(declaration);
+        }
         match matches[..] {
             [symbol] => Ok(symbol),
             [] if elsewhere.is_empty() => Err(self.not_found(text, within)),
@@ -55,8 +59,14 @@ impl Targets<'_> {
         let is_declaration =
             |symbol| graph::is_declaration(language(symbol), symbols.signature.get(symbol));
         let name = |symbol| without_suffix(symbols.qualified.get(symbol));
-        let outlined = matches.iter().copied().filter(|&it| language(it).level() == Level::Outline);
-        let defined: FxHashSet<_> = outlined.filter(|&it| !is_declaration(it)).map(name).collect();
+        let has_echoes = |&it: &SymbolId| {
+            !matches!(
+                language(it).family(),
+                Language::Python | Language::Go | Language::JavaScript | Language::Rust
+            )
+        };
+        let defined = matches.iter().copied().filter(has_echoes).filter(|&it| !is_declaration(it));
+        let defined: FxHashSet<_> = defined.map(name).collect();
         matches.retain(|&symbol| {
             let owner = name(symbol)
                 .rsplit_once('.')
@@ -64,6 +74,16 @@ impl Targets<'_> {
             let constructs = owner.is_some_and(|(owner, _)| defined.contains(owner));
             !(constructs || is_declaration(symbol) && defined.contains(name(symbol)))
         });
+    }
+
+    /// What stands for the definitions that several systems have of one function.
+    fn shared_declaration(&self, definitions: &[SymbolId]) -> Option<SymbolId> {
+        let [first, _, ..] = *definitions else { return None };
+        let declares_all = |&declaration: &SymbolId| {
+            let defined = walk::definitions(&self.graph, declaration);
+            definitions.iter().all(|it| defined.contains(it))
+        };
+        walk::declarations(&self.graph, first).into_iter().find(declares_all)
     }
 
     fn scope(&self, path: &str) -> Result<Vec<Place>, Miss> {

@@ -84,10 +84,11 @@ impl Link {
 /// A link for each call site, direct calls first.
 pub fn links(graph: &Graph, symbol: SymbolId, direction: Direction) -> Vec<Link> {
     crate::leash::check();
-    match direction {
+    let of_one = |symbol| match direction {
         Direction::Callers => callers(graph, symbol),
         Direction::Callees => callees(graph, symbol),
-    }
+    };
+    super::with_definitions(graph, symbol).flat_map(of_one).collect()
 }
 
 fn callers(graph: &Graph, symbol: SymbolId) -> Vec<Link> {

@@ -1,6 +1,7 @@
 //! Follows the graph's edges: calls through dispatch and HTTP, other uses, imports, and where execution starts.
 
 mod callee;
+mod declarations;
 mod entry;
 mod hierarchy;
 pub mod imports;
@@ -11,6 +12,8 @@ mod users;
 mod uses;
 
 pub use callee::{Callee, called_as, is_constructor, run_by_calling};
+pub(crate) use declarations::with_definitions;
+pub use declarations::{declarations, definitions, is_declaration};
 pub use entry::{EntryPoint, entry_points, is_build_script, obscurity};
 pub(crate) use hierarchy::CONSTRUCTORS;
 pub use hierarchy::{has_outside_base, overridden};

@@ -39,6 +39,11 @@ pub fn seeds(graph: &Graph, symbol: SymbolId) -> Vec<SymbolId> {
     if graph.symbols.kind.get(symbol).is_type() {
         seeds.extend(graph.members(symbol).filter(|&member| graph.parent(member) != Some(symbol)));
     }
+    let defined: Vec<_> = seeds.iter().flat_map(|&seed| super::definitions(graph, seed)).collect();
+    if !defined.is_empty() {
+        let mut seen = FxHashSet::from_iter(seeds.iter().copied());
+        seeds.extend(defined.into_iter().filter(|&it| seen.insert(it)));
+    }
     let parts: Vec<_> = seeds.iter().flat_map(|&seed| graph.parts_of(seed)).collect();
     [seeds, parts].concat()
 }

@@ -44,6 +44,10 @@ impl<'g> Users<'g> {
     }
 
     pub fn take(&mut self, symbol: SymbolId) -> Vec<Link> {
+        super::with_definitions(self.graph, symbol).flat_map(|it| self.take_own(it)).collect()
+    }
+
+    fn take_own(&mut self, symbol: SymbolId) -> Vec<Link> {
         crate::leash::check();
         let graph = self.graph;
         let mut links = direct(graph, symbol);

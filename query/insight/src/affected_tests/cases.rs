@@ -27,6 +27,10 @@ const FILE_NAMES: &[(&str, &str)] = &[
     ("", "_test.c"),
     ("", "_test.cc"),
     ("", "_test.cpp"),
+    ("", "_unittest.cc"),
+    ("test", ".c"),
+    ("test", ".cc"),
+    ("test", ".cpp"),
 ];
 const SCRIPT_EXTENSIONS: &[&str] = &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"];
 const GO_PREFIXES: &[&str] = &["Test", "Example", "Fuzz"];

@@ -4,6 +4,7 @@
 //! graph only nominates, and the indexed text of the workspace is searched for the name. A finding
 //! is safe to delete only if no convention loads it, and all text, indexed or not, lacks its name.
 
+mod c_family;
 mod companions;
 mod conventions;
 mod files;

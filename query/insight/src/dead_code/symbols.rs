@@ -1,13 +1,14 @@
 //! Definitions that no edge leads to.
 
-use almanac_format::graph::{EdgeKind, FileId, Graph, Language, SymbolId, SymbolKind};
+use almanac_engine::walk;
+use almanac_format::graph::{EdgeKind, FileId, Graph, Language, SymbolId, SymbolKind, SymbolRow};
 use almanac_format::paths::{ancestors, folder_of};
 use almanac_format::terms::is_identifier_char;
 use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::safety::{Safety, getattr_fragments};
-use super::{CERTAIN, DOUBTFUL, Finding, Kind, LIKELY, MENTIONED, POSSIBLE};
+use super::{CERTAIN, DOUBTFUL, Finding, Kind, LIKELY, MENTIONED, POSSIBLE, c_family};
 use crate::Evidence;
 use crate::manifests::{Ecosystem, Manifest};
 use crate::mentions::Mentions;
@@ -72,6 +73,11 @@ fn is_nominated(graph: &Graph, symbol: SymbolId) -> bool {
     if graph.incoming(symbol).any(|edge| !is_inside(edges.from.get(edge))) {
         return false;
     }
+    if graph.files.language.get(symbols.file.get(symbol)).family() == Language::C
+        && !c_family::may_be_dead(graph, symbol)
+    {
+        return false;
+    }
     let kind = symbols.kind.get(symbol);
     let name = symbols.name.get(symbol);
     let stands_alone = match symbols.kind.get(parent) {
@@ -113,7 +119,7 @@ fn judge(
     let (confidence, reason) = if let Some(sign) = safety.hidden_use(symbol) {
         (MENTIONED, format!("named nowhere else, but {sign}"))
     } else if !symbols.exported.get(symbol) {
-        match safety.doubt(symbol) {
+        match safety.doubt(symbol).or(c_family::doubt(&evidence.graph, mentions, symbol)?) {
             None => (CERTAIN, "private, and its name occurs nowhere else".to_owned()),
             Some(doubt) => (LIKELY, format!("private and named nowhere else, but {doubt}")),
         }
@@ -142,6 +148,7 @@ fn is_closed(
     let path = evidence.path(file);
     let ecosystem = match evidence.graph.files.language.get(file) {
         Language::Go => return path.split('/').any(|it| it == "internal"),
+        Language::C | Language::Cpp => return false,
         Language::Python => Ecosystem::Python,
         Language::Rust => Ecosystem::Rust,
         _ => Ecosystem::Node,
@@ -149,7 +156,7 @@ fn is_closed(
     ancestors(folder_of(path)).find_map(|it| privacy.get(&(ecosystem, it)).copied()) == Some(true)
 }
 
-/// Where the name is written outside the definition and the comment above it.
+/// Where the name is written outside the definition, its declarations and the comments above them.
 fn other_mention(
     graph: &Graph,
     mentions: &Mentions,
@@ -157,13 +164,18 @@ fn other_mention(
 ) -> Result<Option<(FileId, u32)>> {
     let row = graph.symbols.row(symbol);
     let name = row.name.trim_start_matches('#');
-    let lines = mentions.lines(row.file, name)?;
-    // A second use on the line of the name may be another statement.
-    let twice = lines.windows(2).find(|pair| pair == &[row.line; 2]).map(|pair| pair[0]);
-    if let Some(line) =
-        lines.iter().copied().find(|line| !(row.start_line..=row.end_line).contains(line)).or(twice)
-    {
-        return Ok(Some((row.file, line)));
+    let own = [symbol].into_iter().chain(walk::declarations(graph, symbol));
+    let own: Vec<_> = own.map(|it| graph.symbols.row(it)).collect();
+    for SymbolRow { file, line: named_at, .. } in &own {
+        let lines = mentions.lines(*file, name)?;
+        let is_own = |line: &u32| {
+            own.iter().any(|it| it.file == *file && (it.start_line..=it.end_line).contains(line))
+        };
+        // A second use on the line of the name may be another statement.
+        let twice = lines.windows(2).find(|pair| pair == &[*named_at; 2]).map(|pair| pair[0]);
+        if let Some(line) = lines.iter().copied().find(|line| !is_own(line)).or(twice) {
+            return Ok(Some((*file, line)));
+        }
     }
-    mentions.first(name, |file| file != row.file)
+    mentions.first(name, |file| own.iter().all(|it| it.file != file))
 }

@@ -9,7 +9,7 @@ use almanac_engine::walk::{self, Direction, Link, Via, imports};
 use almanac_format::graph::{Confidence, EdgeId, EdgeKind, Graph, Language, SymbolId, SymbolKind};
 use almanac_memory::{self as memory, Note};
 use anyhow::Result;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use crate::answer::{Found, answer};
@@ -25,7 +25,7 @@ pub const TOOL: Tool = Tool {
     returns: "\
 `status`; `symbol: {id, name, kind, path, line, end_line, signature, start_line, doc, decorators, bases, dynamic, body}`,
 where `body` is null unless asked for and starts at `start_line` (for `file:line` in a long definition it is the lines around), and `dynamic` says how the symbol is reached without a
-call; `members`, `fields: [{id, name, kind, path, line, end_line, signature}]`; `implements`, `implemented_by: [{id, path, line}]`
+call; `members`, `fields: [{id, name, kind, path, line, end_line, signature}]`; in C and C++, `declarations` or `definitions: [{id, path, line}]`; `implements`, `implemented_by: [{id, path, line}]`
 for bases, interfaces and overrides.
 
 `callers`, `possible_callers`, `references: [{id, path, line, lines, via, possible, code}]` have one entry for each symbol that uses
@@ -65,6 +65,10 @@ struct Lookup {
     symbol: Option<Details>,
     members: Vec<Definition>,
     fields: Vec<Definition>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    declarations: Vec<Site>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    definitions: Vec<Site>,
     implements: Vec<Site>,
     implemented_by: Vec<Site>,
     callers: Vec<Use>,
@@ -153,11 +157,18 @@ const SUBTYPING: &[EdgeKind] = &[EdgeKind::Inherit, EdgeKind::Implement, EdgeKin
 impl<'g> Neighbours<'g> {
     fn of(graph: &'g Graph<'g>, symbol: SymbolId) -> Self {
         let calls = walk::links(graph, symbol, Direction::Callers);
-        let callers = |is_guess| {
+        // A call may lead to one definition for sure, and to another system's perhaps.
+        let site = |link: &Link| (link.symbol, graph.edges.line.get(link.edge));
+        let sure: FxHashSet<_> = calls.iter().filter(|link| !link.is_guess).map(site).collect();
+        let callers = |is_guess: bool| {
             let links = calls.iter().filter(|link| link.is_guess == is_guess);
+            let links = links.filter(|link| !is_guess || !sure.contains(&site(link)));
             users(graph, links.map(|link| (link.edge, Some(link.via))))
         };
         let mut members: Vec<_> = graph.members(symbol).collect();
+        members.retain(|&it| {
+            walk::declarations(graph, it).iter().all(|&it| graph.parent(it) != Some(symbol))
+        });
         members.sort_by_key(|&member| {
             (graph.symbols.test.get(member), !graph.symbols.exported.get(member))
         });
@@ -194,7 +205,12 @@ impl<'g> Neighbours<'g> {
         members.sort_unstable();
         let fields: Vec<_> = graph.parts_of(self.symbol).collect();
         let implements = ends(walk::related(graph, self.symbol, SUBTYPING, Direction::Callees));
+        let sites = |symbols: Vec<_>| {
+            first(context, &symbols, limit).map(|&it| Site::of(graph, it)).collect()
+        };
         Ok(Lookup {
+            declarations: sites(walk::declarations(graph, self.symbol)),
+            definitions: sites(walk::definitions(graph, self.symbol)),
             symbol: Some(details(context, graph, self.symbol, request)?),
             members: members.into_iter().map(|&member| Definition::of(graph, member)).collect(),
             fields: first(context, &fields, limit * MEMBERS_PER_CALLER)
@@ -275,10 +291,14 @@ fn details(
         context.warn(format!("Showing the lines around {line}; look up {id} for all of it."));
         context.mark_truncated();
     }
+    // What a function is for mostly stands above its prototype.
+    let declared =
+        walk::declarations(graph, symbol).into_iter().map(|it| graph.symbols.doc.get(it));
+    let doc = [row.doc].into_iter().chain(declared).find(|doc| !doc.is_empty());
     Ok(Details {
         definition: Definition::of(graph, symbol),
         start_line: *shown.start(),
-        doc: row.doc.to_owned(),
+        doc: doc.unwrap_or_default().to_owned(),
         decorators: row.decorators.lines().map(str::to_owned).collect(),
         bases: row.bases.lines().map(str::to_owned).collect(),
         dynamic: (!row.dynamic.is_empty()).then(|| row.dynamic.to_owned()),
@@ -298,12 +318,13 @@ fn references(graph: &Graph, symbol: SymbolId) -> Vec<EdgeId> {
             .map(|(_, edge)| edge)
             .collect();
     }
-    walk::other_uses(graph, symbol)
+    let all = [symbol].into_iter().chain(walk::definitions(graph, symbol));
+    all.flat_map(|it| walk::other_uses(graph, it)).collect()
 }
 
 /// In the order of their first calls. A declaration stands for its implementations here.
 fn callees(graph: &Graph, symbol: SymbolId) -> Vec<Link> {
-    let mut seen = rustc_hash::FxHashSet::default();
+    let mut seen = FxHashSet::default();
     let mut links = walk::links(graph, symbol, Direction::Callees);
     links.retain(|link| {
         !link.is_guess

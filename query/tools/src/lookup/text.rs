@@ -23,6 +23,8 @@ impl Answer for Lookup {
         let totals = &self.totals;
         symbol.render(page);
         write_notes(page, &self.memories);
+        sites(page, "Declared at", &self.declarations, self.declarations.len());
+        sites(page, "Defined at", &self.definitions, self.definitions.len());
         let is_type = definition.kind.is_type();
         sites(
             page,

@@ -28,6 +28,7 @@ impl Builder {
             generics: none,
             overloads: none,
             parameters: Name::EMPTY,
+            linkage: Name::EMPTY,
         });
         DeclId(self.facts.decls.len() as u32 - 1)
     }
@@ -128,6 +129,10 @@ impl Builder {
         let start = self.facts.lists.len() as u32;
         self.facts.lists.extend_from_slice(items);
         List { start, len: items.len() as u32 }
+    }
+
+    pub fn items(&self, list: List) -> &[ExprId] {
+        self.facts.list(list)
     }
 
     pub fn refer_to(&mut self, decl: DeclId) -> ExprId {

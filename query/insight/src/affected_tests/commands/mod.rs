@@ -1,5 +1,6 @@
 //! The shell commands that run picked tests, from the repository's root.
 
+mod google_test;
 mod javascript;
 mod native;
 mod python;
@@ -33,6 +34,8 @@ struct Launch {
     filter: Filter,
     /// Keeps apart the tests that cannot share a process.
     realm: String,
+    /// The shell's words that go first, for a runner that does not build what it runs.
+    build: &'static str,
 }
 
 /// How a runner takes patterns.
@@ -41,6 +44,9 @@ enum Filter {
     None,
     /// As one regular expression after this flag.
     Expression(&'static str),
+    /// With colons between them, after this flag or in this variable of the environment.
+    Globs(&'static str),
+    Variable(&'static str),
     /// As words after `--`.
     Words,
 }
@@ -74,6 +80,7 @@ impl Project<'_> {
     fn run(&self, path: &str, case: Option<SymbolId>) -> Result<Option<Run>> {
         match path.rsplit('.').next().unwrap_or_default() {
             "py" => python::run(self, path, case).map(Some),
+            "cc" | "cpp" | "cxx" => google_test::run(self, path, case),
             "go" => native::go(self, path, case),
             "rs" => native::cargo(self, path, case),
             "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" => {
@@ -87,7 +94,7 @@ impl Project<'_> {
 impl Launch {
     fn new(folder: &str, words: &str, filter: Filter) -> Self {
         let words = words.split(' ').map(str::to_owned).collect();
-        Self { folder: folder.to_owned(), words, filter, realm: String::new() }
+        Self { folder: folder.to_owned(), words, filter, realm: String::new(), build: "" }
     }
 }
 
@@ -144,12 +151,17 @@ fn joined(runs: Vec<Run>) -> Vec<String> {
 }
 
 fn command(runs: &[Run]) -> String {
-    let Launch { folder, words, filter, .. } = &runs[0].launch;
+    let Launch { folder, words, filter, build, .. } = &runs[0].launch;
     let mut seen = FxHashSet::default();
     let targets = runs.iter().map(|run| &run.target).filter(|&target| seen.insert(target));
     let mut patterns: Vec<_> = runs.iter().filter_map(|run| run.pattern.clone()).collect();
     patterns.dedup();
+    let variable = match filter {
+        Filter::Variable(name) => format!("{name}={} ", shell_word(&patterns.join(":"))),
+        _ => String::new(),
+    };
     let (before, after) = match filter {
+        Filter::Globs(flag) => (vec![format!("{flag}={}", patterns.join(":"))], Vec::new()),
         Filter::Expression(flag) if !patterns.is_empty() => {
             (vec![format!("{flag}={}", patterns.join("|"))], Vec::new())
         }
@@ -160,6 +172,7 @@ fn command(runs: &[Run]) -> String {
     };
     let all = words.iter().chain(&before).chain(targets.flatten()).chain(&after);
     let line = all.map(|word| shell_word(word)).collect::<Vec<_>>().join(" ");
+    let line = format!("{build}{variable}{line}");
     if folder.is_empty() {
         return line;
     }

@@ -1,0 +1,166 @@
+//! Leads edges on from declarations to definitions, in a language that writes the two apart.
+
+use almanac_format::graph::{Confidence, EdgeKind, FileId, SymbolId, SymbolKind, Usage};
+use rustc_hash::FxHashMap;
+
+use super::DeclRef;
+use super::edges::{Edge, FileResolver, Label};
+use super::project::ExprRef;
+use crate::facts::{DeclId, DeclKind, Expr, Flags, Site, SymbolIndex};
+
+const IN_OTHER_BUILDS: &str = "for another system, program or option";
+
+/// What a language knows of which declarations and definitions are one thing.
+pub trait Linker {
+    fn declaration_of(&self, file: FileId, symbol: SymbolIndex) -> Option<DeclRef>;
+
+    /// What the file `user` gets by naming a declaration. Nothing if that is a library's.
+    fn meant(&self, user: FileId, named: DeclRef) -> Vec<(DeclRef, Confidence)>;
+
+    /// The declarations that announce a definition.
+    fn announcements(&self, definition: DeclRef) -> Vec<DeclRef>;
+
+    /// Whether a definition with this linkage, and the same name, would be that of a declaration.
+    fn may_define(&self, linkage: &str, declaration: DeclRef) -> bool;
+
+    /// What a macro names by pasting. An argument has a text if it is a lone name.
+    fn pasted(&self, user: FileId, called: DeclRef, arguments: &[Option<&str>]) -> Vec<DeclRef>;
+}
+
+impl FileResolver<'_> {
+    /// Runs after all else that makes edges.
+    pub(super) fn link(&mut self) {
+        let Some(linker) = self.evaluator.family.modules.linker() else { return };
+        let project = self.evaluator.project;
+        let sites = project.facts(self.file).sites.iter();
+        sites.filter(|site| site.kind == EdgeKind::Call).for_each(|site| self.paste(linker, site));
+        let mut known = FxHashMap::default();
+        let mut edges = std::mem::take(&mut self.out.edges);
+        edges.append(&mut self.out.strays);
+        for edge in edges {
+            match edge.to {
+                Some(to) if edge.kind == EdgeKind::Override => {
+                    self.link_override(linker, &edge, to)
+                }
+                Some(to) if edge.kind != EdgeKind::Import && !project.is_part(to) => {
+                    let meant = known.entry(to).or_insert_with(|| self.meant(linker, to));
+                    self.link_use(edge, meant);
+                }
+                _ => self.out.edges.push(edge),
+            }
+        }
+        for (decl, declared) in (0..).map(DeclId).zip(&project.facts(self.file).decls) {
+            if decl != DeclId::ROOT && !declared.flags.has(Flags::ANNOUNCES) {
+                self.join(linker, DeclRef { file: self.file, decl });
+            }
+        }
+    }
+
+    fn declaration_of(&self, linker: &dyn Linker, symbol: SymbolId) -> Option<DeclRef> {
+        let project = self.evaluator.project;
+        let file = Some(project.file_of(symbol)).filter(|_| !project.is_part(symbol))?;
+        linker.declaration_of(
+            file,
+            SymbolIndex(symbol.0 - project.symbol_id(file, SymbolIndex::FILE).0),
+        )
+    }
+
+    fn meant(&self, linker: &dyn Linker, symbol: SymbolId) -> Vec<(SymbolId, Confidence)> {
+        let project = self.evaluator.project;
+        let Some(named) = self.declaration_of(linker, symbol) else {
+            return vec![(symbol, Confidence::Resolved)];
+        };
+        let meant = linker.meant(self.file, named).into_iter();
+        meant
+            .filter_map(|(decl, confidence)| Some((project.symbol_of(decl)?, confidence)))
+            .collect()
+    }
+
+    fn link_use(&mut self, edge: Edge, meant: &[(SymbolId, Confidence)]) {
+        if meant.is_empty() && edge.kind == EdgeKind::Call {
+            let reason = "built in, or of a library";
+            return self.out.edges.push(Edge {
+                to: None,
+                confidence: Confidence::External,
+                reason,
+                ..edge
+            });
+        }
+        for &(to, confidence) in meant {
+            let mut linked = Edge { to: Some(to), ..edge.clone() };
+            if confidence != Confidence::Resolved {
+                linked.confidence = confidence;
+                linked.reason = IN_OTHER_BUILDS;
+            }
+            // Making an enum runs no code.
+            if edge.kind == EdgeKind::Call
+                && self.evaluator.project.symbol(to).kind == SymbolKind::Enum
+            {
+                linked.kind = EdgeKind::Reference;
+                linked.usage = Usage::Type;
+            }
+            self.out.edges.push(linked);
+        }
+    }
+
+    fn link_override(&mut self, linker: &dyn Linker, edge: &Edge, to: SymbolId) {
+        let project = self.evaluator.project;
+        let is_virtual = |decl: DeclRef| project.decl(decl).flags.has(Flags::VIRTUAL);
+        // A method need not say again that it is virtual.
+        let has_base =
+            |decl| project.owner(decl).is_some_and(|it| !project.decl(it).inputs.is_empty());
+        let dispatches = self.declaration_of(linker, edge.from).is_some_and(is_virtual)
+            || self.declaration_of(linker, to).is_some_and(|it| is_virtual(it) || has_base(it));
+        if !dispatches && edge.usage != Usage::Stored {
+            return;
+        }
+        let targets = self.meant(linker, to);
+        for (from, _) in self.meant(linker, edge.from) {
+            for &(to, _) in &targets {
+                self.relate_as(from, (edge.kind, edge.usage), to, edge.confidence, edge.reason);
+            }
+        }
+    }
+
+    /// Relates a definition to its declarations, and to the class in which one stands.
+    fn join(&mut self, linker: &dyn Linker, definition: DeclRef) {
+        let project = self.evaluator.project;
+        let Some(from) = project.symbol_of(definition) else { return };
+        for declaration in linker.announcements(definition) {
+            let class =
+                project.owner(declaration).filter(|&it| project.decl(it).kind == DeclKind::Type);
+            for (kind, to) in [(EdgeKind::Define, Some(declaration)), (EdgeKind::Member, class)] {
+                if let Some(to) = to.and_then(|to| project.symbol_of(to)) {
+                    self.relate(from, kind, to, Confidence::Resolved, "declared");
+                }
+            }
+        }
+    }
+
+    fn paste(&mut self, linker: &dyn Linker, site: &Site) {
+        let project = self.evaluator.project;
+        let call = ExprRef { file: self.file, expr: site.expr };
+        self.evaluator.refuel();
+        let Some(called) = self.evaluator.pick(call).callee.decl else { return };
+        if !project.decl(called).flags.has(Flags::PASTES) {
+            return;
+        }
+        let name = |argument| match project.expr(argument) {
+            Expr::Free(_, name) => Some(project.facts(self.file).text(name)),
+            _ => None,
+        };
+        let names: Vec<_> = project.arguments(call).map(name).collect();
+        let site = Site { usage: Usage::Value, ..*site };
+        for named in linker.pasted(self.file, called, &names) {
+            let Some(to) = project.symbol_of(named) else { continue };
+            self.add(
+                &site,
+                EdgeKind::Reference,
+                Some(to),
+                Confidence::Possible,
+                "a macro pastes its name",
+            );
+            self.out.edges.last_mut().into_iter().for_each(|edge| edge.label = Label::Target);
+        }
+    }
+}
