@@ -15,6 +15,10 @@ enum Benchmark {
     Speed(speed::Options),
     /// Times builds and queries on ever larger trees
     Scale(speed::scale::Options),
+    /// Times the way from a save to an answer that has it, under a watcher
+    Saves(speed::saves::Options),
+    /// Replays commits under a watcher, and compares its index with clean builds
+    Replay(speed::replay::Options),
     /// Scores searches and packs on retrieval sets
     Retrieval(retrieval::Options),
     /// Writes the measures that the ranker of reports is fitted on
@@ -27,6 +31,8 @@ fn main() -> anyhow::Result<()> {
     match Benchmark::parse() {
         Benchmark::Speed(options) => speed::run(&options),
         Benchmark::Scale(options) => speed::scale::run(&options),
+        Benchmark::Saves(options) => speed::saves::run(&options),
+        Benchmark::Replay(options) => speed::replay::run(&options),
         Benchmark::Retrieval(options) => retrieval::run(&options),
         Benchmark::Measures(options) => retrieval::measures::run(&options),
         Benchmark::Workspace(options) => workspace::run(&options),

@@ -14,6 +14,7 @@ pub mod history;
 pub mod json;
 pub mod manifest;
 pub mod markdown;
+pub mod overlay;
 pub mod paths;
 pub mod scip;
 pub mod secrets;

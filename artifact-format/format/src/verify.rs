@@ -9,7 +9,6 @@ use crate::frames::{self, Frames};
 use crate::graph::{Graph, SymbolId};
 use crate::history::History;
 use crate::table::Id;
-use crate::text::Segments;
 use crate::{Artifact, Error, Result};
 
 /// A real artifact is larger than its text. One that unpacks to far more is meant to hold up
@@ -73,7 +72,7 @@ impl Artifact {
     }
 
     fn verify_search(&self, graph: &Graph) -> Result<()> {
-        let lengths = Segments::open(self.container())?.symbol_lengths;
+        let lengths = self.segments()?.symbol_lengths;
         require(lengths.len() == graph.definitions().len(), "the text index is of other symbols")?;
         self.text()?;
         self.words()?;

@@ -16,7 +16,8 @@ use crate::layout;
 const PREFIX: &str = "catch-up-";
 /// A watcher with nothing to build answers within this.
 const FIRST_PAUSE: Duration = Duration::from_micros(100);
-const LONGEST_PAUSE: Duration = Duration::from_millis(4);
+/// Short beside the time that it takes for an edit.
+const LONGEST_PAUSE: Duration = Duration::from_micros(500);
 
 pub struct Request(PathBuf);
 

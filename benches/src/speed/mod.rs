@@ -3,6 +3,8 @@
 mod floor;
 mod grep;
 mod peer;
+pub(crate) mod replay;
+pub(crate) mod saves;
 pub(crate) mod scale;
 mod scratch;
 mod server;

@@ -40,7 +40,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
 }
 
 /// Commits further copies of the whole tree, each in a folder of its own.
-fn multiply(root: &Path, copies: usize) -> Result<()> {
+pub(super) fn multiply(root: &Path, copies: usize) -> Result<()> {
     for number in 2..=copies {
         git(root, &["read-tree", "-u", &format!("--prefix=copy{number}/"), "HEAD"])?;
     }

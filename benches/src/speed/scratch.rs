@@ -152,16 +152,21 @@ impl Scratch {
     pub(super) fn add_function(&self, path: &str, name: &str) -> Result<()> {
         let artifact = self.artifact()?;
         let graph = artifact.graph()?;
-        let definition = match graph.file(path).map(|file| graph.files.language.get(file)) {
-            Some(Language::Python) => format!("def {name}():\n    pass"),
-            Some(Language::Go) => format!("func {name}() {{}}"),
-            Some(Language::Rust) => format!("fn {name}() {{}}"),
-            _ => format!("function {name}() {{}}"),
-        };
+        let definition = definition(graph.file(path).map(|it| graph.files.language.get(it)), name);
         Ok(writeln!(
             fs::OpenOptions::new().append(true).open(self.root.join(path))?,
             "\n{definition}"
         )?)
+    }
+}
+
+/// A function that does nothing.
+pub(super) fn definition(language: Option<Language>, name: &str) -> String {
+    match language {
+        Some(Language::Python) => format!("def {name}():\n    pass"),
+        Some(Language::Go) => format!("func {name}() {{}}"),
+        Some(Language::Rust) => format!("fn {name}() {{}}"),
+        _ => format!("function {name}() {{}}"),
     }
 }
 

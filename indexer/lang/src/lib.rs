@@ -37,6 +37,8 @@ mod preamble;
 mod prose;
 mod python;
 mod recovery;
+#[cfg(test)]
+mod relinking;
 mod rust;
 mod sql;
 #[cfg(any(test, fuzzing))]

@@ -121,13 +121,17 @@ fn findings(
     (required, optional)
 }
 
+/// The path and the text of each of a test's files.
+pub(super) fn files_of(test: &str) -> impl Iterator<Item = (&str, &str)> {
+    let blocks = test.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
+    blocks.map(|(info, block)| (info.split(' ').next_back().unwrap(), block))
+}
+
 /// What is wrong with one test.
 fn failures(test: &str) -> Vec<String> {
-    let blocks = test.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
     let mut files = Vec::new();
     let mut listed = BTreeSet::new();
-    for (info, block) in blocks {
-        let path = info.split(' ').next_back().unwrap();
+    for (path, block) in files_of(test) {
         let mut text = String::new();
         for (number, line) in (1..).zip(block.lines()) {
             let (code, list) =

@@ -1,5 +1,6 @@
 //! Indexes the modules that have many globs, so that looking a name up does not try them all.
 
+use almanac_format::graph::FileId;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -15,8 +16,11 @@ impl World<'_> {
     pub(crate) fn with_barrels(mut self) -> Self {
         let files: Vec<_> = self.families().iter().flat_map(|it| &it.files).copied().collect();
         let project = self.project;
-        let modules =
-            files.par_iter().flat_map_iter(|&file| self.decls_of_kind(file, DeclKind::Module));
+        let modules_in = |&file: &FileId| {
+            let has_enough = self.decls_of_kind(file, DeclKind::Glob).nth(MIN_GLOBS - 1).is_some();
+            has_enough.then(|| self.decls_of_kind(file, DeclKind::Module)).into_iter().flatten()
+        };
+        let modules = files.par_iter().flat_map_iter(modules_in);
         let barrels = modules
             .filter(|&module| project.members_named(module, Decl::GLOB).count() >= MIN_GLOBS);
         // An evaluator's values borrow the world, so the names are taken from the project.
@@ -29,10 +33,11 @@ impl World<'_> {
             let barrel = self.barrels.entry(module).or_default();
             for (glob, sources) in globs {
                 barrel.external.extend(sources.is_empty().then_some(glob));
-                for member in sources.into_iter().flat_map(|source| project.members(source)) {
+                for member in sources.iter().flat_map(|&source| project.members(source)) {
                     let globs = barrel.by_name.entry(project.name(member)).or_default();
                     globs.extend((globs.last() != Some(&glob)).then_some(glob));
                 }
+                barrel.sources.push(sources);
             }
         }
         self

@@ -1,5 +1,7 @@
 //! The edges of one file, and those that its calls make.
 
+use std::borrow::Borrow;
+
 use almanac_format::graph::{Confidence, EdgeKind, FileId, SymbolId, Usage};
 use almanac_format::manifest::Resolution;
 use rustc_hash::FxHashSet;
@@ -8,10 +10,11 @@ use super::Evaluator;
 use super::pending::Pending;
 use super::policy::Policy;
 use super::project::{ExprRef, Invocation};
+use super::reads::{Read, Readers};
 use super::value::{Space, Value};
 use crate::facts::{DeclKind, Expr, ExprId, Name, Site};
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Edge {
     pub from: SymbolId,
     pub to: Option<SymbolId>,
@@ -34,11 +37,13 @@ pub enum Label {
 }
 
 /// Sorts one file's edges as the graph stores them, without repeats.
-pub fn put_in_order(edges: &mut Vec<Edge>) {
+pub fn put_in_order(edges: &mut Vec<impl Borrow<Edge>>) {
     edges.sort_by_key(|edge| {
+        let edge: &Edge = edge.borrow();
         (edge.from, edge.line, edge.kind, edge.to, edge.confidence, edge.usage)
     });
     edges.dedup_by(|a, b| {
+        let [a, b]: [&Edge; 2] = [(*a).borrow(), (*b).borrow()];
         (a.from, a.line, a.kind, a.usage, a.to, &a.label)
             == (b.from, b.line, b.kind, b.usage, b.to, &b.label)
     });
@@ -54,6 +59,43 @@ pub struct FileEdges {
     pub pending: Pending,
     pub calls: Resolution,
     pub imports: Resolution,
+}
+
+impl FileEdges {
+    /// The symbols of which it says something besides its own edges.
+    pub fn symbols_elsewhere(&self) -> impl Iterator<Item = SymbolId> {
+        self.strays.iter().map(|edge| edge.from).chain(self.dynamic.iter().map(|it| it.0))
+    }
+}
+
+/// What resolving each file has found.
+#[derive(Clone, Copy)]
+pub struct Resolved<'e> {
+    pub files: &'e [FileEdges],
+    /// `None` if that was not recorded.
+    pub readers: Option<&'e Readers>,
+}
+
+impl<'e> Resolved<'e> {
+    /// In order, at least the edges that lead into these files.
+    pub fn edges_into(self, files: impl Iterator<Item = FileId>) -> impl Iterator<Item = &'e Edge> {
+        let all = || (0..self.files.len()).collect();
+        let sources = self.readers.map_or_else(all, |it| it.of_any(files.map(Read::File)));
+        sources.into_iter().flat_map(move |file| &self.files[file].edges)
+    }
+}
+
+/// How the calls and the imports of all files have fared.
+pub fn totals(files: &[FileEdges]) -> (Resolution, Resolution) {
+    let add = |total: Resolution, more: Resolution| Resolution {
+        resolved: total.resolved + more.resolved,
+        possible: total.possible + more.possible,
+        external: total.external + more.external,
+        unknown: total.unknown + more.unknown,
+    };
+    files.iter().fold(Default::default(), |(calls, imports), file| {
+        (add(calls, file.calls), add(imports, file.imports))
+    })
 }
 
 pub(super) struct FileResolver<'a> {

@@ -15,7 +15,7 @@ const MAX_MODULES: usize = 2_000;
 
 /// A module as others import it.
 pub struct Offer {
-    specifier: String,
+    pub specifier: String,
     /// Sorted, so the module itself comes first.
     names: Vec<Export>,
 }
@@ -38,26 +38,46 @@ impl Offer {
     }
 }
 
-/// Sorted by specifier. Of two files with the same one, the first counts. Also gives the files that
-/// offer more than is listed.
-pub fn find<'a>(world: &'a World<'a>) -> (Vec<Offer>, Vec<(FileId, &'static str)>) {
-    let mut entries = Vec::new();
-    for family in world.families() {
-        entries.extend(
-            family.modules.offered().into_iter().map(|(specifier, file)| (specifier, file, family)),
-        );
+/// A file that others can import.
+pub struct Entry {
+    specifier: String,
+    file: FileId,
+    /// A position among the world's.
+    family: usize,
+}
+
+impl Entry {
+    pub fn offers<'a>(&self, world: &'a World<'a>) -> Vec<Offer> {
+        let root = DeclRef { file: self.file, decl: DeclId::ROOT };
+        Evaluator::of(world, &world.families()[self.family]).offers(self.specifier.clone(), root)
     }
-    entries.retain(|&(_, file, _)| {
-        matches!(world.project.role(file), Role::Implementation | Role::Generated)
-    });
-    entries.sort_by(|left, right| (&left.0, left.1).cmp(&(&right.0, right.1)));
-    let describe = |(specifier, file, family): (String, _, &'a Family<'a>)| {
-        (file, Evaluator::of(world, family).offers(specifier, DeclRef { file, decl: DeclId::ROOT }))
-    };
-    let found: Vec<_> = entries.into_par_iter().map(describe).collect();
-    let full = found.iter().filter(|(_, offers)| offers.len() == MAX_MODULES);
-    let problems = full.map(|&(file, _)| (file, "exports more modules than are listed")).collect();
-    let mut offers: Vec<_> = found.into_iter().flat_map(|(_, offers)| offers).collect();
+
+    pub fn problem(&self, offers: &[Offer]) -> Option<(FileId, &'static str)> {
+        (offers.len() == MAX_MODULES).then_some((self.file, "exports more modules than are listed"))
+    }
+}
+
+/// Of two that offer one module, the first counts.
+pub fn entries(world: &World) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    for (family, Family { modules, .. }) in world.families().iter().enumerate() {
+        let offered = modules.offered().into_iter();
+        entries.extend(offered.map(|(specifier, file)| Entry { specifier, file, family }));
+    }
+    entries
+        .retain(|it| matches!(world.project.role(it.file), Role::Implementation | Role::Generated));
+    entries
+        .sort_by(|left, right| (&left.specifier, left.file).cmp(&(&right.specifier, right.file)));
+    entries
+}
+
+/// Sorted by specifier. Also gives the files that offer more than is listed.
+pub fn find<'a>(world: &'a World<'a>) -> (Vec<Offer>, Vec<(FileId, &'static str)>) {
+    let entries = entries(world);
+    let found: Vec<_> = entries.par_iter().map(|entry| entry.offers(world)).collect();
+    let problems =
+        entries.iter().zip(&found).filter_map(|(it, offers)| it.problem(offers)).collect();
+    let mut offers: Vec<_> = found.into_iter().flatten().collect();
     offers.sort_by(|left, right| left.specifier.cmp(&right.specifier));
     offers.dedup_by(|later, earlier| later.specifier == earlier.specifier);
     (offers, problems)

@@ -1,23 +1,20 @@
 //! Finds the types to which extensions, and the later parts of a type, add members.
 
 use almanac_format::graph::FileId;
+use almanac_format::table::Id;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::policy::Policy;
 use super::value::Value;
-use super::world::World;
+use super::world::{Extension, World};
 use super::{DeclRef, Evaluator};
-use crate::facts::{DeclId, DeclKind, Flags};
+use crate::facts::{DeclKind, Flags};
 
 impl World<'_> {
-    pub fn with_extensions(mut self) -> Self {
-        let files: Vec<_> =
-            self.families().iter().flat_map(|family| &family.files).copied().collect();
-        self.join_parts(&files);
-        let found: Vec<_> =
-            files.par_iter().flat_map_iter(|&file| self.extensions_in(file)).collect();
-        for (extension, target) in found {
+    pub(super) fn with_extensions(mut self, find: impl FnOnce(&World) -> Vec<Extension>) -> Self {
+        self.join_parts();
+        for (extension, target) in find(&self) {
             match target {
                 Some(target) => self.extend(target, extension),
                 None => self.foreign_extensions.push(extension),
@@ -26,16 +23,20 @@ impl World<'_> {
         self
     }
 
-    fn join_parts(&mut self, files: &[FileId]) {
+    pub(super) fn all_extensions(&self) -> Vec<Extension> {
+        let files = (0..self.project.files.len()).into_par_iter().map(FileId::at);
+        files.flat_map_iter(|file| self.extensions_in(file)).collect()
+    }
+
+    fn join_parts(&mut self) {
         let project = self.project;
         let mut firsts = FxHashMap::default();
-        for &file in files {
-            let decls = (0..).map(DeclId).zip(&project.facts(file).decls);
-            for (decl, declared) in decls.filter(|(_, decl)| decl.flags.has(Flags::PARTIAL)) {
+        for (file, facts) in project.indexed() {
+            for decl in facts.flagged(Flags::PARTIAL) {
                 let part = DeclRef { file, decl };
                 let around = std::iter::successors(Some(part), |&it| project.owner(it));
                 let path: Vec<_> = around.map(|it| project.name(it)).collect();
-                let generics = project.list(file, declared.generics).len();
+                let generics = project.list(file, facts.decl(decl).generics).len();
                 let first = *firsts.entry((self.package_of(file), path, generics)).or_insert(part);
                 if first != part {
                     self.first_parts.insert(part, first);
@@ -53,9 +54,9 @@ impl World<'_> {
         self.first_parts.get(&part).copied().unwrap_or(part)
     }
 
-    /// Each extension of a file, with the type that it extends if that is in the repository.
-    fn extensions_in(&self, file: FileId) -> Vec<(DeclRef, Option<DeclRef>)> {
-        let Some(mut evaluator) = Evaluator::new(self, file) else { return Vec::new() };
+    pub(super) fn extensions_in(&self, file: FileId) -> Vec<Extension> {
+        let evaluator = Evaluator::new(self, file).filter(|_| self.project.is_indexed(file));
+        let Some(mut evaluator) = evaluator else { return Vec::new() };
         let mut found = Vec::new();
         for extension in self.decls_of_kind(file, DeclKind::Extension) {
             let targets = evaluator.extended_by(extension);

@@ -4,12 +4,25 @@ use almanac_format::graph::{EdgeKind, FileId};
 use rustc_hash::FxHashSet;
 
 use super::Evaluator;
-use super::edges::{FileEdges, FileResolver};
+use super::by_name::Namesakes;
+use super::edges::{FileEdges, FileResolver, put_in_order};
 use super::satisfaction::Interfaces;
 use super::world::World;
 
 impl FileEdges {
-    pub fn new<'a>(world: &'a World<'a>, interfaces: &Interfaces<'a>, file: FileId) -> Self {
+    pub fn of<'a>(
+        world: &'a World<'a>,
+        interfaces: &Interfaces<'a>,
+        namesakes: &Namesakes,
+        file: FileId,
+    ) -> Self {
+        let mut found =
+            namesakes.edges(file).unwrap_or_else(|| Self::evaluated(world, interfaces, file));
+        put_in_order(&mut found.edges);
+        found
+    }
+
+    fn evaluated<'a>(world: &'a World<'a>, interfaces: &Interfaces<'a>, file: FileId) -> Self {
         let Some(evaluator) =
             Evaluator::new(world, file).filter(|_| world.project.is_indexed(file))
         else {

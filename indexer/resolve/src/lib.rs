@@ -6,6 +6,7 @@
 
 #![allow(unreachable_pub)]
 
+mod across;
 mod barrels;
 mod binder;
 pub mod breakage;
@@ -30,16 +31,20 @@ mod implied;
 mod imports;
 mod invocations;
 mod linkage;
+mod member_index;
 mod members;
 mod names;
 mod namespaces;
+mod numbering;
 mod overloads;
 mod pending;
 mod picks;
 mod policy;
 mod project;
+mod reads;
 mod references;
 mod registry;
+mod relink;
 mod rows;
 mod rules;
 mod satisfaction;
@@ -54,7 +59,7 @@ mod world;
 use almanac_format::graph::{FileId, SymbolId};
 use almanac_format::manifest::Resolution;
 use almanac_format::table::Id;
-use edges::{Edge, FileEdges};
+use edges::{Edge, FileEdges, Resolved};
 use evaluate::Evaluator;
 pub use fit::{ARRAY, Fit, Given};
 pub use framework::LibraryType;
@@ -64,6 +69,7 @@ use pending::{Pending, Route};
 pub use policy::{Policies, Policy};
 pub use project::{DeclRef, Input, Project};
 use rayon::prelude::*;
+pub use relink::{Memory, Relinked, unordered};
 pub use rules::{Effect, Located, Modules, Rules};
 use rustc_hash::FxHashSet;
 use satisfaction::Interfaces;
@@ -87,40 +93,28 @@ pub struct Linked<'a> {
 /// `files` are sorted by path. `languages` has the rules of each family of languages.
 pub fn link<'a>(files: &'a [Input<'a>], languages: &[&'static Rules]) -> Linked<'a> {
     let project = Project::new(files);
-    let world = World::new(&project, languages).with_barrels().with_extensions().with_providers();
+    let world = World::of(&project, languages);
     let interfaces = Interfaces::new(&world);
     let namesakes = by_name::Namesakes::new(&project);
-    let resolve = |index| {
-        let file = FileId::at(index);
-        let mut found =
-            namesakes.edges(file).unwrap_or_else(|| FileEdges::new(&world, &interfaces, file));
-        edges::put_in_order(&mut found.edges);
-        found
-    };
-    let (resolved, (mut dynamic, mut loaded, (offers, mut problems))) = rayon::join(
+    let resolve = |index| FileEdges::of(&world, &interfaces, &namesakes, FileId::at(index));
+    let (mut resolved, (mut dynamic, mut loaded, (offers, mut problems))) = rayon::join(
         || (0..files.len()).into_par_iter().with_max_len(1).map(resolve).collect::<Vec<_>>(),
         || (entry_points::find(&world), wiring::load(&world), exports::find(&world)),
     );
 
-    let (mut calls, mut imports) = Default::default();
-    let mut edges = Vec::new();
+    let (calls, imports) = edges::totals(&resolved);
     let mut strays = Vec::new();
     let mut pending = Pending::default();
-    for file in resolved {
-        add(&mut calls, file.calls);
-        add(&mut imports, file.imports);
-        edges.push(file.edges);
-        dynamic.extend(file.dynamic);
-        strays.extend(file.strays);
-        pending.append(file.pending);
+    for file in &mut resolved {
+        dynamic.append(&mut file.dynamic);
+        strays.append(&mut file.strays);
+        pending.append(std::mem::take(&mut file.pending));
     }
     dynamic.append(&mut loaded.symbols);
-    http::hand_over(&world, &edges, &mut pending, &mut problems);
-    let mut routes = http::assemble(&project, &pending, &mut problems);
-    routes.append(&mut loaded.routes);
-    routes.sort_by_key(|route| (project.file_of(route.registered_in), route.line));
-    strays.extend(http::link(&world, &edges, &pending, &routes));
-    strays.extend(wiring::deliver(&project, &pending.messages, &mut problems));
+    let all = Resolved { files: &resolved, readers: None };
+    let (routes, further) = across::connect(&world, all, pending, loaded.routes, &mut problems);
+    strays.extend(further);
+    let mut edges: Vec<_> = resolved.into_iter().map(|file| file.edges).collect();
     adopt(&project, strays, &mut edges);
     drop((interfaces, namesakes));
     drop(world);
@@ -136,11 +130,4 @@ fn adopt(project: &Project, strays: Vec<Edge>, edges: &mut [Vec<Edge>]) {
         grown.insert(file);
     }
     grown.into_iter().for_each(|file| edges::put_in_order(&mut edges[file]));
-}
-
-fn add(total: &mut Resolution, more: Resolution) {
-    total.resolved += more.resolved;
-    total.possible += more.possible;
-    total.external += more.external;
-    total.unknown += more.unknown;
 }

@@ -6,7 +6,7 @@ use crate::DeclRef;
 use crate::framework::{Framework, RoutingKind};
 use crate::project::{ExprRef, Invocation};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Pending {
     pub changes: Vec<Change>,
     pub returns: Vec<Return>,
@@ -84,6 +84,7 @@ pub enum Verb {
 }
 
 /// The sending of an event, or a listener for it.
+#[derive(Clone)]
 pub struct Message {
     pub channel: Channel,
     pub symbol: SymbolId,
@@ -91,7 +92,7 @@ pub struct Message {
     pub is_listener: bool,
 }
 
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Channel {
     /// A framework's name, and a string.
     Word(&'static str, String),

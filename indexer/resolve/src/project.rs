@@ -6,6 +6,8 @@ use almanac_format::table::Id;
 use rustc_hash::FxHashMap;
 
 use crate::facts::{Decl, DeclId, Expr, ExprId, FileFacts, Key, List, Symbol, SymbolIndex};
+use crate::numbering::Numbering;
+use crate::reads::Read;
 
 /// One file of the repository.
 #[derive(Clone, Copy)]
@@ -64,46 +66,37 @@ impl ExprRef {
 pub struct Project<'a> {
     pub(super) files: &'a [Input<'a>],
     by_path: FxHashMap<&'a str, FileId>,
-    /// The id of each file's first symbol.
-    first_symbols: Vec<u32>,
-    /// The id of each file's first part.
-    first_parts: Vec<u32>,
+    numbering: Numbering,
+    /// Whether each look at a file's facts is a [`Read`].
+    is_recorded: bool,
 }
 
 impl<'a> Project<'a> {
     pub(super) fn new(files: &'a [Input<'a>]) -> Self {
-        let mut project = Self {
-            files,
-            by_path: FxHashMap::default(),
-            first_symbols: Vec::new(),
-            first_parts: Vec::new(),
-        };
-        let mut symbols = 0;
-        for (index, file) in files.iter().enumerate() {
-            project.first_symbols.push(symbols);
-            if let Some(facts) = file.facts {
-                project.by_path.insert(file.row.path, FileId::at(index));
-                symbols += facts.symbols.len() as u32;
-            }
-        }
-        for file in files {
-            project.first_parts.push(symbols);
-            symbols += file.facts.map_or(0, |facts| facts.parts.len() as u32);
-        }
-        project
+        Self::numbered(files, Numbering::dense(files.iter().map(|file| file.facts)), false)
     }
 
-    pub fn indexed(&self) -> impl Iterator<Item = (FileId, &'a FileFacts)> + use<'a> {
-        self.files
-            .iter()
-            .enumerate()
-            .filter_map(|(index, file)| Some((FileId::at(index), file.facts?)))
+    pub(super) fn numbered(
+        files: &'a [Input<'a>],
+        numbering: Numbering,
+        is_recorded: bool,
+    ) -> Self {
+        let mut by_path = FxHashMap::with_capacity_and_hasher(files.len(), Default::default());
+        let indexed = files.iter().enumerate().filter(|(_, file)| file.facts.is_some());
+        by_path.extend(indexed.map(|(index, file)| (file.row.path, FileId::at(index))));
+        Self { files, by_path, numbering, is_recorded }
+    }
+
+    fn indexed_files(&self) -> impl Iterator<Item = FileId> {
+        (0..self.files.len()).map(FileId::at).filter(|&file| self.is_indexed(file))
+    }
+
+    pub fn indexed(&self) -> impl Iterator<Item = (FileId, &'a FileFacts)> {
+        self.indexed_files().map(|file| (file, self.facts(file)))
     }
 
     pub fn written_in(&self, languages: &'static [Language]) -> impl Iterator<Item = FileId> {
-        self.indexed()
-            .map(|(file, _)| file)
-            .filter(|&file| languages.contains(&self.language(file)))
+        self.indexed_files().filter(|&file| languages.contains(&self.language(file)))
     }
 
     /// The indexed file at a path.
@@ -154,7 +147,11 @@ impl<'a> Project<'a> {
 
     /// # Panics
     /// If the file was skipped. Nothing here hands out the id of such a file.
+    #[inline]
     pub fn facts(&self, file: FileId) -> &'a FileFacts {
+        if self.is_recorded {
+            Read::File(file).note();
+        }
         self.files[file.index()].facts.expect("only indexed files are referred to")
     }
 
@@ -198,7 +195,7 @@ impl<'a> Project<'a> {
     }
 
     pub(super) fn symbol_id(&self, file: FileId, symbol: SymbolIndex) -> SymbolId {
-        SymbolId(self.first_symbols[file.index()] + symbol.0)
+        self.numbering.symbol(file, symbol)
     }
 
     pub(super) fn symbol_of(&self, decl: DeclRef) -> Option<SymbolId> {
@@ -211,26 +208,21 @@ impl<'a> Project<'a> {
     }
 
     pub(super) fn part_of(&self, decl: DeclRef) -> Option<SymbolId> {
-        self.decl(decl).part.map(|part| SymbolId(self.first_parts[decl.file.index()] + part.0))
+        self.decl(decl).part.map(|part| self.numbering.part(decl.file, part))
     }
 
     pub(super) fn is_part(&self, symbol: SymbolId) -> bool {
-        symbol.0 >= self.first_parts[0]
+        self.numbering.is_part(symbol)
     }
 
     pub(super) fn file_of(&self, symbol: SymbolId) -> FileId {
-        let firsts = if self.is_part(symbol) { &self.first_parts } else { &self.first_symbols };
-        FileId::at(firsts.partition_point(|&first| first <= symbol.0) - 1)
+        self.numbering.file_of(symbol)
     }
 
     pub(super) fn symbol(&self, id: SymbolId) -> &'a Symbol {
-        let file = self.file_of(id);
+        let (file, position) = self.numbering.locate(id);
         let facts = self.facts(file);
-        if self.is_part(id) {
-            &facts.parts[(id.0 - self.first_parts[file.index()]) as usize]
-        } else {
-            &facts.symbols[(id.0 - self.first_symbols[file.index()]) as usize]
-        }
+        &(if self.is_part(id) { &facts.parts } else { &facts.symbols })[position]
     }
 
     pub(super) fn name_of(&self, id: SymbolId) -> &'a str {

@@ -206,7 +206,8 @@ impl<'a> FileResolver<'a> {
             other => !is_closed && other.is_loose(),
         };
         let members = self.evaluator.family.members.get(name);
-        let members = members.filter(|it| it.is_exported || it.methods.len() + it.others.len() > 0);
+        let members =
+            members.filter(|it| it.is_exported() || it.methods.len() + it.others.len() > 0);
         let reason = match members {
             Some(members) if is_unknown => {
                 // The key of an untyped literal is as likely to be its own.
@@ -244,7 +245,7 @@ impl<'a> FileResolver<'a> {
         if let Some(field) = fields.next().filter(|&it| it != name && name.starts_with(it))
             && fields.all(|it| it == field)
             && members.methods.is_empty()
-            && !members.is_exported
+            && !members.is_exported()
             && let Some(edge) = self.out.edges.last_mut()
         {
             edge.label = Label::Text(field.into());

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::value::{Meaning, Space, Value};
 use super::{DeclRef, Evaluator, Project};
-use crate::facts::{DeclId, DeclKind};
+use crate::facts::DeclKind;
 
 /// Of more offers than this that are as near as each other, none is known to be meant.
 const MAX_OFFERS: usize = 16;
@@ -18,9 +18,8 @@ impl<'a> Registry<'a> {
     pub(crate) fn new(project: &Project<'a>) -> Self {
         let mut all: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for (file, facts) in project.indexed() {
-            let decls = (0..).map(DeclId).zip(&facts.decls);
-            for (decl, offer) in decls.filter(|(_, it)| it.kind == DeclKind::Registration) {
-                all.entry(facts.text(offer.name)).or_default().push(DeclRef { file, decl });
+            for offer in facts.of_kind(DeclKind::Registration).map(|decl| DeclRef { file, decl }) {
+                all.entry(project.name(offer)).or_default().push(offer);
             }
         }
         Self(all)

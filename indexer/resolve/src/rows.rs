@@ -6,7 +6,8 @@ use almanac_format::graph::{
 use almanac_format::table::Id;
 
 use super::edges::{Edge, Label};
-use super::{Linked, exports};
+use super::pending::Route;
+use super::{Input, Linked, Project, exports};
 use crate::facts::{FileFacts, Symbol};
 
 impl Linked<'_> {
@@ -15,13 +16,10 @@ impl Linked<'_> {
         rows.symbols
             .reserve_exact(self.project.indexed().map(|(_, facts)| facts.symbols.len()).sum());
         for (index, file) in self.project.files.iter().enumerate() {
-            rows.files.push(FileRow {
-                problem: (file.facts.filter(|_| file.row.problem.is_empty()))
-                    .map_or(file.row.problem, |facts| facts.text(facts.problem)),
-                ..file.row
-            });
+            rows.files.push(file_row(*file));
             if let Some(facts) = file.facts {
-                add_symbols(&mut rows, FileId::at(index), file.row, facts);
+                let first = SymbolId::at(rows.symbols.len());
+                add_symbols(&mut rows, FileId::at(index), first, file.row, facts);
                 rows.asides.extend(facts.asides().map(|aside| (FileId::at(index), aside)));
             }
         }
@@ -32,15 +30,7 @@ impl Linked<'_> {
         for (symbol, reason) in self.dynamic.iter().rev() {
             rows.symbols[symbol.index()].dynamic = reason;
         }
-        rows.routes.extend(self.routes.iter().map(|route| RouteRow {
-            method: &route.method,
-            path: &route.path,
-            framework: route.framework,
-            registered_in: route.registered_in,
-            line: route.line,
-            handler: route.handler,
-            middleware: &route.middleware,
-        }));
+        rows.routes.extend(self.routes.iter().map(route_row));
         rows.exports.extend(self.offers.iter().flat_map(exports::Offer::rows));
         rows
     }
@@ -56,30 +46,54 @@ impl Linked<'_> {
         };
         let of_files = leaving(false).chain(leaving(true));
         let mut edges = of_files.flat_map(move |(facts, edges)| {
-            edges.iter().map(move |edge| self.edge_row(facts, edge))
+            edges.iter().map(move |edge| edge_row(&self.project, facts, edge))
         });
         // An iterator that knows its length spares the writer from growing its columns.
         (0..self.edges.iter().map(Vec::len).sum())
             .map(move |_| edges.next().expect("only indexed files have edges"))
     }
+}
 
-    fn edge_row<'e>(&'e self, facts: &'e FileFacts, edge: &'e Edge) -> EdgeRow<'e> {
-        let &Edge { from, to, kind, usage, confidence, line, ref label, reason, ref outside } =
-            edge;
-        let name = match label {
-            Label::Written(name) => facts.text(*name),
-            Label::Target => self.project.name_of(to.unwrap_or(from)),
-            Label::Text(text) => text,
-        };
-        EdgeRow { from, to, kind, usage, confidence, line, name, reason, outside }
+pub fn file_row(Input { row, facts }: Input) -> FileRow {
+    let stated = facts.filter(|_| row.problem.is_empty()).map(|facts| facts.text(facts.problem));
+    FileRow { problem: stated.unwrap_or(row.problem), ..row }
+}
+
+pub fn route_row(route: &Route) -> RouteRow<'_> {
+    RouteRow {
+        method: &route.method,
+        path: &route.path,
+        framework: route.framework,
+        registered_in: route.registered_in,
+        line: route.line,
+        handler: route.handler,
+        middleware: &route.middleware,
     }
 }
 
-fn add_symbols<'a>(rows: &mut GraphRows<'a>, file: FileId, row: FileRow, facts: &'a FileFacts) {
-    let first = rows.symbols.len();
+/// `facts` are those of the file that the edge leaves.
+pub fn edge_row<'e>(project: &Project<'e>, facts: &'e FileFacts, edge: &'e Edge) -> EdgeRow<'e> {
+    let &Edge { from, to, kind, usage, confidence, line, ref label, reason, ref outside } = edge;
+    let name = match label {
+        Label::Written(name) => facts.text(*name),
+        Label::Target => project.name_of(to.unwrap_or(from)),
+        Label::Text(text) => text,
+    };
+    EdgeRow { from, to, kind, usage, confidence, line, name, reason, outside }
+}
+
+/// `first` is the id of the file's own symbol.
+pub fn add_symbols<'a>(
+    rows: &mut GraphRows<'a>,
+    file: FileId,
+    first: SymbolId,
+    row: FileRow,
+    facts: &'a FileFacts,
+) {
+    let own = rows.symbols.len();
     let describe = |symbol: &Symbol| SymbolRow {
         file,
-        parent: Some(SymbolId::at(first + symbol.parent.index())),
+        parent: Some(SymbolId::at(first.index() + symbol.parent.index())),
         kind: symbol.kind,
         name: facts.text(symbol.name),
         qualified: facts.text(symbol.qualified),
@@ -100,6 +114,6 @@ fn add_symbols<'a>(rows: &mut GraphRows<'a>, file: FileId, row: FileRow, facts: 
         shape: symbol.shape,
     };
     rows.symbols.extend(facts.symbols.iter().map(describe));
-    rows.symbols[first].parent = None;
+    rows.symbols[own].parent = None;
     rows.parts.extend(facts.parts.iter().map(describe));
 }

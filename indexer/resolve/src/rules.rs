@@ -119,6 +119,13 @@ impl Located<'_> {
 pub trait Modules: Send + Sync {
     fn locate(&self, from: FileId, specifier: &str) -> Located<'_>;
 
+    /// A hash of all that its tables hold, without any [`DeclId`]. It may leave out what follows
+    /// from paths and settings, and lists of declarations under their own names. With `None`, each
+    /// edit in the language has a watcher resolve every file again.
+    fn digest(&self) -> Option<u64> {
+        None
+    }
+
     /// The files besides the one `found` that an import may load: on another platform, or as a
     /// pattern.
     fn alternatives(&self, _from: FileId, _specifier: &str, _found: FileId) -> Vec<FileId> {
@@ -185,6 +192,10 @@ struct NoModules;
 impl Modules for NoModules {
     fn locate(&self, _: FileId, _: &str) -> Located<'_> {
         Located::Missing
+    }
+
+    fn digest(&self) -> Option<u64> {
+        Some(0)
     }
 }
 

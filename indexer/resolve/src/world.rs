@@ -1,10 +1,13 @@
 //! The indexes over all files that evaluation reads.
 
-use almanac_format::graph::{FileId, Language, SymbolId, SymbolKind};
+use std::sync::OnceLock;
+
+use almanac_format::graph::{FileId, Language};
 use almanac_format::paths::ancestors;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::member_index::MemberIndex;
 use super::namespaces::Namespaces;
 use super::policy::Policy;
 use super::registry::Registry;
@@ -19,7 +22,12 @@ pub(crate) struct Barrel<'a> {
     pub(crate) by_name: FxHashMap<&'a str, Vec<DeclRef>>,
     /// Those of a library.
     pub(crate) external: Vec<DeclRef>,
+    /// What each glob reaches.
+    pub(crate) sources: Vec<Vec<DeclRef>>,
 }
+
+/// An extension, and the type that it extends if that is in the repository.
+pub type Extension = (DeclRef, Option<DeclRef>);
 
 /// With more methods of one name than this, a list of them all is noise.
 pub const MAX_GUESSES: usize = 4;
@@ -28,12 +36,8 @@ const MAX_SETTINGS_MODULES: usize = 64;
 
 pub struct World<'a> {
     pub project: &'a Project<'a>,
-    families: Vec<Family<'a>>,
-    /// What adds members to each type from outside it.
-    extensions: FxHashMap<DeclRef, Vec<DeclRef>>,
-    /// The members of those extensions, by type and name. A Go type may have one in each of a
-    /// hundred files.
-    added_members: FxHashMap<(DeclRef, &'a str), Vec<DeclRef>>,
+    pub(crate) families: Vec<Family<'a>>,
+    pub(crate) extensions: FxHashMap<DeclRef, Extended>,
     /// For each later part of a type that is declared in several, the first.
     pub(crate) first_parts: FxHashMap<DeclRef, DeclRef>,
     /// The extensions of library types and of type parameters.
@@ -62,8 +66,7 @@ pub struct Family<'a> {
     pub rules: &'static Rules,
     pub modules: Box<dyn Modules + 'a>,
     pub files: Vec<FileId>,
-    /// By the name of every member.
-    pub members: FxHashMap<&'a str, Members>,
+    pub members: MemberIndex,
     pub globals: FxHashMap<&'a str, Vec<DeclRef>>,
     pub namespaces: Namespaces<'a>,
     pub catalogue: Catalogue,
@@ -71,22 +74,46 @@ pub struct Family<'a> {
     pub settings: Vec<FileId>,
 }
 
-/// The members that share a name.
+/// What is added to one type from outside it.
 #[derive(Default)]
-pub struct Members {
-    pub methods: Vec<SymbolId>,
-    /// Fields, properties and the like.
-    pub others: Vec<SymbolId>,
-    /// Whether a module has one, which only a value of unknown type could be.
-    pub is_exported: bool,
+pub(crate) struct Extended {
+    extensions: Vec<DeclRef>,
+    /// Their members by name, once asked for. A Go type may have one in each of a hundred files.
+    members: OnceLock<FxHashMap<Box<str>, Vec<DeclRef>>>,
 }
 
 impl<'a> World<'a> {
-    /// It knows of no extension yet.
-    pub fn new(project: &'a Project<'a>, languages: &[&'static Rules]) -> Self {
-        let families = languages.par_iter().map(|rules| Family::new(project, rules)).collect();
+    /// With all tables. `members` are the families', if they are known already, and `extensions`
+    /// gives those of all files, in order.
+    pub fn whole(
+        project: &'a Project<'a>,
+        languages: &[&'static Rules],
+        members: Vec<MemberIndex>,
+        extensions: impl FnOnce(&World) -> Vec<Extension>,
+    ) -> Self {
+        let world = Self::new(project, languages, members);
+        world.with_barrels().with_extensions(extensions).with_providers()
+    }
+
+    pub fn of(project: &'a Project<'a>, languages: &[&'static Rules]) -> Self {
+        Self::whole(project, languages, Vec::new(), |world| world.all_extensions())
+    }
+
+    pub fn into_members(self) -> Vec<MemberIndex> {
+        self.families.into_iter().map(|family| family.members).collect()
+    }
+
+    fn new(
+        project: &'a Project<'a>,
+        languages: &[&'static Rules],
+        members: Vec<MemberIndex>,
+    ) -> Self {
+        let mut members: Vec<_> = members.into_iter().map(Some).collect();
+        members.resize_with(languages.len(), || None);
+        let families = languages.par_iter().zip(members);
+        let families = families.map(|(rules, known)| Family::new(project, rules, known)).collect();
         let registry = Registry::new(project);
-        let (extensions, added_members, foreign_extensions, barrels) = Default::default();
+        let (extensions, foreign_extensions, barrels) = Default::default();
         let texts = project.written_in(&[Language::Text]);
         let mut manifests: Vec<_> =
             texts.filter(|&file| project.facts(file).package().is_some()).collect();
@@ -96,7 +123,6 @@ impl<'a> World<'a> {
             project,
             families,
             extensions,
-            added_members,
             first_parts: FxHashMap::default(),
             foreign_extensions,
             barrels,
@@ -115,10 +141,9 @@ impl<'a> World<'a> {
     }
 
     pub(super) fn extend(&mut self, target: DeclRef, extension: DeclRef) {
-        self.extensions.entry(target).or_default().push(extension);
-        for member in self.project.members(extension) {
-            self.added_members.entry((target, self.project.name(member))).or_default().push(member);
-        }
+        let extended = self.extensions.entry(target).or_default();
+        extended.extensions.push(extension);
+        extended.members.take();
     }
 
     pub fn families(&self) -> &[Family<'a>] {
@@ -131,11 +156,19 @@ impl<'a> World<'a> {
     }
 
     pub fn extensions(&self, of: DeclRef) -> &[DeclRef] {
-        self.extensions.get(&of).map_or(&[], Vec::as_slice)
+        self.extensions.get(&of).map_or(&[], |extended| &extended.extensions)
     }
 
-    pub fn added_members(&self, of: DeclRef, name: &'a str) -> &[DeclRef] {
-        self.added_members.get(&(of, name)).map_or(&[], Vec::as_slice)
+    pub fn added_members(&self, of: DeclRef, name: &str) -> &[DeclRef] {
+        let Some(Extended { extensions, members }) = self.extensions.get(&of) else { return &[] };
+        let by_name = || {
+            let mut named: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            for member in extensions.iter().flat_map(|&it| self.project.members(it)) {
+                named.entry(self.project.name(member).into()).or_default().push(member);
+            }
+            named
+        };
+        members.get_or_init(by_name).get(name).map_or(&[], Vec::as_slice)
     }
 
     pub fn decls_of_kind(
@@ -143,52 +176,18 @@ impl<'a> World<'a> {
         file: FileId,
         kind: DeclKind,
     ) -> impl Iterator<Item = DeclRef> + use<'a> {
-        let decls = (0..).map(DeclId).zip(&self.project.facts(file).decls);
-        decls
-            .filter(move |(_, declared)| declared.kind == kind)
-            .map(move |(decl, _)| DeclRef { file, decl })
+        self.project.facts(file).of_kind(kind).map(move |decl| DeclRef { file, decl })
     }
 }
 
 impl<'a> Family<'a> {
-    fn new(project: &'a Project<'a>, rules: &'static Rules) -> Self {
+    fn new(project: &'a Project<'a>, rules: &'static Rules, members: Option<MemberIndex>) -> Self {
         let files: Vec<_> = project.written_in(rules.languages).collect();
-        let index_members = || {
-            let mut members: FxHashMap<_, Members> = FxHashMap::default();
-            for (file, facts) in files.iter().map(|&file| (file, project.facts(file))) {
-                // In a static language, a value is never a module.
-                let is_member = |owner| match facts.decl(owner).kind {
-                    DeclKind::Namespace => false,
-                    DeclKind::Block => !rules.has(Policy::Namespaces),
-                    _ => owner != DeclId::ROOT || !rules.has(Policy::ClosedTypes),
-                };
-                for (id, decl) in (0..).map(DeclId).zip(&facts.decls) {
-                    if !decl.owner.is_some_and(is_member) && !decl.flags.has(Flags::EXTENDS) {
-                        continue;
-                    }
-                    let named = members.entry(facts.text(decl.name)).or_default();
-                    let is_method = decl.symbol.is_some_and(|symbol| {
-                        facts.symbols[symbol.index()].kind == SymbolKind::Method
-                    });
-                    let symbol = project.target_of(DeclRef { file, decl: id });
-                    match decl.owner {
-                        Some(DeclId::ROOT) => named.is_exported = true,
-                        _ if is_method || decl.flags.has(Flags::EXTENDS) => {
-                            named.methods.extend(symbol)
-                        }
-                        _ => named
-                            .others
-                            .extend(symbol.filter(|symbol| named.others.last() != Some(symbol))),
-                    }
-                }
-            }
-            members
-        };
+        let index_members = || members.unwrap_or_else(|| MemberIndex::new(project, rules, &files));
         let (modules, members) = rayon::join(|| (rules.modules)(project), index_members);
         let mut globals: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for &file in files.iter().filter(|_| !rules.global_objects.is_empty()) {
-            let decls = (0..).map(DeclId).zip(&project.facts(file).decls);
-            for (decl, _) in decls.filter(|(_, decl)| decl.flags.has(Flags::GLOBAL)) {
+            for decl in project.facts(file).flagged(Flags::GLOBAL) {
                 let global = DeclRef { file, decl };
                 globals.entry(project.name(global)).or_default().push(global);
             }

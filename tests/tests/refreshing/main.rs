@@ -1,6 +1,9 @@
 //! However an artifact comes about, it is the one that a clean build gives.
 
+mod kills;
+mod overlays;
 mod random_edits;
+mod watcher;
 mod watching;
 
 use std::fs;

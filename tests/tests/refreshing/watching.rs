@@ -1,52 +1,9 @@
 //! `almanac-index watch`.
 
-use std::io::{BufRead, BufReader};
-use std::process::Stdio;
-use std::sync::mpsc::{Receiver, channel};
-
-use almanac_format::Artifact;
-use almanac_tests::{PATIENCE, Process, Repo};
+use almanac_tests::Repo;
 
 use crate::PROJECT;
-
-struct Watcher {
-    process: Process,
-    log: Receiver<String>,
-}
-
-impl Watcher {
-    fn start(repo: &Repo) -> Self {
-        let mut command = repo.command("almanac-index");
-        command
-            .args(["watch", "--until-stdin-closes", "--model", "none"])
-            .stdin(Stdio::piped())
-            .stderr(Stdio::piped());
-        let mut process = Process::spawn(&mut command);
-        let lines = BufReader::new(process.stderr.take().unwrap()).lines();
-        let (sender, log) = channel();
-        std::thread::spawn(move || {
-            lines.map_while(Result::ok).try_for_each(|line| sender.send(line))
-        });
-        Self { process, log }
-    }
-
-    #[track_caller]
-    fn await_line(&self, part: &str) {
-        while !self.log.recv_timeout(PATIENCE).expect(part).contains(part) {}
-    }
-
-    #[track_caller]
-    fn await_artifact(&self, repo: &Repo, is_awaited: impl Fn(&Artifact) -> bool) {
-        while !Artifact::open(&repo.index_path()).is_ok_and(|artifact| is_awaited(&artifact)) {
-            self.await_line("Indexed");
-        }
-    }
-
-    #[track_caller]
-    fn await_file(&self, repo: &Repo, path: &str) {
-        self.await_artifact(repo, |artifact| artifact.graph().unwrap().file(path).is_some());
-    }
-}
+use crate::watcher::Watcher;
 
 #[test]
 fn follows_edits_new_folders_and_commits() {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::SystemTime;
 
 use memmap2::Mmap;
 use xxhash_rust::xxh3::xxh3_64;
@@ -22,6 +23,7 @@ use crate::{Error, Result};
 /// This keeps `?` out of every loop over the graph, and damage still never passes for an answer.
 pub struct Container {
     map: Mmap,
+    modified: Option<SystemTime>,
     entries: Vec<Entry>,
     checksums_at: usize,
     checked: Box<[AtomicBool]>,
@@ -48,6 +50,7 @@ impl Container {
         let blocks = (map.len() - checksums_at) / 8;
         let mut container = Self {
             map,
+            modified: file.metadata()?.modified().ok(),
             entries: Vec::new(),
             checksums_at,
             checked: (0..blocks).map(|_| AtomicBool::new(false)).collect(),
@@ -108,6 +111,12 @@ impl Container {
     /// The file's length in bytes.
     pub fn size(&self) -> u64 {
         self.map.len() as u64
+    }
+
+    /// Tells this file from any other, even from one that a later build gave the same bytes.
+    pub(crate) fn identity(&self) -> [u64; 2] {
+        let age = self.modified.and_then(|time| time.duration_since(SystemTime::UNIX_EPOCH).ok());
+        [u64_at(&self.map, SEAL_AT), age.map_or(0, |age| age.as_nanos() as u64)]
     }
 
     /// Remembers that the artifact contradicts itself. The first cause is kept.

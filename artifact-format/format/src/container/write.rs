@@ -27,6 +27,7 @@ pub struct ContainerWriter {
     body: BufWriter<Body>,
     table: Vec<u8>,
     flushes: Vec<JoinHandle<io::Result<()>>>,
+    is_flushed: bool,
 }
 
 impl ContainerWriter {
@@ -39,7 +40,13 @@ impl ContainerWriter {
             body: BufWriter::with_capacity(BUFFER_BYTES, body),
             table: Vec::new(),
             flushes: Vec::new(),
+            is_flushed: true,
         })
+    }
+
+    /// For a file that nobody misses if a power cut damages it. It does not wait for the disk.
+    pub(crate) fn unflushed(self) -> Self {
+        Self { is_flushed: false, ..self }
     }
 
     pub fn add(&mut self, section: Section, bytes: &[u8]) -> Result<()> {
@@ -55,7 +62,7 @@ impl ContainerWriter {
         let start = self.position();
         fill(&mut self.body)?;
         let end = self.position();
-        if end - start >= EARLY_FLUSH_BYTES {
+        if self.is_flushed && end - start >= EARLY_FLUSH_BYTES {
             let file = self.body.get_ref().file.as_file().try_clone()?;
             self.flushes.extend(thread::Builder::new().spawn(move || file.sync_data()).ok());
         }
@@ -101,7 +108,11 @@ impl ContainerWriter {
             flush.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
         }
         whole_file::date(&file, reading_time);
-        whole_file::put_in_place(file, &self.destination)?;
+        if self.is_flushed {
+            whole_file::put_in_place(file, &self.destination)?;
+        } else {
+            file.persist(&self.destination).map_err(|error| error.error)?;
+        }
         Ok(length as u64)
     }
 

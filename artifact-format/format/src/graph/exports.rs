@@ -1,6 +1,8 @@
 //! What a repository offers to others: the modules that they can import, and what each name in
 //! those stands for.
 
+use std::ops::Range;
+
 use super::{Graph, SymbolId};
 use crate::table::Id;
 use crate::{id, table};
@@ -35,11 +37,14 @@ impl<'a> Graph<'a> {
             .map(move |id| (exports.module.get(id), exports.symbol.get(id)))
     }
 
-    pub fn export(&self, module: &str, name: &str) -> Option<ExportRow<'a>> {
+    pub(super) fn exports_of(&self, module: &str) -> Range<usize> {
         let modules = self.exports.module;
-        let rows = modules.partition_point(|other| other < module)
-            ..modules.partition_point(|other| other <= module);
-        let id = rows.map(ExportId::at).find(|&id| self.exports.name.get(id) == name)?;
+        modules.partition_point(|it| it < module)..modules.partition_point(|it| it <= module)
+    }
+
+    pub fn export(&self, module: &str, name: &str) -> Option<ExportRow<'a>> {
+        let mut rows = self.exports_of(module).map(ExportId::at);
+        let id = rows.find(|&id| self.exports.name.get(id) == name)?;
         Some(self.exports.row(id))
     }
 }

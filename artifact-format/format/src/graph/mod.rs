@@ -1,16 +1,19 @@
 //! The graph section: files, their symbols, the edges between symbols, HTTP routes, and what others
 //! can import.
 
+mod amendment;
 mod asides;
 mod exports;
 mod read;
 pub mod reason;
+mod renumbering;
 mod rows;
 mod unread;
 mod url;
 mod vocabulary;
 mod write;
 
+pub use amendment::{Amendment, FileRows};
 pub use asides::Aside;
 pub use exports::*;
 pub use read::Graph;

@@ -4,11 +4,9 @@ use std::ops::Range;
 
 use super::asides::AsideTable;
 use super::{
-    EdgeId, EdgeKind, EdgeTable, ExportTable, FileId, FileTable, RouteTable, SECTION, SymbolId,
-    SymbolKind, SymbolTable, compare_names,
+    EdgeId, EdgeKind, EdgeTable, ExportTable, FileId, FileTable, RouteTable, SymbolId, SymbolKind,
+    SymbolTable, compare_names,
 };
-use crate::Result;
-use crate::container::Container;
 use crate::table::{Adjacency, Column, Id, Tables};
 
 /// The mapped graph. Its tables are public: `graph.symbols.name.get(id)`.
@@ -20,10 +18,10 @@ pub struct Graph<'a> {
     pub routes: RouteTable<'a>,
     pub exports: ExportTable<'a>,
     symbol_ends: Column<'a, FileId, u32>,
-    edge_ends: Column<'a, SymbolId, u32>,
+    pub(super) edge_ends: Column<'a, SymbolId, u32>,
     incoming: Adjacency<'a, SymbolId, EdgeId>,
-    by_name: Column<'a, usize, SymbolId>,
-    parts_by_name: Column<'a, usize, SymbolId>,
+    pub(super) by_name: Column<'a, usize, SymbolId>,
+    pub(super) parts_by_name: Column<'a, usize, SymbolId>,
     pub(super) aside_table: AsideTable<'a>,
     pub(super) aside_ends: Column<'a, FileId, u32>,
 }
@@ -35,22 +33,21 @@ fn ids<I: Id>(
 }
 
 impl<'a> Graph<'a> {
-    pub(crate) fn open(container: &'a Container) -> Result<Self> {
-        let tables = Tables::require(container, SECTION)?;
-        Ok(Self {
-            files: FileTable::open(&tables),
-            symbols: SymbolTable::open(&tables),
-            edges: EdgeTable::open(&tables),
-            routes: RouteTable::open(&tables),
-            exports: ExportTable::open(&tables),
+    pub(crate) fn open(tables: &Tables<'a>) -> Self {
+        Self {
+            files: FileTable::open(tables),
+            symbols: SymbolTable::open(tables),
+            edges: EdgeTable::open(tables),
+            routes: RouteTable::open(tables),
+            exports: ExportTable::open(tables),
             symbol_ends: tables.column("files.symbol_ends"),
             edge_ends: tables.column("symbols.edge_ends"),
-            incoming: Adjacency::open(&tables, "incoming"),
+            incoming: Adjacency::open(tables, "incoming"),
             by_name: tables.column("by_name"),
             parts_by_name: tables.column("parts_by_name"),
-            aside_table: AsideTable::open(&tables),
+            aside_table: AsideTable::open(tables),
             aside_ends: tables.column("files.aside_ends"),
-        })
+        }
     }
 
     /// The file with exactly this path.
@@ -81,25 +78,22 @@ impl<'a> Graph<'a> {
 
     /// The parts whose parent is this definition, in source order.
     pub fn parts_of(&self, parent: SymbolId) -> impl ExactSizeIterator<Item = SymbolId> + use<> {
-        self.parts_below(parent.index()..parent.index() + 1)
+        ids(self.parts_below(parent.index()..parent.index() + 1))
     }
 
     /// The parts of all of a file's definitions.
     pub fn parts_in(&self, file: FileId) -> impl ExactSizeIterator<Item = SymbolId> + use<> {
-        self.parts_below(self.symbol_range(file))
+        ids(self.parts_below(self.symbol_range(file)))
     }
 
-    fn parts_below(
-        &self,
-        parents: Range<usize>,
-    ) -> impl ExactSizeIterator<Item = SymbolId> + use<> {
+    pub(super) fn parts_below(&self, parents: Range<usize>) -> Range<usize> {
         let parts = self.definitions().len()..self.symbols.file.len();
         let first_of = |parent| {
             self.symbols
                 .parent
                 .partition_point_in(parts.clone(), |other| other < Some(SymbolId::at(parent)))
         };
-        ids(first_of(parents.start)..first_of(parents.end))
+        first_of(parents.start)..first_of(parents.end)
     }
 
     /// The positions of a file's definitions, of which the first is the file itself. A skipped file

@@ -7,17 +7,24 @@ use super::{Pool, PoolWriter};
 /// A value that a column can hold. The cell 0 decodes to an empty value, which is what a missing
 /// column gives.
 pub trait Cell<'a>: Sized {
+    /// For an id: its [`Id::NAME`], and the cell that stands for the first row.
+    const REFERS: Option<(&'static str, u32)> = None;
+
     fn encode(self, pool: &mut PoolWriter<'a>) -> u32;
     fn decode(cell: u32, pool: &Pool<'a>) -> Self;
 }
 
 /// The position of a row in its table.
 pub trait Id: Copy {
+    const NAME: &'static str;
+
     fn at(index: usize) -> Self;
     fn index(self) -> usize;
 }
 
 impl Id for usize {
+    const NAME: &'static str = "";
+
     fn at(index: usize) -> Self {
         index
     }
@@ -36,6 +43,8 @@ macro_rules! id {
         $vis struct $name(pub u32);
 
         impl $crate::table::Id for $name {
+            const NAME: &'static str = stringify!($name);
+
             #[inline]
             fn at(index: usize) -> Self {
                 Self(index as u32)
@@ -48,6 +57,8 @@ macro_rules! id {
         }
 
         impl<'a> $crate::table::Cell<'a> for $name {
+            const REFERS: Option<(&'static str, u32)> = Some((stringify!($name), 0));
+
             #[inline]
             fn encode(self, _: &mut $crate::table::PoolWriter<'a>) -> u32 {
                 self.0
@@ -148,6 +159,8 @@ plain_cell!(f32, f32::to_bits, f32::from_bits);
 plain_cell!(bool, u32::from, |cell| cell != 0);
 
 impl<'a, I: Id> Cell<'a> for Option<I> {
+    const REFERS: Option<(&'static str, u32)> = Some((I::NAME, 1));
+
     #[inline]
     fn encode(self, _: &mut PoolWriter<'a>) -> u32 {
         self.map_or(0, |id| id.index() as u32 + 1)

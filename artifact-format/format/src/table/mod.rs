@@ -7,13 +7,20 @@
 
 mod adjacency;
 mod cell;
+mod column;
+mod patch;
 mod read;
+mod splice;
 mod write;
 
 pub use adjacency::{Adjacency, write_adjacency};
 pub use cell::{Cell, Id, Span};
-pub use read::{Column, Pool, Tables};
-pub use write::{PoolWriter, TablesWriter};
+pub use column::Column;
+pub(crate) use patch::PatchWriter;
+pub use patch::Patches;
+pub use read::{Pool, Tables};
+pub(crate) use splice::{Piece, Splice};
+pub use write::{PoolWriter, Strings, TablesWriter};
 
 #[derive(rkyv::Archive)]
 #[expect(dead_code, reason = "only its archived form is ever made")]

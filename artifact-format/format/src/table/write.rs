@@ -6,6 +6,7 @@ use rkyv::ser::writer::IoWriter;
 use rkyv::vec::{ArchivedVec, VecResolver};
 use rkyv::{Archive, Place, Serialize};
 use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::{ArchivedStored, Cell};
 use crate::container::{ContainerWriter, Section};
@@ -16,6 +17,20 @@ const MAX_SECTION_BYTES: usize = i32::MAX as usize - (1 << 20);
 /// Enough for the strings of a file or two, and small enough to stay in the processor's cache.
 const RECENT_STRINGS: usize = 1024;
 
+/// The cell of each string of a stored section, by its hash.
+pub struct Strings(FxHashMap<[u8; 16], u32>);
+
+impl Strings {
+    /// `entries` are those of the pool, from the empty one on.
+    pub(super) fn new<'e>(entries: impl Iterator<Item = &'e [u8]>) -> Self {
+        Self(entries.map(Self::key).zip(0..).collect())
+    }
+
+    fn key(bytes: &[u8]) -> [u8; 16] {
+        xxh3_128(bytes).to_le_bytes()
+    }
+}
+
 /// The strings and bytes of a section, in the order of first use.
 pub struct PoolWriter<'a> {
     entries: Entries<'a>,
@@ -23,6 +38,9 @@ pub struct PoolWriter<'a> {
     /// By address. Rows mostly repeat a string from the very same place, which spares hashing and
     /// comparing it.
     recent: Vec<(&'a str, u32)>,
+    /// For a pool that goes on from a stored one: how many entries that has, and its strings.
+    stored: u32,
+    strings: Option<&'a Strings>,
 }
 
 impl Default for PoolWriter<'_> {
@@ -31,13 +49,24 @@ impl Default for PoolWriter<'_> {
             entries: Entries::default(),
             interned: FxHashMap::default(),
             recent: vec![("", 0); RECENT_STRINGS],
+            stored: 0,
+            strings: None,
         }
     }
 }
 
 impl<'a> PoolWriter<'a> {
+    /// Goes on from a stored pool that has this many entries, with the empty one.
+    pub(super) fn after(entries: usize, strings: Option<&'a Strings>) -> Self {
+        Self { stored: entries.saturating_sub(1) as u32, strings, ..Self::default() }
+    }
+
+    pub(super) fn entries(&self) -> impl Iterator<Item = &'a [u8]> {
+        self.entries.0.iter().copied()
+    }
+
     pub(super) fn push(&mut self, bytes: &'a [u8]) -> u32 {
-        self.entries.push(bytes)
+        if bytes.is_empty() { 0 } else { self.stored + self.entries.push(bytes) }
     }
 
     #[inline]
@@ -47,10 +76,11 @@ impl<'a> PoolWriter<'a> {
         }
         let recent = &mut self.recent[text.as_ptr().addr() % RECENT_STRINGS];
         if !std::ptr::eq(recent.0, text) {
-            *recent = (
-                text,
-                *self.interned.entry(text).or_insert_with(|| self.entries.push(text.as_bytes())),
-            );
+            let first_use = || {
+                let known = self.strings.and_then(|it| it.0.get(&Strings::key(text.as_bytes())));
+                known.copied().unwrap_or_else(|| self.stored + self.entries.push(text.as_bytes()))
+            };
+            *recent = (text, *self.interned.entry(text).or_insert_with(first_use));
         }
         recent.1
     }
@@ -71,6 +101,15 @@ impl<'a> TablesWriter<'a> {
         tables.pool.interned.reserve(strings);
         tables.pool.entries.0.reserve(strings);
         tables
+    }
+
+    pub(super) fn with_pool(pool: PoolWriter<'a>) -> Self {
+        Self { pool, columns: Vec::new(), names: String::new() }
+    }
+
+    pub(super) fn take_columns(&mut self) -> Vec<(String, Vec<u32>)> {
+        let names = std::mem::take(&mut self.names);
+        names.lines().map(str::to_owned).zip(self.columns.drain(..)).collect()
     }
 
     /// Stores a column that belongs to no table.
@@ -128,9 +167,6 @@ struct Entries<'a>(Vec<&'a [u8]>);
 impl<'a> Entries<'a> {
     /// Returns the entry's number. The empty entry is 0, and is not kept.
     fn push(&mut self, bytes: &'a [u8]) -> u32 {
-        if bytes.is_empty() {
-            return 0;
-        }
         self.0.push(bytes);
         self.0.len() as u32
     }

@@ -6,13 +6,17 @@
 //! those whose files changed.
 
 mod directory;
+mod index;
 mod read;
 mod segment;
 mod write;
 
-pub use read::{Segments, Text};
+pub use index::Text;
+pub(crate) use read::OpenSegments;
+pub use read::Segments;
 pub use segment::{Segment, SegmentWriter, TermId};
 use tantivy::schema::{IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
+pub(crate) use write::amend;
 pub use write::write;
 
 use crate::container::Section;

@@ -1,5 +1,4 @@
-//! Reads postings. Scoring is the caller's, because tantivy's BM25 has fixed parameters and knows
-//! nothing of files.
+//! Opens the stored segments, and reads the postings of each.
 
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -14,8 +13,8 @@ use super::directory::{Mapped, MappedDirectory};
 use super::{COMPONENTS, ComponentTable, Field, SECTION, Segment, SegmentTable, schema};
 use crate::container::Container;
 use crate::graph::{FileId, SymbolId};
-use crate::table::{Adjacency, Column, Tables};
-use crate::{Error, Result, terms};
+use crate::table::{Adjacency, Column, Patches, Tables};
+use crate::{Error, Result};
 
 /// The stored segments, as a build reuses them.
 #[derive(Clone, Copy)]
@@ -32,8 +31,8 @@ pub struct Segments<'a> {
 }
 
 impl<'a> Segments<'a> {
-    pub fn open(container: &'a Container) -> Result<Self> {
-        let tables = Tables::require(container, SECTION)?;
+    pub(crate) fn open(container: &'a Container, patches: Option<&'a Patches>) -> Result<Self> {
+        let tables = Tables::require(container, SECTION)?.patched(patches)?;
         let means = tables.column::<usize, f32>("mean_lengths");
         Ok(Self {
             container,
@@ -69,8 +68,8 @@ impl<'a> Segments<'a> {
     }
 }
 
-/// The open text index.
-pub struct Text {
+/// The segments of one file.
+pub(crate) struct OpenSegments {
     container: Arc<Container>,
     segments: Vec<OpenSegment>,
 }
@@ -81,9 +80,10 @@ struct OpenSegment {
     symbols: Vec<SymbolId>,
 }
 
-impl Text {
-    pub(crate) fn open(container: &Arc<Container>) -> Result<Self> {
-        let stored = Segments::open(container)?;
+impl OpenSegments {
+    /// The graph has this many `definitions`.
+    pub(crate) fn open(container: &Arc<Container>, definitions: usize) -> Result<Self> {
+        let stored = Segments::open(container, None)?;
         let name = |segment: usize| format!("{segment:032x}");
         let files = stored.segments.ids().flat_map(|segment| {
             COMPONENTS.into_iter().zip(stored.ranges(segment)).map(move |(extension, range)| {
@@ -98,7 +98,7 @@ impl Text {
 
         let open = |segment: usize| {
             let symbols: Vec<_> = stored.documents.get(segment).collect();
-            if symbols.iter().any(|symbol| symbol.0 as usize >= stored.symbol_lengths.len()) {
+            if symbols.iter().any(|symbol| symbol.0 as usize >= definitions) {
                 return Err(unreadable(container, "a document names no symbol"));
             }
             let id = guarded(container, || SegmentId::from_uuid_string(&name(segment)))?;
@@ -115,64 +115,47 @@ impl Text {
         })
     }
 
-    /// Calls `visit` with each symbol that has the term in this field, and how often. One file's
-    /// symbols come in a row.
-    pub fn postings(
+    pub(super) fn len(&self) -> usize {
+        self.segments.len()
+    }
+
+    /// The segment that has a symbol's document.
+    pub(super) fn segment_of(&self, symbol: SymbolId) -> Option<usize> {
+        self.segments.iter().position(|segment| segment.symbols.binary_search(&symbol).is_ok())
+    }
+
+    pub(super) fn postings(
         &self,
+        segment: usize,
         field: Field,
         term: &str,
         mut visit: impl FnMut(SymbolId, u32),
     ) -> Result<()> {
         let container = &*self.container;
-        for segment in &self.segments {
-            let index = &segment.fields[field as usize];
-            let Some(info) = guarded(container, || index.terms().get(term))? else { continue };
-            if info.doc_freq as usize > segment.symbols.len() {
-                return Err(unreadable(container, "a term has more documents than its segment"));
+        let segment = &self.segments[segment];
+        let index = &segment.fields[field as usize];
+        let Some(info) = guarded(container, || index.terms().get(term))? else { return Ok(()) };
+        if info.doc_freq as usize > segment.symbols.len() {
+            return Err(unreadable(container, "a term has more documents than its segment"));
+        }
+        let read = || index.read_block_postings_from_terminfo(&info, IndexRecordOption::WithFreqs);
+        let mut postings = guarded(container, read)?;
+        while !postings.docs().is_empty() {
+            for (&document, &count) in postings.docs().iter().zip(postings.freqs()) {
+                let symbol = segment.symbols.get(document as usize);
+                visit(
+                    *symbol.ok_or_else(|| unreadable(container, "a term names no document"))?,
+                    count,
+                );
             }
-            let read =
-                || index.read_block_postings_from_terminfo(&info, IndexRecordOption::WithFreqs);
-            let mut postings = guarded(container, read)?;
-            while !postings.docs().is_empty() {
-                for (&document, &count) in postings.docs().iter().zip(postings.freqs()) {
-                    let symbol = segment.symbols.get(document as usize);
-                    visit(
-                        *symbol.ok_or_else(|| unreadable(container, "a term names no document"))?,
-                        count,
-                    );
-                }
-                without_panic(container, || postings.advance())?;
-            }
+            without_panic(container, || postings.advance())?;
         }
         Ok(())
     }
 
-    /// How many symbols have the term in their body.
-    pub fn frequency(&self, term: &str) -> Result<u32> {
-        self.segments.iter().try_fold(0_u32, |total, segment| {
-            let info = guarded(&self.container, || {
-                segment.fields[Field::Body as usize].terms().get(term)
-            })?;
-            Ok(total.saturating_add(info.map_or(0, |info| info.doc_freq)))
-        })
-    }
-
-    /// The symbols whose own lines may hold an identifier, in code, comments or strings, and at
-    /// most how often.
-    ///
-    /// It never misses one. It also finds other spellings: `get_user` matches `GetUsers`, and
-    /// `user` matches both.
-    pub fn mentions(&self, identifier: &str) -> Result<Vec<(SymbolId, u32)>> {
-        let mut found = Vec::new();
-        let token = terms::tokens(identifier)
-            .into_iter()
-            .max_by_key(|token| token.len())
-            .unwrap_or_default();
-        self.postings(Field::Body, &terms::whole_term(token), |symbol, count| {
-            found.push((symbol, count))
-        })?;
-        found.sort_unstable();
-        Ok(found)
+    pub(super) fn frequency(&self, segment: usize, term: &str) -> Result<u32> {
+        let terms = self.segments[segment].fields[Field::Body as usize].terms();
+        Ok(guarded(&self.container, || terms.get(term))?.map_or(0, |info| info.doc_freq))
     }
 }
 

@@ -33,6 +33,12 @@ pub struct Segment<'a> {
     pub(super) lengths: Vec<u32>,
 }
 
+impl Segment<'_> {
+    pub(crate) fn documents(&self) -> usize {
+        self.lengths.len()
+    }
+}
+
 #[derive(Default)]
 pub struct SegmentWriter {
     /// For each field, in the order of documents.

@@ -10,6 +10,7 @@ use std::ops::Range;
 pub use scan::scan;
 
 use crate::container::{Container, Section};
+use crate::table::{Piece, Splice};
 use crate::{Error, Result};
 
 pub const SECTION: Section = Section::new("vectors", 1);
@@ -55,7 +56,7 @@ impl Vector {
 
 /// A vector at the precision at which it is stored.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Code([u8; DIMENSIONS]);
+pub struct Code(pub(crate) [u8; DIMENSIONS]);
 
 impl Code {
     pub fn of(vector: &Vector) -> Self {
@@ -78,6 +79,8 @@ pub struct Vectors<'a> {
     container: &'a Container,
     codes_at: usize,
     rows: usize,
+    /// The rows as an overlay has them, and its own codes.
+    edits: Option<(&'a Splice, &'a [[u8; DIMENSIONS]])>,
 }
 
 impl<'a> Vectors<'a> {
@@ -97,19 +100,40 @@ impl<'a> Vectors<'a> {
             && holds(DIMENSIONS_AT, DIMENSIONS)
             && ranges.eq(header[RANGES_AT..][..8 * DIMENSIONS].iter().copied());
         if expected {
-            Ok(Some(Self { container, codes_at: section.start + CODES_AT, rows }))
+            Ok(Some(Self { container, codes_at: section.start + CODES_AT, rows, edits: None }))
         } else {
             Err(malformed())
         }
     }
 
+    pub(crate) fn edited(self, rows: &'a Splice, own: &'a [[u8; DIMENSIONS]]) -> Self {
+        Self { edits: Some((rows, own)), ..self }
+    }
+
     pub fn codes(&self, rows: Range<usize>) -> Result<impl Iterator<Item = Code> + use<'a>> {
-        Ok(self.bytes(rows)?.iter().copied().map(Code))
+        Ok(self.runs(rows)?.into_iter().flatten().copied().map(Code))
     }
 
     /// The inner product of a unit vector with each of these rows.
     pub fn scan(&self, query: &Vector, rows: Range<usize>) -> Result<Vec<f32>> {
-        Ok(scan(query, self.bytes(rows)?))
+        let mut runs = self.runs(rows)?.into_iter().map(|codes| scan(query, codes));
+        let mut products = runs.next().unwrap_or_default();
+        products.extend(runs.flatten());
+        Ok(products)
+    }
+
+    fn runs(&self, rows: Range<usize>) -> Result<Vec<&'a [[u8; DIMENSIONS]]>> {
+        let Some((splice, own)) = self.edits else { return Ok(vec![self.bytes(rows)?]) };
+        let lacking = || Error::damaged("its overlay has fewer vectors than symbols");
+        let run = |piece| match piece {
+            Piece::Kept(old, _) => self.bytes(old),
+            Piece::Own(rows) => own.get(rows).ok_or_else(lacking),
+        };
+        if rows.end > splice.len() {
+            Err(lacking())
+        } else {
+            splice.pieces(rows).map(run).collect()
+        }
     }
 
     fn bytes(&self, rows: Range<usize>) -> Result<&'a [[u8; DIMENSIONS]]> {

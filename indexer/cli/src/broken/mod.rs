@@ -56,7 +56,7 @@ fn answer(root: &Path, question: &Question) -> Result<()> {
         return print(&findings);
     }
 
-    let artifact = question.index.as_deref().and_then(|index| Artifact::open(index).ok());
+    let artifact = question.index.as_deref().and_then(|index| Artifact::open_edited(index).ok());
     let stored = artifact.as_ref().and_then(Stored::of);
     let families = Vec::from_iter(changed.iter().map(|file| file.language.family()));
     let selection;

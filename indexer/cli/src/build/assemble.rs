@@ -51,7 +51,7 @@ fn write_sections(
     let mut inputs: Vec<_> = (files.iter())
         .map(|file| resolve::Input {
             row: file.row,
-            facts: file.indexed.as_ref().map(|indexed| &indexed.facts),
+            facts: file.indexed.as_ref().map(|indexed| &*indexed.facts),
         })
         .collect();
     roles::declare(&mut inputs);

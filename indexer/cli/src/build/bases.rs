@@ -124,6 +124,7 @@ fn main_checkout_index(git: &Git) -> Option<PathBuf> {
 }
 
 /// The graph, sources and facts of each base that this extractor wrote.
+#[derive(Default)]
 pub(super) struct Cache<'a>(Vec<(Graph<'a>, Frames<'a>, Frames<'a>)>);
 
 /// One file's frames in a base.

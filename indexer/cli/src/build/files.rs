@@ -2,6 +2,7 @@
 //! text is dropped.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use almanac_format::decode::ContentHash;
 use almanac_format::frames::{self, FrameRow};
@@ -25,9 +26,9 @@ pub(super) struct File<'a> {
 }
 
 pub(super) struct Indexed<'a> {
-    pub facts: FileFacts,
+    pub facts: Arc<FileFacts>,
     pub was_parsed: bool,
-    hash: ContentHash,
+    pub hash: ContentHash,
     source_frame: Cow<'a, [u8]>,
     facts_frame: Cow<'a, [u8]>,
 }
@@ -87,27 +88,34 @@ impl<'a> File<'a> {
     }
 
     pub(super) fn source(&self) -> FrameRow<'_> {
-        self.indexed.as_ref().map_or(NO_FRAME, |file| FrameRow {
-            hash: file.hash.as_bytes(),
-            frame: &file.source_frame,
-        })
+        self.indexed.as_ref().map_or(NO_FRAME, Indexed::source)
     }
 
     pub(super) fn for_scip(&self) -> scip::Text<'_> {
-        let facts = self.indexed.as_ref().map(|indexed| &indexed.facts);
+        let facts = self.indexed.as_ref().map(|indexed| &*indexed.facts);
         scip::Text { row: self.row, source: self.source(), facts }
     }
 
     pub(super) fn stored_facts(&self) -> FrameRow<'_> {
-        self.indexed.as_ref().map_or(NO_FRAME, |file| FrameRow {
-            hash: file.hash.as_bytes(),
-            frame: &file.facts_frame,
-        })
+        self.indexed.as_ref().map_or(NO_FRAME, Indexed::stored_facts)
     }
 }
 
 impl<'a> Indexed<'a> {
-    fn of(path: &str, language: Language, text: &str, cache: &Cache<'a>) -> Result<Option<Self>> {
+    pub(super) fn source(&self) -> FrameRow<'_> {
+        FrameRow { hash: self.hash.as_bytes(), frame: &self.source_frame }
+    }
+
+    pub(super) fn stored_facts(&self) -> FrameRow<'_> {
+        FrameRow { hash: self.hash.as_bytes(), frame: &self.facts_frame }
+    }
+
+    pub(super) fn of(
+        path: &str,
+        language: Language,
+        text: &str,
+        cache: &Cache<'a>,
+    ) -> Result<Option<Self>> {
         let hash = ContentHash::of(text);
         // A base holds only redacted text, so text that it has needs no search for credentials.
         if let Some(cached) = Self::recall(path, hash, cache) {
@@ -125,7 +133,7 @@ impl<'a> Indexed<'a> {
         let cached = cache.get(path, &hash)?;
         let facts = FileFacts::from_bytes(&frames::decompress(cached.facts).ok()?).ok()?;
         Some(Self {
-            facts,
+            facts: facts.into(),
             was_parsed: false,
             hash,
             source_frame: cached.source.into(),
@@ -148,7 +156,7 @@ impl<'a> Indexed<'a> {
             hash,
             source_frame: frames::compress(text.as_bytes())?.into(),
             facts_frame: frames::compress(&facts.to_bytes())?.into(),
-            facts,
+            facts: facts.into(),
         }))
     }
 }

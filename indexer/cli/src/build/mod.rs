@@ -7,18 +7,21 @@ mod assemble;
 mod bases;
 mod destination;
 mod files;
+mod known;
 mod layers;
+mod live;
 mod phase;
 mod request;
 mod roles;
 mod shard;
 mod summary;
+mod threads;
 
 use std::path::{Path, PathBuf};
 use std::time::{Instant, SystemTime};
 
-use almanac_format::Artifact;
 use almanac_format::manifest::Manifest;
+use almanac_format::{Artifact, overlay};
 use almanac_host::progress::{self, Progress};
 use anyhow::{Context, Result, bail, ensure};
 use assemble::Written;
@@ -26,10 +29,13 @@ use bases::Bases;
 use destination::Destination;
 use files::File;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use known::Known;
 use layers::Recipe;
+pub(crate) use live::Live;
 use phase::phase;
 pub(crate) use request::{Request, Tuning};
 pub(crate) use summary::Summary;
+pub(crate) use threads::STACK_BYTES;
 
 use crate::git::{Commit, Git};
 use crate::select::{Selection, Skip};
@@ -37,15 +43,9 @@ use crate::{coverage, scip};
 
 /// Changes by itself when the code between a file's bytes and its facts does: see `build.rs`.
 pub(crate) const EXTRACTOR: &str = env!("EXTRACTOR_FINGERPRINT");
-/// Extractors recurse as deep as their nesting limit. Stack that is never touched costs no memory.
-pub(crate) const STACK_BYTES: usize = 64 << 20;
-/// Each thread keeps a parser and its arenas, and no machine gains from more than this.
-const MAX_JOBS: usize = 256;
 
 pub(crate) fn run(request: &Request) -> Result<Summary> {
-    let jobs = request.tuning.jobs.map_or(0, |jobs| jobs.get().min(MAX_JOBS));
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs).stack_size(STACK_BYTES).build();
-    threads.context("cannot start threads; ask for fewer with --jobs")?.install(|| build(request))
+    threads::start(&request.tuning)?.install(|| build(request))
 }
 
 /// The absolute form of the folder that a user named.
@@ -124,6 +124,7 @@ impl<'a> Job<'a> {
         let selection = selection?;
         let bases = bases?;
         let summary = self.index(selection, &bases, warnings)?;
+        overlay::remove_beside(self.destination.path()).context("cannot remove the old overlay")?;
         // The system frees a replaced artifact when it is closed. That takes as long as all else
         // that is left to do.
         rayon::spawn(move || drop(bases));
@@ -189,6 +190,7 @@ impl<'a> Job<'a> {
         let texts = files.iter().map(File::for_scip);
         let scip = scip::Source::choose(&request.scip, texts, bases.compiled(), &mut warnings)?;
         let mut summary = Summary::of_files(destination.path(), &files, warnings);
+        summary.kept = request.keep.then(|| Known::all(tree.candidates(), &files));
         tracing::info!(parsed = summary.parsed, reused = summary.reused, "files");
         if let Some(current) = bases.replaced().filter(|_| request.refresh).filter(stays) {
             return Ok(Summary {

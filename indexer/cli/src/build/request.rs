@@ -40,6 +40,9 @@ pub(crate) struct Request {
     /// Makes a refresh write though the commit and the files are the same.
     #[arg(skip)]
     pub rewrite: bool,
+    /// Leaves the files' facts in the summary, for a watcher to go on from.
+    #[arg(skip)]
+    pub keep: bool,
 }
 
 #[derive(clap::Args, Clone, Default)]

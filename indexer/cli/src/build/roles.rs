@@ -1,8 +1,10 @@
 //! Overrules the roles that folders' names suggest: by what the project's configuration declares,
 //! and by what its product imports.
 
+use std::collections::BTreeSet;
+
 use almanac_format::graph::{
-    Confidence, EdgeKind, EdgeRow, GraphRows, Language, Role, SymbolId, Usage,
+    Confidence, EdgeKind, EdgeRow, FileId, FileRow, GraphRows, Language, Role, SymbolId, Usage,
 };
 use almanac_format::paths::{depth_of, file_name, folder_of, join};
 use almanac_format::table::Id;
@@ -106,15 +108,12 @@ pub(super) fn follow_imports<'e>(
     let file_of = |symbol: SymbolId| graph.symbol(symbol).file.index();
     let mut imports: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
     let mut helpers = FxHashSet::default();
-    for edge in edges.filter(|edge| matches!(edge.kind, EdgeKind::Import | EdgeKind::ReExport)) {
+    for edge in edges.filter(is_import) {
         let from = file_of(edge.from);
-        // Elsewhere, an import that runs late is how a product offers to run its tests.
-        let is_loaded = edge.usage != Usage::Deferred
-            || files[from].row.language.family() == Language::JavaScript;
-        match edge.to.filter(|_| edge.confidence == Confidence::Resolved) {
-            Some(to) if is_loaded => imports.entry(from).or_default().push(file_of(to)),
-            None if is_loaded && is_test_library(edge.name) => _ = helpers.insert(from),
-            _ => {}
+        match Import::of(&edge, files[from].row.language) {
+            Some(Import::Of(to)) => imports.entry(from).or_default().push(file_of(to)),
+            Some(Import::TestLibrary) => _ = helpers.insert(from),
+            None => {}
         }
     }
     let is_product = |&file: &usize| {
@@ -143,6 +142,48 @@ pub(super) fn follow_imports<'e>(
             rows[first..].iter_mut().zip(own).for_each(|(row, symbol)| row.test = symbol.test);
         }
     }
+}
+
+/// All that [`follow_imports`] makes of one file's edges: the files that they may promote, and
+/// `None` if they mark a helper of tests. While that stays the same, so does every role.
+pub(super) fn promotions<'e>(
+    files: &[Input],
+    from: FileId,
+    edges: impl Iterator<Item = EdgeRow<'e>>,
+    file_of: impl Fn(SymbolId) -> FileId,
+) -> BTreeSet<Option<FileId>> {
+    let language = files[from.index()].row.language;
+    let imports = edges.filter(is_import).filter_map(|edge| Import::of(&edge, language));
+    let promoted = |import| match import {
+        Import::Of(to) => {
+            let FileRow { path, language, role, .. } = files[file_of(to).index()].row;
+            role::is_by_folder(path, language, role).then(|| Some(file_of(to)))
+        }
+        Import::TestLibrary => Some(None),
+    };
+    imports.filter_map(promoted).collect()
+}
+
+/// What an import says of roles.
+enum Import {
+    Of(SymbolId),
+    TestLibrary,
+}
+
+impl Import {
+    fn of(edge: &EdgeRow, language: Language) -> Option<Self> {
+        // Elsewhere, an import that runs late is how a product offers to run its tests.
+        let is_loaded = edge.usage != Usage::Deferred || language.family() == Language::JavaScript;
+        match edge.to.filter(|_| edge.confidence == Confidence::Resolved) {
+            Some(to) if is_loaded => Some(Self::Of(to)),
+            None if is_loaded && is_test_library(edge.name) => Some(Self::TestLibrary),
+            _ => None,
+        }
+    }
+}
+
+fn is_import(edge: &EdgeRow) -> bool {
+    matches!(edge.kind, EdgeKind::Import | EdgeKind::ReExport)
 }
 
 fn is_test_library(import: &str) -> bool {

@@ -10,6 +10,7 @@ use indicatif::{DecimalBytes, HumanCount};
 use serde::Serialize;
 
 use super::files::File;
+use super::known::Known;
 
 /// Of the files that were not read, and of those read in part. The JSON has all.
 const LISTED: usize = 10;
@@ -30,6 +31,8 @@ pub(crate) struct Summary {
     #[serde(flatten)]
     pub manifest: Manifest,
     pub warnings: Vec<String>,
+    #[serde(skip)]
+    pub kept: Option<Vec<Known>>,
 }
 
 impl Summary {

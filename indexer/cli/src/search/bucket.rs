@@ -4,7 +4,7 @@ use almanac_format::Artifact;
 use almanac_format::frames::{self, FrameRow};
 use almanac_format::graph::{GraphRows, SymbolId, SymbolRow};
 use almanac_format::table::Id;
-use almanac_format::text::{self, Segment, SegmentWriter, Segments};
+use almanac_format::text::{self, Segment, SegmentWriter};
 use almanac_format::vectors::{Code, Vector};
 use anyhow::Result;
 
@@ -39,7 +39,7 @@ struct File<'a> {
     symbols: &'a [SymbolRow<'a>],
 }
 
-pub(super) struct Built<'a> {
+pub(crate) struct Built<'a> {
     pub segment: Segment<'a>,
     /// One for each document, or none without a word table.
     pub codes: Vec<Code>,
@@ -82,13 +82,18 @@ impl<'a> Bucket<'a> {
         buckets
     }
 
+    /// One that holds just this file.
+    pub(super) fn of_file(path: &'a str, source: FrameRow<'a>, symbols: &'a [SymbolRow]) -> Self {
+        Self { key: [0; 16], symbols: Vec::new(), files: vec![File { path, source, symbols }] }
+    }
+
     /// How much work it is to build, roughly.
     pub(super) fn weight(&self) -> usize {
         self.files.iter().map(|file| file.source.frame.len()).sum()
     }
 
     pub(super) fn find_in<'b>(&self, base: &'b Artifact) -> Result<Option<Built<'b>>> {
-        let found = Segments::open(base.container())?.find(&self.key)?;
+        let found = base.segments()?.find(&self.key)?;
         let Some((segment, symbols)) =
             found.filter(|(_, symbols)| symbols.len() == self.symbols.len())
         else {

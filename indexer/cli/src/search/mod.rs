@@ -10,13 +10,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use almanac_format::container::ContainerWriter;
 use almanac_format::frames::FrameRow;
-use almanac_format::graph::GraphRows;
+use almanac_format::graph::{GraphRows, SymbolRow};
 use almanac_format::table::Id;
 use almanac_format::vectors::{Code, Vector};
+use almanac_format::words::Words;
 use almanac_format::{Artifact, text, vectors};
 use analyser::Analyser;
 use anyhow::Result;
-use bucket::{Bucket, Built};
+use bucket::Bucket;
+pub(crate) use bucket::Built;
 use rayon::prelude::*;
 
 use crate::model::Table;
@@ -85,6 +87,16 @@ impl<'a> Index<'a> {
         text::write(&segments.collect::<Vec<_>>(), &files, out)?;
         self.faiss_file.iter().try_for_each(|file| out.add(vectors::SECTION, file))
     }
+}
+
+/// The documents and vectors of one file's definitions.
+pub(crate) fn of_file(
+    path: &str,
+    source: FrameRow,
+    symbols: &[SymbolRow],
+    words: Option<Words>,
+) -> Result<Built<'static>> {
+    Bucket::of_file(path, source, symbols).build(&mut Analyser::new(words))
 }
 
 /// One for each symbol.

@@ -8,6 +8,7 @@ use super::rules::{Rules, Verdict};
 use crate::git::{Entry, EntryKind, ObjectId};
 
 /// A file, or a folder that is skipped whole.
+#[derive(Clone)]
 pub(crate) struct Candidate {
     /// Relative to the root, with `/`, in which a folder's path ends.
     pub path: String,
@@ -17,7 +18,14 @@ pub(crate) struct Candidate {
     /// The blob at this path in the commit.
     pub(super) blob: Option<ObjectId>,
     /// The blob that stands for a file which a sparse checkout leaves off the disk.
-    pub(super) sparse: Option<ObjectId>,
+    pub sparse: Option<ObjectId>,
+}
+
+impl Candidate {
+    /// Whether the commit lacks it.
+    pub(crate) fn is_untracked(&self) -> bool {
+        self.blob.is_none()
+    }
 }
 
 pub(super) struct Listing {

@@ -23,7 +23,7 @@ pub(crate) use listing::Candidate;
 pub(crate) use rules::IGNORE_FILE;
 pub(crate) use single::Side;
 use working_tree::WorkingTree;
-pub(crate) use working_tree::watched_folders;
+pub(crate) use working_tree::{read_from_disk, watched_folders};
 
 use crate::git::{Commit, Git};
 

@@ -82,21 +82,9 @@ impl Tree for WorkingTree<'_> {
             self.dirty.fetch_or(candidate.blob != candidate.sparse, Ordering::Relaxed);
             return read_blob(git, candidate, blob).or(Ok(Err(Skip::NotCheckedOut)));
         }
-        let bytes = read_file(&self.root.join(&candidate.path), candidate.read_limit());
-        let bytes =
-            bytes.map_err(|_| Skip::Unreadable).and_then(|bytes| bytes.ok_or(Skip::Oversized));
-        let is_blob = || {
-            candidate
-                .blob
-                .as_ref()
-                .zip(bytes.as_ref().ok())
-                .is_some_and(|(id, bytes)| id.is_known_hash_of(bytes))
-        };
-        let unsettled = self.git.filter(|_| !self.is_dirty() && !is_blob());
-        let source = bytes.and_then(|bytes| candidate.interpret(bytes));
-        if unsettled.is_some_and(|git| !reads_as_committed(git, candidate, &source)) {
-            self.dirty.store(true, Ordering::Relaxed);
-        }
+        let (source, differs) =
+            read_from_disk(&self.root, self.git.filter(|_| !self.is_dirty()), candidate);
+        self.dirty.fetch_or(differs, Ordering::Relaxed);
         Ok(source)
     }
 
@@ -107,6 +95,24 @@ impl Tree for WorkingTree<'_> {
     fn is_dirty(&self) -> bool {
         self.dirty.load(Ordering::Relaxed)
     }
+}
+
+/// A candidate's text or why it is skipped, and with `git`, whether that differs from the commit's.
+pub(crate) fn read_from_disk(
+    root: &Path,
+    git: Option<&Git>,
+    candidate: &Candidate,
+) -> (Result<Source, Skip>, bool) {
+    let bytes = read_file(&root.join(&candidate.path), candidate.read_limit());
+    let bytes = bytes.map_err(|_| Skip::Unreadable).and_then(|bytes| bytes.ok_or(Skip::Oversized));
+    let is_blob = || {
+        let both = candidate.blob.as_ref().zip(bytes.as_ref().ok());
+        both.is_some_and(|(id, bytes)| id.is_known_hash_of(bytes))
+    };
+    let unsettled = git.filter(|_| !is_blob());
+    let source = bytes.and_then(|bytes| candidate.interpret(bytes));
+    let differs = unsettled.is_some_and(|git| !reads_as_committed(git, candidate, &source));
+    (source, differs)
 }
 
 /// Compares texts and not bytes, so that a checkout with converted line ends is clean.

@@ -1,13 +1,13 @@
-//! Tells when a checkout may have changed. The build finds out what did.
+//! Tells when a checkout may have changed.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
-use almanac_host::catch_up::{Answer, Request};
+use almanac_host::catch_up::Request;
 use almanac_host::layout;
-use almanac_host::platform::{self, Stamp};
+use almanac_host::platform;
 use almanac_host::settings::Settings;
 use almanac_host::terminal::warn;
 use anyhow::{Context, Result};
@@ -16,14 +16,12 @@ use notify::{
     Config, ErrorKind, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher,
 };
 
+use super::burst::Burst;
+use super::keeper::Keeper;
 use super::relevance::{Relevance, Weight};
 use crate::git::Git;
 use crate::select::watched_folders;
 
-/// An editor's save or a checkout is a burst of events; this much silence ends one.
-const QUIET: Duration = Duration::from_millis(100);
-/// A tree that never falls silent is still indexed this often.
-const LONGEST_BURST: Duration = Duration::from_secs(2);
 /// How often to look if the system cannot watch every folder.
 const POLL_INTERVAL: Duration = Duration::from_secs(5);
 /// Those of a git folder in which all below counts.
@@ -87,41 +85,61 @@ impl Changes {
         self.folders.len() > before
     }
 
-    /// Returns after the next burst of changes, or within it as soon as a call waits. While there
-    /// are none, calls get the last build's `answer`. `built` is the artifact as that build left it.
-    pub(super) fn wait(&mut self, answer: &Answer, built: Option<Stamp>) -> Weight {
-        let mut relevance = Relevance::new(&self.root, self.git.as_ref(), built);
-        let mut weight = Weight::None;
-        let mut deadline = None;
-        let mut due = self.must_poll.then(|| Instant::now() + POLL_INTERVAL);
+    /// Hands edits to the keeper and answers the calls that wait for them, until it is time for a
+    /// build: after a burst that is more than edits, or within it as soon as a call waits.
+    pub(super) fn wait(&mut self, keeper: &mut Keeper) -> Weight {
+        let mut relevance = Relevance::new(&self.root, self.git.as_ref());
+        let own = self.root.join(layout::FOLDER);
+        let poll = self.must_poll.then(|| Instant::now() + POLL_INTERVAL);
+        let mut burst: Option<Burst> = None;
+        let mut last_edit = Instant::now();
         loop {
-            let patience = match due {
-                Some(due) if Instant::now() >= due => return weight,
-                Some(due) => due - Instant::now(),
-                None => Duration::MAX,
-            };
-            let Ok(event) = self.events.recv_timeout(patience) else { return weight };
-            let Some(event) = event.ok().filter(|event| !event.need_rescan()) else {
-                self.folders.clear();
-                return Weight::Options;
-            };
-            let was_watched = forget_removed(&mut self.folders, &event);
-            let heard = event.paths.iter().filter(|path| !self.is_one_tree || self.counts(path));
-            let weights = heard.map(|path| relevance.of(path));
-            let heaviest = weights.chain(was_watched.then_some(Weight::Files)).max();
-            if let Some(heaviest) = heaviest.filter(|&it| it > Weight::None) {
-                weight = weight.max(heaviest);
-                let deadline = deadline.get_or_insert_with(|| Instant::now() + LONGEST_BURST);
-                due = Some((Instant::now() + QUIET).min(*deadline));
-            }
-            let own = self.root.join(layout::FOLDER);
-            let own_files = event.paths.iter().filter(|path| path.parent() == Some(&own));
-            for request in own_files.filter_map(|path| Request::at(path)) {
-                if due.is_some() {
-                    return weight;
+            let idle = || poll.or_else(|| Some(last_edit + keeper.pause_before_build()?));
+            let due = burst.as_ref().map(Burst::due).or_else(idle);
+            let patience = due.map_or(Duration::MAX, |due| due - Instant::now());
+            // A stream of events must not put off what is due.
+            let next = (!patience.is_zero()).then(|| self.events.recv_timeout(patience).ok());
+            let mut requests = Vec::new();
+            if let Some(event) = next.flatten() {
+                let Some(event) = event.ok().filter(|event| !event.need_rescan()) else {
+                    self.folders.clear();
+                    return Weight::Options;
+                };
+                let was_watched = forget_removed(&mut self.folders, &event);
+                for path in &event.paths {
+                    let weight = match path {
+                        _ if was_watched || keeper.is_disturbed_by(path) => Weight::Files,
+                        _ if self.is_one_tree && !self.counts(path) => continue,
+                        // Windows tells of a folder whenever a file in it is written.
+                        _ if event.kind == EventKind::Modify(ModifyKind::Any) && path.is_dir() => {
+                            continue;
+                        }
+                        _ => Weight::None,
+                    };
+                    let weight = weight.max(relevance.of(path));
+                    if weight > Weight::None {
+                        burst.get_or_insert_with(Burst::new).hear(path, weight);
+                    }
+                    requests.extend(Request::at(path).filter(|_| path.parent() == Some(&own)));
                 }
-                request.answer(answer);
+                if requests.is_empty() {
+                    continue;
+                }
+                if poll.is_some() {
+                    return burst.map_or(Weight::None, |burst| burst.weight);
+                }
+            } else if !burst.as_ref().is_some_and(Burst::may_be_edits) {
+                return burst.map_or(Weight::None, |burst| burst.weight);
             }
+            if let Some(heard) = &mut burst {
+                if heard.hand_to(keeper) {
+                    burst = None;
+                    last_edit = Instant::now();
+                } else if !requests.is_empty() {
+                    return heard.weight;
+                }
+            }
+            requests.into_iter().for_each(|request| request.answer(&keeper.answer));
         }
     }
 
@@ -185,5 +203,6 @@ fn one_watch_of_the_tree_hears_what_one_for_each_folder_would() {
         assert!(!changes.counts(&repo.path(path)), "{path}");
     }
     repo.write("a/b/c.py", "def added(): ...\n");
-    assert!(changes.wait(&Answer::CaughtUp, None) == Weight::Files);
+    let mut keeper = Keeper::new(repo.root(), Default::default());
+    assert!(changes.wait(&mut keeper) == Weight::Path);
 }

@@ -1,8 +1,10 @@
 //! Finds Go packages by their whole import path.
 
+use std::sync::OnceLock;
+
 use almanac_format::graph::{EdgeKind, FileId};
 use almanac_format::paths::{ancestors, join};
-use almanac_resolve::facts::{DeclId, DeclKind, Key, SymbolIndex};
+use almanac_resolve::facts::{DeclId, DeclKind, FileFacts, Key, SymbolIndex};
 use almanac_resolve::{DeclRef, Located, Modules, Project, prefer};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,7 +14,25 @@ use super::platforms;
 #[derive(Default)]
 struct Package<'a> {
     files: Vec<FileId>,
-    members: FxHashMap<&'a str, Vec<DeclRef>>,
+    facts: Vec<&'a FileFacts>,
+    /// Made when first asked for, since an edit touches few packages.
+    members: OnceLock<FxHashMap<&'a str, Vec<DeclRef>>>,
+}
+
+impl Package<'_> {
+    fn named(&self, name: &str) -> &[DeclRef] {
+        let by_name = || {
+            let mut named: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            for (&file, &facts) in self.files.iter().zip(&self.facts) {
+                for &decl in facts.members(DeclId::ROOT) {
+                    let name = facts.text(facts.decl(decl).name);
+                    named.entry(name).or_default().push(DeclRef { file, decl });
+                }
+            }
+            named
+        };
+        self.members.get_or_init(by_name).get(name).map_or(&[], Vec::as_slice)
+    }
 }
 
 struct Packages<'a> {
@@ -42,13 +62,7 @@ pub fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
         index.package_of.insert(file, number);
         let package = &mut index.packages[number];
         package.files.push(file);
-        for &decl in facts.members(DeclId::ROOT) {
-            package
-                .members
-                .entry(facts.text(facts.decl(decl).name))
-                .or_default()
-                .push(DeclRef { file, decl });
-        }
+        package.facts.push(facts);
         if name != "main"
             && !project.path(file).ends_with("_test.go")
             && index.platforms(file) != Some("")
@@ -76,6 +90,10 @@ impl<'a> Packages<'a> {
 }
 
 impl Modules for Packages<'_> {
+    fn digest(&self) -> Option<u64> {
+        Some(0)
+    }
+
     fn offered(&self) -> Vec<(String, FileId)> {
         let import_path = |(&folder, &file): (&&str, &FileId)| {
             let (module, root) = self.modules.around(folder)?;
@@ -118,11 +136,7 @@ impl Modules for Packages<'_> {
     }
 
     fn package_members(&self, of: FileId, name: &str, user: FileId) -> Option<Vec<DeclRef>> {
-        let mut found = self.packages[*self.package_of.get(&of)?]
-            .members
-            .get(name)
-            .cloned()
-            .unwrap_or_default();
+        let mut found = self.packages[*self.package_of.get(&of)?].named(name).to_vec();
         let shares = |twin: DeclRef, is_same: fn(&u8, &u8) -> bool| {
             self.systems(twin.file)
                 .bytes()
@@ -140,7 +154,7 @@ impl Modules for Packages<'_> {
 
     fn has_twin(&self, file: FileId, name: &str) -> bool {
         let declarations =
-            self.package_of.get(&file).and_then(|&number| self.packages[number].members.get(name));
+            self.package_of.get(&file).map(|&number| self.packages[number].named(name));
         declarations.is_some_and(|all| all.iter().any(|twin| twin.file != file))
     }
 

@@ -17,6 +17,10 @@ impl Modules for Build<'_> {
         Located::Missing
     }
 
+    fn digest(&self) -> Option<u64> {
+        Some(0)
+    }
+
     fn keep_visible(&self, user: FileId, decls: &mut Vec<DeclRef>) {
         let project = self.project;
         if decls.iter().all(|decl| decl.file == decls[0].file) {

@@ -3,7 +3,7 @@
 use almanac_format::graph::{EdgeKind, FileId, Role};
 use almanac_format::paths::{ancestors, file_name, join};
 use almanac_resolve::facts::{Decl, Key, SymbolIndex};
-use almanac_resolve::{Located, Modules, Project};
+use almanac_resolve::{Located, Modules, Project, unordered};
 use rustc_hash::FxHashSet;
 
 use super::roots::{Roots, top_name};
@@ -136,6 +136,10 @@ impl<'a> Finder<'a> {
 }
 
 impl Modules for Finder<'_> {
+    fn digest(&self) -> Option<u64> {
+        Some(unordered(self.imported.iter()))
+    }
+
     fn offered(&self) -> Vec<(String, FileId)> {
         let dotted = |file| {
             let (_, inside) = self.roots.split(self.project.path(file))?;

@@ -6,7 +6,7 @@
 use almanac_format::graph::FileId;
 use almanac_format::paths::{file_name, join};
 use almanac_resolve::facts::{DeclId, DeclKind, Expr};
-use almanac_resolve::{DeclRef, Located, Modules, Project};
+use almanac_resolve::{DeclRef, Located, Modules, Project, unordered};
 use rustc_hash::FxHashMap;
 
 use super::libraries::Libraries;
@@ -88,6 +88,12 @@ impl<'a> Crates<'a> {
 }
 
 impl Modules for Crates<'_> {
+    fn digest(&self) -> Option<u64> {
+        let parents = unordered(self.parents.iter().map(|(child, parent)| (child, parent.file)));
+        let macros = unordered(self.macros.iter().map(|(key, defined)| (key, defined.file)));
+        Some(parents ^ macros)
+    }
+
     fn offered(&self) -> Vec<(String, FileId)> {
         self.libraries.all().collect()
     }

@@ -64,14 +64,13 @@ pub fn find<'a>(
     let suspects = suspects(edits, &new);
     let decorated = edits.decorated_names();
     if !suspects.is_empty() || !decorated.is_empty() {
-        let world = World::new(&new, languages).with_barrels().with_extensions().with_providers();
+        let world = World::of(&new, languages);
         let judged = suspects.par_iter().map(|(file, sites)| judge(edits, &world, *file, sites));
         let (mut gaps, misfits): (Vec<_>, Vec<_>) = judged.unzip();
         gaps.push(gaps::unprovided(&world, &decorated));
         found.extend(misfits.into_iter().flatten());
         if gaps.iter().any(|gaps| !gaps.is_empty()) {
-            let former =
-                World::new(&old, languages).with_barrels().with_extensions().with_providers();
+            let former = World::of(&old, languages);
             let proven = losses::of(edits, &former, &world, gaps.into_iter().flatten());
             found.extend(sequels::of(&former, &world, &suspects, &proven));
             found.extend(proven);

@@ -39,7 +39,7 @@ tags! {
 }
 
 /// Properties of a [`Decl`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Flags(pub(super) u32);
 
 impl Wire for Flags {

@@ -5,6 +5,7 @@
 //! else.
 
 mod builder;
+mod glance;
 mod ids;
 mod ir;
 mod passing;

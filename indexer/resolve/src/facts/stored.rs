@@ -97,6 +97,7 @@ impl FileFacts {
             text: std::str::from_utf8(from.bytes.as_slice()).ok()?.to_owned(),
             text_ends,
             lists: from.lists,
+            glance: Default::default(),
         };
         relative_lines(&mut facts.symbols, &mut facts.sites, true);
         let sizes = [facts.symbols.len(), facts.parts.len(), facts.decls.len(), facts.exprs.len()];

@@ -1,7 +1,10 @@
 //! The tables of one file.
 
+use std::sync::OnceLock;
+
 use almanac_format::graph::{Aside, EdgeKind, SymbolKind, Usage};
 
+use super::glance::Glance;
 use super::ids::{DeclId, ExprId, List, Name, SymbolIndex};
 use super::ir::{Decl, Expr};
 use super::passing::Passing;
@@ -31,6 +34,7 @@ pub struct FileFacts {
     /// All strings, one after another.
     pub(super) text: String,
     pub(super) text_ends: Vec<u32>,
+    pub(super) glance: OnceLock<Glance>,
 }
 
 record! {

@@ -3,7 +3,7 @@
 use almanac_format::graph::{EdgeKind, FileId, SymbolId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::edges::{Edge, Label};
+use crate::edges::{Edge, Label, Resolved};
 use crate::facts::Site;
 use crate::framework::{Arg, RoutingKind};
 use crate::pending::{Change, Origin, Pending};
@@ -17,7 +17,7 @@ const MAX_HAND_OVERS: usize = 32;
 /// Each call of one of some functions, with the function, in the order of the files.
 pub(super) fn calls_of<T>(
     project: &Project,
-    edges: &[Vec<Edge>],
+    edges: Resolved,
     wanted: &FxHashMap<SymbolId, T>,
 ) -> Vec<(SymbolId, Invocation)> {
     let call = |edge: &Edge| {
@@ -35,13 +35,17 @@ pub(super) fn calls_of<T>(
         };
         Some(named.map(at).collect::<Vec<_>>())
     };
-    edges.iter().flatten().filter_map(call).flatten().collect()
+    edges
+        .edges_into(wanted.keys().map(|&it| project.file_of(it)))
+        .filter_map(call)
+        .flatten()
+        .collect()
 }
 
 /// A call that passes a router mounts the callee's parameter on it.
 pub fn hand_over<'a>(
     world: &'a World<'a>,
-    edges: &[Vec<Edge>],
+    edges: Resolved,
     pending: &mut Pending,
     problems: &mut Vec<(FileId, &'static str)>,
 ) {

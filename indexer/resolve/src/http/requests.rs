@@ -1,12 +1,14 @@
 //! Links HTTP requests to the routes whose paths they match. That is a guess, and the edges say so.
 
+use std::cell::OnceCell;
+
 use almanac_format::graph::{Confidence, EdgeKind, RequestUrl, RouteIndex, SymbolId, Usage};
 use almanac_format::table::Id;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::callers::calls_of;
 use super::paths::{concatenate, verb};
-use crate::edges::{Edge, Label};
+use crate::edges::{Edge, Label, Resolved};
 use crate::facts::DeclKind;
 use crate::framework::RoutingKind;
 use crate::names::prefer;
@@ -33,7 +35,8 @@ struct Linker<'a, 'r> {
     routes: RouteIndex<'r, &'r Route>,
     base_urls: FxHashMap<Origin, &'r str>,
     /// The direct subclasses of each class.
-    heirs: FxHashMap<SymbolId, Vec<DeclRef>>,
+    heirs: OnceCell<FxHashMap<SymbolId, Vec<DeclRef>>>,
+    resolved: Resolved<'r>,
     edges: Vec<Edge>,
     /// By the function whose callers may say more of the URL.
     deferred: FxHashMap<SymbolId, Vec<(DeclRef, Attempt)>>,
@@ -41,7 +44,7 @@ struct Linker<'a, 'r> {
 
 pub fn link<'a>(
     world: &'a World<'a>,
-    edges: &[Vec<Edge>],
+    edges: Resolved,
     pending: &Pending,
     routes: &[Route],
 ) -> Vec<Edge> {
@@ -53,7 +56,8 @@ pub fn link<'a>(
         world,
         routes: RouteIndex::new(routes.iter().map(|it| (&*it.method, &*it.path, it))),
         base_urls: made.filter_map(|it| Some((*it.targets.first()?, &*it.path))).collect(),
-        heirs: heirs(world, edges),
+        heirs: OnceCell::new(),
+        resolved: edges,
         edges: Vec::new(),
         deferred: FxHashMap::default(),
     };
@@ -96,11 +100,11 @@ pub fn link<'a>(
     linker.edges
 }
 
-fn heirs(world: &World, edges: &[Vec<Edge>]) -> FxHashMap<SymbolId, Vec<DeclRef>> {
+fn heirs(world: &World, edges: Resolved) -> FxHashMap<SymbolId, Vec<DeclRef>> {
     let project = world.project;
     let mut heirs: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for (file, _) in project.indexed() {
-        let edges = &edges[file.index()];
+        let edges = &edges.files[file.index()].edges;
         for class in world.decls_of_kind(file, DeclKind::Type) {
             let Some(symbol) = project.symbol_of(class) else { continue };
             let leaving = edges[edges.partition_point(|it| it.from < symbol)..].iter();
@@ -175,11 +179,12 @@ impl<'a, 'r> Linker<'a, 'r> {
     }
 
     fn descendants(&self, class: DeclRef) -> Vec<DeclRef> {
+        let all = self.heirs.get_or_init(|| heirs(self.world, self.resolved));
         let mut found = vec![class];
         let mut seen = FxHashSet::from_iter([class]);
         for next in 0.. {
             let Some(&class) = found.get(next) else { break };
-            let heirs = self.world.project.symbol_of(class).and_then(|it| self.heirs.get(&it));
+            let heirs = self.world.project.symbol_of(class).and_then(|it| all.get(&it));
             found.extend(heirs.into_iter().flatten().filter(|&&heir| seen.insert(heir)));
         }
         found.split_off(1)

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::methods::{MethodSet, signature};
-use crate::facts::{Decl, DeclId, DeclKind, Flags};
+use crate::facts::{Decl, DeclKind, Flags};
 use crate::policy::Policy;
 use crate::value::Value;
 use crate::world::World;
@@ -39,6 +39,9 @@ struct Candidates<'a> {
     by_folder: FxHashMap<&'a str, Vec<Interface<'a>>>,
 }
 
+/// The name and the folder under which an interface is listed, or the one that stands for it.
+type Place<'a> = (Option<(Language, &'a str)>, Option<&'a str>, Option<DeclRef>);
+
 /// A piece of what an interface asks for.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Demand<'a> {
@@ -65,9 +68,8 @@ impl<'a> Interfaces<'a> {
         for family in world.families().iter() {
             let in_file = |&file| {
                 let mut evaluator = Evaluator::of(world, family);
-                let decls = (0..).map(DeclId).zip(&world.project.facts(file).decls);
-                let structural = decls.filter(|(_, decl)| decl.flags.has(Flags::STRUCTURAL));
-                structural.map(move |(decl, _)| DeclRef { file, decl }).map(move |decl| Interface {
+                let structural = world.project.facts(file).flagged(Flags::STRUCTURAL);
+                structural.map(move |decl| DeclRef { file, decl }).map(move |decl| Interface {
                     decl,
                     wanted: MethodSet::of(&mut evaluator, decl),
                 })
@@ -94,6 +96,23 @@ impl<'a> Interfaces<'a> {
             }
         }
         interfaces
+    }
+
+    /// All that it holds: where each interface is listed, its methods, and whether those are all.
+    pub fn layout(
+        &self,
+    ) -> impl Iterator<Item = (Place<'a>, DeclRef, &[(&'a str, DeclRef)], bool)> {
+        let Self { by_name, alike } = self;
+        let listed = by_name.iter().flat_map(|(&key, Candidates { anywhere, by_folder })| {
+            let placed =
+                by_folder.iter().map(move |(&folder, all)| ((Some(key), Some(folder), None), all));
+            placed.chain([((Some(key), None, None), anywhere)])
+        });
+        let lists =
+            listed.chain(alike.iter().map(|(&first, all)| ((None, None, Some(first)), all)));
+        lists.flat_map(|(place, all)| {
+            all.iter().map(move |it| (place, it.decl, &it.wanted.methods[..], it.wanted.is_whole))
+        })
     }
 
     pub(super) fn is_empty(&self) -> bool {

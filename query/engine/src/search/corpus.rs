@@ -9,7 +9,6 @@ use almanac_format::Artifact;
 use almanac_format::graph::{FileId, Graph, SymbolId};
 use almanac_format::paths::file_name;
 use almanac_format::table::Id;
-use almanac_format::text::Segments;
 use anyhow::Result;
 use rustc_hash::FxBuildHasher;
 
@@ -32,7 +31,7 @@ impl Corpus {
         for (file, members) in graph.files.ids().zip(&members) {
             file_of[members.clone()].fill(file);
         }
-        let text = Segments::open(artifact.container())?;
+        let text = artifact.segments()?;
         Ok(Self {
             symbol_lengths: relative(
                 text.symbol_lengths.iter(),

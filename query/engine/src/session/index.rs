@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use almanac_format::Artifact;
+use almanac_format::overlay::{self, Overlay};
 use almanac_host::platform::Stamp;
 use almanac_host::{git, layout};
 
@@ -22,6 +23,7 @@ pub struct Index {
     /// A file that was last changed before this is as the artifact has it.
     pub time: SystemTime,
     stamp: Stamp,
+    overlay_stamp: Option<Stamp>,
 }
 
 #[derive(Default)]
@@ -43,21 +45,30 @@ impl Slot {
     ) -> Result<(Arc<Index>, Option<String>), String> {
         let path = session.index_path();
         let mut held = self.held.lock().unwrap_or_else(PoisonError::into_inner);
-        // Taken before the file is opened, so that a swap in between is noticed by the next call.
-        let stamp = std::fs::metadata(&path).map(|metadata| Stamp::of(&metadata));
-        if let (Some(index), Ok(stamp)) = (&*held, &stamp) {
-            if index.stamp == *stamp {
-                return Ok((index.clone(), None));
-            }
-            // A file that was overwritten in place has changed under its map, which can no longer
-            // be read.
-            if index.stamp.is_same_file(stamp) {
-                *held = None;
-            }
+        // Taken before the files are opened, so that a swap in between is noticed by the next call.
+        let stamp_of = |path: &Path| std::fs::metadata(path).map(|metadata| Stamp::of(&metadata));
+        let overlay_stamp = stamp_of(&overlay::path_beside(&path)).ok();
+        let is_current = |index: &&Arc<Index>| {
+            index.overlay_stamp == overlay_stamp && stamp_of(&path).ok() == Some(index.stamp)
+        };
+        if let Some(index) = held.as_ref().filter(is_current) {
+            return Ok((index.clone(), None));
         }
-        let opened = stamp
-            .map_err(|error| unreadable(session, &path, &error))
-            .and_then(|it| open(session, &path, it));
+        let overlay = overlay_stamp.and_then(|_| Overlay::beside(&path));
+        let stamp = stamp_of(&path).map_err(|error| unreadable(session, &path, &error));
+        // A file that was overwritten in place has changed under its map, which can no longer be
+        // read.
+        held.take_if(|index| {
+            stamp.as_ref().is_ok_and(|it| index.stamp != *it && index.stamp.is_same_file(it))
+        });
+        let opened = stamp.and_then(|stamp| {
+            let (artifact, time) = match held.as_ref().filter(|index| index.stamp == stamp) {
+                Some(index) => (index.artifact.with(overlay), index.time),
+                None => open(session, &path).map(|(stored, time)| (stored.with(overlay), time))?,
+            };
+            let checkout = Checkout::default();
+            Ok(Index { artifact, checkout, kept: Kept::default(), time, stamp, overlay_stamp })
+        });
         match (opened, held.clone()) {
             (Ok(index), _) => {
                 self.opened.fetch_add(1, Ordering::Relaxed);
@@ -71,7 +82,8 @@ impl Slot {
     }
 }
 
-fn open(session: &Session, path: &Path, stamp: Stamp) -> Result<Index, String> {
+/// The artifact, and its [`Index::time`].
+fn open(session: &Session, path: &Path) -> Result<(Artifact, SystemTime), String> {
     if session.options.index.is_none() {
         layout::checked_index(&session.root).map_err(|error| error.to_string())?;
         if git::tracks_own_folder(&session.root).map_err(|error| error.to_string())? {
@@ -93,7 +105,7 @@ fn open(session: &Session, path: &Path, stamp: Stamp) -> Result<Index, String> {
     let built = path.metadata().and_then(|file| file.modified()).ok();
     let is_own = path == layout::index(&session.root) || session.options.index.is_some();
     let time = built.filter(|_| is_own).unwrap_or(SystemTime::UNIX_EPOCH);
-    Ok(Index { artifact, checkout: Checkout::default(), kept: Kept::default(), time, stamp })
+    Ok((artifact, time))
 }
 
 fn unreadable(session: &Session, path: &Path, error: &std::io::Error) -> String {

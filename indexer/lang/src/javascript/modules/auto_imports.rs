@@ -57,6 +57,11 @@ impl<'a> AutoImports<'a> {
         Self { project, names: all }
     }
 
+    pub(super) fn digest(&self) -> u64 {
+        let all = self.names.values().flatten();
+        almanac_resolve::unordered(all.map(|(name, decl)| (name, decl.file)))
+    }
+
     pub(super) fn find(&self, from: FileId, name: &str) -> Option<DeclRef> {
         let mut folders = ancestors(self.project.folder(from)).filter(|_| !self.names.is_empty());
         folders.find_map(|folder| self.names.get(folder))?.get(name).copied()

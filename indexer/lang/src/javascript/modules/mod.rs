@@ -155,6 +155,10 @@ fn plain(specifier: &str) -> &str {
 }
 
 impl Modules for Workspace<'_> {
+    fn digest(&self) -> Option<u64> {
+        Some(self.auto_imports.digest())
+    }
+
     fn offered(&self) -> Vec<(String, FileId)> {
         let mut paths = Vec::new();
         for package in self.packages.named() {

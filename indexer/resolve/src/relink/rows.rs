@@ -1,0 +1,127 @@
+//! The rows of single files and modules, with the ids that a build would give them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use almanac_format::graph::{
+    EdgeRow, ExportRow, FileId, FileRow, FileRows, GraphRows, Role, RouteRow, SymbolId,
+};
+use almanac_format::manifest::Resolution;
+use almanac_format::table::Id;
+
+use super::{Extras, Memory, Progress};
+use crate::edges::{self, Edge};
+use crate::facts::SymbolIndex;
+use crate::numbering::Numbering;
+use crate::reads::Read;
+use crate::{Project, rows};
+
+/// The graph of a repository after an update.
+pub struct Relinked<'a> {
+    project: Project<'a>,
+    memory: &'a Memory,
+    /// Without room.
+    dense: Numbering,
+    /// The files whose rows the update has changed, but for the edited ones and for those whose
+    /// edges into these have kept their ids.
+    pub changed: BTreeSet<FileId>,
+    /// The modules whose exports it may have changed.
+    pub modules: BTreeSet<String>,
+    /// How many files it has resolved.
+    pub resolved: usize,
+    pub calls: Resolution,
+    pub imports: Resolution,
+}
+
+impl<'a> Relinked<'a> {
+    pub(super) fn new(project: Project<'a>, memory: &'a Memory, progress: Progress) -> Self {
+        let Progress { changed, modules, resolved } = progress;
+        let (calls, imports) = edges::totals(&memory.files.results);
+        let dense = Numbering::dense(project.files.iter().map(|file| file.facts));
+        Self { project, memory, dense, changed, modules, resolved, calls, imports }
+    }
+
+    pub fn file_of(&self, symbol: SymbolId) -> FileId {
+        self.dense.file_of(symbol)
+    }
+
+    fn id(&self, symbol: SymbolId) -> SymbolId {
+        self.memory.numbering.translate(symbol, &self.dense)
+    }
+
+    /// `role` is the one that the file ends up with.
+    pub fn rows(&self, id: FileId, role: Role) -> FileRows<'a> {
+        static NO_EXTRAS: Extras = Extras {
+            entry_points: Vec::new(),
+            loaded: Vec::new(),
+            edges: Vec::new(),
+            problem: None,
+        };
+        let Self { project, memory, .. } = self;
+        let input = project.files[id.index()];
+        let extras = memory.extras.get(&id).unwrap_or(&NO_EXTRAS);
+        let mut file = FileRow { role, ..rows::file_row(input) };
+        if file.problem.is_empty() {
+            file.problem = extras.problem.unwrap_or_default();
+        }
+        let mut own = GraphRows::default();
+        let mut asides = Vec::new();
+        let mut leaving = [Vec::new(), Vec::new()];
+        if let Some(facts) = input.facts {
+            let first = project.symbol_id(id, SymbolIndex::FILE);
+            rows::add_symbols(&mut own, id, self.id(first), file, facts);
+            asides.extend(facts.asides());
+
+            // Whatever has something to say of this file has read it.
+            let others = memory.files.readers.of(Read::File(id));
+            let others = others.map(|other| &memory.files.results[other]);
+            let dynamic = others.clone().flat_map(|other| &other.dynamic);
+            let dynamic = extras.entry_points.iter().chain(dynamic).chain(&extras.loaded);
+            let dynamic: Vec<_> = dynamic.filter(|it| project.file_of(it.0) == id).collect();
+            for (symbol, reason) in dynamic.into_iter().rev() {
+                own.symbols[symbol.index() - first.index()].dynamic = reason;
+            }
+
+            let strays = others.flat_map(|other| &other.strays);
+            let strays = strays.filter(|edge| memory.numbering.is_in(edge.from, id));
+            let mut all: Vec<&Edge> = memory.files.results[id.index()].edges.iter().collect();
+            let own_edges = all.len();
+            all.extend(strays.chain(&extras.edges));
+            if all.len() > own_edges {
+                edges::put_in_order(&mut all);
+            }
+            for edge in all {
+                let row = rows::edge_row(project, facts, edge);
+                let row =
+                    EdgeRow { from: self.id(row.from), to: row.to.map(|to| self.id(to)), ..row };
+                leaving[usize::from(project.is_part(edge.from))].push(row);
+            }
+        }
+        FileRows { id, file, symbols: own.symbols, parts: own.parts, asides, edges: leaving }
+    }
+
+    pub fn routes(&self) -> Vec<RouteRow<'a>> {
+        let renumbered = |row: RouteRow<'a>| RouteRow {
+            registered_in: self.id(row.registered_in),
+            handler: row.handler.map(|handler| self.id(handler)),
+            ..row
+        };
+        self.memory.routes.iter().map(rows::route_row).map(renumbered).collect()
+    }
+
+    /// In order. A module that is no longer offered has no rows.
+    pub fn exports<'m>(&self, modules: &'m BTreeSet<String>) -> Vec<(&'m str, Vec<ExportRow<'a>>)> {
+        let renumbered = |row: ExportRow<'a>| ExportRow {
+            symbol: self.id(row.symbol),
+            value_type: row.value_type.map(|value_type| self.id(value_type)),
+            ..row
+        };
+        let mut first = BTreeMap::new();
+        for offer in self.memory.offers.results.iter().flatten() {
+            if modules.contains(&offer.specifier) {
+                first.entry(&offer.specifier).or_insert(offer);
+            }
+        }
+        let rows = |module| first.get(module).into_iter().flat_map(|offer| offer.rows());
+        modules.iter().map(|module| (&**module, rows(module).map(renumbered).collect())).collect()
+    }
+}
