@@ -45,3 +45,9 @@ pub static JAVASCRIPT: WordSet = WordSet::new(
      queueMicrotask requestAnimationFrame requestIdleCallback require self setImmediate \
      setInterval setTimeout structuredClone test unescape vi window",
 );
+
+pub static JAVA: WordSet = WordSet::new(
+    "Appendable Boolean Byte Character Class Comparable Double Enum Error Exception Float Integer \
+     Iterable Long Math Module Number Object Package Process Readable Record Runnable Runtime Short \
+     String System Thread Throwable Void clone equals finalize hashCode toString",
+);

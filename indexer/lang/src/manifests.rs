@@ -5,12 +5,15 @@ use almanac_format::paths::file_name;
 use almanac_packages::{Format, Mapping, Package, Purpose, Source};
 use almanac_resolve::facts::{Builder, Key};
 
-use super::{attributes, c, javascript};
+use super::{attributes, c, java, javascript};
 
 pub(crate) fn extract(out: &mut Builder, path: &str, text: &str) {
     let understood = match (Format::of(path), file_name(path)) {
         (Some(format), _) => (format.read)(text).map(|package| add(out, &package)),
         (None, "compile_commands.json") => c::read_compile_commands(out, text),
+        (None, name @ ("pom.xml" | "build.gradle" | "build.gradle.kts")) => {
+            java::read_build(out, name, text)
+        }
         (None, ".gitattributes") => return attributes::read(out, text),
         (None, name) if javascript::is_config(name, text) => javascript::read_config(out, text),
         (None, _) => return,

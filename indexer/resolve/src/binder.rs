@@ -39,6 +39,16 @@ impl<'a> Arguments<'a> {
         Some(arguments)
     }
 
+    /// Any that start with these.
+    pub(super) fn starting_with(values: Vec<ExprId>) -> Self {
+        Self { values, has_more: true, has_more_names: true, ..Self::default() }
+    }
+
+    /// So many by position, which are written nowhere.
+    pub(super) fn unwritten(count: usize) -> Self {
+        Self { values: vec![ExprId::UNKNOWN; count], ..Self::default() }
+    }
+
     /// The same, after the value on which an extension is called.
     pub(super) fn after(&self, receiver: Option<ExprId>) -> Self {
         let values = receiver.into_iter().chain(self.values.iter().copied()).collect();

@@ -293,13 +293,18 @@ impl<'a> Evaluator<'a> {
                 if !receiver.is_empty() && !self.rules.unfed_callbacks.contains(&name) =>
             {
                 let item = self.fed(effect, self.item(receiver, 0));
-                // A callback with two parameters gets a key and its value.
-                if let Value::Container(Shape::Tuple, pair) = item
-                    && self.rules.has(Policy::Overloading)
-                    && arguments.get(position).and_then(|&it| self.lambda_arity(it)) == Some(2)
-                {
-                    let inputs = [Value::Unknown, self.item(pair, 0), self.item(pair, 1)];
-                    return self.container(Shape::Callable, &inputs);
+                if self.rules.has(Policy::Overloading) {
+                    let arity = arguments.get(position).and_then(|&it| self.lambda_arity(it));
+                    let inputs = match item {
+                        Value::Container(Shape::Tuple, pair) if arity == Some(2) => {
+                            self.slice(pair).to_vec()
+                        }
+                        _ if self.rules.comparing_callbacks.contains(&name) => vec![item; 2],
+                        _ if arity == Some(2) => vec![item, Value::Unknown],
+                        _ => vec![item],
+                    };
+                    return self
+                        .container(Shape::Callable, &[&[Value::Unknown], &inputs[..]].concat());
                 }
                 // A comparison gets two items.
                 let second = if name.contains("sort") || name.ends_with("_by") {
@@ -329,6 +334,16 @@ impl<'a> Evaluator<'a> {
             }),
             None => inputs.nth(position).map_or(Value::Unknown, |input| self.value(input)),
         }
+    }
+
+    /// The types of all parameters of a function type, if their number is known.
+    pub(super) fn inputs_of(&mut self, of: Value<'a>) -> Option<Vec<Value<'a>>> {
+        let count = match self.callable(of) {
+            Value::Container(Shape::Callable, items) => (items.len as usize).checked_sub(1)?,
+            Value::Function(function, _) => self.arity(function)?,
+            _ => return None,
+        };
+        Some((0..count).map(|position| self.input(of, position)).collect())
     }
 
     /// The type of a parameter of a function type.

@@ -103,6 +103,10 @@ impl<'a> Evaluator<'a> {
         let shape = if let Value::Container(shape, _) = subject { shape } else { Shape::List };
         let (shape, item) = match effect {
             Effect::Same => return subject,
+            // No table lists all that a static language's containers can do.
+            Effect::Plain if self.rules.has(Policy::Overloading) => {
+                return Value::PRIMITIVE.derived();
+            }
             Effect::Plain | Effect::Update => return Value::PRIMITIVE,
             Effect::Opaque => return Value::Unknown,
             Effect::Named(name) => return self.as_type(Value::built_in(name)),

@@ -192,8 +192,8 @@ impl<'a> FileResolver<'a> {
         };
         count(&mut self.out.calls, verdict.confidence);
         if verdict.targets.is_empty() {
-            let is_on_result =
-                !self.evaluator.rules.has(Policy::ClosedTypes) && meaning.value.is_loose();
+            let is_on_result = meaning.value.is_loose()
+                && (pick.is_some() || !self.evaluator.rules.has(Policy::ClosedTypes));
             let usage = if is_on_result { Usage::OnResult } else { site.usage };
             self.add_open(
                 &Site { usage, ..*site },

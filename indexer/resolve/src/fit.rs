@@ -136,7 +136,7 @@ impl<'a> Evaluator<'a> {
         self.arity(at.decl(decl))
     }
 
-    fn arity(&self, function: DeclRef) -> Option<usize> {
+    pub(super) fn arity(&self, function: DeclRef) -> Option<usize> {
         let declared = self.project.decl(function);
         (declared.kind == DeclKind::Function && !declared.flags.has(Flags::VARIADIC))
             .then(|| self.project.list(function.file, declared.inputs).len())

@@ -38,6 +38,7 @@ mod namespaces;
 mod numbering;
 mod overloads;
 mod pending;
+mod picked;
 mod picks;
 mod policy;
 mod project;

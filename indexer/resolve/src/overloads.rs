@@ -58,7 +58,17 @@ impl<'a> Evaluator<'a> {
         }
         let given = |&expr| self.passed(ExprRef { file, expr });
         let given: Vec<_> = arguments.values.iter().map(given).collect();
-        let bind = |&candidate| self.bind(candidate, arguments, &given);
+        self.best_for(candidates, arguments, &given)
+    }
+
+    /// `given` are the types of the arguments.
+    pub(super) fn best_for(
+        &mut self,
+        candidates: &[Candidate],
+        arguments: &Arguments,
+        given: &[Named<'a>],
+    ) -> Best {
+        let bind = |&candidate| self.bind(candidate, arguments, given);
         let mut all: Vec<_> = candidates.iter().filter_map(bind).collect();
         all.retain(|binding| binding.worst() != Fit::No);
         let sure = || all.iter().filter(|it| it.worst() > Fit::Perhaps);

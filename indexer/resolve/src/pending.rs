@@ -97,4 +97,8 @@ pub enum Channel {
     /// A framework's name, and a string.
     Word(&'static str, String),
     Object(DeclRef),
+    /// Whoever supplies a value of this type listens, and whoever asks for one sends.
+    Type(DeclRef),
+    /// The same for a library's type, by its name, within the package of a manifest.
+    LibraryType(Option<FileId>, String),
 }

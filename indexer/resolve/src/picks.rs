@@ -1,4 +1,4 @@
-//! What a call means where functions share names: which of them, and what it then gives and wants.
+//! What a call means where functions share names: which of them, or what else.
 
 use super::binder::Arguments;
 use super::overloads::Candidate;
@@ -6,7 +6,7 @@ use super::policy::Policy;
 use super::project::ExprRef;
 use super::value::{Meaning, Space, Value, Values};
 use super::{DeclRef, Evaluator};
-use crate::facts::{Decl, DeclKind, Expr, ExprId, Flags, List, Shape, Takes};
+use crate::facts::{Decl, DeclKind, Expr, ExprId, Flags, List, Shape};
 
 #[derive(Clone, Copy)]
 pub(super) struct Pick<'a> {
@@ -20,11 +20,20 @@ pub(super) struct Pick<'a> {
     pub is_sure: bool,
     /// Whether a lone name is a method of the caller's own object.
     pub is_on_self: bool,
+    /// Whether none of the functions of its name seems to take the arguments.
+    pub is_misfit: bool,
 }
 
 impl<'a> Pick<'a> {
     fn of_value(callee: Meaning<'a>) -> Self {
-        Self { functions: Values::NONE, callee, receiver: None, is_sure: true, is_on_self: false }
+        Self {
+            functions: Values::NONE,
+            callee,
+            receiver: None,
+            is_sure: true,
+            is_on_self: false,
+            is_misfit: false,
+        }
     }
 }
 
@@ -33,6 +42,8 @@ struct Call<'a> {
     /// The callee, with any type arguments.
     written: ExprRef,
     arguments: Arguments<'a>,
+    /// If it stands for a function as a value: the type that is wanted for that.
+    wanted: Option<ExprRef>,
 }
 
 impl<'a> Evaluator<'a> {
@@ -56,7 +67,9 @@ impl<'a> Evaluator<'a> {
         let (Expr::Call(written, _) | Expr::New(written, _)) = project.expr(at) else {
             return None;
         };
-        let call = Call { written: at.at(written), arguments: Arguments::of(facts, at.expr)? };
+        let arguments = Arguments::of(facts, at.expr)?;
+        let wanted = project.arguments(at).next().filter(|_| arguments.values.is_empty());
+        let call = Call { written: at.at(written), arguments, wanted };
         if let Expr::New(..) = project.expr(at) {
             return Some(self.construction(&call));
         }
@@ -78,13 +91,41 @@ impl<'a> Evaluator<'a> {
         let Value::Instance(class, given) = made else { return Pick::of_value(made.into()) };
         let mut found = Vec::new();
         self.add_candidates(made, Decl::CONSTRUCTOR, call.written.file, &mut found);
-        let mut best = self.best(&found, call.written.file, &call.arguments).candidates;
-        if best.is_empty() {
+        let mut best = self.best_called(call, &found, false);
+        let is_misfit = best.is_empty() && !(found.is_empty() && call.arguments.values.is_empty());
+        if is_misfit {
             best = self.least_bad(&found, &call.arguments);
         }
         let functions: Vec<_> = best.iter().map(|it| Value::Function(it.decl, it.bound)).collect();
         let callee = Meaning { value: Value::Type(class, given), decl: Some(class) };
-        Pick { functions: self.store(&functions), ..Pick::of_value(callee) }
+        Pick { functions: self.store(&functions), is_misfit, ..Pick::of_value(callee) }
+    }
+
+    /// A method that is a value gets the inputs of the type that is wanted for it. If it is named
+    /// `on_type`, the first of those may be its receiver.
+    fn best_called(
+        &mut self,
+        call: &Call<'a>,
+        found: &[Candidate],
+        on_type: bool,
+    ) -> Vec<Candidate> {
+        let wanted = call.wanted.filter(|_| found.len() > 1).map(|wanted| self.value(wanted));
+        if let Some(inputs) = wanted.and_then(|wanted| self.inputs_of(wanted)) {
+            let inputs: Vec<_> = inputs.into_iter().map(|it| self.unwritten(it)).collect();
+            let takes_all =
+                |it: &Candidate| !on_type || self.project.decl(it.decl).flags.has(Flags::STATIC);
+            let (plain, unbound): (Vec<_>, Vec<_>) = found.iter().copied().partition(takes_all);
+            let mut best = Vec::new();
+            for (found, inputs) in [(plain, inputs.get(..)), (unbound, inputs.get(1..))] {
+                let Some(inputs) = inputs else { continue };
+                let arguments = Arguments::unwritten(inputs.len());
+                best.extend(self.best_for(&found, &arguments, inputs).candidates);
+            }
+            if !best.is_empty() {
+                return best;
+            }
+        }
+        self.best(found, call.written.file, &call.arguments).candidates
     }
 
     fn pick_member(
@@ -99,7 +140,7 @@ impl<'a> Evaluator<'a> {
         let mut found = Vec::new();
         self.add_candidates(receiver, name, of.file, &mut found);
         found.retain(|it| project.decl(it.decl).kind == DeclKind::Function);
-        let best = self.best(&found, of.file, &call.arguments).candidates;
+        let best = self.best_called(call, &found, matches!(receiver, Value::Type(..)));
         if !best.is_empty() {
             return self.picked(call, &best);
         }
@@ -211,11 +252,12 @@ impl<'a> Evaluator<'a> {
         let is_imported = callee.value.is_external() && callee.decl.is_some() && !is_variable;
         if !misfits.is_empty() && !is_imported && !(is_variable && is_callable) {
             let kept = self.least_bad(misfits, &call.arguments);
-            return self.picked(call, &kept);
+            return Pick { is_misfit: true, ..self.picked(call, &kept) };
         }
         // A field only shares its name with a method of a library.
         let is_namesake = is_variable && !is_callable && self.rules.call_operator.is_empty();
-        Pick::of_value(if is_namesake { Value::PRIMITIVE.into() } else { callee })
+        let callee = if is_namesake { Value::PRIMITIVE.into() } else { callee };
+        Pick { is_misfit: is_namesake, ..Pick::of_value(callee) }
     }
 
     fn picked(&mut self, call: &Call<'a>, best: &[Candidate]) -> Pick<'a> {
@@ -234,75 +276,5 @@ impl<'a> Evaluator<'a> {
         let callee =
             Meaning { value: self.union(&functions), decl: best.first().map(|it| it.decl) };
         Pick { functions: self.store(&functions), ..Pick::of_value(callee) }
-    }
-
-    /// A call's arguments in the order of a function's inputs, and for each the position of its
-    /// input.
-    fn in_order(&self, pick: Pick, call: ExprRef, function: DeclRef) -> (Vec<ExprRef>, Vec<usize>) {
-        let arguments = Arguments::of(self.project.facts(call.file), call.expr).unwrap_or_default();
-        let arguments = arguments.after(pick.receiver);
-        let mut parameters = self.project.facts(function.file).formals(function.decl);
-        parameters.retain(|it| it.takes != Takes::Receiver);
-        let places = arguments.place(&parameters, true).unwrap_or_default();
-        let mut ordered = vec![call.at(ExprId::UNKNOWN); parameters.len()];
-        for (&place, &value) in places.iter().zip(&arguments.values).rev() {
-            ordered[place] = call.at(value);
-        }
-        (ordered, places)
-    }
-
-    pub(super) fn picked_result(&mut self, call: ExprRef) -> Value<'a> {
-        let pick = self.pick(call);
-        let first = self.item(pick.functions, 0);
-        match (pick.callee.value, first) {
-            (Value::Type(class, given), Value::Function(constructor, bound))
-                if given.is_empty() =>
-            {
-                let generics = self.generics(class);
-                let open = Value::Instance(class, self.store(&generics));
-                let (arguments, _) = self.in_order(pick, call, constructor);
-                self.instantiate(open, constructor, bound, &arguments, None)
-            }
-            (Value::Type(class, given), _) => Value::Instance(class, given),
-            (_, Value::Function(..)) => self.agreed(pick, |this, function, bound| {
-                let (arguments, _) = this.in_order(pick, call, function);
-                this.result(function, bound, &arguments)
-            }),
-            (made, _) if matches!(self.project.expr(call), Expr::New(..)) => made,
-            (callee, _) => self.call(callee, &self.project.arguments(call).collect::<Vec<_>>()),
-        }
-    }
-
-    /// The type that a call wants for one of its arguments.
-    pub(super) fn wanted_by(
-        &mut self,
-        pick: Pick<'a>,
-        call: ExprRef,
-        position: usize,
-    ) -> Value<'a> {
-        self.agreed(pick, |this, function, bound| {
-            let (arguments, places) = this.in_order(pick, call, function);
-            match places.get(position + usize::from(pick.receiver.is_some())) {
-                Some(&place) => this.wanted(Value::Function(function, bound), &arguments, place),
-                None => Value::Unknown,
-            }
-        })
-    }
-
-    /// What holds whichever of the functions is meant.
-    fn agreed(
-        &mut self,
-        pick: Pick<'a>,
-        mut of: impl FnMut(&mut Self, DeclRef, Values) -> Value<'a>,
-    ) -> Value<'a> {
-        let all = self.map(pick.functions, |this, function| match function {
-            Value::Function(function, bound) => of(this, function, bound),
-            _ => Value::Unknown,
-        });
-        let Some((&first, others)) = all.split_first() else { return Value::Unknown };
-        let is_alike = |&other: &Value<'a>| {
-            first.is_known() == other.is_known() && self.may_match(first, other)
-        };
-        if others.iter().all(is_alike) { first } else { Value::Unknown }
     }
 }

@@ -45,6 +45,8 @@ pub struct Rules {
     pub maps_yield_keys: bool,
     /// Methods of containers whose callback does not get an item first.
     pub unfed_callbacks: &'static [&'static str],
+    /// Those whose callback gets two items.
+    pub comparing_callbacks: &'static [&'static str],
     /// Library functions whose result may be of any type of the repository.
     pub opaque_results: &'static [&'static str],
     /// Whether library types use a name so much that it alone is no reason for a guess.
@@ -82,6 +84,7 @@ impl Rules {
         iteration: &[],
         maps_yield_keys: false,
         unfed_callbacks: &[],
+        comparing_callbacks: &[],
         opaque_results: &[],
         is_common_method: |_| false,
         string_conversions: &[],

@@ -93,8 +93,9 @@ impl<'a> Evaluator<'a> {
     ) -> Option<Meaning<'a>> {
         match seen {
             Value::Namespace(path) => self.in_namespace(path, name, space, user),
-            Value::External { package, .. } => {
-                let is_known = self.family.catalogue.knows(package, name);
+            Value::External { package, name: owner, .. } => {
+                let is_known = self.family.catalogue.knows(package, name)
+                    || (self.rules.library_function)(owner, name).is_some();
                 is_known.then(|| self.external(seen, name, space).into())
             }
             // Most names are no member of any type, which spares a walk through its ancestors.

@@ -3,6 +3,7 @@
 
 use almanac_format::graph::SymbolKind;
 
+use super::binder::Arguments;
 use super::fit::Fit;
 use super::names::prefer;
 use super::policy::Policy;
@@ -133,9 +134,11 @@ impl<'a> Evaluator<'a> {
         let declared = self.project.decl(function);
         let inputs = self.project.list(function.file, declared.inputs);
         let is_variadic = declared.flags.has(Flags::VARIADIC);
+        let written = Arguments::starting_with(arguments.iter().map(|it| it.expr).collect());
+        let parameters = self.project.facts(function.file).formals(function.decl);
         if !self.rules.has(Policy::ExactSignatures)
-            && inputs.len() < arguments.len()
             && !is_variadic
+            && written.place(&parameters, true).is_none()
         {
             return Fit::No;
         }

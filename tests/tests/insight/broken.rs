@@ -494,3 +494,92 @@ fn a_call_on_what_a_broken_one_gives_is_left_too() {
     let broken = ["group.go::Group.Below renamed routes.go:3 routes.go:4"];
     check(fixture, &[("group.go", "Below", "Under", &broken)]);
 }
+
+#[test]
+fn java() {
+    let fixture = "
+        --- shop/Till.java
+        package shop;
+        public class Till extends Base {
+            int total;
+            public int total() { return total; }
+            public void ring(int sum) {}
+            public void ring(String item) {}
+            @Override public String toString() { return null; }
+            public void shut() {}
+            void close() { shut(); }
+        }
+        --- shop/Base.java
+        package shop;
+        public class Base { public void ring(Base other) {} public void shut() {} }
+        --- tax/Levy.java
+        package tax;
+        public class Levy { public static int due(int sum) { return sum; } }
+        --- app/App.java
+        package app;
+        import shop.Till;
+        import tax.Levy;
+        class App {
+            void run(Till till) {
+                till.ring(Levy.due(1));
+                till.ring(\"tea\");
+                till.ring(new Till());
+                till.total(); till.toString(); till.shut();
+            }
+        }
+        ";
+    let till = "shop/Till.java";
+    let levy = "tax/Levy.java";
+    check(
+        fixture,
+        &[
+            (levy, "due", "owed", &["tax/Levy.java::Levy.due renamed app/App.java:6"]),
+            (
+                levy,
+                "int sum)",
+                "int sum, int rate)",
+                &["tax/Levy.java::Levy.due signature app/App.java:6"],
+            ),
+            (levy, "int sum)", "long sum)", &[]),
+            (
+                levy,
+                "class Levy",
+                "class Duty",
+                &["tax/Levy.java::Levy renamed app/App.java:3 app/App.java:6"],
+            ),
+            (
+                till,
+                "String item",
+                "char item",
+                &["shop/Till.java::Till.ring signature app/App.java:7"],
+            ),
+            (till, "String item", "Object item", &[]),
+            (
+                till,
+                "public void ring(int sum) {}",
+                "",
+                &["shop/Till.java::Till.ring#int removed app/App.java:6"],
+            ),
+            (
+                till,
+                "public int total() { return total; }",
+                "",
+                &["shop/Till.java::Till.total removed app/App.java:9"],
+            ),
+            (
+                till,
+                "int total;",
+                "int total; Till(int start) {}",
+                &["shop/Till.java::Till signature app/App.java:8"],
+            ),
+            (till, "@Override public String toString() { return null; }", "", &[]),
+            (till, "public void shut() {}", "", &[]),
+            (
+                "app/App.java",
+                "import tax.Levy;",
+                "",
+                &["app/App.java::Levy removed app/App.java:6"],
+            ),
+        ],
+    );
+}

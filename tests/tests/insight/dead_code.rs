@@ -332,3 +332,27 @@ fn what_an_application_reaches_without_a_name_is_not_nominated() {
     assert_eq!(column(findings, "id"), ["main.ts::forsaken", "package.json::leftover"]);
     assert_eq!(findings[0]["confidence"], 0.7);
 }
+
+#[test]
+fn java() {
+    let fixture = "
+        --- Shop.java
+        import org.springframework.stereotype.Service;
+        import org.springframework.scheduling.annotation.Scheduled;
+        @Service
+        class Shop {
+            private Shop() {}
+            private void unused() {}
+            private void passed() {}
+            private Object readResolve() { return null; }
+            @Scheduled private void nightly() { run(this::passed); }
+            int getWeight() { return 1; }
+            private native void flush();
+        }
+        --- Start.java
+        class Start { public static void main(String[] words) {} }
+        ";
+    check(fixture, &["Shop.unused"], &["Shop.getWeight", "Shop.flush"]);
+    let dead = Repo::indexed(fixture).json(&["dead-code", "--min-confidence", "0"]);
+    assert_eq!(dead["findings"].as_array().unwrap().len(), 3, "{dead:#}");
+}

@@ -137,3 +137,37 @@ fn go_gets_the_tags_that_a_test_file_needs() {
     let quick = "go test -tags integration '-run=^TestFee$' ./fee";
     check(fixture, "fee/fee.go", [quick, "go test -tags integration ./fee"]);
 }
+
+#[test]
+fn maven_and_gradle_run_classes_of_a_module() {
+    let with = |builds: &str| {
+        format!(
+            "{builds}--- fee/src/main/java/shop/Fee.java\npackage shop;\n\
+             class Fee {{\n  static int of() {{ return 41; }}\n}}\n\
+             --- fee/src/test/java/shop/AnyFee.java\npackage shop;\n\
+             abstract class AnyFee {{\n  @Test void adds() {{ Fee.of(); }}\n  @Test void other() {{}}\n}}\n\
+             --- fee/src/test/java/shop/Cases.java\npackage shop;\nclass Cases extends AnyFee {{}}\n"
+        )
+    };
+    let maven =
+        "mvn test -pl fee -am '-DfailIfNoTests=false' '-Dsurefire.failIfNoSpecifiedTests=false'";
+    for (builds, quick, whole) in [
+        (
+            "--- fee/pom.xml\n<project/>\n--- fee/mvnw\nx\n",
+            "(cd fee && ./mvnw test '-Dtest=shop.Cases#adds')",
+            "(cd fee && ./mvnw test '-Dtest=shop.Cases')",
+        ),
+        (
+            "--- pom.xml\n<project><module>fee</module></project>\n--- fee/pom.xml\n<project/>\n",
+            &format!("{maven} '-Dtest=shop.Cases#adds'"),
+            &format!("{maven} '-Dtest=shop.Cases'"),
+        ),
+        (
+            "--- gradlew\nx\n--- settings.gradle\ninclude 'fee'\n",
+            "./gradlew :fee:test --tests shop.Cases.adds",
+            "./gradlew :fee:test --tests shop.Cases",
+        ),
+    ] {
+        check(&with(builds), "fee/src/main/java/shop/Fee.java", [quick, whole]);
+    }
+}

@@ -14,6 +14,7 @@ const TEST_FOLDERS: &[&str] = &[
     "test",
     "test-utils",
     "test_utils",
+    "testfixtures",
     "testhelpers",
     "tests",
     "testutil",
@@ -32,6 +33,7 @@ const EXAMPLE_FOLDERS: &[&str] = &[
     "demos",
     "example",
     "examples",
+    "jmh",
     "samples",
 ];
 const DOC_FOLDERS: &[&str] = &["doc", "docs", "docs_src", "documentation", "man"];
@@ -117,7 +119,10 @@ pub(crate) fn judge(path: &str, language: Language, text: &str) -> Role {
             Language::Python | Language::Go | Language::JavaScript | Language::Rust
         );
     // Before the letter case is lost, since `Latest.java` is no test.
-    let is_test_class = is_named_freely && path.split('/').any(names_a_test_class_or_project);
+    // A build's main sources are its product's, as a statistical `TTest.java` is.
+    let outside_main = path.split_once("src/main/").map_or(path, |(module, _)| module);
+    let is_test_class =
+        is_named_freely && outside_main.split('/').any(names_a_test_class_or_project);
     let path = path.to_ascii_lowercase();
     let name = file_name(&path);
     let folders = without_package(folder_of(&path), language, text);
@@ -268,6 +273,7 @@ mod tests {
             ("modules/setup.py", "import os", Role::Implementation),
             ("src/com/example/App.java", "package com.example;", Role::Implementation),
             ("src/main/java/org/acme/samples/Vet.java", "", Role::Implementation),
+            ("src/main/java/org/acme/TTest.java", "", Role::Implementation),
             ("samples/src/main/java/org/acme/Vet.java", "", Role::Example),
             ("app/src/integrationTest/java/org/acme/Steps.java", "", Role::Test),
             ("bin/deploy", "#!/bin/sh", Role::Implementation),

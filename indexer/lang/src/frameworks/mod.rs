@@ -12,6 +12,7 @@ mod fastapi;
 mod flask;
 mod gin;
 mod hono;
+mod jakarta;
 mod javascript_clients;
 mod nest;
 mod net_http;
@@ -24,6 +25,7 @@ mod react;
 mod rest_framework;
 mod rxjs;
 mod sites;
+mod spring;
 mod sqlalchemy;
 mod sveltekit;
 mod vue;
@@ -50,6 +52,7 @@ pub const PYTHON: &[&Framework] = &[
     &sqlalchemy::SQLALCHEMY,
 ];
 pub const GO: &[&Framework] = &[&chi::CHI, &gin::GIN, &net_http::NET_HTTP];
+pub const JAVA: &[&Framework] = &[&jakarta::JAKARTA, &jakarta::JAX_RS, &spring::SPRING];
 pub const JAVASCRIPT: &[&Framework] = &[
     &angular::ANGULAR,
     &express::EXPRESS,
@@ -72,7 +75,7 @@ pub const JAVASCRIPT: &[&Framework] = &[
 pub const RUST: &[&Framework] = &[&actix::ACTIX, &axum::AXUM];
 
 fn all() -> impl Iterator<Item = &'static Framework> {
-    [PYTHON, GO, JAVASCRIPT, RUST].into_iter().flatten().copied()
+    [PYTHON, GO, JAVA, JAVASCRIPT, RUST].into_iter().flatten().copied()
 }
 
 /// Whether some framework reads a named argument or an option of this name.
@@ -116,8 +119,8 @@ mod tests {
     }
 
     suites!(
-        actix angular axum celery chi django django_models express fastapi flask gin hono
+        actix angular axum celery chi django django_models express fastapi flask gin hono jakarta
         javascript_clients nest net_http next ninja pinia pytest python_clients react rest_framework
-        rxjs sites sqlalchemy sveltekit vue zustand
+        rxjs sites spring sqlalchemy sveltekit vue zustand
     );
 }

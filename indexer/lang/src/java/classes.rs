@@ -144,6 +144,9 @@ impl Lower<'_> {
             }
         }
         self.implied_members(class, &components);
+        if class.node.exists() && class.declares("main", 1) {
+            self.out.reached_by("has a main method");
+        }
         if self.has_lombok {
             self.lombok(class, if components.is_empty() { &fields } else { &components });
         }

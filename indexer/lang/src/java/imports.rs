@@ -58,7 +58,8 @@ impl Lower<'_> {
                 source = named;
             }
         }
-        self.out.import_site(false, Usage::Eager, node.line(), &written, source);
+        // An import loads nothing, so a circle of them does no harm.
+        self.out.import_site(false, Usage::Deferred, node.line(), &written, source);
         if !is_wildcard {
             self.out.declare(DeclKind::Link, Some(self.scope), parts.last()?.text(), named);
         }

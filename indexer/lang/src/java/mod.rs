@@ -1,6 +1,7 @@
 //! Java.
 
 mod annotations;
+mod builds;
 mod calls;
 mod classes;
 mod conversions;
@@ -18,6 +19,7 @@ mod types;
 use std::sync::LazyLock;
 
 use almanac_resolve::facts::{Builder, DeclId, ExprId, Name};
+pub(crate) use builds::read as read_build;
 pub use rules::RULES;
 use rustc_hash::FxHashSet;
 

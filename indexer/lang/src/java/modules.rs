@@ -1,15 +1,67 @@
-//! Which of the types with one full name a file means, where several modules have one.
+//! Which of the types with one full name a file means, where several modules of a build have one.
+
+use std::cmp::Reverse;
 
 use almanac_format::graph::{FileId, Role};
-use almanac_resolve::facts::DeclKind;
+use almanac_format::paths::{ancestors, file_name};
+use almanac_resolve::facts::{DeclKind, Key};
 use almanac_resolve::{DeclRef, Located, Modules, Project, prefer};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+const BUILD_FILES: [&str; 3] = ["pom.xml", "build.gradle", "build.gradle.kts"];
 
 struct Build<'a> {
     project: &'a Project<'a>,
+    /// By folder: the folders of the modules that it depends on directly.
+    needs: FxHashMap<&'a str, Vec<&'a str>>,
+}
+
+/// Gradle's accessors spell `shop-core` as `shopCore`.
+fn normalised(name: &str) -> String {
+    name.replace(['-', '_'], "").to_ascii_lowercase()
 }
 
 pub fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
-    Box::new(Build { project })
+    let is_build = |&(file, _): &(FileId, _)| BUILD_FILES.contains(&file_name(project.path(file)));
+    let builds: Vec<_> = project.indexed().filter(is_build).collect();
+    let mut named: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for &(file, facts) in &builds {
+        let folder = project.folder(file);
+        let name = facts.package().filter(|name| !name.is_empty()).unwrap_or(file_name(folder));
+        named.entry(normalised(name)).or_default().push(folder);
+    }
+    let mut needs: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for (file, facts) in builds {
+        let folder = project.folder(file);
+        let needed = facts.settings(Key::Dependency).filter_map(|(name, _)| {
+            let namesakes = named.get(&normalised(name))?.iter().copied();
+            namesakes.min_by_key(|other| Reverse(shared_folders(folder, other)))
+        });
+        needs.entry(folder).or_default().extend(needed);
+    }
+    Box::new(Build { project, needs })
+}
+
+fn shared_folders(one: &str, other: &str) -> usize {
+    one.split('/').zip(other.split('/')).take_while(|(one, other)| one == other).count()
+}
+
+impl<'a> Build<'a> {
+    fn module_of(&self, file: FileId) -> Option<&'a str> {
+        ancestors(self.project.folder(file)).find(|folder| self.needs.contains_key(folder))
+    }
+
+    /// A module, and all that it depends on.
+    fn seen_from(&self, module: &'a str) -> FxHashSet<&'a str> {
+        let mut seen = FxHashSet::default();
+        let mut waiting = vec![module];
+        while let Some(next) = waiting.pop() {
+            if seen.insert(next) {
+                waiting.extend(self.needs.get(next).into_iter().flatten());
+            }
+        }
+        seen
+    }
 }
 
 impl Modules for Build<'_> {
@@ -21,6 +73,7 @@ impl Modules for Build<'_> {
         Some(0)
     }
 
+    /// A build can make a module visible in more ways than are read, so a lone one always is.
     fn keep_visible(&self, user: FileId, decls: &mut Vec<DeclRef>) {
         let project = self.project;
         if decls.iter().all(|decl| decl.file == decls[0].file) {
@@ -28,13 +81,14 @@ impl Modules for Build<'_> {
         }
         let is_test = |file| project.role(file) == Role::Test;
         prefer(decls, |decl| is_test(user) || !is_test(decl.file));
+        if let Some(own) = self.module_of(user) {
+            let seen = self.seen_from(own);
+            prefer(decls, |decl| self.module_of(decl.file).is_some_and(|it| seen.contains(it)));
+        }
         // Functions of one name in several files are overloads.
         let is_type =
             |it: &DeclRef| project.facts(it.file).decl(it.decl).kind != DeclKind::Function;
-        let nearness = |decl: &DeclRef| {
-            let folders = project.path(decl.file).split('/').zip(project.path(user).split('/'));
-            folders.take_while(|(theirs, ours)| theirs == ours).count()
-        };
+        let nearness = |decl: &DeclRef| shared_folders(project.path(decl.file), project.path(user));
         let nearest = decls.iter().filter(|it| is_type(it)).map(nearness).max();
         decls.retain(|decl| !is_type(decl) || Some(nearness(decl)) == nearest);
     }

@@ -11,6 +11,7 @@ pub static RULES: Rules = Rules {
     languages: &[Language::Java],
     modules: modules::index,
     library_type: library::kind_of,
+    is_built_in: |name| crate::built_ins::JAVA.contains(name),
     library_function: library::function,
     library_method: library::method,
     converts: conversions::converts,
@@ -32,6 +33,8 @@ pub static RULES: Rules = Rules {
     constructor: Decl::CONSTRUCTOR,
     iteration: &["iterator"],
     unfed_callbacks: &["computeIfAbsent", "compute", "computeIfPresent", "merge", "toArray"],
+    comparing_callbacks: &["sort", "sorted", "min", "max", "reduce"],
+    frameworks: crate::frameworks::JAVA,
     is_common_method: |name| COMMON_METHODS.contains(name),
     ..Rules::NONE
 };

@@ -3,8 +3,9 @@
 use almanac_format::graph::{Language, SymbolKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::spelling::input_types;
 use super::{Casualty, Fate};
-use crate::facts::{DeclId, DeclKind, FileFacts, Symbol};
+use crate::facts::{Decl, DeclId, DeclKind, FileFacts, Symbol};
 
 /// One changed file. It has no facts on a side on which it does not exist.
 pub struct Edit<'a> {
@@ -29,6 +30,7 @@ pub(super) struct Compared<'a> {
     pub edit: Edit<'a>,
     pub before: Declarations<'a>,
     pub after: Declarations<'a>,
+    has_namespace: bool,
 }
 
 pub struct Edits<'a> {
@@ -45,7 +47,8 @@ impl<'a> Edits<'a> {
         for edit in edits {
             let before = edit.before.map(declarations).unwrap_or_default();
             let after = edit.after.map(declarations).unwrap_or_default();
-            let file = Compared { edit, before, after };
+            let has_namespace = edit.before.is_some_and(has_namespace);
+            let file = Compared { edit, before, after, has_namespace };
             names.extend(file.names());
             cuts_imports |= file.cuts_imports();
             files.insert(file.edit.path, file);
@@ -131,6 +134,13 @@ impl<'a> Compared<'a> {
                 names.extend(owner.and_then(|(owner, _)| Some(self.before.get(owner)?.name)));
             }
         }
+        // A class's first constructor takes the place of the one that it had without saying so.
+        for (qualified, new) in self.after.iter().filter(|(key, _)| self.has_gained(key)) {
+            let owner = qualified.rsplit_once('.').and_then(|(owner, _)| self.before.get(owner));
+            if owner.is_some_and(|owner| owner.name == new.name) {
+                names.extend([new.name, Decl::CONSTRUCTOR]);
+            }
+        }
         names
     }
 
@@ -143,7 +153,15 @@ impl<'a> Compared<'a> {
                 _ => None,
             }))
         };
+        // Types count where they pick among overloads, as in the languages that have namespaces.
+        let types = |facts: Option<&'a FileFacts>, declared: &Declared| {
+            let facts = facts.filter(|_| self.has_namespace)?;
+            let functions =
+                declared.decls.iter().filter(|&&it| facts.decl(it).kind == DeclKind::Function);
+            Some(Vec::from_iter(functions.map(|&decl| input_types(facts, decl))))
+        };
         forms(self.edit.before, old) == forms(self.edit.after, new)
+            && types(self.edit.before, old) == types(self.edit.after, new)
     }
 
     fn cuts_imports(&self) -> bool {
@@ -177,6 +195,10 @@ impl<'a> Compared<'a> {
     }
 }
 
+fn has_namespace(facts: &FileFacts) -> bool {
+    facts.decls.iter().any(|decl| decl.kind == DeclKind::Namespace)
+}
+
 fn declarations(facts: &FileFacts) -> Declarations<'_> {
     let mut all = Declarations::default();
     let symbols = facts.symbols.iter().chain(&facts.parts);
@@ -185,9 +207,14 @@ fn declarations(facts: &FileFacts) -> Declarations<'_> {
         declared.name = facts.text(symbol.name);
         declared.symbol = declared.symbol.filter(|it| it.kind.is_callable()).or(Some(symbol));
     }
+    let has_namespace = has_namespace(facts);
     for id in (1..facts.decls.len() as u32).map(DeclId) {
         let decl = facts.decl(id);
-        if let Some(qualified) = qualified(facts, id).filter(|_| decl.kind != DeclKind::Glob) {
+        // Where there are namespaces, a scope without a symbol owns a file's imports.
+        let is_import = decl.kind == DeclKind::Link && has_namespace;
+        let key =
+            qualified(facts, id).or_else(|| is_import.then(|| facts.text(decl.name).to_owned()));
+        if let Some(qualified) = key.filter(|_| decl.kind != DeclKind::Glob) {
             let declared = all.entry(qualified).or_default();
             if declared.symbol.is_none() {
                 declared.name = facts.text(decl.name);

@@ -28,6 +28,8 @@ pub(super) enum Start<'a> {
     Scope(DeclRef),
     Module(DeclRef),
     Folder(&'a str),
+    /// As the file sees it.
+    Namespace(FileId, &'a str),
     Type(DeclRef),
     /// An import that leads to no file of the repository.
     Import(FileId, &'a str),
@@ -71,6 +73,12 @@ impl<'a> Evaluator<'a> {
         let is_type = matches!(site.usage, Usage::Type | Usage::Inheritance | Usage::Receiver);
         let spaces =
             if is_type { [Space::Type, Space::Value] } else { [Space::Value, Space::Type] };
+        // A call may find an extension or an overload where a lone name finds nothing.
+        if self.rules.has(Policy::Overloading)
+            && !self.pick(ExprRef { file, expr: site.expr }).functions.is_empty()
+        {
+            return None;
+        }
         // Setting a member makes it, unless types are closed.
         if site.usage == Usage::Write && !self.rules.has(Policy::ClosedTypes) {
             return None;
@@ -104,14 +112,14 @@ impl<'a> Evaluator<'a> {
         match facts.expr(at.expr) {
             Expr::Import(specifier) => {
                 let specifier = facts.text(specifier);
+                let is_found = match self.value(at) {
+                    Value::Namespace(_) | Value::Type(..) => self.rules.has(Policy::Namespaces),
+                    _ => false,
+                };
                 let located = self.family.modules.locate(at.file, specifier);
                 let start = Start::Import(at.file, specifier);
-                matches!(located, Located::Missing | Located::External).then(|| Gap {
-                    start,
-                    trail: Vec::new(),
-                    space,
-                    is_open: false,
-                    is_faint: false,
+                (!is_found && matches!(located, Located::Missing | Located::External)).then(|| {
+                    Gap { start, trail: Vec::new(), space, is_open: false, is_faint: false }
                 })
             }
             Expr::Decl(decl) => self.behind(at.decl(decl), space, depth),
@@ -153,7 +161,16 @@ impl<'a> Evaluator<'a> {
                         Some(Gap { is_faint, ..from(Start::Type(holder), name, is_open) })
                     }
                     (_, Some(decl)) => self.behind(decl, space, depth),
-                    _ if matches!(meaning.value, Value::Module(_) | Value::Folder(_)) => None,
+                    _ if matches!(
+                        meaning.value,
+                        Value::Module(_) | Value::Folder(_) | Value::Namespace(_)
+                    ) =>
+                    {
+                        None
+                    }
+                    (Value::Namespace(path), _) => {
+                        Some(from(Start::Namespace(at.file, path), name, false))
+                    }
                     (Value::Module(module), _) => {
                         let own = from(Start::Module(module), name, is_open);
                         self.through_links(module, name, space, depth, own)

@@ -1,12 +1,14 @@
 //! Asks the files before a change what filled a gap.
 
+use almanac_format::graph::FileId;
+
 use super::edits::{Edits, joined, plain, qualified};
 use super::gaps::{Gap, Start};
 use super::{Casualty, Fate, Use};
 use crate::facts::{DeclId, DeclKind, Expr, SymbolIndex};
 use crate::value::{Meaning, Space, Value, Values};
 use crate::world::World;
-use crate::{DeclRef, Evaluator};
+use crate::{DeclRef, Evaluator, Located, Policy};
 
 /// Both sides of the change, for one family of languages.
 pub(super) struct Sides<'a, 'e> {
@@ -62,6 +64,9 @@ impl<'a> Sides<'a, '_> {
         let path = project.path(decl.file);
         let file = self.old.project.file(path)?;
         let Some(edited) = self.edits.of(path) else { return Some(DeclRef { file, ..decl }) };
+        if project.decl(decl).kind == DeclKind::Block && self.new.rules.has(Policy::Namespaces) {
+            return self.former_scope(decl, file);
+        }
         while project.decl(decl).kind == DeclKind::Block {
             match project.expr(decl.at(project.decl(decl).value)) {
                 Expr::Decl(outer) if outer < decl.decl => decl.decl = outer,
@@ -81,6 +86,23 @@ impl<'a> Sides<'a, '_> {
         };
         let old = edited.before.get(&qualified)?.decls.iter().copied().find(is_alike)?;
         Some(DeclRef { file, decl: old })
+    }
+
+    /// As [`Self::formerly`], for a scope: that of the nearest class around it which the old `file`
+    /// has too, or else the last before all classes.
+    fn former_scope(&self, scope: DeclRef, file: FileId) -> Option<DeclRef> {
+        let class_of = |side: &Evaluator<'a>, scope: DeclRef| {
+            side.seen_by(scope).find_map(|seen| match side.project.expr(seen) {
+                Expr::This(class) => Some(scope.sibling(class)),
+                _ => None,
+            })
+        };
+        let scopes = || self.old.world.decls_of_kind(file, DeclKind::Block);
+        let in_class = self.new.outwards(scope).find_map(|around| {
+            let class = self.formerly(class_of(&self.new, around)?)?;
+            scopes().find(|&old| class_of(&self.old, old) == Some(class))
+        });
+        in_class.or_else(|| scopes().take_while(|&old| class_of(&self.old, old).is_none()).last())
     }
 
     /// As [`Self::formerly`], for an object without a name.
@@ -112,6 +134,12 @@ impl<'a> Sides<'a, '_> {
             Start::Folder(folder) => {
                 self.old.member(Value::Folder(folder), trail.next()?, gap.space)
             }
+            Start::Namespace(user, path) => {
+                // A file that is new sees it as any of its own files did.
+                let former = self.old.project.file(self.new.project.path(user));
+                let user = former.or(self.old.family.namespaces.files(path).first().copied())?;
+                self.old.namespace_member(path, trail.next()?, gap.space, user)
+            }
             Start::Type(holder) => {
                 let instance = Value::Instance(self.formerly(holder)?, Values::NONE);
                 self.old.member(instance, trail.next()?, gap.space)
@@ -121,14 +149,16 @@ impl<'a> Sides<'a, '_> {
             }
             Start::Import(file, specifier) => {
                 let file = self.old.project.file(self.new.project.path(file))?;
-                self.old.located(
-                    self.old.family.modules.locate(file, specifier),
-                    specifier,
-                    gap.space,
-                )
+                match self.old.family.modules.locate(file, specifier) {
+                    Located::Missing if self.old.rules.has(Policy::Namespaces) => {
+                        self.old.at_path(file, specifier, gap.space)
+                    }
+                    located => self.old.located(located, specifier, gap.space),
+                }
             }
         };
-        while let (Value::Module(_) | Value::Folder(_), Some(name)) = (meaning.value, trail.next())
+        while let (Value::Module(_) | Value::Folder(_) | Value::Namespace(_), Some(name)) =
+            (meaning.value, trail.next())
         {
             meaning = self.old.member(meaning.value, name, gap.space);
         }
@@ -153,6 +183,10 @@ impl<'a> Sides<'a, '_> {
         let (Start::Scope(scope) | Start::Module(scope)) = gap.start else { return None };
         if self.old.project.decl(lost).kind == DeclKind::Module {
             return None;
+        }
+        // What is out of sight and unharmed was inherited or imported, and only an edit here took it.
+        if self.new.rules.has(Policy::Namespaces) {
+            self.edits.of(self.new.project.path(scope.file))?;
         }
         let owner = qualified(self.new.project.facts(scope.file), scope.decl).unwrap_or_default();
         Some(removed(self.new.project.path(scope.file), joined(&owner, gap.trail.first()?)))

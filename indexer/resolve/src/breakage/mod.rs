@@ -3,7 +3,7 @@
 //! `edits` compares each changed file with its old self, which mostly ends the matter. Else the
 //! uses of the names that it finds are resolved anew. `gaps` finds those that lead nowhere, `losses`
 //! asks the files before the change where they led, and `stand_ins` whether they may be sound all
-//! the same. `misfits` finds the calls that a new signature refuses, and `outlines` does what it
+//! the same. `misfits` finds the calls that a new signature refuses, `overloads` the same where types tell, and `outlines` does what it
 //! can for languages that are not resolved. `sequels` adds the uses that a broken one hides.
 
 mod edits;
@@ -11,6 +11,7 @@ mod gaps;
 mod losses;
 mod misfits;
 mod outlines;
+mod overloads;
 mod sequels;
 mod spelling;
 mod stand_ins;
@@ -26,7 +27,7 @@ use rustc_hash::FxHashSet;
 
 use crate::facts::Site;
 use crate::world::World;
-use crate::{Evaluator, Input, Project, Rules};
+use crate::{Evaluator, Input, Policy, Project, Rules};
 
 /// A definition as it was, and what became of it.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,9 +70,14 @@ pub fn find<'a>(
         let (mut gaps, misfits): (Vec<_>, Vec<_>) = judged.unzip();
         gaps.push(gaps::unprovided(&world, &decorated));
         found.extend(misfits.into_iter().flatten());
-        if gaps.iter().any(|gaps| !gaps.is_empty()) {
+        let unsuited = suspects
+            .par_iter()
+            .flat_map_iter(|(file, sites)| overloads::unsuited(&world, *file, sites));
+        let unsuited: Vec<_> = unsuited.collect();
+        if !unsuited.is_empty() || gaps.iter().any(|gaps| !gaps.is_empty()) {
             let former = World::of(&old, languages);
-            let proven = losses::of(edits, &former, &world, gaps.into_iter().flatten());
+            let mut proven = losses::of(edits, &former, &world, gaps.into_iter().flatten());
+            proven.extend(overloads::refused(edits, &former, &new, &unsuited));
             found.extend(sequels::of(&former, &world, &suspects, &proven));
             found.extend(proven);
         }
@@ -126,8 +132,9 @@ fn judge<'a>(edits: &Edits, world: &'a World<'a>, file: FileId, sites: &[Site]) 
         match evaluator.gap_of(at) {
             Some(gap) => gaps.push((gap, at)),
             None => {
-                let casualty =
-                    evaluator.misfit(edits, at).or_else(|| evaluator.unlinked(edits, at));
+                let is_counted = !evaluator.rules.has(Policy::Overloading);
+                let refused = is_counted.then(|| evaluator.misfit(edits, at)).flatten();
+                let casualty = refused.or_else(|| evaluator.unlinked(edits, at));
                 misfits.extend(casualty.map(|casualty| (casualty, at)));
             }
         }

@@ -4,10 +4,13 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::Project;
-use crate::facts::{DeclKind, Expr, ExprId, FileFacts, Site};
+use crate::facts::{DeclId, DeclKind, Expr, ExprId, FileFacts, Site};
 
 /// How many aliases of aliases are followed.
 pub(super) const MAX_ALIASES: usize = 16;
+
+/// Ends a type that holds itself, as only forged facts have one.
+const MAX_TYPE_NAMES: usize = 1_000;
 
 /// What a site names: the callee, if it is a call.
 pub(super) fn used(facts: &FileFacts, site: &Site) -> ExprId {
@@ -21,7 +24,10 @@ pub(super) fn used(facts: &FileFacts, site: &Site) -> ExprId {
 pub(super) fn bare(facts: &FileFacts, mut expr: ExprId) -> ExprId {
     for _ in 0..MAX_ALIASES {
         expr = match facts.expr(expr) {
-            Expr::Same(inner) | Expr::Apply(inner, _) | Expr::Either(inner, _) => inner,
+            Expr::Same(inner)
+            | Expr::Apply(inner, _)
+            | Expr::Either(inner, _)
+            | Expr::Scoped(inner, _) => inner,
             Expr::Union(values) if let [only] = facts.list(values) => *only,
             _ => break,
         };
@@ -36,6 +42,24 @@ pub(super) fn last_name(facts: &FileFacts, expr: ExprId) -> Option<&str> {
         Expr::Import(_) => return Some(crate::facts::Decl::WHOLE_MODULE),
         _ => return None,
     }))
+}
+
+/// The last names of a function's types of parameters, each followed by those of its items.
+pub(super) fn input_types(facts: &FileFacts, function: DeclId) -> Vec<&str> {
+    let mut waiting = facts.list(facts.decl(function).inputs).to_vec();
+    let mut names = Vec::new();
+    while let Some(written) = waiting.pop().filter(|_| names.len() < MAX_TYPE_NAMES) {
+        names.push(match facts.expr(written) {
+            Expr::Literal(name) => facts.text(name),
+            Expr::Typed(head, _) => last_name(facts, head).unwrap_or_default(),
+            Expr::Container(_, items) => {
+                waiting.extend(facts.list(items));
+                crate::ARRAY
+            }
+            _ => last_name(facts, written).unwrap_or_default(),
+        });
+    }
+    names
 }
 
 /// With the names under which they are imported, exported or kept, and those of their heirs.

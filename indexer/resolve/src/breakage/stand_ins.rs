@@ -1,6 +1,6 @@
 //! Whether something that the repository's facts do not show may fill a gap.
 
-use super::edits::symbol_of;
+use super::edits::{qualified, symbol_of};
 use super::gaps::{Gap, Start};
 use super::losses::Sides;
 use super::spelling::{last_name, used};
@@ -27,6 +27,7 @@ impl<'a> Sides<'a, '_> {
             return true;
         }
         match gap.start {
+            Start::Scope(scope) if self.may_be_seen(scope, lost) => true,
             Start::Scope(scope) => (self.new.rules.is_built_in)(name) || self.has_new_glob(scope),
             Start::Module(module) => gap.is_open && self.has_new_glob(module),
             Start::Type(holder) => {
@@ -34,7 +35,9 @@ impl<'a> Sides<'a, '_> {
                     || gap.is_open && (self.new.rules.is_common(name) || self.has_new_base(holder))
                     || self.has_heir_with(holder, name)
             }
-            Start::Folder(_) | Start::Import(..) | Start::Injection(_) => false,
+            Start::Folder(_) | Start::Namespace(..) | Start::Import(..) | Start::Injection(_) => {
+                false
+            }
         }
     }
 
@@ -43,6 +46,26 @@ impl<'a> Sides<'a, '_> {
         edited.and_then(|it| it.edit.after).is_some_and(|facts| {
             facts.sites.iter().any(|it| it.expr == ExprId::UNKNOWN && facts.text(it.name) == name)
         })
+    }
+
+    /// Whether an edit has left a name to a library of which a scope sees all. It takes the place
+    /// of a definition only if it is new there.
+    fn may_be_seen(&mut self, scope: DeclRef, lost: Option<DeclRef>) -> bool {
+        let libraries = |side: &mut Evaluator<'a>, scope| {
+            let seen: Vec<_> = side.outwards(scope).flat_map(|it| side.seen_by(it)).collect();
+            let is_open = |&seen: &_| match side.value(seen) {
+                Value::This(class) => side.has_library_base(class),
+                other => other.is_external(),
+            };
+            seen.into_iter().filter(is_open).count()
+        };
+        let is_gone = |lost: &DeclRef| {
+            let name = qualified(self.old.project.facts(lost.file), lost.decl).unwrap_or_default();
+            self.edits.casualty(self.old.project.path(lost.file), &name).is_some()
+        };
+        let former = lost.filter(is_gone).and(self.formerly(scope));
+        self.new.rules.has(Policy::Namespaces)
+            && libraries(&mut self.new, scope) > former.map_or(0, |it| libraries(&mut self.old, it))
     }
 
     fn has_new_glob(&mut self, scope: DeclRef) -> bool {

@@ -19,11 +19,9 @@ tags! {
 }
 
 record! {
-    /// A parameter.
+    /// How a parameter is passed. Its name is among its function's `parameters`.
     pub struct Formal {
         function: DeclId,
-        /// Empty unless an argument can have it.
-        name: Name,
         takes: Takes,
         is_optional: bool,
     }
@@ -64,6 +62,7 @@ pub(super) struct Passing {
 /// A [`Formal`] that can be compared with one of another file.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Parameter<'a> {
+    /// Empty unless an argument can have it.
     pub name: &'a str,
     pub takes: Takes,
     pub is_optional: bool,
@@ -79,8 +78,11 @@ impl FileFacts {
         let all = &self.passing.formals;
         let rest = all[all.partition_point(|it| it.function < function)..].iter();
         let own = rest.take_while(|it| it.function == function);
-        let stated = Vec::from_iter(own.map(|&Formal { name, takes, is_optional, .. }| {
-            Parameter { name: self.text(name), takes, is_optional }
+        let mut names = self.parameters(function);
+        let stated = Vec::from_iter(own.map(|&Formal { takes, is_optional, .. }| {
+            let name = if takes == Takes::Receiver { None } else { names.next() };
+            let name = name.filter(|_| matches!(takes, Takes::PositionOrName | Takes::Name));
+            Parameter { name: name.unwrap_or_default(), takes, is_optional }
         }));
         if stated.iter().any(|it| it.takes != Takes::Receiver) {
             return stated;

@@ -61,8 +61,16 @@ pub enum Act {
     Uses(Arg),
     /// It calls or reads these members of the class.
     Hooks(&'static str),
-    /// It finds the class by itself.
+    /// It finds the class or the function by itself.
     Loads,
+    /// It hands an instance of the decorated class, or the result of the decorated function, to
+    /// whatever asks for its type. The parameters of that function, or of the class's constructors,
+    /// ask in turn.
+    Supplies,
+    /// The decorated field, or each parameter of the decorated function, asks for its type.
+    Receives,
+    /// The routes that the decorated type declares are another service's, which it requests.
+    Client,
 }
 
 /// A method of a class, and the request that it answers.
@@ -96,6 +104,8 @@ pub enum Arg {
     /// The first parameter of the function that is the last argument.
     Callback,
     Decorated,
+    /// The types of the decorated function's parameters.
+    Inputs,
     /// The decorators below this one.
     Wrappers,
     /// The class of the decorated method.
@@ -114,6 +124,8 @@ pub enum Method {
     Fixed(&'static str),
     /// One or several; `GET` if none is given.
     Given(Arg),
+    /// The names of some constants; any method if none is given.
+    Listed(Arg),
     /// A word before the path, or else any method.
     InPath,
 }
@@ -148,6 +160,8 @@ pub enum Needs {
     Chain,
     /// The target is plainly a router, and so no handler.
     Router,
+    /// What is decorated is a type.
+    Type,
 }
 
 /// A change to an HTTP router.
@@ -222,7 +236,10 @@ impl Routing {
 impl Act {
     /// The names of the arguments and keys that it reads.
     pub(super) fn options(&self) -> Vec<&'static str> {
-        let given = |method: Method| if let Method::Given(arg) = method { arg } else { Arg::None };
+        let given = |method| match method {
+            Method::Given(arg) | Method::Listed(arg) => arg,
+            _ => Arg::None,
+        };
         let arguments = match *self {
             Self::Routes(all) => all
                 .iter()
@@ -237,6 +254,7 @@ impl Act {
             Self::Requests { method, url } => vec![given(method), url],
             Self::Listens { channel, handler } => vec![channel, handler],
             Self::Provides(injection) => vec![injection.name, injection.automatic],
+            Self::Supplies | Self::Receives | Self::Client => Vec::new(),
             Self::Chains | Self::Serves(_) | Self::Queues(_) | Self::Hooks(_) | Self::Loads => {
                 Vec::new()
             }

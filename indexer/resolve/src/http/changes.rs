@@ -3,7 +3,7 @@
 use super::paths::{ANY, from_regex, starts_as_path, verb};
 use crate::Evaluator;
 use crate::edges::FileResolver;
-use crate::facts::Expr;
+use crate::facts::{DeclKind, Expr};
 use crate::framework::{Act, Arg, Framework, Method, Needs, Routing, RoutingKind};
 use crate::pending::{Change, Request, Verb};
 use crate::project::{ExprRef, Invocation};
@@ -34,6 +34,11 @@ impl<'a> FileResolver<'a> {
         let evaluator = &mut self.evaluator;
         let pending = &mut self.out.pending;
         let framework = found.entry.framework;
+        if let Act::Routes(choices) = *found.entry.rule
+            && evaluator.is_in_client(at)
+        {
+            return pending.requests.extend(evaluator.declared_request(at, found, choices));
+        }
         // A decorator is part of its definition, but registers it from outside.
         if at.subject.is_some() {
             at.from =
@@ -77,6 +82,7 @@ impl<'a> FileResolver<'a> {
                         evaluator.given(at, arg).pop().map_or(Verb::Fixed("GET"), Verb::Given)
                     }
                     Method::Fixed(method) => Verb::Fixed(method),
+                    Method::Owner => Verb::Fixed(verb(&evaluator.methods(at, "", method).concat())),
                     _ => Verb::Fixed(verb(found.entry.name)),
                 };
                 let callee =
@@ -91,6 +97,29 @@ impl<'a> FileResolver<'a> {
 }
 
 impl<'a> Evaluator<'a> {
+    fn is_in_client(&mut self, at: Invocation) -> bool {
+        let project = self.project;
+        let owner = at.subject.and_then(|subject| project.owner(subject));
+        owner.into_iter().flat_map(|owner| project.decorations(owner)).any(|decoration| {
+            let acts = self.acts(&self.family.catalogue.decorators, decoration.call);
+            acts.iter().any(|it| matches!(it.entry.rule, Act::Client))
+        })
+    }
+
+    /// The request that a client's method makes, which is declared as a route would be.
+    fn declared_request(
+        &mut self,
+        at: Invocation,
+        found: Match,
+        choices: &[Routing],
+    ) -> Option<Request> {
+        let routing =
+            self.fitting(at, found, choices).filter(|it| it.kind == RoutingKind::Route)?;
+        let method = verb(&self.methods(at, found.entry.name, routing.method).pop()?);
+        let url = self.given(at, routing.path).pop()?;
+        Some(Request { at, client: None, method: Verb::Fixed(method), url })
+    }
+
     /// The first of a row's changes that a call is.
     pub(super) fn fitting(
         &mut self,
@@ -121,6 +150,9 @@ impl<'a> Evaluator<'a> {
                     self.routings(it).iter().any(|it| it.kind != RoutingKind::Prefix)
                 })
             }
+            Needs::Type => at.subject.is_some_and(|it| {
+                matches!(self.project.decl(it).kind, DeclKind::Type | DeclKind::Interface)
+            }),
             Needs::Router => {
                 self.given(at, routing.target).into_iter().any(|it| self.is_router(it))
             }
@@ -241,6 +273,18 @@ impl<'a> Evaluator<'a> {
                 let callee =
                     self.project.callee(at.call).map_or(Value::Unknown, |it| self.value(it));
                 verb(self.owner_name(callee))
+            }
+            Method::Listed(arg) => {
+                let given = self.given(at, arg);
+                let items: Vec<_> = given.into_iter().flat_map(|it| self.items(it)).collect();
+                let named = |item| match self.value(item) {
+                    Value::External { name, .. } => verb(name).to_owned(),
+                    _ => ANY.to_owned(),
+                };
+                if !items.is_empty() {
+                    return items.into_iter().map(named).collect();
+                }
+                ANY
             }
             Method::Given(arg) => match self.given(at, arg).pop() {
                 Some(given) => match self.value(given) {

@@ -36,6 +36,10 @@ impl<'a> Evaluator<'a> {
             Arg::All(parts) => parts.iter().flat_map(|&part| self.given(to, part)).collect(),
             Arg::Receiver => vec![self.project.receiver(call).unwrap_or(call)],
             Arg::Result => vec![call],
+            Arg::Inputs => {
+                let inputs = |it: DeclRef| self.project.list(it.file, self.project.decl(it).inputs);
+                to.subject.into_iter().flat_map(inputs).collect()
+            }
             Arg::Wrappers => self.wrappers(to),
             Arg::None | Arg::Callback | Arg::Decorated | Arg::Owner | Arg::Application => {
                 Vec::new()

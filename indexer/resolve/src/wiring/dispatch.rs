@@ -10,7 +10,7 @@ use crate::pending::{Channel, Message};
 use crate::project::{ExprRef, Invocation};
 use crate::strings::COMPUTED;
 use crate::value::{Space, Value, Values};
-use crate::{DeclRef, Project};
+use crate::{DeclRef, Policy, Project};
 
 /// Each sender gets an edge to each listener, so their number is bounded.
 const MAX_LISTENERS: usize = 64;
@@ -51,8 +51,16 @@ pub fn deliver(
     for sender in messages.iter().filter(|it| !it.is_listener) {
         let file = project.file_of(sender.symbol);
         let of_scope = |scope| listeners.get(&(&sender.channel, scope));
-        let mut found = [None, Some(file)].into_iter().filter_map(of_scope).flatten();
-        let to = |&to| edge(sender.symbol, sender.line, to, Confidence::Resolved, "listens to it");
+        let is_event = matches!(sender.channel, Channel::Word(..) | Channel::Object(_));
+        let found = [None, Some(file)].into_iter().filter_map(of_scope).flatten();
+        // What wraps another of its own type is not handed itself.
+        let mut found = found.filter(|&&to| is_event || to != sender.symbol);
+        let (confidence, reason) = match sender.channel {
+            Channel::Word(..) | Channel::Object(_) => (Confidence::Resolved, "listens to it"),
+            _ if found.clone().nth(1).is_none() => (Confidence::Resolved, "injected by type"),
+            _ => (Confidence::Possible, "injected by type, as one of several"),
+        };
+        let to = |&to| edge(sender.symbol, sender.line, to, confidence, reason);
         edges.extend(found.by_ref().take(MAX_LISTENERS).map(to));
         problems
             .extend(found.next().map(|_| (file, "an event has more listeners than are linked")));
@@ -89,8 +97,19 @@ impl<'a> FileResolver<'a> {
                 }
                 Act::Emits(channel) => self.message(invocation, framework, channel, None),
                 Act::Uses(names) => self.use_providers(invocation, names),
+                Act::Supplies => self.supply(invocation),
+                Act::Receives => self.receive(invocation),
+                Act::Loads => self.load(invocation, framework),
                 _ => self.serve(invocation, one),
             }
+        }
+    }
+
+    /// A decorated function. Classes are seen to with their bases.
+    fn load(&mut self, at: Invocation, by: &Framework) {
+        let project = self.evaluator.project;
+        if at.subject.is_some_and(|it| project.decl(it).kind == DeclKind::Function) {
+            self.out.dynamic.push((at.from, format!("called by {}", by.name)));
         }
     }
 
@@ -143,7 +162,13 @@ impl<'a> FileResolver<'a> {
             let words =
                 self.evaluator.strings(item).into_iter().filter(|it| !it.contains(COMPUTED));
             let mut channels: Vec<_> = words.map(|word| Channel::Word(of.name, word)).collect();
-            if channels.is_empty() {
+            // Where an event is known by its type, those who listen for an ancestor get it too.
+            let value = self.evaluator.value(item);
+            if self.evaluator.rules.has(Policy::Overloading) && value.holder().is_some() {
+                let types =
+                    if listener.is_some() { vec![value] } else { self.with_ancestors(value) };
+                channels.extend(types.into_iter().filter_map(Value::holder).map(Channel::Object));
+            } else if channels.is_empty() {
                 channels
                     .extend(self.evaluator.meaning(item, Space::Value).decl.map(Channel::Object));
             }

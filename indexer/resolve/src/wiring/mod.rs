@@ -1,6 +1,7 @@
 //! Applies the frameworks' tables: the types that they give, and what they run, inject and load.
 
 mod arguments;
+mod by_type;
 mod classes;
 mod conventions;
 mod dispatch;

@@ -118,7 +118,7 @@ impl<'a> Evaluator<'a> {
         };
         match value {
             Value::Type(decl, arguments) => Value::Instance(decl, arguments),
-            Value::Container(Shape::Class, items) => self.item(items, 0),
+            Value::Container(Shape::Class | Shape::Guard, items) => self.item(items, 0),
             Value::External { package: "", .. } => Value::Unknown,
             Value::External { .. } if self.held(value).is_known() => self.held(value),
             Value::External { .. } => value,

@@ -21,6 +21,7 @@ const FILE_NAMES: &[(&str, &str)] = &[
     ("", "_test.rb"),
     ("", "Test.java"),
     ("", "Tests.java"),
+    ("", "IT.java"),
     ("", "Test.cs"),
     ("", "Tests.cs"),
     ("", "Test.php"),
@@ -42,6 +43,9 @@ const MARKS: &[&str] = &[
     "quickcheck",
     "Test",
     "ParameterizedTest",
+    "RepeatedTest",
+    "TestFactory",
+    "TestTemplate",
     "Fact",
     "Theory",
     "TestMethod",
@@ -114,6 +118,12 @@ pub(super) fn is_case(graph: &Graph, symbol: SymbolId) -> bool {
         Language::Go => name != "TestMain" && GO_PREFIXES.iter().any(|it| name.starts_with(it)),
         Language::Python => name.starts_with("test") && !decorators.contains("fixture"),
         Language::Ruby | Language::Php if name.starts_with("test") => true,
+        // JUnit 3 goes by the name, and TestNG takes all public methods of a marked class.
+        Language::Java if decorators.is_empty() => graph.parent(symbol).is_some_and(|class| {
+            symbols.signature.get(symbol).starts_with("public void ")
+                && (name.starts_with("test") && !symbols.bases.get(class).is_empty()
+                    || symbols.decorators.get(class).lines().any(is_mark))
+        }),
         _ => decorators.lines().any(is_mark),
     }
 }

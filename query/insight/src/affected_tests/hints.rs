@@ -59,7 +59,7 @@ const SETTINGS: &[(Language, &[&str])] = &[
     ),
     (Language::Go, &["go.mod", "go.sum"]),
     (Language::Rust, &["Cargo.toml", "Cargo.lock", "build.rs"]),
-    (Language::Java, &["pom.xml", "build.gradle"]),
+    (Language::Java, &["pom.xml", "build.gradle", "settings.gradle", "gradle.properties"]),
     (Language::Ruby, &["Gemfile"]),
     (Language::Php, &["composer.", "phpunit.xml"]),
 ];

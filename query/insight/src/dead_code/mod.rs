@@ -8,6 +8,7 @@ mod c_family;
 mod companions;
 mod conventions;
 mod files;
+mod jvm;
 mod neighbours;
 mod packages;
 mod proof;

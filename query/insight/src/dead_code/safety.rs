@@ -4,7 +4,7 @@ use almanac_format::graph::{EdgeKind, FileId, Language, SymbolId, SymbolKind, Sy
 use almanac_format::terms::is_identifier_char;
 use anyhow::Result;
 
-use super::{conventions, wiring};
+use super::{conventions, jvm, wiring};
 use crate::Evidence;
 use crate::mentions::{Mentions, has_word};
 
@@ -149,7 +149,10 @@ impl<'a> Safety<'a> {
             ),
             (self.may_act(&row), "removing its declaration may have other effects"),
         ];
-        first_that_applies(doubts).or_else(|| conventions::doubt(self.language, &row, self.source))
+        let on_jvm = || jvm::doubt(&row).filter(|_| self.language.family() == Language::Java);
+        first_that_applies(doubts)
+            .or_else(on_jvm)
+            .or_else(|| conventions::doubt(self.language, &row, self.source))
     }
 
     fn between(&self, first: u32, last: u32) -> &[&'a str] {

@@ -94,7 +94,9 @@ fn is_nominated(graph: &Graph, symbol: SymbolId) -> bool {
         || !name.trim_start_matches('#').chars().all(is_identifier_char);
     // A component's markup is as dead as its file.
     let is_markup = symbols.signature.get(symbol).starts_with('<');
+    let is_on_jvm = graph.files.language.get(symbols.file.get(symbol)).family() == Language::Java;
     stands_alone
+        && (!is_on_jvm || super::jvm::may_be_dead(graph, symbol))
         && !is_special
         && !is_markup
         && !symbols.test.get(symbol)

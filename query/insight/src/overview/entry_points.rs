@@ -104,6 +104,10 @@ fn main_of(evidence: &Evidence, file: FileId) -> Option<SymbolId> {
         || graph.symbols_in(file).find(|&symbol| graph.symbols.qualified.get(symbol) == "main");
     match graph.files.language.get(file) {
         Language::Go | Language::C | Language::Cpp => main(),
+        Language::Java => graph.symbols_in(file).find(|&symbol| {
+            graph.symbols.name.get(symbol) == "main"
+                && graph.symbols.signature.get(symbol).contains("static ")
+        }),
         Language::Rust => main().filter(|_| !walk::is_build_script(name)),
         // Scripting languages give `main` no meaning, so the file's name has to.
         _ => {

@@ -14,10 +14,21 @@ impl Builder {
         if parameters.iter().all(|it| *it == Parameter::PLAIN || it.takes == Takes::Receiver) {
             parameters.retain(|it| it.takes == Takes::Receiver);
         }
-        for Parameter { name, takes, is_optional } in parameters {
-            let name = self.name(name);
-            self.facts.passing.formals.push(Formal { function, name, takes, is_optional });
+        if self.facts.decl(function).parameters.is_empty()
+            && parameters.iter().any(|it| !it.name.is_empty())
+        {
+            let inputs = parameters.iter().filter(|it| it.takes != Takes::Receiver);
+            self.set_parameters(function, inputs.map(|it| it.name));
         }
+        for Parameter { takes, is_optional, .. } in parameters {
+            self.facts.passing.formals.push(Formal { function, takes, is_optional });
+        }
+    }
+
+    /// Names a function's inputs. One name with a space in it would pass for two.
+    pub fn set_parameters<'n>(&mut self, function: DeclId, names: impl Iterator<Item = &'n str>) {
+        let names: Vec<_> = names.map(|name| if name.contains(' ') { "_" } else { name }).collect();
+        self.decl(function).parameters = self.name(&names.join(" "));
     }
 
     pub fn actual(&mut self, call: ExprId, passes: Passes, name: &str) {

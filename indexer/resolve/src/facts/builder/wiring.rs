@@ -62,10 +62,6 @@ impl Builder {
         self.facts.decorations.push(Decoration { from: self.current, subject: None, line, call });
     }
 
-    pub fn set_parameters<'n>(&mut self, function: DeclId, names: impl Iterator<Item = &'n str>) {
-        self.decl(function).parameters = self.name(&names.collect::<Vec<_>>().join(" "));
-    }
-
     /// Notes that the open definition has a call with a name that changes routers.
     pub fn may_route(&mut self) {
         self.routes_in = Some(self.current);

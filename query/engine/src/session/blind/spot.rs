@@ -14,10 +14,12 @@ use crate::session::worktrees::is_sibling;
 /// How manifests' names start, with the language whose imports they steer.
 const MANIFESTS: &[(&str, Language)] = &[
     ("Cargo.toml", Language::Rust),
+    ("build.gradle", Language::Java),
     ("go.mod", Language::Go),
     ("go.work", Language::Go),
     ("jsconfig", Language::JavaScript),
     ("package.json", Language::JavaScript),
+    ("pom.xml", Language::Java),
     ("pyproject.toml", Language::Python),
     ("setup.cfg", Language::Python),
     ("tsconfig", Language::JavaScript),

@@ -2,6 +2,7 @@
 
 mod google_test;
 mod javascript;
+mod jvm;
 mod native;
 mod python;
 
@@ -47,6 +48,8 @@ enum Filter {
     /// With colons between them, after this flag or in this variable of the environment.
     Globs(&'static str),
     Variable(&'static str),
+    /// As one list with commas after this flag.
+    List(&'static str),
     /// As words after `--`.
     Words,
 }
@@ -82,6 +85,7 @@ impl Project<'_> {
             "py" => python::run(self, path, case).map(Some),
             "cc" | "cpp" | "cxx" => google_test::run(self, path, case),
             "go" => native::go(self, path, case),
+            "java" | "kt" => jvm::run(self, path, case),
             "rs" => native::cargo(self, path, case),
             "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" => {
                 javascript::run(self, path, case)
@@ -165,6 +169,7 @@ fn command(runs: &[Run]) -> String {
         Filter::Expression(flag) if !patterns.is_empty() => {
             (vec![format!("{flag}={}", patterns.join("|"))], Vec::new())
         }
+        Filter::List(flag) => (vec![format!("{flag}={}", patterns.join(","))], Vec::new()),
         Filter::Words if !patterns.is_empty() => {
             (Vec::new(), [vec!["--".to_owned()], patterns].concat())
         }
