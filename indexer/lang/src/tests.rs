@@ -232,3 +232,20 @@ fn comments_and_the_text_of_strings_are_set_aside() {
         });
     }
 }
+
+#[test]
+fn a_java_class_has_its_comment_signature_decorators_and_bases() {
+    let text = "/** Sells each {@link Item}, <b>dear</b> or a {@code List<T>}.\n * @author A\n */\n\
+        @Service\npublic class Shop extends Base implements Open {}";
+    let facts = crate::extract(almanac_format::graph::Language::Java, "Shop.java", text);
+    let class = facts.symbols[1];
+    assert_eq!(
+        [class.signature, class.doc, class.decorators, class.bases].map(|it| facts.text(it)),
+        [
+            "public class Shop extends Base implements Open",
+            "Sells each Item, dear or a List<T>.",
+            "@Service",
+            "Base\nOpen"
+        ]
+    );
+}

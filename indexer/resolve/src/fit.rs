@@ -45,13 +45,17 @@ pub enum Given<'a> {
 pub(super) struct Named<'a> {
     pub value: Value<'a>,
     pub name: &'a str,
+    /// Whether it is a container that has only the name of its shape.
+    is_vague: bool,
 }
 
 impl<'a> Evaluator<'a> {
     /// `value`, which is what an expression gives.
     pub(super) fn named(&mut self, value: Value<'a>, at: ExprRef) -> Named<'a> {
         match value {
-            Value::Container(..) if let Some(name) = self.written_type(at) => Named { value, name },
+            Value::Container(..) if let Some(name) = self.written_type(at) => {
+                Named { value, name, is_vague: false }
+            }
             _ => self.unwritten(value),
         }
     }
@@ -62,7 +66,21 @@ impl<'a> Evaluator<'a> {
             Value::Container(shape, _) => (self.rules.container_name)(shape),
             _ => "",
         };
-        Named { value, name }
+        Named { value, name, is_vague: matches!(value, Value::Container(..)) }
+    }
+
+    /// The type of each argument that a variadic parameter gathers.
+    pub(super) fn gathered(&mut self, list: Value<'a>, written: ExprRef) -> Named<'a> {
+        let item = self.element(list);
+        let named = match self.project.expr(written) {
+            Expr::Container(_, items)
+                if let Some(at) = self.project.list(written.file, items).next() =>
+            {
+                self.named(item, at)
+            }
+            _ => self.unwritten(item),
+        };
+        self.erased(named)
     }
 
     fn written_type(&mut self, mut at: ExprRef) -> Option<&'a str> {
@@ -85,6 +103,7 @@ impl<'a> Evaluator<'a> {
                     match (self.item(pick.functions, 0), pick.callee.value) {
                         (Value::Function(function, _), _) => declared(function),
                         (_, Value::Operation(Effect::Named(name), ..)) => return Some(name),
+                        (_, Value::Operation(_, _, name)) => return (self.rules.result_name)(name),
                         _ => return None,
                     }
                 }
@@ -118,6 +137,9 @@ impl<'a> Evaluator<'a> {
     pub(super) fn is_same(&mut self, left: Named<'a>, right: Named<'a>) -> bool {
         match (left.value, right.value) {
             (Value::Placeholder(_), Value::Placeholder(_)) => true,
+            (Value::Container(a, _), Value::Container(b, _)) if left.is_vague || right.is_vague => {
+                a == b
+            }
             (Value::Container(_, a), Value::Container(_, b)) if left.name == ARRAY => {
                 let [a, b] = [a, b].map(|items| self.unwritten(self.item(items, 0)));
                 let [a, b] = [a, b].map(|item| self.erased(item));
@@ -159,7 +181,7 @@ impl<'a> Evaluator<'a> {
                     fit => fit,
                 }
             }
-            _ if wanted.name.is_empty() => Fit::Perhaps,
+            _ if wanted.name.is_empty() || wanted.is_vague => Fit::Perhaps,
             (Value::Nothing, _) => (this.rules.converts)(Given::Null, wanted.name),
             (value, _) if let Some(class) = value.holder() => this.passes_heir(class, wanted.name),
             _ if given.name.is_empty() => (this.rules.converts)(Given::Unknown, wanted.name),

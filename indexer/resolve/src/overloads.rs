@@ -160,9 +160,10 @@ impl<'a> Evaluator<'a> {
                     && matches!(given.value, Value::Container(Shape::List, _) | Value::Nothing)
                     && self.passes(given, wanted) != Fit::No;
                 gathers = !is_whole_list;
-                if gathers {
-                    let item = self.element(wanted.value);
-                    wanted = self.erased(self.unwritten(item));
+                let Candidate { decl, .. } = candidate;
+                let mut inputs = self.project.list(decl.file, self.project.decl(decl).inputs);
+                if let Some(written) = inputs.nth(place).filter(|_| gathers) {
+                    wanted = self.gathered(wanted.value, written);
                 }
             }
             fits.push((self.passes(given, wanted), wanted));

@@ -26,6 +26,9 @@ pub struct Rules {
     pub converts: fn(from: Given, to: &str) -> Fit,
     /// What `converts` is told of a container whose type is not written anywhere.
     pub container_name: fn(Shape) -> &'static str,
+    /// The type of the container that a library's function of this name gives, if that is always
+    /// the same.
+    pub result_name: fn(function: &str) -> Option<&'static str>,
     /// The type of a sum of two built-in types; empty if that is not known.
     pub promoted: fn(left: &str, right: &str) -> &'static str,
     /// The type that a type parameter without a bound counts as; empty if it takes any exactly.
@@ -71,6 +74,7 @@ impl Rules {
         literal_type: |_| None,
         converts: |_, _| Fit::Perhaps,
         container_name: |_| "",
+        result_name: |_| None,
         promoted: |_, _| "",
         top_type: "",
         is_standard: |_| false,

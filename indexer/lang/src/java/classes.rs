@@ -3,7 +3,7 @@
 use almanac_format::graph::{SymbolKind, Usage};
 use almanac_resolve::facts::{DeclId, DeclKind, Expr, ExprId, Flags, ScopeKind};
 
-use super::{Lower, has_modifier};
+use super::{Lower, has_modifier, javadoc};
 use crate::symbol::Definition;
 use crate::syntax::Node;
 
@@ -53,6 +53,7 @@ impl Lower<'_> {
         let exported = outer.map_or(has_modifier(node, "public"), |outer| outer.exports(node));
         let prefix = outer.map_or("", |outer| outer.prefix);
         Definition { exported, prefix, ..Definition::of(kind, node) }.open(self.out);
+        javadoc::plain(self.out);
         let is_interface = kind == SymbolKind::Interface;
         let owner = outer.map(|outer| outer.decl).or((!is_local).then_some(self.package));
         let kind = if is_interface { DeclKind::Interface } else { DeclKind::Type };

@@ -215,6 +215,22 @@ pub(super) fn container_name(shape: Shape) -> &'static str {
     }
 }
 
+pub(super) fn result_name(function: &str) -> Option<&'static str> {
+    Some(match function {
+        "asList" | "toList" | "subList" | "emptyList" | "singletonList" | "unmodifiableList" => {
+            "List"
+        }
+        "keySet" | "entrySet" | "emptySet" | "singleton" | "unmodifiableSet" => "Set",
+        "emptyMap" | "singletonMap" | "unmodifiableMap" => "Map",
+        "values" => "Collection",
+        "iterator" => "Iterator",
+        "listIterator" => "ListIterator",
+        "stream" => "Stream",
+        "toArray" | "getEnumConstants" => ARRAY,
+        _ => return None,
+    })
+}
+
 pub(super) fn promoted(left: &str, right: &str) -> &'static str {
     let position = |name| PRIMITIVES.iter().position(|it| it.0 == name || it.1 == name);
     /// The position of `int`, which anything narrower becomes.

@@ -33,7 +33,8 @@ const TYPES: &[(&str, LibraryType)] = &[
     ),
     ("Function BiFunction Supplier Callable", Lambda { gives: true, repeats: false }),
     (
-        "Consumer BiConsumer Predicate BiPredicate ToIntFunction ToLongFunction ToDoubleFunction",
+        "Consumer BiConsumer Predicate BiPredicate ToIntFunction ToLongFunction ToDoubleFunction \
+         ToIntBiFunction ToLongBiFunction ToDoubleBiFunction",
         Lambda { gives: false, repeats: false },
     ),
     ("BinaryOperator", Lambda { gives: true, repeats: true }),
@@ -187,6 +188,11 @@ const FUNCTIONS: &[(&str, &str, Effect)] = &[
     (NUMBERS, "floatValue", Named("float")),
     (NUMBERS, "shortValue", Named("short")),
     (NUMBERS, "byteValue", Named("byte")),
+    ("AtomicInteger AtomicIntegerArray", "get incrementAndGet getAndIncrement", Named("int")),
+    ("AtomicLong AtomicLongArray", "get incrementAndGet getAndIncrement", Named("long")),
+    ("AtomicBoolean", "get", Named("boolean")),
+    ("Duration", "ZERO ofNanos ofMillis ofSeconds ofMinutes ofHours ofDays", Named("Duration")),
+    ("Duration", "toMillis toNanos getSeconds", Named("long")),
     ("Integer", "parseInt MAX_VALUE MIN_VALUE", Named("int")),
     ("Integer", "valueOf", Named("Integer")),
     ("Long", "parseLong MAX_VALUE MIN_VALUE", Named("long")),

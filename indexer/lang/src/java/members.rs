@@ -6,7 +6,7 @@ use almanac_resolve::facts::{Shape, Takes};
 
 use super::classes::Class;
 use super::types::type_name;
-use super::{Lower, Results, flow, has_modifier};
+use super::{Lower, Results, flow, has_modifier, javadoc};
 use crate::excerpt::cut;
 use crate::metrics::measure;
 use crate::symbol::{Definition, is_annotation};
@@ -76,6 +76,7 @@ impl Lower<'_> {
         let definition = Definition::of(SymbolKind::Method, node);
         Definition { prefix: class.prefix, exported: class.exports(node), ..definition }
             .open(self.out);
+        javadoc::plain(self.out);
         let decl = match node.kind().contains("constructor") {
             true => self.out.declare_constructor(class.decl),
             false => self.out.declare_symbol(DeclKind::Function, Some(class.decl)),

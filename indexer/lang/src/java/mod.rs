@@ -7,6 +7,7 @@ mod classes;
 mod conversions;
 mod expressions;
 mod imports;
+mod javadoc;
 mod library;
 mod lombok;
 mod made;

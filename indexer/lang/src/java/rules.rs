@@ -16,6 +16,7 @@ pub static RULES: Rules = Rules {
     library_method: library::method,
     converts: conversions::converts,
     container_name: conversions::container_name,
+    result_name: conversions::result_name,
     promoted: conversions::promoted,
     top_type: "Object",
     is_standard: |package| matches!(package.split('.').next(), Some("java" | "javax" | "jdk")),

@@ -132,9 +132,10 @@ fn judge<'a>(edits: &Edits, world: &'a World<'a>, file: FileId, sites: &[Site]) 
         match evaluator.gap_of(at) {
             Some(gap) => gaps.push((gap, at)),
             None => {
-                let is_counted = !evaluator.rules.has(Policy::Overloading);
-                let refused = is_counted.then(|| evaluator.misfit(edits, at)).flatten();
-                let casualty = refused.or_else(|| evaluator.unlinked(edits, at));
+                let casualty = match evaluator.rules.has(Policy::Overloading) {
+                    true => evaluator.unlinked(edits, at),
+                    false => evaluator.misfit(edits, at),
+                };
                 misfits.extend(casualty.map(|casualty| (casualty, at)));
             }
         }

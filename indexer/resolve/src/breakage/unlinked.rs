@@ -13,7 +13,7 @@ impl Evaluator<'_> {
         let project = self.project;
         let linker = self.family.modules.linker()?;
         let at = ExprRef { file, expr: site.expr };
-        let picked = self.pick(at).functions;
+        let picked = Some(self.pick(at)).filter(|pick| !pick.is_misfit)?.functions;
         let named = match self.item(picked, 0) {
             Value::Function(function, _) => function,
             _ => self.meaning(at.at(used(project.facts(file), &site)), Space::Value).decl?,
