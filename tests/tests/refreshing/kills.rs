@@ -65,7 +65,8 @@ fn of_a_watcher() {
     Watcher::start(&repo).catch_up(&repo);
     let index = Artifact::open_edited(&repo.index_path()).unwrap();
     assert!(!assert_reads_like_a_clean_build(&repo, &index, "the kills"));
-    let left = [".gitignore", "index.alm", "watch.lock"].map(|name| repo.path(".almanac").join(name));
+    let left =
+        [".gitignore", "index.alm", "watch.lock"].map(|name| repo.path(".almanac").join(name));
     assert_eq!(entries(repo.path(".almanac")), left);
 }
 
