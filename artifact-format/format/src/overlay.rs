@@ -23,13 +23,14 @@ pub const SECTION: Section = Section::new("overlay", 1);
 
 /// The sections that an overlay amends, then those that an edit of a file's text leaves true. An
 /// artifact with any other gets no overlay.
-const KNOWN: [Section; 10] = [
+const KNOWN: [Section; 11] = [
     manifest::SECTION,
     graph::SECTION,
     frames::SOURCES,
     frames::FACTS,
     text::SECTION,
     vectors::SECTION,
+    vectors::lists::SECTION,
     words::SECTION,
     history::SECTION,
     history::versions::SECTION,

@@ -2,6 +2,7 @@
 //!
 //! This crate knows no repository.
 
+pub mod centroids;
 pub mod distil;
 pub mod encoder;
 pub mod runtime;

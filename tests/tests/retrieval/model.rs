@@ -76,3 +76,27 @@ fn without_the_runtime_or_the_model_the_build_says_how_to_get_vectors() {
         assert_eq!(column(&repo.json(&["search", "smtp"])["results"], "path"), ["shop/mail.py"]);
     }
 }
+
+#[test]
+fn a_large_repository_is_searched_through_lists_of_vectors() {
+    const TOPICS: &str = "apple bridge cloud desert engine forest garden harbour island jungle \
+        kitchen ladder market needle ocean pencil river saddle tunnel valley window yellow";
+    let repo = Repo::indexed_with_vectors(SHOP);
+    let topics = Vec::from_iter(TOPICS.split_whitespace());
+    let count = topics.len();
+    for number in 0..count.pow(3) {
+        let [folder, first, second] =
+            [1, count, count * count].map(|it| topics[number / it % count]);
+        repo.write(&format!("{folder}/{first}_{second}.md"), format!("# {first}\n"));
+    }
+    repo.indexer(&["build"]).text();
+    let artifact = almanac_format::Artifact::open(&repo.index_path()).unwrap();
+    let query = artifact.words().unwrap().unwrap().vector("river").unwrap().normalised();
+    let near = artifact.vectors().unwrap().unwrap().near(&query, |_| false).unwrap().unwrap();
+    let headings = near.len() - artifact.graph().unwrap().files.len();
+    assert!((100..count.pow(3) / 3).contains(&headings), "{headings} are scanned");
+    for (query, path) in PARAPHRASES {
+        let paths = column(&repo.json(&["search", query])["results"], "path");
+        assert_eq!(paths[0], path, "{query}");
+    }
+}

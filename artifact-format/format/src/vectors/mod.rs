@@ -3,6 +3,7 @@
 //!
 //! The row of a file's own symbol stands for the whole file.
 
+pub mod lists;
 mod scan;
 
 use std::ops::Range;

@@ -15,6 +15,8 @@ use super::analyser::{Analyser, Passage};
 const LINES_PER_BUCKET: usize = 30_000;
 /// Even a small repository is built on more than one core.
 const MIN_BUCKETS: usize = 4;
+/// Beyond this the buckets grow, so that a search does not slow down with the repository.
+const MAX_BUCKETS: usize = 16;
 
 /// The code that decides a bucket's contents: when it changes, so does every key.
 const RECIPE: &str = concat!(include_str!("bucket.rs"), include_str!("analyser.rs"));
@@ -58,7 +60,8 @@ impl<'a> Bucket<'a> {
             .filter(|file| file.skipped.is_empty())
             .map(|file| file.lines as usize)
             .sum();
-        let count = lines.div_ceil(LINES_PER_BUCKET).next_power_of_two().max(MIN_BUCKETS);
+        let count =
+            lines.div_ceil(LINES_PER_BUCKET).next_power_of_two().clamp(MIN_BUCKETS, MAX_BUCKETS);
         let mut buckets: Vec<_> = (0..count)
             .map(|_| Self { key: [0; 16], symbols: Vec::new(), files: Vec::new() })
             .collect();
@@ -184,4 +187,12 @@ impl File<'_> {
         codes.extend(vectors.iter().map(Code::of));
         Ok(())
     }
+}
+
+/// What a file's path adds to the vector of each of its symbols.
+pub(super) fn path_vector(analyser: &mut Analyser, path: &str) -> Vector {
+    let (folder, file_name) = text::path_fields(path);
+    let folder = analyser.read(folder);
+    let file_name = analyser.read(file_name);
+    analyser.embed(&[(&file_name, PATH_WEIGHT), (&folder, BODY_WEIGHT)])
 }

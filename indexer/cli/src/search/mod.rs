@@ -2,6 +2,7 @@
 
 mod analyser;
 mod bucket;
+mod lists;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -19,16 +20,18 @@ use analyser::Analyser;
 use anyhow::Result;
 use bucket::Bucket;
 pub(crate) use bucket::Built;
+use lists::Lists;
 use rayon::prelude::*;
 
 use crate::model::Table;
 
-/// The two sections, ready to be written.
+/// The sections, ready to be written.
 pub(crate) struct Index<'a> {
     graph: &'a GraphRows<'a>,
     buckets: Vec<(Bucket<'a>, Built<'a>)>,
     /// `None` without a word table.
     faiss_file: Option<Vec<u8>>,
+    lists: Option<Lists>,
 }
 
 impl<'a> Index<'a> {
@@ -72,10 +75,12 @@ impl<'a> Index<'a> {
         drop(idle);
         let reused = reused.into_inner();
         tracing::info!(built = buckets.len() - reused, reused, "text segments");
-        let faiss_file = table
-            .map(|_| almanac_native::vector_index::to_bytes(&codes(graph, &buckets)))
-            .transpose()?;
-        Ok(Self { graph, buckets, faiss_file })
+        let Some(words) = word_table else {
+            return Ok(Self { graph, buckets, faiss_file: None, lists: None });
+        };
+        let codes = codes(graph, &buckets);
+        let faiss_file = Some(almanac_native::vector_index::to_bytes(&codes)?);
+        Ok(Self { graph, buckets, faiss_file, lists: Lists::of(graph, words, codes)? })
     }
 
     pub(crate) fn write(&self, out: &mut ContainerWriter) -> almanac_format::Result<()> {
@@ -85,7 +90,8 @@ impl<'a> Index<'a> {
             .map(|(bucket, built)| (&bucket.key[..], &built.segment, &bucket.symbols[..]));
         let files: Vec<_> = self.graph.symbols.iter().map(|symbol| symbol.file).collect();
         text::write(&segments.collect::<Vec<_>>(), &files, out)?;
-        self.faiss_file.iter().try_for_each(|file| out.add(vectors::SECTION, file))
+        self.faiss_file.iter().try_for_each(|file| out.add(vectors::SECTION, file))?;
+        self.lists.iter().try_for_each(|lists| lists.write(out))
     }
 }
 
