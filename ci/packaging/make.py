@@ -11,6 +11,7 @@ import archives
 import contents
 import for_npm
 import for_python
+import for_vscode
 from release import SYSTEMS, run
 
 
@@ -19,6 +20,7 @@ def make_all(programs: dict[str, Path], host: str, scratch: Path, out: Path, add
     table = contents.distil(programs[host], scratch)
     with ThreadPoolExecutor() as pool:
         jobs = [pool.submit(for_npm.make_launcher, [SYSTEMS[target] for target in programs], scratch / "launcher", out)]
+        jobs.append(pool.submit(for_vscode.make, scratch / "vscode", out))
         for target, folder in programs.items():
             stage = scratch / target / "archive"
             contents.gather(target, folder, table, stage)

@@ -15,6 +15,7 @@ mod export;
 pub mod fuzzing;
 mod hook;
 mod inspect;
+mod lsp;
 mod memory;
 mod program;
 mod pull;

@@ -20,6 +20,7 @@ use crate::{export, inspect, tool};
 
 const COMMANDS: &[Command] = &[
     crate::serve::COMMAND,
+    crate::lsp::COMMAND,
     tool::CALL,
     inspect::STATUS,
     inspect::VERIFY,

@@ -1,16 +1,12 @@
 //! What history is asked about: a file, a folder, the lines of a symbol or of `file:line`, or a
 //! commit.
 
-use std::io::Read;
 use std::ops::Range;
 
 use almanac_engine::BadCall;
 use almanac_engine::phrase::{clip, counted};
 use almanac_engine::target::{Place, Target};
-use almanac_format::decode::decode;
-use almanac_format::frames::MAX_FRAME_BYTES;
 use almanac_format::graph::{FileId, SymbolId};
-use almanac_host::platform;
 use anyhow::Result;
 
 use crate::Evidence;
@@ -158,9 +154,7 @@ fn edited_text(evidence: &Evidence, path: &str) -> Result<Option<String>> {
     if evidence.context.stale([path])?.is_empty() {
         return Ok(None);
     }
-    let mut bytes = Vec::new();
-    let read = platform::open_without_links(evidence.context.root(), path)
-        .and_then(|file| file.take(MAX_FRAME_BYTES as u64).read_to_end(&mut bytes));
-    let text = read.ok().and_then(|_| decode(bytes));
+    let files = evidence.context.comparison()?;
+    let text = evidence.graph.file(path).and_then(|file| files.on_disk(file));
     Ok(text.map(|text| almanac_format::secrets::redact(path, &text).into_owned()))
 }

@@ -16,6 +16,7 @@ mod impact;
 mod insight;
 pub mod lookup;
 mod map;
+pub mod markdown;
 pub mod memory;
 pub mod provider;
 mod refactor;
@@ -29,4 +30,4 @@ pub mod workspace;
 
 pub use call::call;
 pub use catalog::{REGISTRY, may_send};
-pub use insight::write_broken;
+pub use insight::{write_broken, write_card};

@@ -24,6 +24,7 @@ use almanac_tools::registry::Selection;
 use anyhow::{Result, ensure};
 use clap::ArgAction;
 use handler::Server;
+pub(crate) use watcher::start as start_watcher;
 #[cfg(feature = "ui")]
 pub(crate) use {
     calls::Calls,

@@ -17,7 +17,7 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Without an index, it first pulls one if a store is named. Failing that, the watcher builds one.
-pub(super) fn start(root: &Path) -> Result<()> {
+pub(crate) fn start(root: &Path) -> Result<()> {
     let session = Session::new(Options { root: Some(root.to_owned()), ..Options::default() })?;
     let is_first = !layout::index(root).exists();
     let pulls = is_first && session.settings().is_ok_and(|settings| settings.store.url.is_some());

@@ -40,6 +40,13 @@ pub fn overridden(graph: &Graph, method: SymbolId, direction: Direction) -> Vec<
     }
 }
 
+/// The types that extend or implement a type, or the members that override a member, at any
+/// distance.
+pub fn heirs(graph: &Graph, symbol: SymbolId) -> Vec<SymbolId> {
+    let kinds = [EdgeKind::Inherit, EdgeKind::Implement, EdgeKind::Override];
+    closure(graph, symbol, &kinds, Direction::Callers).into_iter().map(|(heir, _)| heir).collect()
+}
+
 /// A link to each member that overrides this one, at any distance.
 pub(super) fn implementations(graph: &Graph, member: SymbolId) -> Vec<Link> {
     let link = |(symbol, is_guess)| {

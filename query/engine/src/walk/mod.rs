@@ -16,7 +16,7 @@ pub(crate) use declarations::with_definitions;
 pub use declarations::{declarations, definitions, is_declaration};
 pub use entry::{EntryPoint, entry_points, is_build_script, obscurity};
 pub(crate) use hierarchy::CONSTRUCTORS;
-pub use hierarchy::{has_outside_base, overridden};
+pub use hierarchy::{has_outside_base, heirs, overridden};
 pub use link::{Direction, Link, Via, links};
 pub use reach::{Reach, Step, seeds};
 pub use related::related;

@@ -3,6 +3,7 @@
 mod affected_tests;
 mod architecture;
 mod broken;
+mod card;
 mod change_risk;
 mod context;
 mod dead_code;
@@ -16,6 +17,7 @@ mod why;
 use almanac_engine::BadCall;
 use almanac_engine::phrase::listed;
 pub use broken::write_broken;
+pub use card::write_card;
 
 use crate::registry::Tool;
 

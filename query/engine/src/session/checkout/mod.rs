@@ -10,6 +10,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
+use almanac_format::decode::decode;
 use almanac_format::frames::{Frames, MAX_FRAME_BYTES};
 use almanac_format::graph::{FileId, Graph, Skip};
 use almanac_format::secrets::indexed_text;
@@ -118,6 +119,12 @@ impl<'a> Comparison<'a> {
             .then(|| self.compare(file, &self.metadata(file).filter(Metadata::is_file)?))
             .flatten();
         Ok(on_disk.map_or_else(|| self.sources.text(file), Ok)?)
+    }
+
+    /// A file's text as it is on disk, with any credentials in it.
+    pub fn on_disk(&self, file: FileId) -> Option<String> {
+        let metadata = self.metadata(file).filter(Metadata::is_file)?;
+        decode(self.read(self.graph.files.path.get(file), metadata.len())?)
     }
 
     pub fn drift(&self) -> Option<Drift> {
