@@ -25,6 +25,13 @@ impl ContentHash {
     }
 }
 
+/// In hexadecimal digits.
+impl std::fmt::Display for ContentHash {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:032x}", u128::from_be_bytes(self.0))
+    }
+}
+
 /// A file's text, with `\n` line ends and no byte order mark.
 pub struct Decoded {
     pub text: String,

@@ -27,6 +27,7 @@ mod setup;
 mod tool;
 #[cfg(feature = "ui")]
 mod ui;
+mod wiki;
 mod workspace;
 
 pub use program::main;

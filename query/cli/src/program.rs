@@ -37,6 +37,7 @@ const COMMANDS: &[Command] = &[
     #[cfg(feature = "ask")]
     crate::sessions::SESSIONS,
     crate::report::COMMAND,
+    crate::wiki::COMMAND,
     crate::bench::COMMAND,
     #[cfg(feature = "ui")]
     crate::ui::COMMAND,

@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use crate::health::{self, Health};
 use crate::mentions::Mentions;
+use crate::model_summary::{Shown, Summaries};
 use crate::past::Past;
 use crate::why::{self, Decision};
 use crate::{Citation, Evidence, Ownership, Scope, Subject, doc_links, summary};
@@ -36,6 +37,8 @@ pub struct Briefing {
     pub target: String,
     pub path: String,
     pub purpose: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model_summary: Option<Shown>,
     /// A symbol and its members, a file's outermost definitions, or a folder's files.
     pub skeleton: Vec<Definition>,
     /// What the owners and the last change are of.
@@ -65,6 +68,10 @@ pub fn brief(evidence: &Evidence, subject: &Subject, parts: &[Part]) -> Result<B
             Target::Symbol(symbol) => summary::of_symbol(evidence, *symbol),
             Target::Place(place) => summary::of_place(evidence, place)?,
         },
+        model_summary: match target {
+            Target::Symbol(_) => None,
+            Target::Place(place) => Summaries::kept(evidence.context).shown(evidence, place)?,
+        },
         ..Briefing::default()
     };
     for part in parts {
@@ -81,7 +88,9 @@ pub fn brief(evidence: &Evidence, subject: &Subject, parts: &[Part]) -> Result<B
                 briefing.last_change =
                     past.as_ref().and_then(|past| Some(past.records().next()?.citation))
             }
-            Part::Decisions => briefing.decisions = why::decisions_on(evidence, target)?,
+            Part::Decisions => {
+                briefing.decisions = why::decisions_on(evidence, target, why::MAX_DECISIONS)?
+            }
             Part::Callers => briefing.callers = callers(evidence, target),
             Part::Health => {
                 let targets = std::slice::from_ref(target);

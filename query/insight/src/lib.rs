@@ -19,6 +19,7 @@ mod lines;
 pub mod manifests;
 pub mod markup;
 mod mentions;
+pub mod model_summary;
 pub mod network;
 pub mod overview;
 mod ownership;
@@ -31,6 +32,7 @@ mod summary;
 pub mod time;
 mod triage;
 pub mod why;
+pub mod wiki;
 
 pub use evidence::Evidence;
 pub use ownership::Ownership;
@@ -38,7 +40,7 @@ pub use past::Scope;
 pub use record::Record;
 pub use step::Citation;
 pub use subject::{Asked, Subject};
-pub use summary::first_sentence;
+pub use summary::{PAGE_MARK, Quotation, first_sentence};
 
 /// `part / whole`, or 0 of nothing.
 fn share(part: usize, whole: usize) -> f64 {

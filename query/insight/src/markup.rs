@@ -6,7 +6,7 @@ use regex::{Captures, Regex};
 
 /// Each way of marking words, with the words in its one group. A name that starts with `code`
 /// keeps them between backticks. Of two that start at one place, the first counts.
-const MARKS: [&str; 9] = [
+const MARKS: [&str; 10] = [
     r"``(?<code>[^`]+)``",
     r"(?::[\w-]+)+:`(?<titled>[^`<]+?)\s*<[^`>]+>`",
     r":(?:doc|ref|term):`(?<topic>[^`]+)`",
@@ -15,6 +15,7 @@ const MARKS: [&str; 9] = [
     r"`(?<link>[^`<]+?)\s*(?:<[^`>]+>)?`__?\b",
     r"`(?<code_span>[^`]+)`",
     r"!?\[(?<label>[^\[\]]*)\](?:\([^()\s]*(?:\([^()\s]*\))?\)|\[[^\[\]]*\])",
+    r"\B\[(?<reference>\*?[A-Za-z][\w./ -]+)\]\B",
     r"\B\*{1,2}(?<stressed>[^*\s](?:[^*]*[^*\s])?)\*{1,2}\B",
 ];
 
@@ -45,6 +46,10 @@ fn marks_go_and_words_stay() {
         ("`Jinja <https://example.com>`_ and `WSGI`_.", "Jinja and WSGI."),
         ("a [**bold** link](https://example.com/a_(b)) and [one][1]", "a bold link and one"),
         ("*always*, but 2 * 3 * 4 and `a[i](x) *b*`", "always, but 2 * 3 * 4 and `a[i](x) *b*`"),
+        (
+            "a [WSGI] app, a [net.Conn], list[int] and [1]",
+            "a WSGI app, a net.Conn, list[int] and [1]",
+        ),
         ("`_private` and `other`", "`_private` and `other`"),
     ] {
         assert_eq!(plain(text), expected);

@@ -26,6 +26,7 @@ pub mod report;
 mod retrieval;
 #[cfg(feature = "skills")]
 mod skills;
+pub mod wiki;
 pub mod workspace;
 
 pub use call::call;

@@ -67,7 +67,7 @@ struct Run {
 }
 
 /// Lines that a pack shows, as its JSON has them.
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Span {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub repo: Option<String>,

@@ -10,23 +10,30 @@ use rustc_hash::FxHashSet;
 use crate::Evidence;
 use crate::dependencies::needed;
 
-pub(super) struct Centrality(Vec<u32>);
+pub(crate) struct Centrality(Vec<u32>);
 
 impl Centrality {
     pub(super) fn of(evidence: &Evidence) -> Result<Arc<Self>> {
-        evidence.context.kept()?.get_or_make(|| {
-            let graph = &evidence.graph;
-            let mut users = vec![(0, None); graph.symbols.len()];
-            for file in graph.files.ids() {
-                let targets = graph.edges_in(file).filter_map(|edge| needed(graph, edge));
-                for symbol in targets.filter(|&target| graph.symbols.file.get(target) != file) {
-                    if let Some((count, last)) = users.get_mut(owner(graph, symbol).index()) {
-                        *count += u32::from(last.replace(file) != Some(file));
-                    }
+        let graph = &evidence.graph;
+        evidence.context.kept()?.get_or_make(|| Ok(Self::among(graph, graph.files.ids())))
+    }
+
+    /// Only these files count as users.
+    pub(crate) fn among(graph: &Graph, files: impl Iterator<Item = FileId>) -> Self {
+        let mut users = vec![(0, None); graph.symbols.len()];
+        for file in files {
+            let targets = graph.edges_in(file).filter_map(|edge| needed(graph, edge));
+            for symbol in targets.filter(|&target| graph.symbols.file.get(target) != file) {
+                if let Some((count, last)) = users.get_mut(owner(graph, symbol).index()) {
+                    *count += u32::from(last.replace(file) != Some(file));
                 }
             }
-            Ok(Self(users.into_iter().map(|(count, _)| count).collect()))
-        })
+        }
+        Self(users.into_iter().map(|(count, _)| count).collect())
+    }
+
+    pub(crate) fn users(&self, symbol: SymbolId) -> u32 {
+        self.0.get(symbol.index()).copied().unwrap_or_default()
     }
 
     /// The types and functions of these files that are used elsewhere, with their users, public and

@@ -22,7 +22,7 @@ pub struct EntryPoint {
 }
 
 /// Among these sorted files: declared programs, then the others, those nearest the root first.
-pub(super) fn find(
+pub(crate) fn find(
     evidence: &Evidence,
     files: &[FileId],
     manifests: &[Manifest],

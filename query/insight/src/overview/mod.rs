@@ -13,15 +13,18 @@ use almanac_memory::{self as memory, Brief};
 use anyhow::Result;
 use serde::Serialize;
 
-use self::centrality::Centrality;
-use self::entry_points::EntryPoint;
+pub(crate) use self::centrality::Centrality;
+pub use self::entry_points::EntryPoint;
+pub(crate) use self::entry_points::find as find_entry_points;
 pub use self::modules::{Module, Part, children};
+pub(crate) use self::modules::{other_folders, place_of};
 use self::totals::Totals;
 use crate::dependencies::Dependencies;
 use crate::manifests::{self, Ecosystem, Manifest};
+use crate::model_summary::{Shown, Summaries};
 use crate::risk::Scores;
 use crate::time::date;
-use crate::{Evidence, Ownership, summary, tally};
+use crate::{Evidence, Ownership, Quotation, summary, tally};
 
 const MAX_CENTRAL: usize = 6;
 const MAX_HOTSPOTS: usize = 5;
@@ -30,6 +33,8 @@ const MAX_HOTSPOTS: usize = 5;
 pub struct Overview {
     pub path: String,
     pub summary: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model_summary: Option<Shown>,
     /// The product's source files, and their lines.
     pub files: usize,
     pub lines: u64,
@@ -94,15 +99,23 @@ pub fn survey(evidence: &Evidence, place: &Place) -> Result<Overview> {
     let files = evidence.main_files(place);
     let manifests = manifests::all(evidence)?;
     let centrality = Centrality::of(evidence)?;
+    let summaries = Summaries::kept(evidence.context);
     let totals = Totals::of(evidence, place);
     let layers = evidence.context.artifact()?.manifest();
     let languages = tally(files.iter().map(|&file| graph.files.language.get(file)));
     let central = centrality.leaders(evidence, &files).into_iter().take(MAX_CENTRAL);
-    let (modules, module_count) =
-        modules::of(evidence, &*Dependencies::of(evidence)?, &centrality, place, &files)?;
+    let (modules, module_count) = modules::of(
+        evidence,
+        &*Dependencies::of(evidence)?,
+        &centrality,
+        &summaries,
+        place,
+        &files,
+    )?;
     Ok(Overview {
         path: place.path(graph).to_owned(),
         summary: describe(evidence, place, &files, &manifests)?,
+        model_summary: summaries.shown(evidence, place)?,
         files: files.len(),
         lines: lines(evidence, &files),
         languages: languages.into_iter().map(|(language, _)| language.name()).collect(),
@@ -150,11 +163,7 @@ fn describe(
     files: &[FileId],
     manifests: &[Manifest],
 ) -> Result<String> {
-    let own = manifests.iter().find(|manifest| {
-        matches!(place, Place::Folder { prefix, .. } if prefix_of(evidence.path(manifest.file)) == prefix)
-            && !manifest.declared.description.is_empty()
-    });
-    let declared = own.map(|manifest| summary::first_sentence(&manifest.declared.description));
+    let declared = declared(evidence, place, manifests).map(|it| summary::first_sentence(&it.text));
     let front = || {
         entry_points::library_front(evidence, files).map(|file| summary::of_file(evidence, file))
     };
@@ -164,8 +173,21 @@ fn describe(
         .map_or_else(|| summary::of_place(evidence, place), Ok)
 }
 
+/// The description in a folder's manifest.
+pub(crate) fn declared(
+    evidence: &Evidence,
+    place: &Place,
+    manifests: &[Manifest],
+) -> Option<Quotation> {
+    let own = manifests.iter().find(|manifest| {
+        matches!(place, Place::Folder { prefix, .. } if prefix_of(evidence.path(manifest.file)) == prefix)
+            && !manifest.declared.description.is_empty()
+    })?;
+    Some(Quotation { file: own.file, line: 1, text: own.declared.description.clone() })
+}
+
 /// The declared dependencies. A part of the repository has only those that it imports.
-fn stack(
+pub(crate) fn stack(
     evidence: &Evidence,
     place: &Place,
     files: &[FileId],
@@ -195,7 +217,7 @@ fn stack(
 }
 
 /// Without any work in a file, size alone would make it a hotspot.
-fn hotspots(evidence: &Evidence, files: &[FileId]) -> Result<Vec<Hotspot>> {
+pub(crate) fn hotspots(evidence: &Evidence, files: &[FileId]) -> Result<Vec<Hotspot>> {
     let scores = Scores::of(evidence)?;
     let worked_on =
         files.iter().copied().filter(|&file| scores.activity(file).churn > 0.0).collect();

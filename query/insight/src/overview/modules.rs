@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::centrality::Centrality;
 use super::lines;
 use crate::dependencies::Dependencies;
+use crate::model_summary::{Shown, Summaries};
 use crate::{Evidence, Ownership, summary, tally};
 
 /// A folder with more than this share of the lines says too little as one part, so its own parts
@@ -23,6 +24,8 @@ pub struct Module {
     pub files: usize,
     pub lines: u64,
     pub summary: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model_summary: Option<Shown>,
     pub key_symbols: Vec<String>,
     /// The other modules that it depends on most.
     pub uses: Vec<String>,
@@ -41,6 +44,7 @@ pub(super) fn of(
     evidence: &Evidence,
     dependencies: &Dependencies,
     centrality: &Centrality,
+    summaries: &Summaries,
     place: &Place,
     files: &[FileId],
 ) -> Result<(Vec<Module>, usize)> {
@@ -66,6 +70,7 @@ pub(super) fn of(
             files: part.files.len(),
             lines: lines(evidence, part.files),
             summary: summary::of_place(evidence, &place_of(evidence, part))?,
+            model_summary: summaries.shown(evidence, &place_of(evidence, part))?,
             key_symbols: leaders
                 .map(|(symbol, _)| evidence.graph.symbols.name.get(symbol).to_owned())
                 .collect(),
@@ -83,7 +88,7 @@ pub(super) fn of(
 
 /// The visible folders directly under a place that hold none of the chosen files, the largest
 /// first.
-pub(super) fn other_folders(evidence: &Evidence, place: &Place, chosen: &[FileId]) -> Vec<String> {
+pub(crate) fn other_folders(evidence: &Evidence, place: &Place, chosen: &[FileId]) -> Vec<String> {
     let Place::Folder { prefix, .. } = place else { return Vec::new() };
     let all: Vec<_> = place.files().collect();
     let mut folders = children(evidence, Part { path: prefix, files: &all });
@@ -108,7 +113,7 @@ pub fn children<'a>(evidence: &Evidence<'a>, folder: Part<'a>) -> Vec<Part<'a>> 
     parts.filter(|part| part.path.len() > folder.path.len()).collect()
 }
 
-fn place_of(evidence: &Evidence, part: &Part) -> Place {
+pub(crate) fn place_of(evidence: &Evidence, part: &Part) -> Place {
     if part.path.ends_with('/') {
         Place::Folder {
             prefix: part.path.to_owned(),

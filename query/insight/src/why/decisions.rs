@@ -28,7 +28,7 @@ const MAX_EXCERPT: usize = 400;
 /// A word that many files define is not a mention of one of them.
 const MIN_NAME_WORDS: usize = 2;
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Decision {
     pub title: String,
     pub path: String,
@@ -131,8 +131,11 @@ fn is_about(evidence: &Evidence, unit: &Unit, target: &Target) -> bool {
         (terms::words(name).len() >= MIN_NAME_WORDS
             && !name.contains('.')
             && has_word(&unit.text, name))
-            || doc_links::code_spans(&unit.text)
-                .any(|(_, span)| span.trim_end_matches("()") == name)
+            || doc_links::code_spans(&unit.text).any(|(_, span)| {
+                // After a dot, any but a type's name is likelier another's member.
+                let last = span.rsplit('.').next().filter(|it| it.starts_with(char::is_uppercase));
+                span.trim_end_matches("()") == name || last == Some(name)
+            })
     };
     let names_path = path == "." || (path.contains(['/', '.']) && has_word(&unit.text, path));
     names_path

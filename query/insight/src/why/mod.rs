@@ -27,7 +27,7 @@ use crate::mentions::Mentions;
 use crate::past::Past;
 use crate::{Asked, Evidence};
 
-const MAX_DECISIONS: usize = 3;
+pub(crate) const MAX_DECISIONS: usize = 3;
 /// When the decisions themselves are what was asked for.
 const MAX_LISTED: usize = 12;
 const MAX_MEMORIES: usize = 5;
@@ -91,8 +91,12 @@ pub fn all_decisions(evidence: &Evidence) -> Result<Vec<Decision>> {
 }
 
 /// The decision records that concern a target.
-pub(super) fn decisions_on(evidence: &Evidence, target: &Target) -> Result<Vec<Decision>> {
-    decisions::find(&Inquiry::new(evidence, "", std::slice::from_ref(target))?, MAX_DECISIONS)
+pub(super) fn decisions_on(
+    evidence: &Evidence,
+    target: &Target,
+    limit: usize,
+) -> Result<Vec<Decision>> {
+    decisions::find(&Inquiry::new(evidence, "", std::slice::from_ref(target))?, limit)
 }
 
 impl<'a> Inquiry<'a> {

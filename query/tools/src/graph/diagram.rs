@@ -1,17 +1,19 @@
 //! Mermaid and DOT. Nodes are numbered and names appear only inside quoted labels, so a name stays
 //! text.
 
+use std::fmt::Display;
+
 use almanac_format::graph::EdgeKind;
 
 /// Between two positions in the list of labels.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Arrow {
+pub(crate) struct Arrow<Label = EdgeKind> {
     pub from: usize,
-    pub kind: EdgeKind,
+    pub kind: Label,
     pub to: usize,
 }
 
-pub(super) fn mermaid(title: &str, labels: &[&str], arrows: &[Arrow]) -> String {
+pub(crate) fn mermaid<T: Display>(title: &str, labels: &[&str], arrows: &[Arrow<T>]) -> String {
     let escape = |letter: char| match letter {
         '.' | '/' | '_' | '-' | ' ' => letter.to_string(),
         _ if letter.is_alphanumeric() => letter.to_string(),
@@ -46,7 +48,7 @@ pub(super) fn dot(title: &str, labels: &[&str], arrows: &[Arrow]) -> String {
 fn a_name_cannot_end_its_label() {
     let labels = [r#"a"] <b>\"#];
     assert_eq!(
-        mermaid("t", &labels, &[]).lines().last(),
+        mermaid::<EdgeKind>("t", &labels, &[]).lines().last(),
         Some(r#"  n0["a#34;#93; #60;b#62;#92;"]"#)
     );
     assert!(dot("t", &labels, &[]).contains(r#"  n0 [label="a\"] <b>\\"];"#));

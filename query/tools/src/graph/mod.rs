@@ -2,7 +2,7 @@
 
 mod call_path;
 mod dependencies;
-mod diagram;
+pub(crate) mod diagram;
 mod endpoints;
 mod flows;
 mod subgraph;

@@ -23,7 +23,9 @@ pub(super) const TOOL: Tool = Tool {
         change, decisions, callers, health, and the documents that name them.",
     returns: "`targets: [{target, path, purpose, skeleton, scope, owners, bus_factor, authors, \
               most_active, last_change, decisions, callers, health, docs, memories}]`. The parts \
-              have the shapes that `lookup_symbol`, `get_why` and `get_health` give them.",
+              have the shapes that `lookup_symbol`, `get_why` and `get_health` give them. A \
+              module whose code is as it was for the last wiki has that one's `model_summary: \
+              {text, by}`.",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(briefings(context, &arguments.into())),
 };
@@ -44,6 +46,7 @@ parameters! {
 const COMPACT_ITEMS: usize = 5;
 const COMPACT_NAMES: usize = 30;
 const MAX_PURPOSE: usize = 300;
+const MAX_MODEL_SUMMARY: usize = 700;
 
 #[derive(Serialize)]
 struct Briefings {
@@ -78,6 +81,7 @@ impl Answer for Briefings {
         for briefing in &self.targets {
             page.heading(&briefing.target);
             phrases::quote(page, &clip(&briefing.purpose, MAX_PURPOSE));
+            phrases::model_summary(page, briefing.model_summary.as_ref(), MAX_MODEL_SUMMARY);
             write_skeleton(page, briefing, self.compact);
             write_facts(page, briefing, if self.compact { COMPACT_ITEMS } else { usize::MAX });
             write_notes(page, &briefing.memories);

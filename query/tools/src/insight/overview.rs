@@ -11,7 +11,7 @@ use anyhow::Result;
 
 use super::phrases;
 use crate::answer::{Answer, answer};
-use crate::memory::write_brief;
+use crate::memory::{one_line, write_brief};
 use crate::registry::{Effect, Set, Tool, parameters};
 
 pub(super) const TOOL: Tool = Tool {
@@ -28,7 +28,9 @@ pub(super) const TOOL: Tool = Tool {
               recent_commits, recent_fixes}]`, `commits`, `since`, `older_commits`, `owners: [{name, share, \
               last}]`, `bus_factor`, `authors`, `most_active`, `index: {skipped, incomplete, \
               history, vectors}`, and for the root `brief: {last_context, preferences, \
-              recurring_errors, memories, frequent_symbols}`, which adds up to 300 tokens",
+              recurring_errors, memories, frequent_symbols}`, which adds up to 300 tokens. \
+              It and each module have the last wiki's `model_summary: {text, by}` while their code \
+              is unchanged",
     parameters: Request::PARAMETERS,
     run: |context, arguments| answer(overview(context, &arguments.into())),
 };
@@ -46,6 +48,7 @@ const MAX_TOKENS: usize = 540;
 /// it fits.
 const MOST_MODULES: usize = 10;
 const MAX_SUMMARY: usize = 160;
+const MAX_MODEL_SUMMARY: usize = 300;
 const MAX_MODULE_SUMMARY: usize = 70;
 
 fn overview(context: &Context, request: &Request) -> Result<Overview> {
@@ -64,6 +67,7 @@ impl Answer for Overview {
 
 fn write(page: &mut Page, overview: &Overview, modules: usize) {
     let others = modules.div_ceil(2);
+    phrases::model_summary(page, overview.model_summary.as_ref(), MAX_MODEL_SUMMARY);
     let mut line = |label: &str, text: String| {
         if !text.is_empty() {
             page.line(format_args!("{label}{text}"));
@@ -139,10 +143,10 @@ fn write_module(page: &mut Page, module: &Module) {
     facts.extend((module.bus_factor == 1).then(|| "bus factor 1".to_owned()));
     // A module's own words are worth more than its symbols' names, and there is seldom room for
     // both.
-    let about = if module.summary.is_empty() {
-        module.key_symbols.join(", ")
-    } else {
-        module.summary.clone()
+    let about = match &module.model_summary {
+        _ if !module.summary.is_empty() => module.summary.clone(),
+        Some(written) => format!("A model: {}", one_line(&written.text, MAX_MODULE_SUMMARY)),
+        None => module.key_symbols.join(", "),
     };
     let folder = prefix_of(&module.path);
     facts.extend(

@@ -5,9 +5,12 @@ use almanac_engine::phrase::{clip, counted, listed, percent};
 use almanac_engine::place::Site;
 use almanac_engine::session::short_commit;
 use almanac_insight::health::{FunctionHealth, Health};
+use almanac_insight::model_summary::Shown;
 use almanac_insight::why::Decision;
 use almanac_insight::{Citation, Ownership};
 use almanac_memory::Triage;
+
+use crate::memory::one_line;
 
 const MAX_SUBJECT: usize = 100;
 const OWNERS_SHOWN: usize = 3;
@@ -26,6 +29,13 @@ pub(super) fn commit(page: &mut Page, citation: &Citation) {
 pub(super) fn quote(page: &mut Page, text: &str) {
     if !text.is_empty() {
         page.text("  ").line(text);
+    }
+}
+
+pub(super) fn model_summary(page: &mut Page, summary: Option<&Shown>, max: usize) {
+    if let Some(Shown { text, by }) = summary {
+        let text = one_line(text, max);
+        page.line(format_args!("A model's summary ({}): \"{text}\"", one_line(by, MAX_SUBJECT)));
     }
 }
 
