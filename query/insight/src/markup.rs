@@ -6,7 +6,7 @@ use regex::{Captures, Regex};
 
 /// Each way of marking words, with the words in its one group. A name that starts with `code`
 /// keeps them between backticks. Of two that start at one place, the first counts.
-const MARKS: [&str; 10] = [
+const MARKS: [&str; 11] = [
     r"``(?<code>[^`]+)``",
     r"(?::[\w-]+)+:`(?<titled>[^`<]+?)\s*<[^`>]+>`",
     r":(?:doc|ref|term):`(?<topic>[^`]+)`",
@@ -16,6 +16,7 @@ const MARKS: [&str; 10] = [
     r"`(?<code_span>[^`]+)`",
     r"!?\[(?<label>[^\[\]]*)\](?:\([^()\s]*(?:\([^()\s]*\))?\)|\[[^\[\]]*\])",
     r"\B\[(?<reference>\*?[A-Za-z][\w./ -]+)\]\B",
+    r"\b_(?<slanted>[^_\s][^_]*[^_\s])_\b",
     r"\B\*{1,2}(?<stressed>[^*\s](?:[^*]*[^*\s])?)\*{1,2}\B",
 ];
 
@@ -50,6 +51,7 @@ fn marks_go_and_words_stay() {
             "a [WSGI] app, a [net.Conn], list[int] and [1]",
             "a WSGI app, a net.Conn, list[int] and [1]",
         ),
+        ("_less paper_, __init__ and a_b_c_", "less paper, __init__ and a_b_c_"),
         ("`_private` and `other`", "`_private` and `other`"),
     ] {
         assert_eq!(plain(text), expected);

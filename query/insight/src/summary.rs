@@ -44,12 +44,15 @@ impl Quotation {
         let is_prose =
             |line: &&str| line.trim_start_matches(['*', '_']).starts_with(char::is_alphabetic);
         readme.split("\n\n").find_map(|paragraph| {
-            let start = paragraph.lines().find(is_prose)?.as_ptr().addr();
+            let below = paragraph.lines().skip(1).chain([""]);
+            let is_underline = |line: &str| line.starts_with("===") || line.starts_with("---");
+            let mut lines = paragraph.lines().zip(below);
+            let (first, _) = lines.find(|(line, next)| is_prose(line) && !is_underline(next))?;
+            let start = first.as_ptr().addr();
             let rest = &paragraph[start - paragraph.as_ptr().addr()..];
             let text = markup::plain(&first_paragraph(rest));
             let before = &readme[..start - readme.as_ptr().addr()];
-            let is_title = rest.lines().nth(1).is_some_and(|line| line.starts_with("==="));
-            let is_long = !is_title && first_sentence(&text).split(' ').count() >= MIN_README_WORDS;
+            let is_long = first_sentence(&text).split(' ').count() >= MIN_README_WORDS;
             is_long.then(|| Self { file, line: before.matches('\n').count() as u32 + 1, text })
         })
     }

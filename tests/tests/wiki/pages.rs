@@ -62,6 +62,35 @@ fn the_artifact_alone_gives_the_same_bytes_and_no_memory() {
 }
 
 #[test]
+fn the_front_page_looks_into_a_folder_that_only_gathers_others() {
+    let repo = Repo::indexed(
+        "
+        --- README.md
+        A tool for all kinds of tea
+        ---------------------------
+        It brews, and then it pours.
+        --- packages/brew/kettle.py
+        def boil(): ...
+        def cool(): ...
+        --- packages/pour/pot.py
+        def tilt(): ...
+        --- docs/pour.md
+        Pouring fills a cup with tea.
+        --- tools/clean.py
+        def wipe(): ...
+        ",
+    );
+    write(&repo, &[]);
+    for part in [
+        "\n> It brews, and then it pours.\n",
+        "| [`packages/brew/`](module-packages-brew.md) | 2 | Defines: `boil`, `cool` |",
+        "| [`packages/pour/`](module-packages-pour.md) | 1 | Pouring fills a cup with tea |",
+    ] {
+        assert_contains(&pages(&repo)["README.md"], part);
+    }
+}
+
+#[test]
 fn tests_generated_and_vendored_code_make_no_noise() {
     let repo = Repo::new(SHOP);
     repo.add(

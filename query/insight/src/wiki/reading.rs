@@ -12,7 +12,8 @@ use crate::why::{self, Decision};
 use crate::{Evidence, doc_links, markup};
 
 /// These are for lawyers and for tools.
-const NOT_FOR_READING: [&str; 6] = ["licen", "copying", "notice", "agents", "claude", "gemini"];
+const NOT_FOR_READING: [&str; 7] =
+    ["licen", "copying", "notice", "code_of", "agents", "claude", "gemini"];
 
 /// Further down, a module has a page's name by chance.
 const MAX_DEPTH_BELOW_MANUAL: usize = 2;

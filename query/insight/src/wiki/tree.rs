@@ -10,11 +10,15 @@ use crate::{Evidence, summary};
 
 /// A part needs about one such share of all lines for a page, which makes up to a hundred pages.
 const SHARES: u64 = 150;
+/// A folder at the top needs this many times fewer.
+const TOP_FAVOUR: u64 = 16;
+/// A folder whose own files have less of its lines only gathers others, as `crates/` does.
+const MIN_OWN_PERCENT: u64 = 1;
 /// A folder that nothing else needs only serves tests if they have this many times its other lines.
 const TEST_RATIO: u64 = 6;
 /// As in `graphtest` and `test-utils`.
-const TEST_ENDINGS: [&str; 7] =
-    ["test", "tests", "testutil", "testutils", "test-utils", "testfiles", "mocks"];
+const TEST_ENDINGS: [&str; 8] =
+    ["test", "tests", "testutil", "testutils", "test-utils", "testfiles", "mocks", "fuzz"];
 
 pub(super) struct Node<'a> {
     /// Of the root, the innermost folder that holds all.
@@ -81,12 +85,13 @@ pub(super) fn grow<'a>(evidence: &Evidence<'a>, files: &'a [FileId]) -> Vec<Node
         if let Some((parent, child)) = seat {
             nodes[parent].children[child].1 = Some(position);
         }
-        let inner = children(evidence, part).into_iter().map(|it| (innermost(evidence, it), None));
+        let inner = parts(evidence, part).into_iter().map(|part| (part, None));
         let node = Node { part, parent: seat.map(|(parent, _)| parent), children: inner.collect() };
         for (child, &(inner, _)) in node.children.iter().enumerate().rev() {
-            let is_large = lines(evidence, inner.files) >= min_lines;
+            let size = lines(evidence, inner.files);
+            let is_large = size >= min_lines;
             let has_page = match inner.path.ends_with('/') {
-                true => is_large || position == 0,
+                true => is_large || (position == 0 && size * TOP_FAVOUR >= min_lines),
                 false => {
                     is_large
                         && is_module(evidence, inner)
@@ -98,6 +103,22 @@ pub(super) fn grow<'a>(evidence: &Evidence<'a>, files: &'a [FileId]) -> Vec<Node
         nodes.push(node);
     }
     nodes
+}
+
+/// What is in a folder. One that has most of it and only gathers others gives way to those.
+fn parts<'a>(evidence: &Evidence<'a>, whole: Part<'a>) -> Vec<Part<'a>> {
+    let total = lines(evidence, whole.files);
+    let opened = |part: Part<'a>| {
+        let size = lines(evidence, part.files);
+        let loose = loose_files(&children(evidence, part));
+        let is_front =
+            |&file: &FileId| summary::FRONT_FILES.contains(&file_name(evidence.path(file)));
+        let only_gathers = part.path.ends_with('/')
+            && 100 * lines(evidence, &loose) < MIN_OWN_PERCENT * size
+            && !loose.iter().any(is_front);
+        if only_gathers && 2 * size > total { parts(evidence, part) } else { vec![part] }
+    };
+    children(evidence, whole).into_iter().flat_map(|it| opened(innermost(evidence, it))).collect()
 }
 
 pub(super) fn loose_files(parts: &[Part]) -> Vec<FileId> {

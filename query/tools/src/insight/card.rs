@@ -13,7 +13,8 @@ use crate::memory::write_notes;
 pub fn write_card(page: &mut Page, context: &Context, symbol: SymbolId) -> Result<()> {
     let evidence = Evidence::open_quietly(context)?;
     let row = evidence.graph.symbols.row(symbol);
-    row.doc.trim().lines().for_each(|line| page.line(line));
+    // An editor's window is small, and the owners and notes come after this.
+    row.doc.trim().lines().take_while(|line| !line.is_empty()).for_each(|line| page.line(line));
     let file = risk::of_file(&evidence, row.file)?;
     page.gap().line(&file.path);
     phrases::owners(page, &file.ownership);

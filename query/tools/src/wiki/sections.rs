@@ -1,7 +1,7 @@
 //! The sections of a page. Each is empty if it has nothing to say.
 
 use almanac_engine::phrase::{clip, counted, listed, percent};
-use almanac_format::graph::Graph;
+use almanac_format::graph::{Graph, SymbolId};
 use almanac_format::paths::prefix_of;
 use almanac_insight::first_sentence;
 use almanac_insight::why::Decision;
@@ -60,22 +60,24 @@ impl Sections<'_> {
         table([noun, "Lines", "About"], rows) + &more(entries.len(), max, "smaller one")
     }
 
+    /// Its purpose, or else its main definitions and its folders.
     fn gist(&self, entry: &Entry) -> String {
-        let name = |&symbol: &_| code(self.graph.symbols.name.get(symbol));
-        let Some(purpose) = &entry.purpose else {
-            let mut names: Vec<_> = entry.names.iter().map(name).collect();
-            if let Some(first) = names.first_mut().filter(|_| !entry.first_summary.is_empty()) {
-                *first += &format!(" ({})", sentence(&entry.first_summary));
-            }
-            let folders = entry.folders.iter().map(|it| code(&it[entry.part.path.len()..]));
-            return sentences([
-                labelled("Defines", listed(names, usize::MAX)),
-                labelled("Holds", listed(folders, MAX_NAMED)),
-            ]);
+        let name = |&symbol: &SymbolId| code(self.graph.symbols.name.get(symbol));
+        let spoken = |speaker: Option<&SymbolId>, words: &str| {
+            let unnamed =
+                speaker.filter(|&&it| !words.starts_with(self.graph.symbols.name.get(it)));
+            unnamed.map(|it| format!("{}: ", name(it))).unwrap_or_default() + &sentence(words)
         };
-        let is_unnamed = |&it: &_| !purpose.text.starts_with(self.graph.symbols.name.get(it));
-        let speaker = entry.spokesman.filter(is_unnamed).map(|it| format!("{}: ", name(&it)));
-        speaker.unwrap_or_default() + &sentence(&purpose.text)
+        if let Some(purpose) = &entry.purpose {
+            return spoken(entry.spokesman.as_ref(), &purpose.text);
+        }
+        let names = |skipped| listed(entry.names.iter().skip(skipped).map(name), usize::MAX);
+        let definitions = match entry.first_summary.as_str() {
+            "" => labelled("Defines", names(0)),
+            words => sentences([spoken(entry.names.first(), words), labelled("Also", names(1))]),
+        };
+        let folders = entry.folders.iter().map(|it| code(&it[entry.part.path.len()..]));
+        sentences([definitions, labelled("Holds", listed(folders, MAX_NAMED))])
     }
 
     pub(super) fn key_symbols(&self) -> String {
