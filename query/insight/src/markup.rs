@@ -24,7 +24,7 @@ const MARKS: [&str; 11] = [
 pub fn plain(text: &str) -> String {
     static MARKED: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(&MARKS.join("|")).expect("the tests compile it"));
-    if !text.contains(['`', '[', '*']) {
+    if !text.contains(['`', '[', '*']) && !text.split(' ').any(|word| word.starts_with('_')) {
         return text.to_owned();
     }
     let words = |found: &Captures| {

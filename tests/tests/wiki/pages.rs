@@ -54,7 +54,10 @@ fn the_artifact_alone_gives_the_same_bytes_and_no_memory() {
     let repo = Repo::indexed(SHOP);
     repo.call("remember", json!({"content": "Mind the zebras", "about": ["shop/stock.py"]}));
     repo.edit("shop/stock.py", "shelves", "floor");
-    write(&repo, &[]);
+    assert_contains(
+        &write(&repo, &[])["meta"]["warnings"].to_string(),
+        "as indexed: shop/stock.py",
+    );
     let bare = Repo::without_git("");
     write(&bare, &["--index", repo.index_path().to_str().unwrap(), "--root", "."]);
     assert_eq!(pages(&bare), pages(&repo));

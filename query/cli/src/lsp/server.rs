@@ -207,7 +207,7 @@ impl Server {
                 remarks = view.remarks.take();
                 answer
             });
-            warnings = context.leading_warnings();
+            warnings = context.take_notes().0;
             answer
         });
         remarks.into_iter().for_each(|remark| self.show(MessageType::Info, remark));

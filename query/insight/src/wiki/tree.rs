@@ -14,8 +14,10 @@ const SHARES: u64 = 150;
 const TOP_FAVOUR: u64 = 16;
 /// A folder whose own files have less of its lines only gathers others, as `crates/` does.
 const MIN_OWN_PERCENT: u64 = 1;
-/// A folder that nothing else needs only serves tests if they have this many times its other lines.
+/// A folder with such a name only serves tests if they have [`TEST_RATIO`] times its other lines.
+const SUITE_STARTS: [&str; 3] = ["integration", "e2e", "acceptance"];
 const TEST_RATIO: u64 = 6;
+const OTHER_WORDS: [&str; 6] = ["latest", "contest", "contests", "attest", "protest", "backtest"];
 /// As in `graphtest` and `test-utils`.
 const TEST_ENDINGS: [&str; 8] =
     ["test", "tests", "testutil", "testutils", "test-utils", "testfiles", "mocks", "fuzz"];
@@ -63,9 +65,12 @@ pub(super) fn product(evidence: &Evidence, dependencies: &Dependencies) -> Vec<F
         let is_test = |file: &FileId| evidence.role(*file) == Role::Test && evidence.is_code(*file);
         let tests: Vec<_> = others.into_iter().filter(is_test).collect();
         let size = lines(evidence, &own);
-        let is_named_so = TEST_ENDINGS.iter().any(|it| prefix.trim_end_matches('/').ends_with(it));
+        let name = file_name(prefix).trim_end_matches('/');
+        let is_named_so =
+            TEST_ENDINGS.iter().any(|it| name.ends_with(it)) && !OTHER_WORDS.contains(&name);
+        let is_suite = SUITE_STARTS.iter().any(|it| name.starts_with(it));
         let mut users = own.iter().flat_map(|&file| dependencies.used_by(file));
-        (is_named_so || lines(evidence, &tests) > TEST_RATIO * size)
+        (is_named_so || (is_suite && lines(evidence, &tests) > TEST_RATIO * size))
             && TEST_RATIO * size < total
             && !users.any(|&user| evidence.is_product(user) && !place.contains(user))
     };

@@ -23,7 +23,7 @@ use self::author::Author;
 use self::folder::{Folder, Outcome};
 use self::links::{DECISIONS_PAGE, FRONT_PAGE, Links};
 use self::pages::Pages;
-use crate::answer::Answer;
+use crate::answer::{Answer, stale_note};
 
 const NAMES_SHOWN: usize = 5;
 
@@ -91,7 +91,10 @@ pub fn write(context: &Context, request: &Request) -> Result<Written> {
     if !edited.is_empty() {
         context.warn(format!("Edited by hand, and so left alone until you delete them: {edited}."));
     }
-    context.warn_of_drift();
+    let stale = context.stale(files.iter().map(|&file| evidence.path(file)))?;
+    if !stale.is_empty() {
+        context.warn_first(stale_note(&stale));
+    }
     Ok(result)
 }
 
