@@ -78,7 +78,10 @@ fn a_summary_without_true_citations_is_dropped() {
         configure(&repo, &["Tea.", "Tea [shop/stock.py:1] [shop/stock.py:90].", ON_WEB]);
     let result = write(&repo, &[]);
     assert_eq!(result["summaries"], 1);
-    assert_contains(&result["meta"]["warnings"].to_string(), "No summary for ., shop/stock.py:");
+    assert_contains(
+        &result["meta"]["warnings"].to_string(),
+        "No summary for the repository, shop/stock.py:",
+    );
     assert!(pages(&repo)[WEB].contains("It shows") && !pages(&repo)[STOCK].contains("by a model"));
 }
 

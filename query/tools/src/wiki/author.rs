@@ -71,7 +71,10 @@ impl<'a> Author<'a> {
 
     fn ask(&mut self, article: &Article) -> Result<Option<Summary>> {
         let Some(model) = &self.model else { return Ok(None) };
-        let path = article.place.path(&self.evidence.graph);
+        let path = match article.parent {
+            Some(_) => article.place.path(&self.evidence.graph),
+            None => "the repository",
+        };
         (self.tell)(&Page::plain(|page| _ = page.text("asking the model about ").text(path)));
         match prose::write(model, self.evidence, article)? {
             Attempt::Cited(summary) => {
@@ -87,7 +90,7 @@ impl<'a> Author<'a> {
         }
         if self.refusals_in_a_row == MAX_REFUSALS {
             self.model = None;
-            self.evidence.context.warn(format!("The model was asked no more after {path}."));
+            self.evidence.context.warn(format!("After {path}, the model was asked no more."));
         }
         Ok(None)
     }
