@@ -3,7 +3,7 @@
 use almanac_tests::{Repo, column, contents};
 use serde_json::json;
 
-use crate::{SHOP, empty, piped, remember};
+use crate::{SHOP, empty, log, piped, remember};
 
 const TWINS: &str = "
     --- north.py
@@ -42,6 +42,22 @@ fn a_hit_that_was_opened_or_edited_rises_for_like_queries_only() {
         }
         assert_eq!(hits(&repo, "what is the parcel weight limit")[0], chosen, "after folding");
     }
+}
+
+#[test]
+fn a_running_server_learns_what_others_note_and_loses_what_is_removed() {
+    let repo = Repo::indexed(TWINS);
+    let mut server = repo.serve(&[]);
+    let mut first_file = || {
+        let text = server.call("search", json!({"query": "weight limit of a parcel"})).unwrap();
+        text.lines().next().unwrap().split(':').next().unwrap().to_owned()
+    };
+    first_file();
+    assert_eq!(first_file(), "north.py");
+    repo.text(&["lookup", "south.py::parcel_weight_limit"]);
+    assert_eq!(first_file(), "south.py");
+    std::fs::remove_file(log(&repo).with_added_extension("activity")).unwrap();
+    assert_eq!(first_file(), "north.py");
 }
 
 #[test]

@@ -169,12 +169,41 @@ fn starts_sealed(file: &LogFile) -> Option<bool> {
 
 /// Oldest first. What cannot be read is not missed.
 pub(crate) fn events(library: &Library) -> Vec<Event> {
+    decode(library, &contents(library))
+}
+
+fn contents(library: &Library) -> Vec<u8> {
     let read = |log: &LogFile| read_range(&fs::File::open(log.beside(ACTIVITY))?, 0..4 * MAX_BYTES);
-    let bytes = library
+    library
         .log()
-        .map_or_else(|| library.unkept_activity().clone(), |it| read(it).unwrap_or_default());
-    let lines = line::split(&bytes, library.cipher()).unwrap_or_default();
+        .map_or_else(|| library.unkept_activity().clone(), |it| read(it).unwrap_or_default())
+}
+
+fn decode(library: &Library, bytes: &[u8]) -> Vec<Event> {
+    let lines = line::split(bytes, library.cipher()).unwrap_or_default();
     lines.iter().filter_map(|line| line::decode(line.plain.as_deref()?)).collect()
+}
+
+/// The events as they were last read, for a reader that asks with every query.
+#[derive(Default)]
+pub(crate) struct Seen {
+    bytes: Vec<u8>,
+    events: Vec<Event>,
+}
+
+impl Seen {
+    /// As [`events`]. Only new lines are decoded, unless the file was rewritten.
+    pub(crate) fn refreshed(&mut self, library: &Library) -> &[Event] {
+        let mut bytes = contents(library);
+        // Another process may be writing the last line.
+        bytes.truncate(memchr::memrchr(b'\n', &bytes).map_or(0, |end| end + 1));
+        if !bytes.starts_with(&self.bytes) {
+            *self = Self::default();
+        }
+        self.events.extend(decode(library, &bytes[self.bytes.len()..]));
+        self.bytes = bytes;
+        &self.events
+    }
 }
 
 pub(crate) fn totals<'e>(events: impl IntoIterator<Item = &'e Event>) -> BTreeMap<String, u64> {

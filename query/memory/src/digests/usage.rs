@@ -1,10 +1,12 @@
 //! How much the code that agents chose among earlier hits is lifted for a like query.
 
+use std::sync::{Mutex, PoisonError};
+
 use almanac_engine::session::Context;
 use almanac_format::terms;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::companions::activity::{choices, events};
+use crate::companions::activity::{Event, Seen, choices};
 use crate::store::{Library, Need, Store};
 
 /// The share of the words in either query that are in both.
@@ -18,14 +20,18 @@ pub fn boosts(context: &Context, query: &str) -> FxHashMap<String, f32> {
         return FxHashMap::default();
     }
     let Ok(store) = Store::of(context) else { return FxHashMap::default() };
-    store.read(context, Need::Keys, |library| Ok(weigh(library, query))).unwrap_or_default()
+    let read = |library: &Library| {
+        let seen = context.kept()?.get_or_make(|| Ok(Mutex::<Seen>::default()))?;
+        let mut seen = seen.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(weigh(library, seen.refreshed(library), query))
+    };
+    store.read(context, Need::Keys, read).unwrap_or_default()
 }
 
-fn weigh(library: &Library, query: &str) -> FxHashMap<String, f32> {
+fn weigh(library: &Library, events: &[Event], query: &str) -> FxHashMap<String, f32> {
     let wanted = subject(query);
-    let events = events(library);
     let mut weights = FxHashMap::<String, f32>::default();
-    for choice in choices(&events) {
+    for choice in choices(events) {
         let asked = subject(choice.query);
         let shared = asked.intersection(&wanted).count();
         let likeness = shared as f32 / (asked.len() + wanted.len() - shared).max(1) as f32;
