@@ -26,8 +26,8 @@ RIDGE = 150.0
 # A commit's message knows the fix, as a report does not.
 COMMIT_WORTH = 0.3
 STEPS = 8
-# As in the engine, which ranks definitions by this power of their file's chance.
-FILE_POWER = 1.3
+# As in the engine, where this share of a definition's chance comes from those beside it.
+BESIDE_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Choice:
 
 @dataclass(frozen=True)
 class Model:
-    """The weights of the measures of a definition, and of a file."""
+    """The weights of the measures of a definition, and of a file, whose square roots follow."""
 
     definition: Floats
     file: Floats
@@ -126,6 +126,17 @@ def definition_scores(query: Query, weights: Floats) -> list[Floats]:
     return by_file(query, (query.definitions[:, MEASURES:] @ weights.astype(np.float32)).astype(np.float64))
 
 
+def file_rows(query: Query) -> Floats:
+    """Return each file's measures, and then their square roots."""
+    measures = query.files[:, 1:].astype(np.float64)
+    return np.hstack([measures, np.sqrt(np.abs(measures))])
+
+
+def smoothed(chances: Floats) -> Floats:
+    """Mix each chance with those before and after it."""
+    return np.convolve(chances, [BESIDE_SHARE / 2, 1 - BESIDE_SHARE, BESIDE_SHARE / 2])[1:-1]
+
+
 def fit(queries: Sequence[Query]) -> Model:
     """Fit on the queries that have an answer among their candidates."""
     answered = [query for query in queries if query.files[:, IS_ANSWER].any()]
@@ -134,19 +145,18 @@ def fit(queries: Sequence[Query]) -> Model:
         for file in np.flatnonzero(query.files[:, IS_ANSWER]):
             rows = query.definitions[query.definitions[:, FILE] == file].astype(np.float64)
             within.append(Choice(rows[:, MEASURES:], rows[:, IS_ANSWER], query.worth / query.answer_files))
-    tables = [(query.files.astype(np.float64), query.worth) for query in answered]
-    among = [Choice(rows[:, 1:], rows[:, IS_ANSWER], worth) for rows, worth in tables]
+    among = [Choice(file_rows(it), it.files[:, IS_ANSWER].astype(np.float64), it.worth) for it in answered]
     return Model(regress(within), regress(among))
 
 
 def judge(query: Query, model: Model) -> dict[str, bool]:
     """Score one query as score_issues.py does."""
     scores = definition_scores(query, model.definition)
-    chances = softmax(FILE_POWER * query.files[:, 1:] @ model.file)
+    chances = softmax(file_rows(query) @ model.file)
     found = query.files[np.argsort(-chances), IS_ANSWER]
     outcome = {f"file@{k}": bool(found[:k].sum() >= min(k, query.answer_files)) for k in (1, 5)}
     if query.answer_functions:
-        joint = np.concatenate([chance * softmax(it) for chance, it in zip(chances, scores, strict=True)])
+        joint = np.concatenate([chance * smoothed(softmax(it)) for chance, it in zip(chances, scores, strict=True)])
         best = query.definitions[np.argsort(-joint * query.definitions[:, IS_LISTED])[:10]]
         hits = [(query.paths[int(row[FILE])], row[LINE]) for row in best]
         held = sum(any(it == path and a <= line <= b for it, line in hits) for path, a, b in query.answer_functions)
@@ -164,9 +174,9 @@ def summary(label: str, outcomes: Sequence[dict[str, bool]]) -> str:
 def table(names: Sequence[str], model: Model) -> str:
     """Return the table that the engine compiles in. Definitions have the last of the files' measures."""
     within = [0.0] * (len(names) - len(model.definition)) + list(model.definition)
-    rows = zip(names, within, model.file, strict=True)
-    head = "# Written by benches/search/fit.py: a measure, its weight within a file, and its weight among files.\n"
-    return head + "".join(f"{name}\t{first:.3f}\t{second:.3f}\n" for name, first, second in rows)
+    rows = zip(names, within, *np.split(model.file, 2), strict=True)
+    head = "# Written by benches/search/fit.py: a measure, its weights within a file and among files, and its root's.\n"
+    return head + "".join(f"{name}\t{first:.3f}\t{second:.3f}\t{root:.3f}\n" for name, first, second, root in rows)
 
 
 def main() -> None:

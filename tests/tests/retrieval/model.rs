@@ -100,3 +100,11 @@ fn a_large_repository_is_searched_through_lists_of_vectors() {
         assert_eq!(paths[0], path, "{query}");
     }
 }
+
+#[test]
+fn a_subject_that_names_a_file_is_not_called_absent() {
+    let repo = Repo::indexed_with_vectors(SHOP);
+    let is_absent = |query| repo.text(&["pack", query]).contains("seems not to be");
+    assert!(!is_absent("cart storage and persistence"));
+    assert!(is_absent("shader storage and persistence"));
+}

@@ -206,7 +206,7 @@ fn a_component_brings_its_markup_and_styles() {
 fn a_pack_stops_when_it_has_answered_and_names_the_rest() {
     let steps: String = (0..25).map(|n| format!("    total = add(total, {n})\n")).collect();
     let others: String =
-        (0..6).map(|n| format!("--- m{n}.py\ndef lease_{n}():\n{steps}")).collect();
+        (0..14).map(|n| format!("--- m{n}.py\ndef lease_{n}():\n{steps}")).collect();
     let repo = Repo::indexed(&format!("--- lease.py\ndef renew_lease():\n{steps}{others}"));
     let pack = repo.json(&["pack", "where is a lease renewed"]);
     assert_eq!(
@@ -235,4 +235,22 @@ fn the_note_on_stale_files_comes_first() {
     let repo = Repo::indexed(SHOP);
     repo.write("shop/mail.py", "# moved\n");
     assert!(repo.text(&["pack", "send_email"]).starts_with("Stale"));
+}
+
+#[test]
+fn a_likely_file_that_is_not_worth_a_body_gets_a_glimpse() {
+    let steps = |word: &str| -> String {
+        (0..30).map(|n| format!("    {word} = add({word}, {n})\n")).collect()
+    };
+    let filler = steps("total");
+    let repo = Repo::indexed(&format!(
+        "--- a.py\ndef first(lease):\n    renew(lease)\n    renew(lease)\n\
+         --- b.py\ndef second(x):\n{filler}    renew(lease)\n    renew(lease)\n{filler}\
+         --- c.py\ndef third(x):\n{filler}{filler}"
+    ));
+    let pack = repo.json(&["pack", "renew lease"]);
+    let shown = shown_lines(&repo, &pack);
+    assert_eq!(pack["symbols"][0], "a.py::first");
+    assert!(shown.contains(&"32\t    renew(lease)".to_owned()), "{pack}");
+    assert!(shown.len() < 15, "{pack}");
 }

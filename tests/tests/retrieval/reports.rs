@@ -122,3 +122,14 @@ fn a_report_on_another_project_is_said_to_be_one() {
     assert_contains(pack["text"].as_str().unwrap(), "seems not to be in the repository");
     assert_eq!(pack["symbols"], pack["named"]);
 }
+
+#[test]
+fn what_is_left_of_the_budget_finishes_a_long_definition() {
+    let steps: String = (0..80).map(|n| format!("    rows = fold(rows, {n})\n")).collect();
+    let others: String =
+        (0..3).map(|n| format!("--- m{n}.py\ndef squash(rows):\n    return rows\n")).collect();
+    let repo = Repo::indexed(&format!("--- long.py\ndef squash(rows):\n{steps}{others}"));
+    let pack = repo.json(&["pack", "squash drops rows\n\nI gave it two rows.\nOne came back."]);
+    let whole = serde_json::json!({"path": "long.py", "line": 1, "end_line": 81});
+    assert!(pack["spans"].as_array().unwrap().contains(&whole), "{pack}");
+}

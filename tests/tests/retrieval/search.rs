@@ -246,3 +246,19 @@ fn a_line_in_a_long_definition_gives_the_lines_around_it() {
     assert_eq!(shown("Big"), (1, 200));
     assert_contains(&repo.text(&["lookup", "big.py:100", "--body"]), "look up big.py::Big for all");
 }
+
+#[test]
+fn documents_may_write_a_compound_as_two_words() {
+    let repo = Repo::indexed(
+        "
+        --- a.md
+        # Back end
+        Run the tests with pytest.
+        --- b.md
+        # Front end
+        Run the tests with the jest program.
+        ",
+    );
+    assert_eq!(ids(&repo, "How do I run the frontend tests", &[])[0], "b.md::Front end");
+    assert_eq!(ids(&repo, "How do I run the backend tests", &[])[0], "a.md::Back end");
+}

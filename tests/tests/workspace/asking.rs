@@ -162,3 +162,35 @@ fn only_a_workspace_lists_the_argument_and_its_tools() {
     team.home().text(&["workspace", "remove", "web"]);
     assert!(!server.call("list_repos", json!({})).unwrap().contains("web  "));
 }
+
+#[test]
+fn one_file_of_a_member_does_not_crowd_out_another_member() {
+    let many: String = ["open", "close", "renew"]
+        .map(|verb| format!("def {verb}_lease(lease):\n    return lease.expiry\n"))
+        .concat();
+    let team = Team::of(&[
+        ("one", &format!("--- lease.py\n{many}")),
+        ("two", "--- lease.py\ndef expire(lease, clock):\n    return lease.expiry < clock\n"),
+    ]);
+    let found = team.home().json(&["search", "--repo", "all", "--limit", "2", "lease expiry"]);
+    let mut repos = column(&found["results"], "repo");
+    repos.sort();
+    assert_eq!(repos, ["one", "two"]);
+}
+
+#[test]
+fn a_definition_comes_before_its_uses_in_another_member() {
+    let uses = format!("--- parse_header.py\ndef run(x):\n{}", "    parse_header(x)\n".repeat(30));
+    let team = Team::of(&[("user", &uses), ("maker", "--- io.py\ndef parse_header(x): ...\n")]);
+    let found = team.home().json(&["search", "--repo", "all", "parse_header"]);
+    assert_eq!(column(&found["results"], "repo")[..2], ["maker", "user"]);
+}
+
+#[test]
+fn a_like_answer_in_another_member_lowers_confidence() {
+    let member = "--- lease.py\ndef renew_lease(lease): ...\n";
+    let team = Team::of(&[("one", member), ("two", member)]);
+    let confidence =
+        |repo| team.home().json(&["search", "--repo", repo, "renew a lease"])["confidence"].take();
+    assert_eq!([confidence("one"), confidence("all")], ["high", "medium"]);
+}

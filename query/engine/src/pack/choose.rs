@@ -7,7 +7,7 @@ use super::views;
 use crate::search::{Filter, Hit, Quota, Ranking, Spread, chance_of_score, keep_best};
 
 /// An explanation often lies within one file, so a pack takes more from each than a search does.
-pub const QUOTA: Quota = Quota { hits: 60, spread: Spread::Definitions };
+pub const QUOTA: Quota = Quota { hits: 60, spread: Spread::Bodies };
 
 /// A hit with less than this share of the best score is noise beside it.
 const WEAKEST_SHARE: f32 = 0.4;

@@ -12,20 +12,16 @@ struct Bar {
 /// Most questions on a subject that a repository lacks fall below this, and so does one paraphrase
 /// in five.
 const WEAK: Bar = Bar { coverage: 0.45, words: 3.0, nearness: 0.55 };
-/// Two thirds of those questions fall below this too, and hardly any that has an answer.
+/// Most of those questions fall below this too, and hardly any that has an answer.
 const FOREIGN: Bar = Bar { coverage: 0.3, words: 3.0, nearness: 0.5 };
+/// This is near enough for a familiar subject, whose other words may be rare and yet say little:
+/// "cookie storage and persistence", beside `cookies.py`.
+const FAMILIAR_NEARNESS: f32 = 0.42;
 
 // The chance of the best file. `docs/search.md` gives each level's hit rate.
 const HIGH_CHANCE: f32 = 0.65;
 const MEDIUM_CHANCE: f32 = 0.3;
 
-/// Among repositories, meaning tells more than words, which any of them may have.
-const NEARNESS_SHARE: f32 = 0.7;
-/// The best of many symbols matches better than the best of few, whatever is asked. Strength falls
-/// with this power of their number.
-const SIZE_POWER: f32 = -0.12;
-const USUAL_SYMBOLS: f32 = 2000.0;
-const STRONG_WORDS: f32 = 6.0;
 /// A smaller bonus is for a name mentioned in passing, or one in another spelling.
 const NAMED_OUTRIGHT: f32 = 0.5;
 
@@ -34,16 +30,14 @@ pub(super) struct Fit {
     /// The share of the query's terms, weighed by their rarity, that the file holds.
     pub coverage: f32,
     pub holds_half: bool,
+    /// Whether the file's path has a word of the query, or the repository has them all.
+    pub is_familiar: bool,
     /// The best symbol's BM25 over the logarithm of the number of symbols.
     pub words: f32,
     /// The cosine of the nearest file, if there are vectors.
     pub nearness: Option<f32>,
     /// The bonus that the file got because the query names it or something in it.
     pub named: f32,
-    /// What the file's role makes it count.
-    pub weight: f32,
-    /// How many were searched.
-    pub symbols: usize,
     /// That it is the answer, if any file is.
     pub chance: f32,
     /// Whether a stack trace passes through the repository.
@@ -65,7 +59,9 @@ impl Fit {
                 || self.nearness >= Some(bar.nearness)
         };
         // Only vectors can tell that the other half, as in "how does billing work", says nothing.
-        let lacks_subject = !(clears(FOREIGN) || self.holds_half && self.nearness.is_none());
+        let may_be_subject =
+            self.nearness.map_or(self.holds_half, |it| self.is_familiar && it >= FAMILIAR_NEARNESS);
+        let lacks_subject = !(clears(FOREIGN) || may_be_subject);
         let confidence = match self.chance {
             _ if !clears(WEAK) => Confidence::Low,
             _ if is_named => Confidence::High,
@@ -79,16 +75,8 @@ impl Fit {
             confidence,
             lacks_subject,
             is_fitted: false,
-            strength: self.strength(),
+            standings: Vec::new(),
             terms,
         }
-    }
-
-    /// About 1 at most for matching words and meaning, and more for being named.
-    fn strength(&self) -> f32 {
-        let lexical = f32::midpoint(self.coverage, (self.words / STRONG_WORDS).min(1.0));
-        let mixed = lexical + NEARNESS_SHARE * (self.nearness.unwrap_or(lexical) - lexical);
-        let luck = (self.symbols as f32 / USUAL_SYMBOLS).max(0.5).powf(SIZE_POWER);
-        self.weight * mixed * luck + self.named
     }
 }

@@ -10,7 +10,9 @@ use super::fit::Fit;
 use super::hits::{self, chance_of_score, greatest, keep_best, share};
 use super::lexical::Lexical;
 use super::semantic::Semantic;
-use super::{Hit, Mode, Pin, Quota, Ranking, Search, names, paths, priors, quotes, trace};
+use super::{
+    Hit, Mode, Pin, Quota, Ranking, Search, names, paths, priors, quotes, standing, trace,
+};
 
 /// The share of a file's lexical score that comes from its best symbol; the rest is from the file
 /// as a whole.
@@ -42,6 +44,8 @@ struct Evidence<'a> {
     lexical: Lexical,
     semantic: Option<Semantic>,
     pins: FxHashMap<SymbolId, Pin>,
+    /// The greatest bonus of each file's pins.
+    named_files: FxHashMap<FileId, f32>,
     /// The greatest weighted BM25 of any symbol.
     best_symbol: f32,
     /// The share of a score that comes from vectors.
@@ -57,6 +61,16 @@ pub(super) fn rank(search: &Search, mode: Mode, quota: Quota) -> Result<Ranking>
 
     let terms = evidence.lexical.known_terms(search, |term| term.weight);
     let shortlist: Vec<_> = files.iter().map(|&(file, _)| file).take(SHORTLIST).collect();
+    let standing = |&(file, _): &(FileId, f32)| {
+        standing::of(
+            search,
+            &evidence.lexical,
+            evidence.semantic.as_ref(),
+            file,
+            evidence.named(file),
+        )
+    };
+    let standings = files.iter().map(standing).collect();
     let priors =
         priors::bonuses(search, &shortlist, &terms)?.into_iter().chain(std::iter::repeat(0.0));
     let finish = |((file, score), prior): ((FileId, f32), f32)| {
@@ -74,7 +88,7 @@ pub(super) fn rank(search: &Search, mode: Mode, quota: Quota) -> Result<Ranking>
     let fit = files.first().map(|it| evidence.fit(it.0, share(chance_of_score(it.1), odds)));
     let hits =
         hits::interleave(files.into_iter().map(|(_, score, symbols)| (score, symbols)), quota);
-    Ok(fit.unwrap_or_default().ranking(hits, terms))
+    Ok(Ranking { standings, ..fit.unwrap_or_default().ranking(hits, terms) })
 }
 
 impl<'a> Evidence<'a> {
@@ -105,11 +119,17 @@ impl<'a> Evidence<'a> {
                 }
             }
         }
+        let mut named_files = FxHashMap::<FileId, f32>::default();
+        for pin in pins.values() {
+            let bonus = named_files.entry(search.corpus.file_of[pin.symbol.index()]).or_default();
+            *bonus = bonus.max(pin.bonus);
+        }
         Ok(Self {
             search,
             lexical,
             semantic,
             pins,
+            named_files,
             best_symbol: 0.0,
             vector_share: 0.0,
             nearness: (0.0, 1.0),
@@ -143,18 +163,10 @@ impl<'a> Evidence<'a> {
                 VECTORS_WHEN_WEAK + slide * (VECTORS_WHEN_STRONG - VECTORS_WHEN_WEAK);
         }
 
-        let mut pinned = FxHashMap::<FileId, f32>::default();
-        for pin in self.pins.values() {
-            let bonus = pinned.entry(self.search.corpus.file_of[pin.symbol.index()]).or_default();
-            *bonus = bonus.max(pin.bonus);
-        }
         let scores = files.iter().enumerate().map(|(at, &file)| {
             let lexical = BEST_SYMBOL_SHARE * share(by_symbol[at], self.best_symbol)
                 + (1.0 - BEST_SYMBOL_SHARE) * share(by_file[at], best_file);
-            (
-                file,
-                self.mix(lexical, by_vector[at], weight(file)) + pinned.get(&file).unwrap_or(&0.0),
-            )
+            (file, self.mix(lexical, by_vector[at], weight(file)) + self.named(file))
         });
         scores.filter(|&(_, score)| score > 0.0).collect()
     }
@@ -198,17 +210,17 @@ impl<'a> Evidence<'a> {
             + self.vector_share * weight * share(nearness - median, best - median).max(0.0)
     }
 
+    fn named(&self, file: FileId) -> f32 {
+        self.named_files.get(&file).copied().unwrap_or(0.0)
+    }
+
     fn fit(&self, best: FileId, chance: f32) -> Fit {
-        let scope = &self.search.scope;
-        let pins =
-            self.pins.values().filter(|pin| self.search.corpus.file_of[pin.symbol.index()] == best);
         Fit {
             coverage: self.lexical.covered(best),
             words: Fit::words(self.search, self.best_symbol),
             nearness: self.semantic.as_ref().map(|_| self.nearness.1),
-            named: greatest(pins.map(|pin| pin.bonus)),
-            weight: scope.file_weights[best.index()],
-            symbols: scope.symbols.len(),
+            named: self.named(best),
+            is_familiar: self.lexical.is_familiar(best),
             holds_half: self.lexical.holds_half(best),
             chance,
             is_traced: false,

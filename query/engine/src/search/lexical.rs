@@ -1,29 +1,41 @@
 //! BM25F over symbols and, from the same postings, over whole files.
 
-use almanac_format::graph::{FileId, SymbolId};
+use almanac_format::graph::FileId;
 use almanac_format::table::Id;
-use almanac_format::text::Field;
 use anyhow::Result;
 
 use super::Search;
 use super::hits::{greatest, share};
+use super::postings::{Matches, Posting};
 use super::vocabulary::Term;
 
-// BM25's k1 and b. Code repeats the terms that it is about, so repeats count for longer than in
-// prose.
-const SATURATION: f32 = 3.0;
-const SYMBOL_LENGTH_BIAS: f32 = 0.5;
+/// BM25's k1, and its b for symbols.
+#[derive(Clone, Copy)]
+pub(super) struct Curve {
+    saturation: f32,
+    length_bias: f32,
+}
+
+impl Curve {
+    /// Code repeats the terms that it is about, so repeats count for longer than in prose.
+    pub(super) const USUAL: Self = Self { saturation: 3.0, length_bias: 0.5 };
+    /// A term counts once, however long the text is.
+    pub(super) const ONCE: Self = Self { saturation: 0.1, length_bias: 0.0 };
+    /// For short symbols that have little else.
+    pub(super) const DENSE: Self = Self { saturation: 1.2, length_bias: 0.9 };
+
+    fn saturated(self, count: f32) -> f32 {
+        count * (self.saturation + 1.0) / (count + self.saturation)
+    }
+}
+
 const FILE_LENGTH_BIAS: f32 = 0.75;
 
-// What a term counts in a name or a path, where one occurrence in a body counts 1.
-const NAME_COUNT: f32 = 3.0;
-const FILE_NAME_COUNT: f32 = 9.0;
-const FOLDER_COUNT: f32 = 4.0;
-
 pub(super) struct Lexical {
+    curve: Curve,
     /// Without the share that all symbols of a file get from its path.
     symbols: Vec<f32>,
-    from_path: Vec<f32>,
+    pub from_path: Vec<f32>,
     pub files: Vec<f32>,
     /// The summed weight of the query's terms that are in each symbol's name.
     pub name_matches: Vec<f32>,
@@ -32,44 +44,30 @@ pub(super) struct Lexical {
     /// How many of those each file holds, and how many there are.
     held: Vec<u16>,
     own_terms: u16,
+    own_weight: f32,
+    /// Whether one of them occurs nowhere.
+    lacks_term: bool,
     /// The rarity of all the query's own terms; one that occurs nowhere is the rarest of all.
     possible_coverage: f32,
     /// The inverse document frequency of each term of the query, and whether it occurs at all.
     pub rarities: Vec<(f32, bool)>,
 }
 
-/// How often one term occurs in one file.
-#[derive(Clone, Copy, Default)]
-struct Counts {
-    body: f32,
-    file_name: f32,
-    folder: f32,
-}
-
-/// One term's postings within the scope. The buffers are reused from term to term.
-struct Matches {
-    bodies: Vec<(SymbolId, u32)>,
-    /// The symbols that have the term in their name, as a list and by symbol.
-    named: Vec<SymbolId>,
-    is_named: Vec<bool>,
-    files: Vec<FileId>,
-    /// By file.
-    counts: Vec<Option<Counts>>,
-}
-
 impl Lexical {
     pub(super) fn score(search: &Search) -> Result<Self> {
-        Self::score_each(search, |term| [term.weight]).map(|[lexical]| lexical)
+        Self::score_each(search, [Curve::USUAL], |term| [term.weight]).map(|[lexical]| lexical)
     }
 
     /// For several ways to weigh the terms, whose postings are read once.
     pub(super) fn score_each<const N: usize>(
         search: &Search,
+        curves: [Curve; N],
         weights: impl Fn(&Term) -> [f32; N],
     ) -> Result<[Self; N]> {
         let symbols = search.graph.definitions().len();
         let files = search.graph.files.len();
-        let mut all = std::array::from_fn(|_| Self {
+        let mut all = curves.map(|curve| Self {
+            curve,
             symbols: vec![0.0; symbols],
             from_path: vec![0.0; files],
             files: vec![0.0; files],
@@ -77,16 +75,12 @@ impl Lexical {
             coverage: vec![0.0; files],
             held: vec![0; files],
             own_terms: 0,
+            own_weight: 0.0,
+            lacks_term: false,
             possible_coverage: 0.0,
             rarities: Vec::new(),
         });
-        let mut matches = Matches {
-            bodies: Vec::new(),
-            named: Vec::new(),
-            is_named: vec![false; symbols],
-            files: Vec::new(),
-            counts: vec![None; files],
-        };
+        let mut matches = Matches::new(symbols, files);
         for term in &search.query.vocabulary.terms {
             crate::leash::check();
             matches.collect(search, &term.text)?;
@@ -119,6 +113,16 @@ impl Lexical {
         self.held[file.index()] >= self.own_terms.div_ceil(2)
     }
 
+    /// Whether a file's path has one of the query's terms, or the repository has them all.
+    pub(super) fn is_familiar(&self, file: FileId) -> bool {
+        self.from_path[file.index()] > 0.0 || !self.lacks_term
+    }
+
+    /// A file's score for each of the query's terms, on average.
+    pub(super) fn file_by_term(&self, file: FileId) -> f32 {
+        share(self.files[file.index()], self.own_weight)
+    }
+
     pub(super) fn symbol(&self, file: FileId, symbol: usize) -> f32 {
         self.symbols[symbol] + self.from_path[file.index()]
     }
@@ -144,17 +148,18 @@ impl Lexical {
         if weight == 0.0 {
             return;
         }
-        self.own_terms += u16::from(!term.is_pair);
+        if !term.is_pair {
+            self.own_terms += 1;
+            self.own_weight += weight;
+            self.lacks_term |= matches.files.is_empty();
+        }
 
-        let in_path =
-            |counts: Counts| FILE_NAME_COUNT * counts.file_name + FOLDER_COUNT * counts.folder;
-        for &(symbol, count) in &matches.bodies {
-            let in_path =
-                matches.counts[corpus.file_of[symbol.index()].index()].map_or(0.0, in_path);
-            let in_name = NAME_COUNT * f32::from(matches.is_named[symbol.index()]);
-            let length = corpus.symbol_lengths[symbol.index()];
-            let count = discounted(count as f32, length, SYMBOL_LENGTH_BIAS) + in_name + in_path;
-            self.symbols[symbol.index()] += symbol_weight * (saturated(count) - saturated(in_path));
+        let curve = self.curve;
+        let saturated = |count| curve.saturated(count);
+        for &Posting { symbol, count, length, in_name, in_path } in &matches.bodies {
+            let count = discounted(count, length, curve.length_bias) + in_name + in_path;
+            let from_path = if in_path > 0.0 { saturated(in_path) } else { 0.0 };
+            self.symbols[symbol.index()] += symbol_weight * (saturated(count) - from_path);
         }
         for symbol in &matches.named {
             self.name_matches[symbol.index()] += weight.min(1.0);
@@ -162,54 +167,11 @@ impl Lexical {
         for file in &matches.files {
             let counts = matches.counts[file.index()].unwrap_or_default();
             let length = corpus.file_lengths[file.index()];
-            let count = discounted(counts.body, length, FILE_LENGTH_BIAS) + in_path(counts);
+            let count = discounted(counts.body, length, FILE_LENGTH_BIAS) + counts.in_path();
             self.files[file.index()] += file_weight * saturated(count);
-            self.from_path[file.index()] += symbol_weight * saturated(in_path(counts));
+            self.from_path[file.index()] += symbol_weight * saturated(counts.in_path());
             self.coverage[file.index()] += coverage;
             self.held[file.index()] += u16::from(!term.is_pair);
-        }
-    }
-}
-
-impl Matches {
-    fn collect(&mut self, search: &Search, term: &str) -> Result<()> {
-        let text = search.artifact.text()?;
-        for field in Field::ALL {
-            // A name is part of its symbol's body.
-            if field == Field::Name && self.bodies.is_empty() {
-                continue;
-            }
-            text.postings(field, term, |symbol, count| {
-                if search.scope.symbols.contains(&symbol.index()) {
-                    self.record(field, search.corpus.file_of[symbol.index()], symbol, count);
-                }
-            })?;
-        }
-        Ok(())
-    }
-
-    fn clear(&mut self) {
-        self.bodies.clear();
-        self.named.drain(..).for_each(|symbol| self.is_named[symbol.index()] = false);
-        self.files.drain(..).for_each(|file| self.counts[file.index()] = None);
-    }
-
-    fn record(&mut self, field: Field, file: FileId, symbol: SymbolId, count: u32) {
-        let counts = self.counts[file.index()].get_or_insert_with(|| {
-            self.files.push(file);
-            Counts::default()
-        });
-        match field {
-            Field::Body => {
-                counts.body += count as f32;
-                self.bodies.push((symbol, count));
-            }
-            Field::Name => {
-                self.is_named[symbol.index()] = true;
-                self.named.push(symbol);
-            }
-            Field::FileName => counts.file_name = 1.0,
-            Field::Folder => counts.folder = 1.0,
         }
     }
 }
@@ -220,8 +182,4 @@ fn rarity(matching: usize, all: usize) -> f32 {
 
 fn discounted(count: f32, relative_length: f32, bias: f32) -> f32 {
     count / (1.0 - bias + bias * relative_length)
-}
-
-fn saturated(count: f32) -> f32 {
-    count * (SATURATION + 1.0) / (count + SATURATION)
 }

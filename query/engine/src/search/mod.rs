@@ -12,6 +12,7 @@ mod lines;
 mod names;
 mod passages;
 mod paths;
+mod postings;
 mod priors;
 mod query;
 mod quotes;
@@ -19,9 +20,11 @@ pub mod report;
 mod scope;
 mod semantic;
 mod similar;
+mod standing;
 mod trace;
 mod vocabulary;
 mod wish;
+mod wording;
 
 use std::sync::Arc;
 
@@ -91,8 +94,8 @@ pub struct Ranking {
     pub lacks_subject: bool,
     /// Whether the scores are fitted chances, in which the graph has had its say.
     pub is_fitted: bool,
-    /// The best hit's score on a scale that rankings of one query share across repositories.
-    pub strength: f32,
+    /// Those of its best files, which [`Self::put_on_common_scale`] needs. Empty with a `total`.
+    standings: Vec<f32>,
     /// The query's terms that occur in the repository, each with how much a match of it says.
     pub terms: Vec<(String, f32)>,
 }
@@ -110,6 +113,8 @@ pub enum Spread {
     Files,
     /// The best definitions, though many share a file.
     Definitions,
+    /// The same, for a pack, in which only the first few have room.
+    Bodies,
 }
 
 impl Quota {
@@ -117,7 +122,7 @@ impl Quota {
     fn per_file(self, files: usize) -> usize {
         let usual = match self.spread {
             Spread::Files => 3,
-            Spread::Definitions => 10,
+            Spread::Definitions | Spread::Bodies => 10,
         };
         self.hits.div_ceil(files.max(1)).max(usual)
     }
@@ -190,7 +195,6 @@ fn listing(graph: &Graph, mut hits: Vec<Hit>, quota: Quota) -> Ranking {
         (hit.score, (graph.symbols.file.get(hit.symbol), hit.line, hit.symbol))
     });
     let confidence = if hits.is_empty() { Confidence::Low } else { Confidence::High };
-    let strength = hits.first().map_or(0.0, |hit| hit.score);
     let lacks_subject = hits.is_empty();
     Ranking {
         hits,
@@ -198,7 +202,7 @@ fn listing(graph: &Graph, mut hits: Vec<Hit>, quota: Quota) -> Ranking {
         confidence,
         lacks_subject,
         is_fitted: false,
-        strength,
+        standings: Vec::new(),
         terms: Vec::new(),
     }
 }

@@ -1,11 +1,13 @@
 //! Reads a query. It is only ever text: no character or word in it is an operator.
 
+use almanac_format::graph::Role;
 use almanac_format::terms;
 
 use super::passages::{self, Part, Passage};
 use super::trace::{self, Frame};
-use super::vocabulary::{Vocabulary, is_edit_verb, split};
+use super::vocabulary::{Vocabulary, split};
 use super::wish::{self, Wish};
+use super::wording::is_edit_verb;
 
 /// A query of three lines is a report, and so is a single line of this many words.
 const PARAGRAPH_WORDS: usize = 80;
@@ -73,7 +75,11 @@ impl<'q> Query<'q> {
         if query.shape == Shape::Prose {
             query.wish = wish::take(query.text, &mut tokens);
         }
-        Self { vocabulary: Vocabulary::of_sentence(&tokens), ..query }
+        query.vocabulary = Vocabulary::of_sentence(&tokens);
+        if query.wish.is_some_and(|wish| wish.role == Role::Doc) {
+            query.vocabulary.add_halves();
+        }
+        query
     }
 
     /// As a report, however short it is.

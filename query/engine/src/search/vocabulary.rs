@@ -4,16 +4,18 @@ use almanac_format::terms;
 use rustc_hash::FxHashMap;
 
 use super::passages::{PARTS, Part, Passage};
+use super::wording::{halves, is_edit_verb, is_usual_in_reports};
 
 /// The words of `getUserName` say less than the identifier does.
 const PART_WEIGHT: f32 = 0.9;
 const WHOLE_WEIGHT: f32 = 1.5;
 /// Two neighbouring words may be one identifier in the code: "request context", `RequestContext`.
 const PAIR_WEIGHT: f32 = 0.25;
+/// Documents may write "frontend" as "front end". Both halves count about as the word does.
+const HALF_SHARE: f32 = 0.6;
 /// A word this far into the query counts half, since a task states its subject first and its
 /// details later.
 const HALF_WEIGHT_POSITION: f32 = 30.0;
-/// "Fix" and "add" say what to do with the code, not which code.
 const EDIT_VERB_WEIGHT: f32 = 0.5;
 /// How much a word gains from each repeat.
 const REPEAT_GAIN: f32 = 0.4;
@@ -24,6 +26,8 @@ const PART_WEIGHTS: [f32; PARTS] = [2.0, 1.0, 0.5, 0.6, 0.15];
 const HALF_WEIGHT_IN_REPORT: f32 = 200.0;
 /// However often one part of a report repeats a word, it counts less than this.
 const MOST_IN_PART: f32 = 2.5;
+/// For a word that most reports have.
+const USUAL_SHARE: f32 = 0.3;
 
 #[derive(Debug)]
 pub(super) struct Term {
@@ -31,7 +35,7 @@ pub(super) struct Term {
     pub weight: f32,
     /// Its weight in each [`Part`] of a report.
     pub parts: [f32; PARTS],
-    /// Made up from two words, so its absence from the repository says nothing.
+    /// Made up from two words or from half of one, so its absence from the repository says nothing.
     pub is_pair: bool,
 }
 
@@ -98,9 +102,24 @@ impl Vocabulary {
         for term in &mut all.terms {
             term.parts = term.parts.map(|sum| sum * MOST_IN_PART / (sum + MOST_IN_PART - 1.0));
             term.weight = term.parts.iter().zip(PART_WEIGHTS).map(|(it, weight)| it * weight).sum();
+            if is_usual_in_reports(&term.text) {
+                term.weight *= USUAL_SHARE;
+            }
         }
         all.words.iter_mut().for_each(|(_, weight, term)| *weight = all.terms[*term].weight);
         all
+    }
+
+    /// Lets a compound match where it is written as two words.
+    pub(super) fn add_halves(&mut self) {
+        let compounds = self.words.iter().filter_map(|it| Some((halves(&it.0)?, it.1)));
+        for (halves, weight) in Vec::from_iter(compounds) {
+            for half in halves {
+                let position = self.enter(half, Form::Pair);
+                let term = &mut self.terms[position];
+                term.weight = term.weight.max(HALF_SHARE * weight);
+            }
+        }
     }
 
     /// Of a term among [`Self::terms`].
@@ -148,12 +167,4 @@ fn for_each_term(
 
 fn is_stop(words: &[String]) -> bool {
     words.is_empty() || matches!(words, [word] if terms::is_stop_word(word))
-}
-
-pub(super) fn is_edit_verb(word: &str) -> bool {
-    const STEMS: &[&str] = &[
-        "add", "allow", "avoid", "chang", "correct", "fix", "improv", "remov", "replac", "updat",
-        "write",
-    ];
-    STEMS.contains(&terms::stem(word).as_str())
 }

@@ -3,7 +3,7 @@
 use almanac_format::graph::Role;
 
 use super::query::label;
-use super::vocabulary::is_edit_verb;
+use super::wording::is_edit_verb;
 
 /// A wish for tests or docs is believed only this near the start, or at the end of a short query.
 /// Elsewhere it is an aside, as in "fix the parser and add tests".

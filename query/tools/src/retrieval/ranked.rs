@@ -28,14 +28,17 @@ pub(super) fn rank<'a>(
         if ranking.total.is_none() {
             lift_by_use(context, query, &mut ranking)?;
         }
-        Ok(Ranked { alias, context, ranking, filter })
+        anyhow::Ok(Ranked { alias, context, ranking, filter })
     };
     if !context.is_about_all() {
         return Ok(vec![rank_in(None, context)?]);
     }
     let members = context.members()?;
-    let mut rankings = members
-        .each(|member| rank_in(Some(member.alias), member.context).map(Ranked::on_common_scale))?;
+    let mut rankings = members.each(|member| {
+        let mut ranked = rank_in(Some(member.alias), member.context)?;
+        ranked.ranking.put_on_common_scale(&member.context.graph()?, quota.spread);
+        Ok(ranked)
+    })?;
     let is_away = |position| members.workspace.home != Some(position);
     rankings.sort_by(|(left_member, left), (right_member, right)| {
         right
@@ -43,6 +46,9 @@ pub(super) fn rank<'a>(
             .total_cmp(&left.best())
             .then(is_away(left_member.position).cmp(&is_away(right_member.position)))
     });
+    if let [(_, best), (_, next), ..] = rankings.as_mut_slice() {
+        best.ranking.doubt_beside(&next.ranking);
+    }
     Ok(rankings.into_iter().map(|(_, ranked)| ranked).collect())
 }
 
@@ -58,11 +64,5 @@ fn lift_by_use(context: &Context, query: &Query, ranking: &mut Ranking) -> Resul
 impl Ranked<'_> {
     pub(super) fn best(&self) -> f32 {
         self.ranking.hits.first().map_or(0.0, |hit| hit.score)
-    }
-
-    fn on_common_scale(mut self) -> Self {
-        let scale = self.ranking.strength / self.best().max(f32::MIN_POSITIVE);
-        self.ranking.hits.iter_mut().for_each(|hit| hit.score *= scale);
-        self
     }
 }

@@ -11,7 +11,7 @@ use super::flow::{self, Flow};
 use super::mentions::Mentions;
 use super::past;
 use crate::search::hits::{greatest, keep_best, share};
-use crate::search::lexical::Lexical;
+use crate::search::lexical::{Curve, Lexical};
 use crate::search::passages::Part;
 use crate::search::semantic::Semantic;
 use crate::search::vocabulary::Term;
@@ -30,14 +30,26 @@ pub(super) enum Words {
     Prose,
     Code,
     Error,
+    /// All, by other curves.
+    Once,
+    Dense,
 }
 
-const WORDS: [Words; 5] = [Words::All, Words::Title, Words::Prose, Words::Code, Words::Error];
+const WORDS: [Words; 7] =
+    [Words::All, Words::Title, Words::Prose, Words::Code, Words::Error, Words::Once, Words::Dense];
 
 impl Words {
+    fn curve(self) -> Curve {
+        match self {
+            Self::Once => Curve::ONCE,
+            Self::Dense => Curve::DENSE,
+            _ => Curve::USUAL,
+        }
+    }
+
     pub(super) fn weight(self, term: &Term) -> f32 {
         match self {
-            Self::All => term.weight,
+            Self::All | Self::Once | Self::Dense => term.weight,
             Self::Title => term.parts[Part::Title as usize],
             Self::Prose => term.parts[Part::Prose as usize],
             Self::Code => term.parts[Part::Code as usize],
@@ -101,6 +113,8 @@ pub(super) struct Evidence<'a> {
     pub search: &'a Search<'a>,
     pub history: Option<History<'a>>,
     matches: [Matches; WORDS.len()],
+    /// How well each file's path matches.
+    pub path_words: ByFile,
     pub meaning: Meaning,
     pub title_meaning: Meaning,
     pub mentions: Mentions<'a>,
@@ -128,7 +142,9 @@ pub(super) struct Evidence<'a> {
 impl<'a> Evidence<'a> {
     pub(super) fn gather(search: &'a Search<'a>) -> Result<Self> {
         let graph = &search.graph;
-        let lexicals = Lexical::score_each(search, |term| WORDS.map(|words| words.weight(term)))?;
+        let lexicals = Lexical::score_each(search, WORDS.map(Words::curve), |term| {
+            WORDS.map(|words| words.weight(term))
+        })?;
         let matches = lexicals.map(|lexical| Matches {
             whole_files: ByFile::of_each(search, |file| lexical.files[file.index()]),
             best_symbols: ByFile::of_each(search, |file| {
@@ -138,7 +154,10 @@ impl<'a> Evidence<'a> {
         });
         let lexical = &matches[Words::All as usize].lexical;
         let meaning = |words: Words| {
-            let weight = |_, term: usize| words.weight(&search.query.vocabulary.terms[term]);
+            // Most of a report's words are beside the point, so rare ones count for still more.
+            let weight = |_, term: usize| {
+                words.weight(&search.query.vocabulary.terms[term]) * lexical.rarities[term].0.sqrt()
+            };
             let semantic = Semantic::score(search, lexical, weight)?;
             let near = |it: &Semantic| ByFile::of_each(search, |file| it.file(search, file));
             anyhow::Ok(Meaning { files: semantic.as_ref().map(near).unwrap_or_default(), semantic })
@@ -164,6 +183,7 @@ impl<'a> Evidence<'a> {
         Ok(Self {
             search,
             history,
+            path_words: ByFile::of_each(search, |file| lexical.from_path[file.index()]),
             meaning: meaning(Words::All)?,
             title_meaning: meaning(Words::Title)?,
             paths: paths::pins(search)?.iter().map(|pin| (pin.symbol, pin.bonus)).collect(),

@@ -14,7 +14,7 @@ mod weights;
 use almanac_format::graph::{FileId, SymbolId};
 use almanac_format::table::Id;
 use anyhow::Result;
-use evidence::{Evidence, Words};
+use evidence::{ByFile, Evidence, Words};
 use features::{File, OF_DEFINITION};
 use rustc_hash::FxHashMap;
 use weights::WEIGHTS;
@@ -24,14 +24,19 @@ use super::fit::Fit;
 use super::hits::{keep_best, score_of_chance};
 use super::quotes::{self, Quoted};
 use super::scope::Scope;
-use super::{Filter, Hit, Query, Quota, Ranking, Search, Spread, priors};
+use super::{Filter, Hit, Query, Quota, Ranking, Search, Spread, priors, standing};
 use crate::session::Context;
 
 /// At least this many files are measured.
 const SHORTLIST: usize = 30;
-/// The fitted chances of files are more even than is best for ranking their definitions. This power
-/// was chosen by cross-validation, and `fit.py` scores with it too.
+/// Where a file has only a few hits, they are best taken from the likeliest files, by this power of
+/// their chances. It was chosen by cross-validation.
 const FILE_POWER: f32 = 1.3;
+/// A fix often goes on into the next definition, so this share of a chance comes from those beside it.
+/// `fit.py` has it too.
+const BESIDE_SHARE: f32 = 0.1;
+/// Among repositories, the file of a trace's innermost frame is as good as named.
+const TRACED_BONUS: f32 = 0.5;
 /// Added to the score of a definition that has all of an error message. It is set and not fitted: a
 /// reader wants that line, even if the fix goes elsewhere.
 const RAISER_BONUS: f32 = 4.0;
@@ -72,14 +77,15 @@ pub(super) fn rank(search: &Search, wanted: &Scope, quota: Quota) -> Result<Rank
     let file_chances = chances(file_scores);
 
     let per_file = quota.per_file(files.len());
+    let file_power = if quota.spread == Spread::Definitions { 1.0 } else { FILE_POWER };
     let mut hits = Vec::new();
     for ((&file, &of_file), scores) in files.iter().zip(&file_chances).zip(definition_scores) {
-        let members = search.corpus.members(file).map(SymbolId::at).zip(chances(scores));
+        let members = search.corpus.members(file).map(SymbolId::at).zip(smoothed(&chances(scores)));
         let mut members: Vec<_> = members.filter(|it| wanted.weight(it.0) > 0.0).collect();
         keep_best(&mut members, per_file, |&(symbol, chance)| (chance, symbol));
         for (place, (symbol, within)) in members.into_iter().enumerate() {
             let stands_for_file = place == 0 && quota.spread == Spread::Files;
-            let own = of_file.powf(FILE_POWER) * within;
+            let own = of_file.powf(file_power) * within;
             let in_frame = evidence.frames.get(&symbol).and_then(|frame| frame.line);
             hits.push(Hit {
                 symbol,
@@ -92,7 +98,14 @@ pub(super) fn rank(search: &Search, wanted: &Scope, quota: Quota) -> Result<Rank
 
     let best = files.iter().zip(file_chances).max_by(|left, right| left.1.total_cmp(&right.1));
     let fit = best.map(|(&file, chance)| fit(&evidence, file, chance)).unwrap_or_default();
-    Ok(Ranking { is_fitted: true, ..fit.ranking(hits, evidence.terms) })
+    let traced = ByFile::of_symbols(search, &evidence.on_stack);
+    let standing = |&file: &FileId| {
+        let lexical = &evidence.matches(Words::All).lexical;
+        let named = TRACED_BONUS * traced.get(file);
+        standing::of(search, lexical, evidence.meaning.semantic.as_ref(), file, named)
+    };
+    let standings = files.iter().map(standing).collect();
+    Ok(Ranking { is_fitted: true, standings, ..fit.ranking(hits, evidence.terms) })
 }
 
 fn measure(
@@ -117,7 +130,9 @@ fn score(candidate: &Candidate) -> (f32, Vec<f32>) {
     };
     let rows = candidate.definitions.chunks(OF_DEFINITION.len());
     let definitions = rows.map(|values| sum(values, &WEIGHTS.definition));
-    (sum(&candidate.values, &WEIGHTS.file), definitions.collect())
+    let roots: Vec<_> = candidate.values.iter().map(|value| value.abs().sqrt()).collect();
+    let file = sum(&candidate.values, &WEIGHTS.file) + sum(&roots, &WEIGHTS.file_roots);
+    (file, definitions.collect())
 }
 
 /// The softmax.
@@ -126,6 +141,13 @@ fn chances(mut scores: Vec<f32>) -> Vec<f32> {
     scores.iter_mut().for_each(|score| *score = (*score - best).exp());
     let sum: f32 = scores.iter().sum();
     scores.into_iter().map(|odds| odds / sum).collect()
+}
+
+/// Each chance, with some of those before and after it.
+fn smoothed(chances: &[f32]) -> Vec<f32> {
+    let at = |place: usize| chances.get(place).copied().unwrap_or(0.0);
+    let beside = |place: usize| f32::midpoint(at(place.wrapping_sub(1)), at(place + 1));
+    (0..chances.len()).map(|it| (1.0 - BESIDE_SHARE) * at(it) + BESIDE_SHARE * beside(it)).collect()
 }
 
 /// The title states the subject. The rest has too many words for any file to hold most.
@@ -138,8 +160,7 @@ fn fit(evidence: &Evidence, best: FileId, chance: f32) -> Fit {
         words: Fit::words(search, title.best_symbols.best),
         nearness: meaning.semantic.as_ref().map(|_| meaning.files.best),
         named: 0.0,
-        weight: search.scope.file_weights[best.index()],
-        symbols: search.scope.symbols.len(),
+        is_familiar: title.lexical.is_familiar(best),
         holds_half: title.lexical.holds_half(best),
         chance,
         is_traced: !evidence.frames.is_empty(),

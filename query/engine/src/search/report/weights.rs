@@ -4,12 +4,15 @@ use std::sync::LazyLock;
 
 use super::features::{OF_DEFINITION, OF_FILE};
 
-/// Each line has a measure's name, its weight among a file's definitions, and its weight among files.
+/// Each line has a measure's name, its weight among a file's definitions, its weight among files, and
+/// that of its square root among files.
 const TABLE: &str = include_str!("weights.tsv");
 
 pub(super) struct Weights {
     pub definition: Vec<f32>,
     pub file: Vec<f32>,
+    /// The first sign of a kind of evidence says more than the rest of it.
+    pub file_roots: Vec<f32>,
 }
 
 pub(super) static WEIGHTS: LazyLock<Weights> = LazyLock::new(|| {
@@ -20,6 +23,7 @@ pub(super) static WEIGHTS: LazyLock<Weights> = LazyLock::new(|| {
     Weights {
         definition: definition_measures().map(|name| weight(name, 0)).collect(),
         file: file_measures().map(|name| weight(name, 1)).collect(),
+        file_roots: file_measures().map(|name| weight(name, 2)).collect(),
     }
 });
 
