@@ -150,7 +150,8 @@ fn exact_edges_replace_the_guesses_at_their_sites() {
 
 #[test]
 fn columns_are_counted_in_any_encoding_stated_or_not() {
-    let encodings: [(fn(char) -> usize, _); 3] = [
+    type Width = fn(char) -> usize;
+    let encodings: [(Width, _); 3] = [
         (char::len_utf8, PositionEncoding::UTF8CodeUnitOffsetFromLineStart),
         (char::len_utf16, PositionEncoding::UTF16CodeUnitOffsetFromLineStart),
         (|_| 1, PositionEncoding::UTF32CodeUnitOffsetFromLineStart),
