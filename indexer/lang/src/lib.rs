@@ -21,6 +21,7 @@ mod bounds;
 mod built_ins;
 mod by_query;
 mod c;
+mod csharp;
 mod detect;
 mod excerpt;
 mod frameworks;
@@ -31,6 +32,7 @@ mod go;
 mod java;
 mod javascript;
 mod manifests;
+mod members;
 mod metrics;
 mod passing;
 mod preamble;
@@ -65,9 +67,10 @@ pub fn extract(language: Language, path: &str, text: &str) -> FileFacts {
             javascript::extract(&mut out, language, path, text)
         }
         Language::Rust => rust::extract(&mut out, text),
+        Language::CSharp => csharp::extract(&mut out, text),
         Language::Java => java::extract(&mut out, text),
         Language::C | Language::Cpp => c::extract(&mut out, path, text),
-        Language::CSharp | Language::Ruby | Language::Php => {
+        Language::Ruby | Language::Php => {
             by_query::extract(&mut out, language, text);
         }
         Language::Markdown | Language::ReStructuredText | Language::AsciiDoc => {
@@ -86,5 +89,12 @@ pub fn extract(language: Language, path: &str, text: &str) -> FileFacts {
 }
 
 /// The rules of each family of languages whose files can import each other.
-pub static RULES: [&Rules; 6] =
-    [&python::RULES, &go::RULES, &javascript::RULES, &rust::RULES, &java::RULES, &c::RULES];
+pub static RULES: [&Rules; 7] = [
+    &python::RULES,
+    &go::RULES,
+    &javascript::RULES,
+    &rust::RULES,
+    &java::RULES,
+    &c::RULES,
+    &csharp::RULES,
+];

@@ -5,7 +5,7 @@ use almanac_format::paths::file_name;
 use almanac_packages::{Format, Mapping, Package, Purpose, Source};
 use almanac_resolve::facts::{Builder, Key};
 
-use super::{attributes, c, java, javascript};
+use super::{attributes, c, csharp, java, javascript};
 
 pub(crate) fn extract(out: &mut Builder, path: &str, text: &str) {
     let understood = match (Format::of(path), file_name(path)) {
@@ -16,6 +16,9 @@ pub(crate) fn extract(out: &mut Builder, path: &str, text: &str) {
         }
         (None, ".gitattributes") => return attributes::read(out, text),
         (None, name) if javascript::is_config(name, text) => javascript::read_config(out, text),
+        (None, name) if csharp::projects::is_project_file(name) => {
+            csharp::projects::read(out, path, text)
+        }
         (None, _) => return,
     };
     if understood.is_none() {

@@ -166,6 +166,11 @@ fn python() {
 }
 
 #[test]
+fn csharp() {
+    check(include_str!("csharp/suite.md"));
+}
+
+#[test]
 fn go() {
     check(include_str!("go/suite.md"));
 }

@@ -88,6 +88,18 @@ impl Grammar {
         Self { language, kinds, fields, respell: |_| None, is_queried: false }
     }
 
+    /// Keeps some kinds of node, and all that is in them, out of its trees.
+    pub fn leave_out(&mut self, is_unwanted: fn(&str) -> bool) {
+        let kinds = self.kinds.iter_mut().filter(|kind| is_unwanted(&kind.name));
+        kinds.for_each(|kind| kind.class = Class::Punctuation);
+    }
+
+    /// Makes children of keywords that stand for values.
+    pub fn count_as_named(&mut self, keywords: &[&str]) {
+        let kinds = self.kinds.iter_mut().filter(|kind| keywords.contains(&&*kind.name));
+        kinds.for_each(|kind| kind.class = Class::Named);
+    }
+
     /// `None` if the parse takes too much work. `first_line` is the number of the text's first
     /// line.
     pub fn parse<'s>(&'s self, text: &'s str, first_line: u32) -> Option<Tree<'s>> {

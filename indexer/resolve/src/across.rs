@@ -17,6 +17,7 @@ pub fn connect<'a>(
     problems: &mut Vec<(FileId, &'static str)>,
 ) -> (Vec<Route>, Vec<Edge>) {
     let project = world.project;
+    http::place_actions(&mut pending);
     http::hand_over(world, files, &mut pending, problems);
     let mut routes = http::assemble(project, &pending, problems);
     routes.append(&mut loaded);

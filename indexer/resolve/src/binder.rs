@@ -1,6 +1,7 @@
 //! Matches a call's arguments to a function's parameters, by their number and their names.
 
 use crate::facts::{Expr, ExprId, FileFacts, Parameter, Passes, Takes};
+use crate::value::Values;
 
 #[derive(Clone, Default)]
 pub(super) struct Arguments<'a> {
@@ -13,6 +14,10 @@ pub(super) struct Arguments<'a> {
     has_more_names: bool,
     /// Whether the last one by position is for the last parameter.
     trails: bool,
+    /// The type arguments that are written out.
+    pub types: Values,
+    /// Whether the bodies of lambdas may be looked at.
+    pub reads_lambdas: bool,
 }
 
 impl<'a> Arguments<'a> {

@@ -200,7 +200,8 @@ impl<'a> Evaluator<'a> {
         else {
             return Value::Unknown;
         };
-        let callee = match self.rules.has(Policy::Overloading).then(|| self.pick(call)) {
+        let callee = match self.rules.has(Policy::Overloading).then(|| self.pick_with(call, false))
+        {
             Some(pick) if pick.functions.is_empty() => pick.callee.value,
             Some(pick) => return self.wanted_by(pick, call, position),
             None => self.value(call.at(callee)),

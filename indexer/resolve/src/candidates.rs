@@ -20,7 +20,7 @@ impl<'a> Evaluator<'a> {
     ) {
         self.step((), |this| match of {
             Value::Namespace(path) => {
-                for decl in this.visible(this.family.namespaces.members(path, name), user) {
+                for decl in this.family.visible(this.family.namespaces.members(path, name), user) {
                     this.add_declared(decl, user, found);
                 }
             }
@@ -63,6 +63,8 @@ impl<'a> Evaluator<'a> {
                     && decl.file != user
                     && self.world.extensions(owner).iter().all(|part| part.file != user)
                     && owner.file != user;
+                // What only implements an interface is reached through that alone.
+                let is_hidden = is_hidden || declared.flags.has(Flags::IMPLEMENTS);
                 if is_hidden || !matches!(declared.kind, DeclKind::Function | DeclKind::Variable) {
                     continue;
                 }
@@ -137,7 +139,7 @@ impl<'a> Evaluator<'a> {
             for seen in self.seen_by(scope) {
                 if let Value::Namespace(path) = self.value(seen) {
                     let in_types = self.family.namespaces.extensions(path, name);
-                    for decl in self.visible(in_types, from.file) {
+                    for decl in self.family.visible(in_types, from.file) {
                         if found.iter().all(|known| known.decl != decl) {
                             self.add_declared(decl, from.file, &mut found);
                         }

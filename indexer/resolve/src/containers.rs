@@ -85,6 +85,20 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// A member of a library's type.
+    pub(super) fn operation(
+        &mut self,
+        effect: Effect,
+        receiver: &[Value<'a>],
+        name: &'a str,
+    ) -> Value<'a> {
+        let receiver = self.store(receiver);
+        match effect {
+            Effect::Property(_) => self.operate(effect, receiver, &[]),
+            _ => Value::Operation(effect, receiver, name),
+        }
+    }
+
     /// The result of a library function.
     pub(super) fn operate(
         &mut self,
@@ -100,7 +114,10 @@ impl<'a> Evaluator<'a> {
             (true, Some(&first)) => self.value(first),
             (true, None) => Value::Unknown,
         };
-        let shape = if let Value::Container(shape, _) = subject { shape } else { Shape::List };
+        let shape = match subject {
+            Value::Container(shape, _) if shape != Shape::Map => shape,
+            _ => Shape::List,
+        };
         let (shape, item) = match effect {
             Effect::Same => return subject,
             // No table lists all that a static language's containers can do.
@@ -108,6 +125,8 @@ impl<'a> Evaluator<'a> {
                 return Value::PRIMITIVE.derived();
             }
             Effect::Plain | Effect::Update => return Value::PRIMITIVE,
+            Effect::Nothing => return Value::Nothing,
+            Effect::Property(inner) => return self.operate(*inner, receiver, arguments),
             Effect::Opaque => return Value::Unknown,
             Effect::Named(name) => return self.as_type(Value::built_in(name)),
             Effect::Instantiate => return self.instance_of(subject),

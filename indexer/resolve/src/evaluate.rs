@@ -35,7 +35,7 @@ pub struct Evaluator<'a> {
     arena: Vec<Value<'a>>,
     memo: FxHashMap<(ExprRef, Space), Memo<'a>>,
     pub(super) lineages: FxHashMap<DeclRef, Values>,
-    pub(super) picks: FxHashMap<ExprRef, Pick<'a>>,
+    pub(super) picks: FxHashMap<(ExprRef, bool), Pick<'a>>,
     pub(super) origins: FxHashMap<ExprRef, Vec<Origin>>,
     /// Those that have been met on the way to origins.
     pub(super) returns: Vec<Return>,

@@ -69,6 +69,11 @@ impl<'a> Evaluator<'a> {
         Named { value, name, is_vague: matches!(value, Value::Container(..)) }
     }
 
+    /// As [`Self::unwritten`], where the name of a container's shape is all that there is to go by.
+    pub(super) fn by_shape(&self, value: Value<'a>) -> Named<'a> {
+        Named { is_vague: false, ..self.unwritten(value) }
+    }
+
     /// The type of each argument that a variadic parameter gathers.
     pub(super) fn gathered(&mut self, list: Value<'a>, written: ExprRef) -> Named<'a> {
         let item = self.element(list);
@@ -136,6 +141,11 @@ impl<'a> Evaluator<'a> {
     /// Whether two parameters have one type, but for its arguments.
     pub(super) fn is_same(&mut self, left: Named<'a>, right: Named<'a>) -> bool {
         match (left.value, right.value) {
+            _ if self.rules.has(Policy::ReifiedGenerics)
+                && self.have_other_arguments(left.value, right.value) =>
+            {
+                false
+            }
             (Value::Placeholder(_), Value::Placeholder(_)) => true,
             (Value::Container(a, _), Value::Container(b, _)) if left.is_vague || right.is_vague => {
                 a == b

@@ -153,6 +153,9 @@ impl<'a> Evaluator<'a> {
                 };
                 self.container(Shape::Callable, &[&[result], inputs].concat())
             }
+            LibraryType::Procedure => {
+                self.container(Shape::Callable, &[&[Value::Nothing], arguments].concat())
+            }
             LibraryType::ResultOf => self.call(argument(0), &[]),
             LibraryType::Anything => Value::Unknown,
             LibraryType::Empty => Value::Nothing,
@@ -404,7 +407,7 @@ impl<'a> Evaluator<'a> {
 
     /// Two types in a form in which their parts can be paired: an heir as its ancestor, or an
     /// interface and a lambda as their results.
-    fn comparable(
+    pub(super) fn comparable(
         &mut self,
         pattern: Value<'a>,
         actual: Value<'a>,

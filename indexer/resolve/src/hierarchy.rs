@@ -8,7 +8,7 @@ use super::edges::{Edge, FileResolver, Label};
 use super::policy::Policy;
 use super::satisfaction::Interfaces;
 use super::value::{Space, Value};
-use crate::facts::{DeclId, DeclKind, Expr, Flags, Key};
+use crate::facts::{Decl, DeclId, DeclKind, Expr, Flags, Key};
 
 impl<'a> FileResolver<'a> {
     pub fn hierarchy(&mut self, interfaces: &Interfaces<'a>) {
@@ -141,15 +141,19 @@ impl<'a> FileResolver<'a> {
         };
         project
             .list(decl.file, project.decl(decl).inputs)
-            .map(|base| (self.evaluator.value(base), last_name(base.expr)))
+            .map(|base| (self.evaluator.value(base), Decl::plain(last_name(base.expr))))
             .collect()
     }
 
     fn inheritance(&mut self, decl: DeclRef, symbol: SymbolId) {
         let implements = self.evaluator.project.decl(decl).flags.has(Flags::IMPLEMENTS);
         for (position, (base, name)) in self.written_bases(decl).into_iter().enumerate() {
-            let kind =
-                if implements && position > 0 { EdgeKind::Implement } else { EdgeKind::Inherit };
+            let is_interface = |it| self.evaluator.project.decl(it).kind == DeclKind::Interface;
+            let is_implemented = implements
+                && (position > 0
+                    || self.evaluator.rules.has(Policy::Overloading)
+                        && base.holder().is_some_and(is_interface));
+            let kind = if is_implemented { EdgeKind::Implement } else { EdgeKind::Inherit };
             self.evaluator
                 .alternatives(base)
                 .into_iter()

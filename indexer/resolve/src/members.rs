@@ -155,7 +155,7 @@ impl<'a> Evaluator<'a> {
                     let receiver = self.store(&[of]);
                     self.operate(effect, receiver, &[])
                 }
-                Some(effect) => Value::Operation(effect, self.store(&[of]), name),
+                Some(effect) => self.operation(effect, &[of], name),
                 None if shape == Shape::Map
                     && self.rules.has(Policy::Prototypes)
                     && !self.rules.is_common(name) =>
@@ -191,7 +191,7 @@ impl<'a> Evaluator<'a> {
         Some(if let Effect::Wrap(shape) = effect {
             self.container(shape, &[subject])
         } else {
-            Value::Operation(effect, self.store(&[subject]), name)
+            self.operation(effect, &[subject], name)
         })
     }
 
@@ -429,7 +429,11 @@ impl<'a> Evaluator<'a> {
         for &extension in self.world.extensions(decl) {
             let implemented =
                 self.values(extension.file, self.project.decl(extension).inputs, Space::Value);
-            bases.extend(implemented.into_iter().filter(|base| base.holder().is_some()));
+            let is_part = self.project.decl(extension).flags.has(Flags::PARTIAL);
+            bases.extend(implemented.into_iter().filter(|base| is_part || base.holder().is_some()));
+        }
+        if declared.kind == DeclKind::Type {
+            bases.retain(|base| !matches!(base, Value::External { name, .. } if (self.rules.is_bare_interface)(name)));
         }
         let parts = |base| match base {
             Value::Union(parts) | Value::Intersection(parts) => self.slice(parts).to_vec(),

@@ -3,7 +3,7 @@
 use almanac_format::graph::FileId;
 
 use super::policy::Policy;
-use super::value::{Meaning, Space, Step, Trail, Value, Values};
+use super::value::{Meaning, Space, Step, Trail, Value};
 use super::{DeclRef, Evaluator, Located};
 use crate::facts::{Decl, DeclId, DeclKind, Expr, Flags};
 
@@ -61,7 +61,10 @@ impl<'a> Evaluator<'a> {
         space: Space,
     ) -> Meaning<'a> {
         if self.rules.has(Policy::Namespaces) {
-            return self.in_scopes(scope, name, space);
+            let found = self.in_scopes(scope, name, space);
+            let may_be_hidden = space == Space::Value && matches!(found.value, Value::Type(..));
+            let hider = may_be_hidden.then(|| self.library_property(scope, name)).flatten();
+            return hider.map_or(found, Meaning::from);
         }
         while !self.rules.has(Policy::DefaultExports) {
             if let Some(found) = self.in_module(scope, name, space, scope.file, &mut Vec::new()) {
@@ -134,10 +137,11 @@ impl<'a> Evaluator<'a> {
         let Value::External { package, name: owner, mut trail, is_loose } = of else {
             return Value::Unknown;
         };
+        let name = Decl::plain(name);
         if let Some(effect) =
             (self.rules.library_function)(owner, name).filter(|_| space == Space::Value)
         {
-            return Value::Operation(effect, Values::NONE, name);
+            return self.operation(effect, &[], name);
         }
         if !package.is_empty() {
             trail = self.walk(Step { before: trail, name, held: heir });

@@ -4,6 +4,7 @@ use almanac_format::graph::FileId;
 use rustc_hash::FxHashMap;
 
 use super::value::{Meaning, Space, Value};
+use super::world::Family;
 use super::{DeclRef, Evaluator, Located, Project};
 use crate::facts::{DeclId, DeclKind, Flags};
 
@@ -84,16 +85,18 @@ impl<'a> Namespaces<'a> {
     }
 }
 
-impl<'a> Evaluator<'a> {
+impl Family<'_> {
     /// Those of some declarations that the file `user` can mean.
     pub(super) fn visible(&self, decls: &[DeclRef], user: FileId) -> Vec<DeclRef> {
         let mut decls = decls.to_vec();
         if !decls.is_empty() {
-            self.family.modules.keep_visible(user, &mut decls);
+            self.modules.keep_visible(user, &mut decls);
         }
         decls
     }
+}
 
+impl<'a> Evaluator<'a> {
     /// What a namespace has under a name.
     pub(super) fn in_namespace(
         &mut self,
@@ -103,7 +106,7 @@ impl<'a> Evaluator<'a> {
         user: FileId,
     ) -> Option<Meaning<'a>> {
         let namespaces = &self.family.namespaces;
-        let declared = self.visible(namespaces.members(path, name), user);
+        let declared = self.family.visible(namespaces.members(path, name), user);
         self.choose(declared, space)
             .or_else(|| Some(Value::Namespace(namespaces.inner(path, name)?).into()))
     }

@@ -1,5 +1,7 @@
 //! Of the functions that share a name, finds those that fit a call best.
 
+use std::cmp::Reverse;
+
 use almanac_format::graph::FileId;
 
 use super::binder::Arguments;
@@ -149,7 +151,13 @@ impl<'a> Evaluator<'a> {
         let mut parameters = self.project.facts(candidate.decl.file).formals(candidate.decl.decl);
         parameters.retain(|it| it.takes != Takes::Receiver);
         let places = arguments.place(&parameters, true)?;
-        let types = self.wanted_types(candidate);
+        let is_reified = self.rules.has(Policy::ReifiedGenerics);
+        let typed = if is_reified {
+            self.with_type_arguments(candidate, arguments, &places, given)?
+        } else {
+            candidate
+        };
+        let types = self.wanted_types(typed);
         let rest = parameters.iter().position(|it| it.takes == Takes::OtherPositions);
         let mut gathers = rest.is_some();
         let mut fits = Vec::with_capacity(places.len());
@@ -166,7 +174,11 @@ impl<'a> Evaluator<'a> {
                     wanted = self.gathered(wanted.value, written);
                 }
             }
-            fits.push((self.passes(given, wanted), wanted));
+            let fit = match is_reified {
+                true => self.passes_reified(given, wanted, typed.decl, arguments.reads_lambdas),
+                false => self.passes(given, wanted),
+            };
+            fits.push((fit, wanted));
         }
         let is_left = |place: &usize| Some(*place) != rest && !places.contains(place);
         let defaults = (0..parameters.len()).filter(is_left).count();
@@ -183,8 +195,20 @@ impl<'a> Evaluator<'a> {
             }
             is_better = match (fit, other_fit) {
                 (Fit::Perhaps, _) | (_, Fit::Exact) => false,
+                // What takes any type exactly still loses to what takes this very one.
+                (Fit::Exact, Fit::Perhaps) if self.rules.has(Policy::ReifiedGenerics) => {
+                    other.gathers
+                        || matches!(other_wanted.value, Value::Placeholder(_))
+                        || !self.is_open(wanted.value, Values::NONE)
+                }
                 (Fit::Exact, _) | (Fit::Widened, Fit::Converted) => true,
                 (Fit::Converted, Fit::Widened) => false,
+                _ if self.rules.has(Policy::ReifiedGenerics)
+                    && wanted.value.holder().is_some()
+                    && wanted.value.holder() == other_wanted.value.holder() =>
+                {
+                    false
+                }
                 _ => self.passes(wanted, other_wanted) >= Fit::Widened,
             };
             if !is_better {
@@ -201,18 +225,39 @@ impl<'a> Evaluator<'a> {
     /// Of two that take the arguments equally well, the one with the lower rank is meant.
     fn rank(&self, binding: &Binding) -> impl Ord + use<> {
         let declared = self.project.decl(binding.candidate.decl);
+        let is_reified = self.rules.has(Policy::ReifiedGenerics);
         (
+            is_reified && !declared.generics.is_empty(),
             binding.gathers,
             binding.defaults,
+            Reverse(is_reified.then(|| self.specificity(binding.candidate.decl))),
             !declared.generics.is_empty(),
             binding.candidate.distance,
             declared.flags.has(Flags::FALLBACK),
         )
     }
 
-    fn has_same_signature(&mut self, one: Candidate, other: Candidate) -> bool {
+    pub(super) fn has_same_signature(&mut self, one: Candidate, other: Candidate) -> bool {
         let [one, other] = [one, other].map(|candidate| self.wanted_types(candidate));
         one.len() == other.len() && one.into_iter().zip(other).all(|(a, b)| self.is_same(a, b))
+    }
+
+    /// What stands in for a function in other builds.
+    pub(super) fn twins(&mut self, function: DeclRef) -> Vec<DeclRef> {
+        let project = self.project;
+        let alone = |decl| Candidate { decl, bound: Values::NONE, distance: 0 };
+        let namesakes = project
+            .owner(function)
+            .into_iter()
+            .flat_map(|owner| project.members_named(owner, project.name(function)));
+        let is_twin = |&other: &DeclRef| {
+            let flags = project.decl(other).flags;
+            other != function
+                && flags.has(Flags::FALLBACK)
+                && !flags.has(Flags::IMPLEMENTS)
+                && self.has_same_signature(alone(function), alone(other))
+        };
+        namesakes.filter(is_twin).collect()
     }
 
     /// The nearest member of `base` that `member` would override.
@@ -232,7 +277,11 @@ impl<'a> Evaluator<'a> {
         let own = Candidate { decl: member, bound: Values::NONE, distance: 0 };
         let mut inherited = Vec::new();
         self.add_candidates(base, project.name(member), member.file, &mut inherited);
-        let is_it = |it: &Candidate| is_open(it.decl) && self.has_same_signature(own, *it);
+        let is_it = |it: &Candidate| {
+            is_open(it.decl)
+                && !project.decl(it.decl).flags.has(Flags::FINAL)
+                && self.has_same_signature(own, *it)
+        };
         inherited.into_iter().find(is_it).map(|it| it.decl)
     }
 }

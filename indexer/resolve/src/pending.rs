@@ -12,6 +12,9 @@ pub struct Pending {
     pub returns: Vec<Return>,
     pub requests: Vec<Request>,
     pub messages: Vec<Message>,
+    pub actions: Vec<Unplaced>,
+    /// Those at which actions are served, each with the manifest of its package.
+    pub patterns: Vec<(Option<FileId>, String)>,
 }
 
 impl Pending {
@@ -20,6 +23,8 @@ impl Pending {
         self.returns.append(&mut more.returns);
         self.requests.append(&mut more.requests);
         self.messages.append(&mut more.messages);
+        self.actions.append(&mut more.actions);
+        self.patterns.append(&mut more.patterns);
     }
 }
 
@@ -40,6 +45,14 @@ pub enum Origin {
 pub struct Return {
     pub inner: Origin,
     pub outer: Origin,
+}
+
+/// The route of an action that has no path of its own.
+#[derive(Clone)]
+pub struct Unplaced {
+    pub route: Change,
+    pub package: Option<FileId>,
+    pub tokens: Vec<(&'static str, String)>,
 }
 
 /// A change to some routers.

@@ -2,10 +2,11 @@
 
 use super::binder::Arguments;
 use super::picks::Pick;
+use super::policy::Policy;
 use super::project::ExprRef;
 use super::value::{Value, Values};
 use super::{DeclRef, Evaluator};
-use crate::facts::{Expr, ExprId, Takes};
+use crate::facts::{Expr, ExprId, Shape, Takes};
 
 impl<'a> Evaluator<'a> {
     /// A call's arguments in the order of a function's inputs, and for each the position of its
@@ -21,6 +22,25 @@ impl<'a> Evaluator<'a> {
             ordered[place] = call.at(value);
         }
         (ordered, places)
+    }
+
+    /// The function that a call runs, if it is sure of one.
+    pub(super) fn function_called(&mut self, call: ExprRef) -> Value<'a> {
+        if self.rules.has(Policy::Overloading) {
+            return self.pick(call).callee.value;
+        }
+        let callee = self.project.callee(call).map_or(Value::Unknown, |callee| self.value(callee));
+        self.callable(callee)
+    }
+
+    /// What a call passes for one of its function's inputs. An extension's first is its receiver.
+    pub(super) fn argument_for(&mut self, call: ExprRef, input: u32) -> Option<ExprRef> {
+        match self.rules.has(Policy::Overloading).then(|| self.pick(call)) {
+            Some(pick) if let Value::Function(function, _) = self.item(pick.functions, 0) => {
+                self.in_order(pick, call, function).0.get(input as usize).copied()
+            }
+            _ => self.project.arguments(call).nth(input as usize),
+        }
     }
 
     pub(super) fn picked_result(&mut self, call: ExprRef) -> Value<'a> {
@@ -75,6 +95,24 @@ impl<'a> Evaluator<'a> {
         let is_alike = |&other: &Value<'a>| {
             first.is_known() == other.is_known() && self.may_match(first, other)
         };
-        if others.iter().all(is_alike) { first } else { Value::Unknown }
+        if others.iter().all(is_alike) {
+            first
+        } else {
+            self.shared_inputs(&all).unwrap_or(Value::Unknown)
+        }
+    }
+
+    /// A function type with the inputs on which some agree, though their results differ.
+    fn shared_inputs(&mut self, all: &[Value<'a>]) -> Option<Value<'a>> {
+        let mut shared = self.inputs_of(*all.first()?)?;
+        for &other in &all[1..] {
+            let inputs = self.inputs_of(other).filter(|it| it.len() == shared.len())?;
+            for (known, input) in shared.iter_mut().zip(inputs) {
+                if known.holder() != input.holder() || !self.may_match(*known, input) {
+                    *known = Value::Unknown;
+                }
+            }
+        }
+        Some(self.container(Shape::Callable, &[&[Value::Unknown], &shared[..]].concat()))
     }
 }

@@ -48,26 +48,43 @@ struct Call<'a> {
 
 impl<'a> Evaluator<'a> {
     pub(super) fn pick(&mut self, call: ExprRef) -> Pick<'a> {
-        if let Some(&known) = self.picks.get(&call) {
+        let rough = self.pick_with(call, false);
+        if rough.functions.len <= 1 || !self.rules.has(Policy::ReifiedGenerics) {
+            return rough;
+        }
+        Some(self.pick_with(call, true))
+            .filter(|it| !it.is_misfit && !it.functions.is_empty())
+            .unwrap_or(rough)
+    }
+
+    /// A lambda's parameters get their types from a pick that has not looked at its body.
+    pub(super) fn pick_with(&mut self, call: ExprRef, reads_lambdas: bool) -> Pick<'a> {
+        if let Some(&known) = self.picks.get(&(call, reads_lambdas)) {
             return known;
         }
         let unknown = Pick::of_value(Value::Unknown.into());
         let (pick, is_settled) =
-            self.settled(|this| this.step(None, |this| this.choose_callee(call)));
+            self.settled(|this| this.step(None, |this| this.choose_callee(call, reads_lambdas)));
         let Some(pick) = pick else { return unknown };
         if is_settled && !self.is_spent() {
-            self.picks.insert(call, pick);
+            self.picks.insert((call, reads_lambdas), pick);
         }
         pick
     }
 
-    fn choose_callee(&mut self, at: ExprRef) -> Option<Pick<'a>> {
+    fn choose_callee(&mut self, at: ExprRef, reads_lambdas: bool) -> Option<Pick<'a>> {
         let project = self.project;
         let facts = project.facts(at.file);
         let (Expr::Call(written, _) | Expr::New(written, _)) = project.expr(at) else {
             return None;
         };
-        let arguments = Arguments::of(facts, at.expr)?;
+        let mut arguments = Arguments::of(facts, at.expr)?;
+        arguments.reads_lambdas = reads_lambdas;
+        if let (Expr::Call(..), Expr::Apply(_, types)) = (facts.expr(at.expr), facts.expr(written))
+        {
+            let types = self.type_arguments(at, types);
+            arguments.types = self.store(&types);
+        }
         let wanted = project.arguments(at).next().filter(|_| arguments.values.is_empty());
         let call = Call { written: at.at(written), arguments, wanted };
         if let Expr::New(..) = project.expr(at) {
@@ -218,7 +235,14 @@ impl<'a> Evaluator<'a> {
             |&it: &_| best.iter().any(|own| self.project.symbol_of(own.decl) == Some(it));
         let is_alone = !self.rules.is_common(name)
             && self.family.members.get(name).is_none_or(|it| it.methods.iter().all(is_extension));
-        let is_sure = is_alone || fits && self.value(receiver).is_known();
+        let value = self.value(receiver);
+        let is_sure = match value.holder() {
+            _ if is_alone => true,
+            _ if self.rules.has(Policy::ImplicitReceivers) => fits && value.is_known(),
+            Some(class) => fits && !(self.rules.is_common(name) && self.has_library_base(class)),
+            // A library's type has none of the repository's methods, but may well have this one.
+            None => !self.rules.is_common(name) && value.is_known() && (fits || !value.is_loose()),
+        };
         Some(Pick { receiver: Some(receiver.expr), is_sure, ..self.picked(call, &best) })
     }
 
@@ -252,7 +276,9 @@ impl<'a> Evaluator<'a> {
         let is_imported = callee.value.is_external() && callee.decl.is_some() && !is_variable;
         if !misfits.is_empty() && !is_imported && !(is_variable && is_callable) {
             let kept = self.least_bad(misfits, &call.arguments);
-            return Pick { is_misfit: true, ..self.picked(call, &kept) };
+            // An extension from a library may be what fits.
+            let is_sure = !self.rules.has(Policy::ReifiedGenerics);
+            return Pick { is_misfit: true, is_sure, ..self.picked(call, &kept) };
         }
         // A field only shares its name with a method of a library.
         let is_namesake = is_variable && !is_callable && self.rules.call_operator.is_empty();
@@ -261,10 +287,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn picked(&mut self, call: &Call<'a>, best: &[Candidate]) -> Pick<'a> {
-        let given = match self.project.expr(call.written) {
-            Expr::Apply(_, list) => self.type_arguments(call.written, list),
-            _ => Vec::new(),
-        };
+        let given = self.slice(call.arguments.types).to_vec();
         let function = |&Candidate { decl, bound, .. }| {
             if given.is_empty() {
                 return Value::Function(decl, bound);

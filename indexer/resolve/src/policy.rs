@@ -58,6 +58,10 @@ pub enum Policy {
     VariadicsLast,
     /// The nearest type that has a fitting overload hides those of its bases.
     NearestOverloads,
+    /// Type arguments tell overloads apart, and so does what a lambda gives.
+    ReifiedGenerics,
+    /// A function's twin for another build is what a call may mean too.
+    ConditionalTwins,
     /// A lone name may be an extension of any value that a scope around it sees.
     ImplicitReceivers,
     /// A value may be passed as any type that has a constructor for it.

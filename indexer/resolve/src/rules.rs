@@ -33,6 +33,8 @@ pub struct Rules {
     pub promoted: fn(left: &str, right: &str) -> &'static str,
     /// The type that a type parameter without a bound counts as; empty if it takes any exactly.
     pub top_type: &'static str,
+    /// Whether a library's type with this name gives no members to the classes that derive from it.
+    pub is_bare_interface: fn(name: &str) -> bool,
     /// Whether an import names the standard library, which no other repository provides.
     pub is_standard: fn(package: &str) -> bool,
     pub policies: Policies,
@@ -77,6 +79,7 @@ impl Rules {
         result_name: |_| None,
         promoted: |_, _| "",
         top_type: "",
+        is_bare_interface: |_| false,
         is_standard: |_| false,
         policies: Policies::of(&[]),
         constructor: "",
@@ -247,6 +250,10 @@ pub enum Effect {
     Update,
     /// A value of the library's type with this name.
     Named(&'static str),
+    /// It is no function: reading it has this effect.
+    Property(&'static Effect),
+    /// No value at all.
+    Nothing,
     /// Nothing of the repository's.
     Plain,
     /// It may be anything.

@@ -5,8 +5,8 @@ use almanac_format::graph::FileId;
 use super::policy::Policy;
 use super::project::ExprRef;
 use super::value::{Meaning, Space, Value};
-use super::{DeclRef, Evaluator, Located};
-use crate::facts::{DeclKind, Expr};
+use super::{DeclRef, Effect, Evaluator, Located};
+use crate::facts::{DeclKind, Expr, Flags};
 
 impl<'a> Evaluator<'a> {
     /// A scope, those around it, and those that all files have.
@@ -17,8 +17,10 @@ impl<'a> Evaluator<'a> {
             Expr::Decl(outer) if outer < inner.decl => Some(inner.sibling(outer)),
             _ => None,
         };
-        let preludes = self.visible(self.family.namespaces.preludes(), scope.file);
-        std::iter::successors(Some(scope), outer).chain(preludes)
+        let family = self.family;
+        let preludes =
+            std::iter::once_with(move || family.visible(family.namespaces.preludes(), scope.file));
+        std::iter::successors(Some(scope), outer).chain(preludes.flatten())
     }
 
     /// What a scope sees the members of.
@@ -56,6 +58,8 @@ impl<'a> Evaluator<'a> {
             for seen in self.seen_by(scope) {
                 let seen = self.value(seen);
                 match self.seen_member(seen, name, space, from.file) {
+                    Some(Meaning { value: Value::Namespace(_), .. })
+                        if project.decl(scope).flags.has(Flags::SHALLOW) => {}
                     Some(found) if self.is_function(found) => otherwise = otherwise.or(Some(found)),
                     Some(found) => return found,
                     None => {}
@@ -73,6 +77,26 @@ impl<'a> Evaluator<'a> {
             Some(located) if located != Located::Missing => self.located(located, name, space),
             _ => self.external(Value::PRIMITIVE, name, space).into(),
         })
+    }
+
+    /// What the innermost class around a scope is known to have from a library's base.
+    pub(super) fn library_property(&mut self, from: DeclRef, name: &'a str) -> Option<Value<'a>> {
+        let project = self.project;
+        let rules = self.rules;
+        let is_known =
+            |owner| matches!((rules.library_function)(owner, name), Some(Effect::Property(_)));
+        let mut seen = self
+            .outwards(from)
+            .flat_map(|scope| project.list(scope.file, project.decl(scope).inputs));
+        let class = seen.find_map(|it| {
+            if let Expr::This(class) = project.expr(it) { Some(it.decl(class)) } else { None }
+        })?;
+        let lineage = self.lineage(self.world.first_part(class));
+        let base = *self
+            .slice(lineage)
+            .iter()
+            .find(|it| matches!(it, Value::External { name, .. } if is_known(name)))?;
+        Some(self.external(base, name, Space::Value))
     }
 
     fn leads_nowhere(&mut self, import: Option<DeclRef>) -> bool {

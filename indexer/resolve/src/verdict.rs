@@ -112,7 +112,11 @@ impl<'a> FileResolver<'a> {
         } else if pick.functions.len > 1 {
             verdict = Verdict { confidence: Confidence::Possible, reason: OVERLOADED, ..verdict };
         } else if !pick.is_sure {
-            let reason = "extension, on a receiver of unknown type";
+            let reason = if pick.is_misfit {
+                "no overload seems to fit"
+            } else {
+                "extension, on a receiver that may have its own"
+            };
             verdict = Verdict { confidence: Confidence::Possible, reason, ..verdict };
         } else if pick.is_on_self {
             verdict.reason = ON_SELF;
@@ -120,6 +124,15 @@ impl<'a> FileResolver<'a> {
             && project.decl(method).flags.has(Flags::VIRTUAL)
         {
             verdict.reason = ON_SUPER;
+        }
+        if let &[Value::Function(function, _)] = self.evaluator.slice(pick.functions)
+            && self.evaluator.rules.has(Policy::ConditionalTwins)
+        {
+            for twin in
+                self.evaluator.twins(function).into_iter().filter_map(|it| project.symbol_of(it))
+            {
+                self.add(site, site.kind, Some(twin), Confidence::Possible, "in another build");
+            }
         }
         verdict
     }

@@ -193,8 +193,14 @@ impl<'a> Family<'a> {
             }
         }
         let catalogue = Catalogue::new(rules.frameworks);
-        let namespaces =
-            Namespaces::new(project, if rules.has(Policy::Namespaces) { &files } else { &[] });
+        // A project's manifest may add to what all its files see.
+        let speaks =
+            |&file: &FileId| project.embedded(file).is_some_and(|it| rules.languages.contains(&it));
+        let all = files.iter().copied().chain(project.written_in(&[Language::Text]).filter(speaks));
+        let namespaces = Namespaces::new(
+            project,
+            &Vec::from_iter(all.take_while(|_| rules.has(Policy::Namespaces))),
+        );
         let settings = Vec::new();
         let mut family =
             Self { rules, modules, files, members, globals, namespaces, catalogue, settings };

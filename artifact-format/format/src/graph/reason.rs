@@ -14,3 +14,5 @@ pub const IN_STRING: &str = "named in a string";
 /// From an interface, or its method, to one of many that ask for the very same. What fits them is
 /// stored against the first alone.
 pub const ALIKE: &str = "asks for the same";
+/// How a symbol is reached that the indexer knows for a case.
+pub const TEST_RUNNER: &str = "test runner";

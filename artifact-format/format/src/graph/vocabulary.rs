@@ -59,8 +59,8 @@ impl Language {
             Self::Text | Self::Markdown | Self::ReStructuredText | Self::AsciiDoc => Level::Text,
             Self::Swift | Self::Scala | Self::Shell | Self::Sql | Self::Protobuf => Level::Outline,
             Self::Java | Self::Kotlin => Level::Full,
-            Self::C | Self::Cpp => Level::Full,
-            Self::CSharp | Self::Ruby | Self::Php => Level::Outline,
+            Self::C | Self::Cpp | Self::CSharp => Level::Full,
+            Self::Ruby | Self::Php => Level::Outline,
             Self::Python | Self::Go | Self::JavaScript | Self::TypeScript | Self::Rust => {
                 Level::Full
             }

@@ -1,13 +1,10 @@
 //! Opens the symbol of a marked definition, with its signature, comment and measures.
 
-use std::sync::LazyLock;
-
 use almanac_format::graph::SymbolKind;
 use almanac_resolve::facts::{Builder, ExprId};
-use regex::Regex;
 
 use super::names::Name;
-use crate::excerpt::{cut, doc_text, one_line};
+use crate::excerpt::{cut, one_line};
 use crate::metrics::{Flow, flow_of_if, measure};
 use crate::symbol::Definition;
 use crate::syntax::Node;
@@ -36,7 +33,6 @@ pub fn describe(out: &mut Builder, found: &Found) {
     Definition { kind, name, line, prefix, node, statement, body, exported: !is_private(found) }
         .open(out);
     lift_annotations(out, node);
-    strip_xml(out);
 
     let holder = found.name.function.or(node);
     let parameters =
@@ -112,18 +108,6 @@ fn lift_annotations(out: &mut Builder, node: Node) {
         .fold(out.text(signature).to_owned(), |text, it| text.replacen(&format!("{it} "), "", 1));
     (out.enclosing().signature, out.enclosing().decorators) =
         (out.name(&bare), out.name(&annotations.join("\n")));
-}
-
-/// Leaves the words of a C# comment's summary.
-fn strip_xml(out: &mut Builder) {
-    static TAG: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"<\w+ \w+="([^"]*)" ?/>|</?\w[^<>]*(>|$)"#).expect("the pattern is valid")
-    });
-    let doc = out.enclosing().doc;
-    if out.text(doc).starts_with("<summary>") || out.text(doc).starts_with("<inheritdoc") {
-        let summary = out.text(doc).split("</summary>").next().unwrap_or_default();
-        out.enclosing().doc = out.name(&doc_text(TAG.replace_all(summary, "$1").lines()));
-    }
 }
 
 /// Grammars mostly agree on these names.

@@ -152,9 +152,7 @@ impl<'t> Lower<'_, 't> {
             node.field("arguments").or(node.child("arguments")).or(suffix.child("value_arguments"));
         let arguments = self.out.list(&vec![ExprId::UNKNOWN; arguments.children().count()]);
         let receiver = name.qualifiers.last().copied().or(names::qualifier(node));
-        // C# puts the receiver of `a?.f()` outside the call.
-        let unseen = mark.name.is("member_binding_expression").then_some(ExprId::UNKNOWN);
-        let callee = match receiver.map(|receiver| self.receiver(receiver)).or(unseen) {
+        let callee = match receiver.map(|receiver| self.receiver(receiver)) {
             Some(receiver) => self.out.member(receiver, &name.text()),
             None => self.out.free(DeclId::ROOT, &name.text()),
         };

@@ -5,7 +5,6 @@ mod describe;
 mod lower;
 mod marks;
 mod names;
-mod preprocessor;
 mod swift;
 #[cfg(test)]
 mod tests;
@@ -28,12 +27,7 @@ struct Dialect {
     compiled: OnceLock<(Grammar, Query)>,
 }
 
-static DIALECTS: [Dialect; 7] = [
-    Dialect::new(
-        Language::CSharp,
-        || preprocessor::grammar(tree_sitter_c_sharp::LANGUAGE),
-        include_str!("queries/csharp.scm"),
-    ),
+static DIALECTS: [Dialect; 6] = [
     Dialect::new(
         Language::Ruby,
         || Grammar::new(tree_sitter_ruby::LANGUAGE),

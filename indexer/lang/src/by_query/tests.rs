@@ -102,7 +102,6 @@ fn a_class_has_its_comment_signature_decorators_and_bases() {
         }));
     }
     for expected in [
-        "public class Shop : Base, IOpen|Sells each Item.|[Serializable]|Base\nIOpen",
         "class Shop < Base|Sells things.||Base\nOpen",
         "class Shop extends Base implements Open|Sells things.|#[Service]|Base\nOpen\nCounts",
         "public final class Shop: Base, Open|Sells things.|@MainActor|Base\nOpen",

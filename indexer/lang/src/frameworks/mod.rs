@@ -2,6 +2,7 @@
 
 mod actix;
 mod angular;
+mod aspnet;
 mod axum;
 mod celery;
 mod chi;
@@ -72,10 +73,11 @@ pub const JAVASCRIPT: &[&Framework] = &[
     &vue::VUE,
     &zustand::ZUSTAND,
 ];
+pub const CSHARP: &[&Framework] = &[&aspnet::ASPNET];
 pub const RUST: &[&Framework] = &[&actix::ACTIX, &axum::AXUM];
 
 fn all() -> impl Iterator<Item = &'static Framework> {
-    [PYTHON, GO, JAVA, JAVASCRIPT, RUST].into_iter().flatten().copied()
+    [CSHARP, PYTHON, GO, JAVA, JAVASCRIPT, RUST].into_iter().flatten().copied()
 }
 
 /// Whether some framework reads a named argument or an option of this name.
@@ -93,6 +95,13 @@ fn names(does: fn(&Act) -> bool) -> FxHashSet<&'static str> {
 pub fn injects(name: &str) -> bool {
     static NAMES: LazyLock<FxHashSet<&str>> =
         LazyLock::new(|| names(|act| matches!(act, Act::Runs(_))));
+    NAMES.contains(name)
+}
+
+/// Whether a call of this name, though it changes no router, may be given a URL or a pattern of them.
+pub fn takes_path(name: &str) -> bool {
+    static NAMES: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| names(|act| matches!(act, Act::Requests { .. } | Act::Dispatches(..))));
     NAMES.contains(name)
 }
 
@@ -119,7 +128,7 @@ mod tests {
     }
 
     suites!(
-        actix angular axum celery chi django django_models express fastapi flask gin hono jakarta
+        actix angular aspnet axum celery chi django django_models express fastapi flask gin hono jakarta
         javascript_clients nest net_http next ninja pinia pytest python_clients react rest_framework
         rxjs sites spring sqlalchemy sveltekit vue zustand
     );

@@ -17,9 +17,22 @@ pub(super) fn unsuited<'a>(world: &'a World<'a>, file: FileId, sites: &[Site]) -
     let Some(mut evaluator) = evaluator else { return Vec::new() };
     let is_unsuited = |site: &&Site| {
         evaluator.refuel();
-        evaluator.pick(ExprRef { file, expr: site.expr }).is_misfit && !evaluator.is_spent()
+        let pick = evaluator.pick(ExprRef { file, expr: site.expr });
+        // It may have meant an extension. Under a common name, a library's method takes over.
+        let facts = world.project.facts(file);
+        let is_stranded = pick.functions.is_empty()
+            && pick.callee.decl.is_none()
+            && may_be_extension(facts, site)
+            && !evaluator.rules.is_common(facts.text(site.name));
+        (pick.is_misfit || is_stranded) && !evaluator.is_spent()
     };
     sites.iter().filter(is_unsuited).map(|&site| Use { file, site }).collect()
+}
+
+fn may_be_extension(facts: &FileFacts, site: &Site) -> bool {
+    let Expr::Call(callee, _) = facts.expr(site.expr) else { return false };
+    let bare = if let Expr::Apply(generic, _) = facts.expr(callee) { generic } else { callee };
+    matches!(facts.expr(bare), Expr::Scoped(..))
 }
 
 /// A call counts only if one like it had a function that the change has taken away. So a type that

@@ -3,6 +3,8 @@
 //! It keeps only what decides the target of a name. Locals have no entry: a use of one is the
 //! expression that it was bound to. A type is written as an expression for a value of that type.
 
+use std::borrow::Cow;
+
 use super::ids::{DeclId, ExprId, List, Name, PartIndex, SymbolIndex};
 use super::wire::{Reader, Wire, Writer, record, tags, variants};
 
@@ -63,7 +65,8 @@ impl Flags {
     pub const FALLBACK: Self = Self(4);
     /// A member of the class and not of its instances, in a language that keeps the two apart.
     pub const STATIC: Self = Self(8);
-    /// A type whose `inputs` end in interfaces that it implements without inheriting from them.
+    /// A type whose `inputs` end in interfaces that it implements without inheriting from them,
+    /// or a member that implements one and has no name of its own.
     pub const IMPLEMENTS: Self = Self(16);
     /// An import that a glob of its module does not pass on, except to the module's descendants;
     /// or a method that no other file can call.
@@ -100,6 +103,13 @@ impl Flags {
     pub const EXPLICIT: Self = Self(1 << 25);
     /// A macro that makes names of its arguments.
     pub const PASTES: Self = Self(1 << 26);
+
+    /// A scope that sees the types of its namespaces, and not the namespaces inside them.
+    pub const SHALLOW: Self = Self(1 << 27);
+    /// A member that a subtype's namesake hides, and does not override.
+    pub const FINAL: Self = Self(1 << 28);
+    /// A lambda whose body cannot be that of a function without a result.
+    pub const GIVES: Self = Self(1 << 29);
 
     pub fn has(self, flag: Self) -> bool {
         self.0 & flag.0 != 0
@@ -141,6 +151,20 @@ impl Decl {
     pub const WHOLE_MODULE: &str = "export=";
     /// The name of a constructor that is written with the name of its class.
     pub const CONSTRUCTOR: &str = "<init>";
+
+    /// The name of a function that turns its one input into its result unasked.
+    pub const CONVERSION: &str = "<convert>";
+
+    /// The name of a type, where namesakes with other numbers of parameters are other types.
+    pub fn generic(name: &str, parameters: usize) -> Cow<'_, str> {
+        if parameters == 0 { name.into() } else { format!("{name}`{parameters}").into() }
+    }
+
+    /// A name without what [`Self::generic`] has added.
+    pub fn plain(name: &str) -> &str {
+        let rest = name.trim_end_matches(|it: char| it.is_ascii_digit());
+        rest.strip_suffix('`').filter(|_| rest != name).unwrap_or(name)
+    }
 
     /// The name under which a class has the strings that its methods assign to a declared field.
     pub fn assigned(field: &str) -> String {

@@ -1,6 +1,16 @@
 //! What a framework does with what its calls, decorators and base classes are given.
 
+use super::controllers::{Controllers, Mark};
+
 pub enum Act {
+    /// The class's methods are actions, with the routes that their [`Mark`]s and its own give.
+    Controls(&'static Controllers),
+    Marks(Mark),
+    /// The actions without a path are served at this pattern, or else at the one that is given.
+    Dispatches(&'static str, Arg),
+    /// A container makes the last type that is given for whatever asks for the first, and calls
+    /// these methods of it.
+    Registers(&'static str),
     /// The first of these changes whose needs are met.
     Routes(&'static [Routing]),
     /// It stands for the router that it is a member of.
@@ -254,6 +264,9 @@ impl Act {
             Self::Requests { method, url } => vec![given(method), url],
             Self::Listens { channel, handler } => vec![channel, handler],
             Self::Provides(injection) => vec![injection.name, injection.automatic],
+            Self::Dispatches(_, arg)
+            | Self::Marks(Mark::Path(arg) | Mark::Verb(_, arg) | Mark::Value(_, arg)) => vec![arg],
+            Self::Controls(_) | Self::Marks(_) | Self::Registers(_) => Vec::new(),
             Self::Supplies | Self::Receives | Self::Client => Vec::new(),
             Self::Chains | Self::Serves(_) | Self::Queues(_) | Self::Hooks(_) | Self::Loads => {
                 Vec::new()

@@ -6,11 +6,13 @@
 
 mod acts;
 mod catalogue;
+mod controllers;
 mod conventions;
 mod types;
 
 pub use acts::{Act, Action, Arg, Injection, Method, Needs, Routing, RoutingKind};
 pub(crate) use catalogue::{Catalogue, Entry, Table};
+pub use controllers::{Controllers, Mark};
 pub use conventions::{Convention, Folder, Settings};
 pub use types::{Is, LibraryType};
 

@@ -54,6 +54,8 @@ pub enum LibraryType {
         /// Whether the first argument is also a second input.
         repeats: bool,
     },
+    /// A function without a result, whose inputs are its arguments.
+    Procedure,
     /// What calling its argument gives.
     ResultOf,
     Anything,

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::edges::{Edge, Label, Resolved};
 use crate::facts::Site;
-use crate::framework::{Arg, RoutingKind};
+use crate::framework::RoutingKind;
 use crate::pending::{Change, Origin, Pending};
 use crate::project::{ExprRef, Invocation};
 use crate::world::World;
@@ -81,9 +81,10 @@ pub fn hand_over<'a>(
             for &(function, at) in of_file {
                 for &(parameter, position, framework) in &wanted[&function] {
                     evaluator.refuel();
+                    let passed = evaluator.argument_for(at.call, position);
                     changes.push(Change {
                         kind: RoutingKind::Mount,
-                        routers: evaluator.given_routers(at, Arg::At(position as usize)),
+                        routers: passed.map(|it| evaluator.origins(it)).unwrap_or_default(),
                         targets: vec![parameter],
                         ..Change::new(at, framework)
                     });

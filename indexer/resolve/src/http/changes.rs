@@ -76,6 +76,11 @@ impl<'a> FileResolver<'a> {
                     pending.changes.extend(evaluator.pages(&base, tree, views, children));
                 }
             }
+            Act::Dispatches(default, given) if !evaluator.project.is_test(at.from) => {
+                let pattern =
+                    evaluator.given_strings(at, given).pop().unwrap_or_else(|| default.to_owned());
+                pending.patterns.push((evaluator.world.package_of(self.file), pattern));
+            }
             Act::Requests { method, url } => {
                 let method = match method {
                     Method::Given(arg) => {

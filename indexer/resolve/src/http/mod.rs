@@ -2,6 +2,7 @@
 
 mod callers;
 mod changes;
+mod controllers;
 mod handlers;
 mod origins;
 mod pages;
@@ -11,5 +12,6 @@ mod routes;
 mod written;
 
 pub use callers::hand_over;
+pub use controllers::place_actions;
 pub use requests::link;
 pub use routes::assemble;

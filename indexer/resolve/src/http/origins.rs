@@ -108,8 +108,7 @@ impl<'a> Evaluator<'a> {
             };
             return self.given_routers(invocation, stands_for);
         }
-        let callee = self.project.callee(call).map_or(Value::Unknown, |callee| self.value(callee));
-        match self.callable(callee) {
+        match self.function_called(call) {
             Value::Function(function, _)
                 if self.project.decl(function).flags.has(Flags::ROUTES) =>
             {
@@ -125,7 +124,7 @@ impl<'a> Evaluator<'a> {
         for inner in self.origins(function.at(self.project.decl(function).value)) {
             match inner {
                 Origin::Parameter(of, position) if of == function => {
-                    let argument = self.project.arguments(call).nth(position as usize);
+                    let argument = self.argument_for(call, position);
                     found.extend(
                         argument.map(|argument| self.origins(argument)).unwrap_or_default(),
                     );

@@ -4,9 +4,10 @@ use almanac_format::graph::SymbolId;
 
 use crate::DeclRef;
 use crate::edges::FileResolver;
-use crate::facts::{DeclKind, Shape};
+use crate::facts::{DeclKind, Expr, Shape};
+use crate::framework::lists;
 use crate::pending::{Channel, Message};
-use crate::project::Invocation;
+use crate::project::{ExprRef, Invocation};
 use crate::value::{Value, Values};
 
 impl<'a> FileResolver<'a> {
@@ -35,6 +36,53 @@ impl<'a> FileResolver<'a> {
                 });
             }
         }
+    }
+
+    /// The types are a call's type arguments, or else arguments that name types.
+    pub(super) fn register(&mut self, at: Invocation, hooks: &str) {
+        let project = self.evaluator.project;
+        let Expr::Call(callee, _) = project.expr(at.call) else { return };
+        let named = |argument: ExprRef| match project.expr(argument) {
+            Expr::Built(_, parts) => project
+                .list(argument.file, parts)
+                .find(|&it| matches!(project.expr(it), Expr::Typed(..))),
+            _ => None,
+        };
+        let types: Vec<_> = match project.expr(at.call.at(callee)) {
+            Expr::Apply(_, types) => project.list(at.call.file, types).collect(),
+            _ => project.arguments(at.call).filter_map(named).collect(),
+        };
+        let (Some(&service), Some(&made)) = (types.first(), types.last()) else { return };
+        let Value::Instance(class, _) = self.evaluator.value(made) else { return };
+        let is_made = project.decl(class).kind == DeclKind::Type;
+        let Some(symbol) = is_made.then(|| self.construct_by_container(class)).flatten() else {
+            return;
+        };
+        let constructors = project.members_named(class, self.evaluator.rules.constructor);
+        let hooks = project.members(class).filter(|&it| lists(hooks, project.name(it)));
+        for function in [class].into_iter().chain(constructors).chain(hooks) {
+            self.run(at.from, at.line, function, "run by a framework");
+        }
+        let service = self.evaluator.value(service);
+        // What a test registers is no part of the product.
+        let channel = self.channel_of(service).filter(|_| !project.is_test(at.from));
+        self.out.pending.messages.extend(channel.map(|channel| Message {
+            channel,
+            symbol,
+            line: at.line,
+            is_listener: true,
+        }));
+    }
+
+    /// Notes what a class's one constructor asks for, and returns the symbol that stands for it.
+    pub(super) fn construct_by_container(&mut self, class: DeclRef) -> Option<SymbolId> {
+        let project = self.evaluator.project;
+        let constructors: Vec<_> =
+            project.members_named(class, self.evaluator.rules.constructor).collect();
+        let &[only] = &constructors[..] else { return project.symbol_of(class) };
+        let symbol = project.symbol_of(only).or(project.symbol_of(class))?;
+        self.ask(symbol, only);
+        Some(symbol)
     }
 
     pub(super) fn receive(&mut self, at: Invocation) {

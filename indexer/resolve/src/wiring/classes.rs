@@ -20,6 +20,15 @@ impl FileResolver<'_> {
             entries.extend(acts.into_iter().map(|it| it.entry));
         }
         let lineage = self.evaluator.lineage(class);
+        let controls = entries.iter().find_map(|it| {
+            if let Act::Controls(rules) = *it.rule { Some((rules, it.framework)) } else { None }
+        });
+        if let Some((rules, framework)) =
+            controls.filter(|_| self.evaluator.world.first_part(class) == class)
+        {
+            self.controller(class, rules, framework);
+            self.construct_by_container(class);
+        }
         for entry in entries {
             let name = entry.framework.name;
             match *entry.rule {

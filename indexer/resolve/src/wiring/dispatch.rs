@@ -98,6 +98,7 @@ impl<'a> FileResolver<'a> {
                 Act::Emits(channel) => self.message(invocation, framework, channel, None),
                 Act::Uses(names) => self.use_providers(invocation, names),
                 Act::Supplies => self.supply(invocation),
+                Act::Registers(hooks) => self.register(invocation, hooks),
                 Act::Receives => self.receive(invocation),
                 Act::Loads => self.load(invocation, framework),
                 _ => self.serve(invocation, one),

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use almanac_format::graph::reason::TEST_RUNNER;
 use almanac_format::graph::{FileId, Graph, Language, Role, SymbolId, SymbolKind};
 use almanac_format::paths::file_name;
 use almanac_format::table::Id;
@@ -115,6 +116,7 @@ pub(super) fn is_case(graph: &Graph, symbol: SymbolId) -> bool {
     };
     match graph.files.language.get(symbols.file.get(symbol)).family() {
         Language::JavaScript => false,
+        Language::CSharp if symbols.dynamic.get(symbol) == TEST_RUNNER => true,
         Language::Go => name != "TestMain" && GO_PREFIXES.iter().any(|it| name.starts_with(it)),
         Language::Python => name.starts_with("test") && !decorators.contains("fixture"),
         Language::Ruby | Language::Php if name.starts_with("test") => true,

@@ -7,6 +7,7 @@
 mod c_family;
 mod companions;
 mod conventions;
+mod dotnet;
 mod files;
 mod jvm;
 mod neighbours;

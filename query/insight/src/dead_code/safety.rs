@@ -4,7 +4,7 @@ use almanac_format::graph::{EdgeKind, FileId, Language, SymbolId, SymbolKind, Sy
 use almanac_format::terms::is_identifier_char;
 use anyhow::Result;
 
-use super::{conventions, jvm, wiring};
+use super::{conventions, dotnet, jvm, wiring};
 use crate::Evidence;
 use crate::mentions::{Mentions, has_word};
 
@@ -109,7 +109,11 @@ impl<'a> Safety<'a> {
                 "a macro on its impl may call it",
             ),
         ];
-        first_that_applies(signs).or_else(|| wiring::sign(graph, symbol))
+        let in_graph = || match self.language {
+            Language::CSharp => dotnet::sign(graph, symbol),
+            _ => wiring::sign(graph, symbol),
+        };
+        first_that_applies(signs).or_else(in_graph)
     }
 
     /// Why deleting a symbol is not known to be safe, if it is not.
@@ -152,6 +156,7 @@ impl<'a> Safety<'a> {
         let on_jvm = || jvm::doubt(&row).filter(|_| self.language.family() == Language::Java);
         first_that_applies(doubts)
             .or_else(on_jvm)
+            .or_else(|| dotnet::doubt(&row).filter(|_| self.language == Language::CSharp))
             .or_else(|| conventions::doubt(self.language, &row, self.source))
     }
 

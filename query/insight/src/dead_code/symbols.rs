@@ -96,6 +96,8 @@ fn is_nominated(graph: &Graph, symbol: SymbolId) -> bool {
     let is_markup = symbols.signature.get(symbol).starts_with('<');
     let is_on_jvm = graph.files.language.get(symbols.file.get(symbol)).family() == Language::Java;
     stands_alone
+        && (graph.files.language.get(symbols.file.get(symbol)) != Language::CSharp
+            || super::dotnet::may_be_dead(graph, symbol))
         && (!is_on_jvm || super::jvm::may_be_dead(graph, symbol))
         && !is_special
         && !is_markup

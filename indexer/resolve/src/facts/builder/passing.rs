@@ -2,12 +2,13 @@
 
 use super::Builder;
 use crate::facts::passing::{Actual, Formal};
-use crate::facts::{DeclId, ExprId, Parameter, Passes, Takes};
+use crate::facts::{Decl, DeclId, ExprId, Parameter, Passes, Takes};
 
 impl Builder {
-    /// Only a definition's are kept, and only if they say more than its inputs do.
+    /// Only a definition's or a constructor's are kept, and only if they say more than its inputs do.
     pub fn set_formals<'t>(&mut self, function: DeclId, read: impl FnOnce() -> Vec<Parameter<'t>>) {
-        if self.facts.decl(function).symbol.is_none() {
+        let declared = self.facts.decl(function);
+        if declared.symbol.is_none() && self.text(declared.name) != Decl::CONSTRUCTOR {
             return;
         }
         let mut parameters = read();

@@ -13,6 +13,7 @@ use crate::session::worktrees::is_sibling;
 
 /// How manifests' names start, with the language whose imports they steer.
 const MANIFESTS: &[(&str, Language)] = &[
+    ("Directory.Build.", Language::CSharp),
     ("Cargo.toml", Language::Rust),
     ("build.gradle", Language::Java),
     ("go.mod", Language::Go),
@@ -27,7 +28,9 @@ const MANIFESTS: &[(&str, Language)] = &[
 /// Files that are indexed as text, and hold code of a language.
 const HOSTS: &[(&str, Language)] = &[
     (".astro", Language::JavaScript),
+    (".cshtml", Language::CSharp),
     (".ipynb", Language::Python),
+    (".razor", Language::CSharp),
     (".svelte", Language::JavaScript),
     (".vue", Language::JavaScript),
 ];

@@ -1,5 +1,6 @@
 //! The shell commands that run picked tests, from the repository's root.
 
+mod dotnet;
 mod google_test;
 mod javascript;
 mod jvm;
@@ -84,6 +85,7 @@ impl Project<'_> {
         match path.rsplit('.').next().unwrap_or_default() {
             "py" => python::run(self, path, case).map(Some),
             "cc" | "cpp" | "cxx" => google_test::run(self, path, case),
+            "cs" => dotnet::run(self, path, case),
             "go" => native::go(self, path, case),
             "java" | "kt" => jvm::run(self, path, case),
             "rs" => native::cargo(self, path, case),
