@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import Any
 
 PROGRAMS = Path(__file__).parents[2] / "target/release"
-CODE = ["*.py", "*.go", "*.js", "*.jsx", "*.ts", "*.tsx", "*.rs", ":!vendor"]
+CODE = ["*.py", "*.go", "*.js", "*.jsx", "*.ts", "*.tsx", "*.rs", "*.java", ":!vendor"]
 SUFFIX = "Renamed"
 # The reason of a call that a test runner makes whatever the name is.
 AUTOMATIC = "runs for every test that sees it"

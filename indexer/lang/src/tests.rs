@@ -249,3 +249,11 @@ fn a_java_class_has_its_comment_signature_decorators_and_bases() {
         ]
     );
 }
+
+#[test]
+fn newer_java_parses_whole() {
+    let text = "import module java.base;\nclass A { void f(String @Nullable ... all) {\n\
+        switch (all[0]) { case Shape.Line(var a, _) when a > 1 -> {} case null, default -> {} } } }";
+    let facts = crate::extract(almanac_format::graph::Language::Java, "A.java", text);
+    assert_eq!((facts.text(facts.problem), facts.symbols[2].parameters), ("", 1));
+}

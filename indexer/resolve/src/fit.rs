@@ -1,44 +1,14 @@
 //! Whether a value may be passed where a type is wanted, if every type says what it derives from.
 
+pub use super::conversion::{ARRAY, Fit, Given};
 use super::policy::Policy;
 use super::project::ExprRef;
 use super::value::{Space, Value};
 use super::{DeclRef, Effect, Evaluator};
 use crate::facts::{Decl, DeclKind, Expr, Flags, Shape};
 
-/// The name of a container's type that is written with syntax of its own.
-pub const ARRAY: &str = "[]";
 /// A type's name is looked for behind this many variables and calls.
 const MAX_HOPS: usize = 8;
-
-/// From worst to best.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fit {
-    No,
-    Perhaps,
-    /// By boxing, or by a conversion that a type defines.
-    Converted,
-    /// As a subtype, or as a narrower number.
-    Widened,
-    Exact,
-}
-
-impl Fit {
-    pub(super) fn of(holds: bool) -> Self {
-        if holds { Self::Exact } else { Self::No }
-    }
-}
-
-/// What is passed as a type of a library.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Given<'a> {
-    Library(&'a str),
-    /// A type of the repository. Its bases in libraries are asked about one by one.
-    Own,
-    Null,
-    Function,
-    Unknown,
-}
 
 /// A value with the name of its type, if that is a library's. A container alone has lost it.
 #[derive(Clone, Copy)]

@@ -14,6 +14,7 @@ mod by_name;
 mod calls;
 mod candidates;
 mod containers;
+mod conversion;
 mod dotted;
 mod edges;
 mod entry_points;

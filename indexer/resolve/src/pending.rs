@@ -112,6 +112,7 @@ pub enum Channel {
     Object(DeclRef),
     /// Whoever supplies a value of this type listens, and whoever asks for one sends.
     Type(DeclRef),
-    /// The same for a library's type, by its name, within the package of a manifest.
+    /// The same for a library's type, by its name, within the package of a manifest. What the
+    /// others supply counts only if that has nothing.
     LibraryType(Option<FileId>, String),
 }

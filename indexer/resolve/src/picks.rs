@@ -161,6 +161,10 @@ impl<'a> Evaluator<'a> {
         if !best.is_empty() {
             return self.picked(call, &best);
         }
+        // A base without a constructor has one that takes nothing, or is a library's.
+        if name == Decl::CONSTRUCTOR && found.is_empty() {
+            return Pick::of_value(Value::PRIMITIVE.into());
+        }
         let mut written = call.written;
         if let Expr::Apply(generic, _) = project.expr(written) {
             written.expr = generic;

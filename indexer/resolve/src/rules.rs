@@ -2,7 +2,7 @@
 
 use almanac_format::graph::{FileId, Language};
 
-use super::fit::{Fit, Given};
+use super::conversion::{Fit, Given};
 use super::policy::{Policies, Policy};
 use super::{DeclRef, Linker, Project};
 use crate::facts::{DeclId, Shape};

@@ -186,3 +186,25 @@ fn every_tool_takes_a_field() {
     let fields = repo.json(&["search", "weight", "--mode", "symbol", "--symbol-kind", "field"]);
     assert_eq!(column(&fields["results"], "line"), ["2", "8"]);
 }
+
+#[test]
+fn a_field_is_used_through_the_accessors_that_lombok_makes() {
+    let repo = Repo::indexed(
+        "
+        --- Crate.java
+        import lombok.Data;
+        import metric.weight.Unit;
+        @Data class Crate {
+            private int weight;
+        }
+        --- Scale.java
+        class Scale {
+            int read(Crate it) { return it.getWeight(); }
+            void reset(Crate it) { it.setWeight(0); }
+        }
+        ",
+    );
+    let uses = &repo.json(&["refs", "Crate.weight"])["references"];
+    assert_eq!(column(uses, "id"), ["Scale.java::Scale.read", "Scale.java::Scale.reset"]);
+    assert_eq!(column(uses, "confidence"), ["resolved", "resolved"]);
+}

@@ -22,7 +22,7 @@ const fn request(method: &'static str) -> Act {
 
 pub static SPRING: Framework = Framework {
     name: "spring",
-    packages: "org.springframework",
+    packages: "org.springframework org.aspectj",
     calls: &[
         (
             "MockMvcRequestBuilders: get post put patch delete head options",
@@ -57,6 +57,7 @@ pub static SPRING: Framework = Framework {
         (COMPONENTS, Act::Supplies),
         (COMPONENTS, Act::Loads),
         (CALLED, Act::Loads),
+        ("Aspect Pointcut Before After AfterReturning AfterThrowing Around", Act::Loads),
         ("Autowired", Act::Receives),
         (
             "EventListener TransactionalEventListener",

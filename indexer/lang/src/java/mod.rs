@@ -13,6 +13,7 @@ mod lombok;
 mod made;
 mod members;
 mod modules;
+mod respell;
 mod rules;
 mod statements;
 mod types;
@@ -28,7 +29,11 @@ use super::metrics::{Flow, flow_of_if};
 use super::recovery;
 use super::syntax::{Grammar, Node};
 
-static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_java::LANGUAGE));
+static GRAMMAR: LazyLock<Grammar> = LazyLock::new(|| {
+    let mut grammar = Grammar::new(tree_sitter_java::LANGUAGE);
+    grammar.respell = respell::without_newer_syntax;
+    grammar
+});
 
 pub(crate) fn extract(out: &mut Builder, text: &str) {
     recovery::parse(out, &GRAMMAR, text, |out, root| {

@@ -47,16 +47,28 @@ pub fn deliver(
         let scope = project.is_test(message.symbol).then(|| project.file_of(message.symbol));
         listeners.entry((&message.channel, scope)).or_default().push(message.symbol);
     }
+    let mut anywhere: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for message in messages.iter().filter(|it| it.is_listener && !project.is_test(it.symbol)) {
+        if let Channel::LibraryType(_, name) = &message.channel {
+            anywhere.entry(name).or_default().push(message.symbol);
+        }
+    }
     let mut edges = Vec::new();
     for sender in messages.iter().filter(|it| !it.is_listener) {
         let file = project.file_of(sender.symbol);
         let of_scope = |scope| listeners.get(&(&sender.channel, scope));
         let is_event = matches!(sender.channel, Channel::Word(..) | Channel::Object(_));
-        let found = [None, Some(file)].into_iter().filter_map(of_scope).flatten();
+        let near = [None, Some(file)].map(of_scope);
+        let far = match &sender.channel {
+            Channel::LibraryType(_, name) if near == [None, None] => anywhere.get(name),
+            _ => None,
+        };
+        let found = near.into_iter().chain([far]).flatten().flatten();
         // What wraps another of its own type is not handed itself.
         let mut found = found.filter(|&&to| is_event || to != sender.symbol);
         let (confidence, reason) = match sender.channel {
             Channel::Word(..) | Channel::Object(_) => (Confidence::Resolved, "listens to it"),
+            _ if far.is_some() => (Confidence::Possible, "injected by type, from another package"),
             _ if found.clone().nth(1).is_none() => (Confidence::Resolved, "injected by type"),
             _ => (Confidence::Possible, "injected by type, as one of several"),
         };

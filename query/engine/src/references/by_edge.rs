@@ -1,5 +1,6 @@
 //! What the graph knows of the lines that use a symbol, or name another like it.
 
+use almanac_format::graph::reason::BY_LOMBOK;
 use almanac_format::graph::{Confidence, EdgeId, EdgeKind, Graph, SymbolId, SymbolKind, Usage};
 
 use super::{Certainty, Kind, Reference};
@@ -14,17 +15,31 @@ pub(super) fn find(graph: &Graph, symbols: &[SymbolId]) -> Vec<Reference> {
         let others = walk::declarations(graph, symbol).into_iter().chain([symbol]);
         let others = others.filter(|it| !named.contains(it));
         found.extend(others.map(|it| of_symbol(graph, it, Certainty::Resolved, Kind::Definition)));
-        found.extend(graph.incoming(symbol).filter_map(|edge| {
-            let is_proven = graph.edges.confidence.get(edge) == Confidence::Resolved
-                && graph.edges.kind.get(edge) != EdgeKind::Http;
-            of_edge(graph, edge, if is_proven { Certainty::Resolved } else { Certainty::Possible })
-        }));
+        found.extend(
+            graph.incoming(symbol).flat_map(|edge| past_accessor(graph, edge)).filter_map(|edge| {
+                let is_proven = graph.edges.confidence.get(edge) == Confidence::Resolved
+                    && graph.edges.kind.get(edge) != EdgeKind::Http;
+                of_edge(
+                    graph,
+                    edge,
+                    if is_proven { Certainty::Resolved } else { Certainty::Possible },
+                )
+            }),
+        );
         found.extend(through_relatives(graph, symbol));
     }
     if let Some(&first) = symbols.first() {
         found.extend(namesakes(graph, first, symbols));
     }
     found
+}
+
+/// An edge, or the uses of the generated accessor that it leaves, which is named after its field.
+fn past_accessor(graph: &Graph, edge: EdgeId) -> Vec<EdgeId> {
+    let user = graph.edges.from.get(edge);
+    let is_accessor = matches!(graph.edges.usage.get(edge), Usage::Read | Usage::Write)
+        && graph.symbols.dynamic.get(user) == BY_LOMBOK;
+    if is_accessor { graph.incoming(user).collect() } else { vec![edge] }
 }
 
 /// What a rename must reach too: the members that the symbol overrides or that override it, and

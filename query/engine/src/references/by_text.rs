@@ -74,7 +74,11 @@ impl<'a> Judge<'a> {
         let is_understood = self.has_references
             && language.level() == Level::Full
             && self.graph.files.problem.get(file).is_empty();
-        let is_checked = matches!(language, Language::Go | Language::Rust);
+        // The dots in the name of a package lead to no member.
+        let line = text[..at].rsplit('\n').next().unwrap_or_default();
+        let is_checked = matches!(language, Language::Go | Language::Rust)
+            || language.family() == Language::Java
+                && (line.starts_with("import ") || line.starts_with("package "));
         let after = text[at..].trim_start_matches(is_identifier_char);
         let is_keyword = after.strip_prefix('=').is_some_and(|it| !it.starts_with(['=', '>']));
         let may_be_member = self.has_members
