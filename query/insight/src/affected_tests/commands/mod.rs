@@ -171,7 +171,11 @@ fn command(runs: &[Run]) -> String {
         Filter::Expression(flag) if !patterns.is_empty() => {
             (vec![format!("{flag}={}", patterns.join("|"))], Vec::new())
         }
-        Filter::List(flag) => (vec![format!("{flag}={}", patterns.join(","))], Vec::new()),
+        Filter::List(flag) => {
+            let mut seen = FxHashSet::default();
+            let items = patterns.iter().flat_map(|it| it.split(',')).filter(|&it| seen.insert(it));
+            (vec![format!("{flag}={}", items.collect::<Vec<_>>().join(","))], Vec::new())
+        }
         Filter::Words if !patterns.is_empty() => {
             (Vec::new(), [vec!["--".to_owned()], patterns].concat())
         }
