@@ -54,6 +54,7 @@ mod satisfaction;
 mod scopes;
 mod signatures;
 mod strings;
+mod type_arguments;
 mod value;
 mod verdict;
 mod wiring;

@@ -11,11 +11,18 @@ use crate::value::Value;
 use crate::world::World;
 use crate::{Evaluator, Policy, Project};
 
+#[derive(Clone, Copy)]
+pub(super) struct Unsuited {
+    at: Use,
+    /// Whether it counts only if it meant an extension.
+    is_stranded: bool,
+}
+
 /// Those of a file's sites whose arguments seem to fit nothing of their name.
-pub(super) fn unsuited<'a>(world: &'a World<'a>, file: FileId, sites: &[Site]) -> Vec<Use> {
+pub(super) fn unsuited<'a>(world: &'a World<'a>, file: FileId, sites: &[Site]) -> Vec<Unsuited> {
     let evaluator = Evaluator::new(world, file).filter(|it| it.rules.has(Policy::Overloading));
     let Some(mut evaluator) = evaluator else { return Vec::new() };
-    let is_unsuited = |site: &&Site| {
+    let judge = |site: &Site| {
         evaluator.refuel();
         let pick = evaluator.pick(ExprRef { file, expr: site.expr });
         // It may have meant an extension. Under a common name, a library's method takes over.
@@ -24,9 +31,10 @@ pub(super) fn unsuited<'a>(world: &'a World<'a>, file: FileId, sites: &[Site]) -
             && pick.callee.decl.is_none()
             && may_be_extension(facts, site)
             && !evaluator.rules.is_common(facts.text(site.name));
-        (pick.is_misfit || is_stranded) && !evaluator.is_spent()
+        let unsuited = Unsuited { at: Use { file, site: *site }, is_stranded: !pick.is_misfit };
+        ((pick.is_misfit || is_stranded) && !evaluator.is_spent()).then_some(unsuited)
     };
-    sites.iter().filter(is_unsuited).map(|&site| Use { file, site }).collect()
+    sites.iter().filter_map(judge).collect()
 }
 
 fn may_be_extension(facts: &FileFacts, site: &Site) -> bool {
@@ -41,15 +49,17 @@ pub(super) fn refused<'a>(
     edits: &Edits,
     old: &'a World<'a>,
     new: &Project,
-    unsuited: &[Use],
+    unsuited: &[Unsuited],
 ) -> Vec<(Casualty, Use)> {
     let mut found = Vec::new();
-    for uses in unsuited.chunk_by(|one, other| one.file == other.file) {
-        let file = uses[0].file;
+    for uses in unsuited.chunk_by(|one, other| one.at.file == other.at.file) {
+        let file = uses[0].at.file;
         let Some(former) = old.project.file(new.path(file)) else { continue };
         let Some(mut evaluator) = Evaluator::new(old, former) else { continue };
-        for &at in uses {
+        for &Unsuited { at, is_stranded } in uses {
+            evaluator.refuel();
             let twin = twin(old.project, former, new, at);
+            let twin = twin.filter(|&call| !is_stranded || evaluator.pick(call).receiver.is_some());
             found.extend(twin.and_then(|call| Some((evaluator.meant(edits, call)?, at))));
         }
     }
