@@ -4,7 +4,6 @@ use almanac_format::graph::FileId;
 use rustc_hash::FxHashMap;
 
 use super::value::{Meaning, Space, Value};
-use super::world::Family;
 use super::{DeclRef, Evaluator, Located, Project};
 use crate::facts::{DeclId, DeclKind, Flags};
 
@@ -82,17 +81,6 @@ impl<'a> Namespaces<'a> {
 
     pub fn preludes(&self) -> &[DeclRef] {
         &self.preludes
-    }
-}
-
-impl Family<'_> {
-    /// Those of some declarations that the file `user` can mean.
-    pub(super) fn visible(&self, decls: &[DeclRef], user: FileId) -> Vec<DeclRef> {
-        let mut decls = decls.to_vec();
-        if !decls.is_empty() {
-            self.modules.keep_visible(user, &mut decls);
-        }
-        decls
     }
 }
 

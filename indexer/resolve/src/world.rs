@@ -210,6 +210,15 @@ impl<'a> Family<'a> {
         family
     }
 
+    /// Those of some declarations that the file `user` can mean.
+    pub(super) fn visible(&self, decls: &[DeclRef], user: FileId) -> Vec<DeclRef> {
+        let mut decls = decls.to_vec();
+        if !decls.is_empty() {
+            self.modules.keep_visible(user, &mut decls);
+        }
+        decls
+    }
+
     /// Those that the environment names come first.
     fn find_settings(&mut self, project: &Project, settings: Settings) {
         let named = self.files.iter().flat_map(|&file| {
