@@ -88,6 +88,18 @@ pub fn extract(language: Language, path: &str, text: &str) -> FileFacts {
     out.finish()
 }
 
+/// The facts of a text file that has none of its own, to hold what a `compile_commands.json` that
+/// is not indexed says of these sorted `paths`.
+pub fn extract_commands(path: &str, lines: u32, commands: &str, paths: &[&str]) -> FileFacts {
+    let mut out = Builder::new(path, lines);
+    if c::compile_commands::read_within(&mut out, commands, paths).is_none() {
+        out.report(
+            "the compile_commands.json beside it is malformed or too large, and is not used",
+        );
+    }
+    out.finish()
+}
+
 /// The rules of each family of languages whose files can import each other.
 pub static RULES: [&Rules; 7] = [
     &python::RULES,

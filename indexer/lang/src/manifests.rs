@@ -10,7 +10,7 @@ use super::{attributes, c, csharp, java, javascript};
 pub(crate) fn extract(out: &mut Builder, path: &str, text: &str) {
     let understood = match (Format::of(path), file_name(path)) {
         (Some(format), _) => (format.read)(text).map(|package| add(out, &package)),
-        (None, "compile_commands.json") => c::read_compile_commands(out, text),
+        (None, "compile_commands.json") => c::compile_commands::read(out, text),
         (None, name @ ("pom.xml" | "build.gradle" | "build.gradle.kts")) => {
             java::read_build(out, name, text)
         }

@@ -315,6 +315,11 @@ impl<'t> Node<'t> {
         self.stored().start as usize..self.stored().end as usize
     }
 
+    /// Whether the tree that it is in has any.
+    pub fn has_errors(self) -> bool {
+        self.tree.has_errors
+    }
+
     /// The whole text that was parsed.
     pub fn source(self) -> &'t str {
         self.tree.text

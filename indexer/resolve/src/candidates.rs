@@ -103,6 +103,36 @@ impl<'a> Evaluator<'a> {
         }));
     }
 
+    /// The functions in the namespaces of the arguments' types.
+    pub(super) fn beside_arguments(
+        &mut self,
+        user: FileId,
+        arguments: &Arguments,
+        name: &'a str,
+    ) -> Vec<Candidate> {
+        let project = self.project;
+        let mut paths = Vec::new();
+        for &expr in &arguments.values {
+            let class = match self.value(ExprRef { file: user, expr }) {
+                Value::Container(_, items) => self.item(items, 0).holder(),
+                value => value.holder(),
+            };
+            let outermost = std::iter::successors(class, |&it| project.owner(it)).last();
+            let namespace = outermost.filter(|&it| project.decl(it).kind == DeclKind::Namespace);
+            paths.extend(
+                namespace
+                    .map(|it| project.name(it))
+                    .filter(|it| !it.is_empty() && !paths.contains(it)),
+            );
+        }
+        let mut found = Vec::new();
+        paths
+            .into_iter()
+            .for_each(|path| self.add_candidates(Value::Namespace(path), name, user, &mut found));
+        found.retain(|it| project.decl(it.decl).kind == DeclKind::Function);
+        found
+    }
+
     /// What one scope declares, imports or sees under a name.
     pub(super) fn candidates_in(
         &mut self,

@@ -202,9 +202,10 @@ impl<'a> Evaluator<'a> {
         let facts = self.project.facts(at.file);
         match facts.expr(at.expr) {
             Expr::Literal(text) => Value::built_in(facts.text(text)).into(),
-            Expr::Same(inner) | Expr::Text(inner, _) | Expr::Built(inner, _) => {
-                self.meaning(at.at(inner), space)
-            }
+            Expr::Same(inner)
+            | Expr::Constant(inner)
+            | Expr::Text(inner, _)
+            | Expr::Built(inner, _) => self.meaning(at.at(inner), space),
             Expr::Either(value, as_type) => {
                 self.meaning(at.at(if space == Space::Type { as_type } else { value }), space)
             }

@@ -58,7 +58,7 @@ impl<'a> Evaluator<'a> {
         self.erased(named)
     }
 
-    fn written_type(&mut self, mut at: ExprRef) -> Option<&'a str> {
+    pub(super) fn written_type(&mut self, mut at: ExprRef) -> Option<&'a str> {
         let project = self.project;
         let mut space = Space::Value;
         for _ in 0..MAX_HOPS {
@@ -69,7 +69,7 @@ impl<'a> Evaluator<'a> {
                     space = Space::Type;
                     at.at(head)
                 }
-                Expr::Same(inner) | Expr::Built(inner, _) => at.at(inner),
+                Expr::Same(inner) | Expr::Constant(inner) | Expr::Built(inner, _) => at.at(inner),
                 Expr::Parameter(function, position) => project
                     .list(at.file, project.decl(at.decl(function)).inputs)
                     .nth(position as usize)?,

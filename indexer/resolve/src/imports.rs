@@ -71,6 +71,8 @@ impl<'a> FileResolver<'a> {
     fn imported_module(&mut self, mut at: ExprRef) -> Value<'a> {
         if self.evaluator.rules.has(Policy::Namespaces) {
             let Meaning { value, decl } = self.evaluator.meaning(at, Space::Value);
+            // An include may mean one file on each system.
+            let decl = decl.filter(|decl| decl.decl != DeclId::ROOT);
             return decl.map_or(value, |decl| Value::Module(decl.sibling(DeclId::ROOT)));
         }
         loop {

@@ -13,6 +13,7 @@ pub mod breakage;
 mod by_name;
 mod calls;
 mod candidates;
+mod constness;
 mod containers;
 mod conversion;
 mod dotted;

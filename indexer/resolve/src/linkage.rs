@@ -1,11 +1,13 @@
 //! Leads edges on from declarations to definitions, in a language that writes the two apart.
 
+use almanac_format::graph::reason::ON_SUPER;
 use almanac_format::graph::{Confidence, EdgeKind, FileId, SymbolId, SymbolKind, Usage};
 use rustc_hash::FxHashMap;
 
 use super::DeclRef;
 use super::edges::{Edge, FileResolver, Label};
 use super::project::ExprRef;
+use super::value::Space;
 use crate::facts::{DeclId, DeclKind, Expr, Flags, Site, SymbolIndex};
 
 const IN_OTHER_BUILDS: &str = "for another system, program or option";
@@ -16,6 +18,9 @@ pub trait Linker {
 
     /// What the file `user` gets by naming a declaration. Nothing if that is a library's.
     fn meant(&self, user: FileId, named: DeclRef) -> Vec<(DeclRef, Confidence)>;
+
+    /// A member with its namesakes in the specialisations of its template; none if that has none.
+    fn specialisations(&self, member: DeclRef) -> Vec<DeclRef>;
 
     /// The declarations that announce a definition.
     fn announcements(&self, definition: DeclRef) -> Vec<DeclRef>;
@@ -33,7 +38,11 @@ impl FileResolver<'_> {
         let Some(linker) = self.evaluator.family.modules.linker() else { return };
         let project = self.evaluator.project;
         let sites = project.facts(self.file).sites.iter();
-        sites.filter(|site| site.kind == EdgeKind::Call).for_each(|site| self.paste(linker, site));
+        for site in sites.filter(|site| site.kind == EdgeKind::Call) {
+            self.evaluator.refuel();
+            self.paste(linker, site);
+            self.alias_behind(site);
+        }
         let mut known = FxHashMap::default();
         let mut edges = std::mem::take(&mut self.out.edges);
         edges.append(&mut self.out.strays);
@@ -42,9 +51,26 @@ impl FileResolver<'_> {
                 Some(to) if edge.kind == EdgeKind::Override => {
                     self.link_override(linker, &edge, to)
                 }
+                Some(to) if edge.reason != ON_SUPER && self.is_pure(linker, to) => {
+                    self.out.edges.push(edge);
+                }
                 Some(to) if edge.kind != EdgeKind::Import && !project.is_part(to) => {
-                    let meant = known.entry(to).or_insert_with(|| self.meant(linker, to));
-                    self.link_use(edge, meant);
+                    let (meant, special) = known.entry(to).or_insert_with(|| {
+                        (self.meant(linker, to), self.specialisations(linker, to))
+                    });
+                    let is_own = || {
+                        project.file_of(to) == self.file
+                            && project.symbol(to).parent == project.symbol(edge.from).parent
+                    };
+                    if special.len() > 1 && !is_own() {
+                        let reason = "one of several specialisations";
+                        self.link_use(
+                            Edge { confidence: Confidence::Possible, reason, ..edge },
+                            special,
+                        );
+                    } else {
+                        self.link_use(edge, meant);
+                    }
                 }
                 _ => self.out.edges.push(edge),
             }
@@ -65,6 +91,12 @@ impl FileResolver<'_> {
         )
     }
 
+    fn is_pure(&self, linker: &dyn Linker, symbol: SymbolId) -> bool {
+        let project = self.evaluator.project;
+        self.declaration_of(linker, symbol)
+            .is_some_and(|it| project.decl(it).flags.has(Flags::PURE))
+    }
+
     fn meant(&self, linker: &dyn Linker, symbol: SymbolId) -> Vec<(SymbolId, Confidence)> {
         let project = self.evaluator.project;
         let Some(named) = self.declaration_of(linker, symbol) else {
@@ -73,6 +105,19 @@ impl FileResolver<'_> {
         let meant = linker.meant(self.file, named).into_iter();
         meant
             .filter_map(|(decl, confidence)| Some((project.symbol_of(decl)?, confidence)))
+            .collect()
+    }
+
+    fn specialisations(
+        &self,
+        linker: &dyn Linker,
+        symbol: SymbolId,
+    ) -> Vec<(SymbolId, Confidence)> {
+        let all = self
+            .declaration_of(linker, symbol)
+            .into_iter()
+            .flat_map(|it| linker.specialisations(it));
+        all.filter_map(|it| Some((self.evaluator.project.symbol_of(it)?, Confidence::Resolved)))
             .collect()
     }
 
@@ -114,8 +159,11 @@ impl FileResolver<'_> {
         if !dispatches && edge.usage != Usage::Stored {
             return;
         }
-        let targets = self.meant(linker, to);
-        for (from, _) in self.meant(linker, edge.from) {
+        let [sources, targets] = [edge.from, to].map(|it| match self.is_pure(linker, it) {
+            true => vec![(it, Confidence::Resolved)],
+            false => self.meant(linker, it),
+        });
+        for (from, _) in sources {
             for &(to, _) in &targets {
                 self.relate_as(from, (edge.kind, edge.usage), to, edge.confidence, edge.reason);
             }
@@ -137,10 +185,27 @@ impl FileResolver<'_> {
         }
     }
 
+    /// To construct a type by another of its names is a use of that name.
+    fn alias_behind(&mut self, site: &Site) {
+        let project = self.evaluator.project;
+        let call = ExprRef { file: self.file, expr: site.expr };
+        if self
+            .evaluator
+            .pick(call)
+            .callee
+            .decl
+            .is_some_and(|it| project.decl(it).kind != DeclKind::Type)
+        {
+            return;
+        }
+        let named =
+            project.callee(call).and_then(|it| self.evaluator.meaning(it, Space::Type).decl);
+        self.refer_to(site, named.filter(|&it| project.decl(it).kind == DeclKind::TypeAlias));
+    }
+
     fn paste(&mut self, linker: &dyn Linker, site: &Site) {
         let project = self.evaluator.project;
         let call = ExprRef { file: self.file, expr: site.expr };
-        self.evaluator.refuel();
         let Some(called) = self.evaluator.pick(call).callee.decl else { return };
         if !project.decl(called).flags.has(Flags::PASTES) {
             return;

@@ -1,7 +1,7 @@
 //! The packages and namespaces that many files add to.
 
 use almanac_format::graph::FileId;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::value::{Meaning, Space, Value};
 use super::{DeclRef, Evaluator, Located, Project};
@@ -13,6 +13,8 @@ pub struct Namespaces<'a> {
     all: FxHashMap<&'a str, Namespace<'a>>,
     /// The scopes that every file has around it.
     preludes: Vec<DeclRef>,
+    /// The outermost ones that count as the global one, since not all files say that they add to them.
+    transparent: FxHashSet<&'a str>,
 }
 
 #[derive(Default)]
@@ -29,6 +31,12 @@ struct Namespace<'a> {
 impl<'a> Namespaces<'a> {
     pub fn new(project: &Project<'a>, files: &[FileId]) -> Self {
         let mut index = Self::default();
+        let decls = files
+            .iter()
+            .flat_map(|&file| project.facts(file).decls.iter().map(move |it| (file, it)));
+        let links =
+            decls.filter(|(_, it)| it.kind == DeclKind::Link && it.flags.has(Flags::FALLBACK));
+        index.transparent.extend(links.map(|(file, link)| project.facts(file).text(link.name)));
         for &file in files {
             for (decl, declared) in (0..).map(DeclId).zip(&project.facts(file).decls) {
                 match declared.kind {
@@ -45,6 +53,10 @@ impl<'a> Namespaces<'a> {
 
     fn add(&mut self, project: &Project<'a>, decl: DeclRef) {
         let mut path = project.name(decl);
+        let (outermost, rest) = path.split_once('.').unwrap_or((path, ""));
+        if self.transparent.contains(outermost) {
+            path = rest;
+        }
         let namespace = self.all.entry(path).or_default();
         namespace.files.extend(Some(decl.file).filter(|it| namespace.files.last() != Some(it)));
         for member in project.members(decl) {

@@ -157,6 +157,7 @@ impl<'a> Evaluator<'a> {
         let mut found = Vec::new();
         self.add_candidates(receiver, name, of.file, &mut found);
         found.retain(|it| project.decl(it.decl).kind == DeclKind::Function);
+        self.keep_constant(&mut found, |this| this.is_constant(of, 0));
         let best = self.best_called(call, &found, matches!(receiver, Value::Type(..)));
         if !best.is_empty() {
             return self.picked(call, &best);
@@ -193,6 +194,7 @@ impl<'a> Evaluator<'a> {
                 declared.kind == DeclKind::Function
                     && !(implies_receivers && declared.flags.has(Flags::EXTENDS))
             });
+            self.keep_constant(&mut found, |this| this.is_in_constant_method(from));
             let this = self.seen_by(scope).find(|&it| matches!(project.expr(it), Expr::This(_)));
             let best = self.best(&found, from.file, &call.arguments).candidates;
             if let Some(first) = best.first() {
@@ -217,6 +219,13 @@ impl<'a> Evaluator<'a> {
         for receiver in if implies_receivers { self.receivers_around(from) } else { Vec::new() } {
             if let Some(pick) = self.pick_extension(call, receiver, from, name) {
                 return pick;
+            }
+        }
+        if inherited.is_none() && self.rules.has(Policy::ArgumentLookup) {
+            let found = self.beside_arguments(call.written.file, &call.arguments, name);
+            let best = self.best(&found, from.file, &call.arguments).candidates;
+            if !best.is_empty() {
+                return self.picked(call, &best);
             }
         }
         match inherited {
@@ -269,7 +278,8 @@ impl<'a> Evaluator<'a> {
         let project = self.project;
         let callee = self.meaning(call.written, Space::Value);
         let is_type = |it: &Value| matches!(it, Value::Type(..));
-        if self.alternatives(callee.value).iter().any(is_type) {
+        let is_alias = callee.decl.is_some_and(|it| project.decl(it).kind == DeclKind::TypeAlias);
+        if is_alias || self.alternatives(callee.value).iter().any(is_type) {
             return self.construction(call);
         }
         let is_variable = callee.decl.is_some_and(|it| project.decl(it).kind == DeclKind::Variable);

@@ -66,6 +66,8 @@ pub enum Policy {
     ImplicitReceivers,
     /// A value may be passed as any type that has a constructor for it.
     ConvertingConstructors,
+    /// A function is also looked for in the namespaces of its arguments' types.
+    ArgumentLookup,
 }
 
 /// A set of them.

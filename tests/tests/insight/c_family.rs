@@ -12,6 +12,7 @@ const SHOP: &str = r#"
     --- shop.c
     #include "shop.h"
     #define _GNU_SOURCE
+    #define LIMIT 3
     static int forgotten(void);
     enum size { SMALL };
     int ring(int sum) { return sum + SMALL; }
@@ -80,7 +81,7 @@ fn dead_code_is_safe_only_where_no_macro_can_name_it() {
     let expected = json!([
         ["shop.c::forgotten", true],
         ["commands.c::run_drop", false],
-        ["shop.c::_GNU_SOURCE", false],
+        ["shop.c::LIMIT", false],
         ["shop.c::unsold", false],
     ]);
     assert_eq!(json!(findings), expected);
@@ -117,4 +118,33 @@ fn google_test_gets_a_filter() {
         let answer = repo.edit("till.cc", "return sum", "return -sum").json(&["affected-tests"]);
         assert_eq!(answer["quick_commands"][0], command, "{answer}");
     }
+}
+
+#[test]
+fn ignored_compile_commands_choose_a_header_and_leave_no_path_of_the_machine() {
+    let fixture = r#"
+        --- .gitignore
+        build
+        --- one/config.h
+        --- two/config.h
+        --- app/main.c
+        #include "config.h"
+        "#;
+    let repo = Repo::new(fixture);
+    let build_in = |checkout: &str| {
+        let command = format!("cc -I{checkout}/two -I/usr/include -I{checkout}/build -c main.c");
+        let file = format!("{checkout}/app/main.c");
+        let commands = json!([{"directory": checkout, "file": file, "command": command}]);
+        repo.write("build/debug/compile_commands.json", commands.to_string()).build();
+        std::fs::read(repo.path(".almanac/index.alm")).unwrap()
+    };
+    let importers = |repo: &Repo| {
+        ["one/config.h", "two/config.h"]
+            .map(|it| repo.json(&["lookup", it])["totals"]["references"].clone())
+    };
+    assert!(build_in("/srv/shop") == build_in("/home/ci/work/shop"));
+    assert_eq!(importers(&repo), [0, 1]);
+    std::fs::remove_dir_all(repo.path("build")).unwrap();
+    repo.build();
+    assert_eq!(importers(&repo), [1, 1]);
 }

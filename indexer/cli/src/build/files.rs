@@ -33,6 +33,8 @@ pub(super) struct Indexed<'a> {
     facts_frame: Cow<'a, [u8]>,
 }
 
+/// Files at the root that have no facts of their own, and are seldom edited.
+const CARRIERS: [&str; 4] = [".gitignore", "CMakeLists.txt", "Makefile", "meson.build"];
 const NO_FRAME: FrameRow = FrameRow { hash: &[], frame: &[] };
 
 pub(super) fn read_all<'a>(
@@ -58,7 +60,33 @@ pub(super) fn read_all<'a>(
         progress.inc(1);
         Ok(file)
     });
-    files.collect()
+    let mut files = files.collect::<Result<Vec<_>>>()?;
+    note_compile_commands(tree, &mut files)?;
+    Ok(files)
+}
+
+/// A `compile_commands.json` is mostly ignored, and full of one machine's paths. So it is not
+/// indexed: what it says of the repository goes into the facts of one of [`CARRIERS`], which are
+/// made anew in each build.
+fn note_compile_commands(tree: &dyn Tree, files: &mut [File]) -> Result<()> {
+    let is_carrier = |file: &File| CARRIERS.contains(&file.row.path) && file.indexed.is_some();
+    let paths: Vec<_> = tree.candidates().iter().map(|it| it.path.as_str()).collect();
+    let has_sources = paths.iter().any(|path| lang::detect(path, "").family() == Language::C);
+    let commands = has_sources.then(|| tree.compile_commands()).flatten();
+    let mut commands = commands.as_deref();
+    for File { row, indexed } in files.iter_mut().filter(|file| is_carrier(file)) {
+        let Some(indexed) = indexed else { continue };
+        let facts =
+            lang::extract_commands(row.path, row.lines, commands.take().unwrap_or("[]"), &paths);
+        if !facts.settings.is_empty()
+            || !indexed.facts.settings.is_empty()
+            || facts.problem != indexed.facts.problem
+        {
+            indexed.facts_frame = frames::compress(&facts.to_bytes())?.into();
+            indexed.facts = facts.into();
+        }
+    }
+    Ok(())
 }
 
 impl<'a> File<'a> {

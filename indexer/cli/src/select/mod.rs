@@ -2,6 +2,7 @@
 //! skipped for a reason.
 
 mod commit;
+mod compile_commands;
 mod contents;
 mod folder;
 mod listing;
@@ -43,6 +44,11 @@ pub(crate) trait Tree: Send + Sync {
 
     /// Whether what has been read so far differs from the commit.
     fn is_dirty(&self) -> bool;
+
+    /// The text of a `compile_commands.json` on the disk, also of one that git ignores.
+    fn compile_commands(&self) -> Option<String> {
+        None
+    }
 }
 
 /// The settings that the tree itself holds, with the user's, and the files that they choose.

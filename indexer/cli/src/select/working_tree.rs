@@ -88,6 +88,10 @@ impl Tree for WorkingTree<'_> {
         Ok(source)
     }
 
+    fn compile_commands(&self) -> Option<String> {
+        super::compile_commands::find(&self.root)
+    }
+
     fn admits(&self, path: &str) -> bool {
         self.rules.admit(path)
     }

@@ -17,7 +17,6 @@ pub struct Found<'t> {
     pub name: Name<'t>,
     pub node: Node<'t>,
     pub statement: Node<'t>,
-    pub is_declaration: bool,
     pub is_extension: bool,
     pub is_member: bool,
 }
@@ -34,9 +33,7 @@ pub fn describe(out: &mut Builder, found: &Found) {
         .open(out);
     lift_annotations(out, node);
 
-    let holder = found.name.function.or(node);
-    let parameters =
-        holder.field("parameters").children().filter(|parameter| parameter.text() != "void");
+    let parameters = node.field("parameters").children();
     let unlisted = node.children().filter(|child| child.is("parameter"));
     let mut tag: Vec<_> = parameters.chain(unlisted).map(type_word).collect();
     tag.extend(found.is_extension.then(|| "extension".to_owned()));
@@ -46,11 +43,6 @@ pub fn describe(out: &mut Builder, found: &Found) {
         out.enclosing().parameters = tag.len() as u32;
         measure(out.enclosing(), body, flow);
         tag.extend(tag.is_empty().then(|| "void".to_owned()));
-    }
-    if found.is_declaration {
-        tag.insert(0, "declaration".to_owned());
-        let signature = out.enclosing().signature;
-        out.enclosing().signature = out.name(&format!("{};", out.text(signature)));
     }
     out.tag(cut(&tag.join("-"), MAX_TAG_BYTES));
 }
@@ -119,9 +111,7 @@ fn flow(node: Node) -> Flow {
         "guard" | "repeat_while" | "c_style_for" | "do_while" => Flow::Branch,
         "switch_entry" | "catch_block" | "case_clause" | "case_item" | "elif_clause" => Flow::Fork,
         "if" => flow_of_if(node),
-        "for" | "enhanced_for" | "for_range_loop" | "foreach" | "while" | "until" | "unless" => {
-            Flow::Branch
-        }
+        "for" | "enhanced_for" | "foreach" | "while" | "until" | "unless" => Flow::Branch,
         "do" if node.is("do_statement") && node.has("while") => Flow::Branch,
         "case" if node.is("case_statement") && !node.has("esac") => Flow::Fork,
         "switch" | "match" | "case" | "case_match" => Flow::Nest,

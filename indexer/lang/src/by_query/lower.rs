@@ -11,16 +11,12 @@ use crate::excerpt::cut;
 use crate::symbol::kind_of_variable;
 use crate::syntax::Node;
 
-/// Nodes that add words before a definition, so that its comment stands above them.
-const WRAPPERS: &[&str] =
-    &["template_declaration", "declaration", "field_declaration", "type_definition"];
 const SELVES: &[&str] = &["this", "self", "static"];
 /// A longer word is no name of a type or a variable.
 const MAX_RECEIVER_BYTES: usize = 100;
 
 pub fn file<'t>(out: &mut Builder, marks: &Marks<'t>, root: Node<'t>) {
-    let mut lower =
-        Lower { out, marks, open: Open::named(root.absent()), taken: FxHashSet::default() };
+    let mut lower = Lower { out, marks, open: Open::default(), taken: FxHashSet::default() };
     root.children().for_each(|child| lower.visit(child, child));
 }
 
@@ -33,16 +29,10 @@ struct Lower<'b, 't> {
 }
 
 /// What is gathered while the walk is inside a definition.
+#[derive(Default)]
 struct Open<'t> {
-    name: Node<'t>,
     locals: FxHashSet<&'t str>,
     bases: Vec<&'t str>,
-}
-
-impl<'t> Open<'t> {
-    fn named(name: Node<'t>) -> Self {
-        Self { name, locals: FxHashSet::default(), bases: Vec::new() }
-    }
 }
 
 impl<'t> Lower<'_, 't> {
@@ -56,7 +46,7 @@ impl<'t> Lower<'_, 't> {
                 Meaning::Extension => {
                     definitions.extend(self.found(SymbolKind::Type, mark, node, statement));
                 }
-                Meaning::Definition(kind) | Meaning::Declaration(kind) => {
+                Meaning::Definition(kind) => {
                     definitions.extend(self.found(kind, mark, node, statement));
                 }
                 Meaning::Call | Meaning::New => self.call(mark, node),
@@ -77,7 +67,7 @@ impl<'t> Lower<'_, 't> {
             self.out.close();
         }
         describe(self.out, &last);
-        let outer = std::mem::replace(&mut self.open, Open::named(last.name.node));
+        let outer = std::mem::take(&mut self.open);
         self.descend(node, node.absent());
         self.out.set_bases(&std::mem::replace(&mut self.open, outer).bases);
         self.out.close();
@@ -85,14 +75,12 @@ impl<'t> Lower<'_, 't> {
 
     fn descend(&mut self, node: Node<'t>, statement: Node<'t>) {
         for child in node.children() {
-            let is_wrapped =
-                WRAPPERS.contains(&node.kind()) || child.bytes().start == node.bytes().start;
+            let is_wrapped = child.bytes().start == node.bytes().start;
             self.visit(child, if is_wrapped { statement.or(child) } else { child });
         }
     }
 
-    /// `None` for what is no symbol: a local variable, or the `struct a` in `typedef struct a {…}
-    /// a`.
+    /// `None` for what is no symbol: a local variable.
     fn found(
         &mut self,
         kind: SymbolKind,
@@ -104,37 +92,22 @@ impl<'t> Lower<'_, 't> {
         let is_extension = mark.meaning == Meaning::Extension;
         self.taken.extend((!is_extension).then_some(name.node));
         let around = self.out.enclosing().kind;
-        let is_member = around.is_type()
-            || around == SymbolKind::Module && !node.field("declarator").exists()
-            || !name.qualifiers.is_empty();
+        let is_member =
+            around.is_type() || around == SymbolKind::Module || !name.qualifiers.is_empty();
         let is_value = matches!(kind, SymbolKind::Variable | SymbolKind::Constant);
-        let is_prototype = is_value && (name.function.exists() || name.node.is("operator_cast"));
-        let repeats_typedef = kind.is_type() && self.open.name.bytes().start >= node.bytes().end;
         if name.text().is_empty()
             || is_value && (around.is_callable() || self.is_in_a_value())
             || kind == SymbolKind::Property && around.is_callable()
-            || repeats_typedef && self.open.name.text() == name.text()
-            // A data member of a C struct.
-            || kind == SymbolKind::Variable && !is_prototype && name.node.is("field_identifier")
         {
             return None;
         }
         let kind = match kind {
-            _ if is_prototype || kind == SymbolKind::Function => {
-                if is_member {
-                    SymbolKind::Method
-                } else {
-                    SymbolKind::Function
-                }
-            }
+            SymbolKind::Function if is_member => SymbolKind::Method,
             SymbolKind::Method if around == SymbolKind::File => SymbolKind::Function,
             SymbolKind::Variable => kind_of_variable(&name.text()),
             kind => kind,
         };
-        // A pure virtual method has no definition but this.
-        let is_prototype = is_prototype && !node.field("default_value").exists();
-        let is_declaration = is_prototype || matches!(mark.meaning, Meaning::Declaration(_));
-        Some(Found { kind, name, node, statement, is_declaration, is_extension, is_member })
+        Some(Found { kind, name, node, statement, is_extension, is_member })
     }
 
     fn is_in_a_value(&mut self) -> bool {

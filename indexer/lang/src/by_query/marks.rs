@@ -14,8 +14,6 @@ const MAX_OPEN_MATCHES: u32 = 256;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Meaning {
     Definition(SymbolKind),
-    /// Announces what is defined elsewhere, as a prototype does.
-    Declaration(SymbolKind),
     /// Adds members to a type that is defined elsewhere.
     Extension,
     Call,
@@ -105,7 +103,6 @@ impl Meaning {
     fn of(label: &str) -> Option<Self> {
         match label.split_once('.').unwrap_or((label, "")) {
             ("definition", kind) => SymbolKind::from_name(kind).map(Self::Definition),
-            ("declaration", kind) => SymbolKind::from_name(kind).map(Self::Declaration),
             ("call", "") => Some(Self::Call),
             ("call", "new") => Some(Self::New),
             ("call", "bare") => Some(Self::Bare),

@@ -1,4 +1,4 @@
-//! Finds the name inside a declarator, a path or a member access, which no query can do at any
+//! Finds the name inside a path or a member access, which no query can do at any
 //! depth.
 
 use std::borrow::Cow;
@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use crate::syntax::Node;
 
 /// The fields that lead towards the name.
-const INNER_FIELDS: &[&str] = &["declarator", "name", "field"];
+const INNER_FIELDS: &[&str] = &["name", "field"];
 /// The fields that hold what stands before a name: its scope, or the object that a method is called
 /// on.
 const QUALIFIER_FIELDS: &[&str] =
@@ -16,47 +16,25 @@ pub struct Name<'t> {
     pub node: Node<'t>,
     /// Outermost first.
     pub qualifiers: Vec<Node<'t>>,
-    /// What makes it a function and not a pointer to one; absent if it is no function's declarator.
-    pub function: Node<'t>,
 }
 
 impl<'t> Name<'t> {
     pub fn within(mut node: Node<'t>) -> Self {
         let mut qualifiers = Vec::new();
-        let mut function = node.absent();
         while let Some(next) = inner(node) {
-            match node.kind() {
-                "function_declarator" => function = node,
-                "pointer_declarator" | "reference_declarator" | "array_declarator" => {
-                    function = node.absent()
-                }
-                _ => qualifiers.extend(qualifier(node)),
-            }
+            qualifiers.extend(qualifier(node));
             node = next;
         }
-        Self { node, qualifiers, function }
+        Self { node, qualifiers }
     }
 
     /// Without the `:` of a Ruby symbol, and with operators spelt in one way.
     pub fn text(&self) -> Cow<'t, str> {
         let text = self.node.text();
-        match self.node.kind() {
-            "operator_cast" => text
-                .split('(')
-                .next()
-                .unwrap_or(text)
-                .split_whitespace()
-                .collect::<Vec<_>>()
-                .join(" ")
-                .into(),
-            "operator_name" if !text.ends_with(char::is_alphabetic) => {
-                text.split_whitespace().collect::<String>().into()
-            }
-            _ if !self.node.is_named() && !text.starts_with(char::is_alphabetic) => {
-                format!("operator{text}").into()
-            }
-            _ => text.trim_start_matches(':').into(),
+        if !self.node.is_named() && !text.starts_with(char::is_alphabetic) {
+            return format!("operator{text}").into();
         }
+        text.trim_start_matches(':').into()
     }
 
     /// Whether it is a word or an operator, and not some larger expression.
@@ -67,9 +45,7 @@ impl<'t> Name<'t> {
 
 pub fn qualifier(node: Node) -> Option<Node> {
     match node.kind() {
-        "nested_namespace_specifier"
-        | "navigation_expression"
-        | "class_constant_access_expression" => Some(node.first()),
+        "navigation_expression" | "class_constant_access_expression" => Some(node.first()),
         "field_expression" if node.field("value").exists() => Some(node.first()),
         "user_type" => segments(node).take(segments(node).count().checked_sub(1)?).last(),
         _ => node.children().find(|child| QUALIFIER_FIELDS.contains(&child.role())),
@@ -79,15 +55,9 @@ pub fn qualifier(node: Node) -> Option<Node> {
 fn inner(node: Node) -> Option<Node> {
     let inner = match node.kind() {
         _ if is_whole(node) => return None,
-        "generic_type"
-        | "generic_name"
-        | "generic_function"
-        | "attributed_declarator"
-        | "const_element"
+        "generic_type" | "generic_name" | "generic_function" | "const_element"
         | "variable_name" => node.first(),
-        "reference_declarator"
-        | "parenthesized_declarator"
-        | "scoped_type_identifier"
+        "scoped_type_identifier"
         | "qualified_name"
         | "stable_type_identifier"
         | "navigation_expression"
@@ -95,9 +65,7 @@ fn inner(node: Node) -> Option<Node> {
         | "class_constant_access_expression"
         | "message_or_enum_type"
         | "full_ident"
-        | "nested_namespace_specifier"
-        | "conditional_access_expression"
-        | "dependent_name" => node.last(),
+        | "conditional_access_expression" => node.last(),
         "user_type" => segments(node).last()?,
         _ => node.children().find(|child| INNER_FIELDS.contains(&child.role()))?,
     };
@@ -110,5 +78,5 @@ fn segments(node: Node) -> impl Iterator<Item = Node> {
 }
 
 fn is_whole(node: Node) -> bool {
-    matches!(node.kind(), "operator_cast" | "operator_name" | "destructor_name" | "setter")
+    node.is("setter")
 }

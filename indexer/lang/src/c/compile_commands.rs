@@ -12,12 +12,46 @@ const FLAGS: [&str; 5] = ["-I", "-isystem", "-iquote", "-idirafter", "/I"];
 /// The file's paths are another machine's. So a source is known by its whole path, of which the
 /// repository's is the end, and the folders are relative to it. `None` if it is malformed.
 pub(crate) fn read(out: &mut Builder, text: &str) -> Option<()> {
-    let entries: Vec<Value> = serde_json::from_str(text).ok()?;
-    let searches: BTreeMap<_, _> = entries.iter().filter_map(search).collect();
-    for (source, folders) in searches.iter().filter(|(_, folders)| !folders.is_empty()) {
+    searches(text)?.iter().for_each(|(source, folders)| note(out, source, folders));
+    Some(())
+}
+
+/// For a file from outside the repository, of which only what is about these sorted `paths` is
+/// kept. So nothing depends on where the checkout lies.
+pub(crate) fn read_within(out: &mut Builder, text: &str, paths: &[&str]) -> Option<()> {
+    let has_files = |folder: String| {
+        let start = if folder.is_empty() { folder } else { folder + "/" };
+        paths
+            .get(paths.partition_point(|&it| it < &*start))
+            .is_some_and(|it| it.starts_with(&start))
+    };
+    let all = searches(text)?;
+    let mut own = BTreeMap::new();
+    for (source, folders) in &all {
+        let Some(source) = tails(source).find(|it| paths.binary_search(it).is_ok()) else {
+            continue;
+        };
+        let is_own = |folder: &&String| join(folder_of(source), folder).is_some_and(has_files);
+        own.insert(source, Vec::from_iter(folders.iter().filter(is_own).cloned()));
+    }
+    own.iter().for_each(|(source, folders)| note(out, source, folders));
+    Some(())
+}
+
+/// A path, and what is left of it after each folder.
+pub(super) fn tails(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| Some(path.split_once('/')?.1))
+}
+
+fn note(out: &mut Builder, source: &str, folders: &[String]) {
+    if !folders.is_empty() {
         out.setting(Key::Search, source, &folders.join("\n"));
     }
-    Some(())
+}
+
+fn searches(text: &str) -> Option<BTreeMap<String, Vec<String>>> {
+    let entries: Vec<Value> = serde_json::from_str(text).ok()?;
+    Some(entries.iter().filter_map(search).collect())
 }
 
 fn search(entry: &Value) -> Option<(String, Vec<String>)> {

@@ -105,7 +105,7 @@ impl Lower<'_> {
         declarator: Node,
         base: Option<ExprId>,
     ) -> ExprId {
-        let base = base.unwrap_or_else(|| self.type_of(node.field("type")));
+        let base = base.unwrap_or_else(|| self.specified(node));
         self.wrapped(base, declarator, node.absent())
     }
 

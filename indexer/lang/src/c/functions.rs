@@ -52,8 +52,8 @@ impl Lower<'_> {
 
         let outer = self.at;
         let generics = std::mem::take(&mut self.generics);
-        let base =
-            base.unwrap_or_else(|| self.type_of(node.field("type").or(named.name.field("type"))));
+        let typed = if node.field("type").exists() { node } else { named.name };
+        let base = base.unwrap_or_else(|| self.specified(typed));
         let result = self.wrapped(base, declarator, named.function);
         self.enter_qualifiers(&named.qualifiers);
         // A method that is defined outside its class is found through its prototype.
@@ -90,10 +90,20 @@ impl Lower<'_> {
             has_word(node, "virtual") || named.function.has("virtual_specifier"),
         );
         flags.set(Flags::EXPLICIT, node.has("explicit_function_specifier"));
-        // Which of two methods that differ only in `const` is meant is not followed.
-        flags.set(Flags::FALLBACK, named.function.has("type_qualifier"));
-        // A pure virtual method has no definition but this.
-        let is_prototype = !node.is("function_definition") && !node.field("default_value").exists();
+        // A receiver that is not constant gets the method that is not.
+        let is_constant = has_word(named.function, "const");
+        flags.set(Flags::FALLBACK, is_constant);
+        flags.set(Flags::CONSTANT, is_constant);
+        if is_constant && node.is("function_definition") {
+            self.at.this = self.at.this.map(|this| self.out.expr(Expr::Constant(this)));
+            self.at.scope = self.out.scope(self.at.scope, &[]);
+            self.out.decl(self.at.scope).flags.set(Flags::CONSTANT, true);
+        }
+        // Calls and overrides lead to a pure virtual method itself, so readers see a definition.
+        let is_pure = node.field("default_value").exists() || node.has("pure_virtual_clause");
+        self.out.decl(decl).flags.set(Flags::PURE, is_pure);
+        self.out.decl(decl).flags.set(Flags::ANNOUNCES, is_pure);
+        let is_prototype = !node.is("function_definition") && !is_pure;
         if is_prototype {
             self.announce(decl);
         }
@@ -151,6 +161,7 @@ impl Lower<'_> {
                 _ => {}
             }
         }
+        self.catch_up(node.end_line());
         self.at = outer;
         self.out.leave();
         count

@@ -6,9 +6,10 @@ use almanac_format::graph::{EdgeKind, FileId, Language, Role, Usage};
 use almanac_format::paths::{ancestors, ends_with_parts, file_name, join};
 use almanac_format::table::Id;
 use almanac_resolve::facts::{Expr, Key, SymbolIndex};
-use almanac_resolve::{Project, prefer};
+use almanac_resolve::{Project, prefer, unordered};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::compile_commands::tails;
 use super::standard;
 use super::systems::Systems;
 
@@ -21,7 +22,7 @@ const MAX_ALTERNATIVES: usize = 8;
 const SEARCHED: [&str; 4] = ["", "include", "inc", "src"];
 
 /// How a file gets another, from best to worst.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Reach {
     Itself,
     Included,
@@ -83,11 +84,7 @@ impl<'a> Includes<'a> {
         let project = self.project;
         let texts = project.written_in(&[Language::Text]);
         for (source, folders) in texts.flat_map(|file| project.facts(file).settings(Key::Search)) {
-            let starts = [0].into_iter().chain(source.match_indices('/').map(|(at, _)| at + 1));
-            let Some(file) = starts.filter_map(|start| project.file(&source[start..])).next()
-            else {
-                continue;
-            };
+            let Some(file) = tails(source).find_map(|path| project.file(path)) else { continue };
             self.searches.insert(file, folders);
             self.searched.extend(folders.lines().filter_map(|it| join(project.folder(file), it)));
         }
@@ -149,6 +146,10 @@ impl<'a> Includes<'a> {
         prefer(&mut found, |it| is_around(it, &SEARCHED));
         found.sort_by_key(|&it| self.systems(it).is_foreign());
         if found.len() > MAX_ALTERNATIVES { Vec::new() } else { found }
+    }
+
+    pub fn digest(&self) -> u64 {
+        unordered(self.direct.iter().enumerate())
     }
 
     /// How many folders two files have in common.

@@ -48,9 +48,10 @@ impl Lower<'_> {
                 kind => matches!(kind, "argument_list" | "function_declarator"),
             };
         if may_construct {
-            return self.construction(specifier, given);
+            let made = self.construction(specifier, given);
+            return self.qualified(node, made);
         }
-        let base = base.unwrap_or_else(|| self.type_of(specifier));
+        let base = base.unwrap_or_else(|| self.specified(node));
         let declared = self.wrapped(base, declarator, named.function);
         let value = match given.kind() {
             "argument_list" | "function_declarator" => {
@@ -58,7 +59,16 @@ impl Lower<'_> {
             }
             _ => self.initialiser(given, declared),
         };
-        if declared == ExprId::UNKNOWN { value } else { declared }
+        if declared == ExprId::UNKNOWN { self.deduced(node, &named, value) } else { declared }
+    }
+
+    /// What `auto` makes of a value. The `const` before a `*` is not the pointer's.
+    fn deduced(&mut self, node: Node, named: &Declarator, value: ExprId) -> ExprId {
+        if named.is_indirect || matches!(self.out.get(value), Expr::Decl(_)) {
+            value
+        } else {
+            self.qualified(node, value)
+        }
     }
 
     /// A new value of the type `written`.

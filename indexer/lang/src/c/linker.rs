@@ -2,7 +2,7 @@
 
 use almanac_format::graph::{Confidence, FileId, SymbolKind};
 use almanac_resolve::facts::{DeclId, DeclKind, Flags, Key, SymbolIndex};
-use almanac_resolve::{DeclRef, Linker, Project, prefer};
+use almanac_resolve::{DeclRef, Linker, Project, prefer, unordered};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::includes::Reach;
@@ -10,6 +10,9 @@ use super::visibility::Program;
 
 /// A use gets an edge to no more definitions than this, the likeliest first.
 const MAX_DEFINITIONS: usize = 24;
+/// A name that more files declare belongs to many programs. To compare each of its definitions with
+/// each declaration would cost the cube of their number, so one is joined only to those that it sees.
+const MAX_UNSEEN_DECLARATIONS: usize = 64;
 
 /// The file, if no other can link to it; the last name of its namespace or class; and its own.
 type EntityKey<'a> = (Option<FileId>, &'a str, &'a str);
@@ -20,6 +23,8 @@ pub(super) struct Entities<'a> {
     of_symbols: FxHashMap<(FileId, SymbolIndex), DeclId>,
     /// The files that have a `main`.
     programs: FxHashSet<FileId>,
+    /// Those that macros open.
+    namespaces: FxHashSet<&'a str>,
     /// By the file and name of a macro.
     patterns: FxHashMap<(FileId, &'a str), Vec<&'a str>>,
 }
@@ -51,6 +56,9 @@ impl<'a> Entities<'a> {
         for &file in files {
             let facts = project.facts(file);
             for (decl, declared) in (0..).map(DeclId).zip(&facts.decls).skip(1) {
+                if declared.kind == DeclKind::Link && declared.flags.has(Flags::FALLBACK) {
+                    entities.namespaces.insert(facts.text(declared.name));
+                }
                 let Some(symbol) = declared.symbol else { continue };
                 let at = DeclRef { file, decl };
                 entities.of_symbols.insert((file, symbol), decl);
@@ -66,6 +74,15 @@ impl<'a> Entities<'a> {
             }
         }
         entities
+    }
+
+    /// A file that uses a definition need not hold its name, which a macro may paste together.
+    pub fn digest(&self) -> u64 {
+        let shared = self.named.iter().filter(|((file, ..), _)| file.is_none());
+        let shared = shared.flat_map(|(key, all)| all.iter().map(move |it| (key, it.file)));
+        let parts =
+            [unordered(shared), unordered(self.programs.iter()), unordered(self.namespaces.iter())];
+        unordered(parts.iter().enumerate())
     }
 }
 
@@ -102,6 +119,20 @@ impl Linker for Program<'_> {
             .collect()
     }
 
+    fn specialisations(&self, member: DeclRef) -> Vec<DeclRef> {
+        let class = self.decl(member).owner.map(|decl| DeclRef { decl, ..member });
+        let is_specialised = |class| {
+            self.namesakes(class).any(|it| self.is_type(it) && self.has(it, Flags::FALLBACK))
+        };
+        if !self.has(member, Flags::STATIC) || !class.is_some_and(is_specialised) {
+            return Vec::new();
+        }
+        self.namesakes(member)
+            .filter(|&it| !self.has(it, Flags::ANNOUNCES))
+            .take(MAX_DEFINITIONS)
+            .collect()
+    }
+
     fn announcements(&self, definition: DeclRef) -> Vec<DeclRef> {
         let (file, owner, name) = key(self.project, definition);
         let keys = [
@@ -109,10 +140,13 @@ impl Linker for Program<'_> {
             file.is_none().then_some((None, owner, name)),
         ];
         let namesakes = keys.into_iter().flat_map(|key| self.entities.named.get(&key?)).flatten();
-        let announces = |&it: &DeclRef| {
-            self.has(it, Flags::ANNOUNCES) && self.definitions(it.file, it).contains(&definition)
-        };
-        namesakes.copied().filter(announces).collect()
+        let mut declared: Vec<_> =
+            namesakes.copied().filter(|&it| self.has(it, Flags::ANNOUNCES)).collect();
+        if declared.len() > MAX_UNSEEN_DECLARATIONS {
+            declared.retain(|it| self.includes.reach(definition.file, it.file) != Reach::Not);
+        }
+        declared.retain(|&it| self.definitions(it.file, it).contains(&definition));
+        declared
     }
 
     fn may_define(&self, linkage: &str, declaration: DeclRef) -> bool {

@@ -105,6 +105,19 @@ impl<'b> Lower<'b> {
         self.out.decl(decl).flags.set(Flags::PASTES, pastes);
         self.redefined.entry(name.text).and_modify(|latest| *latest = Some(decl));
         self.out.close();
+        self.note_namespace(body);
+    }
+
+    /// What stands between the macros that open and close a namespace is taken to be outside it. So
+    /// the namespace is another name for what is around it.
+    fn note_namespace(&mut self, body: &[Token]) {
+        if let [keyword, name, brace, ..] = body
+            && (keyword.text, brace.text) == ("namespace", "{")
+        {
+            let around = self.out.import("");
+            let link = self.out.declare(DeclKind::Link, Some(self.at.global), name.text, around);
+            self.out.decl(link).flags.set(Flags::FALLBACK, true);
+        }
     }
 
     /// Its signature goes up to the token `shown`.

@@ -6,7 +6,7 @@
 
 mod calls;
 mod cases;
-mod compile_commands;
+pub(crate) mod compile_commands;
 mod declarations;
 mod declarators;
 mod expressions;
@@ -30,10 +30,9 @@ use std::sync::LazyLock;
 
 use almanac_format::paths::extension;
 use almanac_resolve::facts::{Builder, DeclId, ExprId, Name};
-pub(crate) use compile_commands::read as read_compile_commands;
 use preprocess::{Extract, Prepared, Taken};
 pub use rules::RULES;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::metrics::{Flow, flow_of_if};
 use super::recovery;
@@ -43,10 +42,27 @@ static C: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_c::LANGU
 static CPP: LazyLock<Grammar> = LazyLock::new(|| Grammar::new(tree_sitter_cpp::LANGUAGE));
 
 pub(crate) fn extract(out: &mut Builder, path: &str, text: &str) {
-    let prepared = Prepared::new(text);
+    // An error that spills out of a function costs all that follows it. So such functions are
+    // read again from their tokens alone.
+    let lost = lower(out, path, text, &[]);
+    if !lost.is_empty() {
+        lower(out, path, text, &lost);
+    }
+}
+
+/// Lowers nothing, and gives where they start, if the parse loses bodies and none are `lost` yet.
+fn lower(out: &mut Builder, path: &str, text: &str, lost: &[usize]) -> Vec<usize> {
+    let prepared = Prepared::new(text, lost);
     let extension = extension(path);
     let is_cpp = extension != "c" && (extension != "h" || prepared.is_cpp);
+    let mut newly_lost = Vec::new();
     recovery::parse(out, if is_cpp { &CPP } else { &C }, &prepared.text, |out, root| {
+        if lost.is_empty() && root.has_errors() && root.source().len() == text.len() {
+            newly_lost = lost_bodies(&prepared, root);
+        }
+        if !newly_lost.is_empty() {
+            return;
+        }
         let undefined = prepared.extracts.iter().filter(|it| it.what == Taken::Undefine);
         let mut lower = Lower {
             at: Place::top(out),
@@ -66,6 +82,15 @@ pub(crate) fn extract(out: &mut Builder, path: &str, text: &str) {
         lower.each(root);
         lower.catch_up(u32::MAX);
     });
+    newly_lost
+}
+
+/// Where those start that the grammar does not end at their own brace.
+fn lost_bodies(prepared: &Prepared, root: Node) -> Vec<usize> {
+    let blocks =
+        root.descendants().filter(|it| it.is("compound_statement") || it.is("initializer_list"));
+    let blocks: FxHashSet<_> = blocks.map(Node::bytes).collect();
+    prepared.bodies.iter().filter(|body| !blocks.contains(body)).map(|body| body.start).collect()
 }
 
 /// Whether a file is written to be included.

@@ -33,6 +33,7 @@ pub static RULES: Rules = Rules {
         Policy::Overloading,
         Policy::NearestOverloads,
         Policy::ConvertingConstructors,
+        Policy::ArgumentLookup,
     ]),
     constructor: Decl::CONSTRUCTOR,
     call_operator: "operator()",
@@ -56,8 +57,14 @@ fn converts(from: Given, to: &str) -> Fit {
     let is_number = |name| NUMBERS.contains(name);
     let is_pointer = |name| matches!(name, ARRAY | "char*" | "void*");
     let is_string = |name| matches!(name, "string" | "string_view");
+    let is_stream = |name: &str| name.ends_with("stream");
     let is_known = |name| {
-        is_number(name) || is_pointer(name) || is_string(name) || library_type(name).is_some()
+        is_number(name)
+            || is_pointer(name)
+            || is_string(name)
+            || is_stream(name)
+            || name == "va_list"
+            || library_type(name).is_some()
     };
     match from {
         Given::Library(from) if is_number(from) && is_number(to) => Fit::Widened,
@@ -65,6 +72,7 @@ fn converts(from: Given, to: &str) -> Fit {
         Given::Library(from) if (from == "char*" || is_string(from)) && is_string(to) => {
             Fit::Converted
         }
+        Given::Library(from) if is_stream(from) && is_stream(to) => Fit::Widened,
         // `0` is a pointer too, and these are made from what they hold.
         Given::Library("int") if is_pointer(to) => Fit::Perhaps,
         _ if matches!(to, "optional" | "function" | "span" | "shared_ptr" | "weak_ptr") => {
@@ -73,7 +81,7 @@ fn converts(from: Given, to: &str) -> Fit {
         Given::Library(from) if is_known(from) && is_known(to) => Fit::No,
         Given::Null if is_pointer(to) => Fit::Widened,
         Given::Null if is_number(to) => Fit::No,
-        Given::Own if is_pointer(to) || library_type(to).is_some() => Fit::No,
+        Given::Own if is_pointer(to) || to == "va_list" || library_type(to).is_some() => Fit::No,
         Given::Function if is_known(to) => Fit::No,
         _ => Fit::Perhaps,
     }

@@ -5,7 +5,7 @@ use almanac_format::graph::Usage;
 use almanac_resolve::facts::{DeclKind, Expr, ExprId, Shape};
 
 use super::Lower;
-use super::declarators::{inner, last_name, parameters};
+use super::declarators::{has_word, inner, last_name, parameters};
 use crate::symbol::mention;
 use crate::syntax::Node;
 
@@ -23,7 +23,7 @@ impl Lower<'_> {
             | "parameter_declaration"
             | "optional_parameter_declaration"
             | "variadic_parameter_declaration" => {
-                let base = self.type_of(node.field("type"));
+                let base = self.specified(node);
                 self.wrapped(base, node.field("declarator"), node.absent())
             }
             "struct_specifier" | "union_specifier" | "class_specifier" | "enum_specifier" => {
@@ -44,6 +44,22 @@ impl Lower<'_> {
             }
             _ => self.expression(node),
         }
+    }
+
+    /// The type that a declaration starts with.
+    pub(super) fn specified(&mut self, declaration: Node) -> ExprId {
+        let value = self.type_of(declaration.field("type"));
+        self.qualified(declaration, value)
+    }
+
+    /// `value`, as a constant if a declaration says so and methods may care.
+    pub(super) fn qualified(&mut self, declaration: Node, value: ExprId) -> ExprId {
+        let may_have_methods =
+            !value.is_trivial() && !matches!(self.out.get(value), Expr::Literal(_));
+        if self.is_cpp && may_have_methods && has_word(declaration, "const") {
+            return self.out.expr(Expr::Constant(value));
+        }
+        value
     }
 
     /// A value of the type `head`.

@@ -3,7 +3,7 @@
 
 use almanac_format::graph::{FileId, Language, Role, SymbolKind};
 use almanac_resolve::facts::{Decl, DeclKind, Flags};
-use almanac_resolve::{DeclRef, Linker, Located, Modules, Project, prefer};
+use almanac_resolve::{DeclRef, Linker, Located, Modules, Project, prefer, unordered};
 
 use super::includes::{Includes, Reach};
 use super::linker::{Entities, signature};
@@ -69,6 +69,10 @@ impl Modules for Program<'_> {
         types.truncate(1);
         self.keep_one_of_each(user, &mut values);
         *decls = [types, values].concat();
+    }
+
+    fn digest(&self) -> Option<u64> {
+        Some(unordered([(0, self.includes.digest()), (1, self.entities.digest())].into_iter()))
     }
 
     fn linker(&self) -> Option<&dyn Linker> {

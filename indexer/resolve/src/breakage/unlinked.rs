@@ -19,7 +19,8 @@ impl Evaluator<'_> {
             _ => self.meaning(at.at(used(project.facts(file), &site)), Space::Value).decl?,
         };
         let is_left = linker.meant(file, named).iter().map(|&(it, _)| it).eq([named]);
-        if !is_left || !project.decl(named).flags.has(Flags::ANNOUNCES) {
+        let flags = project.decl(named).flags;
+        if !is_left || !flags.has(Flags::ANNOUNCES) || flags.has(Flags::PURE) {
             return None;
         }
         let definitions = |facts: &FileFacts| -> Vec<DeclId> {

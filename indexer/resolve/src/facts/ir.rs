@@ -103,6 +103,10 @@ impl Flags {
     pub const EXPLICIT: Self = Self(1 << 25);
     /// A macro that makes names of its arguments.
     pub const PASTES: Self = Self(1 << 26);
+    /// A method that can be called on a constant, or the scope of its body.
+    pub const CONSTANT: Self = Self(1 << 27);
+    /// A method whose definition, if it has one, runs only when a call names its class.
+    pub const PURE: Self = Self(1 << 19);
 
     /// A scope that sees the types of its namespaces, and not the namespaces inside them.
     pub const SHALLOW: Self = Self(1 << 27);
@@ -205,6 +209,8 @@ variants! {
         /// A string, number or other built-in value.
         Primitive,
         Same(expr: ExprId),
+        /// A value that cannot be changed, which tells some overloads apart.
+        Constant(value: ExprId),
         /// A built-in value of a kind that tells overloads apart: a type's name, or a literal as
         /// written. A short string is `"` and its text.
         Literal(text: Name),

@@ -30,7 +30,8 @@ const HOOKS: [&str; 14] = [
 const MAX_MACROS: usize = 2_000;
 
 /// Not a declaration, for which its definition stands; nor a constructor, which conversions,
-/// containers and heirs run; nor a type whose members are in use.
+/// containers and heirs run; nor a type whose members are in use; nor a macro that is there for a
+/// library's headers to test.
 pub(super) fn may_be_dead(graph: &Graph, symbol: SymbolId) -> bool {
     let row = graph.symbols.row(symbol);
     let mut path = row.qualified.split('#').next().unwrap_or_default().rsplit('.');
@@ -38,9 +39,12 @@ pub(super) fn may_be_dead(graph: &Graph, symbol: SymbolId) -> bool {
     let is_outside = |user| graph.lineage(user).all(|outer| outer != symbol);
     let is_used = |part| graph.incoming(part).any(|edge| is_outside(graph.edges.from.get(edge)));
     let is_specialised = row.kind.is_type() && row.signature.contains(&format!("{}<", row.name));
+    let is_switch = row.kind == SymbolKind::Macro
+        && (row.signature == format!("#define {}", row.name) || row.name.ends_with("_SOURCE"));
     !(walk::is_declaration(graph, symbol)
         || is_constructor
         || is_specialised
+        || is_switch
         || HOOKS.contains(&row.name)
         || graph.parts_of(symbol).any(is_used))
 }

@@ -6,7 +6,7 @@ use super::Code;
 use super::tokens::{Kind, Token};
 use super::words::{Word, is_like_macro};
 
-/// No type or class's head in a function is longer.
+/// No class's head in a function is longer.
 const MAX_HEAD_TOKENS: usize = 64;
 
 impl Code<'_> {
@@ -28,8 +28,6 @@ impl Code<'_> {
                 && self.starts_item(at, false)
             {
                 next = self.local_record(at..range.end, depth).unwrap_or(next);
-            } else if token.text == "new" {
-                self.new_pointers(at);
             } else if token.is_word() && Word::of(token.text) == Word::Name {
                 let is_first = at == taken_until || self.starts_item(at, at < list_end);
                 if let Some(end) = self.name_in_body(at, is_first, at < list_end) {
@@ -47,16 +45,6 @@ impl Code<'_> {
         let (_, name) = (self.at(end).text == "{").then(|| self.record(&units))??;
         self.declarations(self.inside(end), Some(name), depth + 1);
         Some(self.after(end))
-    }
-
-    /// The grammar lacks `new Item*[count]`.
-    fn new_pointers(&mut self, at: usize) {
-        let is_type = |it: &&Token| it.is_word() || matches!(it.text, "::" | "*");
-        let end = at + self.tokens[at..].iter().take(MAX_HEAD_TOKENS).take_while(is_type).count();
-        let stars = self.tokens[at..end].iter().rev().take_while(|it| it.text == "*").count();
-        if end - stars > at + 1 {
-            self.blank(end - stars..end);
-        }
     }
 
     fn opens_block(&self, at: usize) -> bool {
@@ -93,7 +81,9 @@ impl Code<'_> {
         let end = if is_call { self.after(at + 1) } else { at + 1 };
         let next = self.at(end);
         let is_below = next.line > self.before(end).line;
-        let is_in_string = [self.before(at), next].iter().any(|it| it.text.starts_with('"'));
+        let mut earlier = self.tokens[..at].iter().rev().take(MAX_HEAD_TOKENS);
+        let earlier = earlier.find(|it| !it.is_word() || !is_like_macro(it.text));
+        let is_in_string = earlier.into_iter().chain([&next]).any(|it| it.text.starts_with('"'));
         // `local_const item *first`
         let is_qualifier = !is_call
             && next.is_word()
@@ -103,7 +93,7 @@ impl Code<'_> {
         let is_unended = is_first
             && match next.text {
                 _ if is_qualifier => true,
-                "{" => is_call || is_below && is_like_macro(name.text),
+                "{" => is_call || (is_below || !is_list) && is_like_macro(name.text),
                 "}" => !is_list && is_like_macro(name.text),
                 "." => is_list && is_below && is_like_macro(name.text),
                 "and" | "or" | "const" | "noexcept" | "override" if !is_below => false,
@@ -126,8 +116,8 @@ impl Code<'_> {
             return Some(end);
         }
         let before = self.before(at);
-        let is_declared =
-            before.text == "<" || before.is_word() && Word::of(before.text) != Word::Keyword;
+        let is_declared = before.text == "<" && matches!(next.text, ">" | ",")
+            || before.is_word() && Word::of(before.text) != Word::Keyword;
         if is_call && !is_declared {
             self.arguments(at + 1);
         }
@@ -157,10 +147,18 @@ impl Code<'_> {
                 if start < at && (is_statement || self.is_no_value(start..at)) {
                     self.replace(start..at);
                 }
+                // An empty argument.
+                if start == at && at > inside.start {
+                    self.blank(at - 1..at);
+                }
                 start = at + 1;
                 is_statement = false;
             }
-            at = self.after(at);
+            at = if text == "<" && self.before(at).is_word() {
+                self.after_angles(at)
+            } else {
+                self.after(at)
+            };
         }
     }
 
@@ -180,7 +178,7 @@ impl Code<'_> {
             {
                 true
             }
-            (_, "*" | "&") => true,
+            (_, "*" | "&") | (".", ".") => true,
             (_, "}" | ")" | "]" | ".") => false,
             _ => {
                 is_keyword(last) && Word::of(last.text) == Word::BuiltIn

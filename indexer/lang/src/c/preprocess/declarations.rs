@@ -50,6 +50,9 @@ impl<'s> Code<'s> {
                     }
                     None => {}
                 }
+                if closer == "{" && at > end + 1 {
+                    self.bodies.push(end..at);
+                }
                 self.body(end + 1..at, closer == "=", depth);
             }
         }

@@ -117,7 +117,7 @@ impl Code<'_> {
             ("[", _) if next.text == "[" => (Is::Qualifier, self.after(at)),
             ("template", _) if next.text == "<" => {
                 self.is_cpp = true;
-                (Is::Qualifier, self.after_angles(at + 1))
+                (Is::Qualifier, self.template_parameters(at + 1))
             }
             ("extern", _) if next.kind == Kind::Text => (Is::Qualifier, at + 2),
             ("decltype", _) => (Is::BuiltIn, with_brackets),
@@ -132,6 +132,25 @@ impl Code<'_> {
             (_, Word::Name) => return self.name(at),
         };
         Unit { is, tokens: at..end, arguments: None }
+    }
+
+    /// Makes an `int` of each that a macro stands for, and returns the position after them.
+    fn template_parameters(&mut self, open: usize) -> usize {
+        let end = self.after_angles(open);
+        let mut at = open + 1;
+        while at < end {
+            let token = self.at(at);
+            if matches!(self.before(at).text, "," | "<")
+                && self.at(at + 1).text == "("
+                && is_like_macro(token.text)
+                && token.text.is_ascii()
+            {
+                self.take(at..self.after(at + 1));
+                self.draft.bytes[token.start as usize..][..3].copy_from_slice(b"int");
+            }
+            at = self.after(at);
+        }
+        end
     }
 
     fn name(&mut self, start: usize) -> Unit {
@@ -173,7 +192,7 @@ impl Code<'_> {
         Unit { is, tokens: start..arguments.map_or(at, |open| self.after(open)), arguments }
     }
 
-    fn after_angles(&self, open: usize) -> usize {
+    pub(super) fn after_angles(&self, open: usize) -> usize {
         let mut depth = 0;
         let mut at = open;
         for _ in 0..MAX_ANGLED_TOKENS {
@@ -181,7 +200,7 @@ impl Code<'_> {
                 "<" => depth += 1,
                 ">" if depth == 1 => return at + 1,
                 ">" => depth -= 1,
-                ";" | "}" | "" => break,
+                ";" | "}" | ")" | "" => break,
                 _ => {}
             }
             at = self.after(at);

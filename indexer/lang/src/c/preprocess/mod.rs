@@ -46,6 +46,8 @@ pub struct Prepared<'s> {
     pub extracts: Vec<Extract<'s>>,
     /// The macros that open a function, as `TEST(a, b)` does, with their arguments.
     pub openers: Vec<Vec<Token<'s>>>,
+    /// The bytes of each function's body, sorted.
+    pub bodies: Vec<Range<usize>>,
     /// Each line from which on it is another.
     presences: Vec<(u32, Presence)>,
     /// Whether it declares anything that C lacks.
@@ -53,17 +55,19 @@ pub struct Prepared<'s> {
 }
 
 impl<'s> Prepared<'s> {
-    pub fn new(text: &'s str) -> Self {
+    /// The bodies that start at one of the sorted places `lost` are taken out whole.
+    pub fn new(text: &'s str, lost: &[usize]) -> Self {
         let (code, directives) = tokens::split(text);
         let mut draft = Draft { bytes: text.as_bytes().to_vec(), extracts: Vec::new() };
         let (code, presences) = arms::choose(&mut draft, code, directives);
         let code = attributes::take(&mut draft, &code);
         let mut code = Code::new(code, draft);
         code.declarations(0..code.tokens.len(), None, 0);
+        let bodies = code.bytes_of_bodies(lost);
         let Code { draft: Draft { bytes, mut extracts }, openers, is_cpp, .. } = code;
         extracts.sort_by_key(|extract| extract.tokens[0].start);
         let text = String::from_utf8(bytes).expect("only whole characters are overwritten");
-        Self { text, extracts, openers, presences, is_cpp }
+        Self { text, extracts, openers, presences, bodies, is_cpp }
     }
 
     pub fn presence(&self, line: u32) -> Presence {
@@ -101,6 +105,8 @@ struct Code<'s> {
     afters: Vec<u32>,
     draft: Draft<'s>,
     openers: Vec<Vec<Token<'s>>>,
+    /// With their braces.
+    bodies: Vec<Range<usize>>,
     is_cpp: bool,
 }
 
@@ -125,7 +131,23 @@ impl<'s> Code<'s> {
             };
             closed.into_iter().for_each(|open| afters[open] = at as u32 + 1);
         }
-        Self { tokens, afters, draft, openers: Vec::new(), is_cpp: false }
+        Self { tokens, afters, draft, openers: Vec::new(), bodies: Vec::new(), is_cpp: false }
+    }
+
+    fn bytes_of_bodies(&mut self, lost: &[usize]) -> Vec<Range<usize>> {
+        let mut bodies = Vec::new();
+        for tokens in std::mem::take(&mut self.bodies) {
+            let bytes = self.at(tokens.start).start as usize..self.before(tokens.end).end();
+            if lost.binary_search(&bytes.start).is_ok() {
+                self.take(tokens.start + 1..tokens.end - 1);
+                let inside =
+                    self.draft.bytes.get_mut(bytes.start + 1..bytes.end - 1).into_iter().flatten();
+                inside.filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+            }
+            bodies.push(bytes);
+        }
+        bodies.sort_by_key(|bytes| bytes.start);
+        bodies
     }
 
     fn at(&self, position: usize) -> Token<'s> {

@@ -71,7 +71,9 @@ pub fn is_like_macro(name: &str) -> bool {
             && !part.bytes().any(|it| it.is_ascii_lowercase())
             && part.bytes().any(|it| it.is_ascii_uppercase())
     };
-    let is_reserved = name.starts_with("__") && !name.ends_with(|it: char| it.is_ascii_digit());
+    let is_reserved = name.len() >= MIN_MACRO_BYTES
+        && name.starts_with("__")
+        && !name.ends_with(|it: char| it.is_ascii_digit());
     (is_capitals(name)
         || name.rsplit_once('_').is_some_and(|(_, last)| is_capitals(last))
         || is_annotation(name)
