@@ -57,7 +57,7 @@ fn hash_tree(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
     // does not count.
     if path
         .extension()
-        .is_some_and(|extension| ["rs", "scm", "toml"].iter().any(|it| extension == *it))
+        .is_some_and(|extension| ["rs", "scm", "kt", "toml"].iter().any(|it| extension == *it))
     {
         fs::read_to_string(path)?.lines().for_each(|line| line.hash(hasher));
     }

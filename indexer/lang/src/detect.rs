@@ -17,6 +17,7 @@ pub fn detect(path: &str, text: &str) -> Language {
         "ipynb" if python::is_in_python(text) => Language::Python,
         "rs" => Language::Rust,
         "java" => Language::Java,
+        "kt" | "kts" => Language::Kotlin,
         "c" => Language::C,
         "h" => of_header(text),
         "cc" | "cpp" | "cxx" | "c++" | "hh" | "hpp" | "hxx" | "ipp" | "tpp" => Language::Cpp,

@@ -31,6 +31,7 @@ pub mod globs;
 mod go;
 mod java;
 mod javascript;
+mod kotlin;
 mod manifests;
 mod members;
 mod metrics;
@@ -76,11 +77,10 @@ pub fn extract(language: Language, path: &str, text: &str) -> FileFacts {
         Language::Markdown | Language::ReStructuredText | Language::AsciiDoc => {
             prose::extract(&mut out, language, text);
         }
-        Language::Kotlin
-        | Language::Swift
-        | Language::Scala
-        | Language::Shell
-        | Language::Protobuf => by_query::extract(&mut out, language, text),
+        Language::Swift | Language::Scala | Language::Shell | Language::Protobuf => {
+            by_query::extract(&mut out, language, text)
+        }
+        Language::Kotlin => kotlin::extract(&mut out, path, text),
         Language::Sql => sql::extract(&mut out, text),
         Language::Text => templates::extract(&mut out, path, text, javascript::extract_template),
     }

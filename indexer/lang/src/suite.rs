@@ -196,6 +196,11 @@ fn javascript() {
 }
 
 #[test]
+fn kotlin() {
+    check(include_str!("kotlin/suite.md"));
+}
+
+#[test]
 fn rust() {
     check(include_str!("rust/suite.md"));
 }

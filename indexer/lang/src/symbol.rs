@@ -115,6 +115,15 @@ impl<'t> Definition<'t> {
     }
 }
 
+/// Tells the open function from its overloads by the names of its parameters' types.
+pub fn tag_overload(out: &mut Builder, types: &[&str]) {
+    /// Enough for a few; a number tells apart what is still alike.
+    const MAX_BYTES: usize = 60;
+    out.enclosing().parameters = types.len() as u32;
+    let tag = if types.is_empty() { "void".to_owned() } else { types.join("-") };
+    out.tag(cut(&tag, MAX_BYTES));
+}
+
 pub fn is_annotation(node: Node) -> bool {
     matches!(node.kind(), "annotation" | "marker_annotation")
 }

@@ -86,6 +86,13 @@ impl<'a> Evaluator<'a> {
             {
                 this.container(shape, &[])
             }
+            // Without `new`, only its capital tells a library's constructor.
+            class @ Value::External { name, .. }
+                if this.rules.has(Policy::ImplicitReceivers)
+                    && name.starts_with(char::is_uppercase) =>
+            {
+                class
+            }
             // A conversion to a named type keeps the type's name.
             external @ Value::External { .. } if this.rules.has(Policy::ConversionsKeepNames) => {
                 external
@@ -340,7 +347,10 @@ impl<'a> Evaluator<'a> {
     /// The types of all parameters of a function type, if their number is known.
     pub(super) fn inputs_of(&mut self, of: Value<'a>) -> Option<Vec<Value<'a>>> {
         let count = match self.callable(of) {
-            Value::Container(Shape::Callable, items) => (items.len as usize).checked_sub(1)?,
+            Value::Container(Shape::Callable, items) => {
+                let has_receiver = self.receiver_among(self.slice(items)).is_some();
+                (items.len as usize).checked_sub(1 + usize::from(has_receiver))?
+            }
             Value::Function(function, _) => self.arity(function)?,
             _ => return None,
         };

@@ -4,10 +4,11 @@ use almanac_format::graph::FileId;
 
 use super::binder::Arguments;
 use super::overloads::Candidate;
+use super::policy::Policy;
 use super::project::ExprRef;
 use super::value::{Meaning, Space, Value, Values};
 use super::{DeclRef, Evaluator};
-use crate::facts::{Decl, DeclKind, Expr, Flags};
+use crate::facts::{Decl, DeclId, DeclKind, Expr, Flags};
 
 impl<'a> Evaluator<'a> {
     /// Adds the functions and variables that a value has under a name, nearest first.
@@ -33,7 +34,15 @@ impl<'a> Evaluator<'a> {
                     this.add_candidates(part, name, user, found);
                 }
             }
-            _ => this.add_inherited(of, name, user, found),
+            _ => {
+                let before = found.len();
+                if let Some(companion) = this.companion(of) {
+                    this.add_inherited(companion, name, user, found);
+                }
+                if found.len() == before {
+                    this.add_inherited(of, name, user, found);
+                }
+            }
         });
     }
 
@@ -57,6 +66,7 @@ impl<'a> Evaluator<'a> {
             let ancestor = self.item(lineage, position);
             let Value::Instance(owner, _) = ancestor else { continue };
             let added = self.world.added_members(owner, name).iter().copied();
+            let added: Vec<_> = added.filter(|it| self.sees_part(user, owner, it.file)).collect();
             for decl in project.members_named(owner, name).chain(added) {
                 let declared = project.decl(decl);
                 let is_hidden = declared.flags.has(Flags::PRIVATE)
@@ -75,6 +85,14 @@ impl<'a> Evaluator<'a> {
                 found.push(Candidate { decl, bound, distance: nearer + position });
             }
         }
+    }
+
+    /// A file that has its own form of a type sees no other platform's.
+    fn sees_part(&self, user: FileId, class: DeclRef, part: FileId) -> bool {
+        part == user
+            || !self.rules.has(Policy::PlatformForms)
+            || self.family.modules.shares_platform(user, part)
+                && self.world.extensions(class).iter().all(|it| it.file != user)
     }
 
     /// Adds a declaration, or all that it imports.
@@ -154,6 +172,22 @@ impl<'a> Evaluator<'a> {
         found
     }
 
+    /// Whether a scope's file repeats an extension of a library under a name.
+    pub(super) fn library_extends(&self, scope: DeclRef, name: &'a str) -> bool {
+        let project = self.project;
+        let is_block = |&it: &DeclRef| it.file == scope.file && it.decl != DeclId::ROOT;
+        self.rules.has(Policy::ImplicitReceivers)
+            && self.outwards(scope).filter(is_block).last().is_some_and(|outermost| {
+                let mut repeated = project.members_named(outermost, name);
+                repeated.any(|it| project.decl(it).flags.has(Flags::EXTENDS))
+            })
+    }
+
+    pub(super) fn may_be_extension(&self, scope: DeclRef, name: &'a str) -> bool {
+        self.family.members.get(name).is_some_and(|named| named.has_extension())
+            || self.library_extends(scope, name)
+    }
+
     /// The best of the nearest extensions that take these arguments, whose first is the receiver.
     /// Also says whether that is known to fit.
     pub(super) fn best_extensions(
@@ -163,11 +197,16 @@ impl<'a> Evaluator<'a> {
         arguments: &Arguments,
     ) -> Option<(Vec<Candidate>, bool)> {
         let project = self.project;
-        self.family.members.get(name)?;
+        if !self.may_be_extension(from, name) {
+            return None;
+        }
         for scope in self.outwards(from) {
             let mut found = self.candidates_in(scope, name, from.file);
             for seen in self.seen_by(scope) {
-                if let Value::Namespace(path) = self.value(seen) {
+                // With implicit receivers, an extension in a type needs an instance of that.
+                if let Value::Namespace(path) = self.value(seen)
+                    && !self.rules.has(Policy::ImplicitReceivers)
+                {
                     let in_types = self.family.namespaces.extensions(path, name);
                     for decl in self.family.visible(in_types, from.file) {
                         if found.iter().all(|known| known.decl != decl) {
@@ -207,7 +246,10 @@ impl<'a> Evaluator<'a> {
     ) -> Option<Meaning<'a>> {
         let arguments = Arguments::default().after(Some(receiver.expr));
         let (found, fits) = self.best_extensions(scope, (DeclKind::Variable, name), &arguments)?;
-        let (&[Candidate { decl, bound, .. }], true) = (&found[..], fits) else { return None };
+        let &[Candidate { decl, bound, .. }] = &found[..] else { return None };
+        if !fits && !matches!(self.value(receiver), Value::Container(..)) {
+            return None;
+        }
         Some(Meaning { value: self.result(decl, bound, &[receiver]), decl: Some(decl) })
     }
 }

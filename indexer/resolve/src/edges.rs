@@ -153,6 +153,11 @@ impl<'a> FileResolver<'a> {
             return;
         };
         let pick = self.evaluator.rules.has(Policy::Overloading).then(|| self.evaluator.pick(at));
+        let is_implied = site.usage == Usage::Value;
+        if is_implied && pick.and_then(|it| project.symbol_of(it.callee.decl?)).is_none() {
+            return;
+        }
+        let site = &Site { usage: if is_implied { Usage::Unstated } else { site.usage }, ..*site };
         let meaning = match pick {
             Some(pick) => pick.callee,
             None => self.evaluator.meaning(at.at(callee), Space::Value),

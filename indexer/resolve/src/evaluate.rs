@@ -277,6 +277,14 @@ impl<'a> Evaluator<'a> {
                 let of = operand(of);
                 self.input(of, position as usize)
             }
+            Expr::SoleInput(of, outer) => {
+                let of = operand(of);
+                self.sole_input(of, at.at(outer))
+            }
+            Expr::Receiver(of, outer) => {
+                let of = operand(of);
+                self.lambda_receiver(of, at.at(outer))
+            }
             Expr::Matched(value, as_type) => {
                 let value = operand(value);
                 let as_type = operand(as_type);

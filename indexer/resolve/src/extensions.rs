@@ -31,17 +31,20 @@ impl World<'_> {
     fn join_parts(&mut self) {
         let project = self.project;
         let mut firsts = FxHashMap::default();
+        let mut parts = Vec::new();
         for (file, facts) in project.indexed() {
-            for decl in facts.flagged(Flags::PARTIAL) {
-                let part = DeclRef { file, decl };
-                let around = std::iter::successors(Some(part), |&it| project.owner(it));
-                let path: Vec<_> = around.map(|it| project.name(it)).collect();
-                let generics = project.list(file, facts.decl(decl).generics).len();
-                let first = *firsts.entry((self.package_of(file), path, generics)).or_insert(part);
-                if first != part {
-                    self.first_parts.insert(part, first);
-                    self.extend(first, part);
-                }
+            parts.extend(facts.flagged(Flags::PARTIAL).map(|decl| DeclRef { file, decl }));
+        }
+        // One platform's form of a type never stands for the others.
+        parts.sort_by_key(|&part| project.decl(part).flags.has(Flags::FALLBACK));
+        for part in parts {
+            let around = std::iter::successors(Some(part), |&it| project.owner(it));
+            let path: Vec<_> = around.map(|it| project.name(it)).collect();
+            let generics = project.list(part.file, project.decl(part).generics).len();
+            let first = *firsts.entry((self.package_of(part.file), path, generics)).or_insert(part);
+            if first != part {
+                self.first_parts.insert(part, first);
+                self.extend(first, part);
             }
         }
     }

@@ -3,7 +3,7 @@
 pub use super::conversion::{ARRAY, Fit, Given};
 use super::policy::Policy;
 use super::project::ExprRef;
-use super::value::{Space, Value};
+use super::value::{Space, Value, Values};
 use super::{DeclRef, Effect, Evaluator};
 use crate::facts::{Decl, DeclKind, Expr, Flags, Shape};
 
@@ -79,6 +79,9 @@ impl<'a> Evaluator<'a> {
                         (Value::Function(function, _), _) => declared(function),
                         (_, Value::Operation(Effect::Named(name), ..)) => return Some(name),
                         (_, Value::Operation(_, _, name)) => return (self.rules.result_name)(name),
+                        (_, Value::Container(shape, _)) if shape != Shape::Callable => {
+                            project.callee(at)?
+                        }
                         _ => return None,
                     }
                 }
@@ -148,11 +151,22 @@ impl<'a> Evaluator<'a> {
         self.step(Fit::Perhaps, |this| match (given.value, wanted.value) {
             (Value::Intersection(parts), _) => {
                 let parts = this.slice(parts).to_vec();
-                let fit = |part| this.passes(this.unwritten(part), wanted);
-                parts.into_iter().map(fit).max().unwrap_or(Fit::Perhaps)
+                // The first is what a test or a cast has narrowed the others to.
+                let fit = |(position, part)| {
+                    let most = if position == 0 { Fit::Exact } else { Fit::Widened };
+                    this.passes(this.unwritten(part), wanted).min(most)
+                };
+                parts.into_iter().enumerate().map(fit).max().unwrap_or(Fit::Perhaps)
             }
             (_, Value::Placeholder(_)) => Fit::Exact,
             (Value::Function(lambda, _), _) => this.passes_lambda(lambda, wanted),
+            (_, Value::Instance(class, arguments))
+                if !arguments.is_empty()
+                    && !this.rules.has(Policy::ConvertingConstructors)
+                    && this.has_other_arguments(given.value, class, arguments) =>
+            {
+                Fit::No
+            }
             (_, Value::Instance(class, _) | Value::This(class)) => {
                 match this.passes_as_own(given, class) {
                     Fit::No if this.rules.has(Policy::ConvertingConstructors) => {
@@ -161,6 +175,13 @@ impl<'a> Evaluator<'a> {
                     fit => fit,
                 }
             }
+            (_, Value::Container(Shape::Callable, _)) if wanted.name.is_empty() => {
+                this.passes_as_function(given)
+            }
+            (
+                Value::Container(Shape::Guard | Shape::Tuple, _),
+                Value::Container(Shape::List | Shape::Map, _),
+            ) if given.name.is_empty() => Fit::No,
             _ if wanted.name.is_empty() || wanted.is_vague => Fit::Perhaps,
             (Value::Nothing, _) => (this.rules.converts)(Given::Null, wanted.name),
             (value, _) if let Some(class) = value.holder() => this.passes_heir(class, wanted.name),
@@ -191,7 +212,9 @@ impl<'a> Evaluator<'a> {
     fn passes_lambda(&mut self, lambda: DeclRef, wanted: Named<'a>) -> Fit {
         let takes = match self.callable(wanted.value) {
             Value::Function(method, _) => self.arity(method),
-            Value::Container(Shape::Callable, items) => (items.len as usize).checked_sub(1),
+            signature @ Value::Container(Shape::Callable, _) => {
+                self.inputs_of(signature).map(|inputs| inputs.len())
+            }
             _ if !wanted.name.is_empty() => {
                 return (self.rules.converts)(Given::Function, wanted.name);
             }
@@ -202,7 +225,44 @@ impl<'a> Evaluator<'a> {
         };
         match self.arity(lambda).zip(takes) {
             Some((has, takes)) if has != takes => Fit::No,
+            // A type that is written as a function's needs no conversion.
+            _ if wanted.name.is_empty() && wanted.value.holder().is_none() => Fit::Exact,
             _ => Fit::Widened,
+        }
+    }
+
+    /// Whether a value is of a generic class with a type argument that is unrelated to the wanted.
+    fn has_other_arguments(&mut self, given: Value<'a>, class: DeclRef, wanted: Values) -> bool {
+        let Some(lineage) = given.holder().map(|it| self.lineage(it)) else { return false };
+        let ancestor = self.slice(lineage).iter().find(|it| it.holder() == Some(class)).copied();
+        let Some(Value::Instance(_, actual)) = ancestor.map(|it| self.seen_from(given, it)) else {
+            return false;
+        };
+        (0..wanted.len as usize).any(|position| {
+            let [one, other] = [actual, wanted].map(|all| self.unwritten(self.item(all, position)));
+            // A type parameter is left open, or stands for what was not inferred.
+            [one, other]
+                .iter()
+                .all(|it| !matches!(it.value, Value::Placeholder(_) | Value::Nothing))
+                && self.passes(one, other) == Fit::No
+                && self.passes(other, one) == Fit::No
+        })
+    }
+
+    fn passes_as_function(&mut self, given: Named<'a>) -> Fit {
+        match self.callable(given.value) {
+            Value::Container(Shape::Callable, _) => Fit::Widened,
+            Value::Container(..) => Fit::No,
+            _ if let Some(class) = given.value.holder() => {
+                if self.has_library_base(class) {
+                    Fit::Perhaps
+                } else {
+                    Fit::No
+                }
+            }
+            _ if given.name.is_empty() => Fit::Perhaps,
+            // What no lambda can be is no function.
+            _ => (self.rules.converts)(Given::Function, given.name).min(Fit::Perhaps),
         }
     }
 

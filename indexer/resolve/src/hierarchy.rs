@@ -17,6 +17,7 @@ impl<'a> FileResolver<'a> {
             let decl = DeclRef { file: self.file, decl: DeclId(index) };
             self.evaluator.refuel();
             self.note_twin(decl);
+            self.platform_form(decl);
             match (declared.kind, self.evaluator.project.symbol_of(decl)) {
                 (DeclKind::Type | DeclKind::Interface, Some(symbol)) => {
                     self.inheritance(decl, symbol);
@@ -50,6 +51,21 @@ impl<'a> FileResolver<'a> {
             self.out
                 .dynamic
                 .extend(project.symbol_of(decl).map(|symbol| (symbol, "build tag".to_owned())));
+        }
+    }
+
+    /// Callers mean the common declaration, so each platform's form implements that.
+    fn platform_form(&mut self, decl: DeclRef) {
+        let project = self.evaluator.project;
+        let declared = project.decl(decl);
+        if declared.flags.has(Flags::FALLBACK)
+            && self.evaluator.rules.has(Policy::PlatformForms)
+            && let Some(common) = self.evaluator.common_form(decl)
+            && let Some((from, to)) = project.symbol_of(decl).zip(project.symbol_of(common))
+        {
+            let is_type = project.symbol(to).kind.is_type();
+            let kind = if is_type { EdgeKind::Implement } else { EdgeKind::Override };
+            self.relate(from, kind, to, Confidence::Resolved, "its form on one platform");
         }
     }
 

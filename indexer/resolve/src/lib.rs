@@ -6,6 +6,7 @@
 
 #![allow(unreachable_pub)]
 
+mod accessors;
 mod across;
 mod barrels;
 mod binder;
@@ -45,6 +46,7 @@ mod picks;
 mod policy;
 mod project;
 mod reads;
+mod receivers;
 mod references;
 mod registry;
 mod reified;

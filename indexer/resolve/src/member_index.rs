@@ -20,12 +20,17 @@ pub struct Members {
     /// How many there are, with those that have no symbol.
     all: u32,
     of_modules: u32,
+    extensions: u32,
 }
 
 impl Members {
     /// Whether a module has one, which only a value of unknown type could be.
     pub fn is_exported(&self) -> bool {
         self.of_modules > 0
+    }
+
+    pub fn has_extension(&self) -> bool {
+        self.extensions > 0
     }
 }
 
@@ -41,6 +46,12 @@ impl MemberIndex {
         self.0.get(name)
     }
 
+    /// A name that was put together, as the index has it.
+    pub fn known(&self, name: &str) -> Option<&str> {
+        Read::members(name).note();
+        self.0.get_key_value(name).map(|(name, _)| &**name)
+    }
+
     pub fn contains_key(&self, name: &str) -> bool {
         self.get(name).is_some()
     }
@@ -54,6 +65,7 @@ impl MemberIndex {
         for (_, decl) in members_in(before, rules) {
             let named = self.0.get_mut(before.text(decl.name)).expect("it was added");
             named.all -= 1;
+            named.extensions -= u32::from(decl.flags.has(Flags::EXTENDS));
             named.of_modules -= u32::from(decl.owner == Some(DeclId::ROOT));
             names.insert(before.text(decl.name));
         }
@@ -89,6 +101,7 @@ impl MemberIndex {
                 .is_some_and(|symbol| facts.symbols[symbol.index()].kind == SymbolKind::Method);
             let symbol = project.target_of(DeclRef { file, decl: id });
             named.all += 1;
+            named.extensions += u32::from(decl.flags.has(Flags::EXTENDS));
             match decl.owner {
                 Some(DeclId::ROOT) => named.of_modules += 1,
                 _ if is_method || decl.flags.has(Flags::EXTENDS) => named.methods.extend(symbol),
@@ -107,6 +120,7 @@ fn members_in<'f>(facts: &'f FileFacts, rules: &Rules) -> impl Iterator<Item = (
     };
     let decls = (0..).map(DeclId).zip(&facts.decls);
     decls.filter(move |(_, decl)| {
-        decl.owner.is_some_and(is_member) || decl.flags.has(Flags::EXTENDS)
+        decl.owner.is_some_and(is_member)
+            || decl.flags.has(Flags::EXTENDS) && !facts.repeats_library(decl)
     })
 }

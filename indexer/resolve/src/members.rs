@@ -39,7 +39,12 @@ impl<'a> Evaluator<'a> {
         match of {
             Value::Module(module) => self.module_member(module, name, space, user),
             Value::Namespace(path) => self.namespace_member(path, name, space, user),
-            _ => self.member(of, name, space),
+            _ => {
+                let found = self.member(of, name, space);
+                let may_be_read = space == Space::Value && !matches!(of, Value::Type(..));
+                let getter = may_be_read.then(|| self.getter((of, name), found.decl, user));
+                getter.flatten().unwrap_or(found)
+            }
         }
     }
 
@@ -60,6 +65,14 @@ impl<'a> Evaluator<'a> {
             Value::Union(alternatives) => this.member_of_any(alternatives, name, space),
             Value::Intersection(parts) => this.member_of_first(parts, name, space),
             Value::Container(Shape::Class, items) => this.member(this.item(items, 0), name, space),
+            Value::Type(..)
+                if space == Space::Value
+                    && let Some(companion) = this.companion(of)
+                    && let found @ Meaning { decl: Some(_), .. } =
+                        this.member(companion, name, space) =>
+            {
+                found
+            }
             Value::External { .. } | Value::Container(..) | Value::Operation(..) => {
                 this.library_member(of, name, space)
             }

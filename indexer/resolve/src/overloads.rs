@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use almanac_format::graph::FileId;
 
 use super::binder::Arguments;
-use super::fit::{Fit, Named};
+use super::fit::{ARRAY, Fit, Named};
 use super::names::prefer;
 use super::policy::Policy;
 use super::project::ExprRef;
@@ -92,8 +92,21 @@ impl<'a> Evaluator<'a> {
         let first = best.first().and_then(|it| it.fits.first());
         Best {
             takes_first: first.is_some_and(|&(fit, _)| fit > Fit::Perhaps),
-            candidates: best.iter().map(|it| it.candidate).collect(),
+            candidates: best
+                .iter()
+                .map(|it| self.with_inherited_defaults(it, candidates))
+                .collect(),
         }
+    }
+
+    /// An override cannot repeat default values, and yet it is what a call that uses them means.
+    fn with_inherited_defaults(&mut self, binding: &Binding, all: &[Candidate]) -> Candidate {
+        let declared = binding.candidate;
+        if binding.defaults == 0 || !self.rules.has(Policy::ImplicitReceivers) {
+            return declared;
+        }
+        let mut nearer = all.iter().copied().filter(|it| it.distance < declared.distance);
+        nearer.find(|&it| self.has_same_signature(it, declared)).unwrap_or(declared)
     }
 
     /// For a call that no candidate seems to take: those with the right number of parameters, or
@@ -125,6 +138,7 @@ impl<'a> Evaluator<'a> {
             Value::Placeholder(decl) if decl.file != argument.file => {
                 self.unwritten(Value::Unknown)
             }
+            value if let Some(companion) = self.companion(value) => self.unwritten(companion),
             value => self.named(value, argument),
         }
     }
@@ -171,7 +185,11 @@ impl<'a> Evaluator<'a> {
                 let Candidate { decl, .. } = candidate;
                 let mut inputs = self.project.list(decl.file, self.project.decl(decl).inputs);
                 if let Some(written) = inputs.nth(place).filter(|_| gathers) {
-                    wanted = self.gathered(wanted.value, written);
+                    let item = self.gathered(wanted.value, written);
+                    // An array may be spread among other items.
+                    if given.name != ARRAY || self.passes(given, item) != Fit::No {
+                        wanted = item;
+                    }
                 }
             }
             let fit = match is_reified {
@@ -208,6 +226,14 @@ impl<'a> Evaluator<'a> {
                     && wanted.value.holder() == other_wanted.value.holder() =>
                 {
                     false
+                }
+                // If the other fits too, it wins only by being the narrower.
+                (Fit::Widened, Fit::Perhaps)
+                    if !self.rules.has(Policy::ReifiedGenerics)
+                        && !self.rules.has(Policy::ConvertingConstructors)
+                        && self.passes(other_wanted, wanted) == Fit::No =>
+                {
+                    true
                 }
                 _ => self.passes(wanted, other_wanted) >= Fit::Widened,
             };
@@ -258,6 +284,27 @@ impl<'a> Evaluator<'a> {
                 && self.has_same_signature(alone(function), alone(other))
         };
         namesakes.filter(is_twin).collect()
+    }
+
+    /// The declaration of which `form` is one platform's.
+    pub(super) fn common_form(&mut self, form: DeclRef) -> Option<DeclRef> {
+        let project = self.project;
+        let owner = project.owner(form)?;
+        let name = project.name(form);
+        let namesakes = match project.decl(owner).kind {
+            DeclKind::Namespace => {
+                self.family.namespaces.members(project.name(owner), name).to_vec()
+            }
+            _ => project.members_named(self.world.first_part(owner), name).collect(),
+        };
+        let is_function = |decl| project.decl(decl).kind == DeclKind::Function;
+        let candidate = |decl| Candidate { decl, bound: Values::NONE, distance: 0 };
+        namesakes.into_iter().find(|&it| {
+            !project.decl(it).flags.has(Flags::FALLBACK)
+                && is_function(it) == is_function(form)
+                && (project.decl(it).flags.has(Flags::PARTIAL)
+                    || self.has_same_signature(candidate(it), candidate(form)))
+        })
     }
 
     /// The nearest member of `base` that `member` would override.

@@ -72,6 +72,13 @@ impl<'a> Evaluator<'a> {
         pick
     }
 
+    /// Whether the functions are a library's, whose signatures the file only repeats.
+    pub(super) fn is_repeated_from_library(&self, pick: Pick<'a>) -> bool {
+        let project = self.project;
+        let Value::Function(first, _) = self.item(pick.functions, 0) else { return false };
+        project.facts(first.file).repeats_library(project.decl(first))
+    }
+
     fn choose_callee(&mut self, at: ExprRef, reads_lambdas: bool) -> Option<Pick<'a>> {
         let project = self.project;
         let facts = project.facts(at.file);
@@ -156,7 +163,14 @@ impl<'a> Evaluator<'a> {
         let receiver = self.meaning(of, space).value;
         let mut found = Vec::new();
         self.add_candidates(receiver, name, of.file, &mut found);
-        found.retain(|it| project.decl(it.decl).kind == DeclKind::Function);
+        // To call an extension that a type declares takes an instance of both.
+        let hides_extensions =
+            self.rules.has(Policy::ImplicitReceivers) && receiver.holder().is_some();
+        found.retain(|it| {
+            let declared = project.decl(it.decl);
+            declared.kind == DeclKind::Function
+                && !(hides_extensions && declared.flags.has(Flags::EXTENDS))
+        });
         self.keep_constant(&mut found, |this| this.is_constant(of, 0));
         let best = self.best_called(call, &found, matches!(receiver, Value::Type(..)));
         if !best.is_empty() {
@@ -171,9 +185,12 @@ impl<'a> Evaluator<'a> {
             written.expr = generic;
         }
         if let Expr::Scoped(_, scope) = project.expr(written)
-            && let Some(pick) = self.pick_extension(call, of, of.decl(scope), name)
+            && let Some((pick, _)) = self.pick_extension(call, of, of.decl(scope), name)
         {
             return pick;
+        }
+        if let Some(property) = self.accessed(receiver, name, of.file) {
+            return Pick::of_value(property);
         }
         match self.library_method(receiver, name).filter(|_| !found.is_empty()) {
             Some(method) if name != Decl::CONSTRUCTOR => Pick::of_value(method.into()),
@@ -186,6 +203,8 @@ impl<'a> Evaluator<'a> {
         let implies_receivers = self.rules.has(Policy::ImplicitReceivers);
         let mut misfits = Vec::new();
         let mut inherited = None;
+        let mut doubtful = None;
+        let may_extend = implies_receivers && self.may_be_extension(from, name);
         let mut is_innermost = true;
         for scope in self.outwards(from) {
             let mut found = self.candidates_in(scope, name, from.file);
@@ -198,10 +217,28 @@ impl<'a> Evaluator<'a> {
             let this = self.seen_by(scope).find(|&it| matches!(project.expr(it), Expr::This(_)));
             let best = self.best(&found, from.file, &call.arguments).candidates;
             if let Some(first) = best.first() {
+                // A type of the repository hides a library's function of its name.
+                if project.symbol_of(first.decl).is_none()
+                    && name.starts_with(char::is_uppercase)
+                    && matches!(self.value(call.written), Value::Type(..))
+                {
+                    return self.construction(call);
+                }
                 let is_on_self = is_innermost
                     && this.is_some()
                     && !project.decl(first.decl).flags.has(Flags::STATIC);
                 return Pick { is_on_self, ..self.picked(call, &best) };
+            }
+            for receiver in if may_extend { self.receivers_in(scope) } else { Vec::new() } {
+                match self.pick_extension(call, receiver, from, name) {
+                    Some((pick, true)) => return pick,
+                    other => doubtful = doubtful.or(other.map(|(pick, _)| pick)),
+                }
+            }
+            if let Some(this) = this.map(|this| self.value(this))
+                && let Some(property) = self.accessed(this, name, from.file)
+            {
+                return Pick::of_value(property);
             }
             // What a class very likely has from a library hides the methods of those around it.
             if let Some(this) = this.filter(|_| !found.is_empty() || self.rules.is_common(name)) {
@@ -216,11 +253,6 @@ impl<'a> Evaluator<'a> {
                 break;
             }
         }
-        for receiver in if implies_receivers { self.receivers_around(from) } else { Vec::new() } {
-            if let Some(pick) = self.pick_extension(call, receiver, from, name) {
-                return pick;
-            }
-        }
         if inherited.is_none() && self.rules.has(Policy::ArgumentLookup) {
             let found = self.beside_arguments(call.written.file, &call.arguments, name);
             let best = self.best(&found, from.file, &call.arguments).candidates;
@@ -228,19 +260,21 @@ impl<'a> Evaluator<'a> {
                 return self.picked(call, &best);
             }
         }
-        match inherited {
-            Some(method) => Pick::of_value(method.into()),
-            None => self.pick_otherwise(call, &misfits),
+        match (inherited, doubtful) {
+            (Some(method), _) => Pick::of_value(method.into()),
+            (None, Some(extension)) => extension,
+            (None, None) => self.pick_otherwise(call, &misfits),
         }
     }
 
+    /// Also says whether the receiver is known to fit.
     fn pick_extension(
         &mut self,
         call: &Call<'a>,
         receiver: ExprRef,
         scope: DeclRef,
         name: &'a str,
-    ) -> Option<Pick<'a>> {
+    ) -> Option<(Pick<'a>, bool)> {
         let arguments = call.arguments.after(Some(receiver.expr));
         let (best, fits) = self.best_extensions(scope, (DeclKind::Function, name), &arguments)?;
         // A receiver of unknown type may have a method of its own.
@@ -251,12 +285,16 @@ impl<'a> Evaluator<'a> {
         let value = self.value(receiver);
         let is_sure = match value.holder() {
             _ if is_alone => true,
-            _ if self.rules.has(Policy::ImplicitReceivers) => fits && value.is_known(),
+            _ if self.rules.has(Policy::ImplicitReceivers) => {
+                let is_own = best.iter().any(|it| self.project.symbol_of(it.decl).is_some());
+                value.is_known() && (fits || !is_own)
+            }
             Some(class) => fits && !(self.rules.is_common(name) && self.has_library_base(class)),
             // A library's type has none of the repository's methods, but may well have this one.
             None => !self.rules.is_common(name) && value.is_known() && (fits || !value.is_loose()),
         };
-        Some(Pick { receiver: Some(receiver.expr), is_sure, ..self.picked(call, &best) })
+        let pick = Pick { receiver: Some(receiver.expr), is_sure, ..self.picked(call, &best) };
+        Some((pick, fits && value.is_known()))
     }
 
     /// The method of this name that a value may have from a library.
@@ -278,11 +316,17 @@ impl<'a> Evaluator<'a> {
         let project = self.project;
         let callee = self.meaning(call.written, Space::Value);
         let is_type = |it: &Value| matches!(it, Value::Type(..));
-        let is_alias = callee.decl.is_some_and(|it| project.decl(it).kind == DeclKind::TypeAlias);
-        if is_alias || self.alternatives(callee.value).iter().any(is_type) {
+        let kind = callee.decl.map(|it| project.decl(it).kind);
+        if self.alternatives(callee.value).iter().any(is_type) || kind == Some(DeclKind::TypeAlias)
+        {
             return self.construction(call);
         }
-        let is_variable = callee.decl.is_some_and(|it| project.decl(it).kind == DeclKind::Variable);
+        let is_variable = kind == Some(DeclKind::Variable);
+        // A property is a function too where it is only named.
+        if is_variable && call.wanted.is_some() && call.arguments.has_more && misfits.is_empty() {
+            let value = self.container(Shape::Callable, &[callee.value]);
+            return Pick::of_value(Meaning { value, ..callee });
+        }
         let is_callable = match self.callable(callee.value) {
             Value::Function(..) | Value::Container(Shape::Callable, _) => true,
             _ => !callee.value.is_known(),

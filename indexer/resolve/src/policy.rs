@@ -62,12 +62,18 @@ pub enum Policy {
     ReifiedGenerics,
     /// A function's twin for another build is what a call may mean too.
     ConditionalTwins,
-    /// A lone name may be an extension of any value that a scope around it sees.
+    /// A lone name may be an extension of any value that a scope around it sees, and a type's name
+    /// stands for its companion.
     ImplicitReceivers,
     /// A value may be passed as any type that has a constructor for it.
     ConvertingConstructors,
     /// A function is also looked for in the namespaces of its arguments' types.
     ArgumentLookup,
+    /// A property is the getter and the setter of its name to the family's other language.
+    Accessors,
+    /// A [`crate::facts::Flags::FALLBACK`] is one platform's form of the declaration that lacks
+    /// the flag.
+    PlatformForms,
 }
 
 /// A set of them.

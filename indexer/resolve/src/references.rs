@@ -33,6 +33,10 @@ impl<'a> FileResolver<'a> {
             }
             Expr::Scoped(member, _) if member < site.expr => {
                 return match self.evaluator.meaning(at, Space::Value).decl {
+                    Some(getter) if site.usage == Usage::Write => {
+                        let setter = self.evaluator.setter(getter, self.file);
+                        self.refer_to(site, setter.or(Some(getter)));
+                    }
                     Some(decl) => self.refer_to(site, Some(decl)),
                     None => self.reference(&Site { expr: member, ..*site }),
                 };

@@ -192,6 +192,11 @@ pub trait Modules: Send + Sync {
         None
     }
 
+    /// Whether a file is built for a platform that has the part of a type in the file `part`.
+    fn shares_platform(&self, _user: FileId, _part: FileId) -> bool {
+        true
+    }
+
     fn package_files(&self, _of: FileId) -> &[FileId] {
         &[]
     }

@@ -28,13 +28,14 @@ impl<'a> Evaluator<'a> {
         self.project.list(scope.file, self.project.decl(scope).inputs)
     }
 
-    /// The values whose members a lone name may be, from the innermost.
-    pub(super) fn receivers_around(&mut self, scope: DeclRef) -> Vec<ExprRef> {
-        let mut seen: Vec<_> = self.outwards(scope).flat_map(|it| self.seen_by(it)).collect();
-        seen.retain(|&it| {
-            it.file == scope.file
-                && !matches!(self.project.expr(it), Expr::Import(_) | Expr::Path(..))
-                && !matches!(self.value(it), Value::Namespace(_) | Value::Module(_))
+    /// The values that a scope sees, on which a lone name may be an extension.
+    pub(super) fn receivers_in(&mut self, scope: DeclRef) -> Vec<ExprRef> {
+        let mut seen: Vec<_> = self.seen_by(scope).collect();
+        seen.retain(|&it| match self.project.expr(it) {
+            Expr::Import(_) | Expr::Path(..) => false,
+            // A companion, if there is one.
+            Expr::Member(..) => self.value(it).holder().is_some(),
+            _ => self.value(it) != Value::Nothing,
         });
         seen
     }
@@ -43,6 +44,9 @@ impl<'a> Evaluator<'a> {
         let project = self.project;
         // A function, or an import that leads nowhere, counts only if nothing else has the name.
         let mut otherwise = None;
+        let may_extend = space == Space::Value
+            && self.rules.has(Policy::ImplicitReceivers)
+            && self.may_be_extension(from, name);
         for scope in self.outwards(from) {
             let own: Vec<_> = project.members_named(scope, name).collect();
             let import =
@@ -65,11 +69,11 @@ impl<'a> Evaluator<'a> {
                     None => {}
                 }
             }
-        }
-        if self.rules.has(Policy::ImplicitReceivers) && space == Space::Value {
-            for receiver in self.receivers_around(from) {
-                if let Some(found) = self.extension_property(receiver, from, name) {
-                    return found;
+            if may_extend {
+                for receiver in self.receivers_in(scope) {
+                    if let Some(found) = self.extension_property(receiver, from, name) {
+                        return found;
+                    }
                 }
             }
         }

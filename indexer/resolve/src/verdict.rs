@@ -84,6 +84,12 @@ impl<'a> FileResolver<'a> {
     ) -> Verdict {
         let project = self.evaluator.project;
         let callee = project.callee(call).unwrap_or(call);
+        if self.evaluator.is_repeated_from_library(pick) {
+            return match pick.is_sure {
+                true => Verdict::without_target(Confidence::External, "built in, or of a library"),
+                false => self.guess(site, callee, Value::Unknown.into()),
+            };
+        }
         let mut verdict = match pick.callee.value {
             Value::Container(..) if matches!(project.expr(call), Expr::New(..)) => {
                 Verdict::without_target(Confidence::External, "built in, or of a library")

@@ -66,6 +66,8 @@ pub struct Family<'a> {
     pub rules: &'static Rules,
     pub modules: Box<dyn Modules + 'a>,
     pub files: Vec<FileId>,
+    /// Whether those are in more than one language.
+    pub is_mixed: bool,
     pub members: MemberIndex,
     pub globals: FxHashMap<&'a str, Vec<DeclRef>>,
     pub namespaces: Namespaces<'a>,
@@ -202,8 +204,18 @@ impl<'a> Family<'a> {
             &Vec::from_iter(all.take_while(|_| rules.has(Policy::Namespaces))),
         );
         let settings = Vec::new();
-        let mut family =
-            Self { rules, modules, files, members, globals, namespaces, catalogue, settings };
+        let is_mixed = files.iter().any(|&it| project.language(it) != project.language(files[0]));
+        let mut family = Self {
+            rules,
+            modules,
+            files,
+            is_mixed,
+            members,
+            globals,
+            namespaces,
+            catalogue,
+            settings,
+        };
         for settings in rules.frameworks.iter().filter_map(|framework| framework.settings) {
             family.find_settings(project, settings);
         }

@@ -583,3 +583,61 @@ fn java() {
         ],
     );
 }
+
+#[test]
+fn kotlin() {
+    let fixture = "
+        --- shop/Till.kt
+        package shop
+        class Till(val total: Int) {
+            fun ring(sum: Int, note: String = \"\") {}
+            companion object { fun open() = Till(0) }
+        }
+        fun Till.shut() {}
+        fun levy(sum: Int) = sum
+        val String.coins get() = 1
+        --- app/App.kt
+        package app
+        import shop.*
+        fun run() = with(Till.open()) {
+            ring(sum = levy(total))
+            shut()
+            this.shut(); \"a\".coins
+        }
+        --- app/Old.java
+        package app;
+        class Old { void run(shop.Till till) { till.ring(1, null); } }
+        ";
+    let till = "shop/Till.kt";
+    let ring = "shop/Till.kt::Till.ring";
+    check(
+        fixture,
+        &[
+            (
+                till,
+                "fun ring",
+                "fun sell",
+                &[&format!("{ring} renamed app/App.kt:4 app/Old.java:2")],
+            ),
+            (till, "ring(sum", "ring(price", &[&format!("{ring} signature app/App.kt:4")]),
+            (till, "String = \"\"", "String", &[&format!("{ring} signature app/App.kt:4")]),
+            (till, "levy(sum: Int)", "levy(sum: Int, rate: Int = 1)", &[]),
+            (till, "fun levy", "fun charge", &["shop/Till.kt::levy renamed app/App.kt:4"]),
+            (
+                till,
+                "fun Till.shut() {}",
+                "",
+                &["shop/Till.kt::Till.shut removed app/App.kt:5 app/App.kt:6"],
+            ),
+            (till, ".coins", ".cents", &["shop/Till.kt::String.coins renamed app/App.kt:6"]),
+            (till, "fun open", "fun start", &["shop/Till.kt::Till.open renamed app/App.kt:3"]),
+            (till, "val total", "val sum", &["shop/Till.kt::Till.total renamed app/App.kt:4"]),
+            (
+                till,
+                "Int) {\n",
+                "Int, id: Int) {\n",
+                &["shop/Till.kt::Till signature shop/Till.kt:4"],
+            ),
+        ],
+    );
+}

@@ -356,3 +356,23 @@ fn java() {
     let dead = Repo::indexed(fixture).json(&["dead-code", "--min-confidence", "0"]);
     assert_eq!(dead["findings"].as_array().unwrap().len(), 3, "{dead:#}");
 }
+
+#[test]
+fn kotlin() {
+    let fixture = "
+        --- Shop.kt
+        class Shop : Runnable {
+            override fun run() { listOf(1).forEach(::passed) }
+            private fun passed(count: Int) = \"$NAME $count\"
+            private fun unused() {}
+            private operator fun invoke() {}
+            internal fun weigh() {}
+        }
+        private const val NAME = 1
+        private fun String.forgotten() {}
+        fun main() { Shop() }
+        ";
+    check(fixture, &["Shop.unused", "String.forgotten"], &["Shop.weigh"]);
+    let dead = Repo::indexed(fixture).json(&["dead-code", "--min-confidence", "0"]);
+    assert_eq!(dead["findings"].as_array().unwrap().len(), 3, "{dead:#}");
+}

@@ -11,6 +11,7 @@ mod health;
 mod overview;
 mod refactor;
 mod risk;
+mod scripts;
 mod test_cases;
 mod test_commands;
 mod why;

@@ -171,3 +171,25 @@ fn maven_and_gradle_run_classes_of_a_module() {
         check(&with(builds), "fee/src/main/java/shop/Fee.java", [quick, whole]);
     }
 }
+
+#[test]
+fn gradle_runs_a_kotlin_test_by_its_words() {
+    let fixture = "
+        --- settings.gradle.kts
+        include(\":fee\")
+        --- fee/src/commonMain/kotlin/Fee.kt
+        package shop
+        fun fee() = 41
+        --- fee/src/commonTest/kotlin/Fees.kt
+        package shop
+        class Fees {
+          @Test fun `adds up`() { fee() }
+          @Test fun other() {}
+        }
+        ";
+    let commands = [
+        "gradle :fee:jvmTest --tests 'shop.Fees.adds up'",
+        "gradle :fee:jvmTest --tests shop.Fees",
+    ];
+    check(fixture, "fee/src/commonMain/kotlin/Fee.kt", commands);
+}

@@ -97,9 +97,9 @@ const CONFIG_EXTENSIONS: &[&str] = &[
 /// Source that is not parsed, and is searched as text.
 const SOURCE_EXTENSIONS: &[&str] = &[
     "astro", "bat", "clj", "css", "cu", "dart", "ejs", "elm", "erl", "ex", "exs", "fish", "fs",
-    "graphql", "groovy", "h", "hbs", "hs", "html", "j2", "jinja", "jl", "kt", "kts", "less", "lua",
-    "m", "ml", "mm", "pl", "pm", "ps1", "psm1", "pxd", "pyx", "r", "s", "scss", "sol", "svelte",
-    "tmpl", "vue", "zig", "zsh",
+    "graphql", "groovy", "h", "hbs", "hs", "html", "j2", "jinja", "jl", "less", "lua", "m", "ml",
+    "mm", "pl", "pm", "ps1", "psm1", "pxd", "pyx", "r", "s", "scss", "sol", "svelte", "tmpl",
+    "vue", "zig", "zsh",
 ];
 const DOC_STEMS: &[&str] =
     &["changelog", "changes", "contributing", "history", "install", "news", "readme", "todo"];

@@ -4,13 +4,10 @@ use almanac_format::graph::SymbolKind;
 use almanac_resolve::facts::{Builder, ExprId};
 
 use super::names::Name;
-use crate::excerpt::{cut, one_line};
+use crate::excerpt::one_line;
 use crate::metrics::{Flow, flow_of_if, measure};
-use crate::symbol::Definition;
+use crate::symbol::{Definition, tag_overload};
 use crate::syntax::Node;
-
-/// Enough for the types of a few parameters; a number tells apart what is still alike.
-const MAX_TAG_BYTES: usize = 60;
 
 pub struct Found<'t> {
     pub kind: SymbolKind,
@@ -18,14 +15,13 @@ pub struct Found<'t> {
     pub node: Node<'t>,
     pub statement: Node<'t>,
     pub is_extension: bool,
-    pub is_member: bool,
 }
 
 pub fn describe(out: &mut Builder, found: &Found) {
     let &Found { kind, node, statement, .. } = found;
     let prefix: Vec<_> =
         found.name.qualifiers.iter().map(|&scope| Name::within(scope).text()).collect();
-    let body = node.field("body").or(node.field("accessors")).or(unnamed_body(node));
+    let body = node.field("body").or(unnamed_body(node));
     let name = &found.name.text();
     let prefix = &prefix.join(".");
     let line = found.name.node.line();
@@ -33,18 +29,18 @@ pub fn describe(out: &mut Builder, found: &Found) {
         .open(out);
     lift_annotations(out, node);
 
-    let parameters = node.field("parameters").children();
-    let unlisted = node.children().filter(|child| child.is("parameter"));
-    let mut tag: Vec<_> = parameters.chain(unlisted).map(type_word).collect();
-    tag.extend(found.is_extension.then(|| "extension".to_owned()));
-    // Scala's companion has the name of its class.
-    tag.extend(node.is("object_definition").then(|| "object".to_owned()));
     if kind.is_callable() {
-        out.enclosing().parameters = tag.len() as u32;
+        let unlisted = node.children().filter(|child| child.is("parameter"));
+        let types: Vec<_> =
+            node.field("parameters").children().chain(unlisted).map(type_word).collect();
+        tag_overload(out, &types.iter().map(String::as_str).collect::<Vec<_>>());
         measure(out.enclosing(), body, flow);
-        tag.extend(tag.is_empty().then(|| "void".to_owned()));
+    } else if found.is_extension {
+        out.tag("extension");
+    } else if node.is("object_definition") {
+        // Scala's companion has the name of its class.
+        out.tag("object");
     }
-    out.tag(cut(&tag.join("-"), MAX_TAG_BYTES));
 }
 
 /// A field or an enum's member, which encloses nothing.
@@ -68,28 +64,22 @@ fn is_private(found: &Found) -> bool {
     let mut words = modifiers
         .take_while(|part| part.bytes().start < found.name.node.bytes().start)
         .map(Node::text);
-    words.any(|word| {
-        matches!(word, "private" | "fileprivate") || word == "static" && !found.is_member
-    })
+    words.any(|word| matches!(word, "private" | "fileprivate"))
 }
 
-/// `List` for `java.util.List<T> items`, so that an overload's id outlasts the renaming of a
+/// `List` for `items: List[T]`, so that an overload's id outlasts the renaming of a
 /// parameter.
 fn type_word(parameter: Node) -> String {
     // Swift's grammar calls the type a name too.
     let written = parameter.fields("name").nth(1).unwrap_or(parameter.field("type"));
     let name = Name::within(written.or(parameter)).text();
-    name.chars()
-        .take(MAX_TAG_BYTES)
-        .filter(|&letter| letter.is_alphanumeric() || letter == '_')
-        .collect()
+    name.chars().filter(|&letter| letter.is_alphanumeric() || letter == '_').collect()
 }
 
 /// Some grammars put annotations among the modifiers, and so into the signature.
 fn lift_annotations(out: &mut Builder, node: Node) {
     let parts = node.children().chain(node.child("modifiers").children());
-    let parts =
-        parts.filter(|it| matches!(it.kind(), "annotation" | "marker_annotation" | "attribute"));
+    let parts = parts.filter(|it| matches!(it.kind(), "annotation" | "attribute"));
     let annotations: Vec<_> = parts.map(|annotation| one_line(annotation.text())).collect();
     if annotations.is_empty() {
         return;
@@ -111,27 +101,14 @@ fn flow(node: Node) -> Flow {
         "guard" | "repeat_while" | "c_style_for" | "do_while" => Flow::Branch,
         "switch_entry" | "catch_block" | "case_clause" | "case_item" | "elif_clause" => Flow::Fork,
         "if" => flow_of_if(node),
-        "for" | "enhanced_for" | "foreach" | "while" | "until" | "unless" => Flow::Branch,
+        "for" | "foreach" | "while" | "until" | "unless" => Flow::Branch,
         "do" if node.is("do_statement") && node.has("while") => Flow::Branch,
         "case" if node.is("case_statement") && !node.has("esac") => Flow::Fork,
         "switch" | "match" | "case" | "case_match" => Flow::Nest,
-        "switch_label"
-        | "switch_section"
-        | "switch_expression_arm"
-        | "match_conditional"
-        | "when"
-        | "in_clause"
-        | "catch_clause"
-        | "rescue"
-        | "elsif"
-        | "else_if_clause"
-        | "ternary"
-        | "conditional"
-        | "if_modifier"
-        | "unless_modifier"
-        | "while_modifier"
-        | "until_modifier" => Flow::Fork,
-        "class_body" | "local_function" => Flow::Apart,
+        "match_conditional" | "when" | "in_clause" | "catch_clause" | "rescue" | "elsif"
+        | "else_if_clause" | "ternary" | "conditional" | "if_modifier" | "unless_modifier"
+        | "while_modifier" | "until_modifier" => Flow::Fork,
+        "class_body" => Flow::Apart,
         kind if kind.ends_with("_literal") || matches!(kind, "string" | "integer" | "float") => {
             Flow::Literal
         }

@@ -60,7 +60,7 @@ impl<'t> Lower<'_, 't> {
                 }
             }
         }
-        // In `int a, b = f();` the last name gets the calls.
+        // In `let a = 1, b = f()` the last name gets the calls.
         let Some(last) = definitions.pop() else { return self.descend(node, statement) };
         for found in definitions {
             describe(self.out, &found);
@@ -80,7 +80,7 @@ impl<'t> Lower<'_, 't> {
         }
     }
 
-    /// `None` for what is no symbol: a local variable.
+    /// `None` for a local variable.
     fn found(
         &mut self,
         kind: SymbolKind,
@@ -94,11 +94,11 @@ impl<'t> Lower<'_, 't> {
         let around = self.out.enclosing().kind;
         let is_member =
             around.is_type() || around == SymbolKind::Module || !name.qualifiers.is_empty();
-        let is_value = matches!(kind, SymbolKind::Variable | SymbolKind::Constant);
-        if name.text().is_empty()
-            || is_value && (around.is_callable() || self.is_in_a_value())
-            || kind == SymbolKind::Property && around.is_callable()
-        {
+        let is_value =
+            matches!(kind, SymbolKind::Variable | SymbolKind::Constant | SymbolKind::Property);
+        let is_local =
+            around.is_callable() || matches!(around, SymbolKind::Variable | SymbolKind::Constant);
+        if name.text().is_empty() || is_value && is_local {
             return None;
         }
         let kind = match kind {
@@ -107,11 +107,7 @@ impl<'t> Lower<'_, 't> {
             SymbolKind::Variable => kind_of_variable(&name.text()),
             kind => kind,
         };
-        Some(Found { kind, name, node, statement, is_extension, is_member })
-    }
-
-    fn is_in_a_value(&mut self) -> bool {
-        matches!(self.out.enclosing().kind, SymbolKind::Variable | SymbolKind::Constant)
+        Some(Found { kind, name, node, statement, is_extension })
     }
 
     fn call(&mut self, mark: Mark<'t>, node: Node<'t>) {
@@ -168,8 +164,8 @@ impl<'t> Lower<'_, 't> {
         self.out.mention(name.node.line(), &name.text(), named, usage);
     }
 
-    /// Only its last name is kept: `Gson` in `com.google.Gson.parse()`, `writer` in
-    /// `this.writer.close()`.
+    /// Only its last name is kept: `Till` in `Stores::Till.open`, `writer` in
+    /// `self.writer.close()`.
     fn receiver(&mut self, node: Node<'t>) -> ExprId {
         let name = Name::within(node);
         match name.text() {

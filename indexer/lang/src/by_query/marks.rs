@@ -33,7 +33,7 @@ pub enum Meaning {
 #[derive(Clone, Copy)]
 pub struct Mark<'t> {
     pub meaning: Meaning,
-    /// The name, or a declarator or path that ends in it.
+    /// The name, or a path that ends in it.
     pub name: Node<'t>,
     pattern: usize,
 }

@@ -5,7 +5,7 @@ mod describe;
 mod lower;
 mod marks;
 mod names;
-mod swift;
+mod respell;
 #[cfg(test)]
 mod tests;
 
@@ -38,17 +38,13 @@ static DIALECTS: [Dialect; 6] = [
         || Grammar::new(tree_sitter_php::LANGUAGE_PHP),
         include_str!("queries/php.scm"),
     ),
-    Dialect::new(Language::Swift, swift::grammar, include_str!("queries/swift.scm")),
+    Dialect::new(Language::Swift, respell::swift, include_str!("queries/swift.scm")),
     Dialect::new(
         Language::Scala,
         || Grammar::new(tree_sitter_scala::LANGUAGE),
         include_str!("queries/scala.scm"),
     ),
-    Dialect::new(
-        Language::Shell,
-        || Grammar::new(tree_sitter_bash::LANGUAGE),
-        include_str!("queries/shell.scm"),
-    ),
+    Dialect::new(Language::Shell, respell::shell, include_str!("queries/shell.scm")),
     Dialect::new(
         Language::Protobuf,
         || Grammar::new(tree_sitter_proto::LANGUAGE),
@@ -65,7 +61,7 @@ impl Dialect {
         self.compiled.get_or_init(|| {
             let mut grammar = (self.grammar)();
             grammar.is_queried = true;
-            let query = Query::new(&grammar.language, self.query);
+            let query = Query::new(grammar.language().expect("it is tree-sitter's"), self.query);
             (
                 grammar,
                 query.unwrap_or_else(|error| {

@@ -1,5 +1,4 @@
-//! Finds the name inside a path or a member access, which no query can do at any
-//! depth.
+//! Finds the name at the end of a path or a member access, which no query can do at any depth.
 
 use std::borrow::Cow;
 
@@ -9,8 +8,7 @@ use crate::syntax::Node;
 const INNER_FIELDS: &[&str] = &["name", "field"];
 /// The fields that hold what stands before a name: its scope, or the object that a method is called
 /// on.
-const QUALIFIER_FIELDS: &[&str] =
-    &["scope", "qualifier", "object", "receiver", "expression", "argument", "condition"];
+const QUALIFIER_FIELDS: &[&str] = &["scope", "object", "receiver"];
 
 pub struct Name<'t> {
     pub node: Node<'t>,
@@ -28,25 +26,27 @@ impl<'t> Name<'t> {
         Self { node, qualifiers }
     }
 
-    /// Without the `:` of a Ruby symbol, and with operators spelt in one way.
+    /// Without the `:` of a Ruby symbol. Swift's operators get a word before them.
     pub fn text(&self) -> Cow<'t, str> {
         let text = self.node.text();
-        if !self.node.is_named() && !text.starts_with(char::is_alphabetic) {
-            return format!("operator{text}").into();
+        if self.node.is_named() || text.starts_with(char::is_alphabetic) {
+            text.trim_start_matches(':').into()
+        } else {
+            format!("operator{text}").into()
         }
-        text.trim_start_matches(':').into()
     }
 
     /// Whether it is a word or an operator, and not some larger expression.
     pub fn is_plain(&self) -> bool {
-        is_whole(self.node) || self.node.children().next().is_none()
+        self.node.is("setter") || self.node.children().next().is_none()
     }
 }
 
 pub fn qualifier(node: Node) -> Option<Node> {
     match node.kind() {
-        "navigation_expression" | "class_constant_access_expression" => Some(node.first()),
-        "field_expression" if node.field("value").exists() => Some(node.first()),
+        "navigation_expression" | "class_constant_access_expression" | "field_expression" => {
+            Some(node.first())
+        }
         "user_type" => segments(node).take(segments(node).count().checked_sub(1)?).last(),
         _ => node.children().find(|child| QUALIFIER_FIELDS.contains(&child.role())),
     }
@@ -54,18 +54,15 @@ pub fn qualifier(node: Node) -> Option<Node> {
 
 fn inner(node: Node) -> Option<Node> {
     let inner = match node.kind() {
-        _ if is_whole(node) => return None,
-        "generic_type" | "generic_name" | "generic_function" | "const_element"
-        | "variable_name" => node.first(),
-        "scoped_type_identifier"
-        | "qualified_name"
+        "setter" => return None,
+        "generic_type" | "generic_function" | "const_element" | "variable_name" => node.first(),
+        "qualified_name"
         | "stable_type_identifier"
         | "navigation_expression"
         | "navigation_suffix"
         | "class_constant_access_expression"
         | "message_or_enum_type"
-        | "full_ident"
-        | "conditional_access_expression" => node.last(),
+        | "full_ident" => node.last(),
         "user_type" => segments(node).last()?,
         _ => node.children().find(|child| INNER_FIELDS.contains(&child.role()))?,
     };
@@ -75,8 +72,4 @@ fn inner(node: Node) -> Option<Node> {
 /// The names in Swift's `Outer<T>.Inner`.
 fn segments(node: Node) -> impl Iterator<Item = Node> {
     node.children().filter(|child| child.is("type_identifier"))
-}
-
-fn is_whole(node: Node) -> bool {
-    node.is("setter")
 }

@@ -28,6 +28,11 @@ const SUPERTYPES: &[(&str, &str)] = &[
     ("Object Iterator Enumeration Optional Runnable Function BiFunction Supplier Callable", ""),
     ("Consumer BiConsumer Predicate BiPredicate Comparator Entry Throwable Map Type", ""),
     ("[]", "Cloneable Serializable"),
+    // Kotlin's library has the same functions for all of these.
+    ("[] Iterable Iterator Enumeration Stream", SOME_SEQUENCE),
+    ("KClass", "KClassifier KAnnotatedElement KDeclarationContainer"),
+    ("KType", "KAnnotatedElement"),
+    ("Lazy Unit Regex UInt ULong", ""),
     ("String", "CharSequence Comparable Serializable"),
     ("StringBuilder StringBuffer", "CharSequence Appendable Comparable Serializable"),
     ("CharBuffer", "Buffer CharSequence Appendable Readable Comparable"),
@@ -156,6 +161,7 @@ pub(super) fn converts(from: Given, to: &str) -> Fit {
     let if_so = |holds, fit| if holds { fit } else { Fit::No };
     match from {
         Given::Library(from) => between(from, to),
+        Given::Function if to == "Object" => Fit::Perhaps,
         Given::Function => {
             let is_listed = supertypes(to).is_some() && !is_interface_of_one(to);
             if_so(!is_final(to) && !is_listed, Fit::Perhaps)

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 const TYPES: &[(&str, LibraryType)] = &[
     (
-        "Iterable Collection List ArrayList LinkedList Vector Stack CopyOnWriteArrayList Set HashSet \
+        "[?] Iterable Collection List ArrayList LinkedList Vector Stack CopyOnWriteArrayList Set HashSet \
          LinkedHashSet SortedSet NavigableSet TreeSet EnumSet CopyOnWriteArraySet Queue Deque \
          ArrayDeque PriorityQueue BlockingQueue BlockingDeque LinkedBlockingQueue \
          LinkedBlockingDeque ArrayBlockingQueue ConcurrentLinkedQueue ConcurrentLinkedDeque \
@@ -28,7 +28,7 @@ const TYPES: &[(&str, LibraryType)] = &[
     ("Optional CompletableFuture CompletionStage", Of(Optional)),
     (
         "Class Constructor AtomicReference ThreadLocal InheritableThreadLocal WeakReference \
-         SoftReference Future FutureTask ListenableFuture",
+         SoftReference Future FutureTask ListenableFuture KClass Lazy",
         Of(Guard),
     ),
     ("Function BiFunction Supplier Callable", Lambda { gives: true, repeats: false }),
@@ -91,7 +91,7 @@ const METHODS: &[(&[Shape], &str, Effect)] = &[
     (&[Map], "headMap tailMap subMap descendingMap", Effect::Same),
     (&[Tuple], "getKey", Effect::First),
     (&[Tuple], "getValue setValue", Effect::Second),
-    (&[Callable], "apply get call", Effect::Element),
+    (&[Callable], "apply get call invoke", Effect::Element),
     (&[List, Map], "size length indexOf lastIndexOf", Named("int")),
     (&[Stream], "count", Named("long")),
     (

@@ -7,13 +7,9 @@ use almanac_resolve::facts::{Shape, Takes};
 use super::classes::Class;
 use super::types::type_name;
 use super::{Lower, Results, flow, has_modifier, javadoc};
-use crate::excerpt::cut;
 use crate::metrics::measure;
-use crate::symbol::{Definition, is_annotation};
+use crate::symbol::{Definition, is_annotation, tag_overload};
 use crate::syntax::Node;
-
-/// Enough for the types of a few parameters; a number tells apart what is still alike.
-const MAX_TAG_BYTES: usize = 60;
 
 /// A parameter, a field or a component of a record.
 #[derive(Clone, Copy)]
@@ -65,10 +61,8 @@ impl Lower<'_> {
             self.out.set_formals(decl, || [fixed, vec![rest]].concat());
             self.out.decl(decl).flags.set(Flags::VARIADIC, true);
         }
-        self.out.enclosing().parameters = parameters.len() as u32;
         let types: Vec<_> = parameters.iter().map(|it| type_name(it.written).text()).collect();
-        let tag = if types.is_empty() { "void".to_owned() } else { types.join("-") };
-        self.out.tag(cut(&tag, MAX_TAG_BYTES));
+        tag_overload(self.out, &types);
     }
 
     /// A compact constructor has the `components` of its record as parameters.

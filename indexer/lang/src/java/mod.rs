@@ -13,6 +13,7 @@ mod lombok;
 mod made;
 mod members;
 mod modules;
+mod platforms;
 mod respell;
 mod rules;
 mod statements;

@@ -4,9 +4,11 @@ use std::cmp::Reverse;
 
 use almanac_format::graph::{FileId, Role};
 use almanac_format::paths::{ancestors, file_name};
-use almanac_resolve::facts::{DeclKind, Key};
+use almanac_resolve::facts::{DeclKind, Flags, Key};
 use almanac_resolve::{DeclRef, Located, Modules, Project, prefer};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::platforms::Platform;
 
 const BUILD_FILES: [&str; 3] = ["pom.xml", "build.gradle", "build.gradle.kts"];
 
@@ -73,6 +75,11 @@ impl Modules for Build<'_> {
         Some(0)
     }
 
+    fn shares_platform(&self, user: FileId, part: FileId) -> bool {
+        let [user, part] = [user, part].map(|file| Platform::of(self.project.path(file)));
+        user.sees(part)
+    }
+
     /// A build can make a module visible in more ways than are read, so a lone one always is.
     fn keep_visible(&self, user: FileId, decls: &mut Vec<DeclRef>) {
         let project = self.project;
@@ -81,13 +88,19 @@ impl Modules for Build<'_> {
         }
         let is_test = |file| project.role(file) == Role::Test;
         prefer(decls, |decl| is_test(user) || !is_test(decl.file));
+        prefer(decls, |decl| self.shares_platform(user, decl.file));
+        // What is expected stands for the forms that it has on each platform.
+        let is_form = |it: DeclRef| project.facts(it.file).decl(it.decl).flags.has(Flags::FALLBACK);
+        prefer(decls, |decl| !is_form(decl));
         if let Some(own) = self.module_of(user) {
             let seen = self.seen_from(own);
             prefer(decls, |decl| self.module_of(decl.file).is_some_and(|it| seen.contains(it)));
         }
         // Functions of one name in several files are overloads.
-        let is_type =
-            |it: &DeclRef| project.facts(it.file).decl(it.decl).kind != DeclKind::Function;
+        let is_type = |it: &DeclRef| {
+            let declared = project.facts(it.file).decl(it.decl);
+            declared.kind != DeclKind::Function && !declared.flags.has(Flags::EXTENDS)
+        };
         let nearness = |decl: &DeclRef| shared_folders(project.path(decl.file), project.path(user));
         let nearest = decls.iter().filter(|it| is_type(it)).map(nearness).max();
         decls.retain(|decl| !is_type(decl) || Some(nearness(decl)) == nearest);

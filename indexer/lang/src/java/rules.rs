@@ -1,4 +1,4 @@
-//! Java's rules for resolution.
+//! The rules for resolving Java and Kotlin, which are one family.
 
 use almanac_format::graph::Language;
 use almanac_resolve::facts::Decl;
@@ -8,7 +8,7 @@ use super::{conversions, library, modules};
 use crate::word_set::WordSet;
 
 pub static RULES: Rules = Rules {
-    languages: &[Language::Java],
+    languages: &[Language::Java, Language::Kotlin],
     modules: modules::index,
     library_type: library::kind_of,
     is_built_in: |name| crate::built_ins::JAVA.contains(name),
@@ -19,7 +19,9 @@ pub static RULES: Rules = Rules {
     result_name: conversions::result_name,
     promoted: conversions::promoted,
     top_type: "Object",
-    is_standard: |package| matches!(package.split('.').next(), Some("java" | "javax" | "jdk")),
+    is_standard: |package| {
+        matches!(package.split('.').next(), Some("java" | "javax" | "jdk" | "kotlin"))
+    },
     policies: Policies::of(&[
         Policy::OneType,
         Policy::ClosedTypes,
@@ -30,6 +32,9 @@ pub static RULES: Rules = Rules {
         Policy::Namespaces,
         Policy::Overloading,
         Policy::VariadicsLast,
+        Policy::ImplicitReceivers,
+        Policy::Accessors,
+        Policy::PlatformForms,
     ]),
     constructor: Decl::CONSTRUCTOR,
     iteration: &["iterator"],

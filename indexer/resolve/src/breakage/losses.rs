@@ -141,8 +141,15 @@ impl<'a> Sides<'a, '_> {
                 self.old.namespace_member(path, trail.next()?, gap.space, user)
             }
             Start::Type(holder) => {
-                let instance = Value::Instance(self.formerly(holder)?, Values::NONE);
-                self.old.member(instance, trail.next()?, gap.space)
+                let class = self.formerly(holder)?;
+                let name = trail.next()?;
+                let own = self.old.member(Value::Instance(class, Values::NONE), name, gap.space);
+                match self.old.companion(Value::Type(class, Values::NONE)) {
+                    Some(companion) if own.decl.is_none() => {
+                        self.old.member(companion, name, gap.space)
+                    }
+                    _ => own,
+                }
             }
             Start::Injection(function) => {
                 return self.old.provider_of(self.formerly(function)?, trail.next()?);

@@ -7,6 +7,7 @@
 //! can for languages that are not resolved. `sequels` adds the uses that a broken one hides.
 
 mod edits;
+mod extensions;
 mod gaps;
 mod losses;
 mod misfits;
@@ -74,10 +75,19 @@ pub fn find<'a>(
             .par_iter()
             .flat_map_iter(|(file, sites)| overloads::unsuited(&world, *file, sites));
         let unsuited: Vec<_> = unsuited.collect();
-        if !unsuited.is_empty() || gaps.iter().any(|gaps| !gaps.is_empty()) {
+        let unanswered = suspects
+            .par_iter()
+            .flat_map_iter(|(file, sites)| extensions::unanswered(&world, *file, sites));
+        let unanswered: Vec<_> = unanswered.collect();
+        if !unsuited.is_empty()
+            || !unanswered.is_empty()
+            || gaps.iter().any(|gaps| !gaps.is_empty())
+        {
             let former = World::of(&old, languages);
             let mut proven = losses::of(edits, &former, &world, gaps.into_iter().flatten());
             proven.extend(overloads::refused(edits, &former, &new, &unsuited));
+            let lost = |&at: &Use| Some((extensions::lost(edits, &former, &world, at)?, at));
+            proven.extend(unanswered.iter().filter_map(lost));
             found.extend(sequels::of(&former, &world, &suspects, &proven));
             found.extend(proven);
         }

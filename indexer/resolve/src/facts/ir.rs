@@ -156,6 +156,8 @@ impl Decl {
     /// The name of a constructor that is written with the name of its class.
     pub const CONSTRUCTOR: &str = "<init>";
 
+    /// The member of a type whose own members are reached through the type's name.
+    pub const COMPANION: &str = "<companion>";
     /// The name of a function that turns its one input into its result unasked.
     pub const CONVERSION: &str = "<convert>";
 
@@ -192,6 +194,8 @@ tags! {
         Tuple,
         /// The result, then the parameters.
         Callable,
+        /// After the parameters of a `Callable`: what `this` is in it.
+        Receiver,
         /// The class of its one item.
         Class,
         /// The result of a test, which proves that its first argument has this type.
@@ -267,6 +271,10 @@ variants! {
         Expected(call: ExprId, position: u32),
         /// The type of a parameter of a function type.
         Input(of: ExprId, position: u32),
+        /// The first parameter of a function type, or `outer` if it has none.
+        SoleInput(of: ExprId, outer: ExprId),
+        /// The [`Shape::Receiver`] of a function type, or `outer` if it has none.
+        Receiver(of: ExprId, outer: ExprId),
         /// What the nearest [`DeclKind::Registration`]s of a name offer, if there are any.
         Registered(name: Name, otherwise: ExprId),
         /// A string that picks something out of a value, and so may be the name of a member.

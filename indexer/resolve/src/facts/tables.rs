@@ -6,7 +6,7 @@ use almanac_format::graph::{Aside, EdgeKind, SymbolKind, Usage};
 
 use super::glance::Glance;
 use super::ids::{DeclId, ExprId, List, Name, SymbolIndex};
-use super::ir::{Decl, Expr};
+use super::ir::{Decl, DeclKind, Expr};
 use super::passing::Passing;
 use super::wire::{record, tags};
 
@@ -183,6 +183,13 @@ impl FileFacts {
 
     pub fn decl(&self, id: DeclId) -> &Decl {
         &self.decls[id.index()]
+    }
+
+    /// Whether a declaration only repeats a library's signature, for this file alone.
+    pub fn repeats_library(&self, decl: &Decl) -> bool {
+        matches!(decl.kind, DeclKind::Function | DeclKind::Variable)
+            && decl.symbol.is_none()
+            && decl.owner.is_some_and(|owner| self.decl(owner).kind == DeclKind::Block)
     }
 
     /// What `owner` declares, by name.

@@ -32,6 +32,7 @@ pub(super) fn digest(world: &World, interfaces: &Interfaces) -> u64 {
             // By paths, settings or names.
             rules: _,
             files: _,
+            is_mixed: _,
             members: _,
             globals: _,
             namespaces: _,

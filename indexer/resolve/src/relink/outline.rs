@@ -107,7 +107,8 @@ impl Entry<'_> {
 
 fn entries(facts: &FileFacts) -> impl Iterator<Item = Entry<'_>> {
     let owner = |decl: &&Decl| decl.owner.map(|owner| facts.decl(owner));
-    facts.decls.iter().map(move |decl| Entry {
+    let is_seen = |decl: &&Decl| !(decl.flags.has(Flags::EXTENDS) && facts.repeats_library(decl));
+    facts.decls.iter().filter(is_seen).map(move |decl| Entry {
         path: std::iter::successors(Some(decl), owner)
             .map(|it| (it.kind, facts.text(it.name)))
             .collect(),

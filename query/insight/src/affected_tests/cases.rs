@@ -23,6 +23,8 @@ const FILE_NAMES: &[(&str, &str)] = &[
     ("", "Test.java"),
     ("", "Tests.java"),
     ("", "IT.java"),
+    ("", "Test.kt"),
+    ("", "Tests.kt"),
     ("", "Test.cs"),
     ("", "Tests.cs"),
     ("", "Test.php"),

@@ -14,12 +14,13 @@ pub(super) fn may_be_dead(graph: &Graph, symbol: SymbolId) -> bool {
     let row = graph.symbols.row(symbol);
     row.parent.is_none_or(|parent| graph.symbols.name.get(parent) != row.name)
         && !row.decorators.lines().any(|it| it == "@Override")
+        && !has_word(row.signature, "override")
         && !lists(CALLED_BY_NAME, row.name)
 }
 
 /// What is only hidden by its package, or by the class around it, is open to reflection.
 pub(super) fn doubt(row: &SymbolRow) -> Option<&'static str> {
-    if has_word(row.signature, "native") {
+    if has_word(row.signature, "native") || has_word(row.signature, "external") {
         return Some("native code may register it");
     }
     (!has_word(row.signature, "private"))

@@ -15,7 +15,9 @@ pub(super) fn sign(graph: &Graph, symbol: SymbolId) -> Option<&'static str> {
     let is_in_type = graph.symbols.kind.get(parent).is_type();
     let is_open_method = row.kind == SymbolKind::Method && !row.name.starts_with('#');
     let has_outside_base = |class| walk::has_outside_base(graph, class);
-    if is_open_method && is_in_type && heirs(graph, parent).into_iter().any(has_outside_base) {
+    // In Kotlin, an override says that it is one.
+    let may_override = is_open_method && graph.files.language.get(row.file) != Language::Kotlin;
+    if may_override && is_in_type && heirs(graph, parent).into_iter().any(has_outside_base) {
         Some("it may override a library's method")
     } else if is_open_method && language == Language::Go && lists(GO_INTERFACE_METHODS, row.name) {
         Some("the standard library calls methods of that name")

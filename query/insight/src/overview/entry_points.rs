@@ -103,7 +103,7 @@ fn main_of(evidence: &Evidence, file: FileId) -> Option<SymbolId> {
     let main =
         || graph.symbols_in(file).find(|&symbol| graph.symbols.qualified.get(symbol) == "main");
     match graph.files.language.get(file) {
-        Language::Go | Language::C | Language::Cpp => main(),
+        Language::Go | Language::C | Language::Cpp | Language::Kotlin => main(),
         Language::Java => graph.symbols_in(file).find(|&symbol| {
             graph.symbols.name.get(symbol) == "main"
                 && graph.symbols.signature.get(symbol).contains("static ")

@@ -8,10 +8,13 @@ impl Builder {
     /// Only a definition's or a constructor's are kept, and only if they say more than its inputs do.
     pub fn set_formals<'t>(&mut self, function: DeclId, read: impl FnOnce() -> Vec<Parameter<'t>>) {
         let declared = self.facts.decl(function);
-        if declared.symbol.is_none() && self.text(declared.name) != Decl::CONSTRUCTOR {
-            return;
+        if declared.symbol.is_some() || self.text(declared.name) == Decl::CONSTRUCTOR {
+            self.add_formals(function, read());
         }
-        let mut parameters = read();
+    }
+
+    /// The same for any function.
+    pub fn add_formals(&mut self, function: DeclId, mut parameters: Vec<Parameter>) {
         if parameters.iter().all(|it| *it == Parameter::PLAIN || it.takes == Takes::Receiver) {
             parameters.retain(|it| it.takes == Takes::Receiver);
         }

@@ -18,6 +18,12 @@ impl Builder {
         self.facts.sites.push(site);
     }
 
+    /// A call that no name spells, as an operator's. It has an edge only if it runs a definition.
+    pub fn implied_call(&mut self, line: u32, name: &str, call: ExprId) {
+        self.site(EdgeKind::Call, line, name, call);
+        self.facts.sites.last_mut().into_iter().for_each(|site| site.usage = Usage::Value);
+    }
+
     /// An import belongs to the file, wherever it stands.
     pub fn import_site(
         &mut self,

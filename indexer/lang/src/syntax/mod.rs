@@ -3,9 +3,12 @@
 //! Stepping through tree-sitter's own tree is slow, so it is done once. The copy ends at a fixed
 //! depth, which lets everything after it recurse freely.
 
+mod own;
+
 use std::ops::Range;
 
 use crate::bounds;
+pub use own::Finished;
 
 /// Deeper nodes are left out. Code that people write stays under 100, and lowering this many fits a
 /// 2 MB stack.
@@ -29,9 +32,9 @@ const STRING_TEXT: &[&str] = &[
     "raw_string",
 ];
 
-/// A tree-sitter grammar, with its names in tables.
+/// A grammar, with its names in tables.
 pub struct Grammar {
-    pub language: tree_sitter::Language,
+    reader: Reader,
     kinds: Vec<Kind>,
     fields: Vec<String>,
 
@@ -39,6 +42,11 @@ pub struct Grammar {
     pub respell: fn(&str) -> Option<String>,
     /// Whether its trees hold on to tree-sitter's own, which a query needs.
     pub is_queried: bool,
+}
+
+enum Reader {
+    TreeSitter(tree_sitter::Language),
+    Own(fn(&str) -> Vec<Finished>),
 }
 
 struct Kind {
@@ -58,34 +66,51 @@ enum Class {
     Punctuation,
 }
 
+impl Kind {
+    fn new(name: &str, is_named: bool) -> Self {
+        let class = match name {
+            "comment"
+            | "line_comment"
+            | "block_comment"
+            | "multiline_comment"
+            | "documentation_comment" => Class::Comment,
+            _ if is_named => Class::Named,
+            "(" | ")" | "{" | "}" | "[" | "]" | "," | "." | ";" | ":" | "\"" | "'" | "\n" => {
+                Class::Punctuation
+            }
+            _ => Class::Token,
+        };
+        let is_aside =
+            class == Class::Comment || class == Class::Named && STRING_TEXT.contains(&name);
+        Self { name: name.to_owned(), class, is_aside }
+    }
+}
+
 impl Grammar {
     pub fn new(language: impl Into<tree_sitter::Language>) -> Self {
         bounds::share_allocator();
         let language = language.into();
         let kind = |id| {
             let name = language.node_kind_for_id(id).unwrap_or_default();
-            let class = match name {
-                "comment"
-                | "line_comment"
-                | "block_comment"
-                | "multiline_comment"
-                | "documentation_comment" => Class::Comment,
-                _ if language.node_kind_is_named(id) => Class::Named,
-                "(" | ")" | "{" | "}" | "[" | "]" | "," | "." | ";" | ":" | "\"" | "'" | "\n" => {
-                    Class::Punctuation
-                }
-                _ => Class::Token,
-            };
-            let is_aside =
-                class == Class::Comment || class == Class::Named && STRING_TEXT.contains(&name);
-            Kind { name: name.to_owned(), class, is_aside }
+            Kind::new(name, language.node_kind_is_named(id))
         };
         let mut kinds: Vec<_> = (0..language.node_kind_count() as u16).map(kind).collect();
         kinds.push(Kind { name: "ERROR".to_owned(), class: Class::Named, is_aside: false });
         kinds[0] = Kind { name: String::new(), class: Class::Token, is_aside: false };
         let field = |id| language.field_name_for_id(id).unwrap_or_default().to_owned();
         let fields = (0..=language.field_count() as u16).map(field).collect();
-        Self { language, kinds, fields, respell: |_| None, is_queried: false }
+        Self {
+            reader: Reader::TreeSitter(language),
+            kinds,
+            fields,
+            respell: |_| None,
+            is_queried: false,
+        }
+    }
+
+    /// `None` if the parser is our own.
+    pub fn language(&self) -> Option<&tree_sitter::Language> {
+        if let Reader::TreeSitter(language) = &self.reader { Some(language) } else { None }
     }
 
     /// Keeps some kinds of node, and all that is in them, out of its trees.
@@ -103,22 +128,27 @@ impl Grammar {
     /// `None` if the parse takes too much work. `first_line` is the number of the text's first
     /// line.
     pub fn parse<'s>(&'s self, text: &'s str, first_line: u32) -> Option<Tree<'s>> {
-        let parsed = bounds::parse(&self.language, text)?;
         let line_ends = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32).collect();
-        let has_errors = parsed.root_node().has_error();
         let mut tree = Tree {
             grammar: self,
             text,
             first_line,
             line_ends,
             origins: &[],
-            nodes: Vec::new(),
-            has_errors,
+            nodes: vec![Stored { after: 1, ..Stored::default() }],
+            has_errors: false,
             cut: false,
             parsed: None,
         };
-        tree.copy(&parsed);
-        tree.parsed = self.is_queried.then_some(parsed);
+        match &self.reader {
+            Reader::Own(parse) => tree.arrange(&parse(text)),
+            Reader::TreeSitter(language) => {
+                let parsed = bounds::parse(language, text)?;
+                tree.has_errors = parsed.root_node().has_error();
+                tree.copy(&parsed);
+                tree.parsed = self.is_queried.then_some(parsed);
+            }
+        }
         Some(tree)
     }
 }
@@ -152,7 +182,6 @@ pub struct Tree<'s> {
 impl Tree<'_> {
     fn copy(&mut self, parsed: &tree_sitter::Tree) {
         self.nodes.reserve(parsed.root_node().descendant_count() + 1);
-        self.nodes.push(Stored { after: 1, ..Stored::default() });
         let error_kind = self.grammar.kinds.len() as u16 - 1;
         let mut cursor = parsed.walk();
         let mut open: Vec<u32> = Vec::new();
