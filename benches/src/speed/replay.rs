@@ -1,5 +1,6 @@
 //! Replays a checkout's commits as edits under a watcher, and compares its index with clean builds.
 
+use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -8,7 +9,7 @@ use almanac_format::Artifact;
 use almanac_host::catch_up::{Answer, Request};
 use almanac_host::layout;
 use almanac_tests::{Process, reads_like};
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::Unit;
 use super::scratch::{Scratch, Vendor};
@@ -42,11 +43,12 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     copy.warm_up()?;
     // With an index of its own, git writes the files and leaves its folder alone.
     let own_index = copy.root.with_file_name("git-index");
-    std::fs::copy(copy.root.join(".git/index"), &own_index)?;
+    fs::copy(copy.root.join(".git/index"), &own_index)?;
     let mut watch = copy.indexer(&["watch", "--until-stdin-closes"])?;
     let _watcher = Process::spawn(watch.stdin(Stdio::piped()).stderr(Stdio::null()));
     catch_up(&copy)?;
 
+    let path = layout::index(&copy.root);
     let clean = copy.root.with_file_name("clean.alm");
     let mut times = [Vec::new(), Vec::new()];
     let mut compared = [0, 0];
@@ -54,17 +56,21 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         let mut write = Command::new("git");
         write.current_dir(&copy.root).env("GIT_INDEX_FILE", &own_index);
         finish(write.args(["read-tree", "--reset", "-u", commit]))?;
-        if number % options.commit_every == 0 {
+        let is_committed = number % options.commit_every == 0;
+        if is_committed {
             git(&copy.root, &["reset", "--quiet", commit])?;
         }
         let seconds = catch_up(&copy)?;
-        let index = Artifact::open_edited(&layout::index(&copy.root))?;
+        let index = Artifact::open_edited(&path)?;
         let way = usize::from(!index.is_edited());
         times[way].push(seconds);
         if number % options.every == 0 {
-            finish(&mut copy.indexer(&["build", "--clean", "--out", &clean.to_string_lossy()])?)?;
-            reads_like(&index, &Artifact::open(&clean)?)
-                .map_err(|it| anyhow!("at {commit}: {it}"))?;
+            let mut build = copy.indexer(&["build", "--clean", "--out", &clean.to_string_lossy()])?;
+            // From git's objects, where the files are a commit's.
+            finish(build.args(is_committed.then_some(["--rev", commit]).into_iter().flatten()))?;
+            let is_same = index.is_edited() || fs::read(&path)? == fs::read(&clean)?;
+            reads_like(&index, &Artifact::open(&clean)?).map_err(|it| anyhow!("at {commit}: {it}"))?;
+            ensure!(is_same, "at {commit}: the artifact has other bytes than a clean build's");
             compared[way] += 1;
         }
     }
