@@ -65,11 +65,13 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         let way = usize::from(!index.is_edited());
         times[way].push(seconds);
         if number % options.every == 0 {
-            let mut build = copy.indexer(&["build", "--clean", "--out", &clean.to_string_lossy()])?;
+            let mut build =
+                copy.indexer(&["build", "--clean", "--out", &clean.to_string_lossy()])?;
             // From git's objects, where the files are a commit's.
             finish(build.args(is_committed.then_some(["--rev", commit]).into_iter().flatten()))?;
             let is_same = index.is_edited() || fs::read(&path)? == fs::read(&clean)?;
-            reads_like(&index, &Artifact::open(&clean)?).map_err(|it| anyhow!("at {commit}: {it}"))?;
+            reads_like(&index, &Artifact::open(&clean)?)
+                .map_err(|it| anyhow!("at {commit}: {it}"))?;
             ensure!(is_same, "at {commit}: the artifact has other bytes than a clean build's");
             compared[way] += 1;
         }

@@ -3,11 +3,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::Arc;
 
 use almanac_format::graph::{FileId, FileRow, Role};
 use almanac_format::table::Id;
 use almanac_resolve::facts::FileFacts;
-use almanac_resolve::{Input, Memory, link};
+use almanac_resolve::{Input, Memory, Project, Revisions, link};
 use fastrand::Rng;
 
 use crate::suite::files_of;
@@ -15,46 +16,49 @@ use crate::suite::files_of;
 const EDITS_FOR_EACH_TEST: usize = 12;
 
 /// A repository, and what was last said of each file and module.
-struct Subject {
-    paths: Vec<String>,
+struct Subject<'a> {
+    paths: &'a [&'a str],
     texts: Vec<String>,
-    facts: Vec<FileFacts>,
-    memory: Memory,
+    facts: Vec<Arc<FileFacts>>,
+    memory: Memory<'a>,
     edges: Vec<String>,
     modules: BTreeMap<String, String>,
 }
 
-impl Subject {
-    fn new<'t>(files: impl Iterator<Item = (&'t str, &'t str)>) -> Self {
-        let files = BTreeMap::from_iter(files);
-        let paths = Vec::from_iter(files.keys().map(|&path| path.to_owned()));
-        let facts = Vec::from_iter(files.iter().map(|(path, text)| extract(path, text)));
-        let mut subject = Self {
-            texts: files.values().map(|&text| text.to_owned()).collect(),
-            memory: Memory::new(&inputs(&paths, &facts)),
-            edges: vec![String::new(); paths.len()],
-            modules: BTreeMap::new(),
-            paths,
-            facts,
-        };
-        subject.check(&[]).unwrap();
-        subject
-    }
+fn with_subject<'t>(files: impl Iterator<Item = (&'t str, &'t str)>, test: impl FnOnce(Subject)) {
+    let files = BTreeMap::from_iter(files);
+    let paths = Vec::from_iter(files.keys().copied());
+    let facts = Vec::from_iter(files.iter().map(|(path, text)| extract(path, text)));
+    let inputs = inputs(&paths, &facts);
+    let revisions = Revisions::new(paths.len());
+    let project = Project::editable(&inputs, &revisions);
+    let mut subject = Subject {
+        paths: &paths,
+        texts: files.values().map(|&text| text.to_owned()).collect(),
+        facts: facts.clone(),
+        memory: Memory::new(&project, &crate::RULES),
+        edges: vec![String::new(); paths.len()],
+        modules: BTreeMap::new(),
+    };
+    subject.check(&[]).unwrap();
+    test(subject);
+}
 
+impl Subject<'_> {
     /// Returns how many files were resolved again, or what went wrong.
     fn edit(&mut self, file: usize, text: String) -> Result<usize, String> {
-        let before = std::mem::replace(&mut self.facts[file], extract(&self.paths[file], &text));
+        self.facts[file] = extract(self.paths[file], &text);
         self.texts[file] = text;
-        self.check(&[(FileId::at(file), &before)])
+        self.check(&[(FileId::at(file), self.facts[file].clone())])
     }
 
-    fn check(&mut self, edits: &[(FileId, &FileFacts)]) -> Result<usize, String> {
-        let inputs = inputs(&self.paths, &self.facts);
-        let again = self.memory.update(&inputs, &crate::RULES, edits).ok_or("no room")?;
+    fn check(&mut self, edits: &[(FileId, Arc<FileFacts>)]) -> Result<usize, String> {
+        let inputs = inputs(self.paths, &self.facts);
+        let again = self.memory.update(edits.to_vec()).ok_or("no room")?;
         let afresh = link(&inputs, &crate::RULES);
         let expected = afresh.rows();
         let ids = || (0..inputs.len()).map(FileId::at);
-        let rows = Vec::from_iter(ids().map(|file| again.rows(file, Role::Implementation)));
+        let rows = Vec::from_iter(ids().map(|file| again.rows(file, inputs[file.index()].row)));
         let edges =
             [0, 1].into_iter().flat_map(|kind| rows.iter().flat_map(move |it| &it.edges[kind]));
         same(edges.copied(), afresh.edges())?;
@@ -66,9 +70,6 @@ impl Subject {
 
         // What it does not name as changed is as it was, apart from the ids of an edited file.
         let name = |id| (expected.symbol(id).file, expected.symbol(id).qualified);
-        let is_renumbered = |file: FileId| {
-            edits.iter().any(|it| it.0 == file && !it.1.has_symbols_of(&self.facts[file.index()]))
-        };
         for rows in &rows {
             let edges = rows.edges.iter().flatten();
             let edges =
@@ -79,7 +80,7 @@ impl Subject {
             let is_named = edits.is_empty()
                 || again.changed.contains(&rows.id)
                 || edits.iter().any(|it| it.0 == rows.id)
-                || ids().any(|it| is_renumbered(it) && before.contains(&format!("{it:?}")));
+                || again.renumbered.iter().any(|it| before.contains(&format!("{it:?}")));
             if !is_named && before != now {
                 return Err(format!("{} is not named as changed", rows.file.path));
             }
@@ -99,11 +100,11 @@ impl Subject {
     }
 }
 
-fn extract(path: &str, text: &str) -> FileFacts {
-    crate::extract(crate::detect(path, ""), path, text)
+fn extract(path: &str, text: &str) -> Arc<FileFacts> {
+    crate::extract(crate::detect(path, ""), path, text).into()
 }
 
-fn inputs<'a>(paths: &'a [String], facts: &'a [FileFacts]) -> Vec<Input<'a>> {
+fn inputs<'a>(paths: &[&'a str], facts: &'a [Arc<FileFacts>]) -> Vec<Input<'a>> {
     let row = |path| {
         let language = crate::detect(path, "");
         FileRow { path, language, role: Role::Implementation, lines: 0, skipped: "", problem: "" }
@@ -111,7 +112,7 @@ fn inputs<'a>(paths: &'a [String], facts: &'a [FileFacts]) -> Vec<Input<'a>> {
     paths
         .iter()
         .zip(facts)
-        .map(|(path, facts)| Input { row: row(path), facts: Some(facts) })
+        .map(|(&path, facts)| Input { row: row(path), facts: Some(facts) })
         .collect()
 }
 
@@ -182,27 +183,28 @@ fn linking_again_equals_linking_afresh() {
     let mut spared = 0;
     for (seed, test) in (0..).zip(tests.iter().cycle().take(rounds * tests.len())) {
         let mut random = Rng::with_seed(seed);
-        let mut subject = Subject::new(files_of(test));
-        let written = subject.texts.clone();
-        for _ in 0..EDITS_FOR_EACH_TEST {
-            let file = random.usize(..written.len());
-            // To undo an edit adds what is sure to mean something.
-            let is_undone = subject.texts[file] != written[file] && random.u8(..4) > 0;
-            let text = match is_undone {
-                true => written[file].clone(),
-                false => mutate(&subject.texts, file, &mut random),
-            };
-            let before = subject.texts[file].clone();
-            let resolved = subject.edit(file, text).unwrap_or_else(|fault| {
-                let title = test.lines().next().unwrap();
-                let Subject { paths, texts, .. } = &subject;
-                panic!(
-                    "{title}, seed {seed}: {fault}\n{}:\n{before}\nto\n{}",
-                    paths[file], texts[file]
-                )
-            });
-            spared += usize::from(resolved < written.len());
-        }
+        with_subject(files_of(test), |mut subject| {
+            let written = subject.texts.clone();
+            for _ in 0..EDITS_FOR_EACH_TEST {
+                let file = random.usize(..written.len());
+                // To undo an edit adds what is sure to mean something.
+                let is_undone = subject.texts[file] != written[file] && random.u8(..4) > 0;
+                let text = match is_undone {
+                    true => written[file].clone(),
+                    false => mutate(&subject.texts, file, &mut random),
+                };
+                let before = subject.texts[file].clone();
+                let resolved = subject.edit(file, text).unwrap_or_else(|fault| {
+                    let title = test.lines().next().unwrap();
+                    let Subject { paths, texts, .. } = &subject;
+                    panic!(
+                        "{title}, seed {seed}: {fault}\n{}:\n{before}\nto\n{}",
+                        paths[file], texts[file]
+                    )
+                });
+                spared += usize::from(resolved < written.len());
+            }
+        });
     }
     assert!(spared > rounds * tests.len(), "only {spared} edits left a file alone");
 }
@@ -216,8 +218,7 @@ fn only_what_has_read_a_change_is_resolved_again() {
         ("c/four.go", "package c\nfunc Four() {}\n"),
         ("go.mod", "module m\n"),
     ];
-    let mut subject = Subject::new(files.into_iter());
-    for (file, text, resolved) in [
+    let edits = [
         (3, "package c\nimport \"m/gone\"\nfunc Four() { gone.Get().Run() }\n", 1),
         // Its caller.
         (0, "package a\nfunc One(more int) int { return 2 }\n", 2),
@@ -226,7 +227,10 @@ fn only_what_has_read_a_change_is_resolved_again() {
         (0, "package a\nfunc One() {}\nfunc Later() {}\n", 3),
         // Also the one that guesses by the names of all methods.
         (1, "package a\ntype T int\nfunc (T) Run() {}\n", 2),
-    ] {
-        assert_eq!(subject.edit(file, text.to_owned()), Ok(resolved), "{text}");
-    }
+    ];
+    with_subject(files.into_iter(), |mut subject| {
+        for (file, text, resolved) in edits {
+            assert_eq!(subject.edit(file, text.to_owned()), Ok(resolved), "{text}");
+        }
+    });
 }

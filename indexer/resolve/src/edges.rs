@@ -79,6 +79,7 @@ pub struct Resolved<'e> {
 impl<'e> Resolved<'e> {
     /// In order, at least the edges that lead into these files.
     pub fn edges_into(self, files: impl Iterator<Item = FileId>) -> impl Iterator<Item = &'e Edge> {
+        let files = files.inspect(|&file| Read::EdgesInto(file).note());
         let all = || (0..self.files.len()).collect();
         let sources = self.readers.map_or_else(all, |it| it.of_any(files.map(Read::File)));
         sources.into_iter().flat_map(move |file| &self.files[file].edges)

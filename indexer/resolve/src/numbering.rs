@@ -8,7 +8,6 @@ use crate::facts::{FileFacts, PartIndex, SymbolIndex};
 /// With room, a file has twice as many ids as it needs, and this many more.
 const SPARE_IDS: usize = 256;
 
-#[derive(Clone, Default)]
 pub struct Numbering {
     /// Where the ids of each file's definitions start, then those of its parts, then the end.
     starts: Vec<u32>,
@@ -77,6 +76,15 @@ impl Numbering {
     pub fn translate(&self, symbol: SymbolId, into: &Self) -> SymbolId {
         let (file, position) = self.locate(symbol);
         SymbolId(into.starts[self.half_of(symbol) + file.index()] + position as u32)
+    }
+
+    /// Gives a file just the ids that it needs.
+    pub fn fit(&mut self, file: FileId, facts: &FileFacts) {
+        let runs = [file.index(), self.files + file.index()];
+        for (run, count) in runs.into_iter().zip([facts.symbols.len(), facts.parts.len()]) {
+            let shift = (self.starts[run] + count as u32).wrapping_sub(self.starts[run + 1]);
+            self.starts[run + 1..].iter_mut().for_each(|start| *start = start.wrapping_add(shift));
+        }
     }
 
     pub fn has_room(&self, file: FileId, facts: &FileFacts) -> bool {

@@ -18,6 +18,11 @@ pub struct Pending {
 }
 
 impl Pending {
+    pub fn is_empty(&self) -> bool {
+        let Self { changes, returns, requests, messages } = self;
+        changes.is_empty() && returns.is_empty() && requests.is_empty() && messages.is_empty()
+    }
+
     pub fn append(&mut self, mut more: Self) {
         self.changes.append(&mut more.changes);
         self.returns.append(&mut more.returns);

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::facts::{Decl, DeclId, Expr, ExprId, FileFacts, Key, List, Symbol, SymbolIndex};
 use crate::numbering::Numbering;
 use crate::reads::Read;
+use crate::revisions::Revisions;
 
 /// One file of the repository.
 #[derive(Clone, Copy)]
@@ -66,25 +67,31 @@ impl ExprRef {
 pub struct Project<'a> {
     pub(super) files: &'a [Input<'a>],
     by_path: FxHashMap<&'a str, FileId>,
-    numbering: Numbering,
-    /// Whether each look at a file's facts is a [`Read`].
-    is_recorded: bool,
+    pub(super) numbering: Numbering,
+    /// With these, each look at a file's facts is a [`Read`].
+    pub(super) revisions: Option<&'a Revisions>,
 }
 
 impl<'a> Project<'a> {
     pub(super) fn new(files: &'a [Input<'a>]) -> Self {
-        Self::numbered(files, Numbering::dense(files.iter().map(|file| file.facts)), false)
+        Self::numbered(files, Numbering::dense(files.iter().map(|file| file.facts)), None)
     }
 
-    pub(super) fn numbered(
+    /// One whose files a [`Memory`](crate::Memory) edits. They are sorted by path.
+    pub fn editable(files: &'a [Input<'a>], revisions: &'a Revisions) -> Self {
+        let numbering = Numbering::with_room(files.iter().map(|file| file.facts));
+        Self::numbered(files, numbering, Some(revisions))
+    }
+
+    fn numbered(
         files: &'a [Input<'a>],
         numbering: Numbering,
-        is_recorded: bool,
+        revisions: Option<&'a Revisions>,
     ) -> Self {
         let mut by_path = FxHashMap::with_capacity_and_hasher(files.len(), Default::default());
         let indexed = files.iter().enumerate().filter(|(_, file)| file.facts.is_some());
         by_path.extend(indexed.map(|(index, file)| (file.row.path, FileId::at(index))));
-        Self { files, by_path, numbering, is_recorded }
+        Self { files, by_path, numbering, revisions }
     }
 
     fn indexed_files(&self) -> impl Iterator<Item = FileId> {
@@ -132,9 +139,10 @@ impl<'a> Project<'a> {
 
     /// The language of the names in a template.
     pub(crate) fn embedded(&self, file: FileId) -> Option<Language> {
-        let Input { row, facts } = self.files[file.index()];
-        let facts = facts.filter(|_| row.language == Language::Text)?;
-        Language::from_name(facts.settings(Key::Embeds).next()?.0)
+        if self.language(file) != Language::Text || !self.is_indexed(file) {
+            return None;
+        }
+        Language::from_name(self.facts(file).settings(Key::Embeds).next()?.0)
     }
 
     pub fn role(&self, file: FileId) -> Role {
@@ -149,8 +157,11 @@ impl<'a> Project<'a> {
     /// If the file was skipped. Nothing here hands out the id of such a file.
     #[inline]
     pub fn facts(&self, file: FileId) -> &'a FileFacts {
-        if self.is_recorded {
+        if let Some(revisions) = self.revisions {
             Read::File(file).note();
+            if let Some(facts) = revisions.newest(file) {
+                return facts;
+            }
         }
         self.files[file.index()].facts.expect("only indexed files are referred to")
     }

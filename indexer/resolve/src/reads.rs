@@ -12,6 +12,8 @@ pub enum Read {
     File(FileId),
     /// The members of all types that have a name with this hash, even if there are none.
     Members(u32),
+    /// The edges that lead into a file.
+    EdgesInto(FileId),
 }
 
 thread_local! {

@@ -5,7 +5,7 @@ use almanac_format::graph::{FileId, Language};
 use super::conversion::{Fit, Given};
 use super::policy::{Policies, Policy};
 use super::{DeclRef, Linker, Project};
-use crate::facts::{DeclId, Shape};
+use crate::facts::{DeclId, FileFacts, Shape};
 use crate::framework::{Framework, LibraryType};
 
 pub struct Rules {
@@ -134,6 +134,12 @@ pub trait Modules: Send + Sync {
     /// edit in the language has a watcher resolve every file again.
     fn digest(&self) -> Option<u64> {
         None
+    }
+
+    /// Brings its tables up to an edit that has left all settings alone, or returns false to be made
+    /// anew.
+    fn take_in(&mut self, _file: FileId, _before: &FileFacts) -> bool {
+        false
     }
 
     /// The files besides the one `found` that an import may load: on another platform, or as a

@@ -1,5 +1,6 @@
 //! The indexes over all files that evaluation reads.
 
+use std::ptr;
 use std::sync::OnceLock;
 
 use almanac_format::graph::{FileId, Language};
@@ -12,7 +13,7 @@ use super::namespaces::Namespaces;
 use super::policy::Policy;
 use super::registry::Registry;
 use super::{DeclRef, Located, Modules, Project, Rules};
-use crate::facts::{DeclId, DeclKind, Flags, Key};
+use crate::facts::{DeclId, DeclKind, FileFacts, Flags, Key};
 use crate::framework::{Catalogue, Injection, Settings};
 
 /// The index of a module that has many globs.
@@ -85,41 +86,51 @@ pub(crate) struct Extended {
 }
 
 impl<'a> World<'a> {
-    /// With all tables. `members` are the families', if they are known already, and `extensions`
-    /// gives those of all files, in order.
-    pub fn whole(
-        project: &'a Project<'a>,
-        languages: &[&'static Rules],
-        members: Vec<MemberIndex>,
-        extensions: impl FnOnce(&World) -> Vec<Extension>,
-    ) -> Self {
-        let world = Self::new(project, languages, members);
-        world.with_barrels().with_extensions(extensions).with_providers()
-    }
-
     pub fn of(project: &'a Project<'a>, languages: &[&'static Rules]) -> Self {
-        Self::whole(project, languages, Vec::new(), |world| world.all_extensions())
+        Self::new(project, languages).complete(|world| world.all_extensions())
     }
 
-    pub fn into_members(self) -> Vec<MemberIndex> {
-        self.families.into_iter().map(|family| family.members).collect()
+    /// Adds the tables that take evaluation. `extensions` gives those of all files, in order.
+    pub fn complete(self, extensions: impl FnOnce(&World) -> Vec<Extension>) -> Self {
+        self.with_barrels().with_extensions(extensions).with_providers()
     }
 
-    fn new(
-        project: &'a Project<'a>,
-        languages: &[&'static Rules],
-        members: Vec<MemberIndex>,
-    ) -> Self {
-        let mut members: Vec<_> = members.into_iter().map(Some).collect();
-        members.resize_with(languages.len(), || None);
-        let families = languages.par_iter().zip(members);
-        let families = families.map(|(rules, known)| Family::new(project, rules, known)).collect();
-        let registry = Registry::new(project);
-        let (extensions, foreign_extensions, barrels) = Default::default();
+    pub fn new(project: &'a Project<'a>, languages: &[&'static Rules]) -> Self {
+        let families = languages.par_iter().map(|rules| Family::new(project, rules, None, None));
         let texts = project.written_in(&[Language::Text]);
         let mut manifests: Vec<_> =
             texts.filter(|&file| project.facts(file).package().is_some()).collect();
         manifests.sort_by_key(|&file| project.folder(file));
+        Self::of_families(project, families.collect(), manifests)
+    }
+
+    /// As [`Self::new`], after edits that have left all settings alone. `edits` has the facts that
+    /// the files had before.
+    pub fn edited(self, edits: &[(FileId, &FileFacts)]) -> Self {
+        let project = self.project;
+        let is_of = |family: &Family, file| self.family(file).is_some_and(|it| ptr::eq(it, family));
+        let of_family = |family| Vec::from_iter(edits.iter().filter(|it| is_of(family, it.0)));
+        let edits: Vec<_> = self.families.iter().map(of_family).collect();
+        let renew = |(family, edits): (Family<'a>, Vec<&(FileId, &FileFacts)>)| {
+            if edits.is_empty() {
+                return family;
+            }
+            let Family { rules, mut modules, mut members, .. } = family;
+            edits.iter().for_each(|it| members.replace(project, rules, it.0, it.1));
+            let is_kept = edits.iter().all(|it| modules.take_in(it.0, it.1));
+            Family::new(project, rules, is_kept.then_some(modules), Some(members))
+        };
+        let families = self.families.into_iter().zip(edits).map(renew).collect();
+        Self::of_families(project, families, self.manifests)
+    }
+
+    fn of_families(
+        project: &'a Project<'a>,
+        families: Vec<Family<'a>>,
+        manifests: Vec<FileId>,
+    ) -> Self {
+        let registry = Registry::new(project);
+        let (extensions, foreign_extensions, barrels) = Default::default();
         let providers = Providers::default();
         Self {
             project,
@@ -183,10 +194,16 @@ impl<'a> World<'a> {
 }
 
 impl<'a> Family<'a> {
-    fn new(project: &'a Project<'a>, rules: &'static Rules, members: Option<MemberIndex>) -> Self {
+    fn new(
+        project: &'a Project<'a>,
+        rules: &'static Rules,
+        modules: Option<Box<dyn Modules + 'a>>,
+        members: Option<MemberIndex>,
+    ) -> Self {
         let files: Vec<_> = project.written_in(rules.languages).collect();
         let index_members = || members.unwrap_or_else(|| MemberIndex::new(project, rules, &files));
-        let (modules, members) = rayon::join(|| (rules.modules)(project), index_members);
+        let index_modules = || modules.unwrap_or_else(|| (rules.modules)(project));
+        let (modules, members) = rayon::join(index_modules, index_members);
         let mut globals: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for &file in files.iter().filter(|_| !rules.global_objects.is_empty()) {
             for decl in project.facts(file).flagged(Flags::GLOBAL) {

@@ -124,7 +124,11 @@ impl<'a> Job<'a> {
         let selection = selection?;
         let bases = bases?;
         let summary = self.index(selection, &bases, warnings)?;
-        overlay::remove_beside(self.destination.path()).context("cannot remove the old overlay")?;
+        // One that stays beside a new artifact is ignored.
+        let removed = overlay::remove_beside(self.destination.path());
+        if !summary.written {
+            removed.context("cannot remove the outdated overlay")?;
+        }
         // The system frees a replaced artifact when it is closed. That takes as long as all else
         // that is left to do.
         rayon::spawn(move || drop(bases));

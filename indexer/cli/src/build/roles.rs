@@ -108,7 +108,7 @@ pub(super) fn follow_imports<'e>(
     let file_of = |symbol: SymbolId| graph.symbol(symbol).file.index();
     let mut imports: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
     let mut helpers = FxHashSet::default();
-    for edge in edges.filter(is_import) {
+    for edge in edges.filter(|edge| is_import(edge.kind)) {
         let from = file_of(edge.from);
         match Import::of(&edge, files[from].row.language) {
             Some(Import::Of(to)) => imports.entry(from).or_default().push(file_of(to)),
@@ -153,7 +153,8 @@ pub(super) fn promotions<'e>(
     file_of: impl Fn(SymbolId) -> FileId,
 ) -> BTreeSet<Option<FileId>> {
     let language = files[from.index()].row.language;
-    let imports = edges.filter(is_import).filter_map(|edge| Import::of(&edge, language));
+    let imports =
+        edges.filter(|edge| is_import(edge.kind)).filter_map(|edge| Import::of(&edge, language));
     let promoted = |import| match import {
         Import::Of(to) => {
             let FileRow { path, language, role, .. } = files[file_of(to).index()].row;
@@ -182,8 +183,8 @@ impl Import {
     }
 }
 
-fn is_import(edge: &EdgeRow) -> bool {
-    matches!(edge.kind, EdgeKind::Import | EdgeKind::ReExport)
+pub(super) fn is_import(kind: EdgeKind) -> bool {
+    matches!(kind, EdgeKind::Import | EdgeKind::ReExport)
 }
 
 fn is_test_library(import: &str) -> bool {

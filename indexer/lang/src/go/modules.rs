@@ -94,6 +94,14 @@ impl Modules for Packages<'_> {
         Some(0)
     }
 
+    fn take_in(&mut self, file: FileId, _: &FileFacts) -> bool {
+        let Some(&number) = self.package_of.get(&file) else { return false };
+        let package = &mut self.packages[number];
+        package.facts = package.files.iter().map(|&file| self.project.facts(file)).collect();
+        package.members.take();
+        true
+    }
+
     fn offered(&self) -> Vec<(String, FileId)> {
         let import_path = |(&folder, &file): (&&str, &FileId)| {
             let (module, root) = self.modules.around(folder)?;

@@ -2,7 +2,7 @@
 
 use almanac_format::graph::{EdgeKind, FileId, Role};
 use almanac_format::paths::{ancestors, file_name, join};
-use almanac_resolve::facts::{Decl, Key, SymbolIndex};
+use almanac_resolve::facts::{Decl, FileFacts, Key, SymbolIndex};
 use almanac_resolve::{Located, Modules, Project, unordered};
 use rustc_hash::FxHashSet;
 
@@ -21,13 +21,12 @@ struct Finder<'a> {
 
 pub(super) fn index<'a>(project: &'a Project<'a>) -> Box<dyn Modules + 'a> {
     let files = project.written_in(super::RULES.languages);
-    let imported = files.flat_map(|file| imports(project, file)).map(top_name).collect();
+    let imported = files.flat_map(|file| imports(project.facts(file))).map(top_name).collect();
     Box::new(Finder { project, roots: Roots::new(project), imported })
 }
 
 /// A file's imports, as they are written.
-fn imports<'a>(project: &Project<'a>, file: FileId) -> impl Iterator<Item = &'a str> + use<'a> {
-    let facts = project.facts(file);
+fn imports(facts: &FileFacts) -> impl Iterator<Item = &str> {
     let sites = facts.sites.iter().take_while(|site| site.from == SymbolIndex::FILE);
     sites.filter(|site| site.kind == EdgeKind::Import).map(|site| facts.text(site.name))
 }
@@ -102,7 +101,7 @@ impl<'a> Finder<'a> {
             |it: &str| self.roots.packages.contains(it) || self.imported.contains(file_name(it));
         let is_script = !ancestors(folder).any(|it| !it.is_empty() && is_package(it))
             && self.module_at(folder, "").is_none_or(|it| matches!(it, Located::Folder(_)))
-            && !imports(self.project, from).any(|import| import.starts_with('.'));
+            && !imports(self.project.facts(from)).any(|import| import.starts_with('.'));
         let is_shadowed = is_script && shadow.file != from && can_be_shadowed(dotted);
         self.module_at(folder, dotted).filter(|_| is_shadowed)
     }
@@ -138,6 +137,10 @@ impl<'a> Finder<'a> {
 impl Modules for Finder<'_> {
     fn digest(&self) -> Option<u64> {
         Some(unordered(self.imported.iter()))
+    }
+
+    fn take_in(&mut self, file: FileId, before: &FileFacts) -> bool {
+        imports(before).eq(imports(self.project.facts(file)))
     }
 
     fn offered(&self) -> Vec<(String, FileId)> {

@@ -2,7 +2,7 @@
 
 use memchr::memmem::Finder;
 
-use super::{DeclId, DeclKind, FileFacts, Flags, Symbol};
+use super::{DeclId, DeclKind, FileFacts, Flags, Name, Symbol};
 
 /// The kinds and the flags that any declaration has.
 #[derive(Clone, Copy, Debug)]
@@ -46,12 +46,17 @@ impl FileFacts {
         move |facts| names.iter().any(|name| facts.has_word(name))
     }
 
+    /// Those of all its strings, with repeats.
+    pub fn words(&self) -> impl Iterator<Item = &[u8]> {
+        (0..self.text_ends.len() as u32).flat_map(|name| words_of(self.text(Name(name))))
+    }
+
     fn has_word(&self, name: &Finder) -> bool {
         let text = self.text.as_bytes();
-        let is_letter = |at: usize| text.get(at).is_some_and(u8::is_ascii_alphanumeric);
+        let is_inside = |at: usize| text.get(at).is_some_and(|&byte| is_letter(byte));
         let is_edge = |at: usize| {
             at == 0
-                || !(is_letter(at - 1) && is_letter(at))
+                || !(is_inside(at - 1) && is_inside(at))
                 || self.text_ends.binary_search(&(at as u32)).is_ok()
         };
         let from = |start: usize| name.find(&text[start..]).map(|at| start + at);
@@ -59,4 +64,12 @@ impl FileFacts {
         std::iter::successors(from(0), |&at| from(at + 1))
             .any(|at| is_edge(at) && is_edge(at + name.needle().len()))
     }
+}
+
+pub fn words_of(text: &str) -> impl Iterator<Item = &[u8]> {
+    text.as_bytes().split(|&byte| !is_letter(byte)).filter(|word| !word.is_empty())
+}
+
+fn is_letter(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_'
 }

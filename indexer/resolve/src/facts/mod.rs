@@ -14,6 +14,7 @@ mod tables;
 mod wire;
 
 pub use builder::{Builder, MAX_LISTED_STRINGS, ScopeKind};
+pub(crate) use glance::words_of;
 pub use ids::{DeclId, ExprId, List, Name, PartIndex, SymbolIndex};
 pub use ir::{Decl, DeclKind, Expr, Flags, Shape};
 pub use passing::{Parameter, Passes, Takes};

@@ -9,7 +9,7 @@ use crate::{DeclRef, Project};
 
 /// A new table must be named here. Hash it, unless it follows from paths and settings, or lists
 /// declarations under their own names by no more than `outline` compares.
-pub(super) fn digest(world: &World, interfaces: &Interfaces) -> u64 {
+pub(super) fn of_world(world: &World) -> u64 {
     let World {
         project,
         families,
@@ -51,13 +51,17 @@ pub(super) fn digest(world: &World, interfaces: &Interfaces) -> u64 {
         unordered(scopes.map(|(scope, (name, provider))| (id(scope), name, id(provider)))),
         unordered(automatic.iter().map(|(scope, providers)| (id(scope), ids(providers)))),
         unordered(of_plugins.iter().map(|(name, providers)| (name, ids(providers)))),
-        unordered(interfaces.layout().map(|(place, interface, methods, is_whole)| {
-            let need = |method: &DeclRef| (id(method), project.decl(*method).flags);
-            let (key, folder, stand_in) = place;
-            let place = (key, folder, stand_in.as_ref().map(id));
-            (place, id(&interface), unordered(methods.iter().map(|it| need(&it.1))), is_whole)
-        })),
     ))
+}
+
+pub(super) fn of_interfaces(project: &Project, interfaces: &Interfaces) -> u64 {
+    let id = |decl: &DeclRef| identity(project, *decl);
+    unordered(interfaces.layout().map(|(place, interface, methods, is_whole)| {
+        let need = |method: &DeclRef| (id(method), project.decl(*method).flags);
+        let (key, folder, stand_in) = place;
+        let place = (key, folder, stand_in.as_ref().map(id));
+        (place, id(&interface), unordered(methods.iter().map(|it| need(&it.1))), is_whole)
+    }))
 }
 
 /// Unlike its id, it outlasts an edit of the declaration's file.

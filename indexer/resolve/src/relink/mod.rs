@@ -2,60 +2,58 @@
 //! would give.
 //!
 //! Resolving a file is a function of the facts that it reads and of what the world's tables answer.
-//! The first is recorded where facts are handed out, so no lookup can evade it. The tables are made
-//! anew; `outline` and `digest` tell which of their answers may have changed, and in doubt say all.
+//! The first is recorded where facts are handed out, so no lookup can evade it. `outline` and
+//! `digest` tell which of the tables' answers may have changed, and in doubt say all.
 
+mod connections;
 mod digest;
 mod memo;
+mod mentions;
 mod outline;
 mod rows;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use almanac_format::graph::{FileId, SymbolId};
+use almanac_format::graph::FileId;
 use almanac_format::table::Id;
+use connections::Connections;
 pub use digest::unordered;
 use memo::{Memo, Stale};
+use mentions::Mentions;
 pub use rows::Relinked;
 use rustc_hash::FxHashSet;
 
 use crate::by_name::Namesakes;
-use crate::edges::{Edge, FileEdges, Resolved};
+use crate::edges::{FileEdges, Resolved};
 use crate::exports::{self, Offer};
 use crate::facts::FileFacts;
-use crate::member_index::MemberIndex;
 use crate::numbering::Numbering;
-use crate::pending::{Pending, Route};
 use crate::reads::Read;
 use crate::satisfaction::Interfaces;
 use crate::world::{Extension, World};
-use crate::{Input, Project, Rules, across, entry_points, wiring};
+use crate::{Project, Rules};
 
 /// What linking has found so far.
-#[derive(Default)]
-pub struct Memory {
-    /// With room after each file's ids, so that an edit changes no other file's.
-    numbering: Numbering,
+pub struct Memory<'a> {
+    project: &'a Project<'a>,
+    languages: &'a [&'static Rules],
+    /// As a build would number the symbols. The project's own ids have room after each file, so
+    /// that an edit changes no other file's.
+    dense: Numbering,
+    mentions: Mentions,
     /// `None` until the first update.
-    digest: Option<u64>,
-    members: Vec<MemberIndex>,
+    world: Option<World<'a>>,
+    interfaces: Interfaces<'a>,
+    /// Of those two.
+    digests: [u64; 2],
     /// By file.
     extensions: Memo<Vec<Extension>>,
     files: Memo<FileEdges>,
     entries: Vec<exports::Entry>,
     /// For each of the entries.
     offers: Memo<Vec<Offer>>,
-    routes: Vec<Route>,
-    extras: BTreeMap<FileId, Extras>,
-}
-
-/// What a file gets from the passes over all files.
-#[derive(Default, PartialEq)]
-struct Extras {
-    entry_points: Vec<(SymbolId, String)>,
-    loaded: Vec<(SymbolId, String)>,
-    edges: Vec<Edge>,
-    problem: Option<&'static str>,
+    connections: Connections,
 }
 
 /// What an update has done.
@@ -66,67 +64,82 @@ struct Progress {
     resolved: usize,
 }
 
-impl Memory {
-    /// For these files, sorted by path. Nothing is linked until the first update.
-    pub fn new(files: &[Input]) -> Self {
+impl<'a> Memory<'a> {
+    /// The project is [editable](Project::editable). Nothing is linked until the first update.
+    pub fn new(project: &'a Project<'a>, languages: &'a [&'static Rules]) -> Self {
         Self {
-            numbering: Numbering::with_room(files.iter().map(|file| file.facts)),
-            ..Self::default()
+            project,
+            languages,
+            dense: Numbering::dense(project.files.iter().map(|file| file.facts)),
+            mentions: Mentions::new(project),
+            world: None,
+            interfaces: Interfaces::default(),
+            digests: [0; 2],
+            extensions: Memo::default(),
+            files: Memo::default(),
+            entries: Vec::new(),
+            offers: Memo::default(),
+            connections: Connections::default(),
         }
     }
 
-    /// `files` differ from the last ones only in the facts of those that `edits` lists, with the
-    /// facts that they had before. `None` if one has outgrown its room, which takes a new memory.
-    pub fn update<'a>(
-        &'a mut self,
-        files: &'a [Input<'a>],
-        languages: &[&'static Rules],
-        edits: &[(FileId, &FileFacts)],
-    ) -> Option<Relinked<'a>> {
-        let project = Project::numbered(files, self.numbering.clone(), true);
-        if !edits.iter().all(|&(file, _)| self.numbering.has_room(file, project.facts(file))) {
-            return None;
+    /// Gives some indexed files new facts. `None` if there is no room for those, which takes a new
+    /// project.
+    pub fn update(&mut self, edits: Vec<(FileId, Arc<FileFacts>)>) -> Option<Relinked<'_>> {
+        let project = self.project;
+        let mut before = Vec::new();
+        for (file, facts) in edits {
+            project.numbering.has_room(file, &facts).then_some(())?;
+            before.push((file, project.facts(file)));
+            self.dense.fit(file, &facts);
+            self.mentions.edited.insert(file);
+            project.revisions?.add(file, facts)?;
         }
-        for (index, rules) in self.members.iter_mut().zip(languages) {
-            edits.iter().for_each(|&(file, before)| index.replace(&project, rules, file, before));
-        }
-        let edited: FxHashSet<_> = edits.iter().map(|&(file, _)| file).collect();
-        let stale = self.digest.map_or(Stale::Everything, |_| outline::stale(&project, edits));
-        let progress = (self.link(&project, languages, &edited, stale))
-            .or_else(|| self.link(&project, languages, &edited, Stale::Everything))?;
-        Some(Relinked::new(project, self, progress))
+        let edited: FxHashSet<_> = before.iter().map(|&(file, _)| file).collect();
+        let bounded = self.world.take().and_then(|world| {
+            match outline::stale(project, &self.mentions, &before) {
+                Stale::Everything => None,
+                stale => self.link(world.edited(&before), &edited, stale),
+            }
+        });
+        let progress = bounded.or_else(|| {
+            self.link(World::new(project, self.languages), &edited, Stale::Everything)
+        })?;
+        let renumbered = before.iter().filter(|it| !project.facts(it.0).has_symbols_of(it.1));
+        Some(Relinked::new(self, progress, renumbered.map(|it| it.0).collect()))
     }
 
     /// `None` if more turns out to be stale than can be told apart.
     fn link(
         &mut self,
-        project: &Project,
-        languages: &[&'static Rules],
+        world: World<'a>,
         edited: &FxHashSet<FileId>,
         mut stale: Stale,
     ) -> Option<Progress> {
+        let project = self.project;
         let mut is_bounded = true;
-        let members = std::mem::take(&mut self.members);
-        let world = World::whole(project, languages, members, |world| {
+        let world = world.complete(|world| {
             is_bounded = self.find_extensions(world, edited, &mut stale);
             self.extensions.results.concat()
         });
-        let interfaces = Interfaces::new(&world);
-        let digest = Some(digest::digest(&world, &interfaces));
+        let mut digests = [digest::of_world(&world), self.digests[1]];
+        let now = edited.iter().map(|&file| project.facts(file));
+        if !matches!(&stale, Stale::Only(reads) if self.interfaces.outlasts(reads, now)) {
+            self.interfaces = Interfaces::new(&world).detached(project);
+            digests[1] = digest::of_interfaces(project, &self.interfaces);
+        }
         let is_tracked =
             |&file: &FileId| world.family(file).is_none_or(|it| it.modules.digest().is_some());
-        is_bounded &= digest == self.digest && edited.iter().all(is_tracked);
-        self.digest = digest;
-        let progress = (is_bounded || matches!(stale, Stale::Everything)).then(|| {
-            let mut progress = Progress::default();
-            self.resolve(&world, &interfaces, &stale, &mut progress);
-            self.find_offers(&world, &stale, &mut progress);
-            self.connect(&world, &mut progress);
-            progress
-        });
-        drop(interfaces);
-        self.members = world.into_members();
-        progress
+        is_bounded &= std::mem::replace(&mut self.digests, digests) == digests;
+        if matches!(stale, Stale::Only(_)) && !(is_bounded && edited.iter().all(is_tracked)) {
+            return None;
+        }
+        let mut progress = Progress::default();
+        self.find_offers(&world, &stale, &mut progress);
+        self.resolve(&world, &mut stale, &mut progress);
+        self.connect(&world, &stale, &mut progress);
+        self.world = Some(world);
+        Some(progress)
     }
 
     /// A type that gains or loses an extension has changed for all who use it. Returns false if that
@@ -157,36 +170,7 @@ impl Memory {
         is_bounded
     }
 
-    fn resolve<'a>(
-        &mut self,
-        world: &'a World<'a>,
-        interfaces: &Interfaces<'a>,
-        stale: &Stale,
-        progress: &mut Progress,
-    ) {
-        let project = world.project;
-        let namesakes = Namesakes::new(project);
-        let resolve = |file| {
-            let found = FileEdges::of(world, interfaces, &namesakes, noted(file));
-            // A table may have given an id without a look at its file.
-            let ends = found.edges.iter().chain(&found.strays).flat_map(|it| it.to);
-            let named = ends.chain(found.symbols_elsewhere());
-            named.for_each(|symbol| Read::File(project.file_of(symbol)).note());
-            found
-        };
-        let before = self.files.refresh(stale, project.files.len(), resolve);
-        progress.resolved = before.iter().filter(|it| project.is_indexed(FileId::at(it.0))).count();
-        for (file, before) in before {
-            let now = &self.files.results[file];
-            progress.changed.extend((before.edges != now.edges).then(|| FileId::at(file)));
-            if before.strays != now.strays || before.dynamic != now.dynamic {
-                let symbols = before.symbols_elsewhere().chain(now.symbols_elsewhere());
-                progress.changed.extend(symbols.map(|symbol| project.file_of(symbol)));
-            }
-        }
-    }
-
-    fn find_offers<'a>(&mut self, world: &'a World<'a>, stale: &Stale, progress: &mut Progress) {
+    fn find_offers<'w>(&mut self, world: &'w World<'w>, stale: &Stale, progress: &mut Progress) {
         let mut before = Vec::new();
         if let Stale::Everything = stale {
             self.entries = exports::entries(world);
@@ -201,34 +185,52 @@ impl Memory {
         progress.modules.extend(before.into_iter().map(|offer| offer.specifier));
     }
 
-    /// These passes are cheap, and are always made again.
-    fn connect<'a>(&mut self, world: &'a World<'a>, progress: &mut Progress) {
+    /// Adds to `stale` what that means for the connections.
+    fn resolve<'w>(&mut self, world: &'w World<'w>, stale: &mut Stale, progress: &mut Progress) {
         let project = world.project;
-        let files = Resolved { files: &self.files.results, readers: Some(&self.files.readers) };
-        let mut pending = Pending::default();
-        files.files.iter().for_each(|file| pending.append(file.pending.clone()));
-        let loaded = wiring::load(world);
-        let offers = self.entries.iter().zip(&self.offers.results);
-        let mut problems = offers.filter_map(|(entry, offers)| entry.problem(offers)).collect();
-        let (routes, edges) = across::connect(world, files, pending, loaded.routes, &mut problems);
+        let namesakes = Namesakes::new(project);
+        let resolve = |file| {
+            let found = FileEdges::of(world, &self.interfaces, &namesakes, noted(file));
+            // A table may have given an id without a look at its file.
+            let ends = found.edges.iter().chain(&found.strays).flat_map(|it| it.to);
+            let named = ends.chain(found.symbols_elsewhere());
+            named.for_each(|symbol| Read::File(project.file_of(symbol)).note());
+            found
+        };
+        let before = self.files.refresh(stale, project.files.len(), resolve);
+        progress.resolved = before.iter().filter(|it| project.is_indexed(FileId::at(it.0))).count();
+        for (file, before) in before {
+            let now = &self.files.results[file];
+            let file = FileId::at(file);
+            let has_other_edges = before.edges != now.edges;
+            progress.changed.extend(has_other_edges.then_some(file));
+            if before.strays != now.strays || before.dynamic != now.dynamic {
+                let symbols = before.symbols_elsewhere().chain(now.symbols_elsewhere());
+                progress.changed.extend(symbols.map(|symbol| project.file_of(symbol)));
+            }
+            match stale {
+                _ if !before.pending.is_empty() || !now.pending.is_empty() => {
+                    *stale = Stale::Everything;
+                }
+                Stale::Only(reads) if has_other_edges => {
+                    let ends = before.edges.iter().chain(&now.edges).flat_map(|edge| edge.to);
+                    reads.extend(ends.map(|to| Read::EdgesInto(project.file_of(to))));
+                    reads.insert(Read::File(file));
+                }
+                _ => {}
+            }
+        }
+    }
 
-        let mut extras: BTreeMap<_, Extras> = BTreeMap::new();
-        for found in entry_points::find(world) {
-            extras.entry(project.file_of(found.0)).or_default().entry_points.push(found);
+    fn connect<'w>(&mut self, world: &'w World<'w>, stale: &Stale, progress: &mut Progress) {
+        let offers = self.entries.iter().zip(&self.offers.results);
+        let problems: Vec<_> = offers.filter_map(|(entry, offers)| entry.problem(offers)).collect();
+        if !matches!(stale, Stale::Only(reads) if self.connections.outlast(reads, &problems)) {
+            let files = Resolved { files: &self.files.results, readers: Some(&self.files.readers) };
+            let connections = Connections::new(world, files, problems);
+            progress.changed.extend(connections.differences(&self.connections));
+            self.connections = connections;
         }
-        for found in loaded.symbols {
-            extras.entry(project.file_of(found.0)).or_default().loaded.push(found);
-        }
-        for edge in edges {
-            extras.entry(project.file_of(edge.from)).or_default().edges.push(edge);
-        }
-        for (file, problem) in problems {
-            extras.entry(file).or_default().problem.get_or_insert(problem);
-        }
-        let files = extras.keys().chain(self.extras.keys());
-        progress.changed.extend(files.filter(|file| extras.get(file) != self.extras.get(file)));
-        self.extras = extras;
-        self.routes = routes;
     }
 }
 

@@ -5,11 +5,10 @@
 //! stale whatever may have asked for its name.
 
 use almanac_format::graph::{FileId, Level, SymbolKind};
-use almanac_format::table::Id;
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::memo::Stale;
+use super::mentions::Mentions;
 use crate::Project;
 use crate::facts::{Decl, DeclKind, FileFacts, Flags, Symbol};
 use crate::reads::Read;
@@ -47,7 +46,11 @@ enum Audience {
 }
 
 /// `edits` has the facts that each edited file had before.
-pub(super) fn stale(project: &Project, edits: &[(FileId, &FileFacts)]) -> Stale {
+pub(super) fn stale(
+    project: &Project,
+    mentions: &Mentions,
+    edits: &[(FileId, &FileFacts)],
+) -> Stale {
     let mut reads = FxHashSet::default();
     let mut names = FxHashSet::default();
     for &(file, before) in edits {
@@ -74,10 +77,7 @@ pub(super) fn stale(project: &Project, edits: &[(FileId, &FileFacts)]) -> Stale 
         return Stale::Everything;
     }
     if !names.is_empty() {
-        let is_in = FileFacts::finder(names.into_iter());
-        let files = project.files.par_iter().enumerate();
-        let files = files.filter(|(_, input)| input.facts.is_some_and(&is_in));
-        reads.par_extend(files.map(|(file, _)| Read::File(FileId::at(file))));
+        reads.extend(mentions.of(project, &names).into_iter().map(Read::File));
     }
     Stale::Only(reads)
 }

@@ -3,26 +3,26 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use almanac_format::graph::{
-    EdgeRow, ExportRow, FileId, FileRow, FileRows, GraphRows, Role, RouteRow, SymbolId,
+    EdgeRow, ExportRow, FileId, FileRow, FileRows, GraphRows, RouteRow, SymbolId,
 };
 use almanac_format::manifest::Resolution;
 use almanac_format::table::Id;
 
-use super::{Extras, Memory, Progress};
+use super::connections::Extras;
+use super::{Memory, Progress};
 use crate::edges::{self, Edge};
 use crate::facts::SymbolIndex;
-use crate::numbering::Numbering;
 use crate::reads::Read;
-use crate::{Project, rows};
+use crate::{Input, Project, rows};
 
 /// The graph of a repository after an update.
 pub struct Relinked<'a> {
-    project: Project<'a>,
-    memory: &'a Memory,
-    /// Without room.
-    dense: Numbering,
+    project: &'a Project<'a>,
+    memory: &'a Memory<'a>,
+    /// The edited files whose symbols are no longer the same ones.
+    pub renumbered: Vec<FileId>,
     /// The files whose rows the update has changed, but for the edited ones and for those whose
-    /// edges into these have kept their ids.
+    /// edges into `renumbered` have kept their ids.
     pub changed: BTreeSet<FileId>,
     /// The modules whose exports it may have changed.
     pub modules: BTreeSet<String>,
@@ -33,23 +33,23 @@ pub struct Relinked<'a> {
 }
 
 impl<'a> Relinked<'a> {
-    pub(super) fn new(project: Project<'a>, memory: &'a Memory, progress: Progress) -> Self {
+    pub(super) fn new(memory: &'a Memory<'a>, progress: Progress, renumbered: Vec<FileId>) -> Self {
         let Progress { changed, modules, resolved } = progress;
         let (calls, imports) = edges::totals(&memory.files.results);
-        let dense = Numbering::dense(project.files.iter().map(|file| file.facts));
-        Self { project, memory, dense, changed, modules, resolved, calls, imports }
+        let project = memory.project;
+        Self { project, memory, renumbered, changed, modules, resolved, calls, imports }
     }
 
     pub fn file_of(&self, symbol: SymbolId) -> FileId {
-        self.dense.file_of(symbol)
+        self.memory.dense.file_of(symbol)
     }
 
     fn id(&self, symbol: SymbolId) -> SymbolId {
-        self.memory.numbering.translate(symbol, &self.dense)
+        self.project.numbering.translate(symbol, &self.memory.dense)
     }
 
-    /// `role` is the one that the file ends up with.
-    pub fn rows(&self, id: FileId, role: Role) -> FileRows<'a> {
+    /// `row` is as an [`Input`] would have it now, with the role that the file ends up with.
+    pub fn rows(&self, id: FileId, row: FileRow<'a>) -> FileRows<'a> {
         static NO_EXTRAS: Extras = Extras {
             entry_points: Vec::new(),
             loaded: Vec::new(),
@@ -57,9 +57,9 @@ impl<'a> Relinked<'a> {
             problem: None,
         };
         let Self { project, memory, .. } = self;
-        let input = project.files[id.index()];
-        let extras = memory.extras.get(&id).unwrap_or(&NO_EXTRAS);
-        let mut file = FileRow { role, ..rows::file_row(input) };
+        let input = Input { row, facts: project.is_indexed(id).then(|| project.facts(id)) };
+        let extras = memory.connections.extras.get(&id).unwrap_or(&NO_EXTRAS);
+        let mut file = rows::file_row(input);
         if file.problem.is_empty() {
             file.problem = extras.problem.unwrap_or_default();
         }
@@ -82,7 +82,7 @@ impl<'a> Relinked<'a> {
             }
 
             let strays = others.flat_map(|other| &other.strays);
-            let strays = strays.filter(|edge| memory.numbering.is_in(edge.from, id));
+            let strays = strays.filter(|edge| project.numbering.is_in(edge.from, id));
             let mut all: Vec<&Edge> = memory.files.results[id.index()].edges.iter().collect();
             let own_edges = all.len();
             all.extend(strays.chain(&extras.edges));
@@ -105,7 +105,7 @@ impl<'a> Relinked<'a> {
             handler: row.handler.map(|handler| self.id(handler)),
             ..row
         };
-        self.memory.routes.iter().map(rows::route_row).map(renumbered).collect()
+        self.memory.connections.routes.iter().map(rows::route_row).map(renumbered).collect()
     }
 
     /// In order. A module that is no longer offered has no rows.

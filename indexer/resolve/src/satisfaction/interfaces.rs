@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 
 use almanac_format::graph::Language;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::methods::{MethodSet, signature};
-use crate::facts::{Decl, DeclKind, Flags};
+use crate::facts::{Decl, DeclKind, FileFacts, Flags};
 use crate::policy::Policy;
+use crate::reads::{self, Read};
 use crate::value::Value;
-use crate::world::World;
-use crate::{DeclRef, Evaluator};
+use crate::world::{Family, World};
+use crate::{DeclRef, Evaluator, Project};
 
 /// Up to this many interfaces that need one name are simply all tried, and all linked.
 const CROWD: usize = 16;
@@ -30,6 +31,8 @@ pub struct Interfaces<'a> {
     by_name: FxHashMap<(Language, &'a str), Candidates<'a>>,
     /// Of a crowd that ask for the very same, the first stands for these others.
     alike: FxHashMap<DeclRef, Vec<Interface<'a>>>,
+    /// What it was made from.
+    reads: FxHashSet<Read>,
 }
 
 #[derive(Default)]
@@ -65,44 +68,91 @@ enum Demand<'a> {
 impl<'a> Interfaces<'a> {
     pub fn new(world: &'a World<'a>) -> Self {
         let mut interfaces = Self::default();
-        for family in world.families().iter() {
-            let in_file = |&file| {
+        for family in world.families() {
+            let structural = |file| world.project.facts(file).flagged(Flags::STRUCTURAL);
+            let in_file = |file| {
                 let mut evaluator = Evaluator::of(world, family);
-                let structural = world.project.facts(file).flagged(Flags::STRUCTURAL);
-                structural.map(move |decl| DeclRef { file, decl }).map(move |decl| Interface {
-                    decl,
-                    wanted: MethodSet::of(&mut evaluator, decl),
-                })
+                let decls = structural(file).map(|decl| DeclRef { file, decl });
+                let of = |decl| Interface { decl, wanted: MethodSet::of(&mut evaluator, decl) };
+                Vec::from_iter(decls.map(of))
             };
-            let is_needed = |member: &Decl| {
-                member.kind == DeclKind::Function && !member.flags.has(Flags::OPTIONAL)
-            };
-            let mut by_name = FxHashMap::<_, Vec<_>>::default();
-            for interface in family.files.par_iter().flat_map_iter(in_file).collect::<Vec<_>>() {
-                let methods = interface.wanted.methods.iter();
-                let needed = methods.filter(|&&(_, method)| is_needed(world.project.decl(method)));
-                if let Some(rarest) = needed.map(|&(name, _)| name).min_by_key(|name| {
-                    family.members.get(name).map_or(0, |named| named.methods.len())
-                }) {
-                    by_name.entry(rarest).or_default().push(interface);
-                }
-            }
-            for (name, all) in by_name {
-                let candidates = match all.len() > CROWD {
-                    true => interfaces.thin_out(&mut Evaluator::of(world, family), name, all),
-                    false => Candidates { anywhere: all, ..Candidates::default() },
-                };
-                interfaces.by_name.insert((family.rules.languages[0], name), candidates);
-            }
+            let files = family.files.par_iter().filter(|&&file| structural(file).next().is_some());
+            let (found, reads): (Vec<_>, Vec<_>) =
+                files.map(|&file| reads::record(|| in_file(file))).unzip();
+            let all = found.into_iter().flatten();
+            let ((), more) = reads::record(|| interfaces.add(world, family, all));
+            interfaces.reads.extend(reads.into_iter().flatten().chain(more));
         }
         interfaces
+    }
+
+    /// Whether it is as it would be made now.
+    pub fn outlasts(
+        &self,
+        stale: &FxHashSet<Read>,
+        mut edited: impl Iterator<Item = &'a FileFacts>,
+    ) -> bool {
+        self.reads.is_disjoint(stale)
+            && edited.all(|facts| facts.flagged(Flags::STRUCTURAL).next().is_none())
+    }
+
+    /// With its names from the project, so that it can outlive the world.
+    pub fn detached<'p>(self, project: &Project<'p>) -> Interfaces<'p> {
+        let detach = |all: Vec<Interface>| {
+            Vec::from_iter(all.into_iter().map(|Interface { decl, wanted }| {
+                let methods =
+                    wanted.methods.iter().map(|&(_, it)| (project.name(it), it)).collect();
+                Interface { decl, wanted: MethodSet { methods, is_whole: wanted.is_whole } }
+            }))
+        };
+        let Self { by_name, alike, reads } = self;
+        let by_name = by_name.into_iter().map(|((language, name), candidates)| {
+            let Candidates { anywhere, by_folder } = candidates;
+            let any = anywhere.iter().chain(by_folder.values().flatten()).next();
+            let name = project.name(any.expect("a name has an interface").wanted.named(name)[0].1);
+            let by_folder = by_folder.into_iter().map(|(folder, all)| {
+                (project.existing_folder(folder).expect("it is a file's folder"), detach(all))
+            });
+            let by_folder = by_folder.collect();
+            ((language, name), Candidates { anywhere: detach(anywhere), by_folder })
+        });
+        let alike = alike.into_iter().map(|(first, others)| (first, detach(others)));
+        Interfaces { by_name: by_name.collect(), alike: alike.collect(), reads }
+    }
+
+    fn add(
+        &mut self,
+        world: &'a World<'a>,
+        family: &'a Family<'a>,
+        found: impl Iterator<Item = Interface<'a>>,
+    ) {
+        let is_needed =
+            |member: &Decl| member.kind == DeclKind::Function && !member.flags.has(Flags::OPTIONAL);
+        let mut by_name = FxHashMap::<_, Vec<_>>::default();
+        for interface in found {
+            let methods = interface.wanted.methods.iter();
+            let needed = methods.filter(|&&(_, method)| is_needed(world.project.decl(method)));
+            if let Some(rarest) = needed
+                .map(|&(name, _)| name)
+                .min_by_key(|name| family.members.get(name).map_or(0, |named| named.methods.len()))
+            {
+                by_name.entry(rarest).or_default().push(interface);
+            }
+        }
+        for (name, all) in by_name {
+            let candidates = match all.len() > CROWD {
+                true => self.thin_out(&mut Evaluator::of(world, family), name, all),
+                false => Candidates { anywhere: all, ..Candidates::default() },
+            };
+            self.by_name.insert((family.rules.languages[0], name), candidates);
+        }
     }
 
     /// All that it holds: where each interface is listed, its methods, and whether those are all.
     pub fn layout(
         &self,
     ) -> impl Iterator<Item = (Place<'a>, DeclRef, &[(&'a str, DeclRef)], bool)> {
-        let Self { by_name, alike } = self;
+        let Self { by_name, alike, reads: _ } = self;
         let listed = by_name.iter().flat_map(|(&key, Candidates { anywhere, by_folder })| {
             let placed =
                 by_folder.iter().map(move |(&folder, all)| ((Some(key), Some(folder), None), all));

@@ -5,20 +5,20 @@
 //! build makes a new artifact.
 
 mod amend;
+mod differences;
 mod saves;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::thread::JoinHandle;
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Instant;
 
 use almanac_format::graph::FileId;
-use almanac_format::table::Id;
 use almanac_format::{Artifact, overlay};
 use almanac_host::layout;
-use amend::Amended;
+use amend::{Order, Outcome};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rayon::ThreadPool;
 use saves::{Edit, Reader};
@@ -37,10 +37,14 @@ pub(crate) struct Live {
     start: Arc<Start>,
     git: Option<Git>,
     /// The files that were saved with another text.
-    edits: BTreeMap<FileId, Edit>,
+    edits: BTreeMap<FileId, Arc<Edit>>,
     /// Those that were found to differ from the commit.
     uncommitted: BTreeSet<FileId>,
-    graph: State,
+    /// To and from the thread that has the graph. It starts by resolving everything once more, now
+    /// with a record of what each file reads. Meanwhile calls are answered, and a change that needs a
+    /// build does not wait. It ends with its first error.
+    orders: Sender<Order>,
+    outcomes: Receiver<Result<Outcome>>,
 }
 
 /// What the last build left.
@@ -49,14 +53,6 @@ struct Start {
     artifact: Artifact,
     files: Vec<Known>,
     threads: ThreadPool,
-}
-
-enum State {
-    /// Resolving everything once more, now with a record of what each file reads. Meanwhile calls
-    /// are answered, and a change that needs a build does not wait.
-    Preparing(JoinHandle<Result<Amended>>),
-    Ready(Box<Amended>),
-    Lost,
 }
 
 impl Live {
@@ -69,10 +65,15 @@ impl Live {
         let threads = threads::start(tuning)?;
         let start = Arc::new(Start { root: root.to_owned(), artifact, files, threads });
         let shared = start.clone();
-        let prepare = move || shared.threads.install(|| phase("record", || Amended::new(&shared)));
-        let graph = State::Preparing(std::thread::Builder::new().spawn(prepare)?);
+        let (orders, to_do) = channel();
+        let (done, outcomes) = channel();
+        std::thread::Builder::new().spawn(move || {
+            let served = amend::serve(&shared, to_do, |outcome| _ = done.send(Ok(outcome)));
+            served.unwrap_or_else(|error| _ = done.send(Err(error)));
+        })?;
         let git = Git::around(root).ok().flatten();
-        Ok(Self { start, git, edits: BTreeMap::new(), uncommitted: BTreeSet::new(), graph })
+        let (edits, uncommitted) = Default::default();
+        Ok(Self { start, git, edits, uncommitted, orders, outcomes })
     }
 
     pub(crate) fn files(&self) -> usize {
@@ -91,7 +92,6 @@ impl Live {
     fn amend(&mut self, paths: &BTreeSet<PathBuf>) -> Result<Option<String>> {
         let started = Instant::now();
         let start = &*self.start;
-        ensure!(!matches!(self.graph, State::Lost), "an earlier edit needs it");
         ensure!(paths.len() <= MAX_EDITED_FILES, "many paths have changed");
         let reader = Reader { start, git: self.git.as_ref(), edits: &self.edits };
         let saves = start.threads.install(|| phase("read edits", || reader.read(paths)))?;
@@ -113,25 +113,16 @@ impl Live {
             "many files are edited"
         );
 
-        // Whatever fails from here on leaves it half changed.
-        let mut graph = match std::mem::replace(&mut self.graph, State::Lost) {
-            State::Preparing(thread) => Box::new(thread.join().ok().context("a bug")??),
-            State::Ready(graph) => graph,
-            State::Lost => unreachable!("that was ruled out"),
-        };
-        let mut before = Vec::new();
-        for (file, edit) in edits {
-            let stored = start.files[file.index()].contents.clone().ok().map(|(_, facts)| facts);
-            let earlier = self.edits.insert(file, edit).map(|edit| edit.indexed.facts);
-            before.extend(earlier.or(stored).map(|facts| (file, facts)));
-        }
-        let update = || graph.update(start, &self.edits, &before, dirty);
-        let (manifest, resolved) = start.threads.install(update)?;
-        self.graph = State::Ready(graph);
+        let parsed = edits.len() as u64;
+        let edits: Vec<_> = edits.into_iter().map(|(file, edit)| (file, Arc::new(edit))).collect();
+        // If the thread has ended, it has said why.
+        let _ = self.orders.send(Order { edits: edits.clone(), dirty });
+        let outcome = self.outcomes.recv().ok().context("an earlier edit needs it")?;
+        let Outcome { manifest, resolved } = outcome?;
+        self.edits.extend(edits);
         self.uncommitted = uncommitted;
 
         let seconds = started.elapsed().as_secs_f64();
-        let parsed = before.len() as u64;
         let summary = Summary { written: true, seconds, parsed, manifest, ..Summary::default() };
         Ok(Some(format!("{} and {resolved} resolved", summary.headline())))
     }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use almanac_format::decode::ContentHash;
 use almanac_format::graph::FileId;
@@ -36,7 +37,7 @@ pub(super) struct Reader<'a> {
     pub start: &'a Start,
     pub git: Option<&'a Git>,
     /// Those so far.
-    pub edits: &'a BTreeMap<FileId, Edit>,
+    pub edits: &'a BTreeMap<FileId, Arc<Edit>>,
 }
 
 impl Reader<'_> {
@@ -92,6 +93,7 @@ impl Reader<'_> {
         if ContentHash::of(&source.text) == hash && source.problem == problem {
             return Ok(unchanged);
         }
+        ensure!(!source.text.is_empty(), "it may be half saved");
         // Such files may say how history is read.
         ensure!(!file_name(path).starts_with('.'), "it is hidden");
         ensure!(source.language == known.language && source.role == known.role, "its role is new");

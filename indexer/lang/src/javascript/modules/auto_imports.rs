@@ -57,6 +57,10 @@ impl<'a> AutoImports<'a> {
         Self { project, names: all }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.names.is_empty()
+    }
+
     pub(super) fn digest(&self) -> u64 {
         let all = self.names.values().flatten();
         almanac_resolve::unordered(all.map(|(name, decl)| (name, decl.file)))

@@ -13,7 +13,7 @@ mod tsconfig;
 
 use almanac_format::graph::FileId;
 use almanac_format::paths::{ancestors, join};
-use almanac_resolve::facts::Key;
+use almanac_resolve::facts::{FileFacts, Key};
 use almanac_resolve::{Located, Modules, Project};
 
 use self::aliases::Aliases;
@@ -157,6 +157,10 @@ fn plain(specifier: &str) -> &str {
 impl Modules for Workspace<'_> {
     fn digest(&self) -> Option<u64> {
         Some(self.auto_imports.digest())
+    }
+
+    fn take_in(&mut self, _: FileId, _: &FileFacts) -> bool {
+        self.auto_imports.is_empty()
     }
 
     fn offered(&self) -> Vec<(String, FileId)> {
