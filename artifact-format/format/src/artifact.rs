@@ -95,7 +95,13 @@ impl Artifact {
             let definitions = Segments::open(container, None)?.symbol_lengths.len();
             OpenSegments::open(container, definitions).map(Arc::new)
         };
-        once(&self.text, || Text::new(once(segments, open)?.clone(), self.overlay.as_ref()))
+        once(&self.text, || {
+            let stored = once(segments, open)?.clone();
+            match &self.overlay {
+                Some(overlay) => overlay.text_over(stored),
+                None => Ok(Text::new(stored)),
+            }
+        })
     }
 
     pub fn words(&self) -> Result<Option<Words<'_>>> {

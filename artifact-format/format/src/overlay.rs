@@ -11,13 +11,13 @@ use rkyv::rancor::BoxedError;
 
 use crate::container::{Container, ContainerWriter, Section};
 use crate::frames::{self, FrameRow};
-use crate::graph::{self, FileId};
+use crate::graph::{self, FileId, Graph};
 use crate::manifest::{self, Manifest};
 use crate::table::{Id, PatchWriter, Patches, Splice, Tables};
-use crate::text::{self, Segment};
+use crate::text::{self, OpenSegments, Segment, Text};
 use crate::vectors::{self, Code, DIMENSIONS};
 use crate::whole_file::WriteGuard;
-use crate::{Artifact, Error, Result, coverage, history, words};
+use crate::{Error, Result, coverage, history, words};
 
 pub const SECTION: Section = Section::new("overlay", 1);
 
@@ -39,7 +39,7 @@ const KNOWN: [Section; 11] = [
 
 pub struct Overlay {
     /// It has the text segments of the edited files.
-    pub(crate) container: Arc<Container>,
+    container: Arc<Container>,
     pub(crate) manifest: Manifest,
     pub(crate) changes: Changes,
 }
@@ -79,6 +79,10 @@ impl Overlay {
         let manifest = Manifest::read(&container).ok()?;
         Some(Self { container: Arc::new(container), manifest, changes })
     }
+
+    pub(crate) fn text_over(&self, stored: Arc<OpenSegments>) -> Result<Text> {
+        Text::edited(stored, &self.container, &self.changes.edited, &self.changes.definitions)
+    }
 }
 
 impl Changes {
@@ -102,8 +106,8 @@ pub fn remove_beside(artifact: &Path) -> io::Result<()> {
 }
 
 /// A section of the artifact that an overlay would leave wrong.
-pub fn obstacle(base: &Artifact) -> Option<&str> {
-    let mut tags = base.container().sections().map(|(tag, _)| tag);
+pub fn obstacle(base: &Container) -> Option<&str> {
+    let mut tags = base.sections().map(|(tag, _)| tag);
     tags.find(|&tag| KNOWN.iter().all(|known| known.tag != tag))
 }
 
@@ -111,19 +115,18 @@ pub fn obstacle(base: &Artifact) -> Option<&str> {
 /// from a [`graph::Amendment`] of the same files.
 pub fn write(
     artifact: &Path,
-    base: &Artifact,
+    base: &Container,
     manifest: &Manifest,
     graph: Patches,
     edited: &[Edited],
 ) -> Result<()> {
-    let container = base.container();
-    let stored = base.graph()?;
+    let stored = Graph::open(&Tables::require(base, graph::SECTION)?);
     let replaced = edited.iter().map(|it| (stored.symbol_range(it.file), it.segment.documents()));
     let definitions = Splice::replacing(stored.definitions().len(), replaced);
     let rows = edited.iter().map(|it| (it.file.index()..it.file.index() + 1, 1));
     let rows = Splice::replacing(stored.files.len(), rows);
     let frames = |section, own: Vec<FrameRow>| {
-        let tables = Tables::require(container, section)?;
+        let tables = Tables::require(base, section)?;
         let mut patches = PatchWriter::new(&tables, None);
         patches.table(&rows, own);
         Ok::<_, Error>(patches.finish())
@@ -133,16 +136,16 @@ pub fn write(
     let mut out = ContainerWriter::create(&path_beside(artifact))?.unflushed();
     let segments: Vec<_> = edited.iter().map(|it| (it.file, it.segment)).collect();
     let changes = Changes {
-        base: container.identity(),
+        base: base.identity(),
         graph,
         sources: frames(frames::SOURCES, edited.iter().map(|it| it.source).collect())?,
         facts: frames(frames::FACTS, edited.iter().map(|it| it.facts).collect())?,
-        text: text::amend(container, &segments, &definitions, &mut out)?,
+        text: text::amend(base, &segments, &definitions, &mut out)?,
         edited: edited.iter().map(|it| stored.symbol_range(it.file).start as u32).collect(),
         definitions,
         codes: edited.iter().flat_map(|it| it.codes).map(|code| code.0).collect(),
     };
-    container.intact()?;
+    base.intact()?;
     out.add(SECTION, &rkyv::to_bytes::<BoxedError>(&changes).map_err(io::Error::other)?)?;
     manifest.write(&mut out)?;
     out.finish().map(drop)

@@ -9,8 +9,9 @@ use super::{
     Aside, EdgeId, EdgeRow, ExportId, ExportRow, FileId, FileRow, Graph, RouteRow, SECTION,
     SymbolId, SymbolRow,
 };
+use crate::container::Container;
 use crate::table::{Id, PatchWriter, Patches, Splice, Strings, Tables};
-use crate::{Artifact, Error, Result};
+use crate::{Error, Result};
 
 /// All of the graph that belongs to one file, with the ids of the edited graph.
 pub struct FileRows<'a> {
@@ -44,8 +45,8 @@ pub struct Amendment<'a> {
 
 impl<'a> Amendment<'a> {
     /// The files whose text has changed, in order. No other file gains or loses a symbol.
-    pub fn new(base: &'a Artifact, edited: Vec<FileRows<'a>>) -> Result<Self> {
-        let tables = Tables::require(base.container(), SECTION)?;
+    pub fn new(base: &'a Container, edited: Vec<FileRows<'a>>) -> Result<Self> {
+        let tables = Tables::require(base, SECTION)?;
         let graph = Graph::open(&tables);
         Ok(Self { tables, graph, renumbering: Renumbering::new(graph, &edited), files: edited })
     }

@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use super::{Field, OpenSegments};
+use crate::container::Container;
 use crate::graph::SymbolId;
-use crate::overlay::Overlay;
 use crate::table::{Id, Splice};
 use crate::{Error, Result, terms};
 
@@ -24,15 +24,22 @@ struct Edits {
 }
 
 impl Text {
-    pub(crate) fn new(stored: Arc<OpenSegments>, overlay: Option<&Overlay>) -> Result<Self> {
-        let Some(Overlay { container, changes, .. }) = overlay else {
-            return Ok(Self { stored, edits: None });
-        };
-        let segments = OpenSegments::open(container, changes.definitions.len())?;
-        let homes = changes.edited.iter().map(|&file| stored.segment_of(SymbolId(file)));
+    pub(crate) fn new(stored: Arc<OpenSegments>) -> Self {
+        Self { stored, edits: None }
+    }
+
+    /// `overlay` has a segment for each of some `files`, named by their own symbols' stored ids.
+    pub(crate) fn edited(
+        stored: Arc<OpenSegments>,
+        overlay: &Arc<Container>,
+        files: &[u32],
+        definitions: &Splice,
+    ) -> Result<Self> {
+        let segments = OpenSegments::open(overlay, definitions.len())?;
+        let homes = files.iter().map(|&file| stored.segment_of(SymbolId(file)));
         let homes = homes.collect::<Option<Vec<_>>>().filter(|it| it.len() == segments.len());
         let homes = homes.ok_or_else(|| Error::damaged("its overlay is of other text"))?;
-        let edits = Edits { segments, homes, definitions: changes.definitions.clone() };
+        let edits = Edits { segments, homes, definitions: definitions.clone() };
         Ok(Self { stored, edits: Some(edits) })
     }
 

@@ -152,7 +152,7 @@ impl<'a> Amended<'a> {
         phase("save", || {
             let graph = amendment.finish(files, modules, linked.routes(), &self.strings)?;
             let path = layout::checked_index(&start.root)?;
-            overlay::write(&path, &start.artifact, &manifest, graph, &edited)
+            overlay::write(&path, artifact.container(), &manifest, graph, &edited)
         })?;
         Ok(Outcome { manifest, resolved: linked.resolved })
     }

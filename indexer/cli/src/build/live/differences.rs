@@ -47,7 +47,7 @@ impl<'a> Comparison<'a> {
     ) -> Result<Differences<'a>> {
         let edited: Vec<_> = self.edits.keys().map(|&file| self.rows(file)).collect();
         let keeps_roles = edited.iter().all(|rows| self.keeps_roles(rows));
-        let amendment = Amendment::new(self.artifact, edited)?;
+        let amendment = Amendment::new(self.artifact.container(), edited)?;
         let files = files.par_iter().map(|&file| self.rows(file));
         let files: Vec<_> = files.filter(|rows| amendment.is_outdated(rows)).collect();
         let keeps_roles = keeps_roles && files.iter().all(|rows| self.keeps_roles(rows));

@@ -59,7 +59,7 @@ impl Live {
     /// `files` are those of the root's artifact.
     pub(crate) fn start(root: &Path, tuning: &Tuning, files: Vec<Known>) -> Result<Self> {
         let artifact = Artifact::open(&layout::checked_index(root)?)?;
-        if let Some(section) = overlay::obstacle(&artifact) {
+        if let Some(section) = overlay::obstacle(artifact.container()) {
             bail!("an overlay cannot amend the {section} section");
         }
         let threads = threads::start(tuning)?;
