@@ -19,8 +19,9 @@ pub struct Pending {
 
 impl Pending {
     pub fn is_empty(&self) -> bool {
-        let Self { changes, returns, requests, messages } = self;
-        changes.is_empty() && returns.is_empty() && requests.is_empty() && messages.is_empty()
+        let Self { changes, returns, requests, messages, actions, patterns } = self;
+        let routing = [changes.len(), returns.len(), actions.len(), patterns.len()];
+        routing == [0; 4] && requests.is_empty() && messages.is_empty()
     }
 
     pub fn append(&mut self, mut more: Self) {
