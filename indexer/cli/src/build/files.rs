@@ -34,7 +34,7 @@ pub(super) struct Indexed<'a> {
 }
 
 /// Files at the root that have no facts of their own, and are seldom edited.
-const CARRIERS: [&str; 4] = [".gitignore", "CMakeLists.txt", "Makefile", "meson.build"];
+pub(super) const CARRIERS: [&str; 4] = [".gitignore", "CMakeLists.txt", "Makefile", "meson.build"];
 const NO_FRAME: FrameRow = FrameRow { hash: &[], frame: &[] };
 
 pub(super) fn read_all<'a>(

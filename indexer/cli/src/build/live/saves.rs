@@ -15,7 +15,7 @@ use rayon::prelude::*;
 
 use super::Start;
 use crate::build::bases::Cache;
-use crate::build::files::Indexed;
+use crate::build::files::{CARRIERS, Indexed};
 use crate::git::Git;
 use crate::select::{Skip, read_from_disk};
 
@@ -94,6 +94,7 @@ impl Reader<'_> {
             return Ok(unchanged);
         }
         ensure!(!source.text.is_empty(), "it may be half saved");
+        ensure!(!CARRIERS.contains(&path.as_str()), "its facts may come from another file");
         // Such files may say how history is read.
         ensure!(!file_name(path).starts_with('.'), "it is hidden");
         ensure!(source.language == known.language && source.role == known.role, "its role is new");
