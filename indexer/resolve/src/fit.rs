@@ -240,12 +240,15 @@ impl<'a> Evaluator<'a> {
         };
         (0..wanted.len as usize).any(|position| {
             let [one, other] = [actual, wanted].map(|all| self.unwritten(self.item(all, position)));
-            // A type parameter is left open, or stands for what was not inferred.
-            [one, other]
-                .iter()
-                .all(|it| !matches!(it.value, Value::Placeholder(_) | Value::Nothing))
-                && self.passes(one, other) == Fit::No
-                && self.passes(other, one) == Fit::No
+            match (one.value, other.value) {
+                // A given type parameter may stand for what was not inferred.
+                (Value::Placeholder(_) | Value::Nothing, _) | (_, Value::Nothing) => false,
+                (_, Value::Placeholder(_)) => {
+                    let bound = self.erased(other);
+                    bound.value.holder().is_some() && self.passes(one, bound) == Fit::No
+                }
+                _ => self.passes(one, other) == Fit::No && self.passes(other, one) == Fit::No,
+            }
         })
     }
 

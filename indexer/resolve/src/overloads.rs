@@ -165,6 +165,14 @@ impl<'a> Evaluator<'a> {
         let mut parameters = self.project.facts(candidate.decl.file).formals(candidate.decl.decl);
         parameters.retain(|it| it.takes != Takes::Receiver);
         let places = arguments.place(&parameters, true)?;
+        // A constructor's type arguments are its class's.
+        if !arguments.types.is_empty()
+            && self.rules.has(Policy::ImplicitReceivers)
+            && self.project.decl(candidate.decl).generics.is_empty()
+            && self.project.name(candidate.decl) != self.rules.constructor
+        {
+            return None;
+        }
         let is_reified = self.rules.has(Policy::ReifiedGenerics);
         let typed = if is_reified {
             self.with_type_arguments(candidate, arguments, &places, given)?
