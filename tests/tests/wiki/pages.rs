@@ -171,4 +171,9 @@ fn a_wiki_in_the_repository_links_to_the_source_and_does_not_feed_on_itself() {
     }
     repo.build();
     assert_eq!(write()["written"], json!([]));
+    let why = repo.json(&["why", "two stores drifted apart"]);
+    assert_contains(&why["decisions"].to_string(), "docs/adr/");
+    for quoted in [&why["decisions"], &why["comments"]] {
+        assert!(!quoted.to_string().contains("docs/wiki/"), "{quoted}");
+    }
 }

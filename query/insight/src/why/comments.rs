@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::passages::{self, Passage};
 use super::question::MIN_RELEVANCE;
 use super::{Decision, Inquiry, best};
-use crate::doc_links;
+use crate::{PAGE_MARK, doc_links};
 
 const MAX_COMMENTS: usize = 5;
 /// Only the files with the best matches are read.
@@ -38,8 +38,12 @@ pub(super) fn find(inquiry: &Inquiry, quoted: &[Decision]) -> Result<Vec<Rationa
         if quoted.iter().any(|decision| decision.path == path) {
             continue;
         }
-        for passage in passages::of(graph.files.language.get(file), &inquiry.mentions.source(file)?)
-        {
+        let source = inquiry.mentions.source(file)?;
+        // A wiki's reasons are copies, or a model's.
+        if source.starts_with(PAGE_MARK) {
+            continue;
+        }
+        for passage in passages::of(graph.files.language.get(file), &source) {
             if let Some((score, text)) =
                 score(inquiry, file, &passage).and_then(|score| Some((score, passage.reasoning()?)))
             {

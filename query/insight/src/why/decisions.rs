@@ -16,7 +16,7 @@ use super::{Inquiry, best, moved_on};
 use crate::doc_links::{self, Link, Links};
 use crate::mentions::has_word;
 use crate::time::date;
-use crate::{Evidence, markup};
+use crate::{Evidence, PAGE_MARK, markup};
 
 /// A document with one of these words in its path holds one decision.
 const RECORD_WORDS: [&str; 7] = ["adr", "adrs", "decision", "rfc", "rfcs", "proposal", "proposals"];
@@ -88,6 +88,10 @@ fn units(inquiry: &Inquiry, file: FileId) -> Result<Vec<Unit>> {
     let graph = &inquiry.evidence.graph;
     let path = inquiry.evidence.path(file);
     let source = inquiry.mentions.source(file)?;
+    // A wiki only repeats the records.
+    if source.starts_with(PAGE_MARK) {
+        return Ok(Vec::new());
+    }
     let lines: Vec<_> = source.lines().collect();
     let is_whole =
         has_any_word(path, &RECORD_WORDS) || has_any_word(prefix_of(path), &["decisions"]);
