@@ -156,3 +156,16 @@ fn a_model_words_a_digest_only_if_the_sources_bear_it_out() {
     assert_contains(&private.text(&["dream"]), "Groups with a private memory were not sent");
     assert!(provider.requests().is_empty());
 }
+
+#[test]
+fn words_that_are_refused_for_one_group_do_not_hold_up_the_next() {
+    let sound = "Invoices round walnut and pecan prices down [1, 2]";
+    let provider = Provider::playing(["Bananas [1, 2]", sound].map(|it| openai(&[it], "stop")));
+    let (repo, _) = with_notes(empty(), "decision");
+    for note in ["The admin port is 80", "The admin port is 8080"] {
+        remember(&repo, note, &["--kind", "decision"]);
+    }
+    repo.user_settings(&provider.entry("openai"));
+    assert_contains(&repo.text(&["dream"]), "were not used");
+    assert_eq!(provider.requests().len(), 2);
+}

@@ -4,12 +4,12 @@ use almanac_engine::page::Page;
 use almanac_engine::phrase::counted;
 use almanac_engine::session::Context;
 use almanac_format::secrets::redact_text;
-use almanac_memory::{self as memory, Dream, Intensity, Note, Point, Rewording};
+use almanac_memory::{self as memory, Dream, Intensity, Point, Rewording};
 use anyhow::Result;
 
 use super::text::{one_line, write_note};
 use crate::answer::{Answer, answer};
-use crate::provider::{self, Model, Tier, claims};
+use crate::provider::{self, Model, Tier, Written, claims};
 use crate::registry::{Effect, Set, Tool, parameters};
 
 pub(super) const DREAM: Tool = Tool {
@@ -66,22 +66,22 @@ fn dream(context: &Context, request: &Request) -> Result<Dream> {
             context.warn("Not every group was sent to the model; `dream full` goes on.");
             return Ok(None);
         }
-        let rewording = reword(context, &model, notes);
-        // A model that has failed once is likely to again.
-        calls_left = if rewording.is_some() { calls_left - 1 } else { 0 };
-        Ok(rewording)
+        let evidence: Vec<_> =
+            notes.iter().map(|note| one_line(&redact_text(&note.content), CHARS_EACH)).collect();
+        let written = model.write(INSTRUCTIONS, claims::numbered(&evidence));
+        // A provider that gave no answer is likely to again. Words that are refused say nothing of
+        // the next group's.
+        calls_left = if written.is_some() { calls_left - 1 } else { 0 };
+        Ok(written.and_then(|written| checked(context, written, &evidence)))
     })
 }
 
-fn reword(context: &Context, model: &Model, notes: &[Note]) -> Option<Rewording> {
-    let evidence: Vec<_> =
-        notes.iter().map(|note| one_line(&redact_text(&note.content), CHARS_EACH)).collect();
-    let written = model.write(INSTRUCTIONS, claims::numbered(&evidence))?;
+fn checked(context: &Context, written: Written, evidence: &[String]) -> Option<Rewording> {
     let known = evidence.join(" ");
     let claims = claims::read(&written.text, evidence.len());
     let is_sound = !claims.is_empty()
         && claims.iter().map(|claim| claim.text.len()).sum::<usize>() <= known.len()
-        && claims.iter().all(|claim| claim.support(&evidence, &known) >= MIN_SUPPORT);
+        && claims.iter().all(|claim| claim.support(evidence, &known) >= MIN_SUPPORT);
     if !is_sound {
         context.warn(format!(
             "Words by {} were not used: they were no digest of the memories.",
