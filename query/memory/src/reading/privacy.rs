@@ -40,7 +40,8 @@ impl Screen {
     }
 }
 
-/// For each note, whether this audience may see it. Nobody is sent one that was forgotten.
+/// For each note, whether this audience may see it. Nobody is sent one that was forgotten or
+/// superseded.
 pub fn fit_for(context: &Context, audience: Audience, notes: &[Note]) -> Result<Vec<bool>> {
     // A rule file that is indexed is as open as the code.
     let is_indexed = |note: &Note| {
@@ -54,6 +55,7 @@ pub fn fit_for(context: &Context, audience: Audience, notes: &[Note]) -> Result<
         let screen = Screen::new(context, library, audience);
         let is_fit = |note: &Note| match note.scope {
             Scope::Project => audience == Audience::Owner || is_indexed(note),
+            _ if note.superseded_by.is_some() => false,
             _ => library
                 .get(note.id)
                 .is_some_and(|held| held.row.is_worth_raising() && screen.admits(&held)),
