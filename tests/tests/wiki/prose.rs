@@ -27,7 +27,7 @@ fn only_modules_whose_code_changed_are_asked_about_again() {
     assert!(!sent.concat().contains("zebras"));
     let page = &pages(&repo)[STOCK];
     assert_contains(page, r"`Store` finds tea \[shop/stock.py:4\]. --&gt; &lt;b&gt;!\[x\](y)");
-    assert_contains(page, "Written by small at ");
+    assert_contains(page, "Written by small. ");
     assert_eq!(page.matches("-->").count() - page.matches("-->|").count(), 2);
 
     assert_eq!(write(&repo, &[])["written"], json!([]));

@@ -55,7 +55,8 @@ pub(super) fn write(model: &Model, evidence: &Evidence, article: &Article) -> Re
     Ok(Attempt::Cited(Summary {
         path: article.place.path(&evidence.graph).to_owned(),
         text,
-        by: written.by.to_string(),
+        // Not where it ran: a wiki is published, and the address may be a private one.
+        by: written.by.model,
         code: fingerprint(evidence, &article.place, &citations)?,
         citations,
     }))
