@@ -332,7 +332,8 @@ impl<'a> Evaluator<'a> {
             _ => !callee.value.is_known(),
         };
         let is_imported = callee.value.is_external() && callee.decl.is_some() && !is_variable;
-        if !misfits.is_empty() && !is_imported && !(is_variable && is_callable) {
+        let is_elsewhere = is_imported || is_variable && is_callable;
+        if !misfits.is_empty() && !is_elsewhere {
             let kept = self.least_bad(misfits, &call.arguments);
             // An extension from a library may be what fits.
             let is_sure = !self.rules.has(Policy::ReifiedGenerics);

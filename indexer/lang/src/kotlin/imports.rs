@@ -61,7 +61,8 @@ impl<'t> Lower<'_, 't> {
         self.out.import_site(false, Usage::Deferred, node.line(), &written, named);
         let name = node.the(Kind::Label).or(*parts.last()?).name();
         let is_kotlins = ["kotlin", "kotlinx"].contains(&parts[0].name());
-        if !is_wildcard && !(is_kotlins && standard::has(name)) {
+        let is_built_in = is_kotlins && standard::has(name);
+        if !is_wildcard && !is_built_in {
             self.out.declare(DeclKind::Link, Some(self.place.scope), name, named);
         }
         is_wildcard.then_some(named)
