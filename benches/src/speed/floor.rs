@@ -37,9 +37,13 @@ pub(super) fn git_log(copy: &Scratch) -> Result<f64> {
     Ok(started.elapsed().as_secs_f64())
 }
 
-/// Only for the languages that have a call graph.
+/// Only for the languages that have a call graph and a grammar.
 fn grammar(language: Language) -> Option<tree_sitter::Language> {
     let grammar = match language {
+        Language::C => tree_sitter_c::LANGUAGE,
+        Language::Cpp => tree_sitter_cpp::LANGUAGE,
+        Language::CSharp => tree_sitter_c_sharp::LANGUAGE,
+        Language::Java => tree_sitter_java::LANGUAGE,
         Language::Go => tree_sitter_go::LANGUAGE,
         Language::JavaScript => tree_sitter_javascript::LANGUAGE,
         Language::Python => tree_sitter_python::LANGUAGE,

@@ -166,6 +166,11 @@ pub(super) fn definition(language: Option<Language>, name: &str) -> String {
         Some(Language::Python) => format!("def {name}():\n    pass"),
         Some(Language::Go) => format!("func {name}() {{}}"),
         Some(Language::Rust) => format!("fn {name}() {{}}"),
+        Some(Language::C | Language::Cpp) => format!("void {name}(void) {{}}"),
+        Some(Language::Java | Language::CSharp) => {
+            format!("class Added{} {{ void {name}() {{}} }}", name.replace('_', ""))
+        }
+        Some(Language::Kotlin) => format!("fun {name}() {{}}"),
         _ => format!("function {name}() {{}}"),
     }
 }

@@ -21,6 +21,7 @@ const WITHOUT_OWN_JSON: &[&str] = &[
     "almanac call",
     "almanac completions",
     "almanac hook",
+    "almanac lsp",
     "almanac serve",
     "almanac ui",
     "almanac-index broken",
@@ -262,6 +263,10 @@ impl Tour {
         self.call("generate_refactoring_code", plan);
         self.call("imagine", json!({"scenario": "what if cart_total goes"}));
         self.repo.user_settings(SETTINGS);
+        let wiki = self.outside("wiki");
+        self.run("almanac wiki", &["--out", &wiki]);
+        std::fs::rename(format!("{wiki}/README.md"), format!("{wiki}/module-gone.md")).unwrap();
+        self.run("almanac wiki", &["--out", &wiki]);
     }
 
     fn tidy_memories(&mut self) {

@@ -42,8 +42,7 @@ fn overview_and_context_show_a_summary_until_its_code_changes() {
     let repo = Repo::indexed(SHOP);
     let _provider = configure(&repo, &[ON_ALL, ON_STOCK, ON_WEB]);
     write(&repo, &[]);
-    let is_shown =
-        |arguments: &[&str]| repo.text(arguments).contains("A model's summary (small at ");
+    let is_shown = |arguments: &[&str]| repo.text(arguments).contains("A model's summary (small");
     let shown = || {
         [&["overview"][..], &["context", "shop/stock.py"], &["overview", "shop/web"]].map(is_shown)
     };

@@ -90,6 +90,7 @@ pub(crate) fn respond(
 pub(crate) struct Part {
     /// Its JSON, without `meta`.
     pub value: Value,
+    #[cfg_attr(not(feature = "ask"), expect(dead_code))]
     pub text: String,
     meta: Meta,
 }
@@ -121,6 +122,7 @@ impl Part {
     }
 
     /// What text would show above it.
+    #[cfg(feature = "ask")]
     pub(crate) fn leading_notes(&self, colour: bool) -> String {
         leading_notes(&self.meta, colour, &mut { NOTES_BUDGET })
     }

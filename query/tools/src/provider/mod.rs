@@ -12,6 +12,8 @@ mod model;
 mod request;
 
 pub use chain::Tier;
+#[cfg(feature = "ask")]
 pub(crate) use chain::{Chain, FailedAttempt};
 pub use model::{Author, Model, Written, audience, is_configured};
+#[cfg(feature = "ask")]
 pub(crate) use request::Prompt;
