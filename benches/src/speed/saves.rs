@@ -114,9 +114,6 @@ fn measure(copy: &Scratch, functions: &[Function], kind: Kind) -> Result<Vec<f64
     let mut look_up = |symbol: &str| {
         client.call("lookup_symbol", json!({"symbol": symbol})).map_err(|error| anyhow!(error))
     };
-    while look_up(&functions[0].id)?.contains("The watcher is still building") {
-        std::thread::sleep(PAUSE);
-    }
     let mut originals = Vec::new();
     let mut times = Vec::new();
     for (number, function) in functions.iter().enumerate() {
@@ -129,6 +126,10 @@ fn measure(copy: &Scratch, functions: &[Function], kind: Kind) -> Result<Vec<f64
             Kind::NewFunction => (&added, format!("{}:", function.path)),
             Kind::Signature => (&function.id, added.clone()),
         };
+        // The watcher's start and its first edit may take a whole build.
+        while number < 2 && look_up(&function.id)?.contains("The watcher is still building") {
+            std::thread::sleep(PAUSE);
+        }
         std::thread::sleep(PAUSE);
         let started = Instant::now();
         fs::write(&path, edited)?;

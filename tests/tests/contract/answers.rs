@@ -264,8 +264,9 @@ impl Tour {
         self.call("imagine", json!({"scenario": "what if cart_total goes"}));
         self.repo.user_settings(SETTINGS);
         let wiki = self.outside("wiki");
-        self.run("almanac wiki", &["--out", &wiki]);
-        std::fs::rename(format!("{wiki}/README.md"), format!("{wiki}/module-gone.md")).unwrap();
+        let module = "def f(): ...\n".repeat(60);
+        let earlier = Repo::indexed(&format!("--- one/a.py\n{module}--- two/b.py\n{module}"));
+        earlier.text(&["wiki", "--out", &wiki]);
         self.run("almanac wiki", &["--out", &wiki]);
     }
 
