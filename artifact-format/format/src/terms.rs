@@ -104,25 +104,27 @@ pub fn tokens(text: &str) -> Vec<&str> {
 /// The words of a token, in lower case.
 pub fn words(token: &str) -> Vec<String> {
     let mut words = Vec::new();
+    for_each_word(token, |word| words.push(word.to_lowercase()));
+    words
+}
+
+/// As they are written.
+pub fn for_each_word<'t>(token: &'t str, mut visit: impl FnMut(&'t str)) {
+    // The `s` of `URLs` is a plural, where the `e` of `HTTPServer` starts a word.
+    let goes_on =
+        |rest: &str| rest.strip_prefix('s').unwrap_or(rest).starts_with(char::is_lowercase);
     for part in token.split('_').filter(|part| !part.is_empty()) {
-        let letters: Vec<_> = part.char_indices().collect();
         let mut start = 0;
-        for (index, pair) in letters.windows(2).enumerate() {
-            let [(_, before), (at, here)] = *pair else { continue };
-            let after =
-                |distance: usize| letters.get(index + 1 + distance).map(|&(_, letter)| letter);
-            // The `s` of `URLs` is a plural, where the `e` of `HTTPServer` starts a word.
-            let plural = after(1) == Some('s') && !after(2).is_some_and(char::is_lowercase);
-            let ends_acronym =
-                before.is_uppercase() && after(1).is_some_and(char::is_lowercase) && !plural;
-            if here.is_uppercase() && (!before.is_uppercase() || ends_acronym) {
-                words.push(part[start..at].to_lowercase());
+        for ((at, here), before) in part.char_indices().skip(1).zip(part.chars()) {
+            if here.is_uppercase()
+                && (!before.is_uppercase() || goes_on(&part[at + here.len_utf8()..]))
+            {
+                visit(&part[start..at]);
                 start = at;
             }
         }
-        words.push(part[start..].to_lowercase());
+        visit(&part[start..]);
     }
-    words
 }
 
 /// The term for a lower-case word.

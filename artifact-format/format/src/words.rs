@@ -53,6 +53,8 @@ pub fn write(
 pub struct Words<'a> {
     pieces: PieceTable<'a>,
     model: &'a str,
+    /// Empty, or what [`Self::guide`] gives.
+    guide: &'a [u64],
 }
 
 impl<'a> Words<'a> {
@@ -60,11 +62,23 @@ impl<'a> Words<'a> {
         Ok(Tables::open(container, SECTION)?.map(|tables| Self {
             pieces: PieceTable::open(&tables),
             model: tables.column("model").get(0_usize),
+            guide: &[],
         }))
     }
 
     pub fn model(&self) -> &'a str {
         self.model
+    }
+
+    /// The start of each piece. The pieces themselves lie far apart, between their vectors.
+    pub fn guide(&self) -> Vec<u64> {
+        self.pieces.piece.iter().map(start_of).collect()
+    }
+
+    /// Makes each of many words quicker to find.
+    #[must_use]
+    pub fn guided(self, guide: &'a [u64]) -> Self {
+        Self { guide, ..self }
     }
 
     /// The unit vector of a lower-case word; `None` for a stop word or for noise.
@@ -112,11 +126,7 @@ impl<'a> Words<'a> {
         while candidate.len() > marker.len() {
             // The last piece that sorts no later than the candidate shares the longest prefix with
             // it.
-            let row = self
-                .pieces
-                .piece
-                .partition_point(|piece| piece <= candidate.as_bytes())
-                .checked_sub(1)?;
+            let row = self.count_up_to(candidate.as_bytes()).checked_sub(1)?;
             let piece = self.pieces.piece.get(row);
             let shared = piece
                 .iter()
@@ -134,6 +144,21 @@ impl<'a> Words<'a> {
         }
         None
     }
+
+    fn count_up_to(&self, text: &[u8]) -> usize {
+        let start = start_of(text);
+        let first = self.guide.partition_point(|&other| other < start);
+        let alike = match self.guide {
+            [] => self.pieces.len(),
+            guide => guide[first..].iter().take_while(|&&other| other == start).count(),
+        };
+        self.pieces.piece.partition_point_in(first..first + alike, |piece| piece <= text)
+    }
+}
+
+/// The first bytes, as a number that sorts as they do.
+fn start_of(text: &[u8]) -> u64 {
+    u64::from_be_bytes(std::array::from_fn(|at| text.get(at).copied().unwrap_or(0)))
 }
 
 #[cfg(test)]
@@ -159,6 +184,10 @@ mod tests {
         assert_eq!(used, [1, 4]);
         for nothing in ["the", "middlex", "ware", "123"] {
             assert_eq!(words.vector(nothing), None, "{nothing}");
+        }
+        let guide = words.guide();
+        for word in ["aa", "cafe", "middlesex", "middleseware", "middlesexware", "midware", "zz"] {
+            assert_eq!(words.guided(&guide).vector(word), words.vector(word), "{word}");
         }
     }
 }

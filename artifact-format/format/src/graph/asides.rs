@@ -15,7 +15,7 @@ pub struct Aside {
 
 table! {
     /// Sorted by file, then by start. None overlaps another.
-    pub(super) struct AsideRow in AsideTable[usize] as "asides" {
+    pub struct AsideRow in AsideTable[usize] as "asides" {
         start: u32,
         /// Twice the length, and one more for a comment.
         extent: u32,
@@ -23,9 +23,14 @@ table! {
 }
 
 impl AsideRow {
-    pub(super) fn of(aside: &Aside) -> Self {
+    pub fn of(aside: &Aside) -> Self {
         let extent = 2 * aside.bytes.len() + usize::from(aside.is_comment);
         Self { start: aside.bytes.start as u32, extent: extent as u32 }
+    }
+
+    pub fn aside(self) -> Aside {
+        let start = self.start as usize;
+        Aside { bytes: start..start + self.extent as usize / 2, is_comment: self.extent % 2 == 1 }
     }
 }
 
@@ -34,9 +39,7 @@ impl<'a> Graph<'a> {
     pub fn asides(&self, file: FileId) -> impl Iterator<Item = Aside> + use<'a> {
         let rows = self.aside_ends.run(file, self.aside_table.len());
         let starts = self.aside_table.start.range(rows.clone());
-        starts.zip(self.aside_table.extent.range(rows)).map(|(start, extent)| Aside {
-            bytes: start as usize..start as usize + extent as usize / 2,
-            is_comment: extent % 2 == 1,
-        })
+        let rows = starts.zip(self.aside_table.extent.range(rows));
+        rows.map(|(start, extent)| AsideRow { start, extent }.aside())
     }
 }

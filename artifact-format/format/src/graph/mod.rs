@@ -14,7 +14,7 @@ mod vocabulary;
 mod write;
 
 pub use amendment::{Amendment, FileRows};
-pub use asides::Aside;
+pub use asides::{Aside, AsideRow, AsideTable};
 pub use exports::*;
 pub use read::Graph;
 pub use rows::*;

@@ -1,10 +1,11 @@
 //! Stores the graph's rows and derives its indexes.
 
+use std::mem::replace;
 use std::ops::Range;
 
 use super::asides::AsideRow;
 use super::{
-    Aside, EdgeId, EdgeRow, ExportRow, FileId, FileRow, RouteRow, SECTION, SymbolId, SymbolRow,
+    EdgeId, EdgeRow, ExportRow, FileId, FileRow, RouteRow, SECTION, SymbolId, SymbolRow,
     compare_names,
 };
 use crate::Result;
@@ -14,6 +15,8 @@ use crate::table::{Id, Row, TablesWriter, write_adjacency};
 /// A name, a qualified name, a signature, and now and then a comment or a name that only edges
 /// have.
 const STRINGS_PER_SYMBOL: usize = 4;
+/// Half the size of `None`.
+const NO_TARGET: SymbolId = SymbolId(u32::MAX);
 
 /// The graph in memory, each table in the order that its id type documents. The edges are too many
 /// to copy here.
@@ -23,7 +26,7 @@ pub struct GraphRows<'a> {
     /// The definitions.
     pub symbols: Vec<SymbolRow<'a>>,
     pub parts: Vec<SymbolRow<'a>>,
-    pub asides: Vec<(FileId, Aside)>,
+    pub asides: Vec<(FileId, AsideRow)>,
     pub routes: Vec<RouteRow<'a>>,
     pub exports: Vec<ExportRow<'a>>,
 }
@@ -52,9 +55,15 @@ impl<'a> GraphRows<'a> {
         let mut tables = TablesWriter::with_capacity(STRINGS_PER_SYMBOL * symbols);
         FileRow::write_all(self.files.iter().copied(), &mut tables);
         SymbolRow::write_all(self.symbols.iter().chain(&self.parts).copied(), &mut tables);
-        let mut ends = Vec::with_capacity(edges.size_hint().0);
-        EdgeRow::write_all(edges.inspect(|edge| ends.push((edge.from, edge.to))), &mut tables);
-        assert!(ends.is_sorted_by_key(|&(from, _)| from), "edges are sorted by source");
+        let mut leaving = vec![0; symbols];
+        let mut targets = Vec::with_capacity(edges.size_hint().0);
+        let mut last = SymbolId(0);
+        let note = |edge: &EdgeRow| {
+            assert!(replace(&mut last, edge.from) <= edge.from, "edges are sorted by source");
+            leaving[edge.from.index()] += 1;
+            targets.push(edge.to.unwrap_or(NO_TARGET));
+        };
+        EdgeRow::write_all(edges.inspect(note), &mut tables);
         RouteRow::write_all(self.routes.iter().copied(), &mut tables);
         ExportRow::write_all(self.exports.iter().copied(), &mut tables);
 
@@ -62,17 +71,15 @@ impl<'a> GraphRows<'a> {
             "files.symbol_ends",
             running_totals(self.files.len(), self.symbols.iter().map(|row| row.file)),
         );
-        tables.column(
-            "symbols.edge_ends",
-            running_totals(symbols, ends.iter().map(|&(from, _)| from)),
-        );
-        let incoming =
-            ends.iter().enumerate().filter_map(|(index, &(_, to))| Some((to?, EdgeId::at(index))));
+        tables.column("symbols.edge_ends", summed(leaving));
+        let incoming = targets.iter().copied().zip((0..).map(EdgeId));
+        let incoming = incoming.filter(|&(to, _)| to != NO_TARGET);
         write_adjacency(&mut tables, "incoming", symbols, incoming);
+        drop(targets);
 
         tables.column("by_name", self.by_name(0..self.symbols.len()));
         tables.column("parts_by_name", self.by_name(self.symbols.len()..symbols));
-        AsideRow::write_all(self.asides.iter().map(|(_, aside)| AsideRow::of(aside)), &mut tables);
+        AsideRow::write_all(self.asides.iter().map(|&(_, row)| row), &mut tables);
         tables.column(
             "files.aside_ends",
             running_totals(self.files.len(), self.asides.iter().map(|&(file, _)| file)),
@@ -106,6 +113,10 @@ fn running_totals(
 ) -> impl Iterator<Item = u32> {
     let mut counts = vec![0_u32; owners];
     items.for_each(|owner| counts[owner.index()] += 1);
+    summed(counts)
+}
+
+fn summed(counts: Vec<u32>) -> impl Iterator<Item = u32> {
     counts.into_iter().scan(0, |total, count| {
         *total += count;
         Some(*total)

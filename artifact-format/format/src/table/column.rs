@@ -141,6 +141,17 @@ impl<'a, I: Id, T: Cell<'a>> Column<'a, I, T> {
     }
 }
 
+impl<'a, I: Id> Column<'a, I, &'a str> {
+    /// The strings of many rows that lie far apart. Each step is taken for all of them before the
+    /// next, so the processor fetches their memory side by side.
+    pub fn gather(&self, rows: impl Iterator<Item = I>) -> Vec<&'a [u8]> {
+        let cells = Vec::from_iter(rows.map(|row| self.cell(row)));
+        let texts = Vec::from_iter(cells.into_iter().map(|cell| self.pool.bytes(cell)));
+        std::hint::black_box(texts.iter().filter_map(|text| text.first()).max());
+        texts
+    }
+}
+
 impl<I: Id> Column<'_, I, u32> {
     /// Reads a column of running totals as ranges, each of which must lie within `0..limit`.
     #[inline]

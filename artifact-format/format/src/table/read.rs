@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rkyv::rancor;
 use rkyv::rend::u32_le;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{ArchivedStored, Column, Patches, Strings};
 use crate::container::{Container, Section};
@@ -31,10 +31,9 @@ impl<'a> Tables<'a> {
             && container.touch(stored.names.as_slice());
         container.intact()?;
         let names = stored.names.split(|&byte| byte == b'\n');
-        Ok(Some(Self {
-            pool: Pool { container, stored, patches: None },
-            columns: names.zip(stored.columns.iter().map(|column| column.as_slice())).collect(),
-        }))
+        let mut columns = FxHashMap::with_capacity_and_hasher(stored.columns.len(), FxBuildHasher);
+        columns.extend(names.zip(stored.columns.iter().map(|column| column.as_slice())));
+        Ok(Some(Self { pool: Pool { container, stored, patches: None }, columns }))
     }
 
     /// Opens a section that every artifact has.
@@ -86,11 +85,13 @@ pub struct Pool<'a> {
 }
 
 impl<'a> Pool<'a> {
+    #[inline]
     pub(super) fn text(&self, cell: u32) -> &'a str {
         std::str::from_utf8(self.bytes(cell))
             .unwrap_or_else(|_| self.damaged("a string is not UTF-8"))
     }
 
+    #[inline]
     pub(super) fn bytes(&self, cell: u32) -> &'a [u8] {
         if let Some(patches) = self.patches
             && let Some(own) = (cell as usize).checked_sub(self.stored.pool_ends.len())
@@ -102,6 +103,7 @@ impl<'a> Pool<'a> {
         if self.container.touch(bytes) { bytes } else { &[] }
     }
 
+    #[inline]
     pub(super) fn unchecked(&self, cell: u32) -> &'a [u8] {
         let Some(before) = (cell as usize).checked_sub(1) else { return &[] };
         let [start, end] = self.cells(&self.stored.pool_ends, before..before + 2) else {

@@ -1,11 +1,14 @@
 //! Collects columns and streams them out as one section.
 
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
 use rkyv::rancor::{BoxedError, Fallible};
 use rkyv::ser::Writer;
 use rkyv::ser::writer::IoWriter;
 use rkyv::vec::{ArchivedVec, VecResolver};
 use rkyv::{Archive, Place, Serialize};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::{ArchivedStored, Cell};
@@ -34,7 +37,8 @@ impl Strings {
 /// The strings and bytes of a section, in the order of first use.
 pub struct PoolWriter<'a> {
     entries: Entries<'a>,
-    interned: FxHashMap<&'a str, u32>,
+    /// The numbers of the entries that are strings.
+    interned: HashTable<u32>,
     /// By address. Rows mostly repeat a string from the very same place, which spares hashing and
     /// comparing it.
     recent: Vec<(&'a str, u32)>,
@@ -47,7 +51,7 @@ impl Default for PoolWriter<'_> {
     fn default() -> Self {
         Self {
             entries: Entries::default(),
-            interned: FxHashMap::default(),
+            interned: HashTable::new(),
             recent: vec![("", 0); RECENT_STRINGS],
             stored: 0,
             strings: None,
@@ -74,15 +78,22 @@ impl<'a> PoolWriter<'a> {
         if text.is_empty() {
             return 0;
         }
-        let recent = &mut self.recent[text.as_ptr().addr() % RECENT_STRINGS];
-        if !std::ptr::eq(recent.0, text) {
-            let first_use = || {
-                let known = self.strings.and_then(|it| it.0.get(&Strings::key(text.as_bytes())));
-                known.copied().unwrap_or_else(|| self.stored + self.entries.push(text.as_bytes()))
-            };
-            *recent = (text, *self.interned.entry(text).or_insert_with(first_use));
+        let slot = text.as_ptr().addr() % RECENT_STRINGS;
+        if !std::ptr::eq(self.recent[slot].0, text) {
+            self.recent[slot] = (text, self.find_or_push(text.as_bytes()));
         }
-        recent.1
+        self.recent[slot].1
+    }
+
+    fn find_or_push(&mut self, text: &'a [u8]) -> u32 {
+        let Self { entries, interned, stored, strings, .. } = self;
+        if let Some(&known) = strings.and_then(|it| it.0.get(&Strings::key(text))) {
+            return known;
+        }
+        let is_same = |&number: &u32| entries.get(number) == text;
+        let rehash = |&number: &u32| FxBuildHasher.hash_one(entries.get(number));
+        let entry = interned.entry(FxBuildHasher.hash_one(text), is_same, rehash);
+        *stored + *entry.or_insert_with(|| entries.push(text)).get()
     }
 }
 
@@ -98,7 +109,7 @@ impl<'a> TablesWriter<'a> {
     /// Makes room for about this many different strings.
     pub fn with_capacity(strings: usize) -> Self {
         let mut tables = Self::default();
-        tables.pool.interned.reserve(strings);
+        tables.pool.interned = HashTable::with_capacity(strings);
         tables.pool.entries.0.reserve(strings);
         tables
     }
@@ -169,6 +180,10 @@ impl<'a> Entries<'a> {
     fn push(&mut self, bytes: &'a [u8]) -> u32 {
         self.0.push(bytes);
         self.0.len() as u32
+    }
+
+    fn get(&self, number: u32) -> &'a [u8] {
+        self.0[number as usize - 1]
     }
 
     fn bytes(&self) -> usize {

@@ -9,6 +9,9 @@ use crate::graph::SymbolId;
 use crate::table::{Id, Splice};
 use crate::{Error, Result, terms};
 
+/// A symbol, and how often it has a term.
+pub type Posting = (SymbolId, u32);
+
 /// The open text index.
 pub struct Text {
     stored: Arc<OpenSegments>,
@@ -51,14 +54,31 @@ impl Text {
         term: &str,
         mut visit: impl FnMut(SymbolId, u32),
     ) -> Result<()> {
+        let mut found = Vec::new();
+        self.append_postings(field, term, &mut found)?;
+        found.into_iter().for_each(|(symbol, count)| visit(symbol, count));
+        Ok(())
+    }
+
+    /// The same, to the end of a list.
+    pub fn append_postings(&self, field: Field, term: &str, out: &mut Vec<Posting>) -> Result<()> {
         (0..self.stored.len()).try_for_each(|segment| match &self.edits {
-            None => self.stored.postings(segment, field, term, &mut visit),
+            None => self.stored.postings(segment, field, term, out),
             Some(edits) => {
-                let postings = edits.postings(&self.stored, segment, field, term)?;
-                postings.into_iter().for_each(|(symbol, count)| visit(symbol, count));
-                Ok(())
+                edits.postings(&self.stored, segment, field, term).map(|found| out.extend(found))
             }
         })
+    }
+
+    /// Whether any symbol has the term, in any field.
+    pub fn has(&self, term: &str) -> Result<bool> {
+        let mut has = self.frequency(term)? > 0;
+        for field in Field::ALL.into_iter().filter(|&field| field != Field::Body) {
+            if !has {
+                self.postings(field, term, |_, _| has = true)?;
+            }
+        }
+        Ok(has)
     }
 
     /// How many symbols have the term in their body.
@@ -79,15 +99,13 @@ impl Text {
     ///
     /// It never misses one. It also finds other spellings: `get_user` matches `GetUsers`, and
     /// `user` matches both.
-    pub fn mentions(&self, identifier: &str) -> Result<Vec<(SymbolId, u32)>> {
+    pub fn mentions(&self, identifier: &str) -> Result<Vec<Posting>> {
         let mut found = Vec::new();
         let token = terms::tokens(identifier)
             .into_iter()
             .max_by_key(|token| token.len())
             .unwrap_or_default();
-        self.postings(Field::Body, &terms::whole_term(token), |symbol, count| {
-            found.push((symbol, count))
-        })?;
+        self.append_postings(Field::Body, &terms::whole_term(token), &mut found)?;
         found.sort_unstable();
         Ok(found)
     }
@@ -101,14 +119,14 @@ impl Edits {
         segment: usize,
         field: Field,
         term: &str,
-    ) -> Result<Vec<(SymbolId, u32)>> {
+    ) -> Result<Vec<Posting>> {
         let mut found = Vec::new();
-        stored.postings(segment, field, term, |old, count| {
-            found.extend(self.definitions.moved(old.index()).map(|new| (SymbolId::at(new), count)));
-        })?;
+        stored.postings(segment, field, term, &mut found)?;
+        found.retain_mut(|(symbol, _)| {
+            self.definitions.moved(symbol.index()).map(|new| *symbol = SymbolId::at(new)).is_some()
+        });
         for own in (0..self.homes.len()).filter(|&own| self.homes[own] == segment) {
-            self.segments
-                .postings(own, field, term, |symbol, count| found.push((symbol, count)))?;
+            self.segments.postings(own, field, term, &mut found)?;
         }
         found.sort();
         Ok(found)

@@ -11,7 +11,7 @@ mod read;
 mod segment;
 mod write;
 
-pub use index::Text;
+pub use index::{Posting, Text};
 pub(crate) use read::OpenSegments;
 pub use read::Segments;
 pub use segment::{Segment, SegmentWriter, TermId};

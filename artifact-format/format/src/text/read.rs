@@ -10,7 +10,7 @@ use tantivy::schema::IndexRecordOption;
 use tantivy::{Index, IndexMeta, InvertedIndexReader, SegmentReader};
 
 use super::directory::{Mapped, MappedDirectory};
-use super::{COMPONENTS, ComponentTable, Field, SECTION, Segment, SegmentTable, schema};
+use super::{COMPONENTS, ComponentTable, Field, Posting, SECTION, Segment, SegmentTable, schema};
 use crate::container::Container;
 use crate::graph::{FileId, SymbolId};
 use crate::table::{Adjacency, Column, Patches, Tables};
@@ -129,7 +129,7 @@ impl OpenSegments {
         segment: usize,
         field: Field,
         term: &str,
-        mut visit: impl FnMut(SymbolId, u32),
+        out: &mut Vec<Posting>,
     ) -> Result<()> {
         let container = &*self.container;
         let segment = &self.segments[segment];
@@ -141,13 +141,12 @@ impl OpenSegments {
         let read = || index.read_block_postings_from_terminfo(&info, IndexRecordOption::WithFreqs);
         let mut postings = guarded(container, read)?;
         while !postings.docs().is_empty() {
-            for (&document, &count) in postings.docs().iter().zip(postings.freqs()) {
-                let symbol = segment.symbols.get(document as usize);
-                visit(
-                    *symbol.ok_or_else(|| unreadable(container, "a term names no document"))?,
-                    count,
-                );
+            let documents = postings.docs();
+            if documents.iter().max().is_some_and(|&last| last as usize >= segment.symbols.len()) {
+                return Err(unreadable(container, "a term names no document"));
             }
+            let symbols = documents.iter().map(|&document| segment.symbols[document as usize]);
+            out.extend(symbols.zip(postings.freqs().iter().copied()));
             without_panic(container, || postings.advance())?;
         }
         Ok(())

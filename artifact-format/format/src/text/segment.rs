@@ -104,17 +104,23 @@ fn write_field(
     terms: &[String],
     mut out: FieldSerializer,
 ) -> std::io::Result<()> {
-    let mut postings = postings.to_vec();
-    postings.sort_unstable_by_key(|posting| {
-        u64::from(posting.term.0) << 32 | u64::from(posting.document)
-    });
-    let lists = postings.chunk_by(|left, right| left.term == right.term);
-    let mut lists: Vec<_> =
-        lists.map(|list| (terms[list[0].term.index()].as_bytes(), list)).collect();
+    // Documents are in order already, so dealing the postings out by term sorts them.
+    let mut starts = vec![0; terms.len() + 1];
+    postings.iter().for_each(|posting| starts[posting.term.index()] += 1);
+    (1..starts.len()).for_each(|term| starts[term] += starts[term - 1]);
+    let mut dealt = vec![(0, 0); postings.len()];
+    for posting in postings.iter().rev() {
+        let start: &mut u32 = &mut starts[posting.term.index()];
+        *start -= 1;
+        dealt[*start as usize] = (posting.document, posting.count);
+    }
+    let lists = starts.windows(2).map(|it| &dealt[it[0] as usize..it[1] as usize]);
+    let lists = terms.iter().map(String::as_bytes).zip(lists);
+    let mut lists = Vec::from_iter(lists.filter(|(_, list)| !list.is_empty()));
     lists.sort_unstable_by_key(|&(term, _)| term);
     for (term, list) in lists {
         out.new_term(term, list.len() as u32, true)?;
-        list.iter().for_each(|posting| out.write_doc(posting.document, posting.count, &[]));
+        list.iter().for_each(|&(document, count)| out.write_doc(document, count, &[]));
         out.close_term()?;
     }
     out.close()

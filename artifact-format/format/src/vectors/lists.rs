@@ -43,7 +43,9 @@ pub fn write(
     homes: &[usize],
     out: &mut ContainerWriter,
 ) -> Result<()> {
-    let mut lists = vec![Vec::new(); centroids.len() + 1];
+    let mut sizes = vec![0; centroids.len() + 1];
+    homes.iter().for_each(|&home| sizes[home] += DIMENSIONS);
+    let mut lists = Vec::from_iter(sizes.into_iter().map(Vec::<u8>::with_capacity));
     homes.iter().zip(codes).for_each(|(&home, code)| lists[home].extend(code.0));
     let rows = centroids.iter().map(Code::as_bytes).chain([&[][..]]).zip(&lists);
     let rows = rows.map(|(centroid, codes)| ListRow { centroid, codes: Span::new(codes) });

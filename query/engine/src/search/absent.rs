@@ -2,7 +2,7 @@
 //! for the other words would pass for the answer.
 
 use almanac_format::terms;
-use almanac_format::text::{Field, Text};
+use almanac_format::text::Text;
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
@@ -113,13 +113,5 @@ fn is_ordinary(word: &str, is_common: impl Fn(&str) -> bool) -> bool {
 }
 
 fn occurs(texts: &[&Text], term: &str) -> Result<bool> {
-    let mut occurs = false;
-    for text in texts {
-        for field in Field::ALL {
-            if !occurs {
-                text.postings(field, term, |_, _| occurs = true)?;
-            }
-        }
-    }
-    Ok(occurs)
+    texts.iter().try_fold(false, |occurs, text| Ok(occurs || text.has(term)?))
 }

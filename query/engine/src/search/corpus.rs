@@ -12,6 +12,8 @@ use almanac_format::table::Id;
 use anyhow::Result;
 use rustc_hash::FxBuildHasher;
 
+use super::postings::Recent;
+
 pub(super) struct Corpus {
     /// The positions of each file's symbols.
     members: Vec<Range<usize>>,
@@ -20,6 +22,7 @@ pub(super) struct Corpus {
     /// In terms, as multiples of the mean.
     pub symbol_lengths: Vec<f32>,
     pub file_lengths: Vec<f32>,
+    pub postings: Recent,
     /// Of each file's name. Few queries name a file, so a single search need not pay for them.
     name_hashes: OnceLock<Vec<u64>>,
 }
@@ -41,6 +44,7 @@ impl Corpus {
             file_lengths: relative(text.file_lengths.iter(), text.mean_file_length, members.len()),
             members,
             file_of,
+            postings: Recent::default(),
             name_hashes: OnceLock::new(),
         })
     }

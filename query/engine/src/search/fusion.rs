@@ -7,12 +7,13 @@ use anyhow::Result;
 use rustc_hash::FxHashMap;
 
 use super::fit::Fit;
-use super::hits::{self, chance_of_score, greatest, keep_best, share};
+use super::hits::{self, best_of, chance_of_score, greatest, keep_best, share};
 use super::lexical::Lexical;
-use super::semantic::Semantic;
+use super::semantic::{Scan, Semantic};
 use super::{
     Hit, Mode, Pin, Quota, Ranking, Search, names, paths, priors, quotes, standing, trace,
 };
+use crate::parallel::side_by_side;
 
 /// The share of a file's lexical score that comes from its best symbol; the rest is from the file
 /// as a whole.
@@ -56,8 +57,7 @@ struct Evidence<'a> {
 
 pub(super) fn rank(search: &Search, mode: Mode, quota: Quota) -> Result<Ranking> {
     let mut evidence = Evidence::gather(search, mode)?;
-    let mut files = evidence.score_files(mode);
-    keep_best(&mut files, SHORTLIST.max(quota.hits), |&(file, score)| (score, file));
+    let files = evidence.best_files(mode, SHORTLIST.max(quota.hits));
 
     let terms = evidence.lexical.known_terms(search, |term| term.weight);
     let shortlist: Vec<_> = files.iter().map(|&(file, _)| file).take(SHORTLIST).collect();
@@ -93,17 +93,18 @@ pub(super) fn rank(search: &Search, mode: Mode, quota: Quota) -> Result<Ranking>
 
 impl<'a> Evidence<'a> {
     fn gather(search: &'a Search, mode: Mode) -> Result<Self> {
-        let lexical = Lexical::score(search)?;
+        // Both read it, and would each open it.
+        search.artifact.text()?;
+        let scan = || Scan::of(search, |weight, _| weight);
+        let (lexical, scan) = side_by_side(|| Lexical::score(search), Scan::is_long(search), scan);
+        let lexical = lexical?;
         // A name that occurs nowhere is a misspelling or is absent, and whatever lies near it would
         // only mislead.
         let is_unknown_name = !search.query.shape.is_prose()
             && mode != Mode::Concept
             && lexical.rarities.iter().all(|(_, occurs)| !occurs);
-        let semantic = if is_unknown_name {
-            None
-        } else {
-            Semantic::score(search, &lexical, |weight, _| weight)?
-        };
+        let scan = scan?.filter(|_| !is_unknown_name);
+        let semantic = scan.map(|scan| scan.complete(search, &lexical)).transpose()?;
         let mut pins = FxHashMap::<_, Pin>::default();
         if mode != Mode::Concept {
             for pin in names::pins(search)
@@ -136,9 +137,9 @@ impl<'a> Evidence<'a> {
         })
     }
 
-    /// Sets the scales, which depend on all files, and scores the files for which there is any
-    /// evidence.
-    fn score_files(&mut self, mode: Mode) -> Vec<(FileId, f32)> {
+    /// Sets the scales, which depend on all files, and gives the best of those for which there is
+    /// any evidence.
+    fn best_files(&mut self, mode: Mode, count: usize) -> Vec<(FileId, f32)> {
         let scope = &self.search.scope;
         let files: Vec<_> = scope.admitted_files().collect();
         let weight = |file: FileId| scope.file_weights[file.index()];
@@ -152,8 +153,7 @@ impl<'a> Evidence<'a> {
         let mut by_vector = vec![0.0; files.len()];
         if let Some(semantic) = self.semantic.as_ref().filter(|_| !files.is_empty()) {
             by_vector = files.iter().map(|&file| semantic.file(self.search, file)).collect();
-            let median =
-                *by_vector.clone().select_nth_unstable_by((files.len() - 1) / 2, f32::total_cmp).1;
+            let median = semantic.median(&by_vector);
             let best = greatest(by_vector.iter().copied());
             self.nearness = (if median < best { median } else { 0.0 }, best);
             let strength =
@@ -168,7 +168,7 @@ impl<'a> Evidence<'a> {
                 + (1.0 - BEST_SYMBOL_SHARE) * share(by_file[at], best_file);
             (file, self.mix(lexical, by_vector[at], weight(file)) + self.named(file))
         });
-        scores.filter(|&(_, score)| score > 0.0).collect()
+        best_of(scores.filter(|&(_, score)| score > 0.0), count)
     }
 
     fn score_symbols(&self, file: FileId) -> Vec<Hit> {
@@ -185,7 +185,7 @@ impl<'a> Evidence<'a> {
                 .semantic
                 .as_ref()
                 .filter(|_| !is_header)
-                .map_or(0.0, |semantic| semantic.symbol(symbol));
+                .map_or(0.0, |semantic| semantic.symbol(file, symbol));
             let lexical = share(self.lexical.symbol(file, symbol) * weight, self.best_symbol);
             let pin = self.pins.get(&SymbolId::at(symbol));
             let name = weight * name_bonus * self.name_share(SymbolId::at(symbol));
@@ -198,9 +198,12 @@ impl<'a> Evidence<'a> {
 
     /// The share of a symbol's name that is words of the query.
     fn name_share(&self, symbol: SymbolId) -> f32 {
-        let words = || terms::words(self.search.graph.symbols.name.get(symbol)).len() as f32;
         let matches = self.lexical.name_matches[symbol.index()];
-        if matches > 0.0 { share(matches, words()).min(1.0) } else { 0.0 }
+        let mut words = 0.0;
+        if matches > 0.0 {
+            terms::for_each_word(self.search.graph.symbols.name.get(symbol), |_| words += 1.0);
+        }
+        share(matches, words).min(1.0)
     }
 
     /// `lexical` is weighted already.

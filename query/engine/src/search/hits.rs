@@ -34,6 +34,27 @@ pub fn keep_best<T, I: Ord>(items: &mut Vec<T>, count: usize, key: impl Fn(&T) -
     items.sort_unstable_by(order);
 }
 
+/// As [`keep_best`], for a few of very many. Most are passed over after one comparison.
+pub(super) fn best_of<I: Ord + Copy>(
+    items: impl Iterator<Item = (I, f32)>,
+    count: usize,
+) -> Vec<(I, f32)> {
+    let trim = |best: &mut Vec<(I, f32)>| keep_best(best, count, |&(id, score)| (score, id));
+    let mut best = Vec::new();
+    let mut least = f32::MIN;
+    for item in items {
+        if item.1 >= least {
+            best.push(item);
+            if best.len() > 4 * count {
+                trim(&mut best);
+                least = best.last().map_or(least, |last| last.1);
+            }
+        }
+    }
+    trim(&mut best);
+    best
+}
+
 pub(super) fn greatest(values: impl Iterator<Item = f32>) -> f32 {
     values.fold(0.0, greater)
 }
@@ -67,4 +88,14 @@ pub(super) fn interleave(
     }
     keep_best(&mut hits, quota.hits, |hit| (hit.score, hit.symbol));
     hits
+}
+
+#[test]
+fn the_best_of_many_are_those_that_a_sort_gives() {
+    let items = (0..1000_u32).rev().map(|id| (id, (id * 37 % 101) as f32));
+    for count in [0, 1, 7, 2000] {
+        let mut sorted = Vec::from_iter(items.clone());
+        keep_best(&mut sorted, count, |&(id, score)| (score, id));
+        assert_eq!(best_of(items.clone(), count), sorted);
+    }
 }

@@ -1,16 +1,17 @@
 //! BM25F over symbols and, from the same postings, over whole files.
 
-use almanac_format::graph::FileId;
+use almanac_format::graph::{FileId, SymbolId};
 use almanac_format::table::Id;
 use anyhow::Result;
 
 use super::Search;
+use super::corpus::Corpus;
 use super::hits::{greatest, share};
-use super::postings::{Matches, Posting};
+use super::postings::{Matches, Posting, Reader, Scores};
 use super::vocabulary::Term;
 
 /// BM25's k1, and its b for symbols.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Curve {
     saturation: f32,
     length_bias: f32,
@@ -26,6 +27,23 @@ impl Curve {
 
     fn saturated(self, count: f32) -> f32 {
         count * (self.saturation + 1.0) / (count + self.saturation)
+    }
+
+    fn scores(self, corpus: &Corpus, matches: &Matches) -> Scores {
+        let of_symbol = |&Posting { id, count, in_name, in_path }: &Posting<SymbolId>| {
+            let [in_name, in_path] = [in_name, in_path].map(f32::from);
+            let count =
+                discounted(count.into(), corpus.symbol_lengths[id.index()], self.length_bias);
+            self.saturated(count + in_name + in_path) - self.saturated(in_path)
+        };
+        let of_file = |&Posting { id, count, in_path, .. }: &Posting<FileId>| {
+            let count = discounted(count.into(), corpus.file_lengths[id.index()], FILE_LENGTH_BIAS);
+            self.saturated(count + f32::from(in_path))
+        };
+        Scores {
+            bodies: matches.bodies.iter().map(of_symbol).collect(),
+            files: matches.files.iter().map(of_file).collect(),
+        }
     }
 }
 
@@ -80,14 +98,16 @@ impl Lexical {
             possible_coverage: 0.0,
             rarities: Vec::new(),
         });
-        let mut matches = Matches::new(symbols, files);
+        let Search { artifact, corpus, scope, .. } = search;
+        let within = scope.symbols.clone();
+        let mut reader =
+            Reader::new(artifact.text()?, &corpus.file_of, files, within, &corpus.postings);
         for term in &search.query.vocabulary.terms {
             crate::leash::check();
-            matches.collect(search, &term.text)?;
+            let matches = reader.matches(&term.text)?;
             for (lexical, weight) in all.iter_mut().zip(weights(term)) {
                 lexical.add(search, term, weight, &matches);
             }
-            matches.clear();
         }
         Ok(all)
     }
@@ -129,6 +149,9 @@ impl Lexical {
 
     /// The greatest score of a file's symbols, each times its weight.
     pub(super) fn best_symbol(&self, search: &Search, file: FileId) -> f32 {
+        if self.files[file.index()] == 0.0 {
+            return 0.0;
+        }
         let members = search.corpus.members(file);
         let from_path = self.from_path[file.index()];
         let weighted =
@@ -155,28 +178,27 @@ impl Lexical {
         }
 
         let curve = self.curve;
-        let saturated = |count| curve.saturated(count);
-        for &Posting { symbol, count, length, in_name, in_path } in &matches.bodies {
-            let count = discounted(count, length, curve.length_bias) + in_name + in_path;
-            let from_path = if in_path > 0.0 { saturated(in_path) } else { 0.0 };
-            self.symbols[symbol.index()] += symbol_weight * (saturated(count) - from_path);
+        let work_out = || curve.scores(corpus, matches);
+        let scores =
+            if curve == Curve::USUAL { matches.scores.get_or_init(work_out) } else { &work_out() };
+        for (posting, score) in matches.bodies.iter().zip(&scores.bodies) {
+            self.symbols[posting.id.index()] += symbol_weight * score;
         }
         for symbol in &matches.named {
             self.name_matches[symbol.index()] += weight.min(1.0);
         }
-        for file in &matches.files {
-            let counts = matches.counts[file.index()].unwrap_or_default();
-            let length = corpus.file_lengths[file.index()];
-            let count = discounted(counts.body, length, FILE_LENGTH_BIAS) + counts.in_path();
-            self.files[file.index()] += file_weight * saturated(count);
-            self.from_path[file.index()] += symbol_weight * saturated(counts.in_path());
+        for (&Posting { id: file, in_path, .. }, score) in matches.files.iter().zip(&scores.files) {
+            self.files[file.index()] += file_weight * score;
+            if in_path > 0 {
+                self.from_path[file.index()] += symbol_weight * curve.saturated(in_path.into());
+            }
             self.coverage[file.index()] += coverage;
             self.held[file.index()] += u16::from(!term.is_pair);
         }
     }
 }
 
-fn rarity(matching: usize, all: usize) -> f32 {
+pub(super) fn rarity(matching: usize, all: usize) -> f32 {
     (1.0 + (all.saturating_sub(matching) as f32 + 0.5) / (matching as f32 + 0.5)).ln()
 }
 

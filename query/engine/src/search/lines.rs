@@ -23,8 +23,8 @@ impl<'a> LineMatcher<'a> {
     }
 
     /// The summed weight of the terms with which a word of the line starts.
-    pub fn score(&self, line: &str) -> f32 {
-        self.0.iter().map(|group| group.score(line)).sum()
+    pub fn score(&self, line: impl AsRef<[u8]>) -> f32 {
+        self.0.iter().map(|group| group.score(line.as_ref())).sum()
     }
 
     /// The first of the numbered lines that score highest, if any matches.
@@ -44,20 +44,19 @@ impl<'a> Group<'a> {
                 .filter(|stem| stem.len() >= SHORT_STEM)
                 .unwrap_or(term)
                 .as_bytes();
-            for byte in 0..=u8::MAX {
-                let letter = byte.to_ascii_lowercase();
-                let at = usize::from(byte);
-                let goes_on = byte == b'_' || stem.get(1).is_none_or(|&second| second == letter);
-                matcher.by_first[at] |= Terms::from(stem.first() == Some(&letter)) << position;
-                matcher.by_second[at] |= Terms::from(goes_on) << position;
-            }
+            let mark = |table: &mut [Terms; 256], letter: u8| {
+                table[usize::from(letter)] |= 1 << position;
+                table[usize::from(letter.to_ascii_uppercase())] |= 1 << position;
+            };
+            stem.first().into_iter().for_each(|&first| mark(&mut matcher.by_first, first));
+            let seconds = stem.get(1).map_or(0..=u8::MAX, |&second| second..=second);
+            seconds.chain([b'_']).for_each(|second| mark(&mut matcher.by_second, second));
             matcher.stems.push((stem, *weight));
         }
         matcher
     }
 
-    fn score(&self, line: &str) -> f32 {
-        let bytes = line.as_bytes();
+    fn score(&self, bytes: &[u8]) -> f32 {
         let mut found: Terms = 0;
         for (at, &byte) in bytes.iter().enumerate() {
             let next = bytes.get(at + 1).copied().unwrap_or(b' ');

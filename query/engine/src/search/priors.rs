@@ -1,7 +1,7 @@
 //! What a file's place and past say for it, apart from its text.
 
 use almanac_format::graph::FileId;
-use almanac_format::history::{History, Touch};
+use almanac_format::history::{CommitId, History};
 use almanac_format::{terms, text};
 use anyhow::Result;
 
@@ -46,10 +46,9 @@ pub(super) fn bonuses(
         };
         let churn: Vec<_> =
             files.iter().map(|&file| (touches(file).len() as f32).ln_1p()).collect();
-        let likeness: Vec<_> = files
-            .iter()
-            .map(|&file| likeness_of_commits(&history, touches(file), &matcher))
-            .collect();
+        let recent = |&file: &FileId| touches(file).take(RECENT_COMMITS).map(|touch| touch.commit);
+        let commits = Vec::from_iter(files.iter().map(|file| Vec::from_iter(recent(file))));
+        let likeness = likeness_of_commits(&history, &commits, &matcher);
         for (values, bonus) in [(churn, CHURN_BONUS), (likeness, SUBJECT_BONUS)] {
             let best = greatest(values.iter().copied());
             bonuses
@@ -77,6 +76,9 @@ pub(super) fn areas(search: &Search) -> Vec<String> {
 }
 
 pub(super) fn area_share(areas: &[String], path: &str) -> f32 {
+    if areas.is_empty() {
+        return 0.0;
+    }
     let path = format!("/{}", path.to_lowercase());
     let is_at = |area: &str, end| {
         path.rsplit_once(end).is_some_and(|(start, _): (&str, _)| start.ends_with(area))
@@ -91,12 +93,15 @@ pub(super) fn area_share(areas: &[String], path: &str) -> f32 {
 /// about each.
 fn likeness_of_commits(
     history: &History,
-    touches: impl Iterator<Item = Touch>,
+    of_files: &[Vec<CommitId>],
     matcher: &LineMatcher,
-) -> f32 {
-    let likeness = |commit| {
-        let breadth = history.commits.breadth.get(commit).max(1) as f32;
-        matcher.score(history.commits.subject.get(commit)).powi(3) / breadth.sqrt()
+) -> Vec<f32> {
+    let subjects = history.commits.subject.gather(of_files.iter().flatten().copied());
+    let mut scores = subjects.into_iter().map(|subject| matcher.score(subject));
+    let likeness = |(&commit, score): (&CommitId, f32)| match score > 0.0 {
+        true => score.powi(3) / (history.commits.breadth.get(commit).max(1) as f32).sqrt(),
+        false => 0.0,
     };
-    touches.take(RECENT_COMMITS).map(|touch| likeness(touch.commit)).sum::<f32>().cbrt()
+    let of_file = |commits: &Vec<_>| commits.iter().zip(&mut scores).map(likeness).sum::<f32>();
+    of_files.iter().map(of_file).map(f32::cbrt).collect()
 }

@@ -32,6 +32,8 @@ const CHOICE_SECONDS: i64 = 30 * 60;
 const OPEN_QUERIES: usize = 3;
 /// However many lookups follow, there is still a context to resume.
 const KEPT_PACKS: usize = 5;
+/// Several events, with their times and checksums.
+const TAIL_BYTES: usize = 4096;
 const MAX_QUERY_CHARS: usize = 200;
 const MAX_SYMBOLS: usize = 10;
 
@@ -169,14 +171,15 @@ fn starts_sealed(file: &LogFile) -> Option<bool> {
 
 /// Oldest first. What cannot be read is not missed.
 pub(crate) fn events(library: &Library) -> Vec<Event> {
-    decode(library, &contents(library))
+    decode(library, &contents_from(library, 0))
 }
 
-fn contents(library: &Library) -> Vec<u8> {
-    let read = |log: &LogFile| read_range(&fs::File::open(log.beside(ACTIVITY))?, 0..4 * MAX_BYTES);
-    library
-        .log()
-        .map_or_else(|| library.unkept_activity().clone(), |it| read(it).unwrap_or_default())
+fn contents_from(library: &Library, start: usize) -> Vec<u8> {
+    let read = |log: &LogFile| {
+        read_range(&fs::File::open(log.beside(ACTIVITY))?, start as u64..4 * MAX_BYTES)
+    };
+    let unkept = || library.unkept_activity().get(start..).unwrap_or_default().to_vec();
+    library.log().map_or_else(unkept, |it| read(it).unwrap_or_default())
 }
 
 fn decode(library: &Library, bytes: &[u8]) -> Vec<Event> {
@@ -187,21 +190,24 @@ fn decode(library: &Library, bytes: &[u8]) -> Vec<Event> {
 /// The events as they were last read, for a reader that asks with every query.
 #[derive(Default)]
 pub(crate) struct Seen {
-    bytes: Vec<u8>,
+    /// Where the last lines start, and their bytes. A rewrite of the file moves them.
+    tail: (usize, Vec<u8>),
     events: Vec<Event>,
 }
 
 impl Seen {
-    /// As [`events`]. Only new lines are decoded, unless the file was rewritten.
+    /// As [`events`]. Only new lines are read, unless the file was rewritten.
     pub(crate) fn refreshed(&mut self, library: &Library) -> &[Event] {
-        let mut bytes = contents(library);
+        let mut bytes = contents_from(library, self.tail.0);
+        if !bytes.starts_with(&self.tail.1) {
+            *self = Self::default();
+            bytes = contents_from(library, 0);
+        }
         // Another process may be writing the last line.
         bytes.truncate(memchr::memrchr(b'\n', &bytes).map_or(0, |end| end + 1));
-        if !bytes.starts_with(&self.bytes) {
-            *self = Self::default();
-        }
-        self.events.extend(decode(library, &bytes[self.bytes.len()..]));
-        self.bytes = bytes;
+        self.events.extend(decode(library, &bytes[self.tail.1.len().min(bytes.len())..]));
+        let passed = bytes.len().saturating_sub(TAIL_BYTES);
+        self.tail = (self.tail.0 + passed, bytes.split_off(passed));
         &self.events
     }
 }

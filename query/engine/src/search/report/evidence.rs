@@ -13,7 +13,7 @@ use super::past;
 use crate::search::hits::{greatest, keep_best, share};
 use crate::search::lexical::{Curve, Lexical};
 use crate::search::passages::Part;
-use crate::search::semantic::Semantic;
+use crate::search::semantic::{Scan, Semantic};
 use crate::search::vocabulary::Term;
 use crate::search::{Search, paths, trace};
 
@@ -158,7 +158,8 @@ impl<'a> Evidence<'a> {
             let weight = |_, term: usize| {
                 words.weight(&search.query.vocabulary.terms[term]) * lexical.rarities[term].0.sqrt()
             };
-            let semantic = Semantic::score(search, lexical, weight)?;
+            let scan = Scan::of(search, weight)?;
+            let semantic = scan.map(|scan| scan.complete(search, lexical)).transpose()?;
             let near = |it: &Semantic| ByFile::of_each(search, |file| it.file(search, file));
             anyhow::Ok(Meaning { files: semantic.as_ref().map(near).unwrap_or_default(), semantic })
         };

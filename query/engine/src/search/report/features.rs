@@ -261,7 +261,10 @@ impl Definition<'_> {
     }
 
     fn nearness(&self, meaning: &Meaning) -> f32 {
-        let cosine = meaning.semantic.as_ref().map_or(0.0, |it| it.symbol(self.symbol.index()));
+        let cosine = meaning
+            .semantic
+            .as_ref()
+            .map_or(0.0, |it| it.symbol(self.file.id, self.symbol.index()));
         share(cosine, meaning.files.best)
     }
 
