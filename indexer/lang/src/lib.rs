@@ -21,6 +21,8 @@ mod bounds;
 mod built_ins;
 mod by_query;
 mod c;
+#[cfg(test)]
+mod crowded;
 mod csharp;
 mod detect;
 mod excerpt;
@@ -32,8 +34,8 @@ mod go;
 mod java;
 mod javascript;
 mod kotlin;
+mod library;
 mod manifests;
-mod members;
 mod metrics;
 mod passing;
 mod preamble;

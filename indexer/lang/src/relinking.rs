@@ -55,13 +55,14 @@ impl Subject<'_> {
     fn check(&mut self, edits: &[(FileId, Arc<FileFacts>)]) -> Result<usize, String> {
         let inputs = inputs(self.paths, &self.facts);
         let again = self.memory.update(edits.to_vec()).ok_or("no room")?;
-        let afresh = link(&inputs, &crate::RULES);
-        let expected = afresh.rows();
+        let project = Project::new(&inputs);
+        let afresh = link(&project, &crate::RULES);
+        let expected = afresh.rows(&project);
         let ids = || (0..inputs.len()).map(FileId::at);
         let rows = Vec::from_iter(ids().map(|file| again.rows(file, inputs[file.index()].row)));
         let edges =
             [0, 1].into_iter().flat_map(|kind| rows.iter().flat_map(move |it| &it.edges[kind]));
-        same(edges.copied(), afresh.edges())?;
+        same(edges.copied(), afresh.edges(&project))?;
         same(rows.iter().map(|it| it.file), expected.files.iter().copied())?;
         same(rows.iter().flat_map(|it| &it.symbols), &expected.symbols)?;
         same(rows.iter().flat_map(|it| &it.parts), &expected.parts)?;

@@ -20,7 +20,7 @@ use std::collections::BTreeSet;
 use almanac_format::graph::{Confidence, EdgeKind, EdgeRow, FileRow, GraphRows, Role, SymbolId};
 use almanac_format::table::Id;
 use almanac_resolve::facts::FileFacts;
-use almanac_resolve::{Input, link};
+use almanac_resolve::{Input, Project, link};
 
 /// A path, a line, and something that the graph has there.
 type Finding = (String, u32, String);
@@ -48,8 +48,9 @@ pub(super) fn with_graph<T>(
         facts: Some(facts),
     });
     let inputs: Vec<_> = inputs.collect();
-    let linked = link(&inputs, &super::RULES);
-    read(&linked.rows(), &linked.edges().collect::<Vec<_>>())
+    let project = Project::new(&inputs);
+    let linked = link(&project, &super::RULES);
+    read(&linked.rows(&project), &linked.edges(&project).collect::<Vec<_>>())
 }
 
 /// What must be listed, and what may be.

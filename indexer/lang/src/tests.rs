@@ -160,8 +160,9 @@ fn damaged_facts_are_refused_or_harmless() {
                 problem: "",
             };
             let inputs = [almanac_resolve::Input { row, facts: Some(&facts) }];
-            let linked = almanac_resolve::link(&inputs, &super::RULES);
-            assert!(linked.rows().write(linked.edges(), &mut out).is_ok());
+            let project = almanac_resolve::Project::new(&inputs);
+            let linked = almanac_resolve::link(&project, &super::RULES);
+            assert!(linked.rows(&project).write(linked.edges(&project), &mut out).is_ok());
         }
     }
 }
@@ -226,7 +227,7 @@ fn comments_and_the_text_of_strings_are_set_aside() {
     ];
     for (path, text, expected) in cases {
         with_graph(&[(path, text.to_owned())], |graph, _| {
-            let found = graph.asides.iter().map(|(_, aside)| &text[aside.bytes.clone()]);
+            let found = graph.asides.iter().map(|(_, row)| &text[row.aside().bytes]);
             let found: Vec<_> = found.collect();
             assert_eq!(found, expected, "{path}");
         });

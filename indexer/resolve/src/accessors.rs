@@ -2,6 +2,7 @@
 
 use almanac_format::graph::FileId;
 
+use super::crowds::{Asker, Purpose};
 use super::policy::Policy;
 use super::value::{Meaning, Space, Value};
 use super::{DeclRef, Evaluator};
@@ -31,7 +32,7 @@ impl<'a> Evaluator<'a> {
     ) -> Option<Meaning<'a>> {
         let name = self.family.members.known(name)?;
         let mut found = Vec::new();
-        self.add_candidates(of, name, user, &mut found);
+        self.add_candidates(of, name, Asker { file: user, purpose: Purpose::Any }, &mut found);
         let method = found.into_iter().find(|it| {
             self.arity(it.decl) == Some(count) && self.is_of_other_language(it.decl, user)
         })?;

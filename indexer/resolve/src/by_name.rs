@@ -7,7 +7,7 @@ use almanac_format::graph::{
 use almanac_format::table::Id;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::edges::{Edge, FileEdges, Label, count};
+use super::edges::{Draft, Edge, Label, count};
 use super::world::MAX_GUESSES;
 use super::{Project, prefer};
 use crate::facts::{Expr, FileFacts, Site, Symbol, SymbolIndex};
@@ -96,12 +96,12 @@ impl<'a> Namesakes<'a> {
     }
 
     /// `None` for a file of another level.
-    pub fn edges(&self, file: FileId) -> Option<FileEdges> {
+    pub fn edges(&self, file: FileId) -> Option<Draft> {
         if !self.project.is_indexed(file) || self.project.language(file).level() != Level::Outline {
             return None;
         }
         let facts = self.project.facts(file);
-        let mut out = FileEdges::default();
+        let mut out = Draft::default();
         for site in &facts.sites {
             let call = self.call(file, facts, site);
             let (targets, confidence, reason) = match self.guess(&call) {

@@ -3,6 +3,7 @@
 use almanac_format::graph::FileId;
 
 use super::binder::Arguments;
+use super::crowds::Asker;
 use super::overloads::Candidate;
 use super::policy::Policy;
 use super::project::ExprRef;
@@ -16,13 +17,15 @@ impl<'a> Evaluator<'a> {
         &mut self,
         of: Value<'a>,
         name: &'a str,
-        user: FileId,
+        asker: Asker,
         found: &mut Vec<Candidate>,
     ) {
+        let user = asker.file;
         self.step((), |this| match of {
             Value::Namespace(path) => {
-                for decl in this.family.visible(this.family.namespaces.members(path, name), user) {
-                    this.add_declared(decl, user, found);
+                let all = this.family.namespaces.members(path, name).iter().copied();
+                for decl in this.family.visible(&this.likely(all, asker), user) {
+                    this.add_declared(decl, asker, found);
                 }
             }
             Value::Module(module) => {
@@ -31,16 +34,16 @@ impl<'a> Evaluator<'a> {
             }
             Value::Intersection(parts) => {
                 for part in this.slice(parts).to_vec() {
-                    this.add_candidates(part, name, user, found);
+                    this.add_candidates(part, name, asker, found);
                 }
             }
             _ => {
                 let before = found.len();
                 if let Some(companion) = this.companion(of) {
-                    this.add_inherited(companion, name, user, found);
+                    this.add_inherited(companion, name, asker, found);
                 }
                 if found.len() == before {
-                    this.add_inherited(of, name, user, found);
+                    this.add_inherited(of, name, asker, found);
                 }
             }
         });
@@ -50,10 +53,11 @@ impl<'a> Evaluator<'a> {
         &mut self,
         receiver: Value<'a>,
         name: &'a str,
-        user: FileId,
+        asker: Asker,
         found: &mut Vec<Candidate>,
     ) {
         let project = self.project;
+        let user = asker.file;
         let Some(class) = receiver.holder().filter(|_| self.family.members.contains_key(name))
         else {
             return;
@@ -65,9 +69,11 @@ impl<'a> Evaluator<'a> {
         for position in first..end {
             let ancestor = self.item(lineage, position);
             let Value::Instance(owner, _) = ancestor else { continue };
-            let added = self.world.added_members(owner, name).iter().copied();
-            let added: Vec<_> = added.filter(|it| self.sees_part(user, owner, it.file)).collect();
-            for decl in project.members_named(owner, name).chain(added) {
+            let mut added =
+                self.likely(self.world.added_members(owner, name).iter().copied(), asker);
+            added.retain(|it| self.sees_part(user, owner, it.file));
+            let own = self.likely(project.members_named(owner, name), asker);
+            for decl in own.into_iter().chain(added) {
                 let declared = project.decl(decl);
                 let is_hidden = declared.flags.has(Flags::PRIVATE)
                     && decl.file != user
@@ -96,7 +102,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Adds a declaration, or all that it imports.
-    fn add_declared(&mut self, decl: DeclRef, user: FileId, found: &mut Vec<Candidate>) {
+    fn add_declared(&mut self, decl: DeclRef, asker: Asker, found: &mut Vec<Candidate>) {
         let declared = self.project.decl(decl);
         match (declared.kind, self.project.expr(decl.at(declared.value))) {
             (DeclKind::Function | DeclKind::Variable, _) => {
@@ -104,7 +110,7 @@ impl<'a> Evaluator<'a> {
             }
             (DeclKind::Link, Expr::Member(of, name) | Expr::Path(of, name)) => {
                 let of = self.meaning(decl.at(of), Space::Type).value;
-                self.add_candidates(of, self.project.facts(decl.file).text(name), user, found);
+                self.add_candidates(of, self.project.facts(decl.file).text(name), asker, found);
             }
             (DeclKind::Link, _) => {
                 let imported = self.declared(decl, Space::Value).value;
@@ -144,9 +150,10 @@ impl<'a> Evaluator<'a> {
             );
         }
         let mut found = Vec::new();
-        paths
-            .into_iter()
-            .for_each(|path| self.add_candidates(Value::Namespace(path), name, user, &mut found));
+        for path in paths {
+            let asker = Asker::calling(user, arguments);
+            self.add_candidates(Value::Namespace(path), name, asker, &mut found);
+        }
         found.retain(|it| project.decl(it.decl).kind == DeclKind::Function);
         found
     }
@@ -156,16 +163,16 @@ impl<'a> Evaluator<'a> {
         &mut self,
         scope: DeclRef,
         name: &'a str,
-        user: FileId,
+        asker: Asker,
     ) -> Vec<Candidate> {
         let mut found = Vec::new();
-        for decl in self.project.members_named(scope, name) {
-            self.add_declared(decl, user, &mut found);
+        for decl in self.likely(self.project.members_named(scope, name), asker) {
+            self.add_declared(decl, asker, &mut found);
         }
         for seen in self.seen_by(scope) {
             let seen = self.value(seen);
             let mut more = Vec::new();
-            self.add_candidates(seen, name, user, &mut more);
+            self.add_candidates(seen, name, asker, &mut more);
             more.retain(|new| found.iter().all(|known| known.decl != new.decl));
             found.append(&mut more);
         }
@@ -200,17 +207,18 @@ impl<'a> Evaluator<'a> {
         if !self.may_be_extension(from, name) {
             return None;
         }
+        let asker = Asker::calling(from.file, arguments);
         for scope in self.outwards(from) {
-            let mut found = self.candidates_in(scope, name, from.file);
+            let mut found = self.candidates_in(scope, name, asker);
             for seen in self.seen_by(scope) {
                 // With implicit receivers, an extension in a type needs an instance of that.
                 if let Value::Namespace(path) = self.value(seen)
                     && !self.rules.has(Policy::ImplicitReceivers)
                 {
-                    let in_types = self.family.namespaces.extensions(path, name);
-                    for decl in self.family.visible(in_types, from.file) {
+                    let in_types = self.family.namespaces.extensions(path, name).iter().copied();
+                    for decl in self.family.visible(&self.likely(in_types, asker), from.file) {
                         if found.iter().all(|known| known.decl != decl) {
-                            self.add_declared(decl, from.file, &mut found);
+                            self.add_declared(decl, asker, &mut found);
                         }
                     }
                 }

@@ -1,8 +1,11 @@
 //! Evaluates expressions to values, with a memory, and with limits on depth and work.
 
+use std::sync::Arc;
+
 use almanac_format::graph::FileId;
 use rustc_hash::FxHashMap;
 
+use super::crowds::Crowds;
 use super::pending::{Origin, Return};
 use super::picks::Pick;
 use super::policy::Policy;
@@ -18,7 +21,7 @@ const MAX_DEPTH: u32 = 150;
 /// The steps that one site may take, which ends types that grow as they are expanded.
 const FUEL_PER_SITE: u32 = 20_000;
 /// A value that may be more things than this is unknown, and so are its uses.
-const MAX_ALTERNATIVES: usize = 256;
+pub(super) const MAX_ALTERNATIVES: usize = 256;
 
 #[derive(Clone, Copy)]
 enum Memo<'a> {
@@ -39,6 +42,8 @@ pub struct Evaluator<'a> {
     pub(super) origins: FxHashMap<ExprRef, Vec<Origin>>,
     /// Those that have been met on the way to origins.
     pub(super) returns: Vec<Return>,
+    /// `None` while a crowd is being grouped.
+    pub(super) crowds: Option<Arc<Crowds>>,
     trails: Vec<Step<'a>>,
     depth: u32,
     /// The least depth of an open expression that was needed again. What is found below it is
@@ -57,6 +62,8 @@ impl<'a> Evaluator<'a> {
         let project = world.project;
         let rules = family.rules;
         let (arena, memo, lineages, origins, returns, trails) = Default::default();
+        // Where reads are recorded, each piece of work must make its own.
+        let crowds = project.revisions.map_or_else(|| world.crowds.clone(), |_| Arc::default());
         Self {
             world,
             project,
@@ -68,6 +75,7 @@ impl<'a> Evaluator<'a> {
             picks: FxHashMap::default(),
             origins,
             returns,
+            crowds: Some(crowds),
             trails,
             depth: 0,
             cycle: u32::MAX,

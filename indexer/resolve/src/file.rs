@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::Evaluator;
 use super::by_name::Namesakes;
-use super::edges::{FileEdges, FileResolver, put_in_order};
+use super::edges::{Draft, Edge, FileEdges, FileResolver, Packed};
 use super::satisfaction::Interfaces;
 use super::world::World;
 
@@ -16,12 +16,14 @@ impl FileEdges {
         namesakes: &Namesakes,
         file: FileId,
     ) -> Self {
-        let mut found =
-            namesakes.edges(file).unwrap_or_else(|| Self::evaluated(world, interfaces, file));
-        put_in_order(&mut found.edges);
-        found
+        let Draft { edges, strays, dynamic, pending, calls, imports } =
+            namesakes.edges(file).unwrap_or_else(|| Draft::evaluated(world, interfaces, file));
+        let edges = Packed::of(edges.iter().map(Edge::view));
+        Self { edges, strays, dynamic, pending, calls, imports }
     }
+}
 
+impl Draft {
     fn evaluated<'a>(world: &'a World<'a>, interfaces: &Interfaces<'a>, file: FileId) -> Self {
         let Some(evaluator) =
             Evaluator::new(world, file).filter(|_| world.project.is_indexed(file))
@@ -54,7 +56,6 @@ impl FileEdges {
         resolver.imports();
         resolver.hierarchy(interfaces);
         resolver.link();
-        resolver.out.edges.shrink_to_fit();
         resolver.out
     }
 }

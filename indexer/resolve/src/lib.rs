@@ -17,6 +17,7 @@ mod candidates;
 mod constness;
 mod containers;
 mod conversion;
+mod crowds;
 mod dotted;
 mod edges;
 mod entry_points;
@@ -68,7 +69,7 @@ mod world;
 use almanac_format::graph::{FileId, SymbolId};
 use almanac_format::manifest::Resolution;
 use almanac_format::table::Id;
-use edges::{Edge, FileEdges, Resolved};
+use edges::{Edge, FileEdges, Packed, Resolved};
 use evaluate::Evaluator;
 pub use fit::{ARRAY, Fit, Given};
 pub use framework::LibraryType;
@@ -82,15 +83,15 @@ pub use reified::TYPE_PARAMETER;
 pub use relink::{Memory, Relinked, unordered};
 pub use revisions::Revisions;
 pub use rules::{Effect, Located, Modules, Rules};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use satisfaction::Interfaces;
 use world::World;
 
-/// The graph of a repository.
-pub struct Linked<'a> {
-    project: Project<'a>,
-    /// For each file, sorted.
-    edges: Vec<Vec<Edge>>,
+/// The graph of a repository. Its rows need only the [outline](facts::FileFacts::outline) of each
+/// file.
+pub struct Linked {
+    /// For each file.
+    edges: Vec<Packed>,
     routes: Vec<Route>,
     offers: Vec<exports::Offer>,
     /// Symbols that other files show to be reached without a call, and how.
@@ -101,12 +102,12 @@ pub struct Linked<'a> {
     pub imports: Resolution,
 }
 
-/// `files` are sorted by path. `languages` has the rules of each family of languages.
-pub fn link<'a>(files: &'a [Input<'a>], languages: &[&'static Rules]) -> Linked<'a> {
-    let project = Project::new(files);
-    let world = World::of(&project, languages);
+/// `languages` has the rules of each family of languages.
+pub fn link<'a>(project: &'a Project<'a>, languages: &[&'static Rules]) -> Linked {
+    let world = World::of(project, languages);
+    let files = project.files;
     let interfaces = Interfaces::new(&world);
-    let namesakes = by_name::Namesakes::new(&project);
+    let namesakes = by_name::Namesakes::new(project);
     let resolve = |index| FileEdges::of(&world, &interfaces, &namesakes, FileId::at(index));
     let (mut resolved, (mut dynamic, mut loaded, (offers, mut problems))) = rayon::join(
         || (0..files.len()).into_par_iter().with_max_len(1).map(resolve).collect::<Vec<_>>(),
@@ -126,19 +127,17 @@ pub fn link<'a>(files: &'a [Input<'a>], languages: &[&'static Rules]) -> Linked<
     let (routes, further) = across::connect(&world, all, pending, loaded.routes, &mut problems);
     strays.extend(further);
     let mut edges: Vec<_> = resolved.into_iter().map(|file| file.edges).collect();
-    adopt(&project, strays, &mut edges);
-    drop((interfaces, namesakes));
-    drop(world);
-    Linked { project, edges, routes, offers, dynamic, problems, calls, imports }
+    adopt(project, strays, &mut edges);
+    Linked { edges, routes, offers, dynamic, problems, calls, imports }
 }
 
 /// Adds edges to the files that they leave.
-fn adopt(project: &Project, strays: Vec<Edge>, edges: &mut [Vec<Edge>]) {
-    let mut grown = FxHashSet::default();
-    for edge in strays {
-        let file = project.file_of(edge.from).index();
-        edges[file].push(edge);
-        grown.insert(file);
+fn adopt(project: &Project, strays: Vec<Edge>, edges: &mut [Packed]) {
+    let mut by_file = FxHashMap::<_, Vec<_>>::default();
+    for edge in &strays {
+        by_file.entry(project.file_of(edge.from).index()).or_default().push(edge.view());
     }
-    grown.into_iter().for_each(|file| edges::put_in_order(&mut edges[file]));
+    for (file, strays) in by_file {
+        edges[file] = Packed::of(edges[file].iter().chain(strays));
+    }
 }

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use almanac_format::graph::FileId;
 
+use super::evaluate::MAX_ALTERNATIVES;
 use super::names::prefer;
 use super::policy::Policy;
 use super::value::{Meaning, Space, Value, Values};
@@ -217,7 +218,7 @@ impl<'a> Evaluator<'a> {
             return None;
         }
         let mut is_offered = false;
-        for &extension in &self.world.foreign_extensions {
+        for extension in self.foreign_extensions_with(name) {
             let implemented =
                 self.values(extension.file, self.project.decl(extension).inputs, Space::Value);
             let Some(&Value::Instance(implemented, _)) = implemented.first() else { continue };
@@ -389,7 +390,12 @@ impl<'a> Evaluator<'a> {
             || self.rules.has(Policy::Prototypes)
             || self.rules.has(Policy::Overloading)
         {
-            found.extend(self.world.added_members(owner, name));
+            let added = self.world.added_members(owner, name);
+            // So many, as one `from` for each of hundreds of errors, make the member unknown.
+            if added.len() > MAX_ALTERNATIVES && self.rules.has(Policy::Traits) {
+                return added[..=MAX_ALTERNATIVES].to_vec();
+            }
+            found.extend(added);
         }
         if found.len() > 1 && !self.rules.has(Policy::Overloading) {
             let extension = |member| project.owner(member).unwrap_or(member);
@@ -439,7 +445,7 @@ impl<'a> Evaluator<'a> {
         if declared.kind == DeclKind::Type && declared.value != ExprId::UNKNOWN {
             bases.push(self.value_of(decl));
         }
-        for &extension in self.world.extensions(decl) {
+        for extension in self.extensions_with_bases(decl) {
             let implemented =
                 self.values(extension.file, self.project.decl(extension).inputs, Space::Value);
             let is_part = self.project.decl(extension).flags.has(Flags::PARTIAL);

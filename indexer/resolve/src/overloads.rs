@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use almanac_format::graph::FileId;
 
 use super::binder::Arguments;
+use super::crowds::{Asker, Purpose};
 use super::fit::{ARRAY, Fit, Named};
 use super::names::prefer;
 use super::policy::Policy;
@@ -331,7 +332,8 @@ impl<'a> Evaluator<'a> {
         }
         let own = Candidate { decl: member, bound: Values::NONE, distance: 0 };
         let mut inherited = Vec::new();
-        self.add_candidates(base, project.name(member), member.file, &mut inherited);
+        let asker = Asker { file: member.file, purpose: Purpose::Override(member) };
+        self.add_candidates(base, project.name(member), asker, &mut inherited);
         let is_it = |it: &Candidate| {
             is_open(it.decl)
                 && !project.decl(it.decl).flags.has(Flags::FINAL)

@@ -1,6 +1,7 @@
 //! What a call means where functions share names: which of them, or what else.
 
 use super::binder::Arguments;
+use super::crowds::Asker;
 use super::overloads::Candidate;
 use super::policy::Policy;
 use super::project::ExprRef;
@@ -44,6 +45,12 @@ struct Call<'a> {
     arguments: Arguments<'a>,
     /// If it stands for a function as a value: the type that is wanted for that.
     wanted: Option<ExprRef>,
+}
+
+impl Call<'_> {
+    fn asker(&self) -> Asker<'_> {
+        Asker::calling(self.written.file, &self.arguments)
+    }
 }
 
 impl<'a> Evaluator<'a> {
@@ -114,7 +121,7 @@ impl<'a> Evaluator<'a> {
         let made = self.typed(call.written, List::default());
         let Value::Instance(class, given) = made else { return Pick::of_value(made.into()) };
         let mut found = Vec::new();
-        self.add_candidates(made, Decl::CONSTRUCTOR, call.written.file, &mut found);
+        self.add_candidates(made, Decl::CONSTRUCTOR, call.asker(), &mut found);
         let mut best = self.best_called(call, &found, false);
         let is_misfit = best.is_empty() && !(found.is_empty() && call.arguments.values.is_empty());
         if is_misfit {
@@ -162,7 +169,7 @@ impl<'a> Evaluator<'a> {
         let project = self.project;
         let receiver = self.meaning(of, space).value;
         let mut found = Vec::new();
-        self.add_candidates(receiver, name, of.file, &mut found);
+        self.add_candidates(receiver, name, call.asker(), &mut found);
         // To call an extension that a type declares takes an instance of both.
         let hides_extensions =
             self.rules.has(Policy::ImplicitReceivers) && receiver.holder().is_some();
@@ -207,7 +214,7 @@ impl<'a> Evaluator<'a> {
         let may_extend = implies_receivers && self.may_be_extension(from, name);
         let mut is_innermost = true;
         for scope in self.outwards(from) {
-            let mut found = self.candidates_in(scope, name, from.file);
+            let mut found = self.candidates_in(scope, name, call.asker());
             found.retain(|it| {
                 let declared = project.decl(it.decl);
                 declared.kind == DeclKind::Function

@@ -73,7 +73,8 @@ pub struct Project<'a> {
 }
 
 impl<'a> Project<'a> {
-    pub(super) fn new(files: &'a [Input<'a>]) -> Self {
+    /// `files` are sorted by path.
+    pub fn new(files: &'a [Input<'a>]) -> Self {
         Self::numbered(files, Numbering::dense(files.iter().map(|file| file.facts)), None)
     }
 
@@ -198,7 +199,7 @@ impl<'a> Project<'a> {
         &self,
         of: DeclRef,
         name: &str,
-    ) -> impl Iterator<Item = DeclRef> + use<'a> {
+    ) -> impl DoubleEndedIterator<Item = DeclRef> + ExactSizeIterator + Clone + use<'a> {
         self.facts(of.file)
             .members_named(of.decl, name)
             .iter()

@@ -1,26 +1,30 @@
 //! Lays the linked files out as the rows of the graph section.
 
 use almanac_format::graph::{
-    EdgeRow, FileId, FileRow, GraphRows, Role, RouteRow, SymbolId, SymbolRow,
+    AsideRow, EdgeRow, FileId, FileRow, GraphRows, Role, RouteRow, SymbolId, SymbolRow,
 };
 use almanac_format::table::Id;
 
-use super::edges::{Edge, Label};
+use super::edges::{Edge, Label, Packed};
 use super::pending::Route;
 use super::{Input, Linked, Project, exports};
 use crate::facts::{FileFacts, Symbol};
 
-impl Linked<'_> {
-    pub fn rows(&self) -> GraphRows<'_> {
+impl Linked {
+    /// `project` has the files that were linked.
+    pub fn rows<'a>(&'a self, project: &Project<'a>) -> GraphRows<'a> {
         let mut rows = GraphRows::default();
-        rows.symbols
-            .reserve_exact(self.project.indexed().map(|(_, facts)| facts.symbols.len()).sum());
-        for (index, file) in self.project.files.iter().enumerate() {
+        let total = |count: fn(&FileFacts) -> usize| project.indexed().map(|it| count(it.1)).sum();
+        rows.symbols.reserve_exact(total(|facts| facts.symbols.len()));
+        rows.parts.reserve_exact(total(|facts| facts.parts.len()));
+        rows.asides.reserve_exact(total(|facts| facts.asides().len()));
+        for (index, file) in project.files.iter().enumerate() {
             rows.files.push(file_row(*file));
             if let Some(facts) = file.facts {
                 let first = SymbolId::at(rows.symbols.len());
                 add_symbols(&mut rows, FileId::at(index), first, file.row, facts);
-                rows.asides.extend(facts.asides().map(|aside| (FileId::at(index), aside)));
+                rows.asides
+                    .extend(facts.asides().map(|aside| (FileId::at(index), AsideRow::of(&aside))));
             }
         }
         for &(file, problem) in &self.problems {
@@ -35,21 +39,18 @@ impl Linked<'_> {
         rows
     }
 
-    pub fn edges(&self) -> impl Iterator<Item = EdgeRow<'_>> {
+    pub fn edges<'a>(&'a self, project: &'a Project<'a>) -> impl Iterator<Item = EdgeRow<'a>> {
         let leaving = move |parts: bool| {
-            self.project.indexed().map(move |(file, facts)| {
-                let edges = &self.edges[file.index()];
-                let split =
-                    edges.split_at(edges.partition_point(|edge| !self.project.is_part(edge.from)));
-                (facts, if parts { split.1 } else { split.0 })
+            project.indexed().flat_map(move |(file, facts)| {
+                let is_within = move |from| project.is_part(from) == parts;
+                let is_before = move |from| parts && !project.is_part(from);
+                let edges = self.edges[file.index()].leaving(is_before, is_within);
+                edges.map(move |edge| edge_row(project, facts, edge))
             })
         };
-        let of_files = leaving(false).chain(leaving(true));
-        let mut edges = of_files.flat_map(move |(facts, edges)| {
-            edges.iter().map(move |edge| edge_row(&self.project, facts, edge))
-        });
+        let mut edges = leaving(false).chain(leaving(true));
         // An iterator that knows its length spares the writer from growing its columns.
-        (0..self.edges.iter().map(Vec::len).sum())
+        (0..self.edges.iter().map(Packed::len).sum())
             .map(move |_| edges.next().expect("only indexed files have edges"))
     }
 }
@@ -72,10 +73,14 @@ pub fn route_row(route: &Route) -> RouteRow<'_> {
 }
 
 /// `facts` are those of the file that the edge leaves.
-pub fn edge_row<'e>(project: &Project<'e>, facts: &'e FileFacts, edge: &'e Edge) -> EdgeRow<'e> {
-    let &Edge { from, to, kind, usage, confidence, line, ref label, reason, ref outside } = edge;
+pub fn edge_row<'e>(
+    project: &Project<'e>,
+    facts: &'e FileFacts,
+    edge: Edge<&'e str>,
+) -> EdgeRow<'e> {
+    let Edge { from, to, kind, usage, confidence, line, label, reason, outside } = edge;
     let name = match label {
-        Label::Written(name) => facts.text(*name),
+        Label::Written(name) => facts.text(name),
         Label::Target => project.name_of(to.unwrap_or(from)),
         Label::Text(text) => text,
     };

@@ -1,13 +1,14 @@
 //! The indexes over all files that evaluation reads.
 
 use std::ptr;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use almanac_format::graph::{FileId, Language};
 use almanac_format::paths::ancestors;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::crowds::Crowds;
 use super::member_index::MemberIndex;
 use super::namespaces::Namespaces;
 use super::policy::Policy;
@@ -48,6 +49,7 @@ pub struct World<'a> {
     /// The manifests of packages, sorted by folder.
     pub manifests: Vec<FileId>,
     pub providers: Providers,
+    pub(crate) crowds: Arc<Crowds>,
 }
 
 /// The functions whose results a framework hands to the parameters of their names.
@@ -92,7 +94,9 @@ impl<'a> World<'a> {
 
     /// Adds the tables that take evaluation. `extensions` gives those of all files, in order.
     pub fn complete(self, extensions: impl FnOnce(&World) -> Vec<Extension>) -> Self {
-        self.with_barrels().with_extensions(extensions).with_providers()
+        let world = self.with_barrels().with_extensions(extensions).with_providers();
+        // Those so far were grouped without some of the tables.
+        Self { crowds: Arc::default(), ..world }
     }
 
     pub fn new(project: &'a Project<'a>, languages: &[&'static Rules]) -> Self {
@@ -142,6 +146,7 @@ impl<'a> World<'a> {
             registry,
             manifests,
             providers,
+            crowds: Arc::default(),
         }
     }
 

@@ -10,7 +10,7 @@ use almanac_format::manifest::Manifest;
 use almanac_host::layout;
 use anyhow::{Result, ensure};
 
-use super::files::File;
+use super::files::{CARRIERS, File};
 use super::{EXTRACTOR, Request};
 use crate::git::Git;
 use crate::select::ENCODING_PROBLEM;
@@ -101,7 +101,11 @@ impl Bases {
 
 /// Whether an artifact holds the same commit and the same files as a build that has read them.
 pub(super) fn is_current(artifact: &Artifact, manifest: &Manifest, files: &[File]) -> bool {
-    let (Ok(graph), Ok(sources)) = (artifact.graph(), artifact.sources()) else { return false };
+    let (Ok(graph), Ok(sources), Ok(Some(facts))) =
+        (artifact.graph(), artifact.sources(), artifact.facts())
+    else {
+        return false;
+    };
     let state =
         |of: &Manifest| (of.commit.clone(), of.dirty, of.prefix.clone(), of.extractor.clone());
     let is_same = |(id, file): (_, &File)| {
@@ -110,6 +114,8 @@ pub(super) fn is_current(artifact: &Artifact, manifest: &Manifest, files: &[File
         let problem = if stored.problem == ENCODING_PROBLEM { ENCODING_PROBLEM } else { "" };
         FileRow { problem, ..stored } == file.row
             && sources.table.hash.get(id) == file.source().hash
+            && (file.indexed.as_ref().filter(|_| CARRIERS.contains(&stored.path)))
+                .is_none_or(|carrier| facts.table.row(id) == carrier.stored_facts())
     };
     state(artifact.manifest()) == state(manifest)
         && graph.files.len() == files.len()

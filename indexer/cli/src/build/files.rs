@@ -16,6 +16,7 @@ use rayon::prelude::*;
 
 use super::bases::{Bases, Cache};
 use super::shard::Shard;
+use crate::allocator::apart;
 use crate::scip;
 use crate::select::{Skip, Source, Tree};
 
@@ -119,13 +120,23 @@ impl<'a> File<'a> {
         self.indexed.as_ref().map_or(NO_FRAME, Indexed::source)
     }
 
-    pub(super) fn for_scip(&self) -> scip::Text<'_> {
-        let facts = self.indexed.as_ref().map(|indexed| &*indexed.facts);
-        scip::Text { row: self.row, source: self.source(), facts }
+    pub(super) fn facts(&self) -> Option<&FileFacts> {
+        self.indexed.as_ref().map(|indexed| &*indexed.facts)
     }
 
-    pub(super) fn stored_facts(&self) -> FrameRow<'_> {
-        self.indexed.as_ref().map_or(NO_FRAME, Indexed::stored_facts)
+    pub(super) fn for_scip(&self) -> scip::Text<'_> {
+        scip::Text { row: self.row, source: self.source(), facts: self.facts() }
+    }
+
+    pub(super) fn take_facts_frame(&mut self) -> Cow<'a, [u8]> {
+        self.indexed.as_mut().map(|it| std::mem::take(&mut it.facts_frame)).unwrap_or_default()
+    }
+
+    /// Frees the rest of its facts, unless a watcher keeps them.
+    pub(super) fn keep_outline(&mut self) {
+        if let Some(facts) = self.indexed.as_mut().and_then(|it| Arc::get_mut(&mut it.facts)) {
+            *facts = facts.outline();
+        }
     }
 }
 
@@ -159,7 +170,8 @@ impl<'a> Indexed<'a> {
 
     fn recall(path: &str, hash: ContentHash, cache: &Cache<'a>) -> Option<Self> {
         let cached = cache.get(path, &hash)?;
-        let facts = FileFacts::from_bytes(&frames::decompress(cached.facts).ok()?).ok()?;
+        let bytes = frames::decompress(cached.facts).ok()?;
+        let facts = apart(|| FileFacts::from_bytes(&bytes)).ok()?;
         Some(Self {
             facts: facts.into(),
             was_parsed: false,
@@ -184,7 +196,8 @@ impl<'a> Indexed<'a> {
             hash,
             source_frame: frames::compress(text.as_bytes())?.into(),
             facts_frame: frames::compress(&facts.to_bytes())?.into(),
-            facts: facts.into(),
+            // A copy also sheds the room that its tables had for growing.
+            facts: apart(|| facts.clone()).into(),
         }))
     }
 }

@@ -4,13 +4,13 @@
 use std::path::Path;
 
 use almanac_format::Artifact;
+use almanac_format::frames::FrameRow;
 use almanac_format::graph::GraphRows;
 use almanac_format::manifest::{Manifest, Options};
 use almanac_host::settings::IndexSettings;
 use anyhow::Result;
 
 use super::Request;
-use super::files::File;
 use super::phase::phase;
 use crate::git::Commit;
 use crate::select::Tree;
@@ -79,10 +79,9 @@ impl Layers<'_> {
     pub(super) fn search_index<'a>(
         &'a self,
         graph: &'a GraphRows,
-        files: &'a [File],
+        sources: &[FrameRow<'a>],
     ) -> Result<search::Index<'a>> {
-        let sources: Vec<_> = files.iter().map(File::source).collect();
-        search::Index::build(graph, &sources, self.model.table(), self.base)
+        search::Index::build(graph, sources, self.model.table(), self.base)
     }
 
     pub(super) fn describe(&self, manifest: &mut Manifest) {

@@ -12,7 +12,7 @@ use super::analyser::{Analyser, Passage};
 
 /// An edit redoes one bucket, and a search looks each term up in all of them. This many lines keep
 /// both short.
-const LINES_PER_BUCKET: usize = 30_000;
+const LINES_PER_BUCKET: usize = 64_000;
 /// Even a small repository is built on more than one core.
 const MIN_BUCKETS: usize = 4;
 /// Beyond this the buckets grow, so that a search does not slow down with the repository.
@@ -113,7 +113,8 @@ impl<'a> Bucket<'a> {
 
     pub(super) fn build(&self, analyser: &mut Analyser) -> Result<Built<'static>> {
         let mut writer = SegmentWriter::default();
-        let mut codes = Vec::new();
+        let documents = self.files.iter().map(|file| file.symbols.len()).sum();
+        let mut codes = Vec::with_capacity(if analyser.has_vectors() { documents } else { 0 });
         for file in &self.files {
             file.index(analyser, &mut writer, &mut codes)?;
         }

@@ -22,14 +22,13 @@ const BATCH: usize = 1024;
 
 pub(super) struct Lists {
     centroids: Vec<Code>,
-    codes: Vec<Code>,
     homes: Vec<usize>,
 }
 
 impl Lists {
     /// The centroids are those of the files' paths. No edit moves them, so an overlay answers as a
     /// build would.
-    pub(super) fn of(graph: &GraphRows, words: Words, codes: Vec<Code>) -> Result<Option<Self>> {
+    pub(super) fn of(graph: &GraphRows, words: Words, codes: &[Code]) -> Result<Option<Self>> {
         let indexed = graph.files.iter().filter(|file| file.skipped.is_empty());
         let files = indexed.clone().count();
         if files < MIN_FILES {
@@ -52,10 +51,14 @@ impl Lists {
             homes[own] = count;
             own += symbols.len();
         }
-        Ok(Some(Self { centroids, codes, homes }))
+        Ok(Some(Self { centroids, homes }))
     }
 
-    pub(super) fn write(&self, out: &mut ContainerWriter) -> almanac_format::Result<()> {
-        lists::write(&self.centroids, &self.codes, &self.homes, out)
+    pub(super) fn write(
+        &self,
+        codes: &[Code],
+        out: &mut ContainerWriter,
+    ) -> almanac_format::Result<()> {
+        lists::write(&self.centroids, codes, &self.homes, out)
     }
 }

@@ -6,8 +6,8 @@ mod lists;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock};
 
 use almanac_format::container::ContainerWriter;
 use almanac_format::frames::FrameRow;
@@ -16,6 +16,7 @@ use almanac_format::table::Id;
 use almanac_format::vectors::{Code, Vector};
 use almanac_format::words::Words;
 use almanac_format::{Artifact, text, vectors};
+use almanac_native::vector_index;
 use analyser::Analyser;
 use anyhow::Result;
 use bucket::Bucket;
@@ -29,9 +30,7 @@ use crate::model::Table;
 pub(crate) struct Index<'a> {
     graph: &'a GraphRows<'a>,
     buckets: Vec<(Bucket<'a>, Built<'a>)>,
-    /// `None` without a word table.
-    faiss_file: Option<Vec<u8>>,
-    lists: Option<Lists>,
+    words: Option<Words<'a>>,
 }
 
 impl<'a> Index<'a> {
@@ -44,6 +43,8 @@ impl<'a> Index<'a> {
         base: Option<&'a Artifact>,
     ) -> Result<Self> {
         let word_table = table.map(Table::words).transpose()?;
+        let guide = OnceLock::new();
+        let guided = || word_table.map(|words| words.guided(guide.get_or_init(|| words.guide())));
         // An analyser remembers every token that it has seen, so each is passed on from bucket to
         // bucket.
         let idle = Mutex::new(Vec::new());
@@ -54,7 +55,7 @@ impl<'a> Index<'a> {
                 return Ok(built);
             }
             let waiting = idle.lock().ok().and_then(|mut idle| idle.pop());
-            let mut analyser = waiting.unwrap_or_else(|| Analyser::new(word_table));
+            let mut analyser = waiting.unwrap_or_else(|| Analyser::new(guided()));
             let built = bucket.build(&mut analyser);
             if let Ok(mut idle) = idle.lock() {
                 idle.push(analyser);
@@ -75,23 +76,25 @@ impl<'a> Index<'a> {
         drop(idle);
         let reused = reused.into_inner();
         tracing::info!(built = buckets.len() - reused, reused, "text segments");
-        let Some(words) = word_table else {
-            return Ok(Self { graph, buckets, faiss_file: None, lists: None });
-        };
-        let codes = codes(graph, &buckets);
-        let faiss_file = Some(almanac_native::vector_index::to_bytes(&codes)?);
-        Ok(Self { graph, buckets, faiss_file, lists: Lists::of(graph, words, codes)? })
+        Ok(Self { graph, buckets, words: word_table })
     }
 
-    pub(crate) fn write(&self, out: &mut ContainerWriter) -> almanac_format::Result<()> {
-        let segments = self
-            .buckets
+    pub(crate) fn write(self, out: &mut ContainerWriter) -> Result<()> {
+        let Self { graph, buckets, words } = self;
+        let segments = buckets
             .iter()
             .map(|(bucket, built)| (&bucket.key[..], &built.segment, &bucket.symbols[..]));
-        let files: Vec<_> = self.graph.symbols.iter().map(|symbol| symbol.file).collect();
+        let files: Vec<_> = graph.symbols.iter().map(|symbol| symbol.file).collect();
         text::write(&segments.collect::<Vec<_>>(), &files, out)?;
-        self.faiss_file.iter().try_for_each(|file| out.add(vectors::SECTION, file))?;
-        self.lists.iter().try_for_each(|lists| lists.write(out))
+        let Some(words) = words else { return Ok(()) };
+        let codes = codes(graph, buckets);
+        crate::allocator::release_memory();
+        let (stored, lists) = rayon::join(
+            || anyhow::Ok(out.add(vectors::SECTION, &vector_index::to_bytes(&codes)?)?),
+            || Lists::of(graph, words, &codes),
+        );
+        stored?;
+        Ok(lists?.map_or(Ok(()), |lists| lists.write(&codes, out))?)
     }
 }
 
@@ -106,12 +109,10 @@ pub(crate) fn of_file(
 }
 
 /// One for each symbol.
-fn codes(graph: &GraphRows, buckets: &[(Bucket, Built)]) -> Vec<Code> {
+fn codes(graph: &GraphRows, buckets: Vec<(Bucket, Built)>) -> Vec<Code> {
     let mut codes = vec![Code::of(&Vector::ZERO); graph.symbols.len()];
-    for (symbol, code) in
-        buckets.iter().flat_map(|(bucket, built)| bucket.symbols.iter().zip(&built.codes))
-    {
-        codes[symbol.index()] = *code;
+    for (bucket, built) in buckets {
+        bucket.symbols.iter().zip(built.codes).for_each(|(id, code)| codes[id.index()] = code);
     }
     codes
 }

@@ -1,31 +1,33 @@
-//! tree-sitter's allocator, which ends a parse whose one step takes too much memory.
+//! tree-sitter's allocator. Each parse has a heap of its own, and ends if one of its steps takes too
+//! much memory.
+//!
+//! In a fresh heap a tree's nodes lie together, and they are freed without a walk over them.
 //!
 //! tree-sitter keeps every reading of ambiguous code. If the text ends in an error it builds them
 //! all in one step, which takes memory by their square and reports no progress. Only the allocator
 //! is called meanwhile, so it is the allocator that unwinds out of the parser.
 
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::ffi::c_void;
 use std::mem::transmute;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::ptr::{NonNull, null_mut};
 use std::sync::Once;
 
-use libmimalloc_sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
-use rustc_hash::FxHashSet;
-
-/// What a step allocates beyond this is noted, to be freed if the step is ended. Few steps get
-/// here.
-const UNNOTED_BYTES: usize = 256 << 10;
+use libmimalloc_sys::{
+    mi_free, mi_heap_destroy, mi_heap_get_theap, mi_heap_new, mi_heap_t, mi_theap_calloc,
+    mi_theap_get_default, mi_theap_malloc, mi_theap_realloc, mi_theap_t,
+};
 
 thread_local! {
-    /// What one step may allocate; 0 outside a parse.
+    /// This thread's part of the heap of the parse in hand; null outside a parse.
+    static HEAP: Cell<*mut mi_theap_t> = const { Cell::new(null_mut()) };
+    /// What one step may allocate, and what this one has. Both are 0 outside a parse.
     static LIMIT: Cell<usize> = const { Cell::new(0) };
     static USED: Cell<usize> = const { Cell::new(0) };
-    static NOTED: RefCell<FxHashSet<*mut c_void>> = RefCell::default();
 }
 
-/// Must come before any other use of tree-sitter. Parsing is mostly small allocations on many
-/// threads, which mimalloc also serves faster than the system's allocator.
+/// Must come before any other use of tree-sitter.
 pub fn share_allocator() {
     type Malloc = unsafe extern "C" fn(usize) -> *mut c_void;
     type UnwindingMalloc = unsafe extern "C-unwind" fn(usize) -> *mut c_void;
@@ -39,44 +41,62 @@ pub fn share_allocator() {
             malloc: transmute::<UnwindingMalloc, Malloc>(malloc),
             calloc: transmute::<UnwindingCalloc, Calloc>(calloc),
             realloc,
-            free,
+            free: mi_free,
         }));
     });
 }
 
-/// Runs a parse in which no step may allocate more than `limit`; `None` if one did.
-///
-/// # Safety
-/// `parse` must enter tree-sitter by a function that is declared to unwind. After `None`, its
-/// parser holds freed memory, and must be neither used nor dropped.
-pub(super) unsafe fn limited<T>(limit: usize, parse: impl FnOnce() -> T) -> Option<T> {
-    LIMIT.set(limit);
-    let outcome = catch_unwind(AssertUnwindSafe(parse)).ok();
-    LIMIT.set(0);
-    if outcome.is_none() {
-        // SAFETY: each is a live allocation that only the abandoned parser knows.
-        NOTED.take().into_iter().for_each(|block| unsafe { mi_free(block) });
+/// Dropping it frees all that is in it.
+pub(super) struct Heap(NonNull<mi_heap_t>);
+
+// SAFETY: any thread may allocate in a heap of mimalloc's, or destroy it.
+unsafe impl Send for Heap {}
+// SAFETY: as above.
+unsafe impl Sync for Heap {}
+
+impl Heap {
+    pub(super) fn new() -> Self {
+        // SAFETY: this has no precondition.
+        Self(NonNull::new(unsafe { mi_heap_new() }).expect("there is memory for a heap"))
     }
-    start_step();
-    outcome
+
+    /// Runs a parse in which no step may allocate more than `limit`; `None` if one did.
+    ///
+    /// # Safety
+    /// `parse` must enter tree-sitter's parser by a function that is declared to unwind. None of
+    /// tree-sitter's objects that it makes may be used after the heap is dropped.
+    pub(super) unsafe fn run<T>(&self, limit: usize, parse: impl FnOnce() -> T) -> Option<T> {
+        // SAFETY: the heap is alive.
+        HEAP.set(unsafe { mi_heap_get_theap(self.0.as_ptr()) });
+        LIMIT.set(limit);
+        let outcome = catch_unwind(AssertUnwindSafe(parse)).ok();
+        HEAP.set(null_mut());
+        LIMIT.set(0);
+        start_step();
+        outcome
+    }
+}
+
+impl Drop for Heap {
+    fn drop(&mut self) {
+        // SAFETY: see `run`.
+        unsafe { mi_heap_destroy(self.0.as_ptr()) }
+    }
 }
 
 pub(super) fn start_step() {
-    if USED.replace(0) > UNNOTED_BYTES {
-        NOTED.take();
-    }
+    USED.set(0);
 }
 
-fn counted(bytes: usize, allocate: impl FnOnce() -> *mut c_void) -> *mut c_void {
-    if LIMIT.get() == 0 {
-        return allocate();
+/// The heap that is to give so many bytes.
+fn heap_for(bytes: usize) -> *mut mi_theap_t {
+    let heap = HEAP.get();
+    if heap.is_null() {
+        // SAFETY: this has no precondition.
+        return unsafe { mi_theap_get_default() };
     }
     USED.set(USED.get().saturating_add(bytes));
-    let block = allocate();
-    if USED.get() > UNNOTED_BYTES {
-        NOTED.with_borrow_mut(|noted| noted.insert(block));
-    }
-    block
+    heap
 }
 
 fn end_if_spent() {
@@ -85,32 +105,19 @@ fn end_if_spent() {
     }
 }
 
-fn forget(block: *mut c_void) {
-    if USED.get() > UNNOTED_BYTES {
-        NOTED.with_borrow_mut(|noted| noted.remove(&block));
-    }
-}
-
 unsafe extern "C-unwind" fn malloc(size: usize) -> *mut c_void {
     end_if_spent();
-    // SAFETY: this has no precondition.
-    counted(size, || unsafe { mi_malloc(size) })
+    // SAFETY: the heap is this thread's.
+    unsafe { mi_theap_malloc(heap_for(size), size) }
 }
 
 unsafe extern "C-unwind" fn calloc(count: usize, size: usize) -> *mut c_void {
     end_if_spent();
-    // SAFETY: this has no precondition.
-    counted(count.saturating_mul(size), || unsafe { mi_calloc(count, size) })
+    // SAFETY: as above.
+    unsafe { mi_theap_calloc(heap_for(count.saturating_mul(size)), count, size) }
 }
 
 unsafe extern "C" fn realloc(block: *mut c_void, size: usize) -> *mut c_void {
-    forget(block);
-    // SAFETY: tree-sitter passes only what it got from these functions.
-    counted(size, || unsafe { mi_realloc(block, size) })
-}
-
-unsafe extern "C" fn free(block: *mut c_void) {
-    forget(block);
-    // SAFETY: as above.
-    unsafe { mi_free(block) }
+    // SAFETY: as above, and tree-sitter passes only what it got from these functions.
+    unsafe { mi_theap_realloc(heap_for(size), block, size) }
 }

@@ -9,7 +9,7 @@ mod parser;
 use std::ops::ControlFlow;
 
 pub use memory::share_allocator;
-pub use parser::parse;
+pub use parser::{Parsed, parse};
 
 /// tree-sitter reports progress every hundred steps. Sound code takes under three steps a byte, so
 /// a parse that needs ten is lost in error recovery.

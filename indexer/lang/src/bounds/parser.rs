@@ -1,11 +1,12 @@
 //! Runs tree-sitter within the bounds.
 
-use std::cell::Cell;
 use std::ffi::{c_char, c_void};
+use std::mem::ManuallyDrop;
 
-use tree_sitter::{Language, Parser, Tree, ffi};
+use tree_sitter::{Language, Node, Parser, Tree, ffi};
 
-use super::{Allowance, memory};
+use super::Allowance;
+use super::memory::{self, Heap};
 
 /// The lexer gets the text in pieces, so that reading a part again and again shows. It does that
 /// at each of many comment marks that never close.
@@ -33,27 +34,43 @@ struct Work<'t> {
     reports: Allowance,
 }
 
+/// A tree, and the heap that holds it.
+pub struct Parsed {
+    tree: ManuallyDrop<Tree>,
+    _heap: Heap,
+}
+
+impl Parsed {
+    pub fn root(&self) -> Node<'_> {
+        self.tree.root_node()
+    }
+}
+
 /// `None` if the parse takes too much work.
-pub fn parse(language: &Language, text: &str) -> Option<Tree> {
-    thread_local!(static PARSER: Cell<Option<Parser>> = const { Cell::new(None) });
-    let mut parser = PARSER.take().unwrap_or_default();
-    parser.set_language(language).ok()?;
-    let parser = parser.into_raw();
+pub fn parse(language: &Language, text: &str) -> Option<Parsed> {
     let pieces = Allowance(MIN_PIECES + MAX_READINGS * text.len() / PIECE_BYTES);
     let mut work = Work { text: text.as_bytes(), pieces, reports: Allowance::of(text) };
     let payload = (&raw mut work).cast();
     let encoding = ffi::TSInputEncodingUTF8;
     let input = ffi::TSInput { payload, read: Some(read), encoding, decode: None };
     let options = ffi::TSParseOptions { payload, progress_callback: Some(report) };
-    // SAFETY: `work` outlives the call, and a parser that was unwound out of is left behind. The
-    // parser and the tree each get one owner.
-    let tree = unsafe {
-        let run = || ts_parser_parse_with_options(parser, std::ptr::null(), input, options);
-        let tree = memory::limited(MIN_STEP_BYTES + STEP_BYTES_PER_BYTE * text.len(), run)?;
-        PARSER.set(Some(Parser::from_raw(parser)));
-        (!tree.is_null()).then(|| Tree::from_raw(tree))
+    let run = || {
+        let mut parser = Parser::new();
+        parser.set_language(language).ok()?;
+        let parser = parser.into_raw();
+        // SAFETY: `work` outlives the call, and a parser that was unwound out of is left behind. The
+        // parser and the tree each get one owner.
+        unsafe {
+            let tree = ts_parser_parse_with_options(parser, std::ptr::null(), input, options);
+            memory::start_step();
+            drop(Parser::from_raw(parser));
+            (!tree.is_null()).then(|| ManuallyDrop::new(Tree::from_raw(tree)))
+        }
     };
-    tree.filter(|_| !work.pieces.is_spent())
+    let heap = Heap::new();
+    // SAFETY: the function above unwinds, and the tree stays with its heap.
+    let tree = unsafe { heap.run(MIN_STEP_BYTES + STEP_BYTES_PER_BYTE * text.len(), run) }??;
+    (!work.pieces.is_spent()).then_some(Parsed { tree, _heap: heap })
 }
 
 unsafe extern "C" fn read(

@@ -13,6 +13,8 @@ const MAX_DEFINITIONS: usize = 24;
 /// A name that more files declare belongs to many programs. To compare each of its definitions with
 /// each declaration would cost the cube of their number, so one is joined only to those that it sees.
 const MAX_UNSEEN_DECLARATIONS: usize = 64;
+/// With more namesakes than this, a function is compared only with those of its own signature.
+const FEW_OVERLOADS: usize = 64;
 
 /// The file, if no other can link to it; the last name of its namespace or class; and its own.
 type EntityKey<'a> = (Option<FileId>, &'a str, &'a str);
@@ -20,6 +22,8 @@ type EntityKey<'a> = (Option<FileId>, &'a str, &'a str);
 #[derive(Default)]
 pub(super) struct Entities<'a> {
     named: FxHashMap<EntityKey<'a>, Vec<DeclRef>>,
+    /// Where there are many, also by their signatures.
+    overloads: FxHashMap<(EntityKey<'a>, &'a str), Vec<DeclRef>>,
     of_symbols: FxHashMap<(FileId, SymbolIndex), DeclId>,
     /// The files that have a `main`.
     programs: FxHashSet<FileId>,
@@ -73,15 +77,35 @@ impl<'a> Entities<'a> {
                 entities.patterns.entry((file, name)).or_default().push(pattern);
             }
         }
+        for (&key, all) in entities.named.iter().filter(|(_, all)| all.len() > FEW_OVERLOADS) {
+            for &at in all {
+                let facts = project.facts(at.file);
+                if let Some(signature) = signature(facts.text(facts.decl(at.decl).linkage)) {
+                    entities.overloads.entry((key, signature)).or_default().push(at);
+                }
+            }
+        }
         entities
+    }
+
+    /// Those of a name that may be one thing with a declaration of this linkage.
+    fn like(&self, key: EntityKey<'a>, linkage: &'a str) -> &[DeclRef] {
+        let overloads = signature(linkage).and_then(|it| self.overloads.get(&(key, it)));
+        overloads.or_else(|| self.named.get(&key)).map_or(&[], Vec::as_slice)
     }
 
     /// A file that uses a definition need not hold its name, which a macro may paste together.
     pub fn digest(&self) -> u64 {
         let shared = self.named.iter().filter(|((file, ..), _)| file.is_none());
         let shared = shared.flat_map(|(key, all)| all.iter().map(move |it| (key, it.file)));
-        let parts =
-            [unordered(shared), unordered(self.programs.iter()), unordered(self.namespaces.iter())];
+        let overloads = self.overloads.iter();
+        let overloads = overloads.flat_map(|(key, all)| all.iter().map(move |it| (key, it.file)));
+        let parts = [
+            unordered(shared),
+            unordered(overloads),
+            unordered(self.programs.iter()),
+            unordered(self.namespaces.iter()),
+        ];
         unordered(parts.iter().enumerate())
     }
 }
@@ -139,7 +163,10 @@ impl Linker for Program<'_> {
             Some((Some(definition.file), owner, name)),
             file.is_none().then_some((None, owner, name)),
         ];
-        let namesakes = keys.into_iter().flat_map(|key| self.entities.named.get(&key?)).flatten();
+        let namesakes = keys
+            .into_iter()
+            .flatten()
+            .flat_map(|key| self.entities.like(key, self.linkage(definition)));
         let mut declared: Vec<_> =
             namesakes.copied().filter(|&it| self.has(it, Flags::ANNOUNCES)).collect();
         if declared.len() > MAX_UNSEEN_DECLARATIONS {
@@ -199,7 +226,7 @@ impl Program<'_> {
         let (file, owner, name) = key(self.project, named);
         // `static` need not be said again, and what one file includes may be defined in it.
         let others = [Some(user), Some(named.file), None].into_iter().filter(|&it| it != file);
-        let mut all: Vec<_> = self.namesakes(named).collect();
+        let mut all = self.entities.like((file, owner, name), self.linkage(named)).to_vec();
         for other in others.filter(|_| is_announced && file.is_some()) {
             let more = self.entities.named.get(&(other, owner, name)).into_iter().flatten();
             all.extend(more.filter(|it| it.file == user || it.file == named.file));

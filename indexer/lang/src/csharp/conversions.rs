@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use almanac_resolve::facts::Shape;
 use almanac_resolve::{ARRAY, Fit, Given, TYPE_PARAMETER};
-use rustc_hash::FxHashMap;
+
+use crate::library::Hierarchy;
 
 /// The type of an `int` that is written out, which fits any number that can hold it.
 pub(super) const NUMERAL: &str = "0";
@@ -121,28 +122,10 @@ pub(super) fn of_keyword(keyword: &str) -> &'static str {
     primitive.unwrap_or(if keyword == "string" { "String" } else { "Object" })
 }
 
-fn supertypes(name: &str) -> Option<&'static [&'static str]> {
-    static DIRECT: LazyLock<FxHashMap<&str, Vec<&str>>> = LazyLock::new(|| {
-        let mut table: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for (names, bases) in SUPERTYPES {
-            bases.split_whitespace().for_each(|base| _ = table.entry(base).or_default());
-            for name in names.split_whitespace() {
-                table.entry(name).or_default().extend(bases.split_whitespace());
-            }
-        }
-        table
-    });
-    DIRECT.get(name).map(Vec::as_slice)
-}
-
-fn derives(from: &str, to: &str) -> bool {
-    from == to
-        || to == "Object"
-        || supertypes(from).is_some_and(|all| all.iter().any(|it| derives(it, to)))
-}
+static HIERARCHY: LazyLock<Hierarchy> = LazyLock::new(|| Hierarchy::new(SUPERTYPES));
 
 fn is_final(name: &str) -> bool {
-    supertypes(name).is_some() && !is_interface(name) && !OPEN.contains(&name)
+    HIERARCHY.lists(name) && !is_interface(name) && !OPEN.contains(&name)
 }
 
 fn has(list: &str, name: &str) -> bool {
@@ -166,11 +149,9 @@ pub(super) fn converts(from: Given, to: &str) -> Fit {
         Given::Library(from) => between(from, to),
         Given::Function if matches!(to, "Object" | "Delegate") => Fit::Converted,
         Given::Function if is_interface(to) => Fit::No,
-        Given::Function => {
-            if_so(supertypes(to).is_none() || to.ends_with("Expression"), Fit::Perhaps)
-        }
+        Given::Function => if_so(!HIERARCHY.lists(to) || to.ends_with("Expression"), Fit::Perhaps),
         // The `?` of a struct is not kept.
-        Given::Null if to != "Object" && derives(to, "ValueType") => Fit::Perhaps,
+        Given::Null if to != "Object" && HIERARCHY.derives(to, "ValueType") => Fit::Perhaps,
         Given::Null => Fit::Widened,
         _ if to == "Object" => Fit::Widened,
         // An enum, a struct or a delegate has these without saying so.
@@ -186,7 +167,8 @@ pub(super) fn converts(from: Given, to: &str) -> Fit {
 }
 
 fn between(from: &str, to: &str) -> Fit {
-    let is_sequence = || derives(to, "IEnumerable") && to != "String" || to.ends_with("Span");
+    let is_sequence =
+        || HIERARCHY.derives(to, "IEnumerable") && to != "String" || to.ends_with("Span");
     let wider = PRIMITIVES.iter().find(|it| it.1 == from).map_or("", |it| it.2);
     match from {
         "Span" | "ReadOnlySpan" if to == "Object" => Fit::No,
@@ -196,13 +178,13 @@ fn between(from: &str, to: &str) -> Fit {
         AWAITABLE if matches!(to, "Task" | "ValueTask") => Fit::Exact,
         COLLECTION if is_sequence() => Fit::Widened,
         COLLECTION | AWAITABLE if to == "Object" => Fit::Widened,
-        COLLECTION | AWAITABLE => if_so(supertypes(to).is_none(), Fit::Perhaps),
-        _ if derives(from, to) || has(wider, to) => Fit::Widened,
+        COLLECTION | AWAITABLE => if_so(!HIERARCHY.lists(to), Fit::Perhaps),
+        _ if HIERARCHY.derives(from, to) || has(wider, to) => Fit::Widened,
         _ if IMPLICIT.iter().any(|it| it.0 == from && has(it.1, to)) => Fit::Converted,
         SOME_SEQUENCE if to == "IEnumerable" => Fit::Widened,
-        SOME_SEQUENCE => if_so(is_sequence() || supertypes(to).is_none(), Fit::Perhaps),
+        SOME_SEQUENCE => if_so(is_sequence() || !HIERARCHY.lists(to), Fit::Perhaps),
         // Where only names are left, a member called `Type` or `Object` passes for that type.
-        _ if supertypes(from).is_some() => Fit::No,
+        _ if HIERARCHY.lists(from) => Fit::No,
         _ if from.ends_with("Exception") && to == "Exception" => Fit::Widened,
         _ if from.ends_with("Exception") => if_so(to.ends_with("Exception"), Fit::Perhaps),
         _ if is_interface(from) => if_so(!is_final(to), Fit::Perhaps),

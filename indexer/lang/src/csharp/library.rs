@@ -8,7 +8,7 @@ use almanac_resolve::facts::Shape::{self, Callable, Guard, List, Map, Optional, 
 use rustc_hash::FxHashMap;
 
 use super::conversions::{AWAITABLE, COLLECTION, MATRIX};
-use crate::members::Members;
+use crate::library::{Members, types};
 
 const TYPES: &[(&str, LibraryType)] = &[
     (
@@ -251,12 +251,7 @@ pub(super) fn yields(method: &str) -> Option<Yields> {
 }
 
 pub(super) fn kind_of(name: &str) -> Option<LibraryType> {
-    static BY_NAME: LazyLock<FxHashMap<&str, LibraryType>> = LazyLock::new(|| {
-        TYPES
-            .iter()
-            .flat_map(|&(names, kind)| names.split_whitespace().map(move |it| (it, kind)))
-            .collect()
-    });
+    static BY_NAME: LazyLock<FxHashMap<&str, LibraryType>> = LazyLock::new(|| types(TYPES));
     BY_NAME.get(name).copied()
 }
 
@@ -270,22 +265,14 @@ pub(super) fn field(shape: Shape, name: &str) -> Option<usize> {
 }
 
 pub(super) fn method(shape: Option<Shape>, name: &str) -> Option<Effect> {
-    static MEMBERS: LazyLock<Members<Option<Shape>>> = LazyLock::new(|| {
-        let of_shapes = METHODS.iter().flat_map(|&(shapes, names, effect)| {
-            shapes.iter().map(move |&shape| (Some(shape), names, effect))
-        });
-        Members::new(of_shapes.chain(UNIVERSAL.iter().map(|it| (None, it.0, it.1))))
-    });
+    static MEMBERS: LazyLock<Members<Option<Shape>>> =
+        LazyLock::new(|| Members::of_shapes(METHODS, UNIVERSAL));
     // An element's name may have been lost on the way.
     MEMBERS.get(shape, name).or((shape == Some(Tuple)).then_some(Property(&Effect::Opaque)))
 }
 
 pub(super) fn function(owner: &str, name: &str) -> Option<Effect> {
-    static MEMBERS: LazyLock<Members<&str>> = LazyLock::new(|| {
-        Members::new(FUNCTIONS.iter().flat_map(|&(owners, names, effect)| {
-            owners.split(' ').map(move |owner| (owner, names, effect))
-        }))
-    });
+    static MEMBERS: LazyLock<Members<&str>> = LazyLock::new(|| Members::of_types(FUNCTIONS));
     let of_any = || method(None, name).filter(|effect| matches!(effect, Named(_)));
     MEMBERS.get(owner, name).or_else(of_any)
 }

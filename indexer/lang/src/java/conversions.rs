@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use almanac_resolve::facts::Shape;
 use almanac_resolve::{ARRAY, Fit, Given, LibraryType};
-use rustc_hash::FxHashMap;
 
 use super::library;
+use crate::library::Hierarchy;
 
 /// Each primitive, its box, and the primitives that it widens to.
 const PRIMITIVES: [(&str, &str, &[&str]); 8] = [
@@ -129,25 +129,7 @@ const FINAL: [&str; 10] = [
     "UUID",
 ];
 
-fn supertypes(name: &str) -> Option<&'static [&'static str]> {
-    static DIRECT: LazyLock<FxHashMap<&str, Vec<&str>>> = LazyLock::new(|| {
-        let mut table: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for (names, bases) in SUPERTYPES {
-            bases.split_whitespace().for_each(|base| _ = table.entry(base).or_default());
-            for name in names.split_whitespace() {
-                table.entry(name).or_default().extend(bases.split_whitespace());
-            }
-        }
-        table
-    });
-    DIRECT.get(name).map(Vec::as_slice)
-}
-
-fn derives(from: &str, to: &str) -> bool {
-    from == to
-        || to == "Object"
-        || supertypes(from).is_some_and(|all| all.iter().any(|it| derives(it, to)))
-}
+static HIERARCHY: LazyLock<Hierarchy> = LazyLock::new(|| Hierarchy::new(SUPERTYPES));
 
 fn is_primitive(name: &str) -> bool {
     PRIMITIVES.iter().any(|&(primitive, ..)| primitive == name)
@@ -163,7 +145,7 @@ pub(super) fn converts(from: Given, to: &str) -> Fit {
         Given::Library(from) => between(from, to),
         Given::Function if to == "Object" => Fit::Perhaps,
         Given::Function => {
-            let is_listed = supertypes(to).is_some() && !is_interface_of_one(to);
+            let is_listed = HIERARCHY.lists(to) && !is_interface_of_one(to);
             if_so(!is_final(to) && !is_listed, Fit::Perhaps)
         }
         Given::Null => if_so(!is_primitive(to), Fit::Widened),
@@ -183,7 +165,7 @@ fn between(from: &str, to: &str) -> Fit {
         PRIMITIVES.iter().find(|it| it.0 == from || it.1 == from)
     {
         let is_boxed = from == boxed;
-        return match (to == primitive || wider.contains(&to), derives(boxed, to)) {
+        return match (to == primitive || wider.contains(&to), HIERARCHY.derives(boxed, to)) {
             (false, false) => Fit::No,
             (stays_primitive, _) if stays_primitive == is_boxed => Fit::Converted,
             _ => Fit::Widened,
@@ -197,14 +179,14 @@ fn between(from: &str, to: &str) -> Fit {
     };
     let is_open = match from {
         SOME_SEQUENCE => is_sequence(to),
-        _ if supertypes(from).is_some() => false,
+        _ if HIERARCHY.lists(from) => false,
         _ if from.ends_with("Exception") => {
             to.ends_with("Exception") || matches!(to, "Throwable" | "Serializable")
         }
         _ => !is_type || !is_final(to),
     };
     match is_open {
-        _ if derives(from, to) => Fit::Widened,
+        _ if HIERARCHY.derives(from, to) => Fit::Widened,
         true if from.ends_with("Exception") && matches!(to, "Exception" | "Throwable") => {
             Fit::Widened
         }

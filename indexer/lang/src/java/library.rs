@@ -7,6 +7,8 @@ use almanac_resolve::LibraryType::{self, Lambda, Of};
 use almanac_resolve::facts::Shape::{self, Callable, Guard, List, Map, Optional, Stream, Tuple};
 use rustc_hash::FxHashMap;
 
+use crate::library::{Members, types};
+
 const TYPES: &[(&str, LibraryType)] = &[
     (
         "[?] Iterable Collection List ArrayList LinkedList Vector Stack CopyOnWriteArrayList Set HashSet \
@@ -218,43 +220,17 @@ const FUNCTIONS: &[(&str, &str, Effect)] = &[
 ];
 
 pub(super) fn kind_of(name: &str) -> Option<LibraryType> {
-    static BY_NAME: LazyLock<FxHashMap<&str, LibraryType>> = LazyLock::new(|| {
-        TYPES
-            .iter()
-            .flat_map(|&(names, kind)| names.split_whitespace().map(move |it| (it, kind)))
-            .collect()
-    });
+    static BY_NAME: LazyLock<FxHashMap<&str, LibraryType>> = LazyLock::new(|| types(TYPES));
     BY_NAME.get(name).copied()
 }
 
 pub(super) fn method(shape: Option<Shape>, name: &str) -> Option<Effect> {
-    type Rows = Vec<(Option<Shape>, Effect)>;
-    static BY_NAME: LazyLock<FxHashMap<&str, Rows>> = LazyLock::new(|| {
-        let of_shapes = METHODS.iter().flat_map(|&(shapes, names, effect)| {
-            shapes.iter().map(move |&shape| (Some(shape), names, effect))
-        });
-        let mut table: FxHashMap<_, Rows> = FxHashMap::default();
-        for (shape, names, effect) in of_shapes.chain(UNIVERSAL.iter().map(|it| (None, it.0, it.1)))
-        {
-            names
-                .split_whitespace()
-                .for_each(|it| table.entry(it).or_default().push((shape, effect)));
-        }
-        table
-    });
-    BY_NAME.get(name)?.iter().find(|row| row.0 == shape).map(|row| row.1)
+    static MEMBERS: LazyLock<Members<Option<Shape>>> =
+        LazyLock::new(|| Members::of_shapes(METHODS, UNIVERSAL));
+    MEMBERS.get(shape, name)
 }
 
 pub(super) fn function(owner: &str, name: &str) -> Option<Effect> {
-    static BY_NAME: LazyLock<FxHashMap<&str, FxHashMap<&str, Effect>>> = LazyLock::new(|| {
-        let mut table: FxHashMap<_, FxHashMap<_, _>> = FxHashMap::default();
-        for &(owners, names, effect) in FUNCTIONS {
-            for name in names.split_whitespace() {
-                table.entry(name).or_default().extend(owners.split(' ').map(|it| (it, effect)));
-            }
-        }
-        table
-    });
-    let own = BY_NAME.get(name).and_then(|owners| owners.get(owner)).copied();
-    own.or_else(|| method(None, name))
+    static MEMBERS: LazyLock<Members<&str>> = LazyLock::new(|| Members::of_types(FUNCTIONS));
+    MEMBERS.get(owner, name).or_else(|| method(None, name))
 }

@@ -144,8 +144,8 @@ impl Grammar {
             Reader::Own(parse) => tree.arrange(&parse(text)),
             Reader::TreeSitter(language) => {
                 let parsed = bounds::parse(language, text)?;
-                tree.has_errors = parsed.root_node().has_error();
-                tree.copy(&parsed);
+                tree.has_errors = parsed.root().has_error();
+                tree.copy(parsed.root());
                 tree.parsed = self.is_queried.then_some(parsed);
             }
         }
@@ -176,14 +176,14 @@ pub struct Tree<'s> {
     nodes: Vec<Stored>,
     pub has_errors: bool,
     cut: bool,
-    parsed: Option<tree_sitter::Tree>,
+    parsed: Option<bounds::Parsed>,
 }
 
 impl Tree<'_> {
-    fn copy(&mut self, parsed: &tree_sitter::Tree) {
-        self.nodes.reserve(parsed.root_node().descendant_count() + 1);
+    fn copy(&mut self, root: tree_sitter::Node) {
+        self.nodes.reserve(root.descendant_count() + 1);
         let error_kind = self.grammar.kinds.len() as u16 - 1;
-        let mut cursor = parsed.walk();
+        let mut cursor = root.walk();
         let mut open: Vec<u32> = Vec::new();
         let mut previous = 0;
         loop {
@@ -271,7 +271,7 @@ impl std::hash::Hash for Node<'_> {
 impl<'t> Node<'t> {
     /// The root of tree-sitter's own tree, if the grammar is queried.
     pub fn parsed(self) -> Option<tree_sitter::Node<'t>> {
-        self.tree.parsed.as_ref().map(tree_sitter::Tree::root_node)
+        self.tree.parsed.as_ref().map(bounds::Parsed::root)
     }
 
     /// The absent node if `original` was left out of the copy.

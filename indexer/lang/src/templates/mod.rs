@@ -24,8 +24,10 @@ use almanac_resolve::facts::{Builder, DeclId, ExprId, Key};
 use regex::Regex;
 
 static GO_ACTION: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"\{\{-?\s*(\.[A-Z]|(define|template|block) "|(range|if|with) [.$]|end\s*-?\}\})"#)
-        .expect("the pattern is valid")
+    Regex::new(
+        r#"\{\{-?\s*((\w+ )?\.[A-Z]|(define|template|block) "|(range|if|with) [.$]|end\s*-?\}\})"#,
+    )
+    .expect("the pattern is valid")
 });
 
 /// What code offers to templates, and the other way round.

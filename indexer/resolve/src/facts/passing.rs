@@ -51,7 +51,7 @@ record! {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Passing {
     /// Sorted by function, then in source order.
     pub formals: Vec<Formal>,

@@ -10,7 +10,7 @@ use super::ir::{Decl, DeclKind, Expr};
 use super::passing::Passing;
 use super::wire::{record, tags};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct FileFacts {
     /// Why the definitions may be incomplete.
     pub problem: Name,
@@ -162,6 +162,20 @@ record! {
 }
 
 impl FileFacts {
+    /// A copy without what only resolution reads, which is two thirds.
+    #[must_use]
+    pub fn outline(&self) -> Self {
+        Self {
+            problem: self.problem,
+            symbols: self.symbols.clone(),
+            parts: self.parts.clone(),
+            asides: self.asides.clone(),
+            text: self.text.clone(),
+            text_ends: self.text_ends.clone(),
+            ..Self::default()
+        }
+    }
+
     #[inline]
     pub fn text(&self, name: Name) -> &str {
         &self.text[self.span(name)]
@@ -208,7 +222,9 @@ impl FileFacts {
                 .then_with(|| self.text.as_bytes()[self.span(decl.name)].cmp(name.as_bytes()))
         };
         let rest = &self.members[self.members.partition_point(|id| order(id).is_lt())..];
-        &rest[..rest.iter().take_while(|id| order(id).is_eq()).count()]
+        // Nearly always there is one at most.
+        let few = rest.iter().take(2).take_while(|id| order(id).is_eq()).count();
+        &rest[..if few < 2 { few } else { rest.partition_point(|id| order(id).is_eq()) }]
     }
 
     pub fn named_argument(&self, call: ExprId, name: &str) -> Option<ExprId> {
@@ -224,11 +240,12 @@ impl FileFacts {
         self.text(self.decl(function).parameters).split_terminator(' ')
     }
 
-    pub fn asides(&self) -> impl Iterator<Item = Aside> {
-        self.asides.iter().scan(0, |end, stored| {
-            let start = *end + stored.gap as usize;
-            *end = start + stored.length as usize;
-            Some(Aside { bytes: start..*end, is_comment: stored.is_comment })
+    pub fn asides(&self) -> impl ExactSizeIterator<Item = Aside> {
+        let mut end = 0;
+        self.asides.iter().map(move |stored| {
+            let start = end + stored.gap as usize;
+            end = start + stored.length as usize;
+            Aside { bytes: start..end, is_comment: stored.is_comment }
         })
     }
 

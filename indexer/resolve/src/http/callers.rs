@@ -20,7 +20,7 @@ pub(super) fn calls_of<T>(
     edges: Resolved,
     wanted: &FxHashMap<SymbolId, T>,
 ) -> Vec<(SymbolId, Invocation)> {
-    let call = |edge: &Edge| {
+    let call = |edge: Edge<&str>| {
         let to = edge.to.filter(|to| edge.kind == EdgeKind::Call && wanted.contains_key(to))?;
         let file = project.file_of(edge.from);
         let sites = &project.facts(file).sites;

@@ -107,10 +107,8 @@ fn heirs(world: &World, edges: Resolved) -> FxHashMap<SymbolId, Vec<DeclRef>> {
         let edges = &edges.files[file.index()].edges;
         for class in world.decls_of_kind(file, DeclKind::Type) {
             let Some(symbol) = project.symbol_of(class) else { continue };
-            let leaving = edges[edges.partition_point(|it| it.from < symbol)..].iter();
-            let bases = leaving
-                .take_while(|it| it.from == symbol)
-                .filter(|it| it.kind == EdgeKind::Inherit);
+            let leaving = edges.leaving(|from| from < symbol, |from| from == symbol);
+            let bases = leaving.filter(|it| it.kind == EdgeKind::Inherit);
             bases
                 .filter_map(|it| it.to)
                 .for_each(|base| heirs.entry(base).or_default().push(class));

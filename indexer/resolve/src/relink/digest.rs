@@ -18,6 +18,8 @@ pub(super) fn of_world(world: &World) -> u64 {
         // `Memory` compares these itself.
         extensions: _,
         foreign_extensions: _,
+        // Unused where reads are recorded.
+        crowds: _,
         // By paths, settings or names.
         first_parts: _,
         registry: _,

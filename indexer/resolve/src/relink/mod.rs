@@ -25,7 +25,7 @@ pub use rows::Relinked;
 use rustc_hash::FxHashSet;
 
 use crate::by_name::Namesakes;
-use crate::edges::{FileEdges, Resolved};
+use crate::edges::{Edge, FileEdges, Resolved};
 use crate::exports::{self, Offer};
 use crate::facts::FileFacts;
 use crate::numbering::Numbering;
@@ -192,7 +192,8 @@ impl<'a> Memory<'a> {
         let resolve = |file| {
             let found = FileEdges::of(world, &self.interfaces, &namesakes, noted(file));
             // A table may have given an id without a look at its file.
-            let ends = found.edges.iter().chain(&found.strays).flat_map(|it| it.to);
+            let strays = found.strays.iter().map(Edge::view);
+            let ends = found.edges.iter().chain(strays).flat_map(|it| it.to);
             let named = ends.chain(found.symbols_elsewhere());
             named.for_each(|symbol| Read::File(project.file_of(symbol)).note());
             found
@@ -213,7 +214,7 @@ impl<'a> Memory<'a> {
                     *stale = Stale::Everything;
                 }
                 Stale::Only(reads) if has_other_edges => {
-                    let ends = before.edges.iter().chain(&now.edges).flat_map(|edge| edge.to);
+                    let ends = before.edges.iter().chain(now.edges.iter()).flat_map(|edge| edge.to);
                     reads.extend(ends.map(|to| Read::EdgesInto(project.file_of(to))));
                     reads.insert(Read::File(file));
                 }

@@ -83,13 +83,9 @@ impl<'a> Relinked<'a> {
 
             let strays = others.flat_map(|other| &other.strays);
             let strays = strays.filter(|edge| project.numbering.is_in(edge.from, id));
-            let mut all: Vec<&Edge> = memory.files.results[id.index()].edges.iter().collect();
-            let own_edges = all.len();
-            all.extend(strays.chain(&extras.edges));
-            if all.len() > own_edges {
-                edges::put_in_order(&mut all);
-            }
-            for edge in all {
+            let further = strays.chain(&extras.edges).map(Edge::view);
+            let all = memory.files.results[id.index()].edges.iter().chain(further);
+            for edge in edges::in_order(all) {
                 let row = rows::edge_row(project, facts, edge);
                 let row =
                     EdgeRow { from: self.id(row.from), to: row.to.map(|to| self.id(to)), ..row };

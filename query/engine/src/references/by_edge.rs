@@ -2,14 +2,23 @@
 
 use almanac_format::graph::reason::BY_LOMBOK;
 use almanac_format::graph::{Confidence, EdgeId, EdgeKind, Graph, SymbolId, SymbolKind, Usage};
+use rustc_hash::FxHashSet;
 
 use super::{Certainty, Kind, Reference};
-use crate::walk::{self, Direction, Via};
+use crate::walk::{self, Direction, Users, Via};
+
+const FEW_NAMESAKES: usize = 64;
 
 pub(super) fn find(graph: &Graph, symbols: &[SymbolId]) -> Vec<Reference> {
     let mut found = Vec::new();
-    let named = symbols;
-    let symbols = &Vec::from_iter(named.iter().flat_map(|&it| walk::with_definitions(graph, it)));
+    let named = FxHashSet::from_iter(symbols.iter().copied());
+    let symbols = &Vec::from_iter(symbols.iter().flat_map(|&it| walk::with_definitions(graph, it)));
+    let mut users = Users::new(graph);
+    // If all members of the name are meant, their own edges give the uses of each other. To walk
+    // from each to all would cost the square of their number.
+    let is_meant = |other| named.contains(&other) || !is_member(graph, other);
+    let has_all =
+        symbols.len() > FEW_NAMESAKES && definitions_like(graph, symbols[0]).all(is_meant);
     for &symbol in symbols {
         crate::leash::check();
         let others = walk::declarations(graph, symbol).into_iter().chain([symbol]);
@@ -26,7 +35,9 @@ pub(super) fn find(graph: &Graph, symbols: &[SymbolId]) -> Vec<Reference> {
                 )
             }),
         );
-        found.extend(through_relatives(graph, symbol));
+        if !has_all || stands_in_for_other_name(graph, symbol) {
+            found.extend(through_relatives(graph, symbol, &mut users));
+        }
     }
     if let Some(&first) = symbols.first() {
         found.extend(namesakes(graph, first, symbols));
@@ -42,9 +53,16 @@ fn past_accessor(graph: &Graph, edge: EdgeId) -> Vec<EdgeId> {
     if is_accessor { graph.incoming(user).collect() } else { vec![edge] }
 }
 
+fn stands_in_for_other_name(graph: &Graph, symbol: SymbolId) -> bool {
+    let overrides =
+        graph.outgoing(symbol).filter(|&it| graph.edges.kind.get(it) == EdgeKind::Override);
+    let mut declarations = overrides.filter_map(|edge| graph.edges.to.get(edge));
+    declarations.any(|it| graph.symbols.name.cell(it) != graph.symbols.name.cell(symbol))
+}
+
 /// What a rename must reach too: the members that the symbol overrides or that override it, and
 /// the uses that may come to it through them.
-fn through_relatives(graph: &Graph, symbol: SymbolId) -> Vec<Reference> {
+fn through_relatives(graph: &Graph, symbol: SymbolId, users: &mut Users) -> Vec<Reference> {
     let [above, below] =
         [Direction::Callees, Direction::Callers].map(|way| walk::overridden(graph, symbol, way));
     let name = graph.symbols.name.cell(symbol);
@@ -54,8 +72,7 @@ fn through_relatives(graph: &Graph, symbol: SymbolId) -> Vec<Reference> {
     let mut found: Vec<_> =
         relatives.map(|it| of_symbol(graph, it, Certainty::Possible, Kind::Override)).collect();
     if !above.is_empty() {
-        let dispatched =
-            walk::users(graph, symbol).into_iter().filter(|it| it.via == Via::Dispatch);
+        let dispatched = users.take(symbol).into_iter().filter(|it| it.via == Via::Dispatch);
         found.extend(dispatched.filter_map(|link| of_edge(graph, link.edge, Certainty::Possible)));
     }
     let of_overrides = below.iter().flat_map(|&(relative, _)| graph.incoming(relative));
@@ -81,12 +98,17 @@ fn namesakes(graph: &Graph, first: SymbolId, symbols: &[SymbolId]) -> Vec<Refere
         let may_be = is_open && families.contains(&walk::family_of(graph, edges.from.get(edge)));
         of_edge(graph, edge, if may_be { Certainty::Possible } else { Certainty::Other })
     });
-    let name = graph.symbols.name.get(first);
-    let definitions = graph.named(name).chain(graph.parts_named(name)).filter(|&other| {
-        graph.symbols.name.get(other) == name && graph.symbols.kind.get(other).has_identifier()
-    });
+    let definitions = definitions_like(graph, first);
     uses.chain(definitions.map(|it| of_symbol(graph, it, Certainty::Other, Kind::Definition)))
         .collect()
+}
+
+/// All of a symbol's name.
+fn definitions_like(graph: &Graph, symbol: SymbolId) -> impl Iterator<Item = SymbolId> {
+    let name = graph.symbols.name.get(symbol);
+    graph.named(name).chain(graph.parts_named(name)).filter(move |&other| {
+        graph.symbols.name.get(other) == name && graph.symbols.kind.get(other).has_identifier()
+    })
 }
 
 pub(super) fn is_member(graph: &Graph, symbol: SymbolId) -> bool {

@@ -18,15 +18,26 @@ pub(super) fn inheritance(
     closure(graph, class, &[EdgeKind::Inherit], direction).into_iter().map(|(other, _)| other)
 }
 
-/// Whether a type has an ancestor outside the repository, whose members are unknown.
+/// Whether a type has an ancestor whose members are unknown: one outside the repository, or beyond
+/// as many as the indexer looks at.
 pub fn has_outside_base(graph: &Graph, class: SymbolId) -> bool {
+    const MAX_ANCESTORS: usize = 100;
     let kinds = [EdgeKind::Inherit, EdgeKind::Implement];
-    let ancestors =
-        closure(graph, class, &kinds, Direction::Callees).into_iter().map(|(ancestor, _)| ancestor);
-    let declared = |heir| graph.symbols.bases.get(heir).lines().count();
-    ancestors
-        .chain([class])
-        .any(|heir| related(graph, heir, &kinds, Direction::Callees).len() < declared(heir))
+    let mut lineage = vec![class];
+    for next in 0..MAX_ANCESTORS {
+        let Some(&heir) = lineage.get(next) else { return false };
+        let bases = related(graph, heir, &kinds, Direction::Callees);
+        if bases.len() < graph.symbols.bases.get(heir).lines().count() {
+            return true;
+        }
+        for (base, _) in bases {
+            // One that declares no base adds nothing.
+            if !graph.symbols.bases.get(base).is_empty() && !lineage.contains(&base) {
+                lineage.push(base);
+            }
+        }
+    }
+    true
 }
 
 /// Towards `Callees`, the declarations that a method overrides at any distance; towards `Callers`,

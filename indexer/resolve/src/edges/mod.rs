@@ -1,9 +1,10 @@
 //! The edges of one file, and those that its calls make.
 
-use std::borrow::Borrow;
+mod packed;
 
 use almanac_format::graph::{Confidence, EdgeKind, FileId, SymbolId, Usage};
 use almanac_format::manifest::Resolution;
+pub use packed::Packed;
 use rustc_hash::FxHashSet;
 
 use super::Evaluator;
@@ -14,45 +15,54 @@ use super::reads::{Read, Readers};
 use super::value::{Space, Value};
 use crate::facts::{DeclKind, Expr, ExprId, Name, Site};
 
-#[derive(Clone, PartialEq)]
-pub struct Edge {
+/// With `&str` for `Text`, it is a view of one that is kept elsewhere.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Edge<Text = Box<str>> {
     pub from: SymbolId,
     pub to: Option<SymbolId>,
     pub kind: EdgeKind,
     pub usage: Usage,
     pub confidence: Confidence,
     pub line: u32,
-    pub label: Label,
+    pub label: Label<Text>,
     pub reason: &'static str,
-    pub outside: Box<str>,
+    pub outside: Text,
 }
 
 /// Where an edge's name comes from.
-#[derive(Clone, PartialEq)]
-pub enum Label {
+#[derive(Clone, Copy, PartialEq)]
+pub enum Label<Text = Box<str>> {
     /// A string of the file that the edge leaves.
     Written(Name),
     Target,
-    Text(Box<str>),
+    Text(Text),
+}
+
+impl Edge {
+    pub fn view(&self) -> Edge<&str> {
+        let &Self { from, to, kind, usage, confidence, line, ref label, reason, ref outside } =
+            self;
+        let label = match label {
+            Label::Written(name) => Label::Written(*name),
+            Label::Target => Label::Target,
+            Label::Text(text) => Label::Text(&**text),
+        };
+        Edge { from, to, kind, usage, confidence, line, label, reason, outside: &**outside }
+    }
 }
 
 /// Sorts one file's edges as the graph stores them, without repeats.
-pub fn put_in_order(edges: &mut Vec<impl Borrow<Edge>>) {
-    edges.sort_by_key(|edge| {
-        let edge: &Edge = edge.borrow();
-        (edge.from, edge.line, edge.kind, edge.to, edge.confidence, edge.usage)
-    });
-    edges.dedup_by(|a, b| {
-        let [a, b]: [&Edge; 2] = [(*a).borrow(), (*b).borrow()];
-        (a.from, a.line, a.kind, a.usage, a.to, &a.label)
-            == (b.from, b.line, b.kind, b.usage, b.to, &b.label)
-    });
+pub fn in_order<'e>(edges: impl Iterator<Item = Edge<&'e str>>) -> Vec<Edge<&'e str>> {
+    let mut edges = Vec::from_iter(edges);
+    edges.sort_by_key(|it| (it.from, it.line, it.kind, it.to, it.confidence, it.usage));
+    edges.dedup_by_key(|it| (it.from, it.line, it.kind, it.usage, it.to, it.label));
+    edges
 }
 
 /// All that resolving one file finds.
 #[derive(Default)]
-pub struct FileEdges {
-    pub edges: Vec<Edge>,
+pub struct FileEdges<Edges = Packed> {
+    pub edges: Edges,
     /// Edges that leave symbols of other files.
     pub strays: Vec<Edge>,
     pub dynamic: Vec<(SymbolId, String)>,
@@ -60,6 +70,9 @@ pub struct FileEdges {
     pub calls: Resolution,
     pub imports: Resolution,
 }
+
+/// The same, while edges are being added.
+pub type Draft = FileEdges<Vec<Edge>>;
 
 impl FileEdges {
     /// The symbols of which it says something besides its own edges.
@@ -78,11 +91,14 @@ pub struct Resolved<'e> {
 
 impl<'e> Resolved<'e> {
     /// In order, at least the edges that lead into these files.
-    pub fn edges_into(self, files: impl Iterator<Item = FileId>) -> impl Iterator<Item = &'e Edge> {
+    pub fn edges_into(
+        self,
+        files: impl Iterator<Item = FileId>,
+    ) -> impl Iterator<Item = Edge<&'e str>> {
         let files = files.inspect(|&file| Read::EdgesInto(file).note());
         let all = || (0..self.files.len()).collect();
         let sources = self.readers.map_or_else(all, |it| it.of_any(files.map(Read::File)));
-        sources.into_iter().flat_map(move |file| &self.files[file].edges)
+        sources.into_iter().flat_map(move |file| self.files[file].edges.iter())
     }
 }
 
@@ -102,7 +118,7 @@ pub fn totals(files: &[FileEdges]) -> (Resolution, Resolution) {
 pub(super) struct FileResolver<'a> {
     pub file: FileId,
     pub evaluator: Evaluator<'a>,
-    pub out: FileEdges,
+    pub out: Draft,
     /// The unions of which a member has been read.
     pub tested: FxHashSet<ExprId>,
 }
