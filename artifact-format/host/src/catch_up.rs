@@ -5,7 +5,7 @@
 //! the file, or writes into it why it could not build. This reaches whichever watcher has the
 //! checkout, whoever started it.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -13,11 +13,19 @@ use std::time::{Duration, Instant};
 
 use crate::layout;
 
+/// In the root's folder. A watcher keeps it locked.
+pub const LOCK_FILE: &str = "watch.lock";
 const PREFIX: &str = "catch-up-";
 /// A watcher with nothing to build answers within this.
 const FIRST_PAUSE: Duration = Duration::from_micros(100);
 /// Short beside the time that it takes for an edit.
 const LONGEST_PAUSE: Duration = Duration::from_micros(500);
+
+/// Whether there is a watcher to ask.
+pub fn is_watched(root: &Path) -> bool {
+    let lock = layout::checked_file(root, LOCK_FILE).and_then(File::open);
+    lock.is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
 
 pub struct Request(PathBuf);
 
@@ -52,6 +60,11 @@ impl Request {
             std::thread::sleep(pause);
             pause = LONGEST_PAUSE.min(2 * pause);
         }
+    }
+
+    /// For a caller that no longer waits.
+    pub fn withdraw(self) {
+        let _ = fs::remove_file(&self.0);
     }
 
     /// The unanswered request at a path in a root's folder, if there is one.

@@ -49,7 +49,10 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         println!("\n| {} | Almanac | codegraph | Ratio |\n|---|---|---|---|", copy.title);
         let peer_build = builds(&copy, &peer, options.runs)?;
         pull(&copy, &probes.names[0], options.runs, peer_build)?;
-        one_shots(&copy, &peer, &probes)?;
+        one_shots(&copy, &peer, &probes, "")?;
+        let watcher = copy.watch()?;
+        one_shots(&copy, &peer, &probes, " beside a watcher")?;
+        drop(watcher);
         server::measure(&copy, &probes)?;
         grep::measure(&copy, &options.ripgrep)?;
         edits(&copy, &peer, &probes.file)?;
@@ -120,7 +123,7 @@ fn pull(copy: &Scratch, name: &str, runs: usize, peer_build: f64) -> Result<()> 
     Ok(())
 }
 
-fn one_shots(copy: &Scratch, peer: &Peer, probes: &Probes) -> Result<()> {
+fn one_shots(copy: &Scratch, peer: &Peer, probes: &Probes, setting: &str) -> Result<()> {
     let mut lookups = vec![];
     let mut peer_lookups = vec![];
     let mut searches = vec![];
@@ -131,8 +134,12 @@ fn one_shots(copy: &Scratch, peer: &Peer, probes: &Probes) -> Result<()> {
         searches.push(finish(&mut copy.almanac(&["search", "--", question])?)?);
         peer_searches.push(finish(&mut peer.command(&["query", "--", question]))?);
     }
-    row("one-shot lookup", Unit::Seconds, seconds(&lookups), Some(seconds(&peer_lookups)));
-    row("one-shot search", Unit::Seconds, seconds(&searches), Some(seconds(&peer_searches)));
+    for (tool, ours, theirs) in
+        [("lookup", lookups, peer_lookups), ("search", searches, peer_searches)]
+    {
+        let label = format!("one-shot {tool}{setting}");
+        row(&label, Unit::Seconds, seconds(&ours), Some(seconds(&theirs)));
+    }
     Ok(())
 }
 

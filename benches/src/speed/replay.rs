@@ -2,20 +2,16 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Command;
 
 use almanac_format::Artifact;
-use almanac_host::catch_up::{Answer, Request};
 use almanac_host::layout;
-use almanac_tests::{Process, reads_like};
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use almanac_tests::reads_like;
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::Unit;
 use super::scratch::{Scratch, Vendor};
 use crate::process::{finish, git, median};
-
-const PATIENCE: Duration = Duration::from_secs(600);
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -44,9 +40,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     // With an index of its own, git writes the files and leaves its folder alone.
     let own_index = copy.root.with_file_name("git-index");
     fs::copy(copy.root.join(".git/index"), &own_index)?;
-    let mut watch = copy.indexer(&["watch", "--until-stdin-closes"])?;
-    let _watcher = Process::spawn(watch.stdin(Stdio::piped()).stderr(Stdio::null()));
-    catch_up(&copy)?;
+    let _watcher = copy.watch()?;
 
     let path = layout::index(&copy.root);
     let clean = copy.root.with_file_name("clean.alm");
@@ -60,7 +54,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         if is_committed {
             git(&copy.root, &["reset", "--quiet", commit])?;
         }
-        let seconds = catch_up(&copy)?;
+        let seconds = copy.catch_up()?;
         let index = Artifact::open_edited(&path)?;
         let way = usize::from(!index.is_edited());
         times[way].push(seconds);
@@ -87,14 +81,4 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         println!("| {way} | {count} | {wait} | all {compared} that were compared |");
     }
     Ok(())
-}
-
-/// Returns the seconds that it took.
-fn catch_up(copy: &Scratch) -> Result<f64> {
-    let started = Instant::now();
-    match Request::make(&copy.root)?.wait(PATIENCE) {
-        Some(Answer::CaughtUp) => Ok(started.elapsed().as_secs_f64()),
-        Some(Answer::Failed(reason)) => bail!("the watcher cannot build: {reason}"),
-        None => bail!("the watcher does not answer"),
-    }
 }

@@ -3,18 +3,22 @@
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
 use almanac_format::Artifact;
 use almanac_format::graph::{Language, Role, SymbolKind};
 use almanac_format::history::History;
+use almanac_host::catch_up::{Answer, Request};
 use almanac_host::layout;
-use anyhow::{Context, Result, ensure};
+use almanac_tests::Process;
+use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 
 use crate::process::{finish, git, program};
 
 const PROBES: usize = 200;
+const PATIENCE: Duration = Duration::from_secs(600);
 
 pub(super) struct Scratch {
     pub title: String,
@@ -107,6 +111,24 @@ impl Scratch {
             ensure!(layer.present, "the index has no {name}: {}", layer.note);
         }
         Ok(())
+    }
+
+    /// Starts a watcher, and waits until it is ready.
+    pub(super) fn watch(&self) -> Result<Process> {
+        let mut watch = self.indexer(&["watch", "--until-stdin-closes"])?;
+        let watcher = Process::spawn(watch.stdin(Stdio::piped()).stderr(Stdio::null()));
+        self.catch_up()?;
+        Ok(watcher)
+    }
+
+    /// Returns the seconds that the watcher took.
+    pub(super) fn catch_up(&self) -> Result<f64> {
+        let started = Instant::now();
+        match Request::make(&self.root)?.wait(PATIENCE) {
+            Some(Answer::CaughtUp) => Ok(started.elapsed().as_secs_f64()),
+            Some(Answer::Failed(reason)) => bail!("the watcher cannot build: {reason}"),
+            None => bail!("the watcher does not answer"),
+        }
     }
 
     pub(super) fn probes(&self) -> Result<Probes> {

@@ -39,11 +39,8 @@ pub(super) fn measure(copy: &Scratch, probes: &Probes) -> Result<()> {
     for _ in 0..SERVERS {
         let (mut client, _) = start()?;
         for ((_, tool, parameter), times) in WARM_CALLS.into_iter().zip(&mut times) {
-            for value in if parameter == "symbol" { &probes.names } else { &probes.questions } {
-                let started = Instant::now();
-                client.call(tool, json!({parameter: value})).map_err(|error| anyhow!(error))?;
-                times.push(started.elapsed().as_secs_f64());
-            }
+            let values = if parameter == "symbol" { &probes.names } else { &probes.questions };
+            times.extend(time_calls(&mut client, tool, parameter, values)?);
         }
         private = private.max(private_megabytes(client.process_id())?);
     }
@@ -52,6 +49,21 @@ pub(super) fn measure(copy: &Scratch, probes: &Probes) -> Result<()> {
     }
     row("server's private memory after those", Unit::Megabytes, private, None);
     Ok(())
+}
+
+/// The seconds of a call with each value.
+pub(super) fn time_calls(
+    client: &mut McpClient,
+    tool: &str,
+    parameter: &str,
+    values: &[String],
+) -> Result<Vec<f64>> {
+    let time = |value| {
+        let started = Instant::now();
+        client.call(tool, json!({parameter: value})).map_err(|error| anyhow!(error))?;
+        Ok(started.elapsed().as_secs_f64())
+    };
+    values.iter().map(time).collect()
 }
 
 /// Pages of the mapped artifact are shared with every other server, and do not count.

@@ -1,6 +1,10 @@
 //! `almanac-index watch`.
 
-use almanac_tests::Repo;
+use std::fs::File;
+
+use almanac_host::catch_up::Answer::CaughtUp;
+use almanac_host::catch_up::{LOCK_FILE, Request};
+use almanac_tests::{Repo, assert_contains, eventually};
 
 use crate::PROJECT;
 use crate::watcher::Watcher;
@@ -79,4 +83,55 @@ fn follows_a_clone_that_is_deepened() {
     watcher.await_line("Indexed");
     clone.git(&["fetch", "--quiet", "--unshallow"]);
     watcher.await_artifact(&clone, |artifact| artifact.manifest().counts.commits == 2);
+}
+
+/// Holds the lock as a watcher does.
+fn pose_as_watcher(repo: &Repo) -> File {
+    let lock = File::create(repo.path(".almanac").join(LOCK_FILE)).unwrap();
+    lock.lock().unwrap();
+    lock
+}
+
+const UNSEEN: &str = "Edited or new since the build, and may change this: app/more.py.";
+
+#[test]
+fn a_command_takes_a_watchers_word_in_place_of_a_look_at_each_file() {
+    let repo = Repo::indexed(PROJECT);
+    repo.write("app/more.py", "start()\n");
+    let lock = pose_as_watcher(&repo);
+    eventually(|| {
+        std::thread::scope(|scope| {
+            let command = scope.spawn(|| repo.text(&["refs", "start"]));
+            while !command.is_finished() {
+                Request::all_open(repo.root()).into_iter().for_each(|it| it.answer(&CaughtUp));
+            }
+            !command.join().unwrap().contains(UNSEEN)
+        })
+    });
+    drop(lock);
+    assert_contains(&repo.text(&["refs", "start"]), UNSEEN);
+}
+
+#[test]
+fn a_command_looks_for_edits_itself_if_the_watcher_is_silent() {
+    let repo = Repo::indexed(PROJECT);
+    repo.write("app/more.py", "start()\n");
+    let _lock = pose_as_watcher(&repo);
+    assert_contains(&repo.text(&["refs", "start"]), UNSEEN);
+    assert!(Request::all_open(repo.root()).is_empty());
+}
+
+#[test]
+fn follows_compile_commands_in_an_ignored_folder() {
+    let repo = Repo::new(
+        "--- .gitignore\nbuild\n--- one/x.h\n--- two/x.h\n--- app/m.c\n#include \"x.h\"\n",
+    );
+    let commands =
+        r#"[{"directory": "/shop", "file": "app/m.c", "command": "cc -I/shop/one -c app/m.c"}]"#;
+    let watcher = Watcher::start(repo.write("build/compile_commands.json", commands));
+    watcher.await_line("Indexed");
+    let includers = |header| repo.json(&["lookup", header])["totals"]["references"].clone();
+    assert_eq!(includers("two/x.h"), 0);
+    repo.edit("build/compile_commands.json", "/one", "/two");
+    eventually(|| includers("two/x.h") == 1);
 }

@@ -2,7 +2,7 @@
 //! skipped for a reason.
 
 mod commit;
-mod compile_commands;
+pub(crate) mod compile_commands;
 mod contents;
 mod folder;
 mod listing;

@@ -20,7 +20,7 @@ use super::burst::Burst;
 use super::keeper::Keeper;
 use super::relevance::{Relevance, Weight};
 use crate::git::Git;
-use crate::select::watched_folders;
+use crate::select::{compile_commands, watched_folders};
 
 /// How often to look if the system cannot watch every folder.
 const POLL_INTERVAL: Duration = Duration::from_secs(5);
@@ -74,6 +74,7 @@ impl Changes {
         let flat = source.into_iter().chain([self.root.clone(), self.root.join(layout::FOLDER)]);
         let of_git = git.iter().flat_map(|git| [&git.location.git_dir, &git.location.common_dir]);
         let flat = flat.chain(of_git.cloned()).chain(layout::user_config());
+        let flat = flat.chain(compile_commands::folder(&self.root));
         let branches = git
             .iter()
             .flat_map(|git| BRANCH_FOLDERS.map(|name| git.location.common_dir.join(name)));

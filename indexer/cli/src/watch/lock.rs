@@ -5,11 +5,10 @@ use std::fs::{self, File, TryLockError};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use almanac_host::catch_up::LOCK_FILE;
 use almanac_host::layout;
 use almanac_host::terminal::tell;
 use anyhow::{Context, Result};
-
-const LOCK_FILE: &str = "watch.lock";
 
 pub(super) struct WatchLock {
     path: PathBuf,

@@ -6,10 +6,10 @@ use almanac_host::layout;
 use rustc_hash::FxHashSet;
 
 use crate::git::{Git, Ignored};
-use crate::select::{IGNORE_FILE, with_folders};
+use crate::select::{IGNORE_FILE, compile_commands, with_folders};
 
-/// These say what is indexed even where git ignores them.
-const RULE_FILES: &[&str] = &[".gitignore", IGNORE_FILE];
+/// These say what is indexed, or how, even where git ignores them.
+const RULE_FILES: &[&str] = &[".gitignore", IGNORE_FILE, compile_commands::NAME];
 /// In a git folder, it lists the commits at which the history ends.
 const SHALLOW_FILE: &str = "shallow";
 

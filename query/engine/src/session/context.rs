@@ -14,6 +14,7 @@ use super::checkout::{Comparison, Confirmed};
 use super::index::Index;
 use super::{Audience, Drift, Git, Kept, Question, Session};
 use crate::leash::without_panic;
+use crate::parallel::side_by_side;
 use crate::session::workspace::{Members, Scope};
 use crate::target::Targets;
 
@@ -230,15 +231,10 @@ impl Context {
     pub fn looking_for_edits<T>(&self, work: impl FnOnce() -> T) -> T {
         let is_due = self.question.is_some()
             && !self.is_about_all()
-            && self.session().options.watcher.is_none()
-            && self.comparison().is_ok_and(|files| files.is_look_long());
-        std::thread::scope(|scope| {
-            if is_due {
-                // If it fails, so will whoever asks next.
-                scope.spawn(|| without_panic(|| self.edited()).is_ok());
-            }
-            work()
-        })
+            && self.comparison().is_ok_and(|files| files.is_look_long())
+            && !self.is_caught_up.load(Ordering::Relaxed);
+        // If it fails, so will whoever asks next.
+        side_by_side(work, is_due, || is_due && without_panic(|| self.edited()).is_ok()).0
     }
 
     pub fn warn_of_drift(&self) {
@@ -361,12 +357,22 @@ impl Context {
         Comparison::new(self.session(), self.index()?, &self.confirmed)
     }
 
+    /// Only a question needs to know of edits, and asking a watcher writes a file.
+    fn is_vouched_for(&self) -> bool {
+        let Session { options, watching, root, .. } = self.session();
+        self.question.is_some()
+            && options.index.is_none()
+            && !options.read_only
+            && watching.is_vouched_for(root)
+    }
+
     fn index(&self) -> Result<&Index> {
         crate::leash::check();
         let index = self.index.get_or_init(|| {
             let session = self.session();
             let waited = session.options.watcher.map(|_| session.watching.catch_up(self.root()));
-            self.is_caught_up.store(waited == Some(Ok(())), Ordering::Relaxed);
+            let is_caught_up = waited.as_ref().map_or_else(|| self.is_vouched_for(), Result::is_ok);
+            self.is_caught_up.store(is_caught_up, Ordering::Relaxed);
             let lag = waited.and_then(Result::err);
             let (index, warning) = session.slot.current(session).map_err(|why| {
                 let coming =

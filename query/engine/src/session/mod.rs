@@ -39,6 +39,8 @@ pub struct Options {
     pub memory: Option<PathBuf>,
     /// Nothing may be written, not even bookkeeping.
     pub read_only: bool,
+    /// The callers are other people, who get no private log but the one that `memory` names.
+    pub is_shared: bool,
     /// The name of the workspace to be in, whether or not it lists the root.
     pub workspace: Option<String>,
     /// A workspace that lists the root is ignored.

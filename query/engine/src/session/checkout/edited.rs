@@ -89,6 +89,9 @@ impl Comparison<'_> {
         let files = &self.graph.files;
         let jobs = in_parallel(files.len().div_ceil(FILES_PER_JOB), |job| {
             crate::leash::check();
+            // Threads that share a handle wait for each other's count of its users.
+            let own = Tree::open(self.session.root());
+            let tree = own.as_ref().unwrap_or(tree);
             let first = job * FILES_PER_JOB;
             let mut touched = Vec::new();
             let mut folders = Vec::new();
