@@ -122,3 +122,18 @@ fn a_new_key_seals_exchanges_and_queries_and_keeps_them() {
         assert_contains(&repo.text(&["get-last-context"]), "zanzibar");
     }
 }
+
+#[test]
+fn a_hard_forget_says_that_it_cannot_find_the_reports_of_an_earlier_key() {
+    let repo = Repo::indexed(SHOP);
+    set_key(&repo);
+    remember(&repo, "zanzibar", &[]);
+    let page = repo.outside("page.html");
+    repo.json(&["report", "--include-private", "--out", page.to_str().unwrap()]);
+    for file in [log(&repo), log(&repo).with_added_extension("activity")] {
+        let _ = fs::remove_file(file);
+    }
+    fs::write(repo.outside("key"), "cd".repeat(32)).unwrap();
+    let id = remember(&repo, "zanzibar", &[]);
+    assert_contains(&repo.text(&["forget", &id, "--hard-delete"]), "Earlier reports may still");
+}

@@ -119,3 +119,21 @@ fn an_address_that_cannot_be_used_gets_a_clear_error() {
         "choose another --http address",
     );
 }
+
+#[test]
+fn it_gives_out_only_the_teams_memories_and_those_of_a_named_log() {
+    let repo = Repo::indexed(APP);
+    repo.text(&["remember", "holidays are my own note"]);
+    repo.text(&["record-user-preference", "holidays", "--preference-value", "mine", "--user-wide"]);
+    let named = repo.outside("served.log");
+    repo.text(&["--memory", named.to_str().unwrap(), "remember", "holidays are on the wiki"]);
+    let recall = |options: &[&str]| {
+        let mut serve = repo.command("almanac");
+        let server = HttpServer::spawn(serve.args(options).args(["serve", "--tools", "all"]));
+        let call = json!({"name": "recall", "arguments": {"query": "holidays"}});
+        let answer = server.result("tools/call", call).to_string();
+        ["my own note", "mine", "on the wiki"].map(|text| answer.contains(text))
+    };
+    assert_eq!(recall(&[]), [false; 3]);
+    assert_eq!(recall(&["--memory", named.to_str().unwrap()]), [false, false, true]);
+}

@@ -76,9 +76,10 @@ fn run(Invocation { options, arguments, .. }: Invocation) -> Result<ExitCode> {
     let read_only = read_only || (address.is_some() && options.memory.is_none());
     // Whoever shares one repository over HTTP has not asked to share the others that its workspace
     // lists.
-    let alone = options.alone || address.is_some();
+    let is_shared = address.is_some();
+    let alone = options.alone || is_shared;
     let watcher = watch.then_some(watcher::start as _);
-    let session = Session::new(Options { read_only, alone, watcher, ..options })?;
+    let session = Session::new(Options { read_only, is_shared, alone, watcher, ..options })?;
     let workspace = match Workspace::of(&session) {
         Ok(workspace) => workspace.name().is_some().then_some(workspace),
         Err(error) if session.options().workspace.is_some() => return Err(error),

@@ -34,7 +34,7 @@ pub fn note_report(context: &Context, path: &Path) -> Result<()> {
     Store::of(context)?.read(context, Need::Keys, |library| {
         let Some(file) = library.log().map(|log| log.companion(REPORTS)) else { return Ok(()) };
         let lock = file.lock()?;
-        let mut paths = noted(library);
+        let mut paths = noted(library)?;
         paths.retain(|other| other != path && other.is_file());
         paths.push(path.to_owned());
         let lines = paths.into_iter().map(|path| line::encode(&Report { path }));
@@ -50,7 +50,14 @@ pub(crate) fn cut_out(
 ) -> Result<Vec<String>> {
     let own = layout::checked_file(context.root(), REPORT_FILE).ok();
     let mut changed = Vec::new();
-    for path in noted(library).into_iter().chain(own.clone()).filter(|path| path.is_file()) {
+    let noted = noted(library).unwrap_or_else(|error| {
+        context.warn(format!(
+            "Earlier reports may still show it, since their list is lost: {error:#}. Delete them, \
+             and that file."
+        ));
+        Vec::new()
+    });
+    for path in noted.into_iter().chain(own.clone()).filter(|path| path.is_file()) {
         let Ok(page) = fs::read_to_string(&path) else { continue };
         let rest = memories.iter().fold(page.clone(), |page, memory| without(page, memory.id));
         // A report shows an error without its id.
@@ -79,8 +86,9 @@ fn without(mut page: String, id: MemoryId) -> String {
     page
 }
 
-fn noted(library: &Library) -> Vec<PathBuf> {
-    let file = library.log().map(|log| log.companion(REPORTS));
-    let lines = file.and_then(|file| file.plain_lines(library.cipher()).ok()).unwrap_or_default();
-    lines.iter().filter_map(|plain| Some(line::decode::<Report>(plain)?.path)).collect()
+/// Fails if the list was sealed with an earlier key.
+fn noted(library: &Library) -> Result<Vec<PathBuf>> {
+    let Some(log) = library.log() else { return Ok(Vec::new()) };
+    let lines = log.companion(REPORTS).plain_lines(library.cipher())?;
+    Ok(lines.iter().filter_map(|plain| Some(line::decode::<Report>(plain)?.path)).collect())
 }

@@ -13,6 +13,9 @@ const FOLDER_IN_GIT: &str = "almanac";
 
 /// The repository's private log; `None` if nothing is to be kept.
 pub(crate) fn own_log(session: &Session) -> Result<Option<LogFile>> {
+    if session.options().is_shared && session.options().memory.is_none() {
+        return Ok(None);
+    }
     let path = match session.options().memory.as_ref().or(session.settings()?.memory.log.as_ref()) {
         Some(path) if path == Path::new(NO_LOG) => return Ok(None),
         Some(path) => std::path::absolute(path)?,

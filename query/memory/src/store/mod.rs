@@ -46,14 +46,16 @@ impl Store {
     pub(crate) fn of(context: &Context) -> Result<Arc<Self>> {
         context.session().kept().get_or_make(|| {
             let log = location::own_log(context.session())?;
-            let origins = [Some(Origin::Team), log.is_some().then_some(Origin::User)];
+            let is_own = log.is_some() && !context.session().options().is_shared;
+            let origins = [Some(Origin::Team), is_own.then_some(Origin::User)];
             Self::new(context, log, origins.into_iter().flatten().map(Neighbour::new).collect())
         })
     }
 
     /// The log of preferences that hold in every repository.
     pub(crate) fn user_wide(context: &Context) -> Result<Arc<Self>> {
-        if location::own_log(context.session())?.is_none() {
+        let session = context.session();
+        if session.options().is_shared || location::own_log(session)?.is_none() {
             return Self::of(context);
         }
         // What is said in an encrypted repository is not written elsewhere in the clear.
