@@ -2,7 +2,7 @@
 #   ALMANAC_ARCHIVE, ALMANAC_ARCHIVE_SHA256   the URL of Almanac's release archive, and its hash
 #   ALMANAC_STORE                             s3://BUCKET/PREFIX, with the AWS_* variables, or a mounted folder
 #   ALMANAC_SIGNING_KEY                       optional, of type File: a minisign secret key
-#   HF_TOKEN                                  optional: gives a first build its own rate limit at the model hub
+#   HF_TOKEN                                  optional: for downloading another model than the packaged one
 almanac:
   image: buildpack-deps:trixie-scm
   rules:

@@ -12,7 +12,7 @@ env:
   AWS_ACCESS_KEY_ID: ${{ secrets.ALMANAC_AWS_ACCESS_KEY_ID }}
   AWS_SECRET_ACCESS_KEY: ${{ secrets.ALMANAC_AWS_SECRET_ACCESS_KEY }}
   AWS_REGION: ${{ vars.ALMANAC_AWS_REGION }}
-  # Optional. Without it, a first build shares the model hub's rate limit with all on the runner's address.
+  # Only for another model than the packaged one: it gives the download its own rate limit at the hub.
   HF_TOKEN: ${{ secrets.HF_TOKEN }}
 
 jobs:

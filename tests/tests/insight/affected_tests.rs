@@ -231,3 +231,30 @@ fn coverage_adds_the_tests_that_ran_it_and_drops_guesses() {
         ["till/money.py::receipt"]
     );
 }
+
+#[test]
+fn the_projects_of_dotnet_and_cmake_are_settings_too() {
+    let repo = Repo::indexed(
+        r#"
+        --- net/Shop.csproj
+        <Project Sdk="Microsoft.NET.Sdk"></Project>
+        --- net/tests/CartTests.cs
+        using Xunit;
+        public class CartTests { [Fact] public void Adds() {} }
+        --- native/CMakeLists.txt
+        project(shop)
+        --- native/tests/cart_test.cc
+        #include <gtest/gtest.h>
+        TEST(Cart, Adds) {}
+        "#,
+    );
+    for (settings, test) in [
+        ("net/Shop.csproj", "net/tests/CartTests.cs"),
+        ("native/CMakeLists.txt", "native/tests/cart_test.cc"),
+    ] {
+        let text = repo.read(settings);
+        repo.write(settings, format!("{text}\n"));
+        assert_eq!(picked(&repo), [format!("{test} depends on {settings}")]);
+        repo.write(settings, text);
+    }
+}

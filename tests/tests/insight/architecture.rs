@@ -127,3 +127,18 @@ fn an_import_that_the_compiler_drops_closes_no_cycle() {
     repo.write("tsconfig.json", r#"{"compilerOptions": {"verbatimModuleSyntax": true}}"#).build();
     assert_eq!(column(&repo.json(&["architecture"])["cycles"], "id"), ["cycle:label.ts"]);
 }
+
+#[test]
+fn namespaces_that_use_each_other_make_no_cycle() {
+    let repo = Repo::indexed(
+        "
+        --- A.cs
+        using Two;
+        namespace One { public class A { B b; } }
+        --- B.cs
+        using One;
+        namespace Two { public class B { A a; } }
+        ",
+    );
+    assert_eq!(repo.json(&["get-architecture"])["cycles"], serde_json::json!([]));
+}

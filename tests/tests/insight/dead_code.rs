@@ -376,3 +376,15 @@ fn kotlin() {
     let dead = Repo::indexed(fixture).json(&["dead-code", "--min-confidence", "0"]);
     assert_eq!(dead["findings"].as_array().unwrap().len(), 3, "{dead:#}");
 }
+
+#[test]
+fn a_private_package_of_node_says_nothing_of_java() {
+    let findings = |more: &str| {
+        let fixture =
+            "--- src/Spare.java\npublic class Spare {}\n--- src/Other.java\nclass Other {}\n";
+        let repo = Repo::indexed(&format!("{fixture}{more}"));
+        repo.text(&["dead-code", "--min-confidence", "0"])
+    };
+    assert_contains(&findings(""), "Spare");
+    assert_eq!(findings("--- package.json\n{\"private\": true}\n"), findings(""));
+}

@@ -72,3 +72,25 @@ fn a_declared_program_is_not_taken_for_a_file_whose_name_ends_alike() {
     );
     assert_eq!(column(&repo.json(&["overview"])["entry_points"], "path"), ["run.py"]);
 }
+
+#[test]
+fn programs_in_java_and_csharp_start_at_a_static_method() {
+    let repo = Repo::indexed(
+        "
+        --- App.java
+        class App {
+            public static void main(String[] words) { run(); }
+            static void run() {}
+        }
+        --- Tool.cs
+        class Tool {
+            static void Main() { Run(); }
+            static void Run() {}
+        }
+        ",
+    );
+    for command in ["overview", "get-execution-flows"] {
+        let answer = repo.text(&[command]);
+        assert!(answer.contains("App.main") && answer.contains("Tool.Main"), "{answer}");
+    }
+}

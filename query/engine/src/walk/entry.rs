@@ -1,6 +1,6 @@
 //! Where execution enters the product's code.
 
-use almanac_format::graph::{Graph, Role, RouteRow, SymbolId, SymbolKind};
+use almanac_format::graph::{Graph, Language, Role, RouteRow, SymbolId, SymbolKind};
 use almanac_format::paths::{depth_of, file_name};
 use rustc_hash::FxHashSet;
 
@@ -19,9 +19,21 @@ impl EntryPoint {
     }
 }
 
-/// Cargo runs its `main`, and no user does.
-pub fn is_build_script(path: &str) -> bool {
-    file_name(path) == "build.rs"
+/// Whether a program starts there, or by custom in a scripting language.
+pub fn is_main(graph: &Graph, symbol: SymbolId) -> bool {
+    let symbols = &graph.symbols;
+    let is_static = || symbols.signature.get(symbol).contains("static ");
+    match (symbols.name.get(symbol), graph.files.language.get(symbols.file.get(symbol))) {
+        ("main", Language::Java) | ("Main", Language::CSharp) => is_static(),
+        ("main", _) => {
+            let parent = graph.parent(symbol).map(|parent| symbols.kind.get(parent));
+            // Cargo runs a build script, and no user does.
+            parent == Some(SymbolKind::File)
+                && symbols.kind.get(symbol) == SymbolKind::Function
+                && file_name(graph.path_of(symbol)) != "build.rs"
+        }
+        _ => false,
+    }
 }
 
 /// Sorts programs: the product's own lie in `cmd/` or near the root, and the helpers of its parts
@@ -35,16 +47,8 @@ pub fn obscurity(path: &str) -> (bool, usize) {
 pub fn entry_points(graph: &Graph) -> Vec<EntryPoint> {
     let symbols = &graph.symbols;
     let entry = |symbol, reason: String, is_program| EntryPoint { symbol, reason, is_program };
-    let is_main = |symbol: &SymbolId| {
-        let at_top = graph
-            .parent(*symbol)
-            .is_some_and(|parent| symbols.kind.get(parent) == SymbolKind::File);
-        at_top
-            && symbols.kind.get(*symbol) == SymbolKind::Function
-            && symbols.name.get(*symbol) == "main"
-            && !is_build_script(graph.path_of(*symbol))
-    };
-    let mains = graph.named("main").filter(is_main).chain(graph.named("__main__.py"));
+    let mains = graph.named("main").filter(|&symbol| is_main(graph, symbol));
+    let mains = mains.chain(graph.named("__main__.py"));
     // With neither a known path nor a known handler, a function only passes on its caller's route.
     let routes = graph.routes.ids().map(|route| graph.routes.row(route));
     let routes = routes

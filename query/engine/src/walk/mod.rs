@@ -14,7 +14,7 @@ mod uses;
 pub use callee::{Callee, called_as, is_constructor, run_by_calling};
 pub(crate) use declarations::with_definitions;
 pub use declarations::{declarations, definitions, is_declaration};
-pub use entry::{EntryPoint, entry_points, is_build_script, obscurity};
+pub use entry::{EntryPoint, entry_points, is_main, obscurity};
 pub(crate) use hierarchy::CONSTRUCTORS;
 pub use hierarchy::{has_outside_base, heirs, overridden};
 pub use link::{Direction, Link, Via, links};

@@ -25,7 +25,8 @@ const NAMED_AFTER: f32 = 0.5;
 const CHANGES_WITH: f32 = 0.5;
 /// Enough to be picked, and last.
 const REMOTE: f32 = 0.1;
-/// Files that every test of a language below their folder depends on, by how their names begin.
+/// Files that every test of a language below their folder depends on, by how their names begin,
+/// or after a `*` how they end.
 const SETTINGS: &[(Language, &[&str])] = &[
     (
         Language::Python,
@@ -60,6 +61,8 @@ const SETTINGS: &[(Language, &[&str])] = &[
     (Language::Go, &["go.mod", "go.sum"]),
     (Language::Rust, &["Cargo.toml", "Cargo.lock", "build.rs"]),
     (Language::Java, &["pom.xml", "build.gradle", "settings.gradle", "gradle.properties"]),
+    (Language::CSharp, &["*.csproj", "*.sln", "*.slnx", "Directory.", "global.json"]),
+    (Language::C, &["CMakeLists.txt", "*.cmake", "meson.build", "Makefile", "configure.ac"]),
     (Language::Ruby, &["Gemfile"]),
     (Language::Php, &["composer.", "phpunit.xml"]),
 ];
@@ -199,9 +202,12 @@ fn pick_mentions(
 
 pub(super) fn pick_by_settings(evidence: &Evidence, suite: &Suite, path: &str, picks: &mut Picks) {
     let graph = &evidence.graph;
-    let fits =
-        |(_, starts): &&(_, &[&str])| starts.iter().any(|it| file_name(path).starts_with(it));
-    if let Some(&(family, _)) = SETTINGS.iter().find(fits) {
+    let name = file_name(path);
+    let fits = |pattern: &&str| match pattern.strip_prefix('*') {
+        Some(ending) => name.ends_with(ending),
+        None => name.starts_with(pattern),
+    };
+    if let Some(&(family, _)) = SETTINGS.iter().find(|(_, patterns)| patterns.iter().any(fits)) {
         let files = suite.below(graph, prefix_of(path));
         for file in files.filter(|&it| graph.files.language.get(it).family() == family) {
             picks.offer_file(file, REMOTE, || format!("depends on {path}"));

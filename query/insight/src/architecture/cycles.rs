@@ -1,7 +1,7 @@
 //! Files that import each other as they are loaded.
 //!
-//! Go's compiler forbids that and Rust's does not mind, so only Python, JavaScript and TypeScript
-//! are looked at.
+//! Go's compiler forbids that, and those of Rust, Java, Kotlin and C# do not mind. So only Python,
+//! JavaScript, TypeScript and the includes of C and C++ are looked at.
 
 use std::collections::VecDeque;
 
@@ -58,7 +58,8 @@ pub(super) fn find(evidence: &Evidence, files: &[FileId]) -> Result<Vec<Cycle>> 
 
 fn imports_of(evidence: &Evidence, files: &[FileId], file: FileId) -> Result<Vec<(usize, u32)>> {
     let graph = &evidence.graph;
-    if matches!(graph.files.language.get(file), Language::Go | Language::Rust) {
+    let family = graph.files.language.get(file).family();
+    if !matches!(family, Language::Python | Language::JavaScript | Language::C) {
         return Ok(Vec::new());
     }
     let mut edges = imports::edges(graph, file);

@@ -152,10 +152,10 @@ fn is_closed(
     let path = evidence.path(file);
     let ecosystem = match evidence.graph.files.language.get(file) {
         Language::Go => return path.split('/').any(|it| it == "internal"),
-        Language::C | Language::Cpp => return false,
         Language::Python => Ecosystem::Python,
         Language::Rust => Ecosystem::Rust,
-        _ => Ecosystem::Node,
+        Language::JavaScript | Language::TypeScript => Ecosystem::Node,
+        _ => return false,
     };
     ancestors(folder_of(path)).find_map(|it| privacy.get(&(ecosystem, it)).copied()) == Some(true)
 }

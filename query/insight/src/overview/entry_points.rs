@@ -100,15 +100,9 @@ fn program(
 fn main_of(evidence: &Evidence, file: FileId) -> Option<SymbolId> {
     let graph = &evidence.graph;
     let name = file_name(evidence.path(file));
-    let main =
-        || graph.symbols_in(file).find(|&symbol| graph.symbols.qualified.get(symbol) == "main");
-    match graph.files.language.get(file) {
-        Language::Go | Language::C | Language::Cpp | Language::Kotlin => main(),
-        Language::Java => graph.symbols_in(file).find(|&symbol| {
-            graph.symbols.name.get(symbol) == "main"
-                && graph.symbols.signature.get(symbol).contains("static ")
-        }),
-        Language::Rust => main().filter(|_| !walk::is_build_script(name)),
+    let main = || graph.symbols_in(file).find(|&symbol| walk::is_main(graph, symbol));
+    match graph.files.language.get(file).family() {
+        Language::Go | Language::C | Language::Java | Language::CSharp | Language::Rust => main(),
         // Scripting languages give `main` no meaning, so the file's name has to.
         _ => {
             let is_main = matches!(

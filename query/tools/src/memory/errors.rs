@@ -17,7 +17,7 @@ pub(super) const RECORD_ERROR: Tool = Tool {
     sets: &[Set::Memory],
     effect: Effect::Writes,
     description: "Store an error that occurred. One that differs from a known error only in \
-        numbers, ids or folders is counted with it.",
+        numbers, ids or the folders of absolute paths is counted with it.",
     returns: "As for `remember`.",
     parameters: Report::PARAMETERS,
     run: |context, arguments| answer(record(context, arguments.into())),

@@ -31,7 +31,7 @@ or, only with `all`, `other`: a definition, or a use of something else that has 
 `read`, `value`, `inheritance`, `type`, `import`, `http`, `override`, `definition` or `code`, and for a mention `string`,
 `template`, `config`, `comment`, `doc` or `text`.
 
-`total` counts the references before `limit`, and `totals: {resolved, possible, mention, other}` all lines by confidence.
+`total` counts the references before `limit`, which is 200, or 100,000 with `all`. `totals: {resolved, possible, mention, other}` counts all lines by confidence.
 `complete` is false if something that was not read may hold more. With `all`, every line that `git grep -w` finds in the
 indexed files is there. A name that nothing defines still gets its lines, and so with `all` does one that several do.
 `memories` are those about the symbol, as `recall` gives them.",
