@@ -47,6 +47,7 @@ mod relinking;
 mod rust;
 mod sql;
 #[cfg(any(test, fuzzing))]
+#[cfg_attr(fuzzing, allow(dead_code, reason = "the target runs no suite"))]
 mod suite;
 mod symbol;
 mod syntax;

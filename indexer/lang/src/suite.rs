@@ -17,7 +17,9 @@
 
 use std::collections::BTreeSet;
 
-use almanac_format::graph::{Confidence, EdgeKind, EdgeRow, FileRow, GraphRows, Role, SymbolId};
+use almanac_format::graph::{
+    Confidence, EdgeKind, EdgeRow, FileRow, GraphRows, Language, Role, SymbolId,
+};
 use almanac_format::table::Id;
 use almanac_resolve::facts::FileFacts;
 use almanac_resolve::{Input, Project, link};
@@ -25,18 +27,36 @@ use almanac_resolve::{Input, Project, link};
 /// A path, a line, and something that the graph has there.
 type Finding = (String, u32, String);
 
+/// A file's path, its language, and the stored form of its facts.
+pub(super) type Stored<'a> = (&'a str, Language, Vec<u8>);
+
 /// Builds the graph of some files, from facts that have been through their stored form.
 pub(super) fn with_graph<T>(
     files: &[(&str, String)],
     read: impl FnOnce(&GraphRows, &[EdgeRow]) -> T,
 ) -> T {
-    let mut files: Vec<_> =
-        files.iter().map(|(path, text)| (*path, text, super::detect(path, text))).collect();
-    files.sort();
-    let stored =
-        files.iter().map(|&(path, text, language)| super::extract(language, path, text).to_bytes());
-    let facts: Vec<_> = stored.map(|bytes| FileFacts::from_bytes(&bytes).unwrap()).collect();
-    let inputs = files.iter().zip(&facts).map(|(&(path, _, language), facts)| Input {
+    with_graph_of(&stored(files), read).expect("facts are read as they were written")
+}
+
+/// Sorted by path.
+pub(super) fn stored<'a>(files: &[(&'a str, String)]) -> Vec<Stored<'a>> {
+    let stored = files.iter().map(|&(path, ref text)| {
+        let language = super::detect(path, text);
+        (path, language, super::extract(language, path, text).to_bytes())
+    });
+    let mut stored: Vec<_> = stored.collect();
+    stored.sort();
+    stored
+}
+
+/// `None` if a file's facts are refused.
+pub(super) fn with_graph_of<T>(
+    files: &[Stored],
+    read: impl FnOnce(&GraphRows, &[EdgeRow]) -> T,
+) -> Option<T> {
+    let facts = files.iter().map(|(_, _, bytes)| FileFacts::from_bytes(bytes).ok());
+    let facts: Vec<_> = facts.collect::<Option<_>>()?;
+    let inputs = files.iter().zip(&facts).map(|(&(path, language, _), facts)| Input {
         row: FileRow {
             path,
             language,
@@ -50,7 +70,7 @@ pub(super) fn with_graph<T>(
     let inputs: Vec<_> = inputs.collect();
     let project = Project::new(&inputs);
     let linked = link(&project, &super::RULES);
-    read(&linked.rows(&project), &linked.edges(&project).collect::<Vec<_>>())
+    Some(read(&linked.rows(&project), &linked.edges(&project).collect::<Vec<_>>()))
 }
 
 /// What must be listed, and what may be.

@@ -1,3 +1,6 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| almanac_lang::fuzzing::sources(input));
+libfuzzer_sys::fuzz_target!(
+    init: almanac_lang::fuzzing::sow(),
+    |input: &[u8]| almanac_lang::fuzzing::sources(input)
+);
