@@ -24,6 +24,7 @@ mod output;
 mod process;
 pub mod provider;
 mod repo;
+mod sections;
 
 pub use disk::{assert_same_bytes, contents, damage, entries};
 pub use fixture::unindent;
@@ -33,3 +34,4 @@ pub use mcp::{McpClient, handshake};
 pub use output::{Output, assert_contains, assert_text, column, parse};
 pub use process::{PATIENCE, Process, eventually};
 pub use repo::{Repo, program};
+pub use sections::{SECTIONS, replace_section, section, without_section};

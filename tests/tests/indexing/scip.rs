@@ -94,6 +94,14 @@ fn shop() -> (Repo, Vec<Document>) {
     project("", &[("cart.php", CART), ("till.php", TILL)], char::len_utf16)
 }
 
+/// A repository, and the path of a SCIP index of it.
+pub(crate) fn compiled_shop() -> (Repo, String) {
+    let (repo, mut documents) = shop();
+    documents[0].symbols.push(implements("Cart#total().", "Priced#total()."));
+    let index = save(&repo, "index.scip", &documents);
+    (repo, index)
+}
+
 fn save(repo: &Repo, name: &str, documents: &[Document]) -> String {
     let metadata = Metadata { project_root: "file:///D:/a/ci".to_owned(), ..Metadata::default() };
     let index = Index {
