@@ -1,5 +1,6 @@
 //! However an artifact comes about, it is the one that a clean build gives.
 
+mod fuzz_sample;
 mod kills;
 mod overlays;
 mod random_edits;

@@ -1,4 +1,4 @@
-//! Tool arguments: a few calls in a row, to a sound artifact and memory log.
+//! Tool arguments: a few calls in a row, to a sound artifact and memory log. Or an editor's messages.
 
 use almanac_engine::session::Context;
 use almanac_engine::session::workspace::REPO;
@@ -10,11 +10,14 @@ use serde_json::{Map, Value};
 
 use super::sample::{GOLDEN_LOG, MEMORY_IDS, SAMPLE};
 use super::scratch::{ARTIFACT, LOG, call};
-use super::{Choices, Scratch, memory};
+use super::{Choices, Scratch, editor, memory};
 
 pub(super) fn exercise(choices: &mut Choices, scratch: &Scratch) {
     scratch.check_out();
     scratch.write(ARTIFACT, &SAMPLE.artifact);
+    if choices.one_in(3) {
+        return editor::exercise(choices, scratch);
+    }
     scratch.write(LOG, GOLDEN_LOG);
     let session = scratch.session();
     let offered = Selection::parse(&REGISTRY, "all", false).unwrap();

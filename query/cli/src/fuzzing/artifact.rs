@@ -1,18 +1,21 @@
-//! An artifact with right checksums and wrong contents, put to every tool.
+//! An artifact or an overlay with right checksums and wrong contents, put to every tool and to the
+//! language server.
 
 use almanac_engine::session::Context;
 use almanac_format::Artifact;
 use almanac_tools::REGISTRY;
 
 use super::arguments::{any_format, plausible};
-use super::forgery::forge;
+use super::forgery::{forge, rebound};
 use super::sample::SAMPLE;
 use super::scratch::{ARTIFACT, call};
-use super::{Choices, Scratch};
+use super::{Choices, Scratch, editor};
+
+const OVERLAY: &str = "index.alm.overlay";
 
 pub(super) fn exercise(choices: &mut Choices, scratch: &Scratch) {
-    scratch.write(ARTIFACT, forge(&SAMPLE.artifact, choices));
-    let Ok(artifact) = Artifact::open(&scratch.path(ARTIFACT)) else { return };
+    plant(choices, scratch);
+    let Ok(artifact) = Artifact::open_edited(&scratch.path(ARTIFACT)) else { return };
     if choices.one_in(4) {
         let _ = artifact.verify();
     }
@@ -26,6 +29,26 @@ pub(super) fn exercise(choices: &mut Choices, scratch: &Scratch) {
         // of it.
         if answer.is_none() && Context::new(&session).graph().is_err() {
             session = open();
+        }
+    }
+    editor::exercise(choices, scratch);
+}
+
+fn plant(choices: &mut Choices, scratch: &Scratch) {
+    let path = scratch.path(ARTIFACT);
+    let rebound = |overlay| rebound(overlay, &SAMPLE.artifact, &path);
+    let overlay = SAMPLE.overlay.as_deref().filter(|_| !choices.one_in(3));
+    match overlay {
+        Some(overlay) if choices.one_in(2) => {
+            scratch.write(ARTIFACT, &SAMPLE.artifact);
+            scratch.write(OVERLAY, forge(&rebound(overlay), choices));
+        }
+        _ => {
+            scratch.write(ARTIFACT, forge(&SAMPLE.artifact, choices));
+            let Some(overlay) = overlay else { return };
+            scratch.write(OVERLAY, rebound(overlay));
+            let is_taken = Artifact::open_edited(&path).map_or(true, |it| it.is_edited());
+            assert!(is_taken, "a sound overlay is ignored");
         }
     }
 }

@@ -2,6 +2,8 @@
 //! reader's own code.
 
 use std::ops::Range;
+use std::path::Path;
+use std::time::SystemTime;
 
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -43,6 +45,19 @@ pub(super) fn resealed(mut bytes: Vec<u8>, sound: &[u8]) -> Vec<u8> {
     let seal = xxh3_64(&[&body[..SEAL_FIELD], checksums].concat());
     bytes[SEAL_FIELD..HEADER_BYTES].copy_from_slice(&seal.to_le_bytes());
     bytes
+}
+
+/// The overlay of `sound`, made to name the checksum and the time of the artifact at a path.
+pub(super) fn rebound(overlay: &[u8], sound: &[u8], artifact: &Path) -> Vec<u8> {
+    let seal = SEAL_FIELD..HEADER_BYTES;
+    let time = artifact.metadata().unwrap().modified().unwrap();
+    let nanoseconds = time.duration_since(SystemTime::UNIX_EPOCH).unwrap().as_nanos() as u64;
+    let name =
+        [&std::fs::read(artifact).unwrap()[seal.clone()], &nanoseconds.to_le_bytes()].concat();
+    let at = memchr::memmem::find(overlay, &sound[seal]).expect("the overlay is of the artifact");
+    let mut bytes = overlay.to_vec();
+    bytes[at..at + name.len()].copy_from_slice(&name);
+    resealed(bytes, overlay)
 }
 
 /// Most of a container is 32-bit cells, and a cell that is only a little wrong gets furthest.

@@ -7,6 +7,7 @@
 mod arguments;
 mod artifact;
 mod choices;
+mod editor;
 mod forgery;
 mod memory;
 mod sample;

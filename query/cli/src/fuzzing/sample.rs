@@ -1,14 +1,17 @@
-//! The sound artifact and memory log from which every input starts, and the names that occur in
-//! them.
+//! The sound artifact, overlay and memory log from which every input starts, and the names that
+//! occur in them.
 
 use std::cmp::Reverse;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
-use almanac_format::Artifact;
+use almanac_format::{Artifact, overlay};
 
 /// Names another artifact to start from, whose larger graph reaches more code.
 pub(super) const ARTIFACT_VARIABLE: &str = "FUZZ_ARTIFACT";
+/// `tests/tests/refreshing/fuzz_sample.rs` makes it.
+const SAMPLE_ARTIFACT: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fuzz/sample/index.alm");
 pub(super) const GOLDEN_ARTIFACT: &str =
     concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/tests/golden/v1.alm");
 pub(super) const GOLDEN_LOG: &str = include_str!("../../../../tests/tests/memory/golden/v1.log");
@@ -16,12 +19,13 @@ pub(super) const GOLDEN_LOG: &str = include_str!("../../../../tests/tests/memory
 pub(super) const MEMORY_IDS: [&str; 4] = ["166639f1", "000000aa", "52740347", "a7a36f08"];
 const QUESTIONS: [&str; 3] = ["why is the secret checked", "shipping a parcel", "which port"];
 const MAX_SYMBOLS: usize = 40;
-const MAX_FILES: usize = 4;
+const MAX_FILES: usize = 8;
 
 pub(super) static SAMPLE: LazyLock<Sample> = LazyLock::new(Sample::read);
 
 pub(super) struct Sample {
     pub artifact: Vec<u8>,
+    pub overlay: Option<Vec<u8>>,
     /// The paths and texts of its first files.
     pub files: Vec<(String, String)>,
     /// The ids of its symbols and files, the most used first.
@@ -33,7 +37,7 @@ pub(super) struct Sample {
 impl Sample {
     fn read() -> Self {
         let path = std::env::var_os(ARTIFACT_VARIABLE)
-            .map_or_else(|| GOLDEN_ARTIFACT.into(), PathBuf::from);
+            .map_or_else(|| SAMPLE_ARTIFACT.into(), PathBuf::from);
         let artifact = Artifact::open(&path).unwrap();
         let graph = artifact.graph().unwrap();
         let sources = artifact.sources().unwrap();
@@ -54,6 +58,7 @@ impl Sample {
             .map(str::to_owned)
             .chain(ids.clone())
             .collect();
-        Self { artifact: std::fs::read(path).unwrap(), files, ids, words }
+        let overlay = std::fs::read(overlay::path_beside(&path)).ok();
+        Self { artifact: std::fs::read(path).unwrap(), overlay, files, ids, words }
     }
 }

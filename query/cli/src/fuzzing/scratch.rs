@@ -79,9 +79,13 @@ impl Scratch {
     }
 
     pub(super) fn session_with_log(&self, log: PathBuf) -> Arc<Session> {
+        Session::new(self.options(log)).unwrap()
+    }
+
+    pub(super) fn options(&self, log: PathBuf) -> Options {
         let root = Some(self.path(CHECKOUT));
         let index = Some(self.path(ARTIFACT));
-        Session::new(Options { root, index, memory: Some(log), ..Options::default() }).unwrap()
+        Options { root, index, memory: Some(log), ..Options::default() }
     }
 }
 

@@ -32,7 +32,8 @@ use almanac_engine::phrase::clip;
 use anyhow::{Result, anyhow, ensure};
 use lsp_server::Connection;
 
-use self::repositories::Repositories;
+pub(crate) use self::repositories::Repositories;
+pub(crate) use self::server::serve;
 use crate::command::{Command, Invocation, switch};
 
 /// The error for a malformed message quotes all of it.
@@ -57,7 +58,7 @@ fn run(Invocation { options, arguments, .. }: Invocation) -> Result<ExitCode> {
     );
     let repositories = Repositories::new(options, watch)?;
     let (connection, threads) = Connection::stdio();
-    let was_shut_down = server::serve(connection, repositories)?;
+    let was_shut_down = serve(connection, repositories)?;
     let unreadable = |error: std::io::Error| {
         anyhow!("cannot talk to the editor: {}", clip(&error.to_string(), MAX_ERROR))
     };

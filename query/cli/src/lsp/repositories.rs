@@ -10,7 +10,7 @@ use anyhow::Result;
 
 use crate::serve::start_watcher;
 
-pub(super) struct Repositories {
+pub(crate) struct Repositories {
     options: Options,
     watch: bool,
     /// The root that the command line names.
@@ -21,7 +21,7 @@ pub(super) struct Repositories {
 }
 
 impl Repositories {
-    pub(super) fn new(options: Options, watch: bool) -> Result<Self> {
+    pub(crate) fn new(options: Options, watch: bool) -> Result<Self> {
         let is_named = options.root.is_some() || options.index.is_some();
         let named = is_named.then(|| Session::new(options.clone())).transpose()?;
         let named = named.map(|session| session.root().to_owned());

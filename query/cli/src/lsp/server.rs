@@ -25,7 +25,7 @@ struct Server {
 }
 
 /// Returns whether the client asked for a shutdown before it left.
-pub(super) fn serve(connection: Connection, repositories: Repositories) -> Result<bool> {
+pub(crate) fn serve(connection: Connection, repositories: Repositories) -> Result<bool> {
     let (id, greeting) = match connection.initialize_start() {
         Err(error) if error.channel_is_disconnected() => return Ok(false),
         started => started?,
