@@ -13,7 +13,7 @@ from pathlib import Path
 
 from shapes import SHAPES, Shape
 
-QUERIES = [["overview"], ["refs", "run", "--all"], ["dead-code"], ["get-architecture"], ["health"]]
+QUERIES = [["overview"], ["refs", "run", "--all"], ["dead-code"], ["architecture"], ["health"]]
 
 
 def cpu_seconds(command: list[str | Path], folder: Path) -> float:

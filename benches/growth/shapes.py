@@ -139,6 +139,36 @@ SHAPES = {
             "m$i/src/main/java/p/Util.java": "package p;\npublic class Util { static void run() { Util.run(); } }",
         }
     ),
+    "one class in many folders of Java": Shape(
+        {"d$i/Solution.java": "class Solution { Solution run() { return new Solution().run(); } }"}
+    ),
+    "projects in C#": Shape(
+        {
+            "p$i/p$i.csproj": '<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup>'
+            "<ImplicitUsings>enable</ImplicitUsings></PropertyGroup></Project>",
+            "p$i/a.cs": "global using System.Text;\nclass Program { static void run() { Program.run(); Math.Abs(1); } }",
+        }
+    ),
+    "programs in C++": Shape(
+        {"p$i.cpp": "using namespace std;\nstruct Node {};\nvoid run(Node n) { puts(0); }\nint main() { run(Node()); }"}
+    ),
+    "one method in many Rust traits": Shape(
+        {
+            "src/lib.rs": "mod m$i;",
+            "src/m$i.rs": "struct S;\ntrait X { fn run(&self) {} }\nimpl X for S {}\nimpl X for Vec<S> {}\n"
+            "fn go(s: S, all: Vec<S>, text: String) { s.run(); all.run(); text.run(); }",
+        },
+        RUST,
+    ),
+    "unused functions in one file": Shape(
+        {
+            "a.py": "def _is_unused$i(): pass\ndef _other$i(): pass",
+            "a.ts": "function unused$i() {}\nfunction other$i() {}",
+            "src/lib.rs": "fn unused_$i(&self) {}\nfn other_$i(&self) {}",
+        },
+        {**RUST, "a.ts": "export {}\n", "src/lib.rs": "struct S;\nimpl S {\n"},
+        {"src/lib.rs": "}\n"},
+    ),
     "one global in many TypeScript files": Shape(
         {"m$i.d.ts": "interface Window { run$i(): void }", "u$i.ts": "export const go = () => window.run$i()"}
     ),

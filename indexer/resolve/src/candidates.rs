@@ -24,7 +24,7 @@ impl<'a> Evaluator<'a> {
         self.step((), |this| match of {
             Value::Namespace(path) => {
                 let all = this.family.namespaces.members(path, name).iter().copied();
-                for decl in this.family.visible(&this.likely(all, asker), user) {
+                for decl in this.family.visible(this.project, &this.likely(all, asker), user) {
                     this.add_declared(decl, asker, found);
                 }
             }
@@ -216,7 +216,9 @@ impl<'a> Evaluator<'a> {
                     && !self.rules.has(Policy::ImplicitReceivers)
                 {
                     let in_types = self.family.namespaces.extensions(path, name).iter().copied();
-                    for decl in self.family.visible(&self.likely(in_types, asker), from.file) {
+                    for decl in
+                        self.family.visible(project, &self.likely(in_types, asker), from.file)
+                    {
                         if found.iter().all(|known| known.decl != decl) {
                             self.add_declared(decl, asker, &mut found);
                         }

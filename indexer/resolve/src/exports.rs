@@ -12,6 +12,8 @@ use crate::facts::{Decl, DeclId, Flags, SymbolIndex};
 
 /// Bounds the modules below one import, since each may be exported under many paths.
 const MAX_MODULES: usize = 2_000;
+/// The names that a glob brings from a module with more members are listed there alone.
+const FEW_MEMBERS: usize = 64;
 
 /// A module as others import it.
 pub struct Offer {
@@ -57,6 +59,10 @@ impl Entry {
     }
 }
 
+fn is_offered(role: Role) -> bool {
+    matches!(role, Role::Implementation | Role::Generated)
+}
+
 /// Of two that offer one module, the first counts.
 pub fn entries(world: &World) -> Vec<Entry> {
     let mut entries = Vec::new();
@@ -64,8 +70,7 @@ pub fn entries(world: &World) -> Vec<Entry> {
         let offered = modules.offered().into_iter();
         entries.extend(offered.map(|(specifier, file)| Entry { specifier, file, family }));
     }
-    entries
-        .retain(|it| matches!(world.project.role(it.file), Role::Implementation | Role::Generated));
+    entries.retain(|it| is_offered(world.project.role(it.file)));
     entries
         .sort_by(|left, right| (&left.specifier, left.file).cmp(&(&right.specifier, right.file)));
     entries
@@ -97,7 +102,13 @@ impl<'a> Evaluator<'a> {
             let symbol =
                 itself.unwrap_or_else(|| self.project.symbol_id(module.file, SymbolIndex::FILE));
             let mut names = vec![Export { name: Box::default(), symbol, value_type: None }];
-            for name in self.names_in(module) {
+            let large = self.large_source(module);
+            names.extend(large.iter().map(|(_, specifier)| Export {
+                name: format!("{}{specifier}", ExportRow::REST).into(),
+                symbol,
+                value_type: None,
+            }));
+            for name in self.names_in(module, large.map(|(source, _)| source)) {
                 self.refuel();
                 let as_type = self.module_member(module, name, Space::Type, module.file).value;
                 if let Value::Module(inner) = as_type
@@ -114,8 +125,23 @@ impl<'a> Evaluator<'a> {
         offers
     }
 
-    /// What a module declares or gets from globs, sorted.
-    pub(super) fn names_in(&mut self, module: DeclRef) -> Vec<&'a str> {
+    /// The first large module that a glob takes from, with its specifier. With only one such, no
+    /// name is in doubt between two.
+    fn large_source(&mut self, module: DeclRef) -> Option<(DeclRef, String)> {
+        let project = self.project;
+        let globs = project.members_named(module, Decl::GLOB);
+        globs.filter(|&glob| !project.decl(glob).flags.has(Flags::PRIVATE)).find_map(|glob| {
+            self.refuel();
+            let Value::Module(source) = self.declared(glob, Space::Type).value else { return None };
+            project.members(source).nth(FEW_MEMBERS)?;
+            let specifier = self.family.modules.specifier(source.file)?;
+            (source != module && is_offered(project.role(source.file)))
+                .then_some((source, specifier))
+        })
+    }
+
+    /// What a module declares or gets from globs, sorted. The module `except` adds nothing.
+    pub(super) fn names_in(&mut self, module: DeclRef, except: Option<DeclRef>) -> Vec<&'a str> {
         let project = self.project;
         let package = self
             .family
@@ -129,7 +155,7 @@ impl<'a> Evaluator<'a> {
         sources.push(module);
         let mut names =
             if self.rules.has(Policy::DefaultExports) { vec!["default"] } else { Vec::new() };
-        let mut seen: FxHashSet<_> = sources.iter().copied().collect();
+        let mut seen: FxHashSet<_> = sources.iter().copied().chain(except).collect();
         for next in 0.. {
             let Some(&source) = sources.get(next) else { break };
             for member in project

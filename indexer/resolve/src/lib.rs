@@ -58,6 +58,7 @@ mod rows;
 mod rules;
 mod satisfaction;
 mod scopes;
+pub mod sight;
 mod signatures;
 mod strings;
 mod type_arguments;

@@ -217,8 +217,11 @@ impl<'a> Evaluator<'a> {
         {
             return None;
         }
-        let mut is_offered = false;
+        let mut offers = 0;
         for extension in self.foreign_extensions_with(name) {
+            if offers == MAX_ALTERNATIVES {
+                break;
+            }
             let implemented =
                 self.values(extension.file, self.project.decl(extension).inputs, Space::Value);
             let Some(&Value::Instance(implemented, _)) = implemented.first() else { continue };
@@ -237,7 +240,7 @@ impl<'a> Evaluator<'a> {
                 (Value::Container(target, _), Value::Container(shape, _)) => target == shape,
                 _ => false,
             };
-            is_offered = true;
+            offers += 1;
             if applies {
                 let method = self.project.members_named(extension, name).next().unwrap_or(declared);
                 let bindings = self.bindings_of(extension, of, Some(of));
@@ -247,7 +250,7 @@ impl<'a> Evaluator<'a> {
                 });
             }
         }
-        (is_offered && of.holder().is_none()).then(|| Value::Unknown.into())
+        (offers > 0 && of.holder().is_none()).then(|| Value::Unknown.into())
     }
 
     /// A member of `receiver`, whose type is `decl`, from the nearest ancestor that has it.

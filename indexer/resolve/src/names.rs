@@ -2,6 +2,7 @@
 
 use almanac_format::graph::FileId;
 
+use super::evaluate::MAX_ALTERNATIVES;
 use super::policy::Policy;
 use super::value::{Meaning, Space, Step, Trail, Value};
 use super::{DeclRef, Evaluator, Located};
@@ -100,6 +101,9 @@ impl<'a> Evaluator<'a> {
         let declared = self.family.globals.get(object.map_or(name, |&(_, interface)| interface))?;
         if self.known_type(Value::built_in(name)).is_some() {
             return None;
+        }
+        if declared.len() > MAX_ALTERNATIVES {
+            return Some(Value::Unknown.into());
         }
         let space = if object.is_some() { Space::Type } else { space };
         let mut meanings: Vec<_> =

@@ -106,7 +106,7 @@ impl<'a> Evaluator<'a> {
         user: FileId,
     ) -> Option<Meaning<'a>> {
         let namespaces = &self.family.namespaces;
-        let declared = self.family.visible(namespaces.members(path, name), user);
+        let declared = self.family.visible(self.project, namespaces.members(path, name), user);
         self.choose(declared, space)
             .or_else(|| Some(Value::Namespace(namespaces.inner(path, name)?).into()))
     }

@@ -1,5 +1,7 @@
 //! The repository's files and their facts, by path and by id.
 
+use std::ops::Range;
+
 use almanac_format::graph::{FileId, FileRow, Language, Role, SymbolId};
 use almanac_format::paths::folder_of;
 use almanac_format::table::Id;
@@ -114,12 +116,13 @@ impl<'a> Project<'a> {
 
     /// The paths of all files below a folder.
     pub fn below(&self, folder: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.files[self.stretch_below(folder)].iter().map(|file| file.row.path)
+    }
+
+    pub fn stretch_below(&self, folder: &str) -> Range<usize> {
         let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
         let first = self.files.partition_point(|file| file.row.path < prefix.as_str());
-        self.files[first..]
-            .iter()
-            .map(|file| file.row.path)
-            .take_while(move |path| path.starts_with(&prefix))
+        first..first + self.files[first..].partition_point(|it| it.row.path.starts_with(&prefix))
     }
 
     pub fn existing_folder(&self, folder: &str) -> Option<&'a str> {

@@ -4,6 +4,7 @@ use almanac_format::graph::{FileId, Language};
 
 use super::conversion::{Fit, Given};
 use super::policy::{Policies, Policy};
+use super::sight::Stretch;
 use super::{DeclRef, Linker, Project};
 use crate::facts::{DeclId, FileFacts, Shape};
 use crate::framework::{Framework, LibraryType};
@@ -153,6 +154,11 @@ pub trait Modules: Send + Sync {
         false
     }
 
+    /// The specifier of a module among the [`Self::offered`], where every module is.
+    fn specifier(&self, _module: FileId) -> Option<String> {
+        None
+    }
+
     /// The modules that another repository can import, by their specifiers.
     fn offered(&self) -> Vec<(String, FileId)> {
         Vec::new()
@@ -192,6 +198,11 @@ pub trait Modules: Send + Sync {
 
     /// Leaves those of a namespace's declarations of one name that the file `user` can mean.
     fn keep_visible(&self, _user: FileId, _decls: &mut Vec<DeclRef>) {}
+
+    /// At least the files that `user` sees, if that is known and takes at most so many stretches.
+    fn sight(&self, _user: FileId, _most: usize) -> Option<Vec<Stretch>> {
+        None
+    }
 
     /// Where declarations are written apart from their definitions.
     fn linker(&self) -> Option<&dyn Linker> {

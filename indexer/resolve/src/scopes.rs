@@ -18,8 +18,9 @@ impl<'a> Evaluator<'a> {
             _ => None,
         };
         let family = self.family;
-        let preludes =
-            std::iter::once_with(move || family.visible(family.namespaces.preludes(), scope.file));
+        let preludes = std::iter::once_with(move || {
+            family.visible(project, family.namespaces.preludes(), scope.file)
+        });
         std::iter::successors(Some(scope), outer).chain(preludes.flatten())
     }
 

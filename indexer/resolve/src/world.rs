@@ -221,10 +221,9 @@ impl<'a> Family<'a> {
         let speaks =
             |&file: &FileId| project.embedded(file).is_some_and(|it| rules.languages.contains(&it));
         let all = files.iter().copied().chain(project.written_in(&[Language::Text]).filter(speaks));
-        let namespaces = Namespaces::new(
-            project,
-            &Vec::from_iter(all.take_while(|_| rules.has(Policy::Namespaces))),
-        );
+        let mut all = Vec::from_iter(all.take_while(|_| rules.has(Policy::Namespaces)));
+        all.sort_unstable();
+        let namespaces = Namespaces::new(project, &all);
         let settings = Vec::new();
         let is_mixed = files.iter().any(|&it| project.language(it) != project.language(files[0]));
         let mut family = Self {
@@ -242,15 +241,6 @@ impl<'a> Family<'a> {
             family.find_settings(project, settings);
         }
         family
-    }
-
-    /// Those of some declarations that the file `user` can mean.
-    pub(super) fn visible(&self, decls: &[DeclRef], user: FileId) -> Vec<DeclRef> {
-        let mut decls = decls.to_vec();
-        if !decls.is_empty() {
-            self.modules.keep_visible(user, &mut decls);
-        }
-        decls
     }
 
     /// Those that the environment names come first.

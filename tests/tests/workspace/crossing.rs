@@ -33,6 +33,18 @@ fn python_packages() {
 }
 
 #[test]
+fn star_imports_of_a_large_module() {
+    let many: String = (0..70).map(|it| format!("def spare{it}(): ...\n")).collect();
+    let library = format!(
+        "--- kit/__init__.py\nfrom .api import *\nfrom .small import *\n\
+         --- kit/api.py\nfrom .large import *\n--- kit/small.py\ndef near(): ...\n\
+         --- kit/large.py\n{many}def far(): ...\n"
+    );
+    let user = "--- app.py\nimport kit\ndef one():\n    kit.far()\ndef two():\n    kit.near()\n";
+    check(&library, user, &[("far", &["one"]), ("near", &["two"]), ("spare1", &[])]);
+}
+
+#[test]
 fn go_modules() {
     let library = "
         --- go.mod

@@ -18,7 +18,8 @@ table! {
         /// The specifier that imports it. A Rust module's is its crate's name and its path, joined
         /// by dots.
         module: &'a str,
-        /// Empty for the module itself.
+        /// Empty for the module itself. After [`ExportRow::REST`], the specifier of a module that has
+        /// the names that are not listed.
         name: &'a str,
         symbol: SymbolId,
         /// The type of a function's result or of a variable's value, if the repository defines
@@ -26,6 +27,13 @@ table! {
         value_type: Option<SymbolId>,
     }
 }
+
+impl ExportRow<'_> {
+    pub const REST: char = '*';
+}
+
+/// Ends a circle of modules that take each other's names.
+const MAX_FORWARDS: usize = 32;
 
 impl<'a> Graph<'a> {
     /// Each module that others can import, with its own symbol.
@@ -43,8 +51,12 @@ impl<'a> Graph<'a> {
     }
 
     pub fn export(&self, module: &str, name: &str) -> Option<ExportRow<'a>> {
-        let mut rows = self.exports_of(module).map(ExportId::at);
-        let id = rows.find(|&id| self.exports.name.get(id) == name)?;
+        let rows = |module| self.exports_of(module).map(ExportId::at);
+        let names = self.exports.name;
+        let rest =
+            |&module: &_| rows(module).find_map(|id| names.get(id).strip_prefix(ExportRow::REST));
+        let modules = std::iter::successors(Some(module), rest).take(MAX_FORWARDS);
+        let id = modules.flat_map(rows).find(|&id| names.get(id) == name)?;
         Some(self.exports.row(id))
     }
 }

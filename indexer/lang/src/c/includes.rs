@@ -186,6 +186,13 @@ impl<'a> Includes<'a> {
         }
     }
 
+    /// A file and all that it gets, with repeats; `None` if it gets more than `most`.
+    pub fn reached(&self, user: FileId, most: usize) -> Option<impl Iterator<Item = FileId>> {
+        let brought = self.direct[user.index()].iter().map(|&(header, _)| self.brought_by(header));
+        let count: usize = brought.clone().map(<[_]>::len).sum();
+        (count <= most).then(|| brought.flatten().map(|&(file, _)| file).chain([user]))
+    }
+
     /// With itself.
     fn brought_by(&self, header: FileId) -> &[(FileId, Reach)] {
         let find = || {

@@ -2,6 +2,7 @@
 
 use almanac_format::graph::{Confidence, FileId, SymbolKind};
 use almanac_resolve::facts::{DeclId, DeclKind, Flags, Key, SymbolIndex};
+use almanac_resolve::sight::in_sight;
 use almanac_resolve::{DeclRef, Linker, Project, prefer, unordered};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -116,7 +117,7 @@ impl Linker for Program<'_> {
     }
 
     fn meant(&self, user: FileId, named: DeclRef) -> Vec<(DeclRef, Confidence)> {
-        let mut definitions = self.definitions(user, named);
+        let mut definitions = self.definitions(user, named, user);
         let is_standard = self.is_standard(named);
         if definitions.is_empty() && !is_standard {
             definitions.push(named);
@@ -163,16 +164,15 @@ impl Linker for Program<'_> {
             Some((Some(definition.file), owner, name)),
             file.is_none().then_some((None, owner, name)),
         ];
-        let namesakes = keys
-            .into_iter()
-            .flatten()
-            .flat_map(|key| self.entities.like(key, self.linkage(definition)));
-        let mut declared: Vec<_> =
-            namesakes.copied().filter(|&it| self.has(it, Flags::ANNOUNCES)).collect();
+        let namesakes =
+            keys.into_iter().flatten().map(|key| self.entities.like(key, self.linkage(definition)));
+        let own = definition.file;
+        let mut declared = Vec::from_iter(namesakes.flat_map(|all| in_sight(all, self, own, &[])));
+        declared.retain(|&it| self.has(it, Flags::ANNOUNCES));
         if declared.len() > MAX_UNSEEN_DECLARATIONS {
-            declared.retain(|it| self.includes.reach(definition.file, it.file) != Reach::Not);
+            declared.retain(|it| self.includes.reach(own, it.file) != Reach::Not);
         }
-        declared.retain(|&it| self.definitions(it.file, it).contains(&definition));
+        declared.retain(|&it| self.definitions(it.file, it, own).contains(&definition));
         declared
     }
 
@@ -214,8 +214,9 @@ impl Program<'_> {
         kind.is_some_and(|kind| !kind.is_type() && kind != SymbolKind::Macro)
     }
 
-    /// Those that a program with the file `user` may have of what a declaration declares.
-    fn definitions(&self, user: FileId, named: DeclRef) -> Vec<DeclRef> {
+    /// Those that a program with the file `user` may have of what a declaration declares. Of very
+    /// many, only those count that `user` sees, or that lie next to it, to `named` or to `near`.
+    fn definitions(&self, user: FileId, named: DeclRef, near: FileId) -> Vec<DeclRef> {
         let is_announced = self.has(named, Flags::ANNOUNCES);
         if !is_announced
             && !self.has(named, Flags::CONDITIONAL)
@@ -226,7 +227,8 @@ impl Program<'_> {
         let (file, owner, name) = key(self.project, named);
         // `static` need not be said again, and what one file includes may be defined in it.
         let others = [Some(user), Some(named.file), None].into_iter().filter(|&it| it != file);
-        let mut all = self.entities.like((file, owner, name), self.linkage(named)).to_vec();
+        let all = self.entities.like((file, owner, name), self.linkage(named));
+        let mut all = in_sight(all, self, user, &[user, named.file, near]);
         for other in others.filter(|_| is_announced && file.is_some()) {
             let more = self.entities.named.get(&(other, owner, name)).into_iter().flatten();
             all.extend(more.filter(|it| it.file == user || it.file == named.file));
@@ -307,14 +309,14 @@ impl Program<'_> {
             .iter()
             .filter(|_| owner.is_empty())
             .flat_map(|key| self.entities.named.get(key))
-            .flatten();
+            .flat_map(|all| in_sight(all, self, user, &[]));
         let is_rival = |it: &DeclRef| {
             self.is_macro(*it) != self.is_macro(named)
                 && (!self.is_type(*it) || self.is_macro(named))
                 && self.includes.reach(user, it.file) != Reach::Not
         };
         let mut rivals: Vec<_> =
-            all.copied().filter(is_rival).flat_map(|it| self.definitions(user, it)).collect();
+            all.filter(is_rival).flat_map(|it| self.definitions(user, it, user)).collect();
         rivals.sort_unstable();
         rivals.dedup();
         rivals

@@ -3,6 +3,7 @@
 
 use almanac_format::graph::{FileId, Language, Role, SymbolKind};
 use almanac_resolve::facts::{Decl, DeclKind, Flags};
+use almanac_resolve::sight::{Stretch, alone};
 use almanac_resolve::{DeclRef, Linker, Located, Modules, Project, prefer, unordered};
 
 use super::includes::{Includes, Reach};
@@ -69,6 +70,10 @@ impl Modules for Program<'_> {
         types.truncate(1);
         self.keep_one_of_each(user, &mut values);
         *decls = [types, values].concat();
+    }
+
+    fn sight(&self, user: FileId, most: usize) -> Option<Vec<Stretch>> {
+        Some(self.includes.reached(user, most)?.map(alone).collect())
     }
 
     fn digest(&self) -> Option<u64> {

@@ -4,6 +4,7 @@ use almanac_format::graph::{FileId, Language};
 use almanac_format::paths::{ancestors, file_name, join};
 use almanac_format::table::Id;
 use almanac_resolve::facts::{DeclKind, Key};
+use almanac_resolve::sight::{Stretch, alone};
 use almanac_resolve::{DeclRef, Located, Modules, Project, prefer};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -110,6 +111,14 @@ impl Modules for Solution<'_> {
 
     fn digest(&self) -> Option<u64> {
         Some(0)
+    }
+
+    fn sight(&self, user: FileId, most: usize) -> Option<Vec<Stretch>> {
+        let project = self.project;
+        let own = Some(&self.assemblies[self.home(user)?.0]).filter(|it| it.sees.len() <= most)?;
+        let folders = own.sees.iter().map(|id| project.folder(self.assemblies[id.0].settings[0]));
+        let settings = own.settings.iter().copied().map(alone);
+        Some(folders.map(|folder| project.stretch_below(folder)).chain(settings).collect())
     }
 
     fn keep_visible(&self, user: FileId, decls: &mut Vec<DeclRef>) {

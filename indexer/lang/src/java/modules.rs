@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use almanac_format::graph::{FileId, Role};
 use almanac_format::paths::{ancestors, file_name};
 use almanac_resolve::facts::{DeclKind, Flags, Key};
+use almanac_resolve::sight::Stretch;
 use almanac_resolve::{DeclRef, Located, Modules, Project, prefer};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -78,6 +79,11 @@ impl Modules for Build<'_> {
     fn shares_platform(&self, user: FileId, part: FileId) -> bool {
         let [user, part] = [user, part].map(|file| Platform::of(self.project.path(file)));
         user.sees(part)
+    }
+
+    fn sight(&self, user: FileId, most: usize) -> Option<Vec<Stretch>> {
+        let seen = Some(self.seen_from(self.module_of(user)?)).filter(|it| it.len() <= most)?;
+        Some(seen.into_iter().map(|folder| self.project.stretch_below(folder)).collect())
     }
 
     /// A build can make a module visible in more ways than are read, so a lone one always is.

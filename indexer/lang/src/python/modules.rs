@@ -143,13 +143,15 @@ impl Modules for Finder<'_> {
         imports(before).eq(imports(self.project.facts(file)))
     }
 
+    fn specifier(&self, module: FileId) -> Option<String> {
+        let (_, inside) = self.roots.split(self.project.path(module))?;
+        let (stem, _) = inside.rsplit_once('.').filter(|it| it.1.starts_with("py"))?;
+        Some(stem.trim_end_matches("/__init__").replace('/', "."))
+    }
+
     fn offered(&self) -> Vec<(String, FileId)> {
-        let dotted = |file| {
-            let (_, inside) = self.roots.split(self.project.path(file))?;
-            let (stem, _) = inside.rsplit_once('.').filter(|it| it.1.starts_with("py"))?;
-            Some((stem.trim_end_matches("/__init__").replace('/', "."), file))
-        };
-        self.project.written_in(super::RULES.languages).filter_map(dotted).collect()
+        let files = self.project.written_in(super::RULES.languages);
+        files.filter_map(|file| Some((self.specifier(file)?, file))).collect()
     }
 
     fn locate(&self, from: FileId, specifier: &str) -> Located<'_> {

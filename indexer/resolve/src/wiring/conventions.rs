@@ -112,7 +112,7 @@ impl<'a> Evaluator<'a> {
         let reason = format!("loaded by {}", framework.name);
         loaded.symbols.push((itself, reason.clone()));
         let mut exports = vec![("", Some(itself))];
-        for name in self.names_in(module) {
+        for name in self.names_in(module, None) {
             let is_route = convention.routes.iter().any(|&(export, _)| export == name);
             if is_route || lists(convention.exports, name) {
                 self.refuel();
