@@ -5,7 +5,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use almanac_engine::grep::{on_lines, word_positions};
+use almanac_engine::grep::{on_lines, word_positions, words};
 use almanac_engine::source_line::lines;
 use almanac_format::frames::Frames;
 use almanac_format::graph::{FileId, Graph, SymbolId};
@@ -15,11 +15,22 @@ use rustc_hash::FxHashMap;
 
 use crate::Evidence;
 
+/// A file that is searched more often gets an index of its words.
+const MAX_SCANS: usize = 64;
+
+/// How often a file has been scanned, and the lines of each word once that is enough.
+#[derive(Default)]
+struct Searched {
+    scans: usize,
+    lines: Option<FxHashMap<String, Vec<u32>>>,
+}
+
 pub(crate) struct Mentions<'a> {
     graph: Graph<'a>,
     pub index: &'a Text,
     frames: Frames<'a>,
     sources: RefCell<FxHashMap<FileId, Rc<str>>>,
+    searched: RefCell<FxHashMap<FileId, Searched>>,
     /// A name that many files define is asked for by each of them.
     candidates: RefCell<FxHashMap<String, Rc<[FileId]>>>,
 }
@@ -33,6 +44,7 @@ impl<'a> Mentions<'a> {
             index,
             frames: artifact.sources()?,
             sources: RefCell::default(),
+            searched: RefCell::default(),
             candidates: RefCell::default(),
         })
     }
@@ -67,6 +79,13 @@ impl<'a> Mentions<'a> {
     /// The lines of a file that hold a name as a whole word, once for each time that they do.
     pub(crate) fn lines(&self, file: FileId, name: &str) -> Result<Vec<u32>> {
         let source = self.source(file)?;
+        let mut searched = self.searched.borrow_mut();
+        let Searched { scans, lines } = searched.entry(file).or_default();
+        *scans += 1;
+        if *scans > MAX_SCANS && words(name).eq([name]) {
+            let lines = lines.get_or_insert_with(|| lines_by_word(&source));
+            return Ok(lines.get(name).cloned().unwrap_or_default());
+        }
         let places = on_lines(&source, word_positions(&source, name));
         Ok(places.into_iter().map(|place| place.line).collect())
     }
@@ -87,6 +106,14 @@ impl<'a> Mentions<'a> {
         }
         Ok(None)
     }
+}
+
+fn lines_by_word(text: &str) -> FxHashMap<String, Vec<u32>> {
+    let mut lines: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for (number, line) in (1..).zip(text.lines()) {
+        words(line).for_each(|word| lines.entry(word.to_owned()).or_default().push(number));
+    }
+    lines
 }
 
 pub(crate) fn has_word(text: &str, word: &str) -> bool {

@@ -208,3 +208,16 @@ fn a_field_is_used_through_the_accessors_that_lombok_makes() {
     assert_eq!(column(uses, "id"), ["Scale.java::Scale.read", "Scale.java::Scale.reset"]);
     assert_eq!(column(uses, "confidence"), ["resolved", "resolved"]);
 }
+
+#[test]
+fn all_of_many_namesakes_have_each_use_once() {
+    let heirs = (0..70).map(|it| format!("class C{it}(Base):\n    def run(self): ...\n"));
+    let repo = Repo::indexed(&format!(
+        "--- base.py\nclass Base:\n    def run(self): ...\n{}\
+         --- use.py\nfrom base import Base, C7\ndef go(it: Base):\n    it.run()\n    C7().run()\n",
+        String::from_iter(heirs)
+    ));
+    let uses = &repo.json(&["refs", "run", "--all", "--path", "use.py"])["references"];
+    assert_eq!(column(uses, "line"), ["3", "4"]);
+    assert_eq!(column(uses, "confidence"), ["resolved", "resolved"]);
+}

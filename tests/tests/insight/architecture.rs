@@ -140,5 +140,5 @@ fn namespaces_that_use_each_other_make_no_cycle() {
         namespace Two { public class B { A a; } }
         ",
     );
-    assert_eq!(repo.json(&["get-architecture"])["cycles"], serde_json::json!([]));
+    assert_eq!(repo.json(&["architecture"])["cycles"], serde_json::json!([]));
 }

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use almanac_format::graph::FileId;
 use anyhow::Result;
-pub use pattern::{Pattern, word_positions};
+pub use pattern::{Pattern, word_positions, words};
 use texts::Texts;
 
 use crate::parallel::in_parallel;

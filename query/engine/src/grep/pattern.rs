@@ -71,6 +71,11 @@ pub fn word_positions<'t>(text: &'t str, word: &'t str) -> impl Iterator<Item = 
     whole(text, word, continues_word)
 }
 
+/// Each word of a text that [`word_positions`] would find.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter| !continues_word(letter)).filter(|word| !word.is_empty())
+}
+
 fn whole<'t>(
     text: &'t str,
     word: &'t str,

@@ -140,14 +140,24 @@ pub(super) fn lists(names: &str, name: &str) -> bool {
 const JOINING_EXTENSIONS: &[&str] =
     &["s", "S", "sx", "asm", "c", "h", "cc", "cpp", "m", "ld", "lds", "x", "def", "swig"];
 
-pub(super) fn doubt(language: Language, row: &SymbolRow, source: &str) -> Option<&'static str> {
-    let applies = |it: &&Convention| {
-        it.languages.contains(&language)
-            && (it.kinds.is_empty() || it.kinds.contains(&row.kind))
-            && lists(it.names, row.name)
-            && (it.marks.is_empty() || it.marks.iter().any(|mark| source.contains(mark)))
-    };
-    CONVENTIONS.iter().find(applies).map(|convention| convention.doubt)
+/// The conventions that hold in one file.
+pub(super) struct Conventions(Vec<&'static Convention>);
+
+impl Conventions {
+    pub(super) fn of(language: Language, source: &str) -> Self {
+        let holds = |it: &&Convention| {
+            it.languages.contains(&language)
+                && (it.marks.is_empty() || it.marks.iter().any(|mark| source.contains(mark)))
+        };
+        Self(CONVENTIONS.iter().filter(holds).collect())
+    }
+
+    pub(super) fn doubt(&self, row: &SymbolRow) -> Option<&'static str> {
+        let applies = |it: &&&Convention| {
+            (it.kinds.is_empty() || it.kinds.contains(&row.kind)) && lists(it.names, row.name)
+        };
+        self.0.iter().find(applies).map(|convention| convention.doubt)
+    }
 }
 
 pub(super) fn derived(

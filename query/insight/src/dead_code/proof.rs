@@ -1,6 +1,9 @@
 //! The last step before a definition is called safe to delete: one search of all text, indexed or
 //! not, for every way in which a use of it could be spelt.
 
+use std::cell::LazyCell;
+use std::collections::BTreeMap;
+
 use aho_corasick::AhoCorasick;
 use almanac_engine::session::Context;
 use almanac_format::graph::{Graph, Language, SymbolId, SymbolKind};
@@ -16,7 +19,7 @@ use crate::mentions::Mentions;
 const MIN_PIECE_LETTERS: usize = 2;
 const QUOTES: &[u8] = b"\"'`";
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Form {
     Name,
     /// One of [`conventions::derived`].
@@ -30,8 +33,8 @@ enum Form {
 struct Spelling {
     text: String,
     form: Form,
-    /// A position among the claims.
-    claim: usize,
+    /// The positions of the claims that it can still refute.
+    claims: Vec<usize>,
 }
 
 struct Claim<'a> {
@@ -56,21 +59,23 @@ pub(super) fn demand(
 ) -> Result<()> {
     let graph = &evidence.graph;
     let mut claims = Vec::new();
-    let mut spellings = Vec::new();
+    let mut spellings = BTreeMap::<_, Vec<_>>::new();
     for finding in findings.iter_mut().filter(|finding| finding.safe_to_delete) {
         let Some(symbol) = finding.symbol else { continue };
         let row = graph.symbols.row(symbol);
         let language = graph.files.language.get(row.file);
         let own_mentions = mentions.lines(row.file, row.name.trim_start_matches('#'))?.len();
-        let claim = claims.len();
-        let spelt = spell(graph, symbol, language).into_iter();
-        spellings.extend(spelt.map(|(text, form)| Spelling { text, form, claim }));
+        for spelling in spell(graph, symbol, language) {
+            spellings.entry(spelling).or_default().push(claims.len());
+        }
         let is_compiled = matches!(language, Language::Go | Language::Rust);
         claims.push(Claim { finding, own_mentions, is_compiled });
     }
     if claims.is_empty() {
         return Ok(());
     }
+    let spelt = spellings.into_iter().map(|((text, form), claims)| Spelling { text, form, claims });
+    let spellings = Vec::from_iter(spelt);
     let searcher = AhoCorasick::new(spellings.iter().map(|spelling| &spelling.text))?;
     let mut proof = Proof { claims, spellings, searcher };
     for Claim { finding, .. } in &mut proof.claims {
@@ -136,34 +141,44 @@ impl Proof<'_> {
     fn search_file(&mut self, label: &str, path: &str, text: &[u8]) {
         let joins_names = conventions::joins_names(path);
         for found in self.searcher.find_overlapping_iter(text) {
-            let Spelling { text: spelt, form, claim } = &self.spellings[found.pattern()];
-            let claim = &mut self.claims[*claim];
-            if !claim.finding.safe_to_delete {
-                continue;
-            }
+            let Spelling { text: spelt, form, claims } = &mut self.spellings[found.pattern()];
             let before = &text[..found.start()];
             let after = &text[found.end()..];
-            let is_own_file = label.is_empty() && path == claim.finding.path;
-            let is_use = match form {
-                Form::Name => is_word(before, after, joins_names && claim.is_compiled),
+            let may_be_use = match form {
+                _ if claims.is_empty() => false,
+                Form::Name => is_word(before, after, joins_names),
                 Form::Derived => {
                     is_word(before, if spelt.ends_with(')') { &[] } else { after }, false)
                 }
                 Form::Start => starts_built_name(before, spelt, after),
                 Form::End => ends_built_name(before, after),
             };
-            if is_use && *form == Form::Name && is_own_file && claim.own_mentions > 0 {
-                claim.own_mentions -= 1;
-            } else if is_use {
-                let line = memchr::memchr_iter(b'\n', before).count() + 1;
+            if !may_be_use {
+                continue;
+            }
+            let line = LazyCell::new(|| memchr::memchr_iter(b'\n', before).count() + 1);
+            claims.retain(|&claim| {
+                let claim = &mut self.claims[claim];
+                let is_name = *form == Form::Name;
+                let is_own_file = label.is_empty() && path == claim.finding.path;
+                if !claim.finding.safe_to_delete
+                    || is_name && !claim.is_compiled && !is_word(before, after, false)
+                {
+                    return claim.finding.safe_to_delete;
+                }
+                if is_name && is_own_file && claim.own_mentions > 0 {
+                    claim.own_mentions -= 1;
+                    return true;
+                }
                 let what = match form {
                     Form::Name => "the name occurs".to_owned(),
                     Form::Derived => format!("`{spelt}` occurs"),
                     Form::Start | Form::End => "a string may build its name".to_owned(),
                 };
-                let reason = format!("no proven use, but {what} at {label}{path}:{line}");
+                let reason = format!("no proven use, but {what} at {label}{path}:{}", *line);
                 claim.finding.doubt(MENTIONED, reason);
-            }
+                false
+            });
         }
     }
 }

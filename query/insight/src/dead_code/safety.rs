@@ -4,7 +4,8 @@ use almanac_format::graph::{EdgeKind, FileId, Language, SymbolId, SymbolKind, Sy
 use almanac_format::terms::is_identifier_char;
 use anyhow::Result;
 
-use super::{conventions, dotnet, jvm, wiring};
+use super::conventions::Conventions;
+use super::{dotnet, jvm, wiring};
 use crate::Evidence;
 use crate::mentions::{Mentions, has_word};
 
@@ -58,8 +59,11 @@ pub(super) struct Safety<'a> {
     evidence: &'a Evidence<'a>,
     fragments: &'a [String],
     language: Language,
-    source: &'a str,
+    conventions: Conventions,
     lines: Vec<&'a str>,
+    /// For each line: in Rust, whether the last `impl` has an attribute; in TypeScript, whether it
+    /// is under `declare`.
+    is_marked: Vec<bool>,
     reflects: bool,
     evaluates: bool,
     is_global_script: bool,
@@ -83,7 +87,12 @@ impl<'a> Safety<'a> {
             evidence,
             fragments,
             language,
-            source,
+            conventions: Conventions::of(language, source),
+            is_marked: match language {
+                Language::Rust => after_attributed_impl(&lines),
+                Language::TypeScript => under_declare(&lines),
+                _ => Vec::new(),
+            },
             reflects: is_script(language)
                 && (has_any(REFLECTION) || has_any(&["getattr("]) && has_any(MAKING_PRIVATE)),
             evaluates: is_script(language) && lines.iter().any(evaluates),
@@ -105,7 +114,9 @@ impl<'a> Safety<'a> {
                 "getattr may build its name",
             ),
             (
-                self.language == Language::Rust && self.is_in_attributed_impl(&row),
+                self.language == Language::Rust
+                    && row.qualified.contains('.')
+                    && self.is_marked(&row),
                 "a macro on its impl may call it",
             ),
         ];
@@ -137,7 +148,7 @@ impl<'a> Safety<'a> {
                 "declarations in a namespace can merge with others",
             ),
             (
-                self.language == Language::TypeScript && self.is_ambient(&row),
+                self.language == Language::TypeScript && self.is_marked(&row),
                 "it augments or declares what exists elsewhere",
             ),
             (
@@ -157,7 +168,7 @@ impl<'a> Safety<'a> {
         first_that_applies(doubts)
             .or_else(on_jvm)
             .or_else(|| dotnet::doubt(&row).filter(|_| self.language == Language::CSharp))
-            .or_else(|| conventions::doubt(self.language, &row, self.source))
+            .or_else(|| self.conventions.doubt(&row))
     }
 
     fn between(&self, first: u32, last: u32) -> &[&'a str] {
@@ -172,32 +183,8 @@ impl<'a> Safety<'a> {
         self.between(row.start_line, row.line).iter().any(is_directive)
     }
 
-    fn is_in_attributed_impl(&self, row: &SymbolRow) -> bool {
-        let upwards = self.between(1, row.line).iter().rev().map(|line| line.trim());
-        let mut above_impl = upwards.skip_while(|line| !line.starts_with("impl")).skip(1);
-        row.qualified.contains('.')
-            && above_impl
-                .next()
-                .is_some_and(|line| line.ends_with(']') && !line.starts_with("#[cfg("))
-    }
-
-    /// Whether it says what exists elsewhere, or adds to a type that the compiler merges it with.
-    fn is_ambient(&self, row: &SymbolRow) -> bool {
-        let is_declaration =
-            |line: &&str| line.trim_start().trim_start_matches("export ").starts_with("declare ");
-        let above = self.between(1, row.line);
-        let Some(start) = above.iter().rposition(is_declaration) else { return false };
-        // Strings may hold braces and a block may not be indented, so both must say that it ended.
-        let indentation = |line: &str| line.len() - line.trim_start().len();
-        let mut depth = 0;
-        let mut ends_block = |line: &&str| {
-            depth += line.matches('{').count().cast_signed();
-            depth -= line.matches('}').count().cast_signed();
-            depth <= 0
-                && indentation(line) <= indentation(above[start])
-                && (line.contains(['}', ';']) || !has_word(line, "declare"))
-        };
-        !above[start..above.len() - 1].iter().any(&mut ends_block)
+    fn is_marked(&self, row: &SymbolRow) -> bool {
+        self.is_marked.get(row.line.saturating_sub(1) as usize) == Some(&true)
     }
 
     /// Whoever gets an object of a private class can call what the class does not mark as private.
@@ -276,6 +263,39 @@ impl<'a> Safety<'a> {
                 || has_word(value, "await")
         })
     }
+}
+
+fn after_attributed_impl<'a>(lines: &[&'a str]) -> Vec<bool> {
+    let (mut above, mut is_attributed) = ("", false);
+    let next = |line: &&'a str| {
+        if line.trim_start().starts_with("impl") {
+            is_attributed = above.ends_with(']') && !above.starts_with("#[cfg(");
+        }
+        above = line.trim();
+        is_attributed
+    };
+    lines.iter().map(next).collect()
+}
+
+/// What stands there says what exists elsewhere, or adds to a type that the compiler merges it with.
+fn under_declare(lines: &[&str]) -> Vec<bool> {
+    // The indentation of the open declaration, and its open braces.
+    let mut open = None;
+    let next = |line: &&str| {
+        let indentation = line.len() - line.trim_start().len();
+        if line.trim_start().trim_start_matches("export ").starts_with("declare ") {
+            open = Some((indentation, 0));
+        }
+        let Some((outer, depth)) = &mut open else { return false };
+        *depth += line.matches('{').count().cast_signed() - line.matches('}').count().cast_signed();
+        // Strings may hold braces and a block may not be indented, so both must say that it ended.
+        let is_end = line.contains(['}', ';']) || !has_word(line, "declare");
+        if *depth <= 0 && indentation <= *outer && is_end {
+            open = None;
+        }
+        true
+    };
+    lines.iter().map(next).collect()
 }
 
 fn first_that_applies<const N: usize>(reasons: [(bool, &'static str); N]) -> Option<&'static str> {
