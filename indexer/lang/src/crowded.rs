@@ -63,7 +63,7 @@ fn an_overload_in_cpp_is_joined_to_its_own_definition() {
         ("b.cpp", "#include \"a.h\"\nvoid go(S7 s) { run(s); }\n".to_owned()),
     ];
     assert_eq!(targets(&files, EdgeKind::Call, "go("), ["void run(S7 defined)"]);
-    assert_eq!(targets(&files, EdgeKind::Define, "S7 defined"), ["void run(S7 declared)"]);
+    assert_eq!(targets(&files, EdgeKind::Define, "S7 defined"), ["void run(S7 declared);"]);
 }
 
 #[test]

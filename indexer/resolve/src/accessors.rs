@@ -2,7 +2,7 @@
 
 use almanac_format::graph::FileId;
 
-use super::crowds::{Asker, Purpose};
+use super::asker::{Asker, Purpose};
 use super::policy::Policy;
 use super::value::{Meaning, Space, Value};
 use super::{DeclRef, Evaluator};

@@ -2,8 +2,8 @@
 
 use almanac_format::graph::FileId;
 
+use super::asker::Asker;
 use super::binder::Arguments;
-use super::crowds::Asker;
 use super::overloads::Candidate;
 use super::policy::Policy;
 use super::project::ExprRef;

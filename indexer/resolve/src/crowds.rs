@@ -2,12 +2,12 @@
 //! visitor. Otherwise each use would look at all of them.
 
 use std::hash::{BuildHasher, Hash};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::PoisonError;
 
-use almanac_format::graph::FileId;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
-use super::binder::Arguments;
+use super::asker::{Asker, Purpose};
+use super::groups::{Grouping, Groups};
 use super::overloads::Candidate;
 use super::project::ExprRef;
 use super::value::{Space, Value, Values};
@@ -16,46 +16,6 @@ use crate::facts::{DeclKind, Flags};
 
 /// Up to so many are simply gone through.
 const FEW: usize = 64;
-
-/// Each list that was needed, in groups. No group depends on who asked first.
-#[derive(Default)]
-pub struct Crowds(Mutex<FxHashMap<ListKey, Arc<Groups>>>);
-
-/// What a list is grouped by, its ends and its length.
-type ListKey = (Grouping, DeclRef, DeclRef, usize);
-/// By a hash. Whoever takes a group checks its members.
-type Groups = FxHashMap<u64, Vec<DeclRef>>;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Grouping {
-    /// Functions, by the class of their first parameter.
-    FirstParameter,
-    /// Extensions, by whether they give their type a base.
-    Base,
-    /// Extensions, by the name of each member of the trait that they implement.
-    Member,
-}
-
-/// Who looks for the functions of a name, and what for.
-#[derive(Clone, Copy)]
-pub(super) struct Asker<'c> {
-    pub file: FileId,
-    pub purpose: Purpose<'c>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Purpose<'c> {
-    Any,
-    Call(&'c Arguments<'c>),
-    /// To find what this one overrides.
-    Override(DeclRef),
-}
-
-impl<'c> Asker<'c> {
-    pub(super) fn calling(file: FileId, arguments: &'c Arguments<'c>) -> Self {
-        Self { file, purpose: Purpose::Call(arguments) }
-    }
-}
 
 fn hash(value: impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use almanac_format::graph::FileId;
 use rustc_hash::FxHashMap;
 
-use super::crowds::Crowds;
+use super::groups::Crowds;
 use super::pending::{Origin, Return};
 use super::picks::Pick;
 use super::policy::Policy;
 use super::project::ExprRef;
-use super::value::{Meaning, Space, Step, Trail, Value, Values};
+use super::value::{MAX_ALTERNATIVES, Meaning, Space, Step, Trail, Value, Values};
 use super::world::{Family, World};
 use super::{DeclRef, Project, Rules};
 use crate::facts::{DeclKind, Expr, ExprId, List, Shape};
@@ -20,8 +20,6 @@ use crate::facts::{DeclKind, Expr, ExprId, List, Shape};
 const MAX_DEPTH: u32 = 150;
 /// The steps that one site may take, which ends types that grow as they are expanded.
 const FUEL_PER_SITE: u32 = 20_000;
-/// A value that may be more things than this is unknown, and so are its uses.
-pub(super) const MAX_ALTERNATIVES: usize = 256;
 
 #[derive(Clone, Copy)]
 enum Memo<'a> {

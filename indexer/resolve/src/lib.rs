@@ -8,6 +8,7 @@
 
 mod accessors;
 mod across;
+mod asker;
 mod barrels;
 mod binder;
 pub mod breakage;
@@ -29,6 +30,7 @@ mod file;
 mod fit;
 pub mod framework;
 mod generics;
+mod groups;
 mod hierarchy;
 mod http;
 mod implied;

@@ -4,10 +4,9 @@ use std::collections::VecDeque;
 
 use almanac_format::graph::FileId;
 
-use super::evaluate::MAX_ALTERNATIVES;
 use super::names::prefer;
 use super::policy::Policy;
-use super::value::{Meaning, Space, Value, Values};
+use super::value::{MAX_ALTERNATIVES, Meaning, Space, Value, Values};
 use super::{DeclRef, Effect, Evaluator, LibraryType, Located};
 use crate::facts::{DeclKind, ExprId, Flags, Shape};
 

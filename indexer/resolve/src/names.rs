@@ -2,9 +2,8 @@
 
 use almanac_format::graph::FileId;
 
-use super::evaluate::MAX_ALTERNATIVES;
 use super::policy::Policy;
-use super::value::{Meaning, Space, Step, Trail, Value};
+use super::value::{MAX_ALTERNATIVES, Meaning, Space, Step, Trail, Value};
 use super::{DeclRef, Evaluator, Located};
 use crate::facts::{Decl, DeclId, DeclKind, Expr, Flags};
 

@@ -4,8 +4,8 @@ use std::cmp::Reverse;
 
 use almanac_format::graph::FileId;
 
+use super::asker::{Asker, Purpose};
 use super::binder::Arguments;
-use super::crowds::{Asker, Purpose};
 use super::fit::{ARRAY, Fit, Named};
 use super::names::prefer;
 use super::policy::Policy;

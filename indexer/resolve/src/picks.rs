@@ -1,7 +1,7 @@
 //! What a call means where functions share names: which of them, or what else.
 
+use super::asker::Asker;
 use super::binder::Arguments;
-use super::crowds::Asker;
 use super::overloads::Candidate;
 use super::policy::Policy;
 use super::project::ExprRef;

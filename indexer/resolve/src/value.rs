@@ -3,6 +3,9 @@
 use super::{DeclRef, Effect};
 use crate::facts::Shape;
 
+/// A value that may be more things than this is unknown, and so are its uses.
+pub(super) const MAX_ALTERNATIVES: usize = 256;
+
 /// A run of values in an evaluator's arena.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Values {

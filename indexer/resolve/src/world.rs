@@ -8,7 +8,7 @@ use almanac_format::paths::ancestors;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::crowds::Crowds;
+use super::groups::Crowds;
 use super::member_index::MemberIndex;
 use super::namespaces::Namespaces;
 use super::policy::Policy;

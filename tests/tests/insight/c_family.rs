@@ -144,7 +144,8 @@ fn ignored_compile_commands_choose_a_header_and_leave_no_path_of_the_machine() {
     };
     assert!(build_in("/srv/shop") == build_in("/home/ci/work/shop"));
     assert_eq!(importers(&repo), [0, 1]);
-    repo.edit("build/debug/compile_commands.json", "/two", "/one").build_with(&["--refresh"]);
+    repo.edit("build/debug/compile_commands.json", "/two", "/one");
+    repo.indexer(&["build", "--refresh"]).text();
     assert_eq!(importers(&repo), [1, 0]);
     std::fs::remove_dir_all(repo.path("build")).unwrap();
     repo.build();

@@ -393,10 +393,10 @@ fn a_private_package_of_node_says_nothing_of_java() {
 fn a_file_with_many_unused_functions_is_judged_like_a_small_one() {
     let unused: String = (0..80).map(|it| format!("def _spare_{it}(): pass\n")).collect();
     let repo = Repo::indexed(&format!("--- a.py\n{unused}# see _spare_79\n"));
-    let dead = repo.json(&["dead-code", "--min-confidence", "0", "--limit", "100"]);
+    let dead = repo.json(&["dead-code", "--min-confidence", "0"]);
     let findings = dead["findings"].as_array().unwrap();
-    let (safe, doubted): (Vec<_>, Vec<_>) =
-        findings.iter().partition(|it| it["safe_to_delete"] == true);
+    let functions = findings.iter().filter(|it| it["kind"] == "unused_internal");
+    let (safe, doubted): (Vec<_>, Vec<_>) = functions.partition(|it| it["safe_to_delete"] == true);
     assert_eq!((safe.len(), doubted.len()), (79, 1));
     assert_eq!(doubted[0]["reason"], "no proven use, but the name occurs at a.py:81");
 }

@@ -89,8 +89,7 @@ fn programs_in_java_and_csharp_start_at_a_static_method() {
         }
         ",
     );
-    for command in ["overview", "get-execution-flows"] {
-        let answer = repo.text(&[command]);
-        assert!(answer.contains("App.main") && answer.contains("Tool.Main"), "{answer}");
-    }
+    assert_contains(&repo.text(&["overview"]), "App.java:2 (main), Tool.cs:2 (main)");
+    let flows = repo.text(&["get-execution-flows"]);
+    assert!(flows.contains("App.main") && flows.contains("Tool.Main"), "{flows}");
 }

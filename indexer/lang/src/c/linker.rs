@@ -79,11 +79,13 @@ impl<'a> Entities<'a> {
             }
         }
         for (&key, all) in entities.named.iter().filter(|(_, all)| all.len() > FEW_OVERLOADS) {
-            for &at in all {
+            let signed = all.iter().map(|&at| {
                 let facts = project.facts(at.file);
-                if let Some(signature) = signature(facts.text(facts.decl(at.decl).linkage)) {
-                    entities.overloads.entry((key, signature)).or_default().push(at);
-                }
+                Some((signature(facts.text(facts.decl(at.decl).linkage))?, at))
+            });
+            // One in C has no signature, and may define any of them.
+            for (signature, at) in signed.collect::<Option<Vec<_>>>().unwrap_or_default() {
+                entities.overloads.entry((key, signature)).or_default().push(at);
             }
         }
         entities
