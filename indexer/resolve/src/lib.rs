@@ -80,7 +80,7 @@ pub use linker::Linker;
 pub use names::prefer;
 use pending::{Pending, Route};
 pub use policy::{Policies, Policy};
-pub use project::{DeclRef, Input, Project};
+pub use project::{DeclRef, Input, Project, Stretch};
 use rayon::prelude::*;
 pub use reified::TYPE_PARAMETER;
 pub use relink::{Memory, Relinked, unordered};

@@ -12,6 +12,9 @@ use crate::numbering::Numbering;
 use crate::reads::Read;
 use crate::revisions::Revisions;
 
+/// Files that follow each other in the order of paths, by their positions.
+pub type Stretch = Range<usize>;
+
 /// One file of the repository.
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
@@ -119,7 +122,7 @@ impl<'a> Project<'a> {
         self.files[self.stretch_below(folder)].iter().map(|file| file.row.path)
     }
 
-    pub fn stretch_below(&self, folder: &str) -> Range<usize> {
+    pub fn stretch_below(&self, folder: &str) -> Stretch {
         let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
         let first = self.files.partition_point(|file| file.row.path < prefix.as_str());
         first..first + self.files[first..].partition_point(|it| it.row.path.starts_with(&prefix))

@@ -4,8 +4,7 @@ use almanac_format::graph::{FileId, Language};
 
 use super::conversion::{Fit, Given};
 use super::policy::{Policies, Policy};
-use super::sight::Stretch;
-use super::{DeclRef, Linker, Project};
+use super::{DeclRef, Linker, Project, Stretch};
 use crate::facts::{DeclId, FileFacts, Shape};
 use crate::framework::{Framework, LibraryType};
 

@@ -7,7 +7,7 @@ use almanac_format::paths::ancestors;
 use almanac_format::table::Id;
 
 use super::world::Family;
-use super::{DeclRef, Modules, Project};
+use super::{DeclRef, Modules, Project, Stretch};
 use crate::facts::DeclKind;
 
 /// Up to so many namesakes are simply gone through.
@@ -16,9 +16,6 @@ const FEW: usize = 256;
 const NEIGHBOURS: usize = 32;
 /// To look a stretch up costs about as much as to go through this many namesakes.
 const COST_OF_STRETCH: usize = 8;
-
-/// Files that follow each other in the order of paths, by their positions.
-pub type Stretch = Range<usize>;
 
 pub fn alone(file: FileId) -> Stretch {
     file.index()..file.index() + 1

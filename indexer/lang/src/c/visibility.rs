@@ -3,8 +3,8 @@
 
 use almanac_format::graph::{FileId, Language, Role, SymbolKind};
 use almanac_resolve::facts::{Decl, DeclKind, Flags};
-use almanac_resolve::sight::{Stretch, alone};
-use almanac_resolve::{DeclRef, Linker, Located, Modules, Project, prefer, unordered};
+use almanac_resolve::sight::alone;
+use almanac_resolve::{DeclRef, Linker, Located, Modules, Project, Stretch, prefer, unordered};
 
 use super::includes::{Includes, Reach};
 use super::linker::{Entities, signature};

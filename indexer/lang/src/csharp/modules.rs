@@ -4,8 +4,8 @@ use almanac_format::graph::{FileId, Language};
 use almanac_format::paths::{ancestors, file_name, join};
 use almanac_format::table::Id;
 use almanac_resolve::facts::{DeclKind, Key};
-use almanac_resolve::sight::{Stretch, alone};
-use almanac_resolve::{DeclRef, Located, Modules, Project, prefer};
+use almanac_resolve::sight::alone;
+use almanac_resolve::{DeclRef, Located, Modules, Project, Stretch, prefer};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::projects::{OPEN, is_project_file};

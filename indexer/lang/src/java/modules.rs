@@ -5,8 +5,7 @@ use std::cmp::Reverse;
 use almanac_format::graph::{FileId, Role};
 use almanac_format::paths::{ancestors, file_name};
 use almanac_resolve::facts::{DeclKind, Flags, Key};
-use almanac_resolve::sight::Stretch;
-use almanac_resolve::{DeclRef, Located, Modules, Project, prefer};
+use almanac_resolve::{DeclRef, Located, Modules, Project, Stretch, prefer};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::platforms::Platform;
