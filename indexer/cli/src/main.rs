@@ -31,6 +31,9 @@ fn main() -> ExitCode {
         almanac_native::runtime::disable_telemetry();
     }
     std::panic::set_hook(Box::new(|panic| {
+        if almanac_format::text::is_panic_damage() {
+            return;
+        }
         let place = panic.location().map(ToString::to_string).unwrap_or_default();
         let cause = panic.payload_as_str().unwrap_or_default();
         tell(format_args!("error: a bug in Almanac, at {place}: {cause}; please report it"));

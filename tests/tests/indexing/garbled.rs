@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use almanac_format::Artifact;
+use almanac_format::{Artifact, text};
 use almanac_tests::{Repo, SECTIONS, replace_section, section};
 use fastrand::Rng;
 use protobuf::Message;
@@ -108,6 +108,24 @@ fn a_garbled_file_never_crashes_a_build() {
     }
     println!("{} refused, {} taken", outcomes[0], outcomes[1]);
     assert!(outcomes.iter().all(|&count| count > 0), "{outcomes:?}");
+}
+
+#[test]
+fn a_base_that_makes_tantivy_panic_is_damage_and_no_bug() {
+    let repo = Repo::indexed(SOURCE);
+    let base = repo.outside("base.alm");
+    fs::rename(repo.index_path(), &base).unwrap();
+    let sound = section(&base, text::SECTION);
+    let mut complaints = (0..sound.len() / 4).map(|cell| {
+        let mut bytes = sound.clone();
+        bytes.as_chunks_mut().0[cell] = i32::MAX.to_le_bytes();
+        replace_section(&base, text::SECTION, &bytes);
+        let mut build = repo.command("almanac-index");
+        build.args(["build", "--clean", "--model", "none", "--base"]).arg(&base);
+        String::from_utf8(build.output().unwrap().stderr).unwrap()
+    });
+    let said = complaints.find(|said| said.contains("a length or an offset is wrong")).unwrap();
+    assert!(said.starts_with("warning: ") && !said.contains("a bug in"), "{said}");
 }
 
 fn succeeds(mut build: Command, input: &str) -> bool {

@@ -13,7 +13,7 @@ mod write;
 
 pub use index::{Posting, Text};
 pub(crate) use read::OpenSegments;
-pub use read::Segments;
+pub use read::{Segments, is_panic_damage};
 pub use segment::{Segment, SegmentWriter, TermId};
 use tantivy::schema::{IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
 pub(crate) use write::amend;

@@ -1,5 +1,6 @@
 //! Opens the stored segments, and reads the postings of each.
 
+use std::cell::Cell;
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
@@ -165,8 +166,17 @@ fn guarded<T, E: Display>(container: &Container, read: impl FnOnce() -> Result<T
 
 /// tantivy believes the lengths and offsets in its files, and panics if they are wrong.
 fn without_panic<T>(container: &Container, read: impl FnOnce() -> T) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(read))
-        .map_err(|_| unreadable(container, "a length or an offset is wrong"))
+    let before = IS_GUARDED.replace(true);
+    let outcome = catch_unwind(AssertUnwindSafe(read));
+    IS_GUARDED.set(before);
+    outcome.map_err(|_| unreadable(container, "a length or an offset is wrong"))
+}
+
+thread_local!(static IS_GUARDED: Cell<bool> = const { Cell::new(false) });
+
+/// For a panic hook: whether a panic on this thread means a damaged artifact, and no bug.
+pub fn is_panic_damage() -> bool {
+    IS_GUARDED.get()
 }
 
 #[cold]
