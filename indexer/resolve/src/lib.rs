@@ -63,6 +63,7 @@ mod scopes;
 pub mod sight;
 mod signatures;
 mod strings;
+mod traits;
 mod type_arguments;
 mod value;
 mod verdict;

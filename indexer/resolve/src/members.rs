@@ -41,6 +41,14 @@ impl<'a> Evaluator<'a> {
             Value::Namespace(path) => self.namespace_member(path, name, space, user),
             _ => {
                 let found = self.member(of, name, space);
+                // Several traits may bring it, of which the user has imported one.
+                if found.decl.is_none()
+                    && found.value == Value::Unknown
+                    && of.is_known()
+                    && let Some(imported) = self.foreign_extension(of, name, Some(user))
+                {
+                    return imported;
+                }
                 let may_be_read = space == Space::Value && !matches!(of, Value::Type(..));
                 let getter = may_be_read.then(|| self.getter((of, name), found.decl, user));
                 getter.flatten().unwrap_or(found)
@@ -139,7 +147,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn library_member(&mut self, of: Value<'a>, name: &'a str, space: Space) -> Meaning<'a> {
-        if let Some(found) = self.foreign_extension(of, name) {
+        if let Some(found) = self.foreign_extension(of, name, None) {
             return found;
         }
         // A framework's wrapper may dereference to what it holds.
@@ -206,50 +214,6 @@ impl<'a> Evaluator<'a> {
         } else {
             self.operation(effect, &[subject], name)
         })
-    }
-
-    /// A method that a trait of the repository adds to a library type, or to every type.
-    fn foreign_extension(&mut self, of: Value<'a>, name: &'a str) -> Option<Meaning<'a>> {
-        if !self.rules.has(Policy::Traits)
-            || self.rules.is_common(name)
-            || self.family.members.get(name).is_none_or(|named| named.methods.is_empty())
-        {
-            return None;
-        }
-        let mut offers = 0;
-        for extension in self.foreign_extensions_with(name) {
-            if offers == MAX_ALTERNATIVES {
-                break;
-            }
-            let implemented =
-                self.values(extension.file, self.project.decl(extension).inputs, Space::Value);
-            let Some(&Value::Instance(implemented, _)) = implemented.first() else { continue };
-            let Some(declared) = self.project.members_named(implemented, name).next() else {
-                continue;
-            };
-            let applies = match (self.value_of(extension), of) {
-                // `impl<T: Trait> Trait for &T` only forwards.
-                (Value::Placeholder(parameter), _) => {
-                    let bounds = self.lineage(parameter);
-                    !self.slice(bounds).iter().any(|bound| bound.holder() == Some(implemented))
-                }
-                (Value::External { name: target, .. }, Value::External { name, .. }) => {
-                    target == name
-                }
-                (Value::Container(target, _), Value::Container(shape, _)) => target == shape,
-                _ => false,
-            };
-            offers += 1;
-            if applies {
-                let method = self.project.members_named(extension, name).next().unwrap_or(declared);
-                let bindings = self.bindings_of(extension, of, Some(of));
-                return Some(Meaning {
-                    value: Value::Function(method, bindings),
-                    decl: Some(method),
-                });
-            }
-        }
-        (offers > 0 && of.holder().is_none()).then(|| Value::Unknown.into())
     }
 
     /// A member of `receiver`, whose type is `decl`, from the nearest ancestor that has it.
@@ -348,7 +312,7 @@ impl<'a> Evaluator<'a> {
         if name == self.rules.dereference {
             return None;
         }
-        if let Some(extended) = self.foreign_extension(receiver, name) {
+        if let Some(extended) = self.foreign_extension(receiver, name, None) {
             return Some(extended);
         }
         // A placeholder's bounds may give such a name another meaning.
