@@ -351,7 +351,10 @@ impl<'a> Evaluator<'a> {
     /// The declarations of a name in a type itself, or else in its extensions.
     fn candidates(&mut self, owner: DeclRef, name: &'a str, receiver: Value<'a>) -> Vec<DeclRef> {
         let project = self.project;
-        let mut found: Vec<_> = project.members_named(owner, name).collect();
+        // So many overloads make the name's value unknown. A call picks among all of them itself.
+        let most =
+            if self.rules.has(Policy::Overloading) { MAX_ALTERNATIVES + 1 } else { usize::MAX };
+        let mut found: Vec<_> = project.members_named(owner, name).take(most).collect();
         if found.is_empty()
             || self.rules.has(Policy::Prototypes)
             || self.rules.has(Policy::Overloading)
@@ -361,7 +364,7 @@ impl<'a> Evaluator<'a> {
             if added.len() > MAX_ALTERNATIVES && self.rules.has(Policy::Traits) {
                 return added[..=MAX_ALTERNATIVES].to_vec();
             }
-            found.extend(added);
+            found.extend(added.iter().take(most));
         }
         if found.len() > 1 && !self.rules.has(Policy::Overloading) {
             let extension = |member| project.owner(member).unwrap_or(member);

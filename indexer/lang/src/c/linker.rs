@@ -25,6 +25,8 @@ pub(super) struct Entities<'a> {
     named: FxHashMap<EntityKey<'a>, Vec<DeclRef>>,
     /// Where there are many, also by their signatures.
     overloads: FxHashMap<(EntityKey<'a>, &'a str), Vec<DeclRef>>,
+    /// Those of `named` that are macros.
+    macros: FxHashMap<EntityKey<'a>, Vec<DeclRef>>,
     of_symbols: FxHashMap<(FileId, SymbolIndex), DeclId>,
     /// The files that have a `main`.
     programs: FxHashSet<FileId>,
@@ -71,7 +73,12 @@ impl<'a> Entities<'a> {
                     (_, "", "main") => _ = entities.programs.insert(file),
                     // A function's own types.
                     _ if declared.owner.is_none() && declared.kind != DeclKind::Function => {}
-                    key => entities.named.entry(key).or_default().push(at),
+                    key => {
+                        entities.named.entry(key).or_default().push(at);
+                        if facts.symbols[symbol.index()].kind == SymbolKind::Macro {
+                            entities.macros.entry(key).or_default().push(at);
+                        }
+                    }
                 }
             }
             for (name, pattern) in facts.settings(Key::Pastes) {
@@ -99,12 +106,15 @@ impl<'a> Entities<'a> {
 
     /// A file that uses a definition need not hold its name, which a macro may paste together.
     pub fn digest(&self) -> u64 {
-        let shared = self.named.iter().filter(|((file, ..), _)| file.is_none());
-        let shared = shared.flat_map(|(key, all)| all.iter().map(move |it| (key, it.file)));
+        let [named, macros] = [&self.named, &self.macros].map(|table| {
+            let shared = table.iter().filter(|((file, ..), _)| file.is_none());
+            unordered(shared.flat_map(|(key, all)| all.iter().map(move |it| (key, it.file))))
+        });
         let overloads = self.overloads.iter();
         let overloads = overloads.flat_map(|(key, all)| all.iter().map(move |it| (key, it.file)));
         let parts = [
-            unordered(shared),
+            named,
+            macros,
             unordered(overloads),
             unordered(self.programs.iter()),
             unordered(self.namespaces.iter()),
@@ -307,10 +317,11 @@ impl Program<'_> {
     fn rivals(&self, user: FileId, named: DeclRef) -> Vec<DeclRef> {
         let (_, owner, name) = key(self.project, named);
         let keys = [None, Some(user)].map(|file| (file, "", name));
+        let table = if self.is_macro(named) { &self.entities.named } else { &self.entities.macros };
         let all = keys
             .iter()
             .filter(|_| owner.is_empty())
-            .flat_map(|key| self.entities.named.get(key))
+            .flat_map(|key| table.get(key))
             .flat_map(|all| in_sight(all, self, user, &[]));
         let is_rival = |it: &DeclRef| {
             self.is_macro(*it) != self.is_macro(named)

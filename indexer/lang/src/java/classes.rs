@@ -25,7 +25,8 @@ pub(super) struct Class<'t> {
 impl<'t> Class<'t> {
     /// An enum keeps them after its constants.
     pub(super) fn members(self) -> impl Iterator<Item = Node<'t>> + Clone {
-        self.body.children().chain(self.body.child("enum_body_declarations").children())
+        let of_enum = self.body.children().filter(|it| it.is("enum_body_declarations"));
+        self.body.children().chain(of_enum.flat_map(Node::children))
     }
 
     pub(super) fn exports(self, member: Node) -> bool {
