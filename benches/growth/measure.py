@@ -41,7 +41,7 @@ def costs(shape: Shape, count: int, programs: Path) -> list[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bin", type=Path, default=Path(__file__).parents[2] / "target/release")
-    parser.add_argument("--count", type=int, default=1000, help="how often the smaller tree repeats its part")
+    parser.add_argument("--count", type=int, default=4000, help="how often the smaller tree repeats its part")
     parser.add_argument("words", nargs="?", default="", help="only the shapes with these words in their names")
     options = parser.parse_args()
     print("| Shape | Artifact | Build | The query that grows most |\n|---|---|---|---|")
