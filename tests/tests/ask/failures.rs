@@ -173,6 +173,17 @@ fn the_chain_goes_through_keys_and_then_providers() {
     assert_contains(&requests[1].head, "x-api-key: made-up-b");
 }
 
+/// A server may drop a connection that it kept just as the next request goes out on it.
+#[test]
+fn each_attempt_has_a_connection_of_its_own() {
+    let kept = "HTTP/1.1 401 Unauthorized\r\nContent-Length: 2\r\n\r\n{}";
+    let provider = Provider::playing([Reply::Stalled(kept.into()), openai(&["A tenth."], "stop")]);
+    let keys = provider.entry("openai").replace(&format!("'{KEY}'"), "['made-up-a', 'made-up-b']");
+    let response = shop(&keys).json(&["ask", QUESTION]);
+    assert_eq!(response["answer"], "A tenth.");
+    assert_eq!(column(&response["failures"], "error").len(), 1);
+}
+
 #[test]
 fn retry_after_is_waited_for_at_most_twice() {
     let limited = |after| {

@@ -178,7 +178,10 @@ impl<'a> Provider<'a> {
             Patience { silence: self.timeout, in_all: self.timeout * TIMEOUTS_PER_ANSWER };
         // What is meant for this machine must not leave it by way of a proxy.
         let route = if http::is_loopback(&self.url) { Route::Direct } else { Route::Usual };
-        let headers = dialect::headers(self.api, key);
+        let mut headers = dialect::headers(self.api, key);
+        // A server may drop a kept connection just as the next attempt goes out on it, and that
+        // would count against the provider.
+        headers.push(("connection", "close".to_owned()));
         let body = dialect::body(self.api, self.model, prompt, terms).to_string();
         let response = self.client.send(Method::POST, &self.url, &headers, body, patience, route);
         response.map_err(|failure| Failure::of_transport(&failure))
