@@ -65,7 +65,7 @@ fn run(Invocation { options, format, arguments }: Invocation) -> Result<ExitCode
     command::print(&reply(&session, format, |context| {
         let mut inquiry = Inquiry::new(context, request(arguments), verbose, complain)?;
         if arguments.get_flag("include-private") {
-            inquiry.audience = Audience::Owner;
+            inquiry.audience = Audience::Trusted;
         }
         match format {
             Format::Text { colour } => answer(inquiry.stream(&mut std::io::stdout(), colour)),

@@ -26,7 +26,7 @@ pub(crate) const COMMAND: Command = Command {
         let request = Request::from(&Arguments::check(&TOOL, tool::gather(&TOOL, it.arguments))?);
         let out = it.arguments.get_one::<PathBuf>("out").map(PathBuf::as_path);
         let is_private = it.arguments.get_flag("include-private");
-        let audience = if is_private { Audience::Owner } else { Audience::Others };
+        let audience = if is_private { Audience::Trusted } else { Audience::Others };
         command::print(&reply(&Session::new(it.options)?, it.format, |context| {
             answer(write(context, &request, out, audience))
         })?)

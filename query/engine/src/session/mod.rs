@@ -57,6 +57,8 @@ pub enum Audience {
     /// The user and the user's agents.
     #[default]
     Owner,
+    /// Others, whom the user lets see private memories too.
+    Trusted,
     Others,
 }
 

@@ -19,7 +19,7 @@ pub(super) struct Screen {
 
 impl Screen {
     pub(crate) fn new(context: &Context, library: &Library, audience: Audience) -> Self {
-        let is_needed = audience == Audience::Others;
+        let is_needed = audience != Audience::Owner;
         Self {
             audience,
             shared: if is_needed { team::memories(context) } else { FxHashMap::default() },
@@ -27,14 +27,32 @@ impl Screen {
         }
     }
 
+    /// Those that the audience may see, with a warning of how many private ones it may not.
+    pub(crate) fn sift(&self, context: &Context, found: impl Iterator<Item = Held>) -> Vec<Held> {
+        let (shown, withheld): (Vec<_>, Vec<_>) =
+            found.filter(|held| self.is_current(held)).partition(|held| self.admits(held));
+        if !withheld.is_empty() {
+            context.warn(format!(
+                "Left out {}; the command line's --include-private takes such in.",
+                counted(withheld.len(), "private memory")
+            ));
+        }
+        shown
+    }
+
+    /// Only its author is still shown a memory that a teammate has superseded.
+    fn is_current(&self, held: &Held) -> bool {
+        self.shared.get(&held.row.id).is_none_or(|shared| shared.superseded_by.is_none())
+    }
+
     /// A decision or an error is the project's record, unless its log is encrypted. All else is its
     /// owner's alone, until they have put it in the team log.
-    pub(crate) fn admits(&self, held: &Held) -> bool {
+    fn admits(&self, held: &Held) -> bool {
         let Held { row, memory } = held;
         match self.shared.get(&row.id) {
-            _ if self.audience == Audience::Owner => true,
+            _ if self.audience != Audience::Others => true,
             _ if !row.is_worth_raising() || row.origin == Origin::User => false,
-            Some(shared) => shared.superseded_by.is_none() && shared.content == memory.content,
+            Some(shared) => shared.content == memory.content,
             None => matches!(row.kind, Kind::Decision | Kind::Error) && !self.is_encrypted,
         }
     }
@@ -54,21 +72,12 @@ pub fn fit_for(context: &Context, audience: Audience, notes: &[Note]) -> Result<
     Store::of(context)?.read(context, Need::Keys, |library| {
         let screen = Screen::new(context, library, audience);
         let is_fit = |note: &Note| match note.scope {
-            Scope::Project => audience == Audience::Owner || is_indexed(note),
+            Scope::Project => audience != Audience::Others || is_indexed(note),
             _ if note.superseded_by.is_some() => false,
-            _ => library
-                .get(note.id)
-                .is_some_and(|held| held.row.is_worth_raising() && screen.admits(&held)),
+            _ => library.get(note.id).is_some_and(|held| {
+                held.row.is_worth_raising() && screen.is_current(&held) && screen.admits(&held)
+            }),
         };
         Ok(notes.iter().map(is_fit).collect())
     })
-}
-
-pub(super) fn warn_of_withheld(context: &Context, count: usize) {
-    if count > 0 {
-        context.warn(format!(
-            "Left out {}; the command line's --include-private takes such in.",
-            counted(count, "private memory")
-        ));
-    }
 }

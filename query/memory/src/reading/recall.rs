@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::matching::{Filter, MIN_SHARE_OF_BEST, matches, with_associates};
 use super::note::{Note, Scope};
-use super::privacy::{Screen, warn_of_withheld};
+use super::privacy::Screen;
 use crate::anchor::Code;
 use crate::catalog::Origin;
 use crate::companions::activity::{self, Operation};
@@ -165,9 +165,7 @@ pub fn chronicle(context: &Context, audience: Audience) -> Result<Vec<Note>> {
         let screen = Screen::new(context, library, audience);
         let rows =
             library.all().filter(|(_, row)| row.is_worth_raising() && row.origin != Origin::User);
-        let (mut shown, withheld): (Vec<_>, Vec<_>) =
-            rows.rev().filter_map(|(id, _)| library.take(id)).partition(|held| screen.admits(held));
-        warn_of_withheld(context, withheld.len());
+        let mut shown = screen.sift(context, rows.rev().filter_map(|(id, _)| library.take(id)));
         shown.sort_by_key(|held| std::cmp::Reverse(held.memory.created));
         Ok(shown.iter().map(|held| Note::of(library, &code, held)).collect())
     })

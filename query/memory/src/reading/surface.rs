@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matching::{Filter, matches};
 use super::note::Note;
-use super::privacy::{Screen, warn_of_withheld};
+use super::privacy::Screen;
 use crate::anchor::Code;
 use crate::catalog::{Key, Row, RowId};
 use crate::store::{Held, Library, Need, or_warn};
@@ -86,11 +86,8 @@ pub fn for_question(
 }
 
 /// Those that the call's audience may see.
-fn shown(context: &Context, library: &Library, code: &Code, mut found: Vec<Held>) -> Vec<Note> {
-    let screen = Screen::new(context, library, context.audience());
-    let count = found.len();
-    found.retain(|held| screen.admits(held));
-    warn_of_withheld(context, count - found.len());
+fn shown(context: &Context, library: &Library, code: &Code, found: Vec<Held>) -> Vec<Note> {
+    let found = Screen::new(context, library, context.audience()).sift(context, found.into_iter());
     found.iter().map(|held| Note::of(library, code, held)).collect()
 }
 

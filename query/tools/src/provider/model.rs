@@ -64,7 +64,7 @@ impl<'a> Model<'a> {
 
 /// Which memories a provider may be sent.
 pub fn audience(context: &Context) -> Result<Audience> {
-    Ok(if context.settings()?.ask.include_private { Audience::Owner } else { Audience::Others })
+    Ok(if context.settings()?.ask.include_private { Audience::Trusted } else { Audience::Others })
 }
 
 /// Whether any call can reach a provider.
