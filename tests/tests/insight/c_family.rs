@@ -29,9 +29,11 @@ const SHOP: &str = r#"
     --- commands.c
     #define RUN(name) run_##name()
     #define RUN_EACH(name) RUN(name)
+    #define LAST undo
     static void run_add(void) {}
     static void run_drop(void) {}
-    int main(void) { RUN(add); RUN_EACH(drop); }
+    static void run_undo(void) {}
+    int main(void) { RUN(add); RUN_EACH(drop); RUN_EACH(LAST); }
     --- till.hpp
     struct Till { Till(); int total(); };
     --- main.cpp
@@ -80,7 +82,7 @@ fn dead_code_is_safe_only_where_no_macro_can_name_it() {
     let findings = Vec::from_iter(findings.map(|it| json!([it["id"], it["safe_to_delete"]])));
     let expected = json!([
         ["shop.c::forgotten", true],
-        ["commands.c::run_drop", false],
+        ["commands.c::run_undo", false],
         ["shop.c::LIMIT", false],
         ["shop.c::unsold", false],
     ]);

@@ -95,6 +95,28 @@ fn a_save_through_a_temporary_file_is_an_edit() {
 }
 
 #[test]
+fn an_edit_of_a_macro_changes_what_others_paste_through_it() {
+    let (repo, watcher) = watched();
+    watcher.catch_up(repo.add(
+        r#"
+        --- glue.h
+        #define GLUE(left, right) left##right
+        --- on.h
+        #include "glue.h"
+        #define ON(event) GLUE(on, event)
+        --- main.c
+        #include "on.h"
+        static void onstart(void) {}
+        static void starton(void) {}
+        int main(void) { ON(start)(); }
+        "#,
+    ));
+    watcher.catch_up(repo.edit("glue.h", "left##right", "right##left"));
+    assert!(assert_reads_like_a_clean_build(&repo, &index(&repo), "the macro"));
+    assert_contains(&repo.text(&["refs", "starton"]), "ON(start)");
+}
+
+#[test]
 fn an_import_that_changes_a_role_takes_a_build() {
     let (repo, watcher) = watched();
     watcher.catch_up(repo.edit("shop/mail.py", "def", "from examples.demo import show\ndef"));

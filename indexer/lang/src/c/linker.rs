@@ -1,12 +1,13 @@
 //! Joins declarations to their definitions, of which each system and program may have its own.
 
 use almanac_format::graph::{Confidence, FileId, SymbolKind};
-use almanac_resolve::facts::{DeclId, DeclKind, Flags, Key, SymbolIndex};
+use almanac_resolve::facts::{DeclId, DeclKind, Flags, SymbolIndex};
 use almanac_resolve::sight::in_sight;
 use almanac_resolve::{DeclRef, Linker, Project, prefer, unordered};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::includes::Reach;
+use super::pasting::Pastings;
 use super::visibility::Program;
 
 /// A use gets an edge to no more definitions than this, the likeliest first.
@@ -32,8 +33,7 @@ pub(super) struct Entities<'a> {
     programs: FxHashSet<FileId>,
     /// Those that macros open.
     namespaces: FxHashSet<&'a str>,
-    /// By the file and name of a macro.
-    patterns: FxHashMap<(FileId, &'a str), Vec<&'a str>>,
+    pastings: Pastings<'a>,
 }
 
 /// The parameters and qualifiers of a function that may be overloaded.
@@ -59,7 +59,7 @@ fn key<'a>(project: &Project<'a>, at: DeclRef) -> EntityKey<'a> {
 
 impl<'a> Entities<'a> {
     pub fn new(project: &Project<'a>, files: &[FileId]) -> Self {
-        let mut entities = Self::default();
+        let mut entities = Self { pastings: Pastings::new(project, files), ..Self::default() };
         for &file in files {
             let facts = project.facts(file);
             for (decl, declared) in (0..).map(DeclId).zip(&facts.decls).skip(1) {
@@ -80,9 +80,6 @@ impl<'a> Entities<'a> {
                         }
                     }
                 }
-            }
-            for (name, pattern) in facts.settings(Key::Pastes) {
-                entities.patterns.entry((file, name)).or_default().push(pattern);
             }
         }
         for (&key, all) in entities.named.iter().filter(|(_, all)| all.len() > FEW_OVERLOADS) {
@@ -118,6 +115,7 @@ impl<'a> Entities<'a> {
             unordered(overloads),
             unordered(self.programs.iter()),
             unordered(self.namespaces.iter()),
+            self.pastings.digest(),
         ];
         unordered(parts.iter().enumerate())
     }
@@ -195,13 +193,15 @@ impl Linker for Program<'_> {
     }
 
     fn pasted(&self, user: FileId, called: DeclRef, arguments: &[Option<&str>]) -> Vec<DeclRef> {
-        let patterns = self.entities.patterns.get(&(called.file, self.name(called)));
+        let macros = |name| {
+            let all = self.entities.macros.get(&(None, "", name)).map_or(&[][..], Vec::as_slice);
+            let mut seen = in_sight(all, self, user, &[]);
+            seen.retain(|it| self.includes.reach(user, it.file) != Reach::Not);
+            seen
+        };
+        let used = (called.file, self.name(called));
         let mut found = Vec::new();
-        for pattern in patterns.into_iter().flatten() {
-            let given = arguments.iter().enumerate().filter_map(|(at, it)| Some((at, (*it)?)));
-            let name = given.fold((*pattern).to_owned(), |name, (at, it)| {
-                name.replace(&format!("{{{at}}}"), it)
-            });
+        for name in self.entities.pastings.names(used, arguments, macros) {
             let named = |file| self.entities.named.get(&(file, "", &*name));
             let first = named(Some(user)).into_iter().chain(named(None)).flatten();
             let is_meant = |it: &&DeclRef| {

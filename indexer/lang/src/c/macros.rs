@@ -1,7 +1,7 @@
 //! Includes and the definitions of macros, which are lowered from their tokens.
 
 use almanac_format::graph::{SymbolKind, Usage};
-use almanac_resolve::facts::{DeclKind, ExprId, Flags, Key, Parameter, ScopeKind};
+use almanac_resolve::facts::{DeclKind, ExprId, Flags, Parameter, ScopeKind};
 
 use super::preprocess::{Extract, Kind, Presence, Taken, Token, Word};
 use super::{Lower, standard};
@@ -9,7 +9,7 @@ use crate::excerpt::{cut, one_line};
 use crate::preamble::{comment_text, comments_above};
 
 /// A longer word is no name.
-const MAX_NAME_BYTES: usize = 200;
+pub(super) const MAX_NAME_BYTES: usize = 200;
 
 impl<'b> Lower<'b> {
     /// Lowers what was taken out of the text above a line.
@@ -153,24 +153,5 @@ impl<'b> Lower<'b> {
             let value = self.out.typed(head, &[]);
             self.pointer(value)
         })
-    }
-
-    /// Notes each name that the body pastes together, with `{0}` for the first argument, and
-    /// says whether there is any.
-    fn note_pasting(&mut self, name: &str, parameters: &[&str], body: &[Token]) -> bool {
-        let runs = body.chunk_by(|one, next| one.text == "##" || next.text == "##");
-        let is_name = |run: &&[Token]| {
-            run.len() > 2 && run.iter().all(|it| it.text == "##" || it.kind != Kind::Mark)
-        };
-        let piece = |token: &Token| match parameters.iter().position(|&it| it == token.text) {
-            Some(position) => format!("{{{position}}}"),
-            None => token.text.replace("##", ""),
-        };
-        let mut patterns: Vec<String> =
-            runs.filter(is_name).map(|run| run.iter().map(piece).collect()).collect();
-        patterns.sort_unstable();
-        patterns.dedup();
-        patterns.iter().for_each(|pattern| self.out.setting(Key::Pastes, name, pattern));
-        !patterns.is_empty()
     }
 }

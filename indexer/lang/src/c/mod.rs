@@ -17,6 +17,7 @@ mod linker;
 mod loose;
 mod macros;
 mod namespaces;
+mod pasting;
 mod preprocess;
 mod records;
 mod rules;

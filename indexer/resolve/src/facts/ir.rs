@@ -101,7 +101,7 @@ impl Flags {
     pub const VIRTUAL: Self = Self(1 << 24);
     /// A constructor that converts nothing unasked.
     pub const EXPLICIT: Self = Self(1 << 25);
-    /// A macro that makes names of its arguments.
+    /// A macro that makes names of its arguments, or passes them on to what may.
     pub const PASTES: Self = Self(1 << 26);
     /// A method that can be called on a constant, or the scope of its body.
     pub const CONSTANT: Self = Self(1 << 27);

@@ -129,6 +129,9 @@ tags! {
         Search,
         /// The macro `name` makes the name `value`, in which `{0}` is its first argument.
         Pastes,
+        /// The macro `name` makes the call `value`: a name and its arguments, with commas between.
+        /// Each argument is as in `Pastes`, or empty if it is no name.
+        Forwards,
     }
 }
 
