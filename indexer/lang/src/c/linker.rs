@@ -41,6 +41,11 @@ pub(super) fn signature(linkage: &str) -> Option<&str> {
     linkage.find('(').map(|start| &linkage[start..])
 }
 
+pub(super) fn symbol_kind(project: &Project, of: DeclRef) -> Option<SymbolKind> {
+    let facts = project.facts(of.file);
+    facts.decl(of.decl).symbol.map(|it| facts.symbols[it.index()].kind)
+}
+
 fn path(linkage: &str) -> &str {
     linkage.split('(').next().unwrap_or_default()
 }
@@ -75,7 +80,7 @@ impl<'a> Entities<'a> {
                     _ if declared.owner.is_none() && declared.kind != DeclKind::Function => {}
                     key => {
                         entities.named.entry(key).or_default().push(at);
-                        if facts.symbols[symbol.index()].kind == SymbolKind::Macro {
+                        if symbol_kind(project, at) == Some(SymbolKind::Macro) {
                             entities.macros.entry(key).or_default().push(at);
                         }
                     }
@@ -221,9 +226,8 @@ impl Program<'_> {
 
     /// Whether a file can use it without including it.
     fn is_linked(&self, decl: DeclRef) -> bool {
-        let facts = self.project.facts(decl.file);
-        let kind = self.decl(decl).symbol.map(|it| facts.symbols[it.index()].kind);
-        kind.is_some_and(|kind| !kind.is_type() && kind != SymbolKind::Macro)
+        symbol_kind(self.project, decl)
+            .is_some_and(|kind| !kind.is_type() && kind != SymbolKind::Macro)
     }
 
     /// Those that a program with the file `user` may have of what a declaration declares. Of very

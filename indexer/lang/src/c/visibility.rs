@@ -7,7 +7,7 @@ use almanac_resolve::sight::alone;
 use almanac_resolve::{DeclRef, Linker, Located, Modules, Project, Stretch, prefer, unordered};
 
 use super::includes::{Includes, Reach};
-use super::linker::{Entities, signature};
+use super::linker::{Entities, signature, symbol_kind};
 use super::{is_header, standard};
 
 pub(super) struct Program<'a> {
@@ -111,8 +111,7 @@ impl<'a> Program<'a> {
     }
 
     pub fn is_macro(&self, decl: DeclRef) -> bool {
-        let symbols = &self.project.facts(decl.file).symbols;
-        self.decl(decl).symbol.is_some_and(|it| symbols[it.index()].kind == SymbolKind::Macro)
+        symbol_kind(self.project, decl) == Some(SymbolKind::Macro)
     }
 
     pub fn is_standard(&self, decl: DeclRef) -> bool {
